@@ -1,0 +1,34 @@
+// Moves the state into order, as the snapshot that this step's rules read.
+
+@group(0) @binding(10) var<storage> positions: array<Vector>;
+@group(0) @binding(11) var<storage> velocities: array<Vector>;
+@group(0) @binding(12) var<storage> cell_starts: array<u32>;
+@group(0) @binding(13) var<storage> tickets: array<u32>;
+@group(0) @binding(14) var<storage> keys: array<SortKey>;
+@group(0) @binding(15) var<storage, read_write> old_positions: array<Vector>;
+@group(0) @binding(16) var<storage, read_write> old_velocities: array<Vector>;
+@group(0) @binding(17) var<storage, read_write> ids: array<u32>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn gather(thread: Thread) {
+    let slot = thread_index(thread);
+    if slot >= world.count {
+        return;
+    }
+    let position = positions[slot];
+    let cell = cell_index(grid_of(slot), position);
+    let start = cell_starts[cell];
+    let end = cell_starts[cell + 1u];
+    let rounds = rounds_for(end - start);
+    var sorted = start + tickets[slot];
+    let key = keys[sorted + (rounds & 1u) * world.count];
+    if rounds == 0u && end - start > 1u {
+        sorted = start;
+        for (var other = start; other < end; other++) {
+            sorted += u32(precedes(keys[other], key));
+        }
+    }
+    old_positions[sorted] = position;
+    old_velocities[sorted] = velocities[slot];
+    ids[sorted] = key.y;
+}

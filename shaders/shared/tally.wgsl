@@ -1,0 +1,49 @@
+// Counters, faults and the inspector's report.
+
+// Places in `Report::forces`.
+const SEPARATION = 0u;
+const ALIGNMENT = 1u;
+const COHESION = 2u;
+const FLEE = 3u;
+const FORAGE = 4u;
+const POINTER = 5u;
+const PACE = 6u;
+const SURROUNDINGS = 7u;
+
+@group(0) @binding(1) var<uniform> step: Step;
+@group(0) @binding(2) var<storage, read_write> tally: Tally;
+
+// Returns `force`, and shows it to the inspector if this is its boid.
+fn reported(id: u32, rule: u32, force: Vector) -> Vector {
+    if id == step.inspected {
+        tally.report.forces[rule] = vec4f(widen(force), 0.0);
+    }
+    return force;
+}
+
+// Returns `senses` with the SAMPLED flag as it should now be. A boid counts once a step.
+fn note_sampling(senses: u32, sampled: bool) -> u32 {
+    if sampled && (senses & SAMPLED) == 0u {
+        atomicMax(&tally.most_sampled, atomicAdd(&tally.sampled, 1u) + 1u);
+    }
+    return senses | select(0u, SAMPLED, sampled);
+}
+
+// Older lavapipe drivers end all of a shader's loops once they have turned 65,535 times in all. If that has
+// happened, this one ends early too. Its length comes from a uniform so that no compiler can remove it.
+fn notice_cut_loops() {
+    var turns = 1u;
+    while turns <= min(world.count, 1u) * 7u {
+        turns = turns * 2u + 1u;
+    }
+    if turns <= min(world.count, 1u) * 7u {
+        atomicStore(&tally.loop_was_cut, 1u);
+    }
+}
+
+// COUNT_CANDIDATES: add up how many boids the searches look at, for the benchmark.
+fn count_candidates(count: u32) {
+    if COUNT_CANDIDATES && atomicAdd(&tally.candidates[0], count) > ~count {
+        atomicAdd(&tally.candidates[1], 1u);
+    }
+}

@@ -1,0 +1,189 @@
+// Finds the k nearest boids in view. The grid answers most searches, with a radius that widens until it holds
+// k. Where it would be slow (in a dense clump, or far from everyone) a tree of boxes answers instead.
+//
+// SHORTLIST: k, rounded up to one of a few sizes, so that the list can live in registers.
+
+const LEAF = 16u;
+// The grid gets this many tries and candidates.
+const GRID_TRIES = 3u;
+const GRID_CANDIDATES = 768u;
+// Boxes can't tell apart the boids in a leaf this much smaller than a cell, so those use up the budget. Other
+// leaves cost a fraction of that, since a lone straggler has a whole face of the flock at nearly one distance.
+const CLUMP_SIZE = 0.004;
+const CLUMP_COST = 64u;
+const NOWHERE = 3e38;
+
+@group(0) @binding(9) var<storage> tree: array<Node>;
+
+// In order of distance, then id. Places before the last k are never beaten.
+struct Shortlist {
+    distances_squared: array<f32, SHORTLIST>,
+    ids: array<u32, SHORTLIST>,
+    slots: array<u32, SHORTLIST>,
+}
+
+var<private> nearest: Shortlist;
+
+fn clear_shortlist(radius: f32) {
+    for (var place = 0u; place < SHORTLIST; place++) {
+        nearest.distances_squared[place] = select(-1.0, radius * radius, place + rules.nearest >= SHORTLIST);
+        nearest.ids[place] = 0u;
+        nearest.slots[place] = NONE;
+    }
+}
+
+fn kth_distance_squared() -> f32 {
+    return nearest.distances_squared[SHORTLIST - 1u];
+}
+
+fn offer(boid: Boid, other: u32) {
+    let offset = offset_to(boid.position, old_positions[other]);
+    var distance_squared = dot(offset, offset);
+    if distance_squared > kth_distance_squared() || other == boid.slot || !in_view(boid, offset, distance_squared) {
+        return;
+    }
+    var id = ids[other];
+    var slot = other;
+    for (var place = 0u; place < SHORTLIST; place++) {
+        let held_distance = nearest.distances_squared[place];
+        let held_id = nearest.ids[place];
+        let held_slot = nearest.slots[place];
+        let beats = (distance_squared < held_distance) | ((distance_squared == held_distance) & (id < held_id));
+        nearest.distances_squared[place] = select(held_distance, distance_squared, beats);
+        nearest.ids[place] = select(held_id, id, beats);
+        nearest.slots[place] = select(held_slot, slot, beats);
+        distance_squared = select(distance_squared, held_distance, beats);
+        id = select(id, held_id, beats);
+        slot = select(slot, held_slot, beats);
+    }
+}
+
+// The radius that holds k at the mean density, or less where the boid's own row is much fuller than that.
+fn first_radius(boid: Boid) -> f32 {
+    var count = 0u;
+    for (var left = FLOCKS_WITH; left != 0u; left &= left - 1u) {
+        let grid = world.grids[firstTrailingBit(left)];
+        var walk = begin_walk(grid, boid.position, rules.first_radius);
+        walk.row = floor(walk.centre.yz);
+        count += next_span(grid, &walk).count;
+    }
+    return rules.first_radius * pow(min(rules.first_count / f32(count + 1u), 1.0), 1.0 / f32(DIMENSIONS));
+}
+
+// Whether the grid gave the answer.
+fn search_grid(boid: Boid) -> bool {
+    var radius = first_radius(boid);
+    var candidates = 0u;
+    for (var tries = 0u; tries < GRID_TRIES; tries++) {
+        clear_shortlist(min(radius, rules.vision_radius));
+        for (var left = FLOCKS_WITH; left != 0u; left &= left - 1u) {
+            let grid = world.grids[firstTrailingBit(left)];
+            var walk = begin_walk(grid, boid.position, min(radius, rules.vision_radius));
+            while has_rows(walk) {
+                let span = next_span(grid, &walk);
+                candidates += span.count;
+                if candidates > GRID_CANDIDATES {
+                    return false;
+                }
+                for (var index = 0u; index < span.count; index++) {
+                    offer(boid, slot_in(span, index));
+                }
+                let reach = reach_of(boid.position, sqrt(kth_distance_squared()));
+                walk.reach_squared = reach * reach;
+            }
+        }
+        if nearest.slots[SHORTLIST - 1u] != NONE || radius >= rules.vision_radius {
+            count_candidates(candidates);
+            return true;
+        }
+        radius *= 1.6;
+    }
+    return false;
+}
+
+// Whether the ball round a box lies wholly in the blind angle.
+fn out_of_view(boid: Boid, low: Vector, high: Vector) -> bool {
+    let half = 0.5 * (high - low);
+    let offset = offset_to(boid.position, low + half);
+    let radius = reach_of(high, length(half));
+    let distance = length(offset);
+    if distance <= radius || (EDGES == WRAP && any(abs(offset) + half >= 0.499 * world_size())) {
+        return false;
+    }
+    let cos_to_centre = dot(offset, boid.heading) / distance;
+    let sin_spread = radius / distance;
+    let cos_spread = sqrt(1.0 - sin_spread * sin_spread);
+    let cos_to_rim = cos_to_centre * cos_spread + sqrt(max(1.0 - cos_to_centre * cos_to_centre, 0.0)) * sin_spread;
+    return cos_to_centre < cos_spread && cos_to_rim < cos_half_view(boid) - 1e-3;
+}
+
+// No boid in the node's box is nearer than this squared distance and in view.
+fn least_distance_squared(boid: Boid, node: Node) -> f32 {
+    let low = narrow(node.low);
+    let high = narrow(node.high);
+    if low.x > high.x || (HAS_BLIND_ANGLE && out_of_view(boid, low, high)) {
+        return NOWHERE;
+    }
+    let here = boid.position;
+    var gap = max(max(low - here, here - high), Vector());
+    if EDGES == WRAP {
+        gap = min(gap, min(low - (here - world_size()), here - (high - world_size())));
+    }
+    return dot(gap, gap) * 0.99999;
+}
+
+// Descends to the nearer child first. Returns what is left of `allowance`, and 0 if the search was cut short.
+fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
+    var left = allowance;
+    var node = 1u;
+    // A bit for each level on the way here whose other child is still due.
+    var due = 0u;
+    // Ties fall to one side or the other by chance, so that a sample favours neither.
+    let coins = random_bits(step.random_key, FOR_SAMPLING, boid.id, 0u).x;
+    loop {
+        let bounds = tree[grid.first_node + node];
+        if least_distance_squared(boid, bounds) <= kth_distance_squared() {
+            if node < grid.leaves {
+                let first = least_distance_squared(boid, tree[grid.first_node + 2u * node]);
+                let second = least_distance_squared(boid, tree[grid.first_node + 2u * node + 1u]);
+                let coin = (coins >> firstLeadingBit(node)) & 1u;
+                node = 2u * node + select(u32(second < first), coin, second == first);
+                due = (due << 1u) | u32(max(first, second) <= kth_distance_squared());
+                continue;
+            }
+            let start = (node - grid.leaves) * LEAF;
+            let end = min(start + LEAF, grid.count);
+            let is_clump = all(narrow(bounds.high - bounds.low) < CLUMP_SIZE * narrow(grid.cell_size));
+            let cost = (end - start) * select(1u, CLUMP_COST, is_clump);
+            if cost >= left {
+                return 0u;
+            }
+            left -= select(cost, 0u, world.budget == 0u);
+            count_candidates(end - start);
+            for (var index = start; index < end; index++) {
+                offer(boid, grid.first_slot + index);
+            }
+        }
+        if due == 0u {
+            break;
+        }
+        let levels = firstTrailingBit(due);
+        node = (node >> levels) ^ 1u;
+        due = (due >> levels) ^ 1u;
+    }
+    return left;
+}
+
+// Fills `nearest`, and returns whether it had to sample.
+fn search_nearest(boid: Boid) -> bool {
+    if search_grid(boid) {
+        return false;
+    }
+    clear_shortlist(rules.vision_radius);
+    let allowance = clamp(world.budget, 4u * LEAF, NONE / CLUMP_COST - 1u) * CLUMP_COST + 1u;
+    var sampled = false;
+    for (var left = FLOCKS_WITH; left != 0u; left &= left - 1u) {
+        sampled |= search_tree(boid, world.grids[firstTrailingBit(left)], allowance) == 0u;
+    }
+    return sampled;
+}

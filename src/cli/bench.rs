@@ -1,0 +1,126 @@
+//! `murmur bench`
+
+use std::{
+    io::{self, Write},
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::{
+    flock::Flock,
+    progress::{Progress, report_sampling},
+};
+use crate::Simulation;
+
+/// Times a step and each of its passes
+#[derive(clap::Args)]
+pub(super) struct Bench {
+    #[command(flatten)]
+    flock: Flock,
+    /// How many steps to time
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..))]
+    steps: u64,
+    /// How many steps to take first
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    skip: u64,
+    /// Prints one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Results {
+    scenario: String,
+    adapter: String,
+    software: bool,
+    boids: u64,
+    steps: u64,
+    ms_per_step: f64,
+    steps_per_second: f64,
+    bytes_per_boid: f64,
+    dispatches_per_step: u32,
+    candidates_per_neighbour: f64,
+    sampled: u32,
+    passes: Vec<PassResult>,
+}
+
+#[derive(Serialize)]
+struct PassResult {
+    name: &'static str,
+    dispatches: u32,
+    /// Null on an adapter without timestamps.
+    ms: Option<f64>,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<()> {
+        let mut simulation = self.flock.simulation()?;
+        let progress = Progress::new(self.skip.saturating_add(self.steps), "steps")?;
+        progress.run(&mut simulation, self.skip, |_| Ok(()))?;
+        let started = Instant::now();
+        progress.run(&mut simulation, self.steps, |_| Ok(()))?;
+        let elapsed = started.elapsed();
+        anyhow::ensure!(!progress.is_interrupted(), "interrupted");
+        drop(progress);
+
+        let results = self.results(&mut simulation, elapsed)?;
+        let output = &mut io::stdout();
+        if self.json {
+            writeln!(output, "{}", serde_json::to_string_pretty(&results)?)?;
+        } else {
+            results.print(output)?;
+        }
+        report_sampling(&simulation)
+    }
+
+    fn results(&self, simulation: &mut Simulation, elapsed: Duration) -> Result<Results> {
+        let profile = simulation.profile()?;
+        let (boids, seconds) = (simulation.scenario().total_count(), elapsed.as_secs_f64() / self.steps as f64);
+        let pass = |pass: &crate::PassTime| PassResult {
+            name: pass.name,
+            dispatches: pass.dispatches,
+            ms: pass.time.map(|time| 1e3 * time.as_secs_f64()),
+        };
+        Ok(Results {
+            scenario: self.flock.name().to_owned(),
+            adapter: simulation.gpu().description(),
+            software: simulation.gpu().is_software(),
+            boids,
+            steps: self.steps,
+            ms_per_step: 1e3 * seconds,
+            steps_per_second: seconds.recip(),
+            bytes_per_boid: simulation.bytes() as f64 / boids.max(1) as f64,
+            dispatches_per_step: profile.passes.iter().map(|pass| pass.dispatches).sum(),
+            candidates_per_neighbour: profile.candidates as f64 / profile.neighbours.max(1) as f64,
+            sampled: simulation.read_status().wait()?.most_sampled,
+            passes: profile.passes.iter().map(pass).collect(),
+        })
+    }
+}
+
+impl Results {
+    fn print(&self, output: &mut impl Write) -> io::Result<()> {
+        writeln!(output, "{}: {} boids on {}", self.scenario, self.boids, self.adapter)?;
+        writeln!(
+            output,
+            "{:.3} ms a step ({:.1} steps a second), the mean of {}",
+            self.ms_per_step, self.steps_per_second, self.steps
+        )?;
+        writeln!(
+            output,
+            "{:.2} candidates a neighbour, {:.1} bytes a boid, {} dispatches a step",
+            self.candidates_per_neighbour, self.bytes_per_boid, self.dispatches_per_step
+        )?;
+        writeln!(output, "\n{:<16} {:>10} {:>10}", "pass", "dispatches", "ms")?;
+        for PassResult { name, dispatches, ms } in &self.passes {
+            writeln!(
+                output,
+                "{name:<16} {dispatches:>10} {:>10}",
+                ms.map_or("no clock".to_owned(), |ms| format!("{ms:.3}"))
+            )?;
+        }
+        Ok(())
+    }
+}

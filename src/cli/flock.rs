@@ -1,0 +1,99 @@
+//! The arguments of every command that simulates.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+
+use super::failure::bad_input;
+use crate::{
+    Gpu, Scenario, Simulation, State,
+    scenario::{Override, Preset, Seed, parse_count},
+};
+
+#[derive(clap::Args, Clone, Debug)]
+pub(super) struct Flock {
+    /// A preset's name or the path of a TOML file [default: meadow]
+    pub scenario: Option<String>,
+    /// Boids in the largest species, such as 5000, 250k or 1M. The world grows to keep the density
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true, conflicts_with = "init")]
+    pub count: Option<u32>,
+    /// An integer or a word that fixes every random number
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub seed: Option<Seed>,
+    /// Changes one setting, such as species.boid.vision.radius=40. It can be repeated, and comes before --count
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<Override>,
+    /// Starts from the boids in a CSV file (- is standard input)
+    #[arg(long, value_name = "STATE.csv")]
+    pub init: Option<PathBuf>,
+    /// Uses the adapter whose name contains this
+    #[arg(long, value_name = "NAME")]
+    pub adapter: Option<String>,
+}
+
+/// A scenario, and the state to start from if that is not the seeded one.
+pub(super) struct Start {
+    pub scenario: Scenario,
+    pub state: Option<State>,
+}
+
+impl Start {
+    pub fn simulation(&self, gpu: &Gpu) -> Result<Simulation> {
+        Ok(match &self.state {
+            Some(state) => Simulation::from_state(gpu, &self.scenario, state)?,
+            None => Simulation::new(gpu, &self.scenario)?,
+        })
+    }
+}
+
+impl Flock {
+    pub fn name(&self) -> &str {
+        self.scenario.as_deref().unwrap_or(Preset::DEFAULT.name)
+    }
+
+    /// Reads and checks all input, without touching a GPU.
+    pub fn load(&self) -> Result<Start> {
+        let mut scenario = Scenario::from_toml_with(&self.text()?, self.name(), &self.set)?;
+        if let Some(seed) = &self.seed {
+            scenario.seed = seed.clone();
+        }
+        if let Some(count) = self.count {
+            scenario = scenario.scaled_to(count);
+        }
+        let state = self.init.as_deref().map(|path| read_state(&scenario, path)).transpose()?;
+        Ok(Start { scenario, state })
+    }
+
+    pub fn gpu(&self) -> Result<Gpu> {
+        Ok(Gpu::named(self.adapter.as_deref())?)
+    }
+
+    pub fn simulation(&self) -> Result<Simulation> {
+        self.load()?.simulation(&self.gpu()?)
+    }
+
+    /// A preset's name wins over a file of that name, which `./name` still reaches.
+    fn text(&self) -> Result<String> {
+        let name = self.name();
+        match Preset::find(name) {
+            Ok(preset) => Ok(preset.text.to_owned()),
+            Err(unknown) => Scenario::read_text(Path::new(name)).map_err(|error| match error.kind() {
+                io::ErrorKind::NotFound if !name.contains(['.', '/', '\\']) => unknown.into(),
+                _ => bad_input(format!("can't read {name}: {error}")),
+            }),
+        }
+    }
+}
+
+fn read_state(scenario: &Scenario, path: &Path) -> Result<State> {
+    let name = path.display().to_string();
+    let input: Box<dyn Read> = match name.as_str() {
+        "-" => Box::new(io::stdin()),
+        _ => Box::new(File::open(path).map_err(|error| bad_input(format!("can't read {name}: {error}")))?),
+    };
+    Ok(State::read_csv(scenario, input, &name)?)
+}

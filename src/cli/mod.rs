@@ -1,0 +1,63 @@
+//! The `murmur` program: one file for each command. It is no part of the library's interface.
+
+mod adapters;
+mod bench;
+mod completions;
+mod failure;
+mod flock;
+mod outputs;
+mod presets;
+mod progress;
+mod render;
+mod run;
+
+use std::{io::Write, process::ExitCode};
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "Examples:
+  murmur                                   open the meadow in a window
+  murmur starlings --count 50k             another preset, scaled down
+  murmur presets reef > mine.toml          a commented scenario to start from
+  murmur mine.toml --set species.boid.noise=20
+  murmur run worms --steps 1000 --out last.csv --events events.jsonl
+  murmur render reef --steps 600 --out reef.png";
+
+/// A flocking simulator that runs on the GPU. With no command, it opens a window.
+#[derive(Parser)]
+#[command(name = "murmur", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    view: flock::Flock,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Render(render::Render),
+    Bench(bench::Bench),
+    Presets(presets::Presets),
+    /// Lists the adapters, and the largest flock that each can hold
+    Adapters,
+    Completions(completions::Completions),
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("murmuration=info"))
+        .format(|output, record| writeln!(output, "{}", record.args()))
+        .init();
+    let done = match arguments.command {
+        None => Ok(Arguments::command().print_help().map(drop).unwrap_or(())),
+        Some(Command::Run(command)) => command.run(),
+        Some(Command::Render(command)) => command.run(),
+        Some(Command::Bench(command)) => command.run(),
+        Some(Command::Presets(command)) => command.run(),
+        Some(Command::Adapters) => adapters::run(),
+        Some(Command::Completions(command)) => command.run(Arguments::command()),
+    };
+    done.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
+}

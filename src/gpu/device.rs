@@ -1,0 +1,226 @@
+//! An open device, and what goes wrong with one.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, OnceLock},
+};
+
+use wgpu::util::DeviceExt;
+
+use super::{Source, kernel::Kernel};
+
+/// A failure of the GPU or its driver.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GpuError {
+    /// Nothing on this machine runs compute shaders.
+    #[error(
+        "found no GPU adapter. Install your card's Vulkan, Metal or DirectX 12 driver, or a software one \
+         (Debian and Ubuntu: mesa-vulkan-drivers; `scripts/run` installs a faster one)"
+    )]
+    NoAdapter,
+    /// No adapter has the name that was asked for.
+    #[error("no adapter's name contains `{name}`; there is {}", known.join(", "))]
+    UnknownAdapter {
+        /// What was asked for.
+        name: String,
+        /// What there is.
+        known: Vec<String>,
+    },
+    /// The device was lost, ran out of memory or refused a command.
+    #[error("the GPU failed: {0}")]
+    Device(String),
+}
+
+impl GpuError {
+    pub(crate) fn device(cause: impl ToString) -> Self {
+        Self::Device(cause.to_string())
+    }
+}
+
+/// A device and its queue. Clones share them, and the pipelines compiled so far.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    /// The first failure that wgpu reported.
+    fault: Arc<OnceLock<String>>,
+    pub(super) kernels: Arc<Mutex<HashMap<(Source, &'static str), Kernel>>>,
+}
+
+impl Gpu {
+    /// Uses a device of your own, and leaves its error handlers as they are.
+    pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self { device, queue, fault: Arc::default(), kernels: Arc::default() }
+    }
+
+    /// Opens the fastest adapter.
+    ///
+    /// # Errors
+    /// If there is none, or it won't open.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn new() -> Result<Self, GpuError> {
+        Self::named(None)
+    }
+
+    /// Opens the fastest adapter whose name contains `name`, in any letter case.
+    ///
+    /// # Errors
+    /// If there is none, or it won't open.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn named(name: Option<&str>) -> Result<Self, GpuError> {
+        pollster::block_on(async { Self::open(&Self::find_adapter(&Self::instance(), name, None).await?).await })
+    }
+
+    /// Opens `adapter` with the largest buffers that it offers, and catches its errors for [`Gpu::check`].
+    ///
+    /// # Errors
+    /// If it won't open.
+    pub async fn open(adapter: &wgpu::Adapter) -> Result<Self, GpuError> {
+        let best = adapter.limits();
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("Gpu::device"),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: wgpu::Limits {
+                max_buffer_size: best.max_buffer_size,
+                max_storage_buffer_binding_size: best.max_storage_buffer_binding_size,
+                ..wgpu::Limits::defaults().using_resolution(best.clone()).or_worse_values_from(&best)
+            },
+            ..Default::default()
+        };
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(GpuError::device)?;
+        let gpu = Self::from_device(device, queue);
+        let (on_error, on_loss) = (gpu.fault.clone(), gpu.fault.clone());
+        gpu.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
+        gpu.device.set_device_lost_callback(move |reason, message| {
+            drop(on_loss.set(format!("the device was lost ({reason:?}) {message}")));
+        });
+        Ok(gpu)
+    }
+
+    pub(crate) fn instance() -> wgpu::Instance {
+        // A debug build would otherwise ask for validation layers, and slow every shader with debug information.
+        let flags = wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
+        wgpu::Instance::new(
+            wgpu::InstanceDescriptor { flags, ..wgpu::InstanceDescriptor::new_without_display_handle() }.with_env(),
+        )
+    }
+
+    /// The adapters that run compute shaders, fastest kind first.
+    pub(crate) async fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+        use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu};
+        let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+        adapters.retain(|adapter| {
+            adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+        });
+        adapters.sort_by_key(|adapter| {
+            let kind = adapter.get_info().device_type;
+            (kind == Cpu, kind != DiscreteGpu, kind != IntegratedGpu)
+        });
+        adapters
+    }
+
+    pub(crate) async fn find_adapter(
+        instance: &wgpu::Instance,
+        name: Option<&str>,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<wgpu::Adapter, GpuError> {
+        let mut adapters = Self::adapters(instance).await;
+        adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+        let known: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+        let name = name.unwrap_or_default();
+        match known.iter().position(|known| known.to_lowercase().contains(&name.to_lowercase())) {
+            Some(index) => Ok(adapters.swap_remove(index)),
+            None if known.is_empty() => Err(GpuError::NoAdapter),
+            None => Err(GpuError::UnknownAdapter { name: name.to_owned(), known }),
+        }
+    }
+
+    /// The device.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.device
+    }
+
+    /// Its queue.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.queue
+    }
+
+    /// Whether the adapter is a driver that runs on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.device.adapter_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// The adapter's name and driver, marked if it is a software one.
+    pub fn description(&self) -> String {
+        Self::describe(&self.device.adapter_info())
+    }
+
+    pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
+        let (backend, software) = (format!("{:?}", info.backend), info.device_type == wgpu::DeviceType::Cpu);
+        let driver = info.driver_info.split(" (").next().unwrap_or_default();
+        let parts: [&str; 4] = [&info.name, driver, &backend, if software { "software, not a GPU" } else { "" }];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
+    }
+
+    /// Reports the first failure of a device that this crate opened.
+    ///
+    /// # Errors
+    /// If the device was lost, ran out of memory or refused a command.
+    pub fn check(&self) -> Result<(), GpuError> {
+        self.fault.get().map_or(Ok(()), |fault| Err(GpuError::device(fault)))
+    }
+
+    /// Blocks until all submitted work is done.
+    ///
+    /// # Errors
+    /// As [`Gpu::check`].
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn wait(&self) -> Result<(), GpuError> {
+        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.check()?;
+        waited.map(drop).map_err(GpuError::device)
+    }
+
+    pub(crate) fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
+    }
+
+    /// A zeroed buffer that can be copied both ways. It is never empty, since a binding can't be.
+    pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size: size.next_multiple_of(16).max(64),
+            usage: usage | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub(crate) fn storage(&self, label: &str, size: u64) -> wgpu::Buffer {
+        self.buffer(label, size, wgpu::BufferUsages::STORAGE)
+    }
+
+    /// A uniform buffer that starts as `value`.
+    pub(crate) fn uniform<T: bytemuck::Pod>(&self, label: &str, value: &T) -> wgpu::Buffer {
+        self.uniforms(label, std::slice::from_ref(value))
+    }
+
+    pub(crate) fn uniforms<T: bytemuck::Pod>(&self, label: &str, values: &[T]) -> wgpu::Buffer {
+        let buffer = self.buffer(label, size_of_val(values) as u64, wgpu::BufferUsages::UNIFORM);
+        self.write(&buffer, 0, values);
+        buffer
+    }
+
+    /// Writes `values` from element `first` on, ahead of all commands of the next submit.
+    pub(crate) fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, first: u64, values: &[T]) {
+        self.queue.write_buffer(buffer, first * size_of::<T>() as u64, bytemuck::cast_slice(values));
+    }
+
+    /// A buffer to copy from. Unlike a write, a copy takes effect in order with the commands around it.
+    pub(crate) fn staging<T: bytemuck::Pod>(&self, label: &str, values: &[T]) -> Result<wgpu::Buffer, GpuError> {
+        // Filling a buffer of a lost device would panic.
+        self.check()?;
+        let (contents, usage) = (bytemuck::cast_slice(values), wgpu::BufferUsages::COPY_SRC);
+        Ok(self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage }))
+    }
+}

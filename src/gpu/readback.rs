@@ -1,0 +1,113 @@
+//! Values on their way back from the GPU.
+
+use futures_channel::oneshot;
+
+use super::{Gpu, GpuError};
+
+type Decode<T> = Box<dyn FnOnce(&[&[u8]]) -> T>;
+
+/// A value that the GPU is still working on. It shows the buffers as they were when it was asked for.
+#[must_use = "a read-back does nothing for you until it is polled or waited for"]
+pub struct Readback<T> {
+    gpu: Gpu,
+    copies: Vec<Copy>,
+    /// `None` once the value has been taken.
+    decode: Option<Decode<T>>,
+}
+
+struct Copy {
+    buffer: wgpu::Buffer,
+    /// `None` once it is mapped.
+    mapping: Option<oneshot::Receiver<Result<(), wgpu::BufferAsyncError>>>,
+}
+
+impl Gpu {
+    /// Submits `encoder`, then copies of the first bytes of some buffers, which `decode` gets in that order.
+    pub(crate) fn read<T>(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        parts: &[(&wgpu::Buffer, u64)],
+        decode: impl FnOnce(&[&[u8]]) -> T + 'static,
+    ) -> Readback<T> {
+        let copy = |&(source, size): &(&wgpu::Buffer, u64)| {
+            let buffer = self.readable(size.next_multiple_of(16).max(16));
+            encoder.copy_buffer_to_buffer(source, 0, &buffer, 0, size);
+            buffer
+        };
+        let buffers = parts.iter().map(copy).collect();
+        let sizes: Vec<usize> = parts.iter().map(|&(_, size)| size as usize).collect();
+        self.read_buffers(encoder, buffers, move |bytes| {
+            decode(&bytes.iter().zip(sizes).map(|(bytes, size)| &bytes[..size]).collect::<Vec<_>>())
+        })
+    }
+
+    pub(crate) fn readable(&self, size: u64) -> wgpu::Buffer {
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        self.device().create_buffer(&wgpu::BufferDescriptor {
+            label: Some("Readback::copy"),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// Submits `encoder`, which fills some buffers from [`Gpu::readable`].
+    pub(crate) fn read_buffers<T>(
+        &self,
+        encoder: wgpu::CommandEncoder,
+        buffers: Vec<wgpu::Buffer>,
+        decode: impl FnOnce(&[&[u8]]) -> T + 'static,
+    ) -> Readback<T> {
+        self.queue().submit([encoder.finish()]);
+        let map = |buffer: wgpu::Buffer| {
+            let (sender, receiver) = oneshot::channel();
+            buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+            Copy { buffer, mapping: Some(receiver) }
+        };
+        Readback { gpu: self.clone(), copies: buffers.into_iter().map(map).collect(), decode: Some(Box::new(decode)) }
+    }
+}
+
+impl<T> Readback<T> {
+    /// The value, once, if it has arrived. Never blocks.
+    ///
+    /// # Errors
+    /// If the device failed.
+    pub fn poll(&mut self) -> Result<Option<T>, GpuError> {
+        self.gpu.device().poll(wgpu::PollType::Poll).map_err(GpuError::device)?;
+        self.gpu.check()?;
+        for copy in &mut self.copies {
+            let Some(mapping) = &mut copy.mapping else { continue };
+            match mapping.try_recv().map_err(GpuError::device)? {
+                Some(result) => result.map_err(GpuError::device)?,
+                None => return Ok(None),
+            }
+            copy.mapping = None;
+        }
+        let views: Result<Vec<_>, _> = self.copies.iter().map(|copy| copy.buffer.get_mapped_range(..)).collect();
+        let views = views.map_err(GpuError::device)?;
+        Ok(self.decode.take().map(|decode| decode(&views.iter().map(|view| &**view).collect::<Vec<_>>())))
+    }
+
+    /// Blocks until the value is there.
+    ///
+    /// # Errors
+    /// If the device failed, or [`Readback::poll`] has taken the value.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn wait(mut self) -> Result<T, GpuError> {
+        while self.decode.is_some() {
+            // Another thread that polls the device may be the one to deliver the news, a moment later.
+            self.gpu.wait()?;
+            if let Some(value) = self.poll()? {
+                return Ok(value);
+            }
+        }
+        Err(GpuError::device("a read-back was waited for after its value had been taken"))
+    }
+}
+
+impl<T> std::fmt::Debug for Readback<T> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Readback").finish_non_exhaustive()
+    }
+}

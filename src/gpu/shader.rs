@@ -1,0 +1,98 @@
+//! Shaders assembled from files and constants.
+
+use std::fmt::{Display, Write};
+
+/// The text of files in `shaders/`.
+macro_rules! wgsl {
+    ($($name:literal),+ $(,)?) => {
+        &[$(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))),+]
+    };
+}
+pub(crate) use wgsl;
+
+/// Declares the twin of a WGSL struct. A test holds its offsets against naga's layout of the WGSL struct of
+/// the same name. Fields that start with `_` are padding.
+macro_rules! gpu_struct {
+    ($(#[$doc:meta])* $name:ident in $file:literal { $($(#[$field_doc:meta])* $field:ident: $type:ty,)+ }) => {
+        $(#[$doc])*
+        #[repr(C)]
+        #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+        pub(crate) struct $name {
+            $($(#[$field_doc])* pub $field: $type,)+
+        }
+
+        #[cfg(test)]
+        #[allow(non_snake_case)]
+        #[test]
+        fn $name() {
+            let fields = [$((stringify!($field), std::mem::offset_of!($name, $field))),+];
+            $crate::gpu::assert_layout($crate::gpu::wgsl![$file][0], stringify!($name), size_of::<$name>(), &fields);
+        }
+    };
+}
+pub(crate) use gpu_struct;
+
+/// A shader: some files, and the constants that specialise them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Source {
+    constants: String,
+    files: Vec<&'static str>,
+}
+
+impl Source {
+    pub fn with(mut self, files: &[&'static str]) -> Self {
+        self.files.extend(files);
+        self
+    }
+
+    /// `value` is any WGSL constant expression.
+    pub fn constant(mut self, name: &str, value: impl Display) -> Self {
+        let _ = writeln!(self.constants, "const {name} = {value};");
+        self
+    }
+
+    pub fn compile(&self, device: &wgpu::Device, label: &str) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl((self.constants.clone() + &self.files.concat()).into());
+        device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+    }
+
+    /// The resources that the files declare, a line each. wgpu's own reflection would leave out
+    /// the names, and naga is not there in a browser.
+    pub(super) fn declarations(&self) -> impl Iterator<Item = Declaration> {
+        self.files.iter().flat_map(|file| file.lines()).filter_map(|line| {
+            let (binding, rest) = line.strip_prefix("@group(0) @binding(")?.split_once(") var")?;
+            let (space, name) = rest.split_once(':')?.0.rsplit_once(' ')?;
+            let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+            let ty = match space {
+                "<uniform>" => buffer(wgpu::BufferBindingType::Uniform),
+                "<storage>" => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
+                "<storage, read_write>" => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
+                _ => return None,
+            };
+            Some(Declaration { binding: binding.parse().ok()?, name, ty })
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Declaration {
+    pub binding: u32,
+    pub name: &'static str,
+    pub ty: wgpu::BindingType,
+}
+
+#[cfg(test)]
+pub(crate) fn assert_layout(file: &str, name: &str, size: usize, fields: &[(&str, usize)]) {
+    let structs: String = file
+        .split("\nstruct ")
+        .skip(1)
+        .map(|rest| format!("struct {}}}\n", rest.split("\n}").next().unwrap().to_owned() + "\n"))
+        .collect();
+    let module = naga::front::wgsl::parse_str(&structs).unwrap();
+    let (_, found) = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
+    let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is not a struct") };
+    let in_wgsl: Vec<_> =
+        members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
+    let in_rust: Vec<_> = fields.iter().copied().filter(|(field, _)| !field.starts_with('_')).collect();
+    assert_eq!((in_rust, size), (in_wgsl, *span as usize));
+}

@@ -1,0 +1,30 @@
+//! A flocking simulator that runs on the GPU.
+//!
+//! ```
+//! use murmuration::{Gpu, Scenario, Simulation};
+//!
+//! let scenario = Scenario::preset("meadow")?.scaled_to(2_000);
+//! let mut simulation = Simulation::new(&Gpu::new()?, &scenario)?;
+//! simulation.run(10)?;
+//! assert_eq!(simulation.read_state().wait()?.step, 10);
+//! # Ok::<(), murmuration::Error>(())
+//! ```
+
+pub mod render;
+pub mod scenario;
+pub mod state;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod gpu;
+#[cfg(feature = "cli")]
+mod output;
+mod simulation;
+
+pub use {glam, wgpu};
+
+pub use gpu::{Gpu, GpuError, Readback};
+pub use scenario::Scenario;
+pub use simulation::*;
+pub use state::State;

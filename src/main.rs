@@ -1,0 +1,5 @@
+//! The `murmur` program.
+
+fn main() -> std::process::ExitCode {
+    murmuration::cli::main()
+}

@@ -1,0 +1,90 @@
+//! A file that grows under a temporary name, so that a failed run leaves an earlier one whole.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
+};
+
+use tempfile::TempPath;
+
+/// Every error from it names its path.
+pub(crate) struct OutputFile {
+    path: PathBuf,
+    writer: BufWriter<Box<dyn Write + Send>>,
+    /// The file that grows, and the name that it is to take. A stream has neither.
+    partial: Option<(TempPath, PathBuf)>,
+}
+
+impl OutputFile {
+    /// `-` is standard output.
+    pub fn create(path: &Path) -> io::Result<Self> {
+        Self::open(path).map_err(|error| named(path, &error))
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        let with = |writer: Box<dyn Write + Send>, partial| {
+            Ok(Self { path: path.to_owned(), writer: BufWriter::new(writer), partial })
+        };
+        if path == Path::new("-") {
+            return with(Box::new(io::stdout()), None);
+        }
+        let earlier = fs::metadata(path).ok();
+        if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
+            // A device or a pipe must not be replaced.
+            return with(Box::new(File::create(path)?), None);
+        }
+        let target = if earlier.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+        let (folder, name) = target.parent().zip(target.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
+        let prefix = format!("{:.100}.", name.to_string_lossy());
+        // Made like any file, since tempfile's own are for their owner's eyes only.
+        let (file, partial) = tempfile::Builder::new()
+            .prefix(&prefix)
+            .suffix(".partial")
+            .make_in(folder, |path| File::create_new(path))?
+            .into_parts();
+        if let Some(earlier) = earlier {
+            file.set_permissions(earlier.permissions())?;
+        }
+        with(Box::new(file), Some((partial, target)))
+    }
+
+    /// Gives the file its own name.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush()?;
+        let Some((partial, target)) = self.partial.take() else { return Ok(()) };
+        self.writer = BufWriter::new(Box::new(io::sink()));
+        let synced = File::options().write(true).open(&partial).and_then(|file| file.sync_all());
+        if let Err(error) = synced.and_then(|()| fs::rename(&partial, &target)) {
+            self.partial = Some((partial, target));
+            return Err(named(&self.path, &error));
+        }
+        Ok(partial.keep().map(drop)?)
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes).map_err(|error| named(&self.path, &error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush().map_err(|error| named(&self.path, &error))
+    }
+}
+
+impl Drop for OutputFile {
+    fn drop(&mut self) {
+        // The failure that brought us here is the one to report.
+        let _ = self.writer.flush();
+        let partial = self.partial.take().filter(|(partial, _)| fs::metadata(partial).is_ok_and(|file| file.len() > 0));
+        if let Some(kept) = partial.and_then(|(partial, _)| partial.keep().ok()) {
+            log::warn!("{} is not finished; what was written is in {}", self.path.display(), kept.display());
+        }
+    }
+}
+
+fn named(path: &Path, error: &io::Error) -> io::Error {
+    let name = if path == Path::new("-") { Path::new("standard output") } else { path };
+    io::Error::new(error.kind(), format!("can't write {}: {error}", name.display()))
+}

@@ -1,0 +1,5 @@
+//! Files that a run writes.
+
+mod file;
+
+pub(crate) use file::OutputFile;

@@ -1,0 +1,46 @@
+//! What one picture shows.
+
+use glam::{UVec2, Vec2};
+
+use super::Projection;
+use crate::scenario::{Camera, Scenario};
+
+/// The size and the viewpoint of one picture.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The target's size in pixels.
+    pub size: UVec2,
+    /// The viewpoint.
+    pub camera: Camera,
+    /// From 0, the state before the last step, to 1, the state after it.
+    pub blend: f32,
+    /// Leaves out the background and the sky.
+    pub transparent: bool,
+    /// The thickness of a line, in pixels.
+    pub pixels_per_point: f32,
+    /// The pixels at the left that a panel hides. The world is centred in the rest.
+    pub hidden_left: f32,
+}
+
+impl Frame {
+    /// The latest state through the scenario's camera.
+    pub fn new(scenario: &Scenario, width: u32, height: u32) -> Self {
+        let pixels_per_point = (width.min(height) as f32 / 1080.0).max(1.0);
+        let size = UVec2::new(width, height).max(UVec2::ONE);
+        Self {
+            size,
+            camera: scenario.camera.clone(),
+            blend: 1.0,
+            transparent: false,
+            pixels_per_point,
+            hidden_left: 0.0,
+        }
+    }
+
+    /// The mapping between the world and this frame's pixels.
+    pub fn projection(&self, scenario: &Scenario) -> Projection {
+        let corner = Vec2::new(self.hidden_left, 0.0);
+        Projection::new(scenario, &self.camera, corner, (self.size.as_vec2() - corner).max(Vec2::ONE))
+    }
+}

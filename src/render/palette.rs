@@ -1,0 +1,74 @@
+//! The colours and scales that the renderer and its legend share.
+
+use crate::scenario::{Colour, ColourBy, Scenario, Shape};
+
+/// For species that name no colour. Each shows on a dark and on a light background.
+const SPECIES: [u32; 8] = [0x6fb1ff, 0xff6b57, 0xffc94d, 0x52d6a4, 0xc792ff, 0xff8fc7, 0xa3d95b, 0x4dd4e8];
+const SEQUENCE: [u32; 7] = [0x4a4fc4, 0x3b84e0, 0x25b3c4, 0x4fcf7f, 0xe3cb3a, 0xf58f2c, 0xec4540];
+/// Round the compass from the right, through up.
+const HUES: [u32; 7] = [0xff6a5c, 0xf2c53d, 0x5fd97a, 0x35d0dd, 0x6b8cff, 0xdc78f0, 0xff6a5c];
+pub(crate) const FED: Colour = Colour::hex(0xffd700);
+pub(crate) const PREDATOR_IN_SIGHT: Colour = Colour::hex(0x2ea84f);
+pub(crate) const PREDATOR_CLOSE: Colour = Colour::hex(0xff9420);
+
+/// In the order of the fields of [`Forces`](crate::Forces).
+pub(crate) const FORCES: [Colour; 8] = [
+    Colour::hex(0xf0483e),
+    Colour::hex(0x2fbf5b),
+    Colour::hex(0x3d8bff),
+    Colour::hex(0xff9420),
+    Colour::hex(0xff7fb8),
+    Colour::hex(0xd9b80f),
+    Colour::hex(0x1fc2c9),
+    Colour::hex(0x9aa3ad),
+];
+
+pub(crate) fn ramp(colour_by: ColourBy) -> [Colour; 7] {
+    match colour_by {
+        ColourBy::Heading => HUES.map(Colour::hex),
+        ColourBy::Fed => [FED; 7],
+        ColourBy::Alarm => std::array::from_fn(|stop| if stop < 3 { PREDATOR_IN_SIGHT } else { PREDATOR_CLOSE }),
+        _ => SEQUENCE.map(Colour::hex),
+    }
+}
+
+/// How one species is drawn, with what its look leaves out filled in.
+pub(crate) struct Appearance {
+    pub colour: Colour,
+    pub length: f64,
+    pub width: f64,
+    /// The share of length times width that the shape covers; in 3D, on average as it turns.
+    pub fill: f64,
+    /// The ends of the colour ramp.
+    pub speed_range: [f64; 2],
+    pub most_force: f64,
+    pub most_neighbours: f64,
+}
+
+impl Appearance {
+    pub fn of(scenario: &Scenario, index: usize) -> Self {
+        let (species, scale) = (&scenario.species[index], scenario.scale(index));
+        let (aspect, [flat_fill, turning_fill]) = match species.look.shape {
+            Shape::Triangle => (0.67, [0.5, 0.4]),
+            Shape::Chevron => (0.7, [0.36, 0.29]),
+            Shape::Bird => (1.6, [0.3, 0.22]),
+            Shape::Fish => (0.5, [0.42, 0.33]),
+        };
+        let length = species.look.length.unwrap_or(0.25 * scale.length);
+        let speed = scale.length / scale.time;
+        let top_speed = species.speed.max.unwrap_or(2.0 * speed).max(1e-9);
+        let is_fixed = top_speed <= 1.001 * species.speed.min;
+
+        let nearest = species.vision.as_ref().map_or(0, |vision| vision.nearest);
+        let mean_neighbours = f64::from(species.count) * scenario.world.share_within(scale.length);
+        Self {
+            colour: species.look.colour.unwrap_or(Colour::hex(SPECIES[index])),
+            length,
+            width: species.look.width.unwrap_or(aspect * length),
+            fill: if scenario.dimensions() == 2 { flat_fill } else { turning_fill },
+            speed_range: if is_fixed { [0.0, 2.0 * top_speed] } else { [species.speed.min, top_speed] },
+            most_force: 0.1 * speed / scenario.dt,
+            most_neighbours: if nearest > 0 { nearest.into() } else { (8.0 * mean_neighbours).max(10.0).round() },
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Between the world and pixels. A 2D world is a plane seen head-on, with y down as on a page; in 3D, y is up.
+
+use glam::{Vec2, Vec3};
+
+use crate::scenario::{Camera, Scenario, Vector};
+
+/// A camera placed for a viewport. The twin of `project` in `shaders/draw/scene.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Projection {
+    pub(crate) centre: Vec3,
+    pub(crate) right: Vec3,
+    pub(crate) down: Vec3,
+    pub(crate) forward: Vec3,
+    pub(crate) distance: f32,
+    pub(crate) focal: f32,
+    pub(crate) middle: Vec2,
+}
+
+impl Projection {
+    pub(super) fn new(scenario: &Scenario, camera: &Camera, corner: Vec2, viewport: Vec2) -> Self {
+        let size = scenario.world.size.to_vec3();
+        let centre = camera.centre.as_ref().map_or(size / 2.0, Vector::to_vec3);
+        let (middle, zoom) = (corner + viewport / 2.0, camera.zoom as f32);
+        if scenario.dimensions() == 2 {
+            let focal = (viewport / size.truncate()).min_element() * zoom;
+            return Self { centre, right: Vec3::X, down: Vec3::Y, forward: Vec3::Z, distance: 1.0, focal, middle };
+        }
+        let [yaw, pitch, field] =
+            [camera.yaw, camera.pitch, camera.field_of_view].map(|degrees| degrees.to_radians() as f32);
+        let forward = -Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos());
+        let right = Vec3::new(yaw.cos(), 0.0, -yaw.sin());
+        // From here the ball round the world just fits, however the camera turns.
+        let distance = size.length() / 2.0 / (field / 2.0).sin() / zoom;
+        let focal = viewport.min_element() / 2.0 / (field / 2.0).tan();
+        Self { centre, right, down: forward.cross(right), forward, distance, focal, middle }
+    }
+
+    /// The pixel that shows `position`, unless it is behind the eye.
+    pub fn pixel_of(&self, position: Vec3) -> Option<Vec2> {
+        let offset = position - self.centre;
+        let depth = offset.dot(self.forward) + self.distance;
+        (depth > 0.0)
+            .then(|| self.middle + Vec2::new(offset.dot(self.right), offset.dot(self.down)) * self.focal / depth)
+    }
+
+    /// The point that `pixel` shows. In 3D it lies as far ahead as the camera's centre.
+    pub fn position_at(&self, pixel: Vec2) -> Vec3 {
+        let flat = (pixel - self.middle) / self.pixels_per_unit();
+        self.centre + flat.x * self.right + flat.y * self.down
+    }
+
+    /// In 3D, the direction from the eye through `pixel`.
+    pub fn ray_through(&self, pixel: Vec2) -> Vec3 {
+        (self.position_at(pixel) - self.centre + self.distance * self.forward).normalize()
+    }
+
+    /// The scale at the camera's centre.
+    pub fn pixels_per_unit(&self) -> f32 {
+        self.focal / self.distance
+    }
+}

@@ -1,0 +1,149 @@
+//! A frame and a look as the drawing shaders read them: the twins of `shaders/draw/scene.wgsl`.
+
+use glam::{UVec2, Vec2, Vec3, Vec4};
+
+use super::{
+    Frame,
+    palette::{self, Appearance},
+};
+use crate::{
+    gpu::gpu_struct,
+    scenario::{Colour, MAX_SPECIES, Scenario},
+    simulation::{Simulation, records::NONE},
+};
+
+/// Animation starts over after this long, before float32 gets too coarse for a wing beat.
+const ANIMATION_SECONDS: f64 = 3600.0;
+
+gpu_struct!(Style in "draw/scene" {
+    colour: Vec3,
+    shape: u32,
+    length: f32,
+    width: f32,
+    fill: f32,
+    stands_out: u32,
+    speed_range: Vec2,
+    most_force: f32,
+    most_neighbours: f32,
+    flocks_with: u32,
+    cos_half_view: f32,
+    seeks_nearest: u32,
+    _padding: u32,
+});
+
+gpu_struct!(Scene in "draw/scene" {
+    centre: Vec3,
+    distance: f32,
+    right: Vec3,
+    focal: f32,
+    down: Vec3,
+    blend: f32,
+    forward: Vec3,
+    seconds: f32,
+    middle: Vec2,
+    size: Vec2,
+    background: Vec4,
+    zenith: Vec3,
+    has_outline: u32,
+    horizon: Vec3,
+    haze: f32,
+    glow: Vec3,
+    point: f32,
+    ground: Vec3,
+    trail_fade: f32,
+    worm_colour: Vec3,
+    worm_radius: f32,
+    obstacle_colour: Vec3,
+    colour_by: u32,
+    ink: Vec3,
+    first_worm: u32,
+    map_size: UVec2,
+    map_scale: f32,
+    grid: u32,
+    species_count: u32,
+    inspected: u32,
+    _padding: [u32; 2],
+    ramp: [Vec4; 7],
+    force_colours: [Vec4; 8],
+    styles: [Style; MAX_SPECIES],
+});
+
+impl Scene {
+    pub fn new(simulation: &Simulation, frame: &Frame, map_size: UVec2) -> Self {
+        let scenario = simulation.scenario();
+        let (look, view) = (&scenario.look, frame.projection(scenario));
+        let sky = look.sky.clone().unwrap_or_default();
+        let steps = simulation.step_count() as f64 + f64::from(frame.blend);
+        let behind = if has_sky(scenario) { sky.horizon } else { look.background };
+        Self {
+            centre: view.centre,
+            distance: view.distance,
+            right: view.right,
+            focal: view.focal,
+            down: view.down,
+            blend: frame.blend,
+            forward: view.forward,
+            seconds: (steps / scenario.steps_per_second % ANIMATION_SECONDS) as f32,
+            middle: view.middle,
+            size: frame.size.as_vec2(),
+            background: rgb(look.background).extend(if frame.transparent { 0.0 } else { 1.0 }),
+            zenith: rgb(sky.zenith),
+            has_outline: look.outline.into(),
+            horizon: rgb(sky.horizon),
+            haze: look.haze as f32,
+            glow: rgb(sky.glow),
+            point: frame.pixels_per_point,
+            ground: rgb(sky.ground),
+            // After `trails` steps a twentieth is left.
+            trail_fade: (-3.0 / look.trails).exp() as f32,
+            worm_colour: rgb(look.worm_colour),
+            worm_radius: look.worm_radius.unwrap_or(0.3 * Appearance::of(scenario, scenario.largest_species()).length)
+                as f32,
+            obstacle_colour: rgb(look.obstacle_colour),
+            colour_by: look.colour_by as u32,
+            ink: if rgb(behind).element_sum() > 1.5 { Vec3::ZERO } else { Vec3::ONE },
+            first_worm: simulation.worm_numbers().0,
+            map_size,
+            map_scale: map_size.x as f32 / frame.size.x as f32,
+            grid: if look.grid { scenario.largest_species() as u32 } else { NONE },
+            species_count: scenario.species.len() as u32,
+            inspected: simulation.inspected().unwrap_or(NONE),
+            _padding: [0; 2],
+            ramp: palette::ramp(look.colour_by).map(|colour| rgb(colour).extend(1.0)),
+            force_colours: palette::FORCES.map(|colour| rgb(colour).extend(1.0)),
+            styles: std::array::from_fn(|index| {
+                if index < scenario.species.len() { Style::new(scenario, index) } else { Style::default() }
+            }),
+        }
+    }
+}
+
+impl Style {
+    fn new(scenario: &Scenario, index: usize) -> Self {
+        let (species, appearance) = (&scenario.species[index], Appearance::of(scenario, index));
+        let narrowed = species.vision.as_ref().filter(|vision| vision.angle < 360.0);
+        Self {
+            colour: rgb(appearance.colour),
+            shape: species.look.shape as u32,
+            length: appearance.length as f32,
+            width: appearance.width as f32,
+            fill: appearance.fill as f32,
+            stands_out: species.look.stand_out.into(),
+            speed_range: appearance.speed_range.map(|speed| speed as f32).into(),
+            most_force: appearance.most_force as f32,
+            most_neighbours: appearance.most_neighbours as f32,
+            flocks_with: scenario.flock_mask(index),
+            cos_half_view: narrowed.map_or(-2.0, |vision| vision.cos_half_angle() as f32),
+            seeks_nearest: species.vision.as_ref().is_some_and(|vision| vision.nearest > 0).into(),
+            _padding: 0,
+        }
+    }
+}
+
+pub(super) fn has_sky(scenario: &Scenario) -> bool {
+    scenario.look.sky.is_some() && scenario.dimensions() == 3
+}
+
+fn rgb(Colour(channels): Colour) -> Vec3 {
+    Vec3::from_array(channels.map(f32::from)) / 255.0
+}

@@ -1,0 +1,75 @@
+//! The renderer's own buffers, which depend on the picture's size and on the count.
+
+use glam::UVec2;
+
+use crate::{
+    gpu::{Bindings, Gpu, Scan},
+    simulation::largest_buffer,
+};
+
+/// As in `shaders/draw/shown.wgsl`.
+const LAYERS: u32 = 4;
+const BYTES_PER_TEXEL: u64 = 16;
+
+/// Sums of ink for each pixel: of boids too small for a shape, and of trails.
+#[derive(Debug)]
+pub(super) struct Maps {
+    pub picture_size: UVec2,
+    pub has_trails: bool,
+    /// The picture's size, or a fraction of it where that would not fit a buffer.
+    pub size: UVec2,
+    pub density: wgpu::Buffer,
+    pub trails: wgpu::Buffer,
+}
+
+impl Maps {
+    pub fn new(gpu: &Gpu, picture_size: UVec2, has_trails: bool) -> Self {
+        let bytes = |size: UVec2| size.as_u64vec2().element_product() * BYTES_PER_TEXEL;
+        let mut size = picture_size;
+        while bytes(size) > largest_buffer(&gpu.device().limits()) {
+            size = (size + 1) / 2;
+        }
+        let trails = gpu.storage("Maps::trails", if has_trails { bytes(size) } else { 0 });
+        Self { picture_size, has_trails, size, density: gpu.storage("Maps::density", bytes(size)), trails }
+    }
+}
+
+/// Which boids get a shape in this frame.
+#[derive(Debug)]
+pub(super) struct Shortlist {
+    pub count: u32,
+    /// Of a bit for each boid and layer.
+    pub words: u32,
+    pub scan: Scan,
+    pub draw_call: wgpu::Buffer,
+    shown: wgpu::Buffer,
+    listed: wgpu::Buffer,
+}
+
+impl Shortlist {
+    pub fn new(gpu: &Gpu, count: u32) -> Self {
+        let shown = gpu.storage("Shortlist::shown", u64::from(4 * LAYERS * count.div_ceil(u32::BITS)));
+        let words = (shown.size() / 4) as u32;
+        Self {
+            count,
+            words,
+            scan: Scan::new(gpu, words),
+            draw_call: gpu.buffer(
+                "Shortlist::draw_call",
+                16,
+                wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT,
+            ),
+            shown,
+            listed: gpu.storage("Shortlist::listed", 4 * (u64::from(count) + 1)),
+        }
+    }
+
+    pub fn added_to(&self, bindings: &Bindings) -> Bindings {
+        bindings
+            .with("shown", &self.shown)
+            .with("listed", &self.listed)
+            .with("counts", &self.scan.counts)
+            .with("starts", &self.scan.starts)
+            .with("draw_call", &self.draw_call)
+    }
+}

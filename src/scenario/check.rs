@@ -1,0 +1,150 @@
+//! Holds each TOML value against its [`Setting`]: known keys, right types, allowed ranges.
+
+use toml::Value;
+
+use super::{Colour, Key, Kind, Number, ScenarioError, Setting, VERSION, error::suggestion};
+
+/// Checks a whole scenario, and turns numbers such as `1e6` into integers where those are wanted.
+pub(super) fn check(root: &mut Value) -> Result<(), ScenarioError> {
+    // A newer file may have keys that are unknown here, so its version is the fault to name.
+    if let Some(version) = root.get("version").and_then(as_number).filter(|&version| version > f64::from(VERSION)) {
+        let problem = format!("{version} is newer than this program, which reads up to version {VERSION}");
+        return Err(ScenarioError::new(Key::of("version"), problem));
+    }
+    let names = root.get("species").and_then(Value::as_table).map(|species| species.keys().cloned().collect());
+    let dimensions = Key::of("world.size").get(root).and_then(Value::as_array).map(Vec::len);
+    let context =
+        Context { species: names.unwrap_or_default(), dimensions: dimensions.filter(|count| matches!(count, 2 | 3)) };
+    context.check(Setting::root(), root, &Key::default())
+}
+
+pub(crate) fn as_number(value: &Value) -> Option<f64> {
+    value.as_float().or(value.as_integer().map(|integer| integer as f64))
+}
+
+/// What some values must agree with.
+struct Context {
+    species: Vec<String>,
+    dimensions: Option<usize>,
+}
+
+impl Context {
+    fn check(&self, setting: &Setting, value: &mut Value, key: &Key) -> Result<(), ScenarioError> {
+        let fail = |problem: String| Err(ScenarioError::new(key.clone(), problem));
+        match (&setting.kind, &mut *value) {
+            (Kind::Table(children), Value::Table(table)) => self.check_table(children, table, key),
+            (Kind::Named(item), Value::Table(table)) => {
+                table.iter_mut().try_for_each(|(name, value)| self.check(item, value, &key.child(name)))
+            }
+            (Kind::List(item), Value::Array(items)) => {
+                items.iter_mut().enumerate().try_for_each(|(index, value)| self.check(item, value, &key.child(index)))
+            }
+            (Kind::Number(allowed), Value::Integer(_) | Value::Float(_)) => check_number(*allowed, value, key),
+            (Kind::Vector, Value::Array(items))
+                if self.dimensions.map_or(matches!(items.len(), 2 | 3), |count| count == items.len()) =>
+            {
+                items.iter_mut().try_for_each(|item| check_number(Number::ANY, item, key))
+            }
+            (Kind::Range(allowed), Value::Array(items)) if items.len() == 2 => {
+                items.iter_mut().try_for_each(|item| check_number(*allowed, item, key))?;
+                match as_number(&items[0]) <= as_number(&items[1]) {
+                    true => Ok(()),
+                    false => fail(format!("the lower number must come first, as in [{}, {}]", items[1], items[0])),
+                }
+            }
+            (Kind::Choice(words), Value::String(word)) if !words.contains(word) => {
+                fail(format!("unknown value `{word}`; expected one of {}", words.join(", ")))
+            }
+            (Kind::SpeciesNames, Value::Array(names)) if names.iter().all(Value::is_str) => {
+                match names
+                    .iter()
+                    .filter_map(Value::as_str)
+                    .find(|name| !self.species.iter().any(|known| known == name))
+                {
+                    Some(name) => fail(format!(
+                        "unknown species `{name}`; {}",
+                        suggestion(name, self.species.iter().map(String::as_str))
+                    )),
+                    None => Ok(()),
+                }
+            }
+            (Kind::Colour, Value::String(text)) if Colour::try_from(text.clone()).is_ok() => Ok(()),
+            (Kind::Choice(_) | Kind::Text | Kind::Seed, Value::String(_))
+            | (Kind::Seed, Value::Integer(_))
+            | (Kind::Switch, Value::Boolean(_))
+            | (Kind::Any, _) => Ok(()),
+            (kind, _) => fail(format!("expected {}, found {}", self.describe(kind), excerpt(value))),
+        }
+    }
+
+    fn check_table(&self, children: &[Setting], table: &mut toml::Table, key: &Key) -> Result<(), ScenarioError> {
+        for (name, value) in table.iter_mut() {
+            let Some(child) = children.iter().find(|child| child.name == *name) else {
+                let hint = suggestion(name, children.iter().map(|child| child.name.as_str()));
+                return Err(ScenarioError::new(key.child(name), format!("unknown key; {hint}")));
+            };
+            self.check(child, value, &key.child(name))?;
+        }
+        match children.iter().find(|child| child.required && !table.contains_key(&child.name)) {
+            Some(child) => Err(ScenarioError::new(
+                key.child(&child.name),
+                format!("missing; expected {}", self.describe(&child.kind)),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn describe(&self, kind: &Kind) -> String {
+        match (kind, self.dimensions) {
+            (Kind::Vector, Some(count)) => format!("a list of {count} numbers, as in world.size"),
+            _ => kind.to_string(),
+        }
+    }
+}
+
+fn check_number(allowed: Number, value: &mut Value, key: &Key) -> Result<(), ScenarioError> {
+    let fits = |number: &f64| (allowed.min..=allowed.max).contains(number) && (!allowed.whole || number.fract() == 0.0);
+    let Some(number) = as_number(value).filter(fits) else {
+        return Err(ScenarioError::new(key.clone(), format!("expected {allowed}, found {}", excerpt(value))));
+    };
+    if allowed.whole {
+        *value = Value::Integer(number as i64);
+    }
+    Ok(())
+}
+
+fn excerpt(value: &Value) -> String {
+    match value {
+        Value::Float(number) => format!("{number:?}").to_lowercase(),
+        _ => value.to_string().chars().take(60).collect(),
+    }
+}
+
+impl std::fmt::Display for Number {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let brief =
+            |number: f64| [format!("{number}"), format!("{number:e}")].into_iter().min_by_key(|text| text.len().max(6));
+        let [min, max] = [self.min, self.max].map(|number| brief(number).unwrap_or_default());
+        write!(formatter, "a {}number from {min} to {max}", if self.whole { "whole " } else { "" })
+    }
+}
+
+/// What a user should write, as in "expected …".
+impl std::fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Number(allowed) => return allowed.fmt(formatter),
+            Self::Range(allowed) => return write!(formatter, "[low, high], each {allowed}"),
+            Self::Choice(words) => return write!(formatter, "one of {}", words.join(", ")),
+            Self::Switch => "true or false",
+            Self::Text => "text in quotes",
+            Self::Seed => "an integer or a word",
+            Self::Colour => "a colour such as \"#558cf4\"",
+            Self::Vector => "a list of 2 or 3 numbers",
+            Self::SpeciesNames => "a list of species' names",
+            Self::Table(_) | Self::Named(_) => "a table",
+            Self::List(_) => "a list",
+            Self::Any => "any value",
+        })
+    }
+}

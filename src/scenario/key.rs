@@ -1,0 +1,70 @@
+//! Dotted paths into a scenario's TOML.
+
+use std::{fmt, str::FromStr};
+
+use toml::Value;
+
+use super::ScenarioError;
+
+/// A dotted key such as `species.boid.vision.radius`. A number indexes a list.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Key(Vec<String>);
+
+impl Key {
+    /// The key of `part` within this one.
+    #[must_use]
+    pub fn child(&self, part: impl ToString) -> Self {
+        Self(self.0.iter().cloned().chain([part.to_string()]).collect())
+    }
+
+    /// The names between the dots.
+    pub fn parts(&self) -> &[String] {
+        &self.0
+    }
+
+    /// A key from a literal, in which no part needs quotes.
+    pub(crate) fn of(dotted: &str) -> Self {
+        Self(dotted.split('.').map(str::to_owned).collect())
+    }
+
+    pub(crate) fn get<'a>(&self, root: &'a Value) -> Option<&'a Value> {
+        self.0.iter().try_fold(root, |value, part| match value {
+            Value::Array(items) => items.get(part.parse::<usize>().ok()?),
+            _ => value.get(part),
+        })
+    }
+
+    /// Sets this key in `root`, making the tables on the way.
+    pub(crate) fn set(&self, root: &mut Value, new: Value) -> Result<(), ScenarioError> {
+        let mut value = root;
+        for part in &self.0 {
+            let child = match value {
+                Value::Table(table) => Some(table.entry(part).or_insert_with(|| toml::Table::new().into())),
+                Value::Array(items) => part.parse().ok().and_then(|index: usize| items.get_mut(index)),
+                _ => None,
+            };
+            value =
+                child.ok_or_else(|| ScenarioError::new(self.clone(), format!("there is no `{part}` to set here")))?;
+        }
+        *value = new;
+        Ok(())
+    }
+}
+
+impl FromStr for Key {
+    type Err = ScenarioError;
+
+    fn from_str(text: &str) -> Result<Self, ScenarioError> {
+        let parts = toml_edit::Key::parse(text.trim()).map_err(|_| {
+            ScenarioError::new(Self::default(), format!("`{text}` is not a dotted key such as species.boid.count"))
+        })?;
+        Ok(Self(parts.iter().map(|part| part.get().to_owned()).collect()))
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts: Vec<String> = self.0.iter().map(|part| toml_edit::Key::new(part).to_string()).collect();
+        formatter.write_str(&parts.join("."))
+    }
+}

@@ -1,0 +1,146 @@
+//! From TOML to a valid [`Scenario`] and back. Files, overrides and the overlay all pass through here.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+    str::FromStr,
+};
+
+use toml::Value;
+
+use super::{Key, MAX_SCENARIO_BYTES, Scenario, ScenarioError, check::check, validate::validate};
+
+/// One setting to change, written `dotted.key=TOML-value`. A bare word is a string.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Override {
+    pub(crate) key: Key,
+    pub(crate) value: Value,
+}
+
+impl FromStr for Override {
+    type Err = ScenarioError;
+
+    fn from_str(text: &str) -> Result<Self, ScenarioError> {
+        let (key, value) = text
+            .split_once('=')
+            .ok_or_else(|| ScenarioError::new(Key::default(), "expected key=value, such as species.boid.count=500"))?;
+        let value = value.trim();
+        Ok(Self { key: key.parse()?, value: value.parse().unwrap_or_else(|_| value.into()) })
+    }
+}
+
+impl Scenario {
+    /// Reads a scenario. `origin` names the text in errors.
+    ///
+    /// # Errors
+    /// Names the line and key of the first fault.
+    pub fn from_toml(text: &str, origin: &str) -> Result<Self, ScenarioError> {
+        Self::from_toml_with(text, origin, &[])
+    }
+
+    /// The text of a scenario file, which may be in UTF-16.
+    ///
+    /// # Errors
+    /// If it can't be read.
+    pub fn read_text(path: &Path) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        // One byte more than is allowed, so that a longer file is refused rather than cut.
+        File::open(path)?.take(MAX_SCENARIO_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    }
+
+    /// Reads a scenario with some settings changed. Only the result has to be valid.
+    ///
+    /// # Errors
+    /// Names the line and key of the first fault, or the override that brought it.
+    pub fn from_toml_with(text: &str, origin: &str, overrides: &[Override]) -> Result<Self, ScenarioError> {
+        let place = |offset: Option<usize>, error| ScenarioError {
+            origin: Some(origin.to_owned()),
+            line: offset.map(|offset| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1),
+            ..error
+        };
+        if text.len() > MAX_SCENARIO_BYTES {
+            let problem = format!("a scenario is at most {} MiB long", MAX_SCENARIO_BYTES >> 20);
+            return Err(place(None, ScenarioError::new(Key::default(), problem)));
+        }
+        let table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
+            place(error.span().map(|span| span.start), ScenarioError::new(Key::default(), error.message()))
+        })?;
+        Self::from_value(table.into(), overrides).map_err(|error| {
+            let related = |key: &Key| key.parts().iter().zip(error.key.parts()).all(|(a, b)| a == b);
+            match overrides.iter().rfind(|change| related(&change.key)) {
+                Some(change) => {
+                    ScenarioError { origin: Some(format!("{origin} with {}={}", change.key, change.value)), ..error }
+                }
+                None => place(offset_of(&error.key, text), error),
+            }
+        })
+    }
+
+    /// A copy with some settings changed.
+    ///
+    /// # Errors
+    /// If the result is not valid.
+    pub fn with(&self, overrides: &[Override]) -> Result<Self, ScenarioError> {
+        Self::from_value(self.to_value(), overrides)
+    }
+
+    /// Checks a scenario whose fields were changed directly.
+    ///
+    /// # Errors
+    /// Names the key of the first fault.
+    pub fn validate(&self) -> Result<(), ScenarioError> {
+        self.with(&[]).map(drop)
+    }
+
+    /// The text of a file that reads back as this scenario.
+    pub fn to_toml(&self) -> String {
+        let mut document = toml_edit::ser::to_document(self).expect("a scenario is a table of TOML values");
+        // Everything comes inline. Give the outer tables headers, as people write them.
+        for (name, item) in document.iter_mut() {
+            give_header(item);
+            if let Some(species) = item.as_table_mut().filter(|_| name == "species") {
+                species.set_implicit(true);
+                species.iter_mut().for_each(|(_, item)| give_header(item));
+            }
+        }
+        document.fmt();
+        document.to_string()
+    }
+
+    pub(crate) fn to_value(&self) -> Value {
+        Value::try_from(self).expect("a scenario is a table of TOML values")
+    }
+
+    pub(crate) fn from_value(mut root: Value, overrides: &[Override]) -> Result<Self, ScenarioError> {
+        for change in overrides {
+            change.key.set(&mut root, change.value.clone())?;
+        }
+        check(&mut root)?;
+        let scenario = root.try_into().map_err(|error| ScenarioError::new(Key::default(), error.message()))?;
+        validate(&scenario)?;
+        Ok(scenario)
+    }
+}
+
+fn give_header(item: &mut toml_edit::Item) {
+    let inline = std::mem::take(item);
+    let table = inline.into_table().map(toml_edit::Item::Table);
+    *item = table
+        .or_else(|other| other.into_array_of_tables().map(toml_edit::Item::ArrayOfTables))
+        .unwrap_or_else(|other| other);
+}
+
+/// Where `key` is in `text`, or else the innermost table on the way to it.
+fn offset_of(key: &Key, text: &str) -> Option<usize> {
+    let document = toml_edit::Document::parse(text).ok()?;
+    let (mut item, mut offset) = (document.as_item(), None);
+    for part in key.parts() {
+        let Some(child) = item.get(part).or_else(|| item.get(part.parse::<usize>().ok()?)) else { break };
+        let key_span = item.as_table_like().and_then(|table| table.key(part)?.span());
+        offset = key_span.or(child.span()).map(|span| span.start).or(offset);
+        item = child;
+    }
+    offset
+}

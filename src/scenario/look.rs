@@ -1,0 +1,170 @@
+//! How a scenario is drawn. None of this changes the motion.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Colour, Unit, Vector, positive, typical};
+
+/// Colours and effects.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Look {
+    /// What a boid's colour shows.
+    pub colour_by: ColourBy,
+    /// The colour behind the boids.
+    pub background: Colour,
+    /// How many steps a trail lasts; 0 is none.
+    #[schemars(range(min = 0, max = 300))]
+    pub trails: f64,
+    /// Outline the world.
+    pub outline: bool,
+    /// Show the cells in which the largest species looks for neighbours.
+    pub grid: bool,
+    /// How much distant boids fade in 3D.
+    #[schemars(range(min = 0, max = 1))]
+    pub haze: f64,
+    /// The colour of worms.
+    pub worm_colour: Colour,
+    /// Their radius; left out, it suits the boids.
+    #[schemars(range(min = 0), transform = typical(0.08, Unit::LENGTH))]
+    pub worm_radius: Option<f64>,
+    /// The colour of obstacles.
+    pub obstacle_colour: Colour,
+    /// The id of a boid to inspect from the start.
+    pub inspect: Option<u32>,
+    /// In 3D, a sky and a landscape in place of the background.
+    pub sky: Option<Sky>,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            colour_by: ColourBy::Species,
+            background: Colour::hex(0x0d1420),
+            trails: 0.0,
+            outline: true,
+            grid: false,
+            haze: 0.5,
+            worm_colour: Colour::hex(0xff8fb1),
+            worm_radius: None,
+            obstacle_colour: Colour::hex(0x5b6779),
+            inspect: None,
+            sky: None,
+        }
+    }
+}
+
+/// What a boid's colour shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ColourBy {
+    /// Its species' own colour.
+    Species,
+    /// Its direction, as a hue.
+    Heading,
+    /// Its speed.
+    Speed,
+    /// How much its velocity changed in the last step.
+    Force,
+    /// Force as red and speed as green.
+    Effort,
+    /// Its number of neighbours.
+    Crowding,
+    /// Gold once it has eaten.
+    Fed,
+    /// Green with a predator in sight, orange with one close.
+    Alarm,
+}
+
+/// A sky and a landscape.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Sky {
+    /// The colour overhead.
+    pub zenith: Colour,
+    /// The colour at the horizon.
+    pub horizon: Colour,
+    /// The colour of the low sun's glow.
+    pub glow: Colour,
+    /// The colour of the land.
+    pub ground: Colour,
+}
+
+impl Default for Sky {
+    fn default() -> Self {
+        Self {
+            zenith: Colour::hex(0x4d6592),
+            horizon: Colour::hex(0xf0b48c),
+            glow: Colour::hex(0xffd9a0),
+            ground: Colour::hex(0x14121a),
+        }
+    }
+}
+
+/// How a species' members are drawn.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct SpeciesLook {
+    /// The outline.
+    pub shape: Shape,
+    /// From nose to tail, in world units; left out, it suits the spacing.
+    #[schemars(range(min = 0), transform = typical(0.2, Unit::LENGTH))]
+    pub length: Option<f64>,
+    /// From side to side; left out, it suits the shape.
+    #[schemars(range(min = 0), transform = typical(0.13, Unit::LENGTH))]
+    pub width: Option<f64>,
+    /// The species' colour; left out, one from a palette.
+    pub colour: Option<Colour>,
+    /// Keep that colour whatever `look.colour_by` says, and stay visible from afar.
+    pub stand_out: bool,
+}
+
+/// The outline of a boid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Shape {
+    /// A plain triangle.
+    Triangle,
+    /// An arrowhead with a notch.
+    #[default]
+    Chevron,
+    /// A bird that flaps.
+    Bird,
+    /// A fish that beats its tail.
+    Fish,
+}
+
+/// Where the view starts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Camera {
+    /// The point in the middle of the view; left out, the world's centre.
+    pub centre: Option<Vector>,
+    /// Magnification; at 1 the whole world fits.
+    #[schemars(range(min = 0.01, max = 100_000))]
+    pub zoom: f64,
+    /// In 3D, the angle round the vertical y axis, in degrees.
+    #[schemars(range(min = -360, max = 360))]
+    pub yaw: f64,
+    /// In 3D, the angle from above, in degrees; negative looks up.
+    #[schemars(range(min = -89, max = 89))]
+    pub pitch: f64,
+    /// In 3D, the vertical field of view, in degrees.
+    #[schemars(range(max = 120), transform = positive)]
+    pub field_of_view: f64,
+    /// In 3D, a slow turn round the centre, in degrees a second.
+    #[schemars(range(min = -90, max = 90))]
+    pub orbit: f64,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { centre: None, zoom: 1.0, yaw: 25.0, pitch: 18.0, field_of_view: 40.0, orbit: 0.0 }
+    }
+}

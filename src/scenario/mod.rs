@@ -1,0 +1,160 @@
+//! What the user asks for: the world, its species and their rules. Nothing here touches a GPU.
+//!
+//! The types in this module are the one statement of every setting. Their doc comments and
+//! attributes become [`Setting`]s, from which come validation, the overlay and the reference page.
+
+mod check;
+mod control;
+mod error;
+mod key;
+mod load;
+mod look;
+mod obstacle;
+mod presets;
+mod rules;
+mod scaling;
+mod setting;
+mod species;
+mod validate;
+mod value;
+mod world;
+
+pub use control::{Choice, Control};
+pub use error::ScenarioError;
+pub use key::Key;
+pub use load::Override;
+pub use look::{Camera, ColourBy, Look, Shape, Sky, SpeciesLook};
+pub use obstacle::{Obstacle, ObstacleShape};
+pub use presets::Preset;
+pub use rules::*;
+pub use scaling::parse_count;
+pub use setting::{Kind, Number, Setting};
+pub use species::{Line, Species, Start};
+pub use value::{Colour, Seed, Vector};
+pub use world::{Edges, PlannedWorm, Pointer, PointerActs, Walls, World, Worms};
+
+pub(crate) use error::suggestion;
+pub(crate) use obstacle::Solid;
+pub(crate) use setting::Scale;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use setting::{Unit, positive, typical};
+
+/// The newest scenario format that this build reads.
+pub const VERSION: u32 = 1;
+/// The most species in one scenario.
+pub const MAX_SPECIES: usize = 8;
+/// The most obstacles in one scenario: what fits in a uniform buffer.
+pub const MAX_OBSTACLES: usize = 1024;
+/// The longest scenario text.
+pub const MAX_SCENARIO_BYTES: usize = 16 << 20;
+/// The most boids that any adapter is asked to hold: a count shares its word with four flags.
+pub const MAX_BOIDS: u32 = (1 << 28) - 1;
+
+/// A complete description of a simulation and of how it looks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Scenario {
+    /// The version of the file format.
+    #[serde(default = "value::whole::<VERSION>")]
+    #[schemars(range(min = 1))]
+    pub version: u32,
+    /// One line about the scenario.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    /// An integer or a word that fixes every random number.
+    #[serde(default)]
+    pub seed: Seed,
+    /// Simulated time per step.
+    #[serde(default = "value::real::<1>")]
+    #[schemars(transform = positive)]
+    pub dt: f64,
+    /// The pace in the viewer and in recordings.
+    #[serde(default = "value::real::<60>")]
+    #[schemars(range(max = 10_000), transform = positive)]
+    pub steps_per_second: f64,
+    /// The most candidates that a boid looks at before it samples them; 0 is always exact.
+    #[serde(default = "value::whole::<2048>")]
+    pub neighbour_budget: u32,
+    /// The viewer waits for its Start button.
+    #[serde(default)]
+    pub wait_for_start: bool,
+    /// The space that the boids live in.
+    pub world: World,
+    /// Up to 8 kinds of boid, by name. Ids are dealt out in this order.
+    pub species: IndexMap<String, Species>,
+    /// Food that pops up and hides again.
+    pub worms: Option<Worms>,
+    /// How the mouse or a finger pushes boids.
+    pub pointer: Option<Pointer>,
+    /// Solid shapes that boids steer round.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub obstacles: Vec<Obstacle>,
+    /// Colours and effects.
+    #[serde(default)]
+    pub look: Look,
+    /// Where the view starts.
+    #[serde(default)]
+    pub camera: Camera,
+    /// The controls that the overlay shows first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub controls: Vec<Control>,
+}
+
+impl Scenario {
+    /// 2 or 3.
+    pub fn dimensions(&self) -> usize {
+        self.world.size.len()
+    }
+
+    /// The number of boids of all species.
+    pub fn total_count(&self) -> u64 {
+        self.species.values().map(|species| u64::from(species.count)).sum()
+    }
+
+    /// The count of the largest species, which is what [`Scenario::scaled_to`] sets.
+    pub fn flock_size(&self) -> u32 {
+        self.species.values().map(|species| species.count).max().unwrap_or(0)
+    }
+
+    /// The index of the largest species; of equals, the first.
+    pub fn largest_species(&self) -> usize {
+        let size = self.flock_size();
+        self.species.values().position(|species| species.count == size).unwrap_or(0)
+    }
+
+    /// The species with these names, a bit each.
+    pub(crate) fn species_mask(&self, names: &[String]) -> u32 {
+        let indices = names.iter().filter_map(|name| self.species.get_index_of(name));
+        indices.fold(0, |mask, index| mask | 1 << index)
+    }
+
+    /// The species whose members can be neighbours of species `index`, a bit each.
+    pub(crate) fn flock_mask(&self, index: usize) -> u32 {
+        match &self.species[index] {
+            Species { vision: None, .. } => 0,
+            Species { flocks_with: Some(names), .. } => self.species_mask(names),
+            Species { flocks_with: None, .. } => 1 << index,
+        }
+    }
+
+    /// How near species `hunter` must be to catch species `prey`, if it hunts them.
+    pub(crate) fn catch_radius(&self, hunter: usize, prey: usize) -> Option<f64> {
+        let catch = self.species[hunter].catch.as_ref()?;
+        (self.species_mask(&catch.prey) >> prey & 1 == 1).then_some(catch.radius)
+    }
+
+    /// The length and time that are natural to species `index`.
+    pub(crate) fn scale(&self, index: usize) -> Scale {
+        let species = &self.species[index];
+        let room = self.world.volume() / self.total_count().max(50) as f64;
+        let spacing = room.powf(1.0 / self.dimensions() as f64);
+        let sight = species.vision.as_ref().and_then(|vision| vision.radius);
+        let length = sight.filter(|&radius| radius > 0.0).unwrap_or(2.0 * spacing);
+        let speed = species.usual_speed().filter(|&speed| speed > 0.0);
+        Scale { length, time: speed.map_or(20.0 * self.dt, |speed| length / speed) }
+    }
+}

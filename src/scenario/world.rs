@@ -1,0 +1,130 @@
+//! The world, and what acts in it besides boids.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Falloff, Unit, Vector, typical, value};
+
+/// The space that the boids live in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct World {
+    /// Two numbers, or three for 3D. The world spans 0 to size.
+    pub size: Vector,
+    /// What happens to a boid that reaches the world's edge.
+    #[serde(default)]
+    pub edges: Edges,
+    /// A soft push away from the edges.
+    pub walls: Option<Walls>,
+    /// A pull towards the middle that grows with distance.
+    #[serde(default)]
+    #[schemars(transform = typical(0.002, Unit::PER_TIME_SQUARED))]
+    pub centre_pull: f64,
+    /// A constant acceleration.
+    #[schemars(transform = typical(0.1, Unit::ACCELERATION))]
+    pub wind: Option<Vector>,
+}
+
+impl World {
+    /// The area in 2D.
+    pub(crate) fn volume(&self) -> f64 {
+        self.size.iter().product()
+    }
+
+    /// Roughly the share of the world that lies within `radius` of a point, also in a thin world.
+    pub(crate) fn share_within(&self, radius: f64) -> f64 {
+        let ball_in_cube = std::f64::consts::PI / (2 * self.size.len()) as f64;
+        ball_in_cube * self.size.iter().map(|side| (2.0 * radius / side).min(1.0)).product::<f64>()
+    }
+}
+
+/// What happens to a boid that reaches the world's edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Edges {
+    /// It comes in at the far side, and sees across the seam.
+    #[default]
+    Wrap,
+    /// It is mirrored.
+    Bounce,
+    /// It flies on.
+    Open,
+}
+
+/// A soft push away from the edges.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Walls {
+    /// How far from an edge the push starts.
+    #[schemars(range(min = 0), transform = typical(1.0, Unit::LENGTH))]
+    pub margin: f64,
+    /// The push for each unit of depth in the margin.
+    #[schemars(transform = typical(2.0, Unit::PER_TIME_SQUARED))]
+    pub weight: f64,
+}
+
+/// Food that pops up and hides again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Worms {
+    /// New worms per step, at random places.
+    #[serde(default)]
+    #[schemars(range(min = 0), transform = typical(0.2, Unit::NONE))]
+    pub rate: f64,
+    /// Steps until an uneaten worm hides.
+    #[serde(default = "value::whole::<100>")]
+    #[schemars(range(min = 1))]
+    pub lifetime: u32,
+    /// Worms at given steps and places. They take the first ids.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub planned: Vec<PlannedWorm>,
+}
+
+impl Default for Worms {
+    fn default() -> Self {
+        Self { rate: 0.0, lifetime: 100, planned: Vec::new() }
+    }
+}
+
+/// A worm at a given step and place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PlannedWorm {
+    /// The step at which it pops up.
+    pub step: u64,
+    /// Where it pops up.
+    pub position: Vector,
+}
+
+/// How the mouse or a finger pushes boids.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Pointer {
+    /// How far the pointer reaches.
+    #[schemars(range(min = 0), transform = typical(4.0, Unit::LENGTH))]
+    pub radius: f64,
+    /// The strength of its push; negative attracts.
+    #[schemars(transform = typical(2.0, Unit::PER_TIME_SQUARED))]
+    pub weight: f64,
+    /// How the push depends on distance.
+    #[serde(default)]
+    pub falloff: Falloff,
+    /// Where it is when no mouse or finger drives it; left out, nowhere.
+    pub position: Option<Vector>,
+    /// When the mouse drives it.
+    #[serde(default)]
+    pub acts: PointerActs,
+}
+
+/// When the mouse drives the pointer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum PointerActs {
+    /// Whenever it is over the world.
+    #[default]
+    Hover,
+    /// While its button is down.
+    Press,
+}

@@ -1,0 +1,39 @@
+//! Why a simulation can't start or go on.
+
+use crate::{gpu::GpuError, scenario::ScenarioError};
+
+/// Why a simulation can't start or go on.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The scenario is not valid.
+    #[error(transparent)]
+    Scenario(#[from] ScenarioError),
+    /// The state doesn't fit the scenario, or float32.
+    #[error("{0}")]
+    State(String),
+    /// More was asked for than the adapter holds. Nothing was allocated or changed.
+    #[error("{wanted} {what} are more than this adapter holds; its maximum is {max}")]
+    #[non_exhaustive]
+    TooMany {
+        /// What there are too many of.
+        what: &'static str,
+        /// How many were asked for.
+        wanted: u64,
+        /// How many would fit.
+        max: u64,
+    },
+    /// The driver ended a loop early, so the last steps are wrong.
+    #[error(
+        "the driver cut a shader's loop short, as older lavapipe does after 65,535 turns, so the result would be wrong; \
+         use a newer driver (`scripts/run` installs one), or a neighbour_budget from 1 to 8192"
+    )]
+    LoopCutShort,
+    /// The GPU failed.
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+}
+
+pub(crate) fn require_at_most(what: &'static str, wanted: u64, max: u64) -> Result<(), Error> {
+    if wanted <= max { Ok(()) } else { Err(Error::TooMany { what, wanted, max }) }
+}

@@ -1,0 +1,148 @@
+//! Each pass's shader, specialised to the structure of a scenario so that a flock pays only for the rules it has.
+//!
+//! A variant of a rule reaches WGSL as the constant of its own name in capitals.
+
+use std::fmt::Debug;
+
+use crate::{
+    gpu::{Source, wgsl},
+    scenario::{AlignmentMode, CohesionMode, Excludes, Falloff, Scenario},
+};
+
+/// Up to this many boids, every cell is ordered by comparing all pairs and no merging is dispatched.
+pub(super) const SMALL_FLOCK: u64 = 512;
+/// The runs that merging starts from in larger flocks.
+pub(super) const RUN: u32 = 64;
+/// The lengths that the list of nearest boids comes in.
+const SHORTLISTS: [u32; 4] = [1, 4, 8, 16];
+
+/// The types and geometry of a world, which every shader that reads boids starts from.
+pub(crate) fn space(scenario: &Scenario) -> Source {
+    Source::default()
+        .with(if scenario.dimensions() == 2 { wgsl!["shared/2d"] } else { wgsl!["shared/3d"] })
+        .with(wgsl!["shared/dispatch", "shared/types", "shared/space"])
+        .constant("EDGES", capitals(scenario.world.edges))
+}
+
+pub(super) struct Sources<'a> {
+    pub scenario: &'a Scenario,
+    pub count_candidates: bool,
+}
+
+impl Sources<'_> {
+    pub fn sort(&self, pass: &[&'static str]) -> Source {
+        let run = if self.scenario.total_count() <= SMALL_FLOCK { SMALL_FLOCK as u32 } else { RUN };
+        space(self.scenario)
+            .with(wgsl!["grid/cells", "grid/sort"])
+            .with(pass)
+            .constant("SPECIES_COUNT", unsigned(self.scenario.species.len()))
+            .constant("RUN", unsigned(run))
+    }
+
+    pub fn bound(&self) -> Source {
+        space(self.scenario).with(wgsl!["grid/bound"])
+    }
+
+    pub fn flock(&self, index: usize) -> Source {
+        let species = &self.scenario.species[index];
+        let (vision, separation) = (species.vision.as_ref(), species.separation.as_ref());
+        let nearest = vision.map_or(0, |vision| vision.nearest);
+        self.search()
+            .with(wgsl!["step/push", "step/nearest", "step/flock"])
+            .constant("FLOCKS_WITH", unsigned(self.scenario.flock_mask(index)))
+            .constant("SEEKS_NEAREST", nearest > 0)
+            .constant(
+                "SHORTLIST",
+                unsigned(SHORTLISTS.into_iter().find(|&length| length >= nearest).unwrap_or(nearest)),
+            )
+            .constant("HAS_BLIND_ANGLE", vision.is_some_and(|vision| vision.angle < 360.0))
+            .constant("SEPARATES", separation.is_some())
+            .constant("AVERAGES", separation.is_some_and(|separation| separation.average))
+            .constant(
+                "SEPARATION_FALLOFF",
+                capitals(separation.map_or(Falloff::Linear, |separation| separation.falloff)),
+            )
+            .constant(
+                "EXCLUDES",
+                format!("EXCLUDE_{}", capitals(separation.map_or(Excludes::None, |separation| separation.excludes))),
+            )
+            .constant("ALIGNS", species.alignment.is_some())
+            .constant(
+                "ALIGNMENT_MODE",
+                capitals(species.alignment.as_ref().map_or(AlignmentMode::Match, |alignment| alignment.mode)),
+            )
+            .constant(
+                "COHESION_MODE",
+                capitals(species.cohesion.as_ref().map_or(CohesionMode::Mean, |cohesion| cohesion.mode)),
+            )
+    }
+
+    /// `None` here and below: the species has no such pass.
+    pub fn flee(&self, index: usize) -> Option<Source> {
+        let flee = self.scenario.species[index].flee.as_ref()?;
+        let source = self.search().with(wgsl!["step/push", "step/flee"]);
+        Some(
+            source
+                .constant("FLEES", unsigned(self.scenario.species_mask(&flee.from)))
+                .constant("FLEE_FALLOFF", capitals(flee.falloff)),
+        )
+    }
+
+    pub fn catch(&self, index: usize) -> Option<Source> {
+        let hunters = self.hunters_of(index);
+        (hunters != 0)
+            .then(|| self.search().with(wgsl!["shared/log", "step/catch"]).constant("HUNTERS", unsigned(hunters)))
+    }
+
+    pub fn notice(&self, index: usize) -> Option<Source> {
+        Some(
+            self.foraging(index, wgsl!["grid/cells", "grid/walk", "step/notice"])?.constant("SPECIES", unsigned(index)),
+        )
+    }
+
+    pub fn foraging(&self, index: usize, pass: &[&'static str]) -> Option<Source> {
+        self.scenario.species[index].forage.as_ref().map(|_| self.rule().with(wgsl!["step/worms"]).with(pass))
+    }
+
+    pub fn advance(&self, index: usize) -> Source {
+        let species = &self.scenario.species[index];
+        self.rule()
+            .with(wgsl!["shared/solid", "step/push", "step/obstacles", "step/advance"])
+            .constant("SPECIES", unsigned(index))
+            .constant("WANDERS", species.wander.is_some())
+            .constant("LIMITS_TURN", species.max_turn.is_some_and(|turn| turn * self.scenario.dt < 180.0))
+            .constant("HAS_NOISE", species.noise > 0.0)
+            .constant("HAS_OBSTACLES", !self.scenario.obstacles.is_empty())
+            .constant("IS_HUNTED", self.hunters_of(index) != 0)
+    }
+
+    pub fn settle(&self) -> Source {
+        self.tallying().with(wgsl!["shared/log", "step/worms", "step/settle"])
+    }
+
+    fn tallying(&self) -> Source {
+        space(self.scenario).with(wgsl!["shared/tally"]).constant("COUNT_CANDIDATES", self.count_candidates)
+    }
+
+    fn rule(&self) -> Source {
+        self.tallying().with(wgsl!["shared/random", "step/boid"])
+    }
+
+    fn search(&self) -> Source {
+        self.rule().with(wgsl!["grid/cells", "grid/walk", "step/within"])
+    }
+
+    fn hunters_of(&self, prey: usize) -> u32 {
+        let hunters =
+            (0..self.scenario.species.len()).filter(|&hunter| self.scenario.catch_radius(hunter, prey).is_some());
+        hunters.fold(0, |mask, hunter| mask | 1 << hunter)
+    }
+}
+
+fn capitals(variant: impl Debug) -> String {
+    format!("{variant:?}").to_uppercase()
+}
+
+fn unsigned(number: impl std::fmt::Display) -> String {
+    format!("{number}u")
+}

@@ -1,0 +1,128 @@
+//! The few numbers that come back from the GPU while it runs.
+
+use glam::{Vec3, Vec4};
+
+use super::{
+    Error, Simulation,
+    records::{NEIGHBOUR_BITS, Report, SAMPLED, Tally, from_words},
+};
+use crate::gpu::Readback;
+
+/// How a simulation is doing.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Status {
+    /// How many steps had been taken.
+    pub step: u64,
+    /// How many boids looked at only a sample of their crowd in the last step.
+    pub sampled: u32,
+    /// The most that did in any one step.
+    pub most_sampled: u32,
+    /// How many worms have been eaten.
+    pub worms_eaten: u64,
+    /// How many boids have been caught.
+    pub catches: u64,
+    /// The last step of the boid named to [`Simulation::inspect`].
+    pub inspection: Option<Inspection>,
+    loop_was_cut: bool,
+}
+
+impl Status {
+    /// Whether the steps so far can be trusted.
+    ///
+    /// # Errors
+    /// If the driver cut a shader's loop short.
+    pub fn check(&self) -> Result<(), Error> {
+        if self.loop_was_cut { Err(Error::LoopCutShort) } else { Ok(()) }
+    }
+}
+
+/// One boid after a step, and why it moved as it did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Inspection {
+    /// Its id.
+    pub id: u32,
+    /// Its species' place in the scenario.
+    pub species: usize,
+    /// Where it is.
+    pub position: Vec3,
+    /// How it moves.
+    pub velocity: Vec3,
+    /// How many neighbours it had.
+    pub neighbours: u32,
+    /// Whether it looked at only a sample of them.
+    pub sampled: bool,
+    /// How many worms it has eaten and boids it has caught.
+    pub fed: u32,
+    /// What each rule added to its acceleration.
+    pub forces: Forces,
+}
+
+/// What each rule added to a boid's acceleration.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are named after the rules")]
+pub struct Forces {
+    pub separation: Vec3,
+    pub alignment: Vec3,
+    pub cohesion: Vec3,
+    pub flee: Vec3,
+    pub forage: Vec3,
+    pub pointer: Vec3,
+    /// Cruise and drag.
+    pub pace: Vec3,
+    /// Walls, centre pull, wind and obstacles.
+    pub surroundings: Vec3,
+}
+
+impl From<Report> for Inspection {
+    fn from(report: Report) -> Self {
+        let [separation, alignment, cohesion, flee, forage, pointer, pace, surroundings] =
+            report.forces.map(Vec4::truncate);
+        Self {
+            id: report.id,
+            species: report.species as usize,
+            position: report.new_position,
+            velocity: report.new_velocity,
+            neighbours: report.senses & NEIGHBOUR_BITS,
+            sampled: report.senses & SAMPLED != 0,
+            fed: report.fed,
+            forces: Forces { separation, alignment, cohesion, flee, forage, pointer, pace, surroundings },
+        }
+    }
+}
+
+impl Simulation {
+    /// Asks for the counters as they are after the steps submitted so far.
+    pub fn read_status(&self) -> Readback<Status> {
+        let (step, inspected) = (self.step, self.inspected);
+        self.read_tally(move |tally| Status {
+            step,
+            sampled: tally.sampled,
+            most_sampled: tally.most_sampled,
+            worms_eaten: from_words(tally.worms_eaten),
+            catches: from_words(tally.catches),
+            inspection: (tally.report.is_filled != 0 && Some(tally.report.id) == inspected)
+                .then(|| tally.report.into()),
+            loop_was_cut: tally.loop_was_cut != 0,
+        })
+    }
+
+    /// Has each step from now on report on the boid with this id.
+    pub fn inspect(&mut self, id: Option<u32>) {
+        self.inspected = id;
+    }
+
+    /// The id that was named to [`Simulation::inspect`].
+    pub fn inspected(&self) -> Option<u32> {
+        self.inspected
+    }
+
+    pub(super) fn read_tally<T>(&self, decode: impl FnOnce(Tally) -> T + 'static) -> Readback<T> {
+        let parts = [(&self.buffers.tally, size_of::<Tally>() as u64)];
+        self.gpu.read(self.gpu.encoder("Simulation::read_tally"), &parts, |bytes| {
+            decode(bytemuck::pod_read_unaligned(bytes[0]))
+        })
+    }
+}

@@ -1,0 +1,223 @@
+//! A whole [`State`] to the GPU and back.
+
+use glam::Vec3;
+
+use super::{
+    Error, FlockBuffers, Simulation,
+    buffers::Buffers,
+    check_fits, largest_buffer, max_boids,
+    plan::Plan,
+    records::{self, Memory, NEIGHBOUR_BITS, Tally, from_words, words},
+    require_at_most,
+    roster::Roster,
+    worms::{NUMBER_BITS, Schedule, TARGETED},
+};
+use crate::{
+    gpu::{Gpu, Readback},
+    scenario::{Edges, Scenario},
+    state::{Boid, LARGEST_COORDINATE, State, Worm},
+};
+
+/// Boids go up this many at a time, so that a large flock is never staged whole.
+const UPLOAD_CHUNK: usize = 1 << 20;
+
+impl Simulation {
+    /// Goes on from `state`, which decides the counts.
+    ///
+    /// # Errors
+    /// If the scenario is not valid, the state doesn't fit it, or they are too large for the adapter.
+    pub fn from_state(gpu: &Gpu, scenario: &Scenario, state: &State) -> Result<Self, Error> {
+        check_state(scenario, state)?;
+        let roster = Roster::new(scenario.species.len(), &state.boids);
+        let mut scenario = scenario.clone();
+        scenario.species.values_mut().enumerate().for_each(|(index, species)| species.count = roster.count(index));
+        check_fits(gpu, &scenario)?;
+        check_resolution(&scenario, state)?;
+        let limits = gpu.device().limits();
+        require_at_most("ids", roster.id_limit().into(), max_boids(&limits).into())?;
+        require_at_most(
+            "worms at once",
+            state.worms.len() as u64,
+            largest_buffer(&limits) / size_of::<records::Worm>() as u64,
+        )?;
+
+        let flock = FlockBuffers::new(gpu, scenario.dimensions(), scenario.total_count(), roster.id_limit());
+        let buffers = Buffers::new(gpu, flock, state.worms.len() as u32);
+        upload(gpu, &scenario, state, &buffers, roster.id_limit());
+        let plan = Plan::new(gpu, &scenario, &buffers, false);
+        gpu.check()?;
+        let (worms, inspected) = (Schedule::new(&scenario, state), scenario.look.inspect);
+        Ok(Self {
+            gpu: gpu.clone(),
+            scenario,
+            step: state.step,
+            roster,
+            buffers,
+            plan,
+            worms,
+            journal: None,
+            push: None,
+            inspected,
+        })
+    }
+
+    /// Asks for the whole state as it is after the steps submitted so far.
+    pub fn read_state(&self) -> Readback<State> {
+        let (flock, count) = (&self.buffers.flock, self.scenario.total_count());
+        let parts = [
+            (&flock.positions, count * flock.stride),
+            (&flock.velocities, count * flock.stride),
+            (&flock.ids, count * 4),
+            (&flock.senses, count * 4),
+            (&flock.memories, flock.memories.size()),
+            (&self.buffers.worms, self.buffers.worms.size()),
+            (&self.buffers.tally, size_of::<Tally>() as u64),
+        ];
+        let (step, schedule, stride) = (self.step, self.worms.clone(), flock.stride as usize);
+        let (slots, dimensions): (Vec<_>, _) = (self.slots().collect(), self.scenario.dimensions());
+        self.gpu.read(self.gpu.encoder("Simulation::read_state"), &parts, move |bytes| {
+            let [positions, velocities, ids, senses, memories, ring, tally] = std::array::from_fn(|part| bytes[part]);
+            let (worms, index_of_number) = live_worms(&schedule, ring);
+            let vector = |bytes: &[u8], slot: usize| {
+                Vec3::from_array(
+                    [0, 1, 2].map(|axis| if axis < dimensions { element(&bytes[slot * stride..], axis) } else { 0.0 }),
+                )
+            };
+            let boid = |species, slot| {
+                let id: u32 = element(ids, slot);
+                let memory: Memory = element(memories, id as usize);
+                let target = index_of_number.get((memory.worm.wrapping_sub(schedule.first) & NUMBER_BITS) as usize);
+                Boid {
+                    neighbours: element::<u32>(senses, slot) & NEIGHBOUR_BITS,
+                    fed: memory.fed,
+                    target: target.copied().flatten().filter(|_| memory.worm != 0),
+                    ..Boid::new(id, species, vector(positions, slot), vector(velocities, slot))
+                }
+            };
+            let mut boids = Vec::with_capacity(count as usize);
+            for (species, slots) in slots.into_iter().enumerate() {
+                boids.extend(slots.map(|slot| boid(species, slot as usize)));
+            }
+            boids.sort_unstable_by_key(|boid| boid.id);
+            let tally: Tally = element(tally, 0);
+            let (worms_eaten, catches) = (from_words(tally.worms_eaten), from_words(tally.catches));
+            State { step, boids, worms, unplanned_worms: schedule.unplanned, worms_eaten, catches }
+        })
+    }
+}
+
+fn element<T: bytemuck::Pod>(bytes: &[u8], index: usize) -> T {
+    bytemuck::pod_read_unaligned(&bytes[index * size_of::<T>()..][..size_of::<T>()])
+}
+
+/// The worms that are out, and for each number from the schedule's first on its index among them.
+fn live_worms(schedule: &Schedule, ring: &[u8]) -> (Vec<Worm>, Vec<Option<u32>>) {
+    let capacity = ring.len() / size_of::<records::Worm>();
+    let mut worms = Vec::new();
+    let keep = |(age_rank, popped_up): (usize, u64)| {
+        let record: records::Worm = element(ring, (schedule.first as usize).wrapping_add(age_rank) % capacity);
+        (record.eaten == 0).then(|| {
+            worms.push(Worm { id: from_words(record.id), position: record.position, popped_up });
+            worms.len() as u32 - 1
+        })
+    };
+    let indices = schedule.popped_up().enumerate().map(keep).collect();
+    (worms, indices)
+}
+
+fn upload(gpu: &Gpu, scenario: &Scenario, state: &State, buffers: &Buffers, id_limit: u32) {
+    let mut slot = 0;
+    for species in 0..scenario.species.len() {
+        for chunk in state.boids.chunks(UPLOAD_CHUNK) {
+            let boids: Vec<Boid> =
+                chunk.iter().filter(|boid| boid.species == species).map(|boid| in_world(scenario, *boid)).collect();
+            buffers.flock.write(gpu, slot, &boids);
+            gpu.queue().submit([]);
+            slot += boids.len() as u64;
+        }
+    }
+    if state.boids.iter().any(|boid| boid.fed > 0 || boid.target.is_some()) {
+        let mut memories = vec![Memory::default(); id_limit as usize];
+        for boid in &state.boids {
+            memories[boid.id as usize] =
+                Memory { fed: boid.fed, worm: boid.target.map_or(0, |index| TARGETED | index) };
+        }
+        gpu.write(&buffers.flock.memories, 0, &memories);
+    }
+    gpu.write(&buffers.worms, 0, &state.worms.iter().map(records::Worm::from).collect::<Vec<_>>());
+    gpu.write(
+        &buffers.tally,
+        0,
+        &[Tally { worms_eaten: words(state.worms_eaten), catches: words(state.catches), ..Tally::default() }],
+    );
+    let mut encoder = gpu.encoder("Simulation::from_state");
+    buffers.flock.forget_last_step(&mut encoder);
+    gpu.queue().submit([encoder.finish()]);
+}
+
+/// The shortest offset across a seam is only found between positions inside the world.
+pub(super) fn in_world(scenario: &Scenario, mut boid: Boid) -> Boid {
+    if scenario.world.edges == Edges::Wrap {
+        for (axis, &side) in scenario.world.size.iter().enumerate() {
+            // Just below zero, the first remainder rounds to `side` itself.
+            boid.position[axis] = boid.position[axis].rem_euclid(side as f32) % side as f32;
+        }
+    }
+    boid
+}
+
+fn check_state(scenario: &Scenario, state: &State) -> Result<(), Error> {
+    let is_sound = |vector: Vec3| vector.abs().cmple(Vec3::splat(LARGEST_COORDINATE)).all();
+    let fault = |boid: &Boid| match boid {
+        _ if boid.id >= NEIGHBOUR_BITS || boid.neighbours > NEIGHBOUR_BITS => {
+            Some("its id or neighbours are beyond any flock's size")
+        }
+        _ if boid.species >= scenario.species.len() => Some("its species is not in the scenario"),
+        _ if !is_sound(boid.position) || !is_sound(boid.velocity) => {
+            Some("its position and velocity must be within ±1e15")
+        }
+        _ if boid.target.is_some_and(|index| index as usize >= state.worms.len()) => {
+            Some("its target is not among the worms")
+        }
+        _ => None,
+    };
+    if let Some((id, fault)) = state.boids.iter().find_map(|boid| Some((boid.id, fault(boid)?))) {
+        return Err(Error::State(format!("boid {id}: {fault}")));
+    }
+    if !state.boids.is_sorted_by(|a, b| a.id < b.id) {
+        return Err(Error::State("boids must be in id order, each id once".to_owned()));
+    }
+    let worms_are_sound = state.worms.iter().all(|worm| is_sound(worm.position) && worm.popped_up < state.step);
+    if !worms_are_sound || !state.worms.is_sorted_by_key(|worm| worm.popped_up) {
+        return Err(Error::State("worms must be within ±1e15, in the order in which they popped up".to_owned()));
+    }
+    if [state.step, state.unplanned_worms].into_iter().any(|count| count > u64::MAX / 2) {
+        return Err(Error::State("the step or the count of worms is beyond any run".to_owned()));
+    }
+    Ok(())
+}
+
+/// Refuses a start so far out that a step would be lost in rounding, and the boids would stand still.
+fn check_resolution(scenario: &Scenario, state: &State) -> Result<(), Error> {
+    for (index, (name, species)) in scenario.species.iter().enumerate().filter(|_| state.step == 0) {
+        let members = state.boids.iter().filter(|boid| boid.species == index);
+        let (farthest, speeds) = members.fold((0.0, 0.0), |(farthest, speeds): (f32, f64), boid| {
+            (
+                farthest.max(in_world(scenario, *boid).position.abs().max_element()),
+                speeds + f64::from(boid.velocity.length()),
+            )
+        });
+        let speed = (speeds / f64::from(species.count.max(1)))
+            .max(species.speed.min)
+            .min(species.speed.max.unwrap_or(f64::MAX));
+        let speed = speed.max(species.cruise.as_ref().map_or(0.0, |cruise| cruise.speed));
+        let (stride, spacing) = ((speed * scenario.dt) as f32, farthest.next_up() - farthest);
+        if stride > 0.0 && stride < spacing {
+            return Err(Error::State(format!(
+                "species.{name} is beyond float32: a step of {stride} is lost at coordinate {farthest}, where numbers are \
+                 {spacing} apart; start nearer the origin, or raise the speed or dt"
+            )));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! Boids, worms and events as plain data, and the seeded start.
+
+mod columns;
+mod event;
+mod random;
+mod start;
+mod table;
+
+pub use event::Event;
+pub use table::StateError;
+
+pub(crate) use random::{Purpose, Random};
+pub(crate) use start::Starter;
+pub(crate) use table::LARGEST_COORDINATE;
+
+use glam::Vec3;
+
+use crate::scenario::Scenario;
+
+/// Everything that the next step depends on, besides the scenario.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct State {
+    /// How many steps have been taken.
+    pub step: u64,
+    /// The boids, in id order.
+    pub boids: Vec<Boid>,
+    /// The worms that are out, in the order in which they popped up.
+    pub worms: Vec<Worm>,
+    /// How many worms have popped up besides the planned ones.
+    pub unplanned_worms: u64,
+    /// How many worms have been eaten.
+    pub worms_eaten: u64,
+    /// How many boids have been caught.
+    pub catches: u64,
+}
+
+/// One boid. In 2D, z is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Boid {
+    /// Its id, which it keeps for life.
+    pub id: u32,
+    /// Its species' place in the scenario.
+    pub species: usize,
+    /// Where it is.
+    pub position: Vec3,
+    /// How it moves.
+    pub velocity: Vec3,
+    /// How many neighbours it had in the last step.
+    pub neighbours: u32,
+    /// How many worms it has eaten and boids it has caught.
+    pub fed: u32,
+    /// The worm that it is going for, as an index into [`State::worms`].
+    pub target: Option<u32>,
+}
+
+impl Boid {
+    /// A boid that is unfed and has no target.
+    pub fn new(id: u32, species: usize, position: Vec3, velocity: Vec3) -> Self {
+        Self { id, species, position, velocity, ..Self::default() }
+    }
+}
+
+/// A worm that is out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Worm {
+    /// Its id.
+    pub id: u64,
+    /// Where it is.
+    pub position: Vec3,
+    /// The step at which it popped up.
+    pub popped_up: u64,
+}
+
+impl State {
+    /// The seeded start of a valid scenario.
+    pub fn start(scenario: &Scenario) -> Self {
+        let mut boids = Vec::with_capacity(scenario.total_count() as usize);
+        for (index, species) in scenario.species.values().enumerate() {
+            let (starter, first_id) = (Starter::new(scenario, index), boids.len() as u32);
+            boids.extend((0..species.count).map(|rank| starter.boid(first_id + rank, rank)));
+        }
+        Self::from_boids(boids)
+    }
+
+    /// These boids at step 0, with no worms.
+    pub fn from_boids(mut boids: Vec<Boid>) -> Self {
+        boids.sort_by_key(|boid| boid.id);
+        Self { boids, ..Self::default() }
+    }
+}

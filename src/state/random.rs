@@ -1,0 +1,49 @@
+//! Random numbers on the CPU. Each is a hash of the seed, a purpose and an index, so none depends on another.
+
+use glam::Vec3;
+
+/// Keeps apart the streams of one seed. Stored runs depend on these numbers.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Position = 1,
+    Heading = 2,
+    Worm = 3,
+    /// The key from which shaders draw during one step.
+    Step = 4,
+    /// The key from which shaders draw what a boid keeps for life.
+    Temperament = 5,
+}
+
+/// A SplitMix64 stream (Steele, Lea and Flood, 2014).
+pub(crate) struct Random(u64);
+
+impl Random {
+    pub fn new(seed: u64, purpose: Purpose, index: u64) -> Self {
+        let stream = Self(Self(seed).bits() ^ purpose as u64).bits();
+        Self(Self(stream ^ index).bits())
+    }
+
+    pub fn bits(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ (mixed >> 31)
+    }
+
+    /// Uniform in the unit square or cube.
+    pub fn in_cube(&mut self, dimensions: usize) -> Vec3 {
+        let mut fraction = || (self.bits() >> 40) as f32 / (1 << 24) as f32;
+        Vec3::from_array([0, 1, 2].map(|axis| if axis < dimensions { fraction() } else { 0.0 }))
+    }
+
+    /// Uniform in the unit disc or ball, less its centre. Rejection needs no sine, whose last bit differs between platforms.
+    pub fn in_ball(&mut self, dimensions: usize) -> Vec3 {
+        let corner = Vec3::new(1.0, 1.0, (dimensions - 2) as f32);
+        loop {
+            let point = 2.0 * self.in_cube(dimensions) - corner;
+            if (1e-6..1.0).contains(&point.length_squared()) {
+                return point;
+            }
+        }
+    }
+}

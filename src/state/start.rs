@@ -1,0 +1,66 @@
+//! Where boids start, and how fast.
+
+use glam::Vec3;
+
+use super::{Boid, Purpose, Random};
+use crate::scenario::{Scenario, Solid, Start, Vector};
+
+/// How often a place inside an obstacle is drawn again. The first step moves out whoever is left.
+const TRIES: usize = 16;
+/// How far headings stray from a shared one, as a share of its length.
+const HEADING_SPREAD: f32 = 0.5;
+
+/// Makes the members of one species.
+pub(crate) struct Starter<'a> {
+    species: usize,
+    start: Option<&'a Start>,
+    seed: u64,
+    dimensions: usize,
+    world: Vec3,
+    speed: f32,
+    obstacles: Vec<Solid>,
+}
+
+impl<'a> Starter<'a> {
+    pub fn new(scenario: &'a Scenario, species: usize) -> Self {
+        let scale = scenario.scale(species);
+        Self {
+            species,
+            start: scenario.species[species].start.as_ref(),
+            seed: scenario.seed.bits(),
+            dimensions: scenario.dimensions(),
+            world: scenario.world.size.to_vec3(),
+            speed: scenario.species[species].usual_speed().unwrap_or(scale.length / scale.time) as f32,
+            obstacles: scenario.obstacles.iter().map(|obstacle| obstacle.solid()).collect(),
+        }
+    }
+
+    /// The boid with this id, which is the species' `rank`th.
+    pub fn boid(&self, id: u32, rank: u32) -> Boid {
+        let along = |first: &Vector, step: &Vector| (first.to_dvec3() + step.to_dvec3() * f64::from(rank)).as_vec3();
+        let (position, velocity) = match self.start.and_then(|start| start.line.as_ref()) {
+            Some(line) => (along(&line.position, &line.position_step), along(&line.velocity, &line.velocity_step)),
+            None => (self.position(id), self.velocity(id)),
+        };
+        Boid::new(id, self.species, position, velocity)
+    }
+
+    pub fn velocity(&self, id: u32) -> Vec3 {
+        let direction = Random::new(self.seed, Purpose::Heading, id.into()).in_ball(self.dimensions).normalize();
+        let shared = self.start.and_then(|start| start.heading.as_ref()).map_or(Vec3::ZERO, Vector::to_vec3);
+        (shared.normalize_or_zero() + HEADING_SPREAD * direction).normalize() * self.speed
+    }
+
+    fn position(&self, id: u32) -> Vec3 {
+        let mut random = Random::new(self.seed, Purpose::Position, id.into());
+        let mut draw = || match self.start {
+            Some(Start { centre, size: Some(size), .. }) => {
+                let centre = centre.as_ref().map_or(self.world / 2.0, Vector::to_vec3);
+                centre + random.in_ball(self.dimensions) * size.to_vec3() / 2.0
+            }
+            _ => random.in_cube(self.dimensions) * self.world,
+        };
+        let is_free = |place: &Vec3| self.obstacles.iter().all(|solid| solid.distance(*place) > 0.0);
+        (0..TRIES).map(|_| draw()).find(is_free).unwrap_or_else(draw)
+    }
+}
