@@ -1,0 +1,126 @@
+//! What many tests share.
+
+use std::{
+    path::{Path, PathBuf},
+    process::{Command, Output},
+    sync::LazyLock,
+};
+
+use murmuration::{Gpu, Scenario, Simulation, State, glam::Vec3, state::Boid, wgpu};
+
+/// A device with WebGPU's default limits. Without an adapter, tests fail.
+pub fn gpu() -> Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| gpu_with(wgpu::Limits::defaults()));
+    GPU.clone()
+}
+
+/// wgpu's own error handler stays, so a wrong call panics.
+pub fn gpu_with(required_limits: wgpu::Limits) -> Gpu {
+    let flags = wgpu::InstanceFlags::empty();
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        flags,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
+        .expect("the tests need an adapter: use scripts/test");
+    let (device, queue) =
+        pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() }))
+            .unwrap();
+    Gpu::from_device(device, queue)
+}
+
+pub fn scenario(text: &str) -> Scenario {
+    Scenario::from_toml(text, "test").unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Each change is `key=value`.
+pub fn changed(scenario: &Scenario, changes: &[&str]) -> Scenario {
+    scenario
+        .with(&changes.iter().map(|change| change.parse().unwrap()).collect::<Vec<_>>())
+        .unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Boids of the first species in a plane, as x, y, vx, vy.
+pub fn flat_state(boids: &[[f32; 4]]) -> State {
+    State::from_boids(
+        boids
+            .iter()
+            .zip(0..)
+            .map(|(&[x, y, vx, vy], id)| Boid::new(id, 0, Vec3::new(x, y, 0.0), Vec3::new(vx, vy, 0.0)))
+            .collect(),
+    )
+}
+
+pub fn state_of(simulation: &Simulation) -> State {
+    simulation.read_state().wait().unwrap()
+}
+
+pub fn run_from(scenario: &Scenario, state: &State, steps: u64) -> Simulation {
+    let mut simulation = Simulation::from_state(&gpu(), scenario, state).unwrap();
+    simulation.run(steps).unwrap();
+    simulation
+}
+
+pub fn run(scenario: &Scenario, steps: u64) -> Simulation {
+    run_from(scenario, &State::start(scenario), steps)
+}
+
+pub fn project_path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+/// An empty folder to run the program in.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Arguments are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_murmur"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    /// Runs the program, which must succeed, and gives its standard output.
+    pub fn murmur(&self, arguments: &str) -> String {
+        String::from_utf8(self.ending_with(0, arguments).stdout).unwrap()
+    }
+
+    /// Runs the program, which must end with `status`, and gives its messages.
+    pub fn messages(&self, status: i32, arguments: &str) -> String {
+        String::from_utf8(self.ending_with(status, arguments).stderr).unwrap()
+    }
+
+    fn ending_with(&self, status: i32, arguments: &str) -> Output {
+        let output = self.command(arguments).output().unwrap();
+        assert_eq!(
+            output.status.code(),
+            Some(status),
+            "murmur {arguments}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        output
+    }
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in: {text}");
+    }
+}
