@@ -53,7 +53,13 @@ impl Source {
 
     pub fn compile(&self, device: &wgpu::Device, label: &str) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Wgsl((self.constants.clone() + &self.files.concat()).into());
-        device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+        // wgpu would add a 64-bit counter to every loop, which slows the searches and stops unrolling.
+        let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+        // SAFETY: only this crate's shaders come here, and all their loops end. Bounds checks stay on.
+        #[expect(unsafe_code)]
+        unsafe {
+            device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label: Some(label), source }, checks)
+        }
     }
 
     /// The resources that the files declare, a line each. wgpu's own reflection would leave out

@@ -20,6 +20,17 @@ pub struct Expected {
     pub sensitivity: f64,
 }
 
+impl Expected {
+    /// Allows what float32 loses: 2e-6 of the terms' sizes, and a few of a coordinate's last digits.
+    pub fn compare(&self, scenario: &Scenario, got: &Boid) -> Result<(), String> {
+        let tolerance = 2e-6 * self.sensitivity;
+        let size = vector(&scenario.world.size).max(self.position.abs()).max_element();
+        let moved_right = offset(scenario, self.position, got.position.as_dvec3()).length() <= 2.0 * tolerance * scenario.dt + 4e-7 * size;
+        let is_right = self.captor.is_some() || (self.velocity.distance(got.velocity.as_dvec3()) <= tolerance && moved_right);
+        if is_right && self.neighbours == got.neighbours { Ok(()) } else { Err(format!("{got:?} is not {self:?}")) }
+    }
+}
+
 pub fn vector(vector: &Vector) -> DVec3 {
     DVec3::from_array([0, 1, 2].map(|axis| vector.get(axis).map_or(0.0, |&number| f64::from(number as f32))))
 }

@@ -1,0 +1,171 @@
+//! Times a step beside two baselines, and prints the tables of `docs/performance.md`.
+//!
+//! The binary holds all that it needs, so it can be carried to another machine. Its arguments name sections.
+
+mod checks;
+mod cpu_grid;
+mod jobs;
+mod plain_grid;
+mod race;
+#[path = "../../tests/all/reference.rs"]
+mod reference;
+mod rules;
+
+use anyhow::{Context, Result, bail};
+use murmuration::{Gpu, Scenario, Simulation, State, max_boids};
+
+use cpu_grid::CpuGrid;
+use jobs::{Copying, Drawing};
+use plain_grid::PlainGrid;
+use race::{Contender, race};
+use rules::Rules;
+
+const MILLION: u32 = 1_000_000;
+
+type Section = (&'static str, fn(&Gpu) -> Result<()>);
+const SECTIONS: [Section; 8] = [
+    ("checks", checks::engine),
+    ("200k", |gpu| against_baselines(gpu, 200_000)),
+    ("1M", |gpu| against_baselines(gpu, MILLION)),
+    ("busy", busy),
+    ("clumps", clumps),
+    ("counts", counts),
+    ("drawing", drawing),
+    ("small", small),
+];
+
+fn main() -> Result<()> {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if let Some(unknown) = wanted.iter().find(|name| SECTIONS.iter().all(|(known, _)| known != name)) {
+        bail!("unknown section `{unknown}`; expected some of {}", SECTIONS.map(|(name, _)| name).join(", "));
+    }
+    let gpu = Gpu::named(std::env::var("MURMUR_ADAPTER").ok().as_deref())?;
+    println!("Adapter: {}. CPU threads: {}.", gpu.description(), rayon::current_num_threads());
+    for (_, section) in SECTIONS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name)) {
+        println!();
+        section(&gpu)?;
+    }
+    Ok(())
+}
+
+fn scenario(name: &str, count: u32) -> Result<Scenario> {
+    macro_rules! texts {
+        ($($name:literal),*) => { [$(($name, include_str!(concat!("../scenarios/", $name, ".toml")))),*] };
+    }
+    let texts = texts!["sparse-2d", "dense-2d", "dense-3d", "nearest-3d", "busy-2d", "clumped-2d"];
+    let (_, text) = texts.into_iter().find(|(known, _)| *known == name).context("no such scenario")?;
+    Ok(Scenario::from_toml(text, name)?.scaled_to(count))
+}
+
+fn simulation(gpu: &Gpu, name: &str, count: u32) -> Result<Simulation> {
+    Ok(Simulation::new(gpu, &scenario(name, count)?)?)
+}
+
+const BASELINE_HEADER: &str = "| Scenario | Boids | Ours, ms | Plain grid, ms | Ratio | rayon, ms | Candidates a neighbour | Bytes a boid | Dispatches |
+|---|---|---|---|---|---|---|---|---|";
+
+fn against_baselines(gpu: &Gpu, count: u32) -> Result<()> {
+    println!("{BASELINE_HEADER}");
+    for (name, baseline) in [("sparse-2d", "sparse-2d"), ("dense-2d", "dense-2d"), ("dense-3d", "dense-3d"), ("nearest-3d", "dense-3d")] {
+        let baseline_scenario = scenario(baseline, count)?;
+        baseline_row(name, &baseline_scenario, &State::start(&baseline_scenario), simulation(gpu, name, count)?)?;
+    }
+    Ok(())
+}
+
+fn baseline_row(name: &str, baseline: &Scenario, state: &State, mut ours: Simulation) -> Result<()> {
+    let rules = Rules::of(baseline).context("a baseline needs a radius and the three rules")?;
+    let mut plain = PlainGrid::new(ours.gpu(), rules, state);
+    let mut cpu: Box<dyn Contender> = if rules.dimensions == 2 { Box::new(CpuGrid::<2>::new(rules, state)) } else { Box::new(CpuGrid::<3>::new(rules, state)) };
+    if ours.scenario() == baseline {
+        checks::baseline(&mut ours, [&mut plain, &mut *cpu])?;
+    }
+    let profile = Simulation::from_state(ours.gpu(), ours.scenario(), state)?.profile()?;
+    let [our_time, plain_time, cpu_time] = race([&mut ours, &mut plain, &mut *cpu])?;
+    println!(
+        "| {name} | {} | {} | {} | {:.2} | {} | {:.2} | {:.0} | {} |",
+        state.boids.len(),
+        brief(our_time),
+        brief(plain_time),
+        our_time / plain_time,
+        brief(cpu_time),
+        profile.candidates as f64 / profile.neighbours as f64,
+        ours.bytes() as f64 / state.boids.len() as f64,
+        profile.passes.iter().map(|pass| pass.dispatches).sum::<u32>(),
+    );
+    Ok(())
+}
+
+fn busy(gpu: &Gpu) -> Result<()> {
+    println!("| Boids | busy-2d from step 100, ms | sparse-2d, ms | Ratio |\n|---|---|---|---|");
+    for count in [200_000, MILLION] {
+        let mut busy = simulation(gpu, "busy-2d", count)?;
+        busy.run(100)?;
+        ratio_row(&count.to_string(), race([&mut busy, &mut simulation(gpu, "sparse-2d", count)?])?);
+    }
+    Ok(())
+}
+
+fn clumps(gpu: &Gpu) -> Result<()> {
+    let mut clumped = simulation(gpu, "clumped-2d", 100_000)?;
+    clumped.run(500)?;
+    println!("{BASELINE_HEADER}");
+    baseline_row("clumped-2d from step 500", &clumped.scenario().clone(), &clumped.read_state().wait()?, clumped)?;
+
+    // With no speed they stay at their point for every turn.
+    let at_rest = scenario("dense-2d", MILLION)?.with(&["species.boid.speed={ max = 0 }".parse()?])?;
+    let mut state = State::start(&at_rest);
+    state.boids.iter_mut().for_each(|boid| boid.position = at_rest.world.size.to_vec3() / 2.0);
+    println!("\n| Boids | All at one point, ms | dense-2d, ms | Ratio |\n|---|---|---|---|");
+    ratio_row("1000000", race([&mut Simulation::from_state(gpu, &at_rest, &state)?, &mut simulation(gpu, "dense-2d", MILLION)?])?);
+    Ok(())
+}
+
+/// The floor is the time that it takes to read and write positions and velocities once.
+fn counts(gpu: &Gpu) -> Result<()> {
+    let [copy] = race([&mut Copying::new(gpu)])?;
+    println!("A buffer copies at {:.1} GB/s.\n", Copying::BYTES as f64 / copy / 1e6);
+    println!("| sparse-2d, boids | Step, ms | Over a million's | Floor, ms | Bytes a boid |\n|---|---|---|---|---|");
+    let mut million = simulation(gpu, "sparse-2d", MILLION)?;
+    for count in [1000, 10_000, 100_000, MILLION, 8 * MILLION, 16 * MILLION, 100 * MILLION] {
+        if count <= max_boids(&gpu.device().limits()) {
+            let mut flock = simulation(gpu, "sparse-2d", count)?;
+            let time = if count < 100_000 { [race([&mut flock])?[0], race([&mut million])?[0]] } else { race([&mut flock, &mut million])? };
+            let (floor, bytes) = (copy * 16.0 * f64::from(count) / Copying::BYTES as f64, flock.bytes() as f64 / f64::from(count));
+            println!("| {count} | {} | {} | {} | {bytes:.0} |", brief(time[0]), brief(time[0] / time[1]), brief(floor));
+        }
+    }
+    Ok(())
+}
+
+fn drawing(gpu: &Gpu) -> Result<()> {
+    println!("| A million boids at 1080p | Frame, ms | sparse-2d step, ms | Ratio |\n|---|---|---|---|");
+    let mut step = simulation(gpu, "sparse-2d", MILLION)?;
+    for zoom in [1.0, 4.0, 7.0, 16.0, 64.0] {
+        let mut flock = simulation(gpu, "sparse-2d", MILLION)?;
+        flock.run(1)?;
+        ratio_row(&format!("zoom {zoom}"), race([&mut Drawing::new(flock, zoom, false), &mut step])?);
+    }
+    if max_boids(&gpu.device().limits()) >= 16 * MILLION {
+        let [both] = race([&mut Drawing::new(simulation(gpu, "sparse-2d", 16 * MILLION)?, 1.0, true)])?;
+        println!("\n16 million boids are stepped and drawn in {} ms.", brief(both));
+    }
+    Ok(())
+}
+
+fn small(gpu: &Gpu) -> Result<()> {
+    println!("| 400 boids | Steps a second |\n|---|---|");
+    for (name, scenario) in [("sparse-2d", scenario("sparse-2d", 400)?), ("vicsek", Scenario::preset("vicsek")?)] {
+        println!("| {name} | {:.0} |", 1e3 / race([&mut Simulation::new(gpu, &scenario)?])?[0]);
+    }
+    Ok(())
+}
+
+fn ratio_row(label: &str, [first, second]: [f64; 2]) {
+    println!("| {label} | {} | {} | {:.2} |", brief(first), brief(second), first / second);
+}
+
+/// To three digits.
+fn brief(number: f64) -> String {
+    format!("{number:.*}", (2.0 - number.log10().floor()).clamp(0.0, 6.0) as usize)
+}
