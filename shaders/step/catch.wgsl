@@ -11,8 +11,10 @@ struct Sums {
     captor: u32,
 }
 
-fn visit(boid: Boid, other: u32, offset: Vector, distance_squared: f32, sums: ptr<function, Sums>) {
-    (*sums).captor = max((*sums).captor, ~ids[other]);
+fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
+    if other.is_near {
+        (*sums).captor = max((*sums).captor, ~ids[other.slot]);
+    }
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

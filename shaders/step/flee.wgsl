@@ -11,13 +11,18 @@ struct Sums {
     alarm: u32,
 }
 
-fn visit(boid: Boid, other: u32, offset: Vector, distance_squared: f32, sums: ptr<function, Sums>) {
-    (*sums).alarm |= PREDATOR_IN_SIGHT | select(0u, PREDATOR_CLOSE, distance_squared < rules.close_radius * rules.close_radius);
-    if FLEE_FALLOFF != SIDESTEP {
-        (*sums).push += push_from_boid(FLEE_FALLOFF, boid, other, offset, rules.flee_radius);
+fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
+    if !other.is_near {
         return;
     }
-    let velocity = old_velocities[other];
+    let offset = other.offset;
+    let distance_squared = other.distance_squared;
+    (*sums).alarm |= PREDATOR_IN_SIGHT | select(0u, PREDATOR_CLOSE, distance_squared < rules.close_radius * rules.close_radius);
+    if FLEE_FALLOFF != SIDESTEP {
+        (*sums).push += push_from_boid(FLEE_FALLOFF, boid, other, rules.flee_radius, true);
+        return;
+    }
+    let velocity = old_velocities[other.slot];
     let path = unit(velocity);
     let aside = dot(offset, path) * path - offset;
     // Dead ahead, what is left of `aside` is rounding and has no direction.

@@ -34,21 +34,21 @@ fn in_view(boid: Boid, offset: Vector, distance_squared: f32) -> bool {
     return !HAS_BLIND_ANGLE || dot(offset, boid.heading) >= cos_half_view(boid) * sqrt(distance_squared);
 }
 
-fn visit(boid: Boid, other: u32, offset: Vector, distance_squared: f32, sums: ptr<function, Sums>) {
-    if !SEEKS_NEAREST && !in_view(boid, offset, distance_squared) {
-        return;
-    }
-    (*sums).neighbours++;
-    if SEPARATES && distance_squared < rules.separation_radius * rules.separation_radius {
-        (*sums).push += push_from_boid(SEPARATION_FALLOFF, boid, other, offset, rules.separation_radius);
-        if EXCLUDES != EXCLUDE_NONE {
-            (*sums).excluded++;
-            return;
-        }
-    }
-    (*sums).offset += offset;
+// Selects instead of branches: lanes seldom agree on who is a neighbour, so a branch would save nothing, and
+// it would make the read of the velocity wait for that of the position.
+fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
+    let is_neighbour = other.is_near & (SEEKS_NEAREST || in_view(boid, other.offset, other.distance_squared));
+    let is_close = SEPARATES & is_neighbour & (other.distance_squared < rules.separation_radius * rules.separation_radius);
+    let is_excluded = is_close & (EXCLUDES != EXCLUDE_NONE);
+    let counts = is_neighbour & !is_excluded;
+    (*sums).neighbours += u32(is_neighbour);
+    (*sums).excluded += u32(is_excluded);
+    (*sums).offset += select(Vector(), other.offset, counts);
     if ALIGNS {
-        (*sums).velocity += old_velocities[other];
+        (*sums).velocity += select(Vector(), old_velocities[other.slot], counts);
+    }
+    if SEPARATES {
+        (*sums).push += push_from_boid(SEPARATION_FALLOFF, boid, other, rules.separation_radius, is_close);
     }
 }
 
@@ -96,7 +96,8 @@ fn flock(thread: Thread) {
         for (var place = 0u; place < SHORTLIST; place++) {
             let other = nearest.slots[place];
             if other != NONE {
-                visit(boid, other, offset_to(boid.position, old_positions[other]), nearest.distances_squared[place], &sums);
+                let offset = offset_to(boid.position, old_positions[other]);
+                visit(boid, Candidate(other, offset, nearest.distances_squared[place], true), &sums);
             }
         }
         found.sums = sums;

@@ -22,13 +22,3 @@ fn push(falloff: u32, offset: Vector, radius: f32) -> Vector {
     }
     return -unit(offset) * strength(falloff, length(offset), radius);
 }
-
-// Away from the boid in slot `other`. Two at one point part in opposite directions.
-fn push_from_boid(falloff: u32, boid: Boid, other: u32, offset: Vector, radius: f32) -> Vector {
-    if dot(offset, offset) > TINY {
-        return push(falloff, offset, radius);
-    }
-    let other_id = ids[other];
-    let direction = random_direction(step.random_key, FOR_PARTING, min(boid.id, other_id), max(boid.id, other_id));
-    return direction * select(-1.0, 1.0, boid.id < other_id) * strength(falloff, 0.5 * radius, radius);
-}

@@ -1,5 +1,13 @@
 // Finds the boids within a radius. The pass supplies the type `Sums` and the function
-// `visit(boid, other slot, offset, squared distance, &sums)`.
+// `visit(boid, candidate, &sums)`.
+
+struct Candidate {
+    slot: u32,
+    offset: Vector,
+    distance_squared: f32,
+    // It is another boid, and within the radius.
+    is_near: bool,
+}
 
 struct Found {
     sums: Sums,
@@ -27,9 +35,7 @@ fn search_within(boid: Boid, species: u32, radius: f32) -> Found {
                     let other = slot_in(span, next);
                     let offset = offset_to(boid.position, old_positions[other]);
                     let distance_squared = dot(offset, offset);
-                    if distance_squared < radius * radius && other != boid.slot {
-                        visit(boid, other, offset, distance_squared, &sums);
-                    }
+                    visit(boid, Candidate(other, offset, distance_squared, (distance_squared < radius * radius) & (other != boid.slot)), &sums);
                 }
                 next -= count;
             }

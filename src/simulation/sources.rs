@@ -48,7 +48,7 @@ impl Sources<'_> {
         let (vision, separation) = (species.vision.as_ref(), species.separation.as_ref());
         let nearest = vision.map_or(0, |vision| vision.nearest);
         self.search()
-            .with(wgsl!["step/push", "step/nearest", "step/flock"])
+            .with(wgsl!["step/push", "step/part", "step/nearest", "step/flock"])
             .constant("FLOCKS_WITH", unsigned(self.scenario.flock_mask(index)))
             .constant("SEEKS_NEAREST", nearest > 0)
             .constant(
@@ -80,7 +80,7 @@ impl Sources<'_> {
     /// `None` here and below: the species has no such pass.
     pub fn flee(&self, index: usize) -> Option<Source> {
         let flee = self.scenario.species[index].flee.as_ref()?;
-        let source = self.search().with(wgsl!["step/push", "step/flee"]);
+        let source = self.search().with(wgsl!["step/push", "step/part", "step/flee"]);
         Some(
             source
                 .constant("FLEES", unsigned(self.scenario.species_mask(&flee.from)))
