@@ -1,0 +1,105 @@
+//! Each species' order parameters, reduced on the GPU so that only a few words come back.
+//!
+//! The sums are in fixed point, which makes them a function of the state alone: see `shaders/measure/exact.wgsl`.
+
+use glam::{DVec4, UVec2};
+
+use super::{
+    Simulation,
+    records::{Part, from_words},
+    space,
+};
+use crate::gpu::{Readback, gpu_struct, wgsl};
+
+const PASSES: [&str; 3] = ["measure_extent", "measure_motion", "measure_turning"];
+const LEAST_BOIDS_PER_THREAD: u32 = 16;
+const MOST_THREADS: u32 = 1 << 14;
+
+// As in `shaders/measure`.
+const ONE: f64 = (1 << 30) as f64;
+const HEADING_AND_SPEED: usize = 0;
+const NEIGHBOURS_AND_SAMPLED: usize = 4;
+const TURNING: usize = 8;
+
+/// How one species is moving. With no members, every field is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Metrics {
+    /// How many members it has.
+    pub count: u32,
+    /// The length of the mean unit velocity: 1 when all fly the same way.
+    pub polarisation: f32,
+    /// The length of the mean of unit(offset from the centre) × unit(velocity): 1 when all circle the centre.
+    /// In a wrapping world the centre is the circular mean.
+    pub milling: f32,
+    /// The mean speed.
+    pub mean_speed: f32,
+    /// The mean number of neighbours in the last step.
+    pub mean_neighbours: f32,
+    /// How many members looked at only a sample of their crowd in the last step.
+    pub sampled: u32,
+}
+
+gpu_struct!(Totals in "measure/measure" {
+    top_speed: f32,
+    farthest: f32,
+    low: [u32; 20],
+    high: [u32; 20],
+});
+
+impl Simulation {
+    /// Asks for each species' metrics, in the scenario's order, as they are after the steps submitted so far.
+    /// It reads each boid three times and changes nothing.
+    pub fn read_metrics(&self) -> Readback<Vec<Metrics>> {
+        let (gpu, size) = (&self.gpu, size_of::<Totals>() as u64);
+        let source = space(&self.scenario).with(wgsl!["measure/exact", "measure/measure"]);
+        let species: Vec<_> = self.slots().map(|slots| (slots, gpu.storage("Simulation::totals", size))).collect();
+
+        let mut encoder = gpu.encoder("Simulation::read_metrics");
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
+        for (slots, totals) in &species {
+            let part = gpu.uniform("Simulation::part", &Part { first: slots.start, end: slots.end, level: 0 });
+            let bindings = self.bindings().with("part", &part).with("totals", totals);
+            let threads = (slots.end - slots.start).div_ceil(LEAST_BOIDS_PER_THREAD).min(MOST_THREADS);
+            for name in PASSES {
+                gpu.dispatch(&source, name, &bindings, threads).record(&mut pass);
+            }
+        }
+        drop(pass);
+
+        let parts: Vec<_> = species.iter().map(|(_, totals)| (totals, size)).collect();
+        let counts: Vec<_> = species.iter().map(|(slots, _)| slots.end - slots.start).collect();
+        gpu.read(encoder, &parts, |parts| {
+            let metrics = |(bytes, count): (&&[u8], u32)| bytemuck::pod_read_unaligned::<Totals>(bytes).metrics(count);
+            parts.iter().zip(counts).map(metrics).collect()
+        })
+    }
+}
+
+impl Totals {
+    fn metrics(&self, count: u32) -> Metrics {
+        let members = f64::from(count.max(1));
+        let motion = self.sums(HEADING_AND_SPEED) / ONE / members;
+        let turning = self.sums(TURNING) / ONE / members;
+        let company = self.sums(NEIGHBOURS_AND_SAMPLED);
+        Metrics {
+            count,
+            // Unit vectors are so only to within rounding.
+            polarisation: motion.truncate().length().min(1.0) as f32,
+            milling: turning.length().min(1.0) as f32,
+            mean_speed: motion.w as f32 * power_above(self.top_speed),
+            mean_neighbours: (company.x / members) as f32,
+            sampled: company.y as u32,
+        }
+    }
+
+    fn sums(&self, place: usize) -> DVec4 {
+        let sum = |index: usize| from_words(UVec2::new(self.low[place + index], self.high[place + index]));
+        DVec4::from_array(std::array::from_fn(|index| sum(index).cast_signed() as f64))
+    }
+}
+
+/// The twin of `power_above` in `shaders/measure/exact.wgsl`.
+fn power_above(magnitude: f32) -> f32 {
+    f32::from_bits(((magnitude.to_bits() >> 23).max(32) + 1) << 23)
+}

@@ -1,0 +1,3 @@
+//! Measures, trajectories, checkpoints and sweeps.
+
+mod metrics;
