@@ -21,6 +21,8 @@ mod gpu;
 #[cfg(feature = "cli")]
 mod output;
 mod simulation;
+#[cfg(feature = "viewer")]
+mod viewer;
 
 pub use {glam, wgpu};
 

@@ -7,7 +7,9 @@ use crate::{Contender, reference, scenario};
 
 /// Holds each kind of search against the float64 reference, and a run against its own repeat.
 pub fn engine(gpu: &Gpu) -> Result<()> {
-    println!("| Check | Boids compared | Largest error in velocity, over speed | 50 steps repeat to the byte |\n|---|---|---|---|");
+    println!(
+        "| Check | Boids compared | Largest error in velocity, over speed | 50 steps repeat to the byte |\n|---|---|---|---|"
+    );
     let benches = ["sparse-2d", "dense-2d", "dense-3d", "nearest-3d"].map(|name| (name, scenario(name, 3000)));
     let presets = ["predators-3d", "nearest", "shy"].map(|name| (name, Scenario::preset(name).map_err(Into::into)));
     for (name, scenario) in benches.into_iter().chain(presets) {
@@ -24,7 +26,10 @@ pub fn engine(gpu: &Gpu) -> Result<()> {
             let expected = reference::step_boid(&scenario, &before, boid, None);
             if !expected.is_borderline {
                 expected.compare(&scenario, &got).map_err(|fault| anyhow::anyhow!("{name}: {fault}"))?;
-                (compared, worst) = (compared + 1, worst.max(expected.velocity.distance(got.velocity.as_dvec3()) / expected.velocity.length()));
+                (compared, worst) = (
+                    compared + 1,
+                    worst.max(expected.velocity.distance(got.velocity.as_dvec3()) / expected.velocity.length()),
+                );
             }
         }
         println!("| {name} | {compared} of {} | {worst:.1e} | yes |", before.boids.len());
@@ -42,7 +47,8 @@ pub fn baseline(ours: &mut dyn Contender, baselines: [&mut dyn Contender; 2]) ->
     };
     let expected = stepped(ours)?;
     for baseline in baselines {
-        let error = stepped(baseline)?.iter().zip(&expected).map(|(a, b)| f64::from(a - b).abs()).sum::<f64>() / expected.len() as f64;
+        let error = stepped(baseline)?.iter().zip(&expected).map(|(a, b)| f64::from(a - b).abs()).sum::<f64>()
+            / expected.len() as f64;
         ensure!(error < 2e-7, "a baseline's step differs from ours by {error:e} on average");
     }
     Ok(())

@@ -27,20 +27,31 @@ impl<const D: usize> CpuGrid<D> {
     pub fn new(rules: Rules, state: &State) -> Self {
         let axes = || std::array::from_fn(|_| vec![0.0; state.boids.len() + LANES]);
         let boids = state.boids.iter().map(|boid| [boid.position, boid.velocity]).collect();
-        Self { rules, boids, cells: Vec::new(), starts: vec![0; rules.cell_count() + 2], positions: axes(), velocities: axes() }
+        Self {
+            rules,
+            boids,
+            cells: Vec::new(),
+            starts: vec![0; rules.cell_count() + 2],
+            positions: axes(),
+            velocities: axes(),
+        }
     }
 
     /// The state is nearly sorted already, so one thread streams through it.
     fn sort(&mut self) {
         let rules = self.rules;
-        self.boids.par_iter().map(|[position, _]| index_of(rules, cell_of(rules, *position)) as u32).collect_into_vec(&mut self.cells);
+        self.boids
+            .par_iter()
+            .map(|[position, _]| index_of(rules, cell_of(rules, *position)) as u32)
+            .collect_into_vec(&mut self.cells);
         self.starts.fill(0);
         self.cells.iter().for_each(|&cell| self.starts[cell as usize + 2] += 1);
         (1..self.starts.len()).for_each(|cell| self.starts[cell] += self.starts[cell - 1]);
         for (&cell, [position, velocity]) in self.cells.iter().zip(&self.boids) {
             let slot = &mut self.starts[cell as usize + 1];
             for axis in 0..D {
-                (self.positions[axis][*slot as usize], self.velocities[axis][*slot as usize]) = (position[axis], velocity[axis]);
+                (self.positions[axis][*slot as usize], self.velocities[axis][*slot as usize]) =
+                    (position[axis], velocity[axis]);
             }
             *slot += 1;
         }
@@ -48,10 +59,12 @@ impl<const D: usize> CpuGrid<D> {
 
     fn steer(&self, slot: usize) -> [Vec3; 2] {
         let rules = self.rules;
-        let [position, mut velocity] = [&self.positions, &self.velocities].map(|axes| vector::<D>(|axis| axes[axis][slot]));
+        let [position, mut velocity] =
+            [&self.positions, &self.velocities].map(|axes| vector::<D>(|axis| axes[axis][slot]));
         let ([x, y, z], cells, depth) = (cell_of(rules, position), rules.cells as i32, D as i32 - 2);
         let across = i32::from(x == cells - 1) - i32::from(x == 0);
-        let mut sums = Sums { push: [Vec4::ZERO; D], offsets: [Vec4::ZERO; D], velocities: [Vec4::ZERO; D], count: Vec4::ZERO };
+        let mut sums =
+            Sums { push: [Vec4::ZERO; D], offsets: [Vec4::ZERO; D], velocities: [Vec4::ZERO; D], count: Vec4::ZERO };
         for z in z - depth..z + depth + 1 {
             for y in y - 1..y + 2 {
                 let [y_laps, z_laps] = [y, z].map(|cell| i32::from(cell >= cells) - i32::from(cell < 0));
@@ -67,8 +80,11 @@ impl<const D: usize> CpuGrid<D> {
         // The boid has counted itself, at offset zero.
         let neighbours = sums.count.element_sum() - 1.0;
         if neighbours > 0.0 {
-            let [push, offsets, velocities] = [sums.push, sums.offsets, sums.velocities].map(|sum| vector::<D>(|axis| sum[axis].element_sum()));
-            velocity += rules.alignment * ((velocities - velocity) / neighbours - velocity) + rules.cohesion * offsets / neighbours - rules.separation * push;
+            let [push, offsets, velocities] =
+                [sums.push, sums.offsets, sums.velocities].map(|sum| vector::<D>(|axis| sum[axis].element_sum()));
+            velocity += rules.alignment * ((velocities - velocity) / neighbours - velocity)
+                + rules.cohesion * offsets / neighbours
+                - rules.separation * push;
         }
         velocity = rules.speed * velocity.normalize();
         let wrap = |place: f32| place + rules.size * (f32::from(place < 0.0) - f32::from(place >= rules.size));
@@ -77,17 +93,21 @@ impl<const D: usize> CpuGrid<D> {
 
     #[inline(always)]
     fn add_cells(&self, sums: &mut Sums<D>, here: Vec3, first_cell: i32, last_cell: i32) {
-        let (mut first, end) = (self.starts[first_cell as usize] as usize, self.starts[last_cell as usize + 1] as usize);
+        let (mut first, end) =
+            (self.starts[first_cell as usize] as usize, self.starts[last_cell as usize + 1] as usize);
         while first < end {
-            let offsets: [Vec4; D] = std::array::from_fn(|axis| Vec4::from_slice(&self.positions[axis][first..first + LANES]) - here[axis]);
+            let offsets: [Vec4; D] =
+                std::array::from_fn(|axis| Vec4::from_slice(&self.positions[axis][first..first + LANES]) - here[axis]);
             let squared = offsets.iter().fold(Vec4::ZERO, |sum, offset| sum + *offset * *offset);
             let in_row = Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat((end - first) as u32 as f32));
-            let [seen, close] = [self.rules.radius, self.rules.separation_radius].map(|radius| in_row & squared.cmplt(Vec4::splat(radius * radius)));
+            let [seen, close] = [self.rules.radius, self.rules.separation_radius]
+                .map(|radius| in_row & squared.cmplt(Vec4::splat(radius * radius)));
             sums.count += Vec4::select(seen, Vec4::ONE, Vec4::ZERO);
             for (axis, offset) in offsets.into_iter().enumerate() {
                 sums.push[axis] += Vec4::select(close, offset, Vec4::ZERO);
                 sums.offsets[axis] += Vec4::select(seen, offset, Vec4::ZERO);
-                sums.velocities[axis] += Vec4::select(seen, Vec4::from_slice(&self.velocities[axis][first..first + LANES]), Vec4::ZERO);
+                sums.velocities[axis] +=
+                    Vec4::select(seen, Vec4::from_slice(&self.velocities[axis][first..first + LANES]), Vec4::ZERO);
             }
             first += LANES;
         }

@@ -33,7 +33,13 @@ impl Drawing {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
             view_formats: &[],
         });
-        Self { renderer: Renderer::new(gpu, format), simulation, steps, frame, target: texture.create_view(&Default::default()) }
+        Self {
+            renderer: Renderer::new(gpu, format),
+            simulation,
+            steps,
+            frame,
+            target: texture.create_view(&Default::default()),
+        }
     }
 }
 

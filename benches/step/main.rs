@@ -41,7 +41,9 @@ fn main() -> Result<()> {
     }
     let gpu = Gpu::named(std::env::var("MURMUR_ADAPTER").ok().as_deref())?;
     println!("Adapter: {}. CPU threads: {}.", gpu.description(), rayon::current_num_threads());
-    for (_, section) in SECTIONS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name)) {
+    for (_, section) in
+        SECTIONS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
         println!();
         section(&gpu)?;
     }
@@ -66,7 +68,9 @@ const BASELINE_HEADER: &str = "| Scenario | Boids | Ours, ms | Plain grid, ms | 
 
 fn against_baselines(gpu: &Gpu, count: u32) -> Result<()> {
     println!("{BASELINE_HEADER}");
-    for (name, baseline) in [("sparse-2d", "sparse-2d"), ("dense-2d", "dense-2d"), ("dense-3d", "dense-3d"), ("nearest-3d", "dense-3d")] {
+    for (name, baseline) in
+        [("sparse-2d", "sparse-2d"), ("dense-2d", "dense-2d"), ("dense-3d", "dense-3d"), ("nearest-3d", "dense-3d")]
+    {
         let baseline_scenario = scenario(baseline, count)?;
         baseline_row(name, &baseline_scenario, &State::start(&baseline_scenario), simulation(gpu, name, count)?)?;
     }
@@ -76,7 +80,11 @@ fn against_baselines(gpu: &Gpu, count: u32) -> Result<()> {
 fn baseline_row(name: &str, baseline: &Scenario, state: &State, mut ours: Simulation) -> Result<()> {
     let rules = Rules::of(baseline).context("a baseline needs a radius and the three rules")?;
     let mut plain = PlainGrid::new(ours.gpu(), rules, state);
-    let mut cpu: Box<dyn Contender> = if rules.dimensions == 2 { Box::new(CpuGrid::<2>::new(rules, state)) } else { Box::new(CpuGrid::<3>::new(rules, state)) };
+    let mut cpu: Box<dyn Contender> = if rules.dimensions == 2 {
+        Box::new(CpuGrid::<2>::new(rules, state))
+    } else {
+        Box::new(CpuGrid::<3>::new(rules, state))
+    };
     if ours.scenario() == baseline {
         checks::baseline(&mut ours, [&mut plain, &mut *cpu])?;
     }
@@ -117,7 +125,10 @@ fn clumps(gpu: &Gpu) -> Result<()> {
     let mut state = State::start(&at_rest);
     state.boids.iter_mut().for_each(|boid| boid.position = at_rest.world.size.to_vec3() / 2.0);
     println!("\n| Boids | All at one point, ms | dense-2d, ms | Ratio |\n|---|---|---|---|");
-    ratio_row("1000000", race([&mut Simulation::from_state(gpu, &at_rest, &state)?, &mut simulation(gpu, "dense-2d", MILLION)?])?);
+    ratio_row(
+        "1000000",
+        race([&mut Simulation::from_state(gpu, &at_rest, &state)?, &mut simulation(gpu, "dense-2d", MILLION)?])?,
+    );
     Ok(())
 }
 
@@ -130,8 +141,13 @@ fn counts(gpu: &Gpu) -> Result<()> {
     for count in [1000, 10_000, 100_000, MILLION, 8 * MILLION, 16 * MILLION, 100 * MILLION] {
         if count <= max_boids(&gpu.device().limits()) {
             let mut flock = simulation(gpu, "sparse-2d", count)?;
-            let time = if count < 100_000 { [race([&mut flock])?[0], race([&mut million])?[0]] } else { race([&mut flock, &mut million])? };
-            let (floor, bytes) = (copy * 16.0 * f64::from(count) / Copying::BYTES as f64, flock.bytes() as f64 / f64::from(count));
+            let time = if count < 100_000 {
+                [race([&mut flock])?[0], race([&mut million])?[0]]
+            } else {
+                race([&mut flock, &mut million])?
+            };
+            let (floor, bytes) =
+                (copy * 16.0 * f64::from(count) / Copying::BYTES as f64, flock.bytes() as f64 / f64::from(count));
             println!("| {count} | {} | {} | {} | {bytes:.0} |", brief(time[0]), brief(time[0] / time[1]), brief(floor));
         }
     }

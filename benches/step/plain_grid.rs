@@ -26,13 +26,16 @@ impl PlainGrid {
             device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
         };
         let vectors = |of: fn(&murmuration::state::Boid) -> Vec3| {
-            let floats = state.boids.iter().flat_map(|boid| of(boid).extend(0.0).to_array().into_iter().take(rules.dimensions.next_power_of_two()));
+            let floats = state.boids.iter().flat_map(|boid| {
+                of(boid).extend(0.0).to_array().into_iter().take(rules.dimensions.next_power_of_two())
+            });
             filled(bytemuck::cast_slice(&floats.collect::<Vec<_>>()))
         };
         let [positions, sorted_positions] = [(); 2].map(|()| vectors(|boid| boid.position));
         let [velocities, sorted_velocities] = [(); 2].map(|()| vectors(|boid| boid.velocity));
         let (boids, runs) = (state.boids.len(), (rules.cell_count() + 1).div_ceil(32));
-        let [tickets, counts, starts, summary] = [boids, 32 * runs, 32 * runs, 4 + 2 * runs.div_ceil(256)].map(|words| filled(&vec![0; 4 * words]));
+        let [tickets, counts, starts, summary] =
+            [boids, 32 * runs, 32 * runs, 4 + 2 * runs.div_ceil(256)].map(|words| filled(&vec![0; 4 * words]));
 
         let grid = grid_source(rules, boids);
         // The prefix sum is the engine's own, so that neither side wins by it.
@@ -46,8 +49,25 @@ impl PlainGrid {
             pass(&scan, "sum_blocks", runs, &[(0, &counts), (2, &summary)]),
             pass(&scan, "scan_block_sums", 1, &[(0, &counts), (2, &summary)]),
             pass(&scan, "scan_blocks", runs, &[(0, &counts), (1, &starts), (2, &summary)]),
-            pass(&grid, "scatter_state", boids, &[(0, &positions), (1, &velocities), (3, &tickets), (4, &starts), (5, &sorted_positions), (6, &sorted_velocities)]),
-            pass(&grid, "steer", boids, &[(0, &positions), (1, &velocities), (4, &starts), (7, &sorted_positions), (8, &sorted_velocities)]),
+            pass(
+                &grid,
+                "scatter_state",
+                boids,
+                &[
+                    (0, &positions),
+                    (1, &velocities),
+                    (3, &tickets),
+                    (4, &starts),
+                    (5, &sorted_positions),
+                    (6, &sorted_velocities),
+                ],
+            ),
+            pass(
+                &grid,
+                "steer",
+                boids,
+                &[(0, &positions), (1, &velocities), (4, &starts), (7, &sorted_positions), (8, &sorted_velocities)],
+            ),
         ];
         Self { gpu: gpu.clone(), passes, velocities, dimensions: rules.dimensions }
     }
@@ -70,9 +90,14 @@ impl Contender for PlainGrid {
 
     fn x_velocities(&self) -> Result<Vec<f32>> {
         let (sender, receiver) = std::sync::mpsc::channel();
-        wgpu::util::DownloadBuffer::read_buffer(self.gpu.device(), self.gpu.queue(), &self.velocities.slice(..), move |bytes| {
-            drop(sender.send(bytes.map(|bytes| bytemuck::pod_collect_to_vec::<u8, f32>(&bytes))));
-        });
+        wgpu::util::DownloadBuffer::read_buffer(
+            self.gpu.device(),
+            self.gpu.queue(),
+            &self.velocities.slice(..),
+            move |bytes| {
+                drop(sender.send(bytes.map(|bytes| bytemuck::pod_collect_to_vec::<u8, f32>(&bytes))));
+            },
+        );
         self.gpu.wait()?;
         Ok(receiver.recv()??.into_iter().step_by(self.dimensions.next_power_of_two()).collect())
     }
@@ -80,7 +105,11 @@ impl Contender for PlainGrid {
 
 fn grid_source(rules: Rules, boids: usize) -> String {
     let Rules { dimensions, cells, size, radius, separation_radius, separation, alignment, cohesion, speed } = rules;
-    let vectors = if dimensions == 2 { include_str!("../../shaders/shared/2d.wgsl") } else { include_str!("../../shaders/shared/3d.wgsl") };
+    let vectors = if dimensions == 2 {
+        include_str!("../../shaders/shared/2d.wgsl")
+    } else {
+        include_str!("../../shaders/shared/3d.wgsl")
+    };
     format!(
         "const COUNT = {boids}u; const CELLS = {cells}i; const SIZE = {size:?}f; const RADIUS = {radius:?}f;
          const SEPARATION_RADIUS = {separation_radius:?}f; const SEPARATION = {separation:?}f; const ALIGNMENT = {alignment:?}f;
@@ -90,7 +119,12 @@ fn grid_source(rules: Rules, boids: usize) -> String {
 }
 
 /// With the same options as the engine's shaders.
-fn compile(device: &wgpu::Device, source: &str, entry_point: &str, buffers: &[(u32, &wgpu::Buffer)]) -> (wgpu::ComputePipeline, wgpu::BindGroup) {
+fn compile(
+    device: &wgpu::Device,
+    source: &str,
+    entry_point: &str,
+    buffers: &[(u32, &wgpu::Buffer)],
+) -> (wgpu::ComputePipeline, wgpu::BindGroup) {
     let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source.into()) };
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: every loop in these shaders counts up to a bound.
@@ -101,10 +135,20 @@ fn compile(device: &wgpu::Device, source: &str, entry_point: &str, buffers: &[(u
         layout: None,
         module: &module,
         entry_point: Some(entry_point),
-        compilation_options: wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory: false, constants: &[] },
+        compilation_options: wgpu::PipelineCompilationOptions {
+            zero_initialize_workgroup_memory: false,
+            constants: &[],
+        },
         cache: None,
     });
-    let entries: Vec<_> = buffers.iter().map(|&(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }).collect();
-    let group = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &pipeline.get_bind_group_layout(0), entries: &entries });
+    let entries: Vec<_> = buffers
+        .iter()
+        .map(|&(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
+        .collect();
+    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout: &pipeline.get_bind_group_layout(0),
+        entries: &entries,
+    });
     (pipeline, group)
 }

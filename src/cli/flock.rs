@@ -16,7 +16,7 @@ use crate::{
 
 #[derive(clap::Args, Clone, Debug)]
 pub(super) struct Flock {
-    /// A preset's name or the path of a TOML file [default: meadow]
+    /// A preset's name, the path of a TOML file, or a link copied in the browser [default: meadow]
     pub scenario: Option<String>,
     /// Boids in the largest species, such as 5000, 250k or 1M. The world grows to keep the density
     #[arg(long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true, conflicts_with = "init")]
@@ -52,7 +52,10 @@ impl Start {
 
 impl Flock {
     pub fn name(&self) -> &str {
-        self.scenario.as_deref().unwrap_or(Preset::DEFAULT.name)
+        match self.scenario.as_deref() {
+            Some(link) if Scenario::is_link(link) => "link",
+            name => name.unwrap_or(Preset::DEFAULT.name),
+        }
     }
 
     /// Reads and checks all input, without touching a GPU.
@@ -78,10 +81,13 @@ impl Flock {
 
     /// A preset's name wins over a file of that name, which `./name` still reaches.
     fn text(&self) -> Result<String> {
+        if let Some(link) = self.scenario.as_deref().filter(|text| Scenario::is_link(text)) {
+            return Ok(Scenario::from_link(link)?.to_toml());
+        }
         let name = self.name();
         match Preset::find(name) {
             Ok(preset) => Ok(preset.text.to_owned()),
-            Err(unknown) => Scenario::read_text(Path::new(name)).map_err(|error| match error.kind() {
+            Err(unknown) => File::open(name).and_then(Scenario::read_text).map_err(|error| match error.kind() {
                 io::ErrorKind::NotFound if !name.contains(['.', '/', '\\']) => unknown.into(),
                 _ => bad_input(format!("can't read {name}: {error}")),
             }),

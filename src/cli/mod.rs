@@ -10,6 +10,7 @@ mod presets;
 mod progress;
 mod render;
 mod run;
+mod view;
 
 use std::{io::Write, process::ExitCode};
 
@@ -51,7 +52,7 @@ pub fn main() -> ExitCode {
         .format(|output, record| writeln!(output, "{}", record.args()))
         .init();
     let done = match arguments.command {
-        None => Ok(Arguments::command().print_help().map(drop).unwrap_or(())),
+        None => view::run(&arguments.view),
         Some(Command::Run(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),

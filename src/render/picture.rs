@@ -43,7 +43,6 @@ impl Picture {
 /// A [`Renderer`] with a texture of its own to draw into.
 #[derive(Debug)]
 pub struct Canvas {
-    gpu: Gpu,
     /// Call its [`Renderer::trace`] for trails.
     pub renderer: Renderer,
 }
@@ -55,7 +54,7 @@ impl Canvas {
 
     /// A canvas for pictures of any size.
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), renderer: Renderer::new(gpu, Self::FORMAT) }
+        Self { renderer: Renderer::new(gpu, Self::FORMAT) }
     }
 
     /// Draws a frame and asks for its pixels.
@@ -63,7 +62,7 @@ impl Canvas {
     /// # Errors
     /// If the frame is too large, or the device has failed.
     pub fn draw(&mut self, simulation: &Simulation, frame: &Frame) -> Result<Readback<Picture>, Error> {
-        self.renderer.capture(&self.gpu, Self::FORMAT, simulation, frame)
+        self.renderer.capture(Self::FORMAT, simulation, frame)
     }
 }
 
@@ -71,12 +70,11 @@ impl Renderer {
     /// `format` is the renderer's own, and has four bytes a pixel.
     pub(crate) fn capture(
         &mut self,
-        gpu: &Gpu,
         format: wgpu::TextureFormat,
         simulation: &Simulation,
         frame: &Frame,
     ) -> Result<Readback<Picture>, Error> {
-        let (width, height) = frame.size.into();
+        let (gpu, (width, height)) = (self.gpu.clone(), frame.size.into());
         require_at_most("pixels along a side", width.max(height).into(), Canvas::MAX_SIDE.into())?;
         let texture = gpu.device().create_texture(&wgpu::TextureDescriptor {
             label: Some("Renderer::capture"),

@@ -19,15 +19,15 @@ const GUIDE_STROKES: u32 = 12 + 3 * 8;
 /// Draws simulations into textures of one format.
 #[derive(Debug)]
 pub struct Renderer {
-    gpu: Gpu,
+    pub(super) gpu: Gpu,
     linear_target: bool,
     layers: Layers,
     scene: wgpu::Buffer,
     report: wgpu::Buffer,
     maps: Maps,
     shortlist: Shortlist,
-    /// The step that the trails have reached, and the view that they were laid in.
-    trails: Option<(u64, Projection)>,
+    /// The view that the trails were laid in.
+    trails: Option<Projection>,
 }
 
 impl Renderer {
@@ -121,8 +121,13 @@ impl Renderer {
         self.gpu.dispatch(&source, "lay_trails", &bindings, self.shortlist.count).record(&mut pass);
         drop(pass);
         self.gpu.queue().submit([encoder.finish()]);
-        self.trails = Some((simulation.step_count(), frame.projection(simulation.scenario())));
+        self.trails = Some(frame.projection(simulation.scenario()));
         Ok(())
+    }
+
+    /// Forgets the trails, as for another run.
+    pub fn clear_trails(&mut self) {
+        self.maps = Maps::new(&self.gpu, UVec2::ONE, false);
     }
 
     /// Asks for the id of the boid that is drawn nearest to `pixel`, if any is near.
@@ -174,11 +179,7 @@ impl Renderer {
             self.shortlist = Shortlist::new(&self.gpu, count);
         }
         let view = frame.projection(scenario);
-        if self
-            .trails
-            .take_if(|(step, laid_in)| *step > simulation.step_count() || !is_nearly(laid_in, &view))
-            .is_some()
-        {
+        if self.trails.take_if(|laid_in| !is_nearly(laid_in, &view)).is_some() {
             encoder.clear_buffer(&self.maps.trails, 0, None);
         }
         let scene = self.gpu.staging("Renderer::scene", &[Scene::new(simulation, frame, self.maps.size)])?;

@@ -22,6 +22,12 @@ impl Key {
         &self.0
     }
 
+    /// The key of the table or list that holds this one.
+    #[must_use]
+    pub fn parent(&self) -> Self {
+        Self(self.0[..self.0.len().saturating_sub(1)].to_vec())
+    }
+
     /// A key from a literal, in which no part needs quotes.
     pub(crate) fn of(dotted: &str) -> Self {
         Self(dotted.split('.').map(str::to_owned).collect())
@@ -32,6 +38,21 @@ impl Key {
             Value::Array(items) => items.get(part.parse::<usize>().ok()?),
             _ => value.get(part),
         })
+    }
+
+    /// Takes this key out of `root`, if it is there.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn remove(&self, root: &mut Value) {
+        let Some((last, parents)) = self.0.split_last() else { return };
+        let parent = parents.iter().try_fold(root, |value, part| match value {
+            Value::Array(items) => items.get_mut(part.parse::<usize>().ok()?),
+            _ => value.get_mut(part),
+        });
+        match (parent, last.parse::<usize>()) {
+            (Some(Value::Table(table)), _) => drop(table.remove(last)),
+            (Some(Value::Array(items)), Ok(index)) if index < items.len() => drop(items.remove(index)),
+            _ => {}
+        }
     }
 
     /// Sets this key in `root`, making the tables on the way.

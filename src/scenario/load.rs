@@ -1,9 +1,7 @@
 //! From TOML to a valid [`Scenario`] and back. Files, overrides and the overlay all pass through here.
 
 use std::{
-    fs::File,
     io::{self, Read},
-    path::Path,
     str::FromStr,
 };
 
@@ -43,10 +41,10 @@ impl Scenario {
     ///
     /// # Errors
     /// If it can't be read.
-    pub fn read_text(path: &Path) -> io::Result<String> {
+    pub fn read_text(file: impl Read) -> io::Result<String> {
         let mut bytes = Vec::new();
         // One byte more than is allowed, so that a longer file is refused rather than cut.
-        File::open(path)?.take(MAX_SCENARIO_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        file.take(MAX_SCENARIO_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     }
 

@@ -7,6 +7,7 @@ mod check;
 mod control;
 mod error;
 mod key;
+mod link;
 mod load;
 mod look;
 mod obstacle;
@@ -33,6 +34,8 @@ pub use species::{Line, Species, Start};
 pub use value::{Colour, Seed, Vector};
 pub use world::{Edges, PlannedWorm, Pointer, PointerActs, Walls, World, Worms};
 
+#[cfg(feature = "viewer")]
+pub(crate) use check::as_number;
 pub(crate) use error::suggestion;
 pub(crate) use obstacle::Solid;
 pub(crate) use setting::Scale;

@@ -38,7 +38,12 @@ schema_format!(Vector, "vector");
 impl Vector {
     /// The first `dimensions` components of `vector`.
     pub fn truncated(vector: Vec3, dimensions: usize) -> Self {
-        Self(vector.to_array().into_iter().take(dimensions).map(f64::from).collect())
+        Self(vector.to_array().into_iter().take(dimensions).map(Self::brief).collect())
+    }
+
+    /// The shortest decimal that is this float32, so that a saved file stays readable.
+    pub(crate) fn brief(number: f32) -> f64 {
+        number.to_string().parse().unwrap_or(number.into())
     }
 
     /// In three dimensions; a 2D vector gets z = 0.

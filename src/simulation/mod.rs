@@ -5,6 +5,7 @@ mod change;
 mod error;
 mod events;
 mod layout;
+mod measure;
 mod plan;
 mod pointer;
 #[cfg(not(target_arch = "wasm32"))]
@@ -20,6 +21,7 @@ mod worms;
 
 pub use buffers::{FlockBuffers, max_boids};
 pub use error::Error;
+pub use measure::Metrics;
 pub use pointer::Push;
 #[cfg(not(target_arch = "wasm32"))]
 pub use profile::{PassTime, Profile};

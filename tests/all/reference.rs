@@ -25,8 +25,10 @@ impl Expected {
     pub fn compare(&self, scenario: &Scenario, got: &Boid) -> Result<(), String> {
         let tolerance = 2e-6 * self.sensitivity;
         let size = vector(&scenario.world.size).max(self.position.abs()).max_element();
-        let moved_right = offset(scenario, self.position, got.position.as_dvec3()).length() <= 2.0 * tolerance * scenario.dt + 4e-7 * size;
-        let is_right = self.captor.is_some() || (self.velocity.distance(got.velocity.as_dvec3()) <= tolerance && moved_right);
+        let moved_right = offset(scenario, self.position, got.position.as_dvec3()).length()
+            <= 2.0 * tolerance * scenario.dt + 4e-7 * size;
+        let is_right =
+            self.captor.is_some() || (self.velocity.distance(got.velocity.as_dvec3()) <= tolerance && moved_right);
         if is_right && self.neighbours == got.neighbours { Ok(()) } else { Err(format!("{got:?} is not {self:?}")) }
     }
 }

@@ -1,0 +1,64 @@
+//! A whole scenario in a URL: `#flock=1.` and then its TOML, as zlib in URL-safe base64.
+//!
+//! It is a fragment, so that it never reaches a server and no server limits its length. zlib's checksum finds damage.
+
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+
+use super::{Key, MAX_SCENARIO_BYTES, Scenario, ScenarioError};
+
+const MARK: &str = "#flock=";
+const LINK_VERSION: &str = "1";
+/// What one argument of a command holds on Linux, and more than browsers need for 1,024 painted obstacles.
+const MAX_LINK_BYTES: usize = 128 << 10;
+
+impl Scenario {
+    /// Whether `text` is meant as a link, whole or not.
+    pub fn is_link(text: &str) -> bool {
+        text.contains(MARK)
+    }
+
+    /// A link that opens this scenario on the page at the URL `page`.
+    ///
+    /// # Errors
+    /// If it would be too long to open again.
+    pub fn to_link(&self, page: &str) -> Result<String, ScenarioError> {
+        let packed = miniz_oxide::deflate::compress_to_vec_zlib(self.to_toml().as_bytes(), 9);
+        let link = format!("{page}{MARK}{LINK_VERSION}.{}", BASE64_URL_SAFE_NO_PAD.encode(packed));
+        check_length(&link)?;
+        Ok(link)
+    }
+
+    /// The scenario in a link from [`Scenario::to_link`].
+    ///
+    /// # Errors
+    /// If the link is cut off, damaged or from a newer version.
+    pub fn from_link(link: &str) -> Result<Self, ScenarioError> {
+        check_length(link)?;
+        let damaged = || fault("it is cut off or damaged; copy the whole link again");
+        let (version, payload) =
+            link.split_once(MARK).and_then(|(_, rest)| rest.trim().split_once('.')).ok_or_else(damaged)?;
+        if version != LINK_VERSION {
+            return Err(fault(&format!(
+                "its version is `{version:.16}`, and this program reads version {LINK_VERSION}"
+            )));
+        }
+        let packed = BASE64_URL_SAFE_NO_PAD.decode(payload).map_err(|_| damaged())?;
+        let text = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_SCENARIO_BYTES)
+            .map_err(|_| damaged())?;
+        Self::from_toml(&String::from_utf8_lossy(&text), "link")
+    }
+}
+
+fn check_length(link: &str) -> Result<(), ScenarioError> {
+    if link.len() > MAX_LINK_BYTES {
+        return Err(fault(&format!(
+            "a link is at most {} KiB long; share a scenario file instead",
+            MAX_LINK_BYTES >> 10
+        )));
+    }
+    Ok(())
+}
+
+fn fault(problem: &str) -> ScenarioError {
+    ScenarioError { origin: Some("link".to_owned()), ..ScenarioError::new(Key::default(), problem) }
+}

@@ -1,0 +1,137 @@
+//! What floats over the flock: the inspector, notices, the Start button and the list of keys.
+
+use egui::{Align2, Context, Rect, RichText, Ui};
+
+use super::{ACCENT, Overlay, keys, legend};
+use crate::{
+    Forces, Inspection,
+    render::palette,
+    viewer::{
+        Session,
+        session::{Notice, Playback},
+    },
+};
+
+const MARGIN: f32 = 12.0;
+/// How long a notice stays, unless it is an error.
+const NOTICE_SECONDS: f64 = 8.0;
+
+impl Overlay {
+    pub(super) fn cards(&mut self, context: &Context, stage: Rect, session: &mut Session) {
+        let card = |corner: Align2, contents: &mut dyn FnMut(&mut Ui)| {
+            let area = egui::Area::new(egui::Id::unique(corner))
+                .pivot(corner)
+                .fixed_pos(corner.pos_in_rect(&stage.shrink(MARGIN)));
+            area.show(context, |ui| {
+                ui.set_max_width((stage.width() - 4.0 * MARGIN).clamp(100.0, 560.0));
+                egui::Frame::popup(ui.style()).inner_margin(8).show(ui, contents);
+            });
+        };
+        if let Some(notice) = session.notice.clone().filter(|notice| notice.is_error || !self.is_hidden) {
+            card(Align2::CENTER_BOTTOM, &mut |ui| {
+                session.notice = Some(notice.clone()).filter(|notice| stays(ui, notice))
+            });
+        }
+        if self.shows_keys {
+            card(Align2::CENTER_CENTER, &mut keys::list);
+        } else if session.playback == Playback::Waiting {
+            card(Align2::CENTER_CENTER, &mut |ui| {
+                if ui
+                    .add(
+                        egui::Button::new(RichText::new("Start").size(24.0))
+                            .fill(ACCENT)
+                            .min_size(egui::vec2(140.0, 48.0)),
+                    )
+                    .clicked()
+                {
+                    session.toggle_pause();
+                }
+            });
+        }
+        if self.is_hidden {
+            return;
+        }
+        card(Align2::LEFT_TOP, &mut |ui| {
+            ui.horizontal(|ui| {
+                if self.panel_is_open == Some(false) && ui.button("Controls").clicked() {
+                    self.panel_is_open = Some(true);
+                }
+                self.shows_keys ^=
+                    ui.add(egui::Button::new(RichText::new("? for keys").size(11.5)).frame(false)).clicked();
+            });
+        });
+        if let Some(boid) =
+            session.readings.status.inspection.clone().filter(|boid| session.simulation.inspected() == Some(boid.id))
+        {
+            card(Align2::RIGHT_TOP, &mut |ui| inspector(ui, &boid, session));
+        }
+    }
+}
+
+/// Shows a notice, and returns whether it should stay.
+fn stays(ui: &mut Ui, notice: &Notice) -> bool {
+    let (id, now) = (egui::Id::unique(&notice.text), ui.input(|input| input.time));
+    let age = now - ui.data_mut(|data| *data.get_temp_mut_or(id, now));
+    let colour = if notice.is_error { egui::Color32::from_rgb(0xff, 0x8a, 0x80) } else { ui.visuals().text_color() };
+    ui.add(egui::Label::new(RichText::new(&notice.text).color(colour)).wrap());
+    let stays = if notice.is_error { !ui.button("Dismiss").clicked() } else { age < NOTICE_SECONDS };
+    if !stays {
+        ui.data_mut(|data| data.remove::<f64>(id));
+        ui.ctx().request_repaint();
+    } else if !notice.is_error {
+        ui.ctx().request_repaint_after_secs((NOTICE_SECONDS - age) as f32);
+    }
+    stays
+}
+
+fn inspector(ui: &mut Ui, boid: &Inspection, session: &mut Session) {
+    let scenario = session.simulation.scenario();
+    let species = scenario.species.get_index(boid.species).map_or("", |(name, _)| name);
+    let place: Vec<String> =
+        boid.position.to_array()[..scenario.dimensions()].iter().map(|&number| brief(number)).collect();
+    ui.set_width(190.0);
+    ui.strong(format!("{species} {}", boid.id));
+    let Forces { separation, alignment, cohesion, flee, forage, pointer, pace, surroundings } = boid.forces;
+    let forces = [
+        ("separation", separation),
+        ("alignment", alignment),
+        ("cohesion", cohesion),
+        ("flee", flee),
+        ("forage", forage),
+        ("pointer", pointer),
+        ("cruise, drag", pace),
+        ("walls, wind", surroundings),
+    ];
+    egui::Grid::new("inspector").min_row_height(14.0).spacing([10.0, 2.0]).show(ui, |ui| {
+        let neighbours = format!("{}{}", if boid.sampled { "about " } else { "" }, boid.neighbours);
+        for (name, text) in [
+            ("at", place.join(", ")),
+            ("speed", brief(boid.velocity.length())),
+            ("neighbours", neighbours),
+            ("fed", boid.fed.to_string()),
+        ] {
+            ui.weak(name);
+            ui.label(text);
+            ui.end_row();
+        }
+        for ((name, force), colour) in forces.into_iter().zip(palette::FORCES) {
+            legend::swatch(ui, colour, name);
+            ui.label(RichText::new(brief(force.length())).size(12.0));
+            ui.end_row();
+        }
+    });
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut session.follows, "Follow");
+        if ui.button("Stop inspecting").clicked() {
+            session.simulation.inspect(None);
+        }
+    });
+}
+
+/// To three digits.
+fn brief(number: f32) -> String {
+    format!(
+        "{number:.*}",
+        if number == 0.0 { 0.0 } else { (2.0 - number.abs().log10().floor()).clamp(0.0, 5.0) } as usize
+    )
+}

@@ -1,0 +1,130 @@
+//! The choice of colour mode, and what its colours mean.
+
+use egui::{Color32, RichText, Sense, Ui, vec2};
+
+use super::widgets;
+use crate::{
+    Scenario,
+    render::palette::{self, Appearance},
+    scenario::{Colour, ColourBy, Key, Kind, Setting},
+    viewer::Session,
+};
+
+const COLOUR_BY: &str = "look.colour_by";
+
+fn modes() -> &'static [String] {
+    match Setting::find(&Key::of(COLOUR_BY)).map(|setting| &setting.kind) {
+        Some(Kind::Choice(words)) => words,
+        _ => &[],
+    }
+}
+
+pub(super) fn next_colour_mode(session: &mut Session) {
+    let next = modes().iter().cycle().nth(session.simulation.scenario().look.colour_by as usize + 1);
+    session.edit(&[(Key::of(COLOUR_BY), next.map(|mode| mode.as_str().into()))]);
+}
+
+pub(super) fn controls(ui: &mut Ui, session: &mut Session) {
+    let mut look = session.simulation.scenario().look.clone();
+    let mut changes = Vec::new();
+    let mut set = |key, value: toml::Value| changes.push((Key::of(key), Some(value)));
+    ui.horizontal(|ui| {
+        ui.label("Colour by");
+        egui::ComboBox::from_id_salt("colour").selected_text(&modes()[look.colour_by as usize]).height(400.0).show_ui(
+            ui,
+            |ui| {
+                for (index, mode) in modes().iter().enumerate() {
+                    if ui.selectable_label(index == look.colour_by as usize, mode).clicked() {
+                        set(COLOUR_BY, mode.as_str().into());
+                    }
+                }
+            },
+        );
+        if ui.checkbox(&mut look.grid, "Grid").changed() {
+            set("look.grid", look.grid.into());
+        }
+    });
+    legend(ui, session.simulation.scenario());
+    if widgets::row(
+        ui,
+        "Trails",
+        "How many steps a trail lasts.",
+        widgets::slider(&mut look.trails, 0.0..=120.0, true),
+        false,
+    )
+    .changed
+    {
+        set("look.trails", look.trails.into());
+    }
+    session.edit(&changes);
+}
+
+fn legend(ui: &mut Ui, scenario: &Scenario) {
+    let (mode, scales) = (scenario.look.colour_by, Appearance::of(scenario, scenario.largest_species()));
+    let labels =
+        |numbers: [f64; 3]| numbers.map(|number| format!("{number:.1e}").parse().unwrap_or(number).to_string());
+    let [slowest, fastest] = scales.speed_range;
+    let mut swatches = Vec::new();
+    match mode {
+        ColourBy::Heading => ramp(ui, mode, &["right", "up", "left", "down", "right"].map(str::to_owned)),
+        ColourBy::Speed => ramp(ui, mode, &labels([slowest, slowest.midpoint(fastest), fastest])),
+        // These two ramps go as the square root.
+        ColourBy::Force => ramp(ui, mode, &labels([0.0, 0.25, 1.0].map(|share| share * scales.most_force))),
+        ColourBy::Crowding => {
+            ramp(ui, mode, &labels([0.0, 0.25, 1.0].map(|share| (share * scales.most_neighbours).round())))
+        }
+        ColourBy::Effort => swatches = vec![(Colour([255, 0, 38]), "force"), (Colour([0, 178, 38]), "speed")],
+        ColourBy::Fed => swatches = vec![(palette::FED, "fed")],
+        ColourBy::Alarm => {
+            swatches =
+                vec![(palette::PREDATOR_IN_SIGHT, "predator in sight"), (palette::PREDATOR_CLOSE, "predator close")]
+        }
+        ColourBy::Species => {}
+    }
+    let keeps_colours = matches!(mode, ColourBy::Species | ColourBy::Fed | ColourBy::Alarm);
+    let species =
+        scenario.species.iter().enumerate().filter(|(_, (_, species))| keeps_colours || species.look.stand_out);
+    swatches.extend(species.map(|(index, (name, _))| (Appearance::of(scenario, index).colour, name.as_str())));
+    if !swatches.is_empty() {
+        ui.horizontal_wrapped(|ui| swatches.into_iter().for_each(|(colour, meaning)| swatch(ui, colour, meaning)));
+    }
+}
+
+pub(super) fn swatch(ui: &mut Ui, colour: Colour, meaning: &str) {
+    let text =
+        ui.painter().layout_no_wrap(meaning.to_owned(), egui::FontId::proportional(12.0), ui.visuals().text_color());
+    let (rect, response) = ui.allocate_exact_size(text.size() + vec2(18.0, 0.0), Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, meaning));
+    ui.painter().circle(rect.left_center() + vec2(5.0, 0.0), 4.5, colour32(colour), (1.0, Color32::from_gray(110)));
+    ui.painter().galley(rect.left_top() + vec2(14.0, 0.0), text, Color32::PLACEHOLDER);
+}
+
+fn ramp(ui: &mut Ui, mode: ColourBy, labels: &[String]) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
+    let (stops, mut mesh) = (palette::ramp(mode), egui::Mesh::default());
+    for (index, stop) in (0..).zip(stops) {
+        let top = rect.lerp_inside(vec2(index as f32 / (stops.len() - 1) as f32, 0.0));
+        mesh.colored_vertex(top, colour32(stop));
+        mesh.colored_vertex(top + vec2(0.0, 7.0), colour32(stop));
+        if index > 0 {
+            mesh.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
+            mesh.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
+        }
+    }
+    ui.painter().add(mesh);
+    for (index, label) in labels.iter().enumerate() {
+        let share = index as f32 / (labels.len() - 1) as f32;
+        let text = egui::WidgetText::from(RichText::new(label).size(11.0)).into_galley(
+            ui,
+            None,
+            f32::INFINITY,
+            egui::TextStyle::Small,
+        );
+        let corner = rect.lerp_inside(vec2(share, 1.0)) - text.size() * vec2(share, 1.0);
+        ui.painter().galley(corner, text, ui.visuals().text_color());
+    }
+}
+
+fn colour32(Colour([red, green, blue]): Colour) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}

@@ -1,0 +1,126 @@
+//! The egui overlay: a panel at the side, a few cards over the flock, and all input.
+
+mod cards;
+mod featured;
+mod keys;
+mod legend;
+mod panel;
+mod plots;
+mod settings;
+mod stage;
+mod widgets;
+
+use std::time::Duration;
+
+use egui::{Color32, Ui};
+
+use super::{Session, tools::Tool};
+
+const PANEL_WIDTH: f32 = 330.0;
+/// On a screen narrower than this the panel would hide the flock, so it starts closed and opens from the bottom.
+const NARROW: f32 = 700.0;
+const ACCENT: Color32 = Color32::from_rgb(0x3d, 0x7e, 0xd8);
+/// Rates are averaged over this long.
+const RATE_WINDOW: Duration = Duration::from_millis(500);
+
+/// What only the platform can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Request {
+    Open,
+    SaveScenario,
+    SaveCheckpoint,
+    Screenshot,
+    FullScreen,
+    #[cfg(target_arch = "wasm32")]
+    CopyLink,
+    #[cfg(not(target_arch = "wasm32"))]
+    Quit,
+}
+
+#[derive(Debug)]
+pub(super) struct Overlay {
+    /// For the platform to take.
+    pub requests: Vec<Request>,
+    /// Shows nothing but the flock, and errors.
+    pub is_hidden: bool,
+    /// `None` until the screen's size is known.
+    panel_is_open: Option<bool>,
+    shows_keys: bool,
+    tool: Tool,
+    stroke: Option<glam::Vec3>,
+    settings: settings::Settings,
+    /// Frames and steps a second.
+    rates: [f64; 2],
+    counted: (Duration, [u64; 2]),
+}
+
+impl Overlay {
+    pub fn new() -> Self {
+        Self {
+            requests: Vec::new(),
+            is_hidden: false,
+            panel_is_open: None,
+            shows_keys: false,
+            tool: Tool::Scare,
+            stroke: None,
+            settings: settings::Settings::default(),
+            rates: [0.0; 2],
+            counted: Default::default(),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+        let screen = ui.max_rect();
+        let is_narrow = screen.width() < NARROW;
+        if self.panel_is_open.is_none() {
+            set_style(ui.ctx(), is_narrow);
+            ui.ctx().request_discard("the style has changed");
+        }
+        self.take_keys(ui.ctx(), session);
+        if *self.panel_is_open.get_or_insert(!is_narrow) && !self.is_hidden {
+            let panel = if is_narrow {
+                egui::Panel::bottom("panel").exact_size(0.55 * screen.height())
+            } else {
+                egui::Panel::left("panel").exact_size(PANEL_WIDTH)
+            };
+            let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(12);
+            panel.resizable(false).show_separator_line(false).frame(frame).show(ui, |ui| self.panel(ui, session));
+        }
+        let stage = ui.available_rect_before_wrap();
+        session.frame.pixels_per_point = ui.pixels_per_point();
+        session.frame.hidden_left = (stage.left() - screen.left()) * ui.pixels_per_point();
+        self.stage(ui, stage, session);
+        self.cards(ui.ctx(), stage, session);
+    }
+
+    pub fn count_frame(&mut self, elapsed: Duration, steps: u64) {
+        let (time, [frames, all_steps]) = self.counted;
+        self.counted = (time + elapsed, [frames + 1, all_steps + steps]);
+        if elapsed.is_zero() {
+            self.counted = Default::default();
+        } else if self.counted.0 >= RATE_WINDOW {
+            let (time, counts) = std::mem::take(&mut self.counted);
+            self.rates = counts.map(|count| count as f64 / time.as_secs_f64());
+        }
+    }
+}
+
+fn set_style(context: &egui::Context, for_fingers: bool) {
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| {
+        let visuals = &mut style.visuals;
+        visuals.panel_fill = Color32::from_rgba_unmultiplied(17, 21, 29, 246);
+        visuals.window_fill = visuals.panel_fill;
+        visuals.selection.bg_fill = ACCENT;
+        visuals.selection.stroke.color = Color32::WHITE;
+        visuals.slider_trailing_fill = true;
+        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
+        visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(225);
+        visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(42, 49, 62);
+        visuals.widgets.inactive.bg_fill = Color32::from_rgb(52, 60, 76);
+        style.spacing.item_spacing = egui::vec2(6.0, 6.0);
+        style.spacing.button_padding = egui::vec2(7.0, 3.0);
+        style.spacing.interact_size.y = if for_fingers { 30.0 } else { 20.0 };
+        style.interaction.selectable_labels = false;
+    });
+}

@@ -1,0 +1,141 @@
+//! The panel, from top to bottom.
+
+use egui::{RichText, Ui};
+
+use super::{Overlay, Request, featured, keys::SPEEDS, legend, plots, widgets};
+use crate::{
+    max_boids,
+    scenario::Preset,
+    viewer::{
+        Opening, Session,
+        session::{Playback, grouped},
+        tools::Tool,
+    },
+};
+
+impl Overlay {
+    pub(super) fn panel(&mut self, ui: &mut Ui, session: &mut Session) {
+        ui.horizontal(|ui| {
+            ui.label(RichText::new("Murmuration").size(20.0).strong());
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                if ui.button("Close").on_hover_text("Closes this panel. H hides the whole overlay.").clicked() {
+                    self.panel_is_open = Some(false);
+                }
+                presets(ui, session);
+            });
+        });
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.weak(&session.simulation.scenario().description);
+            self.figures(ui, session);
+            transport(ui, session);
+            ui.separator();
+            flock_size(ui, session);
+            featured::show(ui, session);
+            ui.separator();
+            self.tools(ui, session);
+            ui.separator();
+            legend::controls(ui, session);
+            ui.separator();
+            egui::CollapsingHeader::new("Plots")
+                .default_open(true)
+                .show_unindented(ui, |ui| plots::show(ui, &session.readings));
+            egui::CollapsingHeader::new("All settings").show_unindented(ui, |ui| self.settings.show(ui, session));
+            ui.separator();
+            self.files(ui);
+            ui.label(RichText::new(session.gpu().description()).small().weak());
+        });
+    }
+
+    fn figures(&self, ui: &mut Ui, session: &Session) {
+        let [frames, steps] = self.rates;
+        let step = grouped(session.simulation.step_count());
+        ui.label(match session.playback {
+            Playback::Running => format!("Step {step}  ·  {frames:.0} frames/s  ·  {steps:.0} steps/s"),
+            _ => format!("Step {step}  ·  paused"),
+        });
+        if let sampled @ 1.. = session.readings.status.sampled {
+            let warning = format!("{} boids are so crowded that they sample their neighbours", grouped(sampled.into()));
+            ui.colored_label(ui.visuals().warn_fg_color, warning)
+                .on_hover_text("Set neighbour_budget to 0 to be exact at any cost.");
+        }
+    }
+
+    fn tools(&mut self, ui: &mut Ui, session: &Session) {
+        for row in Tool::ALL.chunks(4) {
+            ui.columns(row.len(), |columns| {
+                for (ui, &tool) in columns.iter_mut().zip(row) {
+                    let button = egui::Button::new(format!("{tool:?}")).selected(self.tool == tool);
+                    if ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button).clicked() {
+                        self.tool = tool;
+                    }
+                }
+            });
+        }
+        ui.weak(self.tool.help(session));
+    }
+
+    fn files(&mut self, ui: &mut Ui) {
+        let buttons = [
+            ("Open", Request::Open),
+            ("Save scenario", Request::SaveScenario),
+            ("Save checkpoint", Request::SaveCheckpoint),
+            ("Screenshot", Request::Screenshot),
+            ("Full screen", Request::FullScreen),
+            #[cfg(target_arch = "wasm32")]
+            ("Copy link", Request::CopyLink),
+        ];
+        ui.horizontal_wrapped(|ui| {
+            self.requests.extend(
+                buttons.into_iter().filter(|(label, _)| ui.button(*label).clicked()).map(|(_, request)| request),
+            );
+            self.shows_keys ^= ui.button("Keys").clicked();
+        });
+    }
+}
+
+fn presets(ui: &mut Ui, session: &mut Session) {
+    let name = session.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+    egui::ComboBox::from_id_salt("preset").selected_text(&name).truncate().height(400.0).show_ui(ui, |ui| {
+        for preset in Preset::ALL {
+            if ui.selectable_label(preset.name == name, preset.name).clicked() {
+                session.attempt(|session| session.open(Opening::preset(preset.name)?));
+            }
+        }
+    });
+}
+
+fn transport(ui: &mut Ui, session: &mut Session) {
+    ui.horizontal(|ui| {
+        let label = if session.playback == Playback::Running { "Pause" } else { "Play" };
+        if ui.add(egui::Button::new(label).min_size(egui::vec2(64.0, 0.0))).clicked() {
+            session.toggle_pause();
+        }
+        if ui.button("Step").clicked() {
+            session.attempt(|session| session.single_step(1));
+        }
+        if ui.button("Restart").clicked() {
+            session.attempt(Session::restart);
+        }
+        if ui.button("New seed").clicked() {
+            session.attempt(Session::reseed);
+        }
+    });
+    let slider =
+        egui::Slider::new(&mut session.speed, SPEEDS[0]..=SPEEDS[1]).logarithmic(true).max_decimals(2).suffix("×");
+    if widgets::row(ui, "Playback", "Slow motion and fast forward. The steps stay the same.", slider, true).reset {
+        session.speed = 1.0;
+    }
+}
+
+fn flock_size(ui: &mut Ui, session: &mut Session) {
+    let scenario = session.simulation.scenario();
+    // The other species grow too, and each may round up.
+    let share = f64::from(scenario.flock_size().max(1)) / scenario.total_count().max(1) as f64;
+    let most = (f64::from(max_boids(&session.gpu().device().limits())) * share) as u32 / 1000 * 1000;
+    let mut count = scenario.flock_size();
+    let slider = widgets::count_slider(&mut count, 1..=most.max(1));
+    let help = "Boids in the largest species. The world grows with it, so the density stays.";
+    if widgets::row(ui, "Flock size", help, slider, false).changed {
+        session.attempt(|session| session.resize(count));
+    }
+}

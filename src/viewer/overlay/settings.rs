@@ -1,0 +1,264 @@
+//! Every setting of the scenario, as a tree that is derived from [`Setting`].
+
+use std::collections::HashMap;
+
+use egui::{RichText, Ui};
+use toml::Value;
+
+use super::widgets;
+use crate::{
+    Scenario,
+    scenario::{Colour, Key, Kind, MAX_SPECIES, Number, Setting, as_number},
+    viewer::{Session, edits},
+};
+
+/// What is of no use to change while running.
+const LEFT_OUT: [&str; 2] = ["version", "controls"];
+const MOST_LISTED: usize = 40;
+/// A slider reaches this many times its setting's usual size.
+const HEADROOM: f64 = 4.0;
+/// A setting with limits this close together gets a slider from one to the other.
+const SHORT_RANGE: f64 = 1000.0;
+
+#[derive(Debug, Default)]
+pub(super) struct Settings {
+    /// What was switched off, to switch on again as it was.
+    shelved: HashMap<Key, Value>,
+    /// The session's count of openings that `shelved` is from.
+    opening: u32,
+}
+
+impl Settings {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+        if std::mem::replace(&mut self.opening, session.openings) != session.openings {
+            self.shelved.clear();
+        }
+        let scenario = session.scenario();
+        let mut tree = Tree {
+            current: &scenario.to_value(),
+            defaults: &session.defaults.to_value(),
+            scenario: &scenario,
+            as_opened: &session.defaults,
+            shelved: &mut self.shelved,
+            changes: Vec::new(),
+            replacement: None,
+        };
+        tree.contents(ui, Setting::root(), &Key::default());
+        let Tree { changes, replacement, .. } = tree;
+        session.edit(&changes);
+        if let Some(scenario) = replacement {
+            session.attempt(|session| session.change(&scenario));
+        }
+    }
+}
+
+struct Tree<'a> {
+    scenario: &'a Scenario,
+    as_opened: &'a Scenario,
+    current: &'a Value,
+    defaults: &'a Value,
+    shelved: &'a mut HashMap<Key, Value>,
+    changes: Vec<(Key, Option<Value>)>,
+    replacement: Option<Scenario>,
+}
+
+impl Tree<'_> {
+    fn contents(&mut self, ui: &mut Ui, setting: &Setting, key: &Key) {
+        match &setting.kind {
+            Kind::Table(children) => {
+                for child in children.iter().filter(|child| !LEFT_OUT.contains(&child.name.as_str())) {
+                    self.entry(ui, child, &key.child(&child.name));
+                }
+            }
+            Kind::Named(species) => self.species(ui, species, key),
+            Kind::List(item) => self.list(ui, item, key),
+            _ => {}
+        }
+    }
+
+    fn entry(&mut self, ui: &mut Ui, setting: &Setting, key: &Key) {
+        let is_list = matches!(setting.kind, Kind::List(_));
+        let is_group = is_list || matches!(setting.kind, Kind::Table(_) | Kind::Named(_));
+        let is_optional =
+            !setting.required && setting.default.is_none() && !is_list && !matches!(setting.kind, Kind::Text);
+        let (value, name) = (key.get(self.current), key.parts().last().map_or("", String::as_str));
+        let heading = |tree: &mut Self, ui: &mut Ui| {
+            if is_optional {
+                tree.switch(ui, name, key);
+            } else {
+                ui.label(name);
+            }
+        };
+        if is_group {
+            let state = egui::collapsing_header::CollapsingState::load_with_default_open(
+                ui.ctx(),
+                ui.make_persistent_id(key),
+                false,
+            );
+            state.show_header(ui, |ui| heading(self, ui)).body(|ui| {
+                explain(ui, setting);
+                if value.is_some() || is_list {
+                    self.contents(ui, setting, key);
+                }
+            });
+            return;
+        }
+        ui.horizontal(|ui| {
+            heading(self, ui);
+            let default = key.get(self.defaults).or(setting.default.as_ref());
+            if default.is_some() && value.is_some() && default != value && widgets::reset_button(ui) {
+                self.changes.push((key.clone(), default.cloned()));
+            }
+        });
+        if let Some(new) = value.and_then(|value| ui.push_id(key, |ui| self.editor(ui, setting, key, value)).inner) {
+            self.changes.push((key.clone(), Some(new)));
+        }
+        explain(ui, setting);
+    }
+
+    fn switch(&mut self, ui: &mut Ui, name: &str, key: &Key) {
+        let value = key.get(self.current);
+        if ui.checkbox(&mut value.is_some(), name).changed() {
+            let new = match value {
+                Some(value) => self.shelved.insert(key.clone(), value.clone()).and(None),
+                None => self
+                    .shelved
+                    .remove(key)
+                    .or_else(|| key.get(self.defaults).cloned())
+                    .or_else(|| edits::suggestion(self.scenario, key)),
+            };
+            self.changes.push((key.clone(), new));
+        }
+    }
+
+    fn species(&mut self, ui: &mut Ui, setting: &Setting, key: &Key) {
+        for name in self.scenario.species.keys() {
+            ui.collapsing(RichText::new(name).strong(), |ui| {
+                self.contents(ui, setting, &key.child(name));
+                if ui
+                    .add_enabled(self.scenario.species.len() > 1, egui::Button::new(format!("Remove {name}")))
+                    .clicked()
+                {
+                    self.replacement = Some(edits::remove_species(self.scenario, name));
+                }
+            });
+        }
+        if ui.add_enabled(self.scenario.species.len() < MAX_SPECIES, egui::Button::new("Add a species")).clicked() {
+            self.replacement = Some(edits::add_species(self.scenario));
+        }
+    }
+
+    fn list(&mut self, ui: &mut Ui, item: &Setting, key: &Key) {
+        let items = key.get(self.current).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+        for index in 0..items.len().min(MOST_LISTED) {
+            ui.collapsing(index.to_string(), |ui| {
+                self.contents(ui, item, &key.child(index));
+                if ui.button("Remove").clicked() {
+                    self.changes.push((key.child(index), None));
+                }
+            });
+        }
+        if items.len() > MOST_LISTED {
+            ui.weak(format!("and {} more", items.len() - MOST_LISTED));
+        }
+        ui.horizontal(|ui| {
+            if ui.button("Add").clicked() {
+                let longer = items.iter().cloned().chain(edits::suggestion(self.scenario, &key.child(items.len())));
+                self.changes.push((key.clone(), Some(Value::Array(longer.collect()))));
+            }
+            if !items.is_empty() && ui.button("Remove all").clicked() {
+                self.changes.push((key.clone(), None));
+            }
+        });
+    }
+
+    /// The new value, if the user has changed it.
+    fn editor(&self, ui: &mut Ui, setting: &Setting, key: &Key, value: &Value) -> Option<Value> {
+        match (&setting.kind, value) {
+            (Kind::Number(allowed), _) => {
+                let mut number = as_number(value)?;
+                let slider = widgets::slider(&mut number, self.range(setting, *allowed, key), allowed.whole);
+                ui.horizontal(|ui| widgets::fill(ui, slider)).inner.changed().then(|| number.into())
+            }
+            (Kind::Vector | Kind::Range(_), Value::Array(items)) => {
+                let pace = setting
+                    .typical(self.scenario, edits::species_of(self.scenario, key))
+                    .unwrap_or(self.as_opened.world.size[0] / 4.0)
+                    / 100.0;
+                numbers(ui, items, matches!(setting.kind, Kind::Vector).then_some(pace))
+            }
+            (Kind::Switch, &Value::Boolean(mut is_on)) => ui.checkbox(&mut is_on, "on").changed().then(|| is_on.into()),
+            (Kind::Choice(words), Value::String(chosen)) => {
+                buttons(ui, words, |word| word == chosen).map(|word| word.as_str().into())
+            }
+            (Kind::SpeciesNames, Value::Array(listed)) => {
+                let is_listed = |name: &String| listed.iter().any(|item| item.as_str() == Some(name));
+                let toggled = buttons(ui, self.scenario.species.keys(), is_listed)?;
+                Some(
+                    self.scenario
+                        .species
+                        .keys()
+                        .filter(|name| is_listed(name) != (*name == toggled))
+                        .cloned()
+                        .collect::<Vec<_>>()
+                        .into(),
+                )
+            }
+            (Kind::Colour, Value::String(text)) => {
+                let mut colour = Colour::try_from(text.clone()).ok()?;
+                ui.color_edit_button_srgb(&mut colour.0).changed().then(|| String::from(colour).into())
+            }
+            (Kind::Text | Kind::Seed, _) => {
+                let mut text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                ui.text_edit_singleline(&mut text).changed().then(|| text.into())
+            }
+            _ => None,
+        }
+    }
+
+    /// It comes from the scenario as it was opened, so that it holds still under a drag.
+    fn range(&self, setting: &Setting, allowed: Number, key: &Key) -> std::ops::RangeInclusive<f64> {
+        if allowed.max - allowed.min <= SHORT_RANGE {
+            return allowed.min..=allowed.max;
+        }
+        let opened =
+            key.get(self.defaults).or(setting.default.as_ref()).and_then(as_number).filter(|&number| number != 0.0);
+        let usual =
+            opened.or_else(|| setting.typical(self.as_opened, edits::species_of(self.as_opened, key))).unwrap_or(10.0);
+        let (reach, is_signed) = (HEADROOM * usual.abs(), usual < 0.0 || *key == Key::of("pointer.weight"));
+        allowed.min.max(if is_signed { -reach } else { 0.0 })..=allowed.max.min(reach.max(if allowed.whole {
+            20.0
+        } else {
+            0.0
+        }))
+    }
+}
+
+fn explain(ui: &mut Ui, setting: &Setting) {
+    ui.label(RichText::new(setting.help.replace('`', "")).size(11.0).weak());
+}
+
+/// With no `pace`, whole numbers.
+fn numbers(ui: &mut Ui, items: &[Value], pace: Option<f64>) -> Option<Value> {
+    let mut numbers: Vec<f64> = items.iter().filter_map(as_number).collect();
+    let mut changed = false;
+    ui.horizontal(|ui| {
+        for number in &mut numbers {
+            let field = egui::DragValue::new(number).update_while_editing(false).speed(pace.unwrap_or(1.0));
+            changed |= ui.add(if pace.is_some() { field } else { field.fixed_decimals(0) }).changed();
+        }
+    });
+    changed.then(|| numbers.into())
+}
+
+/// The one that was clicked.
+fn buttons<'a>(
+    ui: &mut Ui,
+    words: impl IntoIterator<Item = &'a String>,
+    is_selected: impl Fn(&String) -> bool,
+) -> Option<&'a String> {
+    let row = |ui: &mut Ui| {
+        words.into_iter().filter(|word| ui.add(egui::Button::new(*word).selected(is_selected(word))).clicked()).last()
+    };
+    ui.horizontal_wrapped(row).inner
+}

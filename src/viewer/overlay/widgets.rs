@@ -1,0 +1,59 @@
+//! Rows that several parts of the panel share.
+
+use std::ops::RangeInclusive;
+
+use egui::{Slider, SliderClamping, Ui};
+
+use crate::{scenario::parse_count, viewer::session::grouped};
+
+const LABEL_WIDTH: f32 = 88.0;
+/// Beside a slider: its number, and the reset button.
+const NUMBER_WIDTH: f32 = 94.0;
+
+pub(super) struct Outcome {
+    pub changed: bool,
+    pub reset: bool,
+}
+
+/// A label, a slider that fills the row, and a button to reset it if `can_reset`.
+pub(super) fn row(ui: &mut Ui, label: &str, help: &str, slider: Slider<'_>, can_reset: bool) -> Outcome {
+    ui.horizontal(|ui| {
+        let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+        let label = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.set_min_size(size);
+            ui.add(egui::Label::new(label).wrap()).on_hover_text(help)
+        });
+        let changed = fill(ui, slider).labelled_by(label.inner.id).changed();
+        Outcome { changed, reset: can_reset && reset_button(ui) }
+    })
+    .inner
+}
+
+pub(super) fn fill(ui: &mut Ui, slider: Slider<'_>) -> egui::Response {
+    ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).max(40.0);
+    ui.add(slider.update_while_editing(false))
+}
+
+pub(super) fn reset_button(ui: &mut Ui) -> bool {
+    let button = egui::Button::new("↺").frame(false);
+    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        ui.add(button).on_hover_text("Reset").clicked()
+    })
+    .inner
+}
+
+/// A typed number may lie outside the range.
+pub(super) fn slider(value: &mut f64, range: RangeInclusive<f64>, whole: bool) -> Slider<'_> {
+    let slider = Slider::new(value, range).clamping(SliderClamping::Never);
+    // Four digits, however small the number.
+    let brief = |number: f64, _| format!("{number:.3e}").parse().unwrap_or(number).to_string();
+    if whole { slider.step_by(1.0).fixed_decimals(0) } else { slider.custom_formatter(brief) }
+}
+
+pub(super) fn count_slider(count: &mut u32, range: RangeInclusive<u32>) -> Slider<'_> {
+    Slider::new(count, range)
+        .logarithmic(true)
+        .clamping(SliderClamping::Never)
+        .custom_formatter(|count, _| grouped(count as u64))
+        .custom_parser(|text| parse_count(text).ok().map(f64::from))
+}
