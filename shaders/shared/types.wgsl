@@ -40,6 +40,8 @@ struct World {
     temperament_key: vec2u,
     obstacle_count: u32,
     worm_mask: u32,
+    // How much `fit` has enlarged the cells in which the nearest are sought.
+    zoom: f32,
     grids: array<Grid, 8>,
 }
 

@@ -1,6 +1,6 @@
 // Separation, alignment and cohesion. The first pass of the rules: it starts each boid's acceleration and senses.
 //
-// FLOCKS_WITH: a bit for each species whose members can be neighbours.
+// FLOCKS_WITH: a bit for each species whose members can be neighbours. FLOCKS_WITH_OWN: its own is one.
 // SEEKS_NEAREST, HAS_BLIND_ANGLE, SEPARATES, AVERAGES, ALIGNS: which parts are on.
 // SEPARATION_FALLOFF, EXCLUDES, ALIGNMENT_MODE, COHESION_MODE: their variants.
 

@@ -6,7 +6,7 @@
 const LEAF = 16u;
 // The grid gets this many tries and candidates.
 const GRID_TRIES = 3u;
-const GRID_CANDIDATES = 768u;
+const GRID_CANDIDATES = 512u;
 // Boxes can't tell apart the boids in a leaf this much smaller than a cell, so those use up the budget. Other
 // leaves cost a fraction of that, since a lone straggler has a whole face of the flock at nearly one distance.
 const CLUMP_SIZE = 0.004;
@@ -60,14 +60,15 @@ fn offer(boid: Boid, other: u32) {
 
 // The radius that holds k at the mean density, or less where the boid's own row is much fuller than that.
 fn first_radius(boid: Boid) -> f32 {
+    let usual = rules.first_radius * world.zoom;
     var count = 0u;
     for (var left = FLOCKS_WITH; left != 0u; left &= left - 1u) {
         let grid = world.grids[firstTrailingBit(left)];
-        var walk = begin_walk(grid, boid.position, rules.first_radius);
+        var walk = begin_walk(grid, boid.position, usual);
         walk.row = floor(walk.centre.yz);
         count += next_span(grid, &walk).count;
     }
-    return rules.first_radius * pow(min(rules.first_count / f32(count + 1u), 1.0), 1.0 / f32(DIMENSIONS));
+    return usual * pow(min(rules.first_count / f32(count + 1u), 1.0), 1.0 / f32(DIMENSIONS));
 }
 
 // Whether the grid gave the answer.
@@ -174,12 +175,24 @@ fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
     return left;
 }
 
+// Boids in adjacent slots are mostly near in space. A radius that holds k of them spares the tree its wrong turns.
+fn first_bound(boid: Boid) -> f32 {
+    clear_shortlist(rules.vision_radius);
+    if FLOCKS_WITH_OWN {
+        let first = max(boid.slot, rules.first_slot + LEAF) - LEAF;
+        for (var other = first; other < min(first + 2u * LEAF, rules.first_slot + rules.count); other++) {
+            offer(boid, other);
+        }
+    }
+    return min(1.0001 * sqrt(kth_distance_squared()) + 1e-18, rules.vision_radius);
+}
+
 // Fills `nearest`, and returns whether it had to sample.
 fn search_nearest(boid: Boid) -> bool {
     if search_grid(boid) {
         return false;
     }
-    clear_shortlist(rules.vision_radius);
+    clear_shortlist(first_bound(boid));
     let allowance = clamp(world.budget, 4u * LEAF, NONE / CLUMP_COST - 1u) * CLUMP_COST + 1u;
     var sampled = false;
     for (var left = FLOCKS_WITH; left != 0u; left &= left - 1u) {

@@ -3,19 +3,21 @@
 use super::{
     buffers::Buffers,
     layout::Layout,
-    records::{Node, Part, Step},
+    records::{Node, Part, Step, World},
     sources::{RUN, SMALL_FLOCK, Sources},
     uniforms,
 };
 use crate::{
     gpu::{Bindings, Dispatch, Gpu, Scan, Source, WORKGROUP_SIZE, wgsl},
-    scenario::Scenario,
+    scenario::{Edges, Scenario},
 };
 
 /// The most pairs of boids that one dispatch may have to compare: about a second on a weak GPU.
 const PAIRS_PER_DISPATCH: u64 = 1 << 34;
 /// Merging has few threads, so that it is cheap when no cell is crowded. Each takes at most this many boids.
 const BOIDS_PER_MERGING_THREAD: u32 = 32;
+/// As in `shaders/grid/fit.wgsl`.
+const PROBE_BYTES: u64 = 64 * 16;
 /// A thread of `bound_branches` joins this many nodes.
 const BRANCHING: u32 = 16;
 
@@ -66,9 +68,15 @@ impl Plan {
         let layout = Layout::new(scenario);
         let scan = Scan::new(gpu, layout.cells);
         let tree = gpu.storage("Plan::tree", u64::from(layout.nodes) * size_of::<Node>() as u64);
+        let world = gpu.buffer(
+            "Plan::world",
+            size_of::<World>() as u64,
+            wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE,
+        );
+        gpu.write(&world, 0, &[uniforms::world(scenario, &layout, buffers.worm_capacity())]);
         let bindings = buffers
             .bindings()
-            .with("world", &gpu.uniform("Plan::world", &uniforms::world(scenario, &layout, buffers.worm_capacity())))
+            .with("world", &world)
             .with("obstacles", &gpu.uniforms("Plan::obstacles", &uniforms::obstacles(scenario)))
             .with("cell_counts", &scan.counts)
             .with("cell_starts", &scan.starts)
@@ -105,6 +113,11 @@ struct Cast {
 impl Builder<'_> {
     fn build_grid(&mut self, scan: &Scan) {
         let boids = self.scenario.total_count() as u32;
+        if self.scenario.world.edges == Edges::Open && self.layout.nodes > 0 {
+            let bindings = self.bindings.with("probes", &self.gpu.storage("Plan::probes", PROBE_BYTES));
+            self.add("probe", self.sources.fit(), &bindings, boids);
+            self.add("fit", self.sources.fit(), &bindings, 1);
+        }
         self.add("count", self.sources.sort(wgsl!["grid/count"]), self.bindings, boids);
         self.passes.extend(scan.dispatches(self.gpu).into_iter().map(|dispatch| Pass {
             dispatch,

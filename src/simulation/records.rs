@@ -42,6 +42,8 @@ gpu_struct!(World in "shared/types" {
     temperament_key: UVec2,
     obstacle_count: u32,
     worm_mask: u32,
+    zoom: f32,
+    _padding: [u32; 3],
     grids: [Grid; MAX_SPECIES],
 });
 

@@ -18,10 +18,12 @@ const SHORTLISTS: [u32; 4] = [1, 4, 8, 16];
 
 /// The types and geometry of a world, which every shader that reads boids starts from.
 pub(crate) fn space(scenario: &Scenario) -> Source {
-    Source::default()
-        .with(if scenario.dimensions() == 2 { wgsl!["shared/2d"] } else { wgsl!["shared/3d"] })
-        .with(wgsl!["shared/dispatch", "shared/types", "shared/space"])
-        .constant("EDGES", capitals(scenario.world.edges))
+    types(scenario).with(wgsl!["shared/space"]).constant("EDGES", capitals(scenario.world.edges))
+}
+
+fn types(scenario: &Scenario) -> Source {
+    let vectors = if scenario.dimensions() == 2 { wgsl!["shared/2d"] } else { wgsl!["shared/3d"] };
+    Source::default().with(vectors).with(wgsl!["shared/dispatch", "shared/types"])
 }
 
 pub(super) struct Sources<'a> {
@@ -39,6 +41,10 @@ impl Sources<'_> {
             .constant("RUN", unsigned(run))
     }
 
+    pub fn fit(&self) -> Source {
+        types(self.scenario).with(wgsl!["grid/fit"])
+    }
+
     pub fn bound(&self) -> Source {
         space(self.scenario).with(wgsl!["grid/bound"])
     }
@@ -50,6 +56,7 @@ impl Sources<'_> {
         self.search()
             .with(wgsl!["step/push", "step/part", "step/nearest", "step/flock"])
             .constant("FLOCKS_WITH", unsigned(self.scenario.flock_mask(index)))
+            .constant("FLOCKS_WITH_OWN", self.scenario.flock_mask(index) >> index & 1 == 1)
             .constant("SEEKS_NEAREST", nearest > 0)
             .constant(
                 "SHORTLIST",

@@ -32,6 +32,8 @@ pub(super) fn world(scenario: &Scenario, layout: &Layout, worm_capacity: u32) ->
         temperament_key: words(Random::new(scenario.seed.bits(), Purpose::Temperament, 0).bits()),
         obstacle_count: scenario.obstacles.len() as u32,
         worm_mask: worm_capacity - 1,
+        zoom: 1.0,
+        _padding: [0; 3],
         grids: std::array::from_fn(|index| layout.grids.get(index).copied().unwrap_or_default()),
     }
 }

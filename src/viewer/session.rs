@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// A flock that a software driver steps and draws fluidly.
-const SOFTWARE_FLOCK: u32 = 10_000;
+const SOFTWARE_FLOCK: u32 = 5000;
 
 /// Something to open.
 #[derive(Clone, Debug)]

@@ -120,9 +120,10 @@ fn transport(ui: &mut Ui, session: &mut Session) {
             session.attempt(Session::reseed);
         }
     });
+    let can_reset = session.speed != 1.0;
     let slider =
         egui::Slider::new(&mut session.speed, SPEEDS[0]..=SPEEDS[1]).logarithmic(true).max_decimals(2).suffix("×");
-    if widgets::row(ui, "Playback", "Slow motion and fast forward. The steps stay the same.", slider, true).reset {
+    if widgets::row(ui, "Playback", "Slow motion and fast forward. The steps stay the same.", slider, can_reset).reset {
         session.speed = 1.0;
     }
 }

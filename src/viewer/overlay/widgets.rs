@@ -34,12 +34,17 @@ pub(super) fn fill(ui: &mut Ui, slider: Slider<'_>) -> egui::Response {
     ui.add(slider.update_while_editing(false))
 }
 
+/// An arrow that turns back, at the end of the row. The font has none.
 pub(super) fn reset_button(ui: &mut Ui) -> bool {
-    let button = egui::Button::new("↺").frame(false);
-    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-        ui.add(button).on_hover_text("Reset").clicked()
-    })
-    .inner
+    let place =
+        |ui: &mut Ui| ui.allocate_response(egui::vec2(16.0, ui.spacing().interact_size.y), egui::Sense::click());
+    let response = ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), place).inner.on_hover_text("Reset");
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "Reset"));
+    let on_circle = |step: u8| response.rect.center() + 5.0 * egui::Vec2::angled(0.33 * f32::from(step) - 2.6);
+    let (tip, stroke) = (on_circle(0), egui::Stroke::new(1.3, ui.style().interact(&response).text_color()));
+    ui.painter().line((0..16).map(on_circle).collect(), stroke);
+    ui.painter().line(vec![tip - egui::vec2(0.5, 4.0), tip, tip + egui::vec2(4.0, 0.0)], stroke);
+    response.clicked()
 }
 
 /// A typed number may lie outside the range.
