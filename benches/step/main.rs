@@ -79,17 +79,19 @@ fn against_baselines(gpu: &Gpu, count: u32) -> Result<()> {
 
 fn baseline_row(name: &str, baseline: &Scenario, state: &State, mut ours: Simulation) -> Result<()> {
     let rules = Rules::of(baseline).context("a baseline needs a radius and the three rules")?;
-    let mut plain = PlainGrid::new(ours.gpu(), rules, state);
+    let [mut plain, mut branchless] =
+        [false, true].map(|branchless| PlainGrid::new(ours.gpu(), rules, state, branchless));
     let mut cpu: Box<dyn Contender> = if rules.dimensions == 2 {
         Box::new(CpuGrid::<2>::new(rules, state))
     } else {
         Box::new(CpuGrid::<3>::new(rules, state))
     };
     if ours.scenario() == baseline {
-        checks::baseline(&mut ours, [&mut plain, &mut *cpu])?;
+        checks::baseline(&mut ours, [&mut plain, &mut branchless, &mut *cpu])?;
     }
     let profile = Simulation::from_state(ours.gpu(), ours.scenario(), state)?.profile()?;
-    let [our_time, plain_time, cpu_time] = race([&mut ours, &mut plain, &mut *cpu])?;
+    let [our_time, plain_time, branchless_time, cpu_time] = race([&mut ours, &mut plain, &mut branchless, &mut *cpu])?;
+    let plain_time = plain_time.min(branchless_time);
     println!(
         "| {name} | {} | {} | {} | {:.2} | {} | {:.2} | {:.0} | {} |",
         state.boids.len(),

@@ -19,7 +19,7 @@ pub struct PlainGrid {
 }
 
 impl PlainGrid {
-    pub fn new(gpu: &Gpu, rules: Rules, state: &State) -> Self {
+    pub fn new(gpu: &Gpu, rules: Rules, state: &State, branchless: bool) -> Self {
         let device = gpu.device();
         let filled = |contents: &[u8]| {
             let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
@@ -37,7 +37,7 @@ impl PlainGrid {
         let [tickets, counts, starts, summary] =
             [boids, 32 * runs, 32 * runs, 4 + 2 * runs.div_ceil(256)].map(|words| filled(&vec![0; 4 * words]));
 
-        let grid = grid_source(rules, boids);
+        let grid = format!("const BRANCHLESS = {branchless};\n{}", grid_source(rules, boids));
         // The prefix sum is the engine's own, so that neither side wins by it.
         let scan = format!("const ALONE = false;\n{DISPATCH}{}", include_str!("../../shaders/scan.wgsl"));
         let pass = |source: &str, entry_point, threads: usize, buffers: &[(u32, &wgpu::Buffer)]| {

@@ -1,5 +1,7 @@
 // The plain grid of FLAME GPU 2 and BoidsWebGPU, with the three rules and nothing else. Every number is a constant.
 // It is neither repeatable nor bounded in crowds, and keeps no ids.
+//
+// BRANCHLESS: read every candidate's velocity, which is faster on some adapters. The better of the two counts.
 
 @group(0) @binding(0) var<storage, read_write> positions: array<Vector>;
 @group(0) @binding(1) var<storage, read_write> velocities: array<Vector>;
@@ -65,10 +67,11 @@ fn steer(thread: Thread) {
                 for (var other = starts[row + columns.x]; other < end; other++) {
                     let offset = sorted_positions[other] - here;
                     let distance_squared = dot(offset, offset);
-                    if distance_squared < RADIUS * RADIUS && other != boid {
-                        neighbours += 1.0;
-                        offsets += offset;
-                        headings += sorted_velocities[other];
+                    let is_near = (distance_squared < RADIUS * RADIUS) & (other != boid);
+                    if BRANCHLESS || is_near {
+                        neighbours += f32(is_near);
+                        offsets += select(Vector(), offset, is_near);
+                        headings += select(Vector(), sorted_velocities[other], is_near);
                         push -= select(Vector(), offset, distance_squared < SEPARATION_RADIUS * SEPARATION_RADIUS);
                     }
                 }

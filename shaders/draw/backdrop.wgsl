@@ -10,10 +10,10 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return vec4f(corner_of(index) * 2.0 + 1.0, 0.0, 1.0);
 }
 
-// Boids that overlap by chance hide 1 - exp(-area) of a pixel.
+// A little ink covers its own area. More of it overlaps, and only approaches full cover.
 fn resolve(ink: vec4u) -> vec4f {
     let sum = vec4f(ink);
-    return paint(saturate(sum.rgb / max(sum.a, 1.0)), 1.0 - exp(-sum.a / INK_UNIT));
+    return paint(saturate(sum.rgb / max(sum.a, 1.0)), tanh(min(sum.a / INK_UNIT, 8.0)));
 }
 
 // In 3D, the cells on the world's floor.

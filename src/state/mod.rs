@@ -4,6 +4,7 @@ mod checkpoint;
 mod columns;
 mod event;
 mod random;
+mod rows;
 mod start;
 mod table;
 

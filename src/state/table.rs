@@ -2,16 +2,16 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-use glam::Vec3;
-
 use super::{
-    Boid, Starter, State,
+    Boid, State,
     columns::{Columns, POSITION, VELOCITY, cells, reader},
+    rows::Rows,
 };
-use crate::scenario::{MAX_BOIDS, Scenario, suggestion};
+use crate::scenario::Scenario;
 
 /// The header must lie within this many bytes of the start.
 const HEADER_WITHIN: u64 = 1 << 16;
+const LONGEST_LINE: usize = 1 << 20;
 /// The largest coordinate or speed, so that squares of distances stay finite in float32.
 pub(crate) const LARGEST_COORDINATE: f32 = 1e15;
 
@@ -52,12 +52,18 @@ impl State {
     /// Names the line and column of the first fault.
     pub fn read_csv(scenario: &Scenario, input: impl Read, origin: &str) -> Result<Self, StateError> {
         let fail = |line: Option<u64>, problem: String| StateError { origin: origin.to_owned(), line, problem };
-        let mut text = BufReader::new(
-            encoding_rs_io::DecodeReaderBytesBuilder::new()
-                .encoding(Some(encoding_rs::UTF_8))
-                .bom_override(true)
-                .build(input),
-        );
+        let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding_rs::UTF_8))
+            .bom_override(true)
+            .build(input);
+        let mut text = BufReader::new(Lines {
+            text: decoded.chain(
+                &b"
+"[..],
+            ),
+            length: 0,
+            after_return: false,
+        });
         let (columns, header_line) = find_header(&mut text).map_err(|problem| fail(None, problem))?;
         columns.check(scenario.dimensions()).map_err(|problem| fail(Some(header_line), problem))?;
 
@@ -65,9 +71,9 @@ impl State {
         let (mut records, mut record) = (reader(columns.delimiter, text), csv::StringRecord::new());
         let (mut boids, mut lines) = (Vec::new(), Vec::new());
         while records.read_record(&mut record).map_err(|error| fail(None, error.to_string()))? {
-            let line = header_line + record.position().map_or(0, csv::Position::line);
+            let line = header_line + records.position().line() - 1;
             let cells: Vec<&str> = cells(&record, columns.delimiter).collect();
-            if cells.iter().any(|cell| !cell.is_empty()) && !cells[0].starts_with('#') {
+            if cells.iter().any(|cell| !cell.is_empty()) && !is_comment(&cells) {
                 boids.push(rows.boid(&cells, boids.len() as u32).map_err(|problem| fail(Some(line), problem))?);
                 lines.push(line);
             }
@@ -97,131 +103,45 @@ impl Boid {
     }
 }
 
+/// A spreadsheet's `#N/A` is not one.
+fn is_comment(cells: &[&str]) -> bool {
+    cells[0] == "#" || cells[0].starts_with("# ")
+}
+
 /// Reads past any title to the end of the header, and gives its line.
 fn find_header(text: &mut impl BufRead) -> Result<(Columns, u64), String> {
-    let (mut line, mut line_number) = (Vec::new(), 1);
-    let mut bytes = text.take(HEADER_WITHIN).bytes();
-    loop {
-        let byte = bytes.next().transpose().map_err(|error| error.to_string())?;
-        if let Some(byte) = byte.filter(|byte| !b"\r\n".contains(byte)) {
-            line.push(byte);
-            continue;
+    for (line, number) in text.take(HEADER_WITHIN).split(b'\n').zip(1..) {
+        if let Some(columns) = Columns::from_header(&String::from_utf8_lossy(&line.map_err(|error| error.to_string())?))
+        {
+            return Ok((columns, number));
         }
-        if let Some(columns) = Columns::from_header(&String::from_utf8_lossy(&line)) {
-            if byte == Some(b'\r') && text.fill_buf().is_ok_and(|rest| rest.starts_with(b"\n")) {
-                text.consume(1);
+    }
+    Err("found no header; a state file needs a line that names its columns, such as id,species,x,y,vx,vy".to_owned())
+}
+
+/// Ends every line with one line feed, by which the CSV reader counts them, and fails on an endless one.
+struct Lines<R> {
+    text: R,
+    length: usize,
+    after_return: bool,
+}
+
+impl<R: Read> Read for Lines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (read, mut kept) = (self.text.read(buffer)?, 0);
+        for index in 0..read {
+            let byte = buffer[index];
+            if std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n' {
+                continue;
             }
-            return Ok((columns, line_number));
+            buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+            self.length = if buffer[kept] == b'\n' { 0 } else { self.length + 1 };
+            kept += 1;
         }
-        if byte.is_none() {
-            return Err(
-                "found no header; a state file needs a line that names its columns, such as id,species,x,y,vx,vy"
-                    .to_owned(),
-            );
-        }
-        line_number += u64::from(byte == Some(b'\n'));
-        line.clear();
-    }
-}
-
-/// Turns rows into boids.
-struct Rows<'a> {
-    scenario: &'a Scenario,
-    columns: &'a Columns,
-    starters: Vec<Starter<'a>>,
-    decimals: Decimals,
-}
-
-impl<'a> Rows<'a> {
-    fn new(scenario: &'a Scenario, columns: &'a Columns) -> Self {
-        let starters = (0..scenario.species.len()).map(|species| Starter::new(scenario, species)).collect();
-        Self { scenario, columns, starters, decimals: Decimals::default() }
-    }
-
-    fn boid(&mut self, cells: &[&str], row: u32) -> Result<Boid, String> {
-        if cells.iter().skip(self.columns.len()).any(|cell| !cell.is_empty()) {
-            let (found, expected) = (cells.len(), self.columns.len());
-            return Err(format!(
-                "{found} cells under a header of {expected}; name every column, and quote decimal commas"
-            ));
-        }
-        let id = self.whole(cells, "id", MAX_BOIDS - 1)?.unwrap_or(row);
-        let species =
-            self.cell(cells, "species").map_or(Ok(self.scenario.largest_species()), |name| self.species(name))?;
-        let position = self.vector(cells, POSITION)?.unwrap_or_default();
-        let velocity = self.vector(cells, VELOCITY)?.unwrap_or_else(|| self.starters[species].velocity(id));
-        let neighbours = self.whole(cells, "neighbours", MAX_BOIDS)?.unwrap_or(0);
-        let fed = self.whole(cells, "fed", u32::MAX)?.unwrap_or(0);
-        Ok(Boid { id, species, position, velocity, neighbours, fed, target: None })
-    }
-
-    /// `None` if the file has no such column.
-    fn cell<'c>(&self, cells: &[&'c str], column: &str) -> Option<&'c str> {
-        self.columns.find(column).map(|index| cells.get(index).copied().unwrap_or_default())
-    }
-
-    fn species(&self, name: &str) -> Result<usize, String> {
-        let known = &self.scenario.species;
-        let in_other_case = || {
-            let mut alike = known.keys().enumerate().filter(|(_, known)| known.to_lowercase() == name.to_lowercase());
-            alike.next().filter(|_| alike.next().is_none()).map(|(index, _)| index)
-        };
-        let unknown =
-            || format!("unknown species `{name:.64}`; {}", suggestion(name, known.keys().map(String::as_str)));
-        known.get_index_of(name).or_else(in_other_case).ok_or_else(unknown)
-    }
-
-    fn vector(&mut self, cells: &[&str], columns: [&str; 3]) -> Result<Option<Vec3>, String> {
-        let mut vector = Vec3::ZERO;
-        for (axis, column) in columns.into_iter().enumerate().take(self.scenario.dimensions()) {
-            let Some(cell) = self.cell(cells, column) else { return Ok(None) };
-            let number = self.decimals.parse(cell).filter(|number: &f32| number.abs() <= LARGEST_COORDINATE);
-            vector[axis] =
-                number.ok_or_else(|| format!("{column}: expected a number within ±1e15, found `{cell:.64}`"))?;
-        }
-        Ok(Some(vector))
-    }
-
-    fn whole(&mut self, cells: &[&str], column: &str, max: u32) -> Result<Option<u32>, String> {
-        let Some(cell) = self.cell(cells, column) else { return Ok(None) };
-        match self.decimals.parse::<f64>(cell) {
-            Some(number) if number.fract() == 0.0 && (0.0..=max.into()).contains(&number) => Ok(Some(number as u32)),
-            _ => Err(format!("{column}: expected a whole number from 0 to {max}, found `{cell:.64}`")),
-        }
-    }
-}
-
-/// Reads a comma in a number as the decimal mark, and keeps the evidence on whether that was right.
-#[derive(Default)]
-struct Decimals {
-    with_point: Option<String>,
-    with_comma: Option<String>,
-    /// Some comma can't be one that groups thousands.
-    comma_is_decimal: bool,
-}
-
-impl Decimals {
-    fn parse<T: std::str::FromStr>(&mut self, cell: &str) -> Option<T> {
-        let Some((whole, fraction)) = cell.split_once(',') else {
-            if cell.contains('.') {
-                self.with_point.get_or_insert_with(|| cell.to_owned());
-            }
-            return cell.parse().ok();
-        };
-        self.with_comma.get_or_insert_with(|| cell.to_owned());
-        self.comma_is_decimal |= fraction.len() != 3 || whole.trim_start_matches('-') == "0";
-        format!("{whole}.{fraction}").parse().ok()
-    }
-
-    fn check(&self, delimiter: u8) -> Result<(), String> {
-        match (&self.with_comma, &self.with_point) {
-            (Some(comma), Some(point)) => {
-                Err(format!("`{comma}` and `{point}` use different decimal marks; use one, and don't group thousands"))
-            }
-            (Some(comma), None) if !self.comma_is_decimal && delimiter != b';' => Err(format!(
-                "the comma in `{comma}` may mark decimals or thousands; use a decimal point, and don't group thousands"
-            )),
-            _ => Ok(()),
+        match kept {
+            _ if self.length > LONGEST_LINE => Err(io::Error::other("a line is longer than 1 MiB")),
+            0 if read > 0 => self.read(buffer),
+            _ => Ok(kept),
         }
     }
 }

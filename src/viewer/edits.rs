@@ -16,6 +16,15 @@ pub(super) fn apply(scenario: &Scenario, changes: &[(Key, Option<Value>)]) -> Re
             None => key.remove(&mut root),
         }
     }
+    // Wandering needs a top speed.
+    for (key, _) in
+        changes.iter().filter(|(key, value)| key.parts().last().is_some_and(|last| last == "wander") && value.is_some())
+    {
+        let max = key.parent().child("speed").child("max");
+        if let (None, Some(speed)) = (max.get(&root), suggestion(scenario, &max)) {
+            max.set(&mut root, speed)?;
+        }
+    }
     // A slider that meets the other speed limit takes it along.
     for (key, value) in changes {
         if let ([.., table, limit], Some(value)) = (key.parts(), value)
@@ -77,7 +86,7 @@ pub(super) fn add_species(scenario: &Scenario) -> Scenario {
     (species.count, species.flocks_with, species.start, species.look.colour) =
         (species.count.div_ceil(4), None, None, None);
     let mut scenario = scenario.clone();
-    scenario.species.insert(free_name(&scenario, "species"), species);
+    scenario.species.insert(free_name(&scenario, "flock"), species);
     scenario
 }
 

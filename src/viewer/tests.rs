@@ -1,1 +1,277 @@
+//! The overlay, driven through its accessibility tree, on a real simulation.
 
+use std::time::Duration;
+
+use egui::{Key, Pos2, Role, pos2};
+use egui_kittest::{Harness, kittest::Queryable};
+use glam::Vec2;
+
+use super::{Opening, Overlay, Request, Session, edits, session::Playback};
+use crate::{
+    Gpu, Scenario, State,
+    scenario::{self, Kind, Setting},
+    state::Checkpoint,
+};
+
+const MIDDLE: Pos2 = pos2(800.0, 1000.0);
+
+/// Its screen is tall, so that nothing needs scrolling to.
+struct Viewer(Harness<'static, (Overlay, Session)>);
+
+impl Viewer {
+    fn open(preset: &str) -> Self {
+        static GPU: std::sync::LazyLock<Gpu> =
+            std::sync::LazyLock::new(|| Gpu::new().expect("the tests need an adapter: use scripts/test"));
+        let mut session =
+            Session::new(&GPU, wgpu::TextureFormat::Rgba8Unorm, Opening::preset(preset).unwrap(), Some(5000)).unwrap();
+        session.frame.size = [1270, 2000].into();
+        let show = |ui: &mut egui::Ui, (overlay, session): &mut (Overlay, Session)| {
+            ui.ctx().all_styles_mut(|style| style.animation_time = 0.0);
+            overlay.show(ui, session);
+        };
+        // Screen readers are not connected, and the deeper settings are named by the text beside them.
+        Self(
+            Harness::builder()
+                .with_accessibility_check(false)
+                .with_size([1270.0, 2000.0])
+                .build_ui_state(show, (Overlay::new(), session)),
+        )
+    }
+
+    fn session(&mut self) -> &mut Session {
+        &mut self.0.state_mut().1
+    }
+
+    fn scenario(&mut self) -> Scenario {
+        self.session().scenario()
+    }
+
+    fn state(&mut self) -> State {
+        self.session().simulation.read_state().wait().unwrap()
+    }
+
+    /// Lets input take effect and answers arrive, with no time passing for the flock.
+    fn settle(&mut self) {
+        for _ in 0..6 {
+            self.0.step();
+            self.session().advance(Duration::ZERO);
+            self.session().gpu().wait().unwrap();
+        }
+    }
+
+    fn click(&mut self, label: &str) {
+        self.0.get_all_by_label(label).next().unwrap().click();
+        self.settle();
+    }
+
+    fn press(&mut self, key: Key) {
+        self.0.key_press(key);
+        self.settle();
+    }
+
+    fn slide(&mut self, label: &str, value: f64) {
+        self.0.get_by_role_and_label(Role::Slider, label).set_value_accesskit(value);
+        self.settle();
+    }
+
+    fn stroke(&mut self, points: &[Pos2]) {
+        self.0.hover_at(points[0]);
+        self.0.drag_at(points[0]);
+        points.iter().for_each(|&point| self.0.hover_at(point));
+        self.0.drop_at(points[points.len() - 1]);
+        self.settle();
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn place_at(&mut self, point: Pos2) -> glam::Vec3 {
+        self.session().projection().position_at(Vec2::new(point.x, point.y))
+    }
+}
+
+#[test]
+fn a_featured_slider_acts_at_once_keeps_the_flock_and_resets() {
+    let mut viewer = Viewer::open("shy");
+    viewer.click("Step");
+    let before = viewer.state();
+    viewer.slide("Speed", 350.0);
+    let speed = viewer.scenario().species[0].speed.clone();
+    assert_eq!((speed.min, speed.max, viewer.state() == before), (350.0, Some(350.0), true));
+    viewer.slide("Count", 260.0);
+    let grown = viewer.state();
+    assert_eq!((grown.boids.len(), grown.boids[199].position, grown.step), (260, before.boids[199].position, 1));
+    viewer.click("Reset");
+    viewer.click("Reset");
+    assert_eq!(viewer.scenario(), Scenario::preset("shy").unwrap());
+}
+
+#[test]
+fn flock_size_keeps_the_density_and_a_size_too_large_changes_nothing() {
+    let mut viewer = Viewer::open("meadow");
+    assert!(viewer.shows("the flock starts with 5,000 boids"));
+    viewer.slide("Flock size", 25_000.0);
+    let expected = Scenario::preset("meadow").unwrap().scaled_to(25_000);
+    assert_eq!(viewer.scenario(), expected);
+    viewer.session().attempt(|session| session.resize(scenario::MAX_BOIDS - 100_000));
+    viewer.settle();
+    assert!(viewer.shows("its maximum is") && viewer.scenario() == expected);
+}
+
+#[test]
+fn a_preset_that_waits_starts_by_its_button_and_has_choices() {
+    let mut viewer = Viewer::open("worms");
+    viewer.0.get_all_by_role(Role::ComboBox).next().unwrap().click();
+    viewer.settle();
+    viewer.click("nearest");
+    assert_eq!(viewer.session().advance(Duration::from_millis(50)), 0);
+    viewer.click("Start");
+    assert!(viewer.session().advance(Duration::from_millis(50)) > 0);
+    viewer.click("Off");
+    viewer.click("Wrap");
+    assert_eq!((viewer.state().boids.len(), viewer.scenario().world.edges), (550, scenario::Edges::Wrap));
+}
+
+#[test]
+fn keys_work_and_one_that_does_nothing_lists_them() {
+    let mut viewer = Viewer::open("vicsek");
+    let start = viewer.state();
+    [Key::Period, Key::Period, Key::Plus, Key::C].into_iter().for_each(|key| viewer.press(key));
+    assert_eq!((viewer.state().step, viewer.session().playback, viewer.session().speed), (2, Playback::Paused, 2.0));
+    assert!(viewer.scenario().look.colour_by == scenario::ColourBy::Speed && !viewer.session().is_busy());
+    viewer.press(Key::R);
+    assert!(viewer.state() == start);
+    viewer.press(Key::N);
+    assert!(viewer.state() != start && !viewer.shows("Pause or play"));
+    viewer.press(Key::J);
+    assert!(viewer.shows("Pause or play"));
+    [Key::H, Key::S, Key::F, Key::Q].into_iter().for_each(|key| viewer.press(key));
+    assert!(!viewer.shows("Murmuration") && !viewer.shows("Pause or play"));
+    assert_eq!(viewer.0.state().0.requests, [Request::Screenshot, Request::FullScreen, Request::Quit]);
+}
+
+#[test]
+fn rules_switch_off_and_on_and_species_come_and_go() {
+    let mut viewer = Viewer::open("worms");
+    ["All settings", "species", "Add a species"].into_iter().for_each(|label| viewer.click(label));
+    assert_eq!(viewer.state().boids.len(), 63);
+    viewer.0.get_all_by_label("boid").last().unwrap().click();
+    viewer.settle();
+    let cohesion = viewer.scenario().species[0].cohesion.clone();
+    for expected in [None, cohesion] {
+        viewer.click("cohesion");
+        assert_eq!(viewer.scenario().species[0].cohesion, expected);
+    }
+    viewer.0.get_by_label("Remove boid").click_accesskit();
+    viewer.settle();
+    assert!(viewer.state().boids.iter().map(|boid| boid.id).eq(50..63) && viewer.scenario().controls.len() == 1);
+}
+
+#[test]
+fn every_table_can_be_switched_on_with_a_valid_suggestion() {
+    let bare =
+        Scenario::from_toml("world.size = [9, 9, 9]\nspecies.boid.count = 9\nspecies.other.count = 1", "bare").unwrap();
+    for parent in [
+        scenario::Key::default(),
+        scenario::Key::of("world"),
+        scenario::Key::of("species.boid"),
+        scenario::Key::of("look"),
+    ] {
+        let Some(Kind::Table(children)) = Setting::find(&parent).map(|setting| &setting.kind) else {
+            panic!("{parent}")
+        };
+        for child in children.iter().filter(|child| {
+            !child.required && child.default.is_none() && !matches!(child.kind, Kind::List(_) | Kind::Text)
+        }) {
+            let key = parent.child(&child.name);
+            let switched_on = edits::apply(&bare, &[(key.clone(), edits::suggestion(&bare, &key))]);
+            assert!(switched_on.is_ok_and(|scenario| scenario != bare), "{key}");
+        }
+    }
+}
+
+#[test]
+fn each_tool_works_in_2d_and_3d() {
+    for preset in ["wander", "predators-3d"] {
+        let mut viewer = Viewer::open(preset);
+        viewer.click("Pause");
+        let (place, unit) = (viewer.place_at(MIDDLE), viewer.scenario().world.size[0] as f32);
+        viewer.click("Worm");
+        viewer.stroke(&[MIDDLE]);
+        let state = viewer.state();
+        assert!(state.worms_eaten == 1 || state.worms[0].position.distance(place) < 1e-4 * unit, "{preset}");
+
+        viewer.click("Predator");
+        viewer.stroke(&[MIDDLE]);
+        let predator = viewer.state().boids[state.boids.len()];
+        assert!(
+            predator.position.distance(place) < 1e-4 * unit
+                && viewer.scenario().species.get_index_of("predator") == Some(predator.species)
+        );
+
+        viewer.click("Paint");
+        viewer.stroke(&[pos2(600.0, 900.0), pos2(640.0, 900.0), pos2(680.0, 900.0), pos2(720.0, 900.0)]);
+        assert_eq!(viewer.scenario().obstacles.len(), 4, "{preset}");
+        viewer.click("Erase");
+        viewer.stroke(&[pos2(722.0, 905.0)]);
+        assert_eq!(viewer.scenario().obstacles.len(), 3, "{preset}");
+
+        viewer.click("Inspect");
+        let boid = viewer.state().boids[7];
+        let pixel = viewer.session().projection().pixel_of(boid.position).unwrap();
+        viewer.stroke(&[pos2(pixel.x, pixel.y)]);
+        assert!(viewer.shows("boid 7") && viewer.shows("alignment"), "{preset}");
+
+        for (tool, sign) in [("Scare", -1.0), ("Attract", 1.0)] {
+            viewer.click(tool);
+            let beside = pos2(pixel.x + 30.0, pixel.y);
+            viewer.0.hover_at(beside);
+            viewer.0.drag_at(beside);
+            viewer.settle();
+            viewer.session().single_step(1).unwrap();
+            viewer.0.drop_at(beside);
+            viewer.settle();
+            let push = viewer.session().readings.status.inspection.as_ref().unwrap().forces.pointer;
+            assert!(sign * push.dot(viewer.session().projection().right) > 0.0, "{preset}: {tool} gave {push}");
+        }
+        viewer.click("Follow");
+        viewer.session().move_camera(Duration::from_secs(5));
+        let followed = viewer.state().boids[7].position;
+        assert!(viewer.session().projection().centre.distance(followed) < 0.1 * unit, "{preset}");
+        assert!(viewer.session().notice.as_ref().is_none_or(|notice| !notice.is_error));
+    }
+}
+
+#[test]
+fn a_drag_pans_or_orbits_and_a_zoom_holds_its_point() {
+    let drag = [MIDDLE, pos2(820.0, 1000.0), pos2(900.0, 1000.0)];
+    let mut flat = Viewer::open("shy");
+    let grabbed = flat.place_at(MIDDLE);
+    flat.stroke(&drag);
+    assert!(flat.place_at(drag[2]).distance(grabbed) < 0.01);
+    flat.session().zoom(5.0, Vec2::new(900.0, 1000.0));
+    assert!(flat.place_at(drag[2]).distance(grabbed) < 0.01 && flat.scenario().camera.zoom == 5.0);
+
+    let mut deep = Viewer::open("predators-3d");
+    deep.stroke(&drag);
+    assert!((deep.scenario().camera.yaw + 5.0).abs() < 1e-3);
+}
+
+#[test]
+fn plots_fill_and_a_checkpoint_opens_where_it_was() {
+    let mut viewer = Viewer::open("worms");
+    for _ in 0..3 {
+        viewer.session().single_step(40).unwrap();
+        viewer.settle();
+    }
+    let (saved, mut bytes) = (Checkpoint { scenario: viewer.scenario(), state: viewer.state() }, Vec::new());
+    assert!(
+        viewer.session().readings.history.len() >= 3
+            && viewer.shows(&format!("Worms eaten  {}", saved.state.worms_eaten))
+    );
+    saved.write(&mut bytes).unwrap();
+    viewer.click("Restart");
+    viewer.session().open(Opening::from_file("saved", &bytes[..]).unwrap()).unwrap();
+    assert!(viewer.state() == saved.state && viewer.session().readings.history.is_empty());
+}

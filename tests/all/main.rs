@@ -3,11 +3,18 @@
 
 mod cases;
 mod chance;
+mod commands;
 mod feeding;
 mod grid;
 mod live;
+mod mangled;
 mod obstacles;
+mod pictures;
 mod properties;
 mod reference;
 mod rules;
+mod scenarios;
 mod support;
+mod tables;
+#[cfg(target_os = "linux")]
+mod window;

@@ -24,7 +24,9 @@ impl Overlay {
                 .fixed_pos(corner.pos_in_rect(&stage.shrink(MARGIN)));
             area.show(context, |ui| {
                 ui.set_max_width((stage.width() - 4.0 * MARGIN).clamp(100.0, 560.0));
-                egui::Frame::popup(ui.style()).inner_margin(8).show(ui, contents);
+                egui::Frame::popup(ui.style())
+                    .inner_margin(if corner == Align2::LEFT_TOP { 2 } else { 8 })
+                    .show(ui, contents);
             });
         };
         if let Some(notice) = session.notice.clone().filter(|notice| notice.is_error || !self.is_hidden) {
@@ -37,11 +39,7 @@ impl Overlay {
         } else if session.playback == Playback::Waiting {
             card(Align2::CENTER_CENTER, &mut |ui| {
                 if ui
-                    .add(
-                        egui::Button::new(RichText::new("Start").size(24.0))
-                            .fill(ACCENT)
-                            .min_size(egui::vec2(140.0, 48.0)),
-                    )
+                    .add_sized([140.0, 48.0], egui::Button::new(RichText::new("Start").size(24.0)).fill(ACCENT))
                     .clicked()
                 {
                     session.toggle_pause();

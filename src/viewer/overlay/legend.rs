@@ -29,17 +29,18 @@ pub(super) fn controls(ui: &mut Ui, session: &mut Session) {
     let mut changes = Vec::new();
     let mut set = |key, value: toml::Value| changes.push((Key::of(key), Some(value)));
     ui.horizontal(|ui| {
-        ui.label("Colour by");
-        egui::ComboBox::from_id_salt("colour").selected_text(&modes()[look.colour_by as usize]).height(400.0).show_ui(
-            ui,
-            |ui| {
+        let label = ui.label("Colour by");
+        let menu = egui::ComboBox::from_id_salt("colour")
+            .selected_text(&modes()[look.colour_by as usize])
+            .height(400.0)
+            .show_ui(ui, |ui| {
                 for (index, mode) in modes().iter().enumerate() {
                     if ui.selectable_label(index == look.colour_by as usize, mode).clicked() {
                         set(COLOUR_BY, mode.as_str().into());
                     }
                 }
-            },
-        );
+            });
+        menu.response.labelled_by(label.id);
         if ui.checkbox(&mut look.grid, "Grid").changed() {
             set("look.grid", look.grid.into());
         }

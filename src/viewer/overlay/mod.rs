@@ -46,6 +46,8 @@ pub(super) struct Overlay {
     /// `None` until the screen's size is known.
     panel_is_open: Option<bool>,
     shows_keys: bool,
+    /// The session's count of openings that the tool and the settings are for.
+    opening: u32,
     tool: Tool,
     stroke: Option<glam::Vec3>,
     settings: settings::Settings,
@@ -61,6 +63,7 @@ impl Overlay {
             is_hidden: false,
             panel_is_open: None,
             shows_keys: false,
+            opening: 0,
             tool: Tool::Scare,
             stroke: None,
             settings: settings::Settings::default(),
@@ -75,6 +78,10 @@ impl Overlay {
         if self.panel_is_open.is_none() {
             set_style(ui.ctx(), is_narrow);
             ui.ctx().request_discard("the style has changed");
+        }
+        if std::mem::replace(&mut self.opening, session.openings) != session.openings {
+            self.settings = settings::Settings::default();
+            self.tool = if session.simulation.scenario().pointer.is_some() { Tool::Scare } else { Tool::Move };
         }
         self.take_keys(ui.ctx(), session);
         if *self.panel_is_open.get_or_insert(!is_narrow) && !self.is_hidden {
@@ -113,6 +120,7 @@ fn set_style(context: &egui::Context, for_fingers: bool) {
         visuals.window_fill = visuals.panel_fill;
         visuals.selection.bg_fill = ACCENT;
         visuals.selection.stroke.color = Color32::WHITE;
+        visuals.popup_shadow = egui::Shadow::NONE;
         visuals.slider_trailing_fill = true;
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
         visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(225);

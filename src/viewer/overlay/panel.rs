@@ -42,7 +42,6 @@ impl Overlay {
             egui::CollapsingHeader::new("All settings").show_unindented(ui, |ui| self.settings.show(ui, session));
             ui.separator();
             self.files(ui);
-            ui.label(RichText::new(session.gpu().description()).small().weak());
         });
     }
 
@@ -53,6 +52,7 @@ impl Overlay {
             Playback::Running => format!("Step {step}  ·  {frames:.0} frames/s  ·  {steps:.0} steps/s"),
             _ => format!("Step {step}  ·  paused"),
         });
+        ui.add(egui::Label::new(RichText::new(session.gpu().description()).small().weak()).truncate());
         if let sampled @ 1.. = session.readings.status.sampled {
             let warning = format!("{} boids are so crowded that they sample their neighbours", grouped(sampled.into()));
             ui.colored_label(ui.visuals().warn_fg_color, warning)
@@ -95,13 +95,14 @@ impl Overlay {
 
 fn presets(ui: &mut Ui, session: &mut Session) {
     let name = session.name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-    egui::ComboBox::from_id_salt("preset").selected_text(&name).truncate().height(400.0).show_ui(ui, |ui| {
+    let menu = egui::ComboBox::from_id_salt("preset").selected_text(&name).truncate().height(400.0).show_ui(ui, |ui| {
         for preset in Preset::ALL {
             if ui.selectable_label(preset.name == name, preset.name).clicked() {
                 session.attempt(|session| session.open(Opening::preset(preset.name)?));
             }
         }
     });
+    menu.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, "Preset"));
 }
 
 fn transport(ui: &mut Ui, session: &mut Session) {

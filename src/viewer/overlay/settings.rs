@@ -24,15 +24,10 @@ const SHORT_RANGE: f64 = 1000.0;
 pub(super) struct Settings {
     /// What was switched off, to switch on again as it was.
     shelved: HashMap<Key, Value>,
-    /// The session's count of openings that `shelved` is from.
-    opening: u32,
 }
 
 impl Settings {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
-        if std::mem::replace(&mut self.opening, session.openings) != session.openings {
-            self.shelved.clear();
-        }
         let scenario = session.scenario();
         let mut tree = Tree {
             current: &scenario.to_value(),
@@ -86,8 +81,9 @@ impl Tree<'_> {
             if is_optional {
                 tree.switch(ui, name, key);
             } else {
-                ui.label(name);
+                return ui.add(egui::Label::new(name).sense(egui::Sense::click())).clicked();
             }
+            false
         };
         if is_group {
             let state = egui::collapsing_header::CollapsingState::load_with_default_open(
@@ -95,7 +91,12 @@ impl Tree<'_> {
                 ui.make_persistent_id(key),
                 false,
             );
-            state.show_header(ui, |ui| heading(self, ui)).body(|ui| {
+            let mut was_clicked = false;
+            let mut header = state.show_header(ui, |ui| was_clicked = heading(self, ui));
+            if was_clicked {
+                header.toggle();
+            }
+            header.body(|ui| {
                 explain(ui, setting);
                 if value.is_some() || is_list {
                     self.contents(ui, setting, key);

@@ -6,7 +6,7 @@ use glam::Vec2;
 use super::Overlay;
 use crate::viewer::{Session, tools::Touch};
 
-const ZOOM_PER_SCROLLED_POINT: f32 = 0.004;
+const ZOOM_PER_SCROLLED_POINT: f32 = 0.0025;
 
 impl Overlay {
     pub(super) fn stage(&mut self, ui: &mut Ui, rect: Rect, session: &mut Session) {

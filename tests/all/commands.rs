@@ -1,0 +1,165 @@
+//! The program, run from an empty folder.
+
+use murmuration::scenario::Preset;
+
+use crate::support::{Folder, assert_mentions};
+
+#[test]
+fn the_default_is_a_quarter_of_a_million_boids() {
+    let folder = Folder::new();
+    let messages = folder.messages(0, "run --steps 2 --out last.csv");
+    assert_mentions(&messages, &["250,060 boids, 2 steps"]);
+    assert_eq!(folder.read("last.csv").lines().count(), 250_061);
+}
+
+#[test]
+fn a_state_goes_out_and_in_again() {
+    let folder = Folder::new();
+    let start = folder.murmur("run worms --steps 0 --out -");
+    assert!(
+        start
+            .starts_with("id,species,x,y,vx,vy,neighbours,fed\n0,boid,500,500,-1,1,0,0\n1,boid,499,501,-1.1,1.1,0,0\n")
+    );
+    folder.murmur("run shy --count 1k --seed 5 --steps 4 --out four.csv");
+    assert_eq!(
+        folder.murmur("run shy --set world.size=[9000,9000] --init four.csv --steps 0 --out -"),
+        folder.read("four.csv")
+    );
+    assert_ne!(folder.murmur("run shy --count 1k --seed 6 --steps 4 --out -"), folder.read("four.csv"));
+}
+
+#[test]
+fn a_printed_preset_runs_like_the_preset() {
+    let folder = Folder::new();
+    assert!(
+        folder
+            .murmur("presets")
+            .lines()
+            .map(|line| line.split(' ').next().unwrap())
+            .eq(Preset::ALL.iter().map(|preset| preset.name))
+    );
+    folder.write("mine.toml", folder.murmur("presets MILL"));
+    let link = murmuration::Scenario::preset("mill").unwrap().to_link("https://example.org/").unwrap();
+    let [preset, file, link] =
+        ["mill", "mine.toml", &link].map(|name| folder.murmur(&format!("run {name} --steps 3 --out -")));
+    assert!(preset == file && preset == link);
+}
+
+#[test]
+fn bad_input_exits_with_2_and_leaves_earlier_files_whole() {
+    let folder = Folder::new();
+    folder.write("last.csv", "earlier");
+    folder.write("bad.toml", "[world]\nsize = [1, 1]\n[species.boid]\ncuont = 1\n");
+    let calls = [
+        ("medow", "did you mean `meadow`?"),
+        ("missing.toml", "can't read missing.toml"),
+        (".", "can't read ."),
+        ("bad.toml", "bad.toml, line 4: species.boid.cuont: unknown key; did you mean `count`?"),
+        ("worms --count lots", "250k"),
+        ("worms --count 200M", "its maximum is"),
+        ("worms --count 9 --init last.csv", "cannot be used with"),
+        ("worms --init last.csv", "last.csv: found no header"),
+        ("worms --set dt", "key=value"),
+        ("worms --set dt=0", "dt: expected a number"),
+        ("worms --set worms.rate=1e9", "worms at once"),
+        ("worms --adapter nonesuch", "no adapter's name contains `nonesuch`"),
+        ("worms --events no/such/folder.jsonl", "can't write no/such/folder.jsonl"),
+        ("worms --events last.csv", "two outputs"),
+    ];
+    for (arguments, message) in calls {
+        assert_mentions(&folder.messages(2, &format!("run {arguments} --steps 1 --out last.csv")), &[message]);
+    }
+    assert_eq!((folder.read("last.csv").as_str(), std::fs::read_dir(folder.path("")).unwrap().count()), ("earlier", 2));
+}
+
+#[test]
+fn sampling_is_never_silent() {
+    let folder = Folder::new();
+    assert_mentions(
+        &folder.messages(0, "run vicsek --set neighbour_budget=8 --steps 1"),
+        &["crowds were sampled", "neighbour_budget=0"],
+    );
+    assert!(!folder.messages(0, "run vicsek --steps 1").contains("sampled"));
+}
+
+#[test]
+fn timings_name_their_adapter_and_say_if_it_is_software() {
+    let folder = Folder::new();
+    let results: serde_json::Value = folder.murmur("bench vicsek --steps 2 --json").parse().unwrap();
+    let adapter = results["adapter"].as_str().unwrap();
+    assert_eq!(
+        [results["software"] == true, adapter.contains("software, not a GPU")],
+        [crate::support::gpu().is_software(); 2]
+    );
+    assert!(results["ms_per_step"].as_f64().unwrap() > 0.0 && results["boids"] == 400);
+    assert!(results["passes"].as_array().unwrap().iter().any(|pass| pass["name"] == "flock"));
+    assert_mentions(&folder.murmur("adapters"), &[adapter, "up to"]);
+    assert_mentions(&folder.murmur("bench vicsek --steps 2"), &[adapter, "ms a step", "flock"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_adapter_or_no_display_it_says_what_to_do() {
+    let folder = Folder::new();
+    for (arguments, advice) in [("run worms --steps 1", "Install"), ("adapters", "Install"), ("worms", "murmur render")]
+    {
+        let output = folder
+            .command(arguments)
+            .env("VK_DRIVER_FILES", "none.json")
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .output()
+            .unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert_mentions(&String::from_utf8_lossy(&output.stderr), &[advice]);
+    }
+}
+
+/// Debian 12's lavapipe cuts loops short. A newer one must give the right result.
+#[test]
+#[cfg(target_os = "linux")]
+fn on_the_systems_own_lavapipe_a_long_loop_is_right_or_refused() {
+    let drivers = std::fs::read_dir("/usr/share/vulkan/icd.d").expect("scripts/test installs mesa-vulkan-drivers");
+    let driver =
+        drivers.map(|entry| entry.unwrap().path()).find(|path| path.to_string_lossy().contains("lvp_icd")).unwrap();
+    let folder = Folder::new();
+    let watcher = "neighbour_budget = 0\nworld.size = [1, 1]\nspecies.watcher = { count = 1, flocks_with = ['boid'], vision.radius = 9 }\n";
+    for count in [1000, 70_000] {
+        folder.write("crowd.toml", format!("{watcher}species.boid.count = {count}"));
+        let output =
+            folder.command("run crowd.toml --steps 1 --out -").env("VK_DRIVER_FILES", &driver).output().unwrap();
+        if output.status.success() || count == 1000 {
+            assert_mentions(String::from_utf8_lossy(&output.stdout).lines().nth(1).unwrap(), &[&format!(",{count},0")]);
+        } else {
+            assert!(output.status.code() == Some(1) && output.stdout.is_empty());
+            assert_mentions(&String::from_utf8_lossy(&output.stderr), &["cut a shader's loop short"]);
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn input_past_a_limit_is_refused_under_a_memory_cap() {
+    let calls = [
+        ("run --count 250M --steps 1", "maximum"),
+        ("run /dev/zero --steps 1", "16 MiB"),
+        ("run worms --init /dev/zero --steps 1", "no header"),
+        ("render worms --steps 1 --size 99999x99999 --out a.png", "8192"),
+    ];
+    for (arguments, message) in calls {
+        let mut shell = std::process::Command::new("sh");
+        let output = shell
+            .args(["-c", &format!("ulimit -d 2000000; exec \"$0\" {arguments}"), env!("CARGO_BIN_EXE_murmur")])
+            .output()
+            .unwrap();
+        assert_eq!(output.status.code(), Some(2), "{arguments}");
+        assert_mentions(&String::from_utf8_lossy(&output.stderr), &[message]);
+    }
+}
+
+#[test]
+fn help_has_examples_and_there_are_completions() {
+    let folder = Folder::new();
+    assert_mentions(&folder.murmur("--help"), &["Examples:", "murmur run worms"]);
+    assert_mentions(&folder.murmur("completions bash"), &["--steps", "complete -F"]);
+}

@@ -1,0 +1,181 @@
+//! Scenario files, overrides and links.
+
+use murmuration::{
+    Scenario,
+    scenario::{Kind, Preset, Setting, parse_count},
+};
+
+use crate::support::{assert_mentions, changed, project_path, scenario};
+
+const SMALL: &str = "version = 1
+[world]
+size = [100, 100]
+
+[species.boid]
+count = 50
+speed = { min = 1, max = 2 }
+vision = { radius = 10 }
+flee = { from = ['boid'], radius = 3, weight = 1 }
+";
+
+#[test]
+fn a_fault_names_its_line_its_key_and_what_would_be_right() {
+    let faults = [
+        ("vision =", "visoin =", "line 8: species.boid.visoin: unknown key; did you mean `vision`?"),
+        (
+            "radius = 10",
+            "radius = nan",
+            "line 8: species.boid.vision.radius: expected a number from 0 to 1e9, found nan",
+        ),
+        ("radius = 10", "radius = -1", "found -1"),
+        ("radius = 10", "radius = '10'", "expected a number"),
+        ("radius = 10", "nearest = 17", "vision.nearest: expected a whole number from 0 to 16"),
+        ("radius = 10", "angle = 90", "line 8: species.boid.vision: needs a radius"),
+        ("min = 1", "min = 3", "line 7: species.boid.speed: min (3) is above max (2)"),
+        ("version = 1", "version = 2\nnew_key = 1", "line 1: version: 2 is newer"),
+        ("['boid']", "['boids']", "line 9: species.boid.flee.from: unknown species `boids`; did you mean `boid`?"),
+        (", weight = 1", "", "line 9: species.boid.flee.weight: missing"),
+        ("count = 50", "count = 50.5", "line 6: species.boid.count: expected a whole number"),
+        ("count = 50", "count = = 50", "line 6"),
+        ("[100, 100]", "[100, 0]", "line 3: world.size: every side must be above 0"),
+        ("[100, 100]", "[100]", "world.size: expected a list of 2 or 3 numbers"),
+        ("[100, 100]", "[100, 100]\nwind = [1, 2, 3]", "line 4: world.wind: expected a list of 2 numbers"),
+        ("[100, 100]", "[100, 100]\nedges = 'torus'", "expected one of wrap, bounce, open"),
+        (
+            "[world]",
+            "[species.'=1+1']\ncount = 1\n[world]",
+            "line 2: species.\"=1+1\": a species' name starts with a letter",
+        ),
+        (
+            "[world]",
+            "[[obstacles]]\nshape = 'ball'\ncentre = [1, 1]\n[world]",
+            "line 2: obstacles.0.radius: a ball takes exactly centre, radius",
+        ),
+        ("speed = { min = 1, max = 2 }", "wander.weight = 1", "line 7: species.boid.wander: needs speed.max"),
+    ];
+    for (right, wrong, message) in faults {
+        assert_mentions(
+            &Scenario::from_toml(&SMALL.replace(right, wrong), "mine.toml").unwrap_err().to_string(),
+            &["mine.toml", message],
+        );
+    }
+}
+
+#[test]
+fn limits_are_refused_with_the_maximum() {
+    let species: String = (0..8).map(|index| format!("species.s{index}.count = 1\n")).collect();
+    let obstacles = "[[obstacles]]\nshape = 'ball'\ncentre = [1, 1]\nradius = 1\n".repeat(1025);
+    let texts = [
+        (SMALL.replace("[world]", &(species + "[world]")), "1 to 8 species"),
+        (SMALL.to_owned() + &obstacles, "at most 1024"),
+        ("#".repeat(17 << 20), "16 MiB"),
+    ];
+    for (text, message) in texts {
+        assert_mentions(&Scenario::from_toml(&text, "large").unwrap_err().to_string(), &[message]);
+    }
+}
+
+#[test]
+fn a_file_as_people_save_it_reads_like_a_clean_one() {
+    let utf16: Vec<u8> = format!("\u{feff}{SMALL}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        format!("\u{feff}{}", SMALL.replace('\n', "\r\n")),
+        SMALL.replace("count = 50", "count = 5e1"),
+        SMALL.replace("min = 1", "min = 1.0"),
+    ];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16, [b"# caf\xe9\n", SMALL.as_bytes()].concat()]) {
+        assert_eq!(scenario(&Scenario::read_text(&bytes[..]).unwrap()), scenario(SMALL));
+    }
+    assert_eq!(Scenario::preset("Predators-3D"), Scenario::preset("predators-3d"));
+}
+
+#[test]
+fn overrides_take_toml_or_a_bare_word() {
+    let overridden = changed(
+        &scenario(SMALL),
+        &["world.edges=bounce", "world.size.1 = 40", "seed=Reynolds", "species.boid.cohesion.weight=2"],
+    );
+    let written =
+        SMALL.replace("[100, 100]", "[100, 40]\nedges = 'bounce'").replace("version = 1", "seed = 'Reynolds'")
+            + "cohesion.weight = 2";
+    assert_eq!(overridden, scenario(&written));
+    let error = Scenario::from_toml_with(SMALL, "mine.toml", &["species.boid.nosie=3".parse().unwrap()]).unwrap_err();
+    assert_mentions(&error.to_string(), &["mine.toml with species.boid.nosie=3", "did you mean `noise`"]);
+}
+
+#[test]
+fn counts_are_read_as_people_type_them() {
+    for (text, count) in
+        [("250k", 250_000), ("1M", 1_000_000), ("1.1m", 1_100_000), ("250,000", 250_000), ("1e5", 100_000), ("0", 0)]
+    {
+        assert_eq!(parse_count(text), Ok(count));
+    }
+    assert!(["1,5M", "2.5", "-1", "nan", "inf", "many", "", "1e12"].iter().all(|text| parse_count(text).is_err()));
+}
+
+#[test]
+fn every_preset_comes_back_from_its_text_and_its_link() {
+    for Preset { name, .. } in Preset::ALL {
+        let preset = Scenario::preset(name).unwrap().scaled_to(777);
+        assert_eq!(scenario(&preset.to_toml()), preset);
+        assert_eq!(Scenario::from_link(&preset.to_link("https://example.org/flock/").unwrap()).unwrap(), preset);
+    }
+}
+
+#[test]
+fn a_link_that_is_cut_off_or_newer_is_refused() {
+    let link = scenario(SMALL).to_link("").unwrap();
+    for length in "#flock=".len()..link.len() {
+        assert_mentions(&Scenario::from_link(&link[..length]).unwrap_err().to_string(), &["cut off or damaged"]);
+    }
+    assert_mentions(&Scenario::from_link(&link.replace("=1.", "=2.")).unwrap_err().to_string(), &["version is `2`"]);
+    assert_mentions(&Scenario::from_link(&link.repeat(1000)).unwrap_err().to_string(), &["at most 128 KiB"]);
+}
+
+#[test]
+fn stored_scenarios_and_links_of_version_1_still_open() {
+    let stored = |name: &str| std::fs::read_to_string(project_path(&format!("tests/formats/{name}"))).unwrap();
+    let file = scenario(&stored("scenario-1.toml"));
+    assert_eq!(Scenario::from_link(&stored("link-1.txt")).unwrap(), file);
+    assert_eq!(
+        (file.total_count(), file.obstacles.len(), file.species["shark"].catch.as_ref().unwrap().radius),
+        (3502, 10, 8.0)
+    );
+}
+
+fn document(setting: &Setting, key: &str, page: &mut String) {
+    let children = match &setting.kind {
+        Kind::Table(children) => children,
+        Kind::Named(item) => return document(item, &format!("{key}.NAME"), page),
+        Kind::List(item) => return document(item, key, page),
+        _ => return,
+    };
+    for child in children {
+        let key = format!("{key}.{}", child.name).trim_start_matches('.').to_owned();
+        let is_group = matches!(child.kind, Kind::Table(_) | Kind::Named(_) | Kind::List(_));
+        if is_group && !key.contains('.') {
+            *page += &format!("\n## `{key}`\n\n{}\n\n{HEADER}", child.help);
+        } else {
+            let default = child.default.as_ref().filter(|_| !is_group).map(|default| format!("`{default}`"));
+            let default = if child.required { "required".to_owned() } else { default.unwrap_or_default() };
+            let name = key.strip_prefix("species.NAME.").or(key.split_once('.').map(|(_, rest)| rest)).unwrap_or(&key);
+            *page += &format!("| `{name}` | {} | {default} | {} |\n", child.kind, child.help);
+        }
+        document(child, &key, page);
+    }
+}
+
+const HEADER: &str = "| Key | Value | Default | Meaning |\n|---|---|---|---|\n";
+
+/// `MURMUR_WRITE_DOCS=1` brings the page up to date.
+#[test]
+fn the_reference_page_lists_every_key() {
+    let (path, start) = (project_path("docs/scenario.md"), "## Top level\n\n");
+    let page = std::fs::read_to_string(&path).unwrap();
+    let mut expected = format!("{}{start}{HEADER}", page.split(start).next().unwrap());
+    document(Setting::root(), "", &mut expected);
+    if std::env::var_os("MURMUR_WRITE_DOCS").is_some() {
+        return std::fs::write(path, expected).unwrap();
+    }
+    assert!(page == expected, "docs/scenario.md is out of date; run this test with MURMUR_WRITE_DOCS=1");
+}
