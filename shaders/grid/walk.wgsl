@@ -12,14 +12,16 @@ struct Walk {
     last_row: vec2f,
     // The size of a row, or 0 along an axis where the ball covers the whole table.
     row_size: vec2f,
+    // Where the table starts along x. A ball that lies across its edge takes a second lap over the rows.
+    origin: f32,
+    last_origin: f32,
+    takes_whole_rows: bool,
 }
 
-// The slots of one row. Past the table's edge they go on at the row's start.
+// The slots of one row.
 struct Span {
     first: u32,
     count: u32,
-    before_edge: u32,
-    first_after_edge: u32,
 }
 
 // A radius grown by more than rounding can move a boid or a cell's border.
@@ -30,46 +32,34 @@ fn reach_of(position: Vector, radius: f32) -> f32 {
 fn begin_walk(grid: Grid, position: Vector, radius: f32) -> Walk {
     let reach = reach_of(position, radius);
     let centre = in_cell_units(grid, position);
-    let half = min(reach * widen(narrow(grid.cells_per_unit)).yz, grid.cells.yz);
-    let first = floor(centre.yz - half);
-    let last = floor(centre.yz + half);
-    let covers = last - first >= grid.cells.yz;
-    let first_row = select(first, vec2f(), covers);
-    let last_row = select(last, grid.cells.yz - 1.0, covers);
-    return Walk(centre, reach * reach, first_row, first_row, last_row, select(grid.cell_size.yz, vec2f(), covers));
+    let half = min(reach * widen(narrow(grid.cells_per_unit)), grid.cells);
+    let covers = floor(centre + half) - floor(centre - half) >= grid.cells;
+    let first = select(floor(centre - half), vec3f(), covers);
+    let last = select(floor(centre + half), grid.cells - 1.0, covers);
+    let origin = first.x - f32(folded(grid, first).x);
+    let last_origin = origin + select(0.0, grid.cells.x, last.x - origin >= grid.cells.x);
+    let row_size = select(grid.cell_size.yz, vec2f(), covers.yz);
+    return Walk(centre, reach * reach, first.yz, first.yz, last.yz, row_size, origin, last_origin, covers.x);
 }
 
 fn has_rows(walk: Walk) -> bool {
-    return walk.row.y <= walk.last_row.y;
+    return walk.origin <= walk.last_origin;
 }
 
 fn next_span(grid: Grid, walk: ptr<function, Walk>) -> Span {
-    let row = (*walk).row;
-    (*walk).row = select(vec2f((*walk).first_row.x, row.y + 1.0), vec2f(row.x + 1.0, row.y), row.x < (*walk).last_row.x);
+    let here = *walk;
+    let ends_plane = here.row.x >= here.last_row.x;
+    let ends_lap = ends_plane & (here.row.y >= here.last_row.y);
+    let next_plane = vec2f(here.first_row.x, select(here.row.y + 1.0, here.first_row.y, ends_lap));
+    (*walk).row = select(here.row + vec2f(1.0, 0.0), next_plane, ends_plane);
+    (*walk).origin += select(0.0, grid.cells.x, ends_lap);
 
-    let centre = (*walk).centre;
-    let gap = max(max(row - centre.yz, centre.yz - row - 1.0), vec2f()) * (*walk).row_size;
-    let chord_squared = (*walk).reach_squared - dot(gap, gap);
-    if chord_squared < 0.0 {
-        return Span();
-    }
-    let half = min(sqrt(chord_squared) * grid.cells_per_unit.x, grid.cells.x);
-    let low = floor(centre.x - half);
-    let width = u32(min(floor(centre.x + half) - low + 1.0, grid.cells.x));
-    let cell = folded(grid, vec3f(low, row));
-    let base = row_start(grid, cell);
-    let row_length = u32(grid.cells.x);
-
-    let first = cell_starts[base + cell.x];
-    let before_edge = cell_starts[base + min(cell.x + width, row_length)] - first;
-    var span = Span(first, before_edge, before_edge, 0u);
-    if cell.x + width > row_length {
-        span.first_after_edge = cell_starts[base];
-        span.count += cell_starts[base + cell.x + width - row_length] - span.first_after_edge;
-    }
-    return span;
-}
-
-fn slot_in(span: Span, index: u32) -> u32 {
-    return index + select(span.first, span.first_after_edge - span.before_edge, index >= span.before_edge);
+    let gap = max(max(here.row - here.centre.yz, here.centre.yz - here.row - 1.0), vec2f()) * here.row_size;
+    let chord_squared = here.reach_squared - dot(gap, gap);
+    let half = sqrt(max(chord_squared, 0.0)) * grid.cells_per_unit.x;
+    let chord = floor(here.centre.x + vec2f(-half, half)) + vec2f(0.0, 1.0) - here.origin;
+    let columns = vec2u(select(clamp(chord, vec2f(), grid.cells.xx), vec2f(0.0, grid.cells.x), here.takes_whole_rows));
+    let base = row_start(grid, folded(grid, vec3f(0.0, here.row)));
+    let first = cell_starts[base + columns.x];
+    return Span(first, select(0u, cell_starts[base + columns.y] - first, chord_squared >= 0.0));
 }

@@ -87,7 +87,7 @@ fn search_grid(boid: Boid) -> bool {
                     return false;
                 }
                 for (var index = 0u; index < span.count; index++) {
-                    offer(boid, slot_in(span, index));
+                    offer(boid, span.first + index);
                 }
                 let reach = reach_of(boid.position, sqrt(kth_distance_squared()));
                 walk.reach_squared = reach * reach;

@@ -16,7 +16,7 @@ fn notice_worms(thread: Thread) {
     while has_rows(walk) {
         let span = next_span(grid, &walk);
         for (var at = thread.lane; at < span.count; at += LANES) {
-            let slot = slot_in(span, at);
+            let slot = span.first + at;
             let offset = offset_to(position, old_positions[slot]);
             if dot(offset, offset) < rules.forage_radius * rules.forage_radius {
                 atomicMax(&memories[ids[slot]].worm, NOTICED | index);
