@@ -8,6 +8,7 @@ mod jobs;
 mod plain_grid;
 mod race;
 #[path = "../../tests/all/reference.rs"]
+#[expect(clippy::unwrap_used, reason = "it is test code")]
 mod reference;
 mod rules;
 

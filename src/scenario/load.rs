@@ -123,11 +123,10 @@ impl Scenario {
 }
 
 fn give_header(item: &mut toml_edit::Item) {
-    let inline = std::mem::take(item);
-    let table = inline.into_table().map(toml_edit::Item::Table);
-    *item = table
-        .or_else(|other| other.into_array_of_tables().map(toml_edit::Item::ArrayOfTables))
-        .unwrap_or_else(|other| other);
+    *item = match std::mem::take(item).into_table() {
+        Ok(table) => toml_edit::Item::Table(table),
+        Err(other) => other.into_array_of_tables().map_or_else(|other| other, toml_edit::Item::ArrayOfTables),
+    };
 }
 
 /// Where `key` is in `text`, or else the innermost table on the way to it.
