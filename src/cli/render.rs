@@ -1,53 +1,251 @@
 //! `murmur render`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use clap::value_parser;
 
 use super::{failure::bad_input, flock::Flock, outputs::Outputs, progress::Progress};
-use crate::render::{Canvas, Frame};
+use crate::{
+    Simulation,
+    output::film::{Animation, Codec, Film, Numbering, Replay, Shoot, Sink, Stills, Timeline, Video},
+    render::{Canvas, Frame},
+};
 
-/// Draws a run into a file
+/// Far beyond any film, and exact as a float.
+const MOST_STEPS: u64 = 1_000_000_000_000_000;
+
+const EXAMPLES: &str = "Examples:
+  murmur render reef --steps 600 --out reef.png --size 3840x2160
+  murmur render starlings --skip 300 --steps 600 --fps 30 --out dusk.mp4
+  murmur render worms --steps 200 --every 2 --size 480x480 --out worms.gif
+  murmur render shy --steps 100 --transparent --out f-%05d.png
+  murmur render worms --steps 1000 --out boids.html";
+
+/// Draws a run as a picture, a video or a web page that replays it
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Render {
     #[command(flatten)]
     flock: Flock,
-    /// How many steps to take
-    #[arg(long, value_name = "N")]
+    /// How many steps to film
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MOST_STEPS))]
     steps: u64,
-    /// A .png file, for the last frame
+    /// A .png for the last frame, a name like f-%05d.png for every frame, or a .gif, .mp4, .webm or .html
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// The picture's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_size)]
-    size: (u32, u32),
+    /// The size in pixels [default: 1920x1080, and 800x450 for a GIF]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<(u32, u32)>,
+    /// Takes this many steps first, without filming them
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u64).range(..=MOST_STEPS))]
+    skip: u64,
+    /// Makes a frame after every K steps [default: 1, or as many as keep the pace within the format's frame rate]
+    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..=MOST_STEPS))]
+    every: Option<u64>,
+    /// Frames a second. Alone it keeps the scenario's pace; with --every it sets another
+    #[arg(long, value_name = "RATE", value_parser = parse_frame_rate)]
+    fps: Option<f64>,
+    /// Leaves out the background, in PNG and WebM
+    #[arg(long)]
+    transparent: bool,
+    /// From 1 for the smallest GIF or video to 100 for the best [default: 75]
+    #[arg(long, value_name = "Q", value_parser = value_parser!(u8).range(1..=100))]
+    quality: Option<u8>,
+    /// The most that a replay may take; a larger flock is sampled by id [default: 100]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(1..=2000))]
+    max_megabytes: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Picture,
+    Sequence,
+    Gif,
+    Video(Codec),
+    Replay,
+}
+
+impl Format {
+    fn of(path: &Path) -> Result<Self> {
+        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") if Numbering::find(path).is_some() => Self::Sequence,
+            Some("png") => Self::Picture,
+            Some("gif") => Self::Gif,
+            Some("mp4") => Self::Video(Codec::H264),
+            Some("webm") => Self::Video(Codec::Vp9),
+            Some("html") => Self::Replay,
+            _ => {
+                let path = path.display();
+                return Err(bad_input(format!(
+                    "{path}: expected a name that ends in .png, .gif, .mp4, .webm or .html"
+                )));
+            }
+        })
+    }
+
+    fn top_frame_rate(self) -> f64 {
+        match self {
+            Self::Gif => Animation::TOP_FRAME_RATE,
+            Self::Video(_) => Video::TOP_FRAME_RATE,
+            Self::Picture | Self::Sequence | Self::Replay => f64::MAX,
+        }
+    }
 }
 
 impl Render {
     pub fn run(self) -> Result<()> {
-        if !self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            return Err(bad_input(format!("{}: expected a name that ends in .png", self.out.display())));
-        }
+        let format = Format::of(&self.out)?;
+        self.check_flags(format)?;
         let mut simulation = self.flock.simulation()?;
-        let progress = Progress::new(self.steps, "steps")?;
-        let mut file = Outputs::default().create(&self.out)?;
-        let frame = Frame::new(simulation.scenario(), self.size.0, self.size.1);
-        let mut canvas = Canvas::new(simulation.gpu());
-
-        // Only the last steps leave a trail that still shows.
-        let traced = self.steps.min(2 * simulation.scenario().look.trails.ceil() as u64);
-        progress.run(&mut simulation, self.steps - traced, |_| Ok(()))?;
-        for _ in 0..traced {
-            progress.run(&mut simulation, 1, |simulation| Ok(canvas.renderer.trace(simulation, &frame)?))?;
-        }
-        canvas.draw(&simulation, &frame)?.wait()?.write_png(&mut file)?;
-        file.finish()?;
+        let (timeline, frame_rate) = self.timing(format, simulation.scenario().steps_per_second);
+        let progress = Progress::new(timeline.last_step(), "steps")?;
+        let film = self.open(format, &mut simulation, &timeline, frame_rate)?;
+        record(film, &mut simulation, &timeline, &progress)?;
         progress.conclude(&simulation)
     }
+
+    fn check_flags(&self, format: Format) -> Result<()> {
+        let (out, top) = (self.out.display(), format.top_frame_rate());
+        if self.transparent && !matches!(format, Format::Picture | Format::Sequence | Format::Video(Codec::Vp9)) {
+            return Err(bad_input(format!("{out} can't be transparent; .png and .webm can")));
+        }
+        if self.fps.is_some_and(|rate| rate > top) {
+            return Err(bad_input(format!("{out} can't have more than {top} frames a second; lower --fps")));
+        }
+        let idle_flags = [
+            ("--size", self.size.is_some() && format == Format::Replay),
+            ("--every", self.every.is_some() && format == Format::Picture),
+            ("--fps", self.fps.is_some() && matches!(format, Format::Picture | Format::Replay)),
+            ("--quality", self.quality.is_some() && !matches!(format, Format::Gif | Format::Video(_))),
+            ("--max-megabytes", self.max_megabytes.is_some() && format != Format::Replay),
+        ];
+        for (flag, _) in idle_flags.into_iter().filter(|&(_, is_idle)| is_idle) {
+            log::warn!("{flag} has no effect on {out}");
+        }
+        Ok(())
+    }
+
+    /// The frames to make, and how many of them to show in a second.
+    fn timing(&self, format: Format, pace: f64) -> (Timeline, f64) {
+        let (top, fps) = (format.top_frame_rate(), self.fps.filter(|_| format != Format::Replay));
+        let steps_per_frame = match (self.every, fps) {
+            _ if format == Format::Picture => self.steps.max(1) as f64,
+            (Some(every), _) => every as f64,
+            (None, Some(rate)) => pace / rate,
+            (None, None) => (pace / top).ceil().max(1.0),
+        };
+        let rate = fps.unwrap_or(pace / steps_per_frame);
+        if rate > top {
+            log::warn!("{} plays at {top} frames a second, its most, and not at {rate}", self.out.display());
+        }
+        (Timeline { skip: self.skip, steps: self.steps, steps_per_frame }, rate.min(top))
+    }
+
+    fn open(
+        &self,
+        format: Format,
+        simulation: &mut Simulation,
+        timeline: &Timeline,
+        rate: f64,
+    ) -> Result<Box<dyn Film>> {
+        let numbering = Numbering::find(&self.out).filter(|_| format == Format::Sequence);
+        let file = Outputs::default().create(&numbering.as_ref().map_or(self.out.clone(), |names| names.path(0)))?;
+        let size = self.size.unwrap_or(if format == Format::Gif { (800, 450) } else { (1920, 1080) });
+        let (scenario, quality) = (simulation.scenario(), self.quality.unwrap_or(75));
+        let frame = Frame { transparent: self.transparent, ..Frame::new(scenario, size.0, size.1) };
+        let sink: Box<dyn Sink> = match format {
+            Format::Picture | Format::Sequence => Box::new(Stills::new(file, numbering)),
+            Format::Gif => Box::new(Animation::new(file, size, rate, quality, scenario.look.background)?),
+            Format::Video(codec) => Box::new(Video::new(file, &self.out, codec, &frame, rate, quality)?),
+            Format::Replay => {
+                let (megabytes, frames) = (self.max_megabytes.unwrap_or(100), timeline.frames());
+                let stage = Replay::stage(scenario, &title(&self.flock), timeline, megabytes * 1_000_000);
+                let stage = stage.ok_or_else(|| {
+                    bad_input(format!("{frames} frames don't fit in {megabytes} MB; raise --max-megabytes or --every"))
+                })?;
+                return Ok(Box::new(Replay::new(file, simulation, stage, rate)?));
+            }
+        };
+        Ok(Box::new(Shoot::new(simulation, frame, sink)))
+    }
+}
+
+/// Runs through the timeline. After Ctrl-C the film ends early, but never without a frame.
+fn record(
+    mut film: Box<dyn Film>,
+    simulation: &mut Simulation,
+    timeline: &Timeline,
+    progress: &Progress,
+) -> Result<()> {
+    for frame in 0..timeline.frames() {
+        let (step, blend) = timeline.moment(frame);
+        let steps = step - simulation.step_count();
+        let lead_in = steps.min(film.lead_in());
+        progress.run(simulation, steps - lead_in, |simulation| film.follow(simulation, false))?;
+        for _ in 0..lead_in {
+            progress.run(simulation, 1, |simulation| film.follow(simulation, true))?;
+        }
+        if simulation.step_count() == step || frame == 0 {
+            film.add_frame(simulation, blend)?;
+        }
+        if progress.is_interrupted() {
+            break;
+        }
+    }
+    film.finish()
+}
+
+/// A scenario's name for a page, which others may see: a file's folders are left out.
+pub(super) fn title(flock: &Flock) -> String {
+    Path::new(flock.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 pub(super) fn parse_size(text: &str) -> Result<(u32, u32), String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=Canvas::MAX_SIDE).contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
     sides.ok_or_else(|| format!("expected a width and a height from 1 to {}, such as 1920x1080", Canvas::MAX_SIDE))
+}
+
+fn parse_frame_rate(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|rate| (0.1..=1000.0).contains(rate)).ok_or("expected a number from 0.1 to 1000")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Gpu, Scenario, render::Picture};
+
+    /// Destroys the device after the second picture.
+    struct Losing(Stills, Gpu, u32);
+
+    impl Sink for Losing {
+        fn add(&mut self, picture: &Picture) -> Result<()> {
+            self.2 += 1;
+            if self.2 == 2 {
+                self.1.device().destroy();
+            }
+            self.0.add(picture)
+        }
+
+        fn finish(self: Box<Self>) -> Result<()> {
+            panic!("a film of a lost device was finished")
+        }
+    }
+
+    #[test]
+    fn a_lost_device_fails_the_export_and_leaves_no_blank_frame() {
+        let (folder, gpu) = (tempfile::tempdir().unwrap(), Gpu::new().unwrap());
+        let mut simulation = Simulation::new(&gpu, &Scenario::preset("worms").unwrap()).unwrap();
+        let names = Numbering::find(&folder.path().join("%d.png")).unwrap();
+        let stills = Stills::new(Outputs::default().create(&names.path(0)).unwrap(), Some(names));
+        let film = Shoot::new(&simulation, Frame::new(simulation.scenario(), 64, 64), Box::new(Losing(stills, gpu, 0)));
+        let timeline = Timeline { skip: 0, steps: 5, steps_per_frame: 1.0 };
+
+        let error =
+            record(Box::new(film), &mut simulation, &timeline, &Progress::new(5, "steps").unwrap()).unwrap_err();
+        assert!(error.to_string().contains("the GPU failed"), "{error}");
+        assert_eq!(super::super::failure::report(&error), std::process::ExitCode::from(1));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+    }
 }

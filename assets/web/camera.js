@@ -1,0 +1,87 @@
+// Where the page looks from. It projects as src/render/projection.rs does, so both show the same view.
+
+/** @import { Stage, Vector } from "murmur/sketch.js" */
+
+const DEGREES_PER_PIXEL = 0.3;
+const RADIANS = Math.PI / 180;
+
+/** A camera placed for one picture. A 2D world is a plane at distance 1. */
+export class Projection {
+  /** @param {Stage} stage @param {Stage["camera"]} camera @param {number} width @param {number} height */
+  constructor({ size, dimensions }, camera, width, height) {
+    const is3d = dimensions === 3;
+    const [yaw, pitch, half] = [camera.yaw * RADIANS, camera.pitch * RADIANS, (camera.field_of_view * RADIANS) / 2];
+    const [sinYaw, cosYaw, sinPitch, cosPitch] = [Math.sin(yaw), Math.cos(yaw), Math.sin(pitch), Math.cos(pitch)];
+    this.width = width;
+    this.height = height;
+    this.centre = camera.centre;
+    this.right = is3d ? [cosYaw, 0, -sinYaw] : [1, 0, 0];
+    this.down = is3d ? [sinYaw * sinPitch, -cosPitch, cosYaw * sinPitch] : [0, 1, 0];
+    this.forward = is3d ? [-sinYaw * cosPitch, -sinPitch, -cosYaw * cosPitch] : [0, 0, 0];
+    this.distance = is3d ? Math.hypot(...size) / 2 / Math.sin(half) / camera.zoom : 1;
+    this.focal = is3d
+      ? Math.min(width, height) / 2 / Math.tan(half)
+      : Math.min(width / size[0], height / size[1]) * camera.zoom;
+    this.nearest = 0.01 * this.distance;
+  }
+
+  /** A point as the eye has it: to the right, down and ahead. @param {number[]} point @returns {Vector} */
+  seen(point) {
+    const along = (/** @type {number[]} */ axis) =>
+      axis.reduce((sum, part, index) => sum + part * (point[index] - this.centre[index]), 0);
+    return [along(this.right), along(this.down), along(this.forward) + this.distance];
+  }
+
+  /** The pixel of a point that is `seen`, and the pixels for a unit there. @param {Vector} seen @returns {Vector} */
+  pixel([right, down, ahead]) {
+    const scale = this.focal / Math.max(ahead, this.nearest);
+    return [this.width / 2 + right * scale, this.height / 2 + down * scale, scale];
+  }
+}
+
+/** The scenario's camera, as the user moves it: a drag orbits or pans, the wheel zooms and a double click resets. */
+export class Camera {
+  /** @param {Stage} stage @param {HTMLCanvasElement} canvas @param {() => void} onMove */
+  constructor(stage, canvas, onMove) {
+    this.stage = stage;
+    this.canvas = canvas;
+    this.state = stage.camera;
+    // As properties, these handlers replace those of an earlier camera.
+    canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
+    canvas.onpointermove = (event) => {
+      if (!canvas.hasPointerCapture(event.pointerId)) return;
+      this.#drag(event.movementX, event.movementY);
+      onMove();
+    };
+    canvas.onwheel = (event) => {
+      event.preventDefault();
+      const zoom = this.state.zoom * Math.exp(-0.0015 * event.deltaY);
+      this.state = { ...this.state, zoom: Math.min(Math.max(zoom, stage.camera.zoom / 8), stage.camera.zoom * 64) };
+      onMove();
+    };
+    canvas.ondblclick = () => {
+      this.state = stage.camera;
+      onMove();
+    };
+  }
+
+  /** @param {number} step the orbit goes by the run's own clock */
+  projection(step) {
+    const yaw = this.state.yaw + (this.state.orbit * step) / this.stage.steps_per_second;
+    return new Projection(this.stage, { ...this.state, yaw }, this.canvas.width, this.canvas.height);
+  }
+
+  /** @param {number} right @param {number} down */
+  #drag(right, down) {
+    const { yaw, pitch, centre } = this.state;
+    if (this.stage.dimensions === 3) {
+      const tilted = Math.min(Math.max(pitch + down * DEGREES_PER_PIXEL, -89), 89);
+      this.state = { ...this.state, yaw: yaw - right * DEGREES_PER_PIXEL, pitch: tilted };
+    } else {
+      const units = this.canvas.width / this.canvas.clientWidth / this.projection(0).focal;
+      /** @type {Vector} */
+      const panned = [centre[0] - right * units, centre[1] - down * units, 0];
+      this.state = { ...this.state, centre: panned };
+    }
+  }
+}

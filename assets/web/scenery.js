@@ -1,0 +1,103 @@
+// All that a picture shows besides boids.
+
+import { RANGE, channels, mix } from "murmur/sketch.js";
+
+/** @import { Projection } from "murmur/camera.js" */
+/** @import { Stage, Vector } from "murmur/sketch.js" */
+
+/** A box's corners have a bit for each axis. */
+const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7];
+const FACES = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
+
+/** Fills `image` with the background, or with a sky over its reflection. @param {ImageData} image @param {Stage} stage @param {Projection} view */
+export function fillBackdrop(image, { look }, view) {
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let row = 0; row < image.height; row++) {
+    let colour = channels(look.background);
+    if (look.sky) {
+      const down = (row - image.height / 2) / view.focal;
+      const rise = (view.forward[1] + down * view.down[1]) / Math.hypot(1, down);
+      colour = mix(channels(look.sky.zenith), channels(look.sky.horizon), Math.exp(-3.5 * Math.abs(rise)));
+      if (rise < 0) colour = mix(colour, channels(look.sky.ground), 0.85 - 0.62 * Math.exp(7 * rise));
+    }
+    const first = row * image.width;
+    image.data.set([...colour, 255], 4 * first);
+    pixels.fill(pixels[first], first, first + image.width);
+  }
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Stage} stage @param {Projection} view */
+export function drawOutline(context, { size, look }, view) {
+  const corners = CORNERS.map((corner) => view.seen(size.map((side, axis) => side * ((corner >> axis) & 1))));
+  const isLight = channels(look.sky?.horizon ?? look.background).reduce((sum, level) => sum + level) > 382;
+  context.strokeStyle = isLight ? "#00000038" : "#ffffff30";
+  context.lineWidth = 1;
+  context.beginPath();
+  for (const corner of CORNERS) {
+    for (const bit of [1, 2, 4]) {
+      if (!(corner & bit)) traceSegment(context, view, corners[corner], corners[corner | bit]);
+    }
+  }
+  context.stroke();
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Stage} stage @param {Projection} view */
+export function drawObstacles(context, { obstacles, look, dimensions }, view) {
+  context.fillStyle = context.strokeStyle = look.obstacle_colour;
+  context.lineCap = "round";
+  // Nothing is sorted by depth, so in 3D they are glass.
+  context.globalAlpha = dimensions === 3 ? 0.4 : 1;
+  for (const { centre, half_segment, half_size, radius } of obstacles) {
+    const middle = view.seen(centre);
+    if (middle[2] < view.nearest) continue;
+    /** @param {Vector} half @param {number} corner */
+    const seen = (half, corner) => view.seen(centre.map((at, axis) => at + half[axis] * ((corner >> axis) & 1 ? 1 : -1)));
+    if (radius > 0) {
+      const [x, y, scale] = view.pixel(middle);
+      context.lineWidth = 2 * radius * scale;
+      context.beginPath();
+      if (half_segment.some((part) => part !== 0)) {
+        traceSegment(context, view, seen(half_segment, 0), seen(half_segment, 7));
+        context.stroke();
+      } else {
+        context.arc(x, y, radius * scale, 0, 2 * Math.PI);
+        context.fill();
+      }
+      continue;
+    }
+    for (const face of dimensions === 3 ? FACES : FACES.slice(0, 1)) {
+      context.beginPath();
+      face.map((corner) => view.pixel(seen(half_size, corner))).forEach(([x, y]) => context.lineTo(x, y));
+      context.fill();
+    }
+  }
+  context.globalAlpha = 1;
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Stage} stage @param {Projection} view @param {Uint16Array} words */
+export function drawWorms(context, { low, span, look, dimensions }, view, words) {
+  context.fillStyle = look.worm_colour;
+  for (let first = 0; first < words.length; first += dimensions) {
+    const seen = view.seen(low.map((start, axis) => (axis < dimensions ? start + (span[axis] * words[first + axis]) / RANGE : 0)));
+    if (seen[2] < view.nearest) continue;
+    const [x, y, scale] = view.pixel(seen);
+    const radius = look.worm_radius * scale;
+    if (radius < 1) {
+      // A square of the same area is many times as fast.
+      context.fillRect(x - radius, y - radius, 1.8 * radius, 1.8 * radius);
+    } else {
+      context.beginPath();
+      context.arc(x, y, radius, 0, 2 * Math.PI);
+      context.fill();
+    }
+  }
+}
+
+/** Adds the part of a segment that is ahead of the eye. @param {CanvasRenderingContext2D} context @param {Projection} view @param {Vector} from @param {Vector} to */
+function traceSegment(context, view, from, to) {
+  if (Math.max(from[2], to[2]) < view.nearest) return;
+  const crossing = mix(from, to, (view.nearest - from[2]) / (to[2] - from[2]));
+  const [start, end] = [from, to].map((point) => view.pixel(point[2] < view.nearest ? crossing : point));
+  context.moveTo(start[0], start[1]);
+  context.lineTo(end[0], end[1]);
+}

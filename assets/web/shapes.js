@@ -1,0 +1,50 @@
+// Boids that are large enough to have an outline.
+
+/** @import { Species, Vector } from "murmur/sketch.js" */
+
+/**
+ * @typedef {object} Shape
+ * @property {Species} species
+ * @property {number} x
+ * @property {number} y
+ * @property {number} bodyX from tail to nose, in pixels
+ * @property {number} bodyY
+ * @property {number} scale pixels for a unit of its own size
+ * @property {Vector} colour
+ * @property {number} opacity
+ */
+
+/** One side of each outline, from the nose at 0.5 to the tail at -0.5, and out to 0.5. */
+const SIDES = {
+  triangle: [[0.5, 0], [-0.5, 0.5]],
+  chevron: [[0.5, 0], [-0.5, 0.5], [-0.22, 0]],
+  bird: [[0.5, 0], [0.22, 0.07], [0.22, 0.24], [-0.16, 0.5], [-0.09, 0.22], [-0.16, 0.05], [-0.5, 0.09]],
+  fish: [[0.5, 0], [0.38, 0.22], [0.15, 0.29], [-0.3, 0.06], [-0.5, 0.28], [-0.4, 0]],
+};
+
+/** @type {Record<string, Path2D>} */
+const OUTLINES = {};
+for (const [name, side] of Object.entries(SIDES)) {
+  OUTLINES[name] = new Path2D();
+  const otherSide = side.map(([along, aside]) => [along, -aside]).reverse();
+  for (const [along, aside] of [...side, ...otherSide]) OUTLINES[name].lineTo(along, aside);
+}
+
+/** Draws the nearer over the farther. @param {CanvasRenderingContext2D} context @param {Shape[]} shapes */
+export function drawShapes(context, shapes) {
+  let lastColour;
+  for (const { species, x, y, bodyX, bodyY, scale, colour, opacity } of shapes.sort((a, b) => a.scale - b.scale)) {
+    const angle = Math.atan2(bodyY, bodyX);
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    // One that flies straight at the eye keeps some length.
+    const length = Math.max(Math.hypot(bodyX, bodyY), 0.3 * species.length * scale);
+    const width = species.width * scale;
+    context.setTransform(length * cos, length * sin, -width * sin, width * cos, x, y);
+    if (colour !== lastColour) context.fillStyle = `rgb(${colour})`;
+    lastColour = colour;
+    context.globalAlpha = opacity;
+    context.fill(OUTLINES[species.shape]);
+  }
+  context.resetTransform();
+  context.globalAlpha = 1;
+}

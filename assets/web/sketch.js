@@ -1,0 +1,90 @@
+// The compact form of a flock, as docs/watching.md lays it out. Its twin is src/sketch.
+
+/** @typedef {[number, number, number]} Vector */
+
+/**
+ * @typedef {object} Species
+ * @property {string} name
+ * @property {number} count
+ * @property {number} shown
+ * @property {string} colour
+ * @property {"triangle" | "chevron" | "bird" | "fish"} shape
+ * @property {number} length
+ * @property {number} width
+ * @property {number} fill
+ * @property {boolean} stands_out
+ */
+
+/**
+ * @typedef {object} Look
+ * @property {string} colour_by
+ * @property {string[]} shades
+ * @property {string} fed_colour
+ * @property {string} background
+ * @property {{zenith: string, horizon: string, ground: string} | null} sky
+ * @property {boolean} outline
+ * @property {number} haze
+ * @property {string} worm_colour
+ * @property {number} worm_radius
+ * @property {string} obstacle_colour
+ */
+
+/**
+ * @typedef {object} Stage
+ * @property {string} title
+ * @property {string} description
+ * @property {2 | 3} dimensions
+ * @property {number} steps_per_second
+ * @property {Vector} size
+ * @property {Vector} low
+ * @property {Vector} span
+ * @property {Species[]} species
+ * @property {number} worm_stride
+ * @property {{centre: Vector, zoom: number, yaw: number, pitch: number, field_of_view: number, orbit: number}} camera
+ * @property {Look} look
+ * @property {{centre: Vector, half_segment: Vector, half_size: Vector, radius: number}[]} obstacles
+ */
+
+/** @typedef {{step: number, boids: Uint16Array, worms: Uint16Array}} Sketch */
+
+/** The words of a boid's record. The last two are there in 3D only. */
+export const [X, Y, BEARING, TONE, Z, CLIMB] = [0, 1, 2, 3, 4, 5];
+export const [OWN, FED, ABSENT, FIRST_SHADE] = [0, 1, 2, 3];
+/** The whole range of a coordinate, and a whole turn. */
+export const RANGE = 65536;
+
+/** @param {Stage} stage */
+export const wordsPerBoid = (stage) => 2 * stage.dimensions;
+
+/** @param {Stage} stage */
+export const shownCount = (stage) => stage.species.reduce((sum, species) => sum + species.shown, 0);
+
+/** @param {string} colour as #rrggbb @returns {Vector} */
+export function channels(colour) {
+  const rgb = parseInt(colour.slice(1), 16);
+  return [rgb >> 16, (rgb >> 8) & 255, rgb & 255];
+}
+
+/** @param {Vector} from @param {Vector} to @param {number} share @returns {Vector} */
+export function mix(from, to, share) {
+  return /** @type {Vector} */ (from.map((start, axis) => start + (to[axis] - start) * share));
+}
+
+/**
+ * A moment between two sketches. Words wrap as the world and angles do, so each takes the short way.
+ * @param {Stage} stage @param {Sketch} from @param {Sketch} to @param {number} share
+ * @returns {Sketch}
+ */
+export function between(stage, from, to, share) {
+  const boids = from.boids.slice();
+  const words = wordsPerBoid(stage);
+  const change = (/** @type {number} */ at) => ((to.boids[at] - from.boids[at]) << 16) >> 16;
+  for (let first = 0; first < boids.length; first += words) {
+    // A boid that was caught starts again elsewhere, and must not be seen flying there.
+    if (Math.abs(change(first + X)) + Math.abs(change(first + Y)) > RANGE / 8) continue;
+    for (let word = 0; word < words; word++) {
+      if (word !== TONE) boids[first + word] += change(first + word) * share;
+    }
+  }
+  return { step: from.step + (to.step - from.step) * share, boids, worms: from.worms };
+}

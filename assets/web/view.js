@@ -1,0 +1,132 @@
+// Draws sketches on a 2D canvas, which every browser has, with or without a GPU.
+
+import { Camera } from "murmur/camera.js";
+import { drawObstacles, drawOutline, drawWorms, fillBackdrop } from "murmur/scenery.js";
+import { drawShapes } from "murmur/shapes.js";
+import { ABSENT, BEARING, CLIMB, OWN, RANGE, TONE, X, Y, Z, channels, mix, wordsPerBoid } from "murmur/sketch.js";
+import { LONGEST_SPECK, drawSpeck } from "murmur/specks.js";
+
+/** @import { Projection } from "murmur/camera.js" */
+/** @import { Shape } from "murmur/shapes.js" */
+/** @import { Sketch, Species, Stage, Vector } from "murmur/sketch.js" */
+
+/** The pixels are filled by the CPU, so a dense screen gets fewer than it has. */
+const MOST_PIXELS = 2.5e6;
+/** Past this many outlines, the remaining boids are specks whatever their size. */
+const MOST_SHAPES = 20_000;
+/** A boid that stands out is never shorter than this many CSS pixels. */
+const STANDING_OUT = 9;
+const HUES = 96;
+/** By an angle's high byte. */
+const SINES = Float64Array.from({ length: 256 }, (_, index) => Math.sin((2 * Math.PI * index) / 256));
+
+export class View {
+  #stage;
+  #context;
+  #camera;
+  #image = new ImageData(1, 1);
+  /** By tone, for each species. */
+  #palettes;
+  /** Round the compass, for a look that colours by heading. */
+  #hues;
+
+  /** @param {HTMLCanvasElement} canvas @param {Stage} stage @param {() => void} onStale asks to be drawn again */
+  constructor(canvas, stage, onStale) {
+    const { fed_colour, shades, colour_by } = stage.look;
+    this.#stage = stage;
+    this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+    this.#camera = new Camera(stage, canvas, onStale);
+    this.#palettes = stage.species.map(({ colour }) => [colour, fed_colour, colour, ...shades].map(channels));
+    this.#hues = Array.from({ length: colour_by === "heading" ? HUES : 0 }, (_, hue) => {
+      const place = (hue / HUES) * (shades.length - 1);
+      return mix(channels(shades[Math.floor(place)]), channels(shades[Math.ceil(place)]), place % 1);
+    });
+    window.onresize = onStale;
+  }
+
+  /** @param {Sketch} sketch */
+  draw(sketch) {
+    const [stage, context] = [this.#stage, this.#context];
+    this.#fitCanvas();
+    const view = this.#camera.projection(sketch.step);
+    fillBackdrop(this.#image, stage, view);
+
+    /** @type {Shape[]} */
+    const shapes = [];
+    let first = 0;
+    stage.species.forEach((species, index) => {
+      const records = sketch.boids.subarray(first, (first += species.shown * wordsPerBoid(stage)));
+      this.#sift(species, this.#palettes[index], records, view, shapes);
+    });
+    context.putImageData(this.#image, 0, 0);
+    drawObstacles(context, stage, view);
+    drawWorms(context, stage, view, sketch.worms);
+    drawShapes(context, shapes);
+    if (stage.look.outline) drawOutline(context, stage, view);
+  }
+
+  #fitCanvas() {
+    const { canvas } = this.#context;
+    const { clientWidth, clientHeight } = canvas;
+    const density = Math.min(devicePixelRatio, Math.sqrt(MOST_PIXELS / (clientWidth * clientHeight)));
+    const [width, height] = [clientWidth, clientHeight].map((side) => Math.max(Math.round(side * density), 1));
+    if (width !== this.#image.width || height !== this.#image.height) {
+      Object.assign(canvas, { width, height });
+      this.#image = new ImageData(width, height);
+    }
+  }
+
+  /**
+   * Draws the small boids of one species, and adds the large ones to `shapes`. This loop is most of a
+   * frame's time, so it spells out the projection.
+   * @param {Species} species @param {Vector[]} palette @param {Uint16Array} records @param {Projection} view @param {Shape[]} shapes
+   */
+  #sift(species, palette, records, view, shapes) {
+    const { low, span, size, dimensions, look } = this.#stage;
+    const { width, height, focal, nearest } = view;
+    const [image, words, is3d] = [this.#image, wordsPerBoid(this.#stage), dimensions === 3];
+    const [[rightX, rightY, rightZ], [downX, downY, downZ], [aheadX, aheadY, aheadZ]] = [view.right, view.down, view.forward];
+    const [lowRight, lowDown, lowAhead] = view.seen(low);
+    const [unitX, unitY, unitZ] = span.map((side) => side / RANGE);
+    const hues = species.stands_out || this.#hues.length === 0 ? null : this.#hues;
+    const leastScale = species.stands_out ? (STANDING_OUT * width) / this.#context.canvas.clientWidth / species.length : 0;
+    const [extent, area] = [Math.max(species.length, species.width), species.length * species.width * species.fill];
+    // A sample is drawn heavier, so that a flock keeps its weight.
+    const weight = Math.min(species.count / species.shown, 16);
+    const across = Math.hypot(...size) / 2;
+    const [hazeStart, hazeRate] = [Math.max(view.distance - across / 2, 0), (1.2 * look.haze) / across];
+
+    for (let at = 0; at < records.length; at += words) {
+      const tone = records[at + TONE];
+      const worldX = records[at + X] * unitX;
+      const worldY = records[at + Y] * unitY;
+      const worldZ = is3d ? records[at + Z] * unitZ : 0;
+      const depth = lowAhead + worldX * aheadX + worldY * aheadY + worldZ * aheadZ;
+      if (tone === ABSENT || depth < nearest) continue;
+      const x = width / 2 + ((lowRight + worldX * rightX + worldY * rightY + worldZ * rightZ) * focal) / depth;
+      const y = height / 2 + ((lowDown + worldX * downX + worldY * downY + worldZ * downZ) * focal) / depth;
+      const scale = Math.max(focal / depth, leastScale);
+      const reach = extent * scale;
+      if (x < -reach || y < -reach || x > width + reach || y > height + reach) continue;
+
+      const bearing = records[at + BEARING] >> 8;
+      const climb = is3d ? records[at + CLIMB] >> 8 : 0;
+      const level = SINES[(climb + 64) & 255];
+      const headingX = level * SINES[(bearing + 64) & 255];
+      const headingY = level * SINES[bearing];
+      const bodyX = (headingX * rightX + headingY * rightY + SINES[climb] * rightZ) * species.length * scale;
+      const bodyY = (headingX * downX + headingY * downY + SINES[climb] * downZ) * species.length * scale;
+      let colour = palette[tone];
+      if (hues && tone === OWN) {
+        const turns = is3d ? Math.atan2(bodyY, bodyX) / (2 * Math.PI) : bearing / 256;
+        colour = hues[Math.floor((2 - turns) * HUES) % HUES];
+      }
+      const opacity = is3d ? Math.exp(-hazeRate * Math.min(Math.max(depth - hazeStart, 0), 2 * across)) : 1;
+      if (species.stands_out || (reach > LONGEST_SPECK && shapes.length < MOST_SHAPES)) {
+        shapes.push({ species, x, y, bodyX, bodyY, scale, colour, opacity });
+      } else {
+        drawSpeck(image, x, y, bodyX, bodyY, area * scale * scale * weight * opacity, colour);
+      }
+    }
+  }
+}

@@ -1,0 +1,95 @@
+//! `murmur serve`
+
+use std::{
+    io::ErrorKind,
+    net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs},
+    sync::mpsc,
+};
+
+use anyhow::{Result, anyhow};
+use clap::value_parser;
+
+use super::{failure::bad_input, flock::Flock, progress::report_sampling, render::title};
+use crate::{
+    scenario::parse_count,
+    sketch::Stage,
+    stream::{Access, Broadcast, Origin, Server},
+};
+
+const EXAMPLES: &str = "Examples:
+  murmur serve worms                        then open http://localhost:8765
+  murmur serve reef --host 0.0.0.0          for other machines too
+  murmur serve worms --allow-origin null    for a page of your own, opened from disk";
+
+/// Runs with no window, and serves a live page and a websocket
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Serve {
+    #[command(flatten)]
+    flock: Flock,
+    /// The port to listen on; 0 takes any that is free
+    #[arg(long, default_value_t = 8765)]
+    port: u16,
+    /// The address to listen on; 0.0.0.0 lets in other machines
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+    host: String,
+    /// Lets pages of another site connect, such as https://example.org, or null for files. It can be repeated
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<Origin>,
+    /// The event stream carries BoidMoved and WormEaten for the first N boids
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u16).range(..=10_000))]
+    follow: u16,
+    /// The most boids that the page is sent; a larger flock is sampled by id
+    #[arg(long, value_name = "N", default_value = "1M", value_parser = parse_count)]
+    show: u32,
+    /// The most websockets that may be open at once
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = value_parser!(u16).range(1..=512))]
+    max_clients: u16,
+}
+
+impl Serve {
+    pub fn run(self) -> Result<()> {
+        let start = self.flock.load()?;
+        let listener = self.listen()?;
+        let address = listener.local_addr()?;
+        let mut simulation = start.simulation(&self.flock.gpu()?)?;
+        let stage = Stage::new(simulation.scenario(), &title(&self.flock), self.show.into(), self.show.into());
+        if let Some(sampling) = stage.sampling() {
+            log::warn!("the page shows {sampling}; --show raises that");
+        }
+        let broadcast = Broadcast::new(&mut simulation, stage, self.follow.into())?;
+
+        let (interrupt, interrupted) = mpsc::channel();
+        ctrlc::set_handler(move || interrupt.send(()).unwrap_or(()))?;
+        let access = Access { host: self.host, origins: self.allow_origin, most_clients: self.max_clients };
+        let server = Server::start(listener, access, broadcast.hub())?;
+        log::info!("serving {} on {}", url(address), simulation.gpu().description());
+        if !address.ip().is_loopback() {
+            log::warn!("anyone who can reach port {} of this machine can watch", address.port());
+        }
+        log::info!("the run starts with the first client; Ctrl-C ends it");
+
+        broadcast.run(&mut simulation, &interrupted)?;
+        drop(server);
+        log::info!("stopped at step {}", simulation.step_count());
+        report_sampling(&simulation)
+    }
+
+    fn listen(&self) -> Result<TcpListener> {
+        let (host, port) = (self.host.as_str(), self.port);
+        let addresses = (host, port).to_socket_addrs().map_err(|error| bad_input(format!("--host {host}: {error}")))?;
+        TcpListener::bind(addresses.as_slice()).map_err(|error| match error.kind() {
+            ErrorKind::AddrInUse => anyhow!("port {port} is taken; stop what uses it, or choose another with --port"),
+            ErrorKind::AddrNotAvailable => bad_input(format!("--host {host} is not an address of this machine")),
+            _ => anyhow!("can't listen on port {port} of {host}: {error}"),
+        })
+    }
+}
+
+/// An address that a browser on this machine can open.
+fn url(mut address: SocketAddr) -> String {
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    format!("http://{address}/")
+}

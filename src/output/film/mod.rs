@@ -1,0 +1,36 @@
+//! A run as pictures, a video or a web page.
+
+mod animation;
+mod replay;
+mod shoot;
+mod stills;
+mod timeline;
+mod video;
+
+pub(crate) use animation::Animation;
+pub(crate) use replay::Replay;
+pub(crate) use shoot::{Shoot, Sink};
+pub(crate) use stills::{Numbering, Stills};
+pub(crate) use timeline::Timeline;
+pub(crate) use video::{Codec, Video};
+
+use anyhow::Result;
+
+use crate::Simulation;
+
+/// Something that records a run, frame by frame.
+pub(crate) trait Film {
+    /// How many of the steps before a frame it must see one by one.
+    fn lead_in(&self) -> u64 {
+        0
+    }
+
+    /// Follows each batch of steps. Those of the lead-in come singly.
+    fn follow(&mut self, simulation: &mut Simulation, is_lead_in: bool) -> Result<()>;
+
+    /// Adds a frame, `blend` of the way through the last step.
+    fn add_frame(&mut self, simulation: &Simulation, blend: f32) -> Result<()>;
+
+    /// Completes the file and gives it its name.
+    fn finish(self: Box<Self>) -> Result<()>;
+}

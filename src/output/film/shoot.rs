@@ -1,0 +1,62 @@
+//! Draws a run's frames with the viewer's renderer.
+
+use anyhow::Result;
+
+use super::Film;
+use crate::{
+    Simulation,
+    render::{Canvas, Frame, Picture},
+};
+
+/// Takes pictures into a file of some format.
+pub(crate) trait Sink {
+    fn add(&mut self, picture: &Picture) -> Result<()>;
+
+    /// Completes the file and gives it its name.
+    fn finish(self: Box<Self>) -> Result<()>;
+}
+
+pub(crate) struct Shoot {
+    canvas: Canvas,
+    frame: Frame,
+    trails: f64,
+    sink: Box<dyn Sink>,
+}
+
+impl Shoot {
+    pub fn new(simulation: &Simulation, frame: Frame, sink: Box<dyn Sink>) -> Self {
+        Self { canvas: Canvas::new(simulation.gpu()), frame, trails: simulation.scenario().look.trails, sink }
+    }
+
+    /// The camera's orbit goes by the run's own clock.
+    fn frame_at(&self, simulation: &Simulation, blend: f32) -> Frame {
+        let seconds =
+            (simulation.step_count() as f64 - f64::from(1.0 - blend)) / simulation.scenario().steps_per_second;
+        let mut frame = Frame { blend, ..self.frame.clone() };
+        frame.camera.yaw += frame.camera.orbit * seconds % 360.0;
+        frame
+    }
+}
+
+impl Film for Shoot {
+    /// After four times its length, less than a hundred-thousandth of a trail is left.
+    fn lead_in(&self) -> u64 {
+        (4.0 * self.trails).ceil() as u64
+    }
+
+    fn follow(&mut self, simulation: &mut Simulation, is_lead_in: bool) -> Result<()> {
+        if is_lead_in {
+            self.canvas.renderer.trace(simulation, &self.frame_at(simulation, 1.0))?;
+        }
+        Ok(())
+    }
+
+    fn add_frame(&mut self, simulation: &Simulation, blend: f32) -> Result<()> {
+        let picture = self.canvas.draw(simulation, &self.frame_at(simulation, blend))?.wait()?;
+        self.sink.add(&picture)
+    }
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        self.sink.finish()
+    }
+}

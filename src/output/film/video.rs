@@ -1,0 +1,160 @@
+//! MP4 and WebM, encoded by ffmpeg from raw frames on a pipe.
+
+use std::{
+    ffi::OsString,
+    fs::File,
+    io::{self, Seek, Write},
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::Sink;
+use crate::{
+    output::OutputFile,
+    render::{Frame, Picture},
+};
+
+/// Says how the colours were converted, or players would guess.
+const COLOURS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd -colorspace bt709 \
+                       -color_range tv -color_primaries bt709 -color_trc iec61966-2-1";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Codec {
+    /// In MP4.
+    H264,
+    /// In WebM.
+    Vp9,
+}
+
+impl Codec {
+    fn options(self, frame: &Frame, quality: u8) -> String {
+        let quality = u32::from(quality);
+        match self {
+            Self::H264 => {
+                let is_even = frame.size.x.is_multiple_of(2) && frame.size.y.is_multiple_of(2);
+                if !is_even {
+                    log::warn!("an MP4 with an odd width or height needs 4:4:4 colour, which some players can't show");
+                }
+                let (pixels, crf) = (if is_even { "yuv420p" } else { "yuv444p" }, 36 - quality * 6 / 25);
+                // In fragments, it plays even if ffmpeg dies.
+                format!("-c:v libx264 -pix_fmt {pixels} -crf {crf} -movflags delay_moov -frag_duration 1000000 -f mp4")
+            }
+            Self::Vp9 => {
+                let (pixels, crf) = (if frame.transparent { "yuva420p" } else { "yuv420p" }, 56 - quality * 2 / 5);
+                format!("-c:v libvpx-vp9 -pix_fmt {pixels} -crf {crf} -b:v 0 -cpu-used 4 -row-mt 1 -f webm")
+            }
+        }
+    }
+}
+
+pub(crate) struct Video {
+    /// Before the file, so that it has ended when that is dropped.
+    ffmpeg: Ffmpeg,
+    file: OutputFile,
+    path: PathBuf,
+    codec: Codec,
+}
+
+impl Video {
+    pub const TOP_FRAME_RATE: f64 = 240.0;
+
+    /// `file` is to become `path`.
+    pub fn new(file: OutputFile, path: &Path, codec: Codec, frame: &Frame, rate: f64, quality: u8) -> Result<Self> {
+        let ((width, height), encoding) = (frame.size.into(), codec.options(frame, quality));
+        let options = format!(
+            "-f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {rate} -i pipe: {COLOURS} {encoding} \
+             -flush_packets 1"
+        );
+        let ffmpeg = Ffmpeg::start(Command::new("ffmpeg").args(options.split_whitespace()), &file)?;
+        Ok(Self { ffmpeg, file, path: path.to_owned(), codec })
+    }
+
+    /// Rewrites the fragments as a plain MP4 with its index first, which every player and editor can seek in.
+    fn join_fragments(self) -> Result<()> {
+        let joined = OutputFile::create(&self.path)?;
+        let mut command = Command::new("ffmpeg");
+        command.arg("-i").arg(as_url(&self.file)).args(["-c", "copy", "-movflags", "faststart", "-f", "mp4"]);
+        Ffmpeg::start(&mut command, &joined)?.wait().with_context(|| cant_write(&self.path))?;
+        joined.finish()?;
+        // An empty partial file is removed when it is dropped.
+        Ok(File::create(self.file.growing_path()).map(drop)?)
+    }
+}
+
+impl Sink for Video {
+    fn add(&mut self, picture: &Picture) -> Result<()> {
+        self.ffmpeg.feed(picture.pixels.as_flattened()).with_context(|| cant_write(&self.path))
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        self.ffmpeg.wait().with_context(|| cant_write(&self.path))?;
+        if self.codec == Codec::H264 && self.file.growing_path().is_file() {
+            return self.join_fragments();
+        }
+        Ok(self.file.finish()?)
+    }
+}
+
+fn cant_write(path: &Path) -> String {
+    format!("can't write {}", path.display())
+}
+
+/// Keeps ffmpeg from reading a name as an option or a protocol.
+fn as_url(file: &OutputFile) -> OsString {
+    OsString::from_iter(["file:".as_ref(), file.growing_path().as_os_str()])
+}
+
+struct Ffmpeg {
+    child: Child,
+    /// A file, since a pipe that nobody reads could fill up and stop it.
+    complaints: File,
+}
+
+impl Ffmpeg {
+    fn start(command: &mut Command, output: &OutputFile) -> Result<Self> {
+        let complaints = tempfile::tempfile().context("can't make a temporary file for ffmpeg's messages")?;
+        command.args(["-loglevel", "error", "-xerror", "-y"]).arg(as_url(output));
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(complaints.try_clone()?);
+        // In a process group of its own it misses Ctrl-C, and encodes all the frames that it was given.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(command, 0x200);
+        let child = command.spawn().map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => anyhow!(
+                "MP4 and WebM need ffmpeg, which is not on the PATH. Install it (apt install ffmpeg, brew install \
+                 ffmpeg or winget install ffmpeg), or write .gif, .html or f-%05d.png, which need nothing"
+            ),
+            _ => anyhow!("can't start ffmpeg: {error}"),
+        })?;
+        Ok(Self { child, complaints })
+    }
+
+    fn feed(&mut self, bytes: &[u8]) -> Result<()> {
+        if self.child.stdin.as_mut().is_some_and(|input| input.write_all(bytes).is_ok()) {
+            return Ok(());
+        }
+        self.wait()?;
+        bail!("ffmpeg stopped before the last frame")
+    }
+
+    /// Ends its input, and waits for it. Some versions report a full disk and still exit with 0.
+    fn wait(&mut self) -> Result<()> {
+        let status = self.child.wait()?;
+        self.complaints.rewind()?;
+        let complaints = io::read_to_string(&self.complaints)?;
+        if !status.success() || !complaints.is_empty() {
+            bail!("{}", format!("ffmpeg failed ({status})\n{complaints}").trim_end());
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Ffmpeg {
+    /// Lets it finish the frames that it has, so that the partial file of a failed run plays.
+    fn drop(&mut self) {
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,41 @@
+//! Gathers a record for each of some boids on the GPU, so that only those cross to the CPU.
+
+use crate::{
+    gpu::{Bindings, Dispatch, Gpu, Readback, Source, wgsl},
+    simulation::{Simulation, records::NONE, space},
+};
+
+pub(super) struct Chosen {
+    gpu: Gpu,
+    records: wgpu::Buffer,
+    bytes: u64,
+    pub source: Source,
+    pub bindings: Bindings,
+}
+
+impl Chosen {
+    /// The records will be in the order of `ids`.
+    pub fn new(simulation: &Simulation, ids: &[u32], record_bytes: usize) -> Self {
+        let gpu = simulation.gpu();
+        let id_limit = ids.iter().max().map_or(0, |&highest| highest as usize + 1);
+        let table = gpu.storage("Chosen::places", (id_limit * size_of::<u32>()) as u64);
+        let mut places = vec![NONE; table.size() as usize / size_of::<u32>()];
+        ids.iter().zip(0..).for_each(|(&id, place)| places[id as usize] = place);
+        gpu.write(&table, 0, &places);
+
+        let bytes = (ids.len() * record_bytes) as u64;
+        let records = gpu.storage("Chosen::records", bytes);
+        let bindings = simulation.bindings().with("places", &table).with("records", &records);
+        let source = space(simulation.scenario()).with(wgsl!["sketch/chosen"]);
+        Self { gpu: gpu.clone(), records, bytes, source, bindings }
+    }
+
+    /// Runs the shaders that fill the records, and asks for those.
+    pub fn gather<T>(&self, dispatches: &[Dispatch], decode: impl FnOnce(&[u8]) -> T + 'static) -> Readback<T> {
+        let mut encoder = self.gpu.encoder("Chosen::gather");
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
+        dispatches.iter().for_each(|dispatch| dispatch.record(&mut pass));
+        drop(pass);
+        self.gpu.read(encoder, &[(&self.records, self.bytes)], |bytes| decode(bytes[0]))
+    }
+}

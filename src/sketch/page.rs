@@ -1,0 +1,61 @@
+//! Web pages in one piece. Their modules go in as an import map of data URLs, so no bundler is needed.
+
+use data_encoding::BASE64;
+use serde::Serialize;
+use serde_json::{Map, json};
+
+macro_rules! asset {
+    ($($path:literal),+) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/web/", $($path),+))
+    };
+}
+
+/// Each is the name that it is imported by, and its text.
+macro_rules! modules {
+    ($($own:literal),+ $(; $($library:literal),+)?) => {
+        &[
+            $((concat!("murmur/", $own, ".js"), asset!($own, ".js")),)+
+            $($(($library, concat!("/*\n", asset!("vendor/", $library, ".LICENSE"), "*/\n", asset!("vendor/", $library, ".min.mjs"))),)+)?
+        ]
+    };
+}
+
+type Modules = &'static [(&'static str, &'static str)];
+
+const SHARED: Modules = modules!["sketch", "camera", "scenery", "specks", "shapes", "view", "page"];
+
+pub(crate) struct Page {
+    body: &'static str,
+    /// The first one starts the page.
+    modules: Modules,
+}
+
+impl Page {
+    pub const LIVE: Self = Self {
+        body: asset!("live.html"),
+        modules: modules!["live", "graph", "rates"; "d3-force", "d3-dispatch", "d3-quadtree", "d3-timer"],
+    };
+    pub const REPLAY: Self = Self { body: asset!("replay.html"), modules: modules!["replay", "reels"] };
+
+    /// The document, whose body is left open for data to follow.
+    pub fn html(&self) -> String {
+        let data_url = |text: &str| format!("data:text/javascript;base64,{}", BASE64.encode(text.as_bytes()));
+        let imports: Map<_, _> =
+            SHARED.iter().chain(self.modules).map(|&(name, text)| (name.to_owned(), data_url(text).into())).collect();
+        format!(
+            "{}<style>\n{}</style>\n<script type=\"importmap\">{}</script>\n\
+             <script type=\"module\">import \"{}\";</script>\n{}",
+            asset!("head.html"),
+            asset!("page.css"),
+            json!({ "imports": imports }),
+            self.modules[0].0,
+            self.body,
+        )
+    }
+
+    /// An element that holds `value` as JSON. With no `<` left in it, no text can end it or start markup.
+    pub fn data(id: &str, value: &impl Serialize) -> serde_json::Result<String> {
+        let json = serde_json::to_string(value)?.replace('<', "\\u003c");
+        Ok(format!("<script type=\"application/json\" id=\"{id}\">{json}</script>\n"))
+    }
+}

@@ -1,0 +1,97 @@
+//! Makes sketches.
+
+use glam::{Vec2, Vec3};
+
+use super::{Stage, WormsOut, chosen::Chosen, stage::TONES};
+use crate::{
+    gpu::{Dispatch, GpuError, gpu_struct, wgsl},
+    render::palette::Appearance,
+    scenario::ColourBy,
+    simulation::Simulation,
+};
+
+const SHADED_BY: [(&str, ColourBy); 5] = [
+    ("BY_SPEED", ColourBy::Speed),
+    ("BY_FORCE", ColourBy::Force),
+    ("BY_EFFORT", ColourBy::Effort),
+    ("BY_CROWDING", ColourBy::Crowding),
+    ("BY_ALARM", ColourBy::Alarm),
+];
+
+gpu_struct!(Packing in "sketch/pack" {
+    low: Vec3,
+    first_slot: u32,
+    span: Vec3,
+    count: u32,
+    speed_range: Vec2,
+    most_change: f32,
+    most_neighbours: f32,
+    stands_out: u32,
+    _padding: [u32; 3],
+});
+
+pub(crate) struct Sketcher {
+    pub stage: Stage,
+    chosen: Chosen,
+    /// One for each species.
+    dispatches: Vec<Dispatch>,
+}
+
+impl Sketcher {
+    pub fn new(simulation: &Simulation, stage: Stage) -> Self {
+        let (gpu, scenario) = (simulation.gpu(), simulation.scenario());
+        let ids: Vec<u32> = (stage.species.iter().enumerate())
+            .flat_map(|(index, species)| evenly(simulation.ids(index), species.shown, species.count))
+            .collect();
+        let chosen = Chosen::new(simulation, &ids, stage.words_per_boid() * size_of::<u16>());
+
+        let modes = SHADED_BY.into_iter().chain([("COLOUR_BY", scenario.look.colour_by)]);
+        let constants = modes.map(|(name, mode)| (name, mode as u32)).chain(TONES);
+        let source = constants.fold(chosen.source.clone().with(wgsl!["sketch/pack"]), |source, (name, value)| {
+            source.constant(name, format_args!("{value}u"))
+        });
+        let dispatches = simulation.slots().enumerate().map(|(index, slots)| {
+            let appearance = Appearance::of(scenario, index);
+            let packing = Packing {
+                low: stage.low.into(),
+                first_slot: slots.start,
+                span: stage.span.into(),
+                count: slots.len() as u32,
+                speed_range: appearance.speed_range.map(|speed| speed as f32).into(),
+                most_change: (appearance.most_force * scenario.dt) as f32,
+                most_neighbours: appearance.most_neighbours as f32,
+                stands_out: stage.species[index].stands_out.into(),
+                _padding: [0; 3],
+            };
+            let bindings = chosen.bindings.with("packing", &gpu.uniform("Sketcher::packing", &packing));
+            gpu.dispatch(&source, "pack", &bindings, packing.count)
+        });
+        Self { dispatches: dispatches.collect(), stage, chosen }
+    }
+
+    /// The words of the boids as they are now.
+    pub fn boids(&self) -> Result<Vec<u16>, GpuError> {
+        self.chosen.gather(&self.dispatches, bytemuck::pod_collect_to_vec).wait()
+    }
+
+    /// A word for each coordinate of each worm that is shown.
+    pub fn worms(&self, worms: &WormsOut) -> Vec<u16> {
+        let Stage { low, span, worm_stride, .. } = self.stage;
+        let shares = |position: &[f32]| -> Vec<f32> {
+            position.iter().enumerate().map(|(axis, at)| (at - low[axis]) / span[axis]).collect()
+        };
+        (worms.positions())
+            .filter(|(id, _)| id.is_multiple_of(worm_stride))
+            .map(|(_, position)| shares(position))
+            .filter(|shares| shares.iter().all(|share| (0.0..=1.0).contains(share)))
+            .flatten()
+            .map(|share| (share * 65536.0) as u16)
+            .collect()
+    }
+}
+
+/// `wanted` of the `count` ids, evenly spaced.
+fn evenly(ids: impl Iterator<Item = u32>, wanted: u32, count: u32) -> impl Iterator<Item = u32> {
+    let is_due = move |rank: u64| rank * u64::from(wanted) % u64::from(count) < u64::from(wanted);
+    ids.zip(0..).filter(move |&(_, rank)| is_due(rank)).map(|(id, _)| id)
+}

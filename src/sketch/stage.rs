@@ -1,0 +1,187 @@
+//! What a page must know to draw sketches. Its twin is the type `Stage` in `assets/web/sketch.js`.
+
+use glam::Vec3;
+use serde::Serialize;
+
+use crate::{
+    render::palette::{self, Appearance},
+    scenario::{Colour, ColourBy, Edges, Scenario, Shape, Sky, Vector},
+};
+
+const FIRST_SHADE: u32 = 3;
+const SHADES: u32 = 13;
+/// A boid's colour in 4 bits: its species' own, gold, none as it is out of range, or a shade of the look's ramp.
+pub(super) const TONES: [(&str, u32); 5] =
+    [("OWN", 0), ("FED", 1), ("ABSENT", 2), ("FIRST_SHADE", FIRST_SHADE), ("SHADES", SHADES)];
+
+/// The fields are those of docs/watching.md.
+#[derive(Serialize)]
+pub(crate) struct Stage {
+    version: u32,
+    title: String,
+    description: String,
+    pub dimensions: usize,
+    steps_per_second: f64,
+    size: [f32; 3],
+    pub low: [f32; 3],
+    pub span: [f32; 3],
+    pub species: Vec<Species>,
+    pub worm_stride: u64,
+    camera: Camera,
+    look: Look,
+    obstacles: Vec<Obstacle>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Species {
+    name: String,
+    pub count: u32,
+    pub shown: u32,
+    colour: Colour,
+    shape: Shape,
+    length: f64,
+    width: f64,
+    fill: f64,
+    pub stands_out: bool,
+}
+
+#[derive(Serialize)]
+struct Camera {
+    centre: [f32; 3],
+    zoom: f64,
+    yaw: f64,
+    pitch: f64,
+    field_of_view: f64,
+    orbit: f64,
+}
+
+#[derive(Serialize)]
+struct Look {
+    colour_by: ColourBy,
+    shades: Vec<Colour>,
+    fed_colour: Colour,
+    background: Colour,
+    sky: Option<Sky>,
+    outline: bool,
+    haze: f64,
+    worm_colour: Colour,
+    worm_radius: f64,
+    obstacle_colour: Colour,
+}
+
+#[derive(Serialize)]
+struct Obstacle {
+    centre: [f32; 3],
+    half_segment: [f32; 3],
+    half_size: [f32; 3],
+    radius: f32,
+}
+
+impl Stage {
+    /// Shows at most `boids`, and about `worms` at most at any one time.
+    pub fn new(scenario: &Scenario, title: &str, boids: u64, worms: u64) -> Self {
+        let (look, camera, size) = (&scenario.look, &scenario.camera, scenario.world.size.to_vec3());
+        let centre = camera.centre.as_ref().map_or(size / 2.0, Vector::to_vec3);
+        let (low, span) = if scenario.world.edges == Edges::Open {
+            // Boids can be anywhere, so the range is what the camera sees, with room to spare.
+            let reach = 1.5 * size.max_element() / camera.zoom.min(1.0) as f32;
+            (centre - reach, Vec3::splat(2.0 * reach))
+        } else {
+            (Vec3::ZERO, size.with_z(if scenario.dimensions() == 2 { 1.0 } else { size.z }))
+        };
+        let obstacles = scenario.obstacles.iter().map(|obstacle| obstacle.solid()).map(|solid| Obstacle {
+            centre: solid.centre.into(),
+            half_segment: solid.half_segment.into(),
+            half_size: solid.half_size.into(),
+            radius: solid.radius,
+        });
+        let usual_length = Appearance::of(scenario, scenario.largest_species()).length;
+        Self {
+            version: 1,
+            title: title.to_owned(),
+            description: scenario.description.clone(),
+            dimensions: scenario.dimensions(),
+            steps_per_second: scenario.steps_per_second,
+            size: size.into(),
+            low: low.into(),
+            span: span.into(),
+            species: (0..scenario.species.len()).map(|index| Species::new(scenario, index, boids)).collect(),
+            worm_stride: Self::most_worms(scenario).div_ceil(worms.max(1)).max(1),
+            camera: Camera {
+                centre: centre.into(),
+                zoom: camera.zoom,
+                yaw: camera.yaw,
+                pitch: camera.pitch,
+                field_of_view: camera.field_of_view,
+                orbit: camera.orbit,
+            },
+            look: Look {
+                colour_by: look.colour_by,
+                shades: (0..SHADES as usize).map(|index| shade(look.colour_by, index)).collect(),
+                fed_colour: palette::FED,
+                background: look.background,
+                sky: look.sky.clone().filter(|_| scenario.dimensions() == 3),
+                outline: look.outline,
+                haze: look.haze,
+                worm_colour: look.worm_colour,
+                worm_radius: look.worm_radius.unwrap_or(0.3 * usual_length),
+                obstacle_colour: look.obstacle_colour,
+            },
+            obstacles: obstacles.collect(),
+        }
+    }
+
+    /// The most worms that are out at once.
+    pub fn most_worms(scenario: &Scenario) -> u64 {
+        let worms = scenario.worms.as_ref();
+        worms.map_or(0, |worms| (worms.rate * f64::from(worms.lifetime)).ceil() as u64 + worms.planned.len() as u64)
+    }
+
+    pub fn words_per_boid(&self) -> usize {
+        2 * self.dimensions
+    }
+
+    /// What is left out, if anything is.
+    pub fn sampling(&self) -> Option<String> {
+        let total = |of: fn(&Species) -> u32| indicatif::HumanCount(self.species.iter().map(of).map(u64::from).sum());
+        let (shown, count) = (total(|species| species.shown), total(|species| species.count));
+        let parts = [
+            (shown.0 < count.0).then(|| format!("{shown} of {count} boids")),
+            (self.worm_stride > 1).then(|| format!("1 in {} worms", self.worm_stride)),
+        ];
+        let parts: Vec<String> = parts.into_iter().flatten().collect();
+        (!parts.is_empty()).then(|| format!("{}, sampled by id", parts.join(" and ")))
+    }
+}
+
+impl Species {
+    fn new(scenario: &Scenario, index: usize, most_boids: u64) -> Self {
+        let (species, appearance) = (&scenario.species[index], Appearance::of(scenario, index));
+        // Each species keeps a few before the rest is shared in proportion, so that a lone hunter stays.
+        let few = |count: u32| u64::from(count).min(most_boids / (4 * scenario.species.len() as u64));
+        let kept: u64 = scenario.species.values().map(|species| few(species.count)).sum();
+        let (room, others) = (most_boids.min(scenario.total_count()) - kept, scenario.total_count() - kept);
+        let shown = few(species.count) + (u64::from(species.count) - few(species.count)) * room / others.max(1);
+        Self {
+            name: scenario.species.keys()[index].clone(),
+            count: species.count,
+            shown: shown as u32,
+            colour: appearance.colour,
+            shape: species.look.shape,
+            length: appearance.length,
+            width: appearance.width,
+            fill: appearance.fill,
+            stands_out: species.look.stand_out,
+        }
+    }
+}
+
+/// The twin of `tone_of` in `shaders/sketch/pack.wgsl`.
+fn shade(colour_by: ColourBy, index: usize) -> Colour {
+    if colour_by == ColourBy::Effort {
+        return Colour([85 * (index / 3).min(3) as u8, 89 * (index % 3) as u8, 38]);
+    }
+    let ramp = palette::ramp(colour_by);
+    let (Colour(below), Colour(above)) = (ramp[index / 2], ramp[index.div_ceil(2)]);
+    Colour(std::array::from_fn(|channel| below[channel].midpoint(above[channel])))
+}

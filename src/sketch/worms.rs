@@ -1,0 +1,31 @@
+//! The worms that are out, kept up to date from events, so that none is read back twice.
+
+use std::collections::BTreeMap;
+
+use crate::state::Event;
+
+/// Each worm's pop-up, by its id.
+#[derive(Default)]
+pub(crate) struct WormsOut(BTreeMap<u64, Event>);
+
+impl WormsOut {
+    /// If `event` ends a worm, gives the event with which that worm popped up.
+    pub fn note(&mut self, event: &Event) -> Option<Event> {
+        match event {
+            Event::WormPopsHisHeadUp { worm_id, .. } => self.0.insert(*worm_id, event.clone()),
+            Event::WormHid { worm_id, .. } | Event::WormEaten { worm_id, .. } => self.0.remove(worm_id),
+            Event::BoidCaught { .. } => None,
+        }
+    }
+
+    pub fn pop_ups(&self) -> impl ExactSizeIterator<Item = &Event> {
+        self.0.values()
+    }
+
+    pub(super) fn positions(&self) -> impl Iterator<Item = (u64, &[f32])> {
+        self.pop_ups().filter_map(|event| match event {
+            Event::WormPopsHisHeadUp { worm_id, worm_position, .. } => Some((*worm_id, &worm_position[..])),
+            _ => None,
+        })
+    }
+}

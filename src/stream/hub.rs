@@ -1,0 +1,26 @@
+//! All that the simulation's thread and the clients share.
+
+use std::sync::atomic::AtomicBool;
+
+use tokio::sync::watch;
+use tokio_tungstenite::tungstenite::{Bytes, Utf8Bytes};
+
+use super::journal::Journal;
+
+pub(crate) struct Hub {
+    /// Whether a client has come yet.
+    pub(super) has_audience: AtomicBool,
+    pub(super) journal: watch::Sender<Journal>,
+    /// The stage, as JSON.
+    pub(super) stage: Utf8Bytes,
+    /// A client subscribes only while it waits for a frame, so none is made for nobody.
+    pub(super) frames: watch::Sender<Frame>,
+}
+
+/// One step of the whole flock. Clients share its bytes.
+#[derive(Clone, Default)]
+pub(super) struct Frame {
+    /// The step and the true counts, as JSON.
+    pub status: Utf8Bytes,
+    pub sketch: Bytes,
+}
