@@ -8,8 +8,9 @@ import { Rates } from "murmur/rates.js";
 /** @typedef {{source: Node, target: Node, shape: SVGElement, count: number, flowedAt: number}} Link */
 
 const RADIUS = 17;
-/** How far a link bows aside, which keeps it off the one that comes back. */
-const BOW = 0.24;
+/** How far a link bows aside when another comes back the same way. */
+const BOW = 0.36;
+const UNTANGLING_TRIES = 20;
 const GLOW_SECONDS = 0.5;
 const rateText = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 }).format;
 
@@ -28,8 +29,8 @@ export class Graph {
     this.#svg = svg;
     this.#layout
       .force("springs", this.#springs)
-      .force("repulsion", forceManyBody().strength(-900))
-      .force("room", forceCollide(3 * RADIUS))
+      .force("repulsion", forceManyBody().strength(-1400))
+      .force("room", forceCollide(3.2 * RADIUS))
       .on("tick", () => this.#place());
     new ResizeObserver(() => this.#fit()).observe(svg);
   }
@@ -58,10 +59,22 @@ export class Graph {
     if (this.#links.size > known) {
       this.#layout.nodes([...this.#nodes.values()]);
       this.#springs.links([...this.#links.values()]);
-      this.#layout.alpha(1).restart();
+      this.#untangle();
     }
     this.#rates.add(seconds, counts);
     this.#light(counts, seconds);
+  }
+
+  /** Forces alone can't undo a crossing, so this settles from other starts until there is none. */
+  #untangle() {
+    const [nodes, links, random] = [this.#layout.nodes(), [...this.#links.values()], this.#layout.randomSource()];
+    const { width, height } = this.#svg.viewBox.baseVal;
+    for (let tries = UNTANGLING_TRIES; tries > 0; tries--) {
+      this.#layout.alpha(1).tick(150);
+      if (tries === 1 || !links.some((link) => links.some((other) => straddles(link, other) && straddles(other, link)))) break;
+      for (const node of nodes) Object.assign(node, { x: (random() - 0.5) * width, y: (random() - 0.5) * height });
+    }
+    this.#layout.restart();
   }
 
   /** @param {Map<string, number>} counts @param {number} seconds */
@@ -132,7 +145,7 @@ export class Graph {
     const { width, height } = this.#svg.getBoundingClientRect();
     if (width === 0 || height === 0) return;
     this.#svg.setAttribute("viewBox", `${-width / 2} ${-height / 2} ${width} ${height}`);
-    this.#springs.distance(Math.sqrt(width * height) / 4.5);
+    this.#springs.distance(Math.sqrt(width * height) / 4.2);
     this.#layout.force("x", forceX().strength((150 / width) ** 2)).force("y", forceY().strength((150 / height) ** 2));
     this.#layout.alpha(1).restart();
   }
@@ -145,10 +158,12 @@ export class Graph {
       node.y = within(node.y, height / 2 - 2.4 * RADIUS);
       node.shape.setAttribute("transform", `translate(${node.x} ${node.y})`);
     }
-    for (const { source, target, shape } of this.#links.values()) {
+    const links = [...this.#links.values()];
+    for (const { source, target, shape } of links) {
+      const bow = links.some((other) => other.source === target && other.target === source) ? BOW : 0;
       const bend = {
-        x: (source.x + target.x) / 2 + BOW * (target.y - source.y),
-        y: (source.y + target.y) / 2 - BOW * (target.x - source.x),
+        x: (source.x + target.x) / 2 + bow * (target.y - source.y),
+        y: (source.y + target.y) / 2 - bow * (target.x - source.x),
       };
       const [from, to] = [source, target].map(({ x, y }) => {
         const share = (RADIUS + 4) / (Math.hypot(bend.x - x, bend.y - y) || 1);
@@ -159,6 +174,12 @@ export class Graph {
       label.setAttribute("transform", `translate(${(from.x + to.x) / 4 + bend.x / 2} ${(from.y + to.y) / 4 + bend.y / 2})`);
     }
   }
+}
+
+/** Whether the ends of `other` lie on both sides of the line through `link`. @param {Link} link @param {Link} other */
+function straddles({ source, target }, other) {
+  const side = (/** @type {Node} */ { x, y }) => (target.x - source.x) * (y - source.y) - (target.y - source.y) * (x - source.x);
+  return side(other.source) * side(other.target) < 0;
 }
 
 /** @template {keyof SVGElementTagNameMap} Tag @param {Tag} tag @param {Record<string, string | number>} attributes */

@@ -67,13 +67,13 @@ impl Broadcast {
                 sleep = LONGEST_SLEEP;
                 continue;
             }
+            if self.hub.frames.receiver_count() > 0 {
+                self.publish_frame(simulation, clock.elapsed())?;
+            }
             if now >= due {
                 self.advance(simulation, steps)?;
                 // A backlog is dropped: a late run goes on at its pace, and doesn't race.
                 due = f64::max(due + steps as f64 / pace, now);
-            }
-            if self.hub.frames.receiver_count() > 0 {
-                self.publish_frame(simulation, clock.elapsed())?;
             }
             sleep =
                 Duration::from_secs_f64((due - clock.elapsed().as_secs_f64()).clamp(0.0, LONGEST_SLEEP.as_secs_f64()));

@@ -1,0 +1,77 @@
+//! Exports that are cut short. Each asks for far more steps than it could take, so it must stop at once.
+
+use std::{io::Read, os::unix::fs::symlink, process::Command};
+
+use super::running::{Running, probe, wait_until};
+use crate::support::{Folder, assert_mentions};
+
+fn endless(folder: &Folder, name: &str) -> Running {
+    Running::start(
+        &mut folder.command(&format!("render worms --steps 5000000 --size 160x120 --max-megabytes 2000 --out {name}")),
+    )
+}
+
+/// The name of the partial file, once it has this many bytes.
+fn grown_to(folder: &Folder, bytes: u64) -> String {
+    let mut found = None;
+    wait_until(|| {
+        let mut files = folder.path("").read_dir().unwrap().map(Result::unwrap);
+        found = files.find(|file| {
+            file.path().extension().is_some_and(|end| end == "partial") && file.metadata().unwrap().len() > bytes
+        });
+        found.is_some()
+    });
+    found.unwrap().file_name().into_string().unwrap()
+}
+
+fn frames(folder: &Folder, name: &str) -> u64 {
+    probe(folder, name, "stream=nb_read_frames").parse().unwrap()
+}
+
+#[test]
+fn ctrl_c_leaves_a_whole_film_under_its_own_name() {
+    for name in ["a.mp4", "a.gif", "a.html"] {
+        let folder = Folder::new();
+        let running = endless(&folder, name);
+        grown_to(&folder, if name == "a.html" { 0 } else { 2_000 });
+        running.interrupt();
+        let messages = running.ending_with(1);
+        let step: u64 = messages.split_once("whole up to step ").expect(&messages).1.trim().parse().unwrap();
+        match name {
+            "a.html" => assert_mentions(&folder.read(name), &[&format!("data-last-step=\"{step}\"")]),
+            _ => assert_eq!(frames(&folder, name), step, "{name}"),
+        }
+        assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_dead_ffmpeg_leaves_the_earlier_file_and_a_partial_one_that_plays() {
+    let folder = Folder::new();
+    folder.write("a.mp4", "earlier");
+    let running = endless(&folder, "a.mp4");
+    let partial = grown_to(&folder, 2_000);
+    running.kill_its_child();
+    assert_mentions(&running.ending_with(1), &["can't write a.mp4", "ffmpeg failed", "SIGKILL", &partial]);
+    assert_eq!(folder.read("a.mp4"), "earlier");
+    assert!(frames(&folder, &partial) >= 40);
+}
+
+#[test]
+fn a_full_disk_is_named() {
+    let folder = Folder::new();
+    for (name, full) in [("a.gif", "a.gif"), ("a.html", "a.html"), ("a.mp4", "a.mp4"), ("f%d.png", "f2.png")] {
+        symlink("/dev/full", folder.path(full)).unwrap();
+        assert_mentions(&endless(&folder, name).ending_with(1), &[full, "No space left"]);
+    }
+    assert_eq!(frames(&folder, "f1.png"), 1);
+}
+
+#[test]
+fn a_closed_pipe_is_named() {
+    let folder = Folder::new();
+    assert!(Command::new("mkfifo").arg(folder.path("a.gif")).status().unwrap().success());
+    let running = endless(&folder, "a.gif");
+    std::fs::File::open(folder.path("a.gif")).unwrap().read_exact(&mut [0; 6]).unwrap();
+    assert_mentions(&running.ending_with(1), &["can't write a.gif", "Broken pipe"]);
+}

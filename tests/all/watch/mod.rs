@@ -1,0 +1,7 @@
+//! `murmur serve` and `murmur render`, run as a user runs them. The pages are tested in tests/web.
+
+mod clients;
+mod faults;
+mod films;
+mod running;
+mod stream;

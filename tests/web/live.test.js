@@ -1,0 +1,83 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { launch, open } from "./browser.js";
+import { serve, urlOf, write } from "./murmur.js";
+import { SCENARIO_WITH_MARKUP, assertMarkupIsText, changesFrom, drag, passes, pictureOf, pixelsOf, stepOf } from "./watching.js";
+
+const browser = await launch(["--disable-gpu"]);
+after(() => browser.close());
+
+test("the flock moves beside a graph of its events", async (context) => {
+  const { url } = await serve(context, "worms --set steps_per_second=200 --set worms.rate=1");
+  const { page, errors } = await open(browser, url);
+  await passes(page, 300);
+  for (const [what, colour] of Object.entries({ "fed boids": 0xffd700, worms: 0xffc0cb })) {
+    assert((await pixelsOf(page, colour)).length > 20, `no ${what} are drawn`);
+  }
+  await changesFrom(page, await pictureOf(page));
+
+  const labels = async (/** @type {string} */ shape) => (await page.locator(`.node:has(${shape})`).allTextContents()).sort();
+  assert.deepEqual(await labels("circle"), ["Boid", "HadesInternalProcess", "PredefinedEventAdder", "WormHider"]);
+  assert.deepEqual(await labels("rect"), ["BoidMoved", "SimulationStarted", "WormEaten", "WormHid", "WormPopsHisHeadUp"]);
+  await page.waitForSelector(".node.idle:has-text('SimulationStarted')");
+  await page.waitForSelector(".node:not(.idle):has-text('BoidMoved')");
+
+  // One worm pops up in each step, however fast the steps come.
+  const { pace, rates } = await page.evaluate(() => ({
+    pace: Number(document.body.innerText.match(/(\d+) steps\/s/)?.[1]),
+    rates: [...document.querySelectorAll(".link text")].map((label) => label.textContent),
+  }));
+  assert.equal(rates.filter((rate) => Math.abs(Number(rate.replace("/s", "")) - pace) < 1 + 0.06 * pace).length >= 3, true, `${pace}: ${rates}`);
+
+  const node = page.locator(".node:has-text('WormHider') circle");
+  await node.hover();
+  await page.mouse.down();
+  await page.mouse.move(1150, 150, { steps: 3 });
+  await page.mouse.up();
+  await passes(page, (await stepOf(page)) + 50);
+  const box = await node.boundingBox();
+  assert(box && Math.hypot(box.x + box.width / 2 - 1150, box.y + box.height / 2 - 150) < 3, JSON.stringify(box));
+  assert.deepEqual(errors, []);
+  await page.close();
+});
+
+test("it draws 3D, finds a new server by itself, and keeps text as text", async (context) => {
+  const first = await serve(context, "predators-3d --count 300 --show 100");
+  const { page, errors } = await open(browser, first.url);
+  await passes(page, 3);
+  assert.match(await page.innerText("#sampling"), /showing (99|100) of 30\d boids, sampled by id/);
+  assert.equal(await page.locator(".node:has-text('Worm')").count(), 0, "the graph has events that never came");
+  await changesFrom(page, await pictureOf(page));
+  assert.deepEqual([...errors], []);
+
+  await first.stop();
+  await page.waitForSelector("#connection.reconnecting");
+  const still = await pictureOf(page);
+  await drag(page, [300, 300], [400, 330]);
+  await changesFrom(page, still);
+
+  write("markup.toml", SCENARIO_WITH_MARKUP);
+  await serve(context, "markup.toml", new URL(first.url).port);
+  await page.waitForSelector("#connection.live");
+  await assertMarkupIsText(page);
+  await passes(page, await stepOf(page));
+  assert.deepEqual(errors.filter((error) => !error.includes("WebSocket connection")), []);
+  await page.close();
+});
+
+test("a page from disk gets in only with --allow-origin null", async (context) => {
+  write("own.html", "<!doctype html><title>own</title>");
+  const { page } = await open(browser, urlOf("own.html"));
+  const firstEvent = async (/** @type {string} */ line) =>
+    page.evaluate(
+      (url) =>
+        new Promise((resolve) => {
+          const socket = new WebSocket(url);
+          socket.onmessage = ({ data }) => resolve(JSON.parse(data).event.event_type);
+          socket.onerror = () => resolve("refused");
+        }),
+      (await serve(context, line)).url.replace("http", "ws"),
+    );
+  assert.equal(await firstEvent("worms"), "refused");
+  assert.equal(await firstEvent("worms --allow-origin null"), "SimulationStarted");
+});

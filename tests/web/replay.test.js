@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { launch, open } from "./browser.js";
+import { murmur, pathOf, urlOf, write } from "./murmur.js";
+import { SCENARIO_WITH_MARKUP, assertMarkupIsText, changesFrom, drag, passes, pictureOf, pixelsOf, stepOf } from "./watching.js";
+
+const browser = await launch(["--disable-gpu"]);
+after(() => browser.close());
+
+/** @param {string} name */
+const openOffline = (name) => open(browser, urlOf(name), { offline: true });
+
+/** @param {import("playwright-core").Page} page @param {number} step */
+async function pauseAt(page, step) {
+  await page.getByRole("button", { name: "Pause" }).click();
+  await page.fill("#scrubber", String(step - 1));
+  await page.waitForSelector(`#step:text-is("${step}")`);
+}
+
+test("it plays, pauses, seeks, loops and shows the run's own state", async () => {
+  await murmur("render worms --steps 300 --out worms.html");
+  const { page, errors } = await openOffline("worms.html");
+  await passes(page, 2);
+  await changesFrom(page, await pictureOf(page));
+
+  // This step is in the second reel.
+  await pauseAt(page, 290);
+  const { stdout } = await murmur("run worms --steps 290 --out -");
+  const boids = stdout.trim().split("\n").slice(1).map((row) => row.split(",").map(Number));
+  const [width, height] = await page.$eval("canvas", (canvas) => [canvas.width, canvas.height]);
+  const places = (/** @type {boolean} */ isFed) =>
+    boids.filter((boid) => boid[7] > 0 === isFed).map(([, , x, y]) => [width / 2 + ((x - 500) * height) / 1000, (y * height) / 1000]);
+  const isNear = (/** @type {number[][]} */ others) => (/** @type {number[]} */ [x, y]) =>
+    others.some(([otherX, otherY]) => Math.hypot(x - otherX, y - otherY) < 6);
+  const [gold, blue] = [await pixelsOf(page, 0xffd700), await pixelsOf(page, 0x558cf4)];
+  assert(gold.length > 0 && gold.every(isNear(places(true))), "gold is not where the fed boids are");
+  assert(blue.length > 0 && blue.every(isNear(places(false))), "blue is not where the others are");
+  assert([...places(true), ...places(false)].every(isNear([...gold, ...blue])), "a boid is missing");
+  assert((await pixelsOf(page, 0xffc0cb)).length > 20, "no worms are drawn");
+  assert.equal(await stepOf(page), 290);
+
+  await page.keyboard.press("ArrowLeft");
+  await page.waitForSelector(`#step:text-is("289")`);
+  await page.selectOption("#speed", "2");
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.waitForFunction(() => Number(document.getElementById("step")?.innerText) < 200);
+  assert.deepEqual(errors, []);
+
+  const whole = readFileSync(pathOf("worms.html"));
+  write("cut.html", whole.subarray(0, whole.length - 500));
+  await page.goto(urlOf("cut.html"));
+  await passes(page, 2);
+  assert.equal(await page.getAttribute("#scrubber", "max"), "255");
+  assert.deepEqual(errors, []);
+  await page.close();
+});
+
+test("a 3D replay orbits, and says that it is a sample", async () => {
+  await murmur("render predators-3d --count 5000 --steps 30 --max-megabytes 1 --out cube.html");
+  const { page, errors } = await openOffline("cube.html");
+  await pauseAt(page, 20);
+  assert.match(await page.innerText("#sampling"), /showing 3,\d+ of 5,\d+ boids, sampled by id/);
+  const before = await pictureOf(page);
+  await drag(page, [600, 300], [700, 320]);
+  await changesFrom(page, before);
+  await page.dblclick("canvas");
+  await page.waitForFunction((picture) => document.querySelector("canvas")?.toDataURL() === picture, before);
+  assert.deepEqual(errors, []);
+  await page.close();
+});
+
+test("a scenario's text stays text", async () => {
+  write("markup.toml", SCENARIO_WITH_MARKUP);
+  await murmur("render markup.toml --steps 10 --out markup.html");
+  const { page, errors } = await openOffline("markup.html");
+  await assertMarkupIsText(page);
+  await passes(page, 1);
+  assert.deepEqual(errors, []);
+});
