@@ -160,7 +160,7 @@ impl Render {
             Format::Video(codec) => Box::new(Video::new(file, &self.out, codec, &frame, rate, quality)?),
             Format::Replay => {
                 let (megabytes, frames) = (self.max_megabytes.unwrap_or(100), timeline.frames());
-                let stage = Replay::stage(scenario, &title(&self.flock), timeline, megabytes * 1_000_000);
+                let stage = Replay::stage(scenario, self.flock.name(), timeline, megabytes * 1_000_000);
                 let stage = stage.ok_or_else(|| {
                     bad_input(format!("{frames} frames don't fit in {megabytes} MB; raise --max-megabytes or --every"))
                 })?;
@@ -194,11 +194,6 @@ fn record(
         }
     }
     film.finish()
-}
-
-/// A scenario's name for a page, which others may see: a file's folders are left out.
-pub(super) fn title(flock: &Flock) -> String {
-    Path::new(flock.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 pub(super) fn parse_size(text: &str) -> Result<(u32, u32), String> {

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Result, anyhow};
 use clap::value_parser;
 
-use super::{failure::bad_input, flock::Flock, progress::report_sampling, render::title};
+use super::{failure::bad_input, flock::Flock, progress::report_sampling};
 use crate::{
     scenario::parse_count,
     sketch::Stage,
@@ -53,7 +53,7 @@ impl Serve {
         let listener = self.listen()?;
         let address = listener.local_addr()?;
         let mut simulation = start.simulation(&self.flock.gpu()?)?;
-        let stage = Stage::new(simulation.scenario(), &title(&self.flock), self.show.into(), self.show.into());
+        let stage = Stage::new(simulation.scenario(), self.flock.name(), self.show.into(), self.show.into());
         if let Some(sampling) = stage.sampling() {
             log::warn!("the page shows {sampling}; --show raises that");
         }

@@ -1,5 +1,7 @@
 //! What a page must know to draw sketches. Its twin is the type `Stage` in `assets/web/sketch.js`.
 
+use std::path::Path;
+
 use glam::Vec3;
 use serde::Serialize;
 
@@ -79,7 +81,7 @@ struct Obstacle {
 
 impl Stage {
     /// Shows at most `boids`, and about `worms` at most at any one time.
-    pub fn new(scenario: &Scenario, title: &str, boids: u64, worms: u64) -> Self {
+    pub fn new(scenario: &Scenario, name: &str, boids: u64, worms: u64) -> Self {
         let (look, camera, size) = (&scenario.look, &scenario.camera, scenario.world.size.to_vec3());
         let centre = camera.centre.as_ref().map_or(size / 2.0, Vector::to_vec3);
         let (low, span) = if scenario.world.edges == Edges::Open {
@@ -98,7 +100,8 @@ impl Stage {
         let usual_length = Appearance::of(scenario, scenario.largest_species()).length;
         Self {
             version: 1,
-            title: title.to_owned(),
+            // Others may see the page, so a file's folders are left out.
+            title: Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             description: scenario.description.clone(),
             dimensions: scenario.dimensions(),
             steps_per_second: scenario.steps_per_second,

@@ -27,7 +27,8 @@ test("the flock moves beside a graph of its events", async (context) => {
     pace: Number(document.body.innerText.match(/(\d+) steps\/s/)?.[1]),
     rates: [...document.querySelectorAll(".link text")].map((label) => label.textContent),
   }));
-  assert.equal(rates.filter((rate) => Math.abs(Number(rate.replace("/s", "")) - pace) < 1 + 0.06 * pace).length >= 3, true, `${pace}: ${rates}`);
+  const atThatPace = rates.filter((rate) => Math.abs(parseFloat(rate) - pace) < 1 + 0.06 * pace);
+  assert(atThatPace.length >= 3, `${pace} steps a second, but links of ${rates}`);
 
   const node = page.locator(".node:has-text('WormHider') circle");
   await node.hover();

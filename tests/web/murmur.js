@@ -36,7 +36,11 @@ export async function serve(test, line, port = "0") {
   let messages = "";
   /** @type {string} */
   const url = await new Promise((resolve, reject) => {
-    child.stderr.on("data", (chunk) => (messages += chunk).match(/http:\S+\//)?.forEach(resolve));
+    child.stderr.on("data", (chunk) => {
+      messages += chunk;
+      const found = messages.match(/(http:\S+) on /);
+      if (found) resolve(found[1]);
+    });
     ended.then(() => reject(new Error(messages)));
   });
   return { url, stop };

@@ -71,13 +71,13 @@ struct Sketch {
 
 impl Replay {
     /// As much of the flock as is sure to fit in `bytes`. `None` if that is too little to show each species.
-    pub fn stage(scenario: &Scenario, title: &str, timeline: &Timeline, bytes: u64) -> Option<Stage> {
+    pub fn stage(scenario: &Scenario, name: &str, timeline: &Timeline, bytes: u64) -> Option<Stage> {
         let record_bytes = if scenario.dimensions() == 2 { 6 } else { 10 };
         let fixed = PAGE_BYTES + 200 * scenario.obstacles.len() as u64 + 6 * scenario.description.len() as u64;
         let records = (bytes.checked_sub(fixed)? / timeline.frames()).checked_sub(FRAME_BYTES)? / record_bytes;
         let spare = records.saturating_sub(scenario.total_count()).max(records / 8);
         let worms = Stage::most_worms(scenario).min(MOST_WORMS).min(spare);
-        let stage = Stage::new(scenario, title, (records - worms).min(MOST_BOIDS), worms);
+        let stage = Stage::new(scenario, name, (records - worms).min(MOST_BOIDS), worms);
         stage.species.iter().all(|species| species.shown > 0 || species.count == 0).then_some(stage)
     }
 

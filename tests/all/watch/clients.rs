@@ -28,7 +28,6 @@ fn a_stalled_client_holds_up_nobody_and_is_told_what_it_lost() {
     loop {
         let message = next_json(&mut stalled);
         match kind(&message) {
-            "EventsDropped" if was_told => break,
             "EventsDropped" => {
                 assert!(number(&message, "count") > 1 << 16);
                 (worms, was_told) = (HashSet::new(), true);

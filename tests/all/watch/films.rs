@@ -13,16 +13,17 @@ fn mean_difference(one: &[u8], other: &[u8]) -> f64 {
 #[test]
 fn each_format_has_the_size_the_rate_and_the_pictures_that_were_asked_for() {
     let folder = Folder::new();
-    let film = "render worms --set species.boid.look={length=150,colour='#e04020'} --skip 20 --steps 25 --every 2";
-    folder.murmur(&format!("{film} --size 101x63 --out f-%03d.png"));
-    let pictures = decode(&folder, "-i f-%03d.png");
-    let frame = 4 * 101 * 63;
-    assert!(mean_difference(&pictures[frame..], &pictures[..11 * frame]) > 2.0, "the flock should move");
-    for (name, most_difference) in [("a.mp4", 1.5), ("a.webm", 2.0), ("a.GIF", 0.7)] {
-        folder.murmur(&format!("{film} --size 101x63 --out {name}"));
+    let film = "render worms --set species.boid.look={length=150,colour='#e04020'} \
+                --set species.boid.separation.radius=100 --skip 20 --steps 25 --every 2 --size 101x63";
+    folder.murmur(&format!("{film} --out f-%03d.png"));
+    let (pictures, frame) = (decode(&folder, "-i f-%03d.png"), 4 * 101 * 63);
+    for (name, most_difference) in [("a.mp4", 2.0), ("a.webm", 3.0), ("a.GIF", 0.2)] {
+        folder.murmur(&format!("{film} --out {name}"));
         assert_eq!(probe(&folder, name, SHAPE), "101,63,20/1,12", "{name}");
-        let difference = mean_difference(&decode(&folder, &format!("-i {name}")), &pictures);
+        let decoded = decode(&folder, &format!("-i {name}"));
+        let difference = mean_difference(&decoded, &pictures);
         assert!(difference < most_difference, "{name} is off by {difference}");
+        assert!(difference < mean_difference(&decoded[frame..], &pictures[..11 * frame]), "{name} should move");
     }
     folder.murmur("render worms --steps 40 --fps 30 --size 64x48 --out=-b:c.mp4");
     assert_eq!(

@@ -1,6 +1,6 @@
 //! What the two websockets say.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
@@ -66,15 +66,12 @@ fn every_event_arrives_and_only_followed_boids_eat() {
 
     let events = folder.murmur(&format!("run {flock} --steps 201 --events -"));
     let events = events.lines().map(|line| json!({ "event": serde_json::from_str::<Value>(line).unwrap() }));
-    let mut eaten_by = HashMap::new();
+    let mut has_unfollowed_eater = false;
     let as_streamed = |message: Value| {
-        let is_followed = kind(&message) != "WormEaten"
-            || *eaten_by.entry(number(&message, "boid_id")).or_insert(number(&message, "boid_id") < 20);
-        (
-            if is_followed { kind(&message) } else { "WormHid" }.to_owned(),
-            number(&message, "t"),
-            number(&message, "worm_id"),
-        )
+        let is_hidden = kind(&message) == "WormEaten" && number(&message, "boid_id") >= 20;
+        has_unfollowed_eater |= is_hidden;
+        let kind = if is_hidden { "WormHid" } else { kind(&message) };
+        (kind.to_owned(), number(&message, "t"), number(&message, "worm_id"))
     };
     let expected: Vec<_> = events.filter(|message| number(message, "t") < 200).map(as_streamed).collect();
     let heard = messages.iter().filter(|message| {
@@ -85,7 +82,7 @@ fn every_event_arrives_and_only_followed_boids_eat() {
     let heard: Vec<_> =
         heard.map(|message| (kind(message).to_owned(), number(message, "t"), number(message, "worm_id"))).collect();
     assert_eq!(heard, expected);
-    assert_eq!(eaten_by.into_values().collect::<HashSet<_>>().len(), 2, "both kinds of boid should eat");
+    assert!(has_unfollowed_eater && heard.iter().any(|(kind, ..)| kind == "WormEaten"));
 }
 
 #[test]
