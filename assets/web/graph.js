@@ -10,7 +10,7 @@ import { Rates } from "murmur/rates.js";
 const RADIUS = 17;
 /** How far a link bows aside when another comes back the same way. */
 const BOW = 0.36;
-const UNTANGLING_TRIES = 20;
+const UNTANGLING_TRIES = 12;
 const GLOW_SECONDS = 0.5;
 const rateText = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 }).format;
 
@@ -31,6 +31,7 @@ export class Graph {
       .force("springs", this.#springs)
       .force("repulsion", forceManyBody().strength(-1400))
       .force("room", forceCollide(3.2 * RADIUS))
+      .force("walls", () => this.#keepInside())
       .on("tick", () => this.#place());
     new ResizeObserver(() => this.#fit()).observe(svg);
   }
@@ -65,15 +66,18 @@ export class Graph {
     this.#light(counts, seconds);
   }
 
-  /** Forces alone can't undo a crossing, so this settles from other starts until there is none. */
+  /** Forces alone can't undo a tangle, so this settles from other starts too, and takes one that is clearly neater. */
   #untangle() {
     const [nodes, links, random] = [this.#layout.nodes(), [...this.#links.values()], this.#layout.randomSource()];
     const { width, height } = this.#svg.viewBox.baseVal;
-    for (let tries = UNTANGLING_TRIES; tries > 0; tries--) {
+    let best = { clutter: Infinity, places: nodes.map(({ x, y }) => ({ x, y })) };
+    for (let tries = 0; tries < UNTANGLING_TRIES; tries++) {
       this.#layout.alpha(1).tick(150);
-      if (tries === 1 || !links.some((link) => links.some((other) => straddles(link, other) && straddles(other, link)))) break;
+      const clutter = clutterOf(nodes, links);
+      if (clutter < 0.95 * best.clutter) best = { clutter, places: nodes.map(({ x, y }) => ({ x, y })) };
       for (const node of nodes) Object.assign(node, { x: (random() - 0.5) * width, y: (random() - 0.5) * height });
     }
+    nodes.forEach((node, index) => Object.assign(node, best.places[index]));
     this.#layout.restart();
   }
 
@@ -150,14 +154,18 @@ export class Graph {
     this.#layout.alpha(1).restart();
   }
 
-  #place() {
+  #keepInside() {
     const { width, height } = this.#svg.viewBox.baseVal;
     const within = (/** @type {number} */ at, /** @type {number} */ reach) => Math.min(Math.max(at, -reach), reach);
     for (const node of this.#nodes.values()) {
       node.x = within(node.x, width / 2 - node.margin);
       node.y = within(node.y, height / 2 - 2.4 * RADIUS);
-      node.shape.setAttribute("transform", `translate(${node.x} ${node.y})`);
     }
+  }
+
+  #place() {
+    this.#keepInside();
+    for (const { shape, x, y } of this.#nodes.values()) shape.setAttribute("transform", `translate(${x} ${y})`);
     const links = [...this.#links.values()];
     for (const { source, target, shape } of links) {
       const bow = links.some((other) => other.source === target && other.target === source) ? BOW : 0;
@@ -176,10 +184,16 @@ export class Graph {
   }
 }
 
-/** Whether the ends of `other` lie on both sides of the line through `link`. @param {Link} link @param {Link} other */
-function straddles({ source, target }, other) {
-  const side = (/** @type {Node} */ { x, y }) => (target.x - source.x) * (y - source.y) - (target.y - source.y) * (x - source.x);
-  return side(other.source) * side(other.target) < 0;
+/** Grows as nodes and points along the links come near each other. @param {Node[]} nodes @param {Link[]} links */
+function clutterOf(nodes, links) {
+  const alongLinks = links.flatMap(({ source, target }) =>
+    [0.3, 0.5, 0.7].map((share) => ({ x: source.x + (target.x - source.x) * share, y: source.y + (target.y - source.y) * share })),
+  );
+  const points = [...nodes, ...alongLinks];
+  const nearness = points.flatMap((one, index) =>
+    points.slice(0, index).map((other) => 1 / (RADIUS ** 2 + (one.x - other.x) ** 2 + (one.y - other.y) ** 2)),
+  );
+  return nearness.reduce((sum, part) => sum + part, 0);
 }
 
 /** @template {keyof SVGElementTagNameMap} Tag @param {Tag} tag @param {Record<string, string | number>} attributes */
