@@ -21,6 +21,10 @@ mod gpu;
 #[cfg(feature = "cli")]
 mod output;
 mod simulation;
+#[cfg(feature = "cli")]
+mod sketch;
+#[cfg(feature = "cli")]
+mod stream;
 
 pub use {glam, wgpu};
 

@@ -5,8 +5,6 @@ use std::{
     sync::{Arc, Mutex, OnceLock},
 };
 
-use wgpu::util::DeviceExt;
-
 use super::{Source, kernel::Kernel};
 
 /// A failure of the GPU or its driver.
@@ -218,9 +216,17 @@ impl Gpu {
 
     /// A buffer to copy from. Unlike a write, a copy takes effect in order with the commands around it.
     pub(crate) fn staging<T: bytemuck::Pod>(&self, label: &str, values: &[T]) -> Result<wgpu::Buffer, GpuError> {
-        // Filling a buffer of a lost device would panic.
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size: size_of_val(values) as u64,
+            usage: wgpu::BufferUsages::COPY_SRC,
+            mapped_at_creation: true,
+        });
+        // wgpu's `create_buffer_init` would panic here on a device whose loss is not yet reported.
+        let mapped = buffer.get_mapped_range_mut(..);
         self.check()?;
-        let (contents, usage) = (bytemuck::cast_slice(values), wgpu::BufferUsages::COPY_SRC);
-        Ok(self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage }))
+        mapped.map_err(GpuError::device)?.slice(..).copy_from_slice(bytemuck::cast_slice(values));
+        buffer.unmap();
+        Ok(buffer)
     }
 }

@@ -49,6 +49,11 @@ impl OutputFile {
         with(Box::new(file), Some((partial, target)))
     }
 
+    /// Where the file grows, for another program to write to.
+    pub fn growing_path(&self) -> &Path {
+        self.partial.as_ref().map_or(&self.path, |(partial, _)| partial)
+    }
+
     /// Gives the file its own name.
     pub fn finish(mut self) -> io::Result<()> {
         self.flush()?;

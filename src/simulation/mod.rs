@@ -4,6 +4,8 @@ mod buffers;
 mod change;
 mod error;
 mod events;
+#[cfg(feature = "cli")]
+mod ids;
 mod layout;
 mod plan;
 mod pointer;

@@ -4,3 +4,4 @@
 mod cases;
 mod reference;
 mod support;
+mod watch;
