@@ -23,6 +23,10 @@ mod output;
 mod simulation;
 #[cfg(feature = "viewer")]
 mod viewer;
+#[cfg(feature = "cli")]
+mod sketch;
+#[cfg(feature = "cli")]
+mod stream;
 
 pub use {glam, wgpu};
 

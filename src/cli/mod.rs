@@ -11,6 +11,7 @@ mod progress;
 mod render;
 mod run;
 mod view;
+mod serve;
 
 use std::{io::Write, process::ExitCode};
 
@@ -38,6 +39,7 @@ struct Arguments {
 enum Command {
     Run(run::Run),
     Render(render::Render),
+    Serve(serve::Serve),
     Bench(bench::Bench),
     Presets(presets::Presets),
     /// Lists the adapters, and the largest flock that each can hold
@@ -55,6 +57,7 @@ pub fn main() -> ExitCode {
         None => view::run(&arguments.view),
         Some(Command::Run(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
+        Some(Command::Serve(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Presets(command)) => command.run(),
         Some(Command::Adapters) => adapters::run(),

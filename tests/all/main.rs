@@ -18,3 +18,4 @@ mod support;
 mod tables;
 #[cfg(target_os = "linux")]
 mod window;
+mod watch;
