@@ -1,53 +1,58 @@
 //! `murmur run`
 
-use std::{io::Write, path::PathBuf};
+mod recorder;
+mod resume;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{flock::Flock, outputs::Outputs, progress::Progress};
+use super::{flock::Flock, progress::Progress};
+use recorder::{Recorder, Recording};
+
+const EXAMPLES: &str = "Examples:
+  murmur run vicsek --steps 3000 --metrics order.csv --trajectory run.xyz --every 10
+  murmur run reef --steps 100000 --checkpoint reef.ckpt --checkpoint-every 5000
+  murmur run --resume reef.ckpt --steps 240 --trajectory reef-%05d.ply";
 
 /// Runs with no window
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Run {
     #[command(flatten)]
     flock: Flock,
     /// How many steps to take; 0 writes the starting state
     #[arg(long, value_name = "N")]
     steps: u64,
-    /// Writes the last state as CSV (- is standard output)
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Writes each event as a line of JSON
-    #[arg(long, value_name = "FILE.jsonl")]
-    events: Option<PathBuf>,
+    /// Goes on from a checkpoint, under its scenario as --set and --seed change it
+    #[arg(long, value_name = "FILE", conflicts_with = "init")]
+    resume: Option<PathBuf>,
+    #[command(flatten)]
+    recording: Recording,
 }
 
 impl Run {
     pub fn run(self) -> Result<()> {
-        let mut simulation = self.flock.simulation()?;
+        let (start, laps) = match &self.resume {
+            Some(path) => resume::load(path, &self.flock)?,
+            None => (self.flock.load()?, Vec::new()),
+        };
+        let mut simulation = start.simulation(&self.flock.gpu()?)?;
         let progress = Progress::new(self.steps, "steps")?;
-        let mut outputs = Outputs::default();
-        let out = outputs.create_if(self.out.as_deref())?;
-        let mut events = outputs.create_if(self.events.as_deref())?;
-        if events.is_some() {
-            simulation.record_events();
-        }
+        let boids = start.state.map(|state| state.boids).unwrap_or_default();
+        let mut recorder = Recorder::new(&self.recording, &mut simulation, &boids, &laps)?;
+        drop((boids, laps));
 
-        progress.run(&mut simulation, self.steps, |simulation| {
-            let Some(file) = &mut events else { return Ok(()) };
-            for event in simulation.take_events()? {
-                writeln!(file, "{}", serde_json::to_string(&event)?)?;
-            }
-            Ok(file.flush()?)
-        })?;
-
-        if let Some(file) = events {
-            file.finish()?;
+        // The run that wrote the checkpoint has recorded its step.
+        if self.resume.is_none() {
+            recorder.sample(&simulation)?;
         }
-        if let Some(mut file) = out {
-            simulation.read_state().wait()?.write_csv(simulation.scenario(), &mut file)?;
-            file.finish()?;
+        let end = simulation.step_count().saturating_add(self.steps);
+        while simulation.step_count() < end && !progress.is_interrupted() {
+            let steps = recorder.steps_until_due(simulation.step_count()).min(end - simulation.step_count());
+            progress.run(&mut simulation, steps, |simulation| recorder.follow(simulation))?;
         }
+        recorder.finish(&simulation)?;
         progress.conclude(&simulation)
     }
 }

@@ -84,6 +84,18 @@ impl Drop for OutputFile {
     }
 }
 
+/// Whether `output` is standard output, a pipe or a device.
+pub(crate) fn is_stream(output: &Path) -> bool {
+    output == Path::new("-") || fs::metadata(output).is_ok_and(|found| !found.is_file())
+}
+
+/// The name of `output` with more added, in the folder where the file really is.
+pub(super) fn with_suffix(output: &Path, suffix: &str) -> PathBuf {
+    let mut name = fs::canonicalize(output).unwrap_or_else(|_| output.to_owned()).into_os_string();
+    name.push(suffix);
+    name.into()
+}
+
 fn named(path: &Path, error: &io::Error) -> io::Error {
     let name = if path == Path::new("-") { Path::new("standard output") } else { path };
     io::Error::new(error.kind(), format!("can't write {}: {error}", name.display()))

@@ -1,0 +1,68 @@
+//! What made an output, in a JSON file beside it. It holds no clock, so the same call gives the same bytes.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::file::{OutputFile, is_stream, with_suffix};
+use crate::{Gpu, Scenario, Simulation};
+
+pub(crate) struct Provenance(Value);
+
+impl Provenance {
+    pub fn new(gpu: &Gpu, scenario: &Scenario) -> Self {
+        let adapter = gpu.device().adapter_info();
+        let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+        Self(json!({
+            "program": "murmur",
+            "version": env!("CARGO_PKG_VERSION"),
+            "arguments": arguments.collect::<Vec<_>>(),
+            "adapter": adapter.name,
+            "driver": format!("{} {}", adapter.driver, adapter.driver_info).trim(),
+            "backend": adapter.backend.to_str(),
+            "software": gpu.is_software(),
+            "seed": scenario.seed,
+            "scenario": scenario.to_toml(),
+        }))
+    }
+
+    /// Of a run that started at `first_step` and has come this far.
+    pub fn of_run(simulation: &Simulation, first_step: u64) -> Self {
+        Self::new(simulation.gpu(), simulation.scenario())
+            .with("first_step", first_step)
+            .with("last_step", simulation.step_count())
+    }
+
+    pub fn with(mut self, name: &str, value: impl Serialize) -> Self {
+        self.0[name] = json!(value);
+        self
+    }
+
+    /// Does nothing for an output that is a stream, since nothing is beside that.
+    pub fn write_beside(&self, output: &Path) -> io::Result<()> {
+        let Some(path) = path_beside(output) else { return Ok(()) };
+        let mut file = OutputFile::create(&path)?;
+        writeln!(file, "{:#}", self.0)?;
+        file.finish()
+    }
+
+    /// One entry of what is beside `output` now.
+    pub fn read_beside(output: &Path, name: &str) -> Option<Value> {
+        let mut found: Value = serde_json::from_slice(&fs::read(path_beside(output)?).ok()?).ok()?;
+        Some(found.get_mut(name)?.take())
+    }
+
+    /// Before `output` is replaced, so that a kill can't leave the new one with the old one's account.
+    pub fn remove_beside(output: &Path) -> io::Result<()> {
+        path_beside(output).filter(|path| path.exists()).map_or(Ok(()), fs::remove_file)
+    }
+}
+
+fn path_beside(output: &Path) -> Option<PathBuf> {
+    (!is_stream(output)).then(|| with_suffix(output, ".provenance.json"))
+}

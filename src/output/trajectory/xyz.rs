@@ -1,0 +1,36 @@
+//! Extended XYZ, as <https://github.com/libAtoms/extxyz> defines it, for OVITO and ASE.
+
+use std::io::{self, Write};
+
+use super::Frame;
+use crate::scenario::{Edges, MAX_SPECIES};
+
+/// Readers want a chemical element in the `species` column, so each species borrows one.
+const ELEMENTS: [&str; MAX_SPECIES] = ["H", "He", "Li", "Be", "B", "C", "N", "O"];
+const PROPERTIES: &str = "species:S:1:pos:R:3:velo:R:3:id:I:1:neighbours:I:1:fed:I:1";
+
+pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut impl Write) -> io::Result<()> {
+    // A box needs three sides, so a 2D world is one unit deep.
+    let [width, height, depth] = [0, 1, 2].map(|axis| scenario.world.size.get(axis).copied().unwrap_or(1.0));
+    let wraps = |axis| scenario.world.edges == Edges::Wrap && axis < scenario.dimensions();
+    let periodic = [0, 1, 2].map(|axis| if wraps(axis) { "T" } else { "F" }).join(" ");
+    let names: Vec<_> =
+        ELEMENTS.iter().zip(scenario.species.keys()).map(|(element, name)| format!("{element}:{name}")).collect();
+
+    writeln!(output, "{}", state.boids.len())?;
+    writeln!(
+        output,
+        "Lattice=\"{width:?} 0.0 0.0 0.0 {height:?} 0.0 0.0 0.0 {depth:?}\" Properties={PROPERTIES} pbc=\"{periodic}\" \
+         step={} Time={time:?} species_names=\"{}\"",
+        state.step,
+        names.join(",")
+    )?;
+    for boid in &state.boids {
+        write!(output, "{}", ELEMENTS[boid.species])?;
+        for number in [boid.position, boid.velocity].into_iter().flat_map(<[f32; 3]>::from) {
+            write!(output, " {number:?}")?;
+        }
+        writeln!(output, " {} {} {}", boid.id, boid.neighbours, boid.fed)?;
+    }
+    output.flush()
+}

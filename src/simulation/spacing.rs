@@ -1,0 +1,60 @@
+//! The mean distance from a boid to the nearest other member of its species, however far away that is.
+//!
+//! The engine already finds the nearest boid, exactly and across the wrap. So this copies the positions into a second
+//! flock, at rest, whose only rule is cohesion of weight 1 with the nearest. After one step each velocity is the
+//! offset to that boid, and the mean speed is the answer.
+
+use std::fmt::Write;
+
+use glam::Vec3;
+
+use super::{Error, Simulation};
+use crate::{
+    scenario::{Edges, Scenario},
+    state::{Boid, State},
+};
+
+pub(crate) struct Spacing {
+    probe: Simulation,
+}
+
+impl Spacing {
+    /// For as long as `simulation` keeps its world and its counts.
+    pub fn new(simulation: &Simulation) -> Result<Self, Error> {
+        let species_by_slot = simulation.slots().enumerate().flat_map(|(species, slots)| slots.map(move |_| species));
+        let boids = species_by_slot.zip(0..).map(|(species, id)| Boid::new(id, species, Vec3::ZERO, Vec3::ZERO));
+        let (scenario, state) = (probe_of(&simulation.scenario)?, State::from_boids(boids.collect()));
+        Ok(Self { probe: Simulation::from_state(&simulation.gpu, &scenario, &state)? })
+    }
+
+    /// The distance for each species; 0 for one with fewer than two members.
+    pub fn measure(&mut self, simulation: &Simulation) -> Result<Vec<f32>, Error> {
+        let (from, to) = (simulation.buffers(), self.probe.buffers());
+        let mut encoder = simulation.gpu.encoder("Spacing::measure");
+        encoder.copy_buffer_to_buffer(&from.positions, 0, &to.positions, 0, None);
+        encoder.clear_buffer(&to.velocities, 0, None);
+        // A sample of a crowd depends on the ids and the step, and so must not on how often this was called.
+        encoder.copy_buffer_to_buffer(&from.ids, 0, &to.ids, 0, None);
+        self.probe.step = simulation.step;
+        simulation.gpu.queue().submit([encoder.finish()]);
+        self.probe.run(1)?;
+        Ok(self.probe.read_metrics().wait()?.iter().map(|metrics| metrics.mean_speed).collect())
+    }
+
+    /// The most boids whose nearest came from a sample of a clump, in any one measurement.
+    pub fn most_sampled(&self) -> Result<u32, Error> {
+        Ok(self.probe.read_status().wait()?.most_sampled)
+    }
+}
+
+fn probe_of(scenario: &Scenario) -> Result<Scenario, Error> {
+    let mut text = String::from("world.size = [1, 1]\n");
+    for index in 0..scenario.species.len() {
+        let _ = writeln!(text, "species.s{index} = {{ count = 0, vision.nearest = 1, cohesion.weight = 1 }}");
+    }
+    let mut probe = Scenario::from_toml(&text, "the search for the nearest")?;
+    probe.neighbour_budget = scenario.neighbour_budget;
+    probe.world.size = scenario.world.size.clone();
+    probe.world.edges = if scenario.world.edges == Edges::Wrap { Edges::Wrap } else { Edges::Open };
+    Ok(probe)
+}
