@@ -1,0 +1,79 @@
+//! `--vary`: one key and the values that it takes.
+
+use std::{collections::HashSet, str::FromStr};
+
+use anyhow::{Context, Error, Result, ensure};
+use toml::Value;
+
+use super::MAX_RUNS;
+use crate::scenario::{Key, Override, parse_count};
+
+#[derive(Clone, Debug)]
+pub(super) struct Axis {
+    pub key: Key,
+    pub values: Vec<Value>,
+}
+
+impl Axis {
+    /// Whether it stands for `--count` and not for a key of the scenario.
+    pub fn is_count(&self) -> bool {
+        self.key.parts() == ["count"]
+    }
+
+    pub fn is_seed(&self) -> bool {
+        self.key.parts() == ["seed"]
+    }
+
+    fn number(&self, text: &str) -> Result<f64> {
+        if self.is_count() {
+            ensure!(text == "0" || !text.starts_with("00"), "a comma separates values here; write 1000 or 1k");
+            return Ok(parse_count(text)?.into());
+        }
+        let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+        number.with_context(|| format!("expected a number, found `{text}`"))
+    }
+
+    fn range(&self, text: &str) -> Result<Vec<Value>> {
+        let numbers = text.split(':').map(|part| self.number(part)).collect::<Result<Vec<_>>>()?;
+        let [start, stop, step] = numbers[..] else { anyhow::bail!("a range is start:stop:step, such as 0:300:20") };
+        // 0.3 / 0.1 falls just short of 3.
+        let strides = ((stop - start) / step + 1e-9).floor();
+        ensure!(step != 0.0 && strides >= 0.0, "steps of {step} don't lead from {start} to {stop}");
+        ensure!(strides < MAX_RUNS as f64, "a sweep has at most {MAX_RUNS} runs");
+        let decimals = |number: f64| number.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len());
+        let decimals = decimals(start).max(decimals(step));
+        let value = |index| Ok(plainest(format!("{:.decimals$}", start + f64::from(index) * step).parse()?));
+        (0..=strides as u32).map(value).collect()
+    }
+
+    fn list(&self, text: &str) -> Result<Vec<Value>> {
+        if self.is_count() {
+            return text.split(',').map(|item| Ok(plainest(self.number(item)?))).collect();
+        }
+        if let Ok(Value::Array(values)) = format!("[{text}]").parse() {
+            return Ok(values);
+        }
+        text.split(',').map(|item| Ok(format!("{}={item}", self.key).parse::<Override>()?.value)).collect()
+    }
+}
+
+impl FromStr for Axis {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (key, values) = text.split_once('=').context("expected KEY=start:stop:step or KEY=a,b,c")?;
+        let axis = Self { key: key.parse()?, values: Vec::new() };
+        let is_range = values.split_once(':').is_some_and(|(start, _)| axis.number(start).is_ok());
+        let values = if is_range { axis.range(values)? } else { axis.list(values)? };
+        ensure!(!values.is_empty(), "expected at least one value");
+        let mut seen = HashSet::new();
+        if let Some(value) = values.iter().find(|value| !seen.insert(value.to_string())) {
+            anyhow::bail!("{value} is there twice; --seeds repeats a run");
+        }
+        Ok(Self { values, ..axis })
+    }
+}
+
+fn plainest(number: f64) -> Value {
+    if number as i64 as f64 == number { Value::Integer(number as i64) } else { Value::Float(number) }
+}
