@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# What the tests in Python need. Source setup.sh first, and call these from the project's root.
+
+python_is_usable() {
+    python3 -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+}
+
+need_python() {
+    python_is_usable || need_packages python3 python3-venv
+    python_is_usable && return
+    need_conda python python=3.11 pip || fail "Python 3.11 or newer is needed, with its venv module"
+    PATH="$CACHE/python/bin:$PATH"
+}
+
+# Puts the pinned packages into $CACHE/venv, and that on the PATH.
+need_python_packages() {
+    local venv="$CACHE/venv" pins=tests/python/requirements.txt
+    if ! cmp --silent "$pins" "$venv/requirements.txt" || [[ ! -x $venv/bin/python ]]; then
+        need_python
+        say "Installing with pip into $venv: $pins"
+        python3 -m venv --clear "$venv"
+        "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement "$pins" >&2
+        cp "$pins" "$venv/requirements.txt"
+    fi
+    PATH="$venv/bin:$PATH"
+}
+
+# Lints all Python, and has other people's readers open what the built murmur writes.
+test_python() {
+    need_python_packages
+    ruff format --check examples tests/python
+    ruff check examples tests/python
+    PYTHONDONTWRITEBYTECODE=1 pytest --quiet -p no:cacheprovider tests/python
+}
