@@ -71,11 +71,15 @@ impl<'a> Recorder<'a> {
         }
         let open = |path| Trajectory::new(path, simulation.scenario(), wanted.every.get(), |path| outputs.create(path));
         let trajectory = wanted.trajectory.as_deref().map(open).transpose().map_err(bad_input)?;
+        // These files take their names one by one, so their account can't wait for the end.
+        if let (Some(Trajectory::Ply(_)), Some(pattern)) = (&trajectory, &wanted.trajectory) {
+            Provenance::of_run(simulation, simulation.step_count()).write_beside(pattern).map_err(bad_input)?;
+        }
         if events.is_some() {
             simulation.record_events();
         }
         let counts_laps = wanted.unwrap && simulation.scenario().world.edges == Edges::Wrap;
-        let recorder = Self {
+        Ok(Self {
             wanted,
             first_step: simulation.step_count(),
             out,
@@ -83,12 +87,7 @@ impl<'a> Recorder<'a> {
             metrics: metrics.map(|file| MetricsTable::new(file, simulation)).transpose()?,
             trajectory,
             laps: counts_laps.then(|| Laps::new(simulation, boids, laps)),
-        };
-        // These files take their names one by one, so their account can't wait for the end.
-        if matches!(recorder.trajectory, Some(Trajectory::Ply(_))) {
-            recorder.account_for(wanted.trajectory.as_deref(), simulation).map_err(bad_input)?;
-        }
-        Ok(recorder)
+        })
     }
 
     /// How many steps may be taken from `step` before the next call of [`Recorder::follow`].

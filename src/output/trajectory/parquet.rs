@@ -18,9 +18,11 @@ use crate::{Scenario, output::OutputFile, state::Boid};
 
 /// Rows wait until there are this many, whether that is a part of a frame or a thousand frames.
 const ROWS_PER_GROUP: usize = 1 << 17;
+const CLOSED: &str = "the Parquet file is closed";
 
 pub(crate) struct ParquetTable {
-    writer: SerializedFileWriter<OutputFile>,
+    /// `None` once the footer is written.
+    writer: Option<SerializedFileWriter<OutputFile>>,
     rows: Vec<Row>,
     names: Vec<ByteArray>,
     dimensions: usize,
@@ -45,7 +47,7 @@ impl ParquetTable {
         ))?;
         let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
         Ok(Self {
-            writer: SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties))?,
+            writer: Some(SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties))?),
             rows: Vec::new(),
             names: scenario.species.keys().map(|name| name.as_str().into()).collect(),
             dimensions,
@@ -63,14 +65,19 @@ impl ParquetTable {
     }
 
     pub(super) fn finish(mut self) -> Result<()> {
+        Ok(self.close()?.finish()?)
+    }
+
+    fn close(&mut self) -> Result<OutputFile> {
         if !self.rows.is_empty() {
             self.write_group()?;
         }
-        Ok(self.writer.into_inner()?.finish()?)
+        Ok(self.writer.take().context(CLOSED)?.into_inner()?)
     }
 
     fn write_group(&mut self) -> Result<()> {
-        let mut group = Group { writer: self.writer.next_row_group()?, rows: std::mem::take(&mut self.rows) };
+        let writer = self.writer.as_mut().context(CLOSED)?.next_row_group()?;
+        let mut group = Group { writer, rows: std::mem::take(&mut self.rows) };
         group.column::<Int64Type>(|row| row.step as i64)?;
         group.column::<DoubleType>(|row| row.time)?;
         group.column::<Int32Type>(|row| row.boid.id as i32)?;
@@ -81,6 +88,13 @@ impl ParquetTable {
         group.column::<Int64Type>(|row| row.boid.fed.into())?;
         group.writer.close()?;
         Ok(())
+    }
+}
+
+impl Drop for ParquetTable {
+    /// Without a footer, none of a failed run's rows could be read. The failure itself is the one to report.
+    fn drop(&mut self) {
+        let _ = self.close();
     }
 }
 
