@@ -2,11 +2,11 @@
 
 use std::f64::consts::TAU;
 
-use murmuration::{Metrics, Scenario, Simulation, State, glam::DVec3, scenario::Edges, state::Boid};
+use murmuration::{Metrics, Scenario, Simulation, glam::DVec3, scenario::Edges, state::Boid};
 
 use crate::support::*;
 
-pub fn offset(scenario: &Scenario, from: DVec3, to: DVec3) -> DVec3 {
+fn offset(scenario: &Scenario, from: DVec3, to: DVec3) -> DVec3 {
     let mut offset = to - from;
     for (axis, side) in scenario.world.size.iter().enumerate().filter(|_| scenario.world.edges == Edges::Wrap) {
         offset[axis] -= side * (offset[axis] / side).round();
@@ -92,7 +92,7 @@ fn metrics_are_defined_with_no_boids_one_boid_and_boids_at_rest() {
 #[test]
 fn metrics_do_not_depend_on_where_boids_are_stored() {
     let in_cell_order = run(&Scenario::preset("predators-3d").unwrap(), 3);
-    let state: State = state_of(&in_cell_order);
+    let state = state_of(&in_cell_order);
     assert_eq!(metrics_of(&in_cell_order), metrics_of(&run_from(in_cell_order.scenario(), &state, 0)));
 }
 

@@ -1,0 +1,120 @@
+"""The tools that researchers and animators use find the right values in our files."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import ase.io
+import numpy as np
+import pandas as pd
+import pyarrow.parquet
+import pytest
+from plyfile import PlyData
+from scipy.spatial import KDTree
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+WORLDS = {
+    "2d": "world.size = [40, 30]",
+    "3d": "world.size = [40, 30, 20]",
+    "3d-bounce": "world = { size = [40, 30, 20], edges = 'bounce' }",
+}
+SPECIES = """
+dt = 0.5
+species."mésange bleue" = { count = 150, speed = { min = 1, max = 3 }, vision.radius = 5, alignment.weight = 0.3 }
+species.hawk = { count = 4, speed = { min = 4, max = 4 }, catch = { prey = ["mésange bleue"], radius = 3 } }
+"""
+RUN = "run flock.toml --steps 6 --every 3 --out last.csv"
+
+
+@pytest.fixture(params=WORLDS)
+def world(request, murmur):
+    Path("flock.toml").write_text(WORLDS[request.param] + SPECIES, encoding="utf-8")
+    return request.param
+
+
+def read_table(path):
+    return pd.read_csv(path, dtype=dict.fromkeys(["x", "y", "z", "vx", "vy", "vz"], "float32"))
+
+
+def vectors(table, prefix=""):
+    return table.reindex(columns=[prefix + axis for axis in "xyz"], fill_value=0).to_numpy("float32")
+
+
+def test_pandas_reads_the_same_trajectory_from_csv_and_parquet(murmur, world):
+    murmur(f"{RUN} --trajectory run.csv")
+    murmur(f"{RUN} --trajectory run.parquet")
+    table = pd.read_parquet("run.parquet", engine="pyarrow")
+    pd.testing.assert_frame_equal(table, read_table("run.csv"), check_dtype=False, check_exact=True)
+    assert table.groupby(["step", "time"]).size().to_dict() == {(0, 0): 154, (3, 1.5): 154, (6, 3): 154}
+    last = table[table.step == 6].drop(columns=["step", "time"]).reset_index(drop=True)
+    pd.testing.assert_frame_equal(last, read_table("last.csv"), check_dtype=False, check_exact=True)
+    assert last.fed.sum() > 0
+
+
+@pytest.mark.parametrize(("count", "groups"), [(0, 0), (100_000, 3)])
+def test_parquet_is_written_a_group_at_a_time(murmur, count, groups):
+    murmur(f"run vicsek --count {count} --steps 2 --trajectory run.parquet")
+    assert pyarrow.parquet.ParquetFile("run.parquet").num_row_groups == groups
+    assert np.array_equal(pd.read_parquet("run.parquet").id, np.tile(np.arange(count), 3))
+
+
+def test_a_failed_run_leaves_parquet_that_can_be_read(murmur):
+    with pytest.raises(subprocess.CalledProcessError):
+        murmur(
+            "run worms --set worms.rate=0 --set worms.planned=[{step=9,position=[1,1]}] --steps 99 "
+            "--events /dev/full --trajectory run.parquet"
+        )
+    (partial,) = Path().iterdir()
+    assert np.array_equal(pd.read_parquet(partial).step, np.repeat(np.arange(10), 50))
+
+
+def test_ase_reads_extended_xyz(murmur, world):
+    murmur(f"{RUN} --trajectory run.xyz")
+    frames, last = ase.io.read("run.xyz", index=":"), read_table("last.csv")
+    assert [(frame.info["step"], frame.info["Time"]) for frame in frames] == [(0, 0), (3, 1.5), (6, 3)]
+    atoms = frames[-1]
+    assert np.array_equal(atoms.cell, np.diag([40, 30, 1 if world == "2d" else 20]))
+    assert list(atoms.pbc) == {"2d": [True, True, False], "3d": [True] * 3, "3d-bounce": [False] * 3}[world]
+    assert np.array_equal(atoms.positions.astype("float32"), vectors(last))
+    assert np.array_equal(atoms.arrays["velo"].astype("float32"), vectors(last, "v"))
+    for column in ["id", "neighbours", "fed"]:
+        assert np.array_equal(atoms.arrays[column], last[column])
+    names = dict(pair.split(":") for pair in atoms.info["species_names"].split(","))
+    assert [names[symbol] for symbol in atoms.symbols] == list(last.species)
+
+
+def test_plyfile_reads_a_frame(murmur, world):
+    murmur(f"{RUN} --trajectory f-%03d.ply")
+    assert sorted(path.name for path in Path().glob("*.ply")) == ["f-000.ply", "f-001.ply", "f-002.ply"]
+    points, last = pd.DataFrame(PlyData.read("f-002.ply")["vertex"].data), read_table("last.csv")
+    assert np.array_equal(vectors(points), vectors(last))
+    assert np.array_equal(vectors(points, "v"), vectors(last, "v"))
+    assert np.array_equal(points.boid_id, last.id)
+    assert np.array_equal(points.species, last.species == "hawk")
+
+
+def test_metrics_agree_with_scipy_on_the_trajectory(murmur, world):
+    murmur(f"{RUN} --trajectory run.csv --metrics metrics.csv")
+    metrics = pd.read_csv("metrics.csv", index_col=["step", "species"])
+    assert len(metrics) == 6
+    for key, boids in read_table("run.csv").groupby(["step", "species"]):
+        places, velocities = vectors(boids), vectors(boids, "v").astype("float64")
+        distances, _ = KDTree(places, boxsize=None if "bounce" in world else [40, 30, 20]).query(places, k=2)
+        speeds = np.linalg.norm(velocities, axis=1)
+        expected = {
+            "count": len(boids),
+            "polarisation": np.linalg.norm((velocities / speeds[:, None]).mean(axis=0)),
+            "mean_speed": speeds.mean(),
+            "mean_neighbours": boids.neighbours.mean(),
+            "nearest_distance": distances[:, 1].mean(),
+        }
+        assert metrics.loc[key, list(expected)].to_dict() == pytest.approx(expected, rel=1e-5)
+
+
+def test_the_example_plots_a_sweep(murmur):
+    murmur("sweep vicsek --vary species.boid.noise=10,350 --count 50 --seeds 2 --steps 200 --burn-in 100 --out s.csv")
+    order = pd.read_csv("s.csv").groupby("species.boid.noise").polarisation.mean()
+    assert order[10] > 0.9
+    assert order[350] < 0.3
+    subprocess.run([sys.executable, EXAMPLES / "plot_vicsek.py", "s.csv", "curve.png"], check=True)
+    assert Path("curve.png").read_bytes().startswith(b"\x89PNG")
