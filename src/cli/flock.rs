@@ -89,7 +89,7 @@ impl Flock {
     }
 }
 
-fn read_state(scenario: &Scenario, path: &Path) -> Result<State> {
+pub(super) fn read_state(scenario: &Scenario, path: &Path) -> Result<State> {
     let name = path.display().to_string();
     let input: Box<dyn Read> = match name.as_str() {
         "-" => Box::new(io::stdin()),

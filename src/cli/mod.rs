@@ -10,6 +10,7 @@ mod presets;
 mod progress;
 mod render;
 mod run;
+mod sweep;
 
 use std::{io::Write, process::ExitCode};
 
@@ -37,6 +38,7 @@ struct Arguments {
 enum Command {
     Run(run::Run),
     Render(render::Render),
+    Sweep(sweep::Sweep),
     Bench(bench::Bench),
     Presets(presets::Presets),
     /// Lists the adapters, and the largest flock that each can hold
@@ -54,6 +56,7 @@ pub fn main() -> ExitCode {
         None => Ok(Arguments::command().print_help().map(drop).unwrap_or(())),
         Some(Command::Run(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
+        Some(Command::Sweep(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Presets(command)) => command.run(),
         Some(Command::Adapters) => adapters::run(),

@@ -57,8 +57,9 @@ impl Progress {
 
     /// Says what was done and on what, and fails if it was stopped early. Call it once the outputs are finished.
     pub fn conclude(self, simulation: &Simulation) -> Result<()> {
-        self.bar.finish_and_clear();
+        // Finishing moves the bar to its end.
         let (boids, steps) = (HumanCount(simulation.scenario().total_count()), self.bar.position());
+        self.bar.finish_and_clear();
         log::info!(
             "{boids} boids, {} steps in {:.2?} on {}",
             HumanCount(steps),

@@ -4,7 +4,10 @@ mod buffers;
 mod change;
 mod error;
 mod events;
+#[cfg(feature = "cli")]
+mod laps;
 mod layout;
+mod measure;
 mod plan;
 mod pointer;
 #[cfg(not(target_arch = "wasm32"))]
@@ -12,6 +15,8 @@ mod profile;
 pub(crate) mod records;
 mod roster;
 mod sources;
+#[cfg(feature = "cli")]
+mod spacing;
 mod status;
 mod step;
 mod transfer;
@@ -20,6 +25,7 @@ mod worms;
 
 pub use buffers::{FlockBuffers, max_boids};
 pub use error::Error;
+pub use measure::Metrics;
 pub use pointer::Push;
 #[cfg(not(target_arch = "wasm32"))]
 pub use profile::{PassTime, Profile};
@@ -28,6 +34,8 @@ pub use status::{Forces, Inspection, Status};
 pub(crate) use buffers::largest_buffer;
 pub(crate) use error::require_at_most;
 pub(crate) use sources::space;
+#[cfg(feature = "cli")]
+pub(crate) use {laps::Laps, spacing::Spacing};
 
 use std::ops::Range;
 

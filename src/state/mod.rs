@@ -1,11 +1,13 @@
 //! Boids, worms and events as plain data, and the seeded start.
 
+mod checkpoint;
 mod columns;
 mod event;
 mod random;
 mod start;
 mod table;
 
+pub use checkpoint::Checkpoint;
 pub use event::Event;
 pub use table::StateError;
 

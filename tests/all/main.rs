@@ -2,5 +2,6 @@
 #![allow(clippy::unwrap_used, reason = "in a test, a panic is the report")]
 
 mod cases;
+mod instrument;
 mod reference;
 mod support;
