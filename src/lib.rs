@@ -21,12 +21,12 @@ mod gpu;
 #[cfg(feature = "cli")]
 mod output;
 mod simulation;
-#[cfg(feature = "viewer")]
-mod viewer;
 #[cfg(feature = "cli")]
 mod sketch;
 #[cfg(feature = "cli")]
 mod stream;
+#[cfg(feature = "viewer")]
+mod viewer;
 
 pub use {glam, wgpu};
 

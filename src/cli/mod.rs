@@ -10,8 +10,9 @@ mod presets;
 mod progress;
 mod render;
 mod run;
-mod view;
 mod serve;
+mod sweep;
+mod view;
 
 use std::{io::Write, process::ExitCode};
 
@@ -40,6 +41,7 @@ enum Command {
     Run(run::Run),
     Render(render::Render),
     Serve(serve::Serve),
+    Sweep(sweep::Sweep),
     Bench(bench::Bench),
     Presets(presets::Presets),
     /// Lists the adapters, and the largest flock that each can hold
@@ -58,6 +60,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
         Some(Command::Serve(command)) => command.run(),
+        Some(Command::Sweep(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Presets(command)) => command.run(),
         Some(Command::Adapters) => adapters::run(),

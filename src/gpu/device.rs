@@ -14,7 +14,7 @@ pub enum GpuError {
     /// Nothing on this machine runs compute shaders.
     #[error(
         "found no GPU adapter. Install your card's Vulkan, Metal or DirectX 12 driver, or a software one \
-         (Debian and Ubuntu: mesa-vulkan-drivers; `scripts/run` installs a faster one)"
+         (Debian and Ubuntu: mesa-vulkan-drivers)"
     )]
     NoAdapter,
     /// No adapter has the name that was asked for.

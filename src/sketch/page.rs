@@ -1,6 +1,6 @@
 //! Web pages in one piece. Their modules go in as an import map of data URLs, so no bundler is needed.
 
-use data_encoding::BASE64;
+use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::Serialize;
 use serde_json::{Map, json};
 
@@ -39,7 +39,7 @@ impl Page {
 
     /// The document, whose body is left open for data to follow.
     pub fn html(&self) -> String {
-        let data_url = |text: &str| format!("data:text/javascript;base64,{}", BASE64.encode(text.as_bytes()));
+        let data_url = |text: &str| format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(text.as_bytes()));
         let imports: Map<_, _> =
             SHARED.iter().chain(self.modules).map(|&(name, text)| (name.to_owned(), data_url(text).into())).collect();
         format!(

@@ -7,7 +7,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use data_encoding::BASE64;
+use base64::{Engine, prelude::BASE64_STANDARD};
 use flate2::{Compression, write::ZlibEncoder};
 use serde_json::json;
 
@@ -101,7 +101,7 @@ impl Replay {
     fn write_reel(&mut self) -> io::Result<()> {
         let reel = std::mem::take(&mut self.reel);
         let (Some(first), Some(last)) = (reel.first(), reel.last()) else { return Ok(()) };
-        let text = BASE64.encode(&pack(&reel, &self.channels)?);
+        let text = BASE64_STANDARD.encode(&pack(&reel, &self.channels)?);
         writeln!(
             self.file,
             r#"<script type="text/plain" class="reel" data-frames="{}" data-first-step="{}" data-last-step="{}" data-length="{}">{text}</script>"#,
