@@ -8,7 +8,10 @@ use clap::value_parser;
 use super::{failure::bad_input, flock::Flock, outputs::Outputs, progress::Progress};
 use crate::{
     Simulation,
-    output::film::{Animation, Codec, Film, Numbering, Replay, Shoot, Sink, Stills, Timeline, Video},
+    output::{
+        Numbering, Provenance,
+        film::{Animation, Codec, Film, Replay, Shoot, Sink, Stills, Timeline, Video},
+    },
     render::{Canvas, Frame},
 };
 
@@ -102,6 +105,7 @@ impl Render {
         let progress = Progress::new(timeline.last_step(), "steps")?;
         let film = self.open(format, &mut simulation, &timeline, frame_rate)?;
         record(film, &mut simulation, &timeline, &progress)?;
+        Provenance::of_run(&simulation, 0).write_beside(&self.out)?;
         progress.conclude(&simulation)
     }
 

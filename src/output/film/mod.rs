@@ -10,7 +10,7 @@ mod video;
 pub(crate) use animation::Animation;
 pub(crate) use replay::Replay;
 pub(crate) use shoot::{Shoot, Sink};
-pub(crate) use stills::{Numbering, Stills};
+pub(crate) use stills::Stills;
 pub(crate) use timeline::Timeline;
 pub(crate) use video::{Codec, Video};
 

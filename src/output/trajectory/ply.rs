@@ -8,39 +8,27 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::Frame;
-use crate::output::OutputFile;
+use crate::output::{Numbering, OutputFile};
 
 /// The id is not called `id`, since Blender keeps that name for an attribute of its own.
 const PROPERTIES: [&str; 8] =
     ["float x", "float y", "float z", "float vx", "float vy", "float vz", "uint boid_id", "uchar species"];
-const MOST_DIGITS: usize = 20;
 
 /// Files whose names differ in a number: the step, in units of `every`. So a resumed run goes on counting.
 pub(crate) struct PlyFiles {
-    before: String,
-    digits: usize,
-    after: String,
+    names: Numbering,
     every: u64,
 }
 
 impl PlyFiles {
     pub(super) fn new(pattern: &Path, every: u64) -> Result<Self> {
-        let parse = || {
-            let name = pattern.file_name()?.to_str()?;
-            let (before, rest) = name.rsplit_once('%')?;
-            let (digits, after) = rest.split_once('d')?;
-            let digits =
-                if digits.is_empty() { 0 } else { digits.parse().ok().filter(|&width| width <= MOST_DIGITS)? };
-            let before = format!("{}{before}", pattern.to_str()?.strip_suffix(name)?);
-            Some(Self { before, digits, after: after.to_owned(), every })
-        };
         let expected = "a PLY file holds one frame, so the name needs a place for its number, as in flock-%05d.ply";
-        parse().with_context(|| format!("{}: {expected}", pattern.display()))
+        let names = Numbering::find(pattern).with_context(|| format!("{}: {expected}", pattern.display()))?;
+        Ok(Self { names, every })
     }
 
     pub(super) fn add(&self, frame: &Frame<'_>) -> io::Result<()> {
-        let Self { before, digits, after, every } = self;
-        let mut file = OutputFile::create(Path::new(&format!("{before}{:0digits$}{after}", frame.state.step / every)))?;
+        let mut file = OutputFile::create(&self.names.path(frame.state.step / self.every))?;
         write(frame, &mut file)?;
         file.finish()
     }

@@ -41,7 +41,7 @@ fn ctrl_c_leaves_a_whole_film_under_its_own_name() {
             "a.html" => assert_mentions(&folder.read(name), &[&format!("data-last-step=\"{step}\"")]),
             _ => assert_eq!(frames(&folder, name), step, "{name}"),
         }
-        assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
+        assert_eq!(folder.path("").read_dir().unwrap().count(), 2, "the film and its provenance");
     }
 }
 

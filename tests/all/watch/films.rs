@@ -30,7 +30,8 @@ fn each_format_has_the_size_the_rate_and_the_pictures_that_were_asked_for() {
         probe(&folder, "./-b:c.mp4", "stream=pix_fmt,r_frame_rate,duration,nb_frames"),
         "yuv420p,30/1,1.000000,30"
     );
-    assert_eq!(folder.path("").read_dir().unwrap().count(), 12 + 4, "a partial file is left");
+    // Twelve pictures, four films, and the provenance of five commands.
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 12 + 4 + 5, "a partial file is left");
 }
 
 #[test]
