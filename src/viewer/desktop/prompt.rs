@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::files::Action;
 
 const SCENARIO: &str = "toml";
-const CHECKPOINT: &str = "checkpoint";
+const CHECKPOINT: &str = "ckpt";
 const MOST_LISTED: usize = 500;
 
 pub(super) struct Prompt {

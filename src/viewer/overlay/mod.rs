@@ -129,6 +129,7 @@ fn set_style(context: &egui::Context, for_fingers: bool) {
         style.spacing.item_spacing = egui::vec2(6.0, 6.0);
         style.spacing.button_padding = egui::vec2(7.0, 3.0);
         style.spacing.interact_size.y = if for_fingers { 30.0 } else { 20.0 };
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.interaction.selectable_labels = false;
     });
 }
