@@ -1,0 +1,34 @@
+// What covers the canvas: progress while the viewer loads, and the reason if it can't run.
+
+/** @param {string} selector */
+const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+
+/** @param {number} bytes that have just arrived */
+export function advance(bytes) {
+  /** @type {HTMLProgressElement} */ (find("progress")).value += bytes;
+}
+
+export function lift() {
+  find("#cover").hidden = true;
+}
+
+/**
+ * @param {string} reason
+ * @param {{ listsBrowsers?: boolean, link?: string }} [extras] `link` opens the scenario that was running
+ */
+export function explain(reason, { listsBrowsers = false, link } = {}) {
+  find("#reason").textContent = reason;
+  find("#browsers").hidden = !listsBrowsers;
+  find("#reopen").hidden = !link;
+  if (link) {
+    find("#reopen a").onclick = (event) => {
+      // A link that differs only after the # would not load the page again.
+      event.preventDefault();
+      history.replaceState(null, "", link);
+      location.reload();
+    };
+    find("#reopen a").setAttribute("href", link);
+  }
+  find("progress").hidden = find("canvas").hidden = true;
+  find("#cover").hidden = false;
+}

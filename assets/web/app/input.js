@@ -1,0 +1,45 @@
+// Input that the canvas doesn't deliver: files, links and the browser's own keys.
+
+import { picker } from "./page.js";
+
+/** A file is read whole into WebAssembly's 4 GiB, where its boids need room too. */
+const LARGEST_FILE = 2 ** 30;
+/** With Ctrl or Cmd, these edit the overlay's text fields. */
+const EDITING_KEYS = /^([az]|Arrow.*|Backspace|Control|Meta)$/;
+
+/** @param {import("./murmuration.js").Flock} flock */
+export function listen(flock) {
+  /** @param {File} [file] */
+  async function open(file) {
+    if (!file) return;
+    try {
+      if (file.size > LARGEST_FILE) throw new Error("a browser opens files of at most 1 GiB");
+      flock.openFile(file.name, new Uint8Array(await file.arrayBuffer()));
+    } catch (error) {
+      flock.complain(`can't read ${file.name}: ${/** @type {Error} */ (error).message}`);
+    }
+  }
+
+  picker.addEventListener("change", () => {
+    open(picker.files?.[0]);
+    // So that the same file can be chosen again after an edit.
+    picker.value = "";
+  });
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    open(event.dataTransfer?.files[0]);
+  });
+  addEventListener("hashchange", () => flock.followLink());
+  // winit cancels every key that reaches the canvas, which would take reloading, zooming and the like.
+  addEventListener("keydown", (event) => isForBrowser(event) && event.stopPropagation(), { capture: true });
+}
+
+/** @param {KeyboardEvent} event */
+function isForBrowser({ key, ctrlKey, metaKey, altKey }) {
+  return (
+    /^F([2-9]|1\d)$/.test(key) ||
+    (altKey && key.startsWith("Arrow")) ||
+    ((ctrlKey || metaKey) && !EDITING_KEYS.test(key))
+  );
+}

@@ -1,0 +1,56 @@
+// Checks the browser, fetches the viewer and starts it.
+
+import * as cover from "./cover.js";
+import { listen } from "./input.js";
+import { createInterface } from "./interface.js";
+import instantiate, { start } from "./murmuration.js";
+import { page } from "./page.js";
+
+class Unsupported extends Error {}
+
+async function checkBrowser() {
+  if (!isSecureContext) {
+    throw new Unsupported("Browsers offer WebGPU only over HTTPS or on localhost, and this page came over plain HTTP.");
+  }
+  if (!navigator.gpu) throw new Unsupported("Murmuration runs on the GPU through WebGPU, which this browser lacks.");
+  if (!(await navigator.gpu.requestAdapter())) {
+    throw new Unsupported(
+      "This browser has WebGPU, but offers no GPU. Its graphics acceleration may be off, or the driver blocked.",
+    );
+  }
+}
+
+async function fetchViewer() {
+  const response = await fetch(new URL("murmuration_bg.wasm", import.meta.url));
+  if (!response.ok) throw new Error(`${response.url} gave status ${response.status}`);
+  const counter = new TransformStream({
+    transform(chunk, stream) {
+      cover.advance(chunk.length);
+      stream.enqueue(chunk);
+    },
+  });
+  return new Response(response.body?.pipeThrough(counter), { headers: { "Content-Type": "application/wasm" } });
+}
+
+async function launch() {
+  await checkBrowser();
+  await instantiate({ module_or_path: await fetchViewer() });
+  const flock = await start(page);
+  listen(flock);
+  cover.lift();
+  if (window === top) page.canvas.focus();
+  return flock;
+}
+
+// A panic ends in this error, and nothing can run after it.
+addEventListener("error", ({ error }) => {
+  if (error instanceof WebAssembly.RuntimeError)
+    cover.explain("The viewer has crashed. The browser's console says why.");
+});
+
+const started = launch();
+started.catch((error) => {
+  if (error instanceof Unsupported) cover.explain(error.message, { listsBrowsers: true });
+  else cover.explain(`The viewer could not start: ${error.message}`);
+});
+Object.assign(window, { murmur: createInterface(started) });

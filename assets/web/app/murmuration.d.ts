@@ -1,0 +1,18 @@
+// The module that `scripts/web` generates from src/viewer/web, so that the page can be checked without a build.
+
+export default function instantiate(source: { module_or_path: Response }): Promise<unknown>;
+export function start(page: object): Promise<Flock>;
+
+export interface Flock {
+  openFile(name: string, bytes: Uint8Array): void;
+  followLink(): void;
+  complain(message: string): void;
+  load(scenario: string, state?: string): void;
+  set(key: string, json: string): void;
+  pause(): void;
+  play(): void;
+  step(steps: number): Promise<void>;
+  stepCount(): number;
+  scenario(): string;
+  state(): Promise<string>;
+}

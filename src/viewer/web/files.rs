@@ -1,0 +1,42 @@
+//! What leaves the page: downloads and links. Each returns what to tell the user.
+
+use std::path::Path;
+
+use super::{Failure, Shared};
+use crate::state::Checkpoint;
+
+pub(super) async fn save_scenario(viewer: Shared) -> Result<String, Failure> {
+    let text = viewer.borrow().session.scenario().to_toml();
+    Ok(download(&viewer, "toml", text.as_bytes()))
+}
+
+pub(super) async fn save_checkpoint(viewer: Shared) -> Result<String, Failure> {
+    let scenario = viewer.borrow().session.scenario();
+    let state = viewer.borrow().session.simulation.read_state();
+    let mut bytes = Vec::new();
+    Checkpoint { scenario, state: state.arrival().await? }.write(&mut bytes)?;
+    Ok(download(&viewer, "checkpoint", &bytes))
+}
+
+pub(super) async fn save_screenshot(viewer: Shared) -> Result<String, Failure> {
+    let picture = viewer.borrow_mut().session.screenshot()?;
+    let mut bytes = Vec::new();
+    picture.arrival().await?.write_png(&mut bytes)?;
+    Ok(download(&viewer, "png", &bytes))
+}
+
+pub(super) async fn copy_link(viewer: Shared) -> Result<String, Failure> {
+    let (page, link) = (viewer.borrow().page.clone(), viewer.borrow().link()?);
+    Ok(if page.share_link(&link).await.is_truthy() {
+        "Copied a link to this scenario and view.".to_owned()
+    } else {
+        "The browser refused the clipboard, so the link is in the address bar.".to_owned()
+    })
+}
+
+fn download(viewer: &Shared, extension: &str, bytes: &[u8]) -> String {
+    let viewer = viewer.borrow();
+    let name = Path::new(&viewer.session.name).with_extension(extension).display().to_string();
+    viewer.page.download(&name, bytes);
+    format!("Downloading {name}")
+}

@@ -1,0 +1,131 @@
+//! What JavaScript can ask of the viewer. `assets/web/app/interface.js` makes part of it public.
+
+use wasm_bindgen::prelude::*;
+
+use super::{Failure, Shared, Viewer, address};
+use crate::{
+    Scenario, State,
+    scenario::Preset,
+    viewer::{Opening, edits, session::Playback},
+};
+
+/// The running viewer.
+#[wasm_bindgen]
+pub struct Flock(Shared);
+
+impl Flock {
+    pub(super) fn new(viewer: Shared) -> Self {
+        Self(viewer)
+    }
+
+    /// For what a user opens: a failure is shown, and the flock stays.
+    fn offer(&self, opening: Result<Opening, Failure>) {
+        Viewer::act(&self.0, |viewer| {
+            if let Err(error) = opening.and_then(|opening| Ok(viewer.open(opening)?)) {
+                viewer.session.complain(error);
+            }
+        });
+    }
+}
+
+#[wasm_bindgen]
+impl Flock {
+    /// Opens a scenario file or a checkpoint.
+    #[wasm_bindgen(js_name = openFile)]
+    pub fn open_file(&self, name: &str, bytes: &[u8]) {
+        self.offer(Opening::from_file(name, bytes));
+    }
+
+    /// Opens the link in the page's address, if it holds one.
+    #[wasm_bindgen(js_name = followLink)]
+    pub fn follow_link(&self) {
+        let page = self.0.borrow().page.clone();
+        if Scenario::is_link(&page.fragment()) {
+            self.offer(address::opening(&page).map_err(Failure::from));
+        }
+    }
+
+    /// Shows an error over the flock.
+    pub fn complain(&self, message: &str) {
+        Viewer::act(&self.0, |viewer| viewer.session.complain(message));
+    }
+
+    /// Opens a preset, a link or TOML, from the boids in some CSV or else from its seeded start.
+    pub fn load(&self, scenario: &str, state: Option<String>) -> Result<(), JsError> {
+        // A link is one word, and so is a name; TOML's comments may hold links.
+        let is_word = !scenario.trim().contains(char::is_whitespace);
+        let mut opening = if is_word && Scenario::is_link(scenario) {
+            Opening::new("link", Scenario::from_link(scenario)?)
+        } else if is_word {
+            Opening::preset(Preset::find(scenario)?.name)?
+        } else {
+            Opening::new("scenario", Scenario::from_toml(scenario, "scenario")?)
+        };
+        if let Some(csv) = state {
+            opening.state = Some(State::read_csv(&opening.scenario, csv.as_bytes(), "state")?);
+            opening.may_shrink = false;
+        }
+        Viewer::act(&self.0, |viewer| {
+            let was_paused = viewer.session.playback == Playback::Paused;
+            viewer.open(opening)?;
+            if was_paused {
+                viewer.session.playback = Playback::Paused;
+            }
+            Ok(())
+        })
+    }
+
+    /// Sets a dotted key to a value in JSON. `null` removes the key.
+    pub fn set(&self, key: &str, json: &str) -> Result<(), JsError> {
+        let value = serde_json::from_str(json).map_err(|error| JsError::new(&format!("{key}: {error}")))?;
+        let change = (key.parse()?, value);
+        Viewer::act(&self.0, |Viewer { session, .. }| {
+            Ok(session.change(&edits::apply(&session.scenario(), &[change])?)?)
+        })
+    }
+
+    /// Stops the clock.
+    pub fn pause(&self) {
+        Viewer::act(&self.0, |viewer| viewer.session.playback = Playback::Paused);
+    }
+
+    /// Starts the clock.
+    pub fn play(&self) {
+        Viewer::act(&self.0, |viewer| viewer.session.playback = Playback::Running);
+    }
+
+    /// Pauses and takes some steps, in batches so that the page stays alive.
+    pub async fn step(&self, steps: u32) -> Result<(), JsError> {
+        self.pause();
+        let mut left = u64::from(steps);
+        while left > 0 {
+            let status = Viewer::act(&self.0, |Viewer { session, .. }| {
+                let batch = left.min(session.simulation.batch_size());
+                left -= batch;
+                session.single_step(batch).map(|()| session.simulation.read_status())
+            })?;
+            status.arrival().await?.check()?;
+        }
+        Ok(())
+    }
+
+    /// How many steps the flock has taken.
+    #[wasm_bindgen(js_name = stepCount)]
+    pub fn step_count(&self) -> f64 {
+        self.0.borrow().session.simulation.step_count() as f64
+    }
+
+    /// The scenario and the camera, as TOML.
+    pub fn scenario(&self) -> String {
+        self.0.borrow().session.scenario().to_toml()
+    }
+
+    /// The boids, as CSV.
+    pub async fn state(&self) -> Result<String, JsError> {
+        let scenario = self.0.borrow().session.scenario();
+        let state = self.0.borrow().session.simulation.read_state();
+        let mut csv = Vec::new();
+        state.arrival().await?.write_csv(&scenario, &mut csv)?;
+        Ok(String::from_utf8(csv)?)
+    }
+}
