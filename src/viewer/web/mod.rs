@@ -17,7 +17,7 @@ use wasm_bindgen::prelude::*;
 use winit::{
     application::ApplicationHandler,
     error::OsError,
-    event::{StartCause, WindowEvent},
+    event::{DeviceId, StartCause, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys},
     window::{Window, WindowAttributes, WindowId},
@@ -66,9 +66,12 @@ impl ApplicationHandler for Program {
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let WindowEvent::Occluded(is_occluded) = event {
-            self.is_seen = !is_occluded;
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, mut event: WindowEvent) {
+        match &mut event {
+            WindowEvent::Occluded(is_occluded) => self.is_seen = !*is_occluded,
+            // winit makes each finger a device of its own, and egui looks for a pinch within one device.
+            WindowEvent::Touch(touch) => touch.device_id = DeviceId::dummy(),
+            _ => {}
         }
         let Some(viewer) = self.viewer.get() else { return };
         viewer.borrow_mut().screen.take_event(&event);

@@ -138,8 +138,9 @@ async fn recover(shared: Shared, health: Health, cause: Error) {
     let is_hopeless = matches!(health, Health::Rebuilt(when) if when.elapsed() < PROBATION);
     if is_hopeless || open_screen(window).await.and_then(|screen| shared.borrow_mut().move_to(screen, &cause)).is_err()
     {
-        let viewer = shared.borrow();
-        viewer.page.give_up(&cause.to_string(), viewer.link().ok());
+        // Hiding the canvas sends it an event at once, which needs the viewer.
+        let (page, link) = (shared.borrow().page.clone(), shared.borrow().link().ok());
+        page.give_up(&cause.to_string(), link);
     }
 }
 
