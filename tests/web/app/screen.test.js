@@ -1,0 +1,112 @@
+// The canvas: its size, its colours, and fingers on it.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { launch } from "../browser.js";
+import { downloadOf, findControl, frames, openViewer, pixelsOf, until, WEBGPU } from "./viewer.js";
+
+const browser = await launch(WEBGPU);
+after(() => browser.close());
+
+/** @param {import("playwright-core").Page} page */
+const sizes = (page) =>
+  page.locator("canvas").evaluate((/** @type {HTMLCanvasElement} */ canvas) => ({
+    pixels: [canvas.width, canvas.height],
+    box: [canvas.clientWidth, canvas.clientHeight],
+    window: [innerWidth, innerHeight],
+  }));
+
+test("the canvas follows the page, and the flock outlasts a size of nothing", async (test) => {
+  const { page, murmur } = await openViewer(test, browser, "?preset=shy");
+  await murmur.step(3);
+  const state = await murmur.state();
+  for (const style of ["width: 800px; height: 0", "width: 0; height: 0", ""]) {
+    await page.locator("canvas").evaluate((canvas, style) => canvas.setAttribute("style", style), style);
+    await frames(page);
+  }
+  await page.setViewportSize({ width: 401, height: 263 });
+  await until(async () => String((await sizes(page)).pixels) === "401,263");
+  assert.equal(await murmur.state(), state);
+  assert(new Set((await pixelsOf(page)).colours).size > 20, "the picture is blank");
+});
+
+for (const scale of [0.5, 2, 2.625]) {
+  test(`the canvas keeps its size at a display scale of ${scale}`, async (test) => {
+    const scaled = await launch([...WEBGPU, `--force-device-scale-factor=${scale}`, "--window-size=500,300"]);
+    const { page, murmur } = await openViewer(test, scaled, "?preset=shy", { viewport: null });
+    test.after(() => scaled.close());
+    const first = await sizes(page);
+    await murmur.step();
+    await frames(page, 5);
+    assert.deepEqual(await sizes(page), first);
+    assert.deepEqual(first.box, first.window);
+    // A length in CSS pixels is rounded to a whole one.
+    first.pixels.forEach((pixels, axis) =>
+      assert(Math.abs(pixels / scale - first.box[axis]) <= 1, JSON.stringify(first)),
+    );
+  });
+}
+
+test("a 1001 by 563 screenshot has the page's pixels, and they have the scenario's colour", async (test) => {
+  const { page, murmur } = await openViewer(test, browser, "?embed&preset=shy", {
+    viewport: { width: 1001, height: 563 },
+  });
+  await murmur.set("look.background", "#336699");
+  await murmur.step();
+  const file = await downloadOf(page, () => page.keyboard.press("s"));
+  const [saved, shown] = [await pixelsOf(page, file.buffer), await pixelsOf(page)];
+  assert.deepEqual([file.name, saved.width, saved.height], ["shy.png", 1001, 563]);
+  assert.equal(saved.colours.filter((colour, index) => colour !== shown.colours[index]).length, 0);
+  const background = saved.colours.filter((colour) => colour === 0x336699).length / saved.colours.length;
+  assert(background > 0.5 && background < 0.999, `${background} of the picture is background`);
+});
+
+test("on a phone, fingers scare, pinch, drag and work the overlay", async (test) => {
+  const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+  const { page, murmur } = await openViewer(test, browser, "?preset=shy", phone);
+  const protocol = await page.context().newCDPSession(page);
+  /** @type {(type: "touchStart" | "touchMove" | "touchEnd", ...fingers: number[][]) => Promise<void>} */
+  const touch = async (type, ...fingers) => {
+    await protocol.send("Input.dispatchTouchEvent", { type, touchPoints: fingers.map(([x, y], id) => ({ x, y, id })) });
+    await frames(page);
+  };
+  /** @param {(share: number) => number[][]} fingers along their way, from 0 to 1 */
+  const gesture = async (fingers) => {
+    await touch("touchStart", ...fingers(0));
+    for (const share of [0.25, 0.5, 1]) await touch("touchMove", ...fingers(share));
+    await touch("touchEnd");
+  };
+  const camera = async () => (await murmur.scenario()).split("[camera]")[1]?.split("\n\n")[0] ?? "";
+  await murmur.set("look.inspect", null);
+  const scenario = await murmur.scenario();
+  const stepFromStart = async () => {
+    await murmur.load(scenario);
+    await frames(page);
+    await murmur.step();
+    return murmur.state();
+  };
+
+  await murmur.pause();
+  const calm = await stepFromStart();
+  await touch("touchStart", [180, 320]);
+  assert.notEqual(await stepFromStart(), calm);
+  await touch("touchEnd");
+  assert.equal(await stepFromStart(), calm);
+
+  await gesture((share) => [
+    [150 - 30 * share, 320],
+    [210 + 30 * share, 320],
+  ]);
+  const pinched = await camera();
+  assert(Math.abs(Number(pinched.match(/zoom = (.*)/)?.[1]) - 2) < 0.01, pinched);
+  await page.keyboard.press("8");
+  await gesture((share) => [[150 + 80 * share, 320]]);
+  assert.notEqual(await camera(), pinched);
+
+  for (const control of [/^Controls/, /^Step/]) {
+    const { x, y } = await findControl(page, control);
+    await touch("touchStart", [x, y]);
+    await touch("touchEnd");
+  }
+  assert.equal(await murmur.stepCount(), 2);
+});
