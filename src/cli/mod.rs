@@ -10,6 +10,8 @@ mod presets;
 mod progress;
 mod render;
 mod run;
+mod serve;
+mod sweep;
 mod view;
 
 use std::{io::Write, process::ExitCode};
@@ -38,6 +40,8 @@ struct Arguments {
 enum Command {
     Run(run::Run),
     Render(render::Render),
+    Serve(serve::Serve),
+    Sweep(sweep::Sweep),
     Bench(bench::Bench),
     Presets(presets::Presets),
     /// Lists the adapters, and the largest flock that each can hold
@@ -55,6 +59,8 @@ pub fn main() -> ExitCode {
         None => view::run(&arguments.view),
         Some(Command::Run(command)) => command.run(),
         Some(Command::Render(command)) => command.run(),
+        Some(Command::Serve(command)) => command.run(),
+        Some(Command::Sweep(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Presets(command)) => command.run(),
         Some(Command::Adapters) => adapters::run(),

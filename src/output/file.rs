@@ -49,6 +49,11 @@ impl OutputFile {
         with(Box::new(file), Some((partial, target)))
     }
 
+    /// Where the file grows, for another program to write to.
+    pub fn growing_path(&self) -> &Path {
+        self.partial.as_ref().map_or(&self.path, |(partial, _)| partial)
+    }
+
     /// Gives the file its own name.
     pub fn finish(mut self) -> io::Result<()> {
         self.flush()?;
@@ -82,6 +87,18 @@ impl Drop for OutputFile {
             log::warn!("{} is not finished; what was written is in {}", self.path.display(), kept.display());
         }
     }
+}
+
+/// Whether `output` is standard output, a pipe or a device.
+pub(crate) fn is_stream(output: &Path) -> bool {
+    output == Path::new("-") || fs::metadata(output).is_ok_and(|found| !found.is_file())
+}
+
+/// The name of `output` with more added, in the folder where the file really is.
+pub(super) fn with_suffix(output: &Path, suffix: &str) -> PathBuf {
+    let mut name = fs::canonicalize(output).unwrap_or_else(|_| output.to_owned()).into_os_string();
+    name.push(suffix);
+    name.into()
 }
 
 fn named(path: &Path, error: &io::Error) -> io::Error {

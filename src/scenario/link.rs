@@ -2,9 +2,15 @@
 //!
 //! It is a fragment, so that it never reaches a server and no server limits its length. zlib's checksum finds damage.
 
-use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use std::io::Read;
 
-use super::{Key, MAX_SCENARIO_BYTES, Scenario, ScenarioError};
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use flate2::{
+    Compression,
+    bufread::{ZlibDecoder, ZlibEncoder},
+};
+
+use super::{Key, Scenario, ScenarioError};
 
 const MARK: &str = "#flock=";
 const LINK_VERSION: &str = "1";
@@ -22,7 +28,10 @@ impl Scenario {
     /// # Errors
     /// If it would be too long to open again.
     pub fn to_link(&self, page: &str) -> Result<String, ScenarioError> {
-        let packed = miniz_oxide::deflate::compress_to_vec_zlib(self.to_toml().as_bytes(), 9);
+        let mut packed = Vec::new();
+        ZlibEncoder::new(self.to_toml().as_bytes(), Compression::best())
+            .read_to_end(&mut packed)
+            .map_err(|error| fault(&error.to_string()))?;
         let link = format!("{page}{MARK}{LINK_VERSION}.{}", BASE64_URL_SAFE_NO_PAD.encode(packed));
         check_length(&link)?;
         Ok(link)
@@ -43,9 +52,7 @@ impl Scenario {
             )));
         }
         let packed = BASE64_URL_SAFE_NO_PAD.decode(payload).map_err(|_| damaged())?;
-        let text = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_SCENARIO_BYTES)
-            .map_err(|_| damaged())?;
-        Self::from_toml(&String::from_utf8_lossy(&text), "link")
+        Self::from_toml(&Self::read_text(ZlibDecoder::new(&packed[..])).map_err(|_| damaged())?, "link")
     }
 }
 

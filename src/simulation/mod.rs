@@ -4,6 +4,10 @@ mod buffers;
 mod change;
 mod error;
 mod events;
+#[cfg(feature = "cli")]
+mod ids;
+#[cfg(feature = "cli")]
+mod laps;
 mod layout;
 mod measure;
 mod plan;
@@ -13,6 +17,8 @@ mod profile;
 pub(crate) mod records;
 mod roster;
 mod sources;
+#[cfg(feature = "cli")]
+mod spacing;
 mod status;
 mod step;
 mod transfer;
@@ -30,6 +36,8 @@ pub use status::{Forces, Inspection, Status};
 pub(crate) use buffers::largest_buffer;
 pub(crate) use error::require_at_most;
 pub(crate) use sources::space;
+#[cfg(feature = "cli")]
+pub(crate) use {laps::Laps, spacing::Spacing};
 
 use std::ops::Range;
 

@@ -6,6 +6,7 @@ mod chance;
 mod commands;
 mod feeding;
 mod grid;
+mod instrument;
 mod live;
 mod mangled;
 mod obstacles;
@@ -16,5 +17,6 @@ mod rules;
 mod scenarios;
 mod support;
 mod tables;
+mod watch;
 #[cfg(target_os = "linux")]
 mod window;
