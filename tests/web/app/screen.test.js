@@ -64,6 +64,8 @@ test("a 1001 by 563 screenshot has the page's pixels, and they have the scenario
 test("on a phone, fingers scare, pinch, drag and work the overlay", async (test) => {
   const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
   const { page, murmur } = await openViewer(test, browser, "?preset=shy", phone);
+  // On a busy machine a tap would otherwise last long enough to be a long press.
+  await page.evaluate("{ const now = performance.now(); performance.now = () => now; }");
   const protocol = await page.context().newCDPSession(page);
   /** @type {(type: "touchStart" | "touchMove" | "touchEnd", ...fingers: number[][]) => Promise<void>} */
   const touch = async (type, ...fingers) => {
@@ -100,6 +102,7 @@ test("on a phone, fingers scare, pinch, drag and work the overlay", async (test)
   const pinched = await camera();
   assert(Math.abs(Number(pinched.match(/zoom = (.*)/)?.[1]) - 2) < 0.01, pinched);
   await page.keyboard.press("8");
+  await frames(page);
   await gesture((share) => [[150 + 80 * share, 320]]);
   assert.notEqual(await camera(), pinched);
 

@@ -95,6 +95,7 @@ test("files open by picker and by drop, and save by download", async (test) => {
   const checkpoint = await downloadOf(page, () => clickControl(page, /^Save checkpoint/, "Shift+Tab"));
   assert.equal(checkpoint.name, "moths.checkpoint");
 
+  await page.setViewportSize({ width: 320, height: 240 });
   await drop("bad.toml", Buffer.from("version = 1\nwrold = 3"));
   await until(() => showsError(page));
   assert.equal(await murmur.state(), state);
