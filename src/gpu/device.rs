@@ -107,7 +107,14 @@ impl Gpu {
     /// The adapters that run compute shaders, fastest kind first.
     pub(crate) async fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
         use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu};
-        let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+        let mut adapters = if cfg!(target_arch = "wasm32") {
+            // A browser shows one adapter, and by default a laptop's weaker one.
+            let power_preference = wgpu::PowerPreference::HighPerformance;
+            let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+            instance.request_adapter(&options).await.into_iter().collect()
+        } else {
+            instance.enumerate_adapters(wgpu::Backends::all()).await
+        };
         adapters.retain(|adapter| {
             adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
         });

@@ -87,6 +87,7 @@ impl Kernel {
 #[derive(Clone, Debug)]
 pub(crate) struct Dispatch {
     /// The entry point's name.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
     pub name: &'static str,
     pub threads: u32,
     pipeline: wgpu::ComputePipeline,

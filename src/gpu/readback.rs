@@ -89,6 +89,18 @@ impl<T> Readback<T> {
         Ok(self.decode.take().map(|decode| decode(&views.iter().map(|view| &**view).collect::<Vec<_>>())))
     }
 
+    /// The value, once the browser has delivered it.
+    ///
+    /// # Errors
+    /// If the device failed, or [`Readback::poll`] has taken the value.
+    #[cfg(target_arch = "wasm32")]
+    pub async fn arrival(mut self) -> Result<T, GpuError> {
+        for mapping in self.copies.iter_mut().filter_map(|copy| copy.mapping.take()) {
+            mapping.await.map_err(GpuError::device)?.map_err(GpuError::device)?;
+        }
+        self.poll()?.ok_or_else(|| GpuError::device("a read-back was awaited after its value had been taken"))
+    }
+
     /// Blocks until the value is there.
     ///
     /// # Errors

@@ -1,9 +1,6 @@
 //! Collects events. The CPU knows which worms pop up, and the GPU logs the rest.
 
-use super::{
-    Simulation,
-    records::{Entry, from_words},
-};
+use super::records::{Entry, from_words};
 use crate::{
     scenario::Scenario,
     state::{Event, Worm},
@@ -47,8 +44,8 @@ impl Journal {
 }
 
 #[cfg(not(target_arch = "wasm32"))]
-impl Simulation {
-    /// Keeps events from now on, for [`Simulation::take_events`].
+impl super::Simulation {
+    /// Keeps events from now on, for [`Self::take_events`].
     pub fn record_events(&mut self) {
         let journal = Journal { first_step: self.step, pop_ups: Vec::new(), most_entries: self.worms.len.into() };
         self.journal.get_or_insert(journal);

@@ -15,6 +15,8 @@ mod session;
 #[cfg(test)]
 mod tests;
 mod tools;
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+mod web;
 
 pub(crate) use session::Opening;
 

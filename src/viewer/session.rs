@@ -184,6 +184,7 @@ impl Session {
     }
 
     /// Takes a new version of the open file. The view stays, unless that is what was edited.
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn reload(&mut self, file: Scenario) -> Result<(), Error> {
         let mut scenario = file.clone();
         if file.camera == self.defaults.camera && file.world.size == self.simulation.scenario().world.size {
