@@ -21,6 +21,8 @@ pub struct Frame {
     pub pixels_per_point: f32,
     /// The pixels at the left that a panel hides. The world is centred in the rest.
     pub hidden_left: f32,
+    /// Likewise at the bottom.
+    pub hidden_bottom: f32,
 }
 
 impl Frame {
@@ -35,12 +37,14 @@ impl Frame {
             transparent: false,
             pixels_per_point,
             hidden_left: 0.0,
+            hidden_bottom: 0.0,
         }
     }
 
     /// The mapping between the world and this frame's pixels.
     pub fn projection(&self, scenario: &Scenario) -> Projection {
         let corner = Vec2::new(self.hidden_left, 0.0);
-        Projection::new(scenario, &self.camera, corner, (self.size.as_vec2() - corner).max(Vec2::ONE))
+        let viewport = self.size.as_vec2() - Vec2::new(self.hidden_left, self.hidden_bottom);
+        Projection::new(scenario, &self.camera, corner, viewport.max(Vec2::ONE))
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Context, Rect, RichText, Ui};
 
-use super::{ACCENT, Overlay, keys, legend};
+use super::{ACCENT, NARROW, Overlay, keys, legend};
 use crate::{
     Forces, Inspection,
     render::palette,
@@ -49,15 +49,18 @@ impl Overlay {
         if self.is_hidden {
             return;
         }
-        card(Align2::LEFT_TOP, &mut |ui| {
-            ui.horizontal(|ui| {
-                if self.panel_is_open == Some(false) && ui.button("Controls").clicked() {
-                    self.panel_is_open = Some(true);
-                }
-                self.shows_keys ^=
-                    ui.add(egui::Button::new(RichText::new("? for keys").size(11.5)).frame(false)).clicked();
+        let (is_closed, is_phone) = (self.panel_is_open == Some(false), context.content_rect().width() < NARROW);
+        if is_closed || !is_phone {
+            card(Align2::LEFT_TOP, &mut |ui| {
+                ui.horizontal(|ui| {
+                    if is_closed && ui.button("Controls").clicked() {
+                        self.panel_is_open = Some(true);
+                    }
+                    let hint = egui::Button::new(RichText::new("? for keys").size(11.5)).frame(false);
+                    self.shows_keys ^= !is_phone && ui.add(hint).clicked();
+                });
             });
-        });
+        }
         if let Some(boid) =
             session.readings.status.inspection.clone().filter(|boid| session.simulation.inspected() == Some(boid.id))
         {

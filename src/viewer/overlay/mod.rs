@@ -96,6 +96,7 @@ impl Overlay {
         let stage = ui.available_rect_before_wrap();
         session.frame.pixels_per_point = ui.pixels_per_point();
         session.frame.hidden_left = (stage.left() - screen.left()) * ui.pixels_per_point();
+        session.frame.hidden_bottom = (screen.bottom() - stage.bottom()) * ui.pixels_per_point();
         self.stage(ui, stage, session);
         self.cards(ui.ctx(), stage, session);
     }
@@ -114,6 +115,8 @@ impl Overlay {
 
 fn set_style(context: &egui::Context, for_fingers: bool) {
     context.set_theme(egui::Theme::Dark);
+    // A finger that rests is still pressing, and on a slow frame a tap is still a tap.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     context.global_style_mut(|style| {
         let visuals = &mut style.visuals;
         visuals.panel_fill = Color32::from_rgba_unmultiplied(17, 21, 29, 246);

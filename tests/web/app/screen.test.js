@@ -64,8 +64,6 @@ test("a 1001 by 563 screenshot has the page's pixels, and they have the scenario
 test("on a phone, fingers scare, pinch, drag and work the overlay", async (test) => {
   const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
   const { page, murmur } = await openViewer(test, browser, "?preset=shy", phone);
-  // On a busy machine a tap would otherwise last long enough to be a long press.
-  await page.evaluate("{ const now = performance.now(); performance.now = () => now; }");
   const protocol = await page.context().newCDPSession(page);
   /** @type {(type: "touchStart" | "touchMove" | "touchEnd", ...fingers: number[][]) => Promise<void>} */
   const touch = async (type, ...fingers) => {
@@ -108,8 +106,8 @@ test("on a phone, fingers scare, pinch, drag and work the overlay", async (test)
 
   for (const control of [/^Controls/, /^Step/]) {
     const { x, y } = await findControl(page, control);
-    await touch("touchStart", [x, y]);
-    await touch("touchEnd");
+    await page.touchscreen.tap(x, y);
+    await frames(page);
   }
   assert.equal(await murmur.stepCount(), 2);
 });
