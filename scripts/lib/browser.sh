@@ -30,5 +30,5 @@ need_chromium() {
 }
 
 need_ffmpeg() {
-    has ffmpeg && has ffprobe || need_packages ffmpeg
+    { has ffmpeg && has ffprobe; } || need_packages ffmpeg
 }
