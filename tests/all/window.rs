@@ -30,7 +30,18 @@ impl Desktop {
         let folder = Folder::new();
         folder.write("mine.toml", FLOCK);
         let mut server = Command::new("Xvfb")
-            .args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", &format!("{WIDTH}x{HEIGHT}x24"), "-fbdir"])
+            // It would otherwise restart when xdotool leaves, just as the program connects.
+            .args([
+                "-noreset",
+                "-displayfd",
+                "1",
+                "-nolisten",
+                "tcp",
+                "-screen",
+                "0",
+                &format!("{WIDTH}x{HEIGHT}x24"),
+                "-fbdir",
+            ])
             .arg(folder.path(""))
             .stdout(Stdio::piped())
             .spawn()
