@@ -1,47 +1,58 @@
 // Small boids, blended straight into pixels. That is many times as fast as a canvas path.
-
-/** @import { Vector } from "murmur/sketch.js" */
+// Every number here is an integer, in 256ths of a pixel, since a call would box a fraction.
 
 /** The longest boid that is drawn this way, in pixels. */
 export const LONGEST_SPECK = 6;
+export const SUBPIXELS = 256;
+const DOT_SPACING = 1.5 * SUBPIXELS;
+
+/** @typedef {{pixels: Int32Array, width: number, height: number}} Sheet an image's data, a little-endian word a pixel */
 
 /**
  * A streak that thins towards the nose.
- * @param {ImageData} image
+ * @param {Sheet} sheet
  * @param {number} x @param {number} y its middle
  * @param {number} bodyX @param {number} bodyY from tail to nose
- * @param {number} ink the pixels that it covers
- * @param {Vector} colour
+ * @param {number} ink the area that it covers
+ * @param {number} colour as 0xbbggrr
  */
-export function drawSpeck(image, x, y, bodyX, bodyY, ink, colour) {
-  const dots = Math.ceil(Math.sqrt(bodyX * bodyX + bodyY * bodyY) / 1.5) || 1;
+export function drawSpeck(sheet, x, y, bodyX, bodyY, ink, colour) {
+  const squared = bodyX * bodyX + bodyY * bodyY;
+  if (squared <= DOT_SPACING * DOT_SPACING) return drawDot(sheet, x, y, ink, colour);
+  const dots = Math.ceil(Math.sqrt(squared) / DOT_SPACING);
   for (let dot = 0; dot < dots; dot++) {
     const along = (dot + 0.5) / dots - 0.5;
-    drawDot(image, x + along * bodyX - 0.5, y + along * bodyY - 0.5, (ink * (1 - 1.6 * along)) / dots, colour);
+    drawDot(sheet, (x + along * bodyX) | 0, (y + along * bodyY) | 0, ((ink * (1 - 1.6 * along)) / dots) | 0, colour);
   }
 }
 
 /**
  * Shares the ink among four pixels, so that it glides and doesn't hop.
- * @param {ImageData} image @param {number} x @param {number} y @param {number} ink @param {Vector} colour
+ * @param {Sheet} sheet @param {number} x @param {number} y @param {number} ink @param {number} colour
  */
-function drawDot({ data, width, height }, x, y, ink, colour) {
-  if (!(x >= 0 && y >= 0 && x < width - 1 && y < height - 1)) return;
-  const column = x | 0;
-  const row = y | 0;
-  const right = (x - column) * ink;
-  const lower = y - row;
-  const at = 4 * (row * width + column);
-  blend(data, at, (ink - right) * (1 - lower), colour);
-  blend(data, at + 4, right * (1 - lower), colour);
-  blend(data, at + 4 * width, (ink - right) * lower, colour);
-  blend(data, at + 4 * width + 4, right * lower, colour);
+function drawDot({ pixels, width, height }, x, y, ink, colour) {
+  const column = (x - 128) >> 8;
+  const row = (y - 128) >> 8;
+  if (column < 0 || row < 0 || column >= width - 1 || row >= height - 1) return;
+  const right = (((x - 128) & 255) * ink) >> 8;
+  const lower = (y - 128) & 255;
+  const lowerLeft = ((ink - right) * lower) >> 8;
+  const lowerRight = (right * lower) >> 8;
+  const at = row * width + column;
+  blend(pixels, at, ink - right - lowerLeft, colour);
+  blend(pixels, at + 1, right - lowerRight, colour);
+  blend(pixels, at + width, lowerLeft, colour);
+  blend(pixels, at + width + 1, lowerRight, colour);
 }
 
-/** @param {Uint8ClampedArray} data @param {number} at @param {number} ink @param {Vector} colour */
-function blend(data, at, ink, colour) {
-  const cover = ink < 1 ? (ink * 256) | 0 : 256;
-  data[at] += ((colour[0] - data[at]) * cover + 128) >> 8;
-  data[at + 1] += ((colour[1] - data[at + 1]) * cover + 128) >> 8;
-  data[at + 2] += ((colour[2] - data[at + 2]) * cover + 128) >> 8;
+/**
+ * Red and blue lie far enough apart to share a multiplication.
+ * @param {Int32Array} pixels @param {number} at @param {number} ink @param {number} colour
+ */
+function blend(pixels, at, ink, colour) {
+  const cover = Math.min(ink, 256);
+  const old = pixels[at];
+  const redBlue = Math.imul(colour & 0xff00ff, cover) + Math.imul(old & 0xff00ff, 256 - cover) + 0x800080;
+  const green = Math.imul(colour & 0xff00, cover) + Math.imul(old & 0xff00, 256 - cover) + 0x8000;
+  pixels[at] = ((redBlue >> 8) & 0xff00ff) | ((green >> 8) & 0xff00) | (255 << 24);
 }

@@ -4,7 +4,7 @@ import { Camera } from "murmur/camera.js";
 import { drawObstacles, drawOutline, drawWorms, fillBackdrop } from "murmur/scenery.js";
 import { drawShapes } from "murmur/shapes.js";
 import { ABSENT, BEARING, CLIMB, OWN, RANGE, TONE, X, Y, Z, channels, mix, wordsPerBoid } from "murmur/sketch.js";
-import { LONGEST_SPECK, drawSpeck } from "murmur/specks.js";
+import { LONGEST_SPECK, SUBPIXELS, drawSpeck } from "murmur/specks.js";
 
 /** @import { Projection } from "murmur/camera.js" */
 /** @import { Shape } from "murmur/shapes.js" */
@@ -84,7 +84,8 @@ export class View {
   #sift(species, palette, records, view, shapes) {
     const { low, span, size, dimensions, look } = this.#stage;
     const { width, height, focal, nearest } = view;
-    const [image, words, is3d] = [this.#image, wordsPerBoid(this.#stage), dimensions === 3];
+    const [words, is3d] = [wordsPerBoid(this.#stage), dimensions === 3];
+    const sheet = { pixels: new Int32Array(this.#image.data.buffer), width: width | 0, height: height | 0 };
     const [[rightX, rightY, rightZ], [downX, downY, downZ], [aheadX, aheadY, aheadZ]] = [view.right, view.down, view.forward];
     const [lowRight, lowDown, lowAhead] = view.seen(low);
     const [unitX, unitY, unitZ] = span.map((side) => side / RANGE);
@@ -125,7 +126,9 @@ export class View {
       if (species.stands_out || (reach > LONGEST_SPECK && shapes.length < MOST_SHAPES)) {
         shapes.push({ species, x, y, bodyX, bodyY, scale, colour, opacity });
       } else {
-        drawSpeck(image, x, y, bodyX, bodyY, area * scale * scale * weight * opacity, colour);
+        const ink = (area * scale * scale * weight * opacity * SUBPIXELS + 0.5) | 0;
+        const packed = colour[0] | (colour[1] << 8) | (colour[2] << 16);
+        drawSpeck(sheet, (x * SUBPIXELS) | 0, (y * SUBPIXELS) | 0, (bodyX * SUBPIXELS) | 0, (bodyY * SUBPIXELS) | 0, ink, packed);
       }
     }
   }
