@@ -43,7 +43,7 @@ pub(super) fn apply(scenario: &Scenario, changes: &[(Key, Option<Value>)]) -> Re
 /// A sensible value with which to switch on the setting at `key`.
 pub(super) fn suggestion(scenario: &Scenario, key: &Key) -> Option<Value> {
     let (setting, species) = (Setting::find(key)?, species_of(scenario, key));
-    let typical = setting.typical(scenario, species).map(three_digits);
+    let typical = setting.typical(scenario, species).map(|number| significant(3, number));
     Some(match &setting.kind {
         Kind::Number(allowed) if allowed.whole => Value::Integer(typical.unwrap_or(allowed.min) as i64),
         Kind::Number(allowed) => typical.unwrap_or(0.0).clamp(allowed.min, allowed.max).into(),
@@ -76,8 +76,9 @@ pub(super) fn species_of(scenario: &Scenario, key: &Key) -> usize {
     named.and_then(|name| scenario.species.get_index_of(name)).unwrap_or_else(|| scenario.largest_species())
 }
 
-fn three_digits(number: f64) -> f64 {
-    format!("{number:.2e}").parse().unwrap_or(number)
+/// Rounds to this many significant digits.
+pub(super) fn significant(digits: usize, number: f64) -> f64 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }
 
 /// Adds a smaller flock with the rules of the largest, that keeps to itself.
@@ -120,9 +121,9 @@ pub(super) fn with_predator(scenario: &Scenario) -> Result<(Scenario, usize), Sc
     }
     let (name, prey) = (free_name(scenario, "predator"), scenario.largest_species());
     let (scale, prey_names) = (scenario.scale(prey), scenario.species.keys().map(String::as_str).collect::<Vec<_>>());
-    let speed = three_digits(1.3 * scenario.species[prey].speed.max.unwrap_or(scale.length / scale.time));
-    let length = three_digits(2.2 * crate::render::palette::Appearance::of(scenario, prey).length);
-    let pull = three_digits(1.5 * speed / scale.time);
+    let speed = significant(3, 1.3 * scenario.species[prey].speed.max.unwrap_or(scale.length / scale.time));
+    let length = significant(3, 2.2 * crate::render::palette::Appearance::of(scenario, prey).length);
+    let pull = significant(3, 1.5 * speed / scale.time);
     let predator = toml::toml! {
         count = 0
         flocks_with = prey_names

@@ -1,9 +1,9 @@
 //! Readers meet damaged input with an error or a valid result, never a panic.
 
 use murmuration::{Scenario, Simulation, State, scenario::Preset};
-use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
+use proptest::{prelude::*, sample::Index};
 
-use crate::support::{changed, gpu, state_of};
+use crate::support::{changed, gpu, seeded, state_of};
 
 const INTRUDERS: [&[u8]; 16] = [
     b"",
@@ -37,12 +37,8 @@ fn mangle(text: &[u8], edits: &[(Index, usize, &[u8])]) -> Vec<u8> {
     })
 }
 
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..ProptestConfig::default() }
-}
-
 proptest! {
-    #![proptest_config(config(1500))]
+    #![proptest_config(seeded(9, 1500))]
 
     #[test]
     fn scenarios(preset in prop::sample::select(Preset::ALL), edits in edits()) {
@@ -86,7 +82,7 @@ const NUMBERS: [&str; 14] = [
 ];
 
 proptest! {
-    #![proptest_config(config(40))]
+    #![proptest_config(seeded(9, 40))]
 
     #[test]
     fn extreme_but_valid_numbers_run_or_are_refused(changes in prop::collection::vec((prop::sample::select(&NUMBERS[..]), prop::sample::select(&["1e-9", "1", "1e9"][..])), 1..5)) {

@@ -9,12 +9,12 @@ use murmuration::{
 };
 use proptest::{
     prelude::*,
-    test_runner::{Config, RngSeed, TestRng, TestRunner},
+    test_runner::{TestRng, TestRunner},
 };
 
 use crate::{
     reference::{offset, step_boid, vector},
-    support::{gpu, scenario, state_of},
+    support::{gpu, scenario, seeded, state_of},
 };
 
 /// The most boids in a hundred that may be too close to a threshold to judge.
@@ -200,9 +200,8 @@ fn random_case(dice: &mut Dice) -> (Scenario, State) {
 /// `MURMUR_CASES=500` digs deeper.
 fn check_random_cases(seed: u64) {
     let cases = std::env::var("MURMUR_CASES").map_or(20, |cases| cases.parse().unwrap());
-    let config = Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() };
     let strategy = Just(()).prop_perturb(|(), random| random_case(&mut Dice(random)));
-    let outcome = TestRunner::new(config).run(&strategy, |(scenario, state)| {
+    let outcome = TestRunner::new(seeded(seed, cases)).run(&strategy, |(scenario, state)| {
         assert_step_is_exact(&scenario, &state);
         Ok(())
     });

@@ -7,6 +7,7 @@ use std::{
 };
 
 use murmuration::{Gpu, Scenario, Simulation, State, glam::Vec3, state::Boid, wgpu};
+use proptest::test_runner::{Config, RngSeed};
 
 /// A device with WebGPU's default limits. Without an adapter, tests fail.
 pub fn gpu() -> Gpu {
@@ -123,4 +124,8 @@ pub fn assert_mentions(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "no `{part}` in: {text}");
     }
+}
+
+pub fn seeded(seed: u64, cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }
 }

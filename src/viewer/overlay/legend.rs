@@ -7,7 +7,7 @@ use crate::{
     Scenario,
     render::palette::{self, Appearance},
     scenario::{Colour, ColourBy, Key, Kind, Setting},
-    viewer::Session,
+    viewer::{Session, edits::significant},
 };
 
 const COLOUR_BY: &str = "look.colour_by";
@@ -62,8 +62,7 @@ pub(super) fn controls(ui: &mut Ui, session: &mut Session) {
 
 fn legend(ui: &mut Ui, scenario: &Scenario) {
     let (mode, scales) = (scenario.look.colour_by, Appearance::of(scenario, scenario.largest_species()));
-    let labels =
-        |numbers: [f64; 3]| numbers.map(|number| format!("{number:.1e}").parse().unwrap_or(number).to_string());
+    let labels = |numbers: [f64; 3]| numbers.map(|number| significant(2, number).to_string());
     let [slowest, fastest] = scales.speed_range;
     let mut swatches = Vec::new();
     match mode {

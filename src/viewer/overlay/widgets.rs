@@ -4,7 +4,10 @@ use std::ops::RangeInclusive;
 
 use egui::{Slider, SliderClamping, Ui};
 
-use crate::{scenario::parse_count, viewer::session::grouped};
+use crate::{
+    scenario::parse_count,
+    viewer::{edits::significant, session::grouped},
+};
 
 const LABEL_WIDTH: f32 = 88.0;
 /// Beside a slider: its number, and the reset button.
@@ -50,8 +53,7 @@ pub(super) fn reset_button(ui: &mut Ui) -> bool {
 /// A typed number may lie outside the range.
 pub(super) fn slider(value: &mut f64, range: RangeInclusive<f64>, whole: bool) -> Slider<'_> {
     let slider = Slider::new(value, range).clamping(SliderClamping::Never);
-    // Four digits, however small the number.
-    let brief = |number: f64, _| format!("{number:.3e}").parse().unwrap_or(number).to_string();
+    let brief = |number: f64, _| significant(4, number).to_string();
     if whole { slider.step_by(1.0).fixed_decimals(0) } else { slider.custom_formatter(brief) }
 }
 

@@ -1,7 +1,7 @@
 //! Saving, resuming, and what the reader makes of damage.
 
 use murmuration::state::Checkpoint;
-use proptest::{collection::vec, prelude::*, sample::Index, test_runner::RngSeed};
+use proptest::{collection::vec, prelude::*, sample::Index};
 
 use super::*;
 use crate::support::*;
@@ -150,12 +150,8 @@ fn mangled() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
-fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
-}
-
 proptest! {
-    #![proptest_config(seeded(2000))]
+    #![proptest_config(seeded(1, 2000))]
 
     #[test]
     fn any_damage_is_refused(file in mangled()) {
@@ -164,7 +160,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(1, 300))]
 
     /// As if a faulty program had written it.
     #[test]
