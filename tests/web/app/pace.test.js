@@ -34,6 +34,11 @@ async function play(test, times, readBackTime = 0) {
           readBacks.add({ due: scope.now + readBackTime, deliver: () => resolve(mapped) }),
         );
       };
+      const { queue } = scope.gpu.devices[0];
+      const workDone = queue.onSubmittedWorkDone.bind(queue);
+      /** @type {Promise<void>[]} */
+      const reports = [];
+      queue.onSubmittedWorkDone = () => reports[reports.push(workDone()) - 1];
       /** @type {FrameRequestCallback | undefined} */
       let frame;
       scope.requestAnimationFrame = (/** @type {FrameRequestCallback} */ callback) => ((frame = callback), 0);
@@ -43,7 +48,9 @@ async function play(test, times, readBackTime = 0) {
         const due = frame;
         frame = undefined;
         due?.(scope.now);
-        await scope.gpu.devices[0].queue.onSubmittedWorkDone();
+        // The viewer must hear that its steps are done before the clock moves, or it would take them for slow.
+        await Promise.all([...reports.splice(0), workDone()]);
+        await new Promise((resolve) => setTimeout(resolve));
         readBacks.forEach((readBack) => readBack.due <= scope.now && readBacks.delete(readBack) && readBack.deliver());
       }
       scope.GPUBuffer.prototype.mapAsync = mapAsync;
