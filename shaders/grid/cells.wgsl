@@ -10,7 +10,7 @@ fn in_cell_units(grid: Grid, position: Vector) -> vec3f {
 
 // Whole numbers modulo the table. Floats are exact here, faster than `%`, and have no trouble with negatives.
 fn folded(grid: Grid, cell: vec3f) -> vec3u {
-    return vec3u(widen(narrow(cell - grid.cells * floor((cell + 0.5) * grid.per_cells))));
+    return vec3u(vec3i(widen(narrow(cell - grid.cells * floor((cell + 0.5) * grid.per_cells)))));
 }
 
 fn row_start(grid: Grid, cell: vec3u) -> u32 {

@@ -20,15 +20,22 @@ fn gather(thread: Thread) {
     let start = cell_starts[cell];
     let end = cell_starts[cell + 1u];
     let rounds = rounds_for(end - start);
-    var sorted = start + tickets[slot];
-    let key = keys[sorted + (rounds & 1u) * world.count];
-    if rounds == 0u && end - start > 1u {
-        sorted = start;
+    let own = start + tickets[slot] + (rounds & 1u) * world.count;
+    let id = keys[own].y;
+    var sorted = start;
+    if rounds > 0u {
+        sorted += tickets[slot];
+    } else if end - start > FEW {
+        let key = keys[own];
         for (var other = start; other < end; other++) {
             sorted += u32(precedes(keys[other], key));
+        }
+    } else if end - start > 1u {
+        for (var other = start; other < end; other++) {
+            sorted += u32(keys[other].y < id);
         }
     }
     old_positions[sorted] = position;
     old_velocities[sorted] = velocities[slot];
-    ids[sorted] = key.y;
+    ids[sorted] = id;
 }

@@ -2,6 +2,8 @@
 
 // Squares of coordinates and speeds below this stay finite.
 const LARGEST = 1e15;
+// A squared distance beyond every radius.
+const NOWHERE = 3e38;
 // Below this squared length a vector counts as zero.
 const TINY = 1e-36;
 

@@ -14,6 +14,16 @@ struct Boid {
     heading: Vector,
 }
 
+// One that a search has come upon.
+struct Candidate {
+    slot: u32,
+    offset: Vector,
+    velocity: Vector,
+    distance_squared: f32,
+    // It is another boid, and within the radius.
+    is_near: bool,
+}
+
 fn boid_at(slot: u32) -> Boid {
     let velocity = old_velocities[slot];
     return Boid(slot, ids[slot], old_positions[slot], velocity, unit(velocity));

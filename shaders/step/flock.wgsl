@@ -1,6 +1,5 @@
 // Separation, alignment and cohesion. The first pass of the rules: it starts each boid's acceleration and senses.
 //
-// FLOCKS_WITH: a bit for each species whose members can be neighbours. FLOCKS_WITH_OWN: its own is one.
 // SEEKS_NEAREST, HAS_BLIND_ANGLE, SEPARATES, AVERAGES, ALIGNS: which parts are on.
 // SEPARATION_FALLOFF, EXCLUDES, ALIGNMENT_MODE, COHESION_MODE: their variants.
 
@@ -12,7 +11,6 @@ const MATCH = 0u;
 const MEAN = 1u;
 const UNIT = 2u;
 
-@group(0) @binding(10) var<uniform> part: Part;
 @group(0) @binding(11) var<storage, read_write> accelerations: array<Vector>;
 @group(0) @binding(12) var<storage, read_write> senses: array<u32>;
 
@@ -45,18 +43,17 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
     (*sums).excluded += u32(is_excluded);
     (*sums).offset += select(Vector(), other.offset, counts);
     if ALIGNS {
-        (*sums).velocity += select(Vector(), old_velocities[other.slot], counts);
+        (*sums).velocity += select(Vector(), other.velocity, counts);
     }
     if SEPARATES {
         (*sums).push += push_from_boid(SEPARATION_FALLOFF, boid, other, rules.separation_radius, is_close);
     }
 }
 
-fn acceleration_from(boid: Boid, found: Found) -> Vector {
-    let sums = found.sums;
+fn acceleration_from(boid: Boid, sums: Sums, stride: f32) -> Vector {
     // In a sample each neighbour stands for several, so the boid itself counts for less.
-    let self_share = rules.self_share / f32(found.stride);
-    var separation = sums.push * f32(found.stride);
+    let self_share = rules.self_share / stride;
+    var separation = sums.push * stride;
     if AVERAGES && sums.neighbours > 0u {
         separation = sums.push / (f32(sums.neighbours) + self_share);
     }
@@ -81,35 +78,14 @@ fn acceleration_from(boid: Boid, found: Found) -> Vector {
         + reported(boid.id, COHESION, rules.cohesion_weight * cohesion);
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn flock(thread: Thread) {
-    let slot = part.first + thread_index(thread);
-    if slot >= part.end {
-        return;
-    }
-    let boid = boid_at(slot);
-    var found = Found(Sums(), 1u);
-    var sampled = false;
-    if SEEKS_NEAREST {
-        sampled = search_nearest(boid);
-        var sums = Sums();
-        for (var place = 0u; place < SHORTLIST; place++) {
-            let other = nearest.slots[place];
-            if other != NONE {
-                let offset = offset_to(boid.position, old_positions[other]);
-                visit(boid, Candidate(other, offset, nearest.distances_squared[place], true), &sums);
-            }
-        }
-        found.sums = sums;
-    } else {
-        found = search_within(boid, FLOCKS_WITH, rules.vision_radius);
-        sampled = found.stride > 1u;
-    }
+fn begin_steering(boid: Boid, sums: Sums, stride: u32, sampled: bool) {
+    accelerations[boid.slot] = acceleration_from(boid, sums, f32(stride));
+    senses[boid.slot] = note_sampling(min(sums.neighbours * stride, NEIGHBOUR_BITS), sampled);
+}
+
+fn report_farthest(boid: Boid, distance_squared: f32, id: u32) {
     if boid.id == step.inspected {
-        tally.report.farthest = select(rules.vision_radius * rules.vision_radius, kth_distance_squared(), SEEKS_NEAREST);
-        tally.report.farthest_id = nearest.ids[SHORTLIST - 1u];
+        tally.report.farthest = distance_squared;
+        tally.report.farthest_id = id;
     }
-    accelerations[slot] = acceleration_from(boid, found);
-    senses[slot] = note_sampling(min(found.sums.neighbours * found.stride, NEIGHBOUR_BITS), sampled);
-    notice_cut_loops();
 }

@@ -1,6 +1,7 @@
 // Finds the k nearest boids in view. The grid answers most searches, with a radius that widens until it holds
 // k. Where it would be slow (in a dense clump, or far from everyone) a tree of boxes answers instead.
 //
+// SOUGHT: a bit for each species to look for. SEEKS_OWN: the boid's own is one.
 // SHORTLIST: k, rounded up to one of a few sizes, so that the list can live in registers.
 
 const LEAF = 16u;
@@ -11,7 +12,6 @@ const GRID_CANDIDATES = 512u;
 // leaves cost a fraction of that, since a lone straggler has a whole face of the flock at nearly one distance.
 const CLUMP_SIZE = 0.004;
 const CLUMP_COST = 64u;
-const NOWHERE = 3e38;
 
 @group(0) @binding(9) var<storage> tree: array<Node>;
 
@@ -62,10 +62,10 @@ fn offer(boid: Boid, other: u32) {
 fn first_radius(boid: Boid) -> f32 {
     let usual = rules.first_radius * world.zoom;
     var count = 0u;
-    for (var left = FLOCKS_WITH; left != 0u; left &= left - 1u) {
+    for (var left = SOUGHT; left != 0u; left &= left - 1u) {
         let grid = world.grids[firstTrailingBit(left)];
         var walk = begin_walk(grid, boid.position, usual);
-        walk.row = floor(walk.centre.yz);
+        walk.row = floor(walk.centres[0].yz);
         count += next_span(grid, &walk).count;
     }
     return usual * pow(min(rules.first_count / f32(count + 1u), 1.0), 1.0 / f32(DIMENSIONS));
@@ -77,7 +77,7 @@ fn search_grid(boid: Boid) -> bool {
     var candidates = 0u;
     for (var tries = 0u; tries < GRID_TRIES; tries++) {
         clear_shortlist(min(radius, rules.vision_radius));
-        for (var left = FLOCKS_WITH; left != 0u; left &= left - 1u) {
+        for (var left = SOUGHT; left != 0u; left &= left - 1u) {
             let grid = world.grids[firstTrailingBit(left)];
             var walk = begin_walk(grid, boid.position, min(radius, rules.vision_radius));
             while has_rows(walk) {
@@ -178,7 +178,7 @@ fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
 // Boids in adjacent slots are mostly near in space. A radius that holds k of them spares the tree its wrong turns.
 fn first_bound(boid: Boid) -> f32 {
     clear_shortlist(rules.vision_radius);
-    if FLOCKS_WITH_OWN {
+    if SEEKS_OWN {
         let first = max(boid.slot, rules.first_slot + LEAF) - LEAF;
         for (var other = first; other < min(first + 2u * LEAF, rules.first_slot + rules.count); other++) {
             offer(boid, other);
@@ -195,7 +195,7 @@ fn search_nearest(boid: Boid) -> bool {
     clear_shortlist(first_bound(boid));
     let allowance = clamp(world.budget, 4u * LEAF, NONE / CLUMP_COST - 1u) * CLUMP_COST + 1u;
     var sampled = false;
-    for (var left = FLOCKS_WITH; left != 0u; left &= left - 1u) {
+    for (var left = SOUGHT; left != 0u; left &= left - 1u) {
         sampled |= search_tree(boid, world.grids[firstTrailingBit(left)], allowance) == 0u;
     }
     return sampled;

@@ -1,88 +1,108 @@
-// Finds the boids within a radius. The pass supplies the type `Sums` and the function
-// `visit(boid, candidate, &sums)`.
+// Finds the boids within a radius. A thread searches for two boids in adjacent slots. They are nearly always close
+// together, so they share the walk and the reading of each candidate, which is most of the cost.
+//
+// SOUGHT: a bit for each species to look for. The pass supplies the type `Sums` and these functions:
+//   radius_for(species)
+//   visit(boid, candidate, &sums), for each candidate
+//   conclude(boid, sums, stride), once; each candidate stood for `stride` of them
 
-struct Candidate {
-    slot: u32,
-    offset: Vector,
-    distance_squared: f32,
-    // It is another boid, and within the radius.
-    is_near: bool,
-}
+@group(0) @binding(10) var<uniform> part: Part;
 
 struct Found {
-    sums: Sums,
-    // Each boid that was visited stands for this many.
+    one: Sums,
+    other: Sums,
     stride: u32,
 }
 
-// Lanes differ far less in their sums over several rows than row by row, so one loop takes a batch of rows.
-const BATCH_ROWS = select(5u, 9u, DIMENSIONS == 3u);
-
-// Rows laid end to end: from its start on, a row's slots lie `shift` from their index.
-struct Batch {
-    starts: array<u32, BATCH_ROWS>,
-    shifts: array<u32, BATCH_ROWS>,
-    count: u32,
+fn candidate(boid: Boid, slot: u32, offset: Vector, velocity: Vector, radius: f32) -> Candidate {
+    let distance_squared = select(dot(offset, offset), NOWHERE, slot == boid.slot);
+    return Candidate(slot, offset, velocity, distance_squared, distance_squared < radius * radius);
 }
 
-fn next_batch(grid: Grid, walk: ptr<function, Walk>) -> Batch {
-    var batch = Batch();
-    for (var row = 0u; row < BATCH_ROWS && has_rows(*walk); row++) {
-        // Moving the rows down needs only constant indices, which keeps them in registers.
-        for (var place = 1u; place < BATCH_ROWS; place++) {
-            batch.starts[place - 1u] = batch.starts[place];
-            batch.shifts[place - 1u] = batch.shifts[place];
-        }
-        let span = next_span(grid, walk);
-        batch.starts[BATCH_ROWS - 1u] = batch.count;
-        batch.shifts[BATCH_ROWS - 1u] = span.first - batch.count;
-        batch.count += span.count;
-    }
-    return batch;
-}
-
-fn slot_in(batch: Batch, index: u32) -> u32 {
-    var shift = batch.shifts[0];
-    for (var row = 1u; row < BATCH_ROWS; row++) {
-        shift = select(shift, batch.shifts[row], index >= batch.starts[row]);
-    }
-    return index + shift;
-}
-
-// `species` has a bit for each. The search is exact until it overruns the budget. From there on it only counts,
-// and then it starts again and visits every nth candidate, which favours no direction.
-fn search_within(boid: Boid, species: u32, radius: f32) -> Found {
-    var sums = Sums();
+// The search is exact until it overruns the budget. From there on it only counts, and then it starts again and
+// visits every nth candidate, which favours no direction.
+fn search_jointly(one: Boid, other: Boid) -> Found {
+    let chart = chart_round(one.position);
+    let ones_place = charted(chart, one.position);
+    let others_place = charted(chart, other.position);
+    var ones = Sums();
+    var others = Sums();
     var stride = 1u;
     var allowance = select(world.budget, NONE, world.budget == 0u);
     var next = 0u;
     loop {
         var candidates = 0u;
-        for (var left = species; left != 0u; left &= left - 1u) {
+        for (var left = SOUGHT; left != 0u; left &= left - 1u) {
             let grid = world.grids[firstTrailingBit(left)];
-            var walk = begin_walk(grid, boid.position, radius);
+            let radius = radius_for(firstTrailingBit(left));
+            var walk = begin_joint_walk(grid, one.position, other.position, radius);
             while has_rows(walk) {
                 let batch = next_batch(grid, &walk);
                 candidates += batch.count;
                 let count = select(0u, batch.count, candidates <= allowance);
                 for (; next < count; next += stride) {
-                    let other = slot_in(batch, next);
-                    let offset = offset_to(boid.position, old_positions[other]);
-                    let distance_squared = dot(offset, offset);
-                    visit(boid, Candidate(other, offset, distance_squared, (distance_squared < radius * radius) & (other != boid.slot)), &sums);
+                    let slot = slot_in(batch, next);
+                    let position = charted(chart, old_positions[slot]);
+                    let velocity = old_velocities[slot];
+                    visit(one, candidate(one, slot, position - ones_place, velocity, radius), &ones);
+                    visit(other, candidate(other, slot, position - others_place, velocity, radius), &others);
                 }
                 next -= count;
             }
         }
         if candidates <= allowance {
-            count_candidates(candidates / stride);
+            count_candidates(2u * (candidates / stride));
             break;
         }
-        sums = Sums();
+        ones = Sums();
+        others = Sums();
         stride = (candidates - 1u) / allowance + 1u;
         allowance = NONE;
         // Adjacent slots share a sample, and so their reads of memory.
-        next = random_bits(step.random_key, FOR_SAMPLING, boid.slot / 32u, 0u).x % stride;
+        next = random_bits(step.random_key, FOR_SAMPLING, one.slot / 32u, 0u).x % stride;
     }
-    return Found(sums, stride);
+    return Found(ones, others, stride);
+}
+
+// Whether two boids this far apart may search jointly. A sample is shared only by two so close that it is fair to both.
+fn can_share(gap: Vector, is_sampled: bool) -> bool {
+    var can = true;
+    for (var left = SOUGHT; left != 0u; left &= left - 1u) {
+        let radius = radius_for(firstTrailingBit(left));
+        let worthwhile = 3.0 * max(radius, world.grids[firstTrailingBit(left)].cell_size.y);
+        can &= largest(gap) <= select(worthwhile, 0.5 * radius, is_sampled) && chart_holds(gap, radius);
+    }
+    return can;
+}
+
+fn search_within(thread: Thread) {
+    let first = part.first + 2u * thread_index(thread);
+    if first >= part.end {
+        return;
+    }
+    let last = min(first + 1u, part.end - 1u);
+    var one = boid_at(first);
+    var other = boid_at(last);
+    let gap = abs(other.position - one.position);
+    if !can_share(gap, false) {
+        other = one;
+    }
+    loop {
+        let found = search_jointly(one, other);
+        let is_pair = one.slot != other.slot;
+        if is_pair && found.stride > 1u && !can_share(gap, true) {
+            other = one;
+            continue;
+        }
+        conclude(one, found.one, found.stride);
+        if is_pair {
+            conclude(other, found.other, found.stride);
+        }
+        if other.slot == last {
+            break;
+        }
+        one = boid_at(last);
+        other = one;
+    }
+    notice_cut_loops();
 }

@@ -139,7 +139,7 @@ fn choose_cells(scenario: &Scenario, count: u32, searches: &[Search]) -> (DVec3,
 }
 
 fn rows_per_radius(neighbours: f64, dimensions: usize) -> f64 {
-    let thresholds: &[f64] = if dimensions == 2 { &[40.0, 250.0, 800.0] } else { &[120.0, 1000.0] };
+    let thresholds: &[f64] = if dimensions == 2 { &[30.0, 200.0, 800.0] } else { &[50.0, 1000.0] };
     1.0 + thresholds.iter().filter(|&&threshold| neighbours > threshold).count() as f64
 }
 

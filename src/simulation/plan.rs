@@ -4,7 +4,7 @@ use super::{
     buffers::Buffers,
     layout::Layout,
     records::{Node, Part, Step, World},
-    sources::{RUN, SMALL_FLOCK, Sources},
+    sources::{RUN, SMALL_FLOCK, Search, Sources},
     uniforms,
 };
 use crate::{
@@ -212,8 +212,8 @@ impl Builder<'_> {
     }
 
     /// Splits the search so that even in the worst case no part takes long enough for a driver to give up.
-    fn add_search(&mut self, name: &'static str, source: Option<Source>, cast: &Cast) {
-        let Some(source) = source else { return };
+    fn add_search(&mut self, name: &'static str, search: Option<Search>, cast: &Cast) {
+        let Some(Search { source, boids_per_thread }) = search else { return };
         let everyone = self.scenario.total_count();
         let candidates = match self.scenario.neighbour_budget {
             0 => everyone,
@@ -225,7 +225,8 @@ impl Builder<'_> {
         for first in (first_slot..first_slot + cast.count).step_by(share as usize) {
             let end = (first + share).min(first_slot + cast.count);
             let bindings = self.with_part(&cast.bindings, Part { first, end, level: 0 });
-            self.add(name, source.clone(), &bindings, end - first).is_long = share < cast.count;
+            self.add(name, source.clone(), &bindings, (end - first).div_ceil(boids_per_thread)).is_long =
+                share < cast.count;
         }
     }
 

@@ -26,6 +26,12 @@ fn types(scenario: &Scenario) -> Source {
     Source::default().with(vectors).with(wgsl!["shared/dispatch", "shared/types"])
 }
 
+/// A pass that looks for other boids.
+pub(super) struct Search {
+    pub source: Source,
+    pub boids_per_thread: u32,
+}
+
 pub(super) struct Sources<'a> {
     pub scenario: &'a Scenario,
     pub count_candidates: bool,
@@ -49,19 +55,18 @@ impl Sources<'_> {
         space(self.scenario).with(wgsl!["grid/bound"])
     }
 
-    pub fn flock(&self, index: usize) -> Source {
+    pub fn flock(&self, index: usize) -> Search {
         let species = &self.scenario.species[index];
         let (vision, separation) = (species.vision.as_ref(), species.separation.as_ref());
         let nearest = vision.map_or(0, |vision| vision.nearest);
-        self.search()
-            .with(wgsl!["step/push", "step/part", "step/nearest", "step/flock"])
-            .constant("FLOCKS_WITH", unsigned(self.scenario.flock_mask(index)))
-            .constant("FLOCKS_WITH_OWN", self.scenario.flock_mask(index) >> index & 1 == 1)
+        let search = match nearest {
+            0 => self.within(self.scenario.flock_mask(index), wgsl!["step/flock_within"]),
+            _ => self.nearest(index, nearest, wgsl!["step/flock_nearest"]),
+        };
+        let source = search
+            .source
+            .with(wgsl!["step/push", "step/part", "step/flock"])
             .constant("SEEKS_NEAREST", nearest > 0)
-            .constant(
-                "SHORTLIST",
-                unsigned(SHORTLISTS.into_iter().find(|&length| length >= nearest).unwrap_or(nearest)),
-            )
             .constant("HAS_BLIND_ANGLE", vision.is_some_and(|vision| vision.angle < 360.0))
             .constant("SEPARATES", separation.is_some())
             .constant("AVERAGES", separation.is_some_and(|separation| separation.average))
@@ -81,24 +86,20 @@ impl Sources<'_> {
             .constant(
                 "COHESION_MODE",
                 capitals(species.cohesion.as_ref().map_or(CohesionMode::Mean, |cohesion| cohesion.mode)),
-            )
+            );
+        Search { source, ..search }
     }
 
     /// `None` here and below: the species has no such pass.
-    pub fn flee(&self, index: usize) -> Option<Source> {
+    pub fn flee(&self, index: usize) -> Option<Search> {
         let flee = self.scenario.species[index].flee.as_ref()?;
-        let source = self.search().with(wgsl!["step/push", "step/part", "step/flee"]);
-        Some(
-            source
-                .constant("FLEES", unsigned(self.scenario.species_mask(&flee.from)))
-                .constant("FLEE_FALLOFF", capitals(flee.falloff)),
-        )
+        let search = self.within(self.scenario.species_mask(&flee.from), wgsl!["step/push", "step/part", "step/flee"]);
+        Some(Search { source: search.source.constant("FLEE_FALLOFF", capitals(flee.falloff)), ..search })
     }
 
-    pub fn catch(&self, index: usize) -> Option<Source> {
+    pub fn catch(&self, index: usize) -> Option<Search> {
         let hunters = self.hunters_of(index);
-        (hunters != 0)
-            .then(|| self.search().with(wgsl!["shared/log", "step/catch"]).constant("HUNTERS", unsigned(hunters)))
+        (hunters != 0).then(|| self.within(hunters, wgsl!["shared/log", "step/catch"]))
     }
 
     pub fn notice(&self, index: usize) -> Option<Source> {
@@ -135,8 +136,24 @@ impl Sources<'_> {
         self.tallying().with(wgsl!["shared/random", "step/boid"])
     }
 
-    fn search(&self) -> Source {
-        self.rule().with(wgsl!["grid/cells", "grid/walk", "step/within"])
+    fn search(&self, sought: u32) -> Source {
+        self.rule().with(wgsl!["grid/cells", "grid/walk"]).constant("SOUGHT", unsigned(sought))
+    }
+
+    fn within(&self, sought: u32, pass: &[&'static str]) -> Search {
+        let source = self.search(sought).with(wgsl!["step/batch", "step/chart", "step/within"]).with(pass);
+        Search { source, boids_per_thread: 2 }
+    }
+
+    fn nearest(&self, seeker: usize, count: u32, pass: &[&'static str]) -> Search {
+        let sought = self.scenario.flock_mask(seeker);
+        let source = self
+            .search(sought)
+            .with(wgsl!["step/nearest"])
+            .with(pass)
+            .constant("SEEKS_OWN", sought >> seeker & 1 == 1)
+            .constant("SHORTLIST", unsigned(SHORTLISTS.into_iter().find(|&length| length >= count).unwrap_or(count)));
+        Search { source, boids_per_thread: 1 }
     }
 
     fn hunters_of(&self, prey: usize) -> u32 {

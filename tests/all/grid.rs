@@ -51,6 +51,23 @@ fn boids_attract_across_a_seam_and_a_corner() {
 }
 
 #[test]
+fn offsets_keep_their_digits_everywhere_in_a_wrapping_world() {
+    let (size, hair) = (1000.0_f32, 1.0 / 16384.0);
+    for radius in [1, 300, 2000] {
+        let pair = scenario(&format!(
+            "world.size = [1000, 1000]\n[species.boid]\ncount = 2\nvision.radius = {radius}\ncohesion.weight = 1"
+        ));
+        let close = [(1e-5, size - hair), (250.0 - hair, 250.0), (500.0 - hair / 2.0, 500.0), (750.0 - hair, 750.0)];
+        let opposite = [(0.0, 500.0), (300.0, 800.0)].into_iter().filter(|_| radius > 500);
+        for (left, right) in close.into_iter().chain(opposite) {
+            let after = state_of(&run_from(&pair, &flat_state(&[[left, 9.0, 0.0, 0.0], [right, 9.0, 0.0, 0.0]]), 1));
+            let pull = if right - left > 500.0 { (right - size) - left } else { right - left };
+            assert_eq!([after.boids[0].velocity.x, after.boids[1].velocity.x], [pull, -pull], "{left}, {radius}");
+        }
+    }
+}
+
+#[test]
 fn worlds_of_any_size_are_exact() {
     let worlds = [
         ("[1, 1]", 1.0),
@@ -197,6 +214,25 @@ fn a_clump_bounds_the_search_for_the_nearest_and_for_predators() {
         let clump = moved(State::start(&scenario), |_| Vec3::new(7.0, 7.0, 0.0));
         assert_eq!(run_from(&scenario, &clump, 1).read_status().wait().unwrap().sampled, 20_000);
         assert!(candidates_per_boid(&scenario, &clump) <= 128 * searches);
+    }
+}
+
+#[test]
+fn a_loner_is_not_sampled_for_sharing_a_thread_with_a_crowd() {
+    let crowd = changed(&flock("[100, 100]", 1000, 1.0), &["neighbour_budget=64"]);
+    // With the lowest x it has the first slot, and one of the crowd has the second.
+    let state = moved(State::start(&crowd), |boid| Vec3::new(if boid.id == 0 { 50.0 } else { 52.5 }, 50.5, 0.0));
+    assert_eq!(run_from(&crowd, &state, 1).read_status().wait().unwrap().sampled, 999);
+}
+
+#[test]
+fn nobody_is_sampled_with_an_eighth_of_the_budget_in_range() {
+    for (size, spread) in [("[20, 20]", 1.0), ("[900, 900]", 45.0), ("[9, 9, 9]", 1.0), ("[360, 360, 360]", 40.0)] {
+        let exact = changed(&flock(size, 20_000, 1.0), &["neighbour_budget=0"]);
+        let state = moved(State::start(&exact), |boid| boid.position / spread);
+        let most = state_of(&run_from(&exact, &state, 1)).boids.iter().map(|boid| boid.neighbours).max().unwrap();
+        let bounded = changed(&exact, &[&format!("neighbour_budget={}", 8 * most)]);
+        assert_eq!(run_from(&bounded, &state, 1).read_status().wait().unwrap().sampled, 0, "{size}");
     }
 }
 
