@@ -10,6 +10,9 @@
 //! # Ok::<(), murmuration::Error>(())
 //! ```
 
+// The engine has helpers for the viewer and the program. The full build is the one that finds dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 pub mod render;
 pub mod scenario;
 pub mod state;
@@ -32,5 +35,7 @@ pub use {glam, wgpu};
 
 pub use gpu::{Gpu, GpuError, Readback};
 pub use scenario::Scenario;
-pub use simulation::*;
+pub use simulation::{Error, FlockBuffers, Forces, Inspection, Metrics, Push, Simulation, Status, max_boids};
+#[cfg(not(target_arch = "wasm32"))]
+pub use simulation::{PassTime, Profile};
 pub use state::State;

@@ -14,8 +14,13 @@ use super::{
 };
 use crate::Simulation;
 
+const EXAMPLES: &str = "Examples:
+  murmur bench meadow --count 1M
+  murmur bench mine.toml --skip 500 --json";
+
 /// Times a step and each of its passes
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Bench {
     #[command(flatten)]
     flock: Flock,

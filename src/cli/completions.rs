@@ -4,8 +4,13 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
+const EXAMPLES: &str = "Examples:
+  source <(murmur completions bash)
+  murmur completions fish > ~/.config/fish/completions/murmur.fish";
+
 /// Prints a script that completes murmur's arguments in a shell
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Completions {
     /// The shell to write for
     shell: clap_complete::Shell,

@@ -1,6 +1,10 @@
 //! Exit statuses: 2 for a wrong call or bad input, and 1 for anything else.
 
-use std::{fmt::Display, io::Write, process::ExitCode};
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    process::ExitCode,
+};
 
 use crate::{Error, GpuError, scenario::ScenarioError, state::StateError};
 
@@ -12,9 +16,13 @@ pub(super) fn bad_input(problem: impl Display) -> anyhow::Error {
     BadInput(problem.to_string()).into()
 }
 
+pub(super) fn unreadable(name: &str, error: &io::Error) -> anyhow::Error {
+    bad_input(format!("can't read {name}: {error}"))
+}
+
 pub(super) fn report(error: &anyhow::Error) -> ExitCode {
     // With standard error closed, the status is all that is left to say.
-    let _ = writeln!(std::io::stderr(), "error: {error:#}");
+    let _ = writeln!(io::stderr(), "error: {error:#}");
     ExitCode::from(if error.chain().any(is_bad_input) { 2 } else { 1 })
 }
 

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::Result;
 
-use super::failure::bad_input;
+use super::failure::unreadable;
 use crate::{
     Gpu, Scenario, Simulation, State,
     scenario::{Override, Preset, Seed, parse_count},
@@ -43,10 +43,7 @@ pub(super) struct Start {
 
 impl Start {
     pub fn simulation(&self, gpu: &Gpu) -> Result<Simulation> {
-        Ok(match &self.state {
-            Some(state) => Simulation::from_state(gpu, &self.scenario, state)?,
-            None => Simulation::new(gpu, &self.scenario)?,
-        })
+        Ok(Simulation::starting(gpu, &self.scenario, self.state.as_ref())?)
     }
 }
 
@@ -89,7 +86,7 @@ impl Flock {
             Ok(preset) => Ok(preset.text.to_owned()),
             Err(unknown) => File::open(name).and_then(Scenario::read_text).map_err(|error| match error.kind() {
                 io::ErrorKind::NotFound if !name.contains(['.', '/', '\\']) => unknown.into(),
-                _ => bad_input(format!("can't read {name}: {error}")),
+                _ => unreadable(name, &error),
             }),
         }
     }
@@ -99,7 +96,7 @@ pub(super) fn read_state(scenario: &Scenario, path: &Path) -> Result<State> {
     let name = path.display().to_string();
     let input: Box<dyn Read> = match name.as_str() {
         "-" => Box::new(io::stdin()),
-        _ => Box::new(File::open(path).map_err(|error| bad_input(format!("can't read {name}: {error}")))?),
+        _ => Box::new(File::open(path).map_err(|error| unreadable(&name, &error))?),
     };
     Ok(State::read_csv(scenario, input, &name)?)
 }

@@ -6,8 +6,13 @@ use anyhow::Result;
 
 use crate::{Scenario, scenario::Preset};
 
+const EXAMPLES: &str = "Examples:
+  murmur presets
+  murmur presets reef > mine.toml";
+
 /// Lists the presets, or prints one as a commented file to start from
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Presets {
     /// The preset to print
     name: Option<String>,

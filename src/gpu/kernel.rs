@@ -21,6 +21,12 @@ impl Bindings {
     pub fn from_pairs(pairs: &[(&'static str, &wgpu::Buffer)]) -> Self {
         Self(pairs.iter().map(|&(name, buffer)| (name, buffer.clone())).collect())
     }
+
+    /// No command that is recorded but not yet submitted may use them.
+    pub fn destroy_all_but(self, kept: &Self) {
+        let is_kept = |buffer: &wgpu::Buffer| kept.0.iter().any(|(_, kept)| kept == buffer);
+        self.0.iter().filter(|(_, buffer)| !is_kept(buffer)).for_each(|(_, buffer)| buffer.destroy());
+    }
 }
 
 /// What a shader declares, as wgpu layouts.
@@ -87,7 +93,6 @@ impl Kernel {
 #[derive(Clone, Debug)]
 pub(crate) struct Dispatch {
     /// The entry point's name.
-    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
     pub name: &'static str,
     pub threads: u32,
     pipeline: wgpu::ComputePipeline,

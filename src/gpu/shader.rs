@@ -10,28 +10,6 @@ macro_rules! wgsl {
 }
 pub(crate) use wgsl;
 
-/// Declares the twin of a WGSL struct. A test holds its offsets against naga's layout of the WGSL struct of
-/// the same name. Fields that start with `_` are padding.
-macro_rules! gpu_struct {
-    ($(#[$doc:meta])* $name:ident in $file:literal { $($(#[$field_doc:meta])* $field:ident: $type:ty,)+ }) => {
-        $(#[$doc])*
-        #[repr(C)]
-        #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
-        pub(crate) struct $name {
-            $($(#[$field_doc])* pub $field: $type,)+
-        }
-
-        #[cfg(test)]
-        #[allow(non_snake_case)]
-        #[test]
-        fn $name() {
-            let fields = [$((stringify!($field), std::mem::offset_of!($name, $field))),+];
-            $crate::gpu::assert_layout($crate::gpu::wgsl![$file][0], stringify!($name), size_of::<$name>(), &fields);
-        }
-    };
-}
-pub(crate) use gpu_struct;
-
 /// A shader: some files, and the constants that specialise them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Source {
@@ -85,20 +63,4 @@ pub(super) struct Declaration {
     pub binding: u32,
     pub name: &'static str,
     pub ty: wgpu::BindingType,
-}
-
-#[cfg(test)]
-pub(crate) fn assert_layout(file: &str, name: &str, size: usize, fields: &[(&str, usize)]) {
-    let structs: String = file
-        .split("\nstruct ")
-        .skip(1)
-        .map(|rest| format!("struct {}}}\n", rest.split("\n}").next().unwrap().to_owned() + "\n"))
-        .collect();
-    let module = naga::front::wgsl::parse_str(&structs).unwrap();
-    let (_, found) = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
-    let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is not a struct") };
-    let in_wgsl: Vec<_> =
-        members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
-    let in_rust: Vec<_> = fields.iter().copied().filter(|(field, _)| !field.starts_with('_')).collect();
-    assert_eq!((in_rust, size), (in_wgsl, *span as usize));
 }

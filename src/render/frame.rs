@@ -20,9 +20,9 @@ pub struct Frame {
     /// The thickness of a line, in pixels.
     pub pixels_per_point: f32,
     /// The pixels at the left that a panel hides. The world is centred in the rest.
-    pub hidden_left: f32,
+    pub(crate) hidden_left: f32,
     /// Likewise at the bottom.
-    pub hidden_bottom: f32,
+    pub(crate) hidden_bottom: f32,
 }
 
 impl Frame {

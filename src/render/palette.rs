@@ -1,6 +1,6 @@
 //! The colours and scales that the renderer and its legend share.
 
-use crate::scenario::{Colour, ColourBy, Scenario, Shape};
+use crate::scenario::{Colour, ColourBy, Scenario, Shape, Sky};
 
 /// For species that name no colour. Each shows on a dark and on a light background.
 const SPECIES: [u32; 8] = [0x6fb1ff, 0xff6b57, 0xffc94d, 0x52d6a4, 0xc792ff, 0xff8fc7, 0xa3d95b, 0x4dd4e8];
@@ -30,6 +30,15 @@ pub(crate) fn ramp(colour_by: ColourBy) -> [Colour; 7] {
         ColourBy::Alarm => std::array::from_fn(|stop| if stop < 3 { PREDATOR_IN_SIGHT } else { PREDATOR_CLOSE }),
         _ => SEQUENCE.map(Colour::hex),
     }
+}
+
+/// Only a 3D world has a sky.
+pub(crate) fn sky(scenario: &Scenario) -> Option<&Sky> {
+    scenario.look.sky.as_ref().filter(|_| scenario.dimensions() == 3)
+}
+
+pub(crate) fn worm_radius(scenario: &Scenario) -> f64 {
+    scenario.look.worm_radius.unwrap_or_else(|| 0.3 * Appearance::of(scenario, scenario.largest_species()).length)
 }
 
 /// How one species is drawn, with what its look leaves out filled in.

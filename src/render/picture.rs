@@ -42,6 +42,7 @@ impl Picture {
 
 /// A [`Renderer`] with a texture of its own to draw into.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Canvas {
     /// Call its [`Renderer::trace`] for trails.
     pub renderer: Renderer,
@@ -50,11 +51,10 @@ pub struct Canvas {
 impl Canvas {
     /// The longest side of a picture that every adapter draws.
     pub const MAX_SIDE: u32 = 8192;
-    const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
     /// A canvas for pictures of any size.
     pub fn new(gpu: &Gpu) -> Self {
-        Self { renderer: Renderer::new(gpu, Self::FORMAT) }
+        Self { renderer: Renderer::new(gpu, wgpu::TextureFormat::Rgba8Unorm) }
     }
 
     /// Draws a frame and asks for its pixels.
@@ -62,19 +62,14 @@ impl Canvas {
     /// # Errors
     /// If the frame is too large, or the device has failed.
     pub fn draw(&mut self, simulation: &Simulation, frame: &Frame) -> Result<Readback<Picture>, Error> {
-        self.renderer.capture(Self::FORMAT, simulation, frame)
+        self.renderer.capture(simulation, frame)
     }
 }
 
 impl Renderer {
-    /// `format` is the renderer's own, and has four bytes a pixel.
-    pub(crate) fn capture(
-        &mut self,
-        format: wgpu::TextureFormat,
-        simulation: &Simulation,
-        frame: &Frame,
-    ) -> Result<Readback<Picture>, Error> {
-        let (gpu, (width, height)) = (self.gpu.clone(), frame.size.into());
+    /// The renderer's format must have four bytes a pixel.
+    pub(crate) fn capture(&mut self, simulation: &Simulation, frame: &Frame) -> Result<Readback<Picture>, Error> {
+        let (gpu, format, (width, height)) = (self.gpu.clone(), self.format, frame.size.into());
         require_at_most("pixels along a side", width.max(height).into(), Canvas::MAX_SIDE.into())?;
         let texture = gpu.device().create_texture(&wgpu::TextureDescriptor {
             label: Some("Renderer::capture"),

@@ -5,7 +5,8 @@ use glam::{UVec2, Vec2};
 use super::{
     Frame, Projection,
     layer::Layers,
-    scene::{Scene, has_sky},
+    palette,
+    scene::Scene,
     scratch::{Maps, Shortlist},
 };
 use crate::{
@@ -20,7 +21,7 @@ const GUIDE_STROKES: u32 = 12 + 3 * 8;
 #[derive(Debug)]
 pub struct Renderer {
     pub(super) gpu: Gpu,
-    linear_target: bool,
+    pub(super) format: wgpu::TextureFormat,
     layers: Layers,
     scene: wgpu::Buffer,
     report: wgpu::Buffer,
@@ -35,7 +36,7 @@ impl Renderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         Self {
             gpu: gpu.clone(),
-            linear_target: format.is_srgb(),
+            format,
             layers: Layers::new(gpu.device(), format),
             scene: gpu.uniform("Renderer::scene", &Scene::default()),
             report: gpu.uniform("Renderer::report", &Report::default()),
@@ -75,7 +76,7 @@ impl Renderer {
         let source = |files| base.clone().with(files);
 
         let backdrop = source(wgsl!["draw/noise", "draw/sky", "draw/backdrop"])
-            .constant("HAS_SKY", has_sky(scenario) && !frame.transparent)
+            .constant("HAS_SKY", palette::sky(scenario).is_some() && !frame.transparent)
             .constant("HAS_TRAILS", self.maps.has_trails)
             .constant("HAS_GUIDES", scenario.look.grid || simulation.inspected().is_some());
         self.layers.select(pass, "backdrop", backdrop, &bindings);
@@ -160,7 +161,7 @@ impl Renderer {
         space(simulation.scenario())
             .with(wgsl!["draw/scene", "draw/inspected"])
             .with(files)
-            .constant("LINEAR_TARGET", self.linear_target)
+            .constant("LINEAR_TARGET", self.format.is_srgb())
     }
 
     /// Fits the buffers to the frame and the flock, and records the scene's way to the GPU.

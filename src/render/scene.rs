@@ -74,7 +74,7 @@ impl Scene {
         let (look, view) = (&scenario.look, frame.projection(scenario));
         let sky = look.sky.clone().unwrap_or_default();
         let steps = simulation.step_count() as f64 + f64::from(frame.blend);
-        let behind = if has_sky(scenario) { sky.horizon } else { look.background };
+        let behind = palette::sky(scenario).map_or(look.background, |sky| sky.horizon);
         Self {
             centre: view.centre,
             distance: view.distance,
@@ -97,8 +97,7 @@ impl Scene {
             // After `trails` steps a twentieth is left.
             trail_fade: (-3.0 / look.trails).exp() as f32,
             worm_colour: rgb(look.worm_colour),
-            worm_radius: look.worm_radius.unwrap_or(0.3 * Appearance::of(scenario, scenario.largest_species()).length)
-                as f32,
+            worm_radius: palette::worm_radius(scenario) as f32,
             obstacle_colour: rgb(look.obstacle_colour),
             colour_by: look.colour_by as u32,
             ink: if rgb(behind).element_sum() > 1.5 { Vec3::ZERO } else { Vec3::ONE },
@@ -138,10 +137,6 @@ impl Style {
             _padding: 0,
         }
     }
-}
-
-pub(super) fn has_sky(scenario: &Scenario) -> bool {
-    scenario.look.sky.is_some() && scenario.dimensions() == 3
 }
 
 fn rgb(Colour(channels): Colour) -> Vec3 {

@@ -119,32 +119,3 @@ fn excerpt(value: &Value) -> String {
         _ => value.to_string().chars().take(60).collect(),
     }
 }
-
-impl std::fmt::Display for Number {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let brief =
-            |number: f64| [format!("{number}"), format!("{number:e}")].into_iter().min_by_key(|text| text.len().max(6));
-        let [min, max] = [self.min, self.max].map(|number| brief(number).unwrap_or_default());
-        write!(formatter, "a {}number from {min} to {max}", if self.whole { "whole " } else { "" })
-    }
-}
-
-/// What a user should write, as in "expected …".
-impl std::fmt::Display for Kind {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(match self {
-            Self::Number(allowed) => return allowed.fmt(formatter),
-            Self::Range(allowed) => return write!(formatter, "[low, high], each {allowed}"),
-            Self::Choice(words) => return write!(formatter, "one of {}", words.join(", ")),
-            Self::Switch => "true or false",
-            Self::Text => "text in quotes",
-            Self::Seed => "an integer or a word",
-            Self::Colour => "a colour such as \"#558cf4\"",
-            Self::Vector => "a list of 2 or 3 numbers",
-            Self::SpeciesNames => "a list of species' names",
-            Self::Table(_) | Self::Named(_) => "a table",
-            Self::List(_) => "a list",
-            Self::Any => "any value",
-        })
-    }
-}

@@ -13,7 +13,7 @@ pub struct Key(Vec<String>);
 impl Key {
     /// The key of `part` within this one.
     #[must_use]
-    pub fn child(&self, part: impl ToString) -> Self {
+    pub(crate) fn child(&self, part: impl ToString) -> Self {
         Self(self.0.iter().cloned().chain([part.to_string()]).collect())
     }
 
@@ -24,7 +24,7 @@ impl Key {
 
     /// The key of the table or list that holds this one.
     #[must_use]
-    pub fn parent(&self) -> Self {
+    pub(crate) fn parent(&self) -> Self {
         Self(self.0[..self.0.len().saturating_sub(1)].to_vec())
     }
 
@@ -41,7 +41,6 @@ impl Key {
     }
 
     /// Takes this key out of `root`, if it is there.
-    #[cfg(feature = "viewer")]
     pub(crate) fn remove(&self, root: &mut Value) {
         let Some((last, parents)) = self.0.split_last() else { return };
         let parent = parents.iter().try_fold(root, |value, part| match value {

@@ -19,7 +19,7 @@ const MAX_LINK_BYTES: usize = 128 << 10;
 
 impl Scenario {
     /// Whether `text` is meant as a link, whole or not.
-    pub fn is_link(text: &str) -> bool {
+    pub(crate) fn is_link(text: &str) -> bool {
         text.contains(MARK)
     }
 

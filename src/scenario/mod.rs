@@ -1,7 +1,7 @@
 //! What the user asks for: the world, its species and their rules. Nothing here touches a GPU.
 //!
 //! The types in this module are the one statement of every setting. Their doc comments and
-//! attributes become [`Setting`]s, from which come validation, the overlay and the reference page.
+//! attributes become `Setting`s, from which come validation, the overlay and the reference page.
 
 mod check;
 mod control;
@@ -10,8 +10,11 @@ mod key;
 mod link;
 mod load;
 mod look;
+mod name;
 mod obstacle;
 mod presets;
+#[cfg(test)]
+mod reference;
 mod rules;
 mod scaling;
 mod setting;
@@ -28,17 +31,16 @@ pub use look::{Camera, ColourBy, Look, Shape, Sky, SpeciesLook};
 pub use obstacle::{Obstacle, ObstacleShape};
 pub use presets::Preset;
 pub use rules::*;
-pub use scaling::parse_count;
-pub use setting::{Kind, Number, Setting};
 pub use species::{Line, Species, Start};
 pub use value::{Colour, Seed, Vector};
 pub use world::{Edges, PlannedWorm, Pointer, PointerActs, Walls, World, Worms};
 
-#[cfg(feature = "viewer")]
 pub(crate) use check::as_number;
 pub(crate) use error::suggestion;
+pub(crate) use name::stays_text;
 pub(crate) use obstacle::Solid;
-pub(crate) use setting::Scale;
+pub(crate) use scaling::parse_count;
+pub(crate) use setting::{Kind, Number, Scale, Setting};
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -124,7 +126,7 @@ impl Scenario {
     }
 
     /// The index of the largest species; of equals, the first.
-    pub fn largest_species(&self) -> usize {
+    pub(crate) fn largest_species(&self) -> usize {
         let size = self.flock_size();
         self.species.values().position(|species| species.count == size).unwrap_or(0)
     }
@@ -148,6 +150,20 @@ impl Scenario {
     pub(crate) fn catch_radius(&self, hunter: usize, prey: usize) -> Option<f64> {
         let catch = self.species[hunter].catch.as_ref()?;
         (self.species_mask(&catch.prey) >> prey & 1 == 1).then_some(catch.radius)
+    }
+
+    /// The species that hunt species `prey`, a bit each.
+    pub(crate) fn hunter_mask(&self, prey: usize) -> u32 {
+        let hunters = (0..self.species.len()).filter(|&hunter| self.catch_radius(hunter, prey).is_some());
+        hunters.fold(0, |mask, hunter| mask | 1 << hunter)
+    }
+
+    /// Whether both have the same species, as many of each, and a world of the same size.
+    pub(crate) fn has_population_of(&self, other: &Self) -> bool {
+        let counts = |scenario: &Self| scenario.species.values().map(|species| species.count).collect::<Vec<_>>();
+        self.species.keys().eq(other.species.keys())
+            && counts(self) == counts(other)
+            && self.world.size == other.world.size
     }
 
     /// The length and time that are natural to species `index`.

@@ -41,7 +41,7 @@ pub enum ObstacleShape {
 
 impl Obstacle {
     /// Everything within `radius` of the segment between two points.
-    pub fn capsule(from: Vector, to: Vector, radius: f64) -> Self {
+    pub(crate) fn capsule(from: Vector, to: Vector, radius: f64) -> Self {
         let shape = ObstacleShape::Capsule;
         Self { shape, centre: None, radius: Some(radius), size: None, from: Some(from), to: Some(to) }
     }

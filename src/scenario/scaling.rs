@@ -3,10 +3,7 @@
 use super::{Key, MAX_BOIDS, Scenario, ScenarioError, Vector};
 
 /// Reads a count such as `250000`, `250,000`, `250k` or `1.5M`.
-///
-/// # Errors
-/// If it is not a whole number of boids that could fit any adapter.
-pub fn parse_count(text: &str) -> Result<u32, ScenarioError> {
+pub(crate) fn parse_count(text: &str) -> Result<u32, ScenarioError> {
     let fail = |problem: String| ScenarioError::new(Key::default(), problem);
     let lower = text.trim().to_lowercase();
     let (digits, unit) = [('k', 1e3), ('m', 1e6)]
@@ -71,5 +68,25 @@ impl Scenario {
         for coordinate in places.into_iter().flatten().flat_map(|place| &mut place.0) {
             *coordinate *= stretch;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_read_as_people_type_them() {
+        for (text, count) in [
+            ("250k", 250_000),
+            ("1M", 1_000_000),
+            ("1.1m", 1_100_000),
+            ("250,000", 250_000),
+            ("1e5", 100_000),
+            ("0", 0),
+        ] {
+            assert_eq!(parse_count(text), Ok(count));
+        }
+        assert!(["1,5M", "2.5", "-1", "nan", "inf", "many", "", "1e12"].iter().all(|text| parse_count(text).is_err()));
     }
 }

@@ -1,6 +1,6 @@
 //! The tree of all settings, derived from the scenario types through their JSON schema.
 
-use std::sync::LazyLock;
+use std::{fmt, sync::LazyLock};
 
 use schemars::{Schema, generate::SchemaSettings};
 use serde_json::{Value as Json, json};
@@ -14,8 +14,7 @@ pub(super) const SMALLEST: f64 = 1.0 / LARGEST;
 
 /// The name, help and allowed values of one key.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Setting {
+pub(crate) struct Setting {
     /// The last part of its key.
     pub name: String,
     /// A line of explanation.
@@ -32,8 +31,7 @@ pub struct Setting {
 
 /// What a [`Setting`] holds.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Kind {
+pub(crate) enum Kind {
     /// A number.
     Number(Number),
     /// `true` or `false`.
@@ -64,8 +62,7 @@ pub enum Kind {
 
 /// The numbers that a setting allows.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Number {
+pub(crate) struct Number {
     /// The lowest.
     pub min: f64,
     /// The highest.
@@ -75,7 +72,7 @@ pub struct Number {
 }
 
 impl Number {
-    pub(crate) const ANY: Self = Self { min: -LARGEST, max: LARGEST, whole: false };
+    pub const ANY: Self = Self { min: -LARGEST, max: LARGEST, whole: false };
 }
 
 impl Setting {
@@ -151,6 +148,35 @@ impl Kind {
             },
             _ => Self::Any,
         }
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let brief =
+            |number: f64| [format!("{number}"), format!("{number:e}")].into_iter().min_by_key(|text| text.len().max(6));
+        let [min, max] = [self.min, self.max].map(|number| brief(number).unwrap_or_default());
+        write!(formatter, "a {}number from {min} to {max}", if self.whole { "whole " } else { "" })
+    }
+}
+
+/// What a user should write, as in "expected …".
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Number(allowed) => return allowed.fmt(formatter),
+            Self::Range(allowed) => return write!(formatter, "[low, high], each {allowed}"),
+            Self::Choice(words) => return write!(formatter, "one of {}", words.join(", ")),
+            Self::Switch => "true or false",
+            Self::Text => "text in quotes",
+            Self::Seed => "an integer or a word",
+            Self::Colour => "a colour such as \"#558cf4\"",
+            Self::Vector => "a list of 2 or 3 numbers",
+            Self::SpeciesNames => "a list of species' names",
+            Self::Table(_) | Self::Named(_) => "a table",
+            Self::List(_) => "a list",
+            Self::Any => "any value",
+        })
     }
 }
 

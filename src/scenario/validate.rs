@@ -2,10 +2,8 @@
 
 use super::{
     Control, Key, Kind, MAX_BOIDS, MAX_OBSTACLES, MAX_SPECIES, Obstacle, ObstacleShape, Scenario, ScenarioError,
-    Setting, Species, Vector, setting::SMALLEST,
+    Setting, Species, Vector, name::check_name, setting::SMALLEST,
 };
-
-const LONGEST_NAME: usize = 64;
 
 type Checked = Result<(), ScenarioError>;
 
@@ -25,7 +23,7 @@ pub(super) fn validate(scenario: &Scenario) -> Checked {
     let total = scenario.total_count();
     require(total <= MAX_BOIDS.into(), key.clone(), format!("{total} boids in all, but the maximum is {MAX_BOIDS}"))?;
     for (name, species) in &scenario.species {
-        validate_name(name, key.child(name))?;
+        check_name(name).map_err(|problem| ScenarioError::new(key.child(name), problem))?;
         validate_species(species, &key.child(name))?;
     }
 
@@ -43,19 +41,6 @@ pub(super) fn validate(scenario: &Scenario) -> Checked {
 fn require_positive(size: Option<&Vector>, key: Key) -> Checked {
     let positive = size.is_none_or(|size| size.iter().all(|&side| side >= SMALLEST));
     require(positive, key, format!("every side must be above 0 (at least {SMALLEST:e})"))
-}
-
-/// A name goes into tables as it is, so it must be one that a spreadsheet keeps as text.
-fn validate_name(name: &str, key: Key) -> Checked {
-    let plain = name.starts_with(char::is_alphabetic)
-        && !name.ends_with(' ')
-        && name.chars().count() <= LONGEST_NAME
-        && name.chars().all(|letter| letter.is_alphanumeric() || " _-".contains(letter));
-    require(
-        plain,
-        key,
-        format!("a species' name starts with a letter and has up to {LONGEST_NAME} letters, digits, spaces, _ and -"),
-    )
 }
 
 fn validate_species(species: &Species, key: &Key) -> Checked {

@@ -37,7 +37,7 @@ schema_format!(Vector, "vector");
 
 impl Vector {
     /// The first `dimensions` components of `vector`.
-    pub fn truncated(vector: Vec3, dimensions: usize) -> Self {
+    pub(crate) fn truncated(vector: Vec3, dimensions: usize) -> Self {
         Self(vector.to_array().into_iter().take(dimensions).map(Self::brief).collect())
     }
 

@@ -3,12 +3,13 @@
 use glam::Vec3;
 
 use super::{
-    Error, FlockBuffers, Simulation, check_fits, max_boids,
+    Error, FlockBuffers, Simulation,
+    admission::{check_fits, in_world},
+    max_boids,
     records::{Memory, Migration},
     require_at_most,
     roster::Roster,
     space,
-    transfer::in_world,
 };
 use crate::{
     gpu::{Bindings, wgsl},
@@ -36,11 +37,7 @@ impl Simulation {
             *self = fresh;
             return Ok(());
         }
-        let shape = |scenario: &Scenario| {
-            let counts: Vec<_> = scenario.species.iter().map(|(name, species)| (name.clone(), species.count)).collect();
-            (counts, scenario.world.size.clone(), scenario.world.edges)
-        };
-        if shape(scenario) == shape(&self.scenario) {
+        if scenario.has_population_of(&self.scenario) && scenario.world.edges == self.scenario.world.edges {
             self.scenario = scenario.clone();
             self.replan();
         } else {

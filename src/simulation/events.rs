@@ -17,8 +17,7 @@ pub(super) struct Journal {
 
 impl Journal {
     pub fn most_entries_after(&self, scenario: &Scenario, new_worms: u64) -> u64 {
-        let is_hunted = |prey| (0..scenario.species.len()).any(|hunter| scenario.catch_radius(hunter, prey).is_some());
-        let hunted = scenario.species.values().enumerate().filter(|&(index, _)| is_hunted(index));
+        let hunted = scenario.species.values().enumerate().filter(|&(index, _)| scenario.hunter_mask(index) != 0);
         self.most_entries + new_worms + hunted.map(|(_, species)| u64::from(species.count)).sum::<u64>()
     }
 
@@ -32,7 +31,6 @@ impl Journal {
     }
 
     /// The twin of `log_event` in `shaders/shared/log.wgsl`.
-    #[cfg_attr(target_arch = "wasm32", expect(dead_code))]
     fn decode(&self, entry: &Entry) -> Event {
         let step = self.first_step + u64::from(entry.when.wrapping_sub(self.first_step as u32) & 0x3fff_ffff);
         match entry.when >> 30 {

@@ -1,11 +1,10 @@
 //! The flock on the GPU. `plan.rs` lists the passes of a step, and `step.rs` records them.
 
+mod admission;
 mod buffers;
 mod change;
 mod error;
 mod events;
-#[cfg(feature = "cli")]
-mod ids;
 #[cfg(feature = "cli")]
 mod laps;
 mod layout;
@@ -68,8 +67,13 @@ impl Simulation {
     /// # Errors
     /// If the scenario is not valid or is too large for the adapter.
     pub fn new(gpu: &Gpu, scenario: &Scenario) -> Result<Self, Error> {
-        check_fits(gpu, scenario)?;
+        admission::check_fits(gpu, scenario)?;
         Self::from_state(gpu, scenario, &State::start(scenario))
+    }
+
+    /// From `state`, or without one from the seed.
+    pub(crate) fn starting(gpu: &Gpu, scenario: &Scenario, state: Option<&State>) -> Result<Self, Error> {
+        state.map_or_else(|| Self::new(gpu, scenario), |state| Self::from_state(gpu, scenario, state))
     }
 
     /// The scenario, with the counts that the flock really has.
@@ -120,10 +124,4 @@ impl Simulation {
     fn replan(&mut self) {
         self.plan = plan::Plan::new(&self.gpu, &self.scenario, &self.buffers, false);
     }
-}
-
-/// Refuses a scenario before anything is allocated for it.
-fn check_fits(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
-    require_at_most("boids", scenario.total_count(), max_boids(&gpu.device().limits()).into())?;
-    Ok(scenario.validate()?)
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Simulation;
 use crate::state::Boid;
 
 /// For each species, its ids in rising order.
@@ -60,5 +61,12 @@ impl Roster {
             }
         }
         added
+    }
+}
+
+impl Simulation {
+    /// The ids of a species' members, in rising order.
+    pub(crate) fn ids(&self, species: usize) -> impl Iterator<Item = u32> {
+        self.roster.0[species].iter().cloned().flatten()
     }
 }

@@ -98,7 +98,7 @@ impl Sources<'_> {
     }
 
     pub fn catch(&self, index: usize) -> Option<Search> {
-        let hunters = self.hunters_of(index);
+        let hunters = self.scenario.hunter_mask(index);
         (hunters != 0).then(|| self.within(hunters, wgsl!["shared/log", "step/catch"]))
     }
 
@@ -121,7 +121,7 @@ impl Sources<'_> {
             .constant("LIMITS_TURN", species.max_turn.is_some_and(|turn| turn * self.scenario.dt < 180.0))
             .constant("HAS_NOISE", species.noise > 0.0)
             .constant("HAS_OBSTACLES", !self.scenario.obstacles.is_empty())
-            .constant("IS_HUNTED", self.hunters_of(index) != 0)
+            .constant("IS_HUNTED", self.scenario.hunter_mask(index) != 0)
     }
 
     pub fn settle(&self) -> Source {
@@ -154,12 +154,6 @@ impl Sources<'_> {
             .constant("SEEKS_OWN", sought >> seeker & 1 == 1)
             .constant("SHORTLIST", unsigned(SHORTLISTS.into_iter().find(|&length| length >= count).unwrap_or(count)));
         Search { source, boids_per_thread: 1 }
-    }
-
-    fn hunters_of(&self, prey: usize) -> u32 {
-        let hunters =
-            (0..self.scenario.species.len()).filter(|&hunter| self.scenario.catch_radius(hunter, prey).is_some());
-        hunters.fold(0, |mask, hunter| mask | 1 << hunter)
     }
 }
 

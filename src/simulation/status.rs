@@ -115,7 +115,7 @@ impl Simulation {
     }
 
     /// The id that was named to [`Simulation::inspect`].
-    pub fn inspected(&self) -> Option<u32> {
+    pub(crate) fn inspected(&self) -> Option<u32> {
         self.inspected
     }
 

@@ -4,8 +4,9 @@ use glam::Vec3;
 
 use super::{
     Error, FlockBuffers, Simulation,
+    admission::{check_fits, check_resolution, check_state, in_world},
     buffers::Buffers,
-    check_fits, largest_buffer, max_boids,
+    largest_buffer, max_boids,
     plan::Plan,
     records::{self, Memory, NEIGHBOUR_BITS, Tally, from_words, words},
     require_at_most,
@@ -14,8 +15,8 @@ use super::{
 };
 use crate::{
     gpu::{Gpu, Readback},
-    scenario::{Edges, Scenario},
-    state::{Boid, LARGEST_COORDINATE, State, Worm},
+    scenario::Scenario,
+    state::{Boid, State, Worm},
 };
 
 /// Boids go up this many at a time, so that a large flock is never staged whole.
@@ -153,71 +154,4 @@ fn upload(gpu: &Gpu, scenario: &Scenario, state: &State, buffers: &Buffers, id_l
     let mut encoder = gpu.encoder("Simulation::from_state");
     buffers.flock.forget_last_step(&mut encoder);
     gpu.queue().submit([encoder.finish()]);
-}
-
-/// The shortest offset across a seam is only found between positions inside the world.
-pub(super) fn in_world(scenario: &Scenario, mut boid: Boid) -> Boid {
-    if scenario.world.edges == Edges::Wrap {
-        for (axis, &side) in scenario.world.size.iter().enumerate() {
-            // Just below zero, the first remainder rounds to `side` itself.
-            boid.position[axis] = boid.position[axis].rem_euclid(side as f32) % side as f32;
-        }
-    }
-    boid
-}
-
-fn check_state(scenario: &Scenario, state: &State) -> Result<(), Error> {
-    let is_sound = |vector: Vec3| vector.abs().cmple(Vec3::splat(LARGEST_COORDINATE)).all();
-    let fault = |boid: &Boid| match boid {
-        _ if boid.id >= NEIGHBOUR_BITS || boid.neighbours > NEIGHBOUR_BITS => {
-            Some("its id or neighbours are beyond any flock's size")
-        }
-        _ if boid.species >= scenario.species.len() => Some("its species is not in the scenario"),
-        _ if !is_sound(boid.position) || !is_sound(boid.velocity) => {
-            Some("its position and velocity must be within ±1e15")
-        }
-        _ if boid.target.is_some_and(|index| index as usize >= state.worms.len()) => {
-            Some("its target is not among the worms")
-        }
-        _ => None,
-    };
-    if let Some((id, fault)) = state.boids.iter().find_map(|boid| Some((boid.id, fault(boid)?))) {
-        return Err(Error::State(format!("boid {id}: {fault}")));
-    }
-    if !state.boids.is_sorted_by(|a, b| a.id < b.id) {
-        return Err(Error::State("boids must be in id order, each id once".to_owned()));
-    }
-    let worms_are_sound = state.worms.iter().all(|worm| is_sound(worm.position) && worm.popped_up < state.step);
-    if !worms_are_sound || !state.worms.is_sorted_by_key(|worm| worm.popped_up) {
-        return Err(Error::State("worms must be within ±1e15, in the order in which they popped up".to_owned()));
-    }
-    if [state.step, state.unplanned_worms].into_iter().any(|count| count > u64::MAX / 2) {
-        return Err(Error::State("the step or the count of worms is beyond any run".to_owned()));
-    }
-    Ok(())
-}
-
-/// Refuses a start so far out that a step would be lost in rounding, and the boids would stand still.
-fn check_resolution(scenario: &Scenario, state: &State) -> Result<(), Error> {
-    for (index, (name, species)) in scenario.species.iter().enumerate().filter(|_| state.step == 0) {
-        let members = state.boids.iter().filter(|boid| boid.species == index);
-        let (farthest, speeds) = members.fold((0.0, 0.0), |(farthest, speeds): (f32, f64), boid| {
-            (
-                farthest.max(in_world(scenario, *boid).position.abs().max_element()),
-                speeds + f64::from(boid.velocity.length()),
-            )
-        });
-        let speed = (speeds / f64::from(species.count.max(1)))
-            .max(species.speed.min)
-            .min(species.speed.max.unwrap_or(f64::MAX));
-        let speed = speed.max(species.cruise.as_ref().map_or(0.0, |cruise| cruise.speed));
-        let (stride, spacing) = ((speed * scenario.dt) as f32, farthest.next_up() - farthest);
-        if stride > 0.0 && stride < spacing {
-            return Err(Error::State(format!(
-                "species.{name} is beyond float32: a step of {stride} is lost at coordinate {farthest}, where numbers are \
-                 {spacing} apart; start nearer the origin, or raise the speed or dt"
-            )));
-        }
-    }
-    Ok(())
 }

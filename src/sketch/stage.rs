@@ -97,7 +97,6 @@ impl Stage {
             half_size: solid.half_size.into(),
             radius: solid.radius,
         });
-        let usual_length = Appearance::of(scenario, scenario.largest_species()).length;
         Self {
             version: 1,
             // Others may see the page, so a file's folders are left out.
@@ -123,11 +122,11 @@ impl Stage {
                 shades: (0..SHADES as usize).map(|index| shade(look.colour_by, index)).collect(),
                 fed_colour: palette::FED,
                 background: look.background,
-                sky: look.sky.clone().filter(|_| scenario.dimensions() == 3),
+                sky: palette::sky(scenario).cloned(),
                 outline: look.outline,
                 haze: look.haze,
                 worm_colour: look.worm_colour,
-                worm_radius: look.worm_radius.unwrap_or(0.3 * usual_length),
+                worm_radius: palette::worm_radius(scenario),
                 obstacle_colour: look.obstacle_colour,
             },
             obstacles: obstacles.collect(),

@@ -20,6 +20,7 @@ const NO_TARGET: u32 = u32::MAX;
 
 /// All that a run needs to go on: give it to [`Simulation::from_state`](crate::Simulation::from_state).
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Checkpoint {
     /// The rules.
     pub scenario: Scenario,
@@ -63,6 +64,14 @@ struct WormRecord {
 }
 
 impl Checkpoint {
+    /// The usual ending of a checkpoint's file name.
+    pub(crate) const EXTENSION: &str = "ckpt";
+
+    /// A run that has come to `state`.
+    pub fn new(scenario: Scenario, state: State) -> Self {
+        Self { scenario, state }
+    }
+
     /// Whether a file that starts with these bytes, eight or more, means to be a checkpoint.
     pub fn is_checkpoint(first_bytes: &[u8]) -> bool {
         first_bytes.starts_with(&MAGIC)

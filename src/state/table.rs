@@ -56,14 +56,7 @@ impl State {
             .encoding(Some(encoding_rs::UTF_8))
             .bom_override(true)
             .build(input);
-        let mut text = BufReader::new(Lines {
-            text: decoded.chain(
-                &b"
-"[..],
-            ),
-            length: 0,
-            after_return: false,
-        });
+        let mut text = BufReader::new(Lines { text: decoded.chain(&b"\n"[..]), length: 0, after_return: false });
         let (columns, header_line) = find_header(&mut text).map_err(|problem| fail(None, problem))?;
         columns.check(scenario.dimensions()).map_err(|problem| fail(Some(header_line), problem))?;
 

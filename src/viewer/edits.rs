@@ -2,8 +2,10 @@
 
 use toml::Value;
 
+use super::numbers::significant;
 use crate::{
     Scenario,
+    render::palette::Appearance,
     scenario::{Key, Kind, ScenarioError, Setting, Shape, as_number},
 };
 
@@ -48,7 +50,7 @@ pub(super) fn suggestion(scenario: &Scenario, key: &Key) -> Option<Value> {
         Kind::Number(allowed) if allowed.whole => Value::Integer(typical.unwrap_or(allowed.min) as i64),
         Kind::Number(allowed) => typical.unwrap_or(0.0).clamp(allowed.min, allowed.max).into(),
         Kind::Vector => scenario.world.size.iter().map(|side| typical.unwrap_or(side / 2.0)).collect::<Vec<_>>().into(),
-        Kind::Colour => String::from(crate::render::palette::Appearance::of(scenario, species).colour).into(),
+        Kind::Colour => String::from(Appearance::of(scenario, species).colour).into(),
         Kind::Choice(words) => words.first()?.as_str().into(),
         Kind::SpeciesNames => {
             let is_own = setting.name == "flocks_with";
@@ -74,11 +76,6 @@ pub(super) fn suggestion(scenario: &Scenario, key: &Key) -> Option<Value> {
 pub(super) fn species_of(scenario: &Scenario, key: &Key) -> usize {
     let named = key.parts().get(1).filter(|_| key.parts()[0] == "species");
     named.and_then(|name| scenario.species.get_index_of(name)).unwrap_or_else(|| scenario.largest_species())
-}
-
-/// Rounds to this many significant digits.
-pub(super) fn significant(digits: usize, number: f64) -> f64 {
-    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }
 
 /// Adds a smaller flock with the rules of the largest, that keeps to itself.
@@ -122,7 +119,7 @@ pub(super) fn with_predator(scenario: &Scenario) -> Result<(Scenario, usize), Sc
     let (name, prey) = (free_name(scenario, "predator"), scenario.largest_species());
     let (scale, prey_names) = (scenario.scale(prey), scenario.species.keys().map(String::as_str).collect::<Vec<_>>());
     let speed = significant(3, 1.3 * scenario.species[prey].speed.max.unwrap_or(scale.length / scale.time));
-    let length = significant(3, 2.2 * crate::render::palette::Appearance::of(scenario, prey).length);
+    let length = significant(3, 2.2 * Appearance::of(scenario, prey).length);
     let pull = significant(3, 1.5 * speed / scale.time);
     let predator = toml::toml! {
         count = 0

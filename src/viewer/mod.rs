@@ -8,6 +8,8 @@ mod clock;
 #[cfg(feature = "cli")]
 pub(crate) mod desktop;
 mod edits;
+mod numbers;
+mod opening;
 mod overlay;
 mod readings;
 mod screen;
@@ -18,7 +20,7 @@ mod tools;
 #[cfg(all(feature = "web", target_arch = "wasm32"))]
 mod web;
 
-pub(crate) use session::Opening;
+pub(crate) use opening::Opening;
 
 use overlay::{Overlay, Request};
 use screen::Screen;

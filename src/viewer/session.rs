@@ -1,54 +1,26 @@
 //! The flock that is open, and all that a user can do to it. A failure becomes a notice and changes nothing.
 
-use std::{fmt::Display, io::BufRead, time::Duration};
+use std::{fmt::Display, time::Duration};
 
 use glam::Vec2;
 use web_time::Instant;
 
 use super::{
+    Opening,
     clock::{Clock, Pacer},
     edits,
+    numbers::grouped,
     readings::Readings,
 };
 use crate::{
     Error, Gpu, Readback, Scenario, Simulation, State,
     render::{Frame, Picture, Renderer},
     scenario::{Key, Seed},
-    state::{Boid, Checkpoint},
+    state::Boid,
 };
 
 /// A flock that a software driver steps and draws fluidly.
 const SOFTWARE_FLOCK: u32 = 5000;
-
-/// Something to open.
-#[derive(Clone, Debug)]
-pub(crate) struct Opening {
-    pub name: String,
-    pub scenario: Scenario,
-    /// Left out, the seeded start.
-    pub state: Option<State>,
-    /// Nobody asked for this count, so a slow device may have fewer.
-    pub may_shrink: bool,
-}
-
-impl Opening {
-    pub fn new(name: &str, scenario: Scenario) -> Self {
-        Self { name: name.to_owned(), scenario, state: None, may_shrink: false }
-    }
-
-    pub fn preset(name: &str) -> Result<Self, Error> {
-        Ok(Self { may_shrink: true, ..Self::new(name, Scenario::preset(name)?) })
-    }
-
-    /// A scenario file or a checkpoint.
-    pub fn from_file(name: &str, mut file: impl BufRead) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
-        if Checkpoint::is_checkpoint(file.fill_buf()?) {
-            let checkpoint = Checkpoint::read(file, name)?;
-            return Ok(Self { state: Some(checkpoint.state), ..Self::new(name, checkpoint.scenario) });
-        }
-        Ok(Self::new(name, Scenario::from_toml(&Scenario::read_text(file)?, name)?))
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Notice {
@@ -85,7 +57,6 @@ pub(super) struct Session {
     pub openings: u32,
     pub clock: Clock,
     renderer: Renderer,
-    format: wgpu::TextureFormat,
     pacer: Pacer,
     /// The scenario and defaults before a run of changes of size, so that rounding doesn't add up.
     unscaled: Option<[Scenario; 2]>,
@@ -115,7 +86,6 @@ impl Session {
             openings: 0,
             clock: Clock::default(),
             renderer: Renderer::new(gpu, format),
-            format,
             pacer: Pacer::default(),
             unscaled: None,
             picking: None,
@@ -167,7 +137,7 @@ impl Session {
     /// `place` may move each new boid.
     pub fn change_placing(&mut self, scenario: &Scenario, place: impl Fn(&mut Boid)) -> Result<(), Error> {
         if scenario.dimensions() == self.simulation.scenario().dimensions() {
-            self.simulation.set_scenario_placing(scenario, place)?;
+            self.replace_buffers(|simulation| simulation.set_scenario_placing(scenario, place))?;
         } else {
             self.start(scenario, None)?;
             self.defaults = scenario.clone();
@@ -263,7 +233,7 @@ impl Session {
 
     /// The flock as it is on screen, without the overlay.
     pub fn screenshot(&mut self) -> Result<Readback<Picture>, Error> {
-        self.renderer.capture(self.format, &self.simulation, &self.frame)
+        self.renderer.capture(&self.simulation, &self.frame)
     }
 
     pub fn say(&mut self, text: impl Display) {
@@ -283,13 +253,24 @@ impl Session {
     }
 
     fn start(&mut self, scenario: &Scenario, state: Option<&State>) -> Result<(), Error> {
-        self.simulation = match state {
-            Some(state) => Simulation::from_state(self.gpu(), scenario, state)?,
-            None => Simulation::new(self.gpu(), scenario)?,
-        };
+        let fresh = Simulation::starting(self.gpu(), scenario, state)?;
+        self.replace_buffers(|simulation| {
+            *simulation = fresh;
+            Ok(())
+        })?;
         (self.readings, self.pacer, self.picking, self.follows) = Default::default();
         self.renderer.clear_trails();
         self.frame.blend = 1.0;
+        Ok(())
+    }
+
+    /// A browser frees a dropped buffer only when it collects garbage, and a dragged slider drops a flock a frame.
+    fn replace_buffers(&mut self, change: impl FnOnce(&mut Simulation) -> Result<(), Error>) -> Result<(), Error> {
+        let old = self.simulation.bindings().clone();
+        change(&mut self.simulation)?;
+        // Queued writes to the old buffers must be under way before those go.
+        self.gpu().queue().submit([]);
+        old.destroy_all_but(self.simulation.bindings());
         Ok(())
     }
 
@@ -321,13 +302,5 @@ impl Session {
         let report = self.pacer.submitted(steps, started);
         self.gpu().queue().on_submitted_work_done(move || report(Instant::now()));
         Ok(())
-    }
-}
-
-/// With commas between thousands.
-pub(super) fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
 }

@@ -1,9 +1,6 @@
 //! Scenario files, overrides and links.
 
-use murmuration::{
-    Scenario,
-    scenario::{Kind, Preset, Setting, parse_count},
-};
+use murmuration::{Scenario, scenario::Preset};
 
 use crate::support::{assert_mentions, changed, project_path, scenario};
 
@@ -62,6 +59,17 @@ fn a_fault_names_its_line_its_key_and_what_would_be_right() {
 }
 
 #[test]
+fn a_name_that_a_table_would_not_keep_as_text_is_refused() {
+    let named = |name: &str| Scenario::from_toml(&format!("world.size = [9, 9]\nspecies.'{name}'.count = 1"), "test");
+    for name in ["TRUE", "false", "NA", "NaN", "None", "null", "Inf", "SEPT2", "March 1", "dec-12", "Jan-1-2020"] {
+        assert_mentions(&named(name).unwrap_err().to_string(), &[name, "choose another name"]);
+    }
+    for name in ["may", "marlin2", "mayfly-1", "F", "s1", "flock-2", "nanny", "none", "Möwe", "鳥"] {
+        assert!(named(name).is_ok(), "{name}");
+    }
+}
+
+#[test]
 fn limits_are_refused_with_the_maximum() {
     let species: String = (0..8).map(|index| format!("species.s{index}.count = 1\n")).collect();
     let obstacles = "[[obstacles]]\nshape = 'ball'\ncentre = [1, 1]\nradius = 1\n".repeat(1025);
@@ -104,16 +112,6 @@ fn overrides_take_toml_or_a_bare_word() {
 }
 
 #[test]
-fn counts_are_read_as_people_type_them() {
-    for (text, count) in
-        [("250k", 250_000), ("1M", 1_000_000), ("1.1m", 1_100_000), ("250,000", 250_000), ("1e5", 100_000), ("0", 0)]
-    {
-        assert_eq!(parse_count(text), Ok(count));
-    }
-    assert!(["1,5M", "2.5", "-1", "nan", "inf", "many", "", "1e12"].iter().all(|text| parse_count(text).is_err()));
-}
-
-#[test]
 fn every_preset_comes_back_from_its_text_and_its_link() {
     for Preset { name, .. } in Preset::ALL {
         let preset = Scenario::preset(name).unwrap().scaled_to(777);
@@ -141,41 +139,4 @@ fn stored_scenarios_and_links_of_version_1_still_open() {
         (file.total_count(), file.obstacles.len(), file.species["shark"].catch.as_ref().unwrap().radius),
         (3502, 10, 8.0)
     );
-}
-
-fn document(setting: &Setting, key: &str, page: &mut String) {
-    let children = match &setting.kind {
-        Kind::Table(children) => children,
-        Kind::Named(item) => return document(item, &format!("{key}.NAME"), page),
-        Kind::List(item) => return document(item, key, page),
-        _ => return,
-    };
-    for child in children {
-        let key = format!("{key}.{}", child.name).trim_start_matches('.').to_owned();
-        let is_group = matches!(child.kind, Kind::Table(_) | Kind::Named(_) | Kind::List(_));
-        if is_group && !key.contains('.') {
-            *page += &format!("\n## `{key}`\n\n{}\n\n{HEADER}", child.help);
-        } else {
-            let default = child.default.as_ref().filter(|_| !is_group).map(|default| format!("`{default}`"));
-            let default = if child.required { "required".to_owned() } else { default.unwrap_or_default() };
-            let name = key.strip_prefix("species.NAME.").or(key.split_once('.').map(|(_, rest)| rest)).unwrap_or(&key);
-            *page += &format!("| `{name}` | {} | {default} | {} |\n", child.kind, child.help);
-        }
-        document(child, &key, page);
-    }
-}
-
-const HEADER: &str = "| Key | Value | Default | Meaning |\n|---|---|---|---|\n";
-
-/// `MURMUR_WRITE_DOCS=1` brings the page up to date.
-#[test]
-fn the_reference_page_lists_every_key() {
-    let (path, start) = (project_path("docs/scenario.md"), "## Top level\n\n");
-    let page = std::fs::read_to_string(&path).unwrap();
-    let mut expected = format!("{}{start}{HEADER}", page.split(start).next().unwrap());
-    document(Setting::root(), "", &mut expected);
-    if std::env::var_os("MURMUR_WRITE_DOCS").is_some() {
-        return std::fs::write(path, expected).unwrap();
-    }
-    assert!(page == expected, "docs/scenario.md is out of date; run this test with MURMUR_WRITE_DOCS=1");
 }

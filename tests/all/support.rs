@@ -4,6 +4,7 @@ use std::{
     path::{Path, PathBuf},
     process::{Command, Output},
     sync::LazyLock,
+    time::{Duration, Instant},
 };
 
 use murmuration::{Gpu, Scenario, Simulation, State, glam::Vec3, state::Boid, wgpu};
@@ -128,4 +129,21 @@ pub fn assert_mentions(text: &str, parts: &[&str]) {
 
 pub fn seeded(seed: u64, cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }
+}
+
+/// Only a hang takes this long.
+pub const PATIENCE: Duration = Duration::from_secs(180);
+
+#[track_caller]
+pub fn wait_until(mut is_so: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < PATIENCE, "it never came to that");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+/// `process` is an id, or a group's with a minus.
+pub fn signal(name: &str, process: &str) {
+    assert!(Command::new("bash").args(["-c", r#"kill -s "$0" -- "$1""#, name, process]).status().unwrap().success());
 }

@@ -4,15 +4,13 @@ use std::{
     io::{BufRead, BufReader},
     process::{Child, Command, Stdio},
     thread::sleep,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use crate::support::Folder;
+use crate::support::{Folder, wait_until};
 
 const WIDTH: usize = 1440;
 const HEIGHT: usize = 810;
-/// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
 
 const FLOCK: &str = "world.size = [400, 300]
 look.background = '#123456'
@@ -69,8 +67,9 @@ impl Desktop {
         self.xdotool(&format!("search --name Murmuration {arguments}"))
     }
 
+    #[track_caller]
     fn await_title(&self, part: &str) {
-        wait_until(part, || self.on_window("getwindowname").contains(part));
+        wait_until(|| self.on_window("getwindowname").contains(part));
     }
 
     /// The screen right of the panel. The server's file ends with its pixels, as blue, green, red and a spare byte.
@@ -80,8 +79,9 @@ impl Desktop {
         rows.flat_map(|row| &row[340..]).map(|&[blue, green, red, _]| [red, green, blue]).collect()
     }
 
+    #[track_caller]
     fn await_colour(&self, colour: [u8; 3], pixels: usize) {
-        wait_until(&format!("{colour:x?}"), || self.stage().iter().filter(|&&pixel| pixel == colour).count() > pixels);
+        wait_until(|| self.stage().iter().filter(|&&pixel| pixel == colour).count() > pixels);
     }
 
     /// The time that the program and its software driver have run, in clock ticks.
@@ -92,7 +92,7 @@ impl Desktop {
 
     fn quit(mut self) {
         self.xdotool("key q");
-        wait_until("the exit", || self.murmur.try_wait().unwrap().is_some());
+        wait_until(|| self.murmur.try_wait().unwrap().is_some());
         assert!(self.murmur.wait().unwrap().success());
     }
 }
@@ -105,14 +105,6 @@ impl Drop for Desktop {
     }
 }
 
-fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < PATIENCE, "waited in vain for {what}");
-        sleep(Duration::from_millis(100));
-    }
-}
-
 #[test]
 fn it_draws_moves_takes_a_slider_change_and_quits() {
     let desktop = Desktop::open();
@@ -120,11 +112,12 @@ fn it_draws_moves_takes_a_slider_change_and_quits() {
     desktop.await_colour([0x12, 0x34, 0x56], 500_000);
     desktop.await_colour([0x55, 0x8c, 0xf4], 5000);
     let before = desktop.stage();
-    wait_until("motion", || desktop.stage().iter().zip(&before).filter(|(now, then)| now != then).count() > 20_000);
+    wait_until(|| desktop.stage().iter().zip(&before).filter(|(now, then)| now != then).count() > 20_000);
 
     desktop.xdotool("key space");
     desktop.await_title("paused");
-    wait_until("a second with no work", || {
+    // A whole second passes with no work.
+    wait_until(|| {
         let ticks = desktop.ticks();
         sleep(Duration::from_secs(1));
         ticks == desktop.ticks()
@@ -144,7 +137,7 @@ fn it_keeps_its_state_through_resizing_and_a_bad_edit_and_reloads_a_good_one() {
     let screenshot = |number: u32| {
         desktop.xdotool("key s");
         let path = desktop.folder.path(&format!("murmuration-{number}.png"));
-        wait_until("a screenshot", || path.exists());
+        wait_until(|| path.exists());
         std::fs::read(path).unwrap()
     };
     let before = screenshot(1);

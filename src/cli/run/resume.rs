@@ -6,9 +6,8 @@ use anyhow::Result;
 use glam::IVec3;
 
 use crate::{
-    Scenario,
     cli::{
-        failure::bad_input,
+        failure::{bad_input, unreadable},
         flock::{Flock, Start},
     },
     state::Checkpoint,
@@ -17,7 +16,7 @@ use crate::{
 /// Also gives the boids' laps, if the checkpoint has them.
 pub(super) fn load(path: &Path, flock: &Flock) -> Result<(Start, Vec<IVec3>)> {
     let name = path.display().to_string();
-    let file = File::open(path).map_err(|error| bad_input(format!("can't read {name}: {error}")))?;
+    let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
     let (Checkpoint { scenario: saved, state }, laps) = Checkpoint::read_with_laps(file, &name)?;
 
     let mut scenario = saved.with(&flock.set)?;
@@ -35,14 +34,10 @@ pub(super) fn load(path: &Path, flock: &Flock) -> Result<(Start, Vec<IVec3>)> {
             )));
         }
     }
-    if shape(&scenario) != shape(&saved) || flock.count.is_some_and(|count| count != saved.flock_size()) {
+    if !scenario.has_population_of(&saved) || flock.count.is_some_and(|count| count != saved.flock_size()) {
         return Err(bad_input(format!(
             "{name} decides the species, their counts and world.size; they can't be changed"
         )));
     }
     Ok((Start { scenario, state: Some(state) }, laps))
-}
-
-fn shape(scenario: &Scenario) -> (Vec<(&String, u32)>, &[f64]) {
-    (scenario.species.iter().map(|(name, species)| (name, species.count)).collect(), &scenario.world.size)
 }

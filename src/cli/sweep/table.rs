@@ -4,7 +4,10 @@ use anyhow::Result;
 use toml::Value;
 
 use super::plan::Plan;
-use crate::{Metrics, scenario::Seed};
+use crate::{
+    Metrics,
+    scenario::{Colour, Seed, stays_text},
+};
 
 const MEASURES: &str = "species,boids,polarisation,polarisation_std,milling,mean_speed,mean_neighbours,\
                         nearest_distance,sampled,worms_eaten,catches";
@@ -36,8 +39,7 @@ fn cells(run: String, varied: impl Iterator<Item = String>, seed: String) -> Res
 
 /// A spreadsheet takes `=A1` for a formula and `1e5` for a number, but not after an apostrophe.
 fn as_text(text: &str) -> String {
-    let is_plain = text.starts_with(|first: char| first.is_alphabetic() || first == '#');
-    if is_plain { text.to_owned() } else { format!("'{text}") }
+    if stays_text(text) || Colour::try_from(text.to_owned()).is_ok() { text.to_owned() } else { format!("'{text}") }
 }
 
 /// One species over the sampled steps of a run.

@@ -19,10 +19,7 @@ use winit::{
     window::{Window, WindowId},
 };
 
-use super::{
-    Opening, Overlay, Request, Screen, Session,
-    session::{Playback, grouped},
-};
+use super::{Opening, Overlay, Request, Screen, Session, numbers::grouped, session::Playback};
 use files::{Action, Files};
 use prompt::Prompt;
 

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::files::Action;
+use crate::state::Checkpoint;
 
 const SCENARIO: &str = "toml";
-const CHECKPOINT: &str = "ckpt";
 const MOST_LISTED: usize = 500;
 
 pub(super) struct Prompt {
@@ -22,7 +22,7 @@ impl Prompt {
         let path = match action {
             Action::Open => here.with_file_name(""),
             Action::SaveScenario => here.with_extension(SCENARIO),
-            Action::SaveCheckpoint => here.with_extension(CHECKPOINT),
+            Action::SaveCheckpoint => here.with_extension(Checkpoint::EXTENSION),
         };
         Self { action, path: path.display().to_string(), listing: None }
     }
@@ -84,7 +84,8 @@ impl Prompt {
 fn list(folder: &Path) -> Vec<String> {
     let offer = |path: PathBuf| {
         let name = path.file_name()?.to_str().filter(|name| !name.starts_with('.'))?.to_owned();
-        let is_ours = path.extension().is_some_and(|extension| extension == SCENARIO || extension == CHECKPOINT);
+        let is_ours =
+            path.extension().is_some_and(|extension| extension == SCENARIO || extension == Checkpoint::EXTENSION);
         if path.is_dir() { Some(name + "/") } else { is_ours.then_some(name) }
     };
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();

@@ -7,7 +7,7 @@ use crate::{
     Scenario,
     render::palette::{self, Appearance},
     scenario::{Colour, ColourBy, Key, Kind, Setting},
-    viewer::{Session, edits::significant},
+    viewer::{Session, numbers::significant},
 };
 
 const COLOUR_BY: &str = "look.colour_by";

@@ -6,11 +6,7 @@ use super::{Overlay, Request, featured, keys::SPEEDS, legend, plots, widgets};
 use crate::{
     max_boids,
     scenario::Preset,
-    viewer::{
-        Opening, Session,
-        session::{Playback, grouped},
-        tools::Tool,
-    },
+    viewer::{Opening, Session, numbers::grouped, session::Playback, tools::Tool},
 };
 
 impl Overlay {

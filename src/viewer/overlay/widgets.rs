@@ -6,7 +6,7 @@ use egui::{Slider, SliderClamping, Ui};
 
 use crate::{
     scenario::parse_count,
-    viewer::{edits::significant, session::grouped},
+    viewer::{numbers::grouped, numbers::significant},
 };
 
 const LABEL_WIDTH: f32 = 88.0;

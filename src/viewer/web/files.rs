@@ -15,7 +15,7 @@ pub(super) async fn save_checkpoint(viewer: Shared) -> Result<String, Failure> {
     let state = viewer.borrow().session.simulation.read_state();
     let mut bytes = Vec::new();
     Checkpoint { scenario, state: state.arrival().await? }.write(&mut bytes)?;
-    Ok(download(&viewer, "checkpoint", &bytes))
+    Ok(download(&viewer, Checkpoint::EXTENSION, &bytes))
 }
 
 pub(super) async fn save_screenshot(viewer: Shared) -> Result<String, Failure> {

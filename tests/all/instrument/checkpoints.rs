@@ -61,9 +61,7 @@ fn the_clock_and_the_randomness_go_on_past_24_and_32_bits() {
     for edge in [1_u64 << 24, 1 << 32] {
         let mut state = murmuration::State::start(&scenario);
         state.step = edge - 10;
-        Checkpoint { scenario: scenario.clone(), state }
-            .write(std::fs::File::create(folder.path("c")).unwrap())
-            .unwrap();
+        Checkpoint::new(scenario.clone(), state).write(std::fs::File::create(folder.path("c")).unwrap()).unwrap();
         ends.push(folder.murmur("run --resume c --steps 40 --out - --metrics m.csv --events e.jsonl"));
 
         let expected: Vec<f64> = (edge - 9..=edge + 30).flat_map(|step| [step as f64; 2]).collect();
@@ -92,7 +90,7 @@ fn neighbouring_steps_past_24_bits_have_noise_of_their_own() {
 
 #[test]
 fn format_1_still_reads() {
-    let Checkpoint { scenario, state } = Checkpoint::read(FORMAT_1, "format 1").unwrap();
+    let Checkpoint { scenario, state, .. } = Checkpoint::read(FORMAT_1, "format 1").unwrap();
     assert_eq!(scenario.seed.to_string(), "Reynolds");
     assert_eq!((state.step, state.worms.len(), state.unplanned_worms, state.worms_eaten), (120, 17, 24, 3));
     assert!(state.boids.iter().any(|boid| boid.target.is_some()));
@@ -105,7 +103,7 @@ fn format_1_still_reads() {
 #[test]
 fn a_checkpoint_reads_back_and_is_known_by_its_start() {
     let simulation = run(&scenario(BUSY), 30);
-    let saved = Checkpoint { scenario: simulation.scenario().clone(), state: state_of(&simulation) };
+    let saved = Checkpoint::new(simulation.scenario().clone(), state_of(&simulation));
     let mut file = Vec::new();
     saved.write(&mut file).unwrap();
     assert_eq!(Checkpoint::read(file.as_slice(), "saved").unwrap(), saved);
@@ -169,7 +167,7 @@ proptest! {
         *checksum = crc32fast::hash(body).to_le_bytes();
         let started = Checkpoint::read(file.as_slice(), "mangled")
             .ok()
-            .and_then(|Checkpoint { scenario, state }| murmuration::Simulation::from_state(&gpu(), &scenario, &state).ok());
+            .and_then(|Checkpoint { scenario, state, .. }| murmuration::Simulation::from_state(&gpu(), &scenario, &state).ok());
         if let Some(mut simulation) = started {
             simulation.run(1).unwrap();
             prop_assert!(state_of(&simulation).boids.iter().all(|boid| (boid.position + boid.velocity).is_finite()));

@@ -2,7 +2,7 @@
 
 use std::{
     io::{BufRead, BufReader, Read},
-    process::{Child, Command, Stdio},
+    process::{Child, Stdio},
 };
 
 use murmuration::state::Checkpoint;
@@ -24,7 +24,7 @@ fn started(folder: &Folder, arguments: &str, mark: &str) -> (Child, impl Read + 
 
 /// Gives the rest of what it printed.
 fn interrupt((mut child, output): (Child, impl Read)) -> String {
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    signal("INT", &child.id().to_string());
     let rest = std::io::read_to_string(output).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(1), "{rest}");
     rest

@@ -7,8 +7,8 @@ use std::{
 
 use tokio_tungstenite::tungstenite::{Message, protocol::frame::coding::CloseCode};
 
-use super::running::{Server, kind, next_frame, next_json, number, wait_until};
-use crate::support::{Folder, assert_mentions};
+use super::running::{Server, kind, next_frame, next_json, number};
+use crate::support::{Folder, assert_mentions, wait_until};
 
 #[test]
 fn a_stalled_client_holds_up_nobody_and_is_told_what_it_lost() {

@@ -2,8 +2,8 @@
 
 use std::{io::Read, os::unix::fs::symlink, process::Command};
 
-use super::running::{Running, probe, wait_until};
-use crate::support::{Folder, assert_mentions};
+use super::running::{Running, probe};
+use crate::support::{Folder, assert_mentions, wait_until};
 
 fn endless(folder: &Folder, name: &str) -> Running {
     Running::start(

@@ -1,7 +1,7 @@
 //! Pictures, video and the replay's size.
 
-use super::running::{Running, decode, probe, wait_until};
-use crate::support::{Folder, assert_mentions};
+use super::running::{Running, decode, probe};
+use crate::support::{Folder, assert_mentions, wait_until};
 
 const SHAPE: &str = "stream=width,height,r_frame_rate,nb_read_frames";
 

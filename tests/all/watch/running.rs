@@ -5,24 +5,12 @@ use std::{
     net::TcpStream,
     os::unix::process::CommandExt,
     process::{Child, ChildStderr, Command, Stdio},
-    time::{Duration, Instant},
 };
 
 use serde_json::Value;
 use tokio_tungstenite::tungstenite::{self, ClientRequestBuilder, HandshakeError, WebSocket};
 
-use crate::support::Folder;
-
-/// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(180);
-
-pub fn wait_until(mut is_so: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !is_so() {
-        assert!(started.elapsed() < PATIENCE, "it never came to that");
-        std::thread::sleep(Duration::from_millis(10));
-    }
-}
+use crate::support::{Folder, PATIENCE, signal, wait_until};
 
 /// It is killed when it is dropped.
 pub struct Running {
@@ -38,11 +26,14 @@ impl Running {
 
     /// Signals its whole process group, as a terminal does on Ctrl-C.
     pub fn interrupt(&self) {
-        kill("INT", &format!("-{}", self.child.id()));
+        signal("INT", &format!("-{}", self.child.id()));
     }
 
     pub fn kill_its_child(&self) {
-        kill("KILL", std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", self.child.id())).unwrap().trim());
+        signal(
+            "KILL",
+            std::fs::read_to_string(format!("/proc/{0}/task/{0}/children", self.child.id())).unwrap().trim(),
+        );
     }
 
     /// In kilobytes. `None` once it has ended.
@@ -65,10 +56,6 @@ impl Drop for Running {
     fn drop(&mut self) {
         drop((self.child.kill(), self.child.wait()));
     }
-}
-
-fn kill(signal: &str, process: &str) {
-    assert!(Command::new("bash").args(["-c", r#"kill -s "$0" -- "$1""#, signal, process]).status().unwrap().success());
 }
 
 pub type Client = WebSocket<TcpStream>;

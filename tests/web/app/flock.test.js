@@ -93,6 +93,32 @@ test("too large a count is told the maximum, and the flock stays", async (test) 
   assert.equal(await murmur.state(), before);
 });
 
+test("a flock that is replaced is freed at once", async (test) => {
+  const { page, murmur } = await openViewer(test, browser, "?embed&preset=vicsek");
+  await page.evaluate(`{
+    window.held = new Set();
+    const [{ createBuffer }, { destroy }] = [GPUDevice.prototype, GPUBuffer.prototype];
+    GPUDevice.prototype.createBuffer = function (descriptor) {
+      const buffer = createBuffer.call(this, descriptor);
+      if (/^FlockBuffers/.test(descriptor.label)) held.add(buffer);
+      return buffer;
+    };
+    GPUBuffer.prototype.destroy = function () {
+      held.delete(this);
+      destroy.call(this);
+    };
+  }`);
+  const held = [];
+  for (const count of [300, 500, 200]) {
+    await murmur.set("species.boid.count", count);
+    await murmur.step();
+    held.push(await page.evaluate("held.size"));
+    await murmur.load("vicsek");
+    held.push(await page.evaluate("held.size"));
+  }
+  assert.deepEqual(held, Array(6).fill(9));
+});
+
 test("the download is at most 3 MB gzipped", (test) => {
   const sizes = readdirSync(projectPath("dist")).map(
     (file) => gzipSync(readFileSync(projectPath(`dist/${file}`))).length,

@@ -93,7 +93,7 @@ test("files open by picker and by drop, and save by download", async (test) => {
   const scenario = await downloadOf(page, () => clickControl(page, /^Save scenario/, "Shift+Tab"));
   assert.deepEqual([scenario.name, String(scenario.buffer)], ["moths.toml", await murmur.scenario()]);
   const checkpoint = await downloadOf(page, () => clickControl(page, /^Save checkpoint/, "Shift+Tab"));
-  assert.equal(checkpoint.name, "moths.checkpoint");
+  assert.equal(checkpoint.name, "moths.ckpt");
 
   await page.setViewportSize({ width: 320, height: 240 });
   await drop("bad.toml", Buffer.from("version = 1\nwrold = 3"));

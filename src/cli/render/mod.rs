@@ -1,6 +1,9 @@
 //! `murmur render`
 
-use std::path::{Path, PathBuf};
+mod format;
+mod record;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::value_parser;
@@ -14,6 +17,8 @@ use crate::{
     },
     render::{Canvas, Frame},
 };
+use format::Format;
+use record::record;
 
 /// Far beyond any film, and exact as a float.
 const MOST_STEPS: u64 = 1_000_000_000_000_000;
@@ -58,42 +63,6 @@ pub(super) struct Render {
     /// The most that a replay may take; a larger flock is sampled by id [default: 100]
     #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(1..=2000))]
     max_megabytes: Option<u64>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Format {
-    Picture,
-    Sequence,
-    Gif,
-    Video(Codec),
-    Replay,
-}
-
-impl Format {
-    fn of(path: &Path) -> Result<Self> {
-        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("png") if Numbering::find(path).is_some() => Self::Sequence,
-            Some("png") => Self::Picture,
-            Some("gif") => Self::Gif,
-            Some("mp4") => Self::Video(Codec::H264),
-            Some("webm") => Self::Video(Codec::Vp9),
-            Some("html") => Self::Replay,
-            _ => {
-                let path = path.display();
-                return Err(bad_input(format!(
-                    "{path}: expected a name that ends in .png, .gif, .mp4, .webm or .html"
-                )));
-            }
-        })
-    }
-
-    fn top_frame_rate(self) -> f64 {
-        match self {
-            Self::Gif => Animation::TOP_FRAME_RATE,
-            Self::Video(_) => Video::TOP_FRAME_RATE,
-            Self::Picture | Self::Sequence | Self::Replay => f64::MAX,
-        }
-    }
 }
 
 impl Render {
@@ -175,32 +144,7 @@ impl Render {
     }
 }
 
-/// Runs through the timeline. After Ctrl-C the film ends early, but never without a frame.
-fn record(
-    mut film: Box<dyn Film>,
-    simulation: &mut Simulation,
-    timeline: &Timeline,
-    progress: &Progress,
-) -> Result<()> {
-    for frame in 0..timeline.frames() {
-        let (step, blend) = timeline.moment(frame);
-        let steps = step - simulation.step_count();
-        let lead_in = steps.min(film.lead_in());
-        progress.run(simulation, steps - lead_in, |simulation| film.follow(simulation, false))?;
-        for _ in 0..lead_in {
-            progress.run(simulation, 1, |simulation| film.follow(simulation, true))?;
-        }
-        if simulation.step_count() == step || frame == 0 {
-            film.add_frame(simulation, blend)?;
-        }
-        if progress.is_interrupted() {
-            break;
-        }
-    }
-    film.finish()
-}
-
-pub(super) fn parse_size(text: &str) -> Result<(u32, u32), String> {
+fn parse_size(text: &str) -> Result<(u32, u32), String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=Canvas::MAX_SIDE).contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
     sides.ok_or_else(|| format!("expected a width and a height from 1 to {}, such as 1920x1080", Canvas::MAX_SIDE))
@@ -208,43 +152,4 @@ pub(super) fn parse_size(text: &str) -> Result<(u32, u32), String> {
 
 fn parse_frame_rate(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|rate| (0.1..=1000.0).contains(rate)).ok_or("expected a number from 0.1 to 1000")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Gpu, Scenario, render::Picture};
-
-    /// Destroys the device after the second picture.
-    struct Losing(Stills, Gpu, u32);
-
-    impl Sink for Losing {
-        fn add(&mut self, picture: &Picture) -> Result<()> {
-            self.2 += 1;
-            if self.2 == 2 {
-                self.1.device().destroy();
-            }
-            self.0.add(picture)
-        }
-
-        fn finish(self: Box<Self>) -> Result<()> {
-            panic!("a film of a lost device was finished")
-        }
-    }
-
-    #[test]
-    fn a_lost_device_fails_the_export_and_leaves_no_blank_frame() {
-        let (folder, gpu) = (tempfile::tempdir().unwrap(), Gpu::new().unwrap());
-        let mut simulation = Simulation::new(&gpu, &Scenario::preset("worms").unwrap()).unwrap();
-        let names = Numbering::find(&folder.path().join("%d.png")).unwrap();
-        let stills = Stills::new(Outputs::default().create(&names.path(0)).unwrap(), Some(names));
-        let film = Shoot::new(&simulation, Frame::new(simulation.scenario(), 64, 64), Box::new(Losing(stills, gpu, 0)));
-        let timeline = Timeline { skip: 0, steps: 5, steps_per_frame: 1.0 };
-
-        let error =
-            record(Box::new(film), &mut simulation, &timeline, &Progress::new(5, "steps").unwrap()).unwrap_err();
-        assert!(error.to_string().contains("the GPU failed"), "{error}");
-        assert_eq!(super::super::failure::report(&error), std::process::ExitCode::from(1));
-        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
-    }
 }

@@ -1,0 +1,49 @@
+//! The kinds of file that `render` writes.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::{
+    cli::failure::bad_input,
+    output::{
+        Numbering,
+        film::{Animation, Codec, Video},
+    },
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Format {
+    Picture,
+    Sequence,
+    Gif,
+    Video(Codec),
+    Replay,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Result<Self> {
+        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") if Numbering::find(path).is_some() => Self::Sequence,
+            Some("png") => Self::Picture,
+            Some("gif") => Self::Gif,
+            Some("mp4") => Self::Video(Codec::H264),
+            Some("webm") => Self::Video(Codec::Vp9),
+            Some("html") => Self::Replay,
+            _ => {
+                let path = path.display();
+                return Err(bad_input(format!(
+                    "{path}: expected a name that ends in .png, .gif, .mp4, .webm or .html"
+                )));
+            }
+        })
+    }
+
+    pub fn top_frame_rate(self) -> f64 {
+        match self {
+            Self::Gif => Animation::TOP_FRAME_RATE,
+            Self::Video(_) => Video::TOP_FRAME_RATE,
+            Self::Picture | Self::Sequence | Self::Replay => f64::MAX,
+        }
+    }
+}

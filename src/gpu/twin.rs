@@ -1,0 +1,106 @@
+//! Rust twins of WGSL structs.
+
+/// Declares the twin of a WGSL struct. A test has a shader read each of its fields from the WGSL struct of the
+/// same name. Fields that start with `_` are padding.
+macro_rules! gpu_struct {
+    ($(#[$doc:meta])* $name:ident in $file:literal { $($(#[$field_doc:meta])* $field:ident: $type:ty,)+ }) => {
+        $(#[$doc])*
+        #[repr(C)]
+        #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+        pub(crate) struct $name {
+            $($(#[$field_doc])* pub $field: $type,)+
+        }
+
+        #[cfg(test)]
+        #[allow(non_snake_case)]
+        #[test]
+        fn $name() {
+            let fields = [$((stringify!($field), std::mem::offset_of!($name, $field))),+];
+            $crate::gpu::assert_twins($crate::gpu::wgsl![$file][0], stringify!($name), size_of::<$name>(), &fields);
+        }
+    };
+}
+pub(crate) use gpu_struct;
+
+#[cfg(test)]
+pub(crate) use check::assert_twins;
+
+#[cfg(test)]
+mod check {
+    use std::{fmt::Write, sync::LazyLock};
+
+    use naga::{ArraySize, Handle, Module, Type, TypeInner};
+
+    use crate::gpu::{Bindings, Gpu, Source};
+
+    /// Added to each word's index, which makes it an ordinary float too.
+    const TWO: u32 = 2.0_f32.to_bits();
+
+    /// `fields` are the Rust struct's names and offsets.
+    pub(crate) fn assert_twins(file: &str, name: &str, size: usize, fields: &[(&str, usize)]) {
+        let bodies = file.split("\nstruct ").skip(1).map(|rest| rest.split("\n}").next().unwrap());
+        let structs = bodies.fold(String::new(), |structs, body| structs + "struct " + body + "\n}\n");
+        let module = naga::front::wgsl::parse_str(&structs).unwrap();
+        let (_, found) = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
+        let TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is not a struct") };
+        let fields: Vec<_> = fields.iter().filter(|(field, _)| !field.starts_with('_')).collect();
+        assert_eq!((fields.len(), size), (members.len(), *span as usize));
+
+        let words: Vec<(String, u32)> = (fields.iter().zip(members))
+            .flat_map(|(&&(field, offset), member)| {
+                words_in(&module, member.ty, &format!("twin.{field}"), offset as u32)
+            })
+            .collect();
+        let expected: Vec<u32> = words.iter().map(|(_, offset)| TWO + offset / 4).collect();
+        assert_eq!(read_on_gpu(&structs, name, size, &words), expected);
+    }
+
+    /// An expression for each word of the value at `path`, with its offset.
+    fn words_in(module: &Module, ty: Handle<Type>, path: &str, offset: u32) -> Vec<(String, u32)> {
+        match &module.types[ty].inner {
+            TypeInner::Scalar(_) => vec![(path.to_owned(), offset)],
+            TypeInner::Atomic(_) => vec![(format!("atomicLoad(&{path})"), offset)],
+            &TypeInner::Vector { size, .. } => {
+                (0..size as u32).map(|axis| (format!("{path}[{axis}]"), offset + 4 * axis)).collect()
+            }
+            &TypeInner::Array { base, size: ArraySize::Constant(length), stride } => (0..length.get())
+                .flat_map(|index| words_in(module, base, &format!("{path}[{index}]"), offset + stride * index))
+                .collect(),
+            TypeInner::Struct { members, .. } => (members.iter())
+                .flat_map(|member| {
+                    words_in(
+                        module,
+                        member.ty,
+                        &format!("{path}.{}", member.name.as_ref().unwrap()),
+                        offset + member.offset,
+                    )
+                })
+                .collect(),
+            other => panic!("{path} is a {other:?}"),
+        }
+    }
+
+    /// Fills a struct with distinct words, and gives what a shader finds in it.
+    fn read_on_gpu(structs: &str, name: &str, size: usize, words: &[(String, u32)]) -> Vec<u32> {
+        static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap());
+        let has_atomics = words.iter().any(|(word, _)| word.starts_with("atomic"));
+        let space = if has_atomics { "storage, read_write" } else { "uniform" };
+        let mut shader = format!(
+            "{structs}@group(0) @binding(0) var<{space}> twin: {name};\n\
+             @group(0) @binding(1) var<storage, read_write> found: array<u32>;\n\
+             @compute @workgroup_size(1) fn echo() {{\n"
+        );
+        for (index, (word, _)) in words.iter().enumerate() {
+            writeln!(shader, "found[{index}] = bitcast<u32>({word});").unwrap();
+        }
+        let twin = GPU.buffer("twin", size as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE);
+        GPU.write(&twin, 0, &(TWO..TWO + size as u32 / 4).collect::<Vec<_>>());
+        let bytes = 4 * words.len() as u64;
+        let found = GPU.storage("found", bytes);
+        let bindings = Bindings::from_pairs(&[("twin", &twin), ("found", &found)]);
+        let echo = GPU.dispatch(&Source::default().with(&[(shader + "}").leak()]), "echo", &bindings, 1);
+        let mut encoder = GPU.encoder("echo");
+        echo.record(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()));
+        GPU.read(encoder, &[(&found, bytes)], |bytes| bytemuck::pod_collect_to_vec(bytes[0])).wait().unwrap()
+    }
+}
