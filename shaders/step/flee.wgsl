@@ -22,7 +22,10 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
     let distance_squared = other.distance_squared;
     (*sums).alarm |= PREDATOR_IN_SIGHT | select(0u, PREDATOR_CLOSE, distance_squared < rules.close_radius * rules.close_radius);
     if FLEE_FALLOFF != SIDESTEP {
-        (*sums).push += push_from_boid(FLEE_FALLOFF, boid, other, rules.flee_radius, true);
+        (*sums).push += push(FLEE_FALLOFF, offset, rules.flee_radius);
+        if distance_squared <= TINY {
+            (*sums).push += parting_push(FLEE_FALLOFF, boid, other.slot, rules.flee_radius);
+        }
         return;
     }
     let path = unit(other.velocity);

@@ -21,6 +21,8 @@ struct Sums {
     neighbours: u32,
     // Neighbours that alignment and cohesion leave out.
     excluded: u32,
+    // Others at the very same point. They are rare, so `visit` leaves their push to its caller.
+    twins: u32,
 }
 
 // A boid at rest sees all round.
@@ -46,8 +48,13 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
         (*sums).velocity += select(Vector(), other.velocity, counts);
     }
     if SEPARATES {
-        (*sums).push += push_from_boid(SEPARATION_FALLOFF, boid, other, rules.separation_radius, is_close);
+        (*sums).push += select(Vector(), push(SEPARATION_FALLOFF, other.offset, rules.separation_radius), is_close);
+        (*sums).twins += u32(other.distance_squared <= TINY);
     }
+}
+
+fn separates_twins() -> bool {
+    return SEPARATES && rules.separation_radius * rules.separation_radius > 0.0;
 }
 
 fn acceleration_from(boid: Boid, sums: Sums, stride: f32) -> Vector {

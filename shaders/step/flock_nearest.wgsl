@@ -16,6 +16,9 @@ fn flock(thread: Thread) {
         if other != NONE {
             let offset = offset_to(boid.position, old_positions[other]);
             visit(boid, Candidate(other, offset, old_velocities[other], nearest.distances_squared[place], true), &sums);
+            if nearest.distances_squared[place] <= TINY && separates_twins() {
+                sums.push += parting_push(SEPARATION_FALLOFF, boid, other, rules.separation_radius);
+            }
         }
     }
     report_farthest(boid, kth_distance_squared(), nearest.ids[SHORTLIST - 1u]);
