@@ -65,6 +65,23 @@ fn twins_part_in_opposite_directions() {
 }
 
 #[test]
+fn several_twins_of_two_species_part_alike_with_any_vision() {
+    let kicks = |vision: &str| -> Vec<Vec3> {
+        let rules = format!(
+            "count = 0, flocks_with = ['a', 'b'], vision = {vision}, separation = {{ radius = 4, weight = 1 }}"
+        );
+        let both = scenario(&format!("world.size = [100, 100]\nspecies.a = {{ {rules} }}\nspecies.b = {{ {rules} }}"));
+        let mut state = flat_state(&[[0.0, 50.0, 1.0, 0.0]; 5]);
+        state.boids[3..].iter_mut().for_each(|boid| boid.species = 1);
+        state_of(&run_from(&both, &state, 1)).boids.iter().map(|boid| boid.velocity - Vec3::X).collect()
+    };
+    let within = kicks("{ radius = 9 }");
+    assert!(within.iter().sum::<Vec3>().length() < 1e-5 && within.iter().all(|kick| kick.length() > 0.01));
+    assert!(kicks("{ nearest = 4 }").iter().zip(&within).all(|(nearest, within)| nearest.abs_diff_eq(*within, 1e-5)));
+    assert_eq!(kicks("{ radius = 0 }"), [Vec3::ZERO; 5]);
+}
+
+#[test]
 fn a_boid_that_would_stop_keeps_its_heading_or_finds_one() {
     let stopping = changed(&plain(), &["species.boid.drag=1", "species.boid.speed.min=2"]);
     let after = state_of(&run_from(&stopping, &flat_state(&[[10.0, 10.0, 0.0, -5.0], [60.0, 60.0, 0.0, 0.0]]), 1));
