@@ -12,3 +12,11 @@ pub(super) fn grouped(number: u64) -> String {
 pub(super) fn significant(digits: usize, number: f64) -> f64 {
     format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }
+
+/// To three digits, with the zeros kept so that a changing number holds its width.
+pub(super) fn brief(number: f32) -> String {
+    format!(
+        "{number:.*}",
+        if number == 0.0 { 0.0 } else { (2.0 - number.abs().log10().floor()).clamp(0.0, 5.0) } as usize
+    )
+}

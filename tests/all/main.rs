@@ -14,6 +14,7 @@ mod pictures;
 mod properties;
 mod reference;
 mod rules;
+mod running;
 mod scenarios;
 mod support;
 mod tables;

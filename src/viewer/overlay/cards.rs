@@ -8,6 +8,7 @@ use crate::{
     render::palette,
     viewer::{
         Session,
+        numbers::brief,
         session::{Notice, Playback},
     },
 };
@@ -127,12 +128,4 @@ fn inspector(ui: &mut Ui, boid: &Inspection, session: &mut Session) {
             session.simulation.inspect(None);
         }
     });
-}
-
-/// To three digits.
-fn brief(number: f32) -> String {
-    format!(
-        "{number:.*}",
-        if number == 0.0 { 0.0 } else { (2.0 - number.abs().log10().floor()).clamp(0.0, 5.0) } as usize
-    )
 }

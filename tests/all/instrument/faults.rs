@@ -1,4 +1,4 @@
-//! Ctrl-C, kills, a full disk and a closed pipe.
+//! Ctrl-C, kills, a full disk, a closed pipe and very long runs.
 
 use std::{
     io::{BufRead, BufReader, Read},
@@ -8,7 +8,7 @@ use std::{
 use murmuration::state::Checkpoint;
 
 use super::*;
-use crate::support::*;
+use crate::{running::Running, support::*};
 
 const ENDLESS: &str = "run busy.toml --steps 1000000000";
 const SWEEP: &str = "sweep vicsek --count 20 --seeds 5 --steps 600 --every 300";
@@ -122,4 +122,20 @@ fn a_sweep_goes_on_after_a_kill_and_after_ctrl_c() {
     assert_mentions(&folder.messages(0, &call), &[&format!("{done} of 5 runs were done")]);
     assert_eq!(folder.read("s.csv"), whole);
     assert_eq!(names(&folder), ["s.csv", "s.csv.provenance.json"]);
+}
+
+#[test]
+fn memory_stays_flat_in_a_long_run_past_24_bits() {
+    let (folder, scenario) = (Folder::new(), scenario(BUSY));
+    let mut state = murmuration::State::start(&scenario);
+    state.step = (1 << 24) - 100;
+    Checkpoint::new(scenario, state).write(std::fs::File::create(folder.path("c")).unwrap()).unwrap();
+    let peak = |steps: u32| {
+        let arguments =
+            format!("run --resume c --steps {steps} --every 5 --trajectory t.csv --metrics m.csv --events e.jsonl");
+        Running::start(&mut folder.command(&arguments)).peak_memory_at_end()
+    };
+    // The first run may compile shaders, which takes more memory than any run.
+    let [_, short, long] = [1, 1000, 8000].map(peak);
+    assert!(long <= short + short / 10, "{short} kB, then {long} kB");
 }

@@ -7,7 +7,7 @@ use std::{
 
 use tokio_tungstenite::tungstenite::{Message, protocol::frame::coding::CloseCode};
 
-use super::running::{Server, kind, next_frame, next_json, number};
+use super::tools::{Server, kind, next_frame, next_json, number};
 use crate::support::{Folder, assert_mentions, wait_until};
 
 #[test]

@@ -2,7 +2,8 @@
 
 use std::{io::Read, os::unix::fs::symlink, process::Command};
 
-use super::running::{Running, probe};
+use super::tools::probe;
+use crate::running::Running;
 use crate::support::{Folder, assert_mentions, wait_until};
 
 fn endless(folder: &Folder, name: &str) -> Running {

@@ -1,7 +1,8 @@
 //! Pictures, video and the replay's size.
 
-use super::running::{Running, decode, probe};
-use crate::support::{Folder, assert_mentions, wait_until};
+use super::tools::{decode, probe};
+use crate::running::Running;
+use crate::support::{Folder, assert_mentions};
 
 const SHAPE: &str = "stream=width,height,r_frame_rate,nb_read_frames";
 
@@ -119,10 +120,7 @@ fn memory_does_not_grow_with_the_length_of_a_film() {
     let folder = Folder::new();
     let peak = |steps: u32, output: &str| {
         let arguments = format!("render worms --set species.boid.count=8 --steps {steps} {output}");
-        let (running, mut peak) = (Running::start(&mut folder.command(&arguments)), 0);
-        wait_until(|| running.peak_memory().map(|so_far| peak = so_far).is_none());
-        running.ending_with(0);
-        peak
+        Running::start(&mut folder.command(&arguments)).peak_memory_at_end()
     };
     for output in ["--every 20 --size 160x120 --out a.mp4", "--every 4 --out a.html"] {
         let (short, long) = (peak(1_000, output), peak(10_000, output));

@@ -3,5 +3,5 @@
 mod clients;
 mod faults;
 mod films;
-mod running;
 mod stream;
+mod tools;

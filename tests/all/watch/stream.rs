@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::running::{Server, kind, next_frame, next_json, number, rows};
+use super::tools::{Server, kind, next_frame, next_json, number, rows};
 use crate::support::{Folder, project_path};
 
 /// Field names and nesting, without the values.
