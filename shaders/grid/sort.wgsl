@@ -17,11 +17,13 @@ fn precedes(a: SortKey, b: SortKey) -> bool {
 }
 
 fn grid_of(slot: u32) -> Grid {
-    var species = 0u;
+    var grid = world.grids[0];
     for (var next = 1u; next < SPECIES_COUNT; next++) {
-        species += u32(slot >= world.grids[next].first_slot);
+        if slot >= world.grids[next].first_slot {
+            grid = world.grids[next];
+        }
     }
-    return world.grids[species];
+    return grid;
 }
 
 // How many rounds a cell takes before its boids know their places. Each round moves its keys to the other half of `keys`.

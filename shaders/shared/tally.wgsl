@@ -21,14 +21,6 @@ fn reported(id: u32, rule: u32, force: Vector) -> Vector {
     return force;
 }
 
-// Returns `senses` with the SAMPLED flag as it should now be. A boid counts once a step.
-fn note_sampling(senses: u32, sampled: bool) -> u32 {
-    if sampled && (senses & SAMPLED) == 0u {
-        atomicMax(&tally.most_sampled, atomicAdd(&tally.sampled, 1u) + 1u);
-    }
-    return senses | select(0u, SAMPLED, sampled);
-}
-
 // Older lavapipe drivers end all of a shader's loops once they have turned 65,535 times in all. If that has
 // happened, this one ends early too. Its length comes from a uniform so that no compiler can remove it.
 fn notice_cut_loops() {

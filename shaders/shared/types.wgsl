@@ -11,7 +11,6 @@ const NEIGHBOUR_BITS = 0x0fffffffu;
 const SAMPLED = 0x10000000u;
 const PREDATOR_IN_SIGHT = 0x20000000u;
 const PREDATOR_CLOSE = 0x40000000u;
-const CAUGHT = 0x80000000u;
 
 // One species' part of the table of cells, and of the slots.
 struct Grid {
@@ -112,9 +111,11 @@ struct Part {
 // What a boid keeps. It is stored by id, so that sorting needn't move it.
 struct Memory {
     fed: atomic<u32>,
-    // 0, or a worm's number with TARGETED set, or with NOTICED the index of one among the new.
+    // 0, or a worm's number with TARGETED set. Within a step also JUST_CAUGHT, or with NOTICED the index of a new worm.
     worm: atomic<u32>,
 }
+
+const JUST_CAUGHT = NONE;
 
 struct Worm {
     position: vec3f,

@@ -1,12 +1,10 @@
 // Adds the rules that need no other boid, and takes the step.
 //
-// WANDERS, LIMITS_TURN, HAS_NOISE, HAS_OBSTACLES, IS_HUNTED: which parts are on. SPECIES: whose pass this is.
+// FORAGES, WANDERS, LIMITS_TURN, HAS_NOISE, HAS_OBSTACLES, IS_HUNTED: which parts are on. SPECIES: whose pass this is.
 
 @group(0) @binding(10) var<storage, read_write> positions: array<Vector>;
 // The passes before this one have left each boid's acceleration here.
 @group(0) @binding(11) var<storage, read_write> velocities: array<Vector>;
-@group(0) @binding(12) var<storage> senses: array<u32>;
-@group(0) @binding(13) var<storage, read_write> memories: array<Memory>;
 
 fn random_place(id: u32, attempt: u32) -> Vector {
     return wrapped(narrow(random(step.random_key, FOR_PLACE, id, attempt).xyz) * world_size());
@@ -94,13 +92,20 @@ fn advance(thread: Thread) {
         return;
     }
     let boid = boid_at(rules.first_slot + thread_index(thread));
+    var memory = 0u;
+    if FORAGES || IS_HUNTED {
+        memory = atomicLoad(&memories[boid.id].worm);
+    }
+    let is_caught = IS_HUNTED && memory == JUST_CAUGHT;
+    let meal = target_of(boid, select(0u, memory, FORAGES && !is_caught));
     let acceleration = velocities[boid.slot]
+        + reported(boid.id, FORAGE, pull_of(meal, boid))
         + reported(boid.id, PACE, pace(boid))
         + reported(boid.id, POINTER, pointer_push(boid))
         + reported(boid.id, SURROUNDINGS, surroundings(boid));
 
     var motion = Motion(boid.position, new_velocity(boid, acceleration));
-    if IS_HUNTED && (senses[boid.slot] & CAUGHT) != 0u {
+    if is_caught {
         motion = Motion(random_place(boid.id, 0u), boid.velocity);
         if HAS_OBSTACLES {
             motion.position = free_place(motion.position, boid.id);
@@ -115,11 +120,12 @@ fn advance(thread: Thread) {
     }
     positions[boid.slot] = motion.position;
     velocities[boid.slot] = motion.velocity;
+    claim(meal, boid.id, motion.position);
 
     if boid.id == step.inspected {
         let seen = tally.report;
         tally.report = Report(
-            widen(boid.position), boid.id, widen(boid.velocity), SPECIES, widen(motion.position), senses[boid.slot],
+            widen(boid.position), boid.id, widen(boid.velocity), SPECIES, widen(motion.position), seen.senses,
             widen(motion.velocity), atomicLoad(&memories[boid.id].fed), seen.farthest, seen.farthest_id, 1u, seen.forces,
         );
     }

@@ -1,7 +1,6 @@
 // Each boid looks for the hunter that catches it, so none is caught twice. `advance` then moves it.
 
-@group(0) @binding(11) var<storage, read_write> senses: array<u32>;
-@group(0) @binding(12) var<storage, read_write> memories: array<Memory>;
+@group(0) @binding(11) var<storage, read_write> memories: array<Memory>;
 
 struct Sums {
     // The complement of the lowest id, so that 0 means nobody.
@@ -20,10 +19,10 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
 
 fn conclude(boid: Boid, sums: Sums, stride: u32) {
     if stride > 1u {
-        senses[boid.slot] = note_sampling(senses[boid.slot], true);
+        set_senses(boid, senses[boid.slot], true);
     }
     if sums.captor != 0u {
-        senses[boid.slot] |= CAUGHT;
+        atomicStore(&memories[boid.id].worm, JUST_CAUGHT);
         atomicAdd(&memories[~sums.captor].fed, 1u);
         if atomicAdd(&tally.catches[0], 1u) == NONE {
             atomicAdd(&tally.catches[1], 1u);

@@ -3,7 +3,6 @@
 // FLEE_FALLOFF: how their push falls off.
 
 @group(0) @binding(11) var<storage, read_write> accelerations: array<Vector>;
-@group(0) @binding(12) var<storage, read_write> senses: array<u32>;
 
 struct Sums {
     push: Vector,
@@ -39,7 +38,7 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
 fn conclude(boid: Boid, sums: Sums, stride: u32) {
     if sums.alarm != 0u || stride > 1u {
         accelerations[boid.slot] += reported(boid.id, FLEE, rules.flee_weight * f32(stride) * sums.push);
-        senses[boid.slot] = note_sampling(senses[boid.slot] | sums.alarm, stride > 1u);
+        set_senses(boid, senses[boid.slot] | sums.alarm, stride > 1u);
     }
 }
 

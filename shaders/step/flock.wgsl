@@ -12,7 +12,6 @@ const MEAN = 1u;
 const UNIT = 2u;
 
 @group(0) @binding(11) var<storage, read_write> accelerations: array<Vector>;
-@group(0) @binding(12) var<storage, read_write> senses: array<u32>;
 
 struct Sums {
     push: Vector,
@@ -87,7 +86,7 @@ fn acceleration_from(boid: Boid, sums: Sums, stride: f32) -> Vector {
 
 fn begin_steering(boid: Boid, sums: Sums, stride: u32, sampled: bool) {
     accelerations[boid.slot] = acceleration_from(boid, sums, f32(stride));
-    senses[boid.slot] = note_sampling(min(sums.neighbours * stride, NEIGHBOUR_BITS), sampled);
+    set_senses(boid, min(sums.neighbours * stride, NEIGHBOUR_BITS), sampled);
 }
 
 fn report_farthest(boid: Boid, distance_squared: f32, id: u32) {

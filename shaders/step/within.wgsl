@@ -8,60 +8,93 @@
 
 @group(0) @binding(10) var<uniform> part: Part;
 
+// A boid, and where the pair's chart has it.
+struct Seeker {
+    boid: Boid,
+    place: Vector,
+}
+
+struct Pair {
+    one: Seeker,
+    other: Seeker,
+    chart: Chart,
+}
+
+// The candidates to visit: `next`, and every `stride`th after it.
+struct Sample {
+    next: u32,
+    stride: u32,
+}
+
 struct Found {
     one: Sums,
     other: Sums,
     stride: u32,
 }
 
-fn candidate(boid: Boid, slot: u32, offset: Vector, velocity: Vector, radius: f32) -> Candidate {
-    let distance_squared = select(dot(offset, offset), NOWHERE, slot == boid.slot);
+fn pair_of(one: Boid, other: Boid) -> Pair {
+    let chart = chart_round(one.position);
+    return Pair(Seeker(one, charted(chart, one.position)), Seeker(other, charted(chart, other.position)), chart);
+}
+
+fn candidate(seeker: Seeker, slot: u32, place: Vector, velocity: Vector, radius: f32) -> Candidate {
+    let offset = place - seeker.place;
+    let distance_squared = select(dot(offset, offset), NOWHERE, slot == seeker.boid.slot);
     return Candidate(slot, offset, velocity, distance_squared, distance_squared < radius * radius);
+}
+
+// Returns where the sample goes on in the next batch.
+fn visit_batch(pair: Pair, batch: Batch, radius: f32, sample: Sample, ones: ptr<function, Sums>, others: ptr<function, Sums>) -> u32 {
+    var next = sample.next;
+    // The test is at the end, since some drivers run a loop's body once more after its last lane has left.
+    if next < batch.count {
+        loop {
+            let slot = slot_in(batch, next);
+            let place = charted(pair.chart, old_positions[slot]);
+            let velocity = old_velocities[slot];
+            visit(pair.one.boid, candidate(pair.one, slot, place, velocity, radius), ones);
+            visit(pair.other.boid, candidate(pair.other, slot, place, velocity, radius), others);
+            next += sample.stride;
+            if next >= batch.count {
+                break;
+            }
+        }
+    }
+    return next - batch.count;
 }
 
 // The search is exact until it overruns the budget. From there on it only counts, and then it starts again and
 // visits every nth candidate, which favours no direction.
-fn search_jointly(one: Boid, other: Boid) -> Found {
-    let chart = chart_round(one.position);
-    let ones_place = charted(chart, one.position);
-    let others_place = charted(chart, other.position);
+fn search_jointly(pair: Pair) -> Found {
     var ones = Sums();
     var others = Sums();
-    var stride = 1u;
+    var sample = Sample(0u, 1u);
     var allowance = select(world.budget, NONE, world.budget == 0u);
-    var next = 0u;
     loop {
         var candidates = 0u;
         for (var left = SOUGHT; left != 0u; left &= left - 1u) {
             let grid = world.grids[firstTrailingBit(left)];
             let radius = radius_for(firstTrailingBit(left));
-            var walk = begin_joint_walk(grid, one.position, other.position, radius);
+            var walk = begin_joint_walk(grid, pair.one.boid.position, pair.other.boid.position, radius);
             while has_rows(walk) {
-                let batch = next_batch(grid, &walk);
+                var batch = next_batch(grid, &walk);
                 candidates += batch.count;
-                let count = select(0u, batch.count, candidates <= allowance);
-                for (; next < count; next += stride) {
-                    let slot = slot_in(batch, next);
-                    let position = charted(chart, old_positions[slot]);
-                    let velocity = old_velocities[slot];
-                    visit(one, candidate(one, slot, position - ones_place, velocity, radius), &ones);
-                    visit(other, candidate(other, slot, position - others_place, velocity, radius), &others);
-                }
-                next -= count;
+                batch.count = select(0u, batch.count, candidates <= allowance);
+                sample.next = visit_batch(pair, batch, radius, sample, &ones, &others);
             }
         }
         if candidates <= allowance {
-            count_candidates(2u * (candidates / stride));
+            count_candidates(2u * (candidates / sample.stride));
             break;
         }
         ones = Sums();
         others = Sums();
-        stride = (candidates - 1u) / allowance + 1u;
-        allowance = NONE;
+        let stride = (candidates - 1u) / allowance + 1u;
         // Adjacent slots share a sample, and so their reads of memory.
-        next = random_bits(step.random_key, FOR_SAMPLING, one.slot / 32u, 0u).x % stride;
+        sample = Sample(random_bits(step.random_key, FOR_SAMPLING, pair.one.boid.slot / 32u, 0u).x % stride, stride);
+        allowance = NONE;
     }
-    return Found(ones, others, stride);
+    return Found(ones, others, sample.stride);
 }
 
 // Whether two boids this far apart may search jointly. A sample is shared only by two so close that it is fair to both.
@@ -88,7 +121,7 @@ fn search_within(thread: Thread) {
         other = one;
     }
     loop {
-        let found = search_jointly(one, other);
+        let found = search_jointly(pair_of(one, other));
         let is_pair = one.slot != other.slot;
         if is_pair && found.stride > 1u && !can_share(gap, true) {
             other = one;

@@ -56,7 +56,7 @@ pub const MAX_SPECIES: usize = 8;
 pub const MAX_OBSTACLES: usize = 1024;
 /// The longest scenario text.
 pub const MAX_SCENARIO_BYTES: usize = 16 << 20;
-/// The most boids that any adapter is asked to hold: a count shares its word with four flags.
+/// The most boids that any adapter is asked to hold: a count shares its word with some flags.
 pub const MAX_BOIDS: u32 = (1 << 28) - 1;
 
 /// A complete description of a simulation and of how it looks.

@@ -47,18 +47,14 @@ enum Extent {
     NewWorms,
     /// A thread for each worm.
     Worms,
-    /// Fixed, but needless without worms.
-    WhileWorms,
 }
 
 impl Pass {
     pub fn workgroups(&self, step: &Step) -> u32 {
-        let worms = step.worm_end.wrapping_sub(step.first_hiding);
         match self.extent {
             Extent::NewWorms => step.worm_end.wrapping_sub(step.first_new),
-            Extent::Worms => worms.div_ceil(WORKGROUP_SIZE),
-            Extent::WhileWorms if worms == 0 => 0,
-            Extent::Fixed | Extent::WhileWorms => self.dispatch.threads.div_ceil(WORKGROUP_SIZE),
+            Extent::Worms => step.worm_end.wrapping_sub(step.first_hiding).div_ceil(WORKGROUP_SIZE),
+            Extent::Fixed => self.dispatch.threads.div_ceil(WORKGROUP_SIZE),
         }
     }
 }
@@ -147,17 +143,12 @@ impl Builder<'_> {
             self.add_search("flock", Some(self.sources.flock(cast.index)), cast);
             self.add_search("flee", self.sources.flee(cast.index), cast);
             self.add_search("catch_prey", self.sources.catch(cast.index), cast);
-            self.add_for_worms("notice_worms", self.sources.notice(cast.index), cast, Extent::NewWorms);
-            self.add_for_worms(
-                "forage",
-                self.sources.foraging(cast.index, wgsl!["step/forage"]),
-                cast,
-                Extent::WhileWorms,
-            );
+            if let Some(source) = self.sources.notice(cast.index) {
+                self.add("notice_worms", source, &cast.bindings, 0).extent = Extent::NewWorms;
+            }
         }
         for cast in &casts {
             self.add("advance", self.sources.advance(cast.index), &cast.bindings, cast.count);
-            self.add_for_worms("eat", self.sources.foraging(cast.index, wgsl!["step/eat"]), cast, Extent::WhileWorms);
         }
         self.add("settle_worms", self.sources.settle(), self.bindings, 0).extent = Extent::Worms;
     }
@@ -203,12 +194,6 @@ impl Builder<'_> {
     fn add(&mut self, name: &'static str, source: Source, bindings: &Bindings, threads: u32) -> &mut Pass {
         let dispatch = self.gpu.dispatch(&source, name, bindings, threads);
         self.passes.push_mut(Pass { dispatch, extent: Extent::Fixed, is_long: false })
-    }
-
-    fn add_for_worms(&mut self, name: &'static str, source: Option<Source>, cast: &Cast, extent: Extent) {
-        if let Some(source) = source {
-            self.add(name, source, &cast.bindings, cast.count).extent = extent;
-        }
     }
 
     /// Splits the search so that even in the worst case no part takes long enough for a driver to give up.

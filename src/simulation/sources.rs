@@ -103,19 +103,16 @@ impl Sources<'_> {
     }
 
     pub fn notice(&self, index: usize) -> Option<Source> {
-        Some(
-            self.foraging(index, wgsl!["grid/cells", "grid/walk", "step/notice"])?.constant("SPECIES", unsigned(index)),
-        )
-    }
-
-    pub fn foraging(&self, index: usize, pass: &[&'static str]) -> Option<Source> {
-        self.scenario.species[index].forage.as_ref().map(|_| self.rule().with(wgsl!["step/worms"]).with(pass))
+        self.scenario.species[index].forage.as_ref()?;
+        let source = self.rule().with(wgsl!["grid/cells", "grid/walk", "step/worms", "step/notice"]);
+        Some(source.constant("SPECIES", unsigned(index)))
     }
 
     pub fn advance(&self, index: usize) -> Source {
         let species = &self.scenario.species[index];
         self.rule()
-            .with(wgsl!["shared/solid", "step/push", "step/obstacles", "step/advance"])
+            .with(wgsl!["shared/solid", "step/push", "step/obstacles", "step/worms", "step/forage", "step/advance"])
+            .constant("FORAGES", species.forage.is_some())
             .constant("SPECIES", unsigned(index))
             .constant("WANDERS", species.wander.is_some())
             .constant("LIMITS_TURN", species.max_turn.is_some_and(|turn| turn * self.scenario.dt < 180.0))
@@ -137,7 +134,7 @@ impl Sources<'_> {
     }
 
     fn search(&self, sought: u32) -> Source {
-        self.rule().with(wgsl!["grid/cells", "grid/walk"]).constant("SOUGHT", unsigned(sought))
+        self.rule().with(wgsl!["grid/cells", "grid/walk", "step/senses"]).constant("SOUGHT", unsigned(sought))
     }
 
     fn within(&self, sought: u32, pass: &[&'static str]) -> Search {
