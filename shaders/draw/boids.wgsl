@@ -1,6 +1,5 @@
 // A quad for each listed boid. Its outline is worked out for each pixel, so it is smooth at any size.
 
-const BOIDS_PER_INSTANCE = 32u;
 const SUN = vec3f(-0.42, 0.5, -0.76);
 // In beats a second, and radians.
 const FLAP_RATE = 5.5;

@@ -1,9 +1,5 @@
 // Turns the bits that `sift` set into a list of slots, by a prefix sum so that every frame has the same order.
 
-const LAYERS = 4u;
-// An instance of a few vertices would waste most of a GPU's lanes.
-const BOIDS_PER_INSTANCE = 32u;
-
 @group(0) @binding(0) var<storage, read_write> shown: array<u32>;
 @group(0) @binding(1) var<storage, read_write> counts: array<u32>;
 @group(0) @binding(2) var<storage> starts: array<u32>;

@@ -20,5 +20,5 @@ fn mark_of(slot: u32, species: u32) -> u32 {
     let distance_squared = dot(offset, offset);
     let is_last = seer.seeks_nearest != 0u && id == report.farthest_id && distance_squared < 1.00001 * report.farthest;
     let is_near = distance_squared < report.farthest || (distance_squared == report.farthest && id < report.farthest_id);
-    return u32(((seer.flocks_with >> species) & 1u) != 0u && (is_near || is_last) && inspected_sees(offset));
+    return select(UNMARKED, NEIGHBOUR, ((seer.flocks_with >> species) & 1u) != 0u && (is_near || is_last) && inspected_sees(offset));
 }

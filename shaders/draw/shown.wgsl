@@ -1,6 +1,5 @@
 // A bit for each boid that gets a shape, in one of a few layers that are drawn in order.
 
-const LAYERS = 4u;
 // In pixels.
 const SMALLEST_SHAPE = 3.5;
 

@@ -1,8 +1,6 @@
 // Builds a binary tree of boxes over one species' slots, for the searches that its grid serves badly.
 // Node 1 is the root, and node n has the children 2n and 2n + 1. `part.level` is the species.
 
-const LEAF = 16u;
-
 @group(0) @binding(10) var<uniform> part: Part;
 @group(0) @binding(11) var<storage> old_positions: array<Vector>;
 @group(0) @binding(12) var<storage, read_write> tree: array<Node>;

@@ -133,6 +133,9 @@ struct Obstacle {
     half_size: vec3f,
 }
 
+// The boids under one leaf of the tree of boxes.
+const LEAF = 16u;
+
 // A box round some consecutive slots.
 struct Node {
     low: vec3f,

@@ -4,7 +4,6 @@
 // SOUGHT: a bit for each species to look for. SEEKS_OWN: the boid's own is one.
 // SHORTLIST: k, rounded up to one of a few sizes, so that the list can live in registers.
 
-const LEAF = 16u;
 // The grid gets this many tries and candidates.
 const GRID_TRIES = 3u;
 const GRID_CANDIDATES = 512u;

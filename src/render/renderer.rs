@@ -159,7 +159,7 @@ impl Renderer {
 
     fn source(&self, simulation: &Simulation, files: &[&'static str]) -> Source {
         space(simulation.scenario())
-            .with(wgsl!["draw/scene", "draw/inspected"])
+            .with(wgsl!["draw/scene", "draw/batching", "draw/inspected"])
             .with(files)
             .constant("LINEAR_TARGET", self.format.is_srgb())
     }
@@ -194,7 +194,7 @@ impl Renderer {
         let (gpu, shortlist) = (&self.gpu, &self.shortlist);
         encoder.clear_buffer(&self.maps.density, 0, None);
         let sift = self.source(simulation, wgsl!["draw/flock", "draw/deposit", "draw/shown", "draw/sift"]);
-        let list = Source::default().with(wgsl!["shared/dispatch", "draw/list"]);
+        let list = Source::default().with(wgsl!["shared/dispatch", "draw/batching", "draw/list"]);
         let pass = &mut encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("Renderer::sift"), timestamp_writes: None });
         gpu.dispatch(&sift, "sift", &bindings.with("ink", &self.maps.density), shortlist.count).record(pass);

@@ -7,7 +7,7 @@ use crate::{
     simulation::largest_buffer,
 };
 
-/// As in `shaders/draw/shown.wgsl`.
+/// As in `shaders/draw/batching.wgsl`.
 const LAYERS: u32 = 4;
 const BYTES_PER_TEXEL: u64 = 16;
 

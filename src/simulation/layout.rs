@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::records::Grid;
 use crate::scenario::Scenario;
 
-/// The boids under one leaf of the tree, as in `shaders/grid/bound.wgsl`.
+/// The boids under one leaf of the tree, as in `shaders/shared/types.wgsl`.
 const LEAF: u32 = 16;
 /// A species this small is quicker to go through than to look up.
 const HANDFUL: u32 = 8;
