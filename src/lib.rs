@@ -23,6 +23,7 @@ pub mod cli;
 mod gpu;
 #[cfg(feature = "cli")]
 mod output;
+mod reference;
 mod simulation;
 #[cfg(feature = "cli")]
 mod sketch;
@@ -31,9 +32,18 @@ mod stream;
 #[cfg(feature = "viewer")]
 mod viewer;
 
+/// For this project's own tests and benchmarks. It is no part of the library's interface.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::{
+        gpu::{Bindings, Constants, Dispatch, Module, Scan, Shader},
+        reference::{Expected, offset, step_boid, vector},
+    };
+}
+
 pub use {glam, wgpu};
 
-pub use gpu::{Gpu, GpuError, Readback};
+pub use gpu::{Gpu, GpuError, Readback, ShaderError};
 pub use scenario::Scenario;
 pub use simulation::{Error, FlockBuffers, Forces, Inspection, Metrics, Push, Simulation, Status, max_boids};
 #[cfg(not(target_arch = "wasm32"))]

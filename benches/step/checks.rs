@@ -1,9 +1,9 @@
 //! A time means nothing if the result is wrong, and a new adapter may be wrong in its own way.
 
 use anyhow::{Result, ensure};
-use murmuration::{Gpu, Scenario, Simulation, State};
+use murmuration::{Gpu, Scenario, Simulation, State, internals::step_boid};
 
-use crate::{Contender, reference, scenario};
+use crate::{Contender, scenario};
 
 /// Holds each kind of search against the float64 reference, and a run against its own repeat.
 pub fn engine(gpu: &Gpu) -> Result<()> {
@@ -23,7 +23,7 @@ pub fn engine(gpu: &Gpu) -> Result<()> {
         ensure!(before == after(&after(&State::start(&scenario), 20)?, 30)?, "{name}: two runs differ");
         let (mut compared, mut worst) = (0, 0.0_f64);
         for (boid, got) in before.boids.iter().zip(after(&before, 1)?.boids) {
-            let expected = reference::step_boid(&scenario, &before, boid, None);
+            let expected = step_boid(&scenario, &before, boid, None);
             if !expected.is_borderline {
                 expected.compare(&scenario, &got).map_err(|fault| anyhow::anyhow!("{name}: {fault}"))?;
                 (compared, worst) = (

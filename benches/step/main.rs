@@ -7,9 +7,6 @@ mod cpu_grid;
 mod jobs;
 mod plain_grid;
 mod race;
-#[path = "../../tests/all/reference.rs"]
-#[expect(clippy::unwrap_used, reason = "it is test code")]
-mod reference;
 mod rules;
 
 use anyhow::{Context, Result, bail};
@@ -80,8 +77,8 @@ fn against_baselines(gpu: &Gpu, count: u32) -> Result<()> {
 
 fn baseline_row(name: &str, baseline: &Scenario, state: &State, mut ours: Simulation) -> Result<()> {
     let rules = Rules::of(baseline).context("a baseline needs a radius and the three rules")?;
-    let [mut plain, mut branchless] =
-        [false, true].map(|branchless| PlainGrid::new(ours.gpu(), rules, state, branchless));
+    let [plain, branchless] = [false, true].map(|branchless| PlainGrid::new(ours.gpu(), rules, state, branchless));
+    let (mut plain, mut branchless) = (plain?, branchless?);
     let mut cpu: Box<dyn Contender> = if rules.dimensions == 2 {
         Box::new(CpuGrid::<2>::new(rules, state))
     } else {

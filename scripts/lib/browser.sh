@@ -29,6 +29,14 @@ need_chromium() {
     [[ -n ${CHROMIUM:-} ]] || has chromium || need_packages chromium fonts-dejavu-core
 }
 
+need_firefox() {
+    { has firefox && has geckodriver; } && return
+    need_conda firefox firefox geckodriver || fail "Firefox and geckodriver are needed; with micromamba or conda on the PATH, they would be installed"
+    need_packages libasound2 libdbus-glib-1-2 libgtk-3-0
+    # Last, since the folder holds many other programs.
+    export PATH="$PATH:$CACHE/firefox/bin"
+}
+
 need_ffmpeg() {
     { has ffmpeg && has ffprobe; } || need_packages ffmpeg
 }

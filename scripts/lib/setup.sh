@@ -69,7 +69,7 @@ use_software_driver() {
     export VK_DRIVER_FILES
 }
 
-# What winit loads at run time under X11.
+# What winit loads at run time under X11 or Wayland.
 need_window_libraries() {
-    need_packages libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
+    need_packages libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libwayland-client0
 }

@@ -42,6 +42,14 @@ pub(super) struct Start {
 }
 
 impl Start {
+    /// With the counts that the state has.
+    pub fn counted_scenario(mut self) -> Scenario {
+        if let Some(state) = &self.state {
+            state.count_into(&mut self.scenario);
+        }
+        self.scenario
+    }
+
     pub fn simulation(&self, gpu: &Gpu) -> Result<Simulation> {
         Ok(Simulation::starting(gpu, &self.scenario, self.state.as_ref())?)
     }

@@ -2,6 +2,7 @@
 
 mod adapters;
 mod bench;
+mod check;
 mod completions;
 mod failure;
 mod flock;
@@ -11,6 +12,7 @@ mod progress;
 mod render;
 mod run;
 mod serve;
+mod shaders;
 mod sweep;
 mod view;
 
@@ -43,6 +45,8 @@ enum Command {
     Serve(serve::Serve),
     Sweep(sweep::Sweep),
     Bench(bench::Bench),
+    Check(check::Check),
+    Shaders(shaders::Shaders),
     Presets(presets::Presets),
     /// Lists the adapters, and the largest flock that each can hold
     Adapters,
@@ -62,6 +66,8 @@ pub fn main() -> ExitCode {
         Some(Command::Serve(command)) => command.run(),
         Some(Command::Sweep(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
+        Some(Command::Check(command)) => command.run(),
+        Some(Command::Shaders(command)) => command.run(),
         Some(Command::Presets(command)) => command.run(),
         Some(Command::Adapters) => adapters::run(),
         Some(Command::Completions(command)) => command.run(Arguments::command()),

@@ -14,10 +14,9 @@ pub(super) fn run(flock: &Flock) -> Result<()> {
     let start = flock.load()?;
     let is_preset = Preset::find(flock.name()).is_ok();
     let opening = Opening {
-        name: flock.name().to_owned(),
         may_shrink: is_preset && flock.count.is_none() && flock.set.is_empty() && start.state.is_none(),
-        scenario: start.scenario,
         state: start.state,
+        ..Opening::new(flock.name(), start.scenario)
     };
     let file = Some(Path::new(flock.name())).filter(|path| !is_preset && path.is_file());
     let flock = flock.clone();

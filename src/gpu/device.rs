@@ -1,40 +1,11 @@
-//! An open device, and what goes wrong with one.
+//! An open device.
 
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, OnceLock},
 };
 
-use super::{Source, kernel::Kernel};
-
-/// A failure of the GPU or its driver.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GpuError {
-    /// Nothing on this machine runs compute shaders.
-    #[error(
-        "found no GPU adapter. Install your card's Vulkan, Metal or DirectX 12 driver, or a software one \
-         (Debian and Ubuntu: mesa-vulkan-drivers)"
-    )]
-    NoAdapter,
-    /// No adapter has the name that was asked for.
-    #[error("no adapter's name contains `{name}`; there is {}", known.join(", "))]
-    UnknownAdapter {
-        /// What was asked for.
-        name: String,
-        /// What there is.
-        known: Vec<String>,
-    },
-    /// The device was lost, ran out of memory or refused a command.
-    #[error("the GPU failed: {0}")]
-    Device(String),
-}
-
-impl GpuError {
-    pub(crate) fn device(cause: impl ToString) -> Self {
-        Self::Device(cause.to_string())
-    }
-}
+use super::{GpuError, Shader, pipeline::Pipeline};
 
 /// A device and its queue. Clones share them, and the pipelines compiled so far.
 #[derive(Clone, Debug)]
@@ -43,13 +14,13 @@ pub struct Gpu {
     queue: wgpu::Queue,
     /// The first failure that wgpu reported.
     fault: Arc<OnceLock<String>>,
-    pub(super) kernels: Arc<Mutex<HashMap<(Source, &'static str), Kernel>>>,
+    pub(super) pipelines: Arc<Mutex<HashMap<Shader, Arc<Pipeline>>>>,
 }
 
 impl Gpu {
     /// Uses a device of your own, and leaves its error handlers as they are.
     pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self { device, queue, fault: Arc::default(), kernels: Arc::default() }
+        Self { device, queue, fault: Arc::default(), pipelines: Arc::default() }
     }
 
     /// Opens the fastest adapter.

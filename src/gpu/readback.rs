@@ -13,12 +13,21 @@ pub struct Readback<T> {
     copies: Vec<Copy>,
     /// `None` once the value has been taken.
     decode: Option<Decode<T>>,
+    /// Why it could not even be asked for.
+    failure: Option<GpuError>,
 }
 
 struct Copy {
     buffer: wgpu::Buffer,
     /// `None` once it is mapped.
     mapping: Option<oneshot::Receiver<Result<(), wgpu::BufferAsyncError>>>,
+}
+
+impl Drop for Copy {
+    /// A browser would keep it until it collects garbage.
+    fn drop(&mut self) {
+        self.buffer.destroy();
+    }
 }
 
 impl Gpu {
@@ -64,7 +73,13 @@ impl Gpu {
             buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
             Copy { buffer, mapping: Some(receiver) }
         };
-        Readback { gpu: self.clone(), copies: buffers.into_iter().map(map).collect(), decode: Some(Box::new(decode)) }
+        let copies = buffers.into_iter().map(map).collect();
+        Readback { gpu: self.clone(), copies, decode: Some(Box::new(decode)), failure: None }
+    }
+
+    /// A read-back that only ever gives this error.
+    pub(crate) fn failed_read<T>(&self, error: GpuError) -> Readback<T> {
+        Readback { gpu: self.clone(), copies: Vec::new(), decode: None, failure: Some(error) }
     }
 }
 
@@ -74,6 +89,7 @@ impl<T> Readback<T> {
     /// # Errors
     /// If the device failed.
     pub fn poll(&mut self) -> Result<Option<T>, GpuError> {
+        self.failure.clone().map_or(Ok(()), Err)?;
         self.gpu.device().poll(wgpu::PollType::Poll).map_err(GpuError::device)?;
         self.gpu.check()?;
         for copy in &mut self.copies {
@@ -107,7 +123,7 @@ impl<T> Readback<T> {
     /// If the device failed, or [`Readback::poll`] has taken the value.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn wait(mut self) -> Result<T, GpuError> {
-        while self.decode.is_some() {
+        while self.decode.is_some() || self.failure.is_some() {
             // Another thread that polls the device may be the one to deliver the news, a moment later.
             self.gpu.wait()?;
             if let Some(value) = self.poll()? {

@@ -16,14 +16,14 @@ macro_rules! gpu_struct {
         #[test]
         fn $name() {
             let fields = [$((stringify!($field), std::mem::offset_of!($name, $field))),+];
-            $crate::gpu::assert_twins($crate::gpu::wgsl![$file][0], stringify!($name), size_of::<$name>(), &fields);
+            $crate::gpu::assert_twins($file, stringify!($name), size_of::<$name>(), &fields);
         }
     };
 }
 pub(crate) use gpu_struct;
 
 #[cfg(test)]
-pub(crate) use check::assert_twins;
+pub(crate) use check::{assert_constants, assert_twins};
 
 #[cfg(test)]
 mod check {
@@ -31,14 +31,26 @@ mod check {
 
     use naga::{ArraySize, Handle, Module, Type, TypeInner};
 
-    use crate::gpu::{Bindings, Gpu, Source};
+    use crate::gpu::{self, Bindings, Constants, Dispatch, Gpu, Shader, shader::file_text};
 
     /// Added to each word's index, which makes it an ordinary float too.
     const TWO: u32 = 2.0_f32.to_bits();
 
+    /// Holds numbers that Rust knows against a module's constants of these names.
+    pub(crate) fn assert_constants(file: &str, constants: &[(&str, u32)]) {
+        for (name, number) in constants {
+            let is_so = |line: &str| {
+                [format!("{number}u;"), format!("{number:#010x}u;")]
+                    .iter()
+                    .any(|value| line == format!("const {name} = {value}"))
+            };
+            assert!(file_text(file).unwrap().lines().any(is_so), "{name} in {file} is not {number}");
+        }
+    }
+
     /// `fields` are the Rust struct's names and offsets.
     pub(crate) fn assert_twins(file: &str, name: &str, size: usize, fields: &[(&str, usize)]) {
-        let bodies = file.split("\nstruct ").skip(1).map(|rest| rest.split("\n}").next().unwrap());
+        let bodies = file_text(file).unwrap().split("\nstruct ").skip(1).map(|rest| rest.split("\n}").next().unwrap());
         let structs = bodies.fold(String::new(), |structs, body| structs + "struct " + body + "\n}\n");
         let module = naga::front::wgsl::parse_str(&structs).unwrap();
         let (_, found) = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
@@ -86,8 +98,8 @@ mod check {
         let has_atomics = words.iter().any(|(word, _)| word.starts_with("atomic"));
         let space = if has_atomics { "storage, read_write" } else { "uniform" };
         let mut shader = format!(
-            "{structs}@group(0) @binding(0) var<{space}> twin: {name};\n\
-             @group(0) @binding(1) var<storage, read_write> found: array<u32>;\n\
+            "{structs}var<{space}> twin: {name};\n\
+             var<storage, read_write> found: array<u32>;\n\
              @compute @workgroup_size(1) fn echo() {{\n"
         );
         for (index, (word, _)) in words.iter().enumerate() {
@@ -98,7 +110,8 @@ mod check {
         let bytes = 4 * words.len() as u64;
         let found = GPU.storage("found", bytes);
         let bindings = Bindings::from_pairs(&[("twin", &twin), ("found", &found)]);
-        let echo = GPU.dispatch(&Source::default().with(&[(shader + "}").leak()]), "echo", &bindings, 1);
+        let module = gpu::Module::Text { name: name.into(), text: (shader + "}").into() };
+        let echo = Dispatch::new(&GPU, &Shader::compute(module, "echo", Constants::default()), &bindings, 1).unwrap();
         let mut encoder = GPU.encoder("echo");
         echo.record(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()));
         GPU.read(encoder, &[(&found, bytes)], |bytes| bytemuck::pod_collect_to_vec(bytes[0])).wait().unwrap()

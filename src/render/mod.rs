@@ -5,15 +5,17 @@
 //! outlines are computed for each pixel. Neither way depends on the order in which threads ran.
 
 mod frame;
-mod layer;
 pub(crate) mod palette;
 mod picture;
 mod projection;
 mod renderer;
 mod scene;
 mod scratch;
+mod shaders;
 
 pub use frame::Frame;
 pub use picture::{Canvas, Picture};
 pub use projection::Projection;
 pub use renderer::Renderer;
+
+pub(crate) use shaders::Shaders;

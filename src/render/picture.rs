@@ -93,14 +93,17 @@ impl Renderer {
             texture.size(),
         );
         let is_bgra = format.remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm;
-        Ok(gpu.read_buffers(encoder, vec![buffer], move |bytes| {
+        let picture = gpu.read_buffers(encoder, vec![buffer], move |bytes| {
             let mut pixels = Vec::with_capacity(width as usize * height as usize);
             for row in bytes[0].chunks(row as usize) {
                 pixels.extend_from_slice(&row.as_chunks().0[..width as usize]);
             }
             pixels.iter_mut().for_each(|pixel| straighten(pixel, is_bgra));
             Picture { width, height, pixels }
-        }))
+        });
+        // A browser would keep it until it collects garbage.
+        texture.destroy();
+        Ok(picture)
     }
 }
 

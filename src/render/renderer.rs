@@ -3,18 +3,16 @@
 use glam::{UVec2, Vec2};
 
 use super::{
-    Frame, Projection,
-    layer::Layers,
-    palette,
+    Frame, Projection, Shaders,
     scene::Scene,
     scratch::{Maps, Shortlist},
 };
 use crate::{
-    gpu::{Bindings, Gpu, GpuError, Readback, Source, wgsl},
-    simulation::{Simulation, records::Report, space},
+    gpu::{Bindings, Dispatch, Gpu, GpuError, Readback},
+    simulation::{Simulation, records::Report},
 };
 
-/// As in `shaders/draw/guides.wgsl`: the world's edges, and three strokes for each force.
+/// As in `shaders/draw/guides.wesl`: the world's edges, and three strokes for each force.
 const GUIDE_STROKES: u32 = 12 + 3 * 8;
 
 /// Draws simulations into textures of one format.
@@ -22,7 +20,6 @@ const GUIDE_STROKES: u32 = 12 + 3 * 8;
 pub struct Renderer {
     pub(super) gpu: Gpu,
     pub(super) format: wgpu::TextureFormat,
-    layers: Layers,
     scene: wgpu::Buffer,
     report: wgpu::Buffer,
     maps: Maps,
@@ -37,7 +34,6 @@ impl Renderer {
         Self {
             gpu: gpu.clone(),
             format,
-            layers: Layers::new(gpu.device(), format),
             scene: gpu.uniform("Renderer::scene", &Scene::default()),
             report: gpu.uniform("Renderer::report", &Report::default()),
             maps: Maps::new(gpu, UVec2::ONE, false),
@@ -49,7 +45,7 @@ impl Renderer {
     /// Records a picture of `simulation` that fills `target`, whose size is the frame's.
     ///
     /// # Errors
-    /// If the device has failed.
+    /// If the device has failed, or a shader doesn't compile.
     pub fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -58,7 +54,8 @@ impl Renderer {
         target: &wgpu::TextureView,
     ) -> Result<(), GpuError> {
         let bindings = self.prepare(encoder, simulation, frame)?;
-        self.sift(encoder, simulation, &bindings);
+        let (gpu, shaders) = (&self.gpu, self.shaders(simulation, frame));
+        self.sift(encoder, shaders, &bindings)?;
 
         let attachment = wgpu::RenderPassColorAttachment {
             view: target,
@@ -72,36 +69,20 @@ impl Renderer {
             ..Default::default()
         };
         let pass = &mut encoder.begin_render_pass(&descriptor);
-        let (scenario, base) = (simulation.scenario(), self.source(simulation, &[]));
-        let source = |files| base.clone().with(files);
-
-        let backdrop = source(wgsl!["draw/noise", "draw/sky", "draw/backdrop"])
-            .constant("HAS_SKY", palette::sky(scenario).is_some() && !frame.transparent)
-            .constant("HAS_TRAILS", self.maps.has_trails)
-            .constant("HAS_GUIDES", scenario.look.grid || simulation.inspected().is_some());
-        self.layers.select(pass, "backdrop", backdrop, &bindings);
+        let scenario = simulation.scenario();
+        gpu.draw_with(pass, &shaders.backdrop(), &bindings)?;
         pass.draw(0..3, 0..1);
         if let count @ 1.. = scenario.obstacles.len() as u32 {
-            self.layers.select(
-                pass,
-                "obstacles",
-                source(wgsl!["shared/solid", "draw/noise", "draw/obstacles"]),
-                &bindings,
-            );
+            gpu.draw_with(pass, &shaders.layer("draw/obstacles"), &bindings)?;
             pass.draw(0..6, 0..if scenario.dimensions() == 2 { 2 * count } else { count });
         }
         if let (_, count @ 1..) = simulation.worm_numbers() {
-            self.layers.select(pass, "worms", source(wgsl!["draw/strokes", "draw/worms"]), &bindings);
+            gpu.draw_with(pass, &shaders.layer("draw/worms"), &bindings)?;
             pass.draw(0..6, 0..count);
         }
-        self.layers.select(
-            pass,
-            "boids",
-            source(wgsl!["draw/flock", "draw/marks", "draw/outline", "draw/boids"]),
-            &bindings,
-        );
+        gpu.draw_with(pass, &shaders.layer("draw/boids"), &bindings)?;
         pass.draw_indirect(&self.shortlist.draw_call, 0);
-        self.layers.select(pass, "guides", source(wgsl!["draw/strokes", "draw/guides"]), &bindings);
+        gpu.draw_with(pass, &shaders.layer("draw/guides"), &bindings)?;
         pass.draw(0..6, 0..GUIDE_STROKES);
         Ok(())
     }
@@ -109,17 +90,17 @@ impl Renderer {
     /// Adds the last step to the trails, if the look has any. Call it after every step, with the frame to come.
     ///
     /// # Errors
-    /// If the device has failed.
+    /// If the device has failed, or a shader doesn't compile.
     pub fn trace(&mut self, simulation: &Simulation, frame: &Frame) -> Result<(), GpuError> {
         if simulation.scenario().look.trails == 0.0 {
             return Ok(());
         }
         let mut encoder = self.gpu.encoder("Renderer::trace");
         let bindings = self.prepare(&mut encoder, simulation, frame)?.with("ink", &self.maps.trails);
-        let source = self.source(simulation, wgsl!["draw/flock", "draw/deposit", "draw/trail"]);
+        let [fade, lay] = self.shaders(simulation, frame).trails();
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-        self.gpu.dispatch(&source, "fade_trails", &bindings, self.maps.size.element_product()).record(&mut pass);
-        self.gpu.dispatch(&source, "lay_trails", &bindings, self.shortlist.count).record(&mut pass);
+        Dispatch::new(&self.gpu, &fade, &bindings, self.maps.size.element_product())?.record(&mut pass);
+        Dispatch::new(&self.gpu, &lay, &bindings, self.shortlist.count)?.record(&mut pass);
         drop(pass);
         self.gpu.queue().submit([encoder.finish()]);
         self.trails = Some(frame.projection(simulation.scenario()));
@@ -134,7 +115,7 @@ impl Renderer {
     /// Asks for the id of the boid that is drawn nearest to `pixel`, if any is near.
     ///
     /// # Errors
-    /// If the device has failed.
+    /// If the device has failed, or a shader doesn't compile.
     pub fn pick(
         &mut self,
         simulation: &Simulation,
@@ -145,10 +126,9 @@ impl Renderer {
         let picked = self.gpu.storage("Renderer::picked", 8);
         let clicked = self.gpu.uniform("Renderer::clicked", &pixel);
         let bindings = self.prepare(&mut encoder, simulation, frame)?.with("picked", &picked).with("clicked", &clicked);
-        let source = self.source(simulation, wgsl!["draw/flock", "draw/pick"]);
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-        for name in ["pick_distance", "pick_id"] {
-            self.gpu.dispatch(&source, name, &bindings, self.shortlist.count).record(&mut pass);
+        for shader in self.shaders(simulation, frame).pick() {
+            Dispatch::new(&self.gpu, &shader, &bindings, self.shortlist.count)?.record(&mut pass);
         }
         drop(pass);
         Ok(self.gpu.read(encoder, &[(&picked, 8)], |bytes| {
@@ -157,11 +137,24 @@ impl Renderer {
         }))
     }
 
-    fn source(&self, simulation: &Simulation, files: &[&'static str]) -> Source {
-        space(simulation.scenario())
-            .with(wgsl!["draw/scene", "draw/batching", "draw/inspected"])
-            .with(files)
-            .constant("LINEAR_TARGET", self.format.is_srgb())
+    pub(crate) fn format(&self) -> wgpu::TextureFormat {
+        self.format
+    }
+
+    /// Its own buffers, which it replaces when the picture's size or the count changes.
+    pub(crate) fn bindings(&self) -> Bindings {
+        let (maps, uniforms) = (&self.maps, [("scene", &self.scene), ("report", &self.report)]);
+        let own = [uniforms, [("density", &maps.density), ("trails", &maps.trails)]];
+        self.shortlist.bindings().and(&Bindings::from_pairs(own.as_flattened()))
+    }
+
+    fn shaders<'a>(&self, simulation: &'a Simulation, frame: &Frame) -> Shaders<'a> {
+        Shaders {
+            scenario: simulation.scenario(),
+            format: self.format,
+            is_transparent: frame.transparent,
+            is_inspecting: simulation.inspected().is_some(),
+        }
     }
 
     /// Fits the buffers to the frame and the flock, and records the scene's way to the GPU.
@@ -186,25 +179,24 @@ impl Renderer {
         let scene = self.gpu.staging("Renderer::scene", &[Scene::new(simulation, frame, self.maps.size)])?;
         encoder.copy_buffer_to_buffer(&scene, 0, &self.scene, 0, scene.size());
         simulation.copy_report(encoder, &self.report);
-        let bindings = simulation.bindings().with("scene", &self.scene).with("report", &self.report);
-        Ok(self.shortlist.added_to(&bindings).with("density", &self.maps.density).with("trails", &self.maps.trails))
+        Ok(simulation.bindings().and(&self.bindings()))
     }
 
-    fn sift(&self, encoder: &mut wgpu::CommandEncoder, simulation: &Simulation, bindings: &Bindings) {
-        let (gpu, shortlist) = (&self.gpu, &self.shortlist);
+    fn sift(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        shaders: Shaders<'_>,
+        bindings: &Bindings,
+    ) -> Result<(), GpuError> {
         encoder.clear_buffer(&self.maps.density, 0, None);
-        let sift = self.source(simulation, wgsl!["draw/flock", "draw/deposit", "draw/shown", "draw/sift"]);
-        let list = Source::default().with(wgsl!["shared/dispatch", "draw/batching", "draw/list"]);
+        let (bindings, count) = (bindings.with("ink", &self.maps.density), self.shortlist.count);
+        let marked = shaders.is_inspecting.then(|| (shaders.show_marked(), count));
         let pass = &mut encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("Renderer::sift"), timestamp_writes: None });
-        gpu.dispatch(&sift, "sift", &bindings.with("ink", &self.maps.density), shortlist.count).record(pass);
-        if simulation.inspected().is_some() {
-            let marked = self.source(simulation, wgsl!["draw/flock", "draw/marks", "draw/shown", "draw/show_marked"]);
-            gpu.dispatch(&marked, "show_marked", bindings, shortlist.count).record(pass);
+        for (shader, threads) in [(shaders.sift(), count)].into_iter().chain(marked).chain(shaders.listing()) {
+            Dispatch::new(&self.gpu, &shader, &bindings, threads)?.record(pass);
         }
-        gpu.dispatch(&list, "count_shown", bindings, shortlist.words).record(pass);
-        shortlist.scan.dispatches(gpu).iter().for_each(|dispatch| dispatch.record(pass));
-        gpu.dispatch(&list, "list_shown", bindings, shortlist.words).record(pass);
+        Ok(())
     }
 }
 

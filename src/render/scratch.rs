@@ -7,7 +7,7 @@ use crate::{
     simulation::largest_buffer,
 };
 
-/// As in `shaders/draw/batching.wgsl`.
+/// As in `shaders/draw/batching.wesl`.
 const LAYERS: u32 = 4;
 const BYTES_PER_TEXEL: u64 = 16;
 
@@ -38,9 +38,7 @@ impl Maps {
 #[derive(Debug)]
 pub(super) struct Shortlist {
     pub count: u32,
-    /// Of a bit for each boid and layer.
-    pub words: u32,
-    pub scan: Scan,
+    scan: Scan,
     pub draw_call: wgpu::Buffer,
     shown: wgpu::Buffer,
     listed: wgpu::Buffer,
@@ -48,28 +46,27 @@ pub(super) struct Shortlist {
 
 impl Shortlist {
     pub fn new(gpu: &Gpu, count: u32) -> Self {
-        let shown = gpu.storage("Shortlist::shown", u64::from(4 * LAYERS * count.div_ceil(u32::BITS)));
-        let words = (shown.size() / 4) as u32;
+        let words = Self::words(count);
         Self {
             count,
-            words,
             scan: Scan::new(gpu, words),
             draw_call: gpu.buffer(
                 "Shortlist::draw_call",
                 16,
                 wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT,
             ),
-            shown,
+            shown: gpu.storage("Shortlist::shown", 4 * u64::from(words)),
             listed: gpu.storage("Shortlist::listed", 4 * (u64::from(count) + 1)),
         }
     }
 
-    pub fn added_to(&self, bindings: &Bindings) -> Bindings {
-        bindings
-            .with("shown", &self.shown)
-            .with("listed", &self.listed)
-            .with("counts", &self.scan.counts)
-            .with("starts", &self.scan.starts)
-            .with("draw_call", &self.draw_call)
+    /// Of a bit for each boid and layer. A buffer has at least 16.
+    pub fn words(count: u32) -> u32 {
+        (LAYERS * count.div_ceil(u32::BITS)).max(16)
+    }
+
+    pub fn bindings(&self) -> Bindings {
+        let own = [("shown", &self.shown), ("listed", &self.listed), ("draw_call", &self.draw_call)];
+        self.scan.bindings().and(&Bindings::from_pairs(&own))
     }
 }

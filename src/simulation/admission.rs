@@ -9,7 +9,7 @@ use crate::{
     state::{Boid, LARGEST_COORDINATE, State},
 };
 
-pub(super) fn check_fits(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
+pub(crate) fn check_fits(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
     require_at_most("boids", scenario.total_count(), max_boids(&gpu.device().limits()).into())?;
     Ok(scenario.validate()?)
 }

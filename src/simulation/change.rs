@@ -6,13 +6,14 @@ use super::{
     Error, FlockBuffers, Simulation,
     admission::{check_fits, in_world},
     max_boids,
+    plan::Plan,
     records::{Memory, Migration},
     require_at_most,
     roster::Roster,
     space,
 };
 use crate::{
-    gpu::{Bindings, wgsl},
+    gpu::{Bindings, Dispatch, GpuError, Shader},
     scenario::Scenario,
     state::{Boid, Starter},
 };
@@ -24,7 +25,7 @@ impl Simulation {
     /// ones, and nobody is renumbered. Positions stretch with the world. Between 2D and 3D it starts afresh.
     ///
     /// # Errors
-    /// If the scenario is not valid or is too large for the adapter. Then nothing has changed.
+    /// If the scenario is not valid, is too large for the adapter or has a shader that fails. Then nothing has changed.
     pub fn set_scenario(&mut self, scenario: &Scenario) -> Result<(), Error> {
         self.set_scenario_placing(scenario, |_| {})
     }
@@ -38,8 +39,8 @@ impl Simulation {
             return Ok(());
         }
         if scenario.has_population_of(&self.scenario) && scenario.world.edges == self.scenario.world.edges {
+            self.plan = Plan::new(&self.gpu, scenario, &self.buffers, false)?;
             self.scenario = scenario.clone();
-            self.replan();
         } else {
             self.migrate(scenario, place)?;
         }
@@ -59,13 +60,16 @@ impl Simulation {
         let added: Vec<_> = counts().map(|(index, count)| roster.grow(index, count)).collect();
         require_at_most("ids", roster.id_limit().into(), max_boids(&self.gpu.device().limits()).into())?;
 
+        // A shader that doesn't compile must be found while nothing has changed.
+        self.gpu.compile_all(Self::shaders(scenario))?;
+
         let old_slots: Vec<_> = self.slots().collect();
         let stretch = (scenario.world.size.to_vec3() / self.scenario.world.size.to_vec3())
             .map(|ratio| if ratio.is_nan() { 1.0 } else { ratio });
         let flock = FlockBuffers::new(&self.gpu, scenario.dimensions(), scenario.total_count(), roster.id_limit());
         let old = std::mem::replace(&mut self.buffers.flock, flock);
         (self.scenario, self.roster) = (scenario.clone(), roster);
-        self.replan();
+        self.replan()?;
 
         let moves = self.slots().zip(origins).enumerate().filter_map(|(index, (slots, origin))| {
             let (first, end) = (old_slots[origin?].start, old_slots[origin?].end);
@@ -78,7 +82,7 @@ impl Simulation {
                 ..Migration::default()
             })
         });
-        self.carry_over(&old, moves, stretch);
+        self.carry_over(&old, moves, stretch)?;
         for (index, (slots, ids)) in self.slots().zip(added).enumerate() {
             let (starter, first_rank) = (Starter::new(scenario, index), kept.count(index));
             let mut boids: Vec<Boid> =
@@ -99,9 +103,14 @@ impl Simulation {
     }
 
     /// Submits the passes that move the kept boids out of `old`, and stretch the worms' places.
-    fn carry_over(&self, old: &FlockBuffers, moves: impl Iterator<Item = Migration>, stretch: Vec3) {
+    fn carry_over(
+        &self,
+        old: &FlockBuffers,
+        moves: impl Iterator<Item = Migration>,
+        stretch: Vec3,
+    ) -> Result<(), GpuError> {
         let gpu = &self.gpu;
-        let source = space(&self.scenario).with(wgsl!["migrate"]);
+        let [of_boids, of_worms] = shaders(&self.scenario);
         let shared = self
             .bindings()
             .with("source_positions", &old.positions)
@@ -117,12 +126,16 @@ impl Simulation {
         encoder.copy_buffer_to_buffer(&old.memories, 0, memories, 0, memories.size().min(old.memories.size()));
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         for migration in moves {
-            gpu.dispatch(&source, "migrate_boids", &bindings(&migration), migration.end - migration.first)
-                .record(&mut pass);
+            Dispatch::new(gpu, &of_boids, &bindings(&migration), migration.end - migration.first)?.record(&mut pass);
         }
         let worms = Migration { stretch, ..Migration::default() };
-        gpu.dispatch(&source, "migrate_worms", &bindings(&worms), self.buffers.worm_capacity()).record(&mut pass);
+        Dispatch::new(gpu, &of_worms, &bindings(&worms), self.buffers.worm_capacity())?.record(&mut pass);
         drop(pass);
         gpu.queue().submit([encoder.finish()]);
+        Ok(())
     }
+}
+
+pub(super) fn shaders(scenario: &Scenario) -> [Shader; 2] {
+    ["migrate_boids", "migrate_worms"].map(|name| Shader::compute("migrate", name, space(scenario)))
 }

@@ -30,7 +30,7 @@ impl Journal {
         }));
     }
 
-    /// The twin of `log_event` in `shaders/shared/log.wgsl`.
+    /// The twin of `log_event` in `shaders/base/log.wesl`.
     fn decode(&self, entry: &Entry) -> Event {
         let step = self.first_step + u64::from(entry.when.wrapping_sub(self.first_step as u32) & 0x3fff_ffff);
         match entry.when >> 30 {

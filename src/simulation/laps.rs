@@ -6,7 +6,8 @@ use glam::{IVec3, IVec4};
 
 use super::{Simulation, space};
 use crate::{
-    gpu::{Dispatch, Gpu, GpuError, wgsl},
+    gpu::{Dispatch, Gpu, GpuError, Shader},
+    scenario::Scenario,
     state::Boid,
 };
 
@@ -18,7 +19,7 @@ pub(crate) struct Laps {
 
 impl Laps {
     /// Starts from these boids' `earlier` laps, and otherwise from 0.
-    pub fn new(simulation: &Simulation, boids: &[Boid], earlier: &[IVec3]) -> Self {
+    pub fn new(simulation: &Simulation, boids: &[Boid], earlier: &[IVec3]) -> Result<Self, GpuError> {
         let gpu = simulation.gpu.clone();
         let mut laps = vec![IVec4::ZERO; simulation.roster.id_limit() as usize];
         for (boid, earlier) in boids.iter().zip(earlier) {
@@ -26,10 +27,14 @@ impl Laps {
         }
         let by_id = gpu.storage("Laps::by_id", size_of_val(laps.as_slice()) as u64);
         gpu.write(&by_id, 0, &laps);
-        let source = space(&simulation.scenario).with(wgsl!["measure/laps"]);
+        let shader = Self::shader(&simulation.scenario);
         let bindings = simulation.bindings().with("laps", &by_id);
-        let count = gpu.dispatch(&source, "count_laps", &bindings, simulation.scenario.total_count() as u32);
-        Self { gpu, by_id, count }
+        let count = Dispatch::new(&gpu, &shader, &bindings, simulation.scenario.total_count() as u32)?;
+        Ok(Self { gpu, by_id, count })
+    }
+
+    pub fn shader(scenario: &Scenario) -> Shader {
+        Shader::compute("measure/laps", "count_laps", space(scenario))
     }
 
     /// Call it once after each step.

@@ -8,11 +8,11 @@ use glam::DVec3;
 use super::records::Grid;
 use crate::scenario::Scenario;
 
-/// The boids under one leaf of the tree, as in `shaders/shared/types.wgsl`.
+/// The boids under one leaf of the tree, as in `shaders/base/types.wesl`.
 const LEAF: u32 = 16;
 /// A species this small is quicker to go through than to look up.
 const HANDFUL: u32 = 8;
-/// Half of what `shaders/grid/cells.wgsl` counts exactly, which leaves room outside the world.
+/// Half of what `shaders/grid/cells.wesl` counts exactly, which leaves room outside the world.
 const MOST_CELLS_PER_AXIS: f64 = 1_048_576.0;
 
 #[derive(Clone, Debug)]

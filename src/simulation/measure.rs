@@ -1,6 +1,6 @@
 //! Each species' order parameters, reduced on the GPU so that only a few words come back.
 //!
-//! The sums are in fixed point, which makes them a function of the state alone: see `shaders/measure/exact.wgsl`.
+//! The sums are in fixed point, which makes them a function of the state alone: see `shaders/measure/exact.wesl`.
 
 use glam::{DVec4, UVec2};
 
@@ -9,7 +9,10 @@ use super::{
     records::{Part, from_words},
     space,
 };
-use crate::gpu::{Readback, gpu_struct, wgsl};
+use crate::{
+    gpu::{Dispatch, GpuError, Readback, Shader, WORKGROUP_SIZE, gpu_struct},
+    scenario::Scenario,
+};
 
 const PASSES: [&str; 3] = ["measure_extent", "measure_motion", "measure_turning"];
 const LEAST_BOIDS_PER_THREAD: u32 = 16;
@@ -51,29 +54,37 @@ impl Simulation {
     /// Asks for each species' metrics, in the scenario's order, as they are after the steps submitted so far.
     /// It reads each boid three times and changes nothing.
     pub fn read_metrics(&self) -> Readback<Vec<Metrics>> {
+        self.ask_for_metrics().unwrap_or_else(|error| self.gpu.failed_read(error))
+    }
+
+    fn ask_for_metrics(&self) -> Result<Readback<Vec<Metrics>>, GpuError> {
         let (gpu, size) = (&self.gpu, size_of::<Totals>() as u64);
-        let source = space(&self.scenario).with(wgsl!["measure/exact", "measure/measure"]);
         let species: Vec<_> = self.slots().map(|slots| (slots, gpu.storage("Simulation::totals", size))).collect();
 
         let mut encoder = gpu.encoder("Simulation::read_metrics");
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         for (slots, totals) in &species {
-            let part = gpu.uniform("Simulation::part", &Part { first: slots.start, end: slots.end, level: 0 });
-            let bindings = self.bindings().with("part", &part).with("totals", totals);
             let threads = (slots.end - slots.start).div_ceil(LEAST_BOIDS_PER_THREAD).min(MOST_THREADS);
-            for name in PASSES {
-                gpu.dispatch(&source, name, &bindings, threads).record(&mut pass);
+            let part =
+                Part { first: slots.start, end: slots.end, level: 0, stride: threads.next_multiple_of(WORKGROUP_SIZE) };
+            let bindings = self.bindings().with("part", &gpu.uniform("Simulation::part", &part)).with("totals", totals);
+            for shader in shaders(&self.scenario) {
+                Dispatch::new(gpu, &shader, &bindings, threads)?.record(&mut pass);
             }
         }
         drop(pass);
 
         let parts: Vec<_> = species.iter().map(|(_, totals)| (totals, size)).collect();
         let counts: Vec<_> = species.iter().map(|(slots, _)| slots.end - slots.start).collect();
-        gpu.read(encoder, &parts, |parts| {
+        Ok(gpu.read(encoder, &parts, |parts| {
             let metrics = |(bytes, count): (&&[u8], u32)| bytemuck::pod_read_unaligned::<Totals>(bytes).metrics(count);
             parts.iter().zip(counts).map(metrics).collect()
-        })
+        }))
     }
+}
+
+pub(super) fn shaders(scenario: &Scenario) -> [Shader; 3] {
+    PASSES.map(|name| Shader::compute("measure/measure", name, space(scenario)))
 }
 
 impl Totals {
@@ -99,7 +110,7 @@ impl Totals {
     }
 }
 
-/// The twin of `power_above` in `shaders/measure/exact.wgsl`.
+/// The twin of `power_above` in `shaders/measure/exact.wesl`.
 fn power_above(magnitude: f32) -> f32 {
     f32::from_bits(((magnitude.to_bits() >> 23).max(32) + 1) << 23)
 }

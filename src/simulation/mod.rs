@@ -1,4 +1,4 @@
-//! The flock on the GPU. `plan.rs` lists the passes of a step, and `step.rs` records them.
+//! The flock on the GPU. `passes.rs` lists the passes of a step, and `step.rs` records them.
 
 mod admission;
 mod buffers;
@@ -9,19 +9,22 @@ mod events;
 mod laps;
 mod layout;
 mod measure;
+mod passes;
 mod plan;
 mod pointer;
 #[cfg(not(target_arch = "wasm32"))]
 mod profile;
 pub(crate) mod records;
 mod roster;
-mod sources;
+mod shaders;
 #[cfg(feature = "cli")]
 mod spacing;
 mod status;
 mod step;
+mod submits;
 mod transfer;
 mod uniforms;
+mod work;
 mod worms;
 
 pub use buffers::{FlockBuffers, max_boids};
@@ -34,14 +37,14 @@ pub use status::{Forces, Inspection, Status};
 
 pub(crate) use buffers::largest_buffer;
 pub(crate) use error::require_at_most;
-pub(crate) use sources::space;
+pub(crate) use {admission::check_fits, shaders::space};
 #[cfg(feature = "cli")]
 pub(crate) use {laps::Laps, spacing::Spacing};
 
 use std::ops::Range;
 
 use crate::{
-    gpu::{Bindings, Gpu},
+    gpu::{Bindings, Gpu, GpuError, Shader},
     scenario::Scenario,
     state::State,
 };
@@ -121,7 +124,14 @@ impl Simulation {
         (self.worms.first, self.worms.len)
     }
 
-    fn replan(&mut self) {
-        self.plan = plan::Plan::new(&self.gpu, &self.scenario, &self.buffers, false);
+    /// Every shader that stepping, changing and [`Simulation::read_metrics`] use under a valid scenario.
+    pub(crate) fn shaders(scenario: &Scenario) -> impl Iterator<Item = Shader> {
+        let step = passes::passes(scenario, &layout::Layout::new(scenario), false).into_iter().map(|pass| pass.shader);
+        step.chain(change::shaders(scenario)).chain(measure::shaders(scenario))
+    }
+
+    fn replan(&mut self) -> Result<(), GpuError> {
+        self.plan = plan::Plan::new(&self.gpu, &self.scenario, &self.buffers, false)?;
+        Ok(())
     }
 }

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 
 use super::{
     Error, Simulation,
-    plan::{Pass, Plan},
+    plan::Plan,
     records::{NEIGHBOUR_BITS, Tally, from_words},
-    step::record,
+    submits::Submits,
 };
 
 /// The costs of a step.
@@ -27,7 +27,7 @@ pub struct Profile {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PassTime {
-    /// The name of its entry point.
+    /// What it is called, such as `flock`.
     pub name: &'static str,
     /// How often it was dispatched.
     pub dispatches: u32,
@@ -42,12 +42,12 @@ impl Simulation {
     /// As [`Simulation::run`].
     pub fn profile(&mut self) -> Result<Profile, Error> {
         let passes = self.time_passes()?;
-        let mut encoder = self.gpu.encoder("Simulation::profile");
-        encoder.clear_buffer(&self.buffers.tally, offset_of!(Tally, candidates) as u64, Some(8));
-        let step = self.begin_step(&mut encoder)?;
-        record(&mut encoder, &Plan::new(&self.gpu, &self.scenario, &self.buffers, true).passes, &step, None);
+        let mut submits = Submits::new(&self.gpu);
+        submits.encoder.clear_buffer(&self.buffers.tally, offset_of!(Tally, candidates) as u64, Some(8));
+        let step = self.begin_step(&mut submits.encoder)?;
+        submits.record(&Plan::new(&self.gpu, &self.scenario, &self.buffers, true)?.passes, &step, None);
         let senses = [(&self.buffers.flock.senses, self.scenario.total_count() * 4)];
-        let neighbours = self.gpu.read(encoder, &senses, |bytes| {
+        let neighbours = self.gpu.read(submits.encoder, &senses, |bytes| {
             bytes[0].as_chunks().0.iter().map(|&word| u64::from(u32::from_le_bytes(word) & NEIGHBOUR_BITS)).sum()
         });
         Ok(Profile {
@@ -58,40 +58,35 @@ impl Simulation {
     }
 
     fn time_passes(&mut self) -> Result<Vec<PassTime>, Error> {
-        let mut encoder = self.gpu.encoder("Simulation::time_passes");
-        let step = self.begin_step(&mut encoder)?;
-        let groups: Vec<&[Pass]> = self.plan.passes.chunk_by(|a, b| a.dispatch.name == b.dispatch.name).collect();
+        let mut submits = Submits::new(&self.gpu);
+        let step = self.begin_step(&mut submits.encoder)?;
+        let groups: Vec<_> = self.plan.passes.chunk_by(|(a, _), (b, _)| a.shader.name() == b.shader.name()).collect();
         let (device, count) = (self.gpu.device(), 2 * groups.len() as u32);
         let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
         let queries =
             device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| device.create_query_set(&descriptor));
         for (passes, index) in groups.iter().zip((0..).step_by(2)) {
-            let writes = queries.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: Some(index),
-                end_of_pass_write_index: Some(index + 1),
-            });
-            record(&mut encoder, passes, &step, writes);
+            submits.record(passes, &step, queries.as_ref().map(|queries| (queries, index)));
         }
         let resolved =
             self.gpu.buffer("Simulation::timestamps", 8 * u64::from(count), wgpu::BufferUsages::QUERY_RESOLVE);
         if let Some(queries) = &queries {
-            encoder.resolve_query_set(queries, 0..count, &resolved, 0);
+            submits.encoder.resolve_query_set(queries, 0..count, &resolved, 0);
         }
-        let ticks = self.gpu.read(encoder, &[(&resolved, resolved.size())], |bytes| {
+        let ticks = self.gpu.read(submits.encoder, &[(&resolved, resolved.size())], |bytes| {
             bytemuck::pod_collect_to_vec::<u8, [u64; 2]>(bytes[0])
         });
 
         let mut times = IndexMap::new();
         for (passes, [start, end]) in groups.iter().zip(ticks.wait()?) {
-            let name = passes[0].dispatch.name;
+            let name = passes[0].0.shader.name();
             let total = times.entry(name).or_insert(PassTime {
                 name,
                 dispatches: 0,
                 time: queries.as_ref().map(|_| Duration::ZERO),
             });
             let nanoseconds = end.saturating_sub(start) as f64 * f64::from(self.gpu.queue().get_timestamp_period());
-            total.dispatches += passes.iter().filter(|pass| pass.workgroups(&step) > 0).count() as u32;
+            total.dispatches += passes.iter().filter(|(pass, _)| pass.workgroups(&step) > 0).count() as u32;
             total.time = total.time.map(|time| time + Duration::from_nanos(nanoseconds as u64));
         }
         Ok(times.into_values().filter(|pass| pass.dispatches > 0).collect())

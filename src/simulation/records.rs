@@ -1,4 +1,4 @@
-//! The twins of the structs in `shaders/shared/types.wgsl`, which explains their fields.
+//! The twins of the structs in `shaders/base/types.wesl`, which explains their fields.
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
@@ -17,7 +17,7 @@ pub(crate) fn from_words(words: UVec2) -> u64 {
     u64::from(words.x) | u64::from(words.y) << 32
 }
 
-gpu_struct!(Grid in "shared/types" {
+gpu_struct!(Grid in "base/types" {
     cells: Vec3,
     first_cell: u32,
     cells_per_unit: Vec3,
@@ -30,7 +30,7 @@ gpu_struct!(Grid in "shared/types" {
     _padding: [u32; 3],
 });
 
-gpu_struct!(World in "shared/types" {
+gpu_struct!(World in "base/types" {
     size: Vec3,
     dt: f32,
     wind: Vec3,
@@ -47,7 +47,7 @@ gpu_struct!(World in "shared/types" {
     grids: [Grid; MAX_SPECIES],
 });
 
-gpu_struct!(Rules in "shared/types" {
+gpu_struct!(Rules in "base/types" {
     first_slot: u32,
     count: u32,
     min_speed: f32,
@@ -81,7 +81,7 @@ gpu_struct!(Rules in "shared/types" {
     hunter_reach: [f32; MAX_SPECIES],
 });
 
-gpu_struct!(Step in "shared/types" {
+gpu_struct!(Step in "base/types" {
     pointer: Vec3,
     pointer_radius: f32,
     pointer_axis: Vec3,
@@ -98,18 +98,19 @@ gpu_struct!(Step in "shared/types" {
     _padding: u32,
 });
 
-gpu_struct!(Part in "shared/types" {
+gpu_struct!(Part in "base/part" {
     first: u32,
     end: u32,
     level: u32,
+    stride: u32,
 });
 
-gpu_struct!(Memory in "shared/types" {
+gpu_struct!(Memory in "base/types" {
     fed: u32,
     worm: u32,
 });
 
-gpu_struct!(Worm in "shared/types" {
+gpu_struct!(Worm in "base/types" {
     position: Vec3,
     eater: u32,
     id: UVec2,
@@ -117,7 +118,7 @@ gpu_struct!(Worm in "shared/types" {
     _padding: u32,
 });
 
-gpu_struct!(Obstacle in "shared/types" {
+gpu_struct!(Obstacle in "base/types" {
     centre: Vec3,
     radius: f32,
     half_segment: Vec3,
@@ -126,20 +127,20 @@ gpu_struct!(Obstacle in "shared/types" {
     _more_padding: u32,
 });
 
-gpu_struct!(Node in "shared/types" {
+gpu_struct!(Node in "base/types" {
     low: Vec3,
     _padding: u32,
     high: Vec3,
     _more_padding: u32,
 });
 
-gpu_struct!(Entry in "shared/types" {
+gpu_struct!(Entry in "base/types" {
     when: u32,
     boid: u32,
     other: UVec2,
 });
 
-gpu_struct!(Report in "shared/types" {
+gpu_struct!(Report in "base/types" {
     position: Vec3,
     id: u32,
     velocity: Vec3,
@@ -155,7 +156,7 @@ gpu_struct!(Report in "shared/types" {
     forces: [Vec4; 8],
 });
 
-gpu_struct!(Tally in "shared/types" {
+gpu_struct!(Tally in "base/types" {
     sampled: u32,
     most_sampled: u32,
     loop_was_cut: u32,

@@ -10,6 +10,7 @@ use glam::Vec3;
 
 use super::{Error, Simulation};
 use crate::{
+    gpu::Shader,
     scenario::{Edges, Scenario},
     state::{Boid, State},
 };
@@ -25,6 +26,10 @@ impl Spacing {
         let boids = species_by_slot.zip(0..).map(|(species, id)| Boid::new(id, species, Vec3::ZERO, Vec3::ZERO));
         let (scenario, state) = (probe_of(&simulation.scenario)?, State::from_boids(boids.collect()));
         Ok(Self { probe: Simulation::from_state(&simulation.gpu, &scenario, &state)? })
+    }
+
+    pub fn shaders(scenario: &Scenario) -> Result<Vec<Shader>, Error> {
+        Ok(Simulation::shaders(&probe_of(scenario)?).collect())
     }
 
     /// The distance for each species; 0 for one with fewer than two members.
@@ -49,8 +54,8 @@ impl Spacing {
 
 fn probe_of(scenario: &Scenario) -> Result<Scenario, Error> {
     let mut text = String::from("world.size = [1, 1]\n");
-    for index in 0..scenario.species.len() {
-        let _ = writeln!(text, "species.s{index} = {{ count = 0, vision.nearest = 1, cohesion.weight = 1 }}");
+    for (index, count) in scenario.species.values().map(|species| species.count).enumerate() {
+        let _ = writeln!(text, "species.s{index} = {{ count = {count}, vision.nearest = 1, cohesion.weight = 1 }}");
     }
     let mut probe = Scenario::from_toml(&text, "the search for the nearest")?;
     probe.neighbour_budget = scenario.neighbour_budget;

@@ -4,9 +4,9 @@ use std::mem::offset_of;
 
 use super::{
     Error, Simulation, largest_buffer,
-    plan::Pass,
     records::{self, NONE, Report, Step, Tally, words},
     require_at_most,
+    submits::{Submits, record},
 };
 use crate::state::{Purpose, Random};
 
@@ -17,6 +17,8 @@ const BATCH_BOID_STEPS: u64 = 1 << 20;
 impl Simulation {
     /// Records one step into an encoder of your own. Any number may be recorded before a submit, but submit
     /// them before you call a method that reads or changes the simulation.
+    ///
+    /// Only [`Simulation::step`] can split a step that might keep the GPU busy for seconds, as millions in one crowd do.
     ///
     /// # Errors
     /// If the worms outgrow the adapter or the device has failed. Then nothing is recorded.
@@ -61,19 +63,13 @@ impl Simulation {
     }
 
     pub(crate) fn submit_steps(&mut self, steps: u64) -> Result<(), Error> {
-        let gpu = self.gpu.clone();
-        let mut encoder = gpu.encoder("Simulation::step");
+        let mut submits = Submits::new(&self.gpu);
         let recorded = (0..steps).try_for_each(|_| {
-            let step = self.begin_step(&mut encoder)?;
-            for passes in self.plan.passes.split_inclusive(|pass| pass.is_long) {
-                record(&mut encoder, passes, &step, None);
-                if passes.last().is_some_and(|pass| pass.is_long) {
-                    gpu.queue().submit([std::mem::replace(&mut encoder, gpu.encoder("Simulation::step")).finish()]);
-                }
-            }
+            let step = self.begin_step(&mut submits.encoder)?;
+            submits.record(&self.plan.passes, &step, None);
             Ok(())
         });
-        gpu.queue().submit([encoder.finish()]);
+        submits.submit();
         recorded
     }
 
@@ -139,25 +135,12 @@ impl Simulation {
 
         if worms > self.buffers.worm_capacity().into() {
             self.buffers.grow_worms(&self.gpu, encoder, worms as u32);
-            self.replan();
+            self.replan()?;
         }
         if entries > self.buffers.log_capacity() {
             self.buffers.grow_log(&self.gpu, encoder, entries);
-            self.replan();
+            self.replan()?;
         }
         Ok(())
-    }
-}
-
-pub(super) fn record(
-    encoder: &mut wgpu::CommandEncoder,
-    passes: &[Pass],
-    step: &Step,
-    timestamp_writes: Option<wgpu::ComputePassTimestampWrites<'_>>,
-) {
-    let mut compute =
-        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("Simulation::step"), timestamp_writes });
-    for pass in passes {
-        pass.dispatch.record_workgroups(&mut compute, pass.workgroups(step));
     }
 }

@@ -31,7 +31,7 @@ impl Simulation {
         check_state(scenario, state)?;
         let roster = Roster::new(scenario.species.len(), &state.boids);
         let mut scenario = scenario.clone();
-        scenario.species.values_mut().enumerate().for_each(|(index, species)| species.count = roster.count(index));
+        state.count_into(&mut scenario);
         check_fits(gpu, &scenario)?;
         check_resolution(&scenario, state)?;
         let limits = gpu.device().limits();
@@ -45,7 +45,7 @@ impl Simulation {
         let flock = FlockBuffers::new(gpu, scenario.dimensions(), scenario.total_count(), roster.id_limit());
         let buffers = Buffers::new(gpu, flock, state.worms.len() as u32);
         upload(gpu, &scenario, state, &buffers, roster.id_limit());
-        let plan = Plan::new(gpu, &scenario, &buffers, false);
+        let plan = Plan::new(gpu, &scenario, &buffers, false)?;
         gpu.check()?;
         let (worms, inspected) = (Schedule::new(&scenario, state), scenario.look.inspect);
         Ok(Self {

@@ -15,7 +15,7 @@ use crate::{
 const UNLIMITED: f32 = 10.0 * LARGEST_COORDINATE;
 /// How much fuller than the mean a boid's row must be before its search for the nearest starts smaller.
 const CROWDED_ROW: f64 = 1.8;
-/// The obstacles under one bounding box, as in `shaders/shared/solid.wgsl`.
+/// The obstacles under one bounding box, as in `shaders/base/solid.wesl`.
 const BATCH: usize = 16;
 
 pub(super) fn world(scenario: &Scenario, layout: &Layout, worm_capacity: u32) -> World {

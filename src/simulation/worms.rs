@@ -12,7 +12,7 @@ use crate::{
     state::{Purpose, Random, State, Worm},
 };
 
-/// In a boid's memory, as in `shaders/step/worms.wgsl`.
+/// In a boid's memory, as in `shaders/step/worms.wesl`.
 pub(super) const TARGETED: u32 = 0x4000_0000;
 pub(super) const NUMBER_BITS: u32 = TARGETED - 1;
 

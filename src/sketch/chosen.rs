@@ -1,15 +1,14 @@
 //! Gathers a record for each of some boids on the GPU, so that only those cross to the CPU.
 
 use crate::{
-    gpu::{Bindings, Dispatch, Gpu, Readback, Source, wgsl},
-    simulation::{Simulation, records::NONE, space},
+    gpu::{Bindings, Dispatch, Gpu, Readback},
+    simulation::{Simulation, records::NONE},
 };
 
 pub(super) struct Chosen {
     gpu: Gpu,
     records: wgpu::Buffer,
     bytes: u64,
-    pub source: Source,
     pub bindings: Bindings,
 }
 
@@ -26,8 +25,7 @@ impl Chosen {
         let bytes = (ids.len() * record_bytes) as u64;
         let records = gpu.storage("Chosen::records", bytes);
         let bindings = simulation.bindings().with("places", &table).with("records", &records);
-        let source = space(simulation.scenario()).with(wgsl!["sketch/chosen"]);
-        Self { gpu: gpu.clone(), records, bytes, source, bindings }
+        Self { gpu: gpu.clone(), records, bytes, bindings }
     }
 
     /// Runs the shaders that fill the records, and asks for those.

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::chosen::Chosen;
 use crate::{
-    gpu::{Dispatch, Readback, wgsl},
-    simulation::Simulation,
+    gpu::{Dispatch, GpuError, Readback, Shader},
+    scenario::Scenario,
+    simulation::{Simulation, space},
 };
 
-/// A position and a velocity, as in `shaders/sketch/follow.wgsl`.
+/// A position and a velocity, as in `shaders/sketch/follow.wesl`.
 type Motion = [[f32; 4]; 2];
 
 /// The followed boids after one step.
@@ -35,16 +36,20 @@ pub(crate) struct Follower {
 
 impl Follower {
     /// Follows the boids with the `count` lowest ids.
-    pub fn new(simulation: &Simulation, count: usize) -> Self {
+    pub fn new(simulation: &Simulation, count: usize) -> Result<Self, GpuError> {
         let scenario = simulation.scenario();
         let mut ids: Vec<u32> =
             (0..scenario.species.len()).flat_map(|species| simulation.ids(species).take(count)).collect();
         ids.sort_unstable();
         ids.truncate(count);
         let chosen = Chosen::new(simulation, &ids, size_of::<Motion>());
-        let source = chosen.source.clone().with(wgsl!["sketch/follow"]);
-        let dispatch = simulation.gpu().dispatch(&source, "follow", &chosen.bindings, scenario.total_count() as u32);
-        Self { ids: ids.into(), chosen, dispatch: [dispatch] }
+        let dispatch =
+            Dispatch::new(simulation.gpu(), &Self::shader(scenario), &chosen.bindings, scenario.total_count() as u32)?;
+        Ok(Self { ids: ids.into(), chosen, dispatch: [dispatch] })
+    }
+
+    pub fn shader(scenario: &Scenario) -> Shader {
+        Shader::compute("sketch/follow", "follow", space(scenario))
     }
 
     pub fn read(&self, simulation: &Simulation) -> Readback<Followed> {

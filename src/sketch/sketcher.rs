@@ -4,19 +4,11 @@ use glam::{Vec2, Vec3};
 
 use super::{Stage, WormsOut, chosen::Chosen, stage::TONES};
 use crate::{
-    gpu::{Dispatch, GpuError, gpu_struct, wgsl},
+    gpu::{Dispatch, GpuError, Shader, gpu_struct},
     render::palette::Appearance,
-    scenario::ColourBy,
-    simulation::Simulation,
+    scenario::Scenario,
+    simulation::{Simulation, space},
 };
-
-const SHADED_BY: [(&str, ColourBy); 5] = [
-    ("BY_SPEED", ColourBy::Speed),
-    ("BY_FORCE", ColourBy::Force),
-    ("BY_EFFORT", ColourBy::Effort),
-    ("BY_CROWDING", ColourBy::Crowding),
-    ("BY_ALARM", ColourBy::Alarm),
-];
 
 gpu_struct!(Packing in "sketch/pack" {
     low: Vec3,
@@ -38,18 +30,14 @@ pub(crate) struct Sketcher {
 }
 
 impl Sketcher {
-    pub fn new(simulation: &Simulation, stage: Stage) -> Self {
+    pub fn new(simulation: &Simulation, stage: Stage) -> Result<Self, GpuError> {
         let (gpu, scenario) = (simulation.gpu(), simulation.scenario());
         let ids: Vec<u32> = (stage.species.iter().enumerate())
             .flat_map(|(index, species)| evenly(simulation.ids(index), species.shown, species.count))
             .collect();
         let chosen = Chosen::new(simulation, &ids, stage.words_per_boid() * size_of::<u16>());
 
-        let modes = SHADED_BY.into_iter().chain([("COLOUR_BY", scenario.look.colour_by)]);
-        let constants = modes.map(|(name, mode)| (name, mode as u32)).chain(TONES);
-        let source = constants.fold(chosen.source.clone().with(wgsl!["sketch/pack"]), |source, (name, value)| {
-            source.constant(name, format_args!("{value}u"))
-        });
+        let shader = Self::shader(scenario);
         let dispatches = simulation.slots().enumerate().map(|(index, slots)| {
             let appearance = Appearance::of(scenario, index);
             let packing = Packing {
@@ -64,9 +52,18 @@ impl Sketcher {
                 _padding: [0; 3],
             };
             let bindings = chosen.bindings.with("packing", &gpu.uniform("Sketcher::packing", &packing));
-            gpu.dispatch(&source, "pack", &bindings, packing.count)
+            Dispatch::new(gpu, &shader, &bindings, packing.count)
         });
-        Self { dispatches: dispatches.collect(), stage, chosen }
+        Ok(Self { dispatches: dispatches.collect::<Result<_, _>>()?, stage, chosen })
+    }
+
+    pub fn shader(scenario: &Scenario) -> Shader {
+        let constants = space(scenario).number("COLOUR_BY", scenario.look.colour_by as u32);
+        Shader::compute(
+            "sketch/pack",
+            "pack",
+            TONES.into_iter().fold(constants, |all, (name, tone)| all.number(name, tone)),
+        )
     }
 
     /// The words of the boids as they are now.

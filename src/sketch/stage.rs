@@ -178,7 +178,7 @@ impl Species {
     }
 }
 
-/// The twin of `tone_of` in `shaders/sketch/pack.wgsl`.
+/// The twin of `tone_of` in `shaders/sketch/pack.wesl`.
 fn shade(colour_by: ColourBy, index: usize) -> Colour {
     if colour_by == ColourBy::Effort {
         return Colour([85 * (index / 3).min(3) as u8, 89 * (index % 3) as u8, 38]);

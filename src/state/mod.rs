@@ -93,4 +93,11 @@ impl State {
         boids.sort_by_key(|boid| boid.id);
         Self { boids, ..Self::default() }
     }
+
+    /// Gives each species the count that it has here.
+    pub(crate) fn count_into(&self, scenario: &mut Scenario) {
+        for (index, species) in scenario.species.values_mut().enumerate() {
+            species.count = self.boids.iter().filter(|boid| boid.species == index).count() as u32;
+        }
+    }
 }

@@ -41,7 +41,7 @@ pub(crate) struct Broadcast {
 impl Broadcast {
     pub fn new(simulation: &mut Simulation, stage: Stage, follow: usize) -> Result<Self> {
         simulation.record_events();
-        let follower = Follower::new(simulation, follow);
+        let follower = Follower::new(simulation, follow)?;
         let hub = Hub {
             has_audience: AtomicBool::new(false),
             journal: watch::Sender::new(Journal::new(follower.read(simulation).wait()?)),
@@ -49,7 +49,7 @@ impl Broadcast {
             frames: watch::Sender::default(),
         };
         let counts = IndexMap::from([(Route::STARTED, 1), (Route::ADDED, simulation.scenario().total_count())]);
-        Ok(Self { hub: Arc::new(hub), follower, sketcher: Sketcher::new(simulation, stage), counts })
+        Ok(Self { hub: Arc::new(hub), follower, sketcher: Sketcher::new(simulation, stage)?, counts })
     }
 
     pub fn hub(&self) -> Arc<Hub> {

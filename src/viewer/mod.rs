@@ -5,12 +5,15 @@
 
 mod camera;
 mod clock;
+mod commands;
+mod compiler;
 #[cfg(feature = "cli")]
 pub(crate) mod desktop;
 mod edits;
 mod numbers;
 mod opening;
 mod overlay;
+mod pacer;
 mod readings;
 mod screen;
 mod session;

@@ -2,6 +2,7 @@
 
 use std::io::BufRead;
 
+use super::clock::Playback;
 use crate::{Error, Scenario, State, state::Checkpoint};
 
 /// A scenario, with the name to show for it.
@@ -13,15 +14,31 @@ pub(crate) struct Opening {
     pub state: Option<State>,
     /// Nobody asked for this count, so a slow device may have fewer.
     pub may_shrink: bool,
+    /// Left out, as the scenario says.
+    pub playback: Option<Playback>,
 }
 
 impl Opening {
     pub fn new(name: &str, scenario: Scenario) -> Self {
-        Self { name: name.to_owned(), scenario, state: None, may_shrink: false }
+        Self { name: name.to_owned(), scenario, state: None, may_shrink: false, playback: None }
     }
 
     pub fn preset(name: &str) -> Result<Self, Error> {
         Ok(Self { may_shrink: true, ..Self::new(name, Scenario::preset(name)?) })
+    }
+
+    /// With the counts that its state has, which decide some shaders.
+    pub fn counted(mut self) -> Self {
+        if let Some(state) = &self.state {
+            state.count_into(&mut self.scenario);
+        }
+        self
+    }
+
+    /// Lowers a count that nobody asked for to `most`, and gives the scenario as it was if so.
+    pub fn shrink_to(&mut self, most: Option<u32>) -> Option<Scenario> {
+        let fewer = self.scenario.scaled_to(most.filter(|&most| self.may_shrink && most < self.scenario.flock_size())?);
+        Some(std::mem::replace(&mut self.scenario, fewer))
     }
 
     /// A scenario file or a checkpoint.

@@ -14,7 +14,9 @@ use crate::{Error, Gpu, GpuError};
 pub(super) struct Screen {
     pub window: Arc<Window>,
     pub gpu: Gpu,
-    surface: wgpu::Surface<'static>,
+    instance: wgpu::Instance,
+    /// `None` once it is lost, until the next frame makes another.
+    surface: Option<wgpu::Surface<'static>>,
     configuration: wgpu::SurfaceConfiguration,
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
@@ -51,7 +53,7 @@ impl Screen {
             Some(largest_texture),
         );
         let painter = egui_wgpu::Renderer::new(gpu.device(), format, egui_wgpu::RendererOptions::default());
-        Ok(Self { window, gpu, surface, configuration, input, painter, last_frame: None })
+        Ok(Self { window, gpu, instance, surface: Some(surface), configuration, input, painter, last_frame: None })
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -65,17 +67,23 @@ impl Screen {
         }
     }
 
+    /// For what winit doesn't deliver in a browser.
+    #[cfg(target_arch = "wasm32")]
+    pub fn take_clipboard_event(&mut self, event: egui::Event) {
+        self.input.egui_input_mut().events.push(event);
+    }
+
     pub fn toggle_full_screen(&self) {
         self.window.set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
     }
 
     /// Runs a frame, and returns how soon the next is due: `None` if not before some input.
-    /// `extra` adds the platform's own dialogs.
+    /// `after_overlay` lets the platform see what the overlay did.
     pub fn frame(
         &mut self,
         session: &mut Session,
         overlay: &mut Overlay,
-        mut extra: impl FnMut(&egui::Context, &mut Session),
+        mut after_overlay: impl FnMut(&egui::Context),
     ) -> Result<Option<Duration>, Error> {
         let last_frame = self.last_frame.take();
         let Some(texture) = self.acquire()? else { return Ok(self.has_area().then_some(Duration::from_millis(100))) };
@@ -83,7 +91,7 @@ impl Screen {
         session.frame.size = [self.configuration.width, self.configuration.height].into();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
             overlay.show(ui, session);
-            extra(ui.ctx(), session);
+            after_overlay(ui.ctx());
         });
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
 
@@ -99,6 +107,7 @@ impl Screen {
         self.paint(session, &context, output, &texture.texture.create_view(&wgpu::TextureViewDescriptor::default()))?;
         self.window.pre_present_notify();
         self.gpu.queue().present(texture);
+        session.free_replaced_buffers();
         self.gpu.check()?;
         self.last_frame = session.is_busy().then_some(now);
         Ok(if session.is_busy() {
@@ -122,15 +131,20 @@ impl Screen {
         }
         let (size, largest) = (self.window.inner_size(), self.gpu.device().limits().max_texture_dimension_2d);
         let size = (size.width.min(largest), size.height.min(largest));
+        let surface = match &mut self.surface {
+            Some(surface) => surface,
+            lost => lost.insert(self.instance.create_surface(self.window.clone()).map_err(GpuError::device)?),
+        };
         if (self.configuration.width, self.configuration.height) != size {
             (self.configuration.width, self.configuration.height) = size;
-            self.surface.configure(self.gpu.device(), &self.configuration);
+            surface.configure(self.gpu.device(), &self.configuration);
         }
-        match self.surface.get_current_texture() {
+        match surface.get_current_texture() {
             Success(texture) | Suboptimal(texture) => Ok(Some(texture)),
             Timeout | Occluded => Ok(None),
-            Outdated | Lost | Validation => {
-                // The next frame configures it again.
+            failure @ (Outdated | Lost | Validation) => {
+                // The next frame configures it again. A window can't have two, so a lost one goes first.
+                self.surface.take_if(|_| matches!(failure, Lost));
                 self.configuration.width = 0;
                 Ok(None)
             }

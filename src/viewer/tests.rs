@@ -6,7 +6,7 @@ use egui::{Key, Pos2, Role, pos2};
 use egui_kittest::{Harness, kittest::Queryable};
 use glam::Vec2;
 
-use super::{Opening, Overlay, Request, Session, edits, session::Playback};
+use super::{Opening, Overlay, Request, Session, clock::Playback, edits};
 use crate::{
     Gpu, Scenario, State,
     scenario::{self, Kind, Setting},
@@ -22,8 +22,17 @@ impl Viewer {
     fn open(preset: &str) -> Self {
         static GPU: std::sync::LazyLock<Gpu> =
             std::sync::LazyLock::new(|| Gpu::new().expect("the tests need an adapter: use scripts/test"));
-        let mut session =
-            Session::new(&GPU, wgpu::TextureFormat::Rgba8Unorm, Opening::preset(preset).unwrap(), Some(5000)).unwrap();
+        Self::open_on(&GPU, preset)
+    }
+
+    fn open_on(gpu: &Gpu, preset: &str) -> Self {
+        let mut session = pollster::block_on(Session::new(
+            gpu,
+            wgpu::TextureFormat::Rgba8Unorm,
+            Opening::preset(preset).unwrap(),
+            Some(5000),
+        ))
+        .unwrap();
         session.frame.size = [1270, 2000].into();
         let show = |ui: &mut egui::Ui, (overlay, session): &mut (Overlay, Session)| {
             ui.ctx().all_styles_mut(|style| style.animation_time = 0.0);
@@ -54,8 +63,16 @@ impl Viewer {
     fn settle(&mut self) {
         for _ in 0..6 {
             self.0.step();
+            self.await_shaders();
             self.session().advance(Duration::ZERO);
             self.session().gpu().wait().unwrap();
+        }
+    }
+
+    fn await_shaders(&mut self) {
+        while self.session().is_compiling() {
+            std::thread::sleep(Duration::from_millis(5));
+            self.session().advance(Duration::ZERO);
         }
     }
 
@@ -273,5 +290,50 @@ fn plots_fill_and_a_checkpoint_opens_where_it_was() {
     saved.write(&mut bytes).unwrap();
     viewer.click("Restart");
     viewer.session().open(Opening::from_file("saved", &bytes[..]).unwrap()).unwrap();
+    viewer.await_shaders();
     assert!(viewer.state() == saved.state && viewer.session().readings.history.is_empty());
+}
+
+#[test]
+fn the_flock_runs_on_while_a_change_waits_for_its_shaders_and_no_frame_compiles() {
+    let gpu = Gpu::new().unwrap();
+    let mut viewer = Viewer::open_on(&gpu, "starlings");
+    let session = viewer.session();
+    session.frame.size = [64, 64].into();
+    let changes = [
+        "species.starling.vision.nearest=12",
+        "species.starling.noise=5",
+        "look.trails=9",
+        "world.edges=wrap",
+        "worms.rate=1",
+    ];
+    for change in changes {
+        let (before, wanted) = (session.scenario(), session.scenario().with(&[change.parse().unwrap()]).unwrap());
+        session.change(&wanted).unwrap();
+        if session.is_compiling() {
+            session.single_step(1).unwrap();
+            assert_eq!((session.running_scenario(), session.scenario()), (before, wanted.clone()), "{change}");
+        }
+        while session.is_compiling() {
+            session.advance(Duration::ZERO);
+        }
+        let compiled = gpu.pipeline_count();
+        session.single_step(11).unwrap();
+        session.advance(Duration::ZERO);
+        session.screenshot().unwrap().wait().unwrap();
+        assert_eq!((session.running_scenario(), gpu.pipeline_count()), (wanted, compiled), "{change}");
+    }
+    assert!(session.simulation.step_count() > 11 * changes.len() as u64, "no change had to wait");
+}
+
+#[test]
+fn a_pasted_link_opens_and_other_text_changes_nothing() {
+    let (mut viewer, mill) = (Viewer::open("shy"), Scenario::preset("mill").unwrap());
+    for (text, expected) in
+        [("mill".to_owned(), viewer.scenario()), (mill.to_link("https://example.org/").unwrap(), mill)]
+    {
+        viewer.0.event(egui::Event::Paste(text));
+        viewer.settle();
+        assert_eq!(viewer.scenario(), expected);
+    }
 }

@@ -134,14 +134,13 @@ fn drop_worm(session: &mut Session, place: Vec3) -> Result<(), Error> {
         session.change(&foraging?)?;
         session.say("These boids ignored worms, so forage is now switched on.");
     }
-    session.simulation.drop_worm(place);
-    session.show_if_paused()
+    session.drop_worm(place)
 }
 
 fn release_predator(session: &mut Session, place: Vec3) -> Result<(), Error> {
     let (mut scenario, predator) = edits::with_predator(&session.scenario())?;
     scenario.species[predator].count += 1;
-    session.change_placing(&scenario, |boid| boid.position = place)
+    session.change_placing(&scenario, Some(place))
 }
 
 fn paint(session: &mut Session, place: Vec3, radius: f32, stroke: &mut Option<Vec3>) -> Result<(), Error> {
@@ -159,11 +158,7 @@ fn erase(session: &mut Session, pixel: Vec2, radius: f32) -> Result<(), Error> {
     let (mut scenario, view) = (session.scenario(), session.projection());
     let (place, ray) = (view.position_at(pixel), if session.is_3d() { view.ray_through(pixel) } else { Vec3::ZERO });
     scenario.obstacles.retain(|obstacle| distance_from_line(&obstacle.solid(), place, ray) > radius);
-    if scenario.obstacles.len() < session.simulation.scenario().obstacles.len() {
-        session.change(&scenario)
-    } else {
-        Ok(())
-    }
+    if scenario.obstacles.len() < session.wanted().obstacles.len() { session.change(&scenario) } else { Ok(()) }
 }
 
 /// The distance to a convex shape has one minimum along a line, which a ternary search finds.

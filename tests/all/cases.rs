@@ -38,7 +38,8 @@ fn is_borderline(case: &Case, index: usize) -> bool {
         [species.vision.as_ref().and_then(|vision| vision.radius), species.separation.as_ref().map(|rule| rule.radius)];
     case.before.boids.iter().any(|other| {
         let distance =
-            crate::reference::offset(&case.scenario, boid.position.as_dvec3(), other.position.as_dvec3()).length();
+            murmuration::internals::offset(&case.scenario, boid.position.as_dvec3(), other.position.as_dvec3())
+                .length();
         radii.iter().flatten().any(|radius| (distance / radius - 1.0).abs() < 1e-5)
     })
 }

@@ -126,6 +126,20 @@ fn the_nearest_are_exact_for_a_straggler_a_tight_flock_and_a_scattered_one() {
     }
 }
 
+/// So many search in two rounds. Each straggler has a whole face of the flock at nearly one distance.
+#[test]
+fn a_search_for_the_nearest_that_is_put_off_is_exact() {
+    let scenario = changed(&nearest(&flock("[300, 300, 300]", 50_000, 10.0), 7), &["world.edges=open"]);
+    let away = |boid: &Boid| if boid.id >= 49_980 { Vec3::X * 3e5 * (boid.id - 49_979) as f32 } else { Vec3::ZERO };
+    let state = moved(State::start(&scenario), |boid| boid.position * Vec3::new(1e-3, 1.0, 1.0) + away(boid));
+    let profile = Simulation::from_state(&gpu(), &scenario, &state).unwrap().profile().unwrap();
+    assert!(profile.passes.iter().any(|pass| pass.name == "flock" && pass.dispatches > 2));
+    let few = changed(&scenario, &["neighbour_budget=1000"]);
+    let [budgeted, exact] =
+        [few, changed(&scenario, &["neighbour_budget=0"])].map(|scenario| run_from(&scenario, &state, 1));
+    assert!(state_of(&budgeted) == state_of(&exact));
+}
+
 #[test]
 fn nearest_above_the_count_takes_everyone() {
     let few = nearest(&flock("[50, 50]", 5, 1.0), 16);

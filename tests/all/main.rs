@@ -1,9 +1,11 @@
 //! All integration tests are one binary, since each more would link wgpu again.
 #![allow(clippy::unwrap_used, reason = "in a test, a panic is the report")]
 
+mod back_ends;
 mod cases;
 mod chance;
 mod commands;
+mod dice;
 mod feeding;
 mod grid;
 mod instrument;
@@ -12,10 +14,10 @@ mod mangled;
 mod obstacles;
 mod pictures;
 mod properties;
-mod reference;
 mod rules;
 mod running;
 mod scenarios;
+mod shaders;
 mod support;
 mod tables;
 mod watch;

@@ -1,13 +1,17 @@
-//! The real window, on a virtual X server, driven by xdotool.
+//! The real window, on a virtual X server or in a Wayland compositor there, driven by xdotool.
 
 use std::{
+    fs::{self, Permissions},
     io::{BufRead, BufReader},
+    os::unix::fs::PermissionsExt,
     process::{Child, Command, Stdio},
     thread::sleep,
     time::Duration,
 };
 
-use crate::support::{Folder, wait_until};
+use murmuration::Scenario;
+
+use crate::support::{Folder, changed, scenario, wait_until};
 
 const WIDTH: usize = 1440;
 const HEIGHT: usize = 810;
@@ -16,15 +20,25 @@ const FLOCK: &str = "world.size = [400, 300]
 look.background = '#123456'
 species.boid = { count = 200, speed = { min = 1, max = 1 }, look = { length = 12, colour = '#558cf4' } }";
 
+/// Stands in for the system's file dialog: it answers with what the file `answer` holds.
+const DIALOG: &str = "#!/bin/sh\ncat answer";
+
 struct Desktop {
     folder: Folder,
     display: String,
-    server: Child,
+    /// The X server and its other clients.
+    helpers: Vec<Child>,
     murmur: Child,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Protocol {
+    X11,
+    Wayland,
+}
+
 impl Desktop {
-    fn open() -> Self {
+    fn open(protocol: Protocol) -> Self {
         let folder = Folder::new();
         folder.write("mine.toml", FLOCK);
         let mut server = Command::new("Xvfb")
@@ -45,16 +59,25 @@ impl Desktop {
             .spawn()
             .expect("scripts/test installs Xvfb");
         let display = format!(":{}", BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-        let murmur = folder
-            .command("mine.toml")
-            .env("DISPLAY", &display)
-            .env("WINIT_X11_SCALE_FACTOR", "1")
-            .env_remove("WAYLAND_DISPLAY")
-            .spawn()
-            .unwrap();
-        let desktop = Self { folder, display, server, murmur };
-        desktop.await_title("mine.toml, 200 boids -");
-        desktop.on_window("windowfocus %1 mousemove 1430 800");
+        folder.write("zenity", DIALOG);
+        fs::set_permissions(folder.path("zenity"), Permissions::from_mode(0o755)).unwrap();
+        let (mut helpers, mut murmur) = (vec![server], folder.command("mine.toml"));
+        murmur.env("PATH", format!("{}:{}", folder.path("").display(), std::env::var("PATH").unwrap()));
+        // With no bus there is no portal, and the tester's own desktop shows no dialog.
+        murmur.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", folder.path("no-bus").display()));
+        if protocol == Protocol::Wayland {
+            helpers.push(start_compositor(&folder, &display));
+            murmur.env("WAYLAND_DISPLAY", folder.path("wayland")).env_remove("DISPLAY");
+        } else {
+            murmur.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").env_remove("WAYLAND_DISPLAY");
+        }
+        let desktop = Self { murmur: murmur.spawn().unwrap(), folder, display, helpers };
+        if protocol == Protocol::Wayland {
+            desktop.xdotool("search --sync --name Weston windowfocus %1 mousemove 1430 800");
+        } else {
+            desktop.await_title("mine.toml, 200 boids -");
+            desktop.on_window("windowfocus %1 mousemove 1430 800");
+        }
         desktop
     }
 
@@ -74,7 +97,7 @@ impl Desktop {
 
     /// The screen right of the panel. The server's file ends with its pixels, as blue, green, red and a spare byte.
     fn stage(&self) -> Vec<[u8; 3]> {
-        let dump = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
+        let dump = fs::read(self.folder.path("Xvfb_screen0")).unwrap();
         let rows = dump[dump.len() - 4 * WIDTH * HEIGHT..].as_chunks::<4>().0.chunks(WIDTH);
         rows.flat_map(|row| &row[340..]).map(|&[blue, green, red, _]| [red, green, blue]).collect()
     }
@@ -86,7 +109,7 @@ impl Desktop {
 
     /// The time that the program and its software driver have run, in clock ticks.
     fn ticks(&self) -> String {
-        let status = std::fs::read_to_string(format!("/proc/{}/stat", self.murmur.id())).unwrap();
+        let status = fs::read_to_string(format!("/proc/{}/stat", self.murmur.id())).unwrap();
         status.split(' ').skip(13).take(2).collect::<Vec<_>>().join(" ")
     }
 
@@ -97,9 +120,26 @@ impl Desktop {
     }
 }
 
+/// It fills the X server's screen, and gives its one client all of that.
+fn start_compositor(folder: &Folder, display: &str) -> Child {
+    let mut weston = Command::new("weston");
+    weston.args([
+        "--backend=x11-backend.so",
+        "--shell=kiosk-shell.so",
+        "--use-pixman",
+        "--no-config",
+        "--socket=wayland",
+    ]);
+    weston.args([format!("--width={WIDTH}"), format!("--height={HEIGHT}")]).stderr(Stdio::null());
+    weston.env("DISPLAY", display).env("XDG_RUNTIME_DIR", folder.path("")).env_remove("WAYLAND_DISPLAY");
+    let compositor = weston.spawn().expect("scripts/test installs weston");
+    wait_until(|| folder.path("wayland").exists());
+    compositor
+}
+
 impl Drop for Desktop {
     fn drop(&mut self) {
-        for child in [&mut self.murmur, &mut self.server] {
+        for child in std::iter::once(&mut self.murmur).chain(self.helpers.iter_mut().rev()) {
             let _ = child.kill().and_then(|()| child.wait());
         }
     }
@@ -107,7 +147,7 @@ impl Drop for Desktop {
 
 #[test]
 fn it_draws_moves_takes_a_slider_change_and_quits() {
-    let desktop = Desktop::open();
+    let desktop = Desktop::open(Protocol::X11);
     // The colours are the file's to the bit, as they are in a PNG.
     desktop.await_colour([0x12, 0x34, 0x56], 500_000);
     desktop.await_colour([0x55, 0x8c, 0xf4], 5000);
@@ -131,14 +171,14 @@ fn it_draws_moves_takes_a_slider_change_and_quits() {
 
 #[test]
 fn it_keeps_its_state_through_resizing_and_a_bad_edit_and_reloads_a_good_one() {
-    let desktop = Desktop::open();
+    let desktop = Desktop::open(Protocol::X11);
     desktop.xdotool("key p key h");
     desktop.await_title("paused");
     let screenshot = |number: u32| {
         desktop.xdotool("key s");
         let path = desktop.folder.path(&format!("murmuration-{number}.png"));
         wait_until(|| path.exists());
-        std::fs::read(path).unwrap()
+        fs::read(path).unwrap()
     };
     let before = screenshot(1);
     // X has no window of size zero; `Screen` treats that like any frame that it can't draw.
@@ -152,5 +192,40 @@ fn it_keeps_its_state_through_resizing_and_a_bad_edit_and_reloads_a_good_one() {
     desktop.folder.write("mine.toml", FLOCK.replace("count = 200", "count = 300").replace("123456", "402010"));
     desktop.await_title("300 boids");
     desktop.await_colour([0x40, 0x20, 0x10], 500_000);
+    desktop.quit();
+}
+
+#[test]
+fn under_wayland_it_draws_moves_opens_a_file_and_quits() {
+    let desktop = Desktop::open(Protocol::Wayland);
+    desktop.await_colour([0x12, 0x34, 0x56], 500_000);
+    desktop.await_colour([0x55, 0x8c, 0xf4], 5000);
+    let before = desktop.stage();
+    wait_until(|| desktop.stage().iter().zip(&before).filter(|(now, then)| now != then).count() > 20_000);
+    desktop.folder.write("other.toml", FLOCK.replace("123456", "402010"));
+    desktop.folder.write("answer", "other.toml");
+    desktop.xdotool("key ctrl+o");
+    desktop.await_colour([0x40, 0x20, 0x10], 500_000);
+    desktop.quit();
+}
+
+#[test]
+fn a_pasted_link_opens_and_the_systems_dialog_saves_it() {
+    let mut desktop = Desktop::open(Protocol::X11);
+    let shared = changed(&scenario(FLOCK), &["species.boid.count=77"]);
+    desktop.folder.write("link", shared.to_link("https://example.org/").unwrap());
+    let mut xclip = Command::new("xclip");
+    xclip.args(["-quiet", "-selection", "clipboard"]).arg(desktop.folder.path("link")).stderr(Stdio::null());
+    desktop.helpers.push(xclip.env("DISPLAY", &desktop.display).spawn().expect("scripts/test installs xclip"));
+    // It takes a moment to own the clipboard.
+    wait_until(|| {
+        desktop.xdotool("key ctrl+v sleep 0.3");
+        desktop.on_window("getwindowname").contains("link, 77 boids")
+    });
+
+    desktop.folder.write("answer", "saved.toml");
+    desktop.xdotool("key ctrl+s");
+    wait_until(|| desktop.folder.path("saved.toml").exists());
+    assert_eq!(Scenario::from_toml(&desktop.folder.read("saved.toml"), "saved"), Ok(shared));
     desktop.quit();
 }

@@ -1,4 +1,4 @@
-// Input that the canvas doesn't deliver: files, links and the browser's own keys.
+// Input that the canvas doesn't deliver: files, links, the clipboard and the browser's own keys.
 
 import { picker } from "./page.js";
 
@@ -30,6 +30,12 @@ export function listen(flock) {
     event.preventDefault();
     open(event.dataTransfer?.files[0]);
   });
+  addEventListener("paste", ({ clipboardData }) => {
+    if (clipboardData?.files.length) open(clipboardData.files[0]);
+    else flock.paste(clipboardData?.getData("text/plain") ?? "");
+  });
+  addEventListener("copy", () => flock.copy(false));
+  addEventListener("cut", () => flock.copy(true));
   addEventListener("hashchange", () => flock.followLink());
   // winit cancels every key that reaches the canvas, which would take reloading, zooming and the like.
   addEventListener("keydown", (event) => isForBrowser(event) && event.stopPropagation(), { capture: true });

@@ -6,9 +6,11 @@ export function start(page: object): Promise<Flock>;
 export interface Flock {
   openFile(name: string, bytes: Uint8Array): void;
   followLink(): void;
+  paste(text: string): void;
+  copy(isCut: boolean): void;
   complain(message: string): void;
-  load(scenario: string, state?: string): void;
-  set(key: string, json: string): void;
+  load(scenario: string, state?: string): Promise<void>;
+  set(key: string, json: string): Promise<void>;
   pause(): void;
   play(): void;
   step(steps: number): Promise<void>;

@@ -31,6 +31,9 @@ export const page = {
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LIFETIME);
   },
 
+  /** @param {string} text */
+  copyText: (text) => navigator.clipboard.writeText(text).catch(() => console.warn("The browser refused the clipboard.")),
+
   /** @param {string} link */
   async shareLink(link) {
     try {

@@ -86,7 +86,7 @@ impl<'a> Recorder<'a> {
             events,
             metrics: metrics.map(|file| MetricsTable::new(file, simulation)).transpose()?,
             trajectory,
-            laps: counts_laps.then(|| Laps::new(simulation, boids, laps)),
+            laps: counts_laps.then(|| Laps::new(simulation, boids, laps)).transpose()?,
         })
     }
 

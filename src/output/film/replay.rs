@@ -94,7 +94,7 @@ impl Replay {
         if scenario.worms.is_some() {
             simulation.record_events();
         }
-        let sketcher = Sketcher::new(simulation, stage);
+        let sketcher = Sketcher::new(simulation, stage)?;
         Ok(Self { file, sketcher, channels, worms: WormsOut::default(), reel: Vec::new() })
     }
 

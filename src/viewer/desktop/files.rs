@@ -90,7 +90,7 @@ impl Files {
             }
             Action::SaveCheckpoint => {
                 let checkpoint =
-                    Checkpoint { scenario: session.scenario(), state: session.simulation.read_state().wait()? };
+                    Checkpoint { scenario: session.running_scenario(), state: session.simulation.read_state().wait()? };
                 save(path, session, |file| checkpoint.write(file))
             }
         });

@@ -1,7 +1,7 @@
 //! The viewer in a native window.
 
+mod dialog;
 mod files;
-mod prompt;
 
 pub(crate) use files::Watch;
 
@@ -19,9 +19,9 @@ use winit::{
     window::{Window, WindowId},
 };
 
-use super::{Opening, Overlay, Request, Screen, Session, numbers::grouped, session::Playback};
+use super::{Opening, Overlay, Request, Screen, Session, clock::Playback, numbers::grouped};
+use dialog::Dialog;
 use files::{Action, Files};
-use prompt::Prompt;
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1440, 810);
 /// How often an open file is checked for edits.
@@ -92,7 +92,7 @@ struct Viewer {
     overlay: Overlay,
     screen: Screen,
     files: Files,
-    prompt: Option<Prompt>,
+    dialog: Option<Dialog>,
     title: String,
     next_frame: Option<Instant>,
     next_look: Instant,
@@ -108,7 +108,7 @@ impl Viewer {
         let attributes = Window::default_attributes().with_title("Murmuration").with_inner_size(FIRST_SIZE);
         let window = Arc::new(event_loop.create_window(attributes).context("can't open a window")?);
         let screen = pollster::block_on(Screen::new(window, adapter))?;
-        let session = Session::new(&screen.gpu, screen.format(), opening, None)?;
+        let session = pollster::block_on(Session::new(&screen.gpu, screen.format(), opening, None))?;
         if let Some(notice) = &session.notice {
             log::info!("{}", notice.text);
         }
@@ -118,7 +118,7 @@ impl Viewer {
             overlay,
             screen,
             files,
-            prompt: None,
+            dialog: None,
             title: String::new(),
             next_frame: Some(now),
             next_look: now,
@@ -148,17 +148,26 @@ impl Viewer {
         Ok(())
     }
 
+    fn ask_for_file(&mut self, action: Action) {
+        self.dialog.get_or_insert_with(|| Dialog::show(action, &self.session.name, &self.screen.window));
+    }
+
     fn frame(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let Self { session, overlay, screen, files, prompt, .. } = self;
-        let delay = screen.frame(session, overlay, |context, session| {
-            Prompt::show(prompt, context, |action, path| files.act(action, path, session))
-        })?;
+        if let Some((action, answer)) = self.dialog.as_ref().and_then(|dialog| Some((dialog.action, dialog.answer()?)))
+        {
+            self.dialog = None;
+            match answer {
+                Some(path) => self.files.act(action, &path, &mut self.session),
+                None => self.session.say(dialog::NOTHING_CHOSEN),
+            }
+        }
+        let delay = self.screen.frame(&mut self.session, &mut self.overlay, |_| {})?;
         self.next_frame = delay.map(|delay| Instant::now() + delay);
         for request in std::mem::take(&mut self.overlay.requests) {
             match request {
-                Request::Open => self.prompt = Some(Prompt::new(Action::Open, &self.session.name)),
-                Request::SaveScenario => self.prompt = Some(Prompt::new(Action::SaveScenario, &self.session.name)),
-                Request::SaveCheckpoint => self.prompt = Some(Prompt::new(Action::SaveCheckpoint, &self.session.name)),
+                Request::Open => self.ask_for_file(Action::Open),
+                Request::SaveScenario => self.ask_for_file(Action::SaveScenario),
+                Request::SaveCheckpoint => self.ask_for_file(Action::SaveCheckpoint),
                 Request::Screenshot => self.session.attempt(files::save_screenshot),
                 Request::FullScreen => self.screen.toggle_full_screen(),
                 Request::Quit => event_loop.exit(),

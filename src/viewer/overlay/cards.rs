@@ -6,11 +6,7 @@ use super::{ACCENT, NARROW, Overlay, keys, legend};
 use crate::{
     Forces, Inspection,
     render::palette,
-    viewer::{
-        Session,
-        numbers::brief,
-        session::{Notice, Playback},
-    },
+    viewer::{Session, clock::Playback, numbers::brief, session::Notice},
 };
 
 const MARGIN: f32 = 12.0;

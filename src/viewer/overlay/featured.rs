@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
-    let scenario = session.simulation.scenario();
+    let scenario = session.wanted();
     let (current, defaults) = (scenario.to_value(), session.defaults.to_value());
     let show = |control: &Control| {
         if control.choices.is_empty() {

@@ -1,9 +1,12 @@
 //! The keyboard. One table both binds the keys and lists them.
 
-use egui::{Context, Event, Key, Ui};
+use egui::{Context, Event, Key, Modifiers, Ui};
 
 use super::{Overlay, Request, legend};
-use crate::viewer::{Session, tools::Tool};
+use crate::{
+    Scenario,
+    viewer::{Opening, Session, tools::Tool},
+};
 
 /// The slowest and fastest playback.
 pub(super) const SPEEDS: [f64; 2] = [1.0 / 16.0, 16.0];
@@ -38,14 +41,41 @@ const BINDINGS: &[Binding] = &[
     (&[Key::Q], "Q", "Quit", |overlay, _, _| overlay.requests.push(Request::Quit)),
 ];
 
-const GESTURES: [(&str, &str); 3] =
-    [("Right-drag", "Pan, or orbit in 3D"), ("Shift-drag", "Pan"), ("Scroll, pinch", "Zoom")];
+/// With Ctrl, or Cmd on a Mac. In a browser these keys are the browser's.
+const SHORTCUTS: &[(Key, &str, &str, Request)] = match cfg!(target_arch = "wasm32") {
+    true => &[],
+    false => &[
+        (Key::O, "Ctrl+O", "Open a file", Request::Open),
+        (Key::S, "Ctrl+S", "Save the scenario", Request::SaveScenario),
+    ],
+};
+
+const GESTURES: [(&str, &str); 4] = [
+    ("Ctrl+V", "Open a copied link"),
+    ("Right-drag", "Pan, or orbit in 3D"),
+    ("Shift-drag", "Pan"),
+    ("Scroll, pinch", "Zoom"),
+];
 
 impl Overlay {
     pub(super) fn take_keys(&mut self, context: &Context, session: &mut Session) {
         // A widget with the focus, or a dialog, has the keys for itself.
         if context.egui_wants_keyboard_input() || context.memory(|memory| memory.top_modal_layer().is_some()) {
             return;
+        }
+        let pasted = |event: &Event| if let Event::Paste(text) = event { Some(text.trim().to_owned()) } else { None };
+        match context.input(|input| input.events.iter().find_map(pasted)) {
+            Some(link) if Scenario::is_link(&link) => {
+                session.attempt(|session| session.open(Opening::new("link", Scenario::from_link(&link)?)));
+            }
+            Some(_) => {
+                session.say("That is not a link to a flock. To paste a number or a word, click its field first.")
+            }
+            None => {}
+        }
+        for &(key, .., request) in SHORTCUTS {
+            self.requests
+                .extend(context.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)).then_some(request));
         }
         let pressed = |event: &Event| match *event {
             Event::Key { key, pressed: true, repeat, modifiers, .. } if !modifiers.command && !modifiers.alt => {
@@ -71,7 +101,10 @@ fn is_modifier(key: Key) -> bool {
 
 pub(super) fn list(ui: &mut Ui) {
     egui::Grid::new("keys").spacing([18.0, 2.0]).show(ui, |ui| {
-        for (keys, meaning) in BINDINGS.iter().map(|&(_, keys, meaning, _)| (keys, meaning)).chain(GESTURES) {
+        let shortcuts = SHORTCUTS.iter().map(|&(_, keys, meaning, _)| (keys, meaning));
+        for (keys, meaning) in
+            BINDINGS.iter().map(|&(_, keys, meaning, _)| (keys, meaning)).chain(shortcuts).chain(GESTURES)
+        {
             ui.strong(keys);
             ui.label(meaning);
             ui.end_row();

@@ -20,12 +20,12 @@ fn modes() -> &'static [String] {
 }
 
 pub(super) fn next_colour_mode(session: &mut Session) {
-    let next = modes().iter().cycle().nth(session.simulation.scenario().look.colour_by as usize + 1);
+    let next = modes().iter().cycle().nth(session.wanted().look.colour_by as usize + 1);
     session.edit(&[(Key::of(COLOUR_BY), next.map(|mode| mode.as_str().into()))]);
 }
 
 pub(super) fn controls(ui: &mut Ui, session: &mut Session) {
-    let mut look = session.simulation.scenario().look.clone();
+    let mut look = session.wanted().look.clone();
     let mut changes = Vec::new();
     let mut set = |key, value: toml::Value| changes.push((Key::of(key), Some(value)));
     ui.horizontal(|ui| {
@@ -45,7 +45,7 @@ pub(super) fn controls(ui: &mut Ui, session: &mut Session) {
             set("look.grid", look.grid.into());
         }
     });
-    legend(ui, session.simulation.scenario());
+    legend(ui, session.wanted());
     if widgets::row(
         ui,
         "Trails",

@@ -81,7 +81,7 @@ impl Overlay {
         }
         if std::mem::replace(&mut self.opening, session.openings) != session.openings {
             self.settings = settings::Settings::default();
-            self.tool = if session.simulation.scenario().pointer.is_some() { Tool::Scare } else { Tool::Move };
+            self.tool = if session.wanted().pointer.is_some() { Tool::Scare } else { Tool::Move };
         }
         self.take_keys(ui.ctx(), session);
         if *self.panel_is_open.get_or_insert(!is_narrow) && !self.is_hidden {

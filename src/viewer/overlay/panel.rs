@@ -6,7 +6,7 @@ use super::{Overlay, Request, featured, keys::SPEEDS, legend, plots, widgets};
 use crate::{
     max_boids,
     scenario::Preset,
-    viewer::{Opening, Session, numbers::grouped, session::Playback, tools::Tool},
+    viewer::{Opening, Session, clock::Playback, numbers::grouped, tools::Tool},
 };
 
 impl Overlay {
@@ -21,7 +21,7 @@ impl Overlay {
             });
         });
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.weak(&session.simulation.scenario().description);
+            ui.weak(&session.wanted().description);
             self.figures(ui, session);
             transport(ui, session);
             ui.separator();
@@ -45,6 +45,7 @@ impl Overlay {
         let [frames, steps] = self.rates;
         let step = grouped(session.simulation.step_count());
         ui.label(match session.playback {
+            _ if session.is_compiling() => format!("Step {step}  ·  compiling shaders…"),
             Playback::Running => format!("Step {step}  ·  {frames:.0} frames/s  ·  {steps:.0} steps/s"),
             _ => format!("Step {step}  ·  paused"),
         });
@@ -126,7 +127,7 @@ fn transport(ui: &mut Ui, session: &mut Session) {
 }
 
 fn flock_size(ui: &mut Ui, session: &mut Session) {
-    let scenario = session.simulation.scenario();
+    let scenario = session.wanted();
     // The other species grow too, and each may round up.
     let share = f64::from(scenario.flock_size().max(1)) / scenario.total_count().max(1) as f64;
     let most = (f64::from(max_boids(&session.gpu().device().limits())) * share) as u32 / 1000 * 1000;

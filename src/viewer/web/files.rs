@@ -11,7 +11,7 @@ pub(super) async fn save_scenario(viewer: Shared) -> Result<String, Failure> {
 }
 
 pub(super) async fn save_checkpoint(viewer: Shared) -> Result<String, Failure> {
-    let scenario = viewer.borrow().session.scenario();
+    let scenario = viewer.borrow().session.running_scenario();
     let state = viewer.borrow().session.simulation.read_state();
     let mut bytes = Vec::new();
     Checkpoint { scenario, state: state.arrival().await? }.write(&mut bytes)?;

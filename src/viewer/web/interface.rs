@@ -6,7 +6,7 @@ use super::{Failure, Shared, Viewer, address};
 use crate::{
     Scenario, State,
     scenario::Preset,
-    viewer::{Opening, edits, session::Playback},
+    viewer::{Opening, clock::Playback, edits},
 };
 
 /// The running viewer.
@@ -45,13 +45,24 @@ impl Flock {
         }
     }
 
+    /// Into the field that has the focus. With none, a link opens.
+    pub fn paste(&self, text: String) {
+        Viewer::act(&self.0, |viewer| viewer.screen.take_clipboard_event(egui::Event::Paste(text)));
+    }
+
+    /// Of what is selected in a field.
+    pub fn copy(&self, is_cut: bool) {
+        let event = if is_cut { egui::Event::Cut } else { egui::Event::Copy };
+        Viewer::act(&self.0, |viewer| viewer.screen.take_clipboard_event(event));
+    }
+
     /// Shows an error over the flock.
     pub fn complain(&self, message: &str) {
         Viewer::act(&self.0, |viewer| viewer.session.complain(message));
     }
 
     /// Opens a preset, a link or TOML, from the boids in some CSV or else from its seeded start.
-    pub fn load(&self, scenario: &str, state: Option<String>) -> Result<(), JsError> {
+    pub async fn load(&self, scenario: &str, state: Option<String>) -> Result<(), JsError> {
         // A link is one word, and so is a name; TOML's comments may hold links.
         let is_word = !scenario.trim().contains(char::is_whitespace);
         let mut opening = if is_word && Scenario::is_link(scenario) {
@@ -66,22 +77,18 @@ impl Flock {
             opening.may_shrink = false;
         }
         Viewer::act(&self.0, |viewer| {
-            let was_paused = viewer.session.playback == Playback::Paused;
-            viewer.open(opening)?;
-            if was_paused {
-                viewer.session.playback = Playback::Paused;
-            }
-            Ok(())
-        })
+            opening.playback = Some(viewer.session.playback).filter(|&playback| playback == Playback::Paused);
+            viewer.open(opening)
+        })?;
+        Ok(Viewer::settled(&self.0).await?)
     }
 
     /// Sets a dotted key to a value in JSON. `null` removes the key.
-    pub fn set(&self, key: &str, json: &str) -> Result<(), JsError> {
+    pub async fn set(&self, key: &str, json: &str) -> Result<(), JsError> {
         let value = serde_json::from_str(json).map_err(|error| JsError::new(&format!("{key}: {error}")))?;
         let change = (key.parse()?, value);
-        Viewer::act(&self.0, |Viewer { session, .. }| {
-            Ok(session.change(&edits::apply(&session.scenario(), &[change])?)?)
-        })
+        Viewer::act(&self.0, |Viewer { session, .. }| session.change(&edits::apply(&session.scenario(), &[change])?))?;
+        Ok(Viewer::settled(&self.0).await?)
     }
 
     /// Stops the clock.
@@ -96,6 +103,7 @@ impl Flock {
 
     /// Pauses and takes some steps, in batches so that the page stays alive.
     pub async fn step(&self, steps: u32) -> Result<(), JsError> {
+        Viewer::settled(&self.0).await?;
         self.pause();
         let mut left = u64::from(steps);
         while left > 0 {
@@ -122,7 +130,8 @@ impl Flock {
 
     /// The boids, as CSV.
     pub async fn state(&self) -> Result<String, JsError> {
-        let scenario = self.0.borrow().session.scenario();
+        Viewer::settled(&self.0).await?;
+        let scenario = self.0.borrow().session.running_scenario();
         let state = self.0.borrow().session.simulation.read_state();
         let mut csv = Vec::new();
         state.arrival().await?.write_csv(&scenario, &mut csv)?;

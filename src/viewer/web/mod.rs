@@ -1,6 +1,7 @@
 //! The viewer on a web page's canvas. `assets/web/app` holds the page, and `scripts/web` builds both.
 
 mod address;
+mod compile;
 mod files;
 mod interface;
 mod page;
@@ -23,6 +24,8 @@ use winit::{
     window::{Window, WindowAttributes, WindowId},
 };
 
+pub(super) use compile::compile;
+
 use interface::Flock;
 use page::Page;
 use viewer::Viewer;
@@ -41,6 +44,8 @@ pub async fn start(page: Page) -> Result<Flock, JsError> {
     let slot = Rc::new(OnceCell::new());
     EventLoop::new()?.spawn_app(Program { launch: Some((attributes, sender)), viewer: slot.clone(), is_seen: true });
     let viewer = Viewer::start(Arc::new(window.await??), page).await?;
+    // The canvas may have asked for frames while the shaders were compiled.
+    viewer.screen.window.request_redraw();
     Ok(Flock::new(slot.get_or_init(|| Rc::new(RefCell::new(viewer))).clone()))
 }
 

@@ -40,6 +40,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = shareLink)]
     pub async fn share_link(this: &Page, link: &str) -> JsValue;
 
+    #[wasm_bindgen(method, js_name = copyText)]
+    pub fn copy_text(this: &Page, text: &str);
+
     /// Tells screen readers which control has the focus, and where it is in CSS pixels.
     #[wasm_bindgen(method)]
     pub fn announce(this: &Page, description: &str, left: f32, top: f32, width: f32, height: f32);

@@ -1,6 +1,6 @@
 //! The session on a canvas: its start, its frames, and a new device for a lost one.
 
-use std::{sync::Arc, time::Duration};
+use std::{sync::Arc, task::Poll, time::Duration};
 
 use wasm_bindgen_futures::spawn_local;
 use web_time::Instant;
@@ -10,7 +10,7 @@ use super::{Failure, Page, Shared, address, files};
 use crate::{
     Error,
     scenario::Preset,
-    viewer::{Opening, Overlay, Request, Screen, Session, session::Playback},
+    viewer::{Opening, Overlay, Request, Screen, Session, clock::Playback},
 };
 
 /// A device that fails this soon after the last one did would fail again.
@@ -36,23 +36,24 @@ impl Viewer {
     /// An address that can't be opened gives the default flock and a message.
     pub async fn start(window: Arc<Window>, page: Page) -> Result<Self, Error> {
         let screen = open_screen(window).await?;
-        let open = |opening| Session::new(&screen.gpu, screen.format(), opening, page.fluid_flock());
-        let session = address::opening(&page).and_then(open).or_else(|error| {
-            let mut session = open(Opening::preset(Preset::DEFAULT.name)?)?;
-            session.complain(error);
-            Ok::<_, Error>(session)
-        })?;
+        let open = async |opening| {
+            Session::new(&screen.gpu, screen.format(), calmed(opening, &page), page.fluid_flock()).await
+        };
+        let session = match async { open(address::opening(&page)?).await }.await {
+            Ok(session) => session,
+            Err(error) => {
+                let mut session = open(Opening::preset(Preset::DEFAULT.name)?).await?;
+                session.complain(error);
+                session
+            }
+        };
         let mut overlay = Overlay::new();
         overlay.is_hidden = page.parameter("embed").is_some();
-        let mut viewer = Self { session, screen, page, overlay, health: Health::Sound };
-        viewer.respect_stillness();
-        Ok(viewer)
+        Ok(Self { session, screen, page, overlay, health: Health::Sound })
     }
 
     pub fn open(&mut self, opening: Opening) -> Result<(), Error> {
-        self.session.open(opening)?;
-        self.respect_stillness();
-        Ok(())
+        self.session.open(calmed(opening, &self.page))
     }
 
     pub fn link(&self) -> Result<String, Error> {
@@ -66,26 +67,42 @@ impl Viewer {
         action(&mut viewer)
     }
 
-    /// Unlike a pause, waiting shows a Start button, with or without the overlay.
-    fn respect_stillness(&mut self) {
-        if self.page.prefers_stillness() {
-            self.session.playback = Playback::Waiting;
-        }
+    /// Resolves once all that was asked of the session has its shaders and is done.
+    pub async fn settled(shared: &Shared) -> Result<(), Error> {
+        std::future::poll_fn(|waker| {
+            Self::act(shared, |Self { session, .. }| match session.carry_out_commands(Some(waker)) {
+                Ok(()) if session.is_compiling() => Poll::Pending,
+                outcome => Poll::Ready(outcome),
+            })
+        })
+        .await
     }
+}
 
-    /// The boids went with the old device, so the scenario starts over.
-    fn move_to(&mut self, screen: Screen, cause: &Error) -> Result<(), Error> {
-        let old = &self.session;
-        let opening = Opening::new(&old.name, old.scenario());
-        let mut session = Session::new(&screen.gpu, screen.format(), opening, old.fluid_flock)?;
+/// Unlike a pause, waiting shows a Start button, with or without the overlay.
+fn calmed(opening: Opening, page: &Page) -> Opening {
+    Opening { playback: opening.playback.or(page.prefers_stillness().then_some(Playback::Waiting)), ..opening }
+}
+
+/// The boids went with the old device, so the scenario starts over.
+async fn rebuild(shared: &Shared, cause: &Error) -> Result<(), Error> {
+    let window = shared.borrow().screen.window.clone();
+    let screen = open_screen(window).await?;
+    let (opening, fluid_flock) = {
+        let old = &shared.borrow().session;
+        (Opening::new(&old.name, old.scenario()), old.fluid_flock)
+    };
+    let mut session = Session::new(&screen.gpu, screen.format(), opening, fluid_flock).await?;
+    Viewer::act(shared, |viewer| {
+        let old = &viewer.session;
         (session.defaults, session.playback, session.speed) = (old.defaults.clone(), old.playback, old.speed);
         session.complain(format!("The flock has restarted with the same settings, because {cause}"));
         let mut overlay = Overlay::new();
-        overlay.is_hidden = self.overlay.is_hidden;
-        (self.session, self.screen, self.overlay) = (session, screen, overlay);
-        self.health = Health::Rebuilt(Instant::now());
-        Ok(())
-    }
+        overlay.is_hidden = viewer.overlay.is_hidden;
+        (viewer.session, viewer.screen, viewer.overlay) = (session, screen, overlay);
+        viewer.health = Health::Rebuilt(Instant::now());
+    });
+    Ok(())
 }
 
 async fn open_screen(window: Arc<Window>) -> Result<Screen, Error> {
@@ -103,7 +120,10 @@ pub(super) fn frame(shared: &Shared) -> Option<Duration> {
     if *health == Health::Down {
         return None;
     }
-    let outcome = screen.frame(session, overlay, |context, _| announce_focus(context, page));
+    let outcome = screen.frame(session, overlay, |context| {
+        announce_focus(context, page);
+        pass_on_copies(context, page);
+    });
     for request in overlay.requests.drain(..) {
         match request {
             Request::Open => page.pick_file(),
@@ -132,12 +152,10 @@ fn run(shared: &Shared, job: impl AsyncFnOnce(Shared) -> Result<String, Failure>
 }
 
 async fn recover(shared: Shared, health: Health, cause: Error) {
-    let window = shared.borrow().screen.window.clone();
     // A browser would otherwise hold its memory until the next garbage collection.
     shared.borrow().screen.gpu.device().destroy();
     let is_hopeless = matches!(health, Health::Rebuilt(when) if when.elapsed() < PROBATION);
-    if is_hopeless || open_screen(window).await.and_then(|screen| shared.borrow_mut().move_to(screen, &cause)).is_err()
-    {
+    if is_hopeless || rebuild(&shared, &cause).await.is_err() {
         // Hiding the canvas sends it an event at once, which needs the viewer.
         let (page, link) = (shared.borrow().page.clone(), shared.borrow().link().ok());
         page.give_up(&cause.to_string(), link);
@@ -149,5 +167,13 @@ fn announce_focus(context: &egui::Context, page: &Page) {
     let focused = context.memory(egui::Memory::focused).and_then(|id| context.read_response(id));
     if let Some((description, egui::Response { rect, .. })) = description.zip(focused) {
         page.announce(&description, rect.left(), rect.top(), rect.width(), rect.height());
+    }
+}
+
+fn pass_on_copies(context: &egui::Context, page: &Page) {
+    for command in context.output(|output| output.commands.clone()) {
+        if let egui::OutputCommand::CopyText(text) = command {
+            page.copy_text(&text);
+        }
     }
 }

@@ -5,7 +5,18 @@ import { readdirSync, readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { launch } from "../browser.js";
-import { frames, openViewer, pixelsOf, projectPath, rowsOf, until, WEBGPU } from "./viewer.js";
+import {
+  assertCase,
+  frames,
+  openViewer,
+  pixelsOf,
+  projectPath,
+  readCase,
+  rowsOf,
+  until,
+  watchBuffers,
+  WEBGPU,
+} from "./viewer.js";
 
 const browser = await launch(WEBGPU);
 after(() => browser.close());
@@ -35,21 +46,10 @@ test("every preset draws and moves", async (test) => {
 
 for (const name of ["shy", "nearest", "predators-3d"]) {
   test(`one step of ${name} gives the reference result`, async (test) => {
-    const read = (/** @type {string} */ file) => readFileSync(projectPath(`tests/cases/${name}/${file}`), "utf8");
     const { murmur } = await openViewer(test, browser, "?embed&preset=vicsek");
-    await murmur.load(read("scenario.toml"), read("before.csv"));
+    await murmur.load(readCase(name, "scenario.toml"), readCase(name, "before.csv"));
     await murmur.step();
-    const [got, expected] = [await murmur.state(), read("after.csv")].map(rowsOf);
-    const meanSpeed = expected.reduce((sum, { vx, vy, vz = 0 }) => sum + Math.hypot(vx, vy, vz), 0) / expected.length;
-    const side = Number(read("scenario.toml").match(/size = \[([\d.]+)/)?.[1]);
-    assert.equal(got.length, expected.length);
-    expected.forEach((boid, index) => {
-      const miss = (/** @type {string[]} */ ...axes) =>
-        Math.hypot(...axes.map((axis) => (got[index][axis] ?? 0) - (boid[axis] ?? 0)));
-      assert.deepEqual([got[index].id, got[index].neighbours], [boid.id, boid.neighbours]);
-      assert(miss("vx", "vy", "vz") < 1e-4 * meanSpeed, `the velocity of boid ${boid.id}`);
-      assert(miss("x", "y", "z") < 1e-6 * side, `the position of boid ${boid.id}`);
-    });
+    assertCase(name, await murmur.state());
   });
 }
 
@@ -93,28 +93,47 @@ test("too large a count is told the maximum, and the flock stays", async (test) 
   assert.equal(await murmur.state(), before);
 });
 
-test("a flock that is replaced is freed at once", async (test) => {
-  const { page, murmur } = await openViewer(test, browser, "?embed&preset=vicsek");
+test("an adapter with larger buffers holds a larger flock", async (test) => {
+  const { page, murmur } = await openViewer(test, browser, "?embed&preset=shy", { hasOwnLimits: true });
+  const offered = await page.evaluate("navigator.gpu.requestAdapter().then(({ limits }) => limits.maxStorageBufferBindingSize)");
+  assert(Number(offered) > 2 ** 27);
+  assert.equal(await page.evaluate("gpu.devices[0].limits.maxStorageBufferBindingSize"), offered);
+  const most = new RegExp(`its maximum is ${Math.floor(Number(offered) / 16)}$`);
+  await assert.rejects(murmur.set("species.boid.count", 268_000_000), most);
+  await murmur.step();
+});
+
+test("the picture keeps moving while a shader compiles", async (test) => {
+  const { page, murmur } = await openViewer(test, browser, "?embed&preset=starlings&count=300");
   await page.evaluate(`{
-    window.held = new Set();
-    const [{ createBuffer }, { destroy }] = [GPUDevice.prototype, GPUBuffer.prototype];
-    GPUDevice.prototype.createBuffer = function (descriptor) {
-      const buffer = createBuffer.call(this, descriptor);
-      if (/^FlockBuffers/.test(descriptor.label)) held.add(buffer);
-      return buffer;
-    };
-    GPUBuffer.prototype.destroy = function () {
-      held.delete(this);
-      destroy.call(this);
+    const { createComputePipelineAsync } = GPUDevice.prototype;
+    const released = new Promise((resolve) => (window.release = resolve));
+    GPUDevice.prototype.createComputePipelineAsync = function (descriptor) {
+      window.isCompiling = true;
+      return released.then(() => createComputePipelineAsync.call(this, descriptor));
     };
   }`);
+  await murmur.play();
+  const change = murmur.set("species.starling.vision.nearest", 12);
+  await until(() => page.evaluate("window.isCompiling"));
+  const before = await pixelsOf(page);
+  await until(async () => (await pixelsOf(page)).colours.filter((now, index) => now !== before.colours[index]).length > 50);
+  await page.evaluate("release()");
+  await change;
+  await murmur.step();
+  assert.equal(rowsOf(await murmur.state())[0].neighbours, 12);
+});
+
+test("a flock that is replaced is freed at once", async (test) => {
+  const { page, murmur } = await openViewer(test, browser, "?embed&preset=vicsek");
+  const countHeld = await watchBuffers(page, "FlockBuffers");
   const held = [];
   for (const count of [300, 500, 200]) {
     await murmur.set("species.boid.count", count);
     await murmur.step();
-    held.push(await page.evaluate("held.size"));
+    held.push(await countHeld());
     await murmur.load("vicsek");
-    held.push(await page.evaluate("held.size"));
+    held.push(await countHeld());
   }
   assert.deepEqual(held, Array(6).fill(9));
 });

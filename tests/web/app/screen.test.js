@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch } from "../browser.js";
-import { downloadOf, findControl, frames, openViewer, pixelsOf, until, WEBGPU } from "./viewer.js";
+import { downloadOf, findControl, frames, openViewer, pixelsOf, until, watchBuffers, WEBGPU } from "./viewer.js";
 
 const browser = await launch(WEBGPU);
 after(() => browser.close());
@@ -28,6 +28,20 @@ test("the canvas follows the page, and the flock outlasts a size of nothing", as
   await until(async () => String((await sizes(page)).pixels) === "401,263");
   assert.equal(await murmur.state(), state);
   assert(new Set((await pixelsOf(page)).colours).size > 20, "the picture is blank");
+});
+
+test("the maps of an earlier size are freed at once", async (test) => {
+  const { page } = await openViewer(test, browser, "?embed&preset=meadow&count=500");
+  const countHeld = await watchBuffers(page, "Maps");
+  const held = [];
+  for (const width of [340, 360, 380, 400]) {
+    await page.setViewportSize({ width, height: 240 });
+    await until(async () => (await sizes(page)).pixels[0] === width);
+    await frames(page);
+    held.push(await countHeld());
+  }
+  assert(Number(held[0]) > 0);
+  assert.deepEqual(held, Array(4).fill(held[0]));
 });
 
 for (const scale of [0.5, 2, 2.625]) {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch } from "../browser.js";
-import { clickControl, downloadOf, frames, openViewer, pixelsOf, rowsOf, SITE, until, WEBGPU } from "./viewer.js";
+import { clickControl, downloadOf, findControl, frames, openViewer, pixelsOf, rowsOf, SITE, until, WEBGPU } from "./viewer.js";
 
 const browser = await launch(WEBGPU);
 after(() => browser.close());
@@ -47,6 +47,19 @@ test("a click on the overlay changes the simulation, and a copied link restores 
       await follow();
       await until(async () => (await copy.murmur.scenario()) === (await murmur.scenario()));
     }
+  });
+  await test.test("also by Ctrl+V, which fills a number's field too", async () => {
+    await murmur.load(TINY);
+    await page.bringToFront();
+    await page.keyboard.press("Escape");
+    await frames(page);
+    await page.keyboard.press("Control+v");
+    await until(async () => (await murmur.scenario()) === (await copy.murmur.scenario()));
+    await page.evaluate(() => navigator.clipboard.writeText("123"));
+    await findControl(page, /drag value|spin button/);
+    for (const key of ["Control+a", "Control+v", "Enter"]) await page.keyboard.press(key).then(() => frames(page));
+    await until(async () => /count = 123\b/.test(await murmur.scenario()));
+    await murmur.load(link);
   });
   await test.test("without a clipboard it goes to the address bar", async () => {
     await page.evaluate(() => void (navigator.clipboard.writeText = () => Promise.reject(new Error("not allowed"))));

@@ -1,12 +1,17 @@
 // The built viewer in Chromium. Its host is made up and answered from dist/, in a folder, as any host might serve it.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 /** @typedef {import("playwright-core").Page} Page */
 /** @typedef {import("murmur/app/interface.js").Murmur} Murmur */
+/**
+ * Without `hasOwnLimits`, the adapter offers WebGPU's default limits and no more.
+ * @typedef {import("playwright-core").BrowserContextOptions & { hasOwnLimits?: boolean }} Options
+ */
 
 export const SITE = "https://flock.test/some/folder/";
 export const WEBGPU = [
@@ -26,9 +31,9 @@ export const projectPath = (path) => fileURLToPath(new URL(`../../../${path}`, i
  * A page that has not gone anywhere yet. When the test ends it must have had no errors and loaded nothing from elsewhere.
  * @param {import("node:test").TestContext} test
  * @param {import("playwright-core").Browser} browser
- * @param {import("playwright-core").BrowserContextOptions} [options]
+ * @param {Options} [options]
  */
-export async function newPage(test, browser, options = {}) {
+export async function newPage(test, browser, { hasOwnLimits = false, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 320, height: 240 }, ...options });
   page.setDefaultTimeout(PATIENCE);
   /** @type {string[]} */
@@ -48,7 +53,7 @@ export async function newPage(test, browser, options = {}) {
     errors.push(`asked for ${route.request().url()}`);
     return route.abort();
   });
-  await page.addInitScript(watchGpu);
+  await page.addInitScript(watchGpu, hasOwnLimits);
   test.after(async () => {
     await page.close();
     assert.deepEqual(errors, []);
@@ -61,7 +66,7 @@ export async function newPage(test, browser, options = {}) {
  * @param {import("node:test").TestContext} test
  * @param {import("playwright-core").Browser} browser
  * @param {string} address after the site's
- * @param {import("playwright-core").BrowserContextOptions} [options]
+ * @param {Options} [options]
  */
 export async function openViewer(test, browser, address, options = {}) {
   const viewer = await newPage(test, browser, { reducedMotion: "reduce", ...options });
@@ -71,20 +76,54 @@ export async function openViewer(test, browser, address, options = {}) {
   return viewer;
 }
 
-/** In the page: holds each device to WebGPU's default limits, and keeps it and a count of frames in `window.gpu`. */
-function watchGpu() {
+/**
+ * In the page: keeps each device and a count of frames in `window.gpu`. The viewer's request for a device stays its own.
+ * @param {boolean} hasOwnLimits
+ */
+function watchGpu(hasOwnLimits) {
   const scope = /** @type {any} */ (window);
   if (!scope.GPUAdapter) return;
   const gpu = (scope.gpu = { devices: /** @type {unknown[]} */ ([]), frames: 0 });
   const [{ requestDevice }, { getCurrentTexture }] = [scope.GPUAdapter.prototype, scope.GPUCanvasContext.prototype];
-  scope.GPUAdapter.prototype.requestDevice = async function () {
-    gpu.devices.push(await requestDevice.call(this, {}));
+  const { requestAdapter } = scope.GPU.prototype;
+  scope.GPU.prototype.requestAdapter = async function (/** @type {unknown} */ options) {
+    const adapter = await requestAdapter.call(this, options);
+    if (hasOwnLimits) return adapter;
+    // A device for which nothing is asked has the default limits.
+    const plain = await requestDevice.call(await requestAdapter.call(this, options));
+    plain.destroy();
+    return Object.defineProperty(adapter, "limits", { value: plain.limits });
+  };
+  scope.GPUAdapter.prototype.requestDevice = async function (/** @type {unknown} */ request) {
+    gpu.devices.push(await requestDevice.call(this, request));
     return gpu.devices.at(-1);
   };
   scope.GPUCanvasContext.prototype.getCurrentTexture = function () {
     gpu.frames += 1;
     return getCurrentTexture.call(this);
   };
+}
+
+/**
+ * Gives a count of the buffers that are made from now on, have such a label and are not destroyed.
+ * @param {Page} page
+ * @param {string} label how it starts
+ */
+export async function watchBuffers(page, label) {
+  await page.evaluate(`{
+    window.held = new Set();
+    const [{ createBuffer }, { destroy }] = [GPUDevice.prototype, GPUBuffer.prototype];
+    GPUDevice.prototype.createBuffer = function (descriptor) {
+      const buffer = createBuffer.call(this, descriptor);
+      if (descriptor.label?.startsWith("${label}")) held.add(buffer);
+      return buffer;
+    };
+    GPUBuffer.prototype.destroy = function () {
+      held.delete(this);
+      destroy.call(this);
+    };
+  }`);
+  return () => page.evaluate("held.size");
 }
 
 /**
@@ -195,4 +234,26 @@ export function rowsOf(csv) {
     .split("\n")
     .map((line) => line.split(","));
   return rows.map((row) => Object.fromEntries(header.map((name, column) => [name, Number(row[column])])));
+}
+
+/** @type {(name: string, file: string) => string} */
+export const readCase = (name, file) => readFileSync(projectPath(`tests/cases/${name}/${file}`), "utf8");
+
+/**
+ * Holds a state against what a case in tests/cases expects after its step.
+ * @param {string} name
+ * @param {string} state as CSV
+ */
+export function assertCase(name, state) {
+  const [got, expected] = [state, readCase(name, "after.csv")].map(rowsOf);
+  const meanSpeed = expected.reduce((sum, { vx, vy, vz = 0 }) => sum + Math.hypot(vx, vy, vz), 0) / expected.length;
+  const side = Number(readCase(name, "scenario.toml").match(/size = \[([\d.]+)/)?.[1]);
+  assert.equal(got.length, expected.length);
+  expected.forEach((boid, index) => {
+    const miss = (/** @type {string[]} */ ...axes) =>
+      Math.hypot(...axes.map((axis) => (got[index][axis] ?? 0) - (boid[axis] ?? 0)));
+    assert.deepEqual([got[index].id, got[index].neighbours], [boid.id, boid.neighbours]);
+    assert(miss("vx", "vy", "vz") < 1e-4 * meanSpeed, `the velocity of boid ${boid.id}`);
+    assert(miss("x", "y", "z") < 1e-6 * side, `the position of boid ${boid.id}`);
+  });
 }

@@ -1,0 +1,33 @@
+// Compiles a shader in the background. src/viewer/web/compile.rs is the other side, and says why.
+
+/** @type {GPUBlendComponent} */
+const OVER = { srcFactor: "one", dstFactor: "one-minus-src-alpha", operation: "add" };
+
+/**
+ * @param {GPUDevice} device
+ * @param {string} code WGSL
+ * @param {string} description as JSON: the type of each buffer, and a compute entry point or a target's format
+ * @returns {Promise<{ pipeline?: GPUPipelineBase, problem?: string, offset?: number }>}
+ */
+export async function compile(device, code, description) {
+  /** @type {{ buffers: GPUBufferBindingType[], entryPoint?: string, format: GPUTextureFormat }} */
+  const { buffers, entryPoint, format } = JSON.parse(description);
+  const visibility = entryPoint ? GPUShaderStage.COMPUTE : GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
+  const entries = buffers.map((type, binding) => ({ binding, visibility, buffer: { type } }));
+  // An error outside a scope would have the device given up.
+  device.pushErrorScope("validation");
+  const module = device.createShaderModule({ code });
+  const layout = device.createPipelineLayout({ bindGroupLayouts: [device.createBindGroupLayout({ entries })] });
+  device.popErrorScope().catch(() => {});
+  try {
+    const targets = [{ format, blend: { color: OVER, alpha: OVER } }];
+    const pipeline = await (entryPoint
+      ? device.createComputePipelineAsync({ layout, compute: { module, entryPoint } })
+      : device.createRenderPipelineAsync({ layout, vertex: { module }, fragment: { module, targets } }));
+    return { pipeline };
+  } catch (error) {
+    const first = (await module.getCompilationInfo()).messages.find(({ type }) => type === "error");
+    if (!first?.lineNum) return { problem: first?.message ?? /** @type {Error} */ (error).message };
+    return { problem: first.message, offset: new TextEncoder().encode(code.slice(0, first.offset)).length };
+  }
+}

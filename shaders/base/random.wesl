@@ -1,0 +1,32 @@
+// Every random number is a hash of a key (from the seed and the step), ids and a purpose.
+
+import package::base::vector::{Vector, narrow, scatter};
+
+const FOR_PARTING = 1u;
+const FOR_SAMPLING = 2u;
+const FOR_HEADING = 3u;
+const FOR_WANDER = 4u;
+const FOR_NOISE = 5u;
+const FOR_PLACE = 6u;
+
+fn stir(v: vec4u) -> vec4u {
+    let x = v.x + v.y * v.w;
+    let y = v.y + v.z * x;
+    let z = v.z + x * y;
+    return vec4u(x, y, z, v.w + y * z);
+}
+
+// The pcg4d hash of Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020.
+fn random_bits(key: vec2u, purpose: u32, id: u32, other: u32) -> vec4u {
+    let once = stir(vec4u(id, other, key.x + purpose, key.y) * 1664525u + 1013904223u);
+    return stir(once ^ (once >> vec4u(16)));
+}
+
+// Uniform in [0, 1).
+fn random(key: vec2u, purpose: u32, id: u32, other: u32) -> vec4f {
+    return vec4f(random_bits(key, purpose, id, other) >> vec4u(8)) / 16777216.0;
+}
+
+fn random_direction(key: vec2u, purpose: u32, id: u32, other: u32) -> Vector {
+    return scatter(narrow(vec3f(1.0, 0.0, 0.0)), 3.1415925, random(key, purpose, id, other).xy);
+}

@@ -1,0 +1,31 @@
+// The geometry of obstacles. Each is convex, so it lies wholly behind the plane at its nearest point.
+
+import package::base::types::Obstacle;
+import package::base::vector::{Vector, largest, narrow};
+
+// A painted wall is many obstacles in a row, so a box round each batch of them rules out most at once.
+const BATCH = 16u;
+
+struct Obstacles {
+    each: array<Obstacle, 1024>,
+    batches: array<Obstacle, 64>,
+}
+
+var<uniform> obstacles: Obstacles;
+
+struct Surface {
+    // Negative inside.
+    distance: f32,
+    normal: Vector,
+}
+
+// The nearest surface to the point at `offset` from the obstacle's centre.
+fn nearest_surface(obstacle: Obstacle, offset: Vector) -> Surface {
+    let segment = narrow(obstacle.half_segment);
+    let from_core = offset - segment * clamp(dot(offset, segment) / max(dot(segment, segment), 1e-30), -1.0, 1.0);
+    let beyond = abs(from_core) - narrow(obstacle.half_size);
+    let side = select(Vector(-1.0), Vector(1.0), from_core >= Vector());
+    let deepest = largest(beyond);
+    let outward = select(select(Vector(), Vector(1.0), beyond == Vector(deepest)), max(beyond, Vector()), deepest > 1e-15);
+    return Surface(length(max(beyond, Vector())) + min(deepest, 0.0) - obstacle.radius, normalize(side * outward));
+}

@@ -1,0 +1,46 @@
+// Counters, faults and the inspector's report.
+
+import constants::COUNT_CANDIDATES;
+import package::base::space::world;
+import package::base::types::{Step, Tally};
+import package::base::vector::{Vector, widen};
+
+// Places in `Report::forces`.
+const SEPARATION = 0u;
+const ALIGNMENT = 1u;
+const COHESION = 2u;
+const FLEE = 3u;
+const FORAGE = 4u;
+const POINTER = 5u;
+const PACE = 6u;
+const SURROUNDINGS = 7u;
+
+var<uniform> step: Step;
+var<storage, read_write> tally: Tally;
+
+// Returns `force`, and shows it to the inspector if this is its boid.
+fn reported(id: u32, rule: u32, force: Vector) -> Vector {
+    if id == step.inspected {
+        tally.report.forces[rule] = vec4f(widen(force), 0.0);
+    }
+    return force;
+}
+
+// Older lavapipe drivers end all of a shader's loops once they have turned 65,535 times in all. If that has
+// happened, this one ends early too. Its length comes from a uniform so that no compiler can remove it.
+fn notice_cut_loops() {
+    var turns = 1u;
+    while turns <= min(world.count, 1u) * 7u {
+        turns = turns * 2u + 1u;
+    }
+    if turns <= min(world.count, 1u) * 7u {
+        atomicStore(&tally.loop_was_cut, 1u);
+    }
+}
+
+// COUNT_CANDIDATES: add up how many boids the searches look at, for the benchmark.
+fn count_candidates(count: u32) {
+    if COUNT_CANDIDATES && atomicAdd(&tally.candidates[0], count) > ~count {
+        atomicAdd(&tally.candidates[1], 1u);
+    }
+}

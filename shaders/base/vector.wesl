@@ -1,0 +1,8 @@
+// Vectors of the world's dimensions. All that differs between two and three is in the modules chosen here.
+//
+// IS_3D: which.
+
+@if(IS_3D) @publish
+import package::base::vector3::{DIMENSIONS, Vector, largest, morton, narrow, perpendicular, scatter, widen};
+@if(!IS_3D) @publish
+import package::base::vector2::{DIMENSIONS, Vector, largest, morton, narrow, perpendicular, scatter, widen};

@@ -1,0 +1,38 @@
+// Adds ink to a map of the picture. Integer sums don't depend on the order, so nothing flickers.
+
+import package::draw::scene::{INK_UNIT, nearest_depth, scene};
+
+var<storage, read_write> ink: array<atomic<u32>>;
+
+// `area` is in pixels, and is shared among the four nearest texels. Each sums red, green, blue and area.
+fn deposit(pixel: vec2f, colour: vec3f, area: f32) {
+    let place = pixel * scene.map_scale - 0.5;
+    let corner = floor(place);
+    let share = place - corner;
+    let units = area * scene.map_scale * scene.map_scale * INK_UNIT;
+    for (var index = 0u; index < 4u; index++) {
+        let far = vec2u(index & 1u, index >> 1u);
+        let texel = vec2u(vec2i(corner)) + far;
+        let weights = select(1.0 - share, share, far == vec2u(1));
+        let amount = vec4u(vec4f(colour, 1.0) * round(units * weights.x * weights.y) + 0.5);
+        if all(texel < scene.map_size) && amount.a > 0u {
+            let first = 4u * (texel.y * scene.map_size.x + texel.x);
+            atomicAdd(&ink[first], amount.r);
+            atomicAdd(&ink[first + 1u], amount.g);
+            atomicAdd(&ink[first + 2u], amount.b);
+            atomicAdd(&ink[first + 3u], amount.a);
+        }
+    }
+}
+
+// Spreads `area` evenly along a stroke, in up to `most_dabs` dabs a pixel apart.
+fn deposit_stroke(start: vec2f, stroke: vec2f, colour: vec3f, area: f32, most_dabs: f32) {
+    let dabs = clamp(round(length(stroke) * scene.map_scale), 1.0, most_dabs);
+    for (var dab = 0.5; dab < dabs; dab += 1.0) {
+        deposit(start + stroke * dab / dabs, colour, area / dabs);
+    }
+}
+
+fn is_in_picture(at: vec3f, margin: f32) -> bool {
+    return at.z > nearest_depth() && all(at.xy > vec2f(-margin)) && all(at.xy < scene.size + margin);
+}

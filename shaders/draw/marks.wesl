@@ -1,0 +1,28 @@
+// Which boids the inspector rings.
+
+import package::base::space::offset_to;
+import package::base::vector::narrow;
+import package::draw::flock::{ids, old_positions};
+import package::draw::inspected::{inspected_sees, is_inspecting, report};
+import package::draw::scene::scene;
+
+const UNMARKED = 0u;
+const NEIGHBOUR = 1u;
+const INSPECTED = 2u;
+
+// Repeats the inspected boid's test of this one, on the state that it saw.
+fn mark_of(slot: u32, species: u32) -> u32 {
+    if !is_inspecting() {
+        return UNMARKED;
+    }
+    let id = ids[slot];
+    if id == report.id {
+        return INSPECTED;
+    }
+    let seer = scene.styles[report.species];
+    let offset = offset_to(narrow(report.position), old_positions[slot]);
+    let distance_squared = dot(offset, offset);
+    let is_last = seer.seeks_nearest != 0u && id == report.farthest_id && distance_squared < 1.00001 * report.farthest;
+    let is_near = distance_squared < report.farthest || (distance_squared == report.farthest && id < report.farthest_id);
+    return select(UNMARKED, NEIGHBOUR, ((seer.flocks_with >> species) & 1u) != 0u && (is_near || is_last) && inspected_sees(offset));
+}

@@ -1,0 +1,38 @@
+// Finds the boid that is drawn nearest to a pixel: first its distance, then the lowest id at that distance.
+
+import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::space::world;
+import package::draw::flock::{ids, position_of, velocities};
+import package::draw::scene::{nearest_depth, project, scene};
+
+var<uniform> clicked: vec2f;
+// Both are complements, so that zero means nothing yet.
+var<storage, read_write> picked: array<atomic<u32>, 2>;
+
+// In points.
+const PICK_RADIUS = 48.0;
+
+fn closeness(slot: u32) -> u32 {
+    if slot >= world.count {
+        return 0u;
+    }
+    let at = project(position_of(slot, velocities[slot]));
+    let distance = length(at.xy - clicked) / scene.point;
+    return select(0u, ~u32(16.0 * min(distance, PICK_RADIUS)), at.z > nearest_depth() && distance < PICK_RADIUS);
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn pick_distance(thread: Thread) {
+    let own = closeness(thread_index(thread));
+    if own > 0u {
+        atomicMax(&picked[0], own);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn pick_id(thread: Thread) {
+    let own = closeness(thread_index(thread));
+    if own > 0u && own == atomicLoad(&picked[0]) {
+        atomicMax(&picked[1], ~ids[thread_index(thread)]);
+    }
+}

@@ -1,0 +1,139 @@
+// What every drawing pass knows: the camera and the look. The twins are in src/render/scene.rs.
+// Colours are sRGB values and blend as such, as on a web page. LINEAR_TARGET: the target encodes sRGB itself.
+
+import constants::LINEAR_TARGET;
+import package::base::space::world;
+import package::base::vector::DIMENSIONS;
+
+// What a fully covered pixel adds to a map of ink.
+const INK_UNIT = 2048.0;
+
+struct Style {
+    colour: vec3f,
+    shape: u32,
+    length: f32,
+    width: f32,
+    // The share of length times width that the shape covers.
+    fill: f32,
+    stands_out: u32,
+    // What the colour mode maps to the two ends of the ramp.
+    speed_range: vec2f,
+    most_force: f32,
+    most_neighbours: f32,
+    flocks_with: u32,
+    cos_half_view: f32,
+    seeks_nearest: u32,
+}
+
+struct Scene {
+    centre: vec3f,
+    // From the eye to `centre`. A 2D world is a plane at distance 1.
+    distance: f32,
+    right: vec3f,
+    // Pixels for a unit at distance 1.
+    focal: f32,
+    down: vec3f,
+    // How far the picture is from the old state to the new.
+    blend: f32,
+    forward: vec3f,
+    seconds: f32,
+    // The pixel that shows `centre`.
+    middle: vec2f,
+    size: vec2f,
+    background: vec4f,
+    zenith: vec3f,
+    has_outline: u32,
+    horizon: vec3f,
+    haze: f32,
+    glow: vec3f,
+    // Pixels for a point: lines are this thick.
+    point: f32,
+    ground: vec3f,
+    // What is left of a trail after a step.
+    trail_fade: f32,
+    worm_colour: vec3f,
+    worm_radius: f32,
+    obstacle_colour: vec3f,
+    colour_by: u32,
+    ink: vec3f,
+    first_worm: u32,
+    // The density map, and its texels for a pixel.
+    map_size: vec2u,
+    map_scale: f32,
+    // The species whose cells are shown, or NONE.
+    grid: u32,
+    species_count: u32,
+    inspected: u32,
+    ramp: array<vec4f, 7>,
+    force_colours: array<vec4f, 8>,
+    styles: array<Style, 8>,
+}
+
+var<uniform> scene: Scene;
+
+// A pixel's x and y, and the distance ahead.
+fn project(position: vec3f) -> vec3f {
+    let offset = position - scene.centre;
+    let depth = dot(offset, scene.forward) + scene.distance;
+    let flat = vec2f(dot(offset, scene.right), dot(offset, scene.down));
+    return vec3f(scene.middle + flat * scene.focal / max(depth, nearest_depth()), depth);
+}
+
+fn nearest_depth() -> f32 {
+    return 0.01 * scene.distance;
+}
+
+// How a short vector looks at a projected point.
+fn project_vector(at: vec3f, vector: vec3f) -> vec2f {
+    let flat = vec2f(dot(vector, scene.right), dot(vector, scene.down));
+    return (flat * scene.focal - (at.xy - scene.middle) * dot(vector, scene.forward)) / at.z;
+}
+
+fn eye() -> vec3f {
+    return scene.centre - scene.distance * scene.forward;
+}
+
+// The point that a pixel shows in the plane through the centre, as an offset from it.
+fn in_focal_plane(pixel: vec2f) -> vec3f {
+    let flat = (pixel - scene.middle) * scene.distance / scene.focal;
+    return flat.x * scene.right + flat.y * scene.down;
+}
+
+fn ray_through(pixel: vec2f) -> vec3f {
+    return normalize(in_focal_plane(pixel) + scene.distance * scene.forward);
+}
+
+fn clip_position(pixel: vec2f) -> vec4f {
+    return vec4f((2.0 * pixel / scene.size - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
+}
+
+// The corners of a square from -1 to 1, as two triangles.
+fn corner_of(vertex: u32) -> vec2f {
+    return vec2f(vec2u(0x32u >> (vertex % 6u), 0x2cu >> (vertex % 6u)) & vec2u(1)) * 2.0 - 1.0;
+}
+
+// How much of a pixel lies inside an edge this many pixels away.
+fn inside(distance: f32) -> f32 {
+    return saturate(0.5 + distance);
+}
+
+// The nearer half of the world is clear, and the rest fades.
+fn clearness(depth: f32) -> f32 {
+    if DIMENSIONS == 2u {
+        return 1.0;
+    }
+    let across = 0.5 * length(world.size);
+    return exp(-1.2 * scene.haze * clamp((depth - max(scene.distance - 0.5 * across, 0.0)) / across, 0.0, 2.0));
+}
+
+// A fragment, premultiplied.
+fn paint(colour: vec3f, alpha: f32) -> vec4f {
+    if LINEAR_TARGET {
+        return vec4f(select(pow((colour + 0.055) / 1.055, vec3f(2.4)), colour / 12.92, colour < vec3f(0.04045)), 1.0) * alpha;
+    }
+    return vec4f(colour, 1.0) * alpha;
+}
+
+fn over(top: vec4f, bottom: vec4f) -> vec4f {
+    return top + bottom * (1.0 - top.a);
+}

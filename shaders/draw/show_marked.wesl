@@ -1,0 +1,22 @@
+// A boid that the inspector rings needs a quad, however small it is.
+
+import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::space::world;
+import package::draw::batching::LAYERS;
+import package::draw::flock::{position_of, species_of, velocities};
+import package::draw::marks::{UNMARKED, mark_of};
+import package::draw::scene::{nearest_depth, project, scene};
+import package::draw::shown::{has_shape, show};
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn show_marked(thread: Thread) {
+    let slot = thread_index(thread);
+    if slot >= world.count {
+        return;
+    }
+    let species = species_of(slot);
+    let depth = project(position_of(slot, velocities[slot])).z;
+    if depth > nearest_depth() && !has_shape(scene.styles[species], depth) && mark_of(slot, species) != UNMARKED {
+        show(slot, LAYERS - 1u);
+    }
+}

@@ -1,0 +1,34 @@
+// Sorts boids by how they are best drawn. One too small to have a shape adds its area to the density map.
+// A larger one in view is shown in a layer: the nearest, and those that stand out, come last.
+
+import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::space::{unit, world};
+import package::base::vector::widen;
+import package::draw::batching::LAYERS;
+import package::draw::deposit::{deposit_stroke, is_in_picture};
+import package::draw::flock::{colour_of, position_of, species_of, velocities};
+import package::draw::scene::{clearness, project, project_vector, scene};
+import package::draw::shown::{has_shape, pixel_size, show};
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn sift(thread: Thread) {
+    let slot = thread_index(thread);
+    if slot >= world.count {
+        return;
+    }
+    let velocity = velocities[slot];
+    let at = project(position_of(slot, velocity));
+    let style = scene.styles[species_of(slot)];
+    if !is_in_picture(at, pixel_size(style, at.z) + 8.0 * scene.point) {
+        return;
+    }
+    if has_shape(style, at.z) {
+        let nearness = u32(clamp(2.0 - 1.5 * log2(at.z / scene.distance), 0.0, f32(LAYERS - 1u)));
+        show(slot, select(nearness, LAYERS - 1u, style.stands_out != 0u));
+        return;
+    }
+    let scale = scene.focal / at.z;
+    let body = project_vector(at, widen(unit(velocity)) * style.length);
+    let area = style.fill * style.length * style.width * scale * scale;
+    deposit_stroke(at.xy - 0.5 * body, body, colour_of(slot, style, velocity), area * clearness(at.z), 3.0);
+}

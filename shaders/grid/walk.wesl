@@ -1,0 +1,85 @@
+// Walks the rows of cells that two balls touch, which may be the same one. Cells along x are consecutive, so a row
+// is one range of slots, and it is clipped to the balls' chords. No cell comes twice, however small the table.
+
+import package::base::space::{LARGEST, world_size};
+import package::base::types::Grid;
+import package::base::vector::{DIMENSIONS, Vector, largest, narrow, widen};
+import package::grid::cells::{folded, in_cell_units, row_start};
+
+var<storage> cell_starts: array<u32>;
+
+struct Walk {
+    centre: vec3f,
+    other_centre: vec3f,
+    reach_squared: f32,
+    // Rows are named by their y and z.
+    row: vec2f,
+    first_row: vec2f,
+    last_row: vec2f,
+    // The size of a row, or 0 along an axis where the balls cover the whole table.
+    row_size: vec2f,
+    // Where the table starts along x. Balls that lie across its edge take a second lap over the rows.
+    origin: f32,
+    last_origin: f32,
+    takes_whole_rows: bool,
+}
+
+// The slots of one row.
+struct Span {
+    first: u32,
+    count: u32,
+}
+
+// A radius grown by more than rounding can move a boid or a cell's border.
+fn reach_of(position: Vector, radius: f32) -> f32 {
+    return radius * 1.00001 + 6e-7 * max(largest(abs(position)), largest(world_size()));
+}
+
+fn begin_walk(grid: Grid, position: Vector, radius: f32) -> Walk {
+    return begin_joint_walk(grid, position, position, radius);
+}
+
+fn begin_joint_walk(grid: Grid, one: Vector, other: Vector, radius: f32) -> Walk {
+    let reach = reach_of(max(abs(one), abs(other)), radius);
+    let centre = in_cell_units(grid, one);
+    let other_centre = in_cell_units(grid, other);
+    let half = min(reach * widen(narrow(grid.cells_per_unit)), grid.cells);
+    let low = floor(min(centre, other_centre) - half);
+    let high = floor(max(centre, other_centre) + half);
+    let covers = high - low >= grid.cells;
+    let first = select(low, vec3f(), covers);
+    let last = select(high, grid.cells - 1.0, covers);
+    let origin = first.x - f32(folded(grid, first).x);
+    let last_origin = origin + select(0.0, grid.cells.x, last.x - origin >= grid.cells.x);
+    let row_size = select(grid.cell_size.yz, vec2f(), covers.yz);
+    return Walk(centre, other_centre, reach * reach, first.yz, first.yz, last.yz, row_size, origin, last_origin, covers.x);
+}
+
+fn has_rows(walk: Walk) -> bool {
+    return walk.origin <= walk.last_origin;
+}
+
+// Where the walk's row enters and leaves the ball round `centre`. It is inside out if the row misses it.
+fn chord(grid: Grid, walk: Walk, centre: vec3f) -> vec2f {
+    let gap = narrow(vec3f(0.0, max(max(walk.row - centre.yz, centre.yz - walk.row - 1.0), vec2f()) * walk.row_size));
+    let half_squared = walk.reach_squared - dot(gap, gap);
+    let half = select(-LARGEST, sqrt(max(half_squared, 0.0)) * grid.cells_per_unit.x, half_squared >= 0.0);
+    return centre.x + vec2f(-half, half);
+}
+
+fn next_span(grid: Grid, walk: ptr<function, Walk>) -> Span {
+    let here = *walk;
+    let ends_plane = here.row.x >= here.last_row.x;
+    let ends_lap = ends_plane & ((DIMENSIONS == 2u) | (here.row.y >= here.last_row.y));
+    let next_plane = vec2f(here.first_row.x, select(here.row.y + 1.0, here.first_row.y, ends_lap));
+    (*walk).row = select(here.row + vec2f(1.0, 0.0), next_plane, ends_plane);
+    (*walk).origin += select(0.0, grid.cells.x, ends_lap);
+
+    let one = chord(grid, here, here.centre);
+    let other = chord(grid, here, here.other_centre);
+    let ends = floor(vec2f(min(one.x, other.x), max(one.y, other.y))) + vec2f(0.0, 1.0) - here.origin;
+    let columns = vec2u(vec2i(select(clamp(ends, vec2f(), grid.cells.xx), vec2f(0.0, grid.cells.x), here.takes_whole_rows)));
+    let base = row_start(grid, folded(grid, vec3f(0.0, here.row)));
+    let first = cell_starts[base + columns.x];
+    return Span(first, cell_starts[base + max(columns.x, columns.y)] - first);
+}

@@ -1,0 +1,22 @@
+// Counts each boid's trips round a wrapping world. It follows every step, while the old positions are still there.
+
+import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::space::{world, world_size};
+import package::base::vector::{Vector, widen};
+
+var<storage> old_positions: array<Vector>;
+var<storage> positions: array<Vector>;
+var<storage> velocities: array<Vector>;
+var<storage> ids: array<u32>;
+// By id.
+var<storage, read_write> laps: array<vec4i>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn count_laps(thread: Thread) {
+    let slot = thread_index(thread);
+    if slot < world.count {
+        // The velocity tells a step that is longer than half the world from a short one backwards.
+        let unwrapped = old_positions[slot] + world.dt * velocities[slot];
+        laps[ids[slot]] += vec4i(vec4f(widen(round((unwrapped - positions[slot]) / world_size())), 0.0));
+    }
+}

@@ -1,0 +1,120 @@
+// Reduces the slots from `part.first` to `part.end`, which are one species. Each pass needs the totals of the one
+// before: the extent that scales the sums, then the sums and with them the centre, then the turning round it.
+// There are few threads, each with many boids, so that few contend for the totals.
+
+import constants::EDGES;
+import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::part::part;
+import package::base::space::{offset_to, unit, world_size};
+import package::base::types::{NEIGHBOUR_BITS, SAMPLED, WRAP};
+import package::base::vector::{Vector, largest, narrow, widen};
+import package::measure::exact::{Sum, add, add_whole, power_above, to_float};
+
+const PI = 3.14159265;
+// An offset this small beside the coordinates is rounding, and has no direction.
+const AT_CENTRE = 1e-6;
+
+// Places in `Totals::low` and `Totals::high`, of four sums each.
+const HEADING_AND_SPEED = 0u;
+const NEIGHBOURS_AND_SAMPLED = 4u;
+const TURNING = 8u;
+// In a wrapping world these are the cosines and sines of the places; otherwise the first is the places themselves.
+const PLACE = 12u;
+const SINE = 16u;
+
+struct Totals {
+    // The bits of floats, which when positive order as integers do.
+    top_speed: atomic<u32>,
+    farthest: atomic<u32>,
+    low: array<atomic<u32>, 20>,
+    high: array<atomic<u32>, 20>,
+}
+
+var<storage> positions: array<Vector>;
+var<storage> velocities: array<Vector>;
+var<storage> senses: array<u32>;
+var<storage, read_write> totals: Totals;
+
+fn contribute(place: u32, sum: Sum) {
+    for (var index = 0u; index < 4u; index++) {
+        if (sum.low[index] | sum.high[index]) != 0u {
+            let carry = u32(atomicAdd(&totals.low[place + index], sum.low[index]) > ~sum.low[index]);
+            atomicAdd(&totals.high[place + index], sum.high[index] + carry);
+        }
+    }
+}
+
+fn mean(place: u32) -> Vector {
+    let low = vec4u(atomicLoad(&totals.low[place]), atomicLoad(&totals.low[place + 1u]), atomicLoad(&totals.low[place + 2u]), 0u);
+    let high = vec4u(atomicLoad(&totals.high[place]), atomicLoad(&totals.high[place + 1u]), atomicLoad(&totals.high[place + 2u]), 0u);
+    return narrow(to_float(Sum(low, high)).xyz) / f32(part.end - part.first);
+}
+
+fn length_scale() -> f32 {
+    return power_above(atomicLoad(&totals.farthest));
+}
+
+fn centre() -> Vector {
+    if EDGES != WRAP {
+        return mean(PLACE) * length_scale();
+    }
+    // Evenly spread boids have no circular mean, and atan2 has no value for them.
+    let sine = mean(SINE);
+    let cosine = select(mean(PLACE), Vector(1.0), abs(mean(PLACE)) + abs(sine) < Vector(1e-12));
+    // atan2 may be loose, so one step of Newton's method follows it.
+    let rough = atan2(sine, cosine);
+    let angle = rough + (sine * cos(rough) - cosine * sin(rough)) * inverseSqrt(sine * sine + cosine * cosine);
+    return (0.5 + angle / (2.0 * PI)) * world_size();
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn measure_extent(thread: Thread) {
+    var top_speed = 0.0;
+    var farthest = 0.0;
+    for (var slot = part.first + thread_index(thread); slot < part.end; slot += part.stride) {
+        top_speed = max(top_speed, length(velocities[slot]));
+        farthest = max(farthest, largest(abs(positions[slot])));
+    }
+    atomicMax(&totals.top_speed, bitcast<u32>(top_speed));
+    atomicMax(&totals.farthest, bitcast<u32>(farthest));
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn measure_motion(thread: Thread) {
+    let speed_scale = power_above(atomicLoad(&totals.top_speed));
+    let scale = length_scale();
+    var motion = Sum();
+    var company = Sum();
+    var place = Sum();
+    var sine = Sum();
+    for (var slot = part.first + thread_index(thread); slot < part.end; slot += part.stride) {
+        let velocity = velocities[slot];
+        motion = add(motion, vec4f(widen(unit(velocity)), length(velocity) / speed_scale));
+        company = add_whole(company, vec4i(i32(senses[slot] & NEIGHBOUR_BITS), i32((senses[slot] & SAMPLED) != 0u), 0, 0));
+        if EDGES == WRAP {
+            let angle = 2.0 * PI * (positions[slot] / world_size() - 0.5);
+            place = add(place, vec4f(widen(cos(angle)), 0.0));
+            sine = add(sine, vec4f(widen(sin(angle)), 0.0));
+        } else {
+            place = add(place, vec4f(widen(positions[slot] / scale), 0.0));
+        }
+    }
+    contribute(HEADING_AND_SPEED, motion);
+    contribute(NEIGHBOURS_AND_SAMPLED, company);
+    contribute(PLACE, place);
+    contribute(SINE, sine);
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn measure_turning(thread: Thread) {
+    let middle = centre();
+    let rounding = AT_CENTRE * select(length_scale(), largest(world_size()), EDGES == WRAP);
+    var turning = Sum();
+    for (var slot = part.first + thread_index(thread); slot < part.end; slot += part.stride) {
+        let offset = offset_to(middle, positions[slot]);
+        if largest(abs(offset)) > rounding {
+            turning = add(turning, vec4f(cross(widen(unit(offset)), widen(unit(velocities[slot]))), 0.0));
+        }
+    }
+    contribute(TURNING, turning);
+}

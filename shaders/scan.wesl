@@ -1,0 +1,112 @@
+// Exclusive prefix sum of `counts` into `starts`. A thread takes a run of counts, and a workgroup a block of runs.
+// ALONE: there is one block, and only `scan_blocks` runs.
+
+import constants::ALONE;
+import package::base::dispatch::{WORKGROUP_SIZE, Thread, group_index, thread_index};
+
+// Of vec4s.
+const RUN = 8u;
+const TEAM = 16u;
+
+// A sum, and the largest of its terms.
+alias Total = vec2u;
+
+struct Summary {
+    largest: u32,
+    blocks: array<Total>,
+}
+
+var<storage, read_write> counts: array<vec4u>;
+var<storage, read_write> starts: array<vec4u>;
+var<storage, read_write> summary: Summary;
+
+var<workgroup> of_lane: array<Total, WORKGROUP_SIZE>;
+var<workgroup> of_team: array<Total, TEAM>;
+
+fn join(a: Total, b: Total) -> Total {
+    return Total(a.x + b.x, max(a.y, b.y));
+}
+
+// The total of the lanes before this one. Two barriers cost less than the sixteen of a tree.
+fn before_lane(lane: u32, own: Total) -> Total {
+    of_lane[lane] = own;
+    workgroupBarrier();
+    if lane < TEAM {
+        var total = Total();
+        for (var member = lane * TEAM; member < (lane + 1u) * TEAM; member++) {
+            let term = of_lane[member];
+            of_lane[member] = total;
+            total = join(total, term);
+        }
+        of_team[lane] = total;
+    }
+    workgroupBarrier();
+    var total = of_lane[lane];
+    for (var team = 0u; team < lane / TEAM; team++) {
+        total = join(total, of_team[team]);
+    }
+    return total;
+}
+
+fn run_total(first: u32) -> Total {
+    var sum = vec4u();
+    var largest = vec4u();
+    for (var index = first; index < min(first + RUN, arrayLength(&counts)); index++) {
+        let four = counts[index];
+        sum += four;
+        largest = max(largest, four);
+    }
+    return Total(dot(sum, vec4u(1)), max(max(largest.x, largest.y), max(largest.z, largest.w)));
+}
+
+fn block_count() -> u32 {
+    return (arrayLength(&counts) - 1u) / (RUN * WORKGROUP_SIZE) + 1u;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn sum_blocks(thread: Thread) {
+    let own = run_total(thread_index(thread) * RUN);
+    let total = join(before_lane(thread.lane, own), own);
+    if thread.lane == WORKGROUP_SIZE - 1u && group_index(thread) < block_count() {
+        summary.blocks[group_index(thread)] = total;
+    }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn scan_block_sums(thread: Thread) {
+    let share = (block_count() - 1u) / WORKGROUP_SIZE + 1u;
+    let first = thread.lane * share;
+    let end = min(first + share, block_count());
+    var own = Total();
+    for (var block = first; block < end; block++) {
+        own = join(own, summary.blocks[block]);
+    }
+    var total = before_lane(thread.lane, own);
+    for (var block = first; block < end; block++) {
+        let term = summary.blocks[block];
+        summary.blocks[block] = total;
+        total = join(total, term);
+    }
+    if thread.lane == WORKGROUP_SIZE - 1u {
+        summary.largest = total.y;
+    }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn scan_blocks(thread: Thread) {
+    let first = thread_index(thread) * RUN;
+    let own = run_total(first);
+    let before = before_lane(thread.lane, own);
+    var start = before.x;
+    if !ALONE {
+        start += summary.blocks[min(group_index(thread), block_count() - 1u)].x;
+    } else if thread.lane == WORKGROUP_SIZE - 1u {
+        summary.largest = max(before.y, own.y);
+    }
+    for (var index = first; index < min(first + RUN, arrayLength(&counts)); index++) {
+        let four = counts[index];
+        starts[index] = start + vec4u(0u, four.x, four.x + four.y, four.x + four.y + four.z);
+        start += dot(four, vec4u(1));
+        counts[index] = vec4u();
+    }
+}

@@ -1,0 +1,19 @@
+// The exact position and velocity of each chosen boid.
+
+import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::space::world;
+import package::base::types::NONE;
+import package::base::vector::widen;
+import package::sketch::chosen::{place_of, positions, velocities};
+
+// A position and then a velocity for each.
+var<storage, read_write> records: array<vec3f>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn follow(thread: Thread) {
+    let slot = thread_index(thread);
+    if slot < world.count && place_of(slot) != NONE {
+        records[2u * place_of(slot)] = widen(positions[slot]);
+        records[2u * place_of(slot) + 1u] = widen(velocities[slot]);
+    }
+}

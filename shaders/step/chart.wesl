@@ -1,0 +1,32 @@
+// `offset_to` for many offsets from one place: a wrapping world is cut open opposite that place, once, and laid out
+// flat. Then an offset is a plain difference.
+
+import constants::EDGES;
+import package::base::space::world_size;
+import package::base::types::WRAP;
+import package::base::vector::Vector;
+
+// Positions below the cut move by one amount, and the rest by another.
+struct Chart {
+    cut: Vector,
+    below: Vector,
+    above: Vector,
+}
+
+// Whatever lies within a quarter of the world from `centre` moves without rounding, so small offsets keep their digits.
+fn chart_round(centre: Vector) -> Chart {
+    let size = world_size();
+    let is_low = centre < 0.5 * size;
+    let below = select(size, Vector(), is_low | (centre >= 0.75 * size));
+    // Two boids exactly opposite see each other in opposite directions.
+    return Chart(select(centre - 0.5 * size, (centre + 0.5 * size) * 1.0000001, is_low), below, below - size);
+}
+
+fn charted(chart: Chart, position: Vector) -> Vector {
+    return select(position, position + select(chart.above, chart.below, position < chart.cut), EDGES == WRAP);
+}
+
+// Whether the chart also serves a ball whose centre is `gap` from its own.
+fn chart_holds(gap: Vector, radius: f32) -> bool {
+    return EDGES != WRAP || all(2.0 * gap + radius < 0.5 * world_size());
+}

@@ -1,0 +1,133 @@
+// Steering round obstacles, and the guarantee that no boid enters one.
+
+import constants::EDGES;
+import package::base::solid::{BATCH, Surface, nearest_surface, obstacles};
+import package::base::space::{Motion, apply_edges, offset_to, unit, world, world_size};
+import package::base::types::OPEN;
+import package::base::vector::{Vector, largest, narrow, perpendicular};
+import package::step::anywhere::random_place;
+import package::step::boid::{Boid, rules};
+
+// A move is followed across this many edges of the world, and ends at the next.
+const LEGS = 16u;
+const TRIES = 64u;
+
+// How far boids stay from a surface: enough that rounding can't put them inside.
+fn skin(position: Vector) -> f32 {
+    return 2e-6 * max(largest(abs(position)), largest(world_size()));
+}
+
+// The first obstacle from `index` on whose batch is within `reach`.
+fn next_near(index: u32, position: Vector, reach: f32) -> u32 {
+    var next = index;
+    while next % BATCH == 0u && next < world.obstacle_count {
+        let batch = obstacles.batches[next / BATCH];
+        if all(abs(offset_to(narrow(batch.centre), position)) <= narrow(batch.half_size) + reach) {
+            break;
+        }
+        next += BATCH;
+    }
+    return next;
+}
+
+fn surface_of(index: u32, position: Vector) -> Surface {
+    return nearest_surface(obstacles.each[index], position - narrow(obstacles.each[index].centre));
+}
+
+// A turn along the surface that the boid is most about to hit.
+fn avoidance(boid: Boid) -> Vector {
+    let speed = length(boid.velocity);
+    let range = speed * world.dt * rules.avoid_lookahead;
+    var most_urgent = 0.0;
+    var normal = Vector();
+    for (var index = next_near(0u, boid.position, range); index < world.obstacle_count; index = next_near(index + 1u, boid.position, range)) {
+        let obstacle = obstacles.each[index];
+        let surface = nearest_surface(obstacle, offset_to(narrow(obstacle.centre), boid.position));
+        let closeness = 1.0 - max(surface.distance, 0.0) / max(range, 1e-18);
+        // Flying along a surface still counts a little, so that boids keep their distance.
+        let urgency = max(closeness, 0.0) * (0.15 * closeness - dot(boid.heading, surface.normal));
+        if urgency > most_urgent {
+            most_urgent = urgency;
+            normal = surface.normal;
+        }
+    }
+    if most_urgent == 0.0 {
+        return Vector();
+    }
+    let along = boid.heading - dot(boid.heading, normal) * normal;
+    let tangent = select(unit(along), perpendicular(normal), dot(along, along) < 1e-8);
+    return min(rules.avoid_weight * most_urgent * 5.0 * speed / range, 1.0 / world.dt) * speed * (tangent + normal);
+}
+
+// The shortest move out of the first obstacle that holds `position`; zero if none does.
+fn way_out(position: Vector) -> Vector {
+    for (var index = next_near(0u, position, 0.0); index < world.obstacle_count; index = next_near(index + 1u, position, 0.0)) {
+        let surface = surface_of(index, position);
+        if surface.distance <= 0.0 {
+            return surface.normal * (2.0 * skin(position) - surface.distance);
+        }
+    }
+    return Vector();
+}
+
+// `position` if it is free, or else a free place: at the nearest surface, or failing that anywhere.
+fn free_place(position: Vector, id: u32) -> Vector {
+    var place = position;
+    for (var tries = 1u; tries < TRIES; tries++) {
+        let way = way_out(place);
+        if all(way == Vector()) {
+            break;
+        }
+        place = select(apply_edges(Motion(place + way, Vector())).position, random_place(id, tries), tries % 4u == 0u);
+    }
+    return place;
+}
+
+// As much of a straight move as stays in front of every obstacle's nearest plane. It first slides along
+// those that it would cross; one slide can undo another, so it then stops short of any that are left.
+fn allowed_move(position: Vector, wanted: Vector) -> Vector {
+    let reach = length(wanted) + 2.0 * skin(position);
+    var allowed = wanted;
+    for (var round = 0u; round < 2u; round++) {
+        for (var index = next_near(0u, position, reach); index < world.obstacle_count; index = next_near(index + 1u, position, reach)) {
+            let surface = surface_of(index, position);
+            let approach = -dot(allowed, surface.normal);
+            let room = surface.distance - f32(2u - round) * skin(position);
+            if round == 0u {
+                allowed += surface.normal * max(approach - room, 0.0);
+            } else if approach > max(room, 0.0) {
+                allowed *= max(room, 0.0) / approach;
+            }
+        }
+    }
+    return allowed;
+}
+
+// Moves for one step, in a leg for each edge of the world that is crossed.
+fn move_among_obstacles(start: Motion, id: u32) -> Motion {
+    var motion = Motion(free_place(start.position, id), start.velocity);
+    var time = world.dt;
+    for (var leg = 0u; leg < LEGS && time > 0.0; leg++) {
+        let wanted = motion.velocity * time;
+        let allowed = allowed_move(motion.position, wanted);
+        if any(allowed != wanted) {
+            // It keeps its speed, and turns the way it slid or else back.
+            motion.velocity = select(unit(allowed) * length(motion.velocity), -motion.velocity, dot(allowed, allowed) < 1e-4 * dot(wanted, wanted));
+        }
+        let end = motion.position + allowed;
+        if EDGES == OPEN || all((end >= Vector()) & (end < world_size())) {
+            return apply_edges(Motion(end, motion.velocity));
+        }
+        let to_edge = select(motion.position, world_size() - motion.position, allowed > Vector());
+        let share = clamp(-largest(-select(Vector(1.0), to_edge / max(abs(allowed), Vector(1e-18)), allowed != Vector())), 0.0, 1.0);
+        // A hair past the edge.
+        let past = min(share + 0.25 * skin(end) / max(largest(abs(allowed)), 1e-18), 1.0);
+        let crossed = apply_edges(Motion(motion.position + past * allowed, motion.velocity));
+        if any(way_out(crossed.position) != Vector()) {
+            return Motion(motion.position, -motion.velocity);
+        }
+        motion = crossed;
+        time *= select(1.0 - past, 0.0, any(allowed != wanted));
+    }
+    return motion;
+}

@@ -1,7 +1,0 @@
-// Two boids at one point part in opposite directions, as strongly as at half the radius.
-
-fn parting_push(falloff: u32, boid: Boid, twin: u32, radius: f32) -> Vector {
-    let id = ids[twin];
-    let direction = random_direction(step.random_key, FOR_PARTING, min(boid.id, id), max(boid.id, id));
-    return direction * select(-1.0, 1.0, boid.id < id) * strength(falloff, 0.5 * radius, radius);
-}

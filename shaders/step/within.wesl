@@ -1,0 +1,155 @@
+// Finds the boids within a radius. A thread searches for two boids in adjacent slots. They are nearly always close
+// together, so they share the walk and the reading of each candidate, which is most of the cost.
+//
+// SOUGHT: a bit for each species to look for.
+// The pass supplies `visitor`, a module with the type `Sums` and these functions:
+//   radius_for(species)
+//   visit(boid, candidate, &sums), for each candidate
+//   conclude(boid, sums, stride), once; each candidate stood for `stride` of them
+
+import constants::SOUGHT;
+import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::part::part;
+import package::base::random::{FOR_SAMPLING, random_bits};
+import package::base::space::{NOWHERE, world};
+import package::base::tally::{count_candidates, notice_cut_loops, step};
+import package::base::types::NONE;
+import package::base::vector::{Vector, largest};
+import package::grid::walk::{begin_joint_walk, has_rows};
+import package::step::batch::{Batch, next_batch, slot_in};
+import package::step::boid::{Boid, Candidate, boid_at, old_positions, old_velocities};
+import package::step::chart::{Chart, chart_holds, chart_round, charted};
+import package::supplied::visitor::{Sums, conclude, radius_for, visit};
+
+// A boid, and where the pair's chart has it.
+struct Seeker {
+    boid: Boid,
+    place: Vector,
+}
+
+struct Pair {
+    one: Seeker,
+    other: Seeker,
+    chart: Chart,
+}
+
+// The candidates to visit: `next`, and every `stride`th after it.
+struct Sample {
+    next: u32,
+    stride: u32,
+}
+
+struct Found {
+    one: Sums,
+    other: Sums,
+    stride: u32,
+}
+
+fn pair_of(one: Boid, other: Boid) -> Pair {
+    let chart = chart_round(one.position);
+    return Pair(Seeker(one, charted(chart, one.position)), Seeker(other, charted(chart, other.position)), chart);
+}
+
+fn candidate(seeker: Seeker, slot: u32, place: Vector, velocity: Vector, radius: f32) -> Candidate {
+    let offset = place - seeker.place;
+    let distance_squared = select(dot(offset, offset), NOWHERE, slot == seeker.boid.slot);
+    return Candidate(slot, offset, velocity, distance_squared, distance_squared < radius * radius);
+}
+
+// Returns where the sample goes on in the next batch.
+fn visit_batch(pair: Pair, batch: Batch, radius: f32, sample: Sample, ones: ptr<function, Sums>, others: ptr<function, Sums>) -> u32 {
+    var next = sample.next;
+    // The test is at the end, since some drivers run a loop's body once more after its last lane has left.
+    if next < batch.count {
+        loop {
+            let slot = slot_in(batch, next);
+            let place = charted(pair.chart, old_positions[slot]);
+            let velocity = old_velocities[slot];
+            visit(pair.one.boid, candidate(pair.one, slot, place, velocity, radius), ones);
+            visit(pair.other.boid, candidate(pair.other, slot, place, velocity, radius), others);
+            next += sample.stride;
+            if next >= batch.count {
+                break;
+            }
+        }
+    }
+    return next - batch.count;
+}
+
+// The search is exact until it overruns the budget. From there on it only counts, and then it starts again and
+// visits every nth candidate, which favours no direction.
+fn search_jointly(pair: Pair) -> Found {
+    var ones = Sums();
+    var others = Sums();
+    var sample = Sample(0u, 1u);
+    var allowance = select(world.budget, NONE, world.budget == 0u);
+    loop {
+        var candidates = 0u;
+        for (var left = SOUGHT; left != 0u; left &= left - 1u) {
+            let grid = world.grids[firstTrailingBit(left)];
+            let radius = radius_for(firstTrailingBit(left));
+            var walk = begin_joint_walk(grid, pair.one.boid.position, pair.other.boid.position, radius);
+            while has_rows(walk) {
+                var batch = next_batch(grid, &walk);
+                candidates += batch.count;
+                batch.count = select(0u, batch.count, candidates <= allowance);
+                sample.next = visit_batch(pair, batch, radius, sample, &ones, &others);
+            }
+        }
+        if candidates <= allowance {
+            count_candidates(2u * (candidates / sample.stride));
+            break;
+        }
+        ones = Sums();
+        others = Sums();
+        let stride = (candidates - 1u) / allowance + 1u;
+        // Adjacent slots share a sample, and so their reads of memory.
+        sample = Sample(random_bits(step.random_key, FOR_SAMPLING, pair.one.boid.slot / 32u, 0u).x % stride, stride);
+        allowance = NONE;
+    }
+    return Found(ones, others, sample.stride);
+}
+
+// Whether two boids this far apart may search jointly. A sample is shared only by two so close that it is fair to both.
+fn can_share(gap: Vector, is_sampled: bool) -> bool {
+    var can = true;
+    for (var left = SOUGHT; left != 0u; left &= left - 1u) {
+        let radius = radius_for(firstTrailingBit(left));
+        let worthwhile = 3.0 * max(radius, world.grids[firstTrailingBit(left)].cell_size.y);
+        can &= largest(gap) <= select(worthwhile, 0.5 * radius, is_sampled) && chart_holds(gap, radius);
+    }
+    return can;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn search(thread: Thread) {
+    let first = part.first + 2u * thread_index(thread);
+    if first >= part.end {
+        return;
+    }
+    let last = min(first + 1u, part.end - 1u);
+    var one = boid_at(first);
+    var other = boid_at(last);
+    let gap = abs(other.position - one.position);
+    if !can_share(gap, false) {
+        other = one;
+    }
+    loop {
+        let found = search_jointly(pair_of(one, other));
+        let is_pair = one.slot != other.slot;
+        if is_pair && found.stride > 1u && !can_share(gap, true) {
+            other = one;
+            continue;
+        }
+        conclude(one, found.one, found.stride);
+        if is_pair {
+            conclude(other, found.other, found.stride);
+        }
+        if other.slot == last {
+            break;
+        }
+        one = boid_at(last);
+        other = one;
+    }
+    notice_cut_loops();
+}

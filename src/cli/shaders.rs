@@ -1,0 +1,66 @@
+//! `murmur shaders`
+
+use std::{collections::HashMap, io::Write, path::PathBuf};
+
+use anyhow::Result;
+use indexmap::IndexMap;
+
+use super::{failure::bad_input, flock::Flock, outputs::Outputs};
+use crate::{
+    Scenario, Simulation,
+    gpu::Shader,
+    render::Shaders as Drawing,
+    scenario::Edges,
+    simulation::{Laps, Spacing},
+    sketch::{Follower, Sketcher},
+};
+
+const EXAMPLES: &str = "Examples:
+  murmur shaders starlings --out wgsl
+  murmur shaders mine.toml --set world.edges=open --out wgsl";
+
+/// Writes each shader that stepping, measuring and drawing would use, as WGSL. It needs no GPU
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Shaders {
+    #[command(flatten)]
+    flock: Flock,
+    /// The folder to write into, which is made if it is missing
+    #[arg(long, value_name = "FOLDER")]
+    out: PathBuf,
+}
+
+impl Shaders {
+    pub fn run(self) -> Result<()> {
+        let scenario = self.flock.load()?.counted_scenario();
+        let mut names_by_text = IndexMap::new();
+        for shader in all(&scenario)?.into_iter().collect::<indexmap::IndexSet<_>>() {
+            names_by_text.entry(shader.link()?.wgsl).or_insert(shader.name());
+        }
+        let folder = self.out.display();
+        std::fs::create_dir_all(&self.out)
+            .map_err(|error| bad_input(format!("can't make the folder {folder}: {error}")))?;
+        let (mut outputs, mut variants) = (Outputs::default(), HashMap::new());
+        for (text, name) in &names_by_text {
+            let name = match variants.entry(name).and_modify(|count| *count += 1).or_insert(1) {
+                1 => format!("{name}.wgsl"),
+                variant => format!("{name}-{variant}.wgsl"),
+            };
+            let mut file = outputs.create(&self.out.join(name))?;
+            file.write_all(text.as_bytes())?;
+            file.finish()?;
+        }
+        log::info!("{} shaders are in {folder}", names_by_text.len());
+        Ok(())
+    }
+}
+
+fn all(scenario: &Scenario) -> Result<Vec<Shader>> {
+    let mut all: Vec<Shader> = Simulation::shaders(scenario).chain(Spacing::shaders(scenario)?).collect();
+    all.extend((scenario.world.edges == Edges::Wrap).then(|| Laps::shader(scenario)));
+    for (is_transparent, is_inspecting) in [(false, false), (false, true), (true, scenario.look.inspect.is_some())] {
+        all.extend(Drawing { scenario, format: wgpu::TextureFormat::Rgba8Unorm, is_transparent, is_inspecting }.all());
+    }
+    all.extend([Sketcher::shader(scenario), Follower::shader(scenario)]);
+    Ok(all)
+}

@@ -1,0 +1,54 @@
+//! A compute shader with its buffers.
+
+use super::{Bindings, Gpu, GpuError, Shader, pipeline::Compiled};
+
+// As in `shaders/base/dispatch.wesl`.
+pub(crate) const WORKGROUP_SIZE: u32 = 256;
+const WORKGROUPS_PER_ROW: u32 = 4096;
+
+const MAX_WORKGROUPS_PER_AXIS: u32 = 65_535;
+
+/// A compute shader with its buffers, ready to be recorded any number of times.
+#[derive(Clone, Debug)]
+pub struct Dispatch {
+    threads: u32,
+    pipeline: wgpu::ComputePipeline,
+    group: wgpu::BindGroup,
+}
+
+impl Dispatch {
+    /// Compiles `shader` unless this device has done so before.
+    ///
+    /// # Errors
+    /// If it doesn't compile, or uses a buffer that `bindings` lacks.
+    pub fn new(gpu: &Gpu, shader: &Shader, bindings: &Bindings, threads: u32) -> Result<Self, GpuError> {
+        let pipeline = gpu.compile(shader)?;
+        let Compiled::Compute(compiled) = &pipeline.compiled else {
+            return Err(shader.error("it is not a compute shader").into());
+        };
+        Ok(Self { threads, pipeline: compiled.clone(), group: pipeline.bind(gpu, shader, bindings)? })
+    }
+
+    /// Runs at least its number of threads.
+    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>) {
+        self.record_workgroups(pass, self.threads.div_ceil(WORKGROUP_SIZE));
+    }
+
+    /// May run some workgroups more, to fill a rectangle.
+    pub(crate) fn record_workgroups(&self, pass: &mut wgpu::ComputePass<'_>, workgroups: u32) {
+        if workgroups > 0 {
+            let row = if workgroups <= MAX_WORKGROUPS_PER_AXIS { workgroups } else { WORKGROUPS_PER_ROW };
+            pass.set_pipeline(&self.pipeline);
+            pass.set_bind_group(0, &self.group, &[]);
+            pass.dispatch_workgroups(row, workgroups.div_ceil(row), 1);
+        }
+    }
+}
+
+#[test]
+fn the_shaders_agree() {
+    super::assert_constants(
+        "base/dispatch",
+        &[("WORKGROUP_SIZE", WORKGROUP_SIZE), ("WORKGROUPS_PER_ROW", WORKGROUPS_PER_ROW)],
+    );
+}

@@ -1,0 +1,46 @@
+//! What goes wrong with a device or a shader.
+
+/// A failure of the GPU or its driver.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GpuError {
+    /// Nothing on this machine runs compute shaders.
+    #[error(
+        "found no GPU adapter. Install your card's Vulkan, Metal or DirectX 12 driver, or a software one \
+         (Debian and Ubuntu: mesa-vulkan-drivers)"
+    )]
+    NoAdapter,
+    /// No adapter has the name that was asked for.
+    #[error("no adapter's name contains `{name}`; there is {}", known.join(", "))]
+    UnknownAdapter {
+        /// What was asked for.
+        name: String,
+        /// What there is.
+        known: Vec<String>,
+    },
+    /// The device was lost, ran out of memory or refused a command.
+    #[error("the GPU failed: {0}")]
+    Device(String),
+    /// A shader doesn't compile. The device is as usable as before.
+    #[error(transparent)]
+    Shader(#[from] ShaderError),
+}
+
+impl GpuError {
+    pub(crate) fn device(cause: impl ToString) -> Self {
+        Self::Device(cause.to_string())
+    }
+}
+
+/// Why a shader doesn't compile.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file}{}: {problem}", line.map_or(String::new(), |line| format!(", line {line}")))]
+#[non_exhaustive]
+pub struct ShaderError {
+    /// The module that is at fault, or the shader's main one if the compiler doesn't say.
+    pub file: String,
+    /// The line there, from 1.
+    pub line: Option<usize>,
+    /// What the compiler said.
+    pub problem: String,
+}

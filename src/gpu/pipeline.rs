@@ -1,0 +1,198 @@
+//! Compiles shaders into pipelines, once for each device.
+
+use std::sync::{
+    Arc, PoisonError,
+    atomic::{AtomicUsize, Ordering},
+};
+
+use indexmap::IndexSet;
+
+use super::{Bindings, Gpu, GpuError, Shader, ShaderError, Stage, shader::Linked};
+
+#[derive(Debug)]
+pub(crate) struct Pipeline {
+    pub(super) compiled: Compiled,
+    /// In the order of their bindings.
+    buffer_names: Vec<String>,
+    layout: wgpu::BindGroupLayout,
+}
+
+#[derive(Debug)]
+pub(super) enum Compiled {
+    Compute(wgpu::ComputePipeline),
+    Render(wgpu::RenderPipeline),
+}
+
+impl Gpu {
+    /// Compiles `shader` unless this device has done so before. Other threads can use the device meanwhile.
+    pub(crate) fn compile(&self, shader: &Shader) -> Result<Arc<Pipeline>, GpuError> {
+        self.compiled(shader).map_or_else(|| self.compile_linked(&shader.link()?), Ok)
+    }
+
+    pub(crate) fn compile_linked(&self, linked: &Linked) -> Result<Arc<Pipeline>, GpuError> {
+        let shader = &linked.shader;
+        let pipeline = catching(self.device(), linked, || Pipeline::new(self.device(), shader, linked));
+        self.check()?;
+        let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(pipelines.entry(shader.clone()).or_insert(Arc::new(pipeline?)).clone())
+    }
+
+    /// Those of `shaders` that this device has not compiled, each once.
+    pub(crate) fn uncompiled(&self, shaders: impl IntoIterator<Item = Shader>) -> Vec<Shader> {
+        let distinct: IndexSet<Shader> = shaders.into_iter().filter(|shader| self.compiled(shader).is_none()).collect();
+        distinct.into_iter().collect()
+    }
+
+    /// Compiles on all cores, since FXC takes up to seconds for one shader.
+    pub(crate) fn compile_all(&self, shaders: impl IntoIterator<Item = Shader>) -> Result<(), GpuError> {
+        let shaders = self.uncompiled(shaders);
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let mut due = std::iter::from_fn(|| shaders.get(next.fetch_add(1, Ordering::Relaxed)));
+            due.try_for_each(|shader| self.compile(shader).map(drop))
+        };
+        #[cfg(not(target_arch = "wasm32"))]
+        if shaders.len() > 1 {
+            let threads = std::thread::available_parallelism().map_or(1, usize::from).min(shaders.len());
+            std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
+        }
+        // What is left, and the first that failed.
+        next.store(0, Ordering::Relaxed);
+        work()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn pipeline_count(&self) -> usize {
+        self.pipelines.lock().unwrap_or_else(PoisonError::into_inner).len()
+    }
+
+    fn compiled(&self, shader: &Shader) -> Option<Arc<Pipeline>> {
+        self.pipelines.lock().unwrap_or_else(PoisonError::into_inner).get(shader).cloned()
+    }
+
+    /// Makes `shader` the one that `pass` draws with.
+    pub(crate) fn draw_with(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        shader: &Shader,
+        bindings: &Bindings,
+    ) -> Result<(), GpuError> {
+        let pipeline = self.compile(shader)?;
+        let Compiled::Render(compiled) = &pipeline.compiled else {
+            return Err(shader.error("it draws nothing").into());
+        };
+        pass.set_pipeline(compiled);
+        pass.set_bind_group(0, &pipeline.bind(self, shader, bindings)?, &[]);
+        Ok(())
+    }
+}
+
+/// Keeps a compiler's complaint from the device's own handler, which would give the device up.
+#[cfg(not(target_arch = "wasm32"))]
+fn catching<T>(device: &wgpu::Device, linked: &Linked, create: impl FnOnce() -> T) -> Result<T, ShaderError> {
+    let [outer, inner] =
+        [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|kind| device.push_error_scope(kind));
+    let created = create();
+    let errors = [inner.pop(), outer.pop()].map(pollster::block_on);
+    errors.into_iter().flatten().next().map_or(Ok(created), |error| Err(linked.diagnose(&error)))
+}
+
+/// A browser complains only later. The viewer has it compile each shader ahead, and hears of it then.
+#[cfg(target_arch = "wasm32")]
+fn catching<T>(_: &wgpu::Device, _: &Linked, create: impl FnOnce() -> T) -> Result<T, ShaderError> {
+    Ok(create())
+}
+
+impl Pipeline {
+    fn new(device: &wgpu::Device, shader: &Shader, linked: &Linked) -> Self {
+        let visibility = match shader.stage {
+            Stage::Compute(_) => wgpu::ShaderStages::COMPUTE,
+            Stage::Draw(_) => wgpu::ShaderStages::VERTEX_FRAGMENT,
+        };
+        let entry = |(&(_, ty), binding)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+            count: None,
+        };
+        let entries: Vec<_> = linked.buffers.iter().zip(0..).map(entry).collect();
+        let layout =
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let descriptor = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
+        let (whole_layout, module) = (device.create_pipeline_layout(&descriptor), module(device, shader, linked));
+        let compiled = match shader.stage {
+            Stage::Compute(entry_point) => Compiled::Compute(compute(device, &whole_layout, &module, entry_point)),
+            Stage::Draw(format) => Compiled::Render(render(device, &whole_layout, &module, format)),
+        };
+        Self { compiled, buffer_names: linked.buffers.iter().map(|(name, _)| name.clone()).collect(), layout }
+    }
+
+    pub(super) fn bind(&self, gpu: &Gpu, shader: &Shader, bindings: &Bindings) -> Result<wgpu::BindGroup, ShaderError> {
+        let entry = |(name, binding): (&String, u32)| {
+            let buffer = bindings.find(name).ok_or_else(|| shader.error(format!("there is no buffer `{name}`")))?;
+            Ok(wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
+        };
+        let entries = &self.buffer_names.iter().zip(0..).map(entry).collect::<Result<Vec<_>, ShaderError>>()?;
+        let descriptor = wgpu::BindGroupDescriptor { label: Some(shader.name()), layout: &self.layout, entries };
+        Ok(gpu.device().create_bind_group(&descriptor))
+    }
+}
+
+fn module(device: &wgpu::Device, shader: &Shader, linked: &Linked) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(linked.wgsl.as_str().into());
+    // wgpu would add a 64-bit counter to every loop, which slows the searches and stops unrolling.
+    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+    // SAFETY: only this project's shaders come here, and all their loops end. Bounds checks stay on.
+    #[expect(unsafe_code)]
+    unsafe {
+        device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label: Some(shader.name()), source }, checks)
+    }
+}
+
+fn compute(
+    device: &wgpu::Device,
+    layout: &wgpu::PipelineLayout,
+    module: &wgpu::ShaderModule,
+    entry_point: &str,
+) -> wgpu::ComputePipeline {
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some(entry_point),
+        layout: Some(layout),
+        module,
+        entry_point: Some(entry_point),
+        // Every shader writes its workgroup memory before it reads it.
+        compilation_options: wgpu::PipelineCompilationOptions {
+            zero_initialize_workgroup_memory: false,
+            constants: &[],
+        },
+        cache: None,
+    })
+}
+
+/// `assets/web/app/compile.js` must describe the same pipeline, for a browser to find it compiled.
+fn render(
+    device: &wgpu::Device,
+    layout: &wgpu::PipelineLayout,
+    module: &wgpu::ShaderModule,
+    format: wgpu::TextureFormat,
+) -> wgpu::RenderPipeline {
+    let target =
+        wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() };
+    let options = wgpu::PipelineCompilationOptions::default;
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: Some(layout),
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options(), buffers: &[] },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: options(),
+            targets: &[Some(target)],
+        }),
+        primitive: wgpu::PrimitiveState::default(),
+        depth_stencil: None,
+        multisample: wgpu::MultisampleState::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}

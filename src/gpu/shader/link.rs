@@ -1,0 +1,121 @@
+//! Joins a shader's modules into plain WGSL that holds only what its entry points use.
+
+use std::borrow::Cow;
+
+use wesl::{
+    BasicSourceMap, CompileOptions, Mangler, ModulePath, ResolveError, Resolver, SourceMap,
+    syntax::{
+        AccessMode, AddressSpace, Attribute, DeclarationKind, Expression, GlobalDeclaration, LiteralExpression,
+        PathOrigin, TranslationUnit,
+    },
+};
+
+use super::{Module, Shader, Stage, file_name, file_text};
+use crate::gpu::ShaderError;
+
+const MAIN: &str = "main";
+
+/// A shader as one text.
+pub(crate) struct Linked {
+    pub wgsl: String,
+    /// The name and kind of each buffer. Its index is its binding, in group 0.
+    pub buffers: Vec<(String, wgpu::BufferBindingType)>,
+    pub shader: Shader,
+    /// Its spans point into the modules.
+    pub(super) syntax: TranslationUnit,
+    pub(super) sources: BasicSourceMap,
+}
+
+impl Shader {
+    pub(crate) fn link(&self) -> Result<Linked, ShaderError> {
+        let mut options = CompileOptions::default();
+        if let Stage::Compute(entry_point) = self.stage {
+            options.keep = Some(vec![entry_point.to_owned()]);
+        }
+        options.features.flags =
+            self.constants.flags.iter().map(|(&name, &is_on)| (name.into(), is_on.into())).collect();
+        let linked = wesl::compile_sourcemap(&main_path(), self, &ModuleThenItem, &options);
+        let linked = linked.map_err(|error| self.linking_error(error.into()))?;
+        let (mut syntax, sources) = (linked.syntax, linked.sourcemap.unwrap_or_default());
+        spell_out_aliases(&mut syntax);
+        let buffers = number_buffers(&mut syntax, &sources);
+        Ok(Linked { wgsl: syntax.to_string(), buffers, shader: self.clone(), syntax, sources })
+    }
+
+    /// The module at `path`, unless that is a plain file's.
+    fn own_module(&self, path: &ModulePath) -> Option<&Module> {
+        match &path.components[..] {
+            [name] if name == MAIN => Some(&self.main),
+            [folder, role] if folder == "supplied" => self.supplied.get(role.as_str()),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn main_path() -> ModulePath {
+    ModulePath::new(PathOrigin::Absolute, vec![MAIN.to_owned()])
+}
+
+impl Resolver for Shader {
+    fn resolve_source<'a>(&'a self, path: &ModulePath) -> Result<Cow<'a, str>, ResolveError> {
+        let text = match (&path.origin, self.own_module(path)) {
+            (PathOrigin::Package(name), _) => (name == "constants").then(|| self.constants.module_text().into()),
+            (_, Some(module)) => module.text().map(Cow::from),
+            (_, None) => file_text(&path.components.join("/")).map(Cow::from),
+        };
+        text.ok_or_else(|| {
+            ResolveError::ModuleNotFound(path.clone(), "it is neither in shaders/ nor supplied".to_owned())
+        })
+    }
+
+    fn display_name(&self, path: &ModulePath) -> Option<String> {
+        let file = || (!path.origin.is_package()).then(|| file_name(&path.components.join("/")));
+        self.own_module(path).map(Module::file_name).or_else(file)
+    }
+}
+
+/// Calls `unit` from `base/space` `space__unit`, so that the linked text can still be read.
+struct ModuleThenItem;
+
+pub(super) const SEPARATOR: &str = "__";
+
+impl Mangler for ModuleThenItem {
+    fn mangle(&self, path: &ModulePath, item: &str) -> String {
+        format!("{}{SEPARATOR}{item}", path.components.last().map_or("constants", String::as_str))
+    }
+}
+
+/// naga takes an alias for a type of its own, and then defines some HLSL helpers twice.
+fn spell_out_aliases(syntax: &mut TranslationUnit) {
+    let is_alias = |declaration: &GlobalDeclaration| matches!(declaration, GlobalDeclaration::TypeAlias(_));
+    let mut aliases: Vec<_> = syntax.global_declarations.extract_if(.., |declaration| is_alias(declaration)).collect();
+    // One alias may be made of others.
+    for _ in 0..aliases.len() {
+        for declaration in &mut aliases {
+            if let GlobalDeclaration::TypeAlias(alias) = declaration.node_mut() {
+                alias.ident.rename(alias.ty.to_string());
+            }
+        }
+    }
+}
+
+fn number_buffers(syntax: &mut TranslationUnit, sources: &BasicSourceMap) -> Vec<(String, wgpu::BufferBindingType)> {
+    let literal = |number: usize| Expression::Literal(LiteralExpression::AbstractInt(number as i64)).into();
+    let mut buffers = Vec::new();
+    for declaration in &mut syntax.global_declarations {
+        let GlobalDeclaration::Declaration(variable) = declaration.node_mut() else { continue };
+        let kind = match variable.kind {
+            DeclarationKind::Var(Some((AddressSpace::Uniform, _))) => wgpu::BufferBindingType::Uniform,
+            DeclarationKind::Var(Some((AddressSpace::Storage, access))) => {
+                wgpu::BufferBindingType::Storage { read_only: access != Some(AccessMode::ReadWrite) }
+            }
+            _ => continue,
+        };
+        variable
+            .attributes
+            .extend([Attribute::Group(literal(0)).into(), Attribute::Binding(literal(buffers.len())).into()]);
+        let name = variable.ident.to_string();
+        buffers.push((sources.get_decl(&name).map_or(name.as_str(), |(_, own)| own).to_owned(), kind));
+    }
+    buffers
+}

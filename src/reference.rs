@@ -1,0 +1,315 @@
+//! The model in float64, comparing all pairs. It shares nothing with the grid, and leaves out what is random.
+
+use glam::DVec3;
+
+use crate::{
+    Scenario, State,
+    scenario::{AlignmentMode, CohesionMode, Edges, Excludes, Falloff, FleeFalloff, Pointer, Species, Vector},
+    state::Boid,
+};
+
+/// Where one step takes a boid.
+#[derive(Debug)]
+pub struct Expected {
+    /// Where it is.
+    pub position: DVec3,
+    /// How it moves.
+    pub velocity: DVec3,
+    /// How many it saw.
+    pub neighbours: u32,
+    /// The hunter that caught it.
+    pub captor: Option<u32>,
+    /// It lies within rounding of a threshold or a tie, so float32 may decide otherwise.
+    pub is_borderline: bool,
+    /// How much the velocity would change if every term erred by its own size.
+    pub sensitivity: f64,
+}
+
+impl Expected {
+    /// Allows what float32 loses: 2e-6 of the terms' sizes, and a few of a coordinate's last digits.
+    pub fn compare(&self, scenario: &Scenario, got: &Boid) -> Result<(), String> {
+        let tolerance = 2e-6 * self.sensitivity;
+        let size = vector(&scenario.world.size).max(self.position.abs()).max_element();
+        let moved_right = offset(scenario, self.position, got.position.as_dvec3()).length()
+            <= 2.0 * tolerance * scenario.dt + 4e-7 * size;
+        let is_right =
+            self.captor.is_some() || (self.velocity.distance(got.velocity.as_dvec3()) <= tolerance && moved_right);
+        if is_right && self.neighbours == got.neighbours { Ok(()) } else { Err(format!("{got:?} is not {self:?}")) }
+    }
+}
+
+/// As float32 holds it.
+pub fn vector(vector: &Vector) -> DVec3 {
+    DVec3::from_array([0, 1, 2].map(|axis| vector.get(axis).map_or(0.0, |&number| f64::from(number as f32))))
+}
+
+/// The shortest one.
+pub fn offset(scenario: &Scenario, from: DVec3, to: DVec3) -> DVec3 {
+    let size = vector(&scenario.world.size).map(|side| if side == 0.0 { 1.0 } else { side });
+    to - from - if scenario.world.edges == Edges::Wrap { size * ((to - from) / size).round() } else { DVec3::ZERO }
+}
+
+fn push(falloff: Falloff, offset: DVec3, radius: f64) -> DVec3 {
+    let distance = offset.length();
+    let strength = match falloff {
+        Falloff::Linear => distance,
+        Falloff::Inverse => 1.0 / distance.max(radius / 10_000.0),
+        Falloff::Spring => radius - distance,
+        _ => (1.0 - 2.0 * distance / radius).exp(),
+    };
+    -offset.normalize_or_zero() * strength
+}
+
+/// Another boid, and the offset to it.
+type Other<'a> = (&'a Boid, DVec3);
+
+struct Step<'a> {
+    scenario: &'a Scenario,
+    species: &'a Species,
+    position: DVec3,
+    velocity: DVec3,
+    others: Vec<Other<'a>>,
+    acceleration: DVec3,
+    magnitude: f64,
+    is_borderline: bool,
+}
+
+/// `target` is where its worm is.
+pub fn step_boid(scenario: &Scenario, state: &State, boid: &Boid, target: Option<DVec3>) -> Expected {
+    let (position, velocity) = (boid.position.as_dvec3(), boid.velocity.as_dvec3());
+    let others = state
+        .boids
+        .iter()
+        .filter(|other| other.id != boid.id)
+        .map(|other| (other, offset(scenario, position, other.position.as_dvec3())));
+    let species = &scenario.species[boid.species];
+    let mut step = Step {
+        scenario,
+        species,
+        position,
+        velocity,
+        others: others.collect(),
+        acceleration: DVec3::ZERO,
+        magnitude: 0.0,
+        is_borderline: false,
+    };
+    let neighbours = step.neighbours(boid.species);
+    step.flock(&neighbours);
+    step.flee();
+    step.surroundings(target);
+    let captor = step.captor(boid.species);
+    let (velocity, sensitivity) = step.new_velocity();
+    let (position, velocity) = step.edges(position + velocity * scenario.dt, velocity);
+    Expected {
+        position,
+        velocity,
+        neighbours: neighbours.len() as u32,
+        captor,
+        is_borderline: step.is_borderline,
+        sensitivity,
+    }
+}
+
+impl<'a> Step<'a> {
+    fn below(&mut self, value: f64, threshold: f64) -> bool {
+        self.is_borderline |= (value - threshold).abs() < 2e-6 * threshold.abs();
+        value < threshold
+    }
+
+    /// `size` is that of the numbers that the term was computed from.
+    fn add(&mut self, weight: f64, term: DVec3, size: f64) {
+        self.acceleration += weight * term;
+        self.magnitude += weight.abs() * term.length().max(size);
+    }
+
+    fn within(&mut self, names: &[String], radius: f64) -> Vec<Other<'a>> {
+        let (scenario, others) = (self.scenario, self.others.clone());
+        let named = others.into_iter().filter(|(other, _)| names.contains(&scenario.species.keys()[other.species]));
+        named.filter(|(_, offset)| self.below(offset.length(), radius)).collect()
+    }
+
+    /// Half a wrapping world away, an offset may point either way.
+    fn note_seams(&mut self, others: &[Other]) {
+        let half = vector(&self.scenario.world.size) / 2.0;
+        let is_opposite = |(_, offset): &Other| (offset.abs() - half).abs().cmplt(1e-6 * half).any();
+        self.is_borderline |= self.scenario.world.edges == Edges::Wrap && others.iter().any(is_opposite);
+    }
+
+    fn neighbours(&mut self, own: usize) -> Vec<Other<'a>> {
+        let Some(vision) = &self.species.vision else { return Vec::new() };
+        let own = vec![self.scenario.species.keys()[own].clone()];
+        let mut seen =
+            self.within(self.species.flocks_with.as_ref().unwrap_or(&own), vision.radius.unwrap_or(f64::MAX));
+        seen.sort_by(|a, b| a.1.length().total_cmp(&b.1.length()).then(a.0.id.cmp(&b.0.id)));
+        let wanted = if vision.nearest == 0 { usize::MAX } else { vision.nearest as usize };
+        let mut neighbours: Vec<Other> = Vec::new();
+        for (other, offset) in seen {
+            if neighbours.len() == wanted && !self.below(offset.length(), neighbours[wanted - 1].1.length()) {
+                break;
+            }
+            let sees_all = vision.angle == 360.0 || self.velocity == DVec3::ZERO || offset == DVec3::ZERO;
+            if sees_all
+                || self.below(
+                    2.0 - offset.normalize().dot(self.velocity.normalize()),
+                    2.0 - (vision.angle / 2.0).to_radians().cos(),
+                )
+            {
+                neighbours.push((other, offset));
+            }
+        }
+        self.note_seams(&neighbours);
+        neighbours
+    }
+
+    fn flock(&mut self, neighbours: &[Other]) {
+        let own = f64::from(self.species.vision.as_ref().is_some_and(|vision| vision.include_self));
+        let mut kept = neighbours.to_vec();
+        if let Some(rule) = &self.species.separation {
+            let (close, far): (Vec<Other>, Vec<Other>) =
+                neighbours.iter().partition(|(_, offset)| self.below(offset.length(), rule.radius));
+            let weight = rule.weight / if rule.average { neighbours.len() as f64 + own } else { 1.0 };
+            close.iter().for_each(|&(_, offset)| self.add_push(weight, rule.falloff, offset, rule.radius));
+            match rule.excludes {
+                Excludes::Pair => kept = far,
+                Excludes::All if !close.is_empty() => kept.clear(),
+                _ => {}
+            }
+        }
+        if kept.is_empty() {
+            return;
+        }
+        let mean = |terms: Vec<DVec3>| {
+            (
+                terms.iter().sum::<DVec3>() / (kept.len() as f64 + own),
+                terms.iter().map(|term| term.length()).fold(0.0, f64::max),
+            )
+        };
+        if let Some(rule) = &self.species.alignment {
+            let (mean, size) =
+                mean(kept.iter().map(|(other, _)| other.velocity.as_dvec3()).chain([own * self.velocity]).collect());
+            match rule.mode {
+                AlignmentMode::Match => self.add(rule.weight, mean - self.velocity, size),
+                AlignmentMode::Mean => self.add(rule.weight, mean, size),
+                _ => self.add(rule.weight, mean.normalize_or_zero(), size / mean.length().max(1e-30)),
+            }
+        }
+        if let Some(rule) = &self.species.cohesion {
+            let (mean, size) = mean(kept.iter().map(|&(_, offset)| offset).collect());
+            match rule.mode {
+                CohesionMode::Mean => self.add(rule.weight, mean, size),
+                _ => self.add(rule.weight, mean.normalize_or_zero(), size / mean.length().max(1e-30)),
+            }
+        }
+    }
+
+    fn add_push(&mut self, weight: f64, falloff: Falloff, offset: DVec3, radius: f64) {
+        self.add(weight, push(falloff, offset, radius), if falloff == Falloff::Spring { radius } else { 0.0 });
+    }
+
+    fn flee(&mut self) {
+        let Some(rule) = &self.species.flee else { return };
+        let feared = self.within(&rule.from, rule.radius);
+        self.note_seams(&feared);
+        for (other, offset) in feared {
+            let falloff = match rule.falloff {
+                FleeFalloff::Linear => Falloff::Linear,
+                FleeFalloff::Inverse => Falloff::Inverse,
+                FleeFalloff::Spring => Falloff::Spring,
+                FleeFalloff::Exponential => Falloff::Exponential,
+                _ => {
+                    let velocity = other.velocity.as_dvec3();
+                    let aside = offset.dot(velocity.normalize_or_zero()) * velocity.normalize_or_zero() - offset;
+                    let size = rule.radius * velocity.length() * offset.length() / aside.length().max(1e-30);
+                    self.add(
+                        rule.weight,
+                        (rule.radius - offset.length()) * velocity.length() * aside.normalize_or_zero(),
+                        size,
+                    );
+                    continue;
+                }
+            };
+            self.add_push(rule.weight, falloff, offset, rule.radius);
+        }
+    }
+
+    fn surroundings(&mut self, target: Option<DVec3>) {
+        let (world, position, velocity) = (&self.scenario.world, self.position, self.velocity);
+        let size = vector(&world.size);
+        if let Some(rule) = &self.species.cruise {
+            self.add(rule.weight, (rule.speed - velocity.length()) * velocity.normalize_or_zero(), rule.speed);
+        }
+        if let Some((rule, worm)) = self.species.forage.as_ref().zip(target) {
+            self.add(rule.weight, offset(self.scenario, position, worm), 0.0);
+        }
+        if let Some(pointer @ Pointer { position: Some(place), .. }) = &self.scenario.pointer {
+            let offset = offset(self.scenario, position, vector(place));
+            if self.below(offset.length(), pointer.radius) {
+                self.add_push(pointer.weight, pointer.falloff, offset, pointer.radius);
+            }
+        }
+        if let Some(walls) = &world.walls {
+            let margin = size.map(|side| if side > 0.0 { walls.margin } else { 0.0 });
+            let depth = (margin - position).max(DVec3::ZERO) - (position - (size - margin)).max(DVec3::ZERO);
+            self.add(walls.weight, depth, if depth == DVec3::ZERO { 0.0 } else { size.length() });
+        }
+        self.add(world.centre_pull, size / 2.0 - position, 0.0);
+        self.add(1.0, world.wind.as_ref().map_or(DVec3::ZERO, vector), 0.0);
+        self.add(-self.species.drag, velocity, 0.0);
+    }
+
+    fn captor(&mut self, own: usize) -> Option<u32> {
+        let own = &self.scenario.species.keys()[own];
+        let hunters =
+            self.scenario.species.iter().filter_map(|(name, species)| {
+                Some((name, species.catch.as_ref().filter(|rule| rule.prey.contains(own))?))
+            });
+        hunters
+            .flat_map(|(name, rule)| self.within(std::slice::from_ref(name), rule.radius))
+            .map(|(hunter, _)| hunter.id)
+            .min()
+    }
+
+    fn new_velocity(&mut self) -> (DVec3, f64) {
+        let (dt, heading, limits) = (self.scenario.dt, self.velocity.normalize_or_zero(), &self.species.speed);
+        let wanted = self.velocity + dt * self.acceleration;
+        let mut direction = wanted.normalize_or(heading);
+        let mut leverage: f64 = 1.0;
+        if let Some(limit) =
+            self.species.max_turn.map(|degrees| (degrees * dt).to_radians()).filter(|_| heading != DVec3::ZERO)
+        {
+            let aside = direction.reject_from_normalized(heading);
+            if aside.length().atan2(direction.dot(heading)) > limit {
+                direction = limit.cos() * heading + limit.sin() * aside.normalize_or_zero();
+                leverage = (limit.sin().abs() / aside.length()).max(1.0);
+            }
+        }
+        let speed = wanted.length().clamp(limits.min, limits.max.unwrap_or(f64::MAX));
+        // With no heading at all, it takes a random one.
+        self.is_borderline |= direction == DVec3::ZERO && speed > 0.0;
+        (
+            direction * speed,
+            (self.velocity.length() + dt * self.magnitude) * leverage * (speed / wanted.length()).max(1.0),
+        )
+    }
+
+    fn edges(&mut self, mut position: DVec3, mut velocity: DVec3) -> (DVec3, DVec3) {
+        for (axis, side) in
+            vector(&self.scenario.world.size).to_array().into_iter().enumerate().take(self.scenario.dimensions())
+        {
+            match self.scenario.world.edges {
+                Edges::Wrap => position[axis] = position[axis].rem_euclid(side),
+                Edges::Bounce => {
+                    self.is_borderline |= (position[axis] / side - (position[axis] / side).round()).abs()
+                        < 1e-6 * (1.0 + position[axis].abs() / side);
+                    while position[axis] < 0.0 || position[axis] > side {
+                        position[axis] =
+                            if position[axis] < 0.0 { -position[axis] } else { 2.0 * side - position[axis] };
+                        velocity[axis] = -velocity[axis];
+                    }
+                }
+                _ => {}
+            }
+        }
+        (position, velocity)
+    }
+}

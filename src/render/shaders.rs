@@ -1,0 +1,77 @@
+//! Each drawing pass's shader.
+
+use super::{palette, scratch::Shortlist};
+use crate::{
+    gpu::{Constants, Scan, Shader},
+    scenario::Scenario,
+    simulation::space,
+};
+
+/// What decides the shaders of a picture.
+#[derive(Clone, Copy)]
+pub(crate) struct Shaders<'a> {
+    pub scenario: &'a Scenario,
+    pub format: wgpu::TextureFormat,
+    pub is_transparent: bool,
+    pub is_inspecting: bool,
+}
+
+impl Shaders<'_> {
+    /// Every one that such a picture may use.
+    pub fn all(self) -> Vec<Shader> {
+        let scenario = self.scenario;
+        let has_worms = scenario.worms.is_some() || scenario.species.values().any(|species| species.forage.is_some());
+        let mut all = vec![self.sift(), self.backdrop(), self.layer("draw/boids"), self.layer("draw/guides")];
+        all.extend(self.listing().into_iter().map(|(shader, _)| shader));
+        all.extend((!scenario.obstacles.is_empty()).then(|| self.layer("draw/obstacles")));
+        all.extend(has_worms.then(|| self.layer("draw/worms")));
+        all.extend(self.trails().into_iter().filter(|_| scenario.look.trails > 0.0));
+        all.extend(self.pick().into_iter().chain([self.show_marked()]).filter(|_| self.is_inspecting));
+        all
+    }
+
+    pub(super) fn sift(self) -> Shader {
+        self.compute("draw/sift", "sift")
+    }
+
+    pub(super) fn show_marked(self) -> Shader {
+        self.compute("draw/show_marked", "show_marked")
+    }
+
+    /// The passes that list the boids with a shape, each with its threads.
+    pub(super) fn listing(self) -> Vec<(Shader, u32)> {
+        let words = Shortlist::words(self.scenario.total_count() as u32);
+        let over_words = |name| (Shader::compute("draw/list", name, Constants::default()), words);
+        [over_words("count_shown")].into_iter().chain(Scan::passes(words)).chain([over_words("list_shown")]).collect()
+    }
+
+    pub(super) fn trails(self) -> [Shader; 2] {
+        ["fade_trails", "lay_trails"].map(|name| self.compute("draw/trail", name))
+    }
+
+    pub(super) fn pick(self) -> [Shader; 2] {
+        ["pick_distance", "pick_id"].map(|name| self.compute("draw/pick", name))
+    }
+
+    pub(super) fn backdrop(self) -> Shader {
+        let look = &self.scenario.look;
+        let constants = self
+            .drawing()
+            .flag("HAS_SKY", palette::sky(self.scenario).is_some() && !self.is_transparent)
+            .flag("HAS_TRAILS", look.trails > 0.0)
+            .flag("HAS_GUIDES", look.grid || self.is_inspecting);
+        Shader::draw("draw/backdrop", self.format, constants)
+    }
+
+    pub(super) fn layer(self, module: &'static str) -> Shader {
+        Shader::draw(module, self.format, self.drawing())
+    }
+
+    fn drawing(self) -> Constants {
+        space(self.scenario).flag("LINEAR_TARGET", self.format.is_srgb())
+    }
+
+    fn compute(self, module: &'static str, entry_point: &'static str) -> Shader {
+        Shader::compute(module, entry_point, space(self.scenario))
+    }
+}

@@ -1,0 +1,63 @@
+//! Records passes into as many submits as keep each one short.
+
+use super::{passes::Pass, records::Step, work};
+use crate::gpu::{Dispatch, Gpu};
+
+pub(super) struct Submits {
+    gpu: Gpu,
+    /// What has not been submitted yet.
+    pub encoder: wgpu::CommandEncoder,
+    /// The most that it may cost.
+    work: u64,
+}
+
+impl Submits {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { gpu: gpu.clone(), encoder: gpu.encoder("Simulation::step"), work: 0 }
+    }
+
+    /// `timestamps` go before the first of the passes and after the last.
+    pub fn record(&mut self, passes: &[(Pass, Dispatch)], step: &Step, timestamps: Option<(&wgpu::QuerySet, u32)>) {
+        let mut rest = passes;
+        while !rest.is_empty() {
+            if self.work > 0 && self.work + rest[0].0.work > work::PER_SUBMIT {
+                let full = std::mem::replace(self, Self::new(&self.gpu));
+                full.submit();
+            }
+            let fitting = rest.iter().take_while(|(pass, _)| self.take_on(pass.work)).count();
+            let (is_first, is_last) = (rest.len() == passes.len(), fitting == rest.len());
+            let writes =
+                timestamps.filter(|_| is_first || is_last).map(|(query_set, index)| wgpu::ComputePassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index: is_first.then_some(index),
+                    end_of_pass_write_index: is_last.then_some(index + 1),
+                });
+            record(&mut self.encoder, &rest[..fitting], step, writes);
+            rest = &rest[fitting..];
+        }
+    }
+
+    pub fn submit(self) {
+        self.gpu.queue().submit([self.encoder.finish()]);
+    }
+
+    /// An empty submit takes any pass.
+    fn take_on(&mut self, work: u64) -> bool {
+        let fits = self.work == 0 || self.work + work <= work::PER_SUBMIT;
+        self.work += if fits { work } else { 0 };
+        fits
+    }
+}
+
+pub(super) fn record(
+    encoder: &mut wgpu::CommandEncoder,
+    passes: &[(Pass, Dispatch)],
+    step: &Step,
+    timestamp_writes: Option<wgpu::ComputePassTimestampWrites<'_>>,
+) {
+    let mut compute =
+        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("Simulation::step"), timestamp_writes });
+    for (pass, dispatch) in passes {
+        dispatch.record_workgroups(&mut compute, pass.workgroups(step));
+    }
+}

@@ -1,0 +1,49 @@
+//! The most work that a pass may do for one boid, so that no submit can take long. Windows resets a GPU that is busy
+//! for two seconds, and other systems have like limits.
+//!
+//! The unit is one candidate in a search by radius, of which a small integrated GPU does some 10¹⁰ a second.
+
+use crate::scenario::Scenario;
+
+/// About 0.4 s on such a GPU.
+pub(super) const PER_SUBMIT: u64 = 1 << 32;
+/// For a thread that only reads and writes its own few words.
+pub(super) const PER_THREAD: u64 = 64;
+/// More worms than this in a step are not told apart.
+pub(super) const MOST_NEW_WORMS: usize = 1 << 22;
+
+/// A candidate for the nearest also pays for its share of the tree, and for the shortlist.
+const NEAREST_CANDIDATE: u64 = 2;
+/// An obstacle is measured four times in a move.
+const OBSTACLE: u64 = 12;
+// As in `shaders/step/nearest.wesl`.
+const GRID_CANDIDATES: u64 = 512;
+const TREE_BUDGETS: u64 = 64;
+
+/// A search that overruns its budget starts again with a sample of that size.
+pub(super) fn within(scenario: &Scenario, sought: u64) -> u64 {
+    PER_THREAD + sought.min(budget(scenario).saturating_mul(2))
+}
+
+/// Of a quick search and of a whole one, among species of these sizes.
+pub(super) fn nearest(scenario: &Scenario, sought: impl Iterator<Item = u64>) -> [u64; 2] {
+    let sought: Vec<u64> = sought.collect();
+    [1, TREE_BUDGETS].map(|budgets| {
+        let in_trees: u64 = sought.iter().map(|&count| count.min(budget(scenario).saturating_mul(budgets))).sum();
+        PER_THREAD + NEAREST_CANDIDATE * (GRID_CANDIDATES + in_trees)
+    })
+}
+
+pub(super) fn advance(scenario: &Scenario) -> u64 {
+    PER_THREAD + OBSTACLE * scenario.obstacles.len() as u64
+}
+
+fn budget(scenario: &Scenario) -> u64 {
+    if scenario.neighbour_budget == 0 { u64::MAX } else { scenario.neighbour_budget.into() }
+}
+
+#[test]
+fn the_shaders_agree() {
+    let constants = [("GRID_CANDIDATES", GRID_CANDIDATES as u32), ("CLUMP_COST", TREE_BUDGETS as u32)];
+    crate::gpu::assert_constants("step/nearest", &constants);
+}

@@ -1,0 +1,99 @@
+//! What is asked of a session. A command that needs new shaders waits for them, in turn, while the flock runs on.
+
+use std::{
+    collections::VecDeque,
+    pin::Pin,
+    task::{Context, Poll},
+};
+
+use glam::{Vec2, Vec3};
+
+use super::{
+    Opening,
+    compiler::{Compilation, compile},
+};
+use crate::{Gpu, GpuError, Scenario, gpu::Shader};
+
+#[derive(Debug)]
+pub(super) enum Command {
+    Open(Opening),
+    /// From the seed.
+    Restart(Scenario),
+    /// With the same flock.
+    Change {
+        scenario: Scenario,
+        /// Otherwise the view stays wherever it has got to.
+        moves_camera: bool,
+        /// Where new boids go, if not to their usual start.
+        newcomers_at: Option<Vec3>,
+    },
+    DropWorm(Vec3),
+    /// Inspects the boid that is drawn at this pixel.
+    Pick(Vec2),
+}
+
+impl Command {
+    pub fn scenario(&self) -> Option<&Scenario> {
+        match self {
+            Self::Open(Opening { scenario, .. }) | Self::Restart(scenario) | Self::Change { scenario, .. } => {
+                Some(scenario)
+            }
+            Self::DropWorm(_) | Self::Pick(_) => None,
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Commands {
+    waiting: VecDeque<Command>,
+    /// For the first of them.
+    compilation: Option<Compilation>,
+}
+
+impl Commands {
+    /// Of a dragged slider's changes, only the latest is kept.
+    pub fn push(&mut self, mut command: Command) {
+        if let Command::Change { moves_camera, newcomers_at: None, .. } = &mut command
+            && let Some(Command::Change { moves_camera: earlier, newcomers_at: None, .. }) = self.waiting.back()
+        {
+            *moves_camera |= earlier;
+            self.waiting.pop_back();
+        }
+        self.waiting.push_back(command);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// The scenario that they lead to.
+    pub fn scenario(&self) -> Option<&Scenario> {
+        self.waiting.iter().rev().find_map(Command::scenario)
+    }
+
+    /// The first one, if the device has the shaders that it `needs`. After a failure none is left, since each builds on
+    /// those before. `waker` hears when the shaders are there.
+    pub fn next(
+        &mut self,
+        gpu: &Gpu,
+        needs: impl Fn(&Command) -> Vec<Shader>,
+        mut waker: Option<&mut Context<'_>>,
+    ) -> Result<Option<Command>, GpuError> {
+        while let Some(first) = self.waiting.front() {
+            let missing = gpu.uncompiled(needs(first));
+            if missing.is_empty() {
+                self.compilation = None;
+                return Ok(self.waiting.pop_front());
+            }
+            let compilation = self.compilation.get_or_insert_with(|| compile(gpu, missing));
+            let outcome = match &mut waker {
+                Some(waker) => Pin::new(compilation).poll(waker),
+                None => compilation.try_recv().transpose().map_or(Poll::Pending, Poll::Ready),
+            };
+            let Poll::Ready(outcome) = outcome else { break };
+            self.compilation = None;
+            outcome.map_err(GpuError::device).flatten().inspect_err(|_| self.waiting.clear())?;
+        }
+        Ok(None)
+    }
+}

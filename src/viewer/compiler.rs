@@ -1,0 +1,22 @@
+//! Compiles shaders while frames go on.
+
+use futures_channel::oneshot;
+
+use crate::gpu::{Gpu, GpuError, Shader};
+
+/// Resolves once the device has them all.
+pub(super) type Compilation = oneshot::Receiver<Result<(), GpuError>>;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) fn compile(gpu: &Gpu, shaders: Vec<Shader>) -> Compilation {
+    let ((sender, compilation), gpu) = (oneshot::channel(), gpu.clone());
+    std::thread::spawn(move || sender.send(gpu.compile_all(shaders)));
+    compilation
+}
+
+#[cfg(target_arch = "wasm32")]
+pub(super) fn compile(gpu: &Gpu, shaders: Vec<Shader>) -> Compilation {
+    let ((sender, compilation), gpu) = (oneshot::channel(), gpu.clone());
+    wasm_bindgen_futures::spawn_local(async move { drop(sender.send(super::web::compile(&gpu, &shaders).await)) });
+    compilation
+}

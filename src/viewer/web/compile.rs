@@ -1,0 +1,57 @@
+//! Has the browser compile shaders in the background.
+//!
+//! wgpu only makes pipelines in the way that holds up every later command. So the page first makes the same pipeline
+//! with `createComputePipelineAsync`, and the browser then finds wgpu's among those that it has.
+
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, js_sys::Promise};
+
+use crate::gpu::{Gpu, GpuError, Shader, Stage};
+
+#[wasm_bindgen(raw_module = "./compile.js")]
+extern "C" {
+    /// It holds the pipeline, so that the browser doesn't forget it too soon.
+    type Outcome;
+
+    #[wasm_bindgen(method, getter)]
+    fn problem(this: &Outcome) -> Option<String>;
+
+    /// Where the problem is in the code, in bytes.
+    #[wasm_bindgen(method, getter)]
+    fn offset(this: &Outcome) -> Option<usize>;
+
+    #[wasm_bindgen(js_name = compile)]
+    fn compile_in_page(device: &JsValue, code: &str, description: &str) -> Promise;
+}
+
+pub(in crate::viewer) async fn compile(gpu: &Gpu, shaders: &[Shader]) -> Result<(), GpuError> {
+    let device = gpu.device().as_webgpu().ok_or_else(|| GpuError::device("the device is not WebGPU's"))?;
+    let mut started = Vec::new();
+    for shader in shaders {
+        let linked = shader.link()?;
+        let buffers: Vec<_> = linked.buffers.iter().map(|&(_, kind)| buffer_type(kind)).collect();
+        let description = match shader.stage {
+            Stage::Compute(entry_point) => json!({ "buffers": buffers, "entryPoint": entry_point }),
+            // The canvas is `Rgba8Unorm` or `Bgra8Unorm`, which WebGPU spells in lower case.
+            Stage::Draw(format) => json!({ "buffers": buffers, "format": format!("{format:?}").to_lowercase() }),
+        };
+        started.push((JsFuture::from(compile_in_page(device, &linked.wgsl, &description.to_string())), linked));
+    }
+    for (outcome, linked) in started {
+        let outcome: Outcome = outcome.await.map_err(|error| GpuError::device(format!("{error:?}")))?.unchecked_into();
+        if let Some(problem) = outcome.problem() {
+            return Err(linked.error(outcome.offset(), &problem).into());
+        }
+        gpu.compile_linked(&linked)?;
+    }
+    Ok(())
+}
+
+fn buffer_type(kind: wgpu::BufferBindingType) -> &'static str {
+    match kind {
+        wgpu::BufferBindingType::Uniform => "uniform",
+        wgpu::BufferBindingType::Storage { read_only: true } => "read-only-storage",
+        wgpu::BufferBindingType::Storage { read_only: false } => "storage",
+    }
+}

@@ -1,0 +1,128 @@
+//! Every shader as DirectX 12, Metal and Vulkan would get it, with no GPU.
+//!
+//! `MURMUR_KEEP_HLSL=FOLDER` keeps the HLSL, for `scripts/fxc`.
+
+mod guards;
+mod translate;
+
+use std::{collections::BTreeMap, fs, path::PathBuf, process::Command};
+
+use murmuration::{Scenario, scenario::Preset};
+use naga::ShaderStage;
+use rayon::prelude::*;
+
+use crate::{
+    dice::{Dice, random_case, rolls},
+    support::{Folder, assert_mentions, changed},
+};
+use translate::Parsed;
+
+/// With what `random_case` leaves out.
+fn random_scenario(dice: &mut Dice) -> Scenario {
+    let (scenario, _) = random_case(dice);
+    let centre = dice.place(&scenario.world.size);
+    let colours = ["species", "heading", "speed", "force", "effort", "crowding", "fed", "alarm"];
+    let mut changes = vec![format!("look.colour_by={}", dice.pick(&colours))];
+    let mut sometimes = vec![
+        format!("obstacles=[{{ shape = 'ball', centre = {centre:?}, radius = 1 }}]"),
+        "look.trails=10".to_owned(),
+        "look.grid=true".to_owned(),
+        "look.sky={}".to_owned(),
+    ];
+    for (name, species) in &scenario.species {
+        changes.push(format!("species.{name}.count={}", dice.pick(&[1, 300, 50_000, 2_000_000])));
+        changes.push(format!("species.{name}.look.shape={}", dice.pick(&["triangle", "chevron", "bird", "fish"])));
+        sometimes.push(format!("species.{name}.noise=20"));
+        sometimes.extend(species.speed.max.map(|_| format!("species.{name}.wander.weight=0.3")));
+    }
+    changes.extend(sometimes.into_iter().filter(|_| dice.chance(0.5)));
+    changed(&scenario, &changes.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+/// The names and texts of what `murmur shaders` writes for a scenario.
+fn shaders_of(name: &str, text: &str) -> Vec<(String, String)> {
+    let folder = Folder::new();
+    folder.write("scenario.toml", text);
+    folder.murmur("shaders scenario.toml --out wgsl");
+    let paths = fs::read_dir(folder.path("wgsl")).unwrap().map(|entry| entry.unwrap().path());
+    paths
+        .map(|path| (format!("{name}-{}", path.file_stem().unwrap().display()), fs::read_to_string(path).unwrap()))
+        .collect()
+}
+
+/// glslang reads HLSL too, and refuses much of what Microsoft's compilers do.
+fn compile_hlsl(hlsl: &str, stage: ShaderStage, entry_point: &str) -> Result<(), String> {
+    let folder = Folder::new();
+    folder.write("shader.hlsl", hlsl);
+    let stage = match stage {
+        ShaderStage::Vertex => "vert",
+        ShaderStage::Fragment => "frag",
+        _ => "comp",
+    };
+    let mut glslang = Command::new("glslangValidator");
+    glslang.args(["-D", "-V", "-Od", "-S", stage, "-e", entry_point, "shader.hlsl"]).current_dir(folder.path(""));
+    let output = glslang.output().expect("scripts/test installs glslang");
+    if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stdout).into_owned()) }
+}
+
+/// What is wrong with a shader on some back end.
+fn faults(name: &str, wgsl: &str) -> Vec<String> {
+    let whole = Parsed::new(wgsl);
+    let mut faults = [guards::passed_on_workgroup_counts(&whole), guards::unaddressable_writes(&whole)].concat();
+    for entry_point in &whole.module.entry_points {
+        let (hlsl, hlsl_name) = whole.to_hlsl(entry_point);
+        if let Some(folder) = std::env::var_os("MURMUR_KEEP_HLSL").map(PathBuf::from) {
+            fs::write(folder.join(format!("{name}.{:?}.{hlsl_name}.hlsl", entry_point.stage)), &hlsl).unwrap();
+        }
+        faults.extend(guards::repeated_definitions(&hlsl));
+        faults.extend(compile_hlsl(&hlsl, entry_point.stage, &hlsl_name).err());
+        faults.extend([whole.to_msl(entry_point).err(), whole.to_spirv(entry_point).err()].into_iter().flatten());
+    }
+    faults.iter().map(|fault| format!("{name}: {fault}")).collect()
+}
+
+#[test]
+fn every_shader_suits_every_back_end() {
+    let presets = Preset::ALL.iter().map(|preset| (preset.name.to_owned(), preset.text.to_owned()));
+    let random = rolls(3, 12, random_scenario).into_iter().zip(0..);
+    let scenarios: Vec<_> =
+        presets.chain(random.map(|(scenario, index)| (format!("random{index}"), scenario.to_toml()))).collect();
+    let shaders: Vec<_> = scenarios.par_iter().flat_map(|(name, text)| shaders_of(name, text)).collect();
+    let distinct: BTreeMap<_, _> = shaders.iter().rev().map(|(name, wgsl)| (wgsl, name)).collect();
+    assert!(distinct.len() > 200, "only {} shaders", distinct.len());
+    let faults: Vec<String> = distinct.par_iter().flat_map(|(wgsl, name)| faults(name, wgsl)).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_helper_that_is_defined_twice_is_found() {
+    let wgsl = "alias Vector = vec2f;
+        @group(0) @binding(0) var<storage, read_write> out: array<vec2f>;
+        @compute @workgroup_size(1) fn main() { out[0] = max(out[1], Vector()); out[2] = max(out[3], vec2f()); }";
+    assert_mentions(&faults("twice", wgsl).concat(), &["ZeroValuefloat2() is defined twice", "ERROR"]);
+}
+
+#[test]
+fn a_count_of_workgroups_in_a_struct_is_found() {
+    let wgsl = "struct Thread { @builtin(num_workgroups) groups: vec3u }
+        @group(0) @binding(0) var<storage, read_write> out: u32;
+        fn stride(thread: Thread) -> u32 { return thread.groups.x; }
+        @compute @workgroup_size(1) fn main(thread: Thread) { out = stride(thread); }";
+    assert_mentions(&faults("struct", wgsl).concat(), &["num_workgroups"]);
+}
+
+#[test]
+fn writes_that_fxc_refuses_are_found() {
+    let count = |statements: &str| {
+        let wgsl = format!(
+            "struct List {{ items: array<u32, 4> }}
+            fn through(vector: ptr<function, vec4u>, at: u32) {{ (*vector).x = at; }}
+            @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) at: u32) {{ {statements} }}"
+        );
+        guards::unaddressable_writes(&Parsed::new(&wgsl)).len()
+    };
+    assert_eq!(count("var vector = vec4u(); if at > 1 { loop { vector[at] = 1; break; } }"), 1);
+    assert_eq!(count("var list = List(); list.items[at] = 1;"), 1);
+    assert_eq!(count("var items: array<vec4u, 4>; items[1][at] = 1;"), 1);
+    assert_eq!(count("var items: array<vec4u, 4>; items[at].x = 1; var one = vec4u(); through(&one, at);"), 0);
+}

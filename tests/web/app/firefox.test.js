@@ -1,0 +1,54 @@
+// A short run in Firefox, whose WebGPU and shader compiler are not Chromium's.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { basename, extname } from "node:path";
+import { test } from "node:test";
+import { launchFirefox } from "../firefox.js";
+import { assertCase, projectPath, readCase, until } from "./viewer.js";
+
+/** @type {Record<string, string>} */
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+
+const COUNT_COLOURS = `fetch("data:image/png;base64," + arguments[0])
+  .then(async (response) => createImageBitmap(await response.blob()))
+  .then((image) => {
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    return new Set(new Uint32Array(context.getImageData(0, 0, image.width, image.height).data.buffer)).size;
+  })`;
+
+/** @param {import("node:test").TestContext} test */
+async function serveViewer(test) {
+  const server = createServer((request, response) => {
+    const name = basename(String(request.url).split("?")[0]) || "index.html";
+    readFile(projectPath(`dist/${name}`)).then(
+      (bytes) => response.setHeader("Content-Type", TYPES[extname(name)] ?? "application/wasm").end(bytes),
+      () => response.writeHead(404).end(),
+    );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  test.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/`;
+}
+
+test("Firefox takes the reference steps, and plays and draws presets", async (test) => {
+  const firefox = await launchFirefox(test);
+  await firefox.open(`${await serveViewer(test)}?embed&preset=shy`);
+  await firefox.evaluate("murmur.pause()");
+  for (const name of ["nearest", "predators-3d"]) {
+    const files = [readCase(name, "scenario.toml"), readCase(name, "before.csv")];
+    await firefox.evaluate("murmur.load(...arguments).then(() => murmur.step())", ...files);
+    assertCase(name, await firefox.evaluate("murmur.state()"));
+  }
+  for (const preset of ["worms", "starlings"]) {
+    const small = `species.${preset === "worms" ? "boid" : "starling"}.count`;
+    await firefox.evaluate(`murmur.load("${preset}"), murmur.set("${small}", 500), murmur.play()`);
+    await until(async () => (await firefox.evaluate("murmur.stepCount()")) > 5);
+    await firefox.evaluate("murmur.step()");
+    await until(async () => (await firefox.evaluate(COUNT_COLOURS, await firefox.screenshot())) > 50);
+    assert.equal(await firefox.evaluate(`document.querySelector("main").checkVisibility()`), false);
+  }
+});
