@@ -115,20 +115,30 @@ fn with_no_adapter_or_no_display_it_says_what_to_do() {
     }
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn the_systems_own_lavapipe_steps_and_draws_every_preset() {
+    for Preset { name, .. } in Preset::ALL {
+        let folder = Folder::new();
+        let mut command = folder.command(&format!("render {name} --count 600 --steps 2 --size 64x64 --out a.png"));
+        let output = command.env("VK_DRIVER_FILES", crate::support::systems_lavapipe()).output().unwrap();
+        assert!(output.status.success() && folder.path("a.png").exists(), "{name}: {output:?}");
+    }
+}
+
 /// Debian 12's lavapipe cuts loops short. A newer one must give the right result.
 #[test]
 #[cfg(target_os = "linux")]
 fn on_the_systems_own_lavapipe_a_long_loop_is_right_or_refused() {
-    let drivers = std::fs::read_dir("/usr/share/vulkan/icd.d").expect("scripts/test installs mesa-vulkan-drivers");
-    let driver =
-        drivers.map(|entry| entry.unwrap().path()).find(|path| path.to_string_lossy().contains("lvp_icd")).unwrap();
+    let driver = crate::support::systems_lavapipe();
     let folder = Folder::new();
     let watcher = "neighbour_budget = 0\nworld.size = [1, 1]\nspecies.watcher = { count = 1, flocks_with = ['boid'], vision.radius = 9 }\n";
     for count in [1000, 70_000] {
         folder.write("crowd.toml", format!("{watcher}species.boid.count = {count}"));
         let output =
             folder.command("run crowd.toml --steps 1 --out -").env("VK_DRIVER_FILES", &driver).output().unwrap();
-        if output.status.success() || count == 1000 {
+        assert!(output.status.success() || count > 1000, "{output:?}");
+        if output.status.success() {
             assert_mentions(String::from_utf8_lossy(&output.stdout).lines().nth(1).unwrap(), &[&format!(",{count},0")]);
         } else {
             assert!(output.status.code() == Some(1) && output.stdout.is_empty());

@@ -45,7 +45,7 @@ fn an_error_names_its_file_and_line_and_leaves_the_device_usable() {
         ("rule.wesl", "base::types", "base::typos", 2, "typos"),
         ("rule.wesl", "base::types", "base::part", 2, "LEAF"),
         ("main.wesl", "thread_index(thread)", "thread_index(thread).lane", 6, "lane"),
-        ("main.wesl", "thread_index(thread)", "thread", 6, "Thread"),
+        ("main.wesl", "thread_index(thread)", "thread", 6, "Argument 0 value doesn't match the type"),
     ];
     for (file, right, wrong, line, word) in mistakes {
         let [main, rule] = [("main.wesl", MAIN), ("rule.wesl", RULE)]

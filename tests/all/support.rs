@@ -31,6 +31,13 @@ pub fn gpu_with(required_limits: wgpu::Limits) -> Gpu {
     Gpu::from_device(device, queue)
 }
 
+/// The file that names the distribution's own software driver.
+#[cfg(target_os = "linux")]
+pub fn systems_lavapipe() -> PathBuf {
+    let drivers = std::fs::read_dir("/usr/share/vulkan/icd.d").expect("scripts/test installs mesa-vulkan-drivers");
+    drivers.map(|entry| entry.unwrap().path()).find(|path| path.to_string_lossy().contains("lvp_icd")).unwrap()
+}
+
 pub fn scenario(text: &str) -> Scenario {
     Scenario::from_toml(text, "test").unwrap_or_else(|error| panic!("{error}"))
 }

@@ -11,7 +11,7 @@ use std::{
 
 use murmuration::Scenario;
 
-use crate::support::{Folder, changed, scenario, wait_until};
+use crate::support::{Folder, changed, scenario, systems_lavapipe, wait_until};
 
 const WIDTH: usize = 1440;
 const HEIGHT: usize = 810;
@@ -68,12 +68,16 @@ impl Desktop {
         if protocol == Protocol::Wayland {
             helpers.push(start_compositor(&folder, &display));
             murmur.env("WAYLAND_DISPLAY", folder.path("wayland")).env_remove("DISPLAY");
+            // conda-forge's lavapipe is built without Wayland.
+            if std::env::var_os("MURMUR_TEST_GPU").is_none() {
+                murmur.env("VK_DRIVER_FILES", systems_lavapipe());
+            }
         } else {
             murmur.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").env_remove("WAYLAND_DISPLAY");
         }
         let desktop = Self { murmur: murmur.spawn().unwrap(), folder, display, helpers };
         if protocol == Protocol::Wayland {
-            desktop.xdotool("search --sync --name Weston windowfocus %1 mousemove 1430 800");
+            desktop.xdotool("mousemove 1430 800");
         } else {
             desktop.await_title("mine.toml, 200 boids -");
             desktop.on_window("windowfocus %1 mousemove 1430 800");

@@ -80,7 +80,14 @@ impl Linked {
             Err(error) => {
                 let first: &dyn std::error::Error = error.as_inner();
                 let cause = std::iter::successors(Some(first), |cause| cause.source()).last().unwrap_or(first);
-                self.error(error.spans().filter_map(|&(span, _)| start(span)).last(), &cause.to_string())
+                // The first span is the declaration's. Within it, a value is misused after it is made.
+                let spans: Vec<_> = error.spans().filter_map(|(span, _)| span.to_range()).collect();
+                let misuse = spans.iter().map(|span| span.start).filter(|start| spans[0].contains(start)).max();
+                // Such as `[3]` are naga's own handles.
+                let is_handle =
+                    |word: &&str| word.starts_with('[') && word.trim_matches(['[', ']']).parse::<u32>().is_ok();
+                let words = cause.to_string();
+                self.error(misuse, &words.split(' ').filter(|word| !is_handle(word)).collect::<Vec<_>>().join(" "))
             }
         }
     }

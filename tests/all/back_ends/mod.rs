@@ -53,7 +53,12 @@ fn shaders_of(name: &str, text: &str) -> Vec<(String, String)> {
 /// glslang reads HLSL too, and refuses much of what Microsoft's compilers do.
 fn compile_hlsl(hlsl: &str, stage: ShaderStage, entry_point: &str) -> Result<(), String> {
     let folder = Folder::new();
-    folder.write("shader.hlsl", hlsl);
+    // It wrongly refuses a zero that is cast to an array, so a private array goes without its first value.
+    let without_cast = |line: &str| match line.split_once(" = (") {
+        Some((array, cast)) if array.starts_with("static ") && cast.ends_with("])0;") => format!("{array};\n"),
+        _ => format!("{line}\n"),
+    };
+    folder.write("shader.hlsl", hlsl.lines().map(without_cast).collect::<String>());
     let stage = match stage {
         ShaderStage::Vertex => "vert",
         ShaderStage::Fragment => "frag",
