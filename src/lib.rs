@@ -31,6 +31,7 @@ mod sketch;
 mod stream;
 #[cfg(feature = "viewer")]
 mod viewer;
+mod warning;
 
 /// For this project's own tests and benchmarks. It is no part of the library's interface.
 #[doc(hidden)]
@@ -49,3 +50,4 @@ pub use simulation::{Error, FlockBuffers, Forces, Inspection, Metrics, Push, Sim
 #[cfg(not(target_arch = "wasm32"))]
 pub use simulation::{PassTime, Profile};
 pub use state::State;
+pub use warning::{Warning, WarningKind};

@@ -22,7 +22,14 @@ struct Surface {
 // The nearest surface to the point at `offset` from the obstacle's centre.
 fn nearest_surface(obstacle: Obstacle, offset: Vector) -> Surface {
     let segment = narrow(obstacle.half_segment);
-    let from_core = offset - segment * clamp(dot(offset, segment) / max(dot(segment, segment), 1e-30), -1.0, 1.0);
+    let half_length = length(segment);
+    let axis = segment / max(half_length, 1e-18);
+    let along = dot(offset, axis);
+    // Beside a long, thin capsule, the first difference is mostly rounding. What that leaves along the axis would tilt
+    // the normal, and a boid that slid along the tilted plane would go through. So it is taken out again.
+    var across = offset - along * axis;
+    across -= dot(across, axis) * axis;
+    let from_core = across + (along - clamp(along, -half_length, half_length)) * axis;
     let beyond = abs(from_core) - narrow(obstacle.half_size);
     let side = select(Vector(-1.0), Vector(1.0), from_core >= Vector());
     let deepest = largest(beyond);

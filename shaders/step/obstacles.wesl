@@ -12,9 +12,18 @@ import package::step::boid::{Boid, rules};
 const LEGS = 16u;
 const TRIES = 64u;
 
+// Some 16 units in the last place.
+const ROUNDING = 2e-6;
+
 // How far boids stay from a surface: enough that rounding can't put them inside.
 fn skin(position: Vector) -> f32 {
-    return 2e-6 * max(largest(abs(position)), largest(world_size()));
+    return ROUNDING * max(largest(abs(position)), largest(world_size()));
+}
+
+// An obstacle whose centre is far away is known less exactly than the place itself.
+fn skin_of(index: u32, position: Vector, surface: Surface) -> f32 {
+    let offset = position - narrow(obstacles.each[index].centre);
+    return max(skin(position), ROUNDING * dot(abs(offset), abs(surface.normal)));
 }
 
 // The first obstacle from `index` on whose batch is within `reach`.
@@ -22,7 +31,7 @@ fn next_near(index: u32, position: Vector, reach: f32) -> u32 {
     var next = index;
     while next % BATCH == 0u && next < world.obstacle_count {
         let batch = obstacles.batches[next / BATCH];
-        if all(abs(offset_to(narrow(batch.centre), position)) <= narrow(batch.half_size) + reach) {
+        if all(abs(offset_to(narrow(batch.centre), position)) <= narrow(batch.half_size) * (1.0 + ROUNDING) + reach) {
             break;
         }
         next += BATCH;
@@ -59,12 +68,14 @@ fn avoidance(boid: Boid) -> Vector {
     return min(rules.avoid_weight * most_urgent * 5.0 * speed / range, 1.0 / world.dt) * speed * (tangent + normal);
 }
 
-// The shortest move out of the first obstacle that holds `position`; zero if none does.
-fn way_out(position: Vector) -> Vector {
-    for (var index = next_near(0u, position, 0.0); index < world.obstacle_count; index = next_near(index + 1u, position, 0.0)) {
+// The shortest move out of the first obstacle that `position` is in, or within `skins` of; zero if there is none.
+fn way_out(position: Vector, skins: f32) -> Vector {
+    let reach = skins * skin(position);
+    for (var index = next_near(0u, position, reach); index < world.obstacle_count; index = next_near(index + 1u, position, reach)) {
         let surface = surface_of(index, position);
-        if surface.distance <= 0.0 {
-            return surface.normal * (2.0 * skin(position) - surface.distance);
+        let thickness = skin_of(index, position, surface);
+        if surface.distance <= skins * thickness {
+            return surface.normal * (2.0 * thickness - surface.distance);
         }
     }
     return Vector();
@@ -74,7 +85,7 @@ fn way_out(position: Vector) -> Vector {
 fn free_place(position: Vector, id: u32) -> Vector {
     var place = position;
     for (var tries = 1u; tries < TRIES; tries++) {
-        let way = way_out(place);
+        let way = way_out(place, 0.0);
         if all(way == Vector()) {
             break;
         }
@@ -86,13 +97,15 @@ fn free_place(position: Vector, id: u32) -> Vector {
 // As much of a straight move as stays in front of every obstacle's nearest plane. It first slides along
 // those that it would cross; one slide can undo another, so it then stops short of any that are left.
 fn allowed_move(position: Vector, wanted: Vector) -> Vector {
-    let reach = length(wanted) + 2.0 * skin(position);
+    // A normal's own rounding adds up along the move.
+    let drift = ROUNDING * length(wanted);
     var allowed = wanted;
     for (var round = 0u; round < 2u; round++) {
+        let reach = length(allowed) + 2.0 * max(skin(position), drift);
         for (var index = next_near(0u, position, reach); index < world.obstacle_count; index = next_near(index + 1u, position, reach)) {
             let surface = surface_of(index, position);
             let approach = -dot(allowed, surface.normal);
-            let room = surface.distance - f32(2u - round) * skin(position);
+            let room = surface.distance - f32(2u - round) * max(skin_of(index, position, surface), drift);
             if round == 0u {
                 allowed += surface.normal * max(approach - room, 0.0);
             } else if approach > max(room, 0.0) {
@@ -121,9 +134,10 @@ fn move_among_obstacles(start: Motion, id: u32) -> Motion {
         let to_edge = select(motion.position, world_size() - motion.position, allowed > Vector());
         let share = clamp(-largest(-select(Vector(1.0), to_edge / max(abs(allowed), Vector(1e-18)), allowed != Vector())), 0.0, 1.0);
         // A hair past the edge.
-        let past = min(share + 0.25 * skin(end) / max(largest(abs(allowed)), 1e-18), 1.0);
+        let past = min(share + 0.25 * skin(motion.position) / max(largest(abs(allowed)), 1e-18), 1.0);
         let crossed = apply_edges(Motion(motion.position + past * allowed, motion.velocity));
-        if any(way_out(crossed.position) != Vector()) {
+        // Mirrored hair by hair, a boid in the wedge between an edge and an obstacle would creep through its skin.
+        if any(way_out(crossed.position, 0.5) != Vector()) {
             return Motion(motion.position, -motion.velocity);
         }
         motion = crossed;

@@ -9,8 +9,11 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{
+    amount::{ANY, POSITIVE, amount},
     flock::Flock,
-    progress::{Progress, report_sampling},
+    progress::Progress,
+    signals,
+    warnings::Warnings,
 };
 use crate::Simulation;
 
@@ -25,10 +28,10 @@ pub(super) struct Bench {
     #[command(flatten)]
     flock: Flock,
     /// How many steps to time
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = amount::<u64>(POSITIVE))]
     steps: u64,
     /// How many steps to take first
-    #[arg(long, value_name = "N", default_value_t = 3)]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = amount::<u64>(ANY))]
     skip: u64,
     /// Prints one JSON object
     #[arg(long)]
@@ -49,6 +52,7 @@ struct Results {
     candidates_per_neighbour: f64,
     sampled: u32,
     passes: Vec<PassResult>,
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -61,26 +65,29 @@ struct PassResult {
 
 impl Bench {
     pub fn run(self) -> Result<()> {
-        let mut simulation = self.flock.simulation()?;
-        let progress = Progress::new(self.skip.saturating_add(self.steps), "steps")?;
+        let (mut warnings, steps) = (Warnings::default(), self.skip.saturating_add(self.steps));
+        let mut simulation = self.flock.load()?.simulation(&self.flock.gpu()?, steps, &mut warnings)?;
+        signals::catch()?;
+        let progress = Progress::new(steps, "steps")?;
         progress.run(&mut simulation, self.skip, |_| Ok(()))?;
         let started = Instant::now();
         progress.run(&mut simulation, self.steps, |_| Ok(()))?;
         let elapsed = started.elapsed();
-        anyhow::ensure!(!progress.is_interrupted(), "interrupted");
+        anyhow::ensure!(!signals::is_stopping(), "interrupted");
         drop(progress);
 
-        let results = self.results(&mut simulation, elapsed)?;
+        warnings.ask(&simulation)?;
+        let results = self.results(&mut simulation, elapsed, &warnings)?;
         let output = &mut io::stdout();
         if self.json {
             writeln!(output, "{}", serde_json::to_string_pretty(&results)?)?;
         } else {
             results.print(output)?;
         }
-        report_sampling(&simulation)
+        Ok(())
     }
 
-    fn results(&self, simulation: &mut Simulation, elapsed: Duration) -> Result<Results> {
+    fn results(&self, simulation: &mut Simulation, elapsed: Duration, warnings: &Warnings) -> Result<Results> {
         let profile = simulation.profile()?;
         let (boids, seconds) = (simulation.scenario().total_count(), elapsed.as_secs_f64() / self.steps as f64);
         let pass = |pass: &crate::PassTime| PassResult {
@@ -101,6 +108,7 @@ impl Bench {
             candidates_per_neighbour: profile.candidates as f64 / profile.neighbours.max(1) as f64,
             sampled: simulation.read_status().wait()?.most_sampled,
             passes: profile.passes.iter().map(pass).collect(),
+            warnings: warnings.texts(),
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The `murmur` program: one file for each command. It is no part of the library's interface.
 
 mod adapters;
+mod amount;
 mod bench;
 mod check;
 mod completions;
@@ -13,8 +14,10 @@ mod render;
 mod run;
 mod serve;
 mod shaders;
+mod signals;
 mod sweep;
 mod view;
+mod warnings;
 
 use std::{io::Write, process::ExitCode};
 
@@ -57,7 +60,14 @@ enum Command {
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("murmuration=info"))
-        .format(|output, record| writeln!(output, "{}", record.args()))
+        .format(|output, record| {
+            let label = match record.level() {
+                log::Level::Error => "error: ",
+                log::Level::Warn => "warning: ",
+                _ => "",
+            };
+            writeln!(output, "{label}{}", record.args())
+        })
         .init();
     let done = match arguments.command {
         None => view::run(&arguments.view),

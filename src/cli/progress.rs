@@ -1,16 +1,12 @@
-//! Long work: a bar on a terminal, and a clean stop on Ctrl-C.
+//! Long work: a bar on a terminal, and a clean stop on a signal.
 
-use std::{
-    sync::atomic::{AtomicBool, Ordering},
-    time::Instant,
-};
+use std::time::Instant;
 
 use anyhow::{Result, bail};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::signals;
 use crate::Simulation;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Progress {
     bar: ProgressBar,
@@ -18,13 +14,7 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    /// From here on, Ctrl-C asks for a stop. A second one ends the program at once.
     pub fn new(total: u64, unit: &str) -> Result<Self> {
-        ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(1);
-            }
-        })?;
         let style =
             ProgressStyle::with_template(&format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"))?;
         Ok(Self {
@@ -33,11 +23,17 @@ impl Progress {
         })
     }
 
-    pub fn is_interrupted(&self) -> bool {
-        INTERRUPTED.load(Ordering::Relaxed)
+    /// Whether a signal has left some of the steps untaken.
+    pub fn is_cut_short(&self) -> bool {
+        signals::is_stopping() && Some(self.bar.position()) != self.bar.length()
     }
 
-    /// Takes up to `steps` steps, fewer on Ctrl-C, and calls `after_batch` between short batches of them.
+    /// Takes the bar away while `say` prints.
+    pub fn aside<T>(&self, say: impl FnOnce() -> T) -> T {
+        self.bar.suspend(say)
+    }
+
+    /// Takes up to `steps` steps, fewer after a signal, and calls `after_batch` between short batches of them.
     pub fn run(
         &self,
         simulation: &mut Simulation,
@@ -45,7 +41,7 @@ impl Progress {
         mut after_batch: impl FnMut(&mut Simulation) -> Result<()>,
     ) -> Result<()> {
         let mut left = steps;
-        while left > 0 && !self.is_interrupted() {
+        while left > 0 && !signals::is_stopping() {
             let batch = left.min(simulation.batch_size());
             simulation.run(batch)?;
             after_batch(simulation)?;
@@ -58,6 +54,7 @@ impl Progress {
     /// Says what was done and on what, and fails if it was stopped early. Call it once the outputs are finished.
     pub fn conclude(self, simulation: &Simulation) -> Result<()> {
         let (boids, steps) = (HumanCount(simulation.scenario().total_count()), self.bar.position());
+        let is_cut_short = self.is_cut_short();
         // Only now, since finishing moves the bar to its end.
         self.bar.finish_and_clear();
         log::info!(
@@ -66,24 +63,9 @@ impl Progress {
             self.started.elapsed(),
             simulation.gpu().description()
         );
-        report_sampling(simulation)?;
-        if self.is_interrupted() && Some(steps) != self.bar.length() {
+        if is_cut_short {
             bail!("interrupted; the outputs are whole up to step {}", simulation.step_count());
         }
         Ok(())
     }
-}
-
-pub(super) fn report_sampling(simulation: &Simulation) -> Result<()> {
-    let status = simulation.read_status().wait()?;
-    if status.most_sampled > 0 {
-        log::warn!(
-            "crowds were sampled: {} boids in the last step, and at most {} in one, had more than neighbour_budget = {} \
-             candidates; --set neighbour_budget=0 is always exact",
-            status.sampled,
-            status.most_sampled,
-            simulation.scenario().neighbour_budget
-        );
-    }
-    Ok(())
 }

@@ -3,14 +3,13 @@
 use std::{
     io::ErrorKind,
     net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs},
-    sync::mpsc,
 };
 
 use anyhow::{Result, anyhow};
-use clap::value_parser;
 
-use super::{failure::bad_input, flock::Flock, progress::report_sampling};
+use super::{amount::amount, failure::bad_input, flock::Flock, signals, warnings::Warnings};
 use crate::{
+    Warning, WarningKind,
     scenario::parse_count,
     sketch::Stage,
     stream::{Access, Broadcast, Origin, Server},
@@ -37,13 +36,13 @@ pub(super) struct Serve {
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<Origin>,
     /// The event stream carries BoidMoved and WormEaten for the first N boids
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u16).range(..=10_000))]
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = amount::<u16>(0..=10_000))]
     follow: u16,
     /// The most boids that the page is sent; a larger flock is sampled by id
     #[arg(long, value_name = "N", default_value = "1M", value_parser = parse_count)]
     show: u32,
     /// The most websockets that may be open at once
-    #[arg(long, value_name = "N", default_value_t = 32, value_parser = value_parser!(u16).range(1..=512))]
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = amount::<u16>(1..=512))]
     max_clients: u16,
 }
 
@@ -52,15 +51,16 @@ impl Serve {
         let start = self.flock.load()?;
         let listener = self.listen()?;
         let address = listener.local_addr()?;
-        let mut simulation = start.simulation(&self.flock.gpu()?)?;
+        let mut warnings = Warnings::default();
+        let mut simulation = start.simulation(&self.flock.gpu()?, u64::MAX, &mut warnings)?;
+        drop(start);
         let stage = Stage::new(simulation.scenario(), self.flock.name(), self.show.into(), self.show.into());
         if let Some(sampling) = stage.sampling() {
-            log::warn!("the page shows {sampling}; --show raises that");
+            warnings.add(Warning::new(WarningKind::Sampled, "--show", format!("the page shows {sampling}")));
         }
         let broadcast = Broadcast::new(&mut simulation, stage, self.follow.into())?;
 
-        let (interrupt, interrupted) = mpsc::channel();
-        ctrlc::set_handler(move || interrupt.send(()).unwrap_or(()))?;
+        signals::catch()?;
         let access = Access { host: self.host, origins: self.allow_origin, most_clients: self.max_clients };
         let server = Server::start(listener, access, broadcast.hub())?;
         log::info!("serving {} on {}", url(address), simulation.gpu().description());
@@ -69,10 +69,10 @@ impl Serve {
         }
         log::info!("the run starts with the first client; Ctrl-C ends it");
 
-        broadcast.run(&mut simulation, &interrupted)?;
+        broadcast.run(&mut simulation, signals::is_stopping)?;
         drop(server);
         log::info!("stopped at step {}", simulation.step_count());
-        report_sampling(&simulation)
+        warnings.ask(&simulation)
     }
 
     fn listen(&self) -> Result<TcpListener> {

@@ -5,10 +5,15 @@ use std::{collections::HashMap, io::Write, path::PathBuf};
 use anyhow::Result;
 use indexmap::IndexMap;
 
-use super::{failure::bad_input, flock::Flock, outputs::Outputs};
+use super::{
+    failure::bad_input,
+    flock::Flock,
+    outputs::{Content, Outputs},
+};
 use crate::{
-    Scenario, Simulation,
+    Scenario, Simulation, Warning, WarningKind,
     gpu::Shader,
+    output::extension,
     render::Shaders as Drawing,
     scenario::Edges,
     simulation::{Laps, Spacing},
@@ -32,7 +37,8 @@ pub(super) struct Shaders {
 
 impl Shaders {
     pub fn run(self) -> Result<()> {
-        let scenario = self.flock.load()?.counted_scenario();
+        let start = self.flock.load()?;
+        let scenario = start.counted_scenario();
         let mut names_by_text = IndexMap::new();
         for shader in all(&scenario)?.into_iter().collect::<indexmap::IndexSet<_>>() {
             names_by_text.entry(shader.link()?.wgsl).or_insert(shader.name());
@@ -40,16 +46,24 @@ impl Shaders {
         let folder = self.out.display();
         std::fs::create_dir_all(&self.out)
             .map_err(|error| bad_input(format!("can't make the folder {folder}: {error}")))?;
-        let (mut outputs, mut variants) = (Outputs::default(), HashMap::new());
-        for (text, name) in &names_by_text {
-            let name = match variants.entry(name).and_modify(|count| *count += 1).or_insert(1) {
-                1 => format!("{name}.wgsl"),
-                variant => format!("{name}-{variant}.wgsl"),
-            };
-            let mut file = outputs.create(&self.out.join(name))?;
+        let mut variants = HashMap::new();
+        let path = |name| match variants.entry(name).and_modify(|count| *count += 1).or_insert(1) {
+            1 => self.out.join(format!("{name}.wgsl")),
+            variant => self.out.join(format!("{name}-{variant}.wgsl")),
+        };
+        let (paths, mut outputs): (Vec<_>, _) =
+            (names_by_text.values().map(path).collect(), Outputs::new(&self.flock, &start));
+        outputs.warnings.extend(start.warnings);
+        paths.iter().try_for_each(|path| outputs.claim("--out", path, Content::Shader))?;
+        for (path, text) in paths.iter().zip(names_by_text.keys()) {
+            let mut file = outputs.open(path)?;
             file.write_all(text.as_bytes())?;
             file.finish()?;
         }
+        let found = self.out.read_dir()?.filter_map(|entry| Some(entry.ok()?.path()));
+        let strays = found.filter(|path| extension(path) == "wgsl" && !paths.contains(path)).count();
+        let message = format!("{strays} other .wgsl files were there before, and are not this scenario's");
+        outputs.warnings.extend((strays > 0).then(|| Warning::new(WarningKind::Output, &folder, message)));
         log::info!("{} shaders are in {folder}", names_by_text.len());
         Ok(())
     }

@@ -13,19 +13,18 @@ use crate::{
 pub(super) fn run(flock: &Flock) -> Result<()> {
     let start = flock.load()?;
     let is_preset = Preset::find(flock.name()).is_ok();
+    let is_checkpoint = |path: &&Path| start.resumed.as_ref().is_some_and(|resumed| resumed.path == **path);
+    let file = flock.scenario_file().filter(|path| path.is_file() && !is_checkpoint(path));
+    // The flags hold for each later version of the file too.
+    let watch = file.map(|path| {
+        let flock = Flock { init: None, resume: None, ..flock.clone() };
+        desktop::Watch::new(path, move || Ok(flock.load()?.scenario))
+    });
     let opening = Opening {
         may_shrink: is_preset && flock.count.is_none() && flock.set.is_empty() && start.state.is_none(),
         state: start.state,
+        warnings: start.warnings,
         ..Opening::new(flock.name(), start.scenario)
     };
-    let file = Some(Path::new(flock.name())).filter(|path| !is_preset && path.is_file());
-    let flock = flock.clone();
-    // The flags hold for each later version of the file too.
-    let watch = file.map(|path| {
-        desktop::Watch::new(path, {
-            let flock = Flock { init: None, ..flock.clone() };
-            move || Ok(flock.load()?.scenario)
-        })
-    });
-    desktop::run(opening, flock.adapter, watch)
+    desktop::run(opening, flock.adapter.clone(), watch)
 }

@@ -34,7 +34,11 @@ impl OutputFile {
             // A device or a pipe must not be replaced.
             return with(Box::new(File::create(path)?), None);
         }
-        let target = if earlier.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+        // A rename would take no notice.
+        if earlier.as_ref().is_some_and(|earlier| earlier.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        let target = resolved(path);
         let (folder, name) = target.parent().zip(target.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
         let prefix = format!("{:.100}.", name.to_string_lossy());
         // Made like any file, since tempfile's own are for their owner's eyes only.
@@ -47,6 +51,16 @@ impl OutputFile {
             file.set_permissions(earlier.permissions())?;
         }
         with(Box::new(file), Some((partial, target)))
+    }
+
+    /// As it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Starts it with all that `earlier` holds.
+    pub fn copy_from(&mut self, earlier: &Path) -> io::Result<()> {
+        io::copy(&mut File::open(earlier).map_err(|error| named(&self.path, &error))?, self).map(drop)
     }
 
     /// Where the file grows, for another program to write to.
@@ -92,6 +106,18 @@ impl Drop for OutputFile {
 /// Whether `output` is standard output, a pipe or a device.
 pub(crate) fn is_stream(output: &Path) -> bool {
     output == Path::new("-") || fs::metadata(output).is_ok_and(|found| !found.is_file())
+}
+
+/// In lower case.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Where a file really is, or would be: the same for every way of spelling it.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let in_its_folder = || Some(fs::canonicalize(absolute.parent()?).ok()?.join(absolute.file_name()?));
+    fs::canonicalize(path).ok().or_else(in_its_folder).unwrap_or(absolute)
 }
 
 /// The name of `output` with more added, in the folder where the file really is.

@@ -40,8 +40,7 @@ impl Ledger {
         let is_taken = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
         anyhow::ensure!(!is_taken, "the same sweep is writing {} already", path.display());
 
-        let is_ours = Provenance::read_beside(&path, "fingerprint").is_some_and(|found| found == *fingerprint);
-        if let Some(mut earlier) = File::open(&path).ok().filter(|_| is_ours)
+        if let Some(mut earlier) = File::open(&path).ok().filter(|_| account_of(&path, &fingerprint).is_some())
             && file.metadata()?.len() < earlier.metadata()?.len()
         {
             io::copy(&mut earlier, &mut file).with_context(cannot_write)?;
@@ -61,14 +60,29 @@ impl Ledger {
         }
     }
 
-    /// Gives the table its own name, with all its rows or some.
-    pub fn finish(self, provenance: Provenance) -> Result<()> {
+    /// What the same work left beside the table, when it last ended.
+    pub fn earlier_account(&self) -> Option<Provenance> {
+        let Self::File { path, fingerprint, .. } = self else { return None };
+        account_of(path, fingerprint)
+    }
+
+    /// Gives the table its own name, unless it lacks rows and other work's table has the name. Then it says where the rows are.
+    pub fn finish(self, provenance: Provenance, is_whole: bool) -> Result<()> {
         let Self::File { partial, path, fingerprint, .. } = &self else { return Ok(()) };
+        if !is_whole && path.exists() && self.earlier_account().is_none() {
+            log::info!("{} stays as it was; the rows so far are in {}", path.display(), partial.display());
+            return Ok(());
+        }
         Provenance::remove_beside(path)
             .and_then(|()| fs::rename(partial, path))
             .with_context(|| format!("can't write {}; the rows are in {}", path.display(), partial.display()))?;
         Ok(provenance.with("fingerprint", fingerprint).write_beside(path)?)
     }
+}
+
+fn account_of(table: &Path, fingerprint: &str) -> Option<Provenance> {
+    Provenance::read_beside(table)
+        .filter(|account| account.get::<String>("fingerprint").as_deref() == Some(fingerprint))
 }
 
 /// Cuts the file off at the first line that is torn or is not the one due.

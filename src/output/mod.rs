@@ -6,11 +6,20 @@ mod ledger;
 mod metrics;
 mod numbering;
 mod provenance;
+mod table;
 mod trajectory;
 
-pub(crate) use file::{OutputFile, is_stream};
+pub(crate) use file::{OutputFile, extension, is_stream, resolved};
 pub(crate) use ledger::Ledger;
 pub(crate) use metrics::MetricsTable;
-pub(crate) use numbering::Numbering;
+pub(crate) use numbering::{Frames, Numbering};
 pub(crate) use provenance::Provenance;
-pub(crate) use trajectory::Trajectory;
+pub(crate) use table::Schema;
+pub(crate) use trajectory::{Layout, Trajectory};
+
+/// An output to which nothing more will be written.
+pub(crate) enum Closed {
+    /// It has yet to take its name.
+    File(OutputFile),
+    Frames(Frames),
+}

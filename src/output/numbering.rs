@@ -1,10 +1,17 @@
-//! Names for a series of files.
+//! A series of files, one for each frame.
 
-use std::path::{Path, PathBuf};
+use std::{
+    io,
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+use super::{OutputFile, resolved};
 
 /// A file name with a place for a number: `%d`, or `%05d` for five digits.
+#[derive(Clone)]
 pub(crate) struct Numbering {
-    pattern: PathBuf,
+    pub pattern: PathBuf,
     before: String,
     digits: usize,
     after: String,
@@ -23,5 +30,40 @@ impl Numbering {
 
     pub fn path(&self, number: u64) -> PathBuf {
         self.pattern.with_file_name(format!("{}{number:02$}{}", self.before, self.after, self.digits))
+    }
+
+    /// The number that would name this file.
+    pub fn number_of(&self, file: &Path) -> Option<u64> {
+        let number = file.file_name()?.to_str()?.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse().ok()?;
+        (resolved(&self.path(number)) == resolved(file)).then_some(number)
+    }
+
+    /// The numbers of the files that are there now, rising.
+    pub fn existing(&self) -> Vec<u64> {
+        let entries = resolved(&self.pattern).parent().and_then(|folder| folder.read_dir().ok());
+        let mut numbers: Vec<_> =
+            entries.into_iter().flatten().filter_map(|entry| self.number_of(&entry.ok()?.path())).collect();
+        numbers.sort_unstable();
+        numbers
+    }
+}
+
+/// The files of a series that one run writes. Each takes its name as soon as it is whole.
+pub(crate) struct Frames {
+    pub names: Numbering,
+    pub written: Range<u64>,
+}
+
+impl Frames {
+    pub fn new(names: Numbering, first: u64) -> Self {
+        Self { names, written: first..first }
+    }
+
+    pub fn add(&mut self, write: impl FnOnce(&mut OutputFile) -> io::Result<()>) -> io::Result<()> {
+        let mut file = OutputFile::create(&self.names.path(self.written.end))?;
+        write(&mut file)?;
+        file.finish()?;
+        self.written.end += 1;
+        Ok(())
     }
 }

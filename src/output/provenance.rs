@@ -6,12 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use super::file::{OutputFile, is_stream, with_suffix};
 use crate::{Gpu, Scenario, Simulation};
 
+#[derive(Clone)]
 pub(crate) struct Provenance(Value);
 
 impl Provenance {
@@ -45,24 +46,40 @@ impl Provenance {
 
     /// Does nothing for an output that is a stream, since nothing is beside that.
     pub fn write_beside(&self, output: &Path) -> io::Result<()> {
-        let Some(path) = path_beside(output) else { return Ok(()) };
+        let Some(path) = Self::path_beside(output) else { return Ok(()) };
         let mut file = OutputFile::create(&path)?;
         writeln!(file, "{:#}", self.0)?;
         file.finish()
     }
 
-    /// One entry of what is beside `output` now.
-    pub fn read_beside(output: &Path, name: &str) -> Option<Value> {
-        let mut found: Value = serde_json::from_slice(&fs::read(path_beside(output)?).ok()?).ok()?;
-        Some(found.get_mut(name)?.take())
+    /// What is beside `output` now.
+    pub fn read_beside(output: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(Self::path_beside(output)?).ok()?).ok().filter(Value::is_object).map(Self)
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        T::deserialize(self.0.get(name)?).ok()
+    }
+
+    pub fn has_flag(&self, flag: &str) -> bool {
+        self.get::<Vec<String>>("arguments").is_some_and(|arguments| arguments.iter().any(|argument| argument == flag))
+    }
+
+    /// For a file that starts with what `earlier` accounts for.
+    pub fn continuing(self, earlier: &Self) -> Self {
+        let mut parts: Vec<Value> = earlier.get("earlier_parts").unwrap_or_default();
+        let mut last = earlier.0.clone();
+        last.as_object_mut().and_then(|entries| entries.shift_remove("earlier_parts"));
+        parts.push(last);
+        self.with("first_step", &earlier.0["first_step"]).with("earlier_parts", parts)
+    }
+
+    pub fn path_beside(output: &Path) -> Option<PathBuf> {
+        (!is_stream(output)).then(|| with_suffix(output, ".provenance.json"))
     }
 
     /// Before `output` is replaced, so that a kill can't leave the new one with the old one's account.
     pub fn remove_beside(output: &Path) -> io::Result<()> {
-        path_beside(output).filter(|path| path.exists()).map_or(Ok(()), fs::remove_file)
+        Self::path_beside(output).filter(|path| path.exists()).map_or(Ok(()), fs::remove_file)
     }
-}
-
-fn path_beside(output: &Path) -> Option<PathBuf> {
-    (!is_stream(output)).then(|| with_suffix(output, ".provenance.json"))
 }

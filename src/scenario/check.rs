@@ -2,9 +2,9 @@
 
 use toml::Value;
 
-use super::{Colour, Key, Kind, Number, ScenarioError, Setting, VERSION, error::suggestion};
+use super::{Colour, Key, Kind, Number, ScenarioError, Setting, VERSION, error::suggestion, parse_amount};
 
-/// Checks a whole scenario, and turns numbers such as `1e6` into integers where those are wanted.
+/// Checks a whole scenario, turns `1e6` and `"250k"` into integers where those are wanted, and `"Wrap"` into `"wrap"`.
 pub(super) fn check(root: &mut Value) -> Result<(), ScenarioError> {
     // A newer file may have keys that are unknown here, so its version is the fault to name.
     if let Some(version) = root.get("version").and_then(as_number).filter(|&version| version > f64::from(VERSION)) {
@@ -40,6 +40,10 @@ impl Context {
                 items.iter_mut().enumerate().try_for_each(|(index, value)| self.check(item, value, &key.child(index)))
             }
             (Kind::Number(allowed), Value::Integer(_) | Value::Float(_)) => check_number(*allowed, value, key),
+            (Kind::Number(allowed), Value::String(text)) if allowed.whole && parse_amount(text).is_some() => {
+                *value = Value::Float(parse_amount(text).unwrap_or_default() as f64);
+                check_number(*allowed, value, key)
+            }
             (Kind::Vector, Value::Array(items))
                 if self.dimensions.map_or(matches!(items.len(), 2 | 3), |count| count == items.len()) =>
             {
@@ -52,8 +56,12 @@ impl Context {
                     false => fail(format!("the lower number must come first, as in [{}, {}]", items[1], items[0])),
                 }
             }
-            (Kind::Choice(words), Value::String(word)) if !words.contains(word) => {
-                fail(format!("unknown value `{word}`; expected one of {}", words.join(", ")))
+            (Kind::Choice(words), Value::String(word)) => {
+                let Some(known) = words.iter().find(|known| known.eq_ignore_ascii_case(word.trim())) else {
+                    return fail(format!("unknown value `{word}`; expected one of {}", words.join(", ")));
+                };
+                word.clone_from(known);
+                Ok(())
             }
             (Kind::SpeciesNames, Value::Array(names)) if names.iter().all(Value::is_str) => {
                 match names
@@ -69,7 +77,7 @@ impl Context {
                 }
             }
             (Kind::Colour, Value::String(text)) if Colour::try_from(text.clone()).is_ok() => Ok(()),
-            (Kind::Choice(_) | Kind::Text | Kind::Seed, Value::String(_))
+            (Kind::Text | Kind::Seed, Value::String(_))
             | (Kind::Seed, Value::Integer(_))
             | (Kind::Switch, Value::Boolean(_))
             | (Kind::Any, _) => Ok(()),
@@ -113,7 +121,8 @@ fn check_number(allowed: Number, value: &mut Value, key: &Key) -> Result<(), Sce
     Ok(())
 }
 
-fn excerpt(value: &Value) -> String {
+/// The start of a value, for a message.
+pub(crate) fn excerpt(value: &Value) -> String {
     match value {
         Value::Float(number) => format!("{number:?}").to_lowercase(),
         _ => value.to_string().chars().take(60).collect(),

@@ -7,7 +7,7 @@ use std::{
 
 use toml::Value;
 
-use super::{Key, MAX_SCENARIO_BYTES, Scenario, ScenarioError, check::check, validate::validate};
+use super::{Key, MAX_SCENARIO_BYTES, Scenario, ScenarioError, check::check, spelling, validate::validate};
 
 /// One setting to change, written `dotted.key=TOML-value`. A bare word is a string.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,7 +63,9 @@ impl Scenario {
             return Err(place(None, ScenarioError::new(Key::default(), problem)));
         }
         let table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
-            place(error.span().map(|span| span.start), ScenarioError::new(Key::default(), error.message()))
+            let offset = error.span().map(|span| span.start);
+            let advice = offset.and_then(|offset| spelling::advice(text, offset));
+            place(offset, ScenarioError::new(Key::default(), advice.as_deref().unwrap_or(error.message())))
         })?;
         Self::from_value(table.into(), overrides).map_err(|error| {
             let related = |key: &Key| key.parts().iter().zip(error.key.parts()).all(|(a, b)| a == b);

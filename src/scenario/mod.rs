@@ -3,8 +3,10 @@
 //! The types in this module are the one statement of every setting. Their doc comments and
 //! attributes become `Setting`s, from which come validation, the overlay and the reference page.
 
+mod amount;
 mod check;
 mod control;
+mod doubts;
 mod error;
 mod key;
 mod link;
@@ -19,6 +21,7 @@ mod rules;
 mod scaling;
 mod setting;
 mod species;
+mod spelling;
 mod validate;
 mod value;
 mod world;
@@ -35,11 +38,11 @@ pub use species::{Line, Species, Start};
 pub use value::{Colour, Seed, Vector};
 pub use world::{Edges, PlannedWorm, Pointer, PointerActs, Walls, World, Worms};
 
-pub(crate) use check::as_number;
+pub(crate) use amount::{parse_amount, parse_count};
+pub(crate) use check::{as_number, excerpt};
 pub(crate) use error::suggestion;
 pub(crate) use name::stays_text;
 pub(crate) use obstacle::Solid;
-pub(crate) use scaling::parse_count;
 pub(crate) use setting::{Kind, Number, Scale, Setting};
 
 use indexmap::IndexMap;
@@ -164,6 +167,12 @@ impl Scenario {
         self.species.keys().eq(other.species.keys())
             && counts(self) == counts(other)
             && self.world.size == other.world.size
+    }
+
+    /// The speed at which the seed starts species `index`.
+    pub(crate) fn starting_speed(&self, index: usize) -> f64 {
+        let scale = self.scale(index);
+        self.species[index].usual_speed().unwrap_or(scale.length / scale.time)
     }
 
     /// The length and time that are natural to species `index`.

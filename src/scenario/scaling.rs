@@ -1,30 +1,16 @@
 //! A larger or smaller flock at the same density.
 
-use super::{Key, MAX_BOIDS, Scenario, ScenarioError, Vector};
+use super::{Scenario, Vector, World};
 
-/// Reads a count such as `250000`, `250,000`, `250k` or `1.5M`.
-pub(crate) fn parse_count(text: &str) -> Result<u32, ScenarioError> {
-    let fail = |problem: String| ScenarioError::new(Key::default(), problem);
-    let lower = text.trim().to_lowercase();
-    let (digits, unit) = [('k', 1e3), ('m', 1e6)]
-        .into_iter()
-        .find_map(|(suffix, unit)| Some((lower.strip_suffix(suffix)?, unit)))
-        .unwrap_or((&lower, 1.0));
-    // "1,5M" has a decimal comma, and must not be read as 15M.
-    let in_thousands = digits.split(',').skip(1).all(|group| group.len() == 3);
-    let count = digits.replace([',', '_'], "").parse::<f64>().ok().map(|number| number * unit);
-    match count.filter(|count| in_thousands && *count >= 0.0 && (count - count.round()).abs() < 1e-6) {
-        Some(count) if count <= MAX_BOIDS.into() => Ok(count.round() as u32),
-        Some(_) => Err(fail(format!("{text} boids are more than any adapter holds; the maximum is {MAX_BOIDS}"))),
-        None => Err(fail(format!("expected a whole number of boids such as 5000, 250k or 1.5M, found `{text}`"))),
-    }
-}
+/// The share of a shrinking world's shortest side that each wall's margin may come to take.
+const WIDEST_MARGIN: f64 = 0.25;
 
 impl Scenario {
     /// This scenario with `count` boids in its largest species, at the same density.
     ///
     /// The world's area or volume, the other species and the worm rate grow in proportion, and
-    /// places and obstacles stretch with the world. A count of 0 empties the world as it is.
+    /// places and obstacles stretch with the world. Walls' margins
+    /// narrow before they would fill it. A count of 0 empties the world as it is.
     #[must_use]
     pub fn scaled_to(&self, count: u32) -> Self {
         let mut scaled = self.clone();
@@ -40,6 +26,7 @@ impl Scenario {
 
     fn grow(&mut self, factor: f64) {
         let stretch = factor.powf(1.0 / self.dimensions() as f64);
+        narrow_margins(&mut self.world, stretch, self.dt);
         let mut places: Vec<Option<&mut Vector>> = vec![Some(&mut self.world.size), self.camera.centre.as_mut()];
         for species in self.species.values_mut() {
             if species.count > 0 {
@@ -71,22 +58,14 @@ impl Scenario {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn counts_are_read_as_people_type_them() {
-        for (text, count) in [
-            ("250k", 250_000),
-            ("1M", 1_000_000),
-            ("1.1m", 1_100_000),
-            ("250,000", 250_000),
-            ("1e5", 100_000),
-            ("0", 0),
-        ] {
-            assert_eq!(parse_count(text), Ok(count));
-        }
-        assert!(["1,5M", "2.5", "-1", "nan", "inf", "many", "", "1e12"].iter().all(|text| parse_count(text).is_err()));
+/// Keeps the walls' margins from filling a world that is about to shrink. A boid goes into a margin as far as its speed
+/// over the root of the weight, so the weight rises to turn it within the narrower one, as far as the time step allows.
+fn narrow_margins(world: &mut World, stretch: f64, dt: f64) {
+    let side = world.shortest_side();
+    let Some(walls) = world.walls.as_mut().filter(|walls| walls.margin > 0.0) else { return };
+    let narrowing = stretch * (WIDEST_MARGIN * side / walls.margin).max(1.0);
+    if narrowing < 1.0 {
+        walls.margin *= narrowing;
+        walls.weight = (walls.weight / narrowing.powi(2)).min(dt.powi(-2).max(walls.weight)).min(1e9);
     }
 }

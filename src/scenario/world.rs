@@ -31,6 +31,10 @@ impl World {
         self.size.iter().product()
     }
 
+    pub(crate) fn shortest_side(&self) -> f64 {
+        self.size.iter().copied().fold(f64::MAX, f64::min)
+    }
+
     /// Roughly the share of the world that lies within `radius` of a point, also in a thin world.
     pub(crate) fn share_within(&self, radius: f64) -> f64 {
         let ball_in_cube = std::f64::consts::PI / (2 * self.size.len()) as f64;

@@ -2,7 +2,11 @@
 
 use glam::Vec3;
 
-use super::{Error, max_boids, records::NEIGHBOUR_BITS, require_at_most};
+use super::{
+    Error, largest_buffer, max_boids,
+    records::{NEIGHBOUR_BITS, Worm},
+    require_at_most,
+};
 use crate::{
     gpu::Gpu,
     scenario::{Edges, Scenario},
@@ -45,29 +49,15 @@ pub(super) fn check_state(scenario: &Scenario, state: &State) -> Result<(), Erro
     Ok(())
 }
 
-/// Refuses a start so far out that a step would be lost in rounding, and the boids would stand still.
-pub(super) fn check_resolution(scenario: &Scenario, state: &State) -> Result<(), Error> {
-    for (index, (name, species)) in scenario.species.iter().enumerate().filter(|_| state.step == 0) {
-        let members = state.boids.iter().filter(|boid| boid.species == index);
-        let (farthest, speeds) = members.fold((0.0, 0.0), |(farthest, speeds): (f32, f64), boid| {
-            (
-                farthest.max(in_world(scenario, *boid).position.abs().max_element()),
-                speeds + f64::from(boid.velocity.length()),
-            )
-        });
-        let speed = (speeds / f64::from(species.count.max(1)))
-            .max(species.speed.min)
-            .min(species.speed.max.unwrap_or(f64::MAX));
-        let speed = speed.max(species.cruise.as_ref().map_or(0.0, |cruise| cruise.speed));
-        let (stride, spacing) = ((speed * scenario.dt) as f32, farthest.next_up() - farthest);
-        if stride > 0.0 && stride < spacing {
-            return Err(Error::State(format!(
-                "species.{name} is beyond float32: a step of {stride} is lost at coordinate {farthest}, where numbers are \
-                 {spacing} apart; start nearer the origin, or raise the speed or dt"
-            )));
-        }
-    }
-    Ok(())
+/// Refuses `steps` steps in which more worms would be out at once than the adapter holds.
+pub(crate) fn check_worms_fit(gpu: &Gpu, scenario: &Scenario, steps: u64) -> Result<(), Error> {
+    // A step makes room for its new worms before the oldest hide.
+    let out = scenario.worms.as_ref().map_or(0.0, |worms| worms.rate * steps.min(u64::from(worms.lifetime) + 1) as f64);
+    require_at_most("worms at once", out as u64, max_worms(gpu))
+}
+
+pub(super) fn max_worms(gpu: &Gpu) -> u64 {
+    1 << (largest_buffer(&gpu.device().limits()) / size_of::<Worm>() as u64).ilog2()
 }
 
 /// The shortest offset across a seam is only found between positions inside the world.

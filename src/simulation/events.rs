@@ -23,11 +23,7 @@ impl Journal {
 
     pub fn note_step(&mut self, scenario: &Scenario, new_worms: &[Worm]) {
         self.most_entries = self.most_entries_after(scenario, new_worms.len() as u64);
-        self.pop_ups.extend(new_worms.iter().map(|worm| Event::WormPopsHisHeadUp {
-            t: worm.popped_up,
-            worm_id: worm.id,
-            worm_position: worm.position.to_array()[..scenario.dimensions()].to_vec(),
-        }));
+        self.pop_ups.extend(new_worms.iter().map(|worm| Event::pop_up(worm, scenario.dimensions())));
     }
 
     /// The twin of `log_event` in `shaders/base/log.wesl`.

@@ -6,7 +6,8 @@ use glam::{DVec4, UVec2};
 
 use super::{
     Simulation,
-    records::{Part, from_words},
+    outset::Extent,
+    records::{Part, Tally, from_words},
     space,
 };
 use crate::{
@@ -43,6 +44,9 @@ pub struct Metrics {
     pub sampled: u32,
 }
 
+/// For each species.
+type Measures = Vec<(Metrics, Extent)>;
+
 gpu_struct!(Totals in "measure/measure" {
     top_speed: f32,
     farthest: f32,
@@ -54,10 +58,17 @@ impl Simulation {
     /// Asks for each species' metrics, in the scenario's order, as they are after the steps submitted so far.
     /// It reads each boid three times and changes nothing.
     pub fn read_metrics(&self) -> Readback<Vec<Metrics>> {
-        self.ask_for_metrics().unwrap_or_else(|error| self.gpu.failed_read(error))
+        self.read_measures(|measures, _| measures.into_iter().map(|(metrics, _)| metrics).collect())
     }
 
-    fn ask_for_metrics(&self) -> Result<Readback<Vec<Metrics>>, GpuError> {
+    pub(super) fn read_measures<T>(&self, decode: impl FnOnce(Measures, Tally) -> T + 'static) -> Readback<T> {
+        self.ask_for_measures(decode).unwrap_or_else(|error| self.gpu.failed_read(error))
+    }
+
+    fn ask_for_measures<T>(
+        &self,
+        decode: impl FnOnce(Measures, Tally) -> T + 'static,
+    ) -> Result<Readback<T>, GpuError> {
         let (gpu, size) = (&self.gpu, size_of::<Totals>() as u64);
         let species: Vec<_> = self.slots().map(|slots| (slots, gpu.storage("Simulation::totals", size))).collect();
 
@@ -74,11 +85,16 @@ impl Simulation {
         }
         drop(pass);
 
-        let parts: Vec<_> = species.iter().map(|(_, totals)| (totals, size)).collect();
+        let mut parts = vec![(&self.buffers.tally, size_of::<Tally>() as u64)];
+        parts.extend(species.iter().map(|(_, totals)| (totals, size)));
         let counts: Vec<_> = species.iter().map(|(slots, _)| slots.end - slots.start).collect();
         Ok(gpu.read(encoder, &parts, |parts| {
-            let metrics = |(bytes, count): (&&[u8], u32)| bytemuck::pod_read_unaligned::<Totals>(bytes).metrics(count);
-            parts.iter().zip(counts).map(metrics).collect()
+            let measure = |(bytes, count): (&&[u8], u32)| {
+                let totals: Totals = bytemuck::pod_read_unaligned(bytes);
+                let (metrics, top_speed) = (totals.metrics(count), totals.top_speed.into());
+                (metrics, Extent { mean_speed: metrics.mean_speed.into(), top_speed, farthest: totals.farthest })
+            };
+            decode(parts[1..].iter().zip(counts).map(measure).collect(), bytemuck::pod_read_unaligned(parts[0]))
         }))
     }
 }

@@ -3,12 +3,14 @@
 mod admission;
 mod buffers;
 mod change;
+mod doubts;
 mod error;
 mod events;
 #[cfg(feature = "cli")]
 mod laps;
 mod layout;
 mod measure;
+mod outset;
 mod passes;
 mod plan;
 mod pointer;
@@ -37,7 +39,10 @@ pub use status::{Forces, Inspection, Status};
 
 pub(crate) use buffers::largest_buffer;
 pub(crate) use error::require_at_most;
-pub(crate) use {admission::check_fits, shaders::space};
+pub(crate) use {
+    admission::{check_fits, check_worms_fit},
+    shaders::space,
+};
 #[cfg(feature = "cli")]
 pub(crate) use {laps::Laps, spacing::Spacing};
 
@@ -55,6 +60,7 @@ pub struct Simulation {
     gpu: Gpu,
     scenario: Scenario,
     step: u64,
+    outset: outset::Outset,
     roster: roster::Roster,
     buffers: buffers::Buffers,
     plan: plan::Plan,

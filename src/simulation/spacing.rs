@@ -10,6 +10,7 @@ use glam::Vec3;
 
 use super::{Error, Simulation};
 use crate::{
+    Warning, WarningKind,
     gpu::Shader,
     scenario::{Edges, Scenario},
     state::{Boid, State},
@@ -44,6 +45,15 @@ impl Spacing {
         simulation.gpu.queue().submit([encoder.finish()]);
         self.probe.run(1)?;
         Ok(self.probe.read_metrics().wait()?.iter().map(|metrics| metrics.mean_speed).collect())
+    }
+
+    /// Says so if any measurement came from a sample of a clump.
+    pub fn warning(&self) -> Result<Option<Warning>, Error> {
+        let sampled = self.most_sampled()?;
+        let message = format!(
+            "it is an estimate for up to {sampled} boids in clumps, which were sampled; neighbour_budget=0 is always exact"
+        );
+        Ok((sampled > 0).then(|| Warning::new(WarningKind::Sampled, "nearest_distance", message)))
     }
 
     /// The most boids whose nearest came from a sample of a clump, in any one measurement.

@@ -3,7 +3,9 @@
 use std::mem::offset_of;
 
 use super::{
-    Error, Simulation, largest_buffer,
+    Error, Simulation,
+    admission::max_worms,
+    largest_buffer,
     records::{self, NONE, Report, Step, Tally, words},
     require_at_most,
     submits::{Submits, record},
@@ -42,6 +44,7 @@ impl Simulation {
     /// As [`Simulation::encode_step`], and if the driver cut the work short.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn run(&mut self, steps: u64) -> Result<(), Error> {
+        super::check_worms_fit(&self.gpu, &self.scenario, steps)?;
         // One batch is recorded while the one before it runs.
         let (mut left, mut running) = (steps, None);
         while left > 0 {
@@ -129,7 +132,7 @@ impl Simulation {
         let largest = largest_buffer(&self.gpu.device().limits());
         let due = self.worms.due(&self.scenario, self.step);
         let worms = u64::from(self.worms.len) + due;
-        require_at_most("worms at once", worms, 1 << (largest / size_of::<records::Worm>() as u64).ilog2())?;
+        require_at_most("worms at once", worms, max_worms(&self.gpu))?;
         let entries = self.journal.as_ref().map_or(0, |journal| journal.most_entries_after(&self.scenario, due));
         let entries = entries.next_power_of_two().min(largest / size_of::<records::Entry>() as u64);
 

@@ -4,9 +4,10 @@ use glam::Vec3;
 
 use super::{
     Error, FlockBuffers, Simulation,
-    admission::{check_fits, check_resolution, check_state, in_world},
+    admission::{check_fits, check_state, in_world},
     buffers::Buffers,
     largest_buffer, max_boids,
+    outset::Outset,
     plan::Plan,
     records::{self, Memory, NEIGHBOUR_BITS, Tally, from_words, words},
     require_at_most,
@@ -33,7 +34,7 @@ impl Simulation {
         let mut scenario = scenario.clone();
         state.count_into(&mut scenario);
         check_fits(gpu, &scenario)?;
-        check_resolution(&scenario, state)?;
+        let outset = Outset::new(&scenario, state)?;
         let limits = gpu.device().limits();
         require_at_most("ids", roster.id_limit().into(), max_boids(&limits).into())?;
         require_at_most(
@@ -52,6 +53,7 @@ impl Simulation {
             gpu: gpu.clone(),
             scenario,
             step: state.step,
+            outset,
             roster,
             buffers,
             plan,

@@ -2,13 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use crate::state::Event;
+use crate::{GpuError, Simulation, state::Event};
 
 /// Each worm's pop-up, by its id.
 #[derive(Default)]
 pub(crate) struct WormsOut(BTreeMap<u64, Event>);
 
 impl WormsOut {
+    /// Those that are out now, which a resumed run has had no events of.
+    pub fn of(simulation: &Simulation) -> Result<Self, GpuError> {
+        if simulation.worm_numbers().1 == 0 {
+            return Ok(Self::default());
+        }
+        let (worms, dimensions) = (simulation.read_state().wait()?.worms, simulation.scenario().dimensions());
+        Ok(Self(worms.iter().map(|worm| (worm.id, Event::pop_up(worm, dimensions))).collect()))
+    }
+
     /// If `event` ends a worm, gives the event with which that worm popped up.
     pub fn note(&mut self, event: &Event) -> Option<Event> {
         match event {

@@ -14,7 +14,7 @@ use crate::scenario::{MAX_BOIDS, MAX_SCENARIO_BYTES, Scenario};
 const _: () = assert!(cfg!(target_endian = "little"), "records are written as they lie in memory");
 
 /// No text starts with this byte, and the line end shows a transfer that has changed line ends.
-const MAGIC: [u8; 8] = *b"\x89MURMUR\n";
+pub(super) const MAGIC: [u8; 8] = *b"\x89MURMUR\n";
 const VERSION: u32 = 1;
 const NO_TARGET: u32 = u32::MAX;
 

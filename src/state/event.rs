@@ -19,6 +19,11 @@ pub enum Event {
 }
 
 impl Event {
+    pub(crate) fn pop_up(worm: &super::Worm, dimensions: usize) -> Self {
+        let worm_position = worm.position.to_array()[..dimensions].to_vec();
+        Self::WormPopsHisHeadUp { t: worm.popped_up, worm_id: worm.id, worm_position }
+    }
+
     /// The step at which it happened.
     pub fn t(&self) -> u64 {
         self.order().0

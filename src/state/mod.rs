@@ -1,24 +1,37 @@
 //! Boids, worms and events as plain data, and the seeded start.
 
 mod checkpoint;
-mod columns;
+mod error;
 mod event;
+mod import;
 mod random;
-mod rows;
+mod signature;
 mod start;
 mod table;
 
 pub use checkpoint::Checkpoint;
+pub use error::StateError;
 pub use event::Event;
-pub use table::StateError;
+pub use import::{ColumnNames, FrameChoice, ReadOptions};
 
 pub(crate) use random::{Purpose, Random};
+pub(crate) use signature::Signature;
 pub(crate) use start::Starter;
-pub(crate) use table::LARGEST_COORDINATE;
 
 use glam::Vec3;
 
 use crate::scenario::Scenario;
+
+/// The largest coordinate or speed, so that squares of distances stay finite in float32.
+pub(crate) const LARGEST_COORDINATE: f32 = 1e15;
+/// The names of their columns in files.
+pub(crate) const POSITION: [&str; 3] = ["x", "y", "z"];
+pub(crate) const VELOCITY: [&str; 3] = ["vx", "vy", "vz"];
+/// The columns of extended XYZ.
+pub(crate) const XYZ_PROPERTIES: &str = "species:S:1:pos:R:3:velo:R:3:id:I:1:neighbours:I:1:fed:I:1";
+/// Those of PLY. The id is not called `id`, since Blender keeps that name for an attribute of its own.
+pub(crate) const PLY_PROPERTIES: [&str; 8] =
+    ["float x", "float y", "float z", "float vx", "float vy", "float vz", "uint boid_id", "uchar species"];
 
 /// Everything that the next step depends on, besides the scenario.
 #[derive(Clone, Debug, Default, PartialEq)]

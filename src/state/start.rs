@@ -23,14 +23,13 @@ pub(crate) struct Starter<'a> {
 
 impl<'a> Starter<'a> {
     pub fn new(scenario: &'a Scenario, species: usize) -> Self {
-        let scale = scenario.scale(species);
         Self {
             species,
             start: scenario.species[species].start.as_ref(),
             seed: scenario.seed.bits(),
             dimensions: scenario.dimensions(),
             world: scenario.world.size.to_vec3(),
-            speed: scenario.species[species].usual_speed().unwrap_or(scale.length / scale.time) as f32,
+            speed: scenario.starting_speed(species) as f32,
             obstacles: scenario.obstacles.iter().map(|obstacle| obstacle.solid()).collect(),
         }
     }

@@ -4,7 +4,6 @@ use std::{
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
-        mpsc::Receiver,
     },
     time::{Duration, Instant},
 };
@@ -22,7 +21,7 @@ use super::{
 };
 use crate::{
     Simulation,
-    sketch::{Follower, Sketcher, Stage},
+    sketch::{Follower, Sketcher, Stage, WormsOut},
 };
 
 /// A faster scenario takes several steps between two reads.
@@ -44,7 +43,7 @@ impl Broadcast {
         let follower = Follower::new(simulation, follow)?;
         let hub = Hub {
             has_audience: AtomicBool::new(false),
-            journal: watch::Sender::new(Journal::new(follower.read(simulation).wait()?)),
+            journal: watch::Sender::new(Journal::new(follower.read(simulation).wait()?, WormsOut::of(simulation)?)),
             stage: serde_json::to_string(&stage)?.into(),
             frames: watch::Sender::default(),
         };
@@ -56,12 +55,13 @@ impl Broadcast {
         self.hub.clone()
     }
 
-    /// Runs from the first client on, until something comes on `stop`.
-    pub fn run(mut self, simulation: &mut Simulation, stop: &Receiver<()>) -> Result<()> {
+    /// Runs from the first client on, until `should_stop`.
+    pub fn run(mut self, simulation: &mut Simulation, should_stop: impl Fn() -> bool) -> Result<()> {
         let pace = simulation.scenario().steps_per_second;
         let steps = ((pace / MOST_TICKS_A_SECOND).ceil() as u64).min(simulation.batch_size());
         let (clock, mut due, mut sleep) = (Instant::now(), 0.0, Duration::ZERO);
-        while stop.recv_timeout(sleep).is_err() {
+        while !should_stop() {
+            std::thread::sleep(sleep);
             let now = clock.elapsed().as_secs_f64();
             if !self.hub.has_audience.load(Ordering::Relaxed) {
                 sleep = LONGEST_SLEEP;

@@ -61,10 +61,10 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    pub fn new(start: Followed) -> Self {
+    pub fn new(start: Followed, worms: WormsOut) -> Self {
         let start = Arc::new(start);
         let latest = Tick { before: start.clone(), after: start, events: 0 };
-        Self { worms: WormsOut::default(), log: VecDeque::new(), earlier: VecDeque::new(), latest }
+        Self { worms, log: VecDeque::new(), earlier: VecDeque::new(), latest }
     }
 
     pub fn add(&mut self, events: Vec<Event>, followed: Followed) {

@@ -20,6 +20,7 @@ mod session;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod warnings;
 #[cfg(all(feature = "web", target_arch = "wasm32"))]
 mod web;
 

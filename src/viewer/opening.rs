@@ -1,9 +1,12 @@
 //! What a session can open.
 
-use std::io::BufRead;
+use std::io::Read;
 
 use super::clock::Playback;
-use crate::{Error, Scenario, State, state::Checkpoint};
+use crate::{
+    Error, Scenario, State, Warning,
+    state::{Checkpoint, Signature},
+};
 
 /// A scenario, with the name to show for it.
 #[derive(Clone, Debug)]
@@ -12,6 +15,8 @@ pub(crate) struct Opening {
     pub scenario: Scenario,
     /// Left out, the seeded start.
     pub state: Option<State>,
+    /// From reading them.
+    pub warnings: Vec<Warning>,
     /// Nobody asked for this count, so a slow device may have fewer.
     pub may_shrink: bool,
     /// Left out, as the scenario says.
@@ -20,7 +25,7 @@ pub(crate) struct Opening {
 
 impl Opening {
     pub fn new(name: &str, scenario: Scenario) -> Self {
-        Self { name: name.to_owned(), scenario, state: None, may_shrink: false, playback: None }
+        Self { name: name.to_owned(), scenario, state: None, warnings: Vec::new(), may_shrink: false, playback: None }
     }
 
     pub fn preset(name: &str) -> Result<Self, Error> {
@@ -42,11 +47,14 @@ impl Opening {
     }
 
     /// A scenario file or a checkpoint.
-    pub fn from_file(name: &str, mut file: impl BufRead) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
-        if Checkpoint::is_checkpoint(file.fill_buf()?) {
-            let checkpoint = Checkpoint::read(file, name)?;
-            return Ok(Self { state: Some(checkpoint.state), ..Self::new(name, checkpoint.scenario) });
+    pub fn from_file(name: &str, file: impl Read) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
+        match Signature::of(file)? {
+            (Some(Signature::Checkpoint), file) => {
+                let checkpoint = Checkpoint::read(file, name)?;
+                Ok(Self { state: Some(checkpoint.state), ..Self::new(name, checkpoint.scenario) })
+            }
+            (Some(other), _) => Err(format!("{name}: {}", other.mistaken_for("a scenario")).into()),
+            (None, file) => Ok(Self::new(name, Scenario::from_toml(&Scenario::read_text(file)?, name)?)),
         }
-        Ok(Self::new(name, Scenario::from_toml(&Scenario::read_text(file)?, name)?))
     }
 }

@@ -14,13 +14,14 @@ use super::{
     numbers::grouped,
     pacer::Pacer,
     readings::Readings,
+    warnings::Warnings,
 };
 use crate::{
     Error, Gpu, GpuError, Readback, Scenario, Simulation,
     gpu::{Bindings, Shader},
     render::{Frame, Picture, Renderer, Shaders},
     scenario::{Key, Seed},
-    simulation::check_fits,
+    simulation::{check_fits, check_worms_fit},
 };
 
 /// A flock that a software driver steps and draws fluidly.
@@ -46,6 +47,7 @@ pub(super) struct Session {
     /// The camera keeps the inspected boid in the middle.
     pub follows: bool,
     pub readings: Readings,
+    pub warnings: Warnings,
     pub notice: Option<Notice>,
     /// Larger presets open at this size.
     pub fluid_flock: Option<u32>,
@@ -74,7 +76,7 @@ impl Session {
         let mut opening = opening.counted();
         let full = opening.shrink_to(fluid_flock);
         let scenario = &opening.scenario;
-        check_fits(gpu, scenario)?;
+        check_can_run(gpu, scenario)?;
         let needed = gpu.uncompiled(shaders(scenario, format, scenario.look.inspect.is_some()));
         compile(gpu, needed).await.map_err(GpuError::device)??;
         let mut session = Self {
@@ -86,6 +88,7 @@ impl Session {
             speed: 1.0,
             follows: false,
             readings: Readings::default(),
+            warnings: Warnings::default(),
             notice: None,
             fluid_flock,
             openings: 0,
@@ -272,6 +275,7 @@ impl Session {
         self.playback == Playback::Running
             || self.picking.is_some()
             || self.readings.is_waiting()
+            || self.warnings.is_waiting()
             || self.is_compiling()
     }
 
@@ -302,7 +306,7 @@ impl Session {
 
     /// What is wrong with a command is mostly found here and now, even if it has to wait.
     fn ask(&mut self, command: Command) -> Result<(), Error> {
-        command.scenario().map_or(Ok(()), |scenario| check_fits(self.gpu(), scenario))?;
+        command.scenario().map_or(Ok(()), |scenario| check_can_run(self.gpu(), scenario))?;
         self.commands.push(command);
         self.carry_out_commands(None)
     }
@@ -317,6 +321,7 @@ impl Session {
             Command::Change { scenario, moves_camera, newcomers_at } => {
                 self.simulation
                     .set_scenario_placing(&scenario, |boid| boid.position = newcomers_at.unwrap_or(boid.position))?;
+                self.warnings.look_again();
                 if moves_camera {
                     self.frame.camera = scenario.camera;
                 }
@@ -333,7 +338,7 @@ impl Session {
     fn start(&mut self, simulation: Simulation) {
         (self.frame.camera, self.frame.blend) = (simulation.scenario().camera.clone(), 1.0);
         self.simulation = simulation;
-        (self.readings, self.pacer, self.picking, self.follows) = Default::default();
+        (self.readings, self.warnings, self.pacer, self.picking, self.follows) = Default::default();
         self.renderer.clear_trails();
     }
 
@@ -341,7 +346,7 @@ impl Session {
     fn adopt(&mut self, opening: Opening) {
         let usual = if opening.scenario.wait_for_start { Playback::Waiting } else { Playback::Running };
         (self.name, self.playback) = (opening.name, opening.playback.unwrap_or(usual));
-        self.defaults = self.simulation.scenario().clone();
+        (self.defaults, self.warnings) = (self.simulation.scenario().clone(), Warnings::new(opening.warnings));
     }
 
     /// `full` is the scenario before it was shrunk, if it was.
@@ -372,6 +377,7 @@ impl Session {
             self.take_steps(steps)?;
             self.move_camera(elapsed);
         }
+        self.warnings.update(&self.simulation)?;
         self.readings.update(&self.simulation)
     }
 
@@ -389,6 +395,11 @@ impl Session {
         self.gpu().queue().on_submitted_work_done(move || report(Instant::now()));
         Ok(())
     }
+}
+
+/// For as long as the user cares to watch.
+fn check_can_run(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
+    check_fits(gpu, scenario).and_then(|()| check_worms_fit(gpu, scenario, u64::MAX))
 }
 
 /// All that stepping, measuring and drawing a scenario take.

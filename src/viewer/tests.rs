@@ -337,3 +337,16 @@ fn a_pasted_link_opens_and_other_text_changes_nothing() {
         assert_eq!(viewer.scenario(), expected);
     }
 }
+
+#[test]
+fn a_warning_shows_while_its_cause_lasts_or_until_it_is_understood() {
+    let mut viewer = Viewer::open("nearest");
+    let mut set_margin = |margin: i64| {
+        viewer.session().edit(&[("world.walls.margin".parse().unwrap(), Some(margin.into()))]);
+        viewer.settle();
+        viewer.shows("overlap")
+    };
+    assert_eq!([50, 400, 50, 400].map(&mut set_margin), [false, true, false, true]);
+    viewer.click("Understood");
+    assert!(!viewer.shows("overlap"));
+}

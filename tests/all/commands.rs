@@ -58,7 +58,7 @@ fn bad_input_exits_with_2_and_leaves_earlier_files_whole() {
         ("worms --count lots", "250k"),
         ("worms --count 200M", "its maximum is"),
         ("worms --count 9 --init last.csv", "cannot be used with"),
-        ("worms --init last.csv", "last.csv: found no header"),
+        ("worms --init last.csv", "last.csv: there is no column called `x`, only `earlier`"),
         ("worms --set dt", "key=value"),
         ("worms --set dt=0", "dt: expected a number"),
         ("worms --set worms.rate=1e9", "worms at once"),
@@ -70,6 +70,43 @@ fn bad_input_exits_with_2_and_leaves_earlier_files_whole() {
         assert_mentions(&folder.messages(2, &format!("run {arguments} --steps 1 --out last.csv")), &[message]);
     }
     assert_eq!((folder.read("last.csv").as_str(), std::fs::read_dir(folder.path("")).unwrap().count()), ("earlier", 2));
+}
+
+#[test]
+fn numbers_and_words_are_read_as_people_type_them() {
+    let folder = Folder::new();
+    let state = |more: &str| folder.murmur(&format!("run vicsek --out - {more}"));
+    let expected = state("--steps 100 --set world.edges=bounce --set species.boid.count=20");
+    assert_eq!(state("--steps 1e2 --set world.edges=Bounce --set species.boid.count=0.02k"), expected);
+    assert_eq!(state("--steps 0.1k --set world.edges=BOUNCE --set species.boid.count=2e1"), expected);
+    folder.murmur("sweep vicsek --count 5 --seeds 1e0 --steps 0.02k --burn-in 1e1 --every 1k");
+    assert_mentions(&folder.messages(2, "run vicsek --steps 1.5"), &["whole number", "1k"]);
+    for (line, advice) in [
+        ("count = 250k", "write `count = 250000`"),
+        ("count = 250,000 # many", "write `count = 250000`"),
+        ("speed = { min = 0,5, max = 2 }", "write `min = 0.5`"),
+        ("look.shape = fish", "write `look.shape = \"fish\"`"),
+    ] {
+        folder.write("typed.toml", format!("world.size = [9, 9]\n[species.boid]\n{line}\n"));
+        assert_mentions(&folder.messages(2, "run typed.toml --steps 1"), &["line 3", advice]);
+    }
+}
+
+/// The first step alone would fit, and the call is for more steps than could be waited for.
+#[test]
+fn worms_that_will_not_fit_are_refused_before_any_work() {
+    let folder = Folder::new();
+    for command in [
+        "run --steps 1M --metrics m.csv",
+        "sweep --steps 1M --out s.csv",
+        "render --steps 1M --out a.gif",
+        "serve --port 0",
+    ] {
+        let messages = folder.messages(2, &format!("{command} worms --set worms={{rate=1e5,lifetime=1e4}}"));
+        assert_mentions(&messages, &["1000100000 worms at once"]);
+    }
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 0);
+    folder.murmur("run worms --set worms={rate=1e5,lifetime=1e4} --steps 1");
 }
 
 #[test]
@@ -153,7 +190,7 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
     let calls = [
         ("run --count 250M --steps 1", "maximum"),
         ("run /dev/zero --steps 1", "16 MiB"),
-        ("run worms --init /dev/zero --steps 1", "no header"),
+        ("run worms --init /dev/zero --steps 1", "not text"),
         ("render worms --steps 1 --size 99999x99999 --out a.png", "8192"),
     ];
     for (arguments, message) in calls {

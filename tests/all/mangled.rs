@@ -3,7 +3,7 @@
 use murmuration::{Scenario, Simulation, State, scenario::Preset};
 use proptest::{prelude::*, sample::Index};
 
-use crate::support::{changed, gpu, seeded, state_of};
+use crate::support::{changed, gpu, seeded, some_of_each, state_of};
 
 const INTRUDERS: [&[u8]; 16] = [
     b"",
@@ -37,30 +37,41 @@ fn mangle(text: &[u8], edits: &[(Index, usize, &[u8])]) -> Vec<u8> {
     })
 }
 
+#[test]
+fn scenarios() {
+    some_of_each(9, 1500, (prop::sample::select(Preset::ALL), edits()), |(preset, edits)| {
+        let text = Scenario::read_text(&mangle(preset.text.as_bytes(), &edits)[..]).unwrap();
+        let read = Scenario::from_toml(&text, "mangled");
+        match &read {
+            Ok(scenario) => assert_eq!(Scenario::from_toml(&scenario.to_toml(), "again"), read),
+            Err(error) => assert!(error.to_string().starts_with("mangled") && !error.problem.is_empty()),
+        }
+        read.ok().map(drop)
+    });
+}
+
+#[test]
+fn state_files() {
+    let text = b"id,species,x,y,vx,vy,neighbours,fed\n0,boid,1.5,2,3,4,5,6\n1,boid,7,8.25,9,10,11,12\n";
+    let mill = Scenario::preset("mill").unwrap();
+    some_of_each(9, 1500, edits(), |edits| {
+        let state = State::read_csv(&mill, &mangle(text, &edits)[..], "mangled").ok()?;
+        assert!(state.boids.iter().all(|boid| boid.position.is_finite() && boid.velocity.is_finite()), "{edits:?}");
+        Some(())
+    });
+}
+
 proptest! {
     #![proptest_config(seeded(9, 1500))]
 
-    #[test]
-    fn scenarios(preset in prop::sample::select(Preset::ALL), edits in edits()) {
-        let text = Scenario::read_text(&mangle(preset.text.as_bytes(), &edits)[..]).unwrap();
-        match Scenario::from_toml(&text, "mangled") {
-            Ok(scenario) => prop_assert_eq!(Scenario::from_toml(&scenario.to_toml(), "again"), Ok(scenario)),
-            Err(error) => prop_assert!(error.to_string().starts_with("mangled") && !error.problem.is_empty()),
-        }
-    }
-
+    /// A link has a checksum, so nearly all damage is refused.
     #[test]
     fn links(edits in edits()) {
         let scenario = Scenario::preset("mill").unwrap();
-        let link = mangle(scenario.to_link("").unwrap().as_bytes(), &edits);
+        let link = scenario.to_link("").unwrap();
+        prop_assert_eq!(Scenario::from_link(&link), Ok(scenario.clone()));
+        let link = mangle(link.as_bytes(), &edits);
         prop_assert!(Scenario::from_link(&String::from_utf8_lossy(&link)).ok().is_none_or(|read| read == scenario));
-    }
-
-    #[test]
-    fn state_files(edits in edits()) {
-        let text = b"id,species,x,y,vx,vy,neighbours,fed\n0,boid,1.5,2,3,4,5,6\n1,boid,7,8.25,9,10,11,12\n";
-        let read = State::read_csv(&Scenario::preset("mill").unwrap(), &mangle(text, &edits)[..], "mangled");
-        prop_assert!(read.iter().flat_map(|state| &state.boids).all(|boid| boid.position.is_finite() && boid.velocity.is_finite()));
     }
 }
 
@@ -81,16 +92,17 @@ const NUMBERS: [&str; 14] = [
     "species.hawk.catch.radius",
 ];
 
-proptest! {
-    #![proptest_config(seeded(9, 40))]
-
-    #[test]
-    fn extreme_but_valid_numbers_run_or_are_refused(changes in prop::collection::vec((prop::sample::select(&NUMBERS[..]), prop::sample::select(&["1e-9", "1", "1e9"][..])), 1..5)) {
-        let meadow = changed(&Scenario::preset("meadow").unwrap().scaled_to(300), &["worms.rate=1", "pointer.position=[0, 0]"]);
+#[test]
+fn extreme_but_valid_numbers_run_or_are_refused() {
+    let meadow =
+        changed(&Scenario::preset("meadow").unwrap().scaled_to(300), &["worms.rate=1", "pointer.position=[0, 0]"]);
+    let change = (prop::sample::select(&NUMBERS[..]), prop::sample::select(&["1e-9", "1", "1e9"][..]));
+    some_of_each(9, 40, prop::collection::vec(change, 1..5), |changes| {
         let changes: Vec<_> = changes.iter().map(|(key, value)| format!("{key}={value}").parse().unwrap()).collect();
-        if let Some(mut simulation) = meadow.with(&changes).ok().and_then(|scenario| Simulation::new(&gpu(), &scenario).ok()) {
-            simulation.run(4).unwrap();
-            prop_assert!(state_of(&simulation).boids.iter().all(|boid| boid.position.is_finite() && boid.velocity.is_finite()));
-        }
-    }
+        let mut simulation = Simulation::new(&gpu(), &meadow.with(&changes).ok()?).ok()?;
+        simulation.run(4).unwrap();
+        let boids = state_of(&simulation).boids;
+        assert!(boids.iter().all(|boid| boid.position.is_finite() && boid.velocity.is_finite()), "{changes:?}");
+        Some(())
+    });
 }

@@ -1,8 +1,15 @@
 //! Obstacles are solid, and boids steer round them.
 
-use murmuration::{Scenario, State, glam::Vec3};
+use murmuration::{
+    Scenario, State,
+    glam::{DVec3, Vec3},
+    state::Boid,
+};
 
-use crate::support::{changed, flat_state, run, run_from, scenario, state_of};
+use crate::{
+    dice::{Dice, rolls},
+    support::{changed, flat_state, run, run_from, scenario, state_of},
+};
 
 fn world(size: &str, edges: &str, speed: f32, obstacles: &str) -> Scenario {
     scenario(&format!(
@@ -52,6 +59,133 @@ fn nobody_gets_through_a_thin_wall_at_any_speed() {
                     > 1300
             );
         }
+    }
+}
+
+#[test]
+fn nobody_slides_through_a_long_thin_capsule() {
+    let wire = "{ shape = 'capsule', from = [-10, -10], to = [1010, 1010], radius = 0.01 }";
+    let changes = ["species.boid.count=400", "species.boid.noise=10", "world.wind=[3, -3]"];
+    let pen = changed(&world("[1000, 1000]", "bounce", 10.0, wire), &changes);
+    let sides = |state: State| state.boids.iter().map(|boid| boid.position.x < boid.position.y).collect::<Vec<_>>();
+    assert!(sides(State::start(&pen)) == sides(state_of(&run(&pen, 600))));
+}
+
+/// One thin obstacle, and fast boids that are aimed and blown at it.
+#[derive(Debug)]
+struct Gauntlet {
+    scenario: Scenario,
+    state: State,
+    centre: DVec3,
+    /// From the centre to an end of a capsule.
+    half_segment: DVec3,
+    half_size: DVec3,
+    radius: f64,
+}
+
+impl Gauntlet {
+    fn roll(dice: &mut Dice) -> Self {
+        let (axes, span) = (dice.pick(&[2, 3]), dice.scale(10.0, 1e4));
+        let direction = |dice: &mut Dice| {
+            DVec3::from_array([0, 1, 2].map(|axis| if axis < axes { dice.between(-1.0, 1.0) } else { 0.0 })).normalize()
+        };
+        let list = |vector: DVec3| format!("{:?}", &vector.to_array()[..axes]);
+        let (edges, out) = dice.pick(&[("open", 1.0), ("open", 300.0), ("bounce", 300.0), ("wrap", 30.0)]);
+        let centre = (direction(dice).abs() + 0.1) * out * span + 100.0 * span * f64::from(edges != "open");
+        let centre = centre * DVec3::new(1.0, 1.0, (axes - 2) as f64);
+        let (thickness, speed) = (span * dice.scale(1e-6, 1e-2), span * dice.scale(0.05, 2.0));
+        let (shape, half_segment, half_size, radius) = match dice.pick(&["ball", "box", "capsule", "capsule"]) {
+            "ball" => (
+                format!("'ball', centre = {}, radius = {thickness}", list(centre)),
+                DVec3::ZERO,
+                DVec3::ZERO,
+                thickness,
+            ),
+            "box" => {
+                let thin = dice.pick(&[0, 1, axes - 1]);
+                let half = DVec3::from_array([0, 1, 2].map(|axis| if axis == thin { thickness } else { span }));
+                (format!("'box', centre = {}, size = {}", list(centre), list(2.0 * half)), DVec3::ZERO, half, 0.0)
+            }
+            _ => {
+                let half = direction(dice) * span * dice.scale(1.0, 100.0);
+                let ends = format!("from = {}, to = {}", list(centre - half), list(centre + half));
+                (format!("'capsule', {ends}, radius = {thickness}"), half, DVec3::ZERO, thickness)
+            }
+        };
+        let scenario = scenario(&format!(
+            "obstacles = [{{ shape = {shape} }}]
+            world = {{ size = {}, edges = '{edges}', wind = {} }}
+            species.boid = {{ count = 1, speed = {{ min = {speed}, max = {speed} }}, noise = {}, avoid.weight = {} }}",
+            list(DVec3::splat(if edges == "open" { span } else { 2.0 * centre.max_element() })),
+            list(direction(dice) * speed * dice.pick(&[0.0, 0.3])),
+            dice.pick(&[0, 10]),
+            dice.pick(&[0, 0, 1]),
+        ));
+        let boids = (0..200).map(|id| {
+            let aim = centre + half_segment * dice.between(-1.0, 1.0) + half_size * direction(dice);
+            let heading = direction(dice);
+            Boid::new(id, 0, (aim - heading * speed * dice.between(0.3, 3.0)).as_vec3(), (heading * speed).as_vec3())
+        });
+        Self { state: State::from_boids(boids.collect()), scenario, centre, half_segment, half_size, radius }
+    }
+
+    /// Negative inside.
+    fn distance(&self, place: DVec3) -> f64 {
+        let offset = place - self.centre;
+        let along = (offset.dot(self.half_segment) / self.half_segment.length_squared().max(1e-300)).clamp(-1.0, 1.0);
+        let beyond = (offset - along * self.half_segment).abs() - self.half_size;
+        beyond.max(DVec3::ZERO).length() + beyond.max_element().min(0.0) - self.radius
+    }
+
+    /// How near a straight move comes. The distance to a convex shape has one minimum along a line.
+    fn closest(&self, from: Vec3, to: Vec3) -> f64 {
+        let at = |share: f64| self.distance(from.as_dvec3().lerp(to.as_dvec3(), share));
+        let (low, _) = (0..80).fold((0.0, 1.0), |(low, high): (f64, f64), _| {
+            let (left, right) = (low + (high - low) / 3.0, high - (high - low) / 3.0);
+            if at(left) < at(right) { (low, right) } else { (left, high) }
+        });
+        at(low)
+    }
+}
+
+#[test]
+fn no_fast_boid_crosses_a_thin_obstacle_of_any_shape_anywhere() {
+    let mut would_have_crossed = 0;
+    for case in rolls(13, 120, Gauntlet::roll) {
+        let mut simulation = run_from(&case.scenario, &case.state, 0);
+        let mut before = case.state.boids.clone();
+        // Who starts within rounding of the surface may be on either side of it.
+        let blur = 1e-6 * (case.centre.length() + case.half_segment.length());
+        let starts_clear: Vec<_> = before.iter().map(|boid| case.distance(boid.position.as_dvec3()) > blur).collect();
+        for step in 0..12 {
+            simulation.run(1).unwrap();
+            let after = state_of(&simulation).boids;
+            for (before, after) in before.iter().zip(&after).filter(|(boid, _)| starts_clear[boid.id as usize]) {
+                let closest = case.closest(before.position, after.position);
+                assert!(closest > 0.0, "step {step}: {before:?} to {after:?} in {}", case.scenario.to_toml());
+                would_have_crossed +=
+                    u32::from(case.closest(before.position, before.position + before.velocity) <= 0.0);
+            }
+            before = after;
+        }
+    }
+    assert!(would_have_crossed > 5000, "only {would_have_crossed} moves were in danger");
+}
+
+#[test]
+fn nobody_creeps_through_where_a_thin_wall_meets_the_edge() {
+    for (slope, speed) in [(0.05, 3.0), (0.3, 40.0), (1.0, 700.0)] {
+        let wire = format!(
+            "{{ shape = 'capsule', from = [0, {0}], to = [1000, {1}], radius = 1e-5 }}",
+            -500.0 * slope,
+            500.0 * slope
+        );
+        let changes =
+            ["species.boid.count=300", "species.boid.avoid.weight=0", &format!("world.wind=[{0}, {0}]", -speed / 3.0)];
+        let pen = changed(&world("[1000, 1000]", "bounce", speed, &wire), &changes);
+        let is_above = |boid: &Boid| boid.position.y > slope * (boid.position.x - 500.0);
+        let sides = |state: State| state.boids.iter().map(is_above).collect::<Vec<_>>();
+        assert!(sides(State::start(&pen)) == sides(state_of(&run(&pen, 400))), "slope {slope}");
     }
 }
 

@@ -8,7 +8,10 @@ use std::{
 };
 
 use murmuration::{Gpu, Scenario, Simulation, State, glam::Vec3, state::Boid, wgpu};
-use proptest::test_runner::{Config, RngSeed};
+use proptest::{
+    strategy::{Strategy, ValueTree},
+    test_runner::{Config, RngSeed, TestRunner},
+};
 
 /// A device with WebGPU's default limits. Without an adapter, tests fail.
 pub fn gpu() -> Gpu {
@@ -138,6 +141,19 @@ pub fn seeded(seed: u64, cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }
 }
 
+/// Tries seeded cases, of which `attempt` must take some and refuse some, or it has shown nothing.
+#[track_caller]
+pub fn some_of_each<Cases: Strategy>(
+    seed: u64,
+    cases: u32,
+    strategy: Cases,
+    attempt: impl Fn(Cases::Value) -> Option<()>,
+) {
+    let mut runner = TestRunner::new(seeded(seed, cases));
+    let taken = (0..cases).filter_map(|_| attempt(strategy.new_tree(&mut runner).unwrap().current())).count() as u32;
+    assert!((cases / 20..=cases - cases / 20).contains(&taken), "{taken} of {cases} were taken");
+}
+
 /// Only a hang takes this long.
 pub const PATIENCE: Duration = Duration::from_secs(180);
 
@@ -153,4 +169,8 @@ pub fn wait_until(mut is_so: impl FnMut() -> bool) {
 /// `process` is an id, or a group's with a minus.
 pub fn signal(name: &str, process: &str) {
     assert!(Command::new("bash").args(["-c", r#"kill -s "$0" -- "$1""#, name, process]).status().unwrap().success());
+}
+
+pub fn provenance(folder: &Folder, output: &str) -> serde_json::Value {
+    serde_json::from_str(&folder.read(&format!("{output}.provenance.json"))).unwrap()
 }

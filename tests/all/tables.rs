@@ -1,6 +1,10 @@
 //! State files as other programs write them.
 
-use murmuration::{Scenario, State, glam::Vec3, state::Boid};
+use murmuration::{
+    Scenario, State,
+    glam::Vec3,
+    state::{Boid, ReadOptions},
+};
 
 use crate::support::{assert_mentions, scenario};
 
@@ -36,6 +40,43 @@ fn files_from_spreadsheets_pandas_numpy_and_r_give_the_same_flock() {
 }
 
 #[test]
+fn a_title_or_a_comment_that_mentions_x_and_y_is_not_the_header() {
+    let (header, rows) = ("# x y vx vy\n", "1 2 3 4\n5 6 7 8\n");
+    for remark in ["# positions x and y in metres\n", "# the x and y\n", "# id, x, y, speed\n", "# y x\n"] {
+        let with_commas = [&header[2..], rows].map(|text| text.replace(' ', ","));
+        for (header, rows) in [(header, rows), (&with_commas[0], &with_commas[1])] {
+            for text in [[remark, header, rows], [header, remark, rows], [&remark[2..], header, rows]] {
+                assert_eq!(read(text.concat()), read([header, rows].concat()), "{text:?}");
+            }
+        }
+    }
+    assert_eq!(read([header, rows].concat()).unwrap().boids[1].position.x, 5.0);
+}
+
+#[test]
+fn what_is_ignored_or_made_up_is_told() {
+    let told = |text: &str, columns: &str| {
+        let mut options = ReadOptions::default();
+        options.columns = columns.parse().unwrap();
+        let (_, warnings) = State::read_csv_with(&two_species(), text.as_bytes(), "flock.csv", &options).unwrap();
+        warnings.iter().map(|warning| format!("{warning}\n")).collect::<String>()
+    };
+    let renamed = CLEAN.replace("vx,vy", "vel_x,vel_y");
+    assert_mentions(&told(&renamed, ""), &["ignored `vel_x`, `vel_y`", "random ones were made up"]);
+    assert_mentions(&told("x,y,heading\n1,2,3\n", ""), &["ignored `heading`", "all are `Möwe 2`"]);
+    let gapped = "species,x,y,vx,vy\nhawk,1,2,3,4\n,,,,\nhawk,1,2,3,4\n";
+    assert_mentions(&told(gapped, ""), &["line 3", "ids of later rows shift"]);
+    for (text, columns) in [
+        (CLEAN, ""),
+        (&renamed, "vx=vel_x, vy=VEL_Y"),
+        (&CLEAN.replace('\n', "\n,,,,,\n"), ""),
+        (",species,x,y,vx,vy\n0,hawk,1,2,3,4\n\n1,hawk,1,2,3,4\n,,,,,\n", ""),
+    ] {
+        assert_eq!(told(text, columns), "", "{text}");
+    }
+}
+
+#[test]
 fn positions_alone_are_enough() {
     let boids = read("# x y\n1.000000000000000000e+00  2.500000000000000000e+00\n3 4\n").unwrap().boids;
     assert_eq!(
@@ -48,7 +89,12 @@ fn positions_alone_are_enough() {
 #[test]
 fn what_could_be_misread_is_refused_with_its_cause() {
     let faults = [
-        ("1,2\n3,4\n", "found no header"),
+        ("1,2\n3,4\n", "no names for its columns"),
+        ("", "empty"),
+        ("A title\npx,py\n1,2\n", "no column called `x`, only `px`, `py`"),
+        ("frame,x,y\n0,1,2\n0,3,4\n1,1,2\n", "line 4: `frame` goes from `0` to `1`"),
+        ("t,id,x,y\n0,0,1,2\n1,0,3,4\n", "--columns frame=NAME"),
+        ("# positions x and y in metres\n1 2 3 4\n", "4 cells under the 6 words"),
         ("x,y,X\n1,2,3\n", "line 1: there are two columns called `x`"),
         ("x,y,z\n1,2,3\n", "the scenario's world is 2D"),
         ("x,y,vx\n1,2,3\n", "no `vy` column"),

@@ -15,6 +15,8 @@ use crate::support::{Folder, changed, scenario, systems_lavapipe, wait_until};
 
 const WIDTH: usize = 1440;
 const HEIGHT: usize = 810;
+/// The panel is no wider.
+const PANEL: usize = 340;
 
 const FLOCK: &str = "world.size = [400, 300]
 look.background = '#123456'
@@ -41,6 +43,10 @@ impl Desktop {
     fn open(protocol: Protocol) -> Self {
         let folder = Folder::new();
         folder.write("mine.toml", FLOCK);
+        Self::run(protocol, folder, "mine.toml")
+    }
+
+    fn run(protocol: Protocol, folder: Folder, arguments: &str) -> Self {
         let mut server = Command::new("Xvfb")
             // It would otherwise restart when xdotool leaves, just as the program connects.
             .args([
@@ -61,7 +67,7 @@ impl Desktop {
         let display = format!(":{}", BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         folder.write("zenity", DIALOG);
         fs::set_permissions(folder.path("zenity"), Permissions::from_mode(0o755)).unwrap();
-        let (mut helpers, mut murmur) = (vec![server], folder.command("mine.toml"));
+        let (mut helpers, mut murmur) = (vec![server], folder.command(arguments));
         murmur.env("PATH", format!("{}:{}", folder.path("").display(), std::env::var("PATH").unwrap()));
         // With no bus there is no portal, and the tester's own desktop shows no dialog.
         murmur.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", folder.path("no-bus").display()));
@@ -79,7 +85,7 @@ impl Desktop {
         if protocol == Protocol::Wayland {
             desktop.xdotool("mousemove 1430 800");
         } else {
-            desktop.await_title("mine.toml, 200 boids -");
+            desktop.await_title(", 200 boids -");
             desktop.on_window("windowfocus %1 mousemove 1430 800");
         }
         desktop
@@ -99,11 +105,24 @@ impl Desktop {
         wait_until(|| self.on_window("getwindowname").contains(part));
     }
 
-    /// The screen right of the panel. The server's file ends with its pixels, as blue, green, red and a spare byte.
-    fn stage(&self) -> Vec<[u8; 3]> {
+    /// The server's file ends with its pixels, as blue, green, red and a spare byte.
+    fn screen(&self) -> Vec<[u8; 3]> {
         let dump = fs::read(self.folder.path("Xvfb_screen0")).unwrap();
-        let rows = dump[dump.len() - 4 * WIDTH * HEIGHT..].as_chunks::<4>().0.chunks(WIDTH);
-        rows.flat_map(|row| &row[340..]).map(|&[blue, green, red, _]| [red, green, blue]).collect()
+        let pixels = dump[dump.len() - 4 * WIDTH * HEIGHT..].as_chunks::<4>().0;
+        pixels.iter().map(|&[blue, green, red, _]| [red, green, blue]).collect()
+    }
+
+    /// The screen right of the panel.
+    fn stage(&self) -> Vec<[u8; 3]> {
+        self.screen().chunks(WIDTH).flat_map(|row| &row[PANEL..]).copied().collect()
+    }
+
+    /// The left end of each slider, from the top, found by the colour that fills it up to its handle.
+    fn sliders(&self) -> Vec<(usize, usize)> {
+        let start_of_fill = |row: &[[u8; 3]]| row[..PANEL].windows(12).position(|run| run == [[0x3d, 0x7e, 0xd8]; 12]);
+        let rows: Vec<_> = self.screen().chunks(WIDTH).map(start_of_fill).zip(0..).collect();
+        let bands = rows.chunk_by(|above, below| above.0.is_some() == below.0.is_some());
+        bands.map(|band| band[band.len() / 2]).filter_map(|(left, middle)| Some((left?, middle))).collect()
     }
 
     #[track_caller]
@@ -166,8 +185,9 @@ fn it_draws_moves_takes_a_slider_change_and_quits() {
         sleep(Duration::from_secs(1));
         ticks == desktop.ticks()
     });
-    // The left end of the flock-size slider.
-    desktop.xdotool("mousemove 110 176 sleep 0.3 mousedown 1");
+    // The first slider is the playback's, and the second the flock's size.
+    let (left, middle) = desktop.sliders()[1];
+    desktop.xdotool(&format!("mousemove {left} {middle} sleep 0.3 mousedown 1"));
     desktop.await_title("mine.toml, 1 boids, paused");
     desktop.xdotool("mouseup 1");
     desktop.quit();
@@ -231,5 +251,18 @@ fn a_pasted_link_opens_and_the_systems_dialog_saves_it() {
     desktop.xdotool("key ctrl+s");
     wait_until(|| desktop.folder.path("saved.toml").exists());
     assert_eq!(Scenario::from_toml(&desktop.folder.read("saved.toml"), "saved"), Ok(shared));
+    desktop.quit();
+}
+
+#[test]
+fn it_goes_on_from_a_checkpoint_and_shows_its_warnings() {
+    let folder = Folder::new();
+    folder.write("mine.toml", FLOCK);
+    folder.murmur(
+        "run mine.toml --set look.background=#402010 --set species.boid.cohesion.weight=1 --steps 3 --checkpoint c",
+    );
+    let desktop = Desktop::run(Protocol::X11, folder, "--resume c");
+    desktop.await_colour([0x40, 0x20, 0x10], 500_000);
+    desktop.await_colour([0xff, 0xd1, 0x80], 3);
     desktop.quit();
 }

@@ -64,8 +64,22 @@ def test_a_failed_run_leaves_parquet_that_can_be_read(murmur):
             "run worms --set worms.rate=0 --set worms.planned=[{step=9,position=[1,1]}] --steps 99 "
             "--events /dev/full --trajectory run.parquet"
         )
-    (partial,) = Path().iterdir()
-    assert np.array_equal(pd.read_parquet(partial).step, np.repeat(np.arange(10), 50))
+    assert np.array_equal(pd.read_parquet("run.parquet").step, np.repeat(np.arange(11), 50))
+
+
+def test_a_state_and_metrics_that_go_on_after_a_checkpoint_are_parquet_too(murmur, world):
+    murmur(f"{RUN} --metrics m.csv")
+    murmur("run flock.toml --steps 4 --every 3 --metrics m.parquet --checkpoint c")
+    murmur("run c --steps 2 --every 3 --metrics m.parquet --out last.parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet("m.parquet"), pd.read_csv("m.csv"), check_dtype=False)
+    pd.testing.assert_frame_equal(pd.read_parquet("last.parquet"), read_table("last.csv"), check_dtype=False)
+
+
+def test_a_run_starts_from_parquet_that_pandas_wrote(murmur):
+    tracks = {"t": [0.5, 1.5, 1.5], "fish": [0, 1, 0], "px": [None, 2.25, 3], "y": [1, 2, 3], "seen": [True] * 3}
+    pd.DataFrame(tracks, index=[7, 3, 5]).to_parquet("tracks.parquet")
+    murmur("run vicsek --init tracks.parquet --columns frame=t,id=fish,x=px --frame last --steps 0 --out s.csv")
+    assert pd.read_csv("s.csv")[["id", "x", "y"]].to_numpy().tolist() == [[0, 3, 3], [1, 2.25, 2]]
 
 
 def test_ase_reads_extended_xyz(murmur, world):

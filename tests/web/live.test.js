@@ -7,6 +7,23 @@ import { SCENARIO_WITH_MARKUP, assertMarkupIsText, changesFrom, drag, passes, pi
 const browser = await launch(["--disable-gpu"]);
 after(() => browser.close());
 
+test("each link has the rate of its events", async (context) => {
+  const { url } = await serve(context, "worms --set steps_per_second=200 --set worms.rate=1");
+  const { page } = await open(browser, url);
+  // The page goes by the server's clock, which is replaced by one that keeps time with the steps.
+  await page.routeWebSocket(/flock/, (socket) =>
+    socket.connectToServer().onMessage((message) => {
+      const status = typeof message === "string" ? JSON.parse(message) : {};
+      socket.send(status.flows ? JSON.stringify({ ...status, seconds: status.step / 40 }) : message);
+    }),
+  );
+  await page.reload();
+  await page.waitForSelector("#pace:has-text(' 40 steps/s')");
+  // One worm pops up in each step, on three links, and 50 boids move.
+  await page.waitForSelector(":nth-match(.link text:text-is('40/s'), 3)");
+  await page.waitForSelector(".link text:text-is('2K/s')");
+});
+
 test("the flock moves beside a graph of its events", async (context) => {
   const { url } = await serve(context, "worms --set steps_per_second=200 --set worms.rate=1");
   const { page, errors } = await open(browser, url);
@@ -21,14 +38,6 @@ test("the flock moves beside a graph of its events", async (context) => {
   assert.deepEqual(await labels("rect"), ["BoidMoved", "SimulationStarted", "WormEaten", "WormHid", "WormPopsHisHeadUp"]);
   await page.waitForSelector(".node.idle:has-text('SimulationStarted')");
   await page.waitForSelector(".node:not(.idle):has-text('BoidMoved')");
-
-  // One worm pops up in each step, however fast the steps come.
-  const { pace, rates } = await page.evaluate(() => ({
-    pace: Number(document.body.innerText.match(/(\d+) steps\/s/)?.[1]),
-    rates: [...document.querySelectorAll(".link text")].map((label) => label.textContent),
-  }));
-  const atThatPace = rates.filter((rate) => Math.abs(parseFloat(rate) - pace) < 1 + 0.06 * pace);
-  assert(atThatPace.length >= 3, `${pace} steps a second, but links of ${rates}`);
 
   const node = page.locator(".node:has-text('WormHider') circle");
   await node.hover();

@@ -19,9 +19,16 @@ export function createInterface(started) {
   }
 
   return Object.freeze({
-    /** @type {(scenario: string, state?: string) => Promise<void>} */
-    load: (scenario, state) =>
-      inTurn((flock) => flock.load(text("scenario", scenario), state === undefined ? state : text("state", state))),
+    /** @type {(scenario: string, state?: string, part?: {frame?: number | string, columns?: string}) => Promise<void>} */
+    load: (scenario, state, part) =>
+      inTurn((flock) =>
+        flock.load(
+          text("scenario", scenario),
+          state === undefined ? state : text("state", state),
+          part?.frame?.toString(),
+          text("columns", part?.columns ?? ""),
+        ),
+      ),
     /** @type {(key: string, value: unknown) => Promise<void>} */
     set: (key, value) => inTurn((flock) => flock.set(text("key", key), json(key, value))),
     pause: () => inTurn((flock) => flock.pause()),
@@ -30,6 +37,7 @@ export function createInterface(started) {
     stepCount: () => inTurn((flock) => flock.stepCount()),
     scenario: () => inTurn((flock) => flock.scenario()),
     state: () => inTurn((flock) => flock.state()),
+    warnings: () => inTurn((flock) => flock.warnings()),
   });
 }
 

@@ -9,7 +9,7 @@ export interface Flock {
   paste(text: string): void;
   copy(isCut: boolean): void;
   complain(message: string): void;
-  load(scenario: string, state?: string): Promise<void>;
+  load(scenario: string, state?: string, frame?: string, columns?: string): Promise<void>;
   set(key: string, json: string): Promise<void>;
   pause(): void;
   play(): void;
@@ -17,4 +17,5 @@ export interface Flock {
   stepCount(): number;
   scenario(): string;
   state(): Promise<string>;
+  warnings(): Promise<string[]>;
 }

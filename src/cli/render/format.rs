@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::{
     cli::failure::bad_input,
     output::{
-        Numbering,
+        Numbering, extension,
         film::{Animation, Codec, Video},
     },
 };
@@ -23,13 +23,13 @@ pub(super) enum Format {
 
 impl Format {
     pub fn of(path: &Path) -> Result<Self> {
-        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("png") if Numbering::find(path).is_some() => Self::Sequence,
-            Some("png") => Self::Picture,
-            Some("gif") => Self::Gif,
-            Some("mp4") => Self::Video(Codec::H264),
-            Some("webm") => Self::Video(Codec::Vp9),
-            Some("html") => Self::Replay,
+        Ok(match extension(path).as_str() {
+            "png" if Numbering::find(path).is_some() => Self::Sequence,
+            "png" => Self::Picture,
+            "gif" => Self::Gif,
+            "mp4" => Self::Video(Codec::H264),
+            "webm" => Self::Video(Codec::Vp9),
+            "html" => Self::Replay,
             _ => {
                 let path = path.display();
                 return Err(bad_input(format!(

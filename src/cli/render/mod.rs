@@ -6,11 +6,18 @@ mod record;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::value_parser;
 
-use super::{failure::bad_input, flock::Flock, outputs::Outputs, progress::Progress};
+use super::{
+    amount::amount,
+    failure::bad_input,
+    flock::Flock,
+    outputs::{Content, Ending, Outputs},
+    progress::Progress,
+    signals,
+    warnings::Warnings,
+};
 use crate::{
-    Simulation,
+    Simulation, Warning, WarningKind,
     output::{
         Numbering, Provenance,
         film::{Animation, Codec, Film, Replay, Shoot, Sink, Stills, Timeline, Video},
@@ -37,7 +44,7 @@ pub(super) struct Render {
     #[command(flatten)]
     flock: Flock,
     /// How many steps to film
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MOST_STEPS))]
+    #[arg(long, value_name = "N", value_parser = amount::<u64>(0..=MOST_STEPS))]
     steps: u64,
     /// A .png for the last frame, a name like f-%05d.png for every frame, or a .gif, .mp4, .webm or .html
     #[arg(long, value_name = "FILE")]
@@ -46,10 +53,10 @@ pub(super) struct Render {
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u32, u32)>,
     /// Takes this many steps first, without filming them
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u64).range(..=MOST_STEPS))]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = amount::<u64>(0..=MOST_STEPS))]
     skip: u64,
     /// Makes a frame after every K steps [default: 1, or as many as keep the pace within the format's frame rate]
-    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..=MOST_STEPS))]
+    #[arg(long, value_name = "K", value_parser = amount::<u64>(1..=MOST_STEPS))]
     every: Option<u64>,
     /// Frames a second. Alone it keeps the scenario's pace; with --every it sets another
     #[arg(long, value_name = "RATE", value_parser = parse_frame_rate)]
@@ -58,27 +65,54 @@ pub(super) struct Render {
     #[arg(long)]
     transparent: bool,
     /// From 1 for the smallest GIF or video to 100 for the best [default: 75]
-    #[arg(long, value_name = "Q", value_parser = value_parser!(u8).range(1..=100))]
+    #[arg(long, value_name = "Q", value_parser = amount::<u8>(1..=100))]
     quality: Option<u8>,
     /// The most that a replay may take; a larger flock is sampled by id [default: 100]
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(1..=2000))]
+    #[arg(long, value_name = "MB", value_parser = amount::<u64>(1..=2000))]
     max_megabytes: Option<u64>,
 }
 
 impl Render {
     pub fn run(self) -> Result<()> {
         let format = Format::of(&self.out)?;
-        self.check_flags(format)?;
-        let mut simulation = self.flock.simulation()?;
-        let (timeline, frame_rate) = self.timing(format, simulation.scenario().steps_per_second);
-        let progress = Progress::new(timeline.last_step(), "steps")?;
-        let film = self.open(format, &mut simulation, &timeline, frame_rate)?;
-        record(film, &mut simulation, &timeline, &progress)?;
-        Provenance::of_run(&simulation, 0).write_beside(&self.out)?;
+        let start = self.flock.load()?;
+        let mut outputs = Outputs::new(&self.flock, &start);
+        self.check_flags(format, &mut outputs.warnings)?;
+        let numbering = Numbering::find(&self.out).filter(|_| format == Format::Sequence);
+        match &numbering {
+            Some(names) => outputs.claim_frames("--out", names, Content::Film)?,
+            None if format == Format::Picture => outputs.claim("--out", &self.out, Content::Picture)?,
+            None => outputs.claim("--out", &self.out, Content::Film)?,
+        }
+        let mut simulation = start.simulation(&self.flock.gpu()?, self.skip + self.steps, &mut outputs.warnings)?;
+        drop(start);
+        let first_step = simulation.step_count();
+        let (timeline, frame_rate) = self.timing(format, &simulation, &mut outputs.warnings);
+        signals::catch()?;
+        let mut film = match numbering {
+            Some(names) => {
+                let frames = outputs.open_frames(&names, None, Provenance::of_run(&simulation, first_step))?;
+                let frame = self.frame(format, &simulation, &mut outputs.warnings);
+                Box::new(Shoot::new(&simulation, frame, Box::new(Stills::Numbered(frames))))
+            }
+            None => self.open(format, &mut simulation, &timeline, frame_rate, &mut outputs)?,
+        };
+
+        let progress = Progress::new(timeline.last_step() - first_step, "steps")?;
+        let outcome = record(&mut *film, &mut simulation, &timeline, &progress);
+        let is_cut_short = progress.is_cut_short();
+        progress.aside(|| {
+            let outcome = outcome.and(outputs.warnings.ask(&simulation));
+            let (ending, provenance) =
+                (Ending::of(&outcome, is_cut_short), Provenance::of_run(&simulation, first_step));
+            // A film that has failed stays in its partial file, which plays as far as it got.
+            let closed = outcome.is_ok().then(|| film.close());
+            outputs.finish(closed, outcome, ending, &provenance)
+        })?;
         progress.conclude(&simulation)
     }
 
-    fn check_flags(&self, format: Format) -> Result<()> {
+    fn check_flags(&self, format: Format, warnings: &mut Warnings) -> Result<()> {
         let (out, top) = (self.out.display(), format.top_frame_rate());
         if self.transparent && !matches!(format, Format::Picture | Format::Sequence | Format::Video(Codec::Vp9)) {
             return Err(bad_input(format!("{out} can't be transparent; .png and .webm can")));
@@ -94,13 +128,14 @@ impl Render {
             ("--max-megabytes", self.max_megabytes.is_some() && format != Format::Replay),
         ];
         for (flag, _) in idle_flags.into_iter().filter(|&(_, is_idle)| is_idle) {
-            log::warn!("{flag} has no effect on {out}");
+            warnings.idle(flag, &format!("on {out}"));
         }
         Ok(())
     }
 
     /// The frames to make, and how many of them to show in a second.
-    fn timing(&self, format: Format, pace: f64) -> (Timeline, f64) {
+    fn timing(&self, format: Format, simulation: &Simulation, warnings: &mut Warnings) -> (Timeline, f64) {
+        let pace = simulation.scenario().steps_per_second;
         let (top, fps) = (format.top_frame_rate(), self.fps.filter(|_| format != Format::Replay));
         let steps_per_frame = match (self.every, fps) {
             _ if format == Format::Picture => self.steps.max(1) as f64,
@@ -110,33 +145,50 @@ impl Render {
         };
         let rate = fps.unwrap_or(pace / steps_per_frame);
         if rate > top {
-            log::warn!("{} plays at {top} frames a second, its most, and not at {rate}", self.out.display());
+            let message = format!("it plays at {top} frames a second, its most, and not at {rate}");
+            warnings.add(Warning::new(WarningKind::Output, self.out.display(), message));
         }
-        (Timeline { skip: self.skip, steps: self.steps, steps_per_frame }, rate.min(top))
+        (Timeline { skip: simulation.step_count() + self.skip, steps: self.steps, steps_per_frame }, rate.min(top))
     }
 
+    fn frame(&self, format: Format, simulation: &Simulation, warnings: &mut Warnings) -> Frame {
+        let (mut width, mut height) =
+            self.size.unwrap_or(if format == Format::Gif { (800, 450) } else { (1920, 1080) });
+        if format == Format::Video(Codec::H264) && (width % 2 == 1 || height % 2 == 1) {
+            let asked = format!("--size {width}x{height}");
+            (width, height) = (width.next_multiple_of(2), height.next_multiple_of(2));
+            let message = format!("the video is {width}x{height}, since many players need an MP4's sides to be even");
+            warnings.add(Warning::new(WarningKind::Changed, asked, message));
+        }
+        Frame { transparent: self.transparent, ..Frame::new(simulation.scenario(), width, height) }
+    }
+
+    /// A film in one file.
     fn open(
         &self,
         format: Format,
         simulation: &mut Simulation,
         timeline: &Timeline,
         rate: f64,
+        outputs: &mut Outputs,
     ) -> Result<Box<dyn Film>> {
-        let numbering = Numbering::find(&self.out).filter(|_| format == Format::Sequence);
-        let file = Outputs::default().create(&numbering.as_ref().map_or(self.out.clone(), |names| names.path(0)))?;
-        let size = self.size.unwrap_or(if format == Format::Gif { (800, 450) } else { (1920, 1080) });
+        let (file, frame) = (outputs.open(&self.out)?, self.frame(format, simulation, &mut outputs.warnings));
         let (scenario, quality) = (simulation.scenario(), self.quality.unwrap_or(75));
-        let frame = Frame { transparent: self.transparent, ..Frame::new(scenario, size.0, size.1) };
         let sink: Box<dyn Sink> = match format {
-            Format::Picture | Format::Sequence => Box::new(Stills::new(file, numbering)),
-            Format::Gif => Box::new(Animation::new(file, size, rate, quality, scenario.look.background)?),
-            Format::Video(codec) => Box::new(Video::new(file, &self.out, codec, &frame, rate, quality)?),
+            Format::Picture | Format::Sequence => Box::new(Stills::One(file)),
+            Format::Gif => Box::new(Animation::new(file, frame.size.into(), rate, quality, scenario.look.background)?),
+            Format::Video(codec) => Box::new(Video::new(file, codec, &frame, rate, quality)?),
             Format::Replay => {
                 let (megabytes, frames) = (self.max_megabytes.unwrap_or(100), timeline.frames());
                 let stage = Replay::stage(scenario, self.flock.name(), timeline, megabytes * 1_000_000);
                 let stage = stage.ok_or_else(|| {
                     bad_input(format!("{frames} frames don't fit in {megabytes} MB; raise --max-megabytes or --every"))
                 })?;
+                outputs.warnings.extend(stage.sampling().map(|sampling| {
+                    let message =
+                        format!("it shows {sampling}; a larger --max-megabytes or --every makes room for more");
+                    Warning::new(WarningKind::Sampled, self.out.display(), message)
+                }));
                 return Ok(Box::new(Replay::new(file, simulation, stage, rate)?));
             }
         };

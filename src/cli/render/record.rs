@@ -4,13 +4,13 @@ use anyhow::Result;
 
 use crate::{
     Simulation,
-    cli::progress::Progress,
+    cli::{progress::Progress, signals},
     output::film::{Film, Timeline},
 };
 
-/// Runs through the timeline. After Ctrl-C the film ends early, but never without a frame.
+/// Runs through the timeline. After a signal the film ends early, but never without a frame.
 pub(super) fn record(
-    mut film: Box<dyn Film>,
+    film: &mut dyn Film,
     simulation: &mut Simulation,
     timeline: &Timeline,
     progress: &Progress,
@@ -26,11 +26,11 @@ pub(super) fn record(
         if simulation.step_count() == step || frame == 0 {
             film.add_frame(simulation, blend)?;
         }
-        if progress.is_interrupted() {
+        if signals::is_stopping() {
             break;
         }
     }
-    film.finish()
+    Ok(())
 }
 
 #[cfg(test)]
@@ -38,9 +38,9 @@ mod tests {
     use super::*;
     use crate::{
         Gpu, Scenario,
-        cli::{failure, outputs::Outputs},
+        cli::failure,
         output::{
-            Numbering,
+            Closed, Frames, Numbering,
             film::{Shoot, Sink, Stills},
         },
         render::{Frame, Picture},
@@ -58,7 +58,7 @@ mod tests {
             self.0.add(picture)
         }
 
-        fn finish(self: Box<Self>) -> Result<()> {
+        fn close(self: Box<Self>) -> Result<Closed> {
             panic!("a film of a lost device was finished")
         }
     }
@@ -68,12 +68,12 @@ mod tests {
         let (folder, gpu) = (tempfile::tempdir().unwrap(), Gpu::new().unwrap());
         let mut simulation = Simulation::new(&gpu, &Scenario::preset("worms").unwrap()).unwrap();
         let names = Numbering::find(&folder.path().join("%d.png")).unwrap();
-        let stills = Stills::new(Outputs::default().create(&names.path(0)).unwrap(), Some(names));
-        let film = Shoot::new(&simulation, Frame::new(simulation.scenario(), 64, 64), Box::new(Losing(stills, gpu, 0)));
+        let stills = Stills::Numbered(Frames::new(names, 0));
+        let mut film =
+            Shoot::new(&simulation, Frame::new(simulation.scenario(), 64, 64), Box::new(Losing(stills, gpu, 0)));
         let timeline = Timeline { skip: 0, steps: 5, steps_per_frame: 1.0 };
 
-        let error =
-            record(Box::new(film), &mut simulation, &timeline, &Progress::new(5, "steps").unwrap()).unwrap_err();
+        let error = record(&mut film, &mut simulation, &timeline, &Progress::new(5, "steps").unwrap()).unwrap_err();
         assert!(error.to_string().contains("the GPU failed"), "{error}");
         assert_eq!(failure::report(&error), std::process::ExitCode::from(1));
         assert_eq!(folder.path().read_dir().unwrap().count(), 2);

@@ -1,54 +1,31 @@
-//! The outputs of a run, and when each is written.
+//! Writes the outputs of a run, each when it is due. One that fails is given up, and the others are finished.
 
 use std::{
-    io::Write,
+    fs::File,
+    io::{BufReader, Read, Write},
     num::NonZeroU64,
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use anyhow::Result;
 use glam::IVec3;
 
+use super::recording::Recording;
 use crate::{
     Simulation, State,
-    cli::{failure::bad_input, outputs::Outputs},
-    output::{MetricsTable, OutputFile, Provenance, Trajectory, is_stream},
+    cli::{
+        flock::Start,
+        outputs::{Ending, Outputs},
+    },
+    output::{Closed, Layout, MetricsTable, OutputFile, Provenance, Trajectory},
     scenario::Edges,
     simulation::Laps,
-    state::{Boid, Checkpoint},
+    state::Checkpoint,
 };
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Outputs (- is standard output; each file gets FILE.provenance.json beside it)")]
-pub(super) struct Recording {
-    /// Writes the last state as CSV
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Writes each event as a line of JSON
-    #[arg(long, value_name = "FILE.jsonl")]
-    events: Option<PathBuf>,
-    /// Writes each species' order, speed and spacing as CSV
-    #[arg(long, value_name = "FILE.csv")]
-    metrics: Option<PathBuf>,
-    /// Writes every boid, by extension: .csv, .parquet, .xyz (extended), or a file a frame such as flock-%05d.ply
-    #[arg(long, value_name = "FILE")]
-    trajectory: Option<PathBuf>,
-    /// Writes metrics and trajectory at the steps that are multiples of K
-    #[arg(long, value_name = "K", default_value = "1")]
-    every: NonZeroU64,
-    /// Lets the trajectory's positions run on across the edges of a wrapping world
-    #[arg(long, requires = "trajectory")]
-    unwrap: bool,
-    /// Saves the run for --resume, at the end and on Ctrl-C
-    #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
-    /// Also saves it at the steps that are multiples of K
-    #[arg(long, value_name = "K", requires = "checkpoint")]
-    checkpoint_every: Option<NonZeroU64>,
-}
 
 pub(super) struct Recorder<'a> {
     wanted: &'a Recording,
+    outputs: Outputs,
     first_step: u64,
     out: Option<OutputFile>,
     events: Option<OutputFile>,
@@ -58,43 +35,29 @@ pub(super) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    /// `laps` are those of `boids` so far, if there are any.
-    pub fn new(wanted: &'a Recording, simulation: &mut Simulation, boids: &[Boid], laps: &[IVec3]) -> Result<Self> {
-        let mut outputs = Outputs::default();
-        let out = outputs.create_if(wanted.out.as_deref())?;
-        let events = outputs.create_if(wanted.events.as_deref())?;
-        let metrics = outputs.create_if(wanted.metrics.as_deref())?;
-        // Each save makes a file of its own. This one only tries the path.
-        outputs.create_if(wanted.checkpoint.as_deref())?;
-        if wanted.checkpoint_every.is_some() && wanted.checkpoint.as_deref().is_some_and(is_stream) {
-            return Err(bad_input("--checkpoint-every needs --checkpoint to be a file, which each save replaces"));
+    /// `outputs` has the claims of `wanted`.
+    pub fn new(wanted: &'a Recording, outputs: Outputs, simulation: &mut Simulation, start: &Start) -> Result<Self> {
+        let first_step = simulation.step_count();
+        let mut recorder =
+            Self { wanted, outputs, first_step, out: None, events: None, metrics: None, trajectory: None, laps: None };
+        if wanted.unwrap && simulation.scenario().world.edges == Edges::Wrap {
+            let so_far = start.state.as_ref().zip(start.resumed.as_ref());
+            let (boids, laps) = so_far.map_or((&[][..], &[][..]), |(state, resumed)| (&state.boids, &resumed.laps));
+            recorder.laps = Some(Laps::new(simulation, boids, laps)?);
         }
-        let open = |path| Trajectory::new(path, simulation.scenario(), wanted.every.get(), |path| outputs.create(path));
-        let trajectory = wanted.trajectory.as_deref().map(open).transpose().map_err(bad_input)?;
-        // These files take their names one by one, so their account can't wait for the end.
-        if let (Some(Trajectory::Ply(_)), Some(pattern)) = (&trajectory, &wanted.trajectory) {
-            Provenance::of_run(simulation, simulation.step_count()).write_beside(pattern).map_err(bad_input)?;
-        }
-        if events.is_some() {
-            simulation.record_events();
-        }
-        let counts_laps = wanted.unwrap && simulation.scenario().world.edges == Edges::Wrap;
-        Ok(Self {
-            wanted,
-            first_step: simulation.step_count(),
-            out,
-            events,
-            metrics: metrics.map(|file| MetricsTable::new(file, simulation)).transpose()?,
-            trajectory,
-            laps: counts_laps.then(|| Laps::new(simulation, boids, laps)).transpose()?,
-        })
+        recorder.out = wanted.out.as_deref().map(|path| recorder.outputs.open(path)).transpose()?;
+        recorder.events = wanted.events.as_deref().map(|path| recorder.open_events(path, simulation)).transpose()?;
+        recorder.metrics = wanted.metrics.as_deref().map(|path| recorder.open_metrics(path, simulation)).transpose()?;
+        let open = |path| recorder.open_trajectory(path, simulation, start.resumed.is_some());
+        recorder.trajectory = wanted.trajectory.as_deref().map(open).transpose()?;
+        Ok(recorder)
     }
 
     /// How many steps may be taken from `step` before the next call of [`Recorder::follow`].
     pub fn steps_until_due(&self, step: u64) -> u64 {
         let periods = [
             self.laps.as_ref().map(|_| NonZeroU64::MIN),
-            (self.metrics.is_some() || self.trajectory.is_some()).then_some(self.wanted.every),
+            (self.metrics.is_some() || self.trajectory.is_some()).then_some(self.wanted.every()),
             self.wanted.checkpoint_every,
         ];
         periods.into_iter().flatten().map(|period| period.get() - step % period).min().unwrap_or(u64::MAX)
@@ -105,70 +68,119 @@ impl<'a> Recorder<'a> {
         if let Some(laps) = &self.laps {
             laps.count();
         }
-        if let Some(file) = &mut self.events {
+        let logged = attempt(&mut self.events, |file| {
             for event in simulation.take_events()? {
                 writeln!(file, "{}", serde_json::to_string(&event)?)?;
             }
-            file.flush()?;
-        }
-        self.sample(simulation)?;
-        if self.wanted.checkpoint_every.is_some_and(|period| simulation.step_count() % period == 0) {
-            self.save(simulation)?;
+            Ok(file.flush()?)
+        });
+        logged.and(self.sample(simulation))?;
+        let is_due = self.wanted.checkpoint_every.is_some_and(|period| simulation.step_count() % period == 0);
+        if let Some(path) = self.wanted.checkpoint.as_deref().filter(|_| is_due) {
+            let (file, provenance) = (self.write_checkpoint(path, simulation)?, self.provenance(simulation));
+            self.outputs.save(file, provenance)?;
         }
         Ok(())
     }
 
     /// Adds to the metrics and the trajectory, if this step is one of theirs.
     pub fn sample(&mut self, simulation: &Simulation) -> Result<()> {
-        if simulation.step_count() % self.wanted.every != 0 {
+        if simulation.step_count() % self.wanted.every() != 0 {
             return Ok(());
         }
-        if let Some(metrics) = &mut self.metrics {
-            metrics.sample(simulation)?;
-        }
-        if let Some(trajectory) = &mut self.trajectory {
+        let measured = attempt(&mut self.metrics, |metrics| metrics.sample(simulation));
+        measured.and(attempt(&mut self.trajectory, |trajectory| {
             let (mut state, laps) = read(simulation, self.laps.as_ref())?;
             let size = simulation.scenario().world.size.to_vec3().as_dvec3();
             for (boid, laps) in state.boids.iter_mut().zip(laps) {
                 boid.position = (boid.position.as_dvec3() + laps.as_dvec3() * size).as_vec3();
             }
-            trajectory.add(simulation.scenario(), &state)?;
+            trajectory.add(simulation.scenario(), &state)
+        }))
+    }
+
+    /// `outcome` is that of the steps and of following them.
+    pub fn finish(mut self, simulation: &Simulation, outcome: Result<()>, is_cut_short: bool) -> Result<()> {
+        // After a fault of the GPU or its driver, the flock is no result, and nothing to go on from.
+        let soundness = simulation.read_status().wait().map_err(crate::Error::from).and_then(|status| status.check());
+        let is_sound = soundness.is_ok();
+        let outcome = outcome.and(soundness.map_err(Into::into)).and(self.gather_warnings(simulation));
+        let (ending, provenance) = (Ending::of(&outcome, is_cut_short), self.provenance(simulation));
+
+        let checkpoint = self.wanted.checkpoint.as_deref().filter(|_| is_sound);
+        let checkpoint = checkpoint.map(|path| self.write_checkpoint(path, simulation).map(Closed::File));
+        // The checkpoint goes first, since a scheduler's kill may soon follow its warning.
+        let saved = self.outputs.finish(checkpoint, Ok(()), ending, &provenance);
+        let rest = [
+            self.events.map(|file| Ok(Closed::File(file))),
+            self.metrics.map(|metrics| metrics.close().map(Closed::File)),
+            self.trajectory.map(Trajectory::close),
+            self.out.filter(|_| is_sound).map(|file| write_state(file, simulation)),
+        ];
+        let unsaved = saved.err().map(Err);
+        self.outputs.finish(unsaved.into_iter().chain(rest.into_iter().flatten()), outcome, ending, &provenance)
+    }
+
+    fn open_events(&mut self, path: &Path, simulation: &mut Simulation) -> Result<OutputFile> {
+        let holds_events = |_: &Provenance| {
+            File::open(path)
+                .is_ok_and(|file| BufReader::new(file).bytes().next().is_none_or(|first| first.ok() == Some(b'{')))
+        };
+        let (mut file, first_part) = self.outputs.open_series(path, holds_events)?;
+        first_part.map(|first_part| file.copy_from(&first_part)).transpose()?;
+        simulation.record_events();
+        Ok(file)
+    }
+
+    fn open_metrics(&mut self, path: &Path, simulation: &Simulation) -> Result<MetricsTable> {
+        let (file, first_part) = self.outputs.open_series(path, |_| MetricsTable::schema(path).fits(path))?;
+        MetricsTable::new(file, simulation, first_part.as_deref())
+    }
+
+    fn open_trajectory(&mut self, path: &Path, simulation: &Simulation, is_resumed: bool) -> Result<Trajectory> {
+        if let Some(names) = self.wanted.numbering() {
+            // A frame's number is its step over --every, so a resumed run goes on counting.
+            let (first, provenance) =
+                (self.first_step / self.wanted.every() + u64::from(is_resumed), self.provenance(simulation));
+            return Ok(Trajectory::numbered(self.outputs.open_frames(&names, Some(first), provenance)?));
         }
+        let (layout, is_unwrapped) = (Layout::of(path, simulation.scenario(), true), self.wanted.unwrap);
+        let fits = |account: &Provenance| layout.fits(path) && account.has_flag("--unwrap") == is_unwrapped;
+        let (file, first_part) = self.outputs.open_series(path, fits)?;
+        Trajectory::new(file, layout, first_part.as_deref())
+    }
+
+    fn gather_warnings(&mut self, simulation: &Simulation) -> Result<()> {
+        self.outputs.warnings.ask(simulation)?;
+        self.outputs
+            .warnings
+            .extend(self.metrics.as_ref().map(|metrics| metrics.spacing.warning()).transpose()?.flatten());
         Ok(())
     }
 
-    /// One output that fails doesn't cost the others.
-    pub fn finish(mut self, simulation: &Simulation) -> Result<()> {
-        let write_state = |mut file: OutputFile| {
-            simulation.read_state().wait()?.write_csv(simulation.scenario(), &mut file)?;
-            Ok(file.finish()?)
-        };
-        let saved = self.save(simulation);
-        let wanted = self.wanted;
-        let finished: [(_, Option<Result<()>>); 4] = [
-            (&wanted.events, self.events.take().map(|file| Ok(file.finish()?))),
-            (&wanted.metrics, self.metrics.take().map(MetricsTable::finish)),
-            (&wanted.trajectory, self.trajectory.take().map(Trajectory::finish)),
-            (&wanted.out, self.out.take().map(write_state)),
-        ];
-        let account = |(path, finished): (&Option<PathBuf>, Option<Result<()>>)| {
-            finished.transpose().and_then(|_| self.account_for(path.as_deref(), simulation))
-        };
-        saved.and(finished.map(account).into_iter().collect())
-    }
-
-    fn save(&self, simulation: &Simulation) -> Result<()> {
-        let Some(path) = &self.wanted.checkpoint else { return Ok(()) };
+    fn write_checkpoint(&self, path: &Path, simulation: &Simulation) -> Result<OutputFile> {
         let (state, laps) = read(simulation, self.laps.as_ref())?;
         let mut file = OutputFile::create(path)?;
         Checkpoint { scenario: simulation.scenario().clone(), state }.write_with_laps(&laps, &mut file)?;
-        file.finish()?;
-        self.account_for(Some(path), simulation)
+        Ok(file)
     }
 
-    fn account_for(&self, output: Option<&Path>, simulation: &Simulation) -> Result<()> {
-        Ok(output.map_or(Ok(()), |output| Provenance::of_run(simulation, self.first_step).write_beside(output))?)
+    fn provenance(&self, simulation: &Simulation) -> Provenance {
+        Provenance::of_run(simulation, self.first_step).with("every", self.wanted.every())
     }
+}
+
+/// An output that fails is dropped, which leaves what it has written in its partial file.
+fn attempt<T>(output: &mut Option<T>, write: impl FnOnce(&mut T) -> Result<()>) -> Result<()> {
+    output.as_mut().map_or(Ok(()), write).inspect_err(|_| *output = None)
+}
+
+fn write_state(file: OutputFile, simulation: &Simulation) -> Result<Closed> {
+    let (scenario, state) = (simulation.scenario(), simulation.read_state().wait()?);
+    let layout = Layout::of(file.path(), scenario, false);
+    let mut boids = Trajectory::new(file, layout, None)?;
+    boids.add(scenario, &state)?;
+    boids.close()
 }
 
 fn read(simulation: &Simulation, laps: Option<&Laps>) -> Result<(State, Vec<IVec3>)> {

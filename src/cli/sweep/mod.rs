@@ -9,12 +9,21 @@ use std::{io::IsTerminal, num::NonZeroU64, path::PathBuf, time::Instant};
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::{failure::bad_input, flock::Flock, progress::Progress};
+use super::{
+    amount::{ANY, POSITIVE, amount},
+    failure::bad_input,
+    flock::{Flock, Start},
+    outputs::{Content, Outputs},
+    progress::Progress,
+    signals,
+    warnings::Warnings,
+};
 use crate::{
-    Gpu, Scenario, Simulation, max_boids,
+    Gpu, Scenario, Simulation, Warning, WarningKind, max_boids,
     output::{Ledger, Provenance},
     scenario::suggestion,
-    simulation::{Spacing, require_at_most},
+    simulation::{Spacing, check_worms_fit, require_at_most},
+    state::Checkpoint,
 };
 use axis::Axis;
 use plan::{Plan, Shard};
@@ -36,16 +45,16 @@ pub(super) struct Sweep {
     #[arg(long, value_name = "KEY=VALUES")]
     vary: Vec<Axis>,
     /// Runs each combination with this many seeds, from the scenario's on
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = amount::<NonZeroU64>(POSITIVE))]
     seeds: NonZeroU64,
     /// How many steps each run takes, the burn-in included
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = amount::<u64>(ANY))]
     steps: u64,
     /// How many steps pass before measuring starts
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = amount::<u64>(ANY))]
     burn_in: u64,
     /// Measures the last step and every Kth before it
-    #[arg(long, value_name = "K", default_value = "10")]
+    #[arg(long, value_name = "K", default_value = "10", value_parser = amount::<NonZeroU64>(POSITIVE))]
     every: NonZeroU64,
     /// The species to measure [default: the largest]
     #[arg(long, value_name = "NAME")]
@@ -66,59 +75,93 @@ impl Sweep {
         }
         let plan = Plan::new(&self.flock, self.vary.clone(), self.seeds.get())?;
         let species = self.species.clone().map_or_else(|| largest_species(&plan), Ok)?;
-        let most_boids = check_runs(&plan, &species)?;
-        let gpu = self.flock.gpu()?;
-        require_at_most("boids", most_boids, max_boids(&gpu.device().limits()).into())?;
-
-        let (runs, header) = (self.shard.runs(&plan), table::header(&plan)?);
-        let (provenance, fingerprint) = self.describe(&gpu, &plan, &species)?;
-        let starts = [header.clone()].into_iter().chain(runs.iter().map_while(|&run| table::label(&plan, run).ok()));
-        let (mut ledger, lines) =
-            Ledger::open(&self.out, fingerprint, starts).map_err(|error| bad_input(format!("{error:#}")))?;
-        let mut done = lines.saturating_sub(1);
-        if lines == 0 {
-            ledger.add(&header)?;
-        } else {
-            log::info!("{done} of {} runs were done before", runs.len());
+        let mut outputs = Outputs::new(&self.flock, &plan.base);
+        outputs.claim("--out", &self.out, Content::Sweep)?;
+        let (gpu, first, runs) = (self.flock.gpu()?, plan.start(0)?, self.shard.runs(&plan));
+        self.check_runs(&plan, &species, &gpu)?;
+        let warnings = &mut outputs.warnings;
+        warnings.extend(plan.warnings(&first)?.into_iter().chain(first.warnings.iter().cloned()));
+        if runs.is_empty() {
+            warnings.add(Warning::new(
+                WarningKind::Ignored,
+                "--shard",
+                format!("it has none of the {} runs", plan.runs),
+            ));
         }
 
-        let progress = Progress::new(self.steps.saturating_mul((runs.len() - done) as u64), "steps")?;
-        let (started, done_before, mut runs_sampled) = (Instant::now(), done, 0);
-        for &run in &runs[done..] {
-            let mut simulation = plan.start(run)?.simulation(&gpu)?;
-            let Some(summary) = self.measure(&mut simulation, &species, &progress)? else { break };
+        let (provenance, fingerprint) = self.describe(&gpu, &plan, first, &species)?;
+        signals::catch()?;
+        let (mut ledger, done_before) = self.open_table(&plan, &runs, fingerprint)?;
+        let progress = Progress::new(self.steps.saturating_mul((runs.len() - done_before) as u64), "steps")?;
+        let (started, mut done) = (Instant::now(), done_before);
+        let outcome = runs[done..].iter().take_while(|_| !signals::is_stopping()).try_for_each(|&run| -> Result<()> {
+            let Start { scenario, state, .. } = plan.start(run)?;
+            let mut simulation = Simulation::starting(&gpu, &scenario, state.as_ref())?;
+            let Some((summary, doubts)) = self.measure(&mut simulation, &species, &progress)? else { return Ok(()) };
             ledger.add(&(table::label(&plan, run)? + &summary.cells(&species)))?;
-            (done, runs_sampled) = (done + 1, runs_sampled + u32::from(summary.sampled > 0));
+            done += 1;
+            progress.aside(|| doubts.into_iter().for_each(|doubt| warn_of_run(warnings, doubt, &plan, run)));
             // A job's log shows no bar.
             if !std::io::stderr().is_terminal() {
                 log::info!("{done}/{} runs", runs.len());
             }
-        }
+            Ok(())
+        });
         drop(progress);
-        ledger.finish(provenance.with("runs", runs.len()).with("runs_done", done))?;
 
+        // The rows that were done before keep their doubts.
+        let mut texts: Vec<String> =
+            ledger.earlier_account().and_then(|account| account.get("warnings")).unwrap_or_default();
+        let fresh = warnings.texts();
+        texts.retain(|text| !fresh.contains(text));
+        texts.iter().for_each(|text| log::warn!("{text}"));
+        let is_whole = done == runs.len();
+        let provenance = provenance.with("runs", runs.len()).with("runs_done", done).with("finished", is_whole);
+        outcome.and(ledger.finish(provenance.with("warnings", [texts, fresh].concat()), is_whole))?;
         log::info!("{} runs in {:.2?} on {}", done - done_before, started.elapsed(), gpu.description());
-        if runs_sampled > 0 {
-            log::warn!("crowds were sampled in {runs_sampled} of them; --set neighbour_budget=0 is always exact");
-        }
-        ensure!(
-            done == runs.len(),
-            "interrupted after {done} of {} runs; the same call goes on from there",
-            runs.len()
-        );
+        ensure!(is_whole, "interrupted after {done} of {} runs; the same call goes on from there", runs.len());
         Ok(())
     }
 
+    /// Refuses a bad value now and not hours later.
+    fn check_runs(&self, plan: &Plan, species: &str, gpu: &Gpu) -> Result<()> {
+        (0..plan.runs).step_by(plan.seeds as usize).try_for_each(|run| {
+            let scenario = plan.scenario(run)?;
+            species_index(&scenario, species)?;
+            require_at_most("boids", scenario.total_count(), max_boids(&gpu.device().limits()).into())?;
+            Ok(check_worms_fit(gpu, &scenario, self.steps)?)
+        })
+    }
+
+    /// Also gives how many of `runs` it has already.
+    fn open_table(&self, plan: &Plan, runs: &[u64], fingerprint: String) -> Result<(Ledger, usize)> {
+        let header = table::header(plan)?;
+        let starts = [header.clone()].into_iter().chain(runs.iter().map_while(|&run| table::label(plan, run).ok()));
+        let (mut ledger, lines) =
+            Ledger::open(&self.out, fingerprint, starts).map_err(|error| bad_input(format!("{error:#}")))?;
+        match lines {
+            0 => ledger.add(&header)?,
+            _ => log::info!("{} of {} runs were done before", lines - 1, runs.len()),
+        }
+        Ok((ledger, lines.saturating_sub(1)))
+    }
+
     /// `None` if it was interrupted.
-    fn measure(&self, simulation: &mut Simulation, species: &str, progress: &Progress) -> Result<Option<Summary>> {
-        let index = species_index(simulation.scenario(), species)?;
+    fn measure(
+        &self,
+        simulation: &mut Simulation,
+        species: &str,
+        progress: &Progress,
+    ) -> Result<Option<(Summary, Vec<Warning>)>> {
+        let (index, end) =
+            (species_index(simulation.scenario(), species)?, simulation.step_count().saturating_add(self.steps));
         progress.run(simulation, self.burn_in, |_| Ok(()))?;
         let before = simulation.read_status().wait()?;
         let (mut spacing, mut summary) = (Spacing::new(simulation)?, Summary::default());
-        while simulation.step_count() < self.steps {
-            let until_due = (self.steps - simulation.step_count() - 1) % self.every + 1;
+        while simulation.step_count() < end {
+            let until_due = (end - simulation.step_count() - 1) % self.every + 1;
             progress.run(simulation, until_due, |_| Ok(()))?;
-            if progress.is_interrupted() {
+            if signals::is_stopping() {
                 return Ok(None);
             }
             let (metrics, distances) = (simulation.read_metrics(), spacing.measure(simulation)?);
@@ -128,12 +171,12 @@ impl Sweep {
         summary.sampled = after.most_sampled.max(spacing.most_sampled()?);
         summary.worms_eaten = after.worms_eaten - before.worms_eaten;
         summary.catches = after.catches - before.catches;
-        Ok(Some(summary))
+        Ok(Some((summary, simulation.read_warnings().wait()?.into_iter().chain(spacing.warning()?).collect())))
     }
 
     /// The provenance, and a fingerprint of all that the rows depend on.
-    fn describe(&self, gpu: &Gpu, plan: &Plan, species: &str) -> Result<(Provenance, String)> {
-        let (base, count) = plan.base();
+    fn describe(&self, gpu: &Gpu, plan: &Plan, first: Start, species: &str) -> Result<(Provenance, String)> {
+        let (base, count) = (&plan.base.scenario, self.flock.count);
         let vary: serde_json::Map<_, _> =
             plan.axes.iter().map(|axis| (axis.key.to_string(), json!(axis.values))).collect();
         let sweep = json!({
@@ -148,8 +191,13 @@ impl Sweep {
         });
         let mut all =
             format!("{}{}{}{sweep}", env!("CARGO_PKG_VERSION"), gpu.description(), base.to_toml()).into_bytes();
-        if let Some(state) = plan.start(0)?.state {
-            state.write_csv(base, &mut all)?;
+        if plan.is_scaled() {
+            all.extend(first.scenario.to_toml().bytes());
+        }
+        match first.state {
+            Some(state) if first.resumed.is_some() => Checkpoint::new(first.scenario, state).write(&mut all)?,
+            Some(state) => state.write_csv(base, &mut all)?,
+            None => {}
         }
         Ok((Provenance::new(gpu, base).with("sweep", sweep), format!("{:08x}", crc32fast::hash(&all))))
     }
@@ -161,13 +209,13 @@ fn largest_species(plan: &Plan) -> Result<String> {
     Ok(scenario.species.keys()[scenario.largest_species()].clone())
 }
 
-/// Refuses a bad value now and not hours later. Gives the most boids in any run.
-fn check_runs(plan: &Plan, species: &str) -> Result<u64> {
-    (0..plan.runs).step_by(plan.seeds as usize).try_fold(0, |most, run| {
-        let scenario = plan.scenario(run)?;
-        species_index(&scenario, species)?;
-        Ok(scenario.total_count().max(most))
-    })
+/// Only the first run that has a doubt is named, or a thousand seeds would give a thousand lines.
+fn warn_of_run(warnings: &mut Warnings, mut doubt: Warning, plan: &Plan, run: u64) {
+    if !warnings.has(&doubt) {
+        let values = if plan.axes.is_empty() { String::new() } else { format!(", with {}", plan.describe(run)) };
+        doubt.message += &format!(" (first in run {run}{values})");
+        warnings.add(doubt);
+    }
 }
 
 fn species_index(scenario: &Scenario, name: &str) -> Result<usize> {

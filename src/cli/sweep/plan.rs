@@ -1,25 +1,26 @@
 //! The runs of a sweep. Each follows from its number alone, so any machine can take any of them.
 
-use std::{path::PathBuf, str::FromStr};
+use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use toml::Value;
 
 use super::{MAX_RUNS, axis::Axis};
 use crate::{
-    Scenario,
+    Scenario, Warning,
     cli::{
         failure::bad_input,
-        flock::{Flock, Start, read_state},
+        flock::{Flock, Source, Start, check_population},
     },
     scenario::{Override, Seed},
 };
 
 pub(super) struct Plan {
+    flock: Flock,
     /// With the first value of each key, and not yet scaled.
-    base: Scenario,
-    count: Option<u32>,
-    init: Option<PathBuf>,
+    pub base: Start,
+    /// What a count scales: without the varied values, if the scenario is whole without them.
+    unvaried: Scenario,
     pub axes: Vec<Axis>,
     pub seeds: u64,
     pub runs: u64,
@@ -32,10 +33,23 @@ impl Plan {
         if runs > MAX_RUNS {
             return Err(bad_input(format!("{runs} runs are too many; a sweep has at most {MAX_RUNS}")));
         }
-        // A scenario may lack a key until --vary gives it one.
-        let mut unscaled = Flock { count: None, init: None, ..flock.clone() };
-        unscaled.set.extend(overrides(axes.iter().map(|axis| (axis, &axis.values[0]))));
-        Ok(Self { base: unscaled.load()?.scenario, count: flock.count, init: flock.init.clone(), axes, seeds, runs })
+        let source = Source::read(flock)?;
+        let (base, unvaried) = if matches!(source, Source::Checkpoint(..)) {
+            let base = flock.start_from(source)?;
+            let unvaried = base.scenario.clone();
+            (base, unvaried)
+        } else {
+            // A scenario may lack a key until --vary gives it one.
+            let mut unscaled = Flock { count: None, init: None, ..flock.clone() };
+            let unvaried = unscaled.start_from(source.clone());
+            unscaled.set.extend(overrides(axes.iter().map(|axis| (axis, &axis.values[0]))));
+            let base = unscaled.start_from(source)?;
+            let unvaried = unvaried.map_or_else(|_| base.scenario.clone(), |start| start.scenario);
+            (base, unvaried)
+        };
+        let plan = Self { flock: flock.clone(), base, unvaried, axes, seeds, runs };
+        plan.check_count()?;
+        Ok(plan)
     }
 
     /// The last axis changes fastest, and the seed faster still.
@@ -51,7 +65,7 @@ impl Plan {
     pub fn seed(&self, run: u64) -> Seed {
         let varied =
             self.values(run).find(|(axis, _)| axis.is_seed()).and_then(|(_, seed)| seed.clone().try_into().ok());
-        let Ok(first) = varied.unwrap_or_else(|| self.base.seed.clone()).to_string().parse();
+        let Ok(first) = varied.unwrap_or_else(|| self.base.scenario.seed.clone()).to_string().parse();
         match (first, run % self.seeds) {
             (first, 0) => first,
             (Seed::Number(first), replicate) => Seed::Number(first.wrapping_add_unsigned(replicate)),
@@ -59,27 +73,51 @@ impl Plan {
         }
     }
 
+    /// The run's values, as `key=value, …`.
+    pub fn describe(&self, run: u64) -> String {
+        self.values(run).map(|(axis, value)| format!("{}={value}", axis.key)).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The varied values go in after a count has scaled the rest, so each is what its row says.
     pub fn scenario(&self, run: u64) -> Result<Scenario> {
-        let described = || {
-            let values: Vec<_> = self.values(run).map(|(axis, value)| format!("{}={value}", axis.key)).collect();
-            format!("with {}", values.join(", "))
-        };
-        let mut scenario = self.base.with(&overrides(self.values(run))).with_context(described)?;
-        scenario.seed = self.seed(run);
         let varied = self.values(run).find(|(axis, _)| axis.is_count()).and_then(|(_, count)| count.as_integer());
-        let count = varied.map(|count| count as u32).or(self.count);
-        Ok(count.map(|count| scenario.scaled_to(count)).unwrap_or(scenario))
+        let scaled = varied.map(|count| count as u32).or(self.flock.count).map(|count| self.unvaried.scaled_to(count));
+        let scenario = scaled.as_ref().unwrap_or(&self.unvaried).with(&overrides(self.values(run)));
+        let mut scenario = scenario.with_context(|| format!("with {}", self.describe(run)))?;
+        scenario.seed = self.seed(run);
+        self.base.resumed.iter().try_for_each(|resumed| check_population(resumed, &scenario))?;
+        Ok(scenario)
     }
 
     /// A state file is read for each run, since the velocities that it leaves out come from the seed.
     pub fn start(&self, run: u64) -> Result<Start> {
         let scenario = self.scenario(run)?;
-        let state = self.init.as_deref().map(|path| read_state(&scenario, path)).transpose()?;
-        Ok(Start { scenario, state })
+        if self.base.resumed.is_some() {
+            return Ok(Start { scenario, ..self.base.clone() });
+        }
+        self.flock.initialise(scenario)
     }
 
-    pub fn base(&self) -> (&Scenario, Option<u32>) {
-        (&self.base, self.count)
+    pub fn is_scaled(&self) -> bool {
+        self.flock.count.is_some() || self.axes.iter().any(Axis::is_count)
+    }
+
+    /// About the call itself. `first` is the start of run 0.
+    pub fn warnings(&self, first: &Start) -> Result<Vec<Warning>> {
+        let mut warnings = self.base.warnings.clone();
+        for scenario in [first.counted_scenario(), self.scenario(self.runs - self.seeds)?] {
+            warnings.extend(self.flock.unmet_changes(&self.unvaried, &scenario, !self.axes.is_empty()));
+        }
+        Ok(warnings)
+    }
+
+    /// A count is that of the largest species, so no other axis may set that.
+    fn check_count(&self) -> Result<()> {
+        let largest = self.unvaried.species_key(self.unvaried.largest_species()).child("count");
+        match self.axes.iter().find(|axis| self.is_scaled() && largest.parts().starts_with(axis.key.parts())) {
+            Some(axis) => Err(bad_input(format!("--vary {} and the count both set {largest}; keep one", axis.key))),
+            None => Ok(()),
+        }
     }
 }
 
@@ -93,7 +131,11 @@ fn check_axes(flock: &Flock, axes: &[Axis], seeds: u64) -> Result<(), String> {
         return Err("a sweep reads --init for each run, so it must be a file".to_owned());
     }
     for (index, axis) in axes.iter().enumerate() {
-        let is_species_count = matches!(axis.key.parts(), [table, _, name] if table == "species" && name == "count");
+        let is_species_count = match axis.key.parts() {
+            [table, _, name] => table == "species" && name == "count",
+            [table] | [table, _] => table == "species",
+            _ => false,
+        };
         let overlaps = |other: &Axis| other.key.parts().starts_with(axis.key.parts());
         let rival = match () {
             () if axes[..index].iter().any(overlaps) => "an earlier --vary",

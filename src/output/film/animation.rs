@@ -9,7 +9,11 @@ use anyhow::Result;
 use color_quant::NeuQuant;
 
 use super::Sink;
-use crate::{output::OutputFile, render::Picture, scenario::Colour};
+use crate::{
+    output::{Closed, OutputFile},
+    render::Picture,
+    scenario::Colour,
+};
 
 type Pixel = [u8; 4];
 
@@ -97,8 +101,8 @@ impl Sink for Animation {
         Ok(self.encoder.write_frame(&frame)?)
     }
 
-    fn finish(self: Box<Self>) -> Result<()> {
-        Ok(self.encoder.into_inner()?.finish()?)
+    fn close(self: Box<Self>) -> Result<Closed> {
+        Ok(Closed::File(self.encoder.into_inner()?))
     }
 }
 

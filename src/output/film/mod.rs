@@ -16,6 +16,7 @@ pub(crate) use video::{Codec, Video};
 
 use anyhow::Result;
 
+use super::Closed;
 use crate::Simulation;
 
 /// Something that records a run, frame by frame.
@@ -31,6 +32,6 @@ pub(crate) trait Film {
     /// Adds a frame, `blend` of the way through the last step.
     fn add_frame(&mut self, simulation: &Simulation, blend: f32) -> Result<()>;
 
-    /// Completes the file and gives it its name.
-    fn finish(self: Box<Self>) -> Result<()>;
+    /// Completes what has been written.
+    fn close(self: Box<Self>) -> Result<Closed>;
 }

@@ -14,7 +14,7 @@ use serde_json::json;
 use super::{Film, Timeline};
 use crate::{
     Scenario, Simulation,
-    output::OutputFile,
+    output::{Closed, OutputFile},
     scenario::ColourBy,
     sketch::{Page, Sketcher, Stage, WormsOut},
 };
@@ -82,20 +82,17 @@ impl Replay {
     }
 
     pub fn new(mut file: OutputFile, simulation: &mut Simulation, stage: Stage, frame_rate: f64) -> Result<Self> {
-        let (scenario, sampling) = (simulation.scenario(), stage.sampling());
+        let scenario = simulation.scenario();
         let channels = Channel::all(scenario);
         let differences: Vec<usize> = channels.iter().map(|channel| channel.differences).collect();
         let about = json!({ "stage": stage, "frame_rate": frame_rate, "differences": differences });
         write!(file, "{}{}", Page::REPLAY.html(), Page::data("replay", &about)?)?;
         file.flush()?;
-        if let Some(sampling) = sampling {
-            log::warn!("the replay shows {sampling}; a larger --max-megabytes or --every makes room for more");
-        }
         if scenario.worms.is_some() {
             simulation.record_events();
         }
         let sketcher = Sketcher::new(simulation, stage)?;
-        Ok(Self { file, sketcher, channels, worms: WormsOut::default(), reel: Vec::new() })
+        Ok(Self { file, sketcher, channels, worms: WormsOut::of(simulation)?, reel: Vec::new() })
     }
 
     fn write_reel(&mut self) -> io::Result<()> {
@@ -130,9 +127,9 @@ impl Film for Replay {
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>) -> Result<()> {
+    fn close(mut self: Box<Self>) -> Result<Closed> {
         self.write_reel()?;
-        Ok(self.file.finish()?)
+        Ok(Closed::File(self.file))
     }
 }
 

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::Film;
 use crate::{
     Simulation,
+    output::Closed,
     render::{Canvas, Frame, Picture},
 };
 
@@ -12,8 +13,8 @@ use crate::{
 pub(crate) trait Sink {
     fn add(&mut self, picture: &Picture) -> Result<()>;
 
-    /// Completes the file and gives it its name.
-    fn finish(self: Box<Self>) -> Result<()>;
+    /// Completes what has been written.
+    fn close(self: Box<Self>) -> Result<Closed>;
 }
 
 pub(crate) struct Shoot {
@@ -56,7 +57,7 @@ impl Film for Shoot {
         self.sink.add(&picture)
     }
 
-    fn finish(self: Box<Self>) -> Result<()> {
-        self.sink.finish()
+    fn close(self: Box<Self>) -> Result<Closed> {
+        self.sink.close()
     }
 }

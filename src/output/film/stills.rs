@@ -1,38 +1,30 @@
-//! A PNG file for each frame.
+//! Pictures as PNG.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Sink;
 use crate::{
-    output::{Numbering, OutputFile},
+    output::{Closed, Frames, OutputFile},
     render::Picture,
 };
 
-pub(crate) struct Stills {
-    /// Opened ahead of the run, so that a wrong path costs no time.
-    first: Option<OutputFile>,
-    numbering: Option<Numbering>,
-    written: u64,
-}
-
-impl Stills {
-    pub fn new(first: OutputFile, numbering: Option<Numbering>) -> Self {
-        Self { first: Some(first), numbering, written: 0 }
-    }
+pub(crate) enum Stills {
+    One(OutputFile),
+    Numbered(Frames),
 }
 
 impl Sink for Stills {
     fn add(&mut self, picture: &Picture) -> Result<()> {
-        let mut file = match self.first.take() {
-            Some(file) => file,
-            None => OutputFile::create(&self.numbering.as_ref().context("one picture only")?.path(self.written))?,
-        };
-        picture.write_png(&mut file)?;
-        self.written += 1;
-        Ok(file.finish()?)
+        match self {
+            Self::One(file) => Ok(picture.write_png(file)?),
+            Self::Numbered(frames) => Ok(frames.add(|file| picture.write_png(file))?),
+        }
     }
 
-    fn finish(self: Box<Self>) -> Result<()> {
-        Ok(())
+    fn close(self: Box<Self>) -> Result<Closed> {
+        Ok(match *self {
+            Self::One(file) => Closed::File(file),
+            Self::Numbered(frames) => Closed::Frames(frames),
+        })
     }
 }

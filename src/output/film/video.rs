@@ -4,7 +4,7 @@ use std::{
     ffi::OsString,
     fs::File,
     io::{self, Seek, Write},
-    path::{Path, PathBuf},
+    path::Path,
     process::{Child, Command, Stdio},
 };
 
@@ -12,17 +12,19 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::Sink;
 use crate::{
-    output::OutputFile,
+    output::{Closed, OutputFile},
     render::{Frame, Picture},
 };
 
-/// Says how the colours were converted, or players would guess.
-const COLOURS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd -colorspace bt709 \
-                       -color_range tv -color_primaries bt709 -color_trc iec61966-2-1";
+/// Says how the colours were converted, or players would guess. Newer versions of ffmpeg take the tags from the frames
+/// alone, and older ones from the options.
+const COLOURS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,\
+                       setparams=colorspace=bt709:range=tv:color_primaries=bt709:color_trc=iec61966-2-1 \
+                       -colorspace bt709 -color_range tv -color_primaries bt709 -color_trc iec61966-2-1";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Codec {
-    /// In MP4.
+    /// In MP4. The colour that every player can show, 4:2:0, needs an even width and height.
     H264,
     /// In WebM.
     Vp9,
@@ -33,13 +35,9 @@ impl Codec {
         let quality = u32::from(quality);
         match self {
             Self::H264 => {
-                let is_even = frame.size.x.is_multiple_of(2) && frame.size.y.is_multiple_of(2);
-                if !is_even {
-                    log::warn!("an MP4 with an odd width or height needs 4:4:4 colour, which some players can't show");
-                }
-                let (pixels, crf) = (if is_even { "yuv420p" } else { "yuv444p" }, 36 - quality * 6 / 25);
+                let crf = 36 - quality * 6 / 25;
                 // In fragments, it plays even if ffmpeg dies.
-                format!("-c:v libx264 -pix_fmt {pixels} -crf {crf} -movflags delay_moov -frag_duration 1000000 -f mp4")
+                format!("-c:v libx264 -pix_fmt yuv420p -crf {crf} -movflags delay_moov -frag_duration 1000000 -f mp4")
             }
             Self::Vp9 => {
                 let (pixels, crf) = (if frame.transparent { "yuva420p" } else { "yuv420p" }, 56 - quality * 2 / 5);
@@ -53,47 +51,45 @@ pub(crate) struct Video {
     /// Before the file, so that it has ended when that is dropped.
     ffmpeg: Ffmpeg,
     file: OutputFile,
-    path: PathBuf,
     codec: Codec,
 }
 
 impl Video {
     pub const TOP_FRAME_RATE: f64 = 240.0;
 
-    /// `file` is to become `path`.
-    pub fn new(file: OutputFile, path: &Path, codec: Codec, frame: &Frame, rate: f64, quality: u8) -> Result<Self> {
+    pub fn new(file: OutputFile, codec: Codec, frame: &Frame, rate: f64, quality: u8) -> Result<Self> {
         let ((width, height), encoding) = (frame.size.into(), codec.options(frame, quality));
         let options = format!(
             "-f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {rate} -i pipe: {COLOURS} {encoding} \
              -flush_packets 1"
         );
         let ffmpeg = Ffmpeg::start(Command::new("ffmpeg").args(options.split_whitespace()), &file)?;
-        Ok(Self { ffmpeg, file, path: path.to_owned(), codec })
+        Ok(Self { ffmpeg, file, codec })
     }
 
     /// Rewrites the fragments as a plain MP4 with its index first, which every player and editor can seek in.
-    fn join_fragments(self) -> Result<()> {
-        let joined = OutputFile::create(&self.path)?;
+    fn join_fragments(self) -> Result<OutputFile> {
+        let joined = OutputFile::create(self.file.path())?;
         let mut command = Command::new("ffmpeg");
         command.arg("-i").arg(as_url(&self.file)).args(["-c", "copy", "-movflags", "faststart", "-f", "mp4"]);
-        Ffmpeg::start(&mut command, &joined)?.wait().with_context(|| cant_write(&self.path))?;
-        joined.finish()?;
+        Ffmpeg::start(&mut command, &joined)?.wait().with_context(|| cant_write(self.file.path()))?;
         // An empty partial file is removed when it is dropped.
-        Ok(File::create(self.file.growing_path()).map(drop)?)
+        File::create(self.file.growing_path())?;
+        Ok(joined)
     }
 }
 
 impl Sink for Video {
     fn add(&mut self, picture: &Picture) -> Result<()> {
-        self.ffmpeg.feed(picture.pixels.as_flattened()).with_context(|| cant_write(&self.path))
+        self.ffmpeg.feed(picture.pixels.as_flattened()).with_context(|| cant_write(self.file.path()))
     }
 
-    fn finish(mut self: Box<Self>) -> Result<()> {
-        self.ffmpeg.wait().with_context(|| cant_write(&self.path))?;
+    fn close(mut self: Box<Self>) -> Result<Closed> {
+        self.ffmpeg.wait().with_context(|| cant_write(self.file.path()))?;
         if self.codec == Codec::H264 && self.file.growing_path().is_file() {
-            return self.join_fragments();
+            return self.join_fragments().map(Closed::File);
         }
-        Ok(self.file.finish()?)
+        Ok(Closed::File(self.file))
     }
 }
 

@@ -3,11 +3,13 @@
 use std::io::{self, Write};
 
 use super::Frame;
-use crate::scenario::{Edges, MAX_SPECIES};
+use crate::{
+    scenario::{Edges, MAX_SPECIES},
+    state::XYZ_PROPERTIES,
+};
 
 /// Readers want a chemical element in the `species` column, so each species borrows one.
 const ELEMENTS: [&str; MAX_SPECIES] = ["H", "He", "Li", "Be", "B", "C", "N", "O"];
-const PROPERTIES: &str = "species:S:1:pos:R:3:velo:R:3:id:I:1:neighbours:I:1:fed:I:1";
 
 pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut impl Write) -> io::Result<()> {
     // A box needs three sides, so a 2D world is one unit deep.
@@ -20,8 +22,8 @@ pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut im
     writeln!(output, "{}", state.boids.len())?;
     writeln!(
         output,
-        "Lattice=\"{width:?} 0.0 0.0 0.0 {height:?} 0.0 0.0 0.0 {depth:?}\" Properties={PROPERTIES} pbc=\"{periodic}\" \
-         step={} Time={time:?} species_names=\"{}\"",
+        "Lattice=\"{width:?} 0.0 0.0 0.0 {height:?} 0.0 0.0 0.0 {depth:?}\" Properties={XYZ_PROPERTIES} \
+         pbc=\"{periodic}\" step={} Time={time:?} species_names=\"{}\"",
         state.step,
         names.join(",")
     )?;

@@ -1,4 +1,4 @@
-//! What floats over the flock: the inspector, notices, the Start button and the list of keys.
+//! What floats over the flock: the inspector, warnings, notices, the Start button and the list of keys.
 
 use egui::{Align2, Context, Rect, RichText, Ui};
 
@@ -10,6 +10,7 @@ use crate::{
 };
 
 const MARGIN: f32 = 12.0;
+const AMBER: egui::Color32 = egui::Color32::from_rgb(0xff, 0xd1, 0x80);
 /// How long a notice stays, unless it is an error.
 const NOTICE_SECONDS: f64 = 8.0;
 
@@ -26,9 +27,16 @@ impl Overlay {
                     .show(ui, contents);
             });
         };
-        if let Some(notice) = session.notice.clone().filter(|notice| notice.is_error || !self.is_hidden) {
+        let notice = session.notice.clone().filter(|notice| notice.is_error || !self.is_hidden);
+        let has_warnings = !self.is_hidden && session.warnings.shown().next().is_some();
+        if notice.is_some() || has_warnings {
             card(Align2::CENTER_BOTTOM, &mut |ui| {
-                session.notice = Some(notice.clone()).filter(|notice| stays(ui, notice))
+                if has_warnings {
+                    warnings(ui, session);
+                }
+                if let Some(notice) = &notice {
+                    session.notice = Some(notice.clone()).filter(|notice| stays(ui, notice));
+                }
             });
         }
         if self.shows_keys {
@@ -63,6 +71,15 @@ impl Overlay {
         {
             card(Align2::RIGHT_TOP, &mut |ui| inspector(ui, &boid, session));
         }
+    }
+}
+
+fn warnings(ui: &mut Ui, session: &mut Session) {
+    for warning in session.warnings.shown() {
+        ui.add(egui::Label::new(RichText::new(warning.to_string()).color(AMBER)).wrap());
+    }
+    if ui.button("Understood").clicked() {
+        session.warnings.dismiss();
     }
 }
 

@@ -6,6 +6,7 @@ use super::{Failure, Shared, Viewer, address};
 use crate::{
     Scenario, State,
     scenario::Preset,
+    state::ReadOptions,
     viewer::{Opening, clock::Playback, edits},
 };
 
@@ -61,8 +62,15 @@ impl Flock {
         Viewer::act(&self.0, |viewer| viewer.session.complain(message));
     }
 
-    /// Opens a preset, a link or TOML, from the boids in some CSV or else from its seeded start.
-    pub async fn load(&self, scenario: &str, state: Option<String>) -> Result<(), JsError> {
+    /// Opens a preset, a link or TOML, from the boids in some CSV or else from its seeded start. `frame` and
+    /// `columns` are as the flags of those names.
+    pub async fn load(
+        &self,
+        scenario: &str,
+        state: Option<String>,
+        frame: Option<String>,
+        columns: Option<String>,
+    ) -> Result<(), JsError> {
         // A link is one word, and so is a name; TOML's comments may hold links.
         let is_word = !scenario.trim().contains(char::is_whitespace);
         let mut opening = if is_word && Scenario::is_link(scenario) {
@@ -73,8 +81,9 @@ impl Flock {
             Opening::new("scenario", Scenario::from_toml(scenario, "scenario")?)
         };
         if let Some(csv) = state {
-            opening.state = Some(State::read_csv(&opening.scenario, csv.as_bytes(), "state")?);
-            opening.may_shrink = false;
+            let (state, warnings) =
+                State::read_csv_with(&opening.scenario, csv.as_bytes(), "state", &read_options(frame, columns)?)?;
+            (opening.state, opening.warnings, opening.may_shrink) = (Some(state), warnings, false);
         }
         Viewer::act(&self.0, |viewer| {
             opening.playback = Some(viewer.session.playback).filter(|&playback| playback == Playback::Paused);
@@ -128,6 +137,14 @@ impl Flock {
         self.0.borrow().session.scenario().to_toml()
     }
 
+    /// What is doubtful about the run so far.
+    pub async fn warnings(&self) -> Result<Vec<String>, JsError> {
+        Viewer::settled(&self.0).await?;
+        let given = self.0.borrow().session.warnings.given.clone();
+        let found = self.0.borrow().session.simulation.read_warnings();
+        Ok(given.iter().chain(&found.arrival().await?).map(ToString::to_string).collect())
+    }
+
     /// The boids, as CSV.
     pub async fn state(&self) -> Result<String, JsError> {
         Viewer::settled(&self.0).await?;
@@ -137,4 +154,12 @@ impl Flock {
         state.arrival().await?.write_csv(&scenario, &mut csv)?;
         Ok(String::from_utf8(csv)?)
     }
+}
+
+fn read_options(frame: Option<String>, columns: Option<String>) -> Result<ReadOptions, JsError> {
+    let frame =
+        frame.map(|text| text.parse()).transpose().map_err(|problem| JsError::new(&format!("frame: {problem}")))?;
+    let columns =
+        columns.unwrap_or_default().parse().map_err(|problem| JsError::new(&format!("columns: {problem}")))?;
+    Ok(ReadOptions { frame, columns })
 }

@@ -55,6 +55,20 @@ fn a_resumed_run_takes_changes_or_says_why_not() {
 }
 
 #[test]
+fn beside_a_retuned_preset_the_checkpoints_own_scenario_counts() {
+    let folder = Folder::new();
+    let call = "meadow --count 300 --set worms.rate=400 --steps 3";
+    // As an earlier version of the preset would have run.
+    folder.murmur(&format!("run {call} --set species.boid.noise=30 --checkpoint c"));
+    assert_mentions(
+        &folder.messages(0, &format!("run {call} --resume c --out a.csv")),
+        &["c: its own scenario counts"],
+    );
+    assert_eq!(folder.read("a.csv"), folder.murmur("run c --steps 3 --out -"));
+    assert_mentions(&folder.messages(2, "run vicsek --resume c --steps 3"), &["other settings"]);
+}
+
+#[test]
 fn the_clock_and_the_randomness_go_on_past_24_and_32_bits() {
     let (folder, scenario) = (Folder::new(), scenario(BUSY));
     let mut ends = Vec::new();
@@ -157,20 +171,16 @@ proptest! {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(1, 300))]
-
-    /// As if a faulty program had written it.
-    #[test]
-    fn nonsense_under_a_right_checksum_is_refused_or_steps(mut file in mangled()) {
+/// As if a faulty program had written it.
+#[test]
+fn nonsense_under_a_right_checksum_is_refused_or_steps() {
+    some_of_each(1, 600, mangled(), |mut file| {
         let (body, checksum) = file.split_last_chunk_mut().unwrap();
         *checksum = crc32fast::hash(body).to_le_bytes();
-        let started = Checkpoint::read(file.as_slice(), "mangled")
-            .ok()
-            .and_then(|Checkpoint { scenario, state, .. }| murmuration::Simulation::from_state(&gpu(), &scenario, &state).ok());
-        if let Some(mut simulation) = started {
-            simulation.run(1).unwrap();
-            prop_assert!(state_of(&simulation).boids.iter().all(|boid| (boid.position + boid.velocity).is_finite()));
-        }
-    }
+        let Checkpoint { scenario, state, .. } = Checkpoint::read(file.as_slice(), "mangled").ok()?;
+        let mut simulation = murmuration::Simulation::from_state(&gpu(), &scenario, &state).ok()?;
+        simulation.run(1).unwrap();
+        assert!(state_of(&simulation).boids.iter().all(|boid| (boid.position + boid.velocity).is_finite()));
+        (file != FORMAT_1).then_some(())
+    });
 }

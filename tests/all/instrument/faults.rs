@@ -1,8 +1,9 @@
-//! Ctrl-C, kills, a full disk, a closed pipe and very long runs.
+//! Signals, kills, a full disk, a closed pipe and very long runs.
 
 use std::{
-    io::{BufRead, BufReader, Read},
-    process::{Child, Stdio},
+    io::{BufRead, BufReader, Read, Write},
+    os::{fd::OwnedFd, unix::net::UnixStream},
+    process::{Child, Command, Stdio},
 };
 
 use murmuration::state::Checkpoint;
@@ -11,23 +12,49 @@ use super::*;
 use crate::{running::Running, support::*};
 
 const ENDLESS: &str = "run busy.toml --steps 1000000000";
-const SWEEP: &str = "sweep vicsek --count 20 --seeds 5 --steps 600 --every 300";
+const SWEEP: &str = "sweep vicsek --count 20 --seeds 5 --steps 60 --every 30";
 
 /// Starts the program, and returns once it has printed `mark` to either of its streams.
-fn started(folder: &Folder, arguments: &str, mark: &str) -> (Child, impl Read + use<>) {
+fn started(mut command: Command, mark: &str) -> (Child, impl Read + use<>) {
     let (reader, writer) = std::io::pipe().unwrap();
-    let child = folder.command(arguments).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+    let child = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+    drop(command);
     let mut reader = BufReader::new(reader);
     assert!((&mut reader).lines().any(|line| line.unwrap().starts_with(mark)), "it ended before `{mark}`");
     (child, reader)
 }
 
+/// Starts a sweep that can't get past its first run, since the stream for its messages is full until it is read.
+fn held_after_one_run(folder: &Folder, arguments: &str) -> (Child, impl Read + use<>) {
+    let (reader, mut writer) = UnixStream::pair().unwrap();
+    writer.set_nonblocking(true).unwrap();
+    while writer.write(b" ").is_ok() {}
+    writer.set_nonblocking(false).unwrap();
+    let child = folder.command(arguments).stderr(OwnedFd::from(writer)).spawn().unwrap();
+    wait_until(|| names(folder).iter().any(|name| is_a_sweeps(name) && folder.read(name).lines().count() == 2));
+    (child, reader)
+}
+
+/// Its partial file is named by eight hexadecimal digits.
+fn is_a_sweeps(name: &str) -> bool {
+    name.strip_suffix(".partial").and_then(|rest| rest.rsplit('.').next()).is_some_and(|middle| middle.len() == 8)
+}
+
 /// Gives the rest of what it printed.
-fn interrupt((mut child, output): (Child, impl Read)) -> String {
-    signal("INT", &child.id().to_string());
+fn stop(name: &str, (mut child, output): (Child, impl Read)) -> String {
+    signal(name, &child.id().to_string());
     let rest = std::io::read_to_string(output).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(1), "{rest}");
     rest
+}
+
+/// The program, started by a line of shell that ends in `exec`, or by a command such as `nohup`.
+fn under(folder: &Folder, prefix: &str, arguments: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", &format!("{prefix} \"$0\" {arguments}"), env!("CARGO_BIN_EXE_murmur")])
+        .current_dir(folder.path(""));
+    shell
 }
 
 fn kill((mut child, _output): (Child, impl Read)) {
@@ -44,40 +71,75 @@ fn partial(folder: &Folder) -> String {
 }
 
 #[test]
-fn ctrl_c_leaves_what_a_shorter_run_would() {
-    let (stopped, shorter) = (busy_folder(), busy_folder());
-    let outputs = "--metrics - --every 5 --out s.csv --events e.jsonl --trajectory t.parquet --checkpoint c";
-    let rest = interrupt(started(&stopped, &format!("{ENDLESS} {outputs}"), "10,"));
-    let step = saved_step(&stopped);
-    assert_mentions(&rest, &["interrupted", &format!("up to step {step}")]);
+fn a_signal_leaves_what_a_shorter_run_would() {
+    for name in ["INT", "TERM", "HUP", "USR1"] {
+        let (stopped, shorter) = (busy_folder(), busy_folder());
+        let outputs = "--metrics - --every 5 --out s.csv --events e.jsonl --trajectory t.parquet --checkpoint c";
+        // The tests themselves may run under `nohup`.
+        let rest =
+            stop(name, started(under(&stopped, "exec env --default-signal", &format!("{ENDLESS} {outputs}")), "10,"));
+        let step = saved_step(&stopped);
+        assert_mentions(&rest, &["interrupted", &format!("up to step {step}")]);
+        assert_eq!(provenance(&stopped, "c")["finished"], false);
 
-    shorter.murmur(&format!("run busy.toml --steps {step} {outputs}"));
-    assert_eq!(names(&stopped), names(&shorter));
-    for name in ["s.csv", "e.jsonl", "t.parquet", "c"] {
-        assert_eq!(bytes(&stopped, name), bytes(&shorter, name), "{name}");
+        shorter.murmur(&format!("run busy.toml --steps {step} {outputs}"));
+        assert_eq!(names(&stopped), names(&shorter));
+        for file in ["s.csv", "e.jsonl", "t.parquet", "c"] {
+            assert_eq!(bytes(&stopped, file), bytes(&shorter, file), "{file} after {name}");
+        }
     }
+}
+
+#[test]
+fn under_nohup_a_hang_up_stops_nothing() {
+    // It can't end before its rows are read, since they are more than a pipe holds.
+    let folder = busy_folder();
+    let (mut child, output) = started(under(&folder, "exec nohup", "run busy.toml --steps 100 --trajectory -"), "1,");
+    signal("HUP", &child.id().to_string());
+    assert_mentions(&std::io::read_to_string(output).unwrap(), &["100 steps"]);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_run_that_is_stopped_keeps_the_files_that_it_displaces() {
+    let folder = busy_folder();
+    folder.murmur("run busy.toml --seed 1 --steps 9 --metrics m.csv --checkpoint c");
+    let (metrics, checkpoint) = (folder.read("m.csv"), bytes(&folder, "c"));
+    let call = folder.command(&format!("{ENDLESS} --metrics m.csv --checkpoint c --trajectory -"));
+    assert_mentions(&stop("INT", started(call, "0,")), &["kept as m.earlier.csv", "kept as c.earlier"]);
+    assert!(folder.read("m.earlier.csv") == metrics && bytes(&folder, "c.earlier") == checkpoint);
+    assert_eq!(provenance(&folder, "m.csv")["last_step"], saved_step(&folder));
 }
 
 #[test]
 fn a_kill_leaves_a_whole_checkpoint() {
     let folder = busy_folder();
-    kill(started(&folder, &format!("{ENDLESS} --metrics - --every 10 --checkpoint c --checkpoint-every 3"), "20,"));
+    let outputs = "--metrics - --events e.jsonl --every 10 --checkpoint c --checkpoint-every 3";
+    kill(started(folder.command(&format!("{ENDLESS} {outputs}")), "20,"));
     let step = saved_step(&folder);
     assert!(step >= 18 && step.is_multiple_of(3), "{step}");
     let whole = folder.murmur(&format!("run busy.toml --steps {} --out -", step + 5));
     assert_eq!(folder.murmur("run --resume c --steps 5 --out -"), whole);
+    assert_mentions(
+        &folder.messages(0, "run --resume c --steps 1 --events e.jsonl"),
+        &["warning: e.jsonl.", ".partial"],
+    );
 }
 
 #[test]
-fn a_closed_pipe_stops_the_run() {
-    let folder = busy_folder();
+fn a_closed_pipe_stops_the_run_and_the_rest_is_saved() {
     for output in ["--metrics", "--trajectory", "--events"] {
-        let mut command = folder.command(&format!("{ENDLESS} {output} -"));
+        let folder = busy_folder();
+        let mut command = folder.command(&format!("{ENDLESS} {output} - --checkpoint c --out s.csv"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
         let ended = child.wait_with_output().unwrap();
         assert_eq!(ended.status.code(), Some(1));
         assert_mentions(&String::from_utf8_lossy(&ended.stderr), &["can't write standard output", "Broken pipe"]);
+        assert_eq!(
+            folder.read("s.csv"),
+            folder.murmur(&format!("run busy.toml --steps {} --out -", saved_step(&folder)))
+        );
     }
 }
 
@@ -98,6 +160,18 @@ fn a_full_disk_stops_the_run_and_spares_the_earlier_file() {
 }
 
 #[test]
+fn when_the_trajectory_outgrows_its_disk_the_healthy_outputs_are_finished() {
+    let folder = busy_folder();
+    let call = format!("{ENDLESS} --trajectory t.csv --metrics m.csv --checkpoint c");
+    // The driver's own files in memory count too, so the limit is some megabytes.
+    let output = under(&folder, "ulimit -f 8000; exec", &call).output().unwrap();
+    assert_eq!(output.status.code(), Some(1), "{output:?}");
+    assert_mentions(&String::from_utf8_lossy(&output.stderr), &["can't write t.csv", &partial(&folder)]);
+    assert_eq!(numbers(&folder.read("m.csv"), "step").last(), Some(&(saved_step(&folder) as f64)));
+    assert!(!folder.path("t.csv").exists());
+}
+
+#[test]
 fn one_output_that_fails_at_the_end_costs_no_other() {
     let folder = busy_folder();
     assert_mentions(&folder.messages(1, "run busy.toml --steps 3 --checkpoint /dev/full --out s.csv"), &["No space"]);
@@ -105,23 +179,36 @@ fn one_output_that_fails_at_the_end_costs_no_other() {
 }
 
 #[test]
-fn a_sweep_goes_on_after_a_kill_and_after_ctrl_c() {
-    let (folder, call) = (Folder::new(), format!("{SWEEP} --out s.csv"));
-    let whole = folder.murmur(SWEEP);
+fn a_sweep_goes_on_after_a_kill_and_after_a_signal() {
+    let call = format!("{SWEEP} --out s.csv");
+    let whole = Folder::new().murmur(SWEEP);
+    let (killed, stopped) = (Folder::new(), Folder::new());
 
-    kill(started(&folder, &call, "1/5"));
-    let (name, rows) = (partial(&folder), folder.read(&partial(&folder)));
+    kill(held_after_one_run(&killed, &call));
+    let (name, rows) = (partial(&killed), killed.read(&partial(&killed)));
     // As if the kill had come in the middle of the next row.
-    folder.write(&name, &whole[..rows.len() + 20]);
+    killed.write(&name, &whole[..rows.len() + 20]);
 
-    assert_mentions(&interrupt(started(&folder, &call, "3/5")), &["the same call goes on"]);
-    let done = column(&folder.read("s.csv"), "run").len();
-    assert!(whole.starts_with(&folder.read("s.csv")));
-    assert_eq!(provenance(&folder, "s.csv")["runs_done"], done);
+    assert_mentions(&stop("TERM", held_after_one_run(&stopped, &call)), &["the same call goes on"]);
+    assert_eq!(stopped.read("s.csv"), rows);
+    assert_eq!(provenance(&stopped, "s.csv")["runs_done"], 1);
 
-    assert_mentions(&folder.messages(0, &call), &[&format!("{done} of 5 runs were done")]);
-    assert_eq!(folder.read("s.csv"), whole);
-    assert_eq!(names(&folder), ["s.csv", "s.csv.provenance.json"]);
+    for folder in [killed, stopped] {
+        assert_mentions(&folder.messages(0, &call), &["1 of 5 runs were done"]);
+        assert_eq!(folder.read("s.csv"), whole);
+        assert_eq!(names(&folder), ["s.csv", "s.csv.provenance.json"]);
+    }
+}
+
+#[test]
+fn a_finished_table_stays_until_another_sweep_has_finished() {
+    let (folder, other) = (Folder::new(), format!("{SWEEP} --seed 9 --out s.csv"));
+    folder.murmur(&format!("{SWEEP} --out s.csv"));
+    let finished = (folder.read("s.csv"), provenance(&folder, "s.csv"));
+    assert_mentions(&stop("TERM", held_after_one_run(&folder, &other)), &["s.csv stays as it was", &partial(&folder)]);
+    assert_eq!((folder.read("s.csv"), provenance(&folder, "s.csv")), finished);
+    assert_mentions(&folder.messages(0, &other), &["1 of 5 runs were done"]);
+    assert_eq!(column(&folder.read("s.csv"), "seed")[0], "9");
 }
 
 #[test]

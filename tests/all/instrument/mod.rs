@@ -5,7 +5,9 @@ mod embedding;
 #[cfg(target_os = "linux")]
 mod faults;
 mod metrics;
+mod overwriting;
 mod recording;
+mod starting;
 mod sweeps;
 
 use crate::support::Folder;
@@ -45,10 +47,6 @@ fn names(folder: &Folder) -> Vec<String> {
     let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
-}
-
-fn provenance(folder: &Folder, output: &str) -> serde_json::Value {
-    serde_json::from_str(&folder.read(&format!("{output}.provenance.json"))).unwrap()
 }
 
 fn column(table: &str, name: &str) -> Vec<String> {

@@ -55,6 +55,37 @@ fn any_key_can_be_varied_and_any_species_measured() {
 }
 
 #[test]
+fn a_count_scales_no_varied_value() {
+    let folder = Folder::new();
+    for count in ["--count 200", "--vary count=200"] {
+        let table = folder.murmur(&format!(
+            "sweep meadow {count} --vary species.hawk.count=300k,1,10 --species hawk --steps 1 --shard 2/3"
+        ));
+        assert_eq!(column(&table, "boids"), ["1"]);
+        let table =
+            folder.murmur(&format!("sweep meadow {count} --vary species.hawk.count=1,10,100 --species hawk --steps 1"));
+        assert_eq!(column(&table, "boids"), ["1", "10", "100"]);
+        let rival = format!("sweep meadow {count} --vary species.boid.count=1,10 --steps 1");
+        assert_mentions(&folder.messages(2, &rival), &["both set species.boid.count"]);
+    }
+    let neighbours = |call: &str| column(&folder.murmur(&format!("sweep vicsek --steps 1 {call}")), "mean_neighbours");
+    assert_eq!(
+        neighbours("--count 100 --vary world.size=[7,7]"),
+        neighbours("--set species.boid.count=100 --vary world.size=[7,7]")
+    );
+}
+
+#[test]
+fn runs_branch_from_a_checkpoint() {
+    let folder = busy_folder();
+    folder.murmur("run busy.toml --steps 20 --checkpoint c");
+    let table = folder.murmur("sweep c --vary species.boid.noise=20,90 --steps 10");
+    let metrics = folder.murmur("run c --set species.boid.noise=90 --steps 10 --every 10 --metrics -");
+    assert_eq!(column(&table, "polarisation")[1], column(&metrics, "polarisation")[0]);
+    assert_mentions(&folder.messages(2, "sweep c --vary count=10,20 --steps 1"), &["can't be changed"]);
+}
+
+#[test]
 fn text_stays_text_in_a_spreadsheet() {
     let folder = Folder::new();
     let call = r#"sweep vicsek --count 5 --steps 1 --seed =1+1 --vary description="@a","b,\"c\"\nd","-2" --out s.csv"#;

@@ -15,12 +15,12 @@ fn mean_difference(one: &[u8], other: &[u8]) -> f64 {
 fn each_format_has_the_size_the_rate_and_the_pictures_that_were_asked_for() {
     let folder = Folder::new();
     let film = "render worms --set species.boid.look={length=150,colour='#e04020'} \
-                --set species.boid.separation.radius=100 --skip 20 --steps 25 --every 2 --size 101x63";
+                --set species.boid.separation.radius=100 --skip 20 --steps 25 --every 2 --size 102x64";
     folder.murmur(&format!("{film} --out f-%03d.png"));
-    let (pictures, frame) = (decode(&folder, "-i f-%03d.png"), 4 * 101 * 63);
+    let (pictures, frame) = (decode(&folder, "-i f-%03d.png"), 4 * 102 * 64);
     for (name, most_difference) in [("a.mp4", 2.0), ("a.webm", 3.0), ("a.GIF", 0.2)] {
         folder.murmur(&format!("{film} --out {name}"));
-        assert_eq!(probe(&folder, name, SHAPE), "101,63,20/1,12", "{name}");
+        assert_eq!(probe(&folder, name, SHAPE), "102,64,20/1,12", "{name}");
         let decoded = decode(&folder, &format!("-i {name}"));
         let difference = mean_difference(&decoded, &pictures);
         assert!(difference < most_difference, "{name} is off by {difference}");
@@ -33,6 +33,20 @@ fn each_format_has_the_size_the_rate_and_the_pictures_that_were_asked_for() {
     );
     // Twelve pictures, four films, and the provenance of five commands.
     assert_eq!(folder.path("").read_dir().unwrap().count(), 12 + 4 + 5, "a partial file is left");
+}
+
+#[test]
+fn a_video_suits_every_player_and_says_what_its_colours_are() {
+    let folder = Folder::new();
+    assert_mentions(
+        &folder.messages(0, "render worms --steps 2 --size 321x181 --out a.mp4"),
+        &["--size 321x181", "322x182"],
+    );
+    folder.murmur("render worms --steps 2 --size 322x182 --out a.webm");
+    for name in ["a.mp4", "a.webm"] {
+        let found = probe(&folder, name, "stream=width,height,pix_fmt,color_space,color_transfer,color_primaries");
+        assert_eq!(found, "322,182,yuv420p,bt709,iec61966-2-1,bt709", "{name}");
+    }
 }
 
 #[test]
@@ -123,7 +137,8 @@ fn memory_does_not_grow_with_the_length_of_a_film() {
         Running::start(&mut folder.command(&arguments)).peak_memory_at_end()
     };
     for output in ["--every 20 --size 160x120 --out a.mp4", "--every 4 --out a.html"] {
-        let (short, long) = (peak(1_000, output), peak(10_000, output));
+        // The first run may compile shaders, which takes more memory than any film.
+        let [_, short, long] = [20, 1_000, 10_000].map(|steps| peak(steps, output));
         assert!(long <= short + short / 10, "{output}: {short} kB, then {long} kB");
     }
 }

@@ -137,3 +137,19 @@ fn a_sample_is_even_by_id_and_keeps_a_lone_hunter() {
     let expected: Vec<_> = (1..10).map(|tenth| (f64::from(10 * tenth), 7.0)).chain([(33.0, 60.0)]).collect();
     assert_eq!(places, expected);
 }
+
+#[test]
+fn a_resumed_run_is_served_with_the_worms_that_are_out() {
+    let folder = Folder::new();
+    folder.murmur("run worms --steps 60 --checkpoint c");
+    let saved =
+        murmuration::state::Checkpoint::read(std::fs::File::open(folder.path("c")).unwrap(), "c").unwrap().state;
+    let messages = messages_up_to(&Server::start(&folder, "--resume c"), 62);
+    let is_old_worm = |message: &&Value| kind(message) == "WormPopsHisHeadUp" && number(message, "t") < 60;
+    let heard: HashSet<u64> = messages.iter().filter(is_old_worm).map(|message| number(message, "worm_id")).collect();
+    assert!(!heard.is_empty() && heard == saved.worms.iter().map(|worm| worm.id).collect());
+    assert_eq!(
+        messages.iter().find(|message| kind(message) == "BoidMoved").map(|message| number(message, "t")),
+        Some(60)
+    );
+}

@@ -146,3 +146,14 @@ test("the download is at most 3 MB gzipped", (test) => {
   test.diagnostic(`${bytes} bytes`);
   assert(bytes <= 3e6);
 });
+
+test("a state's frame and columns can be chosen, and its warnings are told", async (test) => {
+  const { murmur } = await openViewer(test, browser, "?preset=vicsek");
+  await murmur.pause();
+  assert.deepEqual(await murmur.warnings(), []);
+  const tracks = "frame,px,y\n0,1,1\n1,2,2\n1,30,3\n";
+  await assert.rejects(murmur.load("vicsek", tracks, { columns: "x=px" }), /several frames/);
+  await murmur.load("vicsek", tracks, { columns: "x=px", frame: 1 });
+  assert.equal(rowsOf(await murmur.state()).length, 2);
+  assert.match((await murmur.warnings()).join(), /made up.*1 of 2 boids start outside/);
+});

@@ -1,0 +1,127 @@
+//! The arguments of every command that simulates, and the start that they make.
+
+mod resume;
+mod source;
+mod start;
+
+pub(super) use resume::{Resumed, check_population};
+pub(super) use source::Source;
+pub(super) use start::Start;
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+
+use super::failure::unreadable;
+use crate::{
+    Gpu, Scenario, State, Warning, WarningKind,
+    scenario::{Override, Preset, Seed, excerpt, parse_count},
+    state::{ColumnNames, FrameChoice, ReadOptions},
+};
+
+#[derive(clap::Args, Clone, Debug)]
+pub(super) struct Flock {
+    /// A preset's name, the path of a TOML file or of a checkpoint, or a link copied in the browser [default: meadow]
+    pub scenario: Option<String>,
+    /// Boids in the largest species, such as 5000, 250k or 1M. The world grows to keep the density
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_hyphen_values = true, conflicts_with = "init")]
+    pub count: Option<u32>,
+    /// An integer or a word that fixes every random number
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub seed: Option<Seed>,
+    /// Changes one setting, such as species.boid.vision.radius=40. It can be repeated, and comes before --count
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<Override>,
+    /// Starts from the boids in a CSV or Parquet table, or in any file of boids that murmur wrote (- is standard input)
+    #[arg(long, value_name = "STATE.csv")]
+    pub init: Option<PathBuf>,
+    /// Which frame of --init's file to take: a value of its frame or step column, or `last`
+    #[arg(long, value_name = "N", requires = "init", allow_negative_numbers = true)]
+    pub frame: Option<FrameChoice>,
+    /// What --init's file calls x, y, z, vx, vy, vz, id, species and frame, as in x=POSITION_X,id=TRACK_ID
+    #[arg(long, value_name = "x=NAME,…", requires = "init")]
+    pub columns: Option<ColumnNames>,
+    /// Goes on from a checkpoint, under its scenario as --set and --seed change it
+    #[arg(long, value_name = "FILE", conflicts_with = "init")]
+    pub resume: Option<PathBuf>,
+    /// Uses the adapter whose name contains this
+    #[arg(long, value_name = "NAME")]
+    pub adapter: Option<String>,
+}
+
+impl Flock {
+    pub fn name(&self) -> &str {
+        match self.scenario.as_deref() {
+            Some(link) if Scenario::is_link(link) => "link",
+            name => name.or_else(|| self.resume.as_deref()?.to_str()).unwrap_or(Preset::DEFAULT.name),
+        }
+    }
+
+    /// The file that SCENARIO names. A preset's name wins over a file of that name, which `./name` still reaches.
+    pub fn scenario_file(&self) -> Option<&Path> {
+        self.scenario.as_deref().filter(|name| !Scenario::is_link(name) && Preset::find(name).is_err()).map(Path::new)
+    }
+
+    /// Reads and checks all input, without touching a GPU.
+    pub fn load(&self) -> Result<Start> {
+        self.start_from(Source::read(self)?)
+    }
+
+    pub fn start_from(&self, source: Source) -> Result<Start> {
+        let parse = |text: &str| Scenario::from_toml_with(text, self.name(), &self.set);
+        let asked = match source {
+            Source::Text(text) => parse(&text)?,
+            Source::Checkpoint(saved, text) => {
+                let named = text.as_deref().map(parse).transpose()?;
+                return resume::start(*saved, named.map(|named| self.adjusted(&named)), self);
+            }
+        };
+        let mut start = self.initialise(self.adjusted(&asked))?;
+        start.warnings.extend(self.unmet_changes(&asked, &start.counted_scenario(), false));
+        Ok(start)
+    }
+
+    /// With the boids of `--init`, if that is given.
+    pub fn initialise(&self, scenario: Scenario) -> Result<Start> {
+        let Some(path) = &self.init else { return Ok(Start::seeded(scenario)) };
+        let input: Box<dyn Read> = if path == Path::new("-") {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(path).map_err(|error| unreadable(&path.display().to_string(), &error))?)
+        };
+        let options = ReadOptions { frame: self.frame, columns: self.columns.clone().unwrap_or_default() };
+        let (state, warnings) = State::read_file(&scenario, input, path, &options)?;
+        Ok(Start { state: Some(state), warnings, ..Start::seeded(scenario) })
+    }
+
+    /// Each `--set` whose value in `asked` is another in `got`, through a flag that comes after it.
+    pub fn unmet_changes(&self, asked: &Scenario, got: &Scenario, is_varied: bool) -> Vec<Warning> {
+        let later =
+            [self.count.map(|_| "--count"), self.init.as_ref().map(|_| "--init"), is_varied.then_some("--vary")];
+        let later = later.into_iter().flatten().collect::<Vec<_>>().join(" or ");
+        let (asked, got) = (asked.to_value(), got.to_value());
+        let unmet = |Override { key, .. }: &Override| {
+            let (asked, got) = (key.get(&asked)?, key.get(&got));
+            let (was, is) = (excerpt(asked), got.map_or("nothing".to_owned(), excerpt));
+            let rival = if key.parts() == ["seed"] && self.seed.is_some() { "--seed" } else { &later };
+            let message = format!("{was} became {is}, since {rival} applies after it");
+            (got != Some(asked)).then(|| Warning::new(WarningKind::Changed, format!("--set {key}"), message))
+        };
+        self.set.iter().filter_map(unmet).collect()
+    }
+
+    pub fn gpu(&self) -> Result<Gpu> {
+        Ok(Gpu::named(self.adapter.as_deref())?)
+    }
+
+    /// With `--seed` and `--count`.
+    fn adjusted(&self, asked: &Scenario) -> Scenario {
+        let mut scenario = self.count.map_or_else(|| asked.clone(), |count| asked.scaled_to(count));
+        scenario.seed = self.seed.clone().unwrap_or(scenario.seed);
+        scenario
+    }
+}

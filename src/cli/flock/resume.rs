@@ -1,0 +1,79 @@
+//! The start that a checkpoint and the other arguments make together.
+
+use std::{path::PathBuf, sync::Arc};
+
+use anyhow::Result;
+use glam::IVec3;
+
+use super::{Flock, Start, source::Saved};
+use crate::{
+    Scenario, Warning, WarningKind,
+    cli::failure::bad_input,
+    scenario::{Override, Preset},
+    state::Checkpoint,
+};
+
+/// Where a run goes on from.
+#[derive(Clone)]
+pub(in crate::cli) struct Resumed {
+    pub path: PathBuf,
+    pub step: u64,
+    /// As it was saved.
+    pub scenario: Scenario,
+    /// Of each boid, or of none.
+    pub laps: Arc<[IVec3]>,
+}
+
+/// `named` is what SCENARIO and the flags would start without the checkpoint.
+pub(super) fn start(saved: Saved, named: Option<Scenario>, flock: &Flock) -> Result<Start> {
+    let Saved { path, checkpoint: Checkpoint { scenario, state }, laps } = saved;
+    let resumed = Resumed { path, step: state.step, scenario, laps: laps.into() };
+    let (saved, name) = (&resumed.scenario, resumed.path.display());
+
+    // A job that is started again may repeat its first call, but nothing in that may be passed over in silence.
+    let (changes, warning) = match named {
+        None => (flock.set.clone(), None),
+        Some(named) if named == *saved => (Vec::new(), None),
+        Some(named) if may_be_retuned(&named, saved, flock) => {
+            let message = format!("its own scenario counts, which differs from today's `{}`", flock.name());
+            (as_in(&named, &flock.set), Some(Warning::new(WarningKind::Ignored, &name, message)))
+        }
+        Some(_) => {
+            return Err(bad_input(format!(
+                "{name} was saved under other settings than these of `{}`; leave the scenario out, and the \
+                 checkpoint's own is used, with any --set",
+                flock.name()
+            )));
+        }
+    };
+    let mut scenario = saved.with(&changes)?;
+    scenario.seed = flock.seed.clone().unwrap_or(scenario.seed);
+    check_population(&resumed, &flock.count.map_or_else(|| scenario.clone(), |count| scenario.scaled_to(count)))?;
+    Ok(Start { scenario, state: Some(state), resumed: Some(resumed), warnings: warning.into_iter().collect() })
+}
+
+pub(in crate::cli) fn check_population(resumed: &Resumed, scenario: &Scenario) -> Result<()> {
+    if scenario.has_population_of(&resumed.scenario) {
+        return Ok(());
+    }
+    let name = resumed.path.display();
+    Err(bad_input(format!("{name} decides the species, their counts and world.size; they can't be changed")))
+}
+
+/// Whether another version of the program may have made `saved` from the same call: presets get retuned, and
+/// versions differ in how `--count` scales walls.
+fn may_be_retuned(named: &Scenario, saved: &Scenario, flock: &Flock) -> bool {
+    let mut with_saved_walls = named.clone();
+    with_saved_walls.world.walls.clone_from(&saved.world.walls);
+    let is_preset = Preset::find(flock.name()).is_ok() && named.species.keys().eq(saved.species.keys());
+    is_preset || (flock.count.is_some() && with_saved_walls == *saved)
+}
+
+/// The same keys, with the values that they have come to in `scenario` through `--count`.
+fn as_in(scenario: &Scenario, changes: &[Override]) -> Vec<Override> {
+    let values = scenario.to_value();
+    changes
+        .iter()
+        .filter_map(|Override { key, .. }| Some(Override { key: key.clone(), value: key.get(&values)?.clone() }))
+        .collect()
+}

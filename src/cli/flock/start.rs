@@ -1,0 +1,38 @@
+//! What a run starts from.
+
+use anyhow::Result;
+
+use super::Resumed;
+use crate::{Gpu, Scenario, Simulation, State, Warning, cli::warnings::Warnings, simulation::check_worms_fit};
+
+#[derive(Clone)]
+pub(in crate::cli) struct Start {
+    pub scenario: Scenario,
+    /// Left out, the seeded one.
+    pub state: Option<State>,
+    pub resumed: Option<Resumed>,
+    /// About the arguments and the files that they name.
+    pub warnings: Vec<Warning>,
+}
+
+impl Start {
+    pub fn seeded(scenario: Scenario) -> Self {
+        Self { scenario, state: None, resumed: None, warnings: Vec::new() }
+    }
+
+    /// With the counts that the state has.
+    pub fn counted_scenario(&self) -> Scenario {
+        let mut scenario = self.scenario.clone();
+        self.state.iter().for_each(|state| state.count_into(&mut scenario));
+        scenario
+    }
+
+    /// One that has room for `steps` steps. All that is doubtful so far goes to `warnings`.
+    pub fn simulation(&self, gpu: &Gpu, steps: u64, warnings: &mut Warnings) -> Result<Simulation> {
+        warnings.extend(self.warnings.iter().cloned());
+        check_worms_fit(gpu, &self.scenario, steps)?;
+        let simulation = Simulation::starting(gpu, &self.scenario, self.state.as_ref())?;
+        warnings.ask(&simulation)?;
+        Ok(simulation)
+    }
+}

@@ -1,0 +1,106 @@
+//! A command's claim on a file, and what that means for a file that is already there.
+
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
+
+use super::Content;
+use crate::{
+    Scenario,
+    cli::flock::{Flock, Resumed},
+    output::{Numbering, Provenance, is_stream, resolved},
+    state::Signature,
+};
+
+pub(super) struct Input {
+    /// How the call gives it.
+    pub role: &'static str,
+    pub place: PathBuf,
+    pub content: Content,
+}
+
+impl Input {
+    pub fn all(flock: &Flock, resumed: Option<&Resumed>) -> Vec<Self> {
+        let checkpoint = resumed.map(|resumed| resolved(&resumed.path));
+        let scenario = flock.scenario_file().map(resolved).filter(|place| Some(place) != checkpoint.as_ref());
+        let init = flock.init.as_deref().map(|path| {
+            let place = resolved(if path == Path::new("-") { Path::new("/dev/stdin") } else { path });
+            let signature = place.is_file().then(|| File::open(&place).and_then(Signature::of).ok()?.0).flatten();
+            let content = match signature {
+                Some(Signature::Checkpoint) => Content::Checkpoint,
+                _ if flock.frame.is_some() || flock.columns.is_some() => Content::Trajectory,
+                _ => Content::State,
+            };
+            Self { role: "the file of --init", place, content }
+        });
+        let inputs = [
+            scenario.map(|place| Self { role: "the scenario", place, content: Content::Scenario }),
+            checkpoint.map(|place| Self {
+                role: "the checkpoint that is resumed",
+                place,
+                content: Content::Checkpoint,
+            }),
+            init,
+        ];
+        inputs.into_iter().flatten().filter(|input| input.place.is_file()).collect()
+    }
+}
+
+pub(super) struct Claim {
+    pub flag: &'static str,
+    pub path: PathBuf,
+    pub content: Content,
+    /// If `path` stands for a file for each frame.
+    pub numbering: Option<Numbering>,
+    pub earlier: Earlier,
+}
+
+impl Claim {
+    /// Where its bytes go, and its provenance.
+    pub fn places(&self) -> impl Iterator<Item = PathBuf> {
+        let path = if self.path == Path::new("-") { Path::new("/dev/stdout") } else { &self.path };
+        [resolved(path)].into_iter().chain(Provenance::path_beside(&self.path).as_deref().map(resolved))
+    }
+
+    pub fn covers(&self, place: &Path) -> bool {
+        let is_a_frame = self.numbering.as_ref().is_some_and(|names| names.number_of(place).is_some());
+        place != Path::new("/dev/null") && (is_a_frame || self.places().any(|own| own == place))
+    }
+}
+
+/// What has an output's name when the command starts.
+pub(super) enum Earlier {
+    /// Nothing, or what this run is meant to supersede.
+    Superseded,
+    /// Other work, which only a finished run replaces.
+    OtherWork,
+    /// This run up to the checkpoint, with its provenance. The output goes on from it.
+    FirstPart(Provenance),
+    /// It may hold steps before the checkpoint, but can't be gone on from. It is never replaced.
+    History,
+}
+
+impl Earlier {
+    /// `exists` is whether `path`, or any frame that it stands for, does.
+    pub fn at(path: &Path, exists: bool, content: Content, resumed: Option<&Resumed>) -> Self {
+        if !exists || is_stream(path) {
+            return Self::Superseded;
+        }
+        let Some(resumed) = resumed else { return Self::OtherWork };
+        let account = Provenance::read_beside(path);
+        let leads_here = |account: &Provenance| {
+            let scenario = account.get::<String>("scenario").and_then(|text| Scenario::from_toml(&text, "").ok());
+            account.get("last_step") == Some(resumed.step) && scenario.as_ref() == Some(&resumed.scenario)
+        };
+        let starts_later =
+            |account: &Provenance| account.get("first_step").is_some_and(|step: u64| step >= resumed.step);
+        match account {
+            Some(account) if leads_here(&account) && content.is_series() => Self::FirstPart(account),
+            Some(account) if leads_here(&account) => Self::Superseded,
+            Some(account) if starts_later(&account) => Self::OtherWork,
+            _ if content.is_series() => Self::History,
+            _ => Self::OtherWork,
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Gives outputs their names and their provenance, however the work has ended.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+
+use super::{Content, Outputs, claim::Earlier};
+use crate::{
+    Warning, WarningKind,
+    output::{Closed, Frames, OutputFile, Provenance, resolved},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::cli) enum Ending {
+    Finished,
+    /// By a signal, or not yet at all.
+    Unfinished,
+    Failed,
+}
+
+impl Ending {
+    pub fn of<T>(outcome: &Result<T>, is_cut_short: bool) -> Self {
+        match outcome {
+            Err(_) => Self::Failed,
+            Ok(_) if is_cut_short => Self::Unfinished,
+            Ok(_) => Self::Finished,
+        }
+    }
+}
+
+impl Outputs {
+    /// Names an output that the run will write again.
+    pub fn save(&mut self, file: OutputFile, provenance: Provenance) -> Result<()> {
+        let path = file.path().to_owned();
+        file.finish()?;
+        self.claim_on(&path)?.earlier = Earlier::Superseded;
+        self.account_for(&path, provenance, Ending::Unfinished)
+    }
+
+    /// One output that fails costs no other. The first fault is returned, which may be the work's own `outcome`.
+    pub fn finish(
+        &mut self,
+        closed: impl IntoIterator<Item = Result<Closed>>,
+        outcome: Result<()>,
+        ending: Ending,
+        provenance: &Provenance,
+    ) -> Result<()> {
+        // Naming may bring warnings, which every provenance should have.
+        let named: Vec<_> = closed.into_iter().map(|output| self.name(output?, ending)).collect();
+        let mut account =
+            |path: Option<PathBuf>| path.map_or(Ok(()), |path| self.account_for(&path, provenance.clone(), ending));
+        let faults: Vec<_> = named.into_iter().filter_map(|path| path.and_then(&mut account).err()).collect();
+        let mut faults = outcome.err().into_iter().chain(faults);
+        let first = faults.next();
+        faults.for_each(|fault| log::error!("{fault:#}"));
+        first.map_or(Ok(()), Err)
+    }
+
+    pub(super) fn account_for(&mut self, path: &Path, provenance: Provenance, ending: Ending) -> Result<()> {
+        let mut provenance =
+            provenance.with("finished", ending == Ending::Finished).with("warnings", self.warnings.texts());
+        if let Earlier::FirstPart(earlier) = &self.claim_on(path)?.earlier {
+            provenance = provenance.continuing(earlier);
+        }
+        Ok(provenance.write_beside(path)?)
+    }
+
+    /// Gives its path, unless it is left as a partial file.
+    fn name(&mut self, output: Closed, ending: Ending) -> Result<Option<PathBuf>> {
+        let file = match output {
+            Closed::File(file) => file,
+            Closed::Frames(frames) => {
+                self.warnings.extend(strays(&frames, self.resumed.is_some()));
+                return Ok(Some(frames.names.pattern));
+            }
+        };
+        let path = file.path().to_owned();
+        let claim = self.claim_on(&path)?;
+        match (&claim.earlier, ending) {
+            // Only a checkpoint is needed under its name, for the job to go on.
+            (Earlier::OtherWork | Earlier::History, Ending::Failed) if claim.content != Content::Checkpoint => {
+                return Ok(None);
+            }
+            (Earlier::OtherWork, Ending::Unfinished | Ending::Failed) => {
+                self.set_aside(&path, "this run ended early")?
+            }
+            (Earlier::History, _) => self.set_aside(&path, "this run can't go on from it")?,
+            _ => {}
+        }
+        file.finish()?;
+        Ok(Some(path))
+    }
+
+    fn set_aside(&mut self, path: &Path, why: &str) -> Result<()> {
+        let place = resolved(path);
+        let endings = (1..).map(|number| if number == 1 { "earlier".to_owned() } else { format!("earlier-{number}") });
+        let mut names = endings
+            .map(|ending| place.with_extension(ending).with_added_extension(place.extension().unwrap_or_default()));
+        let Some(aside) = names.find(|name| !name.exists()).filter(|_| place.exists()) else { return Ok(()) };
+        let accounts =
+            Provenance::path_beside(path).filter(|account| account.exists()).zip(Provenance::path_beside(&aside));
+        for (from, to) in [(place.clone(), aside.clone())].into_iter().chain(accounts) {
+            fs::rename(&from, &to).with_context(|| format!("can't move {} aside", from.display()))?;
+        }
+        let message = format!(
+            "{why}, so the file that had its name is kept as {}",
+            aside.file_name().unwrap_or_default().display()
+        );
+        self.warnings.add(Warning::new(WarningKind::Changed, path.display(), message));
+        Ok(())
+    }
+}
+
+/// Frames of another run, which would play on after these.
+fn strays(Frames { names, written }: &Frames, is_resumed: bool) -> Option<Warning> {
+    let mut numbers = names.existing();
+    numbers.retain(|&number| number >= written.end || (number < written.start && !is_resumed));
+    let (first, last) = (names.path(*numbers.first()?), names.path(*numbers.last()?));
+    let (count, first, last) = (numbers.len(), first.display(), last.display());
+    let message =
+        format!("{count} files, from {first} to {last}, are left from an earlier run; remove them, or the two mix");
+    Some(Warning::new(WarningKind::Output, format!("{}, older frames", names.pattern.display()), message))
+}

@@ -1,0 +1,131 @@
+//! The owner of a command's files. It knows every input and output before any work, and refuses those that clash. At
+//! any kind of ending, `finish.rs` then gives each output that is whole its name and its provenance.
+
+mod claim;
+mod content;
+mod finish;
+
+pub(super) use content::Content;
+pub(super) use finish::Ending;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{
+    failure::bad_input,
+    flock::{Flock, Resumed, Start},
+    warnings::Warnings,
+};
+use crate::{
+    Warning, WarningKind,
+    output::{Frames, Numbering, OutputFile, Provenance, is_stream, resolved},
+};
+use claim::{Claim, Earlier, Input};
+
+pub(super) struct Outputs {
+    inputs: Vec<Input>,
+    resumed: Option<Resumed>,
+    claims: Vec<Claim>,
+    pub warnings: Warnings,
+}
+
+impl Outputs {
+    pub fn new(flock: &Flock, start: &Start) -> Self {
+        let resumed = start.resumed.clone();
+        Self { inputs: Input::all(flock, resumed.as_ref()), resumed, claims: Vec::new(), warnings: Warnings::default() }
+    }
+
+    /// Checks that `flag` can write to `path` and harm nothing. Claim every output before any is opened.
+    pub fn claim(&mut self, flag: &'static str, path: &Path, content: Content) -> Result<()> {
+        let earlier = Earlier::at(path, path.exists(), content, self.resumed.as_ref());
+        self.admit(Claim { flag, path: path.to_owned(), content, numbering: None, earlier })
+    }
+
+    /// As [`Outputs::claim`], for a file for each frame.
+    pub fn claim_frames(&mut self, flag: &'static str, names: &Numbering, content: Content) -> Result<()> {
+        let earlier = Earlier::at(&names.pattern, !names.existing().is_empty(), content, self.resumed.as_ref());
+        self.admit(Claim { flag, path: names.pattern.clone(), content, numbering: Some(names.clone()), earlier })
+    }
+
+    /// Opens an output that starts afresh.
+    pub fn open(&mut self, path: &Path) -> Result<OutputFile> {
+        Ok(self.open_series(path, |_| false)?.0)
+    }
+
+    /// Also gives the file that it should start with: the first part of this run, if that `fits` the rest.
+    pub fn open_series(
+        &mut self,
+        path: &Path,
+        fits: impl FnOnce(&Provenance) -> bool,
+    ) -> Result<(OutputFile, Option<PathBuf>)> {
+        let claim = self.claim_on(path)?;
+        if matches!(&claim.earlier, Earlier::FirstPart(account) if !fits(account)) {
+            claim.earlier = Earlier::History;
+        }
+        let first_part = matches!(claim.earlier, Earlier::FirstPart(_)).then(|| path.to_owned());
+        if first_part.is_some() {
+            log::info!("{} goes on from where it ended", path.display());
+        }
+        Ok((OutputFile::create(path).map_err(bad_input)?, first_part))
+    }
+
+    /// Frames from the number `first`, or without one from 0 or after those of the run's earlier parts. They take
+    /// their names one by one, so their `provenance` can't wait for the end.
+    pub fn open_frames(&mut self, names: &Numbering, first: Option<u64>, provenance: Provenance) -> Result<Frames> {
+        let claim = self.claim_on(&names.pattern)?;
+        let goes_on = matches!(claim.earlier, Earlier::FirstPart(_) | Earlier::History);
+        let next = first.or_else(|| names.existing().last().filter(|_| goes_on).map(|last| last + 1)).unwrap_or(0);
+        if first.is_none() && matches!(claim.earlier, Earlier::History) {
+            let message = format!("the frames that are there don't end at the checkpoint; new ones start at {next}");
+            self.warnings.add(Warning::new(WarningKind::Output, names.pattern.display(), message));
+        }
+        self.account_for(&names.pattern, provenance, Ending::Unfinished)?;
+        Ok(Frames::new(names.clone(), next))
+    }
+
+    fn admit(&mut self, mut claim: Claim) -> Result<()> {
+        let (flag, name) = (claim.flag, claim.path.display());
+        for input in self.inputs.iter().filter(|input| claim.covers(&input.place)) {
+            let is_own_kind = input.content == claim.content && input.place == resolved(&claim.path);
+            if !is_own_kind || !matches!(input.content, Content::State | Content::Checkpoint) {
+                return Err(bad_input(format!("{flag} {name} would overwrite {}; choose another name", input.role)));
+            }
+        }
+        let clashes = |one: &Claim, other: &Claim| other.places().any(|place| one.covers(&place));
+        if let Some(rival) = self.claims.iter().find(|rival| clashes(rival, &claim) || clashes(&claim, rival)) {
+            return Err(bad_input(format!(
+                "two outputs, {} and {flag}, would go to {name}; give each its own",
+                rival.flag
+            )));
+        }
+        let doubt = claim.content.check_name(flag, &claim.path)?;
+        // Opening a pipe would wait for its reader, and closing it would end that.
+        let first_file = claim.numbering.as_ref().map_or_else(|| claim.path.clone(), |names| names.path(0));
+        if !is_stream(&first_file) || first_file.is_dir() {
+            OutputFile::create(&first_file).map_err(bad_input)?;
+        }
+        self.warnings.extend(doubt.into_iter().chain(self.resumed.as_ref().and_then(|_| left_by_a_kill(&claim))));
+        if self.inputs.iter().any(|input| claim.covers(&input.place)) {
+            claim.earlier = Earlier::Superseded;
+        }
+        self.claims.push(claim);
+        Ok(())
+    }
+
+    fn claim_on(&mut self, path: &Path) -> Result<&mut Claim> {
+        let claim = self.claims.iter_mut().find(|claim| claim.path == path);
+        claim.with_context(|| format!("{} was not claimed as an output", path.display()))
+    }
+}
+
+/// The steps before the checkpoint are in a partial file, if the run that saved it was killed.
+fn left_by_a_kill(claim: &Claim) -> Option<Warning> {
+    let place = resolved(&claim.path);
+    let start = format!("{}.", place.file_name()?.to_str()?);
+    let mut names = place.parent()?.read_dir().ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    let is_lacking = claim.content.is_series() && !matches!(claim.earlier, Earlier::FirstPart(_));
+    let partial = names.find(|name| name.starts_with(&start) && name.ends_with(".partial")).filter(|_| is_lacking)?;
+    let message = format!("{} starts after the checkpoint; earlier steps may be in this file", claim.path.display());
+    Some(Warning::new(WarningKind::Output, partial, message))
+}

@@ -1,0 +1,52 @@
+//! Turns Ctrl-C, and what schedulers and closing terminals send, into a request to stop.
+
+use std::{
+    sync::{
+        Arc, LazyLock, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+
+/// `timeout` and job scripts pass a signal on to a process that has just had it.
+const ECHO: Duration = Duration::from_millis(200);
+
+static IS_STOPPING: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// From here on, a signal only asks for a stop. A second Ctrl-C ends the program at once.
+pub(super) fn catch() -> Result<()> {
+    let first = OnceLock::new();
+    ctrlc::set_handler(move || {
+        IS_STOPPING.store(true, Ordering::Relaxed);
+        if first.get_or_init(Instant::now).elapsed() > ECHO {
+            std::process::exit(1);
+        }
+    })?;
+    #[cfg(unix)]
+    {
+        use signal_hook::{consts::signal::*, flag::register};
+        // `nohup` works by ignoring SIGHUP before the program starts.
+        for signal in [SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU].into_iter().filter(|&signal| !is_ignored(signal)) {
+            register(signal, IS_STOPPING.clone())?;
+        }
+        // With any handler, a file that outgrows `ulimit -f` is an error like a full disk, and not the end.
+        register(SIGXFSZ, Arc::default())?;
+    }
+    Ok(())
+}
+
+pub(super) fn is_stopping() -> bool {
+    IS_STOPPING.load(Ordering::Relaxed)
+}
+
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "no library reads a signal's action without setting one")]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills in the present one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}

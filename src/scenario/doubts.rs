@@ -1,0 +1,93 @@
+//! Settings that are valid, but can hardly be what was meant.
+
+use super::{AlignmentMode, Key, Scenario};
+use crate::{Warning, WarningKind, warning::roughly};
+
+impl Scenario {
+    /// What is doubtful in the settings alone. [`Simulation::read_warnings`](crate::Simulation::read_warnings) has
+    /// these and more.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let of_species = (0..self.species.len()).flat_map(|index| [self.blind_rules(index), self.instability(index)]);
+        of_species.chain([self.overlapping_margins()]).flatten().collect()
+    }
+
+    pub(crate) fn species_key(&self, index: usize) -> Key {
+        Key::of("species").child(&self.species.keys()[index])
+    }
+
+    /// Says that species `index` speeds up without bound, and which setting most likely drives it.
+    pub(crate) fn runaway(&self, index: usize, symptom: &str) -> Warning {
+        let (key, (cause, _)) = (self.species_key(index), self.strongest_drive(index));
+        let message = format!("{symptom}; the likely cause is {cause}. Change that, lower dt, or set {key}.speed.max");
+        Warning::new(WarningKind::Runaway, key, message)
+    }
+
+    fn blind_rules(&self, index: usize) -> Option<Warning> {
+        let (species, key) = (&self.species[index], self.species_key(index));
+        let rules = [
+            species.separation.as_ref().map(|_| "separation"),
+            species.alignment.as_ref().map(|_| "alignment"),
+            species.cohesion.as_ref().map(|_| "cohesion"),
+        ];
+        let rules: Vec<_> = rules.into_iter().flatten().collect();
+        (species.vision.is_none() && !rules.is_empty()).then(|| {
+            let message =
+                format!("it sees no neighbours, so there is no {}; set {key}.vision.radius", rules.join(" or "));
+            Warning::new(WarningKind::Ignored, key, message)
+        })
+    }
+
+    /// A rule that corrects more than twice what is off leaves more off after each step.
+    fn instability(&self, index: usize) -> Option<Warning> {
+        let species = &self.species[index];
+        let matching = species.alignment.as_ref().filter(|rule| rule.mode == AlignmentMode::Match);
+        let rates =
+            [matching.map(|rule| rule.weight), species.cruise.as_ref().map(|rule| rule.weight), Some(species.drag)];
+        let overshoots = rates.into_iter().flatten().any(|rate| rate * self.dt > 2.0);
+        (overshoots && species.speed.max.is_none() && species.count > 0)
+            .then(|| self.runaway(index, "each step overshoots, so speeds can grow without bound"))
+    }
+
+    /// The setting that adds most to a velocity in a step, and how much as a share of what is stable.
+    fn strongest_drive(&self, index: usize) -> (String, f64) {
+        let (species, world, dt) = (&self.species[index], &self.world, self.dt);
+        // A negative rate, or spring, is never stable.
+        let damping = |rate: f64| if rate < 0.0 { 1.0 - rate * dt } else { rate * dt / 2.0 };
+        let spring =
+            |stiffness: f64| if stiffness < 0.0 { 1.0 - stiffness * dt * dt } else { stiffness * dt * dt / 4.0 };
+        let alignment = species.alignment.as_ref().map(|rule| match rule.mode {
+            AlignmentMode::Match => (rule.weight, damping(rule.weight)),
+            _ => (rule.weight, damping(-rule.weight)),
+        });
+        let of = |weight: Option<f64>, gain: &dyn Fn(f64) -> f64| weight.map(|weight| (weight, gain(weight)));
+        let own = [
+            ("alignment.weight", alignment),
+            ("cruise.weight", of(species.cruise.as_ref().map(|rule| rule.weight), &damping)),
+            ("drag", of(Some(species.drag), &damping)),
+            ("separation.weight", of(species.separation.as_ref().map(|rule| rule.weight), &spring)),
+            ("cohesion.weight", of(species.cohesion.as_ref().map(|rule| rule.weight), &spring)),
+            ("flee.weight", of(species.flee.as_ref().map(|rule| rule.weight), &spring)),
+            ("forage.weight", of(species.forage.as_ref().map(|rule| rule.weight), &spring)),
+        ];
+        let shared = [
+            ("world.centre_pull", of(Some(world.centre_pull), &spring)),
+            ("world.walls.weight", of(world.walls.as_ref().map(|walls| walls.weight), &spring)),
+        ];
+        let own = own.map(|(name, drive)| (format!("{}.{name}", self.species_key(index)), drive));
+        let drives = own.into_iter().chain(shared.map(|(key, drive)| (key.to_owned(), drive)));
+        let drives = drives.filter_map(|(key, drive)| drive.map(|(weight, gain)| (format!("{key} = {weight}"), gain)));
+        // Wind never overshoots, so it is the cause only when nothing else comes near to doing so.
+        let wind = world.wind.as_ref().filter(|wind| wind.iter().any(|&part| part != 0.0));
+        let drives = drives.chain(wind.map(|_| ("world.wind".to_owned(), 0.25)));
+        drives.max_by(|(_, one), (_, other)| one.total_cmp(other)).unwrap_or_default()
+    }
+
+    fn overlapping_margins(&self) -> Option<Warning> {
+        let side = self.world.shortest_side();
+        let walls = self.world.walls.as_ref().filter(|walls| walls.weight != 0.0 && 2.0 * walls.margin > side)?;
+        let (margin, side) = (roughly(walls.margin), roughly(side));
+        let message =
+            format!("margins of {margin} overlap in a world only {side} across, so the walls push everywhere");
+        Some(Warning::new(WarningKind::Changed, "world.walls.margin", message))
+    }
+}

@@ -1,0 +1,78 @@
+//! What makes a run's results doubtful, as far as the flock itself shows it.
+
+use super::{
+    Simulation,
+    outset::{Extent, Outset, spacing_at, stride},
+    records::Tally,
+};
+use crate::{Readback, Scenario, Warning, WarningKind, warning::roughly};
+
+/// The typical error of a step, as a share of its length, from which it is worth a warning.
+const NOTABLE_ROUNDING: f64 = 0.01;
+/// Speeds have run away once they have grown by the first factor, or by the second if a step then spans the world.
+const RUNAWAY_GROWTH: [f64; 2] = [1e4, 1e2];
+
+impl Simulation {
+    /// Asks for all that is doubtful about the scenario, its start and the steps submitted so far. A sound run has
+    /// none. It costs as much as [`Simulation::read_metrics`].
+    pub fn read_warnings(&self) -> Readback<Vec<Warning>> {
+        let (scenario, outset) = (self.scenario.clone(), self.outset.clone());
+        let has_stepped = self.step > outset.step;
+        self.read_measures(move |measures, tally| {
+            let of_species = measures.iter().enumerate().filter_map(|(index, (_, now))| {
+                runaway(&scenario, &outset, index, now)
+                    .or_else(|| rounding(&scenario, &outset, index, now, has_stepped))
+            });
+            let mut warnings: Vec<_> = of_species.chain(sampling(&scenario, &tally)).collect();
+            let mut foreseen = scenario.warnings();
+            foreseen.retain(|foreseen| !warnings.iter().any(|seen| seen.repeats(foreseen)));
+            warnings.splice(..0, foreseen.into_iter().chain(outset.warnings));
+            warnings
+        })
+    }
+}
+
+fn at_first(scenario: &Scenario, outset: &Outset, index: usize) -> Extent {
+    outset.extents.get(&scenario.species.keys()[index]).copied().unwrap_or_default()
+}
+
+fn runaway(scenario: &Scenario, outset: &Outset, index: usize, now: &Extent) -> Option<Warning> {
+    // A run that was resumed may have run away before.
+    let given = if outset.step == 0 { at_first(scenario, outset, index).top_speed } else { 0.0 };
+    let growth = now.top_speed / given.max(scenario.starting_speed(index));
+    let spans_the_world = now.top_speed * scenario.dt > scenario.world.shortest_side();
+    (scenario.species[index].speed.max.is_none()
+        && growth.is_finite()
+        && growth > RUNAWAY_GROWTH[usize::from(spans_the_world)])
+    .then(|| scenario.runaway(index, &format!("speeds have run away, to {}", roughly(now.top_speed))))
+}
+
+fn rounding(scenario: &Scenario, outset: &Outset, index: usize, now: &Extent, has_stepped: bool) -> Option<Warning> {
+    // A flock that has slowed down since it started has made most of its way exactly enough.
+    let stride = stride(scenario, index, now.mean_speed.max(at_first(scenario, outset, index).mean_speed));
+    let spacing = spacing_at(now.farthest);
+    // The median length of a vector whose parts are each off by up to half a spacing, at a middling coordinate.
+    let error = (0.4 * spacing_at(now.farthest / 2.0) / stride).min(1.0);
+    let may_be_at_rest = !has_stepped && stride < spacing;
+    if stride == 0.0 || error < NOTABLE_ROUNDING || may_be_at_rest {
+        return None;
+    }
+    let message = format!(
+        "rounding puts each step about {:.0}% off: a step is {} long, and float32 numbers are {} apart at coordinate {}. \
+         Raise dt or the speed, or use a smaller world.size",
+        100.0 * error,
+        roughly(stride),
+        roughly(spacing),
+        roughly(now.farthest),
+    );
+    Some(Warning::new(WarningKind::Rounding, scenario.species_key(index), message))
+}
+
+fn sampling(scenario: &Scenario, tally: &Tally) -> Option<Warning> {
+    let message = format!(
+        "crowds were sampled: {} boids in the last step, and at most {} in one, had more than {} candidates; \
+         neighbour_budget=0 is always exact",
+        tally.sampled, tally.most_sampled, scenario.neighbour_budget
+    );
+    (tally.most_sampled > 0).then(|| Warning::new(WarningKind::Sampled, "neighbour_budget", message))
+}

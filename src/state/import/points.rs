@@ -1,0 +1,104 @@
+//! The program's own files that are not tables: extended XYZ, PLY and checkpoints.
+
+use std::io::{BufRead, BufReader, Read};
+
+use super::{Fault, Imported, Place, Request, rows::Rows, text};
+use crate::state::{Checkpoint, PLY_PROPERTIES, XYZ_PROPERTIES};
+
+/// No line of these files comes near it.
+const LONGEST_LINE: u64 = 1 << 12;
+
+/// Rows that always have a z, which in a flat world is 0.
+struct Points<'a> {
+    rows: Rows<'a>,
+    is_flat: bool,
+}
+
+impl<'a> Points<'a> {
+    /// The columns are the step, the species, the position, the velocity, the id, and then `more`.
+    fn new(request: Request<'a>, more: &[&str]) -> Result<Self, Fault> {
+        let is_flat = request.scenario.dimensions() == 2;
+        let names = ["step", "species", "x", "y", "z", "vx", "vy", "vz", "id"].iter().chain(more);
+        let names = names.map(|&name| if is_flat && name.ends_with('z') { "" } else { name }.to_owned());
+        Ok(Self { rows: Rows::new(request, names.collect())?, is_flat })
+    }
+
+    fn add(&mut self, cells: &[&str], place: Place) -> Result<(), Fault> {
+        if self.is_flat && cells.get(4).is_some_and(|z| z.parse() != Ok(0.0)) {
+            return Err(Fault(place, "z is not 0, but the scenario's world is 2D".to_owned()));
+        }
+        self.rows.add(cells, place)
+    }
+}
+
+pub(super) fn read_xyz(request: Request<'_>, input: impl Read) -> Imported {
+    let (mut input, mut points, mut line) = (BufReader::new(input), Points::new(request, &["neighbours", "fed"])?, 0);
+    let foreign = |line| Fault(Place::Line(line), not_ours("XYZ"));
+    while let Some(count) = next_line(&mut input)? {
+        let about =
+            next_line(&mut input)?.filter(|about| about.contains(XYZ_PROPERTIES)).ok_or_else(|| foreign(line + 2))?;
+        let after = |key| about.split_once(key).map(|(_, rest)| rest).ok_or_else(|| foreign(line + 2));
+        let step = after(" step=")?.split(' ').next().unwrap_or_default();
+        let names: Vec<_> =
+            after("species_names=")?.trim_matches('"').split(',').filter_map(|pair| pair.split_once(':')).collect();
+        let count: u64 = count.parse().map_err(|_| foreign(line + 1))?;
+        line += 2;
+        for _ in 0..count {
+            line += 1;
+            let row = next_line(&mut input)?.ok_or_else(|| Fault(Place::Line(line), ENDS_EARLY.to_owned()))?;
+            let mut cells: Vec<&str> = [step].into_iter().chain(row.split(' ')).collect();
+            cells[1] = names.iter().find(|(element, _)| *element == cells[1]).map_or(cells[1], |(_, name)| name);
+            points.add(&cells, Place::Line(line))?;
+        }
+    }
+    points.rows.finish()
+}
+
+pub(super) fn read_ply(request: Request<'_>, input: impl Read) -> Imported {
+    let (mut input, mut header) = (BufReader::new(input), Vec::new());
+    while let Some(line) = next_line(&mut input)?.filter(|line| line != "end_header" && header.len() < 64) {
+        header.push(line);
+    }
+    let after = |start: &'static str| header.iter().filter_map(move |line| line.strip_prefix(start));
+    let is_ours = after("format ").eq(["binary_little_endian 1.0"]) && after("property ").eq(PLY_PROPERTIES);
+    let count = after("element vertex ").find_map(|count| count.parse::<u64>().ok()).filter(|_| is_ours);
+    let count = count.ok_or_else(|| not_ours("PLY"))?;
+    let step = after("comment step ").find_map(|rest| rest.split(' ').next()).unwrap_or_default();
+    // The header is ASCII, so a name is found by its escaped form.
+    let own_name = |written| request.scenario.species.keys().find(|name| name.escape_default().to_string() == written);
+    let names = after("comment species ").filter_map(|rest| rest.split_once(' '));
+    let names: Vec<&str> = names.map(|(_, written)| own_name(written).map_or(written, String::as_str)).collect();
+
+    let mut points = Points::new(request, &[])?;
+    for row in 1..=count {
+        let mut record = [0; 29];
+        input.read_exact(&mut record).map_err(|_| Fault(Place::Row(row), ENDS_EARLY.to_owned()))?;
+        let (words, species) = record.as_chunks::<4>();
+        let numbers = words[..6].iter().map(|&word| f32::from_le_bytes(word).to_string());
+        let numbers: Vec<String> = numbers.chain([u32::from_le_bytes(words[6]).to_string()]).collect();
+        let name = names.get(usize::from(species[0])).copied().unwrap_or_default();
+        points.add(
+            &[step, name].into_iter().chain(numbers.iter().map(String::as_str)).collect::<Vec<_>>(),
+            Place::Row(row),
+        )?;
+    }
+    points.rows.finish()
+}
+
+/// Its boids alone, matched to the scenario's species by name.
+pub(super) fn read_checkpoint(request: Request<'_>, input: impl Read) -> Imported {
+    let Checkpoint { scenario, state } = Checkpoint::read(input, request.origin).map_err(|error| error.problem)?;
+    let mut table = Vec::new();
+    state.write_csv(&scenario, &mut table)?;
+    text::read(request, table.as_slice()).map_err(|Fault(_, problem)| problem.into())
+}
+
+const ENDS_EARLY: &str = "the file ends in the middle of a frame";
+
+fn not_ours(format: &str) -> String {
+    format!("of {format} files, only those that murmur wrote can be read; save its table as CSV or Parquet")
+}
+
+fn next_line(input: &mut impl BufRead) -> Result<Option<String>, Fault> {
+    Ok(input.take(LONGEST_LINE).lines().next().transpose()?)
+}

@@ -1,0 +1,186 @@
+//! Turns the rows of a table into boids, and keeps track of what was ignored or made up.
+
+use std::collections::HashSet;
+
+use glam::Vec3;
+
+use super::{
+    Fault, Imported, Place, Request,
+    columns::{Columns, listed},
+    decimals::Decimals,
+    frames::{Frames, Verdict},
+};
+use crate::{
+    Warning, WarningKind,
+    scenario::{MAX_BOIDS, suggestion},
+    state::{Boid, LARGEST_COORDINATE, POSITION, Starter, State, VELOCITY},
+};
+
+pub(super) struct Rows<'a> {
+    request: Request<'a>,
+    pub columns: Columns,
+    pub decimals: Decimals,
+    starters: Vec<Starter<'a>>,
+    frames: Frames,
+    taken: Taken,
+}
+
+/// The rows of the chosen frame so far.
+#[derive(Default)]
+struct Taken {
+    boids: Vec<Boid>,
+    places: Vec<Place>,
+    /// It waits, since the frame may prove not to be the last, or not the only one.
+    fault: Option<Fault>,
+    /// The lines of empty rows, and how many of them have a boid after them.
+    empty_lines: Vec<u64>,
+    gaps: usize,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(request: Request<'a>, names: Vec<String>) -> Result<Self, String> {
+        let Request { scenario, options, .. } = request;
+        let columns = Columns::new(names, &options.columns, scenario.dimensions())?;
+        if options.frame.is_some() && columns.find("frame").is_none() {
+            return Err(format!("--frame was given, but {}", options.columns.lack("frame", &columns.names)));
+        }
+        let starters = (0..scenario.species.len()).map(|species| Starter::new(scenario, species)).collect();
+        let (frames, taken, decimals) = (Frames::new(options.frame), Taken::default(), Decimals::default());
+        Ok(Self { request, columns, decimals, starters, frames, taken })
+    }
+
+    pub fn add(&mut self, cells: &[&str], place: Place) -> Result<(), Fault> {
+        let frame = self.cell(cells, "frame");
+        let verdict =
+            frame.map_or(Ok(Verdict::Take), |(column, cell)| self.frames.judge(&self.columns.names[column], cell));
+        match verdict.map_err(|problem| Fault(place, problem))? {
+            Verdict::Skip => {
+                self.taken.empty_lines.truncate(self.taken.gaps);
+                return Ok(());
+            }
+            Verdict::StartAgain => self.taken = Taken::default(),
+            Verdict::Take => self.taken.gaps = self.taken.empty_lines.len(),
+        }
+        match self.boid(cells) {
+            Ok(boid) => {
+                self.taken.boids.push(boid);
+                self.taken.places.push(place);
+            }
+            Err(problem) if frame.is_none() => return Err(Fault(place, problem)),
+            Err(problem) => drop(self.taken.fault.get_or_insert(Fault(place, problem))),
+        }
+        Ok(())
+    }
+
+    /// Notes a row that has cells, but nothing in them.
+    pub fn add_empty(&mut self, line: u64) {
+        self.taken.empty_lines.push(line);
+    }
+
+    pub fn finish(mut self) -> Imported {
+        self.frames.check()?;
+        self.taken.fault.take().map_or(Ok(()), Err)?;
+        let Taken { boids, places, .. } = &self.taken;
+        let mut seen = HashSet::with_capacity(boids.len());
+        if let Some(row) = boids.iter().position(|boid| !seen.insert(boid.id)) {
+            let mut problem = format!("id {} is there twice; each boid needs its own", boids[row].id);
+            if self.columns.find("frame").is_none() {
+                problem +=
+                    ". If the file has several frames, name their column with --columns frame=NAME and give --frame";
+            }
+            return Err(Fault(places[row], problem));
+        }
+        let warnings = self.warnings();
+        Ok((State::from_boids(self.taken.boids), warnings))
+    }
+
+    fn warnings(&self) -> Vec<Warning> {
+        let (Request { scenario, origin, .. }, Taken { boids, empty_lines, gaps, .. }) = (self.request, &self.taken);
+        let (ignored, lacks) = (self.columns.ignored(), |role| self.columns.find(role).is_none() && !boids.is_empty());
+        let mut warnings = Vec::new();
+        let mut warn = |kind, part: &str, message: String| {
+            warnings.push(Warning::new(kind, format!("{origin}, {part}"), message));
+        };
+        if !ignored.is_empty() {
+            let message = format!("ignored {}; --columns says what a column holds, as in vx=NAME", listed(ignored));
+            warn(WarningKind::Ignored, "columns", message);
+        }
+        if lacks("vx") {
+            let names = VELOCITY[..scenario.dimensions()].join(", ");
+            warn(
+                WarningKind::MadeUp,
+                "velocities",
+                format!("there are no columns {names}, so random ones were made up"),
+            );
+        }
+        if lacks("species") && scenario.species.len() > 1 {
+            let name = &scenario.species.keys()[scenario.largest_species()];
+            let message = format!("there is no such column, so all are `{name}` and the other species have no members");
+            warn(WarningKind::MadeUp, "species", message);
+        }
+        if lacks("id") && *gaps > 0 {
+            let line = empty_lines[0];
+            let message = format!(
+                "skipped {gaps} empty, the first on line {line}; with no `id` column, the ids of later rows shift down"
+            );
+            warn(WarningKind::Changed, "rows", message);
+        }
+        if self.frames.unnumbered > 0 {
+            let message = format!("left out {} with no number for the frame", self.frames.unnumbered);
+            warn(WarningKind::Ignored, "rows", message);
+        }
+        warnings
+    }
+
+    fn boid(&mut self, cells: &[&str]) -> Result<Boid, String> {
+        let id = self.whole(cells, "id", MAX_BOIDS - 1)?.unwrap_or(self.taken.boids.len() as u32);
+        let species = match self.cell(cells, "species") {
+            Some((_, name)) => self.species(name)?,
+            None => self.request.scenario.largest_species(),
+        };
+        let position = self.vector(cells, POSITION)?.unwrap_or_default();
+        let velocity = self.vector(cells, VELOCITY)?.unwrap_or_else(|| self.starters[species].velocity(id));
+        let neighbours = self.whole(cells, "neighbours", MAX_BOIDS)?.unwrap_or(0);
+        let fed = self.whole(cells, "fed", u32::MAX)?.unwrap_or(0);
+        Ok(Boid { id, species, position, velocity, neighbours, fed, target: None })
+    }
+
+    /// With its column, or `None` if the file has no such column.
+    fn cell<'c>(&self, cells: &[&'c str], role: &str) -> Option<(usize, &'c str)> {
+        self.columns.find(role).map(|column| (column, cells.get(column).copied().unwrap_or_default()))
+    }
+
+    fn species(&self, name: &str) -> Result<usize, String> {
+        let known = &self.request.scenario.species;
+        let in_other_case = || {
+            let mut alike = known.keys().enumerate().filter(|(_, known)| known.to_lowercase() == name.to_lowercase());
+            alike.next().filter(|_| alike.next().is_none()).map(|(index, _)| index)
+        };
+        let unknown =
+            || format!("unknown species `{name:.64}`; {}", suggestion(name, known.keys().map(String::as_str)));
+        known.get_index_of(name).or_else(in_other_case).ok_or_else(unknown)
+    }
+
+    fn vector(&mut self, cells: &[&str], roles: [&str; 3]) -> Result<Option<Vec3>, String> {
+        let mut vector = Vec3::ZERO;
+        for (axis, role) in roles.into_iter().enumerate().take(self.request.scenario.dimensions()) {
+            let Some((column, cell)) = self.cell(cells, role) else { return Ok(None) };
+            let number = self.decimals.parse(cell).filter(|number: &f32| number.abs() <= LARGEST_COORDINATE);
+            let name = &self.columns.names[column];
+            vector[axis] =
+                number.ok_or_else(|| format!("{name}: expected a number within ±1e15, found `{cell:.64}`"))?;
+        }
+        Ok(Some(vector))
+    }
+
+    fn whole(&mut self, cells: &[&str], role: &str, max: u32) -> Result<Option<u32>, String> {
+        let Some((column, cell)) = self.cell(cells, role) else { return Ok(None) };
+        match self.decimals.parse::<f64>(cell) {
+            Some(number) if number.fract() == 0.0 && (0.0..=max.into()).contains(&number) => Ok(Some(number as u32)),
+            _ => Err(format!(
+                "{}: expected a whole number from 0 to {max}, found `{cell:.64}`; --columns {role}= leaves the column out",
+                self.columns.names[column]
+            )),
+        }
+    }
+}

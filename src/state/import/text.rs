@@ -1,0 +1,91 @@
+//! CSV and its relatives.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use super::{
+    Fault, Imported, Place, Request,
+    columns::Columns,
+    header::{Header, cells, reader},
+    rows::Rows,
+};
+
+/// The header must lie within this many bytes of the start.
+const HEADER_WITHIN: u64 = 1 << 16;
+const LONGEST_LINE: usize = 1 << 20;
+
+pub(super) fn read(request: Request<'_>, input: impl Read) -> Imported {
+    let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .build(input);
+    let mut text = Lines { text: decoded.chain(&b"\n"[..]), length: 0, after_return: false };
+    let mut start = Vec::new();
+    (&mut text).take(HEADER_WITHIN).read_to_end(&mut start)?;
+    let Header { line, delimiter, names } = Header::find(&String::from_utf8_lossy(&start), &request.options.columns)?;
+    let header_line = line as u64 + 1;
+    let mut rows = Rows::new(request, names).map_err(|problem| Fault(Place::Line(header_line), problem))?;
+
+    let mut text = BufReader::new(start.as_slice().chain(text));
+    (0..header_line).try_for_each(|_| text.skip_until(b'\n').map(drop))?;
+    let (mut records, mut record) = (reader(delimiter, text), csv::StringRecord::new());
+    while records.read_record(&mut record).map_err(|error| error.to_string())? {
+        let line = header_line + records.position().line() - 1;
+        match &cells(&record, delimiter).collect::<Vec<_>>()[..] {
+            [] | [""] => {}
+            cells if cells.iter().all(|cell| cell.is_empty()) => rows.add_empty(line),
+            // A spreadsheet's `#N/A` is no comment.
+            [first, ..] if *first == "#" || first.starts_with("# ") => {}
+            cells => {
+                check_shape(cells, &rows.columns, delimiter).map_err(|problem| Fault(Place::Line(line), problem))?;
+                rows.add(cells, Place::Line(line))?;
+            }
+        }
+    }
+    let decimals = rows.decimals.check(delimiter);
+    rows.finish().and_then(|read| Ok(decimals.map(|()| read)?))
+}
+
+/// Refuses a row whose cells may not lie under their names.
+fn check_shape(cells: &[&str], columns: &Columns, delimiter: u8) -> Result<(), String> {
+    let (found, expected) = (cells.len(), columns.names.len());
+    if cells.iter().skip(expected).any(|cell| !cell.is_empty()) {
+        return Err(format!("{found} cells under a header of {expected}; name every column, and quote decimal commas"));
+    }
+    if cells.iter().any(|cell| cell.lines().skip(1).any(|line| line.contains(char::from(delimiter)))) {
+        return Err("a cell runs on over the rows below it; close its quote".to_owned());
+    }
+    // Between spaces, a missing cell or a spare word in the header shifts all that follow.
+    let mut after_unread = (0..expected).skip_while(|&index| columns.is_read(index));
+    if delimiter == b' ' && found < expected && after_unread.any(|index| columns.is_read(index)) {
+        let header = columns.names.join(" ");
+        return Err(format!("{found} cells under the {expected} words `{header:.100}`; give each column one name"));
+    }
+    Ok(())
+}
+
+/// Ends every line with one line feed, by which the CSV reader counts them, and fails on an endless one.
+struct Lines<R> {
+    text: R,
+    length: usize,
+    after_return: bool,
+}
+
+impl<R: Read> Read for Lines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (read, mut kept) = (self.text.read(buffer)?, 0);
+        for index in 0..read {
+            let byte = buffer[index];
+            if std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n' {
+                continue;
+            }
+            buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+            self.length = if buffer[kept] == b'\n' { 0 } else { self.length + 1 };
+            kept += 1;
+        }
+        match kept {
+            _ if self.length > LONGEST_LINE => Err(io::Error::other("a line is longer than 1 MiB")),
+            0 if read > 0 => self.read(buffer),
+            _ => Ok(kept),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Doubts about a result: what was ignored, made up or moved on the way to it.
+
+use std::fmt;
+
+/// Something that a user should know, though the work goes on. It reads as one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What sort of doubt it is.
+    pub kind: WarningKind,
+    /// The key, flag or file that it is about.
+    pub subject: String,
+    /// What happened, and what would mend it.
+    pub message: String,
+}
+
+/// The sorts of [`Warning`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// Some input has no effect.
+    Ignored,
+    /// Something that the input lacks was supplied.
+    MadeUp,
+    /// Something is not where, or what, it was said to be.
+    Changed,
+    /// Float32 is too coarse for the boids' steps.
+    Rounding,
+    /// Speeds grow without bound.
+    Runaway,
+    /// Crowds were sampled, so results are estimates.
+    Sampled,
+    /// An output is not quite what its name promises.
+    Output,
+}
+
+impl Warning {
+    pub(crate) fn new(kind: WarningKind, subject: impl ToString, message: impl Into<String>) -> Self {
+        Self { kind, subject: subject.to_string(), message: message.into() }
+    }
+
+    /// Whether both are the same doubt, perhaps with other figures.
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.subject == other.subject
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.subject, self.message)
+    }
+}
+
+/// To three digits, for a message.
+pub(crate) fn roughly(number: impl Into<f64>) -> String {
+    let short = format!("{:.2e}", number.into());
+    match short.parse::<f64>() {
+        Ok(rounded) if rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs()) => rounded.to_string(),
+        Ok(rounded) => format!("{rounded:e}"),
+        Err(_) => short,
+    }
+}
