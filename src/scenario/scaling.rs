@@ -58,14 +58,16 @@ impl Scenario {
     }
 }
 
-/// Keeps the walls' margins from filling a world that is about to shrink. A boid goes into a margin as far as its speed
-/// over the root of the weight, so the weight rises to turn it within the narrower one, as far as the time step allows.
+/// Keeps the walls' margins from filling a world that is about to shrink. A boid goes into a spring as far as its speed
+/// over the root of the stiffness, so the springs that pen the flock stiffen to match, as far as the time step allows.
 fn narrow_margins(world: &mut World, stretch: f64, dt: f64) {
     let side = world.shortest_side();
     let Some(walls) = world.walls.as_mut().filter(|walls| walls.margin > 0.0) else { return };
     let narrowing = stretch * (WIDEST_MARGIN * side / walls.margin).max(1.0);
     if narrowing < 1.0 {
         walls.margin *= narrowing;
-        walls.weight = (walls.weight / narrowing.powi(2)).min(dt.powi(-2).max(walls.weight)).min(1e9);
+        for stiffness in [&mut walls.weight, &mut world.centre_pull].into_iter().filter(|stiffness| **stiffness > 0.0) {
+            *stiffness = (*stiffness / narrowing.powi(2)).min(dt.powi(-2).max(*stiffness)).min(1e9);
+        }
     }
 }

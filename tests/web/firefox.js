@@ -23,7 +23,8 @@ export async function launchFirefox(test) {
 
   /** @type {(method: string, path: string, body?: object) => Promise<any>} */
   async function call(method, path, body) {
-    const response = await fetch(session + path, { method, body: JSON.stringify(body) });
+    const headers = { "Content-Type": "application/json" };
+    const response = await fetch(session + path, { method, headers, body: JSON.stringify(body) });
     const { value } = await response.json();
     assert(response.ok, value?.message);
     return value;

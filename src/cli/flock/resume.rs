@@ -65,6 +65,7 @@ pub(in crate::cli) fn check_population(resumed: &Resumed, scenario: &Scenario) -
 fn may_be_retuned(named: &Scenario, saved: &Scenario, flock: &Flock) -> bool {
     let mut with_saved_walls = named.clone();
     with_saved_walls.world.walls.clone_from(&saved.world.walls);
+    with_saved_walls.world.centre_pull = saved.world.centre_pull;
     let is_preset = Preset::find(flock.name()).is_ok() && named.species.keys().eq(saved.species.keys());
     is_preset || (flock.count.is_some() && with_saved_walls == *saved)
 }

@@ -162,13 +162,11 @@ fn a_full_disk_stops_the_run_and_spares_the_earlier_file() {
 #[test]
 fn when_the_trajectory_outgrows_its_disk_the_healthy_outputs_are_finished() {
     let folder = busy_folder();
-    let call = format!("{ENDLESS} --trajectory t.csv --metrics m.csv --checkpoint c");
-    // The driver's own files in memory count too, so the limit is some megabytes.
-    let output = under(&folder, "ulimit -f 8000; exec", &call).output().unwrap();
-    assert_eq!(output.status.code(), Some(1), "{output:?}");
-    assert_mentions(&String::from_utf8_lossy(&output.stderr), &["can't write t.csv", &partial(&folder)]);
+    std::os::unix::fs::symlink("/dev/full", folder.path("t.parquet")).unwrap();
+    let messages = folder.messages(1, &format!("{ENDLESS} --count 20k --trajectory t.parquet --metrics m.csv --checkpoint c"));
+    assert_mentions(&messages, &["can't write t.parquet", "No space left"]);
+    assert!(saved_step(&folder) > 0);
     assert_eq!(numbers(&folder.read("m.csv"), "step").last(), Some(&(saved_step(&folder) as f64)));
-    assert!(!folder.path("t.csv").exists());
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn a_file_in_the_wrong_place_is_named_for_what_it_is() {
     folder.write("a.npy", b"\x93NUMPY\x01\0");
     folder.write("a.xlsx", b"PK\x03\x04\x14\0");
     folder.write("other.xyz", "1\nwater\nO 0 0 0\n");
-    folder.write("tracks.csv", TRACKS);
+    folder.write("tracks.csv", TRACKS.replace("X,Y,Z", "(m),(m),(m)"));
     folder.murmur("run vicsek --steps 0 --out s.parquet");
     folder.write("cut.parquet", &bytes(&folder, "s.parquet")[..500]);
     for (arguments, cause) in [
