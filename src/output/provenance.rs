@@ -62,7 +62,8 @@ impl Provenance {
     }
 
     pub fn has_flag(&self, flag: &str) -> bool {
-        self.get::<Vec<String>>("arguments").is_some_and(|arguments| arguments.iter().any(|argument| argument == flag))
+        self.get::<Vec<String>>("arguments")
+            .is_some_and(|arguments| arguments.iter().any(|argument| argument.split('=').next() == Some(flag)))
     }
 
     /// For a file that starts with what `earlier` accounts for.

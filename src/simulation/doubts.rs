@@ -48,8 +48,11 @@ fn runaway(scenario: &Scenario, outset: &Outset, index: usize, now: &Extent) -> 
 }
 
 fn rounding(scenario: &Scenario, outset: &Outset, index: usize, now: &Extent, has_stepped: bool) -> Option<Warning> {
-    // A flock that has slowed down since it started has made most of its way exactly enough.
-    let stride = stride(scenario, index, now.mean_speed.max(at_first(scenario, outset, index).mean_speed));
+    // A few fast boids can hide many slow ones in the mean, so the first median counts while the mean holds. A flock
+    // that has slowed down has made most of its way exactly enough.
+    let median = outset.median_speeds.get(&scenario.species.keys()[index]).copied();
+    let has_sped_up = now.mean_speed > 1.1 * at_first(scenario, outset, index).mean_speed;
+    let stride = stride(scenario, index, median.filter(|_| !has_sped_up).unwrap_or(now.mean_speed));
     let spacing = spacing_at(now.farthest);
     // The median length of a vector whose parts are each off by up to half a spacing, at a middling coordinate.
     let error = (0.4 * spacing_at(now.farthest / 2.0) / stride).min(1.0);

@@ -18,6 +18,7 @@ pub(super) struct Outset {
     pub warnings: Vec<Warning>,
     /// By the species' name, which outlasts its index in a live change.
     pub extents: HashMap<String, Extent>,
+    pub median_speeds: HashMap<String, f64>,
 }
 
 /// How fast and how far out one species is.
@@ -49,8 +50,21 @@ impl Outset {
                 .flatten()
                 .collect(),
             extents: scenario.species.keys().cloned().zip(extents).collect(),
+            median_speeds: scenario
+                .species
+                .keys()
+                .cloned()
+                .zip((0..).map(|index| median_speed(state, index)))
+                .collect(),
         })
     }
+}
+
+fn median_speed(state: &State, species: usize) -> f64 {
+    let members = state.boids.iter().filter(|boid| boid.species == species);
+    let mut speeds: Vec<f32> = members.map(|boid| boid.velocity.length()).filter(|&speed| speed > 0.0).collect();
+    let Some(last) = speeds.len().checked_sub(1) else { return 0.0 };
+    (*speeds.select_nth_unstable_by(last / 2, f32::total_cmp).1).into()
 }
 
 /// How far a member of species `index` moves in a step, once its rules have had their say about `speed`.

@@ -94,6 +94,10 @@ fn the_size_of_the_rounding_error_is_given() {
         warning.split_once('%').unwrap().0
     );
     assert_eq!(warnings(&run(&changed(&coarse, &["dt=1"]), 100)), []);
+
+    let free = changed(&coarse, &["species.boid.speed={}"]);
+    let one_fast = flat_state(&[[9e3, 9e3, 0.04, 0.0], [9e3, 8e3, 0.04, 0.0], [100.0, 100.0, 20.0, 0.0]]);
+    only(&run_from(&free, &one_fast, 5), WarningKind::Rounding);
 }
 
 #[test]

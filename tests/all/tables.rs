@@ -50,6 +50,7 @@ fn a_title_or_a_comment_that_mentions_x_and_y_is_not_the_header() {
             }
         }
     }
+    assert_eq!(read("y,x\n# x,y\n2,1\n").unwrap().boids[0].position.x, 1.0);
     assert_eq!(read([header, rows].concat()).unwrap().boids[1].position.x, 5.0);
 }
 

@@ -9,7 +9,7 @@ use super::{Flock, Start, source::Saved};
 use crate::{
     Scenario, Warning, WarningKind,
     cli::failure::bad_input,
-    scenario::{Override, Preset},
+    scenario::{Override, Preset, Seed},
     state::Checkpoint,
 };
 
@@ -49,7 +49,19 @@ pub(super) fn start(saved: Saved, named: Option<Scenario>, flock: &Flock) -> Res
     let mut scenario = saved.with(&changes)?;
     scenario.seed = flock.seed.clone().unwrap_or(scenario.seed);
     check_population(&resumed, &flock.count.map_or_else(|| scenario.clone(), |count| scenario.scaled_to(count)))?;
-    Ok(Start { scenario, state: Some(state), resumed: Some(resumed), warnings: warning.into_iter().collect() })
+    let jump = (scenario.dt != saved.dt).then(|| {
+        Warning::new(
+            WarningKind::Changed,
+            "dt",
+            "`time` in outputs is the step times the new dt, so it jumps at the checkpoint",
+        )
+    });
+    Ok(Start {
+        scenario,
+        state: Some(state),
+        resumed: Some(resumed),
+        warnings: warning.into_iter().chain(jump).collect(),
+    })
 }
 
 pub(in crate::cli) fn check_population(resumed: &Resumed, scenario: &Scenario) -> Result<()> {
@@ -66,7 +78,11 @@ fn may_be_retuned(named: &Scenario, saved: &Scenario, flock: &Flock) -> bool {
     let mut with_saved_walls = named.clone();
     with_saved_walls.world.walls.clone_from(&saved.world.walls);
     with_saved_walls.world.centre_pull = saved.world.centre_pull;
-    let is_preset = Preset::find(flock.name()).is_ok() && named.species.keys().eq(saved.species.keys());
+    // Several presets have the same species, but each has its own description, and most a word for a seed.
+    let has_its_marks =
+        named.description == saved.description || (matches!(named.seed, Seed::Word(_)) && named.seed == saved.seed);
+    let is_preset =
+        Preset::find(flock.name()).is_ok() && has_its_marks && named.species.keys().eq(saved.species.keys());
     is_preset || (flock.count.is_some() && with_saved_walls == *saved)
 }
 

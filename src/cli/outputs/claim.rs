@@ -54,9 +54,17 @@ pub(super) struct Claim {
     /// If `path` stands for a file for each frame.
     pub numbering: Option<Numbering>,
     pub earlier: Earlier,
+    /// Where the earlier file waits while a run that has taken its name goes on.
+    pub displaced: Option<PathBuf>,
+    /// Of pictures, whose numbers don't follow from their steps.
+    pub first_frame: Option<u64>,
 }
 
 impl Claim {
+    pub fn new(flag: &'static str, path: &Path, content: Content, earlier: Earlier) -> Self {
+        Self { flag, path: path.to_owned(), content, numbering: None, earlier, displaced: None, first_frame: None }
+    }
+
     /// Where its bytes go, and its provenance.
     pub fn places(&self) -> impl Iterator<Item = PathBuf> {
         let path = if self.path == Path::new("-") { Path::new("/dev/stdout") } else { &self.path };
@@ -77,7 +85,7 @@ pub(super) enum Earlier {
     OtherWork,
     /// This run up to the checkpoint, with its provenance. The output goes on from it.
     FirstPart(Provenance),
-    /// It may hold steps before the checkpoint, but can't be gone on from. It is never replaced.
+    /// It holds what this run doesn't write, such as steps before the checkpoint. It is never replaced.
     History,
 }
 
@@ -89,10 +97,8 @@ impl Earlier {
         }
         let Some(resumed) = resumed else { return Self::OtherWork };
         let account = Provenance::read_beside(path);
-        let leads_here = |account: &Provenance| {
-            let scenario = account.get::<String>("scenario").and_then(|text| Scenario::from_toml(&text, "").ok());
-            account.get("last_step") == Some(resumed.step) && scenario.as_ref() == Some(&resumed.scenario)
-        };
+        let leads_here =
+            |account: &Provenance| account.get("last_step") == Some(resumed.step) && is_of_run(account, resumed);
         let starts_later =
             |account: &Provenance| account.get("first_step").is_some_and(|step: u64| step >= resumed.step);
         match account {
@@ -103,4 +109,14 @@ impl Earlier {
             _ => Self::OtherWork,
         }
     }
+}
+
+/// Whether an output came from the run that saved the checkpoint, or from one that can only have been the same.
+pub(super) fn is_of_run(account: &Provenance, resumed: &Resumed) -> bool {
+    let scenario = account.get::<String>("scenario").and_then(|text| Scenario::from_toml(&text, "").ok());
+    let is_seeded = |account: &Provenance| account.get("first_step") == Some(0) && !account.has_flag("--init");
+    let has_same_start = Provenance::read_beside(&resumed.path).is_none_or(|saver| {
+        saver.get::<Vec<String>>("arguments") == account.get("arguments") || (is_seeded(&saver) && is_seeded(account))
+    });
+    has_same_start && scenario.as_ref() == Some(&resumed.scenario)
 }

@@ -11,8 +11,9 @@ use crate::{
 };
 
 /// Programs that open a file by one of these names would fail on text, or on another of them.
-const OTHER_FORMATS: &str = "png jpg jpeg gif svg pdf mp4 webm html gz zip zst bz2 xz npy npz xlsx xls h5 hdf5 mat \
-                             feather arrow parquet ply xyz extxyz toml ckpt";
+const OTHER_FORMATS: &str = "png jpg jpeg gif webp tif tiff bmp exr svg pdf mp4 webm mov avi mkv html gz zip zst bz2 xz \
+                             npy npz pkl rds xlsx xls ods h5 hdf5 nc mat feather arrow parquet pq usd usda obj \
+                             glb vtk ply xyz extxyz toml ckpt";
 const TEXT_FORMATS: &str = "csv tsv json jsonl";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +51,7 @@ impl Content {
         if endings.contains(&ending.as_str()) {
             return Ok(None);
         }
-        let is_picture = is_among("png gif mp4 webm html");
+        let is_picture = is_among("png jpg jpeg gif mp4 webm html");
         let is_wrong = match self {
             Self::Checkpoint => is_picture,
             Self::Trajectory => is_among(OTHER_FORMATS) || !is_stream(path),

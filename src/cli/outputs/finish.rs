@@ -35,8 +35,11 @@ impl Outputs {
     /// Names an output that the run will write again.
     pub fn save(&mut self, file: OutputFile, provenance: Provenance) -> Result<()> {
         let path = file.path().to_owned();
+        let claim = self.claim_on(&path)?;
+        if matches!(std::mem::replace(&mut claim.earlier, Earlier::Superseded), Earlier::OtherWork) {
+            claim.displaced = set_aside(&path)?;
+        }
         file.finish()?;
-        self.claim_on(&path)?.earlier = Earlier::Superseded;
         self.account_for(&path, provenance, Ending::Unfinished)
     }
 
@@ -62,7 +65,11 @@ impl Outputs {
     pub(super) fn account_for(&mut self, path: &Path, provenance: Provenance, ending: Ending) -> Result<()> {
         let mut provenance =
             provenance.with("finished", ending == Ending::Finished).with("warnings", self.warnings.texts());
-        if let Earlier::FirstPart(earlier) = &self.claim_on(path)?.earlier {
+        let claim = self.claim_on(path)?;
+        if let Some(number) = claim.first_frame {
+            provenance = provenance.with("first_frame", number);
+        }
+        if let Earlier::FirstPart(earlier) = &claim.earlier {
             provenance = provenance.continuing(earlier);
         }
         Ok(provenance.write_beside(path)?)
@@ -79,39 +86,49 @@ impl Outputs {
         };
         let path = file.path().to_owned();
         let claim = self.claim_on(&path)?;
-        match (&claim.earlier, ending) {
+        let must_keep = match (&claim.earlier, ending) {
             // Only a checkpoint is needed under its name, for the job to go on.
             (Earlier::OtherWork | Earlier::History, Ending::Failed) if claim.content != Content::Checkpoint => {
                 return Ok(None);
             }
-            (Earlier::OtherWork, Ending::Unfinished | Ending::Failed) => {
-                self.set_aside(&path, "this run ended early")?
-            }
-            (Earlier::History, _) => self.set_aside(&path, "this run can't go on from it")?,
-            _ => {}
-        }
+            (Earlier::OtherWork, Ending::Unfinished | Ending::Failed) | (Earlier::History, _) => true,
+            _ => false,
+        };
+        let why = if matches!(claim.earlier, Earlier::History) {
+            "it holds what this run doesn't write"
+        } else {
+            "this run ended early"
+        };
+        let aside = if must_keep { set_aside(&path)? } else { claim.displaced.take() };
         file.finish()?;
+        match aside {
+            Some(aside) if !must_keep && ending == Ending::Finished => {
+                Provenance::remove_beside(&aside).and_then(|()| fs::remove_file(&aside))?;
+            }
+            Some(aside) => {
+                let name = aside.file_name().unwrap_or_default().display();
+                let message = format!("the file that had this name is kept as {name}, since {why}");
+                self.warnings.add(Warning::new(WarningKind::Changed, path.display(), message));
+            }
+            None => {}
+        }
         Ok(Some(path))
     }
+}
 
-    fn set_aside(&mut self, path: &Path, why: &str) -> Result<()> {
-        let place = resolved(path);
-        let endings = (1..).map(|number| if number == 1 { "earlier".to_owned() } else { format!("earlier-{number}") });
-        let mut names = endings
-            .map(|ending| place.with_extension(ending).with_added_extension(place.extension().unwrap_or_default()));
-        let Some(aside) = names.find(|name| !name.exists()).filter(|_| place.exists()) else { return Ok(()) };
-        let accounts =
-            Provenance::path_beside(path).filter(|account| account.exists()).zip(Provenance::path_beside(&aside));
-        for (from, to) in [(place.clone(), aside.clone())].into_iter().chain(accounts) {
-            fs::rename(&from, &to).with_context(|| format!("can't move {} aside", from.display()))?;
-        }
-        let message = format!(
-            "{why}, so the file that had its name is kept as {}",
-            aside.file_name().unwrap_or_default().display()
-        );
-        self.warnings.add(Warning::new(WarningKind::Changed, path.display(), message));
-        Ok(())
+/// Moves a file and its provenance to a free name, and gives that.
+fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
+    let place = resolved(path);
+    let endings = (1..).map(|number| if number == 1 { "earlier".to_owned() } else { format!("earlier-{number}") });
+    let mut names =
+        endings.map(|ending| place.with_extension(ending).with_added_extension(place.extension().unwrap_or_default()));
+    let Some(aside) = names.find(|name| !name.exists()).filter(|_| place.exists()) else { return Ok(None) };
+    let accounts =
+        Provenance::path_beside(path).filter(|account| account.exists()).zip(Provenance::path_beside(&aside));
+    for (from, to) in [(place.clone(), aside.clone())].into_iter().chain(accounts) {
+        fs::rename(&from, &to).with_context(|| format!("can't move {} aside", from.display()))?;
     }
+    Ok(Some(aside))
 }
 
 /// Frames of another run, which would play on after these.

@@ -25,6 +25,8 @@ use claim::{Claim, Earlier, Input};
 
 pub(super) struct Outputs {
     inputs: Vec<Input>,
+    /// So a state in its place would lose something.
+    is_init_partly_read: bool,
     resumed: Option<Resumed>,
     claims: Vec<Claim>,
     pub warnings: Warnings,
@@ -33,19 +35,27 @@ pub(super) struct Outputs {
 impl Outputs {
     pub fn new(flock: &Flock, start: &Start) -> Self {
         let resumed = start.resumed.clone();
-        Self { inputs: Input::all(flock, resumed.as_ref()), resumed, claims: Vec::new(), warnings: Warnings::default() }
+        let is_init_partly_read =
+            flock.init.is_some() && start.warnings.iter().any(|warning| warning.kind == WarningKind::Ignored);
+        Self {
+            inputs: Input::all(flock, resumed.as_ref()),
+            is_init_partly_read,
+            resumed,
+            claims: Vec::new(),
+            warnings: Warnings::default(),
+        }
     }
 
     /// Checks that `flag` can write to `path` and harm nothing. Claim every output before any is opened.
     pub fn claim(&mut self, flag: &'static str, path: &Path, content: Content) -> Result<()> {
         let earlier = Earlier::at(path, path.exists(), content, self.resumed.as_ref());
-        self.admit(Claim { flag, path: path.to_owned(), content, numbering: None, earlier })
+        self.admit(Claim::new(flag, path, content, earlier))
     }
 
     /// As [`Outputs::claim`], for a file for each frame.
     pub fn claim_frames(&mut self, flag: &'static str, names: &Numbering, content: Content) -> Result<()> {
         let earlier = Earlier::at(&names.pattern, !names.existing().is_empty(), content, self.resumed.as_ref());
-        self.admit(Claim { flag, path: names.pattern.clone(), content, numbering: Some(names.clone()), earlier })
+        self.admit(Claim { numbering: Some(names.clone()), ..Claim::new(flag, &names.pattern, content, earlier) })
     }
 
     /// Opens an output that starts afresh.
@@ -73,11 +83,23 @@ impl Outputs {
     /// Frames from the number `first`, or without one from 0 or after those of the run's earlier parts. They take
     /// their names one by one, so their `provenance` can't wait for the end.
     pub fn open_frames(&mut self, names: &Numbering, first: Option<u64>, provenance: Provenance) -> Result<Frames> {
+        let (account, resumed) = (Provenance::read_beside(&names.pattern), self.resumed.clone());
         let claim = self.claim_on(&names.pattern)?;
-        let goes_on = matches!(claim.earlier, Earlier::FirstPart(_) | Earlier::History);
-        let next = first.or_else(|| names.existing().last().filter(|_| goes_on).map(|last| last + 1)).unwrap_or(0);
-        if first.is_none() && matches!(claim.earlier, Earlier::History) {
-            let message = format!("the frames that are there don't end at the checkpoint; new ones start at {next}");
+        let after_all = || names.existing().last().map_or(0, |last| last + 1);
+        let next = first.unwrap_or_else(|| match claim.earlier {
+            Earlier::FirstPart(_) | Earlier::History => after_all(),
+            // An earlier try at this part of the run.
+            Earlier::OtherWork if resumed.is_some() => {
+                account.as_ref().and_then(|account| account.get("first_frame")).unwrap_or(0)
+            }
+            _ => 0,
+        });
+        claim.first_frame = first.is_none().then_some(next);
+        // Frames that are numbered by their steps fit together even if the run was killed after its checkpoint.
+        let fit = first.is_some()
+            && account.zip(resumed).is_some_and(|(account, resumed)| claim::is_of_run(&account, &resumed));
+        if matches!(claim.earlier, Earlier::History) && !fit {
+            let message = format!("the frames that are there don't lead to the checkpoint; new ones start at {next}");
             self.warnings.add(Warning::new(WarningKind::Output, names.pattern.display(), message));
         }
         self.account_for(&names.pattern, provenance, Ending::Unfinished)?;
@@ -107,7 +129,7 @@ impl Outputs {
         }
         self.warnings.extend(doubt.into_iter().chain(self.resumed.as_ref().and_then(|_| left_by_a_kill(&claim))));
         if self.inputs.iter().any(|input| claim.covers(&input.place)) {
-            claim.earlier = Earlier::Superseded;
+            claim.earlier = if self.is_init_partly_read { Earlier::History } else { Earlier::Superseded };
         }
         self.claims.push(claim);
         Ok(())

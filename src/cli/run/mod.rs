@@ -41,8 +41,8 @@ impl Run {
         let mut outputs = Outputs::new(&self.flock, &start);
         self.recording.claim(&mut outputs, &start)?;
         let mut simulation = start.simulation(&self.flock.gpu()?, self.steps, &mut outputs.warnings)?;
-        signals::catch()?;
         let mut recorder = Recorder::new(&self.recording, outputs, &mut simulation, &start)?;
+        signals::catch()?;
         // The run that wrote a checkpoint has recorded its step.
         let sampled = if start.resumed.is_none() { recorder.sample(&simulation) } else { Ok(()) };
         drop(start);

@@ -90,8 +90,8 @@ impl Sweep {
         }
 
         let (provenance, fingerprint) = self.describe(&gpu, &plan, first, &species)?;
-        signals::catch()?;
         let (mut ledger, done_before) = self.open_table(&plan, &runs, fingerprint)?;
+        signals::catch()?;
         let progress = Progress::new(self.steps.saturating_mul((runs.len() - done_before) as u64), "steps")?;
         let (started, mut done) = (Instant::now(), done_before);
         let outcome = runs[done..].iter().take_while(|_| !signals::is_stopping()).try_for_each(|&run| -> Result<()> {

@@ -99,7 +99,7 @@ impl Linked {
         let (printed, written) =
             printed.global_declarations.iter().zip(written).find(|(printed, _)| offset < printed.span().end)?;
         let pairs = spans(printed).into_iter().zip(spans(written));
-        let (_, span) = pairs.filter(|(printed, _)| printed.range().contains(&offset)).last()?;
+        let (_, span) = pairs.rev().find(|(printed, _)| printed.range().contains(&offset))?;
         let name = match written.node() {
             GlobalDeclaration::Declaration(variable) => &variable.ident,
             GlobalDeclaration::Struct(structure) => &structure.ident,

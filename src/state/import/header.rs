@@ -11,6 +11,7 @@ pub(super) struct Header {
     /// From 0.
     pub line: usize,
     pub delimiter: u8,
+    is_comment: bool,
     pub names: Vec<String>,
 }
 
@@ -32,14 +33,21 @@ impl Header {
         }
         let fit = |(header, known): &(Self, usize)| {
             let is_as_wide = split(first_row, header.delimiter).len() == header.names.len();
-            (header.places(first_row, given), is_as_wide, *known, header.delimiter != b' ')
+            // Words between spaces may be prose, but an open line of separated names is not.
+            let is_plainly_one = !header.is_comment && header.delimiter != b' ';
+            (header.places(first_row, given), is_as_wide, is_plainly_one, *known, !header.is_comment)
         };
         candidates.into_iter().max_by_key(fit).map(|(header, _)| header).ok_or_else(|| describe(start, given))
     }
 
     fn of(index: usize, line: &str, delimiter: u8) -> Self {
         // NumPy starts its header with a comment mark.
-        Self { line: index, delimiter, names: split(line.trim_start_matches(['#', ' ']), delimiter) }
+        Self {
+            line: index,
+            delimiter,
+            is_comment: line.starts_with('#'),
+            names: split(line.trim_start_matches(['#', ' ']), delimiter),
+        }
     }
 
     /// Whether `line` has numbers for x and y under this header.

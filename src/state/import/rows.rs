@@ -102,7 +102,8 @@ impl<'a> Rows<'a> {
             warnings.push(Warning::new(kind, format!("{origin}, {part}"), message));
         };
         if !ignored.is_empty() {
-            let message = format!("ignored {}; --columns says what a column holds, as in vx=NAME", listed(ignored));
+            let message =
+                format!("ignored {}; --columns says what a column holds, as in vx=NAME or frame=NAME", listed(ignored));
             warn(WarningKind::Ignored, "columns", message);
         }
         if lacks("vx") {

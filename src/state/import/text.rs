@@ -21,7 +21,8 @@ pub(super) fn read(request: Request<'_>, input: impl Read) -> Imported {
     let mut text = Lines { text: decoded.chain(&b"\n"[..]), length: 0, after_return: false };
     let mut start = Vec::new();
     (&mut text).take(HEADER_WITHIN).read_to_end(&mut start)?;
-    let Header { line, delimiter, names } = Header::find(&String::from_utf8_lossy(&start), &request.options.columns)?;
+    let Header { line, delimiter, names, .. } =
+        Header::find(&String::from_utf8_lossy(&start), &request.options.columns)?;
     let header_line = line as u64 + 1;
     let mut rows = Rows::new(request, names).map_err(|problem| Fault(Place::Line(header_line), problem))?;
 

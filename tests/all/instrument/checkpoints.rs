@@ -65,7 +65,8 @@ fn beside_a_retuned_preset_the_checkpoints_own_scenario_counts() {
         &["c: its own scenario counts"],
     );
     assert_eq!(folder.read("a.csv"), folder.murmur("run c --steps 3 --out -"));
-    assert_mentions(&folder.messages(2, "run vicsek --resume c --steps 3"), &["other settings"]);
+    folder.murmur("run vicsek --steps 1 --checkpoint c");
+    assert_mentions(&folder.messages(2, "run mill --resume c --steps 3"), &["other settings"]);
 }
 
 #[test]

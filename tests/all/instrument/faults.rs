@@ -102,13 +102,18 @@ fn under_nohup_a_hang_up_stops_nothing() {
 
 #[test]
 fn a_run_that_is_stopped_keeps_the_files_that_it_displaces() {
-    let folder = busy_folder();
-    folder.murmur("run busy.toml --seed 1 --steps 9 --metrics m.csv --checkpoint c");
-    let (metrics, checkpoint) = (folder.read("m.csv"), bytes(&folder, "c"));
-    let call = folder.command(&format!("{ENDLESS} --metrics m.csv --checkpoint c --trajectory -"));
-    assert_mentions(&stop("INT", started(call, "0,")), &["kept as m.earlier.csv", "kept as c.earlier"]);
-    assert!(folder.read("m.earlier.csv") == metrics && bytes(&folder, "c.earlier") == checkpoint);
-    assert_eq!(provenance(&folder, "m.csv")["last_step"], saved_step(&folder));
+    for outputs in ["--metrics m.csv --checkpoint c", "--metrics m.csv --checkpoint c --checkpoint-every 2"] {
+        let folder = busy_folder();
+        for seed in [1, 2] {
+            folder.murmur(&format!("run busy.toml --seed {seed} --steps 9 {outputs}"));
+        }
+        assert_eq!(names(&folder).len(), 5, "a run that finishes sets nothing aside");
+        let (metrics, checkpoint) = (folder.read("m.csv"), bytes(&folder, "c"));
+        let call = folder.command(&format!("{ENDLESS} {outputs} --trajectory -"));
+        assert_mentions(&stop("INT", started(call, "5,")), &["kept as m.earlier.csv", "kept as c.earlier"]);
+        assert!(folder.read("m.earlier.csv") == metrics && bytes(&folder, "c.earlier") == checkpoint);
+        assert_eq!(provenance(&folder, "m.csv")["last_step"], saved_step(&folder));
+    }
 }
 
 #[test]
@@ -163,7 +168,8 @@ fn a_full_disk_stops_the_run_and_spares_the_earlier_file() {
 fn when_the_trajectory_outgrows_its_disk_the_healthy_outputs_are_finished() {
     let folder = busy_folder();
     std::os::unix::fs::symlink("/dev/full", folder.path("t.parquet")).unwrap();
-    let messages = folder.messages(1, &format!("{ENDLESS} --count 20k --trajectory t.parquet --metrics m.csv --checkpoint c"));
+    let messages =
+        folder.messages(1, &format!("{ENDLESS} --count 20k --trajectory t.parquet --metrics m.csv --checkpoint c"));
     assert_mentions(&messages, &["can't write t.parquet", "No space left"]);
     assert!(saved_step(&folder) > 0);
     assert_eq!(numbers(&folder.read("m.csv"), "step").last(), Some(&(saved_step(&folder) as f64)));

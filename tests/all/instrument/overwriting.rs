@@ -124,4 +124,29 @@ fn a_film_goes_on_from_a_checkpoint() {
         assert!(bytes(&folder, &format!("f-{frame}.png")) == bytes(&folder, &format!("whole-{frame}.png")), "{frame}");
     }
     assert_eq!(provenance(&folder, "f-%d.png")["last_step"], 5);
+    // However often it is tried again, the first part stays.
+    for _ in 0..3 {
+        folder.murmur("render c --steps 2 --size 20x15 --out f-%d.png");
+    }
+    assert!(bytes(&folder, "f-0.png") == bytes(&folder, "whole-0.png") && !folder.path("f-7.png").exists());
+}
+
+#[test]
+fn a_resumed_run_does_not_join_another_flocks_files() {
+    let folder = Folder::new();
+    for seed in [1, 2] {
+        folder.murmur(&format!("run vicsek --seed {seed} --steps 0 --out {seed}.csv"));
+    }
+    folder.murmur("run vicsek --init 1.csv --steps 3 --metrics m.csv --trajectory f%d.ply");
+    folder.murmur("run vicsek --init 2.csv --steps 3 --checkpoint c");
+    let messages = folder.messages(0, "run c --steps 2 --metrics m.csv --trajectory f%d.ply --set dt=0.5");
+    assert_mentions(&messages, &["kept as m.earlier.csv", "don't lead to the checkpoint", "jumps at the checkpoint"]);
+}
+
+#[test]
+fn a_table_with_more_in_it_than_a_state_is_kept() {
+    let (folder, table) = (Folder::new(), "x,y,mass\n1,2,3\n");
+    folder.write("t.csv", table);
+    assert_mentions(&folder.messages(0, "run vicsek --init t.csv --steps 1 --out t.csv"), &["kept as t.earlier.csv"]);
+    assert_eq!(folder.read("t.earlier.csv"), table);
 }

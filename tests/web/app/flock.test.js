@@ -98,7 +98,7 @@ test("an adapter with larger buffers holds a larger flock", async (test) => {
   const offered = await page.evaluate("navigator.gpu.requestAdapter().then(({ limits }) => limits.maxStorageBufferBindingSize)");
   assert(Number(offered) > 2 ** 27);
   assert.equal(await page.evaluate("gpu.devices[0].limits.maxStorageBufferBindingSize"), offered);
-  const most = new RegExp(`its maximum is ${Math.floor(Number(offered) / 16)}$`);
+  const most = new RegExp(`its maximum is ${Math.floor(Number(offered) / 16)}$`, "m");
   await assert.rejects(murmur.set("species.boid.count", 268_000_000), most);
   await murmur.step();
 });

@@ -56,7 +56,7 @@ test("a click on the overlay changes the simulation, and a copied link restores 
     await page.keyboard.press("Control+v");
     await until(async () => (await murmur.scenario()) === (await copy.murmur.scenario()));
     await page.evaluate(() => navigator.clipboard.writeText("123"));
-    await findControl(page, /drag value|spin button/);
+    await findControl(page, /spin button 200/);
     for (const key of ["Control+a", "Control+v", "Enter"]) await page.keyboard.press(key).then(() => frames(page));
     await until(async () => /count = 123\b/.test(await murmur.scenario()));
     await murmur.load(link);
