@@ -8,6 +8,7 @@ mod commands;
 mod dice;
 mod doubts;
 mod feeding;
+mod golden;
 mod grid;
 mod instrument;
 mod live;

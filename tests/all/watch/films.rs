@@ -15,12 +15,12 @@ fn mean_difference(one: &[u8], other: &[u8]) -> f64 {
 fn each_format_has_the_size_the_rate_and_the_pictures_that_were_asked_for() {
     let folder = Folder::new();
     let film = "render worms --set species.boid.look={length=150,colour='#e04020'} \
-                --set species.boid.separation.radius=100 --skip 20 --steps 25 --every 2 --size 204x128";
+                --set species.boid.separation.radius=100 --skip 20 --steps 25 --every 2 --size 510x320";
     folder.murmur(&format!("{film} --out f-%03d.png"));
-    let (pictures, frame) = (decode(&folder, "-i f-%03d.png"), 4 * 204 * 128);
+    let (pictures, frame) = (decode(&folder, "-i f-%03d.png"), 4 * 510 * 320);
     for (name, most_difference) in [("a.mp4", 2.0), ("a.webm", 3.0), ("a.GIF", 0.2)] {
         folder.murmur(&format!("{film} --out {name}"));
-        assert_eq!(probe(&folder, name, SHAPE), "204,128,20/1,12", "{name}");
+        assert_eq!(probe(&folder, name, SHAPE), "510,320,20/1,12", "{name}");
         let decoded = decode(&folder, &format!("-i {name}"));
         let difference = mean_difference(&decoded, &pictures);
         assert!(difference < most_difference, "{name} is off by {difference}");
