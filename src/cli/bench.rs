@@ -67,7 +67,6 @@ impl Bench {
     pub fn run(self) -> Result<()> {
         let (mut warnings, steps) = (Warnings::default(), self.skip.saturating_add(self.steps));
         let mut simulation = self.flock.load()?.simulation(&self.flock.gpu()?, steps, &mut warnings)?;
-        signals::catch()?;
         let progress = Progress::new(steps, "steps")?;
         progress.run(&mut simulation, self.skip, |_| Ok(()))?;
         let started = Instant::now();

@@ -14,7 +14,9 @@ pub(super) struct Progress {
 }
 
 impl Progress {
+    /// From here on, a signal only asks for a stop.
     pub fn new(total: u64, unit: &str) -> Result<Self> {
+        signals::catch()?;
         let style =
             ProgressStyle::with_template(&format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"))?;
         Ok(Self {

@@ -16,8 +16,11 @@ const ECHO: Duration = Duration::from_millis(200);
 static IS_STOPPING: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// From here on, a signal only asks for a stop. A second Ctrl-C ends the program at once.
-/// Call it once the outputs are open, since opening a pipe waits for a reader who may never come.
 pub(super) fn catch() -> Result<()> {
+    static IS_CATCHING: AtomicBool = AtomicBool::new(false);
+    if IS_CATCHING.swap(true, Ordering::Relaxed) {
+        return Ok(());
+    }
     let first = OnceLock::new();
     ctrlc::set_handler(move || {
         IS_STOPPING.store(true, Ordering::Relaxed);

@@ -15,6 +15,7 @@ use anyhow::{Context, Result};
 use super::{
     failure::bad_input,
     flock::{Flock, Resumed, Start},
+    signals,
     warnings::Warnings,
 };
 use crate::{
@@ -56,6 +57,13 @@ impl Outputs {
     pub fn claim_frames(&mut self, flag: &'static str, names: &Numbering, content: Content) -> Result<()> {
         let earlier = Earlier::at(&names.pattern, !names.existing().is_empty(), content, self.resumed.as_ref());
         self.admit(Claim { numbering: Some(names.clone()), ..Claim::new(flag, &names.pattern, content, earlier) })
+    }
+
+    /// Call it before the outputs are opened, so that no signal leaves one half made. Opening a pipe waits for a reader
+    /// who may never come, so with one among them signals are caught only when the steps begin.
+    pub fn prepare_for_signals(&self) -> Result<()> {
+        let may_wait = |claim: &Claim| claim.path != Path::new("-") && is_stream(&claim.path);
+        if self.claims.iter().any(may_wait) { Ok(()) } else { signals::catch() }
     }
 
     /// Opens an output that starts afresh.

@@ -13,7 +13,6 @@ use super::{
     flock::Flock,
     outputs::{Content, Ending, Outputs},
     progress::Progress,
-    signals,
     warnings::Warnings,
 };
 use crate::{
@@ -88,6 +87,7 @@ impl Render {
         drop(start);
         let first_step = simulation.step_count();
         let (timeline, frame_rate) = self.timing(format, &simulation, &mut outputs.warnings);
+        outputs.prepare_for_signals()?;
         let mut film = match numbering {
             Some(names) => {
                 let frames = outputs.open_frames(&names, None, Provenance::of_run(&simulation, first_step))?;
@@ -97,7 +97,6 @@ impl Render {
             None => self.open(format, &mut simulation, &timeline, frame_rate, &mut outputs)?,
         };
 
-        signals::catch()?;
         let progress = Progress::new(timeline.last_step() - first_step, "steps")?;
         let outcome = record(&mut *film, &mut simulation, &timeline, &progress);
         let is_cut_short = progress.is_cut_short();

@@ -41,13 +41,13 @@ impl Run {
         let mut outputs = Outputs::new(&self.flock, &start);
         self.recording.claim(&mut outputs, &start)?;
         let mut simulation = start.simulation(&self.flock.gpu()?, self.steps, &mut outputs.warnings)?;
+        outputs.prepare_for_signals()?;
         let mut recorder = Recorder::new(&self.recording, outputs, &mut simulation, &start)?;
-        signals::catch()?;
+        let progress = Progress::new(self.steps, "steps")?;
         // The run that wrote a checkpoint has recorded its step.
         let sampled = if start.resumed.is_none() { recorder.sample(&simulation) } else { Ok(()) };
         drop(start);
 
-        let progress = Progress::new(self.steps, "steps")?;
         let outcome = sampled.and_then(|()| self.take_steps(&mut simulation, &mut recorder, &progress));
         let is_cut_short = progress.is_cut_short();
         progress.aside(|| recorder.finish(&simulation, outcome, is_cut_short))?;

@@ -79,6 +79,7 @@ impl Sweep {
         outputs.claim("--out", &self.out, Content::Sweep)?;
         let (gpu, first, runs) = (self.flock.gpu()?, plan.start(0)?, self.shard.runs(&plan));
         self.check_runs(&plan, &species, &gpu)?;
+        outputs.prepare_for_signals()?;
         let warnings = &mut outputs.warnings;
         warnings.extend(plan.warnings(&first)?.into_iter().chain(first.warnings.iter().cloned()));
         if runs.is_empty() {
@@ -91,7 +92,6 @@ impl Sweep {
 
         let (provenance, fingerprint) = self.describe(&gpu, &plan, first, &species)?;
         let (mut ledger, done_before) = self.open_table(&plan, &runs, fingerprint)?;
-        signals::catch()?;
         let progress = Progress::new(self.steps.saturating_mul((runs.len() - done_before) as u64), "steps")?;
         let (started, mut done) = (Instant::now(), done_before);
         let outcome = runs[done..].iter().take_while(|_| !signals::is_stopping()).try_for_each(|&run| -> Result<()> {
