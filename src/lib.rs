@@ -20,6 +20,7 @@ pub mod state;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod digits;
 mod gpu;
 #[cfg(feature = "cli")]
 mod output;

@@ -50,13 +50,3 @@ impl fmt::Display for Warning {
         write!(formatter, "{}: {}", self.subject, self.message)
     }
 }
-
-/// To three digits, for a message.
-pub(crate) fn roughly(number: impl Into<f64>) -> String {
-    let short = format!("{:.2e}", number.into());
-    match short.parse::<f64>() {
-        Ok(rounded) if rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs()) => rounded.to_string(),
-        Ok(rounded) => format!("{rounded:e}"),
-        Err(_) => short,
-    }
-}

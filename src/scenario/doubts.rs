@@ -1,7 +1,7 @@
 //! Settings that are valid, but can hardly be what was meant.
 
 use super::{AlignmentMode, Key, Scenario};
-use crate::{Warning, WarningKind, warning::roughly};
+use crate::{Warning, WarningKind, digits::roughly};
 
 impl Scenario {
     /// What is doubtful in the settings alone. [`Simulation::read_warnings`](crate::Simulation::read_warnings) has
@@ -17,7 +17,7 @@ impl Scenario {
 
     /// Says that species `index` speeds up without bound, and which setting most likely drives it.
     pub(crate) fn runaway(&self, index: usize, symptom: &str) -> Warning {
-        let (key, (cause, _)) = (self.species_key(index), self.strongest_drive(index));
+        let (key, cause) = (self.species_key(index), self.strongest_drive(index));
         let message = format!("{symptom}; the likely cause is {cause}. Change that, lower dt, or set {key}.speed.max");
         Warning::new(WarningKind::Runaway, key, message)
     }
@@ -48,8 +48,8 @@ impl Scenario {
             .then(|| self.runaway(index, "each step overshoots, so speeds can grow without bound"))
     }
 
-    /// The setting that adds most to a velocity in a step, and how much as a share of what is stable.
-    fn strongest_drive(&self, index: usize) -> (String, f64) {
+    /// The setting that adds most to a velocity in a step, as a share of what is stable.
+    fn strongest_drive(&self, index: usize) -> String {
         let (species, world, dt) = (&self.species[index], &self.world, self.dt);
         // A negative rate, or spring, is never stable.
         let damping = |rate: f64| if rate < 0.0 { 1.0 - rate * dt } else { rate * dt / 2.0 };
@@ -79,7 +79,7 @@ impl Scenario {
         // Wind never overshoots, so it is the cause only when nothing else comes near to doing so.
         let wind = world.wind.as_ref().filter(|wind| wind.iter().any(|&part| part != 0.0));
         let drives = drives.chain(wind.map(|_| ("world.wind".to_owned(), 0.25)));
-        drives.max_by(|(_, one), (_, other)| one.total_cmp(other)).unwrap_or_default()
+        drives.max_by(|(_, one), (_, other)| one.total_cmp(other)).map(|(cause, _)| cause).unwrap_or_default()
     }
 
     fn overlapping_margins(&self) -> Option<Warning> {

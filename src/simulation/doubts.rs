@@ -5,7 +5,7 @@ use super::{
     outset::{Extent, Outset, spacing_at, stride},
     records::Tally,
 };
-use crate::{Readback, Scenario, Warning, WarningKind, warning::roughly};
+use crate::{Readback, Scenario, Warning, WarningKind, digits::roughly};
 
 /// The typical error of a step, as a share of its length, from which it is worth a warning.
 const NOTABLE_ROUNDING: f64 = 0.01;

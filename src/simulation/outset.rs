@@ -7,9 +7,9 @@ use glam::Vec3;
 use super::{Error, admission::in_world};
 use crate::{
     Warning, WarningKind,
+    digits::roughly,
     scenario::{Edges, Scenario},
     state::State,
-    warning::roughly,
 };
 
 #[derive(Clone, Debug)]
@@ -127,6 +127,9 @@ fn outside_the_world(scenario: &Scenario, state: &State) -> Option<Warning> {
 }
 
 fn inside_obstacles(scenario: &Scenario, state: &State) -> Option<Warning> {
+    if scenario.obstacles.is_empty() {
+        return None;
+    }
     let solids: Vec<_> = scenario.obstacles.iter().map(|obstacle| obstacle.solid()).collect();
     let places = state.boids.iter().map(|boid| in_world(scenario, *boid).position);
     let inside = places.filter(|&place| solids.iter().any(|solid| solid.distance(place) <= 0.0)).count();

@@ -1,16 +1,13 @@
 //! Numbers as the viewer shows them.
 
+pub(super) use crate::digits::significant;
+
 /// With commas between thousands.
 pub(super) fn grouped(number: u64) -> String {
     match number {
         ..1000 => number.to_string(),
         _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
-}
-
-/// Rounds to this many significant digits.
-pub(super) fn significant(digits: usize, number: f64) -> f64 {
-    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }
 
 /// To three digits, with the zeros kept so that a changing number holds its width.

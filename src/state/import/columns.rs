@@ -32,10 +32,9 @@ impl ColumnNames {
             (0..names.len()).filter(|&index| !wanted.is_empty() && is_called(&names[index], wanted)).collect()
         };
         if let Some(wanted) = self.given(role) {
-            return names.iter().position(|name| name == wanted && called(wanted).len() > 1).map_or_else(
-                || called(wanted),
-                |first| (first..names.len()).filter(|&index| names[index] == wanted).collect(),
-            );
+            let alike = called(wanted);
+            let exact: Vec<usize> = alike.iter().copied().filter(|&index| names[index] == wanted).collect();
+            return if exact.is_empty() { alike } else { exact };
         }
         let usual = if role == "frame" && called(role).is_empty() { "step" } else { role };
         let is_taken = self.0.iter().any(|(_, name)| is_called(name, usual));
@@ -134,7 +133,7 @@ impl Columns {
     }
 }
 
-fn is_called(name: &str, wanted: &str) -> bool {
+pub(super) fn is_called(name: &str, wanted: &str) -> bool {
     name.chars().flat_map(char::to_lowercase).eq(wanted.chars().flat_map(char::to_lowercase))
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::{ColumnNames, frames::number};
+use super::{ColumnNames, columns::is_called, frames::number};
 
 /// Separators, in the order in which they are tried. Space is NumPy's and R's.
 const DELIMITERS: [u8; 5] = *b",;\t| ";
@@ -55,7 +55,7 @@ impl Header {
         let cells = split(line, self.delimiter);
         let has_number = |role| {
             let mut named = self.names.iter().zip(&cells);
-            named.any(|(name, cell)| name.to_lowercase() == given.of(role).to_lowercase() && number(cell).is_some())
+            named.any(|(name, cell)| is_called(name, given.of(role)) && number(cell).is_some())
         };
         !line.starts_with("# ") && has_number("x") && has_number("y")
     }
@@ -76,7 +76,7 @@ fn describe(start: &str, given: &ColumnNames) -> String {
         widths.into_iter().rev().max_by_key(|(names, delimiter)| (names.len() > 1 && *delimiter != b' ', names.len()));
     match widest {
         Some((names, _)) => {
-            let has_x = names.iter().any(|name| name.to_lowercase() == given.of("x").to_lowercase());
+            let has_x = names.iter().any(|name| is_called(name, given.of("x")));
             given.lack(if has_x { "y" } else { "x" }, &names)
         }
         None if lines.count() == 0 => "the file is empty".to_owned(),
