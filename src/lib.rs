@@ -24,10 +24,10 @@ mod digits;
 mod gpu;
 #[cfg(feature = "cli")]
 mod output;
+#[cfg(feature = "cli")]
+mod packed;
 mod reference;
 mod simulation;
-#[cfg(feature = "cli")]
-mod sketch;
 #[cfg(feature = "cli")]
 mod stream;
 #[cfg(feature = "viewer")]

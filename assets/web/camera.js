@@ -1,13 +1,13 @@
 // Where the page looks from. It projects as src/render/projection.rs does, so both show the same view.
 
-/** @import { Stage, Vector } from "murmur/sketch.js" */
+/** @import { Header, Vector } from "murmur/packed.js" */
 
 const DEGREES_PER_PIXEL = 0.3;
 const RADIANS = Math.PI / 180;
 
 /** A camera placed for one picture. A 2D world is a plane at distance 1. */
 export class Projection {
-  /** @param {Stage} stage @param {Stage["camera"]} camera @param {number} width @param {number} height */
+  /** @param {Header} header @param {Header["camera"]} camera @param {number} width @param {number} height */
   constructor({ size, dimensions }, camera, width, height) {
     const is3d = dimensions === 3;
     const [yaw, pitch, half] = [camera.yaw * RADIANS, camera.pitch * RADIANS, (camera.field_of_view * RADIANS) / 2];
@@ -41,11 +41,11 @@ export class Projection {
 
 /** The scenario's camera, as the user moves it: a drag orbits or pans, the wheel zooms and a double click resets. */
 export class Camera {
-  /** @param {Stage} stage @param {HTMLCanvasElement} canvas @param {() => void} onMove */
-  constructor(stage, canvas, onMove) {
-    this.stage = stage;
+  /** @param {Header} header @param {HTMLCanvasElement} canvas @param {() => void} onMove */
+  constructor(header, canvas, onMove) {
+    this.header = header;
     this.canvas = canvas;
-    this.state = stage.camera;
+    this.state = header.camera;
     // As properties, these handlers replace those of an earlier camera.
     canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
     canvas.onpointermove = (event) => {
@@ -56,25 +56,25 @@ export class Camera {
     canvas.onwheel = (event) => {
       event.preventDefault();
       const zoom = this.state.zoom * Math.exp(-0.0015 * event.deltaY);
-      this.state = { ...this.state, zoom: Math.min(Math.max(zoom, stage.camera.zoom / 8), stage.camera.zoom * 64) };
+      this.state = { ...this.state, zoom: Math.min(Math.max(zoom, header.camera.zoom / 8), header.camera.zoom * 64) };
       onMove();
     };
     canvas.ondblclick = () => {
-      this.state = stage.camera;
+      this.state = header.camera;
       onMove();
     };
   }
 
   /** @param {number} step the orbit goes by the run's own clock */
   projection(step) {
-    const yaw = this.state.yaw + (this.state.orbit * step) / this.stage.steps_per_second;
-    return new Projection(this.stage, { ...this.state, yaw }, this.canvas.width, this.canvas.height);
+    const yaw = this.state.yaw + (this.state.orbit * step) / this.header.steps_per_second;
+    return new Projection(this.header, { ...this.state, yaw }, this.canvas.width, this.canvas.height);
   }
 
   /** @param {number} right @param {number} down */
   #drag(right, down) {
     const { yaw, pitch, centre } = this.state;
-    if (this.stage.dimensions === 3) {
+    if (this.header.dimensions === 3) {
       const tilted = Math.min(Math.max(pitch + down * DEGREES_PER_PIXEL, -89), 89);
       this.state = { ...this.state, yaw: yaw - right * DEGREES_PER_PIXEL, pitch: tilted };
     } else {

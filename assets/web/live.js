@@ -3,11 +3,11 @@
 import { Graph } from "murmur/graph.js";
 import { element, grouped, introduce, setText } from "murmur/page.js";
 import { Rates } from "murmur/rates.js";
-import { shownCount, wordsPerBoid } from "murmur/sketch.js";
+import { shownCount, wordsPerBoid } from "murmur/packed.js";
 import { View } from "murmur/view.js";
 
 /** @import { Flow } from "murmur/graph.js" */
-/** @import { Sketch, Stage } from "murmur/sketch.js" */
+/** @import { PackedFrame, Header } from "murmur/packed.js" */
 /** @typedef {{step: number, seconds: number, worms: number, flows: Flow[]}} Status */
 
 const RETRY_MILLISECONDS = 1000;
@@ -17,29 +17,29 @@ const graph = new Graph(element("graph", SVGSVGElement));
 /** What one connection shows. */
 class Watch {
   #socket;
-  #stage;
+  #header;
   #view;
   #rates = new Rates();
-  /** @type {{status: Status, sketch: Sketch} | undefined} */
+  /** @type {{status: Status, packed: PackedFrame} | undefined} */
   #latest;
   #framesShown = 0;
   #isDrawDue = false;
   /** Whether to ask for a frame at the next draw. A hidden page never draws, so it stops asking. */
   #isHoldingBack = false;
 
-  /** @param {WebSocket} socket @param {Stage} stage */
-  constructor(socket, stage) {
+  /** @param {WebSocket} socket @param {Header} header */
+  constructor(socket, header) {
     this.#socket = socket;
-    this.#stage = stage;
-    this.#view = new View(element("flock", HTMLCanvasElement), stage, () => this.#drawSoon());
-    introduce(stage);
+    this.#header = header;
+    this.#view = new View(element("flock", HTMLCanvasElement), header, () => this.#drawSoon());
+    introduce(header);
     graph.clear();
   }
 
   /** @param {Status} status @param {Uint16Array} words */
   receive(status, words) {
-    const split = shownCount(this.#stage) * wordsPerBoid(this.#stage);
-    this.#latest = { status, sketch: { step: status.step, boids: words.subarray(0, split), worms: words.subarray(split) } };
+    const split = shownCount(this.#header) * wordsPerBoid(this.#header);
+    this.#latest = { status, packed: { step: status.step, boids: words.subarray(0, split), worms: words.subarray(split) } };
     if (this.#isDrawDue) this.#isHoldingBack = true;
     else this.#socket.send("next");
     this.#drawSoon();
@@ -54,8 +54,8 @@ class Watch {
     if (this.#isHoldingBack && this.#socket.readyState === WebSocket.OPEN) this.#socket.send("next");
     this.#isDrawDue = this.#isHoldingBack = false;
     if (!this.#latest) return;
-    const { status, sketch } = this.#latest;
-    this.#view.draw(sketch);
+    const { status, packed } = this.#latest;
+    this.#view.draw(packed);
     if (this.#socket.readyState !== WebSocket.OPEN) return;
 
     graph.update(status.flows, status.seconds);

@@ -1,8 +1,8 @@
 // The parts that both pages have: the heading, the legend and the step.
 
-import { shownCount } from "murmur/sketch.js";
+import { shownCount } from "murmur/packed.js";
 
-/** @import { Stage } from "murmur/sketch.js" */
+/** @import { Header } from "murmur/packed.js" */
 
 /** @template {Element} T @param {string} id @param {new () => T} kind */
 export function element(id, kind) {
@@ -19,25 +19,25 @@ export function setText(id, text) {
 
 export const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 }).format;
 
-/** @param {Stage} stage */
-export function introduce(stage) {
-  document.title = `${stage.title} · Murmuration`;
-  setText("title", stage.title);
-  setText("description", stage.description);
+/** @param {Header} header */
+export function introduce(header) {
+  document.title = `${header.title} · Murmuration`;
+  setText("title", header.title);
+  setText("description", header.description);
 
-  const entries = stage.species.map(({ name, count, colour, stands_out }) => {
-    const isShaded = !stands_out && !["species", "fed", "alarm"].includes(stage.look.colour_by);
+  const entries = header.species.map(({ name, count, colour, stands_out }) => {
+    const isShaded = !stands_out && !["species", "fed", "alarm"].includes(header.look.colour_by);
     const [swatch, entry] = [document.createElement("i"), document.createElement("li")];
-    swatch.style.background = isShaded ? `conic-gradient(${stage.look.shades})` : colour;
+    swatch.style.background = isShaded ? `conic-gradient(${header.look.shades})` : colour;
     entry.append(swatch, `${name} ${grouped(count)}`);
     return entry;
   });
   element("legend", HTMLElement).replaceChildren(...entries);
 
-  const [shown, count] = [shownCount(stage), stage.species.reduce((sum, species) => sum + species.count, 0)];
+  const [shown, count] = [shownCount(header), header.species.reduce((sum, species) => sum + species.count, 0)];
   const samples = [
     ...(shown < count ? [`${grouped(shown)} of ${grouped(count)} boids`] : []),
-    ...(stage.worm_stride > 1 ? [`1 in ${grouped(stage.worm_stride)} worms`] : []),
+    ...(header.worm_stride > 1 ? [`1 in ${grouped(header.worm_stride)} worms`] : []),
   ];
   setText("sampling", samples.length > 0 ? `showing ${samples.join(" and ")}, sampled by id` : "");
 }

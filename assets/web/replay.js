@@ -1,16 +1,16 @@
-// The replay page: plays the reels in its own file, in a loop.
+// The replay page: plays the chunks in its own file, in a loop.
 
 import { element, grouped, introduce, setText } from "murmur/page.js";
-import { Reels } from "murmur/reels.js";
-import { between } from "murmur/sketch.js";
+import { Chunks } from "murmur/chunks.js";
+import { between } from "murmur/packed.js";
 import { View } from "murmur/view.js";
 
 /** After a pause in drawing, as in a hidden tab, the playhead moves on by no more than this. */
 const LONGEST_LEAP_SECONDS = 0.25;
 
-/** @type {{stage: import("murmur/sketch.js").Stage, frame_rate: number, differences: number[]}} */
-const { stage, frame_rate, differences } = JSON.parse(element("replay", HTMLScriptElement).text);
-const reels = new Reels(stage, differences);
+/** @type {{header: import("murmur/packed.js").Header, frame_rate: number, differences: number[]}} */
+const { header, frame_rate, differences } = JSON.parse(element("replay", HTMLScriptElement).text);
+const chunks = new Chunks(header, differences);
 const play = element("play", HTMLButtonElement);
 const scrubber = element("scrubber", HTMLInputElement);
 const speed = element("speed", HTMLSelectElement);
@@ -19,7 +19,7 @@ const speed = element("speed", HTMLSelectElement);
 let playhead = 0;
 let isPlaying = true;
 let isStale = true;
-const view = new View(element("flock", HTMLCanvasElement), stage, () => (isStale = true));
+const view = new View(element("flock", HTMLCanvasElement), header, () => (isStale = true));
 
 /** @param {boolean} shouldPlay */
 function setPlaying(shouldPlay) {
@@ -29,7 +29,7 @@ function setPlaying(shouldPlay) {
 
 /** @param {number} frame */
 function seek(frame) {
-  playhead = (frame + reels.frames) % reels.frames;
+  playhead = (frame + chunks.frames) % chunks.frames;
   scrubber.valueAsNumber = Math.floor(playhead);
   isStale = true;
 }
@@ -37,9 +37,9 @@ function seek(frame) {
 async function show() {
   isStale = false;
   const share = playhead % 1;
-  const { sketch, following } = await reels.pair(Math.floor(playhead));
-  view.draw(following && share > 0 ? between(stage, sketch, following, share) : sketch);
-  setText("step", grouped(sketch.step));
+  const { packed, following } = await chunks.pair(Math.floor(playhead));
+  view.draw(following && share > 0 ? between(header, packed, following, share) : packed);
+  setText("step", grouped(packed.step));
 }
 
 async function run() {
@@ -54,8 +54,8 @@ async function run() {
   }
 }
 
-introduce(stage);
-scrubber.max = String(reels.frames - 1);
+introduce(header);
+scrubber.max = String(chunks.frames - 1);
 scrubber.oninput = () => seek(scrubber.valueAsNumber);
 play.onclick = () => setPlaying(!isPlaying);
 document.onkeydown = (event) => {
@@ -67,5 +67,5 @@ document.onkeydown = (event) => {
   setPlaying(move === 0 && !isPlaying);
   seek(Math.floor(playhead) + move);
 };
-if (reels.frames > 0) run();
+if (chunks.frames > 0) run();
 else setText("notice", "this file was cut off before its first frame");

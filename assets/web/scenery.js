@@ -1,15 +1,15 @@
 // All that a picture shows besides boids.
 
-import { RANGE, channels, mix } from "murmur/sketch.js";
+import { RANGE, channels, mix } from "murmur/packed.js";
 
 /** @import { Projection } from "murmur/camera.js" */
-/** @import { Stage, Vector } from "murmur/sketch.js" */
+/** @import { Header, Vector } from "murmur/packed.js" */
 
 /** A box's corners have a bit for each axis. */
 const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7];
 const FACES = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
 
-/** Fills `image` with the background, or with a sky over its reflection. @param {ImageData} image @param {Stage} stage @param {Projection} view */
+/** Fills `image` with the background, or with a sky over its reflection. @param {ImageData} image @param {Header} header @param {Projection} view */
 export function fillBackdrop(image, { look }, view) {
   const pixels = new Uint32Array(image.data.buffer);
   for (let row = 0; row < image.height; row++) {
@@ -26,7 +26,7 @@ export function fillBackdrop(image, { look }, view) {
   }
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Stage} stage @param {Projection} view */
+/** @param {CanvasRenderingContext2D} context @param {Header} header @param {Projection} view */
 export function drawOutline(context, { size, look }, view) {
   const corners = CORNERS.map((corner) => view.seen(size.map((side, axis) => side * ((corner >> axis) & 1))));
   const isLight = channels(look.sky?.horizon ?? look.background).reduce((sum, level) => sum + level) > 382;
@@ -41,7 +41,7 @@ export function drawOutline(context, { size, look }, view) {
   context.stroke();
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Stage} stage @param {Projection} view */
+/** @param {CanvasRenderingContext2D} context @param {Header} header @param {Projection} view */
 export function drawObstacles(context, { obstacles, look, dimensions }, view) {
   context.fillStyle = context.strokeStyle = look.obstacle_colour;
   context.lineCap = "round";
@@ -74,7 +74,7 @@ export function drawObstacles(context, { obstacles, look, dimensions }, view) {
   context.globalAlpha = 1;
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Stage} stage @param {Projection} view @param {Uint16Array} words */
+/** @param {CanvasRenderingContext2D} context @param {Header} header @param {Projection} view @param {Uint16Array} words */
 export function drawWorms(context, { low, span, look, dimensions }, view, words) {
   context.fillStyle = look.worm_colour;
   for (let first = 0; first < words.length; first += dimensions) {

@@ -1,6 +1,6 @@
 // Boids that are large enough to have an outline.
 
-/** @import { Species, Vector } from "murmur/sketch.js" */
+/** @import { Species, Vector } from "murmur/packed.js" */
 
 /**
  * @typedef {object} Shape

@@ -1,14 +1,14 @@
-// Draws sketches on a 2D canvas, which every browser has, with or without a GPU.
+// Draws packed frames on a 2D canvas, which every browser has, with or without a GPU.
 
 import { Camera } from "murmur/camera.js";
 import { drawObstacles, drawOutline, drawWorms, fillBackdrop } from "murmur/scenery.js";
 import { drawShapes } from "murmur/shapes.js";
-import { ABSENT, BEARING, CLIMB, OWN, RANGE, TONE, X, Y, Z, channels, mix, wordsPerBoid } from "murmur/sketch.js";
+import { ABSENT, BEARING, CLIMB, OWN, RANGE, TONE, X, Y, Z, channels, mix, wordsPerBoid } from "murmur/packed.js";
 import { LONGEST_SPECK, SUBPIXELS, drawSpeck } from "murmur/specks.js";
 
 /** @import { Projection } from "murmur/camera.js" */
 /** @import { Shape } from "murmur/shapes.js" */
-/** @import { Sketch, Species, Stage, Vector } from "murmur/sketch.js" */
+/** @import { PackedFrame, Species, Header, Vector } from "murmur/packed.js" */
 
 /** The pixels are filled by the CPU, so a dense screen gets fewer than it has. */
 const MOST_PIXELS = 2.5e6;
@@ -21,7 +21,7 @@ const HUES = 96;
 const SINES = Float64Array.from({ length: 256 }, (_, index) => Math.sin((2 * Math.PI * index) / 256));
 
 export class View {
-  #stage;
+  #header;
   #context;
   #camera;
   #image = new ImageData(1, 1);
@@ -30,13 +30,13 @@ export class View {
   /** Round the compass, for a look that colours by heading. */
   #hues;
 
-  /** @param {HTMLCanvasElement} canvas @param {Stage} stage @param {() => void} onStale asks to be drawn again */
-  constructor(canvas, stage, onStale) {
-    const { fed_colour, shades, colour_by } = stage.look;
-    this.#stage = stage;
+  /** @param {HTMLCanvasElement} canvas @param {Header} header @param {() => void} onStale asks to be drawn again */
+  constructor(canvas, header, onStale) {
+    const { fed_colour, shades, colour_by } = header.look;
+    this.#header = header;
     this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
-    this.#camera = new Camera(stage, canvas, onStale);
-    this.#palettes = stage.species.map(({ colour }) => [colour, fed_colour, colour, ...shades].map(channels));
+    this.#camera = new Camera(header, canvas, onStale);
+    this.#palettes = header.species.map(({ colour }) => [colour, fed_colour, colour, ...shades].map(channels));
     this.#hues = Array.from({ length: colour_by === "heading" ? HUES : 0 }, (_, hue) => {
       const place = (hue / HUES) * (shades.length - 1);
       return mix(channels(shades[Math.floor(place)]), channels(shades[Math.ceil(place)]), place % 1);
@@ -44,25 +44,25 @@ export class View {
     window.onresize = onStale;
   }
 
-  /** @param {Sketch} sketch */
-  draw(sketch) {
-    const [stage, context] = [this.#stage, this.#context];
+  /** @param {PackedFrame} packed */
+  draw(packed) {
+    const [header, context] = [this.#header, this.#context];
     this.#fitCanvas();
-    const view = this.#camera.projection(sketch.step);
-    fillBackdrop(this.#image, stage, view);
+    const view = this.#camera.projection(packed.step);
+    fillBackdrop(this.#image, header, view);
 
     /** @type {Shape[]} */
     const shapes = [];
     let first = 0;
-    stage.species.forEach((species, index) => {
-      const records = sketch.boids.subarray(first, (first += species.shown * wordsPerBoid(stage)));
-      this.#sift(species, this.#palettes[index], records, view, shapes);
+    header.species.forEach((species, index) => {
+      const records = packed.boids.subarray(first, (first += species.shown * wordsPerBoid(header)));
+      this.#classify(species, this.#palettes[index], records, view, shapes);
     });
     context.putImageData(this.#image, 0, 0);
-    drawObstacles(context, stage, view);
-    drawWorms(context, stage, view, sketch.worms);
+    drawObstacles(context, header, view);
+    drawWorms(context, header, view, packed.worms);
     drawShapes(context, shapes);
-    if (stage.look.outline) drawOutline(context, stage, view);
+    if (header.look.outline) drawOutline(context, header, view);
   }
 
   #fitCanvas() {
@@ -81,10 +81,10 @@ export class View {
    * frame's time, so it spells out the projection.
    * @param {Species} species @param {Vector[]} palette @param {Uint16Array} records @param {Projection} view @param {Shape[]} shapes
    */
-  #sift(species, palette, records, view, shapes) {
-    const { low, span, size, dimensions, look } = this.#stage;
+  #classify(species, palette, records, view, shapes) {
+    const { low, span, size, dimensions, look } = this.#header;
     const { width, height, focal, nearest } = view;
-    const [words, is3d] = [wordsPerBoid(this.#stage), dimensions === 3];
+    const [words, is3d] = [wordsPerBoid(this.#header), dimensions === 3];
     const sheet = { pixels: new Int32Array(this.#image.data.buffer), width: width | 0, height: height | 0 };
     const [[rightX, rightY, rightZ], [downX, downY, downZ], [aheadX, aheadY, aheadZ]] = [view.right, view.down, view.forward];
     const [lowRight, lowDown, lowAhead] = view.seen(low);

@@ -1,6 +1,6 @@
 // Events, in no order. The CPU sorts them.
 
-import package::base::tally::{step, tally};
+import package::base::counters::{step, counters};
 import package::base::types::Entry;
 
 const WORM_HID = 0u;
@@ -11,7 +11,7 @@ var<storage, read_write> event_log: array<Entry>;
 
 fn log_event(kind: u32, boid: u32, other: vec2u) {
     if step.log_capacity > 0u {
-        let index = atomicAdd(&tally.logged, 1u);
+        let index = atomicAdd(&counters.logged, 1u);
         if index < step.log_capacity {
             event_log[index] = Entry((step.number.x & 0x3fffffffu) | (kind << 30u), boid, other);
         }

@@ -163,7 +163,7 @@ struct Report {
     forces: array<vec4f, 8>,
 }
 
-struct Tally {
+struct Counters {
     // This one starts each step at zero.
     sampled: atomic<u32>,
     most_sampled: atomic<u32>,

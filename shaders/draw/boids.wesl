@@ -27,8 +27,11 @@ struct Sprite {
     // From the spine to each wing's tip.
     @location(2) @interpolate(flat, either) wings: vec4f,
     @location(3) @interpolate(flat, either) colour: vec4f,
-    // The light on each wing, the radius of the inspector's ring, and the shape.
-    @location(4) @interpolate(flat, either) details: vec4f,
+    // On the left wing and the right.
+    @location(4) @interpolate(flat, either) wing_light: vec2f,
+    // Of the inspector's ring; 0 for none.
+    @location(5) @interpolate(flat, either) ring_radius: f32,
+    @location(6) @interpolate(flat, either) shape: u32,
 }
 
 // The direction of the left wing when it is level: horizontal, then banked into the turn.
@@ -97,19 +100,21 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         vec4f(body, style.width * scale, phase),
         wings,
         vec4f(select(colour_of(slot, style, velocity), INSPECTOR_COLOUR, mark == INSPECTED), clearness(at.z)),
-        vec4f(light_on(heading, left), light_on(heading, right), ring, f32(style.shape)),
+        vec2f(light_on(heading, left), light_on(heading, right)),
+        ring,
+        style.shape,
     );
 }
 
 @fragment
 fn fragment(sprite: Sprite) -> @location(0) vec4f {
-    let shape = u32(sprite.details.w);
+    let shape = sprite.shape;
     let left = wing_coverage(shape, sprite.offset, sprite.body.xy, sprite.wings.xy);
     let right = wing_coverage(shape, sprite.offset, sprite.body.xy, sprite.wings.zw);
     let body = body_coverage(shape, sprite.offset, sprite.body.xy, sprite.body.z, sprite.body.w);
-    let wing_light = (left * sprite.details.x + right * sprite.details.y + 1e-6) / (left + right + 1e-6);
+    let wing_light = (left * sprite.wing_light.x + right * sprite.wing_light.y + 1e-6) / (left + right + 1e-6);
     let light = mix(wing_light * select(1.0, 0.82, shape >= BIRD), body.y, body.x);
     let coverage = max(min(left + right, 1.0), body.x);
-    let ring = select(0.0, inside(0.6 * scene.point - abs(length(sprite.offset) - sprite.details.z)), sprite.details.z > 0.0);
+    let ring = select(0.0, inside(0.6 * scene.point - abs(length(sprite.offset) - sprite.ring_radius)), sprite.ring_radius > 0.0);
     return over(paint(saturate(sprite.colour.rgb * light), coverage * sprite.colour.a), paint(INSPECTOR_COLOUR, ring));
 }

@@ -1,4 +1,4 @@
-// Turns the bits that `sift` set into a list of slots, by a prefix sum so that every frame has the same order.
+// Turns the bits that `classify` set into a list of slots, by a prefix sum so that every frame has the same order.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::draw::batching::{BOIDS_PER_INSTANCE, LAYERS};

@@ -1,4 +1,4 @@
-// What every drawing pass knows: the camera and the look. The twins are in src/render/scene.rs.
+// What every drawing pass knows: the camera and the look. src/render/scene.rs has the same structs.
 // Colours are sRGB values and blend as such, as on a web page. LINEAR_TARGET: the target encodes sRGB itself.
 
 import constants::LINEAR_TARGET;

@@ -7,7 +7,7 @@ import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::part::part;
 import package::base::random::{FOR_HEADING, FOR_NOISE, FOR_WANDER, random, random_bits, random_direction};
 import package::base::space::{LARGEST, Motion, apply_edges, offset_to, unit, world, world_size, wrapped};
-import package::base::tally::{FORAGE, PACE, POINTER, SURROUNDINGS, notice_cut_loops, reported, step, tally};
+import package::base::counters::{FORAGE, PACE, POINTER, SURROUNDINGS, notice_cut_loops, reported, step, counters};
 import package::base::types::{JUST_CAUGHT, NONE, WRAP, Report};
 import package::base::vector::{Vector, narrow, perpendicular, scatter, widen};
 import package::step::anywhere::random_place;
@@ -135,8 +135,8 @@ fn advance(thread: Thread) {
     claim(meal, boid.id, motion.position);
 
     if boid.id == step.inspected {
-        let seen = tally.report;
-        tally.report = Report(
+        let seen = counters.report;
+        counters.report = Report(
             widen(boid.position), boid.id, widen(boid.velocity), SPECIES, widen(motion.position), seen.senses,
             widen(motion.velocity), atomicLoad(&memories[boid.id].fed), seen.farthest, seen.farthest_id, 1u, seen.forces,
         );

@@ -2,7 +2,7 @@
 
 import package::base::random::{FOR_PLACE, random};
 import package::base::space::{world_size, wrapped};
-import package::base::tally::step;
+import package::base::counters::step;
 import package::base::vector::{Vector, narrow};
 
 fn random_place(id: u32, attempt: u32) -> Vector {

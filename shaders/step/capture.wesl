@@ -2,7 +2,7 @@
 // `advance` then moves it.
 
 import package::base::log::{BOID_CAUGHT, log_event};
-import package::base::tally::tally;
+import package::base::counters::counters;
 import package::base::types::{JUST_CAUGHT, NONE};
 import package::step::boid::{Boid, Candidate, ids, rules};
 import package::step::senses::{senses, set_senses};
@@ -30,8 +30,8 @@ fn conclude(boid: Boid, sums: Sums, stride: u32) {
     if sums.captor != 0u {
         atomicStore(&memories[boid.id].worm, JUST_CAUGHT);
         atomicAdd(&memories[~sums.captor].fed, 1u);
-        if atomicAdd(&tally.catches[0], 1u) == NONE {
-            atomicAdd(&tally.catches[1], 1u);
+        if atomicAdd(&counters.catches[0], 1u) == NONE {
+            atomicAdd(&counters.catches[1], 1u);
         }
         log_event(BOID_CAUGHT, boid.id, vec2u(~sums.captor, 0u));
     }

@@ -4,11 +4,11 @@
 
 import constants::FLEE_FALLOFF;
 import package::base::space::{TINY, unit};
-import package::base::tally::{FLEE, reported};
+import package::base::counters::{FLEE, reported};
 import package::base::types::{PREDATOR_CLOSE, PREDATOR_IN_SIGHT};
 import package::base::vector::Vector;
 import package::step::boid::{Boid, Candidate, rules};
-import package::step::parting::parting_push;
+import package::step::coincident::parting_push;
 import package::step::push::{SIDESTEP, push};
 import package::step::senses::{senses, set_senses};
 

@@ -8,7 +8,7 @@ import constants::{
     SEPARATION_FALLOFF,
 };
 import package::base::space::{TINY, unit};
-import package::base::tally::{ALIGNMENT, COHESION, SEPARATION, reported, step, tally};
+import package::base::counters::{ALIGNMENT, COHESION, SEPARATION, reported, step, counters};
 import package::base::types::NEIGHBOUR_BITS;
 import package::base::vector::Vector;
 import package::step::boid::{Boid, Candidate, rules};
@@ -36,7 +36,7 @@ struct Sums {
     // Neighbours that alignment and cohesion leave out.
     excluded: u32,
     // Others at the very same point. They are rare, so `visit` leaves their push to its caller.
-    twins: u32,
+    coincident: u32,
 }
 
 // A boid at rest sees all round.
@@ -63,11 +63,11 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
     }
     if SEPARATES {
         (*sums).push += select(Vector(), push(SEPARATION_FALLOFF, other.offset, rules.separation_radius), is_close);
-        (*sums).twins += u32(other.distance_squared <= TINY);
+        (*sums).coincident += u32(other.distance_squared <= TINY);
     }
 }
 
-fn separates_twins() -> bool {
+fn separates_coincident() -> bool {
     return SEPARATES && rules.separation_radius * rules.separation_radius > 0.0;
 }
 
@@ -106,7 +106,7 @@ fn begin_steering(boid: Boid, sums: Sums, stride: u32, sampled: bool) {
 
 fn report_farthest(boid: Boid, distance_squared: f32, id: u32) {
     if boid.id == step.inspected {
-        tally.report.farthest = distance_squared;
-        tally.report.farthest_id = id;
+        counters.report.farthest = distance_squared;
+        counters.report.farthest_id = id;
     }
 }

@@ -7,14 +7,14 @@ import constants::{SEPARATION_FALLOFF, SHORTLIST};
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::part::part;
 import package::base::space::{TINY, offset_to};
-import package::base::tally::notice_cut_loops;
+import package::base::counters::notice_cut_loops;
 import package::base::types::{DEFERRED, NONE};
 import package::step::boid::{Candidate, boid_at, old_positions, old_velocities, rules};
-import package::step::flock::{Sums, begin_steering, report_farthest, separates_twins, visit};
+import package::step::flock::{Sums, begin_steering, report_farthest, separates_coincident, visit};
 import package::step::nearest::{
     kth_distance_squared, nearest_distances_squared, nearest_ids, nearest_slots, search_nearest,
 };
-import package::step::parting::parting_push;
+import package::step::coincident::parting_push;
 import package::step::senses::senses;
 
 // `part.level`, where it is not 0 for a single round.
@@ -40,7 +40,7 @@ fn flock(thread: Thread) {
         if other != NONE {
             let offset = offset_to(boid.position, old_positions[other]);
             visit(boid, Candidate(other, offset, old_velocities[other], nearest_distances_squared[place], true), &sums);
-            if nearest_distances_squared[place] <= TINY && separates_twins() {
+            if nearest_distances_squared[place] <= TINY && separates_coincident() {
                 sums.push += parting_push(SEPARATION_FALLOFF, boid, other, rules.separation_radius);
             }
         }

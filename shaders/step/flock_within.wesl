@@ -5,15 +5,15 @@ import package::base::space::{TINY, offset_to, world};
 import package::base::vector::Vector;
 import package::grid::walk::{begin_walk, has_rows, next_span};
 import package::step::boid::{Boid, old_positions, rules};
-import package::step::flock::{begin_steering, report_farthest, separates_twins};
-import package::step::parting::parting_push;
+import package::step::flock::{begin_steering, report_farthest, separates_coincident};
+import package::step::coincident::parting_push;
 @publish import package::step::flock::{Sums, visit};
 
 fn radius_for(species: u32) -> f32 {
     return rules.vision_radius;
 }
 
-fn push_from_twins(boid: Boid) -> Vector {
+fn push_from_coincident(boid: Boid) -> Vector {
     var sum = Vector();
     for (var left = SOUGHT; left != 0u; left &= left - 1u) {
         let grid = world.grids[firstTrailingBit(left)];
@@ -31,18 +31,18 @@ fn push_from_twins(boid: Boid) -> Vector {
     return sum;
 }
 
-// A sample's pushes have random directions, so their sum is as good as one that is the root of their number long.
-fn push_from_sampled_twins(boid: Boid, twins: u32) -> Vector {
-    return sqrt(f32(twins)) * parting_push(SEPARATION_FALLOFF, boid, boid.slot, rules.separation_radius);
+// The pushes have random directions, and n random unit vectors sum to a length of about √n.
+fn push_from_sampled_coincident(boid: Boid, coincident: u32) -> Vector {
+    return sqrt(f32(coincident)) * parting_push(SEPARATION_FALLOFF, boid, boid.slot, rules.separation_radius);
 }
 
 fn conclude(boid: Boid, found: Sums, stride: u32) {
     var sums = found;
-    if sums.twins > 0u && sums.neighbours > 0u && separates_twins() {
+    if sums.coincident > 0u && sums.neighbours > 0u && separates_coincident() {
         if stride == 1u {
-            sums.push += push_from_twins(boid);
+            sums.push += push_from_coincident(boid);
         } else {
-            sums.push += push_from_sampled_twins(boid, sums.twins);
+            sums.push += push_from_sampled_coincident(boid, sums.coincident);
         }
     }
     report_farthest(boid, rules.vision_radius * rules.vision_radius, 0u);

@@ -1,7 +1,7 @@
 // Going for worms, and eating them.
 
 import package::base::space::{offset_to, world};
-import package::base::tally::step;
+import package::base::counters::step;
 import package::base::vector::Vector;
 import package::step::boid::{Boid, rules};
 import package::step::worms::{NOTICED, NUMBER_BITS, TARGETED, memories, worm_position, worms};

@@ -8,7 +8,7 @@
 import constants::{EDGES, HAS_BLIND_ANGLE, SEEKS_OWN, SHORTLIST, SOUGHT};
 import package::base::random::{FOR_SAMPLING, random_bits};
 import package::base::space::{NOWHERE, offset_to, world, world_size};
-import package::base::tally::{count_candidates, step};
+import package::base::counters::{count_candidates, step};
 import package::base::types::{LEAF, NONE, WRAP, Grid, Node};
 import package::base::vector::{DIMENSIONS, Vector, narrow};
 import package::grid::walk::{begin_walk, has_rows, next_span, reach_of};

@@ -6,7 +6,7 @@ import constants::SPECIES;
 import package::base::dispatch::{Thread, group_index};
 import package::base::part::part;
 import package::base::space::{offset_to, world};
-import package::base::tally::{notice_cut_loops, step};
+import package::base::counters::{notice_cut_loops, step};
 import package::grid::walk::{begin_walk, has_rows, next_span};
 import package::step::boid::{ids, old_positions, rules};
 import package::step::worms::{NOTICED, memories, worm_position};

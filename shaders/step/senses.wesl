@@ -1,6 +1,6 @@
 // What the searches have told a boid in this step.
 
-import package::base::tally::{step, tally};
+import package::base::counters::{step, counters};
 import package::base::types::SAMPLED;
 import package::step::boid::Boid;
 
@@ -9,11 +9,11 @@ var<storage, read_write> senses: array<u32>;
 // Adds the SAMPLED flag if it is due. A boid counts as sampled once a step.
 fn set_senses(boid: Boid, word: u32, sampled: bool) {
     if sampled && (word & SAMPLED) == 0u {
-        atomicMax(&tally.most_sampled, atomicAdd(&tally.sampled, 1u) + 1u);
+        atomicMax(&counters.most_sampled, atomicAdd(&counters.sampled, 1u) + 1u);
     }
     let flagged = word | select(0u, SAMPLED, sampled);
     senses[boid.slot] = flagged;
     if boid.id == step.inspected {
-        tally.report.senses = flagged;
+        counters.report.senses = flagged;
     }
 }

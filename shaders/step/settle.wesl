@@ -3,7 +3,7 @@
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::log::{WORM_EATEN, WORM_HID, log_event};
 import package::base::space::world;
-import package::base::tally::{step, tally};
+import package::base::counters::{step, counters};
 import package::base::types::NONE;
 import package::step::worms::{memories, worms};
 
@@ -20,8 +20,8 @@ fn settle_worms(thread: Thread) {
     } else if eater != NONE {
         (*worm).eaten = 1u;
         atomicAdd(&memories[eater].fed, 1u);
-        if atomicAdd(&tally.worms_eaten[0], 1u) == NONE {
-            atomicAdd(&tally.worms_eaten[1], 1u);
+        if atomicAdd(&counters.worms_eaten[0], 1u) == NONE {
+            atomicAdd(&counters.worms_eaten[1], 1u);
         }
         log_event(WORM_EATEN, eater, (*worm).id);
     }

@@ -12,16 +12,16 @@ import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::part::part;
 import package::base::random::{FOR_SAMPLING, random_bits};
 import package::base::space::{NOWHERE, world};
-import package::base::tally::{count_candidates, notice_cut_loops, step};
+import package::base::counters::{count_candidates, notice_cut_loops, step};
 import package::base::types::NONE;
 import package::base::vector::{Vector, largest};
 import package::grid::walk::{begin_joint_walk, has_rows};
 import package::step::batch::{Batch, next_batch, slot_in};
 import package::step::boid::{Boid, Candidate, boid_at, old_positions, old_velocities};
-import package::step::chart::{Chart, chart_holds, chart_round, charted};
+import package::step::unwrap::{Unwrapping, unwrapping_holds, unwrapping_round, unwrapped};
 import package::supplied::visitor::{Sums, conclude, radius_for, visit};
 
-// A boid, and where the pair's chart has it.
+// A boid, and where the pair's unwrapping has it.
 struct Seeker {
     boid: Boid,
     place: Vector,
@@ -30,7 +30,7 @@ struct Seeker {
 struct Pair {
     one: Seeker,
     other: Seeker,
-    chart: Chart,
+    unwrapping: Unwrapping,
 }
 
 // The candidates to visit: `next`, and every `stride`th after it.
@@ -46,8 +46,8 @@ struct Found {
 }
 
 fn pair_of(one: Boid, other: Boid) -> Pair {
-    let chart = chart_round(one.position);
-    return Pair(Seeker(one, charted(chart, one.position)), Seeker(other, charted(chart, other.position)), chart);
+    let unwrapping = unwrapping_round(one.position);
+    return Pair(Seeker(one, unwrapped(unwrapping, one.position)), Seeker(other, unwrapped(unwrapping, other.position)), unwrapping);
 }
 
 fn candidate(seeker: Seeker, slot: u32, place: Vector, velocity: Vector, radius: f32) -> Candidate {
@@ -63,7 +63,7 @@ fn visit_batch(pair: Pair, batch: Batch, radius: f32, sample: Sample, ones: ptr<
     if next < batch.count {
         loop {
             let slot = slot_in(batch, next);
-            let place = charted(pair.chart, old_positions[slot]);
+            let place = unwrapped(pair.unwrapping, old_positions[slot]);
             let velocity = old_velocities[slot];
             visit(pair.one.boid, candidate(pair.one, slot, place, velocity, radius), ones);
             visit(pair.other.boid, candidate(pair.other, slot, place, velocity, radius), others);
@@ -116,7 +116,7 @@ fn can_share(gap: Vector, is_sampled: bool) -> bool {
     for (var left = SOUGHT; left != 0u; left &= left - 1u) {
         let radius = radius_for(firstTrailingBit(left));
         let worthwhile = 3.0 * max(radius, world.grids[firstTrailingBit(left)].cell_size.y);
-        can &= largest(gap) <= select(worthwhile, 0.5 * radius, is_sampled) && chart_holds(gap, radius);
+        can &= largest(gap) <= select(worthwhile, 0.5 * radius, is_sampled) && unwrapping_holds(gap, radius);
     }
     return can;
 }

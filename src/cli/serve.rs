@@ -10,8 +10,8 @@ use anyhow::{Result, anyhow};
 use super::{amount::amount, failure::bad_input, flock::Flock, signals, warnings::Warnings};
 use crate::{
     Warning, WarningKind,
+    packed::Header,
     scenario::parse_count,
-    sketch::Stage,
     stream::{Access, Broadcast, Origin, Server},
 };
 
@@ -54,11 +54,11 @@ impl Serve {
         let mut warnings = Warnings::default();
         let mut simulation = start.simulation(&self.flock.gpu()?, u64::MAX, &mut warnings)?;
         drop(start);
-        let stage = Stage::new(simulation.scenario(), self.flock.name(), self.show.into(), self.show.into());
-        if let Some(sampling) = stage.sampling() {
+        let header = Header::new(simulation.scenario(), self.flock.name(), self.show.into(), self.show.into());
+        if let Some(sampling) = header.sampling() {
             warnings.add(Warning::new(WarningKind::Sampled, "--show", format!("the page shows {sampling}")));
         }
-        let broadcast = Broadcast::new(&mut simulation, stage, self.follow.into())?;
+        let broadcast = Broadcast::new(&mut simulation, header, self.follow.into())?;
 
         signals::catch()?;
         let access = Access { host: self.host, origins: self.allow_origin, most_clients: self.max_clients };

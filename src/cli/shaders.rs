@@ -14,10 +14,10 @@ use crate::{
     Scenario, Simulation, Warning, WarningKind,
     gpu::Shader,
     output::extension,
+    packed::{Follower, Packer},
     render::Shaders as Drawing,
     scenario::Edges,
     simulation::{Laps, Spacing},
-    sketch::{Follower, Sketcher},
 };
 
 const EXAMPLES: &str = "Examples:
@@ -75,6 +75,6 @@ fn all(scenario: &Scenario) -> Result<Vec<Shader>> {
     for (is_transparent, is_inspecting) in [(false, false), (false, true), (true, scenario.look.inspect.is_some())] {
         all.extend(Drawing { scenario, format: wgpu::TextureFormat::Rgba8Unorm, is_transparent, is_inspecting }.all());
     }
-    all.extend([Sketcher::shader(scenario), Follower::shader(scenario)]);
+    all.extend([Packer::shader(scenario), Follower::shader(scenario)]);
     Ok(all)
 }

@@ -4,11 +4,11 @@ mod bindings;
 mod device;
 mod dispatch;
 mod error;
+mod layout;
 mod pipeline;
 mod readback;
 mod scan;
 mod shader;
-mod twin;
 
 pub use bindings::Bindings;
 pub use device::Gpu;
@@ -19,7 +19,7 @@ pub use scan::Scan;
 pub use shader::{Constants, Module, Shader};
 
 pub(crate) use dispatch::WORKGROUP_SIZE;
-pub(crate) use shader::Stage;
-pub(crate) use twin::gpu_struct;
+pub(crate) use layout::gpu_struct;
 #[cfg(test)]
-pub(crate) use twin::{assert_constants, assert_twins};
+pub(crate) use layout::{assert_constants, assert_same_layout};
+pub(crate) use shader::Stage;

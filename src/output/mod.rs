@@ -2,18 +2,18 @@
 
 mod file;
 pub(crate) mod film;
-mod ledger;
 mod metrics;
 mod numbering;
 mod provenance;
+mod resumable;
 mod table;
 mod trajectory;
 
 pub(crate) use file::{OutputFile, extension, is_stream, resolved};
-pub(crate) use ledger::Ledger;
 pub(crate) use metrics::MetricsTable;
 pub(crate) use numbering::{Frames, Numbering};
 pub(crate) use provenance::Provenance;
+pub(crate) use resumable::ResumableTable;
 pub(crate) use table::Schema;
 pub(crate) use trajectory::{Layout, Trajectory};
 

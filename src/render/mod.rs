@@ -1,6 +1,6 @@
 //! Draws a simulation into any texture, straight from its buffers.
 //!
-//! A compute pass sifts the boids. Those too small to have a shape add their area to a density map, which is
+//! A compute pass classifies the boids. Those too small to have a shape add their area to a density map, which is
 //! cheaper than a triangle and doesn't flicker. The rest are listed and drawn as instanced quads, whose
 //! outlines are computed for each pixel. Neither way depends on the order in which threads ran.
 

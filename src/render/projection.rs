@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::scenario::{Camera, Scenario, Vector};
 
-/// A camera placed for a viewport. The twin of `project` in `shaders/draw/scene.wesl`.
+/// A camera placed for a viewport. It matches `project` in `shaders/draw/scene.wesl`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Projection {
     pub(crate) centre: Vec3,

@@ -55,7 +55,7 @@ impl Renderer {
     ) -> Result<(), GpuError> {
         let bindings = self.prepare(encoder, simulation, frame)?;
         let (gpu, shaders) = (&self.gpu, self.shaders(simulation, frame));
-        self.sift(encoder, shaders, &bindings)?;
+        self.classify(encoder, shaders, &bindings)?;
 
         let attachment = wgpu::RenderPassColorAttachment {
             view: target,
@@ -182,7 +182,7 @@ impl Renderer {
         Ok(simulation.bindings().and(&self.bindings()))
     }
 
-    fn sift(
+    fn classify(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         shaders: Shaders<'_>,
@@ -191,9 +191,11 @@ impl Renderer {
         encoder.clear_buffer(&self.maps.density, 0, None);
         let (bindings, count) = (bindings.with("ink", &self.maps.density), self.shortlist.count);
         let marked = shaders.is_inspecting.then(|| (shaders.show_marked(), count));
-        let pass = &mut encoder
-            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("Renderer::sift"), timestamp_writes: None });
-        for (shader, threads) in [(shaders.sift(), count)].into_iter().chain(marked).chain(shaders.listing()) {
+        let pass = &mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: Some("Renderer::classify"),
+            timestamp_writes: None,
+        });
+        for (shader, threads) in [(shaders.classify(), count)].into_iter().chain(marked).chain(shaders.listing()) {
             Dispatch::new(&self.gpu, &shader, &bindings, threads)?.record(pass);
         }
         Ok(())

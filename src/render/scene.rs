@@ -1,4 +1,4 @@
-//! A frame and a look as the drawing shaders read them: the twins of `shaders/draw/scene.wesl`.
+//! A frame and a look as the drawing shaders read them: the structs of `shaders/draw/scene.wesl`.
 
 use glam::{UVec2, Vec2, Vec3, Vec4};
 

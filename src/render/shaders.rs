@@ -21,7 +21,7 @@ impl Shaders<'_> {
     pub fn all(self) -> Vec<Shader> {
         let scenario = self.scenario;
         let has_worms = scenario.worms.is_some() || scenario.species.values().any(|species| species.forage.is_some());
-        let mut all = vec![self.sift(), self.backdrop(), self.layer("draw/boids"), self.layer("draw/guides")];
+        let mut all = vec![self.classify(), self.backdrop(), self.layer("draw/boids"), self.layer("draw/guides")];
         all.extend(self.listing().into_iter().map(|(shader, _)| shader));
         all.extend((!scenario.obstacles.is_empty()).then(|| self.layer("draw/obstacles")));
         all.extend(has_worms.then(|| self.layer("draw/worms")));
@@ -30,8 +30,8 @@ impl Shaders<'_> {
         all
     }
 
-    pub(super) fn sift(self) -> Shader {
-        self.compute("draw/sift", "sift")
+    pub(super) fn classify(self) -> Shader {
+        self.compute("draw/classify", "classify")
     }
 
     pub(super) fn show_marked(self) -> Shader {

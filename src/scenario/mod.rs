@@ -6,7 +6,6 @@
 mod amount;
 mod check;
 mod control;
-mod doubts;
 mod error;
 mod key;
 mod link;
@@ -24,6 +23,7 @@ mod species;
 mod spelling;
 mod validate;
 mod value;
+mod warnings;
 mod world;
 
 pub use control::{Choice, Control};

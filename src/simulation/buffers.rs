@@ -6,7 +6,7 @@
 
 use glam::Vec3;
 
-use super::records::{Entry, Memory, Step, Tally, Worm};
+use super::records::{Counters, Entry, Memory, Step, Worm};
 use crate::{
     gpu::{Bindings, Gpu},
     scenario::MAX_BOIDS,
@@ -110,7 +110,7 @@ pub(crate) struct Buffers {
     /// A ring whose length is a power of two.
     pub worms: wgpu::Buffer,
     pub step: wgpu::Buffer,
-    pub tally: wgpu::Buffer,
+    pub counters: wgpu::Buffer,
     pub event_log: wgpu::Buffer,
 }
 
@@ -120,7 +120,7 @@ impl Buffers {
             flock,
             worms: worm_ring(gpu, worms),
             step: gpu.uniform("Buffers::step", &Step::default()),
-            tally: gpu.storage("Buffers::tally", size_of::<Tally>() as u64),
+            counters: gpu.storage("Buffers::counters", size_of::<Counters>() as u64),
             event_log: gpu.storage("Buffers::event_log", 0),
         }
     }
@@ -131,7 +131,7 @@ impl Buffers {
             .with("accelerations", &self.flock.velocities)
             .with("worms", &self.worms)
             .with("step", &self.step)
-            .with("tally", &self.tally)
+            .with("counters", &self.counters)
             .with("event_log", &self.event_log)
     }
 

@@ -5,12 +5,11 @@ use glam::Vec3;
 use super::{
     Error, FlockBuffers, Simulation,
     admission::{check_fits, in_world},
+    id_ranges::IdRanges,
     max_boids,
     plan::Plan,
     records::{Memory, Migration},
-    require_at_most,
-    roster::Roster,
-    space,
+    require_at_most, space,
 };
 use crate::{
     gpu::{Bindings, Dispatch, GpuError, Shader},
@@ -52,13 +51,16 @@ impl Simulation {
         let origins: Vec<Option<usize>> =
             scenario.species.keys().map(|name| self.scenario.species.get_index_of(name)).collect();
         let counts = || scenario.species.values().map(|species| species.count).enumerate();
-        let mut kept = Roster(
-            origins.iter().map(|origin| origin.map_or_else(Vec::new, |index| self.roster.0[index].clone())).collect(),
+        let mut kept = IdRanges(
+            origins
+                .iter()
+                .map(|origin| origin.map_or_else(Vec::new, |index| self.id_ranges.0[index].clone()))
+                .collect(),
         );
         counts().for_each(|(index, count)| kept.shrink(index, count));
-        let mut roster = kept.clone();
-        let added: Vec<_> = counts().map(|(index, count)| roster.grow(index, count)).collect();
-        require_at_most("ids", roster.id_limit().into(), max_boids(&self.gpu.device().limits()).into())?;
+        let mut id_ranges = kept.clone();
+        let added: Vec<_> = counts().map(|(index, count)| id_ranges.grow(index, count)).collect();
+        require_at_most("ids", id_ranges.id_limit().into(), max_boids(&self.gpu.device().limits()).into())?;
 
         // A shader that doesn't compile must be found while nothing has changed.
         self.gpu.compile_all(Self::shaders(scenario))?;
@@ -66,9 +68,9 @@ impl Simulation {
         let old_slots: Vec<_> = self.slots().collect();
         let stretch = (scenario.world.size.to_vec3() / self.scenario.world.size.to_vec3())
             .map(|ratio| if ratio.is_nan() { 1.0 } else { ratio });
-        let flock = FlockBuffers::new(&self.gpu, scenario.dimensions(), scenario.total_count(), roster.id_limit());
+        let flock = FlockBuffers::new(&self.gpu, scenario.dimensions(), scenario.total_count(), id_ranges.id_limit());
         let old = std::mem::replace(&mut self.buffers.flock, flock);
-        (self.scenario, self.roster) = (scenario.clone(), roster);
+        (self.scenario, self.id_ranges) = (scenario.clone(), id_ranges);
         self.replan()?;
 
         let moves = self.slots().zip(origins).enumerate().filter_map(|(index, (slots, origin))| {

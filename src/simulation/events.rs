@@ -26,7 +26,7 @@ impl Journal {
         self.pop_ups.extend(new_worms.iter().map(|worm| Event::pop_up(worm, scenario.dimensions())));
     }
 
-    /// The twin of `log_event` in `shaders/base/log.wesl`.
+    /// Matches `log_event` in `shaders/base/log.wesl`.
     fn decode(&self, entry: &Entry) -> Event {
         let step = self.first_step + u64::from(entry.when.wrapping_sub(self.first_step as u32) & 0x3fff_ffff);
         match entry.when >> 30 {
@@ -52,9 +52,13 @@ impl super::Simulation {
     pub fn take_events(&mut self) -> Result<Vec<Event>, super::Error> {
         let Some(mut journal) = self.journal.take() else { return Ok(Vec::new()) };
         self.record_events();
-        let logged = u64::from(self.read_tally(|tally| tally.logged).wait()?);
+        let logged = u64::from(self.read_counters(|counters| counters.logged).wait()?);
         let mut encoder = self.gpu.encoder("Simulation::take_events");
-        encoder.clear_buffer(&self.buffers.tally, std::mem::offset_of!(super::records::Tally, logged) as u64, Some(4));
+        encoder.clear_buffer(
+            &self.buffers.counters,
+            std::mem::offset_of!(super::records::Counters, logged) as u64,
+            Some(4),
+        );
         let size = logged.min(self.buffers.log_capacity()) * size_of::<Entry>() as u64;
         let entries = self.gpu.read(encoder, &[(&self.buffers.event_log, size)], |bytes| {
             bytemuck::pod_collect_to_vec::<u8, Entry>(bytes[0])

@@ -21,7 +21,7 @@ impl Laps {
     /// Starts from these boids' `earlier` laps, and otherwise from 0.
     pub fn new(simulation: &Simulation, boids: &[Boid], earlier: &[IVec3]) -> Result<Self, GpuError> {
         let gpu = simulation.gpu.clone();
-        let mut laps = vec![IVec4::ZERO; simulation.roster.id_limit() as usize];
+        let mut laps = vec![IVec4::ZERO; simulation.id_ranges.id_limit() as usize];
         for (boid, earlier) in boids.iter().zip(earlier) {
             laps[boid.id as usize] = earlier.extend(0);
         }

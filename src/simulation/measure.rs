@@ -7,7 +7,7 @@ use glam::{DVec4, UVec2};
 use super::{
     Simulation,
     outset::Extent,
-    records::{Part, Tally, from_words},
+    records::{Counters, Part, from_words},
     space,
 };
 use crate::{
@@ -61,13 +61,13 @@ impl Simulation {
         self.read_measures(|measures, _| measures.into_iter().map(|(metrics, _)| metrics).collect())
     }
 
-    pub(super) fn read_measures<T>(&self, decode: impl FnOnce(Measures, Tally) -> T + 'static) -> Readback<T> {
+    pub(super) fn read_measures<T>(&self, decode: impl FnOnce(Measures, Counters) -> T + 'static) -> Readback<T> {
         self.ask_for_measures(decode).unwrap_or_else(|error| self.gpu.failed_read(error))
     }
 
     fn ask_for_measures<T>(
         &self,
-        decode: impl FnOnce(Measures, Tally) -> T + 'static,
+        decode: impl FnOnce(Measures, Counters) -> T + 'static,
     ) -> Result<Readback<T>, GpuError> {
         let (gpu, size) = (&self.gpu, size_of::<Totals>() as u64);
         let species: Vec<_> = self.slots().map(|slots| (slots, gpu.storage("Simulation::totals", size))).collect();
@@ -85,7 +85,7 @@ impl Simulation {
         }
         drop(pass);
 
-        let mut parts = vec![(&self.buffers.tally, size_of::<Tally>() as u64)];
+        let mut parts = vec![(&self.buffers.counters, size_of::<Counters>() as u64)];
         parts.extend(species.iter().map(|(_, totals)| (totals, size)));
         let counts: Vec<_> = species.iter().map(|(slots, _)| slots.end - slots.start).collect();
         Ok(gpu.read(encoder, &parts, |parts| {
@@ -126,7 +126,7 @@ impl Totals {
     }
 }
 
-/// The twin of `power_above` in `shaders/measure/exact.wesl`.
+/// Matches `power_above` in `shaders/measure/exact.wesl`.
 fn power_above(magnitude: f32) -> f32 {
     f32::from_bits(((magnitude.to_bits() >> 23).max(32) + 1) << 23)
 }

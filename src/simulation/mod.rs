@@ -3,9 +3,9 @@
 mod admission;
 mod buffers;
 mod change;
-mod doubts;
 mod error;
 mod events;
+mod id_ranges;
 #[cfg(feature = "cli")]
 mod laps;
 mod layout;
@@ -17,7 +17,6 @@ mod pointer;
 #[cfg(not(target_arch = "wasm32"))]
 mod profile;
 pub(crate) mod records;
-mod roster;
 mod shaders;
 #[cfg(feature = "cli")]
 mod spacing;
@@ -26,6 +25,7 @@ mod step;
 mod submits;
 mod transfer;
 mod uniforms;
+mod warnings;
 mod work;
 mod worms;
 
@@ -61,7 +61,7 @@ pub struct Simulation {
     scenario: Scenario,
     step: u64,
     outset: outset::Outset,
-    roster: roster::Roster,
+    id_ranges: id_ranges::IdRanges,
     buffers: buffers::Buffers,
     plan: plan::Plan,
     worms: worms::Schedule,
@@ -121,8 +121,8 @@ impl Simulation {
 
     /// Copies the inspected boid's [`records::Report`] to the start of `buffer`.
     pub(crate) fn copy_report(&self, encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer) {
-        let offset = std::mem::offset_of!(records::Tally, report) as u64;
-        encoder.copy_buffer_to_buffer(&self.buffers.tally, offset, buffer, 0, size_of::<records::Report>() as u64);
+        let offset = std::mem::offset_of!(records::Counters, report) as u64;
+        encoder.copy_buffer_to_buffer(&self.buffers.counters, offset, buffer, 0, size_of::<records::Report>() as u64);
     }
 
     /// The numbers of the worms that may be out: the first, and how many.

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::{
     Error, Simulation,
     plan::Plan,
-    records::{NEIGHBOUR_BITS, Tally, from_words},
+    records::{Counters, NEIGHBOUR_BITS, from_words},
     submits::Submits,
 };
 
@@ -43,7 +43,7 @@ impl Simulation {
     pub fn profile(&mut self) -> Result<Profile, Error> {
         let passes = self.time_passes()?;
         let mut submits = Submits::new(&self.gpu);
-        submits.encoder.clear_buffer(&self.buffers.tally, offset_of!(Tally, candidates) as u64, Some(8));
+        submits.encoder.clear_buffer(&self.buffers.counters, offset_of!(Counters, candidates) as u64, Some(8));
         let step = self.begin_step(&mut submits.encoder)?;
         submits.record(&Plan::new(&self.gpu, &self.scenario, &self.buffers, true)?.passes, &step, None);
         let senses = [(&self.buffers.flock.senses, self.scenario.total_count() * 4)];
@@ -53,7 +53,7 @@ impl Simulation {
         Ok(Profile {
             passes,
             neighbours: neighbours.wait()?,
-            candidates: self.read_tally(|tally| from_words(tally.candidates)).wait()?,
+            candidates: self.read_counters(|counters| from_words(counters.candidates)).wait()?,
         })
     }
 

@@ -156,7 +156,7 @@ gpu_struct!(Report in "base/types" {
     forces: [Vec4; 8],
 });
 
-gpu_struct!(Tally in "base/types" {
+gpu_struct!(Counters in "base/types" {
     sampled: u32,
     most_sampled: u32,
     loop_was_cut: u32,

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use super::{
     Error, Simulation,
-    records::{NEIGHBOUR_BITS, Report, SAMPLED, Tally, from_words},
+    records::{Counters, NEIGHBOUR_BITS, Report, SAMPLED, from_words},
 };
 use crate::gpu::Readback;
 
@@ -97,15 +97,15 @@ impl Simulation {
     /// Asks for the counters as they are after the steps submitted so far.
     pub fn read_status(&self) -> Readback<Status> {
         let (step, inspected) = (self.step, self.inspected);
-        self.read_tally(move |tally| Status {
+        self.read_counters(move |counters| Status {
             step,
-            sampled: tally.sampled,
-            most_sampled: tally.most_sampled,
-            worms_eaten: from_words(tally.worms_eaten),
-            catches: from_words(tally.catches),
-            inspection: (tally.report.is_filled != 0 && Some(tally.report.id) == inspected)
-                .then(|| tally.report.into()),
-            loop_was_cut: tally.loop_was_cut != 0,
+            sampled: counters.sampled,
+            most_sampled: counters.most_sampled,
+            worms_eaten: from_words(counters.worms_eaten),
+            catches: from_words(counters.catches),
+            inspection: (counters.report.is_filled != 0 && Some(counters.report.id) == inspected)
+                .then(|| counters.report.into()),
+            loop_was_cut: counters.loop_was_cut != 0,
         })
     }
 
@@ -119,9 +119,9 @@ impl Simulation {
         self.inspected
     }
 
-    pub(super) fn read_tally<T>(&self, decode: impl FnOnce(Tally) -> T + 'static) -> Readback<T> {
-        let parts = [(&self.buffers.tally, size_of::<Tally>() as u64)];
-        self.gpu.read(self.gpu.encoder("Simulation::read_tally"), &parts, |bytes| {
+    pub(super) fn read_counters<T>(&self, decode: impl FnOnce(Counters) -> T + 'static) -> Readback<T> {
+        let parts = [(&self.buffers.counters, size_of::<Counters>() as u64)];
+        self.gpu.read(self.gpu.encoder("Simulation::read_counters"), &parts, |bytes| {
             decode(bytemuck::pod_read_unaligned(bytes[0]))
         })
     }

@@ -6,7 +6,7 @@ use super::{
     Error, Simulation,
     admission::max_worms,
     largest_buffer,
-    records::{self, NONE, Report, Step, Tally, words},
+    records::{self, Counters, NONE, Report, Step, words},
     require_at_most,
     submits::{Submits, record},
 };
@@ -115,11 +115,11 @@ impl Simulation {
                 encoder.copy_buffer_to_buffer(&staging, from, ring, to, size);
             }
         }
-        encoder.clear_buffer(&self.buffers.tally, offset_of!(Tally, sampled) as u64, Some(4));
+        encoder.clear_buffer(&self.buffers.counters, offset_of!(Counters, sampled) as u64, Some(4));
         if self.inspected.is_some() {
             encoder.clear_buffer(
-                &self.buffers.tally,
-                offset_of!(Tally, report) as u64,
+                &self.buffers.counters,
+                offset_of!(Counters, report) as u64,
                 Some(size_of::<Report>() as u64),
             );
         }

@@ -6,12 +6,12 @@ use super::{
     Error, FlockBuffers, Simulation,
     admission::{check_fits, check_state, in_world},
     buffers::Buffers,
+    id_ranges::IdRanges,
     largest_buffer, max_boids,
     outset::Outset,
     plan::Plan,
-    records::{self, Memory, NEIGHBOUR_BITS, Tally, from_words, words},
+    records::{self, Counters, Memory, NEIGHBOUR_BITS, from_words, words},
     require_at_most,
-    roster::Roster,
     worms::{NUMBER_BITS, Schedule, TARGETED},
 };
 use crate::{
@@ -30,22 +30,22 @@ impl Simulation {
     /// If the scenario is not valid, the state doesn't fit it, or they are too large for the adapter.
     pub fn from_state(gpu: &Gpu, scenario: &Scenario, state: &State) -> Result<Self, Error> {
         check_state(scenario, state)?;
-        let roster = Roster::new(scenario.species.len(), &state.boids);
+        let id_ranges = IdRanges::new(scenario.species.len(), &state.boids);
         let mut scenario = scenario.clone();
         state.count_into(&mut scenario);
         check_fits(gpu, &scenario)?;
         let outset = Outset::new(&scenario, state)?;
         let limits = gpu.device().limits();
-        require_at_most("ids", roster.id_limit().into(), max_boids(&limits).into())?;
+        require_at_most("ids", id_ranges.id_limit().into(), max_boids(&limits).into())?;
         require_at_most(
             "worms at once",
             state.worms.len() as u64,
             largest_buffer(&limits) / size_of::<records::Worm>() as u64,
         )?;
 
-        let flock = FlockBuffers::new(gpu, scenario.dimensions(), scenario.total_count(), roster.id_limit());
+        let flock = FlockBuffers::new(gpu, scenario.dimensions(), scenario.total_count(), id_ranges.id_limit());
         let buffers = Buffers::new(gpu, flock, state.worms.len() as u32);
-        upload(gpu, &scenario, state, &buffers, roster.id_limit());
+        upload(gpu, &scenario, state, &buffers, id_ranges.id_limit());
         let plan = Plan::new(gpu, &scenario, &buffers, false)?;
         gpu.check()?;
         let (worms, inspected) = (Schedule::new(&scenario, state), scenario.look.inspect);
@@ -54,7 +54,7 @@ impl Simulation {
             scenario,
             step: state.step,
             outset,
-            roster,
+            id_ranges,
             buffers,
             plan,
             worms,
@@ -74,12 +74,13 @@ impl Simulation {
             (&flock.senses, count * 4),
             (&flock.memories, flock.memories.size()),
             (&self.buffers.worms, self.buffers.worms.size()),
-            (&self.buffers.tally, size_of::<Tally>() as u64),
+            (&self.buffers.counters, size_of::<Counters>() as u64),
         ];
         let (step, schedule, stride) = (self.step, self.worms.clone(), flock.stride as usize);
         let (slots, dimensions): (Vec<_>, _) = (self.slots().collect(), self.scenario.dimensions());
         self.gpu.read(self.gpu.encoder("Simulation::read_state"), &parts, move |bytes| {
-            let [positions, velocities, ids, senses, memories, ring, tally] = std::array::from_fn(|part| bytes[part]);
+            let [positions, velocities, ids, senses, memories, ring, counters] =
+                std::array::from_fn(|part| bytes[part]);
             let (worms, index_of_number) = live_worms(&schedule, ring);
             let vector = |bytes: &[u8], slot: usize| {
                 Vec3::from_array(
@@ -102,8 +103,8 @@ impl Simulation {
                 boids.extend(slots.map(|slot| boid(species, slot as usize)));
             }
             boids.sort_unstable_by_key(|boid| boid.id);
-            let tally: Tally = element(tally, 0);
-            let (worms_eaten, catches) = (from_words(tally.worms_eaten), from_words(tally.catches));
+            let counters: Counters = element(counters, 0);
+            let (worms_eaten, catches) = (from_words(counters.worms_eaten), from_words(counters.catches));
             State { step, boids, worms, unplanned_worms: schedule.unplanned, worms_eaten, catches }
         })
     }
@@ -149,9 +150,9 @@ fn upload(gpu: &Gpu, scenario: &Scenario, state: &State, buffers: &Buffers, id_l
     }
     gpu.write(&buffers.worms, 0, &state.worms.iter().map(records::Worm::from).collect::<Vec<_>>());
     gpu.write(
-        &buffers.tally,
+        &buffers.counters,
         0,
-        &[Tally { worms_eaten: words(state.worms_eaten), catches: words(state.catches), ..Tally::default() }],
+        &[Counters { worms_eaten: words(state.worms_eaten), catches: words(state.catches), ..Counters::default() }],
     );
     let mut encoder = gpu.encoder("Simulation::from_state");
     buffers.flock.forget_last_step(&mut encoder);

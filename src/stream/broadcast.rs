@@ -15,13 +15,13 @@ use serde_json::json;
 use tokio::sync::watch;
 
 use super::{
+    backlog::Backlog,
     hub::{Frame, Hub},
-    journal::Journal,
     message::Route,
 };
 use crate::{
     Simulation,
-    sketch::{Follower, Sketcher, Stage, WormsOut},
+    packed::{Follower, Header, Packer, WormsOut},
 };
 
 /// A faster scenario takes several steps between two reads.
@@ -32,23 +32,23 @@ const LONGEST_SLEEP: Duration = Duration::from_millis(100);
 pub(crate) struct Broadcast {
     hub: Arc<Hub>,
     follower: Follower,
-    sketcher: Sketcher,
+    packer: Packer,
     /// How many events have taken each route, of all boids and not only the followed.
     counts: IndexMap<Route, u64>,
 }
 
 impl Broadcast {
-    pub fn new(simulation: &mut Simulation, stage: Stage, follow: usize) -> Result<Self> {
+    pub fn new(simulation: &mut Simulation, header: Header, follow: usize) -> Result<Self> {
         simulation.record_events();
         let follower = Follower::new(simulation, follow)?;
         let hub = Hub {
             has_audience: AtomicBool::new(false),
-            journal: watch::Sender::new(Journal::new(follower.read(simulation).wait()?, WormsOut::of(simulation)?)),
-            stage: serde_json::to_string(&stage)?.into(),
+            backlog: watch::Sender::new(Backlog::new(follower.read(simulation).wait()?, WormsOut::of(simulation)?)),
+            header: serde_json::to_string(&header)?.into(),
             frames: watch::Sender::default(),
         };
         let counts = IndexMap::from([(Route::STARTED, 1), (Route::ADDED, simulation.scenario().total_count())]);
-        Ok(Self { hub: Arc::new(hub), follower, sketcher: Sketcher::new(simulation, stage)?, counts })
+        Ok(Self { hub: Arc::new(hub), follower, packer: Packer::new(simulation, header)?, counts })
     }
 
     pub fn hub(&self) -> Arc<Hub> {
@@ -89,7 +89,7 @@ impl Broadcast {
         for event in &events {
             *self.counts.entry(Route::of(event)).or_default() += 1;
         }
-        self.hub.journal.send_modify(|journal| journal.add(events, followed));
+        self.hub.backlog.send_modify(|backlog| backlog.add(events, followed));
         Ok(())
     }
 
@@ -102,13 +102,13 @@ impl Broadcast {
         }
         let flows: Vec<Flow> =
             self.counts.iter().filter(|&(_, &count)| count > 0).map(|(&route, &count)| Flow { route, count }).collect();
-        let (mut words, journal) = (self.sketcher.boids()?, self.hub.journal.borrow());
-        words.extend(self.sketcher.worms(&journal.worms));
-        let (step, seconds, worms) = (simulation.step_count(), time.as_secs_f64(), journal.worms.pop_ups().len());
+        let (mut words, backlog) = (self.packer.boids()?, self.hub.backlog.borrow());
+        words.extend(self.packer.worms(&backlog.worms));
+        let (step, seconds, worms) = (simulation.step_count(), time.as_secs_f64(), backlog.worms.pop_ups().len());
         let status = json!({ "step": step, "seconds": seconds, "worms": worms, "flows": flows }).to_string();
         self.hub
             .frames
-            .send_replace(Frame { status: status.into(), sketch: bytemuck::cast_slice(&words).to_vec().into() });
+            .send_replace(Frame { status: status.into(), packed: bytemuck::cast_slice(&words).to_vec().into() });
         Ok(())
     }
 }

@@ -8,8 +8,8 @@ use tokio_tungstenite::tungstenite::Message;
 use super::{hub::Hub, socket::Socket};
 
 pub(super) async fn serve(socket: &mut Socket, hub: &Hub) -> Result<()> {
-    let mut journal = hub.journal.subscribe();
-    let mut news = journal.borrow().greeting();
+    let mut backlog = hub.backlog.subscribe();
+    let mut news = backlog.borrow().greeting();
     // Only now, so that the first client hears the run from its start.
     hub.has_audience.store(true, Ordering::Relaxed);
     loop {
@@ -25,7 +25,7 @@ pub(super) async fn serve(socket: &mut Socket, hub: &Hub) -> Result<()> {
                 biased;
                 // What the client says means nothing here, but reading answers its pings and notices its leaving.
                 said = socket.receive() => drop(said?),
-                fresh = journal.wait_for(|journal| journal.has_news(heard)) => break fresh?.news(heard),
+                fresh = backlog.wait_for(|backlog| backlog.has_news(heard)) => break fresh?.news(heard),
             }
         };
     }

@@ -8,7 +8,7 @@ use tokio_tungstenite::tungstenite::Message;
 use super::{hub::Hub, socket::Socket};
 
 pub(super) async fn serve(socket: &mut Socket, hub: &Hub) -> Result<()> {
-    socket.queue(Message::Text(hub.stage.clone())).await?;
+    socket.queue(Message::Text(hub.header.clone())).await?;
     socket.flush().await?;
     hub.has_audience.store(true, Ordering::Relaxed);
     loop {
@@ -18,7 +18,7 @@ pub(super) async fn serve(socket: &mut Socket, hub: &Hub) -> Result<()> {
         drop(frames);
 
         socket.queue(Message::Text(frame.status)).await?;
-        socket.queue(Message::Binary(frame.sketch)).await?;
+        socket.queue(Message::Binary(frame.packed)).await?;
         socket.flush().await?;
         while socket.receive().await? != Message::text("next") {}
     }

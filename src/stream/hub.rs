@@ -5,14 +5,14 @@ use std::sync::atomic::AtomicBool;
 use tokio::sync::watch;
 use tokio_tungstenite::tungstenite::{Bytes, Utf8Bytes};
 
-use super::journal::Journal;
+use super::backlog::Backlog;
 
 pub(crate) struct Hub {
     /// Whether a client has come yet.
     pub(super) has_audience: AtomicBool,
-    pub(super) journal: watch::Sender<Journal>,
-    /// The stage, as JSON.
-    pub(super) stage: Utf8Bytes,
+    pub(super) backlog: watch::Sender<Backlog>,
+    /// The header, as JSON.
+    pub(super) header: Utf8Bytes,
     /// A client subscribes only while it waits for a frame, so none is made for nobody.
     pub(super) frames: watch::Sender<Frame>,
 }
@@ -22,5 +22,5 @@ pub(crate) struct Hub {
 pub(super) struct Frame {
     /// The step and the true counts, as JSON.
     pub status: Utf8Bytes,
-    pub sketch: Bytes,
+    pub packed: Bytes,
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{sketch::Followed, state::Event};
+use crate::{packed::Followed, state::Event};
 
 /// The simulation's events, and those that only the stream has.
 #[derive(Clone, Serialize)]

@@ -4,11 +4,11 @@
 //! client reads the hub at its own pace and has no queue, so a slow one costs nothing but its own frames.
 
 mod access;
+mod backlog;
 mod broadcast;
 mod event_client;
 mod flock_client;
 mod hub;
-mod journal;
 mod message;
 mod server;
 mod socket;

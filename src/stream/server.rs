@@ -26,7 +26,7 @@ use tokio_tungstenite::tungstenite::{
 };
 
 use super::{Access, event_client, flock_client, hub::Hub, socket::Socket};
-use crate::sketch::Page;
+use crate::packed::Page;
 
 /// Browsers send the cookies of every other server on localhost, which can be many.
 const LONGEST_REQUEST: usize = 32 << 10;

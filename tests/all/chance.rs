@@ -66,7 +66,7 @@ fn noise_in_3d_is_uniform_in_its_cone() {
 }
 
 #[test]
-fn twins_part_in_any_direction() {
+fn coincident_boids_part_in_any_direction() {
     let (parting, mut state) = aligned("[1000, 1000]", "vision.radius = 0.01\nseparation = { radius = 2, weight = 1 }");
     (0..4000).for_each(|pair| state.boids[2 * pair + 1].position = state.boids[2 * pair].position);
     let boids = state_of(&run_from(&parting, &state, 1)).boids;

@@ -6,7 +6,6 @@ mod cases;
 mod chance;
 mod commands;
 mod dice;
-mod doubts;
 mod feeding;
 mod golden;
 mod grid;
@@ -23,6 +22,7 @@ mod scenarios;
 mod shaders;
 mod support;
 mod tables;
+mod warnings;
 mod watch;
 #[cfg(target_os = "linux")]
 mod window;

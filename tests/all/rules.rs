@@ -49,7 +49,7 @@ fn each_rule_alone_on_three_boids() {
 }
 
 #[test]
-fn twins_part_in_opposite_directions() {
+fn coincident_boids_part_in_opposite_directions() {
     for (falloff, strength) in [("linear", 2.0), ("inverse", 0.5), ("spring", 2.0), ("exponential", 1.0)] {
         let parting = changed(
             &plain(),
@@ -65,7 +65,7 @@ fn twins_part_in_opposite_directions() {
 }
 
 #[test]
-fn several_twins_of_two_species_part_alike_with_any_vision() {
+fn several_coincident_boids_of_two_species_part_alike_with_any_vision() {
     let kicks = |vision: &str| -> Vec<Vec3> {
         let rules = format!(
             "count = 0, flocks_with = ['a', 'b'], vision = {vision}, separation = {{ radius = 4, weight = 1 }}"

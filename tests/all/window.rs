@@ -113,7 +113,7 @@ impl Desktop {
     }
 
     /// The screen right of the panel.
-    fn stage(&self) -> Vec<[u8; 3]> {
+    fn viewport(&self) -> Vec<[u8; 3]> {
         self.screen().chunks(WIDTH).flat_map(|row| &row[PANEL..]).copied().collect()
     }
 
@@ -127,7 +127,7 @@ impl Desktop {
 
     #[track_caller]
     fn await_colour(&self, colour: [u8; 3], pixels: usize) {
-        wait_until(|| self.stage().iter().filter(|&&pixel| pixel == colour).count() > pixels);
+        wait_until(|| self.viewport().iter().filter(|&&pixel| pixel == colour).count() > pixels);
     }
 
     /// The time that the program and its software driver have run, in clock ticks.
@@ -174,8 +174,8 @@ fn it_draws_moves_takes_a_slider_change_and_quits() {
     // The colours are the file's to the bit, as they are in a PNG.
     desktop.await_colour([0x12, 0x34, 0x56], 500_000);
     desktop.await_colour([0x55, 0x8c, 0xf4], 5000);
-    let before = desktop.stage();
-    wait_until(|| desktop.stage().iter().zip(&before).filter(|(now, then)| now != then).count() > 20_000);
+    let before = desktop.viewport();
+    wait_until(|| desktop.viewport().iter().zip(&before).filter(|(now, then)| now != then).count() > 20_000);
 
     desktop.xdotool("key space");
     desktop.await_title("paused");
@@ -224,8 +224,8 @@ fn under_wayland_it_draws_moves_opens_a_file_and_quits() {
     let desktop = Desktop::open(Protocol::Wayland);
     desktop.await_colour([0x12, 0x34, 0x56], 500_000);
     desktop.await_colour([0x55, 0x8c, 0xf4], 5000);
-    let before = desktop.stage();
-    wait_until(|| desktop.stage().iter().zip(&before).filter(|(now, then)| now != then).count() > 20_000);
+    let before = desktop.viewport();
+    wait_until(|| desktop.viewport().iter().zip(&before).filter(|(now, then)| now != then).count() > 20_000);
     desktop.folder.write("other.toml", FLOCK.replace("123456", "402010"));
     desktop.folder.write("answer", "other.toml");
     desktop.xdotool("key ctrl+o");

@@ -24,7 +24,7 @@ test("it plays, pauses, seeks, loops and shows the run's own state", async () =>
   await passes(page, 2);
   await changesFrom(page, await pictureOf(page));
 
-  // This step is in the second reel.
+  // This step is in the second chunk.
   await pauseAt(page, 290);
   const { stdout } = await murmur("run worms --steps 290 --out -");
   const boids = stdout.trim().split("\n").slice(1).map((row) => row.split(",").map(Number));

@@ -179,16 +179,16 @@ impl Render {
             Format::Video(codec) => Box::new(Video::new(file, codec, &frame, rate, quality)?),
             Format::Replay => {
                 let (megabytes, frames) = (self.max_megabytes.unwrap_or(100), timeline.frames());
-                let stage = Replay::stage(scenario, self.flock.name(), timeline, megabytes * 1_000_000);
-                let stage = stage.ok_or_else(|| {
+                let header = Replay::header(scenario, self.flock.name(), timeline, megabytes * 1_000_000);
+                let header = header.ok_or_else(|| {
                     bad_input(format!("{frames} frames don't fit in {megabytes} MB; raise --max-megabytes or --every"))
                 })?;
-                outputs.warnings.extend(stage.sampling().map(|sampling| {
+                outputs.warnings.extend(header.sampling().map(|sampling| {
                     let message =
                         format!("it shows {sampling}; a larger --max-megabytes or --every makes room for more");
                     Warning::new(WarningKind::Sampled, self.out.display(), message)
                 }));
-                return Ok(Box::new(Replay::new(file, simulation, stage, rate)?));
+                return Ok(Box::new(Replay::new(file, simulation, header, rate)?));
             }
         };
         Ok(Box::new(Shoot::new(simulation, frame, sink)))

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     Gpu, Scenario, Simulation, Warning, WarningKind, max_boids,
-    output::{Ledger, Provenance},
+    output::{Provenance, ResumableTable},
     scenario::suggestion,
     simulation::{Spacing, check_worms_fit, require_at_most},
     state::Checkpoint,
@@ -91,14 +91,14 @@ impl Sweep {
         }
 
         let (provenance, fingerprint) = self.describe(&gpu, &plan, first, &species)?;
-        let (mut ledger, done_before) = self.open_table(&plan, &runs, fingerprint)?;
+        let (mut rows, done_before) = self.open_table(&plan, &runs, fingerprint)?;
         let progress = Progress::new(self.steps.saturating_mul((runs.len() - done_before) as u64), "steps")?;
         let (started, mut done) = (Instant::now(), done_before);
         let outcome = runs[done..].iter().take_while(|_| !signals::is_stopping()).try_for_each(|&run| -> Result<()> {
             let Start { scenario, state, .. } = plan.start(run)?;
             let mut simulation = Simulation::starting(&gpu, &scenario, state.as_ref())?;
             let Some((summary, doubts)) = self.measure(&mut simulation, &species, &progress)? else { return Ok(()) };
-            ledger.add(&(table::label(&plan, run)? + &summary.cells(&species)))?;
+            rows.add(&(table::label(&plan, run)? + &summary.cells(&species)))?;
             done += 1;
             progress.aside(|| doubts.into_iter().for_each(|doubt| warn_of_run(warnings, doubt, &plan, run)));
             // A job's log shows no bar.
@@ -111,13 +111,13 @@ impl Sweep {
 
         // The rows that were done before keep their doubts.
         let mut texts: Vec<String> =
-            ledger.earlier_account().and_then(|account| account.get("warnings")).unwrap_or_default();
+            rows.earlier_account().and_then(|account| account.get("warnings")).unwrap_or_default();
         let fresh = warnings.texts();
         texts.retain(|text| !fresh.contains(text));
         texts.iter().for_each(|text| log::warn!("{text}"));
         let is_whole = done == runs.len();
         let provenance = provenance.with("runs", runs.len()).with("runs_done", done).with("finished", is_whole);
-        outcome.and(ledger.finish(provenance.with("warnings", [texts, fresh].concat()), is_whole))?;
+        outcome.and(rows.finish(provenance.with("warnings", [texts, fresh].concat()), is_whole))?;
         log::info!("{} runs in {:.2?} on {}", done - done_before, started.elapsed(), gpu.description());
         ensure!(is_whole, "interrupted after {done} of {} runs; the same call goes on from there", runs.len());
         Ok(())
@@ -134,16 +134,16 @@ impl Sweep {
     }
 
     /// Also gives how many of `runs` it has already.
-    fn open_table(&self, plan: &Plan, runs: &[u64], fingerprint: String) -> Result<(Ledger, usize)> {
+    fn open_table(&self, plan: &Plan, runs: &[u64], fingerprint: String) -> Result<(ResumableTable, usize)> {
         let header = table::header(plan)?;
         let starts = [header.clone()].into_iter().chain(runs.iter().map_while(|&run| table::label(plan, run).ok()));
-        let (mut ledger, lines) =
-            Ledger::open(&self.out, fingerprint, starts).map_err(|error| bad_input(format!("{error:#}")))?;
+        let (mut rows, lines) =
+            ResumableTable::open(&self.out, fingerprint, starts).map_err(|error| bad_input(format!("{error:#}")))?;
         match lines {
-            0 => ledger.add(&header)?,
+            0 => rows.add(&header)?,
             _ => log::info!("{} of {} runs were done before", lines - 1, runs.len()),
         }
-        Ok((ledger, lines.saturating_sub(1)))
+        Ok((rows, lines.saturating_sub(1)))
     }
 
     /// `None` if it was interrupted.

@@ -1,7 +1,7 @@
-//! One web page that plays a run. Its reader is `assets/web/reels.js`.
+//! One web page that plays a run. Its reader is `assets/web/chunks.js`.
 //!
-//! Sketches are written in short reels, each of which unpacks alone: memory is constant here and in the
-//! browser, and a file that was cut off still plays. A reel keeps the high bits of each word, takes
+//! Packed frames are written in short chunks, each of which unpacks alone: memory is constant here and in the
+//! browser, and a file that was cut off still plays. A chunk keeps the high bits of each word, takes
 //! differences from frame to frame, and deflates them a byte plane at a time.
 
 use std::io::{self, Write};
@@ -15,8 +15,8 @@ use super::{Film, Timeline};
 use crate::{
     Scenario, Simulation,
     output::{Closed, OutputFile},
+    packed::{Header, Packer, Page, WormsOut},
     scenario::ColourBy,
-    sketch::{Page, Sketcher, Stage, WormsOut},
 };
 
 /// Room for the page itself and for what is said about each frame.
@@ -25,9 +25,9 @@ const FRAME_BYTES: u64 = 4;
 const MOST_BOIDS: u64 = 1_000_000;
 /// With no more than this, deflate's window reaches back to the same worm in the frame before.
 const MOST_WORMS: u64 = 5_000;
-/// A reel holds about this many records, within these numbers of frames.
-const REEL_RECORDS: usize = 1 << 19;
-const REEL_FRAMES: (usize, usize) = (4, 256);
+/// A chunk holds about this many records, within these numbers of frames.
+const CHUNK_RECORDS: usize = 1 << 19;
+const CHUNK_FRAMES: (usize, usize) = (4, 256);
 
 /// How one word of a boid's record is stored.
 #[derive(Clone, Copy)]
@@ -56,14 +56,14 @@ impl Channel {
 
 pub(crate) struct Replay {
     file: OutputFile,
-    sketcher: Sketcher,
+    packer: Packer,
     channels: Vec<Channel>,
     worms: WormsOut,
     /// The frames that are not yet written.
-    reel: Vec<Sketch>,
+    chunk: Vec<PackedFrame>,
 }
 
-struct Sketch {
+struct PackedFrame {
     step: u64,
     boids: Vec<u16>,
     worms: Vec<u16>,
@@ -71,38 +71,38 @@ struct Sketch {
 
 impl Replay {
     /// As much of the flock as is sure to fit in `bytes`. `None` if that is too little to show each species.
-    pub fn stage(scenario: &Scenario, name: &str, timeline: &Timeline, bytes: u64) -> Option<Stage> {
+    pub fn header(scenario: &Scenario, name: &str, timeline: &Timeline, bytes: u64) -> Option<Header> {
         let record_bytes = if scenario.dimensions() == 2 { 6 } else { 10 };
         let fixed = PAGE_BYTES + 200 * scenario.obstacles.len() as u64 + 6 * scenario.description.len() as u64;
         let records = (bytes.checked_sub(fixed)? / timeline.frames()).checked_sub(FRAME_BYTES)? / record_bytes;
         let spare = records.saturating_sub(scenario.total_count()).max(records / 8);
-        let worms = Stage::most_worms(scenario).min(MOST_WORMS).min(spare);
-        let stage = Stage::new(scenario, name, (records - worms).min(MOST_BOIDS), worms);
-        stage.species.iter().all(|species| species.shown > 0 || species.count == 0).then_some(stage)
+        let worms = Header::most_worms(scenario).min(MOST_WORMS).min(spare);
+        let header = Header::new(scenario, name, (records - worms).min(MOST_BOIDS), worms);
+        header.species.iter().all(|species| species.shown > 0 || species.count == 0).then_some(header)
     }
 
-    pub fn new(mut file: OutputFile, simulation: &mut Simulation, stage: Stage, frame_rate: f64) -> Result<Self> {
+    pub fn new(mut file: OutputFile, simulation: &mut Simulation, header: Header, frame_rate: f64) -> Result<Self> {
         let scenario = simulation.scenario();
         let channels = Channel::all(scenario);
         let differences: Vec<usize> = channels.iter().map(|channel| channel.differences).collect();
-        let about = json!({ "stage": stage, "frame_rate": frame_rate, "differences": differences });
+        let about = json!({ "header": header, "frame_rate": frame_rate, "differences": differences });
         write!(file, "{}{}", Page::REPLAY.html(), Page::data("replay", &about)?)?;
         file.flush()?;
         if scenario.worms.is_some() {
             simulation.record_events();
         }
-        let sketcher = Sketcher::new(simulation, stage)?;
-        Ok(Self { file, sketcher, channels, worms: WormsOut::of(simulation)?, reel: Vec::new() })
+        let packer = Packer::new(simulation, header)?;
+        Ok(Self { file, packer, channels, worms: WormsOut::of(simulation)?, chunk: Vec::new() })
     }
 
-    fn write_reel(&mut self) -> io::Result<()> {
-        let reel = std::mem::take(&mut self.reel);
-        let (Some(first), Some(last)) = (reel.first(), reel.last()) else { return Ok(()) };
-        let text = BASE64_STANDARD.encode(&pack(&reel, &self.channels)?);
+    fn write_chunk(&mut self) -> io::Result<()> {
+        let chunk = std::mem::take(&mut self.chunk);
+        let (Some(first), Some(last)) = (chunk.first(), chunk.last()) else { return Ok(()) };
+        let text = BASE64_STANDARD.encode(&pack(&chunk, &self.channels)?);
         writeln!(
             self.file,
-            r#"<script type="text/plain" class="reel" data-frames="{}" data-first-step="{}" data-last-step="{}" data-length="{}">{text}</script>"#,
-            reel.len(),
+            r#"<script type="text/plain" class="chunk" data-frames="{}" data-first-step="{}" data-last-step="{}" data-length="{}">{text}</script>"#,
+            chunk.len(),
             first.step,
             last.step,
             text.len(),
@@ -118,27 +118,27 @@ impl Film for Replay {
     }
 
     fn add_frame(&mut self, simulation: &Simulation, _: f32) -> Result<()> {
-        let (boids, worms) = (self.sketcher.boids()?, self.sketcher.worms(&self.worms));
-        let frames = (REEL_RECORDS * self.channels.len() / boids.len().max(1)).clamp(REEL_FRAMES.0, REEL_FRAMES.1);
-        self.reel.push(Sketch { step: simulation.step_count(), boids, worms });
-        if self.reel.len() >= frames {
-            self.write_reel()?;
+        let (boids, worms) = (self.packer.boids()?, self.packer.worms(&self.worms));
+        let frames = (CHUNK_RECORDS * self.channels.len() / boids.len().max(1)).clamp(CHUNK_FRAMES.0, CHUNK_FRAMES.1);
+        self.chunk.push(PackedFrame { step: simulation.step_count(), boids, worms });
+        if self.chunk.len() >= frames {
+            self.write_chunk()?;
         }
         Ok(())
     }
 
     fn close(mut self: Box<Self>) -> Result<Closed> {
-        self.write_reel()?;
+        self.write_chunk()?;
         Ok(Closed::File(self.file))
     }
 }
 
 /// Each channel's high bytes and then its low ones, and last the worms of each frame after their number of words.
-fn pack(reel: &[Sketch], channels: &[Channel]) -> io::Result<Vec<u8>> {
+fn pack(chunk: &[PackedFrame], channels: &[Channel]) -> io::Result<Vec<u8>> {
     let mut packed = ZlibEncoder::new(Vec::new(), Compression::new(4));
-    let count = reel[0].boids.len() / channels.len();
+    let count = chunk[0].boids.len() / channels.len();
     for (index, channel) in channels.iter().enumerate() {
-        let words = reel.iter().flat_map(|sketch| sketch.boids.iter().skip(index).step_by(channels.len()));
+        let words = chunk.iter().flat_map(|frame| frame.boids.iter().skip(index).step_by(channels.len()));
         let mut words: Vec<u16> =
             words.map(|word| word.wrapping_add(channel.rounding) & u16::MAX << channel.dropped_bits).collect();
         for round in 1..=channel.differences {
@@ -152,9 +152,9 @@ fn pack(reel: &[Sketch], channels: &[Channel]) -> io::Result<Vec<u8>> {
             packed.flush()?;
         }
     }
-    for sketch in reel {
-        packed.write_all(&(sketch.worms.len() as u32).to_le_bytes())?;
-        packed.write_all(bytemuck::cast_slice(&sketch.worms))?;
+    for frame in chunk {
+        packed.write_all(&(frame.worms.len() as u32).to_le_bytes())?;
+        packed.write_all(bytemuck::cast_slice(&frame.worms))?;
     }
     packed.finish()
 }

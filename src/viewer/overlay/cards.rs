@@ -15,13 +15,13 @@ const AMBER: egui::Color32 = egui::Color32::from_rgb(0xff, 0xd1, 0x80);
 const NOTICE_SECONDS: f64 = 8.0;
 
 impl Overlay {
-    pub(super) fn cards(&mut self, context: &Context, stage: Rect, session: &mut Session) {
+    pub(super) fn cards(&mut self, context: &Context, viewport: Rect, session: &mut Session) {
         let card = |corner: Align2, contents: &mut dyn FnMut(&mut Ui)| {
             let area = egui::Area::new(egui::Id::unique(corner))
                 .pivot(corner)
-                .fixed_pos(corner.pos_in_rect(&stage.shrink(MARGIN)));
+                .fixed_pos(corner.pos_in_rect(&viewport.shrink(MARGIN)));
             area.show(context, |ui| {
-                ui.set_max_width((stage.width() - 4.0 * MARGIN).clamp(100.0, 560.0));
+                ui.set_max_width((viewport.width() - 4.0 * MARGIN).clamp(100.0, 560.0));
                 egui::Frame::popup(ui.style())
                     .inner_margin(if corner == Align2::LEFT_TOP { 2 } else { 8 })
                     .show(ui, contents);

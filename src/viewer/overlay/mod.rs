@@ -7,7 +7,7 @@ mod legend;
 mod panel;
 mod plots;
 mod settings;
-mod stage;
+mod viewport;
 mod widgets;
 
 use std::time::Duration;
@@ -93,12 +93,12 @@ impl Overlay {
             let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(12);
             panel.resizable(false).show_separator_line(false).frame(frame).show(ui, |ui| self.panel(ui, session));
         }
-        let stage = ui.available_rect_before_wrap();
+        let viewport = ui.available_rect_before_wrap();
         session.frame.pixels_per_point = ui.pixels_per_point();
-        session.frame.hidden_left = (stage.left() - screen.left()) * ui.pixels_per_point();
-        session.frame.hidden_bottom = (screen.bottom() - stage.bottom()) * ui.pixels_per_point();
-        self.stage(ui, stage, session);
-        self.cards(ui.ctx(), stage, session);
+        session.frame.hidden_left = (viewport.left() - screen.left()) * ui.pixels_per_point();
+        session.frame.hidden_bottom = (screen.bottom() - viewport.bottom()) * ui.pixels_per_point();
+        self.viewport(ui, viewport, session);
+        self.cards(ui.ctx(), viewport, session);
     }
 
     pub fn count_frame(&mut self, elapsed: Duration, steps: u64) {

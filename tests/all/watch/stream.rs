@@ -90,8 +90,8 @@ fn the_compact_stream_holds_the_whole_flock_and_true_counts() {
     let (folder, flock) = (Folder::new(), "worms --count 300 --set steps_per_second=500");
     let server = Server::start(&folder, &format!("{flock} --follow 0"));
     let mut client = server.connect("/flock/v1");
-    let stage = next_json(&mut client);
-    assert_eq!((&stage["version"], &stage["species"][0]["shown"]), (&json!(1), &json!(300)));
+    let header = next_json(&mut client);
+    assert_eq!((&header["version"], &header["species"][0]["shown"]), (&json!(1), &json!(300)));
     let (status, words) = std::iter::repeat_with(|| next_frame(&mut client))
         .find(|(status, _)| status["step"].as_u64() > Some(60))
         .unwrap();
@@ -99,7 +99,7 @@ fn the_compact_stream_holds_the_whole_flock_and_true_counts() {
 
     let step = status["step"].as_u64().unwrap();
     let state = rows(&folder.murmur(&format!("run {flock} --steps {step} --out - --events events.jsonl")));
-    let unit = stage["span"][0].as_f64().unwrap() as f32 / 65536.0;
+    let unit = header["span"][0].as_f64().unwrap() as f32 / 65536.0;
     for (record, boid) in words.chunks(4).zip(&state) {
         assert!((0..2).all(|axis| (f32::from(record[axis]) * unit - boid[2 + axis]).abs() < 1.1 * unit));
         let bearing = f32::from(record[2]) / 65536.0 * std::f32::consts::TAU;
@@ -127,9 +127,9 @@ fn a_sample_is_even_by_id_and_keeps_a_lone_hunter() {
     folder.write("still.csv", format!("id,species,x,y,z,vx,vy,vz\n0,hawk,33,5,60,0,0,0\n{boids}"));
     let server = Server::start(&folder, "still.toml --init still.csv --show 11");
     let mut client = server.connect("/flock/v1");
-    let stage = next_json(&mut client);
+    let header = next_json(&mut client);
     let place = |word: u16| {
-        (stage["low"][0].as_f64().unwrap() + f64::from(word) / 65536.0 * stage["span"][0].as_f64().unwrap()).round()
+        (header["low"][0].as_f64().unwrap() + f64::from(word) / 65536.0 * header["span"][0].as_f64().unwrap()).round()
     };
     let (_, words) = next_frame(&mut client);
     assert_eq!(words[3], 2, "the first should be marked as out of range");

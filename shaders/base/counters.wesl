@@ -2,7 +2,7 @@
 
 import constants::COUNT_CANDIDATES;
 import package::base::space::world;
-import package::base::types::{Step, Tally};
+import package::base::types::{Step, Counters};
 import package::base::vector::{Vector, widen};
 
 // Places in `Report::forces`.
@@ -16,12 +16,12 @@ const PACE = 6u;
 const SURROUNDINGS = 7u;
 
 var<uniform> step: Step;
-var<storage, read_write> tally: Tally;
+var<storage, read_write> counters: Counters;
 
 // Returns `force`, and shows it to the inspector if this is its boid.
 fn reported(id: u32, rule: u32, force: Vector) -> Vector {
     if id == step.inspected {
-        tally.report.forces[rule] = vec4f(widen(force), 0.0);
+        counters.report.forces[rule] = vec4f(widen(force), 0.0);
     }
     return force;
 }
@@ -34,13 +34,13 @@ fn notice_cut_loops() {
         turns = turns * 2u + 1u;
     }
     if turns <= min(world.count, 1u) * 7u {
-        atomicStore(&tally.loop_was_cut, 1u);
+        atomicStore(&counters.loop_was_cut, 1u);
     }
 }
 
 // COUNT_CANDIDATES: add up how many boids the searches look at, for the benchmark.
 fn count_candidates(count: u32) {
-    if COUNT_CANDIDATES && atomicAdd(&tally.candidates[0], count) > ~count {
-        atomicAdd(&tally.candidates[1], 1u);
+    if COUNT_CANDIDATES && atomicAdd(&counters.candidates[0], count) > ~count {
+        atomicAdd(&counters.candidates[1], 1u);
     }
 }

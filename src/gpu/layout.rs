@@ -1,6 +1,6 @@
-//! Rust twins of WGSL structs.
+//! Rust structs with the layout of a WGSL struct.
 
-/// Declares the twin of a WGSL struct. A test has a shader read each of its fields from the WGSL struct of the
+/// Declares a struct that shaders read. A test has a shader read each of its fields from the WGSL struct of the
 /// same name. Fields that start with `_` are padding.
 macro_rules! gpu_struct {
     ($(#[$doc:meta])* $name:ident in $file:literal { $($(#[$field_doc:meta])* $field:ident: $type:ty,)+ }) => {
@@ -16,14 +16,14 @@ macro_rules! gpu_struct {
         #[test]
         fn $name() {
             let fields = [$((stringify!($field), std::mem::offset_of!($name, $field))),+];
-            $crate::gpu::assert_twins($file, stringify!($name), size_of::<$name>(), &fields);
+            $crate::gpu::assert_same_layout($file, stringify!($name), size_of::<$name>(), &fields);
         }
     };
 }
 pub(crate) use gpu_struct;
 
 #[cfg(test)]
-pub(crate) use check::{assert_constants, assert_twins};
+pub(crate) use check::{assert_constants, assert_same_layout};
 
 #[cfg(test)]
 mod check {
@@ -49,7 +49,7 @@ mod check {
     }
 
     /// `fields` are the Rust struct's names and offsets.
-    pub(crate) fn assert_twins(file: &str, name: &str, size: usize, fields: &[(&str, usize)]) {
+    pub(crate) fn assert_same_layout(file: &str, name: &str, size: usize, fields: &[(&str, usize)]) {
         let bodies = file_text(file).unwrap().split("\nstruct ").skip(1).map(|rest| rest.split("\n}").next().unwrap());
         let structs = bodies.fold(String::new(), |structs, body| structs + "struct " + body + "\n}\n");
         let module = naga::front::wgsl::parse_str(&structs).unwrap();
@@ -60,7 +60,7 @@ mod check {
 
         let words: Vec<(String, u32)> = (fields.iter().zip(members))
             .flat_map(|(&&(field, offset), member)| {
-                words_in(&module, member.ty, &format!("twin.{field}"), offset as u32)
+                words_in(&module, member.ty, &format!("given.{field}"), offset as u32)
             })
             .collect();
         let expected: Vec<u32> = words.iter().map(|(_, offset)| TWO + offset / 4).collect();
@@ -98,18 +98,18 @@ mod check {
         let has_atomics = words.iter().any(|(word, _)| word.starts_with("atomic"));
         let space = if has_atomics { "storage, read_write" } else { "uniform" };
         let mut shader = format!(
-            "{structs}var<{space}> twin: {name};\n\
+            "{structs}var<{space}> given: {name};\n\
              var<storage, read_write> found: array<u32>;\n\
              @compute @workgroup_size(1) fn echo() {{\n"
         );
         for (index, (word, _)) in words.iter().enumerate() {
             writeln!(shader, "found[{index}] = bitcast<u32>({word});").unwrap();
         }
-        let twin = GPU.buffer("twin", size as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE);
-        GPU.write(&twin, 0, &(TWO..TWO + size as u32 / 4).collect::<Vec<_>>());
+        let given = GPU.buffer("given", size as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE);
+        GPU.write(&given, 0, &(TWO..TWO + size as u32 / 4).collect::<Vec<_>>());
         let bytes = 4 * words.len() as u64;
         let found = GPU.storage("found", bytes);
-        let bindings = Bindings::from_pairs(&[("twin", &twin), ("found", &found)]);
+        let bindings = Bindings::from_pairs(&[("given", &given), ("found", &found)]);
         let module = gpu::Module::Text { name: name.into(), text: (shader + "}").into() };
         let echo = Dispatch::new(&GPU, &Shader::compute(module, "echo", Constants::default()), &bindings, 1).unwrap();
         let mut encoder = GPU.encoder("echo");

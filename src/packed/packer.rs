@@ -1,8 +1,8 @@
-//! Makes sketches.
+//! Makes packed frames.
 
 use glam::{Vec2, Vec3};
 
-use super::{Stage, WormsOut, chosen::Chosen, stage::TONES};
+use super::{Header, WormsOut, chosen::Chosen, header::TONES};
 use crate::{
     gpu::{Dispatch, GpuError, Shader, gpu_struct},
     render::palette::Appearance,
@@ -10,7 +10,7 @@ use crate::{
     simulation::{Simulation, space},
 };
 
-gpu_struct!(Packing in "sketch/pack" {
+gpu_struct!(Packing in "packed/pack" {
     low: Vec3,
     first_slot: u32,
     span: Vec3,
@@ -22,45 +22,45 @@ gpu_struct!(Packing in "sketch/pack" {
     _padding: [u32; 3],
 });
 
-pub(crate) struct Sketcher {
-    pub stage: Stage,
+pub(crate) struct Packer {
+    pub header: Header,
     chosen: Chosen,
     /// One for each species.
     dispatches: Vec<Dispatch>,
 }
 
-impl Sketcher {
-    pub fn new(simulation: &Simulation, stage: Stage) -> Result<Self, GpuError> {
+impl Packer {
+    pub fn new(simulation: &Simulation, header: Header) -> Result<Self, GpuError> {
         let (gpu, scenario) = (simulation.gpu(), simulation.scenario());
-        let ids: Vec<u32> = (stage.species.iter().enumerate())
+        let ids: Vec<u32> = (header.species.iter().enumerate())
             .flat_map(|(index, species)| evenly(simulation.ids(index), species.shown, species.count))
             .collect();
-        let chosen = Chosen::new(simulation, &ids, stage.words_per_boid() * size_of::<u16>());
+        let chosen = Chosen::new(simulation, &ids, header.words_per_boid() * size_of::<u16>());
 
         let shader = Self::shader(scenario);
         let dispatches = simulation.slots().enumerate().map(|(index, slots)| {
             let appearance = Appearance::of(scenario, index);
             let packing = Packing {
-                low: stage.low.into(),
+                low: header.low.into(),
                 first_slot: slots.start,
-                span: stage.span.into(),
+                span: header.span.into(),
                 count: slots.len() as u32,
                 speed_range: appearance.speed_range.map(|speed| speed as f32).into(),
                 most_change: (appearance.most_force * scenario.dt) as f32,
                 most_neighbours: appearance.most_neighbours as f32,
-                stands_out: stage.species[index].stands_out.into(),
+                stands_out: header.species[index].stands_out.into(),
                 _padding: [0; 3],
             };
-            let bindings = chosen.bindings.with("packing", &gpu.uniform("Sketcher::packing", &packing));
+            let bindings = chosen.bindings.with("packing", &gpu.uniform("Packer::packing", &packing));
             Dispatch::new(gpu, &shader, &bindings, packing.count)
         });
-        Ok(Self { dispatches: dispatches.collect::<Result<_, _>>()?, stage, chosen })
+        Ok(Self { dispatches: dispatches.collect::<Result<_, _>>()?, header, chosen })
     }
 
     pub fn shader(scenario: &Scenario) -> Shader {
         let constants = space(scenario).number("COLOUR_BY", scenario.look.colour_by as u32);
         Shader::compute(
-            "sketch/pack",
+            "packed/pack",
             "pack",
             TONES.into_iter().fold(constants, |all, (name, tone)| all.number(name, tone)),
         )
@@ -73,7 +73,7 @@ impl Sketcher {
 
     /// A word for each coordinate of each worm that is shown.
     pub fn worms(&self, worms: &WormsOut) -> Vec<u16> {
-        let Stage { low, span, worm_stride, .. } = self.stage;
+        let Header { low, span, worm_stride, .. } = self.header;
         let shares = |position: &[f32]| -> Vec<f32> {
             position.iter().enumerate().map(|(axis, at)| (at - low[axis]) / span[axis]).collect()
         };

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, sync::Arc};
 
 use super::message::{Happening, StreamEvent};
 use crate::{
-    sketch::{Followed, WormsOut},
+    packed::{Followed, WormsOut},
     state::Event,
 };
 
@@ -52,7 +52,7 @@ impl News {
     }
 }
 
-pub(super) struct Journal {
+pub(super) struct Backlog {
     pub worms: WormsOut,
     /// The last events, each with its step.
     log: VecDeque<(u64, Happening)>,
@@ -60,7 +60,7 @@ pub(super) struct Journal {
     latest: Tick,
 }
 
-impl Journal {
+impl Backlog {
     pub fn new(start: Followed, worms: WormsOut) -> Self {
         let start = Arc::new(start);
         let latest = Tick { before: start.clone(), after: start, events: 0 };

@@ -7,16 +7,16 @@ use crate::state::Boid;
 
 /// For each species, its ids in rising order.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Roster(pub Vec<Vec<Range<u32>>>);
+pub(super) struct IdRanges(pub Vec<Vec<Range<u32>>>);
 
-impl Roster {
+impl IdRanges {
     /// `boids` are in id order.
     pub fn new(species: usize, boids: &[Boid]) -> Self {
-        let mut roster = vec![Vec::new(); species];
+        let mut id_ranges = vec![Vec::new(); species];
         for run in boids.chunk_by(|a, b| a.species == b.species && a.id + 1 == b.id) {
-            roster[run[0].species].push(run[0].id..run[0].id + run.len() as u32);
+            id_ranges[run[0].species].push(run[0].id..run[0].id + run.len() as u32);
         }
-        Self(roster)
+        Self(id_ranges)
     }
 
     pub fn count(&self, species: usize) -> u32 {
@@ -67,6 +67,6 @@ impl Roster {
 impl Simulation {
     /// The ids of a species' members, in rising order.
     pub(crate) fn ids(&self, species: usize) -> impl Iterator<Item = u32> {
-        self.roster.0[species].iter().cloned().flatten()
+        self.id_ranges.0[species].iter().cloned().flatten()
     }
 }

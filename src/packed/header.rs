@@ -1,4 +1,4 @@
-//! What a page must know to draw sketches. Its twin is the type `Stage` in `assets/web/sketch.js`.
+//! What a page must know to draw packed frames. It matches the type `Header` in `assets/web/packed.js`.
 
 use std::path::Path;
 
@@ -18,7 +18,7 @@ pub(super) const TONES: [(&str, u32); 5] =
 
 /// The fields are those of docs/watching.md.
 #[derive(Serialize)]
-pub(crate) struct Stage {
+pub(crate) struct Header {
     version: u32,
     title: String,
     description: String,
@@ -79,7 +79,7 @@ struct Obstacle {
     radius: f32,
 }
 
-impl Stage {
+impl Header {
     /// Shows at most `boids`, and about `worms` at most at any one time.
     pub fn new(scenario: &Scenario, name: &str, boids: u64, worms: u64) -> Self {
         let (look, camera, size) = (&scenario.look, &scenario.camera, scenario.world.size.to_vec3());
@@ -178,7 +178,7 @@ impl Species {
     }
 }
 
-/// The twin of `tone_of` in `shaders/sketch/pack.wesl`.
+/// Matches `tone_of` in `shaders/packed/pack.wesl`.
 fn shade(colour_by: ColourBy, index: usize) -> Colour {
     if colour_by == ColourBy::Effort {
         return Colour([85 * (index / 3).min(3) as u8, 89 * (index % 3) as u8, 38]);

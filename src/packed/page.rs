@@ -22,7 +22,7 @@ macro_rules! modules {
 
 type Modules = &'static [(&'static str, &'static str)];
 
-const SHARED: Modules = modules!["sketch", "camera", "scenery", "specks", "shapes", "view", "page"];
+const SHARED: Modules = modules!["packed", "camera", "scenery", "specks", "shapes", "view", "page"];
 
 pub(crate) struct Page {
     body: &'static str,
@@ -35,7 +35,7 @@ impl Page {
         body: asset!("live.html"),
         modules: modules!["live", "graph", "rates"; "d3-force", "d3-dispatch", "d3-quadtree", "d3-timer"],
     };
-    pub const REPLAY: Self = Self { body: asset!("replay.html"), modules: modules!["replay", "reels"] };
+    pub const REPLAY: Self = Self { body: asset!("replay.html"), modules: modules!["replay", "chunks"] };
 
     /// The document, whose body is left open for data to follow.
     pub fn html(&self) -> String {

@@ -1,13 +1,13 @@
-// Packs the chosen boids of one species into the 16-bit words of a sketch, which docs/watching.md lays out.
+// Packs the chosen boids of one species into the 16-bit words of a packed frame, which docs/watching.md lays out.
 //
-// COLOUR_BY: the look's. OWN, FED, ABSENT, FIRST_SHADE, SHADES: the tones, from src/sketch/stage.rs.
+// COLOUR_BY: the look's. OWN, FED, ABSENT, FIRST_SHADE, SHADES: the tones, from src/packed/header.rs.
 
 import constants::{ABSENT, COLOUR_BY, EDGES, FED, FIRST_SHADE, OWN, SHADES};
 import package::base::colour_by::{BY_ALARM, BY_CROWDING, BY_EFFORT, BY_FORCE, BY_SPEED};
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::types::{NEIGHBOUR_BITS, NONE, OPEN, PREDATOR_CLOSE, PREDATOR_IN_SIGHT};
 import package::base::vector::{DIMENSIONS, Vector, widen};
-import package::sketch::chosen::{ids, place_of, positions, velocities};
+import package::packed::chosen::{ids, place_of, positions, velocities};
 
 const TURN = 6.2831855;
 

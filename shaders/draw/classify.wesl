@@ -11,7 +11,7 @@ import package::draw::scene::{clearness, project, project_vector, scene};
 import package::draw::shown::{has_shape, pixel_size, show};
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn sift(thread: Thread) {
+fn classify(thread: Thread) {
     let slot = thread_index(thread);
     if slot >= world.count {
         return;

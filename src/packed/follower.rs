@@ -9,7 +9,7 @@ use crate::{
     simulation::{Simulation, space},
 };
 
-/// A position and a velocity, as in `shaders/sketch/follow.wesl`.
+/// A position and a velocity, as in `shaders/packed/follow.wesl`.
 type Motion = [[f32; 4]; 2];
 
 /// The followed boids after one step.
@@ -49,7 +49,7 @@ impl Follower {
     }
 
     pub fn shader(scenario: &Scenario) -> Shader {
-        Shader::compute("sketch/follow", "follow", space(scenario))
+        Shader::compute("packed/follow", "follow", space(scenario))
     }
 
     pub fn read(&self, simulation: &Simulation) -> Readback<Followed> {

@@ -1,4 +1,4 @@
-// The compact form of a flock, as docs/watching.md lays it out. Its twin is src/sketch.
+// The compact form of a flock, as docs/watching.md lays it out. src/packed writes it.
 
 /** @typedef {[number, number, number]} Vector */
 
@@ -30,7 +30,7 @@
  */
 
 /**
- * @typedef {object} Stage
+ * @typedef {object} Header
  * @property {string} title
  * @property {string} description
  * @property {2 | 3} dimensions
@@ -45,7 +45,7 @@
  * @property {{centre: Vector, half_segment: Vector, half_size: Vector, radius: number}[]} obstacles
  */
 
-/** @typedef {{step: number, boids: Uint16Array, worms: Uint16Array}} Sketch */
+/** @typedef {{step: number, boids: Uint16Array, worms: Uint16Array}} PackedFrame */
 
 /** The words of a boid's record. The last two are there in 3D only. */
 export const [X, Y, BEARING, TONE, Z, CLIMB] = [0, 1, 2, 3, 4, 5];
@@ -53,11 +53,11 @@ export const [OWN, FED, ABSENT, FIRST_SHADE] = [0, 1, 2, 3];
 /** The whole range of a coordinate, and a whole turn. */
 export const RANGE = 65536;
 
-/** @param {Stage} stage */
-export const wordsPerBoid = (stage) => 2 * stage.dimensions;
+/** @param {Header} header */
+export const wordsPerBoid = (header) => 2 * header.dimensions;
 
-/** @param {Stage} stage */
-export const shownCount = (stage) => stage.species.reduce((sum, species) => sum + species.shown, 0);
+/** @param {Header} header */
+export const shownCount = (header) => header.species.reduce((sum, species) => sum + species.shown, 0);
 
 /** @param {string} colour as #rrggbb @returns {Vector} */
 export function channels(colour) {
@@ -71,13 +71,13 @@ export function mix(from, to, share) {
 }
 
 /**
- * A moment between two sketches. Words wrap as the world and angles do, so each takes the short way.
- * @param {Stage} stage @param {Sketch} from @param {Sketch} to @param {number} share
- * @returns {Sketch}
+ * A moment between two packed frames. Words wrap as the world and angles do, so each takes the short way.
+ * @param {Header} header @param {PackedFrame} from @param {PackedFrame} to @param {number} share
+ * @returns {PackedFrame}
  */
-export function between(stage, from, to, share) {
+export function between(header, from, to, share) {
   const boids = from.boids.slice();
-  const words = wordsPerBoid(stage);
+  const words = wordsPerBoid(header);
   const change = (/** @type {number} */ at) => ((to.boids[at] - from.boids[at]) << 16) >> 16;
   for (let first = 0; first < boids.length; first += words) {
     // A boid that was caught starts again elsewhere, and must not be seen flying there.

@@ -3,7 +3,7 @@
 use super::{
     Simulation,
     outset::{Extent, Outset, spacing_at, stride},
-    records::Tally,
+    records::Counters,
 };
 use crate::{Readback, Scenario, Warning, WarningKind, digits::roughly};
 
@@ -18,12 +18,12 @@ impl Simulation {
     pub fn read_warnings(&self) -> Readback<Vec<Warning>> {
         let (scenario, outset) = (self.scenario.clone(), self.outset.clone());
         let has_stepped = self.step > outset.step;
-        self.read_measures(move |measures, tally| {
+        self.read_measures(move |measures, counters| {
             let of_species = measures.iter().enumerate().filter_map(|(index, (_, now))| {
                 runaway(&scenario, &outset, index, now)
                     .or_else(|| rounding(&scenario, &outset, index, now, has_stepped))
             });
-            let mut warnings: Vec<_> = of_species.chain(sampling(&scenario, &tally)).collect();
+            let mut warnings: Vec<_> = of_species.chain(sampling(&scenario, &counters)).collect();
             let mut foreseen = scenario.warnings();
             foreseen.retain(|foreseen| !warnings.iter().any(|seen| seen.repeats(foreseen)));
             warnings.splice(..0, foreseen.into_iter().chain(outset.warnings));
@@ -71,11 +71,11 @@ fn rounding(scenario: &Scenario, outset: &Outset, index: usize, now: &Extent, ha
     Some(Warning::new(WarningKind::Rounding, scenario.species_key(index), message))
 }
 
-fn sampling(scenario: &Scenario, tally: &Tally) -> Option<Warning> {
+fn sampling(scenario: &Scenario, counters: &Counters) -> Option<Warning> {
     let message = format!(
         "crowds were sampled: {} boids in the last step, and at most {} in one, had more than {} candidates; \
          neighbour_budget=0 is always exact",
-        tally.sampled, tally.most_sampled, scenario.neighbour_budget
+        counters.sampled, counters.most_sampled, scenario.neighbour_budget
     );
-    (tally.most_sampled > 0).then(|| Warning::new(WarningKind::Sampled, "neighbour_budget", message))
+    (counters.most_sampled > 0).then(|| Warning::new(WarningKind::Sampled, "neighbour_budget", message))
 }

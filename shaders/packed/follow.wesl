@@ -4,7 +4,7 @@ import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::world;
 import package::base::types::NONE;
 import package::base::vector::widen;
-import package::sketch::chosen::{place_of, positions, velocities};
+import package::packed::chosen::{place_of, positions, velocities};
 
 // A position and then a velocity for each.
 var<storage, read_write> records: array<vec3f>;

@@ -15,12 +15,12 @@ use super::{
     file::{is_stream, with_suffix},
 };
 
-pub(crate) enum Ledger {
+pub(crate) enum ResumableTable {
     File { file: File, partial: PathBuf, path: PathBuf, fingerprint: String },
     Stream(OutputFile),
 }
 
-impl Ledger {
+impl ResumableTable {
     /// Opens the table at `path`. `starts` is how each line must begin, the header first. Gives the number of lines
     /// that earlier work with this fingerprint has finished.
     pub fn open(path: &Path, fingerprint: String, starts: impl Iterator<Item = String>) -> Result<(Self, usize)> {

@@ -7,26 +7,26 @@ import package::base::types::WRAP;
 import package::base::vector::Vector;
 
 // Positions below the cut move by one amount, and the rest by another.
-struct Chart {
+struct Unwrapping {
     cut: Vector,
     below: Vector,
     above: Vector,
 }
 
 // Whatever lies within a quarter of the world from `centre` moves without rounding, so small offsets keep their digits.
-fn chart_round(centre: Vector) -> Chart {
+fn unwrapping_round(centre: Vector) -> Unwrapping {
     let size = world_size();
     let is_low = centre < 0.5 * size;
     let below = select(size, Vector(), is_low | (centre >= 0.75 * size));
     // Two boids exactly opposite see each other in opposite directions.
-    return Chart(select(centre - 0.5 * size, (centre + 0.5 * size) * 1.0000001, is_low), below, below - size);
+    return Unwrapping(select(centre - 0.5 * size, (centre + 0.5 * size) * 1.0000001, is_low), below, below - size);
 }
 
-fn charted(chart: Chart, position: Vector) -> Vector {
-    return select(position, position + select(chart.above, chart.below, position < chart.cut), EDGES == WRAP);
+fn unwrapped(unwrapping: Unwrapping, position: Vector) -> Vector {
+    return select(position, position + select(unwrapping.above, unwrapping.below, position < unwrapping.cut), EDGES == WRAP);
 }
 
-// Whether the chart also serves a ball whose centre is `gap` from its own.
-fn chart_holds(gap: Vector, radius: f32) -> bool {
+// Whether the unwrapping also serves a ball whose centre is `gap` from its own.
+fn unwrapping_holds(gap: Vector, radius: f32) -> bool {
     return EDGES != WRAP || all(2.0 * gap + radius < 0.5 * world_size());
 }

@@ -9,7 +9,7 @@ use crate::viewer::{Session, tools::Touch};
 const ZOOM_PER_SCROLLED_POINT: f32 = 0.0025;
 
 impl Overlay {
-    pub(super) fn stage(&mut self, ui: &mut Ui, rect: Rect, session: &mut Session) {
+    pub(super) fn viewport(&mut self, ui: &mut Ui, rect: Rect, session: &mut Session) {
         let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
         let scale = ui.pixels_per_point();
         let pixels = |points: egui::Vec2| Vec2::new(points.x, points.y) * scale;
