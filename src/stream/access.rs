@@ -2,7 +2,7 @@
 
 use std::{net::IpAddr, str::FromStr};
 
-use tokio_tungstenite::tungstenite::http::{Uri, uri::Authority};
+use axum::http::{Uri, uri::Authority};
 
 /// A site as browsers name it: in small letters, with no path and no default port.
 #[derive(Clone, Debug, PartialEq)]

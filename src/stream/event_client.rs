@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use anyhow::Result;
-use tokio_tungstenite::tungstenite::Message;
+use axum::extract::ws::Message;
 
 use super::{hub::Hub, socket::Socket};
 

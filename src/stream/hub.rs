@@ -2,8 +2,8 @@
 
 use std::sync::atomic::AtomicBool;
 
+use axum::{body::Bytes, extract::ws::Utf8Bytes};
 use tokio::sync::watch;
-use tokio_tungstenite::tungstenite::{Bytes, Utf8Bytes};
 
 use super::backlog::Backlog;
 

@@ -11,6 +11,7 @@ mod flock_client;
 mod hub;
 mod message;
 mod server;
+mod site;
 mod socket;
 
 pub(crate) use access::{Access, Origin};

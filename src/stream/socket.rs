@@ -3,28 +3,28 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use futures_util::{SinkExt, StreamExt};
-use tokio::{net::TcpStream, time::timeout};
-use tokio_tungstenite::{
-    WebSocketStream,
-    tungstenite::{
-        Bytes, Message,
-        protocol::{CloseFrame, Role, WebSocketConfig, frame::coding::CloseCode},
-    },
+use axum::{
+    body::Bytes,
+    extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code},
+    response::Response,
 };
+use futures_util::SinkExt;
+use tokio::time::timeout;
 
 const LONGEST_MESSAGE: usize = 1024;
 /// A client that takes no data for this long loses its place. A silent one is pinged as often.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-pub(super) struct Socket(WebSocketStream<TcpStream>);
+pub(super) struct Socket(WebSocket);
 
 impl Socket {
-    /// `unread` came after the request that opened it.
-    pub async fn new(stream: TcpStream, unread: Vec<u8>) -> Self {
-        let limit = Some(LONGEST_MESSAGE);
-        let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit).read_buffer_size(4096);
-        Self(WebSocketStream::from_partially_read(stream, unread, Role::Server, Some(config)).await)
+    /// The answer that opens one. `talk` then gets it.
+    pub fn accept<Talk: Future<Output = ()> + Send + 'static>(
+        upgrade: WebSocketUpgrade,
+        talk: impl FnOnce(Self) -> Talk + Send + 'static,
+    ) -> Response {
+        let limited = upgrade.max_message_size(LONGEST_MESSAGE).max_frame_size(LONGEST_MESSAGE).read_buffer_size(4096);
+        limited.on_upgrade(|socket| talk(Self(socket)))
     }
 
     pub async fn queue(&mut self, message: Message) -> Result<()> {
@@ -40,7 +40,7 @@ impl Socket {
     /// The client's next message. It fails once the client has left or has broken the protocol.
     pub async fn receive(&mut self) -> Result<Message> {
         loop {
-            match timeout(PATIENCE, self.0.next()).await {
+            match timeout(PATIENCE, self.0.recv()).await {
                 Ok(message) => return Ok(message.context("the client has left")??),
                 // Only sending shows that a machine has vanished.
                 Err(_) => timeout(PATIENCE, self.0.send(Message::Ping(Bytes::new()))).await??,
@@ -50,6 +50,7 @@ impl Socket {
 
     /// A client that is not listening misses it.
     pub async fn say_goodbye(mut self) {
-        let _ = self.0.close(Some(CloseFrame { code: CloseCode::Away, reason: "the run has ended".into() })).await;
+        let goodbye = CloseFrame { code: close_code::AWAY, reason: "the run has ended".into() };
+        drop(self.0.send(Message::Close(Some(goodbye))).await);
     }
 }

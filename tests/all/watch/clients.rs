@@ -5,7 +5,7 @@ use std::{
     io::{Read, Write},
 };
 
-use tokio_tungstenite::tungstenite::{Message, protocol::frame::coding::CloseCode};
+use tungstenite::{Message, protocol::frame::coding::CloseCode};
 
 use super::tools::{Server, kind, next_frame, next_json, number};
 use crate::support::{Folder, assert_mentions, wait_until};

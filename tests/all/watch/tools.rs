@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde_json::Value;
-use tokio_tungstenite::tungstenite::{self, ClientRequestBuilder, HandshakeError, WebSocket};
+use tungstenite::{ClientRequestBuilder, HandshakeError, WebSocket};
 
 use crate::{
     running::Running,
