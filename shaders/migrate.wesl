@@ -2,10 +2,10 @@
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::{Motion, apply_edges};
-import package::base::types::Worm;
 import package::base::vector::{Vector, narrow};
+import package::supplied::columns_mut::{ids, positions, velocities};
 
-struct Migration {
+struct Move {
     // How much the world has grown along each axis.
     stretch: vec3f,
     // One species' old slots.
@@ -16,14 +16,10 @@ struct Migration {
     id_limit: u32,
 }
 
-var<uniform> migration: Migration;
+var<uniform> migration: Move;
 var<storage> source_positions: array<Vector>;
 var<storage> source_velocities: array<Vector>;
 var<storage> source_ids: array<u32>;
-var<storage, read_write> positions: array<Vector>;
-var<storage, read_write> velocities: array<Vector>;
-var<storage, read_write> ids: array<u32>;
-var<storage, read_write> worms: array<Worm>;
 var<storage, read_write> kept: atomic<u32>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -38,11 +34,4 @@ fn migrate_boids(thread: Thread) {
     positions[slot] = motion.position;
     velocities[slot] = motion.velocity;
     ids[slot] = source_ids[source];
-}
-
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn migrate_worms(thread: Thread) {
-    if thread_index(thread) < arrayLength(&worms) {
-        worms[thread_index(thread)].position *= migration.stretch;
-    }
 }

@@ -10,9 +10,8 @@
 //! # Ok::<(), murmuration::Error>(())
 //! ```
 
-// The engine has helpers for the viewer and the program. The full build is the one that finds dead code.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
+#[cfg(not(target_arch = "wasm32"))]
+pub mod output;
 pub mod render;
 pub mod scenario;
 pub mod state;
@@ -23,14 +22,12 @@ pub mod cli;
 mod digits;
 mod gpu;
 #[cfg(feature = "cli")]
-mod output;
-#[cfg(feature = "cli")]
 mod packed;
 mod reference;
 mod simulation;
 #[cfg(feature = "cli")]
 mod stream;
-#[cfg(feature = "viewer")]
+#[cfg(viewer)]
 mod viewer;
 mod warning;
 
@@ -49,6 +46,6 @@ pub use gpu::{Gpu, GpuError, Readback, ShaderError};
 pub use scenario::Scenario;
 pub use simulation::{Error, FlockBuffers, Forces, Inspection, Metrics, Push, Simulation, Status, max_boids};
 #[cfg(not(target_arch = "wasm32"))]
-pub use simulation::{PassTime, Profile};
+pub use simulation::{PassTime, Profile, Sampling, Spacing, Summary};
 pub use state::State;
 pub use warning::{Warning, WarningKind};

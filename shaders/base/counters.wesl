@@ -2,26 +2,15 @@
 
 import constants::COUNT_CANDIDATES;
 import package::base::space::world;
-import package::base::types::{Step, Counters};
+import package::base::types::Counters;
 import package::base::vector::{Vector, widen};
 
-// Places in `Report::forces`.
-const SEPARATION = 0u;
-const ALIGNMENT = 1u;
-const COHESION = 2u;
-const FLEE = 3u;
-const FORAGE = 4u;
-const POINTER = 5u;
-const PACE = 6u;
-const SURROUNDINGS = 7u;
-
-var<uniform> step: Step;
 var<storage, read_write> counters: Counters;
 
-// Returns `force`, and shows it to the inspector if this is its boid.
-fn reported(id: u32, rule: u32, force: Vector) -> Vector {
-    if id == step.inspected {
-        counters.report.forces[rule] = vec4f(widen(force), 0.0);
+// Returns `force`, and shows it to the inspector if this is its boid. `place` is its index among `Force::all`.
+fn reported(id: u32, place: u32, force: Vector) -> Vector {
+    if id == world.step.inspected {
+        counters.report.forces[place] = vec4f(widen(force), 0.0);
     }
     return force;
 }

@@ -1,6 +1,7 @@
 // Events, in no order. The CPU sorts them.
 
-import package::base::counters::{step, counters};
+import package::base::counters::counters;
+import package::base::space::world;
 import package::base::types::Entry;
 
 const WORM_HID = 0u;
@@ -10,10 +11,10 @@ const BOID_CAUGHT = 2u;
 var<storage, read_write> event_log: array<Entry>;
 
 fn log_event(kind: u32, boid: u32, other: vec2u) {
-    if step.log_capacity > 0u {
+    if world.step.log_capacity > 0u {
         let index = atomicAdd(&counters.logged, 1u);
-        if index < step.log_capacity {
-            event_log[index] = Entry((step.number.x & 0x3fffffffu) | (kind << 30u), boid, other);
+        if index < world.step.log_capacity {
+            event_log[index] = Entry((world.step.number.x & 0x3fffffffu) | (kind << 30u), boid, other);
         }
     }
 }

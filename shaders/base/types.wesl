@@ -1,4 +1,4 @@
-// What the CPU and the passes share. Each struct has a twin in src/simulation/records.rs.
+// What the CPU and the passes share. A test holds each struct against the Rust one of the same name.
 
 const NONE = 0xffffffffu;
 
@@ -14,7 +14,7 @@ const PREDATOR_CLOSE = 0x40000000u;
 // Only within a step: its search for the nearest is still to be done.
 const DEFERRED = 0x80000000u;
 
-// One species' part of the table of cells, and of the slots.
+// A segment's part of the table of cells, and of the slots. A segment is one species in one world.
 struct Grid {
     // Along each axis. Cells beyond these fold back onto them.
     cells: vec3f,
@@ -24,63 +24,12 @@ struct Grid {
     cell_size: vec3f,
     count: u32,
     per_cells: vec3f,
-    first_node: u32,
+    // The word of `index` at which its tree starts.
+    tree: u32,
     // A power of two, or 0 if nobody seeks the nearest of this species.
     leaves: u32,
-}
-
-struct World {
-    size: vec3f,
-    dt: f32,
-    wind: vec3f,
-    centre_pull: f32,
-    wall_margin: f32,
-    wall_weight: f32,
-    budget: u32,
-    count: u32,
-    temperament_key: vec2u,
-    obstacle_count: u32,
-    worm_mask: u32,
-    // How much `fit` has enlarged the cells in which the nearest are sought.
+    // How much `fit` has enlarged the cells.
     zoom: f32,
-    grids: array<Grid, 8>,
-}
-
-// One species' numbers.
-struct Rules {
-    first_slot: u32,
-    count: u32,
-    min_speed: f32,
-    max_speed: f32,
-    vision_radius: f32,
-    cos_half_view: f32,
-    nearest: u32,
-    // Where the search for the nearest starts, and how many boids lie that near at the mean density.
-    first_radius: f32,
-    first_count: f32,
-    self_share: f32,
-    separation_radius: f32,
-    separation_weight: f32,
-    alignment_weight: f32,
-    cohesion_weight: f32,
-    flee_radius: f32,
-    flee_weight: f32,
-    close_radius: f32,
-    cruise_speed: f32,
-    cruise_weight: f32,
-    drag: f32,
-    forage_radius: f32,
-    forage_weight: f32,
-    eat_radius: f32,
-    wander_weight: f32,
-    wander_every: vec2u,
-    // The cosine and sine of the largest turn in a step.
-    max_turn: vec2f,
-    half_noise: f32,
-    avoid_lookahead: f32,
-    avoid_weight: f32,
-    // The reach of each species that hunts this one.
-    hunter_reach: array<vec4f, 2>,
 }
 
 // What changes from one step to the next.
@@ -103,14 +52,15 @@ struct Step {
     log_capacity: u32,
 }
 
-// What a boid keeps. It is stored by id, so that sorting needn't move it.
-struct Memory {
-    fed: atomic<u32>,
-    // 0, or a worm's number with TARGETED set. Within a step also JUST_CAUGHT, or with NOTICED the index of a new worm.
-    worm: atomic<u32>,
+struct World {
+    step: Step,
+    size: vec3f,
+    dt: f32,
+    temperament_key: vec2u,
+    budget: u32,
+    count: u32,
+    obstacle_count: u32,
 }
-
-const JUST_CAUGHT = NONE;
 
 struct Worm {
     position: vec3f,
@@ -130,12 +80,6 @@ struct Obstacle {
 
 // The boids under one leaf of the tree of boxes.
 const LEAF = 16u;
-
-// A box round some consecutive slots.
-struct Node {
-    low: vec3f,
-    high: vec3f,
-}
 
 struct Entry {
     // The step's low 30 bits, and above them the kind of event.
@@ -160,7 +104,7 @@ struct Report {
     farthest_id: u32,
     // 0 if no boid has the id.
     is_filled: u32,
-    forces: array<vec4f, 8>,
+    forces: array<vec4f, 16>,
 }
 
 struct Counters {

@@ -4,7 +4,7 @@
 
 import constants::{EDGES, HAS_GUIDES, HAS_SKY, HAS_TRAILS};
 import package::base::space::{offset_to, world, world_size};
-import package::base::types::{NONE, WRAP};
+import package::base::types::WRAP;
 import package::base::vector::{DIMENSIONS, Vector, narrow};
 import package::draw::inspected::{INSPECTOR_COLOUR, inspected_position, inspected_sees, is_inspecting, report};
 import package::draw::scene::{INK_UNIT, corner_of, eye, in_focal_plane, inside, over, paint, ray_through, scene};
@@ -26,7 +26,7 @@ fn resolve(ink: vec4u) -> vec4f {
 
 // In 3D, the cells on the world's floor.
 fn grid_lines(pixel: vec2f) -> f32 {
-    let cell = world.grids[scene.grid].cell_size;
+    let cell = scene.cell_size;
     var place = (scene.centre + in_focal_plane(pixel)).xy;
     var size = vec4f(cell.xy, world.size.xy);
     var is_ahead = true;
@@ -80,7 +80,7 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     if HAS_SKY {
         picture = paint(saturate(sky(pixel)), 1.0);
     }
-    if HAS_GUIDES && scene.grid != NONE {
+    if HAS_GUIDES && scene.cell_size.x > 0.0 {
         picture = over(paint(scene.ink, 0.2 * grid_lines(pixel)), picture);
     }
     if HAS_GUIDES && is_inspecting() && report.farthest < 1e30 {

@@ -3,13 +3,14 @@
 import package::base::space::unit;
 import package::base::vector::{DIMENSIONS, widen};
 import package::draw::batching::BOIDS_PER_INSTANCE;
-import package::draw::flock::{colour_of, ids, magnification, old_velocities, position_of, species_of, velocities};
+import package::draw::flock::{colour_of, magnification, position_of, species_of};
 import package::draw::inspected::INSPECTOR_COLOUR;
 import package::draw::marks::{INSPECTED, UNMARKED, mark_of};
 import package::draw::outline::{BIRD, FISH, body_coverage, wing_coverage};
 import package::draw::scene::{
     clearness, clip_position, corner_of, inside, over, paint, project, project_vector, ray_through, scene,
 };
+import package::supplied::columns::{ids, old_velocities, velocities};
 
 const SUN = vec3f(-0.42, 0.5, -0.76);
 // In beats a second, and radians.

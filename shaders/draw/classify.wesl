@@ -6,9 +6,10 @@ import package::base::space::{unit, world};
 import package::base::vector::widen;
 import package::draw::batching::LAYERS;
 import package::draw::deposit::{deposit_stroke, is_in_picture};
-import package::draw::flock::{colour_of, position_of, species_of, velocities};
+import package::draw::flock::{colour_of, position_of, species_of};
 import package::draw::scene::{clearness, project, project_vector, scene};
 import package::draw::shown::{has_shape, pixel_size, show};
+import package::supplied::columns::velocities;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn classify(thread: Thread) {

@@ -7,6 +7,7 @@ import package::draw::scene::{nearest_depth, project, project_vector, scene};
 import package::draw::strokes::{Ribbon, Stroke, paint_ribbon, ribbon_corner, stroke_between};
 
 const EDGE_COUNT = 12u;
+const MAX_FORCES = 16u;
 // The longest arrow, in points.
 const LONGEST_ARROW = 90.0;
 
@@ -25,7 +26,7 @@ fn world_edge(edge: u32) -> Stroke {
 // Lengths go as the square root of the force, so that weak rules show beside strong ones.
 fn arrow(rule: u32, piece: u32) -> Stroke {
     var strongest = 1e-18;
-    for (var other = 0u; other < 8u; other++) {
+    for (var other = 0u; other < MAX_FORCES; other++) {
         strongest = max(strongest, length(report.forces[other].xyz));
     }
     let force = report.forces[rule].xyz;

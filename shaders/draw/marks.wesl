@@ -2,9 +2,9 @@
 
 import package::base::space::offset_to;
 import package::base::vector::narrow;
-import package::draw::flock::{ids, old_positions};
 import package::draw::inspected::{inspected_sees, is_inspecting, report};
 import package::draw::scene::scene;
+import package::supplied::columns::{ids, old_positions};
 
 const UNMARKED = 0u;
 const NEIGHBOUR = 1u;

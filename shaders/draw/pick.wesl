@@ -2,8 +2,9 @@
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::world;
-import package::draw::flock::{ids, position_of, velocities};
+import package::draw::flock::position_of;
 import package::draw::scene::{nearest_depth, project, scene};
+import package::supplied::columns::{ids, velocities};
 
 var<uniform> clicked: vec2f;
 // Both are complements, so that zero means nothing yet.

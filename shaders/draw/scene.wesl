@@ -18,11 +18,12 @@ struct Style {
     stands_out: u32,
     // What the colour mode maps to the two ends of the ramp.
     speed_range: vec2f,
-    most_force: f32,
+    most_change: f32,
     most_neighbours: f32,
     flocks_with: u32,
     cos_half_view: f32,
     seeks_nearest: u32,
+    first_slot: u32,
 }
 
 struct Scene {
@@ -60,12 +61,12 @@ struct Scene {
     // The density map, and its texels for a pixel.
     map_size: vec2u,
     map_scale: f32,
-    // The species whose cells are shown, or NONE.
-    grid: u32,
     species_count: u32,
+    // Of the cells that are shown; zero for none.
+    cell_size: vec3f,
     inspected: u32,
     ramp: array<vec4f, 7>,
-    force_colours: array<vec4f, 8>,
+    force_colours: array<vec4f, 16>,
     styles: array<Style, 8>,
 }
 

@@ -3,10 +3,11 @@
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::world;
 import package::draw::batching::LAYERS;
-import package::draw::flock::{position_of, species_of, velocities};
+import package::draw::flock::{position_of, species_of};
 import package::draw::marks::{UNMARKED, mark_of};
 import package::draw::scene::{nearest_depth, project, scene};
 import package::draw::shown::{has_shape, show};
+import package::supplied::columns::velocities;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn show_marked(thread: Thread) {

@@ -4,8 +4,9 @@ import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::world;
 import package::base::vector::widen;
 import package::draw::deposit::{deposit_stroke, ink, is_in_picture};
-import package::draw::flock::{colour_of, magnification, old_positions, old_velocities, species_of, velocities};
+import package::draw::flock::{colour_of, magnification, species_of};
 import package::draw::scene::{clearness, project, project_vector, scene};
+import package::supplied::columns::{old_positions, old_velocities, velocities};
 
 // How much of a pixel a fresh trail covers.
 const TRAIL_INK = 0.45;

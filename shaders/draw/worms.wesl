@@ -1,6 +1,5 @@
 // A dot for each worm that is out.
 
-import package::base::space::world;
 import package::draw::scene::{nearest_depth, project, scene};
 import package::draw::strokes::{Ribbon, Stroke, paint_ribbon, ribbon_corner};
 
@@ -8,7 +7,7 @@ import package::draw::strokes::{Ribbon, Stroke, paint_ribbon, ribbon_corner};
 var<storage> worms: array<array<vec4u, 2>>;
 
 fn stroke_at(instance: u32) -> Stroke {
-    let worm = worms[(scene.first_worm + instance) & world.worm_mask];
+    let worm = worms[(scene.first_worm + instance) & (arrayLength(&worms) - 1u)];
     let at = project(bitcast<vec3f>(worm[0].xyz));
     if worm[1].z != 0u || at.z < nearest_depth() {
         return Stroke();

@@ -1,18 +1,30 @@
-// Builds a binary tree of boxes over one species' slots, for the searches that its grid serves badly.
-// Node 1 is the root, and node n has the children 2n and 2n + 1. `part.level` is the species.
+// Builds a binary tree of boxes over one segment's slots, for the searches that its grid serves badly. index.wesl
+// has its layout. `part.level` is the segment.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::part::part;
-import package::base::space::{LARGEST, world};
-import package::base::types::{LEAF, Node};
-import package::base::vector::{Vector, widen};
+import package::base::space::LARGEST;
+import package::base::types::LEAF;
+import package::base::vector::{DIMENSIONS, Vector, widen};
+import package::grid::index::NODE_WORDS;
+import package::grid::segments::grids;
+import package::supplied::columns::old_positions;
 
-var<storage> old_positions: array<Vector>;
-var<storage, read_write> tree: array<Node>;
+var<storage, read_write> index: array<f32>;
+
+fn word_of(node: u32) -> u32 {
+    return grids[part.level].tree + node * NODE_WORDS;
+}
+
+fn set_corner(word: u32, corner: vec3f) {
+    index[word] = corner.x;
+    index[word + 1u] = corner.y;
+    index[word + 2u] = corner.z;
+}
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn bound_leaves(thread: Thread) {
-    let grid = world.grids[part.level];
+    let grid = grids[part.level];
     let leaf = thread_index(thread);
     if leaf >= grid.leaves {
         return;
@@ -20,27 +32,30 @@ fn bound_leaves(thread: Thread) {
     // An empty box is inside out.
     var low = Vector(LARGEST);
     var high = Vector(-LARGEST);
-    for (var index = leaf * LEAF; index < min((leaf + 1u) * LEAF, grid.count); index++) {
-        let position = old_positions[grid.first_slot + index];
+    for (var member = leaf * LEAF; member < min((leaf + 1u) * LEAF, grid.count); member++) {
+        let position = old_positions[grid.first_slot + member];
         low = min(low, position);
         high = max(high, position);
     }
-    tree[grid.first_node + grid.leaves + leaf] = Node(widen(low), widen(high));
+    set_corner(word_of(grid.leaves + leaf), widen(low));
+    set_corner(word_of(grid.leaves + leaf) + 3u, widen(high));
 }
 
 // A thread makes one of the nodes from `part.first` on, and all between it and the finished ones from `part.end` on.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn bound_branches(thread: Thread) {
-    let base = world.grids[part.level].first_node;
     let top = part.first + thread_index(thread);
     if top >= 2u * part.first {
         return;
     }
     for (var width = part.end / (2u * part.first); width > 0u; width /= 2u) {
         for (var node = top * width; node < (top + 1u) * width; node++) {
-            let left = tree[base + 2u * node];
-            let right = tree[base + 2u * node + 1u];
-            tree[base + node] = Node(min(left.low, right.low), max(left.high, right.high));
+            for (var axis = 0u; axis < DIMENSIONS; axis++) {
+                let left = word_of(2u * node) + axis;
+                let right = left + NODE_WORDS;
+                index[word_of(node) + axis] = min(index[left], index[right]);
+                index[word_of(node) + axis + 3u] = max(index[left + 3u], index[right + 3u]);
+            }
         }
     }
 }

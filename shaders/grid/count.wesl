@@ -1,19 +1,18 @@
 // One atomic add gives both a cell's count and the boid's ticket: a place in the cell, in no order.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::space::world;
-import package::base::vector::Vector;
+import package::base::part::part;
 import package::grid::cells::cell_index;
-import package::grid::sort::grid_of;
+import package::grid::segments::grid_of_slot;
+import package::supplied::columns::positions;
 
-var<storage> positions: array<Vector>;
 var<storage, read_write> cell_counts: array<atomic<u32>>;
 var<storage, read_write> tickets: array<u32>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn count(thread: Thread) {
     let slot = thread_index(thread);
-    if slot < world.count {
-        tickets[slot] = atomicAdd(&cell_counts[cell_index(grid_of(slot), positions[slot])], 1u);
+    if slot < part.end {
+        tickets[slot] = atomicAdd(&cell_counts[cell_index(grid_of_slot(slot), positions[slot])], 1u);
     }
 }

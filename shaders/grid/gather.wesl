@@ -1,32 +1,29 @@
 // Moves the state into order, as the snapshot that this step's rules read.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::space::world;
-import package::base::vector::Vector;
+import package::base::part::part;
 import package::grid::cells::cell_index;
-import package::grid::sort::{FEW, SortKey, grid_of, precedes, rounds_for};
+import package::grid::index::cell_start;
+import package::grid::segments::grid_of_slot;
+import package::grid::sort::{FEW, SortKey, precedes, rounds_for};
+import package::supplied::columns::{positions, velocities};
+import package::supplied::columns_mut::{ids, old_positions, old_velocities};
 
-var<storage> positions: array<Vector>;
-var<storage> velocities: array<Vector>;
-var<storage> cell_starts: array<u32>;
 var<storage> tickets: array<u32>;
 var<storage> keys: array<SortKey>;
-var<storage, read_write> old_positions: array<Vector>;
-var<storage, read_write> old_velocities: array<Vector>;
-var<storage, read_write> ids: array<u32>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn gather(thread: Thread) {
     let slot = thread_index(thread);
-    if slot >= world.count {
+    if slot >= part.end {
         return;
     }
     let position = positions[slot];
-    let cell = cell_index(grid_of(slot), position);
-    let start = cell_starts[cell];
-    let end = cell_starts[cell + 1u];
+    let cell = cell_index(grid_of_slot(slot), position);
+    let start = cell_start(cell);
+    let end = cell_start(cell + 1u);
     let rounds = rounds_for(end - start);
-    let own = start + tickets[slot] + (rounds & 1u) * world.count;
+    let own = start + tickets[slot] + (rounds & 1u) * part.end;
     let id = keys[own].y;
     var sorted = start;
     if rounds > 0u {

@@ -4,14 +4,13 @@
 import constants::RUN;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::part::part;
-import package::base::space::world;
-import package::base::vector::Vector;
 import package::grid::cells::cell_index;
-import package::grid::sort::{WAYS, SortKey, grid_of, precedes, rounds_for};
+import package::grid::index::cell_start;
+import package::grid::segments::grid_of_slot;
+import package::grid::sort::{WAYS, SortKey, precedes, rounds_for};
+import package::supplied::columns::positions;
 
 var<storage> fullest_cell: u32;
-var<storage> positions: array<Vector>;
-var<storage> cell_starts: array<u32>;
 var<storage, read_write> tickets: array<u32>;
 var<storage, read_write> keys: array<SortKey>;
 
@@ -29,13 +28,13 @@ fn rank_in_sorted(key: SortKey, first: u32, end: u32) -> u32 {
 }
 
 fn merge_one(slot: u32) {
-    let cell = cell_index(grid_of(slot), positions[slot]);
-    let start = cell_starts[cell];
-    let count = cell_starts[cell + 1u] - start;
+    let cell = cell_index(grid_of_slot(slot), positions[slot]);
+    let start = cell_start(cell);
+    let count = cell_start(cell + 1u) - start;
     if part.level >= rounds_for(count) {
         return;
     }
-    let source = start + (part.level & 1u) * world.count;
+    let source = start + (part.level & 1u) * part.end;
     let key = keys[source + tickets[slot]];
 
     // Round 0 merges runs of one key, many ways.
@@ -48,7 +47,7 @@ fn merge_one(slot: u32) {
         ticket += rank_in_sorted(key, at, min(at + run, end));
     }
     tickets[slot] = ticket;
-    keys[start + (~part.level & 1u) * world.count + ticket] = key;
+    keys[start + (~part.level & 1u) * part.end + ticket] = key;
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -57,7 +56,7 @@ fn merge(thread: Thread) {
         return;
     }
     // Few threads, so that the pass is cheap when it has nothing to do.
-    for (var slot = thread_index(thread); slot < world.count; slot += part.stride) {
+    for (var slot = thread_index(thread); slot < part.end; slot += part.stride) {
         merge_one(slot);
     }
 }

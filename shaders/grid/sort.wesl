@@ -1,12 +1,9 @@
-// What the passes of the sort share. Boids are ordered by species, then cell, then key. Keys are unique, so
-// the order depends on the state alone and never on which atomic came first.
+// What the passes of the sort share. Boids are ordered by segment, then cell, then key. Keys are unique, so
+// the order depends on the state alone and never on which atomic came first. `part.end` is the number of slots.
 //
-// SPECIES_COUNT: how many species there are.
 // RUN: a cell of up to this many is ordered by comparing all pairs, and a fuller one by merging such runs.
 
-import constants::{RUN, SPECIES_COUNT};
-import package::base::space::world;
-import package::base::types::Grid;
+import constants::RUN;
 
 // Runs that one round of merging joins.
 const WAYS = 8u;
@@ -18,16 +15,6 @@ alias SortKey = vec2u;
 
 fn precedes(a: SortKey, b: SortKey) -> bool {
     return a.x < b.x || (a.x == b.x && a.y < b.y);
-}
-
-fn grid_of(slot: u32) -> Grid {
-    var grid = world.grids[0];
-    for (var next = 1u; next < SPECIES_COUNT; next++) {
-        if slot >= world.grids[next].first_slot {
-            grid = world.grids[next];
-        }
-    }
-    return grid;
 }
 
 // How many rounds a cell takes before its boids know their places. Each round moves its keys to the other half of `keys`.

@@ -5,8 +5,7 @@ import package::base::space::{LARGEST, world_size};
 import package::base::types::Grid;
 import package::base::vector::{DIMENSIONS, Vector, largest, narrow, widen};
 import package::grid::cells::{folded, in_cell_units, row_start};
-
-var<storage> cell_starts: array<u32>;
+import package::grid::index::cell_start;
 
 struct Walk {
     centre: vec3f,
@@ -80,6 +79,6 @@ fn next_span(grid: Grid, walk: ptr<function, Walk>) -> Span {
     let ends = floor(vec2f(min(one.x, other.x), max(one.y, other.y))) + vec2f(0.0, 1.0) - here.origin;
     let columns = vec2u(vec2i(select(clamp(ends, vec2f(), grid.cells.xx), vec2f(0.0, grid.cells.x), here.takes_whole_rows)));
     let base = row_start(grid, folded(grid, vec3f(0.0, here.row)));
-    let first = cell_starts[base + columns.x];
-    return Span(first, cell_starts[base + max(columns.x, columns.y)] - first);
+    let first = cell_start(base + columns.x);
+    return Span(first, cell_start(base + max(columns.x, columns.y)) - first);
 }

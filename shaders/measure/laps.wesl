@@ -2,12 +2,9 @@
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::{world, world_size};
-import package::base::vector::{Vector, widen};
+import package::base::vector::widen;
+import package::supplied::columns::{ids, old_positions, positions, velocities};
 
-var<storage> old_positions: array<Vector>;
-var<storage> positions: array<Vector>;
-var<storage> velocities: array<Vector>;
-var<storage> ids: array<u32>;
 // By id.
 var<storage, read_write> laps: array<vec4i>;
 

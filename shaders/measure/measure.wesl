@@ -9,6 +9,7 @@ import package::base::space::{offset_to, unit, world_size};
 import package::base::types::{NEIGHBOUR_BITS, SAMPLED, WRAP};
 import package::base::vector::{Vector, largest, narrow, widen};
 import package::measure::exact::{Sum, add, add_whole, power_above, to_float};
+import package::supplied::columns::{positions, senses, velocities};
 
 const PI = 3.14159265;
 // An offset this small beside the coordinates is rounding, and has no direction.
@@ -30,9 +31,6 @@ struct Totals {
     high: array<atomic<u32>, 20>,
 }
 
-var<storage> positions: array<Vector>;
-var<storage> velocities: array<Vector>;
-var<storage> senses: array<u32>;
 var<storage, read_write> totals: Totals;
 
 fn contribute(place: u32, sum: Sum) {

@@ -1,11 +1,8 @@
 // Boids change slots at every step, so each one looks up by its id whether it is wanted, and where.
 
 import package::base::types::NONE;
-import package::base::vector::Vector;
+import package::supplied::columns::ids;
 
-var<storage> positions: array<Vector>;
-var<storage> velocities: array<Vector>;
-var<storage> ids: array<u32>;
 var<storage> places: array<u32>;
 
 // The index of the record that this slot's boid fills, or NONE.

@@ -3,11 +3,12 @@
 // COLOUR_BY: the look's. OWN, FED, ABSENT, FIRST_SHADE, SHADES: the tones, from src/packed/header.rs.
 
 import constants::{ABSENT, COLOUR_BY, EDGES, FED, FIRST_SHADE, OWN, SHADES};
-import package::base::colour_by::{BY_ALARM, BY_CROWDING, BY_EFFORT, BY_FORCE, BY_SPEED};
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::types::{NEIGHBOUR_BITS, NONE, OPEN, PREDATOR_CLOSE, PREDATOR_IN_SIGHT};
-import package::base::vector::{DIMENSIONS, Vector, widen};
-import package::packed::chosen::{ids, place_of, positions, velocities};
+import package::base::shade::{BY_EFFORT, Scales, shade_of};
+import package::base::types::{NONE, OPEN};
+import package::base::vector::{DIMENSIONS, widen};
+import package::packed::chosen::place_of;
+import package::supplied::columns::{fed_of, ids, positions, velocities};
 
 const TURN = 6.2831855;
 
@@ -17,53 +18,30 @@ struct Packing {
     span: vec3f,
     count: u32,
     speed_range: vec2f,
-    // The change of velocity in one step, and the neighbours, that reach the end of the ramp.
     most_change: f32,
     most_neighbours: f32,
     stands_out: u32,
 }
 
 var<uniform> packing: Packing;
-var<storage, read_write> records: array<u32>;
-var<storage> old_velocities: array<Vector>;
-var<storage> senses: array<u32>;
-// `Memory`, whose atomics a read-only binding can't have.
-var<storage> memories: array<vec2u>;
+var<storage, read_write> gathered: array<u32>;
 
 fn level(share: f32, levels: u32) -> u32 {
-    return u32(round(saturate(share) * f32(levels - 1u)));
+    return u32(round(share * f32(levels - 1u)));
 }
 
 fn tone_of(slot: u32) -> u32 {
     if packing.stands_out != 0u {
         return OWN;
     }
-    if memories[ids[slot]].x > 0u {
+    if fed_of(ids[slot]) > 0u {
         return FED;
     }
-    let pace = (length(velocities[slot]) - packing.speed_range.x) / (packing.speed_range.y - packing.speed_range.x);
-    let effort = distance(velocities[slot], old_velocities[slot]) / packing.most_change;
-    let sensed = senses[slot];
-    switch COLOUR_BY {
-        case BY_SPEED: {
-            return FIRST_SHADE + level(pace, SHADES);
-        }
-        case BY_FORCE: {
-            return FIRST_SHADE + level(sqrt(effort), SHADES);
-        }
-        case BY_EFFORT: {
-            return FIRST_SHADE + level(effort, 4u) * 3u + level(pace, 3u);
-        }
-        case BY_CROWDING: {
-            return FIRST_SHADE + level(sqrt(f32(sensed & NEIGHBOUR_BITS) / packing.most_neighbours), SHADES);
-        }
-        case BY_ALARM: {
-            return select(OWN, FIRST_SHADE + level(f32((sensed & PREDATOR_CLOSE) != 0u), SHADES), (sensed & PREDATOR_IN_SIGHT) != 0u);
-        }
-        default: {
-            return OWN;
-        }
+    let shade = shade_of(slot, COLOUR_BY, Scales(packing.speed_range, packing.most_change, packing.most_neighbours));
+    if COLOUR_BY == BY_EFFORT {
+        return FIRST_SHADE + level(shade.share, 4u) * 3u + level(shade.speed, 3u);
     }
+    return select(OWN, FIRST_SHADE + level(shade.share, SHADES), shade.is_on_ramp);
 }
 
 fn angle_word(across: f32, along: f32) -> u32 {
@@ -83,9 +61,9 @@ fn pack(thread: Thread) {
     let bearing = angle_word(velocity.y, velocity.x);
 
     let first = place_of(slot) * DIMENSIONS;
-    records[first] = at.x | (at.y << 16u);
-    records[first + 1u] = bearing | (tone << 16u);
+    gathered[first] = at.x | (at.y << 16u);
+    gathered[first + 1u] = bearing | (tone << 16u);
     if DIMENSIONS == 3u {
-        records[first + 2u] = at.z | (angle_word(velocity.z, length(velocity.xy)) << 16u);
+        gathered[first + 2u] = at.z | (angle_word(velocity.z, length(velocity.xy)) << 16u);
     }
 }

@@ -1,10 +1,9 @@
 // A new place for a boid that is caught, or stuck in an obstacle.
 
 import package::base::random::{FOR_PLACE, random};
-import package::base::space::{world_size, wrapped};
-import package::base::counters::step;
+import package::base::space::{world, world_size, wrapped};
 import package::base::vector::{Vector, narrow};
 
 fn random_place(id: u32, attempt: u32) -> Vector {
-    return wrapped(narrow(random(step.random_key, FOR_PLACE, id, attempt).xyz) * world_size());
+    return wrapped(narrow(random(world.step.random_key, FOR_PLACE, id, attempt).xyz) * world_size());
 }

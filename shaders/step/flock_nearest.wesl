@@ -3,19 +3,19 @@
 // A search may take 64 budgets, so a dispatch that must end soon holds few boids. Hardly any needs that many, so a
 // large flock first searches all at once with one budget, and those who ran out try again in small dispatches.
 
-import constants::{SEPARATION_FALLOFF, SHORTLIST};
-import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::part::part;
-import package::base::space::{TINY, offset_to};
+import constants::SHORTLIST;
 import package::base::counters::notice_cut_loops;
+import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::space::offset_to;
 import package::base::types::{DEFERRED, NONE};
-import package::step::boid::{Candidate, boid_at, old_positions, old_velocities, rules};
-import package::step::flock::{Sums, begin_steering, report_farthest, separates_coincident, visit};
+import package::step::boid::{Candidate, boid_at};
+import package::step::flock::{Sums, begin_steering, report_farthest, visit};
 import package::step::nearest::{
     kth_distance_squared, nearest_distances_squared, nearest_ids, nearest_slots, search_nearest,
 };
-import package::step::coincident::parting_push;
-import package::step::senses::senses;
+import package::supplied::columns::{old_positions, old_velocities};
+import package::supplied::columns_mut::senses;
+import package::supplied::parameters::parameters;
 
 // `part.level`, where it is not 0 for a single round.
 const QUICK_ROUND = 1u;
@@ -23,13 +23,13 @@ const SECOND_ROUND = 2u;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn flock(thread: Thread) {
-    let slot = part.first + thread_index(thread);
-    if slot >= part.end || (part.level == SECOND_ROUND && senses[slot] != DEFERRED) {
+    let slot = parameters.part.first + thread_index(thread);
+    if slot >= parameters.part.end || (parameters.part.level == SECOND_ROUND && senses[slot] != DEFERRED) {
         return;
     }
     let boid = boid_at(slot);
-    let sampled = search_nearest(boid, part.level == QUICK_ROUND);
-    if sampled && part.level == QUICK_ROUND {
+    let sampled = search_nearest(boid, parameters.part.level == QUICK_ROUND);
+    if sampled && parameters.part.level == QUICK_ROUND {
         senses[slot] = DEFERRED;
         notice_cut_loops();
         return;
@@ -40,9 +40,6 @@ fn flock(thread: Thread) {
         if other != NONE {
             let offset = offset_to(boid.position, old_positions[other]);
             visit(boid, Candidate(other, offset, old_velocities[other], nearest_distances_squared[place], true), &sums);
-            if nearest_distances_squared[place] <= TINY && separates_coincident() {
-                sums.push += parting_push(SEPARATION_FALLOFF, boid, other, rules.separation_radius);
-            }
         }
     }
     report_farthest(boid, kth_distance_squared(), nearest_ids[SHORTLIST - 1u]);

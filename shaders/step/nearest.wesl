@@ -6,14 +6,18 @@
 // HAS_BLIND_ANGLE: as in flock.wesl.
 
 import constants::{EDGES, HAS_BLIND_ANGLE, SEEKS_OWN, SHORTLIST, SOUGHT};
+import package::base::counters::count_candidates;
 import package::base::random::{FOR_SAMPLING, random_bits};
 import package::base::space::{NOWHERE, offset_to, world, world_size};
-import package::base::counters::{count_candidates, step};
-import package::base::types::{LEAF, NONE, WRAP, Grid, Node};
+import package::base::types::{LEAF, NONE, WRAP, Grid};
 import package::base::vector::{DIMENSIONS, Vector, narrow};
+import package::grid::index::{Node, tree_node};
+import package::grid::segments::grid_of_species;
 import package::grid::walk::{begin_walk, has_rows, next_span, reach_of};
-import package::step::boid::{Boid, ids, old_positions, rules};
+import package::step::boid::Boid;
 import package::step::flock::{cos_half_view, in_view};
+import package::supplied::columns::{ids, old_positions};
+import package::supplied::parameters::parameters;
 
 // The grid gets this many tries and candidates.
 const GRID_TRIES = 3u;
@@ -23,8 +27,6 @@ const GRID_CANDIDATES = 512u;
 const CLUMP_SIZE = 0.004;
 const CLUMP_COST = 64u;
 
-var<storage> tree: array<Node>;
-
 // The shortlist, in order of distance, then id. Places before the last k are never beaten. These are not one struct,
 // since FXC can't write at a variable index into a struct's array.
 var<private> nearest_distances_squared: array<f32, SHORTLIST>;
@@ -33,7 +35,7 @@ var<private> nearest_slots: array<u32, SHORTLIST>;
 
 fn clear_shortlist(radius: f32) {
     for (var place = 0u; place < SHORTLIST; place++) {
-        nearest_distances_squared[place] = select(-1.0, radius * radius, place + rules.nearest >= SHORTLIST);
+        nearest_distances_squared[place] = select(-1.0, radius * radius, place + parameters.nearest >= SHORTLIST);
         nearest_ids[place] = 0u;
         nearest_slots[place] = NONE;
     }
@@ -67,15 +69,16 @@ fn offer(boid: Boid, other: u32) {
 
 // The radius that holds k at the mean density, or less where the boid's own row is much fuller than that.
 fn first_radius(boid: Boid) -> f32 {
-    let usual = rules.first_radius * world.zoom;
+    var usual = 0.0;
     var count = 0u;
     for (var left = SOUGHT; left != 0u; left &= left - 1u) {
-        let grid = world.grids[firstTrailingBit(left)];
+        let grid = grid_of_species(firstTrailingBit(left));
+        usual = parameters.first_radius * grid.zoom;
         var walk = begin_walk(grid, boid.position, usual);
         walk.row = floor(walk.centre.yz);
         count += next_span(grid, &walk).count;
     }
-    return usual * pow(min(rules.first_count / f32(count + 1u), 1.0), 1.0 / f32(DIMENSIONS));
+    return usual * pow(min(parameters.first_count / f32(count + 1u), 1.0), 1.0 / f32(DIMENSIONS));
 }
 
 // Whether the grid gave the answer.
@@ -83,10 +86,10 @@ fn search_grid(boid: Boid) -> bool {
     var radius = first_radius(boid);
     var candidates = 0u;
     for (var tries = 0u; tries < GRID_TRIES; tries++) {
-        clear_shortlist(min(radius, rules.vision_radius));
+        clear_shortlist(min(radius, parameters.vision_radius));
         for (var left = SOUGHT; left != 0u; left &= left - 1u) {
-            let grid = world.grids[firstTrailingBit(left)];
-            var walk = begin_walk(grid, boid.position, min(radius, rules.vision_radius));
+            let grid = grid_of_species(firstTrailingBit(left));
+            var walk = begin_walk(grid, boid.position, min(radius, parameters.vision_radius));
             while has_rows(walk) {
                 let span = next_span(grid, &walk);
                 candidates += span.count;
@@ -100,7 +103,7 @@ fn search_grid(boid: Boid) -> bool {
                 walk.reach_squared = reach * reach;
             }
         }
-        if nearest_slots[SHORTLIST - 1u] != NONE || radius >= rules.vision_radius {
+        if nearest_slots[SHORTLIST - 1u] != NONE || radius >= parameters.vision_radius {
             count_candidates(candidates);
             return true;
         }
@@ -127,8 +130,8 @@ fn out_of_view(boid: Boid, low: Vector, high: Vector) -> bool {
 
 // No boid in the node's box is nearer than this squared distance and in view.
 fn least_distance_squared(boid: Boid, node: Node) -> f32 {
-    let low = narrow(node.low);
-    let high = narrow(node.high);
+    let low = node.low;
+    let high = node.high;
     if low.x > high.x || (HAS_BLIND_ANGLE && out_of_view(boid, low, high)) {
         return NOWHERE;
     }
@@ -147,13 +150,13 @@ fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
     // A bit for each level on the way here whose other child is still due.
     var due = 0u;
     // Ties fall to one side or the other by chance, so that a sample favours neither.
-    let coins = random_bits(step.random_key, FOR_SAMPLING, boid.id, 0u).x;
+    let coins = random_bits(world.step.random_key, FOR_SAMPLING, boid.id, 0u).x;
     loop {
-        let bounds = tree[grid.first_node + node];
+        let bounds = tree_node(grid, node);
         if least_distance_squared(boid, bounds) <= kth_distance_squared() {
             if node < grid.leaves {
-                let first = least_distance_squared(boid, tree[grid.first_node + 2u * node]);
-                let second = least_distance_squared(boid, tree[grid.first_node + 2u * node + 1u]);
+                let first = least_distance_squared(boid, tree_node(grid, 2u * node));
+                let second = least_distance_squared(boid, tree_node(grid, 2u * node + 1u));
                 let coin = (coins >> firstLeadingBit(node)) & 1u;
                 node = 2u * node + select(u32(second < first), coin, second == first);
                 due = (due << 1u) | u32(max(first, second) <= kth_distance_squared());
@@ -161,7 +164,7 @@ fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
             }
             let start = (node - grid.leaves) * LEAF;
             let end = min(start + LEAF, grid.count);
-            let is_clump = all(narrow(bounds.high - bounds.low) < CLUMP_SIZE * narrow(grid.cell_size));
+            let is_clump = all(bounds.high - bounds.low < CLUMP_SIZE * narrow(grid.cell_size));
             let cost = (end - start) * select(1u, CLUMP_COST, is_clump);
             if cost >= left {
                 return 0u;
@@ -184,14 +187,14 @@ fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
 
 // Boids in adjacent slots are mostly near in space. A radius that holds k of them spares the tree its wrong turns.
 fn first_bound(boid: Boid) -> f32 {
-    clear_shortlist(rules.vision_radius);
+    clear_shortlist(parameters.vision_radius);
     if SEEKS_OWN {
-        let first = max(boid.slot, rules.first_slot + LEAF) - LEAF;
-        for (var other = first; other < min(first + 2u * LEAF, rules.first_slot + rules.count); other++) {
+        let first = max(boid.slot, parameters.first_slot + LEAF) - LEAF;
+        for (var other = first; other < min(first + 2u * LEAF, parameters.first_slot + parameters.count); other++) {
             offer(boid, other);
         }
     }
-    return min(1.0001 * sqrt(kth_distance_squared()) + 1e-18, rules.vision_radius);
+    return min(1.0001 * sqrt(kth_distance_squared()) + 1e-18, parameters.vision_radius);
 }
 
 // Fills the shortlist, and returns whether the search was cut short. A quick one looks at one budget of candidates.
@@ -203,7 +206,7 @@ fn search_nearest(boid: Boid, is_quick: bool) -> bool {
     let allowance = clamp(world.budget, 4u * LEAF, NONE / CLUMP_COST - 1u) * select(CLUMP_COST, 1u, is_quick) + 1u;
     var is_cut_short = false;
     for (var left = SOUGHT; left != 0u; left &= left - 1u) {
-        is_cut_short |= search_tree(boid, world.grids[firstTrailingBit(left)], allowance) == 0u;
+        is_cut_short |= search_tree(boid, grid_of_species(firstTrailingBit(left)), allowance) == 0u;
     }
     return is_cut_short;
 }

@@ -1,12 +1,11 @@
-// Steering round obstacles, and the guarantee that no boid enters one.
+// The guarantee that no boid enters an obstacle.
 
 import constants::EDGES;
 import package::base::solid::{BATCH, Surface, nearest_surface, obstacles};
 import package::base::space::{Motion, apply_edges, offset_to, unit, world, world_size};
 import package::base::types::OPEN;
-import package::base::vector::{Vector, largest, narrow, perpendicular};
+import package::base::vector::{Vector, largest, narrow};
 import package::step::anywhere::random_place;
-import package::step::boid::{Boid, rules};
 
 // A move is followed across this many edges of the world, and ends at the next.
 const LEGS = 16u;
@@ -41,31 +40,6 @@ fn next_near(index: u32, position: Vector, reach: f32) -> u32 {
 
 fn surface_of(index: u32, position: Vector) -> Surface {
     return nearest_surface(obstacles.each[index], position - narrow(obstacles.each[index].centre));
-}
-
-// A turn along the surface that the boid is most about to hit.
-fn avoidance(boid: Boid) -> Vector {
-    let speed = length(boid.velocity);
-    let range = speed * world.dt * rules.avoid_lookahead;
-    var most_urgent = 0.0;
-    var normal = Vector();
-    for (var index = next_near(0u, boid.position, range); index < world.obstacle_count; index = next_near(index + 1u, boid.position, range)) {
-        let obstacle = obstacles.each[index];
-        let surface = nearest_surface(obstacle, offset_to(narrow(obstacle.centre), boid.position));
-        let closeness = 1.0 - max(surface.distance, 0.0) / max(range, 1e-18);
-        // Flying along a surface still counts a little, so that boids keep their distance.
-        let urgency = max(closeness, 0.0) * (0.15 * closeness - dot(boid.heading, surface.normal));
-        if urgency > most_urgent {
-            most_urgent = urgency;
-            normal = surface.normal;
-        }
-    }
-    if most_urgent == 0.0 {
-        return Vector();
-    }
-    let along = boid.heading - dot(boid.heading, normal) * normal;
-    let tangent = select(unit(along), perpendicular(normal), dot(along, along) < 1e-8);
-    return min(rules.avoid_weight * most_urgent * 5.0 * speed / range, 1.0 / world.dt) * speed * (tangent + normal);
 }
 
 // The shortest move out of the first obstacle that `position` is in, or within `skins` of; zero if there is none.

@@ -1,10 +1,10 @@
 // What the searches have told a boid in this step.
 
-import package::base::counters::{step, counters};
+import package::base::counters::counters;
+import package::base::space::world;
 import package::base::types::SAMPLED;
 import package::step::boid::Boid;
-
-var<storage, read_write> senses: array<u32>;
+import package::supplied::columns_mut::senses;
 
 // Adds the SAMPLED flag if it is due. A boid counts as sampled once a step.
 fn set_senses(boid: Boid, word: u32, sampled: bool) {
@@ -13,7 +13,7 @@ fn set_senses(boid: Boid, word: u32, sampled: bool) {
     }
     let flagged = word | select(0u, SAMPLED, sampled);
     senses[boid.slot] = flagged;
-    if boid.id == step.inspected {
+    if boid.id == world.step.inspected {
         counters.report.senses = flagged;
     }
 }

@@ -8,17 +8,19 @@
 //   conclude(boid, sums, stride), once; each candidate stood for `stride` of them
 
 import constants::SOUGHT;
+import package::base::counters::{count_candidates, notice_cut_loops};
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::part::part;
 import package::base::random::{FOR_SAMPLING, random_bits};
 import package::base::space::{NOWHERE, world};
-import package::base::counters::{count_candidates, notice_cut_loops, step};
 import package::base::types::NONE;
 import package::base::vector::{Vector, largest};
+import package::grid::segments::grid_of_species;
 import package::grid::walk::{begin_joint_walk, has_rows};
 import package::step::batch::{Batch, next_batch, slot_in};
-import package::step::boid::{Boid, Candidate, boid_at, old_positions, old_velocities};
+import package::step::boid::{Boid, Candidate, boid_at};
 import package::step::unwrap::{Unwrapping, unwrapping_holds, unwrapping_round, unwrapped};
+import package::supplied::columns::{old_positions, old_velocities};
+import package::supplied::parameters::parameters;
 import package::supplied::visitor::{Sums, conclude, radius_for, visit};
 
 // A boid, and where the pair's unwrapping has it.
@@ -86,7 +88,7 @@ fn search_jointly(pair: Pair) -> Found {
     loop {
         var candidates = 0u;
         for (var left = SOUGHT; left != 0u; left &= left - 1u) {
-            let grid = world.grids[firstTrailingBit(left)];
+            let grid = grid_of_species(firstTrailingBit(left));
             let radius = radius_for(firstTrailingBit(left));
             var walk = begin_joint_walk(grid, pair.one.boid.position, pair.other.boid.position, radius);
             while has_rows(walk) {
@@ -104,7 +106,7 @@ fn search_jointly(pair: Pair) -> Found {
         others = Sums();
         let stride = (candidates - 1u) / allowance + 1u;
         // Adjacent slots share a sample, and so their reads of memory.
-        sample = Sample(random_bits(step.random_key, FOR_SAMPLING, pair.one.boid.slot / 32u, 0u).x % stride, stride);
+        sample = Sample(random_bits(world.step.random_key, FOR_SAMPLING, pair.one.boid.slot / 32u, 0u).x % stride, stride);
         allowance = NONE;
     }
     return Found(ones, others, sample.stride);
@@ -115,7 +117,7 @@ fn can_share(gap: Vector, is_sampled: bool) -> bool {
     var can = true;
     for (var left = SOUGHT; left != 0u; left &= left - 1u) {
         let radius = radius_for(firstTrailingBit(left));
-        let worthwhile = 3.0 * max(radius, world.grids[firstTrailingBit(left)].cell_size.y);
+        let worthwhile = 3.0 * max(radius, grid_of_species(firstTrailingBit(left)).cell_size.y);
         can &= largest(gap) <= select(worthwhile, 0.5 * radius, is_sampled) && unwrapping_holds(gap, radius);
     }
     return can;
@@ -123,11 +125,11 @@ fn can_share(gap: Vector, is_sampled: bool) -> bool {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn search(thread: Thread) {
-    let first = part.first + 2u * thread_index(thread);
-    if first >= part.end {
+    let first = parameters.part.first + 2u * thread_index(thread);
+    if first >= parameters.part.end {
         return;
     }
-    let last = min(first + 1u, part.end - 1u);
+    let last = min(first + 1u, parameters.part.end - 1u);
     var one = boid_at(first);
     var other = boid_at(last);
     let gap = abs(other.position - one.position);

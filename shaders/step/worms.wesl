@@ -1,19 +1,24 @@
-// Worms live in a ring, at their numbers modulo its size. Numbers themselves wrap at 30 bits.
+// Worms live in a ring, at their numbers modulo its length, which is a power of two. Numbers wrap at 30 bits.
 
 import constants::EDGES;
-import package::base::space::{world, wrapped};
-import package::base::types::{WRAP, Memory, Worm};
+import package::base::space::wrapped;
+import package::base::types::{NONE, WRAP, Worm};
 import package::base::vector::{Vector, narrow};
 
 const NUMBER_BITS = 0x3fffffffu;
-const TARGETED = 0x40000000u;
-// Above any target, so that the last of a step's new worms wins an atomic maximum.
+
+// A boid's `target` is 0, or a worm's number plus 1. Within a step it may also be one of these two. NOTICED comes with
+// the index of a new worm, and is above any number, so that the last of a step's new worms wins an atomic maximum.
 const NOTICED = 0x80000000u;
+const JUST_CAUGHT = NONE;
 
 var<storage, read_write> worms: array<Worm>;
-var<storage, read_write> memories: array<Memory>;
+
+fn place_in_ring(number: u32) -> u32 {
+    return number & (arrayLength(&worms) - 1u);
+}
 
 fn worm_position(number: u32) -> Vector {
-    let position = narrow(worms[number & world.worm_mask].position);
+    let position = narrow(worms[place_in_ring(number)].position);
     return select(position, wrapped(position), EDGES == WRAP);
 }

@@ -1,19 +1,45 @@
 //! Buffers by the names that shaders know them by.
 
+use std::ops::Range;
+
 /// Buffers by name. A shader takes those that it uses.
-#[derive(Clone, Debug, Default)]
-pub struct Bindings(Vec<(&'static str, wgpu::Buffer)>);
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bindings(Vec<(&'static str, Binding)>);
+
+/// Some bytes of a buffer.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Binding {
+    buffer: wgpu::Buffer,
+    bytes: Range<u64>,
+}
+
+impl Binding {
+    fn whole(buffer: &wgpu::Buffer) -> Self {
+        Self { buffer: buffer.clone(), bytes: 0..buffer.size() }
+    }
+
+    pub fn resource(&self) -> wgpu::BindingResource<'_> {
+        let Range { start, end } = self.bytes;
+        let size = wgpu::BufferSize::new(end - start);
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.buffer, offset: start, size })
+    }
+}
 
 impl Bindings {
     /// These buffers.
     pub fn from_pairs(pairs: &[(&'static str, &wgpu::Buffer)]) -> Self {
-        Self(pairs.iter().map(|&(name, buffer)| (name, buffer.clone())).collect())
+        Self(pairs.iter().map(|&(name, buffer)| (name, Binding::whole(buffer))).collect())
     }
 
     /// A copy with one more buffer, which hides any earlier one of that name.
     #[must_use]
     pub fn with(&self, name: &'static str, buffer: &wgpu::Buffer) -> Self {
-        Self(self.0.iter().cloned().chain([(name, buffer.clone())]).collect())
+        self.with_slices([(name, buffer, 0..buffer.size())])
+    }
+
+    pub(crate) fn with_slices<const N: usize>(&self, slices: [(&'static str, &wgpu::Buffer, Range<u64>); N]) -> Self {
+        let more = slices.map(|(name, buffer, bytes)| (name, Binding { buffer: buffer.clone(), bytes }));
+        Self(self.0.iter().cloned().chain(more).collect())
     }
 
     /// A copy with all of `others` too.
@@ -22,13 +48,24 @@ impl Bindings {
         Self(self.0.iter().chain(&others.0).cloned().collect())
     }
 
-    pub(super) fn find(&self, name: &str) -> Option<&wgpu::Buffer> {
-        self.0.iter().rfind(|(own, _)| *own == name).map(|(_, buffer)| buffer)
+    pub(super) fn find(&self, name: &str) -> Option<&Binding> {
+        self.0.iter().rfind(|(own, _)| *own == name).map(|(_, binding)| binding)
+    }
+
+    /// The size of all the buffers, each counted once.
+    pub(crate) fn bytes(&self) -> u64 {
+        let is_first =
+            |&(index, buffer): &(usize, &wgpu::Buffer)| self.buffers().take(index).all(|earlier| earlier != buffer);
+        self.buffers().enumerate().filter(is_first).map(|(_, buffer)| buffer.size()).sum()
     }
 
     /// No command that is recorded but not yet submitted may use them.
+    #[cfg(viewer)]
     pub(crate) fn destroy_all_but(self, kept: &Self) {
-        let is_kept = |buffer: &wgpu::Buffer| kept.0.iter().any(|(_, kept)| kept == buffer);
-        self.0.iter().filter(|(_, buffer)| !is_kept(buffer)).for_each(|(_, buffer)| buffer.destroy());
+        self.buffers().filter(|&buffer| kept.buffers().all(|kept| kept != buffer)).for_each(wgpu::Buffer::destroy);
+    }
+
+    fn buffers(&self) -> impl Iterator<Item = &wgpu::Buffer> {
+        self.0.iter().map(|(_, binding)| &binding.buffer)
     }
 }

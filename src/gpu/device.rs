@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex, OnceLock},
 };
 
-use super::{GpuError, Shader, pipeline::Pipeline};
+use super::{GpuError, Shader, pipeline::Pipeline, upload::Staging};
 
 /// A device and its queue. Clones share them, and the pipelines compiled so far.
 #[derive(Clone, Debug)]
@@ -15,12 +15,24 @@ pub struct Gpu {
     /// The first failure that wgpu reported.
     fault: Arc<OnceLock<String>>,
     pub(super) pipelines: Arc<Mutex<HashMap<Shader, Arc<Pipeline>>>>,
+    pub(super) staging: Arc<Mutex<Option<Staging>>>,
+    /// How many buffers, bind groups and pipelines have been made.
+    #[cfg(test)]
+    created: Arc<std::sync::atomic::AtomicU64>,
 }
 
 impl Gpu {
     /// Uses a device of your own, and leaves its error handlers as they are.
     pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self { device, queue, fault: Arc::default(), pipelines: Arc::default() }
+        Self {
+            device,
+            queue,
+            fault: Arc::default(),
+            pipelines: Arc::default(),
+            staging: Arc::default(),
+            #[cfg(test)]
+            created: Arc::default(),
+        }
     }
 
     /// Opens the fastest adapter.
@@ -153,7 +165,13 @@ impl Gpu {
     /// As [`Gpu::check`].
     #[cfg(not(target_arch = "wasm32"))]
     pub fn wait(&self) -> Result<(), GpuError> {
-        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.wait_for(None)
+    }
+
+    /// `None` is the latest.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), GpuError> {
+        let waited = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
         self.check()?;
         waited.map(drop).map_err(GpuError::device)
     }
@@ -164,10 +182,17 @@ impl Gpu {
 
     /// A zeroed buffer that can be copied both ways. It is never empty, since a binding can't be.
     pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
+        self.exact_buffer(label, size.next_multiple_of(16).max(64), usage)
+    }
+
+    pub(super) fn exact_buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        #[cfg(test)]
+        self.count_creation();
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
-            size: size.next_multiple_of(16).max(64),
-            usage: usage | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST,
+            size,
+            usage,
             mapped_at_creation: false,
         })
     }
@@ -178,12 +203,8 @@ impl Gpu {
 
     /// A uniform buffer that starts as `value`.
     pub(crate) fn uniform<T: bytemuck::Pod>(&self, label: &str, value: &T) -> wgpu::Buffer {
-        self.uniforms(label, std::slice::from_ref(value))
-    }
-
-    pub(crate) fn uniforms<T: bytemuck::Pod>(&self, label: &str, values: &[T]) -> wgpu::Buffer {
-        let buffer = self.buffer(label, size_of_val(values) as u64, wgpu::BufferUsages::UNIFORM);
-        self.write(&buffer, 0, values);
+        let buffer = self.buffer(label, size_of::<T>() as u64, wgpu::BufferUsages::UNIFORM);
+        self.write(&buffer, 0, std::slice::from_ref(value));
         buffer
     }
 
@@ -191,20 +212,20 @@ impl Gpu {
     pub(crate) fn write<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, first: u64, values: &[T]) {
         self.queue.write_buffer(buffer, first * size_of::<T>() as u64, bytemuck::cast_slice(values));
     }
+}
 
-    /// A buffer to copy from. Unlike a write, a copy takes effect in order with the commands around it.
-    pub(crate) fn staging<T: bytemuck::Pod>(&self, label: &str, values: &[T]) -> Result<wgpu::Buffer, GpuError> {
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some(label),
-            size: size_of_val(values) as u64,
-            usage: wgpu::BufferUsages::COPY_SRC,
-            mapped_at_creation: true,
-        });
-        // wgpu's `create_buffer_init` would panic here on a device whose loss is not yet reported.
-        let mapped = buffer.get_mapped_range_mut(..);
-        self.check()?;
-        mapped.map_err(GpuError::device)?.slice(..).copy_from_slice(bytemuck::cast_slice(values));
-        buffer.unmap();
-        Ok(buffer)
+#[cfg(test)]
+impl Gpu {
+    pub(super) fn count_creation(&self) {
+        self.created.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
     }
+
+    pub(crate) fn creations(&self) -> u64 {
+        self.created.load(std::sync::atomic::Ordering::Relaxed)
+    }
+}
+
+/// In bytes, for one that is bound as storage.
+pub(crate) fn largest_buffer(limits: &wgpu::Limits) -> u64 {
+    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
 }

@@ -1,6 +1,6 @@
-//! A compute shader with its buffers.
+//! Runs a compute shader on any number of threads.
 
-use super::{Bindings, Gpu, GpuError, Shader, pipeline::Compiled};
+use super::{Bindings, Bound, Gpu, GpuError, Shader, pipeline::Compiled};
 
 // As in `shaders/base/dispatch.wesl`.
 pub(crate) const WORKGROUP_SIZE: u32 = 256;
@@ -12,8 +12,7 @@ const MAX_WORKGROUPS_PER_AXIS: u32 = 65_535;
 #[derive(Clone, Debug)]
 pub struct Dispatch {
     threads: u32,
-    pipeline: wgpu::ComputePipeline,
-    group: wgpu::BindGroup,
+    bound: Bound,
 }
 
 impl Dispatch {
@@ -22,23 +21,25 @@ impl Dispatch {
     /// # Errors
     /// If it doesn't compile, or uses a buffer that `bindings` lacks.
     pub fn new(gpu: &Gpu, shader: &Shader, bindings: &Bindings, threads: u32) -> Result<Self, GpuError> {
-        let pipeline = gpu.compile(shader)?;
-        let Compiled::Compute(compiled) = &pipeline.compiled else {
-            return Err(shader.error("it is not a compute shader").into());
-        };
-        Ok(Self { threads, pipeline: compiled.clone(), group: pipeline.bind(gpu, shader, bindings)? })
+        Ok(Self { threads, bound: Bound::new(gpu, shader, bindings, None)? })
     }
 
     /// Runs at least its number of threads.
     pub fn record(&self, pass: &mut wgpu::ComputePass<'_>) {
-        self.record_workgroups(pass, self.threads.div_ceil(WORKGROUP_SIZE));
+        self.bound.dispatch_threads(pass, self.threads);
+    }
+}
+
+impl Bound {
+    pub fn dispatch_threads(&self, pass: &mut wgpu::ComputePass<'_>, threads: u32) {
+        self.dispatch_workgroups(pass, threads.div_ceil(WORKGROUP_SIZE));
     }
 
-    /// May run some workgroups more, to fill a rectangle.
-    pub(crate) fn record_workgroups(&self, pass: &mut wgpu::ComputePass<'_>, workgroups: u32) {
-        if workgroups > 0 {
+    /// For a compute shader. It may run some workgroups more, to fill a rectangle.
+    pub fn dispatch_workgroups(&self, pass: &mut wgpu::ComputePass<'_>, workgroups: u32) {
+        if let (Compiled::Compute(pipeline), 1..) = (self.compiled(), workgroups) {
             let row = if workgroups <= MAX_WORKGROUPS_PER_AXIS { workgroups } else { WORKGROUPS_PER_ROW };
-            pass.set_pipeline(&self.pipeline);
+            pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &self.group, &[]);
             pass.dispatch_workgroups(row, workgroups.div_ceil(row), 1);
         }

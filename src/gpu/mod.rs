@@ -1,14 +1,18 @@
 //! The device, shaders, dispatch and read-back. Nothing here knows of boids.
 
 mod bindings;
+mod bound;
 mod device;
 mod dispatch;
 mod error;
 mod layout;
 mod pipeline;
+mod query;
 mod readback;
 mod scan;
 mod shader;
+mod uniforms;
+mod upload;
 
 pub use bindings::Bindings;
 pub use device::Gpu;
@@ -18,8 +22,12 @@ pub use readback::Readback;
 pub use scan::Scan;
 pub use shader::{Constants, Module, Shader};
 
+pub(crate) use bound::{BindGroups, Bound};
+pub(crate) use device::largest_buffer;
 pub(crate) use dispatch::WORKGROUP_SIZE;
 pub(crate) use layout::gpu_struct;
 #[cfg(test)]
 pub(crate) use layout::{assert_constants, assert_same_layout};
+pub(crate) use query::Query;
 pub(crate) use shader::Stage;
+pub(crate) use uniforms::Uniforms;

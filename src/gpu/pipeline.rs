@@ -7,14 +7,14 @@ use std::sync::{
 
 use indexmap::IndexSet;
 
-use super::{Bindings, Gpu, GpuError, Shader, ShaderError, Stage, shader::Linked};
+use super::{Gpu, GpuError, Shader, ShaderError, Stage, shader::Linked};
 
 #[derive(Debug)]
 pub(crate) struct Pipeline {
     pub(super) compiled: Compiled,
     /// In the order of their bindings.
-    buffer_names: Vec<String>,
-    layout: wgpu::BindGroupLayout,
+    pub(super) buffer_names: Vec<String>,
+    pub(super) layout: wgpu::BindGroupLayout,
 }
 
 #[derive(Debug)]
@@ -31,6 +31,8 @@ impl Gpu {
 
     pub(crate) fn compile_linked(&self, linked: &Linked) -> Result<Arc<Pipeline>, GpuError> {
         let shader = &linked.shader;
+        #[cfg(test)]
+        self.count_creation();
         let pipeline = catching(self.device(), linked, || Pipeline::new(self.device(), shader, linked));
         self.check()?;
         let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
@@ -68,22 +70,6 @@ impl Gpu {
 
     fn compiled(&self, shader: &Shader) -> Option<Arc<Pipeline>> {
         self.pipelines.lock().unwrap_or_else(PoisonError::into_inner).get(shader).cloned()
-    }
-
-    /// Makes `shader` the one that `pass` draws with.
-    pub(crate) fn draw_with(
-        &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        shader: &Shader,
-        bindings: &Bindings,
-    ) -> Result<(), GpuError> {
-        let pipeline = self.compile(shader)?;
-        let Compiled::Render(compiled) = &pipeline.compiled else {
-            return Err(shader.error("it draws nothing").into());
-        };
-        pass.set_pipeline(compiled);
-        pass.set_bind_group(0, &pipeline.bind(self, shader, bindings)?, &[]);
-        Ok(())
     }
 }
 
@@ -125,16 +111,6 @@ impl Pipeline {
             Stage::Draw(format) => Compiled::Render(render(device, &whole_layout, &module, format)),
         };
         Self { compiled, buffer_names: linked.buffers.iter().map(|(name, _)| name.clone()).collect(), layout }
-    }
-
-    pub(super) fn bind(&self, gpu: &Gpu, shader: &Shader, bindings: &Bindings) -> Result<wgpu::BindGroup, ShaderError> {
-        let entry = |(name, binding): (&String, u32)| {
-            let buffer = bindings.find(name).ok_or_else(|| shader.error(format!("there is no buffer `{name}`")))?;
-            Ok(wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
-        };
-        let entries = &self.buffer_names.iter().zip(0..).map(entry).collect::<Result<Vec<_>, ShaderError>>()?;
-        let descriptor = wgpu::BindGroupDescriptor { label: Some(shader.name()), layout: &self.layout, entries };
-        Ok(gpu.device().create_bind_group(&descriptor))
     }
 }
 

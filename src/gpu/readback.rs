@@ -1,16 +1,23 @@
 //! Values on their way back from the GPU.
 
+use std::pin::Pin;
+
 use futures_channel::oneshot;
 
 use super::{Gpu, GpuError};
 
-type Decode<T> = Box<dyn FnOnce(&[&[u8]]) -> T>;
+pub(super) type Decode<T> = Box<dyn FnOnce(&[&[u8]]) -> T + Send>;
 
 /// A value that the GPU is still working on. It shows the buffers as they were when it was asked for.
+///
+/// Poll it, wait for it or await it, on any thread.
 #[must_use = "a read-back does nothing for you until it is polled or waited for"]
 pub struct Readback<T> {
     gpu: Gpu,
     copies: Vec<Copy>,
+    /// The submit that fills them.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a browser waits for nothing"))]
+    submission: Option<wgpu::SubmissionIndex>,
     /// `None` once the value has been taken.
     decode: Option<Decode<T>>,
     /// Why it could not even be asked for.
@@ -36,7 +43,7 @@ impl Gpu {
         &self,
         mut encoder: wgpu::CommandEncoder,
         parts: &[(&wgpu::Buffer, u64)],
-        decode: impl FnOnce(&[&[u8]]) -> T + 'static,
+        decode: impl FnOnce(&[&[u8]]) -> T + Send + 'static,
     ) -> Readback<T> {
         let copy = |&(source, size): &(&wgpu::Buffer, u64)| {
             let buffer = self.readable(size.next_multiple_of(16).max(16));
@@ -51,13 +58,7 @@ impl Gpu {
     }
 
     pub(crate) fn readable(&self, size: u64) -> wgpu::Buffer {
-        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        self.device().create_buffer(&wgpu::BufferDescriptor {
-            label: Some("Readback::copy"),
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
+        self.exact_buffer("Readback::copy", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)
     }
 
     /// Submits `encoder`, which fills some buffers from [`Gpu::readable`].
@@ -65,21 +66,21 @@ impl Gpu {
         &self,
         encoder: wgpu::CommandEncoder,
         buffers: Vec<wgpu::Buffer>,
-        decode: impl FnOnce(&[&[u8]]) -> T + 'static,
+        decode: impl FnOnce(&[&[u8]]) -> T + Send + 'static,
     ) -> Readback<T> {
-        self.queue().submit([encoder.finish()]);
+        let submission = Some(self.queue().submit([encoder.finish()]));
         let map = |buffer: wgpu::Buffer| {
             let (sender, receiver) = oneshot::channel();
             buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
             Copy { buffer, mapping: Some(receiver) }
         };
         let copies = buffers.into_iter().map(map).collect();
-        Readback { gpu: self.clone(), copies, decode: Some(Box::new(decode)), failure: None }
+        Readback { gpu: self.clone(), copies, submission, decode: Some(Box::new(decode)), failure: None }
     }
 
     /// A read-back that only ever gives this error.
     pub(crate) fn failed_read<T>(&self, error: GpuError) -> Readback<T> {
-        Readback { gpu: self.clone(), copies: Vec::new(), decode: None, failure: Some(error) }
+        Readback { gpu: self.clone(), copies: Vec::new(), submission: None, decode: None, failure: Some(error) }
     }
 }
 
@@ -105,12 +106,21 @@ impl<T> Readback<T> {
         Ok(self.decode.take().map(|decode| decode(&views.iter().map(|view| &**view).collect::<Vec<_>>())))
     }
 
-    /// The value, once the browser has delivered it.
+    /// The value, once it has arrived. `.await` on the read-back itself does the same, under any executor.
     ///
     /// # Errors
     /// If the device failed, or [`Readback::poll`] has taken the value.
-    #[cfg(target_arch = "wasm32")]
     pub async fn arrival(mut self) -> Result<T, GpuError> {
+        // Outside a browser, wgpu reports only to a thread that asks.
+        #[cfg(not(target_arch = "wasm32"))]
+        {
+            if let Some(value) = self.poll()? {
+                return Ok(value);
+            }
+            let ((sender, waited), gpu, submission) = (oneshot::channel(), self.gpu.clone(), self.submission.clone());
+            std::thread::spawn(move || sender.send(gpu.wait_for(submission)));
+            waited.await.map_err(GpuError::device)??;
+        }
         for mapping in self.copies.iter_mut().filter_map(|copy| copy.mapping.take()) {
             mapping.await.map_err(GpuError::device)?.map_err(GpuError::device)?;
         }
@@ -125,12 +135,26 @@ impl<T> Readback<T> {
     pub fn wait(mut self) -> Result<T, GpuError> {
         while self.decode.is_some() || self.failure.is_some() {
             // Another thread that polls the device may be the one to deliver the news, a moment later.
-            self.gpu.wait()?;
+            self.gpu.wait_for(self.submission.clone())?;
             if let Some(value) = self.poll()? {
                 return Ok(value);
             }
         }
         Err(GpuError::device("a read-back was waited for after its value had been taken"))
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+type Arrival<T> = Pin<Box<dyn Future<Output = Result<T, GpuError>> + Send>>;
+#[cfg(target_arch = "wasm32")]
+type Arrival<T> = Pin<Box<dyn Future<Output = Result<T, GpuError>>>>;
+
+impl<T: 'static> IntoFuture for Readback<T> {
+    type Output = Result<T, GpuError>;
+    type IntoFuture = Arrival<T>;
+
+    fn into_future(self) -> Arrival<T> {
+        Box::pin(self.arrival())
     }
 }
 

@@ -19,12 +19,22 @@ pub struct Scan {
 impl Scan {
     /// For this many counts.
     pub fn new(gpu: &Gpu, length: u32) -> Self {
-        let size = 4 * u64::from(threads(length) * RUN);
+        Self::with_room(gpu, length, 0)
+    }
+
+    /// `starts` has `room` more bytes after its own [`Scan::words`], which the scan leaves alone.
+    pub(crate) fn with_room(gpu: &Gpu, length: u32, room: u64) -> Self {
+        let size = 4 * u64::from(Self::words(length));
         Self {
             counts: gpu.storage("Scan::counts", size),
-            starts: gpu.storage("Scan::starts", size),
+            starts: gpu.storage("Scan::starts", size + room),
             summary: gpu.storage("Scan::summary", 8 + 8 * u64::from(threads(length).div_ceil(WORKGROUP_SIZE))),
         }
+    }
+
+    /// The length of its buffers, for this many counts.
+    pub(crate) fn words(length: u32) -> u32 {
+        threads(length) * RUN
     }
 
     /// The shaders to run for this many counts, each with its threads.
@@ -38,10 +48,6 @@ impl Scan {
     /// The buffers, as those shaders name them.
     pub fn bindings(&self) -> Bindings {
         Bindings::from_pairs(&[("counts", &self.counts), ("starts", &self.starts), ("summary", &self.summary)])
-    }
-
-    pub(crate) fn bytes(&self) -> u64 {
-        self.counts.size() + self.starts.size() + self.summary.size()
     }
 }
 

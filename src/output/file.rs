@@ -64,6 +64,7 @@ impl OutputFile {
     }
 
     /// Where the file grows, for another program to write to.
+    #[cfg(feature = "cli")]
     pub fn growing_path(&self) -> &Path {
         self.partial.as_ref().map_or(&self.path, |(partial, _)| partial)
     }
@@ -104,6 +105,7 @@ impl Drop for OutputFile {
 }
 
 /// Whether `output` is standard output, a pipe or a device.
+#[cfg(feature = "cli")]
 pub(crate) fn is_stream(output: &Path) -> bool {
     output == Path::new("-") || fs::metadata(output).is_ok_and(|found| !found.is_file())
 }
@@ -121,6 +123,7 @@ pub(crate) fn resolved(path: &Path) -> PathBuf {
 }
 
 /// The name of `output` with more added, in the folder where the file really is.
+#[cfg(feature = "cli")]
 pub(super) fn with_suffix(output: &Path, suffix: &str) -> PathBuf {
     let mut name = fs::canonicalize(output).unwrap_or_else(|_| output.to_owned()).into_os_string();
     name.push(suffix);

@@ -1,14 +1,12 @@
 //! The metrics file: a row for each sampled step and species.
 
-use std::path::Path;
-
-use anyhow::Result;
+use std::{io, path::Path};
 
 use super::{
-    OutputFile, Schema,
-    table::{Cell, Kind, Table},
+    OutputFile,
+    table::{Kind, Schema, Table},
 };
-use crate::{Metrics, Simulation, simulation::Spacing};
+use crate::{Metrics, Simulation, Spacing, state::table::Cell};
 
 const COLUMNS: [(&str, Kind); 12] = [
     ("step", Kind::Int64),
@@ -25,26 +23,40 @@ const COLUMNS: [(&str, Kind); 12] = [
     ("catches", Kind::Int64),
 ];
 
-pub(crate) struct MetricsTable {
+/// A table of each species' order, speed and spacing. It takes its name at [`MetricsTable::finish`].
+pub struct MetricsTable {
     table: Table,
-    pub spacing: Spacing,
+    pub(crate) spacing: Spacing,
 }
 
 impl MetricsTable {
-    pub fn schema(path: &Path) -> Schema {
+    /// CSV or, by that ending and with that feature, Parquet.
+    ///
+    /// # Errors
+    /// If the file can't be written, or the GPU failed.
+    pub fn create(path: impl AsRef<Path>, simulation: &Simulation) -> io::Result<Self> {
+        Self::new(OutputFile::create(path.as_ref())?, simulation, None)
+    }
+
+    pub(crate) fn schema(path: &Path) -> Schema {
         Schema::new(path, COLUMNS)
     }
 
     /// It starts with the rows of `earlier`.
-    pub fn new(file: OutputFile, simulation: &Simulation, earlier: Option<&Path>) -> Result<Self> {
-        let (spacing, schema) = (Spacing::new(simulation)?, Self::schema(file.path()));
+    pub(crate) fn new(file: OutputFile, simulation: &Simulation, earlier: Option<&Path>) -> io::Result<Self> {
+        let (spacing, schema) = (Spacing::new(simulation).map_err(io::Error::other)?, Self::schema(file.path()));
         Ok(Self { table: Table::new(file, &schema, earlier)?, spacing })
     }
 
-    pub fn sample(&mut self, simulation: &Simulation) -> Result<()> {
+    /// Waits for the steps so far, and adds a row for each species.
+    ///
+    /// # Errors
+    /// If writing fails, or the GPU does.
+    pub fn sample(&mut self, simulation: &Simulation) -> io::Result<()> {
         let (metrics, status) = (simulation.read_metrics(), simulation.read_status());
-        let distances = self.spacing.measure(simulation)?;
-        let (scenario, metrics, status) = (simulation.scenario(), metrics.wait()?, status.wait()?);
+        let distances = self.spacing.measure(simulation).map_err(io::Error::other)?;
+        let (metrics, status) = (metrics.wait().map_err(io::Error::other)?, status.wait().map_err(io::Error::other)?);
+        let scenario = simulation.scenario();
         for ((species, metrics), distance) in scenario.species.keys().zip(metrics).zip(distances) {
             let Metrics { count, polarisation, milling, mean_speed, mean_neighbours, sampled } = metrics;
             self.table.add(&[
@@ -65,7 +77,15 @@ impl MetricsTable {
         self.table.flush()
     }
 
-    pub fn close(self) -> Result<OutputFile> {
+    /// Completes the file, and gives it its name.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn finish(self) -> io::Result<()> {
+        self.close()?.finish()
+    }
+
+    pub(crate) fn close(self) -> io::Result<OutputFile> {
         self.table.close()
     }
 }

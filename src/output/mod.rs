@@ -1,25 +1,29 @@
 //! Files that a run writes.
 
 mod file;
+#[cfg(feature = "cli")]
 pub(crate) mod film;
 mod metrics;
 mod numbering;
+#[cfg(feature = "cli")]
 mod provenance;
+#[cfg(feature = "cli")]
 mod resumable;
 mod table;
 mod trajectory;
 
-pub(crate) use file::{OutputFile, extension, is_stream, resolved};
-pub(crate) use metrics::MetricsTable;
+pub use metrics::MetricsTable;
+pub use trajectory::Trajectory;
+
+pub(crate) use file::{OutputFile, extension, resolved};
 pub(crate) use numbering::{Frames, Numbering};
-pub(crate) use provenance::Provenance;
-pub(crate) use resumable::ResumableTable;
-pub(crate) use table::Schema;
-pub(crate) use trajectory::{Layout, Trajectory};
+#[cfg(feature = "cli")]
+pub(crate) use {file::is_stream, provenance::Provenance, resumable::ResumableTable, trajectory::Layout};
 
 /// An output to which nothing more will be written.
 pub(crate) enum Closed {
     /// It has yet to take its name.
     File(OutputFile),
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the program looks for stray frames"))]
     Frames(Frames),
 }

@@ -33,12 +33,14 @@ impl Numbering {
     }
 
     /// The number that would name this file.
+    #[cfg(feature = "cli")]
     pub fn number_of(&self, file: &Path) -> Option<u64> {
         let number = file.file_name()?.to_str()?.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse().ok()?;
         (resolved(&self.path(number)) == resolved(file)).then_some(number)
     }
 
     /// The numbers of the files that are there now, rising.
+    #[cfg(feature = "cli")]
     pub fn existing(&self) -> Vec<u64> {
         let entries = resolved(&self.pattern).parent().and_then(|folder| folder.read_dir().ok());
         let mut numbers: Vec<_> =

@@ -2,7 +2,7 @@
 
 use crate::{
     gpu::{Bindings, Dispatch, Gpu, Readback},
-    simulation::{Simulation, records::NONE},
+    simulation::{NONE, Simulation},
 };
 
 pub(super) struct Chosen {
@@ -24,12 +24,12 @@ impl Chosen {
 
         let bytes = (ids.len() * record_bytes) as u64;
         let records = gpu.storage("Chosen::records", bytes);
-        let bindings = simulation.bindings().with("places", &table).with("records", &records);
+        let bindings = simulation.bindings().with("places", &table).with("gathered", &records);
         Self { gpu: gpu.clone(), records, bytes, bindings }
     }
 
     /// Runs the shaders that fill the records, and asks for those.
-    pub fn gather<T>(&self, dispatches: &[Dispatch], decode: impl FnOnce(&[u8]) -> T + 'static) -> Readback<T> {
+    pub fn gather<T>(&self, dispatches: &[Dispatch], decode: impl FnOnce(&[u8]) -> T + Send + 'static) -> Readback<T> {
         let mut encoder = self.gpu.encoder("Chosen::gather");
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         dispatches.iter().for_each(|dispatch| dispatch.record(&mut pass));

@@ -181,7 +181,9 @@ impl Species {
 /// Matches `tone_of` in `shaders/packed/pack.wesl`.
 fn shade(colour_by: ColourBy, index: usize) -> Colour {
     if colour_by == ColourBy::Effort {
-        return Colour([85 * (index / 3).min(3) as u8, 89 * (index % 3) as u8, 38]);
+        let [rest, force, speed] = palette::EFFORT.map(|Colour(channels)| Vec3::from(channels.map(f32::from)));
+        let mixed = rest + (force - rest) * (index / 3).min(3) as f32 / 3.0 + (speed - rest) * (index % 3) as f32 / 2.0;
+        return Colour(mixed.round().to_array().map(|channel| channel as u8));
     }
     let ramp = palette::ramp(colour_by);
     let (Colour(below), Colour(above)) = (ramp[index / 2], ramp[index.div_ceil(2)]);

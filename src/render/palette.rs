@@ -10,22 +10,13 @@ const HUES: [u32; 7] = [0xff6a5c, 0xf2c53d, 0x5fd97a, 0x35d0dd, 0x6b8cff, 0xdc78
 pub(crate) const FED: Colour = Colour::hex(0xffd700);
 pub(crate) const PREDATOR_IN_SIGHT: Colour = Colour::hex(0x2ea84f);
 pub(crate) const PREDATOR_CLOSE: Colour = Colour::hex(0xff9420);
-
-/// In the order of the fields of [`Forces`](crate::Forces).
-pub(crate) const FORCES: [Colour; 8] = [
-    Colour::hex(0xf0483e),
-    Colour::hex(0x2fbf5b),
-    Colour::hex(0x3d8bff),
-    Colour::hex(0xff9420),
-    Colour::hex(0xff7fb8),
-    Colour::hex(0xd9b80f),
-    Colour::hex(0x1fc2c9),
-    Colour::hex(0x9aa3ad),
-];
+/// Of rest, of full force and of full speed.
+pub(crate) const EFFORT: [Colour; 3] = [Colour::hex(0x000026), Colour::hex(0xff0026), Colour::hex(0x00b226)];
 
 pub(crate) fn ramp(colour_by: ColourBy) -> [Colour; 7] {
     match colour_by {
         ColourBy::Heading => HUES.map(Colour::hex),
+        ColourBy::Effort => std::array::from_fn(|stop| EFFORT[stop.min(2)]),
         ColourBy::Fed => [FED; 7],
         ColourBy::Alarm => std::array::from_fn(|stop| if stop < 3 { PREDATOR_IN_SIGHT } else { PREDATOR_CLOSE }),
         _ => SEQUENCE.map(Colour::hex),

@@ -9,11 +9,13 @@ use super::{
 };
 use crate::{
     gpu::{Bindings, Dispatch, Gpu, GpuError, Readback},
-    simulation::{Simulation, records::Report},
+    scenario::rule::Force,
+    simulation::{Report, Simulation},
 };
 
-/// As in `shaders/draw/guides.wesl`: the world's edges, and three strokes for each force.
-const GUIDE_STROKES: u32 = 12 + 3 * 8;
+// As in `shaders/draw/guides.wesl`.
+const WORLD_EDGES: u32 = 12;
+const STROKES_PER_ARROW: u32 = 3;
 
 /// Draws simulations into textures of one format.
 #[derive(Debug)]
@@ -54,8 +56,8 @@ impl Renderer {
         target: &wgpu::TextureView,
     ) -> Result<(), GpuError> {
         let bindings = self.prepare(encoder, simulation, frame)?;
-        let (gpu, shaders) = (&self.gpu, self.shaders(simulation, frame));
-        self.classify(encoder, shaders, &bindings)?;
+        let shaders = self.shaders(simulation, frame);
+        self.classify(encoder, simulation, shaders, &bindings)?;
 
         let attachment = wgpu::RenderPassColorAttachment {
             view: target,
@@ -70,20 +72,20 @@ impl Renderer {
         };
         let pass = &mut encoder.begin_render_pass(&descriptor);
         let scenario = simulation.scenario();
-        gpu.draw_with(pass, &shaders.backdrop(), &bindings)?;
+        simulation.bind(shaders.backdrop(), &bindings)?.set_on(pass);
         pass.draw(0..3, 0..1);
         if let count @ 1.. = scenario.obstacles.len() as u32 {
-            gpu.draw_with(pass, &shaders.layer("draw/obstacles"), &bindings)?;
+            simulation.bind(shaders.layer("draw/obstacles"), &bindings)?.set_on(pass);
             pass.draw(0..6, 0..if scenario.dimensions() == 2 { 2 * count } else { count });
         }
         if let (_, count @ 1..) = simulation.worm_numbers() {
-            gpu.draw_with(pass, &shaders.layer("draw/worms"), &bindings)?;
+            simulation.bind(shaders.layer("draw/worms"), &bindings)?.set_on(pass);
             pass.draw(0..6, 0..count);
         }
-        gpu.draw_with(pass, &shaders.layer("draw/boids"), &bindings)?;
+        simulation.bind(shaders.layer("draw/boids"), &bindings)?.set_on(pass);
         pass.draw_indirect(&self.shortlist.draw_call, 0);
-        gpu.draw_with(pass, &shaders.layer("draw/guides"), &bindings)?;
-        pass.draw(0..6, 0..GUIDE_STROKES);
+        simulation.bind(shaders.layer("draw/guides"), &bindings)?.set_on(pass);
+        pass.draw(0..6, 0..WORLD_EDGES + STROKES_PER_ARROW * Force::all().count() as u32);
         Ok(())
     }
 
@@ -99,8 +101,8 @@ impl Renderer {
         let bindings = self.prepare(&mut encoder, simulation, frame)?.with("ink", &self.maps.trails);
         let [fade, lay] = self.shaders(simulation, frame).trails();
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-        Dispatch::new(&self.gpu, &fade, &bindings, self.maps.size.element_product())?.record(&mut pass);
-        Dispatch::new(&self.gpu, &lay, &bindings, self.shortlist.count)?.record(&mut pass);
+        simulation.bind(fade, &bindings)?.dispatch_threads(&mut pass, self.maps.size.element_product());
+        simulation.bind(lay, &bindings)?.dispatch_threads(&mut pass, self.shortlist.count);
         drop(pass);
         self.gpu.queue().submit([encoder.finish()]);
         self.trails = Some(frame.projection(simulation.scenario()));
@@ -137,6 +139,7 @@ impl Renderer {
         }))
     }
 
+    #[cfg(viewer)]
     pub(crate) fn format(&self) -> wgpu::TextureFormat {
         self.format
     }
@@ -176,8 +179,11 @@ impl Renderer {
         if self.trails.take_if(|laid_in| !is_nearly(laid_in, &view)).is_some() {
             encoder.clear_buffer(&self.maps.trails, 0, None);
         }
-        let scene = self.gpu.staging("Renderer::scene", &[Scene::new(simulation, frame, self.maps.size)])?;
-        encoder.copy_buffer_to_buffer(&scene, 0, &self.scene, 0, scene.size());
+        self.gpu.upload(encoder, &self.scene, 0, &[Scene::new(simulation, frame, self.maps.size)])?;
+        if scenario.look.grid {
+            let offset = std::mem::offset_of!(Scene, cell_size) as u64;
+            simulation.copy_cell_size(encoder, scenario.largest_species(), &self.scene, offset);
+        }
         simulation.copy_report(encoder, &self.report);
         Ok(simulation.bindings().and(&self.bindings()))
     }
@@ -185,6 +191,7 @@ impl Renderer {
     fn classify(
         &self,
         encoder: &mut wgpu::CommandEncoder,
+        simulation: &Simulation,
         shaders: Shaders<'_>,
         bindings: &Bindings,
     ) -> Result<(), GpuError> {
@@ -196,7 +203,7 @@ impl Renderer {
             timestamp_writes: None,
         });
         for (shader, threads) in [(shaders.classify(), count)].into_iter().chain(marked).chain(shaders.listing()) {
-            Dispatch::new(&self.gpu, &shader, &bindings, threads)?.record(pass);
+            simulation.bind(shader, &bindings)?.dispatch_threads(pass, threads);
         }
         Ok(())
     }

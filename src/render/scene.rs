@@ -8,8 +8,11 @@ use super::{
 };
 use crate::{
     gpu::gpu_struct,
-    scenario::{Colour, MAX_SPECIES, Scenario},
-    simulation::{Simulation, records::NONE},
+    scenario::{
+        Colour, MAX_SPECIES, Scenario,
+        rule::{Force, MAX_FORCES},
+    },
+    simulation::{NONE, Simulation},
 };
 
 /// Animation starts over after this long, before float32 gets too coarse for a wing beat.
@@ -23,12 +26,12 @@ gpu_struct!(Style in "draw/scene" {
     fill: f32,
     stands_out: u32,
     speed_range: Vec2,
-    most_force: f32,
+    most_change: f32,
     most_neighbours: f32,
     flocks_with: u32,
     cos_half_view: f32,
     seeks_nearest: u32,
-    _padding: u32,
+    first_slot: u32,
 });
 
 gpu_struct!(Scene in "draw/scene" {
@@ -59,12 +62,11 @@ gpu_struct!(Scene in "draw/scene" {
     first_worm: u32,
     map_size: UVec2,
     map_scale: f32,
-    grid: u32,
     species_count: u32,
+    cell_size: Vec3,
     inspected: u32,
-    _padding: [u32; 2],
     ramp: [Vec4; 7],
-    force_colours: [Vec4; 8],
+    force_colours: [Vec4; MAX_FORCES],
     styles: [Style; MAX_SPECIES],
 });
 
@@ -75,6 +77,7 @@ impl Scene {
         let sky = look.sky.clone().unwrap_or_default();
         let steps = simulation.step_count() as f64 + f64::from(frame.blend);
         let behind = palette::sky(scenario).map_or(look.background, |sky| sky.horizon);
+        let (mut forces, mut slots) = (Force::all(), simulation.slots());
         Self {
             centre: view.centre,
             distance: view.distance,
@@ -104,21 +107,22 @@ impl Scene {
             first_worm: simulation.worm_numbers().0,
             map_size,
             map_scale: map_size.x as f32 / frame.size.x as f32,
-            grid: if look.grid { scenario.largest_species() as u32 } else { NONE },
             species_count: scenario.species.len() as u32,
             inspected: simulation.inspected().unwrap_or(NONE),
-            _padding: [0; 2],
+            cell_size: Vec3::ZERO,
             ramp: palette::ramp(look.colour_by).map(|colour| rgb(colour).extend(1.0)),
-            force_colours: palette::FORCES.map(|colour| rgb(colour).extend(1.0)),
+            force_colours: std::array::from_fn(|_| {
+                forces.next().map_or(Vec4::ZERO, |force| rgb(force.colour).extend(1.0))
+            }),
             styles: std::array::from_fn(|index| {
-                if index < scenario.species.len() { Style::new(scenario, index) } else { Style::default() }
+                slots.next().map_or_else(Style::default, |slots| Style::new(scenario, index, slots.start))
             }),
         }
     }
 }
 
 impl Style {
-    fn new(scenario: &Scenario, index: usize) -> Self {
+    fn new(scenario: &Scenario, index: usize, first_slot: u32) -> Self {
         let (species, appearance) = (&scenario.species[index], Appearance::of(scenario, index));
         let narrowed = species.vision.as_ref().filter(|vision| vision.angle < 360.0);
         Self {
@@ -129,12 +133,12 @@ impl Style {
             fill: appearance.fill as f32,
             stands_out: species.look.stand_out.into(),
             speed_range: appearance.speed_range.map(|speed| speed as f32).into(),
-            most_force: appearance.most_force as f32,
+            most_change: (appearance.most_force * scenario.dt) as f32,
             most_neighbours: appearance.most_neighbours as f32,
             flocks_with: scenario.flock_mask(index),
             cos_half_view: narrowed.map_or(-2.0, |vision| vision.cos_half_angle() as f32),
             seeks_nearest: species.vision.as_ref().is_some_and(|vision| vision.nearest > 0).into(),
-            _padding: 0,
+            first_slot,
         }
     }
 }

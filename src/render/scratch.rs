@@ -2,10 +2,7 @@
 
 use glam::UVec2;
 
-use crate::{
-    gpu::{Bindings, Gpu, Scan},
-    simulation::largest_buffer,
-};
+use crate::gpu::{Bindings, Gpu, Scan, largest_buffer};
 
 /// As in `shaders/draw/batching.wesl`.
 const LAYERS: u32 = 4;

@@ -18,6 +18,7 @@ pub(crate) struct Shaders<'a> {
 
 impl Shaders<'_> {
     /// Every one that such a picture may use.
+    #[cfg(viewer)]
     pub fn all(self) -> Vec<Shader> {
         let scenario = self.scenario;
         let has_worms = scenario.worms.is_some() || scenario.species.values().any(|species| species.forage.is_some());

@@ -2,12 +2,15 @@
 
 use toml::Value;
 
-use super::{Colour, Key, Kind, Number, ScenarioError, Setting, VERSION, error::suggestion, parse_amount};
+use super::{
+    Colour, Field, Key, Kind, Number, Scenario, ScenarioError, Setting, VERSION, error::suggestion, parse_amount,
+};
 
 /// Checks a whole scenario, turns `1e6` and `"250k"` into integers where those are wanted, and `"Wrap"` into `"wrap"`.
 pub(super) fn check(root: &mut Value) -> Result<(), ScenarioError> {
     // A newer file may have keys that are unknown here, so its version is the fault to name.
-    if let Some(version) = root.get("version").and_then(as_number).filter(|&version| version > f64::from(VERSION)) {
+    let written = |value: &Value| as_number(value).or_else(|| Some(parse_amount(value.as_str()?)? as f64));
+    if let Some(version) = root.get("version").and_then(written).filter(|&version| version > f64::from(VERSION)) {
         let problem = format!("{version} is newer than this program, which reads up to version {VERSION}");
         return Err(ScenarioError::new(Key::of("version"), problem));
     }
@@ -16,6 +19,17 @@ pub(super) fn check(root: &mut Value) -> Result<(), ScenarioError> {
     let context =
         Context { species: names.unwrap_or_default(), dimensions: dimensions.filter(|count| matches!(count, 2 | 3)) };
     context.check(Setting::root(), root, &Key::default())
+}
+
+/// Whether [`check`] would pass this scenario. It is quick, and doesn't say what is wrong.
+pub(super) fn is_in_range(scenario: &Scenario) -> bool {
+    let context = Context::of(scenario);
+    scenario.version <= VERSION && context.dimensions.is_some() && context.admits(Setting::root(), scenario)
+}
+
+/// As [`check`], for one value that is to go into `scenario`.
+pub(super) fn checked(scenario: &Scenario, key: &Key, mut value: Value) -> Option<Value> {
+    Context::of(scenario).check(Setting::find(key)?, &mut value, key).ok().map(|()| value)
 }
 
 pub(crate) fn as_number(value: &Value) -> Option<f64> {
@@ -29,6 +43,26 @@ struct Context {
 }
 
 impl Context {
+    fn of(scenario: &Scenario) -> Self {
+        let dimensions = Some(scenario.dimensions()).filter(|count| matches!(count, 2 | 3));
+        Self { species: scenario.species.keys().cloned().collect(), dimensions }
+    }
+
+    fn admits(&self, setting: &Setting, field: &dyn Field) -> bool {
+        match &setting.kind {
+            _ if !field.is_set() => true,
+            Kind::Table(children) => {
+                children.iter().all(|child| field.child(&child.name).is_some_and(|field| self.admits(child, field)))
+            }
+            Kind::Named(item) | Kind::List(item) => field.items().into_iter().all(|field| self.admits(item, field)),
+            Kind::Number(_) | Kind::Vector | Kind::Range(_) | Kind::SpeciesNames => {
+                field.value().is_some_and(|mut value| self.check(setting, &mut value, &Key::default()).is_ok())
+            }
+            // Their types hold nothing wrong.
+            Kind::Switch | Kind::Choice(_) | Kind::Text | Kind::Seed | Kind::Colour | Kind::Any => true,
+        }
+    }
+
     fn check(&self, setting: &Setting, value: &mut Value, key: &Key) -> Result<(), ScenarioError> {
         let fail = |problem: String| Err(ScenarioError::new(key.clone(), problem));
         match (&setting.kind, &mut *value) {

@@ -1,11 +1,14 @@
 //! The controls that a scenario features.
 
 use indexmap::IndexMap;
+use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Fields;
+
 /// A slider over some keys, or a choice between sets of values.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[non_exhaustive]
 pub struct Control {
     /// The name beside the control.
@@ -21,7 +24,7 @@ pub struct Control {
 }
 
 /// One alternative of a [`Control`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[non_exhaustive]
 pub struct Choice {
     /// The name on its button.

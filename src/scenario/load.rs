@@ -7,7 +7,18 @@ use std::{
 
 use toml::Value;
 
-use super::{Key, MAX_SCENARIO_BYTES, Scenario, ScenarioError, check::check, spelling, validate::validate};
+use super::{
+    Key, MAX_SCENARIO_BYTES, Scenario, ScenarioError,
+    check::{check, checked, is_in_range},
+    spelling,
+    validate::validate,
+};
+
+#[cfg(test)]
+thread_local! {
+    /// How often this thread has turned a whole scenario into TOML.
+    pub(crate) static SERIALISED: std::cell::Cell<u64> = const { std::cell::Cell::new(0) };
+}
 
 /// One setting to change, written `dotted.key=TOML-value`. A bare word is a string.
 #[derive(Clone, Debug, PartialEq)]
@@ -83,7 +94,26 @@ impl Scenario {
     /// # Errors
     /// If the result is not valid.
     pub fn with(&self, overrides: &[Override]) -> Result<Self, ScenarioError> {
-        Self::from_value(self.to_value(), overrides)
+        self.with_in_place(overrides).map_or_else(|| Self::from_value(self.to_value(), overrides), Ok)
+    }
+
+    /// The quick way, for settings whose tables are there already. `None` leaves the rest to the way through TOML,
+    /// which makes tables and names faults.
+    fn with_in_place(&self, overrides: &[Override]) -> Option<Self> {
+        let mut changed = self.clone();
+        for Override { key, value } in overrides {
+            let value = checked(&changed, key, value.clone())?;
+            changed.field_mut(key)?.assign(value)?;
+        }
+        (is_in_range(&changed) && validate(&changed).is_ok()).then_some(changed)
+    }
+
+    /// A copy without the setting, table or item at `key`.
+    #[cfg(viewer)]
+    pub(crate) fn without(&self, key: &Key) -> Result<Self, ScenarioError> {
+        let mut root = self.to_value();
+        key.remove(&mut root);
+        Self::from_value(root, &[])
     }
 
     /// Checks a scenario whose fields were changed directly.
@@ -91,11 +121,13 @@ impl Scenario {
     /// # Errors
     /// Names the key of the first fault.
     pub fn validate(&self) -> Result<(), ScenarioError> {
-        self.with(&[]).map(drop)
+        if is_in_range(self) { validate(self) } else { Self::from_value(self.to_value(), &[]).map(drop) }
     }
 
     /// The text of a file that reads back as this scenario.
     pub fn to_toml(&self) -> String {
+        #[cfg(test)]
+        SERIALISED.set(SERIALISED.get() + 1);
         let mut document = toml_edit::ser::to_document(self).expect("a scenario is a table of TOML values");
         // Everything comes inline. Give the outer tables headers, as people write them.
         for (name, item) in document.iter_mut() {
@@ -109,11 +141,13 @@ impl Scenario {
         document.to_string()
     }
 
-    pub(crate) fn to_value(&self) -> Value {
+    fn to_value(&self) -> Value {
+        #[cfg(test)]
+        SERIALISED.set(SERIALISED.get() + 1);
         Value::try_from(self).expect("a scenario is a table of TOML values")
     }
 
-    pub(crate) fn from_value(mut root: Value, overrides: &[Override]) -> Result<Self, ScenarioError> {
+    fn from_value(mut root: Value, overrides: &[Override]) -> Result<Self, ScenarioError> {
         for change in overrides {
             change.key.set(&mut root, change.value.clone())?;
         }
@@ -142,4 +176,36 @@ fn offset_of(key: &Key, text: &str) -> Option<usize> {
         item = child;
     }
     offset
+}
+
+#[test]
+fn a_change_in_place_gives_what_one_through_toml_does() {
+    fn keys_in(value: &Value, key: Key, keys: &mut Vec<Key>) {
+        match value {
+            Value::Table(table) => table.iter().for_each(|(name, value)| keys_in(value, key.child(name), keys)),
+            Value::Array(items) => items.iter().take(1).for_each(|item| keys_in(item, key.child(0), keys)),
+            _ => {}
+        }
+        keys.push(key);
+    }
+    let values =
+        ["0", "2", "0.5", "-1", "nan", "1e12", "2k", "Unit", "#102030", "true", "[3, 4]", "[4, 3, 2]", "[]", "{}"];
+    let (mut in_place, mut refused) = (0, 0);
+    for scenario in ["reef", "starlings", "wander"].map(|name| Scenario::preset(name).unwrap()) {
+        let (root, mut keys) = (scenario.to_value(), vec![Key::of("world.wind"), Key::of("look.worm_radius")]);
+        keys_in(&root, Key::default(), &mut keys);
+        for key in keys.iter().filter(|key| !key.parts().is_empty() && key.parts()[0] != "controls") {
+            let own = key.get(&root).map(Value::to_string);
+            for value in values.into_iter().chain(own.as_deref()) {
+                let change = [format!("{key}={value}").parse().unwrap()];
+                let (quick, slow) = (scenario.with_in_place(&change), Scenario::from_value(root.clone(), &change).ok());
+                // A part of a vector is no setting of its own, and other dimensions change what the others may be.
+                let may_decline =
+                    super::Setting::find(key).is_none() || Key::of("world.size").parts().starts_with(key.parts());
+                assert!(quick == slow || (quick.is_none() && may_decline), "{key}={value}");
+                (in_place, refused) = (in_place + u32::from(quick.is_some()), refused + u32::from(slow.is_none()));
+            }
+        }
+    }
+    assert!(in_place > 500 && refused > 500, "{in_place} changes were made and {refused} refused");
 }

@@ -1,12 +1,13 @@
 //! How a scenario is drawn. None of this changes the motion.
 
+use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Colour, Unit, Vector, positive, typical};
+use super::{Colour, Fields, Unit, Vector, positive, typical};
 
 /// Colours and effects.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Look {
@@ -56,7 +57,7 @@ impl Default for Look {
 }
 
 /// What a boid's colour shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ColourBy {
@@ -79,7 +80,7 @@ pub enum ColourBy {
 }
 
 /// A sky and a landscape.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Sky {
@@ -105,7 +106,7 @@ impl Default for Sky {
 }
 
 /// How a species' members are drawn.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SpeciesLook {
@@ -124,7 +125,7 @@ pub struct SpeciesLook {
 }
 
 /// The outline of a boid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Shape {
@@ -140,7 +141,7 @@ pub enum Shape {
 }
 
 /// Where the view starts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Camera {
@@ -161,6 +162,21 @@ pub struct Camera {
     /// In 3D, a slow turn round the centre, in degrees a second.
     #[schemars(range(min = -90, max = 90))]
     pub orbit: f64,
+}
+
+impl Camera {
+    /// Turns it as far as its orbit goes in this time.
+    #[cfg(viewer)]
+    pub(crate) fn orbit_for(&mut self, seconds: f64) {
+        self.turn(self.orbit * seconds);
+    }
+
+    #[cfg(viewer)]
+    pub(crate) fn turn(&mut self, degrees: f64) {
+        if degrees != 0.0 {
+            self.yaw = (self.yaw + degrees) % 360.0;
+        }
+    }
 }
 
 impl Default for Camera {

@@ -7,6 +7,7 @@ mod amount;
 mod check;
 mod control;
 mod error;
+mod fields;
 mod key;
 mod link;
 mod load;
@@ -16,11 +17,12 @@ mod obstacle;
 mod presets;
 #[cfg(test)]
 mod reference;
+pub(crate) mod rule;
 mod rules;
 mod scaling;
 mod setting;
-mod species;
 mod spelling;
+mod start;
 mod validate;
 mod value;
 mod warnings;
@@ -34,21 +36,29 @@ pub use look::{Camera, ColourBy, Look, Shape, Sky, SpeciesLook};
 pub use obstacle::{Obstacle, ObstacleShape};
 pub use presets::Preset;
 pub use rules::*;
-pub use species::{Line, Species, Start};
+pub use start::{Line, Start};
 pub use value::{Colour, Seed, Vector};
-pub use world::{Edges, PlannedWorm, Pointer, PointerActs, Walls, World, Worms};
+pub use world::{Edges, PlannedWorm, World, Worms};
 
-pub(crate) use amount::{parse_amount, parse_count};
-pub(crate) use check::{as_number, excerpt};
+pub(crate) use amount::parse_amount;
 pub(crate) use error::suggestion;
-pub(crate) use name::stays_text;
+pub(crate) use fields::Field;
+#[cfg(test)]
+pub(crate) use load::SERIALISED;
 pub(crate) use obstacle::Solid;
+pub(crate) use rules::RULES;
 pub(crate) use setting::{Kind, Number, Scale, Setting};
+#[cfg(viewer)]
+pub(crate) use {amount::parse_count, check::as_number};
+#[cfg(feature = "cli")]
+pub(crate) use {check::excerpt, name::stays_text};
 
 use indexmap::IndexMap;
+use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use fields::Fields;
 use setting::{Unit, positive, typical};
 
 /// The newest scenario format that this build reads.
@@ -63,7 +73,7 @@ pub const MAX_SCENARIO_BYTES: usize = 16 << 20;
 pub const MAX_BOIDS: u32 = (1 << 28) - 1;
 
 /// A complete description of a simulation and of how it looks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[non_exhaustive]
 pub struct Scenario {
     /// The version of the file format.
@@ -151,14 +161,12 @@ impl Scenario {
 
     /// How near species `hunter` must be to catch species `prey`, if it hunts them.
     pub(crate) fn catch_radius(&self, hunter: usize, prey: usize) -> Option<f64> {
-        let catch = self.species[hunter].catch.as_ref()?;
+        let catch = self.species.get_index(hunter)?.1.catch.as_ref()?;
         (self.species_mask(&catch.prey) >> prey & 1 == 1).then_some(catch.radius)
     }
 
-    /// The species that hunt species `prey`, a bit each.
-    pub(crate) fn hunter_mask(&self, prey: usize) -> u32 {
-        let hunters = (0..self.species.len()).filter(|&hunter| self.catch_radius(hunter, prey).is_some());
-        hunters.fold(0, |mask, hunter| mask | 1 << hunter)
+    pub(crate) fn is_hunted(&self, prey: usize) -> bool {
+        (0..self.species.len()).any(|hunter| self.catch_radius(hunter, prey).is_some())
     }
 
     /// Whether both have the same species, as many of each, and a world of the same size.
@@ -185,4 +193,9 @@ impl Scenario {
         let speed = species.usual_speed().filter(|&speed| speed > 0.0);
         Scale { length, time: speed.map_or(20.0 * self.dt, |speed| length / speed) }
     }
+}
+
+/// The species whose bits are set.
+pub(crate) fn members(mask: u32) -> impl Iterator<Item = usize> {
+    (0..u32::BITS as usize).filter(move |index| mask >> index & 1 == 1)
 }

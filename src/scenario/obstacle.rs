@@ -1,13 +1,14 @@
 //! Solid shapes.
 
 use glam::Vec3;
+use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Unit, Vector, positive, typical};
+use super::{Fields, Unit, Vector, positive, typical};
 
 /// A solid shape that boids steer round.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[non_exhaustive]
 pub struct Obstacle {
     /// The kind of shape.
@@ -27,7 +28,7 @@ pub struct Obstacle {
 }
 
 /// The kinds of obstacle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ObstacleShape {
@@ -41,6 +42,7 @@ pub enum ObstacleShape {
 
 impl Obstacle {
     /// Everything within `radius` of the segment between two points.
+    #[cfg(viewer)]
     pub(crate) fn capsule(from: Vector, to: Vector, radius: f64) -> Self {
         let shape = ObstacleShape::Capsule;
         Self { shape, centre: None, radius: Some(radius), size: None, from: Some(from), to: Some(to) }

@@ -76,12 +76,8 @@ fn validate_obstacle(obstacle: &Obstacle, key: &Key) -> Checked {
         ("from", obstacle.from.is_some()),
         ("to", obstacle.to.is_some()),
     ];
-    for (name, is_given) in given {
-        require(
-            is_given == wanted.contains(&name),
-            key.child(name),
-            format!("a {shape} takes exactly {}", wanted.join(", ")),
-        )?;
+    if let Some((name, _)) = given.into_iter().find(|(name, is_given)| *is_given != wanted.contains(name)) {
+        return Err(ScenarioError::new(key.child(name), format!("a {shape} takes exactly {}", wanted.join(", "))));
     }
     require_positive(obstacle.size.as_ref(), key.child("size"))
 }

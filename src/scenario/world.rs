@@ -1,12 +1,13 @@
 //! The world, and what acts in it besides boids.
 
+use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Falloff, Unit, Vector, typical, value};
+use super::{Fields, Unit, Vector, Walls, typical, value};
 
 /// The space that the boids live in.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[non_exhaustive]
 pub struct World {
     /// Two numbers, or three for 3D. The world spans 0 to size.
@@ -43,7 +44,7 @@ impl World {
 }
 
 /// What happens to a boid that reaches the world's edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Edges {
@@ -56,20 +57,8 @@ pub enum Edges {
     Open,
 }
 
-/// A soft push away from the edges.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Walls {
-    /// How far from an edge the push starts.
-    #[schemars(range(min = 0), transform = typical(1.0, Unit::LENGTH))]
-    pub margin: f64,
-    /// The push for each unit of depth in the margin.
-    #[schemars(transform = typical(2.0, Unit::PER_TIME_SQUARED))]
-    pub weight: f64,
-}
-
 /// Food that pops up and hides again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[non_exhaustive]
 pub struct Worms {
     /// New worms per step, at random places.
@@ -92,43 +81,11 @@ impl Default for Worms {
 }
 
 /// A worm at a given step and place.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[non_exhaustive]
 pub struct PlannedWorm {
     /// The step at which it pops up.
     pub step: u64,
     /// Where it pops up.
     pub position: Vector,
-}
-
-/// How the mouse or a finger pushes boids.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Pointer {
-    /// How far the pointer reaches.
-    #[schemars(range(min = 0), transform = typical(4.0, Unit::LENGTH))]
-    pub radius: f64,
-    /// The strength of its push; negative attracts.
-    #[schemars(transform = typical(2.0, Unit::PER_TIME_SQUARED))]
-    pub weight: f64,
-    /// How the push depends on distance.
-    #[serde(default)]
-    pub falloff: Falloff,
-    /// Where it is when no mouse or finger drives it; left out, nowhere.
-    pub position: Option<Vector>,
-    /// When the mouse drives it.
-    #[serde(default)]
-    pub acts: PointerActs,
-}
-
-/// When the mouse drives the pointer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum PointerActs {
-    /// Whenever it is over the world.
-    #[default]
-    Hover,
-    /// While its button is down.
-    Press,
 }

@@ -2,15 +2,14 @@
 
 use glam::Vec3;
 
-use super::{
-    Error, largest_buffer, max_boids,
-    records::{NEIGHBOUR_BITS, Worm},
-    require_at_most,
-};
+use super::{Error, error::require_at_most, max_boids, worms};
 use crate::{
     gpu::Gpu,
-    scenario::{Edges, Scenario},
-    state::{Boid, LARGEST_COORDINATE, State},
+    scenario::Scenario,
+    state::{
+        Boid, LARGEST_COORDINATE, State,
+        columns::{COLUMNS, Column, Kind},
+    },
 };
 
 pub(crate) fn check_fits(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
@@ -19,22 +18,13 @@ pub(crate) fn check_fits(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
 }
 
 pub(super) fn check_state(scenario: &Scenario, state: &State) -> Result<(), Error> {
-    let is_sound = |vector: Vec3| vector.abs().cmple(Vec3::splat(LARGEST_COORDINATE)).all();
-    let fault = |boid: &Boid| match boid {
-        _ if boid.id >= NEIGHBOUR_BITS || boid.neighbours > NEIGHBOUR_BITS => {
-            Some("its id or neighbours are beyond any flock's size")
-        }
-        _ if boid.species >= scenario.species.len() => Some("its species is not in the scenario"),
-        _ if !is_sound(boid.position) || !is_sound(boid.velocity) => {
-            Some("its position and velocity must be within ±1e15")
-        }
-        _ if boid.target.is_some_and(|index| index as usize >= state.worms.len()) => {
-            Some("its target is not among the worms")
-        }
-        _ => None,
+    let fault = |boid: &Boid| {
+        let in_column = COLUMNS.iter().find_map(|column| Some((column.name, fault_in(column, boid, scenario)?)));
+        let is_lost = boid.target.is_some_and(|index| index as usize >= state.worms.len());
+        in_column.or(is_lost.then_some(("target", "is not among the worms")))
     };
-    if let Some((id, fault)) = state.boids.iter().find_map(|boid| Some((boid.id, fault(boid)?))) {
-        return Err(Error::State(format!("boid {id}: {fault}")));
+    if let Some((id, (column, fault))) = state.boids.iter().find_map(|boid| Some((boid.id, fault(boid)?))) {
+        return Err(Error::State(format!("boid {id}: its {column} {fault}")));
     }
     if !state.boids.is_sorted_by(|a, b| a.id < b.id) {
         return Err(Error::State("boids must be in id order, each id once".to_owned()));
@@ -49,24 +39,26 @@ pub(super) fn check_state(scenario: &Scenario, state: &State) -> Result<(), Erro
     Ok(())
 }
 
+fn fault_in(column: &Column, boid: &Boid, scenario: &Scenario) -> Option<&'static str> {
+    let words = (column.get)(boid);
+    match column.kind {
+        Kind::Whole => (words[0] > column.most).then_some("is beyond any flock's size"),
+        Kind::Species => (boid.species >= scenario.species.len()).then_some("is not in the scenario"),
+        Kind::Float | Kind::Vector => (!is_sound(bytemuck::cast(words))).then_some("must be within ±1e15"),
+    }
+}
+
+fn is_sound(vector: Vec3) -> bool {
+    vector.abs().cmple(Vec3::splat(LARGEST_COORDINATE)).all()
+}
+
+pub(super) fn check_ids(gpu: &Gpu, id_limit: u32) -> Result<(), Error> {
+    require_at_most("ids", id_limit.into(), max_boids(&gpu.device().limits()).into())
+}
+
 /// Refuses `steps` steps in which more worms would be out at once than the adapter holds.
 pub(crate) fn check_worms_fit(gpu: &Gpu, scenario: &Scenario, steps: u64) -> Result<(), Error> {
     // A step makes room for its new worms before the oldest hide.
     let out = scenario.worms.as_ref().map_or(0.0, |worms| worms.rate * steps.min(u64::from(worms.lifetime) + 1) as f64);
-    require_at_most("worms at once", out as u64, max_worms(gpu))
-}
-
-pub(super) fn max_worms(gpu: &Gpu) -> u64 {
-    1 << (largest_buffer(&gpu.device().limits()) / size_of::<Worm>() as u64).ilog2()
-}
-
-/// The shortest offset across a seam is only found between positions inside the world.
-pub(super) fn in_world(scenario: &Scenario, mut boid: Boid) -> Boid {
-    if scenario.world.edges == Edges::Wrap {
-        for (axis, &side) in scenario.world.size.iter().enumerate() {
-            // Just below zero, the first remainder rounds to `side` itself.
-            boid.position[axis] = boid.position[axis].rem_euclid(side as f32) % side as f32;
-        }
-    }
-    boid
+    worms::require_room(gpu, out as u64)
 }

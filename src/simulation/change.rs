@@ -1,27 +1,22 @@
-//! Changes the scenario under a running flock, which stays on the GPU.
-
-use glam::Vec3;
+//! Changes the scenario under a running flock, and makes again only what that changes.
 
 use super::{
-    Error, FlockBuffers, Simulation,
-    admission::{check_fits, in_world},
-    id_ranges::IdRanges,
-    max_boids,
+    Error, Simulation,
+    admission::{check_fits, check_ids},
+    index::NeighbourIndex,
     plan::Plan,
-    records::{Memory, Migration},
-    require_at_most, space,
+    population::Migration,
+    worms::Worms,
 };
-use crate::{
-    gpu::{Bindings, Dispatch, GpuError, Shader},
-    scenario::Scenario,
-    state::{Boid, Starter},
-};
+use crate::{gpu::Shader, scenario::Scenario, state::Boid};
 
 impl Simulation {
     /// Goes on under another scenario, with the same boids and worms.
     ///
     /// Species are matched by name. One that shrinks loses its highest ids, one that grows gets new
     /// ones, and nobody is renumbered. Positions stretch with the world. Between 2D and 3D it starts afresh.
+    ///
+    /// A change of numbers alone, such as weights and obstacles' places, only writes uniforms, and may come at every step.
     ///
     /// # Errors
     /// If the scenario is not valid, is too large for the adapter or has a shader that fails. Then nothing has changed.
@@ -37,107 +32,105 @@ impl Simulation {
             *self = fresh;
             return Ok(());
         }
-        if scenario.has_population_of(&self.scenario) && scenario.world.edges == self.scenario.world.edges {
-            self.plan = Plan::new(&self.gpu, scenario, &self.buffers, false)?;
-            self.scenario = scenario.clone();
+        let has_same_boids =
+            scenario.has_population_of(&self.scenario) && scenario.world.edges == self.scenario.world.edges;
+        let migration = (!has_same_boids).then(|| Migration::new(&self.population, &self.scenario, scenario));
+        let id_limit = migration.as_ref().map_or(self.population.id_limit(), Migration::id_limit);
+        let (gpu, plan) = (&self.gpu.clone(), Plan::new(scenario, id_limit));
+
+        // All that can be refused is refused while nothing has changed.
+        check_ids(gpu, id_limit)?;
+        gpu.compile_all(plan.shaders().chain(migration.iter().flat_map(|_| migration_shaders(scenario))))?;
+
+        self.world.set_scenario(gpu, scenario);
+        self.worms.set_scenario(scenario);
+        if let Some(migration) = migration {
+            self.population = migration.carry_out(gpu, &self.population, scenario, &self.world.bindings(), place)?;
+            self.worms.stretch(gpu, scenario, migration.stretch)?;
+            self.index = NeighbourIndex::new(gpu, &plan.layout);
         } else {
-            self.migrate(scenario, place)?;
+            self.index.set_layout(gpu, &plan.layout);
         }
-        self.worms.follow(scenario);
-        Ok(self.gpu.check()?)
-    }
-
-    fn migrate(&mut self, scenario: &Scenario, place: impl Fn(&mut Boid)) -> Result<(), Error> {
-        let origins: Vec<Option<usize>> =
-            scenario.species.keys().map(|name| self.scenario.species.get_index_of(name)).collect();
-        let counts = || scenario.species.values().map(|species| species.count).enumerate();
-        let mut kept = IdRanges(
-            origins
-                .iter()
-                .map(|origin| origin.map_or_else(Vec::new, |index| self.id_ranges.0[index].clone()))
-                .collect(),
-        );
-        counts().for_each(|(index, count)| kept.shrink(index, count));
-        let mut id_ranges = kept.clone();
-        let added: Vec<_> = counts().map(|(index, count)| id_ranges.grow(index, count)).collect();
-        require_at_most("ids", id_ranges.id_limit().into(), max_boids(&self.gpu.device().limits()).into())?;
-
-        // A shader that doesn't compile must be found while nothing has changed.
-        self.gpu.compile_all(Self::shaders(scenario))?;
-
-        let old_slots: Vec<_> = self.slots().collect();
-        let stretch = (scenario.world.size.to_vec3() / self.scenario.world.size.to_vec3())
-            .map(|ratio| if ratio.is_nan() { 1.0 } else { ratio });
-        let flock = FlockBuffers::new(&self.gpu, scenario.dimensions(), scenario.total_count(), id_ranges.id_limit());
-        let old = std::mem::replace(&mut self.buffers.flock, flock);
-        (self.scenario, self.id_ranges) = (scenario.clone(), id_ranges);
-        self.replan()?;
-
-        let moves = self.slots().zip(origins).enumerate().filter_map(|(index, (slots, origin))| {
-            let (first, end) = (old_slots[origin?].start, old_slots[origin?].end);
-            Some(Migration {
-                stretch,
-                first,
-                end,
-                new_first: slots.start,
-                id_limit: kept.end(index),
-                ..Migration::default()
-            })
-        });
-        self.carry_over(&old, moves, stretch)?;
-        for (index, (slots, ids)) in self.slots().zip(added).enumerate() {
-            let (starter, first_rank) = (Starter::new(scenario, index), kept.count(index));
-            let mut boids: Vec<Boid> =
-                ids.iter().cloned().flatten().zip(first_rank..).map(|(id, rank)| starter.boid(id, rank)).collect();
-            for boid in &mut boids {
-                place(boid);
-                *boid = in_world(scenario, *boid);
-            }
-            self.buffers.flock.write(&self.gpu, (slots.start + first_rank).into(), &boids);
-            for run in ids {
-                self.gpu.write(&self.buffers.flock.memories, run.start.into(), &vec![Memory::default(); run.len()]);
-            }
-        }
-        let mut encoder = self.gpu.encoder("Simulation::migrate");
-        self.buffers.flock.forget_last_step(&mut encoder);
-        self.gpu.queue().submit([encoder.finish()]);
-        Ok(())
-    }
-
-    /// Submits the passes that move the kept boids out of `old`, and stretch the worms' places.
-    fn carry_over(
-        &self,
-        old: &FlockBuffers,
-        moves: impl Iterator<Item = Migration>,
-        stretch: Vec3,
-    ) -> Result<(), GpuError> {
-        let gpu = &self.gpu;
-        let [of_boids, of_worms] = shaders(&self.scenario);
-        let shared = self
-            .bindings()
-            .with("source_positions", &old.positions)
-            .with("source_velocities", &old.velocities)
-            .with("source_ids", &old.ids);
-        let bindings = |migration: &Migration| -> Bindings {
-            shared
-                .with("migration", &gpu.uniform("Simulation::migration", migration))
-                .with("kept", &gpu.storage("Simulation::kept", 4))
-        };
-        let mut encoder = gpu.encoder("Simulation::carry_over");
-        let memories = &self.buffers.flock.memories;
-        encoder.copy_buffer_to_buffer(&old.memories, 0, memories, 0, memories.size().min(old.memories.size()));
-        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-        for migration in moves {
-            Dispatch::new(gpu, &of_boids, &bindings(&migration), migration.end - migration.first)?.record(&mut pass);
-        }
-        let worms = Migration { stretch, ..Migration::default() };
-        Dispatch::new(gpu, &of_worms, &bindings(&worms), self.buffers.worm_capacity())?.record(&mut pass);
-        drop(pass);
-        gpu.queue().submit([encoder.finish()]);
-        Ok(())
+        self.scenario.clone_from(scenario);
+        self.collect_bindings();
+        self.program.set_passes(gpu, plan.passes, &self.bindings)?;
+        Ok(gpu.check()?)
     }
 }
 
-pub(super) fn shaders(scenario: &Scenario) -> [Shader; 2] {
-    ["migrate_boids", "migrate_worms"].map(|name| Shader::compute("migrate", name, space(scenario)))
+pub(super) fn migration_shaders(scenario: &Scenario) -> [Shader; 2] {
+    [Migration::shader(scenario), Worms::stretch_shader(scenario)]
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Gpu, Scenario, Simulation, scenario::SERIALISED};
+
+    /// How many buffers, bind groups and pipelines a change and a step make, and how often they serialise.
+    fn cost(simulation: &mut Simulation, change: &str) -> [u64; 2] {
+        let counts = |simulation: &Simulation| [simulation.gpu.creations(), SERIALISED.get()];
+        let before = counts(simulation);
+        let changed = simulation.scenario().with(&[change.parse().unwrap()]).unwrap();
+        assert_ne!(&changed, simulation.scenario(), "{change}");
+        simulation.set_scenario(&changed).unwrap();
+        simulation.step().unwrap();
+        [0, 1].map(|index| counts(simulation)[index] - before[index])
+    }
+
+    fn fish_and_sharks() -> Simulation {
+        let text = "world = { size = [400, 300], walls = { margin = 9, weight = 0.1 } }
+            obstacles = [{ shape = 'ball', centre = [90, 90], radius = 20 }]
+            [species.fish]
+            count = 900
+            speed = { min = 1, max = 2 }
+            vision.radius = 12
+            separation = { radius = 4, weight = 0.1 }
+            cohesion.weight = 0.01
+            flee = { from = ['shark'], radius = 30, weight = 0.2 }
+            [species.shark]
+            count = 3
+            vision.nearest = 2
+            flocks_with = ['fish']
+            cohesion.weight = 0.001";
+        let mut simulation = Simulation::new(&Gpu::new().unwrap(), &Scenario::from_toml(text, "sea").unwrap()).unwrap();
+        simulation.step().unwrap();
+        simulation
+    }
+
+    #[test]
+    fn a_change_of_numbers_makes_nothing_and_acts_as_a_fresh_start_would() {
+        let mut simulation = fish_and_sharks();
+        for change in [
+            "species.fish.cohesion.weight=0",
+            "species.fish.drag=0.05",
+            "species.fish.separation.radius=6",
+            "species.fish.flee.radius=60",
+            "species.fish.vision.radius=11.9",
+            "world.walls.weight=0.3",
+            "obstacles.0.centre=[200, 150]",
+            "species.fish.look.colour=#336699",
+            "seed=5",
+        ] {
+            let before = simulation.read_state().wait().unwrap();
+            assert_eq!(cost(&mut simulation, change), [0, 0], "{change}");
+            let mut fresh = Simulation::from_state(&simulation.gpu, simulation.scenario(), &before).unwrap();
+            fresh.step().unwrap();
+            assert!(simulation.read_state().wait().unwrap() == fresh.read_state().wait().unwrap(), "{change}");
+        }
+    }
+
+    #[test]
+    fn a_larger_change_makes_only_what_it_needs() {
+        let mut simulation = fish_and_sharks();
+        // The pipeline and the bind group of the fish's `advance`.
+        assert_eq!(cost(&mut simulation, "species.fish.noise=5"), [2, 0]);
+        // Likewise for their search. Making a table goes through TOML.
+        assert_eq!(cost(&mut simulation, "species.fish.alignment.weight=0.1"), [2, 1]);
+
+        let (positions, pipelines) = (simulation.buffers().positions.clone(), simulation.gpu.pipeline_count());
+        let [made, _] = cost(&mut simulation, "species.fish.vision.radius=40");
+        // The three buffers of the cells, and the bind groups of only those passes that read them.
+        assert!((4..3 + simulation.program.passes.len() as u64).contains(&made), "{made}");
+        assert_eq!((&simulation.buffers().positions, simulation.gpu.pipeline_count()), (&positions, pipelines));
+    }
 }

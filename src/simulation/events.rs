@@ -1,73 +1,136 @@
-//! Collects events. The CPU knows which worms pop up, and the GPU logs the rest.
+//! The event log. The CPU knows which worms pop up, and the GPU logs the rest.
 
-use super::records::{Entry, from_words};
+use glam::UVec2;
+
 use crate::{
+    gpu::{Bindings, Gpu, gpu_struct, largest_buffer},
     scenario::Scenario,
     state::{Event, Worm},
 };
 
+const ENTRY_BYTES: u64 = size_of::<Entry>() as u64;
+
+gpu_struct!(Entry in "base/types" {
+    when: u32,
+    boid: u32,
+    other: UVec2,
+});
+
+#[derive(Debug)]
+pub(super) struct EventLog {
+    entries: wgpu::Buffer,
+    /// `None` until somebody wants events.
+    pending: Option<Pending>,
+}
+
 /// What has happened since events were last taken.
 #[derive(Debug)]
-pub(super) struct Journal {
+struct Pending {
+    #[cfg(not(target_arch = "wasm32"))]
     first_step: u64,
     pop_ups: Vec<Event>,
     /// The GPU has logged at most this many: one for each worm, and one a step for each boid that is hunted.
     most_entries: u64,
 }
 
-impl Journal {
-    pub fn most_entries_after(&self, scenario: &Scenario, new_worms: u64) -> u64 {
-        let hunted = scenario.species.values().enumerate().filter(|&(index, _)| scenario.hunter_mask(index) != 0);
-        self.most_entries + new_worms + hunted.map(|(_, species)| u64::from(species.count)).sum::<u64>()
+impl EventLog {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { entries: gpu.storage("EventLog::entries", 0), pending: None }
     }
 
-    pub fn note_step(&mut self, scenario: &Scenario, new_worms: &[Worm]) {
-        self.most_entries = self.most_entries_after(scenario, new_worms.len() as u64);
-        self.pop_ups.extend(new_worms.iter().map(|worm| Event::pop_up(worm, scenario.dimensions())));
+    pub fn bindings(&self) -> Bindings {
+        Bindings::from_pairs(&[("event_log", &self.entries)])
+    }
+
+    /// How many entries the GPU may write.
+    pub fn capacity(&self) -> u64 {
+        self.pending.as_ref().map_or(0, |_| self.entries.size() / ENTRY_BYTES)
+    }
+
+    /// Returns whether it has replaced its buffer, to hold whatever a step with this many new worms may bring.
+    pub fn make_room(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        scenario: &Scenario,
+        new_worms: u64,
+    ) -> bool {
+        let Some(pending) = &self.pending else { return false };
+        let wanted = (pending.most_entries + most_in_a_step(scenario, new_worms)).next_power_of_two();
+        let wanted = wanted.min(largest_buffer(&gpu.device().limits()) / ENTRY_BYTES);
+        if wanted <= self.capacity() {
+            return false;
+        }
+        let larger = gpu.storage("EventLog::entries", wanted * ENTRY_BYTES);
+        encoder.copy_buffer_to_buffer(&self.entries, 0, &larger, 0, self.entries.size());
+        self.entries = larger;
+        true
+    }
+
+    pub fn begin_step(&mut self, scenario: &Scenario, new_worms: &[Worm]) {
+        if let Some(pending) = &mut self.pending {
+            pending.most_entries += most_in_a_step(scenario, new_worms.len() as u64);
+            pending.pop_ups.extend(new_worms.iter().map(|worm| Event::pop_up(worm, scenario.dimensions())));
+        }
+    }
+}
+
+fn most_in_a_step(scenario: &Scenario, new_worms: u64) -> u64 {
+    let hunted = scenario.species.values().enumerate().filter(|&(index, _)| scenario.is_hunted(index));
+    new_worms + hunted.map(|(_, species)| u64::from(species.count)).sum::<u64>()
+}
+
+/// Taking events waits for the GPU, which a browser can't.
+#[cfg(not(target_arch = "wasm32"))]
+mod taking {
+    use super::{Entry, Event, EventLog, Pending};
+    use crate::{
+        gpu::{Gpu, Query},
+        simulation::{
+            Error,
+            counters::{CounterBuffer, Counters},
+            error::require_at_most,
+            words::from_words,
+        },
+    };
+
+    impl EventLog {
+        /// Keeps events from `first_step` on, unless it does so already. `worms` are out.
+        pub fn start(&mut self, first_step: u64, worms: u32) {
+            self.pending.get_or_insert(Pending { first_step, pop_ups: Vec::new(), most_entries: worms.into() });
+        }
+
+        /// Gives the events before `step`, in order, and goes on from there.
+        pub fn take(
+            &mut self,
+            gpu: &Gpu,
+            counters: &CounterBuffer,
+            step: u64,
+            worms: u32,
+        ) -> Result<Vec<Event>, Error> {
+            let Some(Pending { first_step, pop_ups: mut events, .. }) = self.pending.take() else {
+                return Ok(Vec::new());
+            };
+            self.start(step, worms);
+            let logged = u64::from(counters.query().ask(gpu).wait()?.logged);
+            let mut encoder = gpu.encoder("EventLog::take");
+            counters.clear::<u32>(&mut encoder, std::mem::offset_of!(Counters, logged));
+            let entries =
+                Query::<Vec<Entry>>::values(&self.entries, logged.min(self.capacity())).ask_after(gpu, encoder);
+            require_at_most("events between two reads", logged, self.capacity())?;
+            events.extend(entries.wait()?.iter().map(|entry| decode(entry, first_step)));
+            events.sort_by_key(Event::order);
+            Ok(events)
+        }
     }
 
     /// Matches `log_event` in `shaders/base/log.wesl`.
-    fn decode(&self, entry: &Entry) -> Event {
-        let step = self.first_step + u64::from(entry.when.wrapping_sub(self.first_step as u32) & 0x3fff_ffff);
+    fn decode(entry: &Entry, first_step: u64) -> Event {
+        let step = first_step + u64::from(entry.when.wrapping_sub(first_step as u32) & 0x3fff_ffff);
         match entry.when >> 30 {
             0 => Event::WormHid { t: step, worm_id: from_words(entry.other) },
             1 => Event::WormEaten { t: step + 1, worm_id: from_words(entry.other), boid_id: entry.boid },
             _ => Event::BoidCaught { t: step + 1, boid_id: entry.boid, predator_id: entry.other.x },
         }
-    }
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-impl super::Simulation {
-    /// Keeps events from now on, for [`Self::take_events`].
-    pub fn record_events(&mut self) {
-        let journal = Journal { first_step: self.step, pop_ups: Vec::new(), most_entries: self.worms.len.into() };
-        self.journal.get_or_insert(journal);
-    }
-
-    /// Waits for the events since the last call. They are in order of time, and the same in every run.
-    ///
-    /// # Errors
-    /// If more happened since the last call than the adapter holds, or the GPU failed.
-    pub fn take_events(&mut self) -> Result<Vec<Event>, super::Error> {
-        let Some(mut journal) = self.journal.take() else { return Ok(Vec::new()) };
-        self.record_events();
-        let logged = u64::from(self.read_counters(|counters| counters.logged).wait()?);
-        let mut encoder = self.gpu.encoder("Simulation::take_events");
-        encoder.clear_buffer(
-            &self.buffers.counters,
-            std::mem::offset_of!(super::records::Counters, logged) as u64,
-            Some(4),
-        );
-        let size = logged.min(self.buffers.log_capacity()) * size_of::<Entry>() as u64;
-        let entries = self.gpu.read(encoder, &[(&self.buffers.event_log, size)], |bytes| {
-            bytemuck::pod_collect_to_vec::<u8, Entry>(bytes[0])
-        });
-        super::require_at_most("events between two reads", logged, self.buffers.log_capacity())?;
-
-        let mut events = std::mem::take(&mut journal.pop_ups);
-        events.extend(entries.wait()?.iter().map(|entry| journal.decode(entry)));
-        events.sort_by_key(Event::order);
-        Ok(events)
     }
 }

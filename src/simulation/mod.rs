@@ -1,57 +1,67 @@
-//! The flock on the GPU. `passes.rs` lists the passes of a step, and `step.rs` records them.
+//! The flock on the GPU.
+//!
+//! `population`, `index`, `worms`, `events` and `counters` each own their buffers. `plan` compiles a scenario into
+//! passes, and `program` binds those to the buffers. [`Simulation`] puts them in order: `step` moves it on, `change` gives
+//! it another scenario, and `read` asks the GPU about it.
 
 mod admission;
-mod buffers;
 mod change;
+mod constants;
+mod counters;
 mod error;
 mod events;
-mod id_ranges;
-#[cfg(feature = "cli")]
-mod laps;
-mod layout;
+mod index;
 mod measure;
-mod outset;
-mod passes;
+mod parameters;
+mod pass;
 mod plan;
 mod pointer;
+mod population;
 #[cfg(not(target_arch = "wasm32"))]
 mod profile;
-pub(crate) mod records;
-mod shaders;
-#[cfg(feature = "cli")]
-mod spacing;
+mod program;
+mod read;
+mod rules;
 mod status;
 mod step;
 mod submits;
-mod transfer;
-mod uniforms;
-mod warnings;
+mod words;
 mod work;
+mod world;
 mod worms;
 
-pub use buffers::{FlockBuffers, max_boids};
 pub use error::Error;
 pub use measure::Metrics;
 pub use pointer::Push;
-#[cfg(not(target_arch = "wasm32"))]
-pub use profile::{PassTime, Profile};
+pub use population::{FlockBuffers, max_boids};
 pub use status::{Forces, Inspection, Status};
+#[cfg(not(target_arch = "wasm32"))]
+pub use {
+    measure::{Sampling, Spacing, Summary},
+    profile::{PassTime, Profile},
+};
 
-pub(crate) use buffers::largest_buffer;
-pub(crate) use error::require_at_most;
+#[cfg(feature = "cli")]
+pub(crate) use measure::Laps;
+#[cfg(viewer)]
 pub(crate) use {
     admission::{check_fits, check_worms_fit},
-    shaders::space,
+    measure::Evidence,
 };
-#[cfg(feature = "cli")]
-pub(crate) use {laps::Laps, spacing::Spacing};
+pub(crate) use {constants::space, counters::Report, error::require_at_most, words::NONE};
 
 use std::ops::Range;
 
+use glam::Vec3;
+
 use crate::{
-    gpu::{Bindings, Gpu, GpuError, Shader},
+    gpu::{BindGroups, Bindings, Bound, Gpu, GpuError, Shader},
     scenario::Scenario,
     state::State,
+};
+use {
+    counters::CounterBuffer, events::EventLog, index::NeighbourIndex, measure::Baseline, plan::Plan,
+    population::Population, program::Program, world::WorldUniforms, worms::Worms,
 };
 
 /// A scenario running on a GPU.
@@ -60,14 +70,22 @@ pub struct Simulation {
     gpu: Gpu,
     scenario: Scenario,
     step: u64,
-    outset: outset::Outset,
-    id_ranges: id_ranges::IdRanges,
-    buffers: buffers::Buffers,
-    plan: plan::Plan,
-    worms: worms::Schedule,
-    journal: Option<events::Journal>,
+    baseline: Baseline,
     push: Option<Push>,
     inspected: Option<u32>,
+
+    world: WorldUniforms,
+    population: Population,
+    index: NeighbourIndex,
+    worms: Worms,
+    events: EventLog,
+    counters: CounterBuffer,
+
+    /// The buffers of those parts, by the names that shaders know them by.
+    bindings: Bindings,
+    program: Program,
+    /// Those of renderers. They are kept here, since they would keep the buffers alive anywhere else.
+    bind_groups: BindGroups,
 }
 
 impl Simulation {
@@ -80,7 +98,47 @@ impl Simulation {
         Self::from_state(gpu, scenario, &State::start(scenario))
     }
 
+    /// Goes on from `state`, which decides the counts.
+    ///
+    /// # Errors
+    /// If the scenario is not valid, the state doesn't fit it, or they are too large for the adapter.
+    pub fn from_state(gpu: &Gpu, scenario: &Scenario, state: &State) -> Result<Self, Error> {
+        admission::check_state(scenario, state)?;
+        let mut scenario = scenario.clone();
+        state.count_into(&mut scenario);
+        admission::check_fits(gpu, &scenario)?;
+        let baseline = Baseline::new(&scenario, state)?;
+        let id_limit = state.boids.last().map_or(0, |boid| boid.id + 1);
+        admission::check_ids(gpu, id_limit)?;
+        worms::require_room(gpu, state.worms.len() as u64)?;
+        let plan = Plan::new(&scenario, id_limit);
+        gpu.compile_all(plan.shaders())?;
+
+        let mut simulation = Self {
+            gpu: gpu.clone(),
+            step: state.step,
+            baseline,
+            push: None,
+            inspected: scenario.look.inspect,
+            world: WorldUniforms::new(gpu, &scenario),
+            population: Population::new(gpu, &scenario, &state.boids),
+            index: NeighbourIndex::new(gpu, &plan.layout),
+            worms: Worms::new(gpu, &scenario, state),
+            events: EventLog::new(gpu),
+            counters: CounterBuffer::new(gpu, state),
+            bindings: Bindings::default(),
+            program: Program::new(gpu),
+            bind_groups: BindGroups::default(),
+            scenario,
+        };
+        simulation.collect_bindings();
+        simulation.program.set_passes(gpu, plan.passes, &simulation.bindings)?;
+        gpu.check()?;
+        Ok(simulation)
+    }
+
     /// From `state`, or without one from the seed.
+    #[cfg(viewer)]
     pub(crate) fn starting(gpu: &Gpu, scenario: &Scenario, state: Option<&State>) -> Result<Self, Error> {
         state.map_or_else(|| Self::new(gpu, scenario), |state| Self::from_state(gpu, scenario, state))
     }
@@ -102,42 +160,104 @@ impl Simulation {
 
     /// The buffers to draw from. They are replaced only by [`Simulation::set_scenario`].
     pub fn buffers(&self) -> &FlockBuffers {
-        &self.buffers.flock
+        &self.population.drawable
     }
 
     /// The elements of the buffers that each species fills, in the scenario's order.
     pub fn slots(&self) -> impl Iterator<Item = Range<u32>> {
-        self.plan.layout.grids.iter().map(|grid| grid.first_slot..grid.first_slot + grid.count)
+        self.population.slots()
     }
 
     /// The size of all its buffers on the GPU.
     pub fn bytes(&self) -> u64 {
-        self.buffers.bytes() + self.plan.bytes()
+        self.bindings.bytes()
     }
 
-    pub(crate) fn bindings(&self) -> &Bindings {
-        &self.plan.bindings
+    /// Moves the scenario's pointer, if it has one. `None` puts it back where the scenario says.
+    pub fn set_pointer(&mut self, position: Option<Vec3>) {
+        self.set_push(
+            self.scenario.pointer.as_ref().zip(position).map(|(pointer, position)| Push::of(pointer, position)),
+        );
     }
 
-    /// Copies the inspected boid's [`records::Report`] to the start of `buffer`.
-    pub(crate) fn copy_report(&self, encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer) {
-        let offset = std::mem::offset_of!(records::Counters, report) as u64;
-        encoder.copy_buffer_to_buffer(&self.buffers.counters, offset, buffer, 0, size_of::<records::Report>() as u64);
+    /// Pushes in a way of your own, in place of the scenario's pointer. One that is not finite is ignored.
+    pub fn set_push(&mut self, push: Option<Push>) {
+        self.push = push.filter(|push| (push.position + push.axis + push.radius + push.weight).is_finite());
+    }
+
+    /// Makes a worm pop up in the next step. A place that is not finite is ignored.
+    pub fn drop_worm(&mut self, position: Vec3) {
+        if position.is_finite() {
+            self.worms.drop_at(position);
+        }
+    }
+
+    /// Has each step from now on report on the boid with this id.
+    pub fn inspect(&mut self, id: Option<u32>) {
+        self.inspected = id;
+    }
+
+    /// The id that was named to [`Simulation::inspect`].
+    pub(crate) fn inspected(&self) -> Option<u32> {
+        self.inspected
+    }
+
+    /// The ids of a species' members, in rising order.
+    #[cfg(feature = "cli")]
+    pub(crate) fn ids(&self, species: usize) -> impl Iterator<Item = u32> {
+        self.population.ids(species)
     }
 
     /// The numbers of the worms that may be out: the first, and how many.
     pub(crate) fn worm_numbers(&self) -> (u32, u32) {
-        (self.worms.first, self.worms.len)
+        self.worms.numbers()
+    }
+
+    pub(crate) fn bindings(&self) -> &Bindings {
+        &self.bindings
+    }
+
+    /// For a shader that runs in every frame. `bindings` has the simulation's, and more.
+    pub(crate) fn bind(&self, shader: Shader, bindings: &Bindings) -> Result<Bound, GpuError> {
+        self.bind_groups.bind(&self.gpu, shader, bindings)
+    }
+
+    /// Copies the inspected boid's [`Report`] to the start of `target`.
+    pub(crate) fn copy_report(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Buffer) {
+        self.counters.copy_report(encoder, target);
+    }
+
+    /// Copies the size of a species' cells, three floats, to the byte `offset` of `target`.
+    pub(crate) fn copy_cell_size(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        species: usize,
+        target: &wgpu::Buffer,
+        offset: u64,
+    ) {
+        self.index.copy_cell_size(encoder, species, target, offset);
     }
 
     /// Every shader that stepping, changing and [`Simulation::read_metrics`] use under a valid scenario.
-    pub(crate) fn shaders(scenario: &Scenario) -> impl Iterator<Item = Shader> {
-        let step = passes::passes(scenario, &layout::Layout::new(scenario), false).into_iter().map(|pass| pass.shader);
-        step.chain(change::shaders(scenario)).chain(measure::shaders(scenario))
+    #[cfg(viewer)]
+    pub(crate) fn shaders(scenario: &Scenario) -> impl Iterator<Item = Shader> + use<> {
+        let of_step: Vec<_> = Plan::new(scenario, 0).shaders().collect();
+        of_step.into_iter().chain(change::migration_shaders(scenario)).chain(measure::shaders(scenario))
     }
 
-    fn replan(&mut self) -> Result<(), GpuError> {
-        self.plan = plan::Plan::new(&self.gpu, &self.scenario, &self.buffers, false)?;
-        Ok(())
+    /// Call it when a part may have replaced a buffer.
+    fn collect_bindings(&mut self) {
+        let parts = [
+            self.world.bindings(),
+            self.population.bindings(),
+            self.index.bindings(),
+            self.worms.bindings(),
+            self.events.bindings(),
+            self.counters.bindings(),
+        ];
+        let bindings = parts.iter().fold(Bindings::default(), |all, part| all.and(part));
+        if bindings != self.bindings {
+            (self.bindings, self.bind_groups) = (bindings, BindGroups::default());
+        }
     }
 }

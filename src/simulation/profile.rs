@@ -4,12 +4,7 @@ use std::{mem::offset_of, time::Duration};
 
 use indexmap::IndexMap;
 
-use super::{
-    Error, Simulation,
-    plan::Plan,
-    records::{Counters, NEIGHBOUR_BITS, from_words},
-    submits::Submits,
-};
+use super::{Error, Simulation, counters::Counters, plan::Plan, program::Program, submits::Submits, words::from_words};
 
 /// The costs of a step.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,30 +38,29 @@ impl Simulation {
     pub fn profile(&mut self) -> Result<Profile, Error> {
         let passes = self.time_passes()?;
         let mut submits = Submits::new(&self.gpu);
-        submits.encoder.clear_buffer(&self.buffers.counters, offset_of!(Counters, candidates) as u64, Some(8));
-        let step = self.begin_step(&mut submits.encoder)?;
-        submits.record(&Plan::new(&self.gpu, &self.scenario, &self.buffers, true)?.passes, &step, None);
-        let senses = [(&self.buffers.flock.senses, self.scenario.total_count() * 4)];
-        let neighbours = self.gpu.read(submits.encoder, &senses, |bytes| {
-            bytes[0].as_chunks().0.iter().map(|&word| u64::from(u32::from_le_bytes(word) & NEIGHBOUR_BITS)).sum()
-        });
-        Ok(Profile {
-            passes,
-            neighbours: neighbours.wait()?,
-            candidates: self.read_counters(|counters| from_words(counters.candidates)).wait()?,
-        })
+        self.counters.clear::<u64>(&mut submits.encoder, offset_of!(Counters, candidates));
+        let worms = self.begin_step(&mut submits.encoder)?;
+        let (plan, mut counting) =
+            (Plan::counting(&self.scenario, self.population.id_limit(), true), Program::new(&self.gpu));
+        self.gpu.compile_all(plan.shaders())?;
+        counting.set_passes(&self.gpu, plan.passes, &self.bindings)?;
+        submits.record(&counting.passes, worms, None);
+        let both = self.population.query_neighbours().and(self.counters.query());
+        let (neighbours, counters) = both.ask_after(&self.gpu, submits.encoder).wait()?;
+        Ok(Profile { passes, neighbours, candidates: from_words(counters.candidates) })
     }
 
     fn time_passes(&mut self) -> Result<Vec<PassTime>, Error> {
         let mut submits = Submits::new(&self.gpu);
-        let step = self.begin_step(&mut submits.encoder)?;
-        let groups: Vec<_> = self.plan.passes.chunk_by(|(a, _), (b, _)| a.shader.name() == b.shader.name()).collect();
+        let worms = self.begin_step(&mut submits.encoder)?;
+        let groups: Vec<_> =
+            self.program.passes.chunk_by(|(a, _), (b, _)| a.shader.name() == b.shader.name()).collect();
         let (device, count) = (self.gpu.device(), 2 * groups.len() as u32);
         let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
         let queries =
             device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| device.create_query_set(&descriptor));
         for (passes, index) in groups.iter().zip((0..).step_by(2)) {
-            submits.record(passes, &step, queries.as_ref().map(|queries| (queries, index)));
+            submits.record(passes, worms, queries.as_ref().map(|queries| (queries, index)));
         }
         let resolved =
             self.gpu.buffer("Simulation::timestamps", 8 * u64::from(count), wgpu::BufferUsages::QUERY_RESOLVE);
@@ -86,7 +80,7 @@ impl Simulation {
                 time: queries.as_ref().map(|_| Duration::ZERO),
             });
             let nanoseconds = end.saturating_sub(start) as f64 * f64::from(self.gpu.queue().get_timestamp_period());
-            total.dispatches += passes.iter().filter(|(pass, _)| pass.workgroups(&step) > 0).count() as u32;
+            total.dispatches += passes.iter().filter(|(pass, _)| pass.workgroups(worms) > 0).count() as u32;
             total.time = total.time.map(|time| time + Duration::from_nanos(nanoseconds as u64));
         }
         Ok(times.into_values().filter(|pass| pass.dispatches > 0).collect())

@@ -1,12 +1,16 @@
-//! The few numbers that come back from the GPU while it runs.
+//! What the counters tell of a simulation while it runs.
 
 use glam::{Vec3, Vec4};
 
 use super::{
-    Error, Simulation,
-    records::{Counters, NEIGHBOUR_BITS, Report, SAMPLED, from_words},
+    Error,
+    counters::{Counters, Report},
+    words::{NEIGHBOUR_BITS, SAMPLED, from_words},
 };
-use crate::gpu::Readback;
+use crate::scenario::{
+    RULES,
+    rule::{Force, MAX_FORCES},
+};
 
 /// How a simulation is doing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,12 +26,25 @@ pub struct Status {
     pub worms_eaten: u64,
     /// How many boids have been caught.
     pub catches: u64,
-    /// The last step of the boid named to [`Simulation::inspect`].
+    /// The last step of the boid named to [`Simulation::inspect`](super::Simulation::inspect).
     pub inspection: Option<Inspection>,
     loop_was_cut: bool,
 }
 
 impl Status {
+    pub(super) fn new(counters: &Counters, step: u64, inspected: Option<u32>) -> Self {
+        let report = counters.report;
+        Self {
+            step,
+            sampled: counters.sampled,
+            most_sampled: counters.most_sampled,
+            worms_eaten: from_words(counters.worms_eaten),
+            catches: from_words(counters.catches),
+            inspection: (report.is_filled != 0 && Some(report.id) == inspected).then(|| report.into()),
+            loop_was_cut: counters.loop_was_cut != 0,
+        }
+    }
+
     /// Whether the steps so far can be trusted.
     ///
     /// # Errors
@@ -74,12 +91,29 @@ pub struct Forces {
     pub pace: Vec3,
     /// Walls, centre pull, wind and obstacles.
     pub surroundings: Vec3,
+    /// In the order of [`Force::all`].
+    all: [Vec3; MAX_FORCES],
+}
+
+impl Forces {
+    /// Each force with its label, also those that have no field here.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, Vec3)> {
+        Force::all().map(|force| force.label).zip(self.all)
+    }
+
+    fn new(all: [Vec3; MAX_FORCES]) -> Self {
+        let of_rule = |name| {
+            let force = RULES.iter().find(|rule| rule.name == name).and_then(|rule| rule.force);
+            force.map_or(Vec3::ZERO, |force| all[force.index()])
+        };
+        let [separation, alignment, cohesion, flee, forage, pointer, pace, surroundings] =
+            ["separation", "alignment", "cohesion", "flee", "forage", "pointer", "cruise", "walls"].map(of_rule);
+        Self { separation, alignment, cohesion, flee, forage, pointer, pace, surroundings, all }
+    }
 }
 
 impl From<Report> for Inspection {
     fn from(report: Report) -> Self {
-        let [separation, alignment, cohesion, flee, forage, pointer, pace, surroundings] =
-            report.forces.map(Vec4::truncate);
         Self {
             id: report.id,
             species: report.species as usize,
@@ -88,41 +122,7 @@ impl From<Report> for Inspection {
             neighbours: report.senses & NEIGHBOUR_BITS,
             sampled: report.senses & SAMPLED != 0,
             fed: report.fed,
-            forces: Forces { separation, alignment, cohesion, flee, forage, pointer, pace, surroundings },
+            forces: Forces::new(report.forces.map(Vec4::truncate)),
         }
-    }
-}
-
-impl Simulation {
-    /// Asks for the counters as they are after the steps submitted so far.
-    pub fn read_status(&self) -> Readback<Status> {
-        let (step, inspected) = (self.step, self.inspected);
-        self.read_counters(move |counters| Status {
-            step,
-            sampled: counters.sampled,
-            most_sampled: counters.most_sampled,
-            worms_eaten: from_words(counters.worms_eaten),
-            catches: from_words(counters.catches),
-            inspection: (counters.report.is_filled != 0 && Some(counters.report.id) == inspected)
-                .then(|| counters.report.into()),
-            loop_was_cut: counters.loop_was_cut != 0,
-        })
-    }
-
-    /// Has each step from now on report on the boid with this id.
-    pub fn inspect(&mut self, id: Option<u32>) {
-        self.inspected = id;
-    }
-
-    /// The id that was named to [`Simulation::inspect`].
-    pub(crate) fn inspected(&self) -> Option<u32> {
-        self.inspected
-    }
-
-    pub(super) fn read_counters<T>(&self, decode: impl FnOnce(Counters) -> T + 'static) -> Readback<T> {
-        let parts = [(&self.buffers.counters, size_of::<Counters>() as u64)];
-        self.gpu.read(self.gpu.encoder("Simulation::read_counters"), &parts, |bytes| {
-            decode(bytemuck::pod_read_unaligned(bytes[0]))
-        })
     }
 }

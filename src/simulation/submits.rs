@@ -1,7 +1,11 @@
 //! Records passes into as many submits as keep each one short.
 
-use super::{passes::Pass, records::Step, work};
-use crate::gpu::{Dispatch, Gpu};
+use super::{
+    pass::{Pass, WormCounts},
+    program::record,
+    work,
+};
+use crate::gpu::{Bound, Gpu};
 
 pub(super) struct Submits {
     gpu: Gpu,
@@ -17,7 +21,7 @@ impl Submits {
     }
 
     /// `timestamps` go before the first of the passes and after the last.
-    pub fn record(&mut self, passes: &[(Pass, Dispatch)], step: &Step, timestamps: Option<(&wgpu::QuerySet, u32)>) {
+    pub fn record(&mut self, passes: &[(Pass, Bound)], worms: WormCounts, timestamps: Option<(&wgpu::QuerySet, u32)>) {
         let mut rest = passes;
         while !rest.is_empty() {
             if self.work > 0 && self.work + rest[0].0.work > work::PER_SUBMIT {
@@ -32,7 +36,7 @@ impl Submits {
                     beginning_of_pass_write_index: is_first.then_some(index),
                     end_of_pass_write_index: is_last.then_some(index + 1),
                 });
-            record(&mut self.encoder, &rest[..fitting], step, writes);
+            record(&mut self.encoder, &rest[..fitting], worms, writes);
             rest = &rest[fitting..];
         }
     }
@@ -46,18 +50,5 @@ impl Submits {
         let fits = self.work == 0 || self.work + work <= work::PER_SUBMIT;
         self.work += if fits { work } else { 0 };
         fits
-    }
-}
-
-pub(super) fn record(
-    encoder: &mut wgpu::CommandEncoder,
-    passes: &[(Pass, Dispatch)],
-    step: &Step,
-    timestamp_writes: Option<wgpu::ComputePassTimestampWrites<'_>>,
-) {
-    let mut compute =
-        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("Simulation::step"), timestamp_writes });
-    for (pass, dispatch) in passes {
-        dispatch.record_workgroups(&mut compute, pass.workgroups(step));
     }
 }

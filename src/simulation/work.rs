@@ -3,7 +3,9 @@
 //!
 //! The unit is one candidate in a search by radius, of which a small integrated GPU does some 10¹⁰ a second.
 
-use crate::scenario::Scenario;
+use std::ops::Range;
+
+use crate::{gpu::WORKGROUP_SIZE, scenario::Scenario};
 
 /// About 0.4 s on such a GPU.
 pub(super) const PER_SUBMIT: u64 = 1 << 32;
@@ -19,6 +21,14 @@ const OBSTACLE: u64 = 12;
 // As in `shaders/step/nearest.wesl`.
 const GRID_CANDIDATES: u64 = 512;
 const TREE_BUDGETS: u64 = 64;
+
+/// Splits `items` into as many shares as keep each within one submit. The shares are whole workgroups, so that the same
+/// two boids share a thread however the flock is split.
+pub(super) fn shares(items: Range<u32>, work_each: u64) -> impl Iterator<Item = Range<u32>> {
+    let workgroups = (PER_SUBMIT / work_each / u64::from(WORKGROUP_SIZE)).max(1) as u32;
+    let (share, end) = (workgroups.saturating_mul(WORKGROUP_SIZE), items.end);
+    items.step_by(share as usize).map(move |first| first..first + share.min(end - first))
+}
 
 /// A search that overruns its budget starts again with a sample of that size.
 pub(super) fn within(scenario: &Scenario, sought: u64) -> u64 {

@@ -1,22 +1,30 @@
 //! A run in a file, to go on from.
 //!
-//! Version 1 is little-endian and unpadded: a `Header`, the scenario as TOML, a `BoidRecord` for each boid, a
-//! `WormRecord` for each worm, three `i32` laps for each boid or for none, and the CRC-32 of all that.
+//! Format 2 is little-endian and unpadded: a `Header`, the scenario as TOML, the boids' columns as text such as
+//! `id:u32 position:f32x3`, those columns' words for each boid, a `WormRecord` for each worm, and the CRC-32 of all that.
+//!
+//! Format 1 has no such text. Its columns are `FORMAT_1_COLUMNS`, and any laps come after the worms.
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 
 use bytemuck::{Pod, Zeroable};
-use glam::{IVec3, Vec3};
+use glam::IVec3;
 
-use super::{Boid, State, StateError, Worm};
+use super::{
+    Boid, State, StateError, Worm,
+    columns::{self, COLUMNS, Column, Kind, Words},
+};
 use crate::scenario::{MAX_BOIDS, MAX_SCENARIO_BYTES, Scenario};
 
 const _: () = assert!(cfg!(target_endian = "little"), "records are written as they lie in memory");
 
 /// No text starts with this byte, and the line end shows a transfer that has changed line ends.
 pub(super) const MAGIC: [u8; 8] = *b"\x89MURMUR\n";
-const VERSION: u32 = 1;
-const NO_TARGET: u32 = u32::MAX;
+const VERSION: u32 = 2;
+const FORMAT_1_COLUMNS: &str = "id:u32 species:u32 position:f32x3 velocity:f32x3 neighbours:u32 fed:u32 target:u32";
+/// How often a boid has gone round a wrapping world. Only `--unwrap` keeps it, and no step depends on it.
+const LAPS: &str = "laps:i32x3";
+const MAX_COLUMN_BYTES: u64 = 1 << 16;
 
 /// All that a run needs to go on: give it to [`Simulation::from_state`](crate::Simulation::from_state).
 #[derive(Clone, Debug, PartialEq)]
@@ -36,23 +44,12 @@ struct Header {
     scenario_bytes: u32,
     boids: u32,
     worms: u32,
-    laps: u64,
+    /// In format 1, how many boids have laps: all or none.
+    column_bytes: u64,
     step: u64,
     unplanned_worms: u64,
     worms_eaten: u64,
     catches: u64,
-}
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct BoidRecord {
-    id: u32,
-    species: u32,
-    position: Vec3,
-    velocity: Vec3,
-    neighbours: u32,
-    fed: u32,
-    target: u32,
 }
 
 #[repr(C, packed)]
@@ -65,6 +62,7 @@ struct WormRecord {
 
 impl Checkpoint {
     /// The usual ending of a checkpoint's file name.
+    #[cfg(viewer)]
     pub(crate) const EXTENSION: &str = "ckpt";
 
     /// A run that has come to `state`.
@@ -93,19 +91,21 @@ impl Checkpoint {
         Ok(Self::read_with_laps(input, origin)?.0)
     }
 
-    /// `laps` is empty, or says how often each boid has gone round a wrapping world. No step depends on it.
+    /// `laps` is empty, or has those of each boid.
     pub(crate) fn write_with_laps(&self, laps: &[IVec3], output: impl Write) -> io::Result<()> {
         let (text, state) = (self.scenario.to_toml(), &self.state);
         if text.len() > MAX_SCENARIO_BYTES {
             return Err(io::Error::other("the scenario is too long for a checkpoint"));
         }
+        let declarations = COLUMNS.iter().map(declaration).chain((!laps.is_empty()).then(|| LAPS.to_owned()));
+        let declarations = declarations.collect::<Vec<_>>().join(" ");
         let header = Header {
             magic: MAGIC,
             version: VERSION,
             scenario_bytes: text.len() as u32,
             boids: state.boids.len() as u32,
             worms: state.worms.len() as u32,
-            laps: laps.len() as u64,
+            column_bytes: declarations.len() as u64,
             step: state.step,
             unplanned_worms: state.unplanned_worms,
             worms_eaten: state.worms_eaten,
@@ -118,9 +118,15 @@ impl Checkpoint {
         };
         put(bytemuck::bytes_of(&header))?;
         put(text.as_bytes())?;
-        state.boids.iter().try_for_each(|boid| put(bytemuck::bytes_of(&BoidRecord::from(boid))))?;
+        put(declarations.as_bytes())?;
+        let mut row: Vec<u32> = Vec::new();
+        for (index, boid) in state.boids.iter().enumerate() {
+            row.clear();
+            COLUMNS.iter().for_each(|column| row.extend(&(column.get)(boid)[..column.words()]));
+            row.extend(laps.get(index).into_iter().flat_map(|&laps| bytemuck::cast::<_, Words>(laps)));
+            put(bytemuck::cast_slice(&row))?;
+        }
         state.worms.iter().try_for_each(|worm| put(bytemuck::bytes_of(&WormRecord::from(worm))))?;
-        put(bytemuck::cast_slice(laps))?;
         output.write_all(&checksum.finalize().to_le_bytes())?;
         output.flush()
     }
@@ -140,15 +146,26 @@ impl<R: Read> Reader<R> {
     fn checkpoint(mut self) -> Result<(Checkpoint, Vec<IVec3>), String> {
         let header = self.header()?;
         let text: Vec<u8> = self.records::<u8, _>(header.scenario_bytes.into())?;
-        let state = State {
+        let declarations = match header.version {
+            1 => FORMAT_1_COLUMNS.into(),
+            _ => self.records::<u8, _>(header.column_bytes)?,
+        };
+        let (boids, mut laps) = self.boids(header.boids, &String::from_utf8_lossy(&declarations))?;
+        let mut state = State {
             step: header.step,
-            boids: self.records::<BoidRecord, _>(header.boids.into())?,
+            boids,
             worms: self.records::<WormRecord, _>(header.worms.into())?,
             unplanned_worms: header.unplanned_worms,
             worms_eaten: header.worms_eaten,
             catches: header.catches,
         };
-        let laps = self.records::<IVec3, _>(header.laps)?;
+        if header.version == 1 {
+            laps = self.records::<IVec3, _>(header.column_bytes)?;
+            // Its word was the worm's index, or all ones for none.
+            for boid in &mut state.boids {
+                boid.target = Some(boid.target.map_or(0, |below| below + 1)).filter(|&word| word != u32::MAX);
+            }
+        }
         if self.checksum.clone().finalize() != self.record::<u32>()? {
             return Err(damaged("its checksum is wrong"));
         }
@@ -167,13 +184,40 @@ impl<R: Read> Reader<R> {
             return Err("not a checkpoint; `murmur run --checkpoint FILE` writes one".to_owned());
         }
         let header: Header = bytemuck::try_pod_read_unaligned(&start).map_err(|_| damaged("it ends early"))?;
-        if header.version != VERSION {
-            return Err(format!("a checkpoint of format {}, but this program reads format {VERSION}", header.version));
+        if !(1..=VERSION).contains(&header.version) {
+            return Err(format!(
+                "a checkpoint of format {}, but this program reads up to format {VERSION}",
+                header.version
+            ));
         }
         let is_possible = header.scenario_bytes as usize <= MAX_SCENARIO_BYTES
             && header.boids.max(header.worms) <= MAX_BOIDS
-            && [0, header.boids.into()].contains(&header.laps);
+            && match header.version {
+                1 => [0, header.boids.into()].contains(&header.column_bytes),
+                _ => header.column_bytes <= MAX_COLUMN_BYTES,
+            };
         if is_possible { Ok(header) } else { Err(damaged("its counts are beyond any run's")) }
+    }
+
+    /// With the laps of each, or of none.
+    fn boids(&mut self, count: u32, declarations: &str) -> Result<(Vec<Boid>, Vec<IVec3>), String> {
+        let columns = declared_columns(declarations)?;
+        let words = |column: &Option<&Column>| column.map_or(3, Column::words);
+        let (mut boids, mut laps, mut row) = (Vec::new(), Vec::new(), vec![0_u32; columns.iter().map(words).sum()]);
+        for _ in 0..count {
+            self.fill(bytemuck::cast_slice_mut(&mut row))?;
+            let (mut boid, mut rest) = (Boid::default(), row.iter().copied());
+            for column in &columns {
+                let mut value = Words::default();
+                value.iter_mut().take(words(column)).zip(&mut rest).for_each(|(word, read)| *word = read);
+                match column {
+                    Some(column) => (column.set)(&mut boid, value),
+                    None => laps.push(bytemuck::cast(value)),
+                }
+            }
+            boids.push(boid);
+        }
+        Ok((boids, laps))
     }
 
     /// Memory grows with what is really there, whatever the header claims.
@@ -183,9 +227,41 @@ impl<R: Read> Reader<R> {
 
     fn record<Record: Pod>(&mut self) -> Result<Record, String> {
         let mut record = Record::zeroed();
-        self.input.read_exact(bytemuck::bytes_of_mut(&mut record)).map_err(unreadable)?;
-        self.checksum.update(bytemuck::bytes_of(&record));
+        self.fill(bytemuck::bytes_of_mut(&mut record))?;
         Ok(record)
+    }
+
+    fn fill(&mut self, bytes: &mut [u8]) -> Result<(), String> {
+        self.input.read_exact(bytes).map_err(unreadable)?;
+        self.checksum.update(bytes);
+        Ok(())
+    }
+}
+
+fn declaration(column: &Column) -> String {
+    let words = match column.kind {
+        Kind::Whole | Kind::Species => "u32",
+        Kind::Float => "f32",
+        Kind::Vector => "f32x3",
+    };
+    format!("{}:{words}", column.name)
+}
+
+/// `None` stands for the laps. An unknown column is refused, since to skip it would lose it.
+fn declared_columns(declarations: &str) -> Result<Vec<Option<&'static Column>>, String> {
+    let declared: Vec<&str> = declarations.split(' ').collect();
+    let find = |&wanted: &&str| match COLUMNS.iter().find(|column| declaration(column) == wanted) {
+        None if wanted != LAPS => Err(format!(
+            "the checkpoint is damaged or from a newer program: its boids have `{:.64}`, which this one doesn't know",
+            wanted.escape_default().to_string()
+        )),
+        _ if declared.iter().filter(|&&other| other == wanted).count() > 1 => Err(damaged("it has a column twice")),
+        column => Ok(column),
+    };
+    let found = declared.iter().map(find).collect::<Result<_, _>>()?;
+    match columns::REQUIRED.iter().find(|column| !declared.contains(&declaration(column).as_str())) {
+        Some(column) => Err(damaged(&format!("its boids have no {}", column.name))),
+        None => Ok(found),
     }
 }
 
@@ -195,19 +271,6 @@ fn damaged(sign: &str) -> String {
 
 fn unreadable(error: io::Error) -> String {
     if error.kind() == io::ErrorKind::UnexpectedEof { damaged("it ends early") } else { error.to_string() }
-}
-
-impl From<&Boid> for BoidRecord {
-    fn from(&Boid { id, species, position, velocity, neighbours, fed, target }: &Boid) -> Self {
-        Self { id, species: species as u32, position, velocity, neighbours, fed, target: target.unwrap_or(NO_TARGET) }
-    }
-}
-
-impl From<BoidRecord> for Boid {
-    fn from(BoidRecord { id, species, position, velocity, neighbours, fed, target }: BoidRecord) -> Self {
-        let target = (target != NO_TARGET).then_some(target);
-        Self { id, species: species as usize, position, velocity, neighbours, fed, target }
-    }
 }
 
 impl From<&Worm> for WormRecord {

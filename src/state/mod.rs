@@ -1,13 +1,14 @@
 //! Boids, worms and events as plain data, and the seeded start.
 
 mod checkpoint;
+pub(crate) mod columns;
 mod error;
 mod event;
 mod import;
 mod random;
 mod signature;
 mod start;
-mod table;
+pub(crate) mod table;
 
 pub use checkpoint::Checkpoint;
 pub use error::StateError;
@@ -24,14 +25,15 @@ use crate::scenario::Scenario;
 
 /// The largest coordinate or speed, so that squares of distances stay finite in float32.
 pub(crate) const LARGEST_COORDINATE: f32 = 1e15;
-/// The names of their columns in files.
-pub(crate) const POSITION: [&str; 3] = ["x", "y", "z"];
-pub(crate) const VELOCITY: [&str; 3] = ["vx", "vy", "vz"];
-/// The columns of extended XYZ.
-pub(crate) const XYZ_PROPERTIES: &str = "species:S:1:pos:R:3:velo:R:3:id:I:1:neighbours:I:1:fed:I:1";
-/// Those of PLY. The id is not called `id`, since Blender keeps that name for an attribute of its own.
+/// How the program's extended XYZ starts its columns. The optional ones follow.
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) const XYZ_PROPERTIES: &str = "species:S:1:pos:R:3:velo:R:3:id:I:1";
+/// Likewise for PLY. The id is not called `id`, since Blender keeps that name for an attribute of its own.
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) const PLY_PROPERTIES: [&str; 8] =
     ["float x", "float y", "float z", "float vx", "float vy", "float vz", "uint boid_id", "uchar species"];
+#[cfg(not(any(feature = "parquet", target_arch = "wasm32")))]
+pub(crate) const NEEDS_PARQUET: &str = "Parquet files need the crate's `parquet` feature";
 
 /// Everything that the next step depends on, besides the scenario.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,6 +54,7 @@ pub struct State {
 }
 
 /// One boid. In 2D, z is 0.
+// Each field has a row in `columns::COLUMNS`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Boid {

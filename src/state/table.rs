@@ -1,9 +1,86 @@
-//! Writes a state file: a CSV row for each boid.
+//! Boids as rows of a table, and the state file: CSV with a row for each.
 
-use std::io::{self, Write};
+use std::{
+    fmt,
+    io::{self, Write},
+};
 
-use super::{POSITION, State, VELOCITY};
+use super::{
+    Boid, State,
+    columns::{COLUMNS, Column, Kind},
+};
 use crate::scenario::Scenario;
+
+/// One value in a table.
+#[derive(Clone, Copy)]
+pub(crate) enum Cell<'a> {
+    Whole(u64),
+    Float(f32),
+    #[cfg(not(target_arch = "wasm32"))]
+    Double(f64),
+    /// It needs no quoting. Validation allows no other names of species.
+    Text(&'a str),
+}
+
+impl fmt::Display for Cell<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole(number) => number.fmt(formatter),
+            Self::Float(number) => number.fmt(formatter),
+            #[cfg(not(target_arch = "wasm32"))]
+            Self::Double(number) => number.fmt(formatter),
+            Self::Text(text) => text.fmt(formatter),
+        }
+    }
+}
+
+/// One word of a column, as a table shows it.
+#[derive(Clone, Copy)]
+pub(crate) struct Heading {
+    pub name: &'static str,
+    pub column: &'static Column,
+    word: usize,
+}
+
+impl Heading {
+    pub fn all(columns: &'static [Column], dimensions: usize) -> impl Iterator<Item = Self> {
+        columns.iter().flat_map(move |column| {
+            column.headings.iter().take(dimensions).enumerate().map(move |(word, &name)| Self { name, column, word })
+        })
+    }
+
+    pub fn cell<'a>(&self, boid: &Boid, scenario: &'a Scenario) -> Cell<'a> {
+        let word = self.get(boid);
+        match self.column.kind {
+            Kind::Whole => Cell::Whole(word.into()),
+            Kind::Species => Cell::Text(scenario.species.get_index(word as usize).map_or("", |(name, _)| name)),
+            Kind::Float | Kind::Vector => Cell::Float(f32::from_bits(word)),
+        }
+    }
+
+    pub fn get(&self, boid: &Boid) -> u32 {
+        (self.column.get)(boid)[self.word]
+    }
+
+    pub fn set(&self, boid: &mut Boid, word: u32) {
+        let mut words = (self.column.get)(boid);
+        words[self.word] = word;
+        (self.column.set)(boid, words);
+    }
+}
+
+pub(crate) fn write_csv_row(
+    output: &mut impl Write,
+    cells: impl IntoIterator<Item = impl fmt::Display>,
+) -> io::Result<()> {
+    for (index, cell) in cells.into_iter().enumerate() {
+        if index > 0 {
+            output.write_all(b",")?;
+        }
+        write!(output, "{cell}")?;
+    }
+    output.write_all(b"\n")
+}
 
 impl State {
     /// Writes the boids as CSV. Numbers read back to the same float32.
@@ -11,16 +88,11 @@ impl State {
     /// # Errors
     /// If writing fails.
     pub fn write_csv(&self, scenario: &Scenario, output: impl Write) -> io::Result<()> {
-        let (mut output, axes) = (io::BufWriter::new(output), ..scenario.dimensions());
-        writeln!(output, "id,species,{},{},neighbours,fed", POSITION[axes].join(","), VELOCITY[axes].join(","))?;
+        let mut output = io::BufWriter::new(output);
+        let headings: Vec<_> = Heading::all(COLUMNS, scenario.dimensions()).collect();
+        write_csv_row(&mut output, headings.iter().map(|heading| heading.name))?;
         for boid in &self.boids {
-            // Species' names need no quoting, since validation allows no others.
-            let name = scenario.species.get_index(boid.species).map_or("", |(name, _)| name);
-            write!(output, "{},{name}", boid.id)?;
-            for vector in [boid.position, boid.velocity] {
-                vector.to_array()[axes].iter().try_for_each(|number| write!(output, ",{number}"))?;
-            }
-            writeln!(output, ",{},{}", boid.neighbours, boid.fed)?;
+            write_csv_row(&mut output, headings.iter().map(|heading| heading.cell(boid, scenario)))?;
         }
         output.flush()
     }

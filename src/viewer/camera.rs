@@ -1,81 +1,130 @@
-//! Pan, zoom, orbit and follow.
+//! The view: its size, and pan, zoom, orbit and follow.
 
 use std::time::Duration;
 
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
-use super::Session;
-use crate::{render::Projection, scenario::Vector};
+use super::player::Player;
+use crate::{
+    Scenario,
+    render::{Frame, Projection},
+    scenario::{self, Vector},
+};
 
 const ZOOMS: [f64; 2] = [0.05, 100_000.0];
 const DEGREES_PER_POINT: f64 = 0.3;
 /// The seconds in which the camera closes most of its distance to a followed boid.
 const FOLLOW_LAG: f32 = 0.12;
 
-impl Session {
-    pub fn projection(&self) -> Projection {
-        self.frame.projection(self.simulation.scenario())
+#[derive(Debug)]
+pub(super) struct Camera {
+    /// Its blend is left to the player.
+    frame: Frame,
+    /// It keeps the inspected boid in the middle.
+    follows: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum CameraMove {
+    /// The window's size in pixels.
+    Resize(UVec2),
+    Fit(Viewport),
+    /// By these pixels: a pan in 2D, an orbit in 3D.
+    Drag(Vec2),
+    Pan(Vec2),
+    /// Keeps what is under the pixel there, unless the camera follows a boid.
+    Zoom {
+        factor: f32,
+        pixel: Vec2,
+    },
+    Follow(bool),
+    /// It stops following.
+    JumpTo(scenario::Camera),
+}
+
+/// The part of the window that the overlay leaves free.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Viewport {
+    pub pixels_per_point: f32,
+    /// The pixels that a panel hides.
+    pub hidden_left: f32,
+    pub hidden_bottom: f32,
+}
+
+impl Camera {
+    pub fn new(scenario: &Scenario) -> Self {
+        Self { frame: Frame::new(scenario, 1, 1), follows: false }
     }
 
-    pub fn is_3d(&self) -> bool {
-        self.simulation.scenario().dimensions() == 3
+    pub fn frame(&self) -> &Frame {
+        &self.frame
     }
 
-    /// A plain drag: a pan in 2D, an orbit in 3D.
-    pub fn drag(&mut self, pixels: Vec2) {
-        if !self.is_3d() {
-            return self.pan(pixels);
+    pub fn follows(&self) -> bool {
+        self.follows
+    }
+
+    pub fn viewport(&self) -> Viewport {
+        let Frame { pixels_per_point, hidden_left, hidden_bottom, .. } = self.frame;
+        Viewport { pixels_per_point, hidden_left, hidden_bottom }
+    }
+
+    /// As an edit has it. One that follows a boid goes on doing so.
+    pub fn set_view(&mut self, view: scenario::Camera) {
+        self.frame.camera = view;
+    }
+
+    /// `scenario` is the one that runs.
+    pub fn apply(&mut self, movement: CameraMove, scenario: &Scenario) {
+        match movement {
+            CameraMove::Resize(size) => self.frame.size = size,
+            CameraMove::Fit(Viewport { pixels_per_point, hidden_left, hidden_bottom }) => {
+                self.frame = Frame { pixels_per_point, hidden_left, hidden_bottom, ..self.frame.clone() };
+            }
+            CameraMove::Drag(pixels) if scenario.dimensions() == 3 => {
+                let degrees = (pixels / self.frame.pixels_per_point).as_dvec2() * DEGREES_PER_POINT;
+                self.frame.camera.turn(-degrees.x);
+                self.frame.camera.pitch = (self.frame.camera.pitch + degrees.y).clamp(-89.0, 89.0);
+            }
+            CameraMove::Drag(pixels) | CameraMove::Pan(pixels) => self.pan(pixels, scenario),
+            CameraMove::Zoom { factor, pixel } => self.zoom(factor, pixel, scenario),
+            CameraMove::Follow(follows) => self.follows = follows,
+            CameraMove::JumpTo(view) => (self.frame.camera, self.follows) = (view, false),
         }
-        let degrees = (pixels / self.frame.pixels_per_point).as_dvec2() * DEGREES_PER_POINT;
-        self.turn(-degrees.x);
-        self.frame.camera.pitch = (self.frame.camera.pitch + degrees.y).clamp(-89.0, 89.0);
     }
 
-    pub fn pan(&mut self, pixels: Vec2) {
+    /// What it does by itself while the flock runs.
+    pub fn advance(&mut self, elapsed: Duration, player: &Player) {
+        self.frame.camera.orbit_for(player.speed() * elapsed.as_secs_f64().min(0.1));
+        if let Some(goal) = player.inspected_position_in(FOLLOW_LAG).filter(|_| self.follows) {
+            let (scenario, share) = (player.simulation().scenario(), 1.0 - (-elapsed.as_secs_f32() / FOLLOW_LAG).exp());
+            self.look_at(self.projection(scenario).centre.lerp(goal, share), scenario);
+        }
+    }
+
+    pub fn projection(&self, scenario: &Scenario) -> Projection {
+        self.frame.projection(scenario)
+    }
+
+    fn pan(&mut self, pixels: Vec2, scenario: &Scenario) {
         if pixels != Vec2::ZERO {
-            let view = self.projection();
-            self.look_at(view.position_at(view.middle - pixels));
+            let view = self.projection(scenario);
+            self.look_at(view.position_at(view.middle - pixels), scenario);
             self.follows = false;
         }
     }
 
-    /// Keeps what is under `pixel` there, unless the camera follows a boid.
-    pub fn zoom(&mut self, factor: f32, pixel: Vec2) {
-        let before = self.projection().position_at(pixel);
+    fn zoom(&mut self, factor: f32, pixel: Vec2, scenario: &Scenario) {
+        let before = self.projection(scenario).position_at(pixel);
         self.frame.camera.zoom = (self.frame.camera.zoom * f64::from(factor)).clamp(ZOOMS[0], ZOOMS[1]);
         if !self.follows {
-            let view = self.projection();
-            self.look_at(view.centre + before - view.position_at(pixel));
+            let view = self.projection(scenario);
+            self.look_at(view.centre + before - view.position_at(pixel), scenario);
         }
     }
 
-    pub fn reset_camera(&mut self) {
-        (self.frame.camera, self.follows) = (self.defaults.camera.clone(), false);
-    }
-
-    /// What the camera does by itself while the flock runs.
-    pub(super) fn move_camera(&mut self, elapsed: Duration) {
-        self.turn(self.frame.camera.orbit * self.speed * elapsed.as_secs_f64().min(0.1));
-        let status = &self.readings.status;
-        if let Some(boid) = status.inspection.as_ref().filter(|_| self.follows) {
-            // The report is a few steps old.
-            let steps_since = (self.simulation.step_count() - status.step) as f32 + self.frame.blend - 1.0;
-            let scenario = self.simulation.scenario();
-            let lead =
-                FOLLOW_LAG * (scenario.steps_per_second * self.speed) as f32 * f32::from(!self.clock.is_behind());
-            let goal = boid.position + boid.velocity * scenario.dt as f32 * (steps_since + lead);
-            self.look_at(self.projection().centre.lerp(goal, 1.0 - (-elapsed.as_secs_f32() / FOLLOW_LAG).exp()));
-        }
-    }
-
-    fn turn(&mut self, degrees: f64) {
-        if degrees != 0.0 {
-            self.frame.camera.yaw = (self.frame.camera.yaw + degrees) % 360.0;
-        }
-    }
-
-    fn look_at(&mut self, position: Vec3) {
+    fn look_at(&mut self, position: Vec3, scenario: &Scenario) {
         let within_limits = position.clamp(Vec3::splat(-1e9), Vec3::splat(1e9));
-        self.frame.camera.centre = Some(Vector::truncated(within_limits, self.simulation.scenario().dimensions()));
+        self.frame.camera.centre = Some(Vector::truncated(within_limits, scenario.dimensions()));
     }
 }

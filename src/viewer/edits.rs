@@ -1,45 +1,54 @@
 //! Changes to a scenario that take more than setting one key.
 
+use std::borrow::Cow;
+
+use glam::Vec3;
 use toml::Value;
 
 use super::numbers::significant;
 use crate::{
     Scenario,
     render::palette::Appearance,
-    scenario::{Key, Kind, ScenarioError, Setting, Shape, as_number},
+    scenario::{Key, Kind, Obstacle, Override, ScenarioError, Setting, Shape, as_number},
 };
 
-/// Sets some keys, and removes those without a value.
+/// Keys to set, or without a value to remove.
+pub(super) type Changes = Vec<(Key, Option<Value>)>;
+
+/// It also sets what the changes need of other keys.
 pub(super) fn apply(scenario: &Scenario, changes: &[(Key, Option<Value>)]) -> Result<Scenario, ScenarioError> {
-    let mut root = scenario.to_value();
+    let (mut scenario, mut overrides) = (Cow::Borrowed(scenario), Vec::new());
     for (key, value) in changes {
         match value {
-            Some(value) => key.set(&mut root, value.clone())?,
-            None => key.remove(&mut root),
+            Some(value) => overrides.push(Override { key: key.clone(), value: value.clone() }),
+            None => scenario = Cow::Owned(scenario.without(key)?),
         }
     }
-    // Wandering needs a top speed.
-    for (key, _) in
-        changes.iter().filter(|(key, value)| key.parts().last().is_some_and(|last| last == "wander") && value.is_some())
-    {
-        let max = key.parent().child("speed").child("max");
-        if let (None, Some(speed)) = (max.get(&root), suggestion(scenario, &max)) {
-            max.set(&mut root, speed)?;
+    let followers: Vec<_> = overrides.iter().filter_map(|change| follower(&scenario, change, &overrides)).collect();
+    scenario.with(&[overrides, followers].concat())
+}
+
+/// What else must change for `change`, one of `all`, to be valid.
+fn follower(scenario: &Scenario, Override { key, value }: &Override, all: &[Override]) -> Option<Override> {
+    let number = |key: &Key| {
+        let changed = all.iter().rfind(|change| change.key == *key).map(|change| change.value.clone());
+        as_number(&changed.or_else(|| scenario.get(key))?)
+    };
+    match key.parts() {
+        // Wandering needs a top speed.
+        [.., rule] if rule == "wander" => {
+            let max = key.parent().child("speed").child("max");
+            let value = suggestion(scenario, &max).filter(|_| number(&max).is_none())?;
+            Some(Override { key: max, value })
         }
-    }
-    // A slider that meets the other speed limit takes it along.
-    for (key, value) in changes {
-        if let ([.., table, limit], Some(value)) = (key.parts(), value)
-            && table == "speed"
-        {
+        // A slider that meets the other speed limit takes it along.
+        [.., table, limit] if table == "speed" => {
             let [min, max] = ["min", "max"].map(|limit| key.parent().child(limit));
-            let number = |key: &Key| key.get(&root).and_then(as_number);
-            if number(&min).zip(number(&max)).is_some_and(|(min, max)| min > max) {
-                (if limit == "min" { max } else { min }).set(&mut root, value.clone())?;
-            }
+            (number(&min)? > number(&max)?)
+                .then(|| Override { key: if limit == "min" { max } else { min }, value: value.clone() })
         }
+        _ => None,
     }
-    Scenario::from_value(root, &[])
 }
 
 /// A sensible value with which to switch on the setting at `key`.
@@ -79,18 +88,15 @@ pub(super) fn species_of(scenario: &Scenario, key: &Key) -> usize {
 }
 
 /// Adds a smaller flock with the rules of the largest, that keeps to itself.
-pub(super) fn add_species(scenario: &Scenario) -> Scenario {
+pub(super) fn add_species(scenario: &mut Scenario) {
     let mut species = scenario.species[scenario.largest_species()].clone();
     (species.count, species.flocks_with, species.start, species.look.colour) =
         (species.count.div_ceil(4), None, None, None);
-    let mut scenario = scenario.clone();
-    scenario.species.insert(free_name(&scenario, "flock"), species);
-    scenario
+    scenario.species.insert(free_name(scenario, "flock"), species);
 }
 
 /// Removes a species, and every mention of it.
-pub(super) fn remove_species(scenario: &Scenario, name: &str) -> Scenario {
-    let mut scenario = scenario.clone();
+pub(super) fn remove_species(scenario: &mut Scenario, name: &str) {
     scenario.species.shift_remove(name);
     for species in scenario.species.values_mut() {
         let lists = [
@@ -106,11 +112,16 @@ pub(super) fn remove_species(scenario: &Scenario, name: &str) -> Scenario {
     scenario.controls.retain(|control| {
         !control.keys.iter().chain(control.choices.iter().flat_map(|choice| choice.set.keys())).any(is_about)
     });
-    scenario
+}
+
+pub(super) fn with_one_more_predator(scenario: &Scenario) -> Result<Scenario, ScenarioError> {
+    let (mut scenario, predator) = with_predator(scenario)?;
+    scenario.species[predator].count += 1;
+    Ok(scenario)
 }
 
 /// A scenario with a predator, and its index. If nobody is feared yet, it makes one with no members.
-pub(super) fn with_predator(scenario: &Scenario) -> Result<(Scenario, usize), ScenarioError> {
+fn with_predator(scenario: &Scenario) -> Result<(Scenario, usize), ScenarioError> {
     let feared = scenario.species.values().filter_map(|species| species.flee.as_ref()).flat_map(|flee| &flee.from);
     let indices = feared.filter_map(|name| scenario.species.get_index_of(name));
     if let Some(index) = indices.min_by_key(|&index| scenario.species[index].count) {
@@ -144,15 +155,37 @@ pub(super) fn with_predator(scenario: &Scenario) -> Result<(Scenario, usize), Sc
     Ok((hunted, scenario.species.len()))
 }
 
-/// A scenario in which somebody goes for worms, if this is not one.
-pub(super) fn with_foragers(scenario: &Scenario) -> Option<Result<Scenario, ScenarioError>> {
-    let (name, _) = scenario.species.get_index(scenario.largest_species())?;
-    let key = Key::of("species").child(name).child("forage");
+/// What has somebody go for worms, if nobody does.
+pub(super) fn foraging(scenario: &Scenario) -> Option<Changes> {
+    let key = scenario.species_key(scenario.largest_species()).child("forage");
     scenario
         .species
         .values()
         .all(|species| species.forage.is_none())
-        .then(|| apply(scenario, &[(key.clone(), suggestion(scenario, &key))]))
+        .then(|| vec![(key.clone(), suggestion(scenario, &key))])
+}
+
+/// All within `radius` of a line, or with no direction of a point.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Eraser {
+    pub point: Vec3,
+    pub direction: Vec3,
+    pub radius: f32,
+}
+
+impl Eraser {
+    /// The distance to a convex shape has one minimum along a line, which a ternary search finds.
+    pub fn touches(&self, obstacle: &Obstacle) -> bool {
+        let (Self { point, direction, radius }, solid) = (*self, obstacle.solid());
+        let distance = |along: f32| solid.distance(point + direction * along);
+        let (abreast, extent) = ((solid.centre - point).dot(direction), solid.half_extent().length());
+        let (mut low, mut high) = (abreast - extent, abreast + extent);
+        for _ in 0..24 {
+            let third = (high - low) / 3.0;
+            if distance(low + third) < distance(high - third) { high -= third } else { low += third }
+        }
+        distance(low) <= radius
+    }
 }
 
 fn free_name(scenario: &Scenario, stem: &str) -> String {

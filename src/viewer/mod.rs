@@ -1,19 +1,22 @@
 //! The interactive viewer. A platform (the desktop or the web) owns the event loop and the files; all else is shared.
 //!
-//! [`Session`] is the running flock and what can be done to it, `overlay` shows it and takes input,
-//! and [`Screen`] puts both on a window.
+//! A [`Session`] is a document, a player and a camera. `overlay` shows it and turns input into commands, and [`Screen`]
+//! puts both on a window.
 
 mod camera;
 mod clock;
-mod commands;
+mod command;
 mod compiler;
 #[cfg(feature = "cli")]
 pub(crate) mod desktop;
+mod document;
 mod edits;
+mod jobs;
 mod numbers;
 mod opening;
 mod overlay;
 mod pacer;
+mod player;
 mod readings;
 mod screen;
 mod session;
@@ -21,11 +24,12 @@ mod session;
 mod tests;
 mod tools;
 mod warnings;
-#[cfg(all(feature = "web", target_arch = "wasm32"))]
+#[cfg(target_arch = "wasm32")]
 mod web;
 
 pub(crate) use opening::Opening;
 
+use command::Command;
 use overlay::{Overlay, Request};
 use screen::Screen;
 use session::Session;

@@ -1,6 +1,6 @@
 //! What a session can open.
 
-use std::io::Read;
+use std::{io::Read, sync::Arc};
 
 use super::clock::Playback;
 use crate::{
@@ -13,6 +13,8 @@ use crate::{
 pub(crate) struct Opening {
     pub name: String,
     pub scenario: Scenario,
+    /// What a reset goes back to; left out, the scenario.
+    pub defaults: Option<Arc<Scenario>>,
     /// Left out, the seeded start.
     pub state: Option<State>,
     /// From reading them.
@@ -25,7 +27,15 @@ pub(crate) struct Opening {
 
 impl Opening {
     pub fn new(name: &str, scenario: Scenario) -> Self {
-        Self { name: name.to_owned(), scenario, state: None, warnings: Vec::new(), may_shrink: false, playback: None }
+        Self {
+            name: name.to_owned(),
+            scenario,
+            defaults: None,
+            state: None,
+            warnings: Vec::new(),
+            may_shrink: false,
+            playback: None,
+        }
     }
 
     pub fn preset(name: &str) -> Result<Self, Error> {

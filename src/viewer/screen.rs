@@ -8,7 +8,7 @@ use winit::{
     window::{Fullscreen, Window},
 };
 
-use super::{Overlay, Session};
+use super::{Command, Overlay, Session, camera::CameraMove};
 use crate::{Error, Gpu, GpuError};
 
 pub(super) struct Screen {
@@ -88,12 +88,17 @@ impl Screen {
         let last_frame = self.last_frame.take();
         let Some(texture) = self.acquire()? else { return Ok(self.has_area().then_some(Duration::from_millis(100))) };
         let (context, now) = (self.input.egui_ctx().clone(), Instant::now());
-        session.frame.size = [self.configuration.width, self.configuration.height].into();
+        session
+            .perform(Command::Camera(CameraMove::Resize([self.configuration.width, self.configuration.height].into())));
+        let mut commands = Vec::new();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
-            overlay.show(ui, session);
+            commands.extend(overlay.show(ui, session));
             after_overlay(ui.ctx());
         });
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        // The overlay shows their effect only in the next frame.
+        let is_overlay_stale = !commands.is_empty();
+        commands.into_iter().for_each(|command| session.perform(command));
 
         // Where it is possible, waiting before and after the steps times them alone.
         #[cfg(not(target_arch = "wasm32"))]
@@ -107,10 +112,10 @@ impl Screen {
         self.paint(session, &context, output, &texture.texture.create_view(&wgpu::TextureViewDescriptor::default()))?;
         self.window.pre_present_notify();
         self.gpu.queue().present(texture);
-        session.free_replaced_buffers();
+        session.end_frame();
         self.gpu.check()?;
         self.last_frame = session.is_busy().then_some(now);
-        Ok(if session.is_busy() {
+        Ok(if session.is_busy() || is_overlay_stale {
             Some(Duration::ZERO)
         } else {
             delay.filter(|&delay| delay < Duration::from_secs(3600))
@@ -168,7 +173,7 @@ impl Screen {
 
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
         let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: session.frame.size.into(),
+            size_in_pixels: session.camera().frame().size.into(),
             pixels_per_point: output.pixels_per_point,
         };
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);

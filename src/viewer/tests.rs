@@ -6,7 +6,7 @@ use egui::{Key, Pos2, Role, pos2};
 use egui_kittest::{Harness, kittest::Queryable};
 use glam::Vec2;
 
-use super::{Opening, Overlay, Request, Session, clock::Playback, edits};
+use super::{Command, Opening, Overlay, Request, Session, camera::CameraMove, clock::Playback, document::Edit, edits};
 use crate::{
     Gpu, Scenario, State,
     scenario::{self, Kind, Setting},
@@ -33,10 +33,10 @@ impl Viewer {
             Some(5000),
         ))
         .unwrap();
-        session.frame.size = [1270, 2000].into();
+        session.perform(Command::Camera(CameraMove::Resize([1270, 2000].into())));
         let show = |ui: &mut egui::Ui, (overlay, session): &mut (Overlay, Session)| {
             ui.ctx().all_styles_mut(|style| style.animation_time = 0.0);
-            overlay.show(ui, session);
+            overlay.show(ui, session).into_iter().for_each(|command| session.perform(command));
         };
         // Screen readers are not connected, and the deeper settings are named by the text beside them.
         Self(
@@ -56,7 +56,7 @@ impl Viewer {
     }
 
     fn state(&mut self) -> State {
-        self.session().simulation.read_state().wait().unwrap()
+        self.session().simulation().read_state().wait().unwrap()
     }
 
     /// Lets input take effect and answers arrive, with no time passing for the flock.
@@ -108,6 +108,10 @@ impl Viewer {
     }
 }
 
+fn set(key: &str, value: impl Into<toml::Value>) -> Command {
+    Command::Edit(Edit::Keys(vec![(key.parse().unwrap(), Some(value.into()))]))
+}
+
 #[test]
 fn a_featured_slider_acts_at_once_keeps_the_flock_and_resets() {
     let mut viewer = Viewer::open("shy");
@@ -131,7 +135,7 @@ fn flock_size_keeps_the_density_and_a_size_too_large_changes_nothing() {
     viewer.slide("Flock size", 25_000.0);
     let expected = Scenario::preset("meadow").unwrap().scaled_to(25_000);
     assert_eq!(viewer.scenario(), expected);
-    viewer.session().attempt(|session| session.resize(scenario::MAX_BOIDS - 100_000));
+    viewer.session().perform(Command::Edit(Edit::FlockSize(scenario::MAX_BOIDS - 100_000)));
     viewer.settle();
     assert!(viewer.shows("its maximum is") && viewer.scenario() == expected);
 }
@@ -155,7 +159,10 @@ fn keys_work_and_one_that_does_nothing_lists_them() {
     let mut viewer = Viewer::open("vicsek");
     let start = viewer.state();
     [Key::Period, Key::Period, Key::Plus, Key::C].into_iter().for_each(|key| viewer.press(key));
-    assert_eq!((viewer.state().step, viewer.session().playback, viewer.session().speed), (2, Playback::Paused, 2.0));
+    assert_eq!(
+        (viewer.state().step, viewer.session().player().playback(), viewer.session().player().speed()),
+        (2, Playback::Paused, 2.0)
+    );
     assert!(viewer.scenario().look.colour_by == scenario::ColourBy::Speed && !viewer.session().is_busy());
     viewer.press(Key::R);
     assert!(viewer.state() == start);
@@ -246,17 +253,19 @@ fn each_tool_works_in_2d_and_3d() {
             viewer.0.hover_at(beside);
             viewer.0.drag_at(beside);
             viewer.settle();
-            viewer.session().single_step(1).unwrap();
+            viewer.session().try_perform(Command::Step(1)).unwrap();
             viewer.0.drop_at(beside);
             viewer.settle();
-            let push = viewer.session().readings.status.inspection.as_ref().unwrap().forces.pointer;
+            let push = viewer.session().player().readings().status.inspection.as_ref().unwrap().forces.pointer;
             assert!(sign * push.dot(viewer.session().projection().right) > 0.0, "{preset}: {tool} gave {push}");
         }
         viewer.click("Follow");
-        viewer.session().move_camera(Duration::from_secs(5));
+        viewer.session().perform(Command::Speed(1e-6));
+        viewer.session().perform(Command::Play(Playback::Running));
+        viewer.session().advance(Duration::from_secs(5));
         let followed = viewer.state().boids[7].position;
         assert!(viewer.session().projection().centre.distance(followed) < 0.1 * unit, "{preset}");
-        assert!(viewer.session().notice.as_ref().is_none_or(|notice| !notice.is_error));
+        assert!(viewer.session().notice().is_none_or(|notice| !notice.is_error));
     }
 }
 
@@ -267,7 +276,7 @@ fn a_drag_pans_or_orbits_and_a_zoom_holds_its_point() {
     let grabbed = flat.place_at(MIDDLE);
     flat.stroke(&drag);
     assert!(flat.place_at(drag[2]).distance(grabbed) < 0.01);
-    flat.session().zoom(5.0, Vec2::new(900.0, 1000.0));
+    flat.session().perform(Command::Camera(CameraMove::Zoom { factor: 5.0, pixel: Vec2::new(900.0, 1000.0) }));
     assert!(flat.place_at(drag[2]).distance(grabbed) < 0.01 && flat.scenario().camera.zoom == 5.0);
 
     let mut deep = Viewer::open("predators-3d");
@@ -279,19 +288,19 @@ fn a_drag_pans_or_orbits_and_a_zoom_holds_its_point() {
 fn plots_fill_and_a_checkpoint_opens_where_it_was() {
     let mut viewer = Viewer::open("worms");
     for _ in 0..3 {
-        viewer.session().single_step(40).unwrap();
+        viewer.session().try_perform(Command::Step(40)).unwrap();
         viewer.settle();
     }
     let (saved, mut bytes) = (Checkpoint { scenario: viewer.scenario(), state: viewer.state() }, Vec::new());
     assert!(
-        viewer.session().readings.history.len() >= 3
+        viewer.session().player().readings().history.len() >= 3
             && viewer.shows(&format!("Worms eaten  {}", saved.state.worms_eaten))
     );
     saved.write(&mut bytes).unwrap();
     viewer.click("Restart");
-    viewer.session().open(Opening::from_file("saved", &bytes[..]).unwrap()).unwrap();
+    viewer.session().perform(Command::open(Opening::from_file("saved", &bytes[..])));
     viewer.await_shaders();
-    assert!(viewer.state() == saved.state && viewer.session().readings.history.is_empty());
+    assert!(viewer.state() == saved.state && viewer.session().player().readings().history.is_empty());
 }
 
 #[test]
@@ -299,7 +308,7 @@ fn the_flock_runs_on_while_a_change_waits_for_its_shaders_and_no_frame_compiles(
     let gpu = Gpu::new().unwrap();
     let mut viewer = Viewer::open_on(&gpu, "starlings");
     let session = viewer.session();
-    session.frame.size = [64, 64].into();
+    session.perform(Command::Camera(CameraMove::Resize([64, 64].into())));
     let changes = [
         "species.starling.vision.nearest=12",
         "species.starling.noise=5",
@@ -309,21 +318,21 @@ fn the_flock_runs_on_while_a_change_waits_for_its_shaders_and_no_frame_compiles(
     ];
     for change in changes {
         let (before, wanted) = (session.scenario(), session.scenario().with(&[change.parse().unwrap()]).unwrap());
-        session.change(&wanted).unwrap();
+        session.try_perform(Command::Edit(Edit::Reload(Box::new(wanted.clone())))).unwrap();
         if session.is_compiling() {
-            session.single_step(1).unwrap();
+            session.try_perform(Command::Step(1)).unwrap();
             assert_eq!((session.running_scenario(), session.scenario()), (before, wanted.clone()), "{change}");
         }
         while session.is_compiling() {
             session.advance(Duration::ZERO);
         }
         let compiled = gpu.pipeline_count();
-        session.single_step(11).unwrap();
+        session.try_perform(Command::Step(11)).unwrap();
         session.advance(Duration::ZERO);
         session.screenshot().unwrap().wait().unwrap();
         assert_eq!((session.running_scenario(), gpu.pipeline_count()), (wanted, compiled), "{change}");
     }
-    assert!(session.simulation.step_count() > 11 * changes.len() as u64, "no change had to wait");
+    assert!(session.simulation().step_count() > 11 * changes.len() as u64, "no change had to wait");
 }
 
 #[test]
@@ -342,11 +351,46 @@ fn a_pasted_link_opens_and_other_text_changes_nothing() {
 fn a_warning_shows_while_its_cause_lasts_or_until_it_is_understood() {
     let mut viewer = Viewer::open("nearest");
     let mut set_margin = |margin: i64| {
-        viewer.session().edit(&[("world.walls.margin".parse().unwrap(), Some(margin.into()))]);
+        viewer.session().perform(set("world.walls.margin", margin));
         viewer.settle();
         viewer.shows("overlap")
     };
     assert_eq!([50, 400, 50, 400].map(&mut set_margin), [false, true, false, true]);
     viewer.click("Understood");
     assert!(!viewer.shows("overlap"));
+}
+
+#[test]
+fn a_tick_of_a_slider_and_the_frames_round_it_make_nothing_and_serialise_nothing() {
+    let gpu = Gpu::new().unwrap();
+    let mut viewer = Viewer::open_on(&gpu, "reef");
+    ["Pause", "All settings", "world", "obstacles"].into_iter().for_each(|label| viewer.click(label));
+    viewer.session().perform(Command::Camera(CameraMove::Resize([64, 64].into())));
+    // A screenshot is a frame, and one buffer to read it from.
+    let picture = |viewer: &mut Viewer| viewer.session().screenshot().unwrap().wait().unwrap();
+    let (before, first_picture) = (viewer.scenario(), picture(&mut viewer));
+    let counts = [gpu.creations(), scenario::SERIALISED.get()];
+
+    let control = before.controls.iter().find(|control| control.keys[0].ends_with(".weight")).unwrap();
+    viewer.slide(&control.label, control.range.unwrap()[1]);
+    let radius = format!("species.{}.separation.radius", before.species.keys()[0]);
+    for command in [set(&radius, 1.5), set("obstacles.0.centre", vec![50.0, 60.0]), set("look.background", "#203040")] {
+        let earlier = viewer.scenario();
+        viewer.session().perform(command);
+        viewer.settle();
+        assert!(earlier != before && earlier != *viewer.session().simulation().scenario());
+    }
+    assert_ne!(picture(&mut viewer), first_picture);
+    assert_eq!([gpu.creations() - 1, scenario::SERIALISED.get()], counts);
+}
+
+#[test]
+fn a_command_that_fails_leaves_the_document_as_it_was() {
+    let mut viewer = Viewer::open("shy");
+    let before = viewer.scenario();
+    viewer.session().perform(set("species.boid.vision.radius", -1));
+    assert!(viewer.session().notice().is_some_and(|notice| notice.is_error && notice.text.contains("vision.radius")));
+    assert_eq!([viewer.scenario(), viewer.session().running_scenario()], [before.clone(), before]);
+    viewer.session().perform(set("species.boid.vision.radius", 9));
+    assert_eq!(viewer.session().notice(), None);
 }

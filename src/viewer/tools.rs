@@ -3,10 +3,14 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Session, edits};
+use super::{
+    Command, Session,
+    document::Edit,
+    edits::{self, Eraser},
+};
 use crate::{
-    Error, Push,
-    scenario::{Falloff, Key, Obstacle, PointerActs, Setting, Solid, Vector},
+    Push,
+    scenario::{Falloff, Key, Obstacle, PointerActs, Setting, Vector},
 };
 
 /// In points.
@@ -71,39 +75,54 @@ impl Tool {
             Self::Scare | Self::Attract => {
                 Some(self.push(session, Vec2::ZERO).radius * session.projection().pixels_per_unit())
             }
-            Self::Paint => Some(BRUSH_RADIUS * session.frame.pixels_per_point),
-            Self::Erase => Some(ERASER_RADIUS * session.frame.pixels_per_point),
+            Self::Paint => Some(BRUSH_RADIUS * session.camera().frame().pixels_per_point),
+            Self::Erase => Some(ERASER_RADIUS * session.camera().frame().pixels_per_point),
             _ => None,
         }
     }
 
     /// `stroke` is where a wall that is being painted has got to.
-    pub fn apply(self, session: &mut Session, touch: Option<Touch>, stroke: &mut Option<Vec3>) -> Result<(), Error> {
+    pub fn commands(self, session: &Session, touch: Option<Touch>, stroke: &mut Option<Vec3>) -> Vec<Command> {
         let pushes = |touch: &Touch| match self {
             Self::Scare => touch.is_down || scares_on_hover(session),
             _ => self == Self::Attract && touch.is_down,
         };
         let push = touch.filter(pushes).map(|touch| self.push(session, touch.pixel));
-        session.simulation.set_push(push);
+        let mut commands = Vec::from_iter((push != session.player().push()).then_some(Command::Push(push)));
         let Some(Touch { pixel, clicked, .. }) = touch.filter(|touch| touch.is_down || touch.clicked) else {
             *stroke = None;
-            return Ok(());
+            return commands;
         };
-        let place = session.projection().position_at(pixel);
-        let radius = self.reach(session).unwrap_or(0.0) / session.projection().pixels_per_unit();
+        let (scenario, view) = (&session.document().scenario, session.projection());
+        let (place, radius) = (view.position_at(pixel), self.reach(session).unwrap_or(0.0) / view.pixels_per_unit());
         match self {
-            Self::Worm if clicked => drop_worm(session, place),
-            Self::Predator if clicked => release_predator(session, place),
-            Self::Inspect if clicked => session.pick(pixel),
-            Self::Paint => paint(session, place, radius, stroke),
-            Self::Erase => erase(session, pixel, radius),
-            _ => Ok(()),
+            Self::Worm if clicked => {
+                if let Some(changes) = edits::foraging(scenario) {
+                    let news = Command::say("These boids ignored worms, so forage is now switched on.");
+                    commands.extend([news, Command::Edit(Edit::Keys(changes))]);
+                }
+                commands.push(Command::DropWorm(place));
+            }
+            Self::Predator if clicked => commands.push(Command::Edit(Edit::ReleasePredator(place))),
+            Self::Inspect if clicked => commands.push(Command::Pick(pixel)),
+            Self::Paint if stroke.is_none_or(|last| last.distance(place) >= BRUSH_STRIDE * radius) => {
+                let ends = [stroke.replace(place).unwrap_or(place), place];
+                let [from, to] = ends.map(|end| Vector::truncated(end, scenario.dimensions()));
+                commands.push(Command::Edit(Edit::AddObstacle(Obstacle::capsule(from, to, Vector::brief(radius)))));
+            }
+            Self::Erase => {
+                let eraser = Eraser { point: place, direction: line_of_sight(session, pixel), radius };
+                let is_of_use = scenario.obstacles.iter().any(|obstacle| eraser.touches(obstacle));
+                commands.extend(is_of_use.then_some(Command::Edit(Edit::Erase(eraser))));
+            }
+            _ => {}
         }
+        commands
     }
 
     /// The scenario's pointer, or one that suits its boids.
     fn push(self, session: &Session, pixel: Vec2) -> Push {
-        let (scenario, view) = (session.simulation.scenario(), session.projection());
+        let (scenario, view) = (session.simulation().scenario(), session.projection());
         let typical = |key| {
             Setting::find(&Key::of(key))
                 .and_then(|setting| setting.typical(scenario, scenario.largest_species()))
@@ -118,57 +137,15 @@ impl Tool {
             (push.radius, push.weight) =
                 (push.radius * ATTRACTION_SPREAD, -push.weight.abs() / (ATTRACTION_SPREAD * ATTRACTION_SPREAD));
         }
-        if session.is_3d() {
-            push.axis = view.ray_through(pixel);
-        }
-        push
+        Push { axis: line_of_sight(session, pixel), ..push }
     }
 }
 
 fn scares_on_hover(session: &Session) -> bool {
-    session.simulation.scenario().pointer.as_ref().is_some_and(|pointer| pointer.acts == PointerActs::Hover)
+    session.simulation().scenario().pointer.as_ref().is_some_and(|pointer| pointer.acts == PointerActs::Hover)
 }
 
-fn drop_worm(session: &mut Session, place: Vec3) -> Result<(), Error> {
-    if let Some(foraging) = edits::with_foragers(&session.scenario()) {
-        session.change(&foraging?)?;
-        session.say("These boids ignored worms, so forage is now switched on.");
-    }
-    session.drop_worm(place)
-}
-
-fn release_predator(session: &mut Session, place: Vec3) -> Result<(), Error> {
-    let (mut scenario, predator) = edits::with_predator(&session.scenario())?;
-    scenario.species[predator].count += 1;
-    session.change_placing(&scenario, Some(place))
-}
-
-fn paint(session: &mut Session, place: Vec3, radius: f32, stroke: &mut Option<Vec3>) -> Result<(), Error> {
-    if stroke.is_some_and(|last| last.distance(place) < BRUSH_STRIDE * radius) {
-        return Ok(());
-    }
-    let mut scenario = session.scenario();
-    let [from, to] =
-        [stroke.replace(place).unwrap_or(place), place].map(|end| Vector::truncated(end, scenario.dimensions()));
-    scenario.obstacles.push(Obstacle::capsule(from, to, Vector::brief(radius)));
-    session.change(&scenario)
-}
-
-fn erase(session: &mut Session, pixel: Vec2, radius: f32) -> Result<(), Error> {
-    let (mut scenario, view) = (session.scenario(), session.projection());
-    let (place, ray) = (view.position_at(pixel), if session.is_3d() { view.ray_through(pixel) } else { Vec3::ZERO });
-    scenario.obstacles.retain(|obstacle| distance_from_line(&obstacle.solid(), place, ray) > radius);
-    if scenario.obstacles.len() < session.wanted().obstacles.len() { session.change(&scenario) } else { Ok(()) }
-}
-
-/// The distance to a convex shape has one minimum along a line, which a ternary search finds.
-fn distance_from_line(solid: &Solid, point: Vec3, direction: Vec3) -> f32 {
-    let distance = |along: f32| solid.distance(point + direction * along);
-    let (abreast, extent) = ((solid.centre - point).dot(direction), solid.half_extent().length());
-    let (mut low, mut high) = (abreast - extent, abreast + extent);
-    for _ in 0..24 {
-        let third = (high - low) / 3.0;
-        if distance(low + third) < distance(high - third) { high -= third } else { low += third }
-    }
-    distance(low)
+/// Zero in 2D.
+fn line_of_sight(session: &Session, pixel: Vec2) -> Vec3 {
+    if session.simulation().scenario().dimensions() == 3 { session.projection().ray_through(pixel) } else { Vec3::ZERO }
 }

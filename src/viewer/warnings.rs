@@ -1,8 +1,8 @@
 //! The doubts about the run that is open, kept up to date without waiting for the GPU.
 
-use crate::{GpuError, Readback, Simulation, Warning, WarningKind};
+use crate::{GpuError, Readback, Simulation, Warning, WarningKind, simulation::Evidence};
 
-/// Looking for them reads every boid, so it is done once in this many steps, and after a change.
+/// Looking for them reads every boid, so it is done once in this many steps, and when the boids change.
 const STEPS_PER_LOOK: u64 = 60;
 
 #[derive(Debug, Default)]
@@ -11,7 +11,8 @@ pub(super) struct Warnings {
     pub given: Vec<Warning>,
     found: Vec<Warning>,
     dismissed: Vec<Warning>,
-    asked: Option<Readback<Vec<Warning>>>,
+    evidence: Option<Evidence>,
+    asked: Option<Readback<Evidence>>,
     next_look: u64,
 }
 
@@ -31,18 +32,27 @@ impl Warnings {
         self.dismissed = self.given.iter().chain(&self.found).cloned().collect();
     }
 
+    /// For other boids, of which the evidence so far says nothing.
     pub fn look_again(&mut self) {
-        self.next_look = 0;
+        (self.evidence, self.asked, self.next_look) = (None, None, 0);
+    }
+
+    /// For other settings. It asks the GPU nothing.
+    pub fn judge_again(&mut self, simulation: &Simulation) {
+        let Some(found) = self.evidence.as_ref().map(|evidence| simulation.judge(evidence)) else { return };
+        let is_new = |warning: &&Warning| warning.kind != WarningKind::Sampled && !is_among(warning, &self.found);
+        found.iter().filter(is_new).for_each(|warning| log::warn!("{warning}"));
+        self.found = found;
     }
 
     pub fn update(&mut self, simulation: &Simulation) -> Result<(), GpuError> {
-        if let Some(found) = self.asked.as_mut().map(Readback::poll).transpose()?.flatten() {
-            let is_new = |warning: &&Warning| warning.kind != WarningKind::Sampled && !is_among(warning, &self.found);
-            found.iter().filter(is_new).for_each(|warning| log::warn!("{warning}"));
-            (self.found, self.asked) = (found, None);
+        if let Some(evidence) = self.asked.as_mut().map(Readback::poll).transpose()?.flatten() {
+            (self.evidence, self.asked) = (Some(evidence), None);
+            self.judge_again(simulation);
         }
         if self.asked.is_none() && simulation.step_count() >= self.next_look {
-            (self.asked, self.next_look) = (Some(simulation.read_warnings()), simulation.step_count() + STEPS_PER_LOOK);
+            (self.asked, self.next_look) =
+                (Some(simulation.read_evidence(|evidence| evidence)), simulation.step_count() + STEPS_PER_LOOK);
         }
         Ok(())
     }

@@ -28,8 +28,8 @@ fn twice(number: u32) -> u32 {
 
 fn compile(gpu: &Gpu, main: &str, rule: &str) -> Result<Dispatch, GpuError> {
     let module = |name: &str, text: &str| Module::Text { name: name.into(), text: text.into() };
-    let shader = Shader::compute(module("main.wesl", main), "main", Constants::default());
-    Dispatch::new(gpu, &shader.supplying("rule", module("rule.wesl", rule)), &Bindings::default(), 1)
+    let constants = Constants::default().supplying("rule", module("rule.wesl", rule));
+    Dispatch::new(gpu, &Shader::compute(module("main.wesl", main), "main", constants), &Bindings::default(), 1)
 }
 
 #[test]

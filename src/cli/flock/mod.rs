@@ -103,10 +103,9 @@ impl Flock {
         let later =
             [self.count.map(|_| "--count"), self.init.as_ref().map(|_| "--init"), is_varied.then_some("--vary")];
         let later = later.into_iter().flatten().collect::<Vec<_>>().join(" or ");
-        let (asked, got) = (asked.to_value(), got.to_value());
         let unmet = |Override { key, .. }: &Override| {
-            let (asked, got) = (key.get(&asked)?, key.get(&got));
-            let (was, is) = (excerpt(asked), got.map_or("nothing".to_owned(), excerpt));
+            let (asked, got) = (asked.get(key)?, got.get(key));
+            let (was, is) = (excerpt(&asked), got.as_ref().map_or("nothing".to_owned(), excerpt));
             let rival = if key.parts() == ["seed"] && self.seed.is_some() { "--seed" } else { &later };
             let message = format!("{was} became {is}, since {rival} applies after it");
             (got != Some(asked)).then(|| Warning::new(WarningKind::Changed, format!("--set {key}"), message))

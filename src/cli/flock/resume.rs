@@ -88,9 +88,8 @@ fn may_be_retuned(named: &Scenario, saved: &Scenario, flock: &Flock) -> bool {
 
 /// The same keys, with the values that they have come to in `scenario` through `--count`.
 fn as_in(scenario: &Scenario, changes: &[Override]) -> Vec<Override> {
-    let values = scenario.to_value();
     changes
         .iter()
-        .filter_map(|Override { key, .. }| Some(Override { key: key.clone(), value: key.get(&values)?.clone() }))
+        .filter_map(|Override { key, .. }| Some(Override { key: key.clone(), value: scenario.get(key)? }))
         .collect()
 }

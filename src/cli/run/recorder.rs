@@ -88,14 +88,14 @@ impl<'a> Recorder<'a> {
         if simulation.step_count() % self.wanted.every() != 0 {
             return Ok(());
         }
-        let measured = attempt(&mut self.metrics, |metrics| metrics.sample(simulation));
+        let measured = attempt(&mut self.metrics, |metrics| Ok(metrics.sample(simulation)?));
         measured.and(attempt(&mut self.trajectory, |trajectory| {
             let (mut state, laps) = read(simulation, self.laps.as_ref())?;
             let size = simulation.scenario().world.size.to_vec3().as_dvec3();
             for (boid, laps) in state.boids.iter_mut().zip(laps) {
                 boid.position = (boid.position.as_dvec3() + laps.as_dvec3() * size).as_vec3();
             }
-            trajectory.add(simulation.scenario(), &state)
+            Ok(trajectory.add(simulation.scenario(), &state)?)
         }))
     }
 
@@ -113,8 +113,8 @@ impl<'a> Recorder<'a> {
         let saved = self.outputs.finish(checkpoint, Ok(()), ending, &provenance);
         let rest = [
             self.events.map(|file| Ok(Closed::File(file))),
-            self.metrics.map(|metrics| metrics.close().map(Closed::File)),
-            self.trajectory.map(Trajectory::close),
+            self.metrics.map(|metrics| Ok(Closed::File(metrics.close()?))),
+            self.trajectory.map(|trajectory| Ok(trajectory.close()?)),
             self.out.filter(|_| is_sound).map(|file| write_state(file, simulation)),
         ];
         let unsaved = saved.err().map(Err);
@@ -134,7 +134,7 @@ impl<'a> Recorder<'a> {
 
     fn open_metrics(&mut self, path: &Path, simulation: &Simulation) -> Result<MetricsTable> {
         let (file, first_part) = self.outputs.open_series(path, |_| MetricsTable::schema(path).fits(path))?;
-        MetricsTable::new(file, simulation, first_part.as_deref())
+        Ok(MetricsTable::new(file, simulation, first_part.as_deref())?)
     }
 
     fn open_trajectory(&mut self, path: &Path, simulation: &Simulation, is_resumed: bool) -> Result<Trajectory> {
@@ -147,7 +147,7 @@ impl<'a> Recorder<'a> {
         let (layout, is_unwrapped) = (Layout::of(path, simulation.scenario(), true), self.wanted.unwrap);
         let fits = |account: &Provenance| layout.fits(path) && account.has_flag("--unwrap") == is_unwrapped;
         let (file, first_part) = self.outputs.open_series(path, fits)?;
-        Trajectory::new(file, layout, first_part.as_deref())
+        Ok(Trajectory::new(file, layout, first_part.as_deref())?)
     }
 
     fn gather_warnings(&mut self, simulation: &Simulation) -> Result<()> {
@@ -180,7 +180,7 @@ fn write_state(file: OutputFile, simulation: &Simulation) -> Result<Closed> {
     let layout = Layout::of(file.path(), scenario, false);
     let mut boids = Trajectory::new(file, layout, None)?;
     boids.add(scenario, &state)?;
-    boids.close()
+    Ok(boids.close()?)
 }
 
 fn read(simulation: &Simulation, laps: Option<&Laps>) -> Result<(State, Vec<IVec3>)> {

@@ -19,21 +19,24 @@ use super::{
     warnings::Warnings,
 };
 use crate::{
-    Gpu, Scenario, Simulation, Warning, WarningKind, max_boids,
+    Gpu, Sampling, Scenario, Simulation, Summary, Warning, WarningKind, max_boids,
     output::{Provenance, ResumableTable},
     scenario::suggestion,
-    simulation::{Spacing, check_worms_fit, require_at_most},
+    simulation::{check_worms_fit, require_at_most},
     state::Checkpoint,
 };
 use axis::Axis;
 use plan::{Plan, Shard};
-use table::Summary;
 
 const MAX_RUNS: u64 = 1_000_000;
 
 const EXAMPLES: &str = "Examples:
   murmur sweep vicsek --vary species.boid.noise=0:300:20 --seeds 10 --steps 3000 --burn-in 1000 --out sweep.csv
   murmur sweep mill --vary count=1k,4k --vary world.edges=wrap,bounce --steps 2000 --shard 1/4 --out part-1.csv";
+
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
+struct Interrupted;
 
 /// Runs every combination of some settings, into one table
 #[derive(clap::Args)]
@@ -97,10 +100,10 @@ impl Sweep {
         let outcome = runs[done..].iter().take_while(|_| !signals::is_stopping()).try_for_each(|&run| -> Result<()> {
             let Start { scenario, state, .. } = plan.start(run)?;
             let mut simulation = Simulation::starting(&gpu, &scenario, state.as_ref())?;
-            let Some((summary, doubts)) = self.measure(&mut simulation, &species, &progress)? else { return Ok(()) };
-            rows.add(&(table::label(&plan, run)? + &summary.cells(&species)))?;
+            let Some(summary) = self.measure(&mut simulation, &species, &progress)? else { return Ok(()) };
+            rows.add(&(table::label(&plan, run)? + &table::measures(&species, &summary)))?;
             done += 1;
-            progress.aside(|| doubts.into_iter().for_each(|doubt| warn_of_run(warnings, doubt, &plan, run)));
+            progress.aside(|| summary.warnings.into_iter().for_each(|doubt| warn_of_run(warnings, doubt, &plan, run)));
             // A job's log shows no bar.
             if !std::io::stderr().is_terminal() {
                 log::info!("{done}/{} runs", runs.len());
@@ -147,31 +150,14 @@ impl Sweep {
     }
 
     /// `None` if it was interrupted.
-    fn measure(
-        &self,
-        simulation: &mut Simulation,
-        species: &str,
-        progress: &Progress,
-    ) -> Result<Option<(Summary, Vec<Warning>)>> {
-        let (index, end) =
-            (species_index(simulation.scenario(), species)?, simulation.step_count().saturating_add(self.steps));
-        progress.run(simulation, self.burn_in, |_| Ok(()))?;
-        let before = simulation.read_status().wait()?;
-        let (mut spacing, mut summary) = (Spacing::new(simulation)?, Summary::default());
-        while simulation.step_count() < end {
-            let until_due = (end - simulation.step_count() - 1) % self.every + 1;
-            progress.run(simulation, until_due, |_| Ok(()))?;
-            if signals::is_stopping() {
-                return Ok(None);
-            }
-            let (metrics, distances) = (simulation.read_metrics(), spacing.measure(simulation)?);
-            summary.add(metrics.wait()?[index], distances[index]);
-        }
-        let after = simulation.read_status().wait()?;
-        summary.sampled = after.most_sampled.max(spacing.most_sampled()?);
-        summary.worms_eaten = after.worms_eaten - before.worms_eaten;
-        summary.catches = after.catches - before.catches;
-        Ok(Some((summary, simulation.read_warnings().wait()?.into_iter().chain(spacing.warning()?).collect())))
+    fn measure(&self, simulation: &mut Simulation, species: &str, progress: &Progress) -> Result<Option<Summary>> {
+        let (index, sampling) =
+            (species_index(simulation.scenario(), species)?, Sampling::new(self.steps, self.burn_in, self.every));
+        let summary = Summary::of_run_by(simulation, index, sampling, |simulation, steps| {
+            progress.run(simulation, steps, |_| Ok(()))?;
+            if signals::is_stopping() { Err(Interrupted.into()) } else { Ok(()) }
+        });
+        summary.map(Some).or_else(|error: anyhow::Error| error.downcast().map(|Interrupted| None))
     }
 
     /// The provenance, and a fingerprint of all that the rows depend on.

@@ -5,7 +5,7 @@ use toml::Value;
 
 use super::plan::Plan;
 use crate::{
-    Metrics,
+    Summary,
     scenario::{Colour, Seed, stays_text},
 };
 
@@ -42,39 +42,12 @@ fn as_text(text: &str) -> String {
     if stays_text(text) || Colour::try_from(text.to_owned()).is_ok() { text.to_owned() } else { format!("'{text}") }
 }
 
-/// One species over the sampled steps of a run.
-#[derive(Default)]
-pub(super) struct Summary {
-    samples: f64,
-    count: u32,
-    /// Of polarisation, milling, speed, neighbours and the distance to the nearest.
-    means: [f64; 5],
-    /// Of polarisation's deviations from its mean, by Welford's method.
-    sum_of_squares: f64,
-    pub sampled: u32,
-    pub worms_eaten: u64,
-    pub catches: u64,
-}
-
-impl Summary {
-    pub fn add(&mut self, metrics: Metrics, nearest_distance: f32) {
-        let Metrics { count, polarisation, milling, mean_speed, mean_neighbours, .. } = metrics;
-        let sample = [polarisation, milling, mean_speed, mean_neighbours, nearest_distance].map(f64::from);
-        let deviation = sample[0] - self.means[0];
-        (self.samples, self.count) = (self.samples + 1.0, count);
-        for (mean, value) in self.means.iter_mut().zip(sample) {
-            *mean += (value - *mean) / self.samples;
-        }
-        self.sum_of_squares += deviation * (sample[0] - self.means[0]);
-    }
-
-    pub fn cells(&self, species: &str) -> String {
-        let Self { count, sampled, worms_eaten, catches, .. } = self;
-        let [polarisation, milling, speed, neighbours, distance] = self.means.map(|mean| mean as f32);
-        let spread = (self.sum_of_squares / self.samples).sqrt() as f32;
-        format!(
-            "{species},{count},{polarisation},{spread},{milling},{speed},{neighbours},{distance},{sampled},\
-             {worms_eaten},{catches}"
-        )
-    }
+/// The rest of a run's row.
+pub(super) fn measures(species: &str, summary: &Summary) -> String {
+    let Summary { count, sampled, worms_eaten, catches, .. } = summary;
+    let Summary { polarisation, polarisation_std, milling, mean_speed, mean_neighbours, nearest_distance, .. } =
+        *summary;
+    let means = [polarisation, polarisation_std, milling, mean_speed, mean_neighbours, nearest_distance];
+    let means = means.map(|mean| (mean as f32).to_string()).join(",");
+    format!("{species},{count},{means},{sampled},{worms_eaten},{catches}")
 }

@@ -14,9 +14,6 @@ use super::{Module, Shader, Stage, file_name, file_text};
 use crate::gpu::ShaderError;
 
 const MAIN: &str = "main";
-/// Debian 12's lavapipe crashes on most branches that depend on a shader's fourth uniform buffer, or a later one. These
-/// two are read in ways that it survives.
-const BOUND_LAST: [&str; 2] = ["part", "obstacles"];
 
 /// A shader as one text.
 pub(crate) struct Linked {
@@ -49,7 +46,7 @@ impl Shader {
     fn own_module(&self, path: &ModulePath) -> Option<&Module> {
         match &path.components[..] {
             [name] if name == MAIN => Some(&self.main),
-            [folder, role] if folder == "supplied" => self.supplied.get(role.as_str()),
+            [folder, role] if folder == "supplied" => self.constants.supplied.get(role.as_str()),
             _ => None,
         }
     }
@@ -117,7 +114,6 @@ fn number_buffers(syntax: &mut TranslationUnit, sources: &BasicSourceMap) -> Vec
         let name = variable.ident.to_string();
         buffers.push((sources.get_decl(&name).map_or(name.as_str(), |(_, own)| own).to_owned(), kind, variable));
     }
-    buffers.sort_by_key(|(name, ..)| BOUND_LAST.iter().position(|last| last == name));
     for (binding, (.., variable)) in buffers.iter_mut().enumerate() {
         variable.attributes.extend([Attribute::Group(literal(0)).into(), Attribute::Binding(literal(binding)).into()]);
     }

@@ -9,7 +9,7 @@ mod origin;
 
 pub(crate) use link::Linked;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 use super::ShaderError;
 
@@ -19,7 +19,7 @@ static FILES: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Module {
     /// A file in `shaders/`, without its extension.
-    File(&'static str),
+    File(Cow<'static, str>),
     /// Text from elsewhere.
     Text {
         /// What errors call it.
@@ -31,11 +31,16 @@ pub enum Module {
 
 impl From<&'static str> for Module {
     fn from(path: &'static str) -> Self {
-        Self::File(path)
+        Self::File(path.into())
     }
 }
 
 impl Module {
+    /// One that Rust writes. Errors call it `<ROLE>`.
+    pub(crate) fn generated(role: &str, text: String) -> Self {
+        Self::Text { name: format!("<{role}>").into(), text: text.into() }
+    }
+
     fn file_name(&self) -> String {
         match self {
             Self::File(path) => file_name(path),
@@ -59,11 +64,12 @@ pub(super) fn file_text(path: &str) -> Option<&'static str> {
     FILES.get_file(format!("{path}.wesl"))?.contents_utf8()
 }
 
-/// Values that are fixed when a shader compiles. A flag can also be tested by `@if`.
+/// Values and supplied modules, which are fixed when a shader compiles. A flag can also be tested by `@if`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Constants {
     flags: BTreeMap<&'static str, bool>,
     numbers: BTreeMap<&'static str, u32>,
+    supplied: BTreeMap<&'static str, Module>,
 }
 
 impl Constants {
@@ -78,6 +84,13 @@ impl Constants {
     #[must_use]
     pub fn number(mut self, name: &'static str, number: u32) -> Self {
         self.numbers.insert(name, number);
+        self
+    }
+
+    /// Has `package::supplied::ROLE` be this module.
+    #[must_use]
+    pub fn supplying(mut self, role: &'static str, module: impl Into<Module>) -> Self {
+        self.supplied.insert(role, module.into());
         self
     }
 
@@ -101,7 +114,6 @@ pub struct Shader {
     name: &'static str,
     pub(crate) stage: Stage,
     main: Module,
-    supplied: BTreeMap<&'static str, Module>,
     constants: Constants,
 }
 
@@ -109,19 +121,12 @@ impl Shader {
     /// One entry point of `main`.
     pub fn compute(main: impl Into<Module>, entry_point: &'static str, constants: Constants) -> Self {
         let stage = Stage::Compute(entry_point);
-        Self { name: entry_point, stage, main: main.into(), supplied: BTreeMap::new(), constants }
+        Self { name: entry_point, stage, main: main.into(), constants }
     }
 
     pub(crate) fn draw(main: &'static str, format: wgpu::TextureFormat, constants: Constants) -> Self {
         let name = main.rsplit('/').next().unwrap_or(main);
-        Self { name, stage: Stage::Draw(format), main: main.into(), supplied: BTreeMap::new(), constants }
-    }
-
-    /// Has `package::supplied::ROLE` be this module.
-    #[must_use]
-    pub fn supplying(mut self, role: &'static str, module: impl Into<Module>) -> Self {
-        self.supplied.insert(role, module.into());
-        self
+        Self { name, stage: Stage::Draw(format), main: main.into(), constants }
     }
 
     /// For one whose entry point says too little.

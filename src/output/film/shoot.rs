@@ -34,7 +34,7 @@ impl Shoot {
         let seconds =
             (simulation.step_count() as f64 - f64::from(1.0 - blend)) / simulation.scenario().steps_per_second;
         let mut frame = Frame { blend, ..self.frame.clone() };
-        frame.camera.yaw += frame.camera.orbit * seconds % 360.0;
+        frame.camera.orbit_for(seconds);
         frame
     }
 }

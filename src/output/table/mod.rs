@@ -1,18 +1,15 @@
 //! Rows of numbers and names, as CSV or as Parquet.
 
+#[cfg(feature = "parquet")]
 mod parquet;
 
 use std::{
-    fmt,
-    fs::File,
-    io::{Read, Write},
+    io::{self, Write},
     path::Path,
 };
 
-use anyhow::Result;
-
-use self::parquet::ParquetTable;
 use super::{OutputFile, extension};
+use crate::state::table::{Cell, write_csv_row};
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
@@ -21,26 +18,6 @@ pub(super) enum Kind {
     Float,
     Double,
     Text,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Cell<'a> {
-    Whole(u64),
-    Float(f32),
-    Double(f64),
-    /// It needs no quoting.
-    Text(&'a str),
-}
-
-impl fmt::Display for Cell<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Whole(number) => number.fmt(formatter),
-            Self::Float(number) => number.fmt(formatter),
-            Self::Double(number) => number.fmt(formatter),
-            Self::Text(text) => text.fmt(formatter),
-        }
-    }
 }
 
 /// A table's format and columns.
@@ -56,7 +33,9 @@ impl Schema {
     }
 
     /// Whether such rows can be added to this file.
+    #[cfg(feature = "cli")]
     pub fn fits(&self, earlier: &Path) -> bool {
+        use std::{fs::File, io::Read};
         if self.is_parquet {
             return parquet::has_columns(earlier, &self.columns);
         }
@@ -72,14 +51,18 @@ impl Schema {
 
 pub(super) enum Table {
     Csv(OutputFile),
-    Parquet(Box<ParquetTable>),
+    #[cfg(feature = "parquet")]
+    Parquet(Box<parquet::ParquetTable>),
 }
 
 impl Table {
     /// It starts with the rows of `earlier`, which must fit.
-    pub fn new(mut file: OutputFile, schema: &Schema, earlier: Option<&Path>) -> Result<Self> {
+    pub fn new(mut file: OutputFile, schema: &Schema, earlier: Option<&Path>) -> io::Result<Self> {
         if schema.is_parquet {
-            return Ok(Self::Parquet(Box::new(ParquetTable::new(file, &schema.columns, earlier)?)));
+            #[cfg(feature = "parquet")]
+            return Ok(Self::Parquet(Box::new(parquet::ParquetTable::new(file, &schema.columns, earlier)?)));
+            #[cfg(not(feature = "parquet"))]
+            return Err(io::Error::new(io::ErrorKind::Unsupported, crate::state::NEEDS_PARQUET));
         }
         match earlier {
             Some(earlier) => file.copy_from(earlier)?,
@@ -89,26 +72,27 @@ impl Table {
     }
 
     /// A cell for each column.
-    pub fn add(&mut self, row: &[Cell<'_>]) -> Result<()> {
-        let file = match self {
-            Self::Csv(file) => file,
-            Self::Parquet(table) => return table.add(row),
-        };
-        for (index, cell) in row.iter().enumerate() {
-            write!(file, "{cell}{}", if index + 1 < row.len() { ',' } else { '\n' })?;
+    pub fn add(&mut self, row: &[Cell<'_>]) -> io::Result<()> {
+        match self {
+            Self::Csv(file) => write_csv_row(file, row),
+            #[cfg(feature = "parquet")]
+            Self::Parquet(table) => table.add(row),
         }
-        Ok(())
     }
 
     /// Lets a reader of CSV see the rows so far.
-    pub fn flush(&mut self) -> Result<()> {
-        let Self::Csv(file) = self else { return Ok(()) };
-        Ok(file.flush()?)
+    pub fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Csv(file) => file.flush(),
+            #[cfg(feature = "parquet")]
+            Self::Parquet(_) => Ok(()),
+        }
     }
 
-    pub fn close(self) -> Result<OutputFile> {
+    pub fn close(self) -> io::Result<OutputFile> {
         match self {
             Self::Csv(file) => Ok(file),
+            #[cfg(feature = "parquet")]
             Self::Parquet(mut table) => table.close(),
         }
     }

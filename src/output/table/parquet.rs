@@ -1,8 +1,12 @@
 //! A table as Parquet.
 
-use std::{fs::File, path::Path, sync::Arc};
+use std::{
+    fs::File,
+    io::{Error, Result},
+    path::Path,
+    sync::Arc,
+};
 
-use anyhow::{Context, Result, bail};
 use parquet::{
     basic::Compression,
     column::writer::ColumnCloseResult,
@@ -15,8 +19,8 @@ use parquet::{
     schema::{parser::parse_message_type, types::Type},
 };
 
-use super::{Cell, Kind};
-use crate::output::OutputFile;
+use super::Kind;
+use crate::{output::OutputFile, state::table::Cell};
 
 /// Rows wait until there are this many, whether that is a part of a frame or a thousand frames.
 const ROWS_PER_GROUP: usize = 1 << 17;
@@ -61,7 +65,7 @@ impl ParquetTable {
                     let same = cells.last().filter(|last| last.data() == text.as_bytes()).cloned();
                     cells.push(same.unwrap_or_else(|| text.into()));
                 }
-                _ => bail!("`{cell}` is in a Parquet column of another kind"),
+                _ => return Err(Error::other(format!("`{cell}` is in a Parquet column of another kind"))),
             }
         }
         self.rows += 1;
@@ -72,15 +76,16 @@ impl ParquetTable {
         if self.rows > 0 {
             self.write_group()?;
         }
-        Ok(self.writer.take().context(CLOSED)?.into_inner()?)
+        Ok(self.writer.take().ok_or_else(|| Error::other(CLOSED))?.into_inner()?)
     }
 
     fn write_group(&mut self) -> Result<()> {
         use std::mem::take;
         self.rows = 0;
-        let mut group = self.writer.as_mut().context(CLOSED)?.next_row_group()?;
+        let mut group = self.writer.as_mut().ok_or_else(|| Error::other(CLOSED))?.next_row_group()?;
         for cells in &mut self.columns {
-            let mut column = group.next_column()?.context("the Parquet schema has too few columns")?;
+            let mut column =
+                group.next_column()?.ok_or_else(|| Error::other("the Parquet schema has too few columns"))?;
             match cells {
                 Column::Int32(cells) => column.typed::<Int32Type>().write_batch(&take(cells), None, None),
                 Column::Int64(cells) => column.typed::<Int64Type>().write_batch(&take(cells), None, None),
@@ -119,6 +124,7 @@ fn schema(columns: &[(&str, Kind)]) -> Result<Type> {
     Ok(parse_message_type(&format!("message trajectory {{ {fields} }}"))?)
 }
 
+#[cfg(feature = "cli")]
 pub(super) fn has_columns(path: &Path, columns: &[(&str, Kind)]) -> bool {
     let found = SerializedFileReader::try_from(path);
     schema(columns)
@@ -133,8 +139,8 @@ fn copy_row_groups(earlier: &File, writer: &mut SerializedFileWriter<OutputFile>
         let mut copy = writer.next_row_group()?;
         for column in group.columns() {
             let chunk = ColumnCloseResult {
-                bytes_written: column.compressed_size().try_into()?,
-                rows_written: group.num_rows().try_into()?,
+                bytes_written: column.compressed_size().try_into().map_err(Error::other)?,
+                rows_written: group.num_rows().try_into().map_err(Error::other)?,
                 metadata: column.clone(),
                 bloom_filter: None,
                 column_index: None,

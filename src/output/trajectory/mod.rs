@@ -3,24 +3,32 @@
 mod ply;
 mod xyz;
 
-use std::path::Path;
-
-use anyhow::Result;
+use std::{io, path::Path};
 
 use super::{
-    Closed, Frames, OutputFile, Schema, extension,
-    table::{Cell, Kind, Table},
+    Closed, Frames, Numbering, OutputFile, extension,
+    table::{Kind, Schema, Table},
 };
 use crate::{
     Scenario, State,
-    state::{POSITION, VELOCITY},
+    state::{
+        columns::{self, COLUMNS},
+        table::{Cell, Heading},
+    },
 };
 
 /// How boids are set out in a file.
 pub(crate) enum Layout {
-    Table { schema: Schema, has_steps: bool },
+    Table { schema: Schema, rows: Rows },
     Xyz,
     Ply,
+}
+
+/// What each row of a table holds.
+pub(crate) struct Rows {
+    dimensions: usize,
+    /// The step and the time.
+    has_steps: bool,
 }
 
 impl Layout {
@@ -32,15 +40,20 @@ impl Layout {
             _ => {}
         }
         let when = [("step", Kind::Int64), ("time", Kind::Double)].into_iter().filter(|_| has_steps);
-        let motion = [POSITION, VELOCITY].into_iter().flat_map(|names| names.into_iter().take(scenario.dimensions()));
-        let columns = when
-            .chain([("id", Kind::Int32), ("species", Kind::Text)])
-            .chain(motion.map(|name| (name, Kind::Float)))
-            .chain([("neighbours", Kind::Int32), ("fed", Kind::Int64)]);
-        Self::Table { schema: Schema::new(path, columns), has_steps }
+        let columns = when.chain(Heading::all(COLUMNS, scenario.dimensions()).map(|heading| {
+            let kind = match heading.column.kind {
+                columns::Kind::Whole if i32::try_from(heading.column.most).is_ok() => Kind::Int32,
+                columns::Kind::Whole => Kind::Int64,
+                columns::Kind::Species => Kind::Text,
+                columns::Kind::Float | columns::Kind::Vector => Kind::Float,
+            };
+            (heading.name, kind)
+        }));
+        Self::Table { schema: Schema::new(path, columns), rows: Rows { dimensions: scenario.dimensions(), has_steps } }
     }
 
     /// Whether frames can be added to this file, which the program wrote under the same name.
+    #[cfg(feature = "cli")]
     pub fn fits(&self, earlier: &Path) -> bool {
         match self {
             Self::Table { schema, .. } => schema.fits(earlier),
@@ -50,22 +63,42 @@ impl Layout {
     }
 }
 
-pub(crate) struct Trajectory(Writer);
+/// A file that takes one state after another.
+///
+/// It grows under a temporary name beside its own, so an earlier file stays whole until [`Trajectory::finish`].
+pub struct Trajectory(Writer);
 
 enum Writer {
-    Table { table: Table, has_steps: bool },
+    Table { table: Table, rows: Rows },
     Xyz(OutputFile),
     Ply(OutputFile),
     PlyFiles(Frames),
 }
 
 impl Trajectory {
-    /// It starts with the frames of `earlier`, which must fit.
-    pub fn new(mut file: OutputFile, layout: Layout, earlier: Option<&Path>) -> Result<Self> {
-        Ok(Self(match layout {
-            Layout::Table { schema, has_steps } => {
-                Writer::Table { table: Table::new(file, &schema, earlier)?, has_steps }
+    /// The name chooses the format: `.csv`, `.parquet` (with that feature), `.xyz`, or a file for each frame, as in
+    /// `flock-%05d.ply`.
+    ///
+    /// # Errors
+    /// If the name has no such ending, or the file can't be written.
+    pub fn create(path: impl AsRef<Path>, scenario: &Scenario) -> io::Result<Self> {
+        let path = path.as_ref();
+        match (extension(path).as_str(), Numbering::find(path)) {
+            ("ply", Some(names)) => Ok(Self::numbered(Frames::new(names, 0))),
+            ("csv" | "parquet" | "xyz" | "extxyz", _) => {
+                Self::new(OutputFile::create(path)?, Layout::of(path, scenario, true), None)
             }
+            _ => Err(io::Error::new(
+                io::ErrorKind::InvalidInput,
+                format!("{}: expected a name such as run.csv, run.parquet, run.xyz or run-%05d.ply", path.display()),
+            )),
+        }
+    }
+
+    /// It starts with the frames of `earlier`, which must fit.
+    pub(crate) fn new(mut file: OutputFile, layout: Layout, earlier: Option<&Path>) -> io::Result<Self> {
+        Ok(Self(match layout {
+            Layout::Table { schema, rows } => Writer::Table { table: Table::new(file, &schema, earlier)?, rows },
             Layout::Xyz => {
                 earlier.map(|earlier| file.copy_from(earlier)).transpose()?;
                 Writer::Xyz(file)
@@ -75,14 +108,21 @@ impl Trajectory {
     }
 
     /// A PLY file for each frame.
-    pub fn numbered(frames: Frames) -> Self {
+    pub(crate) fn numbered(frames: Frames) -> Self {
         Self(Writer::PlyFiles(frames))
     }
 
-    pub fn add(&mut self, scenario: &Scenario, state: &State) -> Result<()> {
+    /// Adds a frame. `scenario` is the one that `state` belongs to.
+    ///
+    /// # Errors
+    /// If writing fails, or the state or the scenario doesn't fit the file.
+    pub fn add(&mut self, scenario: &Scenario, state: &State) -> io::Result<()> {
+        if state.boids.iter().any(|boid| boid.species >= scenario.species.len()) {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "a boid's species is not in the scenario"));
+        }
         let frame = Frame { scenario, state, time: state.step as f64 * scenario.dt };
         match &mut self.0 {
-            Writer::Table { table, has_steps } => add_rows(&frame, table, *has_steps)?,
+            Writer::Table { table, rows } => add_rows(&frame, table, rows)?,
             Writer::Xyz(file) => xyz::write(&frame, file)?,
             Writer::Ply(file) => ply::write(&frame, file)?,
             Writer::PlyFiles(frames) => frames.add(|file| ply::write(&frame, file))?,
@@ -90,7 +130,18 @@ impl Trajectory {
         Ok(())
     }
 
-    pub fn close(self) -> Result<Closed> {
+    /// Completes the file, and gives it its name.
+    ///
+    /// # Errors
+    /// If writing fails.
+    pub fn finish(self) -> io::Result<()> {
+        match self.close()? {
+            Closed::File(file) => file.finish(),
+            Closed::Frames(_) => Ok(()),
+        }
+    }
+
+    pub(crate) fn close(self) -> io::Result<Closed> {
         Ok(match self.0 {
             Writer::Table { table, .. } => Closed::File(table.close()?),
             Writer::Xyz(file) | Writer::Ply(file) => Closed::File(file),
@@ -105,16 +156,15 @@ struct Frame<'a> {
     time: f64,
 }
 
-fn add_rows(&Frame { scenario, state, time }: &Frame<'_>, table: &mut Table, has_steps: bool) -> Result<()> {
-    let mut row = if has_steps { vec![Cell::Whole(state.step), Cell::Double(time)] } else { Vec::new() };
-    let (shared, names): (_, Vec<_>) = (row.len(), scenario.species.keys().collect());
+fn add_rows(&Frame { scenario, state, time }: &Frame<'_>, table: &mut Table, rows: &Rows) -> io::Result<()> {
+    if scenario.dimensions() != rows.dimensions {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("the trajectory is in {}D", rows.dimensions)));
+    }
+    let mut row = if rows.has_steps { vec![Cell::Whole(state.step), Cell::Double(time)] } else { Vec::new() };
+    let (shared, headings): (_, Vec<_>) = (row.len(), Heading::all(COLUMNS, rows.dimensions).collect());
     for boid in &state.boids {
         row.truncate(shared);
-        row.extend([Cell::Whole(boid.id.into()), Cell::Text(names[boid.species])]);
-        for vector in [boid.position, boid.velocity] {
-            row.extend(vector.to_array().into_iter().take(scenario.dimensions()).map(Cell::Float));
-        }
-        row.extend([boid.neighbours, boid.fed].map(|count| Cell::Whole(count.into())));
+        row.extend(headings.iter().map(|heading| heading.cell(boid, scenario)));
         table.add(&row)?;
     }
     table.flush()

@@ -3,7 +3,14 @@
 use std::io::{self, Write};
 
 use super::Frame;
-use crate::state::PLY_PROPERTIES;
+use crate::state::{
+    PLY_PROPERTIES,
+    columns::{Kind, OPTIONAL},
+    table::Heading,
+};
+
+/// Programs that read these files rely on their records' length.
+const LEFT_OUT: [&str; 2] = ["neighbours", "fed"];
 
 pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut impl Write) -> io::Result<()> {
     writeln!(output, "ply\nformat binary_little_endian 1.0\ncomment step {} time {time}", state.step)?;
@@ -13,6 +20,11 @@ pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut im
     }
     writeln!(output, "element vertex {}", state.boids.len())?;
     PLY_PROPERTIES.iter().try_for_each(|property| writeln!(output, "property {property}"))?;
+    let more: Vec<_> =
+        Heading::all(OPTIONAL, scenario.dimensions()).filter(|heading| !LEFT_OUT.contains(&heading.name)).collect();
+    for Heading { name, column, .. } in &more {
+        writeln!(output, "property {} {name}", if column.kind == Kind::Whole { "uint" } else { "float" })?;
+    }
     writeln!(output, "end_header")?;
     for boid in &state.boids {
         for number in [boid.position, boid.velocity].into_iter().flat_map(<[f32; 3]>::from) {
@@ -20,6 +32,7 @@ pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut im
         }
         output.write_all(&boid.id.to_le_bytes())?;
         output.write_all(&[boid.species as u8])?;
+        more.iter().try_for_each(|heading| output.write_all(&heading.get(boid).to_le_bytes()))?;
     }
     Ok(())
 }

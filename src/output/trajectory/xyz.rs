@@ -5,7 +5,11 @@ use std::io::{self, Write};
 use super::Frame;
 use crate::{
     scenario::{Edges, MAX_SPECIES},
-    state::XYZ_PROPERTIES,
+    state::{
+        XYZ_PROPERTIES,
+        columns::{Kind, OPTIONAL},
+        table::{Cell, Heading},
+    },
 };
 
 /// Readers want a chemical element in the `species` column, so each species borrows one.
@@ -18,11 +22,16 @@ pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut im
     let periodic = [0, 1, 2].map(|axis| if wraps(axis) { "T" } else { "F" }).join(" ");
     let names: Vec<_> =
         ELEMENTS.iter().zip(scenario.species.keys()).map(|(element, name)| format!("{element}:{name}")).collect();
+    let more: Vec<_> = Heading::all(OPTIONAL, scenario.dimensions()).collect();
+    let property = |heading: &Heading| {
+        format!(":{}:{}:1", heading.name, if heading.column.kind == Kind::Whole { 'I' } else { 'R' })
+    };
+    let properties = XYZ_PROPERTIES.to_owned() + &more.iter().map(property).collect::<String>();
 
     writeln!(output, "{}", state.boids.len())?;
     writeln!(
         output,
-        "Lattice=\"{width:?} 0.0 0.0 0.0 {height:?} 0.0 0.0 0.0 {depth:?}\" Properties={XYZ_PROPERTIES} \
+        "Lattice=\"{width:?} 0.0 0.0 0.0 {height:?} 0.0 0.0 0.0 {depth:?}\" Properties={properties} \
          pbc=\"{periodic}\" step={} Time={time:?} species_names=\"{}\"",
         state.step,
         names.join(",")
@@ -32,7 +41,15 @@ pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut im
         for number in [boid.position, boid.velocity].into_iter().flat_map(<[f32; 3]>::from) {
             write!(output, " {number:?}")?;
         }
-        writeln!(output, " {} {} {}", boid.id, boid.neighbours, boid.fed)?;
+        write!(output, " {}", boid.id)?;
+        for heading in &more {
+            match heading.cell(boid, scenario) {
+                // A real number needs its point.
+                Cell::Float(number) => write!(output, " {number:?}")?,
+                cell => write!(output, " {cell}")?,
+            }
+        }
+        writeln!(output)?;
     }
     output.flush()
 }

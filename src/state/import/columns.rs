@@ -4,13 +4,20 @@ use std::str::FromStr;
 
 use crate::{
     scenario::suggestion,
-    state::{POSITION, VELOCITY},
+    state::{
+        columns::{OPTIONAL, POSITION, VELOCITY},
+        table::Heading,
+    },
 };
 
-/// What a column can hold. Each is also its usual name.
-const ROLES: [&str; 11] = ["x", "y", "z", "vx", "vy", "vz", "id", "species", "frame", "neighbours", "fed"];
 /// A message names no more columns than this.
 const MOST_LISTED: usize = 24;
+
+/// What a column can hold. Each is also its usual name.
+fn roles() -> impl Iterator<Item = &'static str> {
+    let required = [POSITION.headings, VELOCITY.headings, &["id", "species", "frame"]].into_iter().flatten().copied();
+    required.chain(Heading::all(OPTIONAL, 3).map(|heading| heading.name))
+}
 
 /// A table's own names for its columns, written `x=POSITION_X,id=TRACK_ID`. An empty name, as in `z=`, leaves one out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -44,7 +51,7 @@ impl ColumnNames {
     /// How many of a boid's values are among `names`, if x and y are.
     pub(super) fn count_in(&self, names: &[String]) -> Option<usize> {
         let has = |role: &&str| !self.find(role, names).is_empty();
-        ["x", "y"].iter().all(has).then(|| ROLES.into_iter().filter(has).count())
+        ["x", "y"].iter().all(has).then(|| roles().filter(has).count())
     }
 
     /// Says that `role` is not among `names`.
@@ -62,8 +69,8 @@ impl FromStr for ColumnNames {
         for pair in text.split(',').filter(|pair| !pair.trim().is_empty()) {
             let (role, name) = pair.split_once('=').ok_or("expected pairs such as x=POSITION_X,y=POSITION_Y")?;
             let (role, name) = (role.trim(), name.trim());
-            let known = ROLES.into_iter().find(|known| is_called(role, known));
-            let role = known.ok_or_else(|| format!("unknown value `{role}`; {}", suggestion(role, ROLES)))?;
+            let known = roles().find(|known| is_called(role, known));
+            let role = known.ok_or_else(|| format!("unknown value `{role}`; {}", suggestion(role, roles())))?;
             if names.given(role).is_some() {
                 return Err(format!("{role} is there twice"));
             }
@@ -85,8 +92,9 @@ impl Columns {
     /// Refuses names that can't be read in one way only.
     pub fn new(names: Vec<String>, given: &ColumnNames, dimensions: usize) -> Result<Self, String> {
         let mut places = Vec::new();
-        for role in ROLES {
-            let is_needed = POSITION[..2].contains(&role) || given.given(role).is_some_and(|name| !name.is_empty());
+        for role in roles() {
+            let is_needed =
+                POSITION.headings[..2].contains(&role) || given.given(role).is_some_and(|name| !name.is_empty());
             match given.find(role, &names)[..] {
                 [] if is_needed => return Err(given.lack(role, &names)),
                 [] => {}
@@ -105,7 +113,7 @@ impl Columns {
             (3, None) => return Err(format!("the scenario's world is 3D, but {}", given.lack("z", &columns.names))),
             _ => {}
         }
-        let velocity = &VELOCITY[..dimensions];
+        let velocity = &VELOCITY.headings[..dimensions];
         match velocity.iter().find(|role| columns.find(role).is_none()) {
             Some(role) if velocity.iter().any(|role| columns.find(role).is_some()) => {
                 Err(format!("there is no `{role}` column; give all of {} or none", velocity.join(", ")))

@@ -4,13 +4,13 @@
 
 mod columns;
 mod decimals;
-#[cfg(feature = "cli")]
+#[cfg(not(target_arch = "wasm32"))]
 mod file;
 mod frames;
 mod header;
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "parquet", not(target_arch = "wasm32")))]
 mod parquet;
-#[cfg(feature = "cli")]
+#[cfg(not(target_arch = "wasm32"))]
 mod points;
 mod rows;
 mod text;

@@ -7,6 +7,8 @@ use crate::state::{Checkpoint, PLY_PROPERTIES, XYZ_PROPERTIES};
 
 /// No line of these files comes near it.
 const LONGEST_LINE: u64 = 1 << 12;
+/// Of [`PLY_PROPERTIES`]: seven words and the species' byte.
+const PLY_BYTES: usize = 29;
 
 /// Rows that always have a z, which in a flat world is 0.
 struct Points<'a> {
@@ -19,7 +21,7 @@ impl<'a> Points<'a> {
     fn new(request: Request<'a>, more: &[&str]) -> Result<Self, Fault> {
         let is_flat = request.scenario.dimensions() == 2;
         let names = ["step", "species", "x", "y", "z", "vx", "vy", "vz", "id"].iter().chain(more);
-        let names = names.map(|&name| if is_flat && name.ends_with('z') { "" } else { name }.to_owned());
+        let names = names.map(|&name| if is_flat && ["z", "vz"].contains(&name) { "" } else { name }.to_owned());
         Ok(Self { rows: Rows::new(request, names.collect())?, is_flat })
     }
 
@@ -32,13 +34,18 @@ impl<'a> Points<'a> {
 }
 
 pub(super) fn read_xyz(request: Request<'_>, input: impl Read) -> Imported {
-    let (mut input, mut points, mut line) = (BufReader::new(input), Points::new(request, &["neighbours", "fed"])?, 0);
+    let (mut input, mut points, mut line) = (BufReader::new(input), None, 0);
     let foreign = |line| Fault(Place::Line(line), not_ours("XYZ"));
     while let Some(count) = next_line(&mut input)? {
-        let about =
-            next_line(&mut input)?.filter(|about| about.contains(XYZ_PROPERTIES)).ok_or_else(|| foreign(line + 2))?;
+        let about = next_line(&mut input)?.ok_or_else(|| foreign(line + 2))?;
         let after = |key| about.split_once(key).map(|(_, rest)| rest).ok_or_else(|| foreign(line + 2));
-        let step = after(" step=")?.split(' ').next().unwrap_or_default();
+        let [more, step] =
+            [after(XYZ_PROPERTIES)?, after(" step=")?].map(|rest| rest.split(' ').next().unwrap_or_default());
+        let points = match &mut points {
+            Some(points) => points,
+            // Each further column is `:name:type:1`.
+            None => points.insert(Points::new(request, &more.split(':').skip(1).step_by(3).collect::<Vec<_>>())?),
+        };
         let names: Vec<_> =
             after("species_names=")?.trim_matches('"').split(',').filter_map(|pair| pair.split_once(':')).collect();
         let count: u64 = count.parse().map_err(|_| foreign(line + 1))?;
@@ -51,7 +58,7 @@ pub(super) fn read_xyz(request: Request<'_>, input: impl Read) -> Imported {
             points.add(&cells, Place::Line(line))?;
         }
     }
-    points.rows.finish()
+    points.map_or_else(|| Points::new(request, &[]), Ok)?.rows.finish()
 }
 
 pub(super) fn read_ply(request: Request<'_>, input: impl Read) -> Imported {
@@ -60,7 +67,11 @@ pub(super) fn read_ply(request: Request<'_>, input: impl Read) -> Imported {
         header.push(line);
     }
     let after = |start: &'static str| header.iter().filter_map(move |line| line.strip_prefix(start));
-    let is_ours = after("format ").eq(["binary_little_endian 1.0"]) && after("property ").eq(PLY_PROPERTIES);
+    let more: Vec<_> =
+        after("property ").skip(PLY_PROPERTIES.len()).map(|rest| rest.split_once(' ').unwrap_or_default()).collect();
+    let is_ours = after("format ").eq(["binary_little_endian 1.0"])
+        && after("property ").take(PLY_PROPERTIES.len()).eq(PLY_PROPERTIES)
+        && more.iter().all(|(kind, _)| ["float", "uint"].contains(kind));
     let count = after("element vertex ").find_map(|count| count.parse::<u64>().ok()).filter(|_| is_ours);
     let count = count.ok_or_else(|| not_ours("PLY"))?;
     let step = after("comment step ").find_map(|rest| rest.split(' ').next()).unwrap_or_default();
@@ -69,14 +80,18 @@ pub(super) fn read_ply(request: Request<'_>, input: impl Read) -> Imported {
     let names = after("comment species ").filter_map(|rest| rest.split_once(' '));
     let names: Vec<&str> = names.map(|(_, written)| own_name(written).map_or(written, String::as_str)).collect();
 
-    let mut points = Points::new(request, &[])?;
+    let mut points = Points::new(request, &more.iter().map(|&(_, name)| name).collect::<Vec<_>>())?;
+    let kinds = ["float"; 6].into_iter().chain(["uint"]).chain(more.iter().map(|&(kind, _)| kind));
+    let mut record = vec![0; PLY_BYTES + 4 * more.len()];
     for row in 1..=count {
-        let mut record = [0; 29];
         input.read_exact(&mut record).map_err(|_| Fault(Place::Row(row), ENDS_EARLY.to_owned()))?;
-        let (words, species) = record.as_chunks::<4>();
-        let numbers = words[..6].iter().map(|&word| f32::from_le_bytes(word).to_string());
-        let numbers: Vec<String> = numbers.chain([u32::from_le_bytes(words[6]).to_string()]).collect();
-        let name = names.get(usize::from(species[0])).copied().unwrap_or_default();
+        let words = record[..PLY_BYTES].as_chunks().0.iter().chain(record[PLY_BYTES..].as_chunks().0);
+        let number = |(&word, kind)| match kind {
+            "float" => f32::from_le_bytes(word).to_string(),
+            _ => u32::from_le_bytes(word).to_string(),
+        };
+        let numbers: Vec<String> = words.zip(kinds.clone()).map(number).collect();
+        let name = names.get(usize::from(record[PLY_BYTES - 1])).copied().unwrap_or_default();
         points.add(
             &[step, name].into_iter().chain(numbers.iter().map(String::as_str)).collect::<Vec<_>>(),
             Place::Row(row),

@@ -12,8 +12,12 @@ use super::{
 };
 use crate::{
     Warning, WarningKind,
-    scenario::{MAX_BOIDS, suggestion},
-    state::{Boid, LARGEST_COORDINATE, POSITION, Starter, State, VELOCITY},
+    scenario::suggestion,
+    state::{
+        Boid, LARGEST_COORDINATE, Starter, State,
+        columns::{Column, ID, Kind, OPTIONAL, POSITION, VELOCITY},
+        table::Heading,
+    },
 };
 
 pub(super) struct Rows<'a> {
@@ -107,7 +111,7 @@ impl<'a> Rows<'a> {
             warn(WarningKind::Ignored, "columns", message);
         }
         if lacks("vx") {
-            let names = VELOCITY[..scenario.dimensions()].join(", ");
+            let names = VELOCITY.headings[..scenario.dimensions()].join(", ");
             warn(
                 WarningKind::MadeUp,
                 "velocities",
@@ -134,16 +138,22 @@ impl<'a> Rows<'a> {
     }
 
     fn boid(&mut self, cells: &[&str]) -> Result<Boid, String> {
-        let id = self.whole(cells, "id", MAX_BOIDS - 1)?.unwrap_or(self.taken.boids.len() as u32);
+        let id = self.whole(cells, "id", ID.most)?.unwrap_or(self.taken.boids.len() as u32);
         let species = match self.cell(cells, "species") {
             Some((_, name)) => self.species(name)?,
             None => self.request.scenario.largest_species(),
         };
-        let position = self.vector(cells, POSITION)?.unwrap_or_default();
-        let velocity = self.vector(cells, VELOCITY)?.unwrap_or_else(|| self.starters[species].velocity(id));
-        let neighbours = self.whole(cells, "neighbours", MAX_BOIDS)?.unwrap_or(0);
-        let fed = self.whole(cells, "fed", u32::MAX)?.unwrap_or(0);
-        Ok(Boid { id, species, position, velocity, neighbours, fed, target: None })
+        let position = self.vector(cells, &POSITION)?.unwrap_or_default();
+        let velocity = self.vector(cells, &VELOCITY)?.unwrap_or_else(|| self.starters[species].velocity(id));
+        let mut boid = Boid::new(id, species, position, velocity);
+        for heading in Heading::all(OPTIONAL, self.request.scenario.dimensions()) {
+            let word = match heading.column.kind {
+                Kind::Whole | Kind::Species => self.whole(cells, heading.name, heading.column.most)?,
+                Kind::Float | Kind::Vector => self.float(cells, heading.name)?.map(f32::to_bits),
+            };
+            heading.set(&mut boid, word.unwrap_or(0));
+        }
+        Ok(boid)
     }
 
     /// With its column, or `None` if the file has no such column.
@@ -162,16 +172,21 @@ impl<'a> Rows<'a> {
         known.get_index_of(name).or_else(in_other_case).ok_or_else(unknown)
     }
 
-    fn vector(&mut self, cells: &[&str], roles: [&str; 3]) -> Result<Option<Vec3>, String> {
+    fn vector(&mut self, cells: &[&str], column: &Column) -> Result<Option<Vec3>, String> {
         let mut vector = Vec3::ZERO;
-        for (axis, role) in roles.into_iter().enumerate().take(self.request.scenario.dimensions()) {
-            let Some((column, cell)) = self.cell(cells, role) else { return Ok(None) };
-            let number = self.decimals.parse(cell).filter(|number: &f32| number.abs() <= LARGEST_COORDINATE);
-            let name = &self.columns.names[column];
-            vector[axis] =
-                number.ok_or_else(|| format!("{name}: expected a number within ±1e15, found `{cell:.64}`"))?;
+        for (axis, role) in column.headings.iter().enumerate().take(self.request.scenario.dimensions()) {
+            let Some(number) = self.float(cells, role)? else { return Ok(None) };
+            vector[axis] = number;
         }
         Ok(Some(vector))
+    }
+
+    fn float(&mut self, cells: &[&str], role: &str) -> Result<Option<f32>, String> {
+        let Some((column, cell)) = self.cell(cells, role) else { return Ok(None) };
+        match self.decimals.parse(cell).filter(|number: &f32| number.abs() <= LARGEST_COORDINATE) {
+            None => Err(format!("{}: expected a number within ±1e15, found `{cell:.64}`", self.columns.names[column])),
+            number => Ok(number),
+        }
     }
 
     fn whole(&mut self, cells: &[&str], role: &str, max: u32) -> Result<Option<u32>, String> {

@@ -13,7 +13,7 @@ use crate::{
     Scenario,
     output::OutputFile,
     state::Checkpoint,
-    viewer::{Opening, Session},
+    viewer::{Command, Opening, Session, document::Edit},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub(super) struct Files {
 
 impl Files {
     pub fn new(session: &Session, watch: Option<Watch>) -> Self {
-        Self { watch: watch.map(|watch| (watch, session.openings)) }
+        Self { watch: watch.map(|watch| (watch, session.document().openings)) }
     }
 
     pub fn is_watching(&self) -> bool {
@@ -64,36 +64,34 @@ impl Files {
 
     /// Whether the file had changed. A bad edit becomes a notice.
     pub fn reload_if_edited(&mut self, session: &mut Session) -> bool {
-        self.watch.take_if(|(_, opening)| *opening != session.openings);
+        self.watch.take_if(|(_, opening)| *opening != session.document().openings);
         let Some((watch, _)) = &mut self.watch else { return false };
         // An editor may remove the file for a moment while it saves.
         let Some(version) = version_of(&watch.path).filter(|version| watch.version != Some(*version)) else {
             return false;
         };
         watch.version = Some(version);
-        session.attempt(|session| -> Result<()> {
-            session.reload((watch.read)()?)?;
-            session.say(format!("Reloaded {}", watch.path.display()));
-            Ok(())
+        let reloaded = (watch.read)().and_then(|file| {
+            session.try_perform(Command::Edit(Edit::Reload(Box::new(file))))?;
+            Ok(format!("Reloaded {}", watch.path.display()))
         });
+        session.perform(Command::report(reloaded));
         true
     }
 
     pub fn act(&mut self, action: Action, path: &Path, session: &mut Session) {
-        session.attempt(|session| match action {
-            Action::Open => self.open(path, session),
-            Action::SaveScenario => {
-                let text = session.scenario().to_toml();
-                save(path, session, |file| file.write_all(text.as_bytes()))?;
-                self.watch = Some((Watch::of_file(path), session.openings));
-                Ok(())
-            }
-            Action::SaveCheckpoint => {
-                let checkpoint =
-                    Checkpoint { scenario: session.running_scenario(), state: session.simulation.read_state().wait()? };
-                save(path, session, |file| checkpoint.write(file))
-            }
-        });
+        let report = match action {
+            Action::Open => self.open(path, session).err().map(Command::complain),
+            Action::SaveScenario => Some(Command::report(self.save_scenario(path, session))),
+            Action::SaveCheckpoint => Some(Command::report(save_checkpoint(path, session))),
+        };
+        report.into_iter().for_each(|report| session.perform(report));
+    }
+
+    fn save_scenario(&mut self, path: &Path, session: &Session) -> Result<String> {
+        let news = save(path, |file| file.write_all(session.scenario().to_toml().as_bytes()))?;
+        self.watch = Some((Watch::of_file(path), session.document().openings));
+        Ok(news)
     }
 
     fn open(&mut self, path: &Path, session: &mut Session) -> Result<()> {
@@ -101,25 +99,31 @@ impl Files {
         let cannot_read = || format!("can't read {name}");
         let mut file = BufReader::new(File::open(path).with_context(cannot_read)?);
         let is_scenario = !Checkpoint::is_checkpoint(file.fill_buf().with_context(cannot_read)?);
-        session.open(Opening::from_file(&name, file).map_err(anyhow::Error::from_boxed)?)?;
-        self.watch = is_scenario.then(|| (Watch::of_file(path), session.openings));
+        let opening = Opening::from_file(&name, file).map_err(anyhow::Error::from_boxed)?;
+        session.try_perform(Command::Open(Box::new(opening)))?;
+        self.watch = is_scenario.then(|| (Watch::of_file(path), session.document().openings));
         Ok(())
     }
 }
 
+fn save_checkpoint(path: &Path, session: &Session) -> Result<String> {
+    let checkpoint = Checkpoint::new(session.running_scenario(), session.simulation().read_state().wait()?);
+    save(path, |file| checkpoint.write(file))
+}
+
 /// Into the working folder, under the first free number.
-pub(super) fn save_screenshot(session: &mut Session) -> Result<()> {
+pub(super) fn save_screenshot(session: &mut Session) -> Result<String> {
     let mut paths =
         (1..).map(|number| format!("murmuration-{number}.png")).filter_map(|name| std::path::absolute(name).ok());
     let path = paths.find(|path| !path.exists()).context("no free name for a screenshot")?;
     let picture = session.screenshot()?.wait()?;
-    save(&path, session, |file| picture.write_png(file))
+    save(&path, |file| picture.write_png(file))
 }
 
-fn save(path: &Path, session: &mut Session, write: impl FnOnce(&mut OutputFile) -> std::io::Result<()>) -> Result<()> {
+/// Gives what to tell the user.
+fn save(path: &Path, write: impl FnOnce(&mut OutputFile) -> std::io::Result<()>) -> Result<String> {
     let mut file = OutputFile::create(path)?;
     write(&mut file)?;
     file.finish()?;
-    session.say(format!("Saved {}", path.display()));
-    Ok(())
+    Ok(format!("Saved {}", path.display()))
 }

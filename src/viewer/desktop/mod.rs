@@ -19,7 +19,7 @@ use winit::{
     window::{Window, WindowId},
 };
 
-use super::{Opening, Overlay, Request, Screen, Session, clock::Playback, numbers::grouped};
+use super::{Command, Opening, Overlay, Request, Screen, Session, clock::Playback, numbers::grouped};
 use dialog::Dialog;
 use files::{Action, Files};
 
@@ -109,7 +109,7 @@ impl Viewer {
         let window = Arc::new(event_loop.create_window(attributes).context("can't open a window")?);
         let screen = pollster::block_on(Screen::new(window, adapter))?;
         let session = pollster::block_on(Session::new(&screen.gpu, screen.format(), opening, None))?;
-        if let Some(notice) = &session.notice {
+        if let Some(notice) = session.notice() {
             log::info!("{}", notice.text);
         }
         let (files, overlay, now) = (Files::new(&session, watch), Overlay::new(), Instant::now());
@@ -149,7 +149,7 @@ impl Viewer {
     }
 
     fn ask_for_file(&mut self, action: Action) {
-        self.dialog.get_or_insert_with(|| Dialog::show(action, &self.session.name, &self.screen.window));
+        self.dialog.get_or_insert_with(|| Dialog::show(action, &self.session.document().name, &self.screen.window));
     }
 
     fn frame(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
@@ -158,7 +158,7 @@ impl Viewer {
             self.dialog = None;
             match answer {
                 Some(path) => self.files.act(action, &path, &mut self.session),
-                None => self.session.say(dialog::NOTHING_CHOSEN),
+                None => self.session.perform(Command::say(dialog::NOTHING_CHOSEN)),
             }
         }
         let delay = self.screen.frame(&mut self.session, &mut self.overlay, |_| {})?;
@@ -168,15 +168,18 @@ impl Viewer {
                 Request::Open => self.ask_for_file(Action::Open),
                 Request::SaveScenario => self.ask_for_file(Action::SaveScenario),
                 Request::SaveCheckpoint => self.ask_for_file(Action::SaveCheckpoint),
-                Request::Screenshot => self.session.attempt(files::save_screenshot),
+                Request::Screenshot => {
+                    let saved = files::save_screenshot(&mut self.session);
+                    self.session.perform(Command::report(saved));
+                }
                 Request::FullScreen => self.screen.toggle_full_screen(),
                 Request::Quit => event_loop.exit(),
             }
             self.next_frame = Some(Instant::now());
         }
-        let boids = grouped(self.session.simulation.scenario().total_count());
-        let paused = if self.session.playback == Playback::Running { "" } else { ", paused" };
-        let title = format!("{}, {boids} boids{paused} - Murmuration", self.session.name);
+        let boids = grouped(self.session.simulation().scenario().total_count());
+        let paused = if self.session.player().playback() == Playback::Running { "" } else { ", paused" };
+        let title = format!("{}, {boids} boids{paused} - Murmuration", self.session.document().name);
         if title != self.title {
             self.screen.window.set_title(&title);
             self.title = title;

@@ -4,9 +4,9 @@ use egui::{Align2, Context, Rect, RichText, Ui};
 
 use super::{ACCENT, NARROW, Overlay, keys, legend};
 use crate::{
-    Forces, Inspection,
-    render::palette,
-    viewer::{Session, clock::Playback, numbers::brief, session::Notice},
+    Inspection,
+    scenario::rule::Force,
+    viewer::{Command, Session, camera::CameraMove, clock::Playback, command::Notice, numbers::brief},
 };
 
 const MARGIN: f32 = 12.0;
@@ -15,7 +15,7 @@ const AMBER: egui::Color32 = egui::Color32::from_rgb(0xff, 0xd1, 0x80);
 const NOTICE_SECONDS: f64 = 8.0;
 
 impl Overlay {
-    pub(super) fn cards(&mut self, context: &Context, viewport: Rect, session: &mut Session) {
+    pub(super) fn cards(&mut self, context: &Context, viewport: Rect, session: &Session) {
         let card = |corner: Align2, contents: &mut dyn FnMut(&mut Ui)| {
             let area = egui::Area::new(egui::Id::unique(corner))
                 .pivot(corner)
@@ -27,27 +27,25 @@ impl Overlay {
                     .show(ui, contents);
             });
         };
-        let notice = session.notice.clone().filter(|notice| notice.is_error || !self.is_hidden);
-        let has_warnings = !self.is_hidden && session.warnings.shown().next().is_some();
+        let notice = session.notice().filter(|notice| notice.is_error || !self.is_hidden);
+        let has_warnings = !self.is_hidden && session.player().warnings().shown().next().is_some();
         if notice.is_some() || has_warnings {
             card(Align2::CENTER_BOTTOM, &mut |ui| {
                 if has_warnings {
-                    warnings(ui, session);
+                    self.commands.extend(warnings(ui, session));
                 }
-                if let Some(notice) = &notice {
-                    session.notice = Some(notice.clone()).filter(|notice| stays(ui, notice));
-                }
+                self.commands.extend(notice.filter(|notice| !stays(ui, notice)).cloned().map(Command::Dismiss));
             });
         }
         if self.shows_keys {
             card(Align2::CENTER_CENTER, &mut keys::list);
-        } else if session.playback == Playback::Waiting {
+        } else if session.player().playback() == Playback::Waiting {
             card(Align2::CENTER_CENTER, &mut |ui| {
                 if ui
                     .add_sized([140.0, 48.0], egui::Button::new(RichText::new("Start").size(24.0)).fill(ACCENT))
                     .clicked()
                 {
-                    session.toggle_pause();
+                    self.commands.push(Command::Play(Playback::Running));
                 }
             });
         }
@@ -66,21 +64,24 @@ impl Overlay {
                 });
             });
         }
-        if let Some(boid) =
-            session.readings.status.inspection.clone().filter(|boid| session.simulation.inspected() == Some(boid.id))
+        if let Some(boid) = session
+            .player()
+            .readings()
+            .status
+            .inspection
+            .as_ref()
+            .filter(|boid| session.simulation().inspected() == Some(boid.id))
         {
-            card(Align2::RIGHT_TOP, &mut |ui| inspector(ui, &boid, session));
+            card(Align2::RIGHT_TOP, &mut |ui| inspector(ui, boid, session, &mut self.commands));
         }
     }
 }
 
-fn warnings(ui: &mut Ui, session: &mut Session) {
-    for warning in session.warnings.shown() {
+fn warnings(ui: &mut Ui, session: &Session) -> Option<Command> {
+    for warning in session.player().warnings().shown() {
         ui.add(egui::Label::new(RichText::new(warning.to_string()).color(AMBER)).wrap());
     }
-    if ui.button("Understood").clicked() {
-        session.warnings.dismiss();
-    }
+    ui.button("Understood").clicked().then_some(Command::DismissWarnings)
 }
 
 /// Shows a notice, and returns whether it should stay.
@@ -99,24 +100,13 @@ fn stays(ui: &mut Ui, notice: &Notice) -> bool {
     stays
 }
 
-fn inspector(ui: &mut Ui, boid: &Inspection, session: &mut Session) {
-    let scenario = session.simulation.scenario();
+fn inspector(ui: &mut Ui, boid: &Inspection, session: &Session, commands: &mut Vec<Command>) {
+    let scenario = session.simulation().scenario();
     let species = scenario.species.get_index(boid.species).map_or("", |(name, _)| name);
     let place: Vec<String> =
         boid.position.to_array()[..scenario.dimensions()].iter().map(|&number| brief(number)).collect();
     ui.set_width(190.0);
     ui.strong(format!("{species} {}", boid.id));
-    let Forces { separation, alignment, cohesion, flee, forage, pointer, pace, surroundings } = boid.forces;
-    let forces = [
-        ("separation", separation),
-        ("alignment", alignment),
-        ("cohesion", cohesion),
-        ("flee", flee),
-        ("forage", forage),
-        ("pointer", pointer),
-        ("cruise, drag", pace),
-        ("walls, wind", surroundings),
-    ];
     egui::Grid::new("inspector").min_row_height(14.0).spacing([10.0, 2.0]).show(ui, |ui| {
         let neighbours = format!("{}{}", if boid.sampled { "about " } else { "" }, boid.neighbours);
         for (name, text) in [
@@ -129,16 +119,17 @@ fn inspector(ui: &mut Ui, boid: &Inspection, session: &mut Session) {
             ui.label(text);
             ui.end_row();
         }
-        for ((name, force), colour) in forces.into_iter().zip(palette::FORCES) {
+        for ((name, force), Force { colour, .. }) in boid.forces.iter().zip(Force::all()) {
             legend::swatch(ui, colour, name);
             ui.label(RichText::new(brief(force.length())).size(12.0));
             ui.end_row();
         }
     });
     ui.horizontal(|ui| {
-        ui.checkbox(&mut session.follows, "Follow");
-        if ui.button("Stop inspecting").clicked() {
-            session.simulation.inspect(None);
-        }
+        let mut follows = session.camera().follows();
+        commands.extend(
+            ui.checkbox(&mut follows, "Follow").changed().then_some(Command::Camera(CameraMove::Follow(follows))),
+        );
+        commands.extend(ui.button("Stop inspecting").clicked().then_some(Command::StopInspecting));
     });
 }

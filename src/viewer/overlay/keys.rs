@@ -5,40 +5,51 @@ use egui::{Context, Event, Key, Modifiers, Ui};
 use super::{Overlay, Request, legend};
 use crate::{
     Scenario,
-    viewer::{Opening, Session, tools::Tool},
+    viewer::{Command, Opening, Session, camera::CameraMove, tools::Tool},
 };
 
 /// The slowest and fastest playback.
 pub(super) const SPEEDS: [f64; 2] = [1.0 / 16.0, 16.0];
 
-type Binding = (&'static [Key], &'static str, &'static str, fn(&mut Overlay, &mut Session, Key));
+/// The keys, how the list names them, what they do, and the action itself.
+type Binding = (&'static [Key], &'static str, &'static str, Action);
+
+#[derive(Clone, Copy)]
+enum Action {
+    Command(fn(&Session) -> Command),
+    Request(Request),
+    Overlay(fn(&mut Overlay, Key)),
+}
 
 const TOOL_KEYS: [Key; 8] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
 
 const BINDINGS: &[Binding] = &[
-    (&[Key::Space, Key::P], "Space, P", "Pause or play", |_, session, _| session.toggle_pause()),
-    (&[Key::Period], ".", "One step", |_, session, _| session.attempt(|session| session.single_step(1))),
-    (&[Key::Minus], "-", "Slower", |_, session, _| session.speed = (session.speed / 2.0).max(SPEEDS[0])),
-    (&[Key::Plus, Key::Equals], "+", "Faster", |_, session, _| session.speed = (session.speed * 2.0).min(SPEEDS[1])),
-    (&[Key::R], "R", "Restart", |_, session, _| session.attempt(Session::restart)),
-    (&[Key::N], "N", "Restart with a new seed", |_, session, _| session.attempt(Session::reseed)),
-    (&TOOL_KEYS, "1 to 8", "Choose a tool", |overlay, _, key| {
-        overlay.tool =
-            TOOL_KEYS.into_iter().zip(Tool::ALL).find(|(own, _)| *own == key).map_or(overlay.tool, |(_, tool)| tool);
-    }),
-    (&[Key::C], "C", "Next colour mode", |_, session, _| legend::next_colour_mode(session)),
-    (&[Key::V, Key::Home], "V", "Reset the view", |_, session, _| session.reset_camera()),
-    (&[Key::S], "S", "Screenshot", |overlay, _, _| overlay.requests.push(Request::Screenshot)),
-    (&[Key::F, Key::F11], "F", "Full screen", |overlay, _, _| overlay.requests.push(Request::FullScreen)),
-    (&[Key::H], "H", "Hide or show the overlay", |overlay, _, _| overlay.is_hidden ^= true),
-    (&[Key::Questionmark, Key::Slash, Key::F1], "?", "This list", |overlay, _, _| overlay.shows_keys ^= true),
-    (&[Key::Escape], "Esc", "Close this list, and stop inspecting", |overlay, session, _| {
-        if !std::mem::take(&mut overlay.shows_keys) {
-            session.simulation.inspect(None);
-        }
-    }),
+    (
+        &[Key::Space, Key::P],
+        "Space, P",
+        "Pause or play",
+        Action::Command(|session| Command::Play(session.player().playback().toggled())),
+    ),
+    (&[Key::Period], ".", "One step", Action::Command(|_| Command::Step(1))),
+    (&[Key::Minus], "-", "Slower", Action::Command(|session| change_speed(session, 0.5))),
+    (&[Key::Plus, Key::Equals], "+", "Faster", Action::Command(|session| change_speed(session, 2.0))),
+    (&[Key::R], "R", "Restart", Action::Command(|_| Command::Restart)),
+    (&[Key::N], "N", "Restart with a new seed", Action::Command(|_| Command::Reseed)),
+    (&TOOL_KEYS, "1 to 8", "Choose a tool", Action::Overlay(choose_tool)),
+    (&[Key::C], "C", "Next colour mode", Action::Command(legend::next_colour_mode)),
+    (&[Key::V, Key::Home], "V", "Reset the view", Action::Command(reset_view)),
+    (&[Key::S], "S", "Screenshot", Action::Request(Request::Screenshot)),
+    (&[Key::F, Key::F11], "F", "Full screen", Action::Request(Request::FullScreen)),
+    (&[Key::H], "H", "Hide or show the overlay", Action::Overlay(|overlay, _| overlay.is_hidden ^= true)),
+    (
+        &[Key::Questionmark, Key::Slash, Key::F1],
+        "?",
+        "This list",
+        Action::Overlay(|overlay, _| overlay.shows_keys ^= true),
+    ),
+    (&[Key::Escape], "Esc", "Close this list, and stop inspecting", Action::Overlay(escape)),
     #[cfg(not(target_arch = "wasm32"))]
-    (&[Key::Q], "Q", "Quit", |overlay, _, _| overlay.requests.push(Request::Quit)),
+    (&[Key::Q], "Q", "Quit", Action::Request(Request::Quit)),
 ];
 
 /// With Ctrl, or Cmd on a Mac. In a browser these keys are the browser's.
@@ -58,7 +69,7 @@ const GESTURES: [(&str, &str); 4] = [
 ];
 
 impl Overlay {
-    pub(super) fn take_keys(&mut self, context: &Context, session: &mut Session) {
+    pub(super) fn take_keys(&mut self, context: &Context, session: &Session) {
         // A widget with the focus, or a dialog, has the keys for itself.
         if context.egui_wants_keyboard_input() || context.memory(|memory| memory.top_modal_layer().is_some()) {
             return;
@@ -66,11 +77,12 @@ impl Overlay {
         let pasted = |event: &Event| if let Event::Paste(text) = event { Some(text.trim().to_owned()) } else { None };
         match context.input(|input| input.events.iter().find_map(pasted)) {
             Some(link) if Scenario::is_link(&link) => {
-                session.attempt(|session| session.open(Opening::new("link", Scenario::from_link(&link)?)));
+                self.commands
+                    .push(Command::open(Scenario::from_link(&link).map(|scenario| Opening::new("link", scenario))));
             }
-            Some(_) => {
-                session.say("That is not a link to a flock. To paste a number or a word, click its field first.")
-            }
+            Some(_) => self.commands.push(Command::say(
+                "That is not a link to a flock. To paste a number or a word, click its field first.",
+            )),
             None => {}
         }
         for &(key, .., request) in SHORTCUTS {
@@ -87,11 +99,34 @@ impl Overlay {
             match BINDINGS.iter().find(|(keys, ..)| keys.contains(&key)) {
                 Some((keys, .., action)) => {
                     self.shows_keys &= keys.contains(&Key::F1) || key == Key::Escape;
-                    action(self, session, key);
+                    match *action {
+                        Action::Command(command) => self.commands.push(command(session)),
+                        Action::Request(request) => self.requests.push(request),
+                        Action::Overlay(act) => act(self, key),
+                    }
                 }
                 None => self.shows_keys |= key != Key::Tab && !is_modifier(key),
             }
         }
+    }
+}
+
+fn change_speed(session: &Session, factor: f64) -> Command {
+    Command::Speed((session.player().speed() * factor).clamp(SPEEDS[0], SPEEDS[1]))
+}
+
+fn reset_view(session: &Session) -> Command {
+    Command::Camera(CameraMove::JumpTo(session.document().defaults.camera.clone()))
+}
+
+fn choose_tool(overlay: &mut Overlay, key: Key) {
+    overlay.tool =
+        TOOL_KEYS.into_iter().zip(Tool::ALL).find(|(own, _)| *own == key).map_or(overlay.tool, |(_, tool)| tool);
+}
+
+fn escape(overlay: &mut Overlay, _: Key) {
+    if !std::mem::take(&mut overlay.shows_keys) {
+        overlay.commands.push(Command::StopInspecting);
     }
 }
 

@@ -2,12 +2,12 @@
 
 use egui::{Color32, RichText, Sense, Ui, vec2};
 
-use super::widgets;
+use super::{edit_of, widgets};
 use crate::{
     Scenario,
     render::palette::{self, Appearance},
     scenario::{Colour, ColourBy, Key, Kind, Setting},
-    viewer::{Session, numbers::significant},
+    viewer::{Command, Session, document::Edit, numbers::significant},
 };
 
 const COLOUR_BY: &str = "look.colour_by";
@@ -19,13 +19,13 @@ fn modes() -> &'static [String] {
     }
 }
 
-pub(super) fn next_colour_mode(session: &mut Session) {
-    let next = modes().iter().cycle().nth(session.wanted().look.colour_by as usize + 1);
-    session.edit(&[(Key::of(COLOUR_BY), next.map(|mode| mode.as_str().into()))]);
+pub(super) fn next_colour_mode(session: &Session) -> Command {
+    let next = modes().iter().cycle().nth(session.document().scenario.look.colour_by as usize + 1);
+    Command::Edit(Edit::Keys(vec![(Key::of(COLOUR_BY), next.map(|mode| mode.as_str().into()))]))
 }
 
-pub(super) fn controls(ui: &mut Ui, session: &mut Session) {
-    let mut look = session.wanted().look.clone();
+pub(super) fn controls(ui: &mut Ui, session: &Session) -> Option<Command> {
+    let mut look = session.document().scenario.look.clone();
     let mut changes = Vec::new();
     let mut set = |key, value: toml::Value| changes.push((Key::of(key), Some(value)));
     ui.horizontal(|ui| {
@@ -45,7 +45,7 @@ pub(super) fn controls(ui: &mut Ui, session: &mut Session) {
             set("look.grid", look.grid.into());
         }
     });
-    legend(ui, session.wanted());
+    legend(ui, &session.document().scenario);
     if widgets::row(
         ui,
         "Trails",
@@ -57,7 +57,7 @@ pub(super) fn controls(ui: &mut Ui, session: &mut Session) {
     {
         set("look.trails", look.trails.into());
     }
-    session.edit(&changes);
+    edit_of(changes)
 }
 
 fn legend(ui: &mut Ui, scenario: &Scenario) {
@@ -73,7 +73,7 @@ fn legend(ui: &mut Ui, scenario: &Scenario) {
         ColourBy::Crowding => {
             ramp(ui, mode, &labels([0.0, 0.25, 1.0].map(|share| (share * scales.most_neighbours).round())))
         }
-        ColourBy::Effort => swatches = vec![(Colour([255, 0, 38]), "force"), (Colour([0, 178, 38]), "speed")],
+        ColourBy::Effort => swatches = vec![(palette::EFFORT[1], "force"), (palette::EFFORT[2], "speed")],
         ColourBy::Fed => swatches = vec![(palette::FED, "fed")],
         ColourBy::Alarm => {
             swatches =

@@ -1,4 +1,5 @@
-//! The egui overlay: a panel at the side, a few cards over the flock, and all input.
+//! The egui overlay: a panel at the side, a few cards over the flock, and all input. It only reads the session, and
+//! gives commands, which take effect once the frame's widgets are all done.
 
 mod cards;
 mod featured;
@@ -14,7 +15,13 @@ use std::time::Duration;
 
 use egui::{Color32, Ui};
 
-use super::{Session, tools::Tool};
+use super::{
+    Command, Session,
+    camera::{CameraMove, Viewport},
+    document::Edit,
+    edits::Changes,
+    tools::Tool,
+};
 
 const PANEL_WIDTH: f32 = 330.0;
 /// On a screen narrower than this the panel would hide the flock, so it starts closed and opens from the bottom.
@@ -41,6 +48,7 @@ pub(super) enum Request {
 pub(super) struct Overlay {
     /// For the platform to take.
     pub requests: Vec<Request>,
+    commands: Vec<Command>,
     /// Shows nothing but the flock, and errors.
     pub is_hidden: bool,
     /// `None` until the screen's size is known.
@@ -60,6 +68,7 @@ impl Overlay {
     pub fn new() -> Self {
         Self {
             requests: Vec::new(),
+            commands: Vec::new(),
             is_hidden: false,
             panel_is_open: None,
             shows_keys: false,
@@ -72,16 +81,18 @@ impl Overlay {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+    #[must_use]
+    pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Vec<Command> {
         let screen = ui.max_rect();
         let is_narrow = screen.width() < NARROW;
         if self.panel_is_open.is_none() {
             set_style(ui.ctx(), is_narrow);
             ui.ctx().request_discard("the style has changed");
         }
-        if std::mem::replace(&mut self.opening, session.openings) != session.openings {
+        let document = session.document();
+        if std::mem::replace(&mut self.opening, document.openings) != document.openings {
             self.settings = settings::Settings::default();
-            self.tool = if session.wanted().pointer.is_some() { Tool::Scare } else { Tool::Move };
+            self.tool = if document.scenario.pointer.is_some() { Tool::Scare } else { Tool::Move };
         }
         self.take_keys(ui.ctx(), session);
         if *self.panel_is_open.get_or_insert(!is_narrow) && !self.is_hidden {
@@ -94,11 +105,17 @@ impl Overlay {
             panel.resizable(false).show_separator_line(false).frame(frame).show(ui, |ui| self.panel(ui, session));
         }
         let viewport = ui.available_rect_before_wrap();
-        session.frame.pixels_per_point = ui.pixels_per_point();
-        session.frame.hidden_left = (viewport.left() - screen.left()) * ui.pixels_per_point();
-        session.frame.hidden_bottom = (screen.bottom() - viewport.bottom()) * ui.pixels_per_point();
+        let fitting = Viewport {
+            pixels_per_point: ui.pixels_per_point(),
+            hidden_left: (viewport.left() - screen.left()) * ui.pixels_per_point(),
+            hidden_bottom: (screen.bottom() - viewport.bottom()) * ui.pixels_per_point(),
+        };
+        if fitting != session.camera().viewport() {
+            self.commands.push(Command::Camera(CameraMove::Fit(fitting)));
+        }
         self.viewport(ui, viewport, session);
         self.cards(ui.ctx(), viewport, session);
+        std::mem::take(&mut self.commands)
     }
 
     pub fn count_frame(&mut self, elapsed: Duration, steps: u64) {
@@ -111,6 +128,11 @@ impl Overlay {
             self.rates = counts.map(|count| count as f64 / time.as_secs_f64());
         }
     }
+}
+
+/// `None` if nothing changes.
+fn edit_of(changes: Changes) -> Option<Command> {
+    (!changes.is_empty()).then_some(Command::Edit(Edit::Keys(changes)))
 }
 
 fn set_style(context: &egui::Context, for_fingers: bool) {

@@ -5,11 +5,15 @@ use std::collections::HashMap;
 use egui::{RichText, Ui};
 use toml::Value;
 
-use super::widgets;
+use super::{edit_of, widgets};
 use crate::{
     Scenario,
     scenario::{Colour, Key, Kind, MAX_SPECIES, Number, Setting, as_number},
-    viewer::{Session, edits},
+    viewer::{
+        Command, Session,
+        document::Edit,
+        edits::{self, Changes},
+    },
 };
 
 /// What is of no use to change while running.
@@ -27,34 +31,20 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
-        let scenario = session.scenario();
-        let mut tree = Tree {
-            current: &scenario.to_value(),
-            defaults: &session.defaults.to_value(),
-            scenario: &scenario,
-            as_opened: &session.defaults,
-            shelved: &mut self.shelved,
-            changes: Vec::new(),
-            replacement: None,
-        };
+    pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<Command> {
+        let (scenario, defaults) = (&session.scenario(), &session.document().defaults);
+        let mut tree = Tree { scenario, defaults, shelved: &mut self.shelved, changes: Vec::new(), of_species: None };
         tree.contents(ui, Setting::root(), &Key::default());
-        let Tree { changes, replacement, .. } = tree;
-        session.edit(&changes);
-        if let Some(scenario) = replacement {
-            session.attempt(|session| session.change(&scenario));
-        }
+        tree.of_species.map(Command::Edit).or(edit_of(tree.changes))
     }
 }
 
 struct Tree<'a> {
     scenario: &'a Scenario,
-    as_opened: &'a Scenario,
-    current: &'a Value,
-    defaults: &'a Value,
+    defaults: &'a Scenario,
     shelved: &'a mut HashMap<Key, Value>,
-    changes: Vec<(Key, Option<Value>)>,
-    replacement: Option<Scenario>,
+    changes: Changes,
+    of_species: Option<Edit>,
 }
 
 impl Tree<'_> {
@@ -76,7 +66,7 @@ impl Tree<'_> {
         let is_group = is_list || matches!(setting.kind, Kind::Table(_) | Kind::Named(_));
         let is_optional =
             !setting.required && setting.default.is_none() && !is_list && !matches!(setting.kind, Kind::Text);
-        let (value, name) = (key.get(self.current), key.parts().last().map_or("", String::as_str));
+        let (field, name) = (self.scenario.field(key), key.parts().last().map_or("", String::as_str));
         let heading = |tree: &mut Self, ui: &mut Ui| {
             if is_optional {
                 tree.switch(ui, name, key);
@@ -98,34 +88,34 @@ impl Tree<'_> {
             }
             header.body(|ui| {
                 explain(ui, setting);
-                if value.is_some() || is_list {
+                if field.is_some() {
                     self.contents(ui, setting, key);
                 }
             });
             return;
         }
+        let value = field.and_then(|field| field.value());
         ui.horizontal(|ui| {
             heading(self, ui);
-            let default = key.get(self.defaults).or(setting.default.as_ref());
+            let default = self.defaults.get(key).or_else(|| setting.default.clone());
             if default.is_some() && value.is_some() && default != value && widgets::reset_button(ui) {
-                self.changes.push((key.clone(), default.cloned()));
+                self.changes.push((key.clone(), default));
             }
         });
-        if let Some(new) = value.and_then(|value| ui.push_id(key, |ui| self.editor(ui, setting, key, value)).inner) {
+        if let Some(new) = value.and_then(|value| ui.push_id(key, |ui| self.editor(ui, setting, key, &value)).inner) {
             self.changes.push((key.clone(), Some(new)));
         }
         explain(ui, setting);
     }
 
     fn switch(&mut self, ui: &mut Ui, name: &str, key: &Key) {
-        let value = key.get(self.current);
-        if ui.checkbox(&mut value.is_some(), name).changed() {
-            let new = match value {
-                Some(value) => self.shelved.insert(key.clone(), value.clone()).and(None),
+        if ui.checkbox(&mut self.scenario.field(key).is_some(), name).changed() {
+            let new = match self.scenario.get(key) {
+                Some(value) => self.shelved.insert(key.clone(), value).and(None),
                 None => self
                     .shelved
                     .remove(key)
-                    .or_else(|| key.get(self.defaults).cloned())
+                    .or_else(|| self.defaults.get(key))
                     .or_else(|| edits::suggestion(self.scenario, key)),
             };
             self.changes.push((key.clone(), new));
@@ -140,17 +130,17 @@ impl Tree<'_> {
                     .add_enabled(self.scenario.species.len() > 1, egui::Button::new(format!("Remove {name}")))
                     .clicked()
                 {
-                    self.replacement = Some(edits::remove_species(self.scenario, name));
+                    self.of_species = Some(Edit::RemoveSpecies(name.clone()));
                 }
             });
         }
         if ui.add_enabled(self.scenario.species.len() < MAX_SPECIES, egui::Button::new("Add a species")).clicked() {
-            self.replacement = Some(edits::add_species(self.scenario));
+            self.of_species = Some(Edit::AddSpecies);
         }
     }
 
     fn list(&mut self, ui: &mut Ui, item: &Setting, key: &Key) {
-        let items = key.get(self.current).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+        let items = self.scenario.field(key).map_or_else(Vec::new, |list| list.items());
         for index in 0..items.len().min(MOST_LISTED) {
             ui.collapsing(index.to_string(), |ui| {
                 self.contents(ui, item, &key.child(index));
@@ -164,7 +154,10 @@ impl Tree<'_> {
         }
         ui.horizontal(|ui| {
             if ui.button("Add").clicked() {
-                let longer = items.iter().cloned().chain(edits::suggestion(self.scenario, &key.child(items.len())));
+                let longer = items
+                    .iter()
+                    .filter_map(|item| item.value())
+                    .chain(edits::suggestion(self.scenario, &key.child(items.len())));
                 self.changes.push((key.clone(), Some(Value::Array(longer.collect()))));
             }
             if !items.is_empty() && ui.button("Remove all").clicked() {
@@ -184,7 +177,7 @@ impl Tree<'_> {
             (Kind::Vector | Kind::Range(_), Value::Array(items)) => {
                 let pace = setting
                     .typical(self.scenario, edits::species_of(self.scenario, key))
-                    .unwrap_or(self.as_opened.world.size[0] / 4.0)
+                    .unwrap_or(self.defaults.world.size[0] / 4.0)
                     / 100.0;
                 numbers(ui, items, matches!(setting.kind, Kind::Vector).then_some(pace))
             }
@@ -222,10 +215,15 @@ impl Tree<'_> {
         if allowed.max - allowed.min <= SHORT_RANGE {
             return allowed.min..=allowed.max;
         }
-        let opened =
-            key.get(self.defaults).or(setting.default.as_ref()).and_then(as_number).filter(|&number| number != 0.0);
+        let opened = self
+            .defaults
+            .get(key)
+            .as_ref()
+            .or(setting.default.as_ref())
+            .and_then(as_number)
+            .filter(|&number| number != 0.0);
         let usual =
-            opened.or_else(|| setting.typical(self.as_opened, edits::species_of(self.as_opened, key))).unwrap_or(10.0);
+            opened.or_else(|| setting.typical(self.defaults, edits::species_of(self.defaults, key))).unwrap_or(10.0);
         let (reach, is_signed) = (HEADROOM * usual.abs(), usual < 0.0 || *key == Key::of("pointer.weight"));
         allowed.min.max(if is_signed { -reach } else { 0.0 })..=allowed.max.min(reach.max(if allowed.whole {
             20.0

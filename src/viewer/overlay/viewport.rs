@@ -4,12 +4,12 @@ use egui::{Color32, PointerButton, Rect, Sense, Ui};
 use glam::Vec2;
 
 use super::Overlay;
-use crate::viewer::{Session, tools::Touch};
+use crate::viewer::{Command, Session, camera::CameraMove, tools::Touch};
 
 const ZOOM_PER_SCROLLED_POINT: f32 = 0.0025;
 
 impl Overlay {
-    pub(super) fn viewport(&mut self, ui: &mut Ui, rect: Rect, session: &mut Session) {
+    pub(super) fn viewport(&mut self, ui: &mut Ui, rect: Rect, session: &Session) {
         let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
         let scale = ui.pixels_per_point();
         let pixels = |points: egui::Vec2| Vec2::new(points.x, points.y) * scale;
@@ -21,27 +21,26 @@ impl Overlay {
         let moves_view = by(PointerButton::Secondary)
             || by(PointerButton::Middle)
             || (by(PointerButton::Primary) && (shift || !tool_drags));
+        let mut camera = |movement| self.commands.push(Command::Camera(movement));
         if let Some(pinch) = pinch.filter(|pinch| rect.contains(pinch.start_pos)) {
-            session.drag(pixels(pinch.translation_delta));
-            session.zoom(pinch.zoom_delta, pixels(pinch.center_pos.to_vec2()));
+            camera(CameraMove::Drag(pixels(pinch.translation_delta)));
+            camera(CameraMove::Zoom { factor: pinch.zoom_delta, pixel: pixels(pinch.center_pos.to_vec2()) });
         } else if moves_view && (shift || by(PointerButton::Middle)) {
-            session.pan(pixels(response.drag_delta()));
+            camera(CameraMove::Pan(pixels(response.drag_delta())));
         } else if moves_view {
-            session.drag(pixels(response.drag_delta()));
+            camera(CameraMove::Drag(pixels(response.drag_delta())));
         } else if let Some(point) = response.hover_pos() {
             let factor =
                 ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y * ZOOM_PER_SCROLLED_POINT).exp());
             if factor != 1.0 {
-                session.zoom(factor, pixels(point.to_vec2()));
+                camera(CameraMove::Zoom { factor, pixel: pixels(point.to_vec2()) });
             }
         }
 
         let point = response.interact_pointer_pos().or(response.hover_pos()).filter(|_| pinch.is_none() && !moves_view);
         let is_down = response.is_pointer_button_down_on() && !shift && ui.input(|input| input.pointer.primary_down());
         let touch = point.map(|point| Touch { pixel: pixels(point.to_vec2()), is_down, clicked: response.clicked() });
-        if let Err(error) = self.tool.apply(session, touch, &mut self.stroke) {
-            session.complain(error);
-        }
+        self.commands.extend(self.tool.commands(session, touch, &mut self.stroke));
         if let Some((point, reach)) = point.zip(self.tool.reach(session)).filter(|_| !self.is_hidden) {
             ui.painter_at(rect).circle_stroke(
                 point,

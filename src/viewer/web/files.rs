@@ -12,7 +12,7 @@ pub(super) async fn save_scenario(viewer: Shared) -> Result<String, Failure> {
 
 pub(super) async fn save_checkpoint(viewer: Shared) -> Result<String, Failure> {
     let scenario = viewer.borrow().session.running_scenario();
-    let state = viewer.borrow().session.simulation.read_state();
+    let state = viewer.borrow().session.simulation().read_state();
     let mut bytes = Vec::new();
     Checkpoint { scenario, state: state.arrival().await? }.write(&mut bytes)?;
     Ok(download(&viewer, Checkpoint::EXTENSION, &bytes))
@@ -36,7 +36,7 @@ pub(super) async fn copy_link(viewer: Shared) -> Result<String, Failure> {
 
 fn download(viewer: &Shared, extension: &str, bytes: &[u8]) -> String {
     let viewer = viewer.borrow();
-    let name = Path::new(&viewer.session.name).with_extension(extension).display().to_string();
+    let name = Path::new(&viewer.session.document().name).with_extension(extension).display().to_string();
     viewer.page.download(&name, bytes);
     format!("Downloading {name}")
 }

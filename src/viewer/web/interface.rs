@@ -7,7 +7,7 @@ use crate::{
     Scenario, State,
     scenario::Preset,
     state::ReadOptions,
-    viewer::{Opening, clock::Playback, edits},
+    viewer::{Command, Opening, clock::Playback, document::Edit},
 };
 
 /// The running viewer.
@@ -23,7 +23,7 @@ impl Flock {
     fn offer(&self, opening: Result<Opening, Failure>) {
         Viewer::act(&self.0, |viewer| {
             if let Err(error) = opening.and_then(|opening| Ok(viewer.open(opening)?)) {
-                viewer.session.complain(error);
+                viewer.session.perform(Command::complain(error));
             }
         });
     }
@@ -59,7 +59,7 @@ impl Flock {
 
     /// Shows an error over the flock.
     pub fn complain(&self, message: &str) {
-        Viewer::act(&self.0, |viewer| viewer.session.complain(message));
+        Viewer::act(&self.0, |viewer| viewer.session.perform(Command::complain(message)));
     }
 
     /// Opens a preset, a link or TOML, from the boids in some CSV or else from its seeded start. `frame` and
@@ -86,7 +86,8 @@ impl Flock {
             (opening.state, opening.warnings, opening.may_shrink) = (Some(state), warnings, false);
         }
         Viewer::act(&self.0, |viewer| {
-            opening.playback = Some(viewer.session.playback).filter(|&playback| playback == Playback::Paused);
+            opening.playback =
+                Some(viewer.session.player().playback()).filter(|&playback| playback == Playback::Paused);
             viewer.open(opening)
         })?;
         Ok(Viewer::settled(&self.0).await?)
@@ -96,18 +97,18 @@ impl Flock {
     pub async fn set(&self, key: &str, json: &str) -> Result<(), JsError> {
         let value = serde_json::from_str(json).map_err(|error| JsError::new(&format!("{key}: {error}")))?;
         let change = (key.parse()?, value);
-        Viewer::act(&self.0, |Viewer { session, .. }| session.change(&edits::apply(&session.scenario(), &[change])?))?;
+        Viewer::act(&self.0, |viewer| viewer.session.try_perform(Command::Edit(Edit::Keys(vec![change]))))?;
         Ok(Viewer::settled(&self.0).await?)
     }
 
     /// Stops the clock.
     pub fn pause(&self) {
-        Viewer::act(&self.0, |viewer| viewer.session.playback = Playback::Paused);
+        Viewer::act(&self.0, |viewer| viewer.session.perform(Command::Play(Playback::Paused)));
     }
 
     /// Starts the clock.
     pub fn play(&self) {
-        Viewer::act(&self.0, |viewer| viewer.session.playback = Playback::Running);
+        Viewer::act(&self.0, |viewer| viewer.session.perform(Command::Play(Playback::Running)));
     }
 
     /// Pauses and takes some steps, in batches so that the page stays alive.
@@ -117,9 +118,9 @@ impl Flock {
         let mut left = u64::from(steps);
         while left > 0 {
             let status = Viewer::act(&self.0, |Viewer { session, .. }| {
-                let batch = left.min(session.simulation.batch_size());
+                let batch = left.min(session.simulation().batch_size());
                 left -= batch;
-                session.single_step(batch).map(|()| session.simulation.read_status())
+                session.try_perform(Command::Step(batch)).map(|()| session.simulation().read_status())
             })?;
             status.arrival().await?.check()?;
         }
@@ -129,7 +130,7 @@ impl Flock {
     /// How many steps the flock has taken.
     #[wasm_bindgen(js_name = stepCount)]
     pub fn step_count(&self) -> f64 {
-        self.0.borrow().session.simulation.step_count() as f64
+        self.0.borrow().session.simulation().step_count() as f64
     }
 
     /// The scenario and the camera, as TOML.
@@ -140,8 +141,8 @@ impl Flock {
     /// What is doubtful about the run so far.
     pub async fn warnings(&self) -> Result<Vec<String>, JsError> {
         Viewer::settled(&self.0).await?;
-        let given = self.0.borrow().session.warnings.given.clone();
-        let found = self.0.borrow().session.simulation.read_warnings();
+        let given = self.0.borrow().session.player().warnings().given.clone();
+        let found = self.0.borrow().session.simulation().read_warnings();
         Ok(given.iter().chain(&found.arrival().await?).map(ToString::to_string).collect())
     }
 
@@ -149,7 +150,7 @@ impl Flock {
     pub async fn state(&self) -> Result<String, JsError> {
         Viewer::settled(&self.0).await?;
         let scenario = self.0.borrow().session.running_scenario();
-        let state = self.0.borrow().session.simulation.read_state();
+        let state = self.0.borrow().session.simulation().read_state();
         let mut csv = Vec::new();
         state.arrival().await?.write_csv(&scenario, &mut csv)?;
         Ok(String::from_utf8(csv)?)

@@ -10,7 +10,7 @@ use super::{Failure, Page, Shared, address, files};
 use crate::{
     Error,
     scenario::Preset,
-    viewer::{Opening, Overlay, Request, Screen, Session, clock::Playback},
+    viewer::{Command, Opening, Overlay, Request, Screen, Session, clock::Playback},
 };
 
 /// A device that fails this soon after the last one did would fail again.
@@ -43,7 +43,7 @@ impl Viewer {
             Ok(session) => session,
             Err(error) => {
                 let mut session = open(Opening::preset(Preset::DEFAULT.name)?).await?;
-                session.complain(error);
+                session.perform(Command::complain(error));
                 session
             }
         };
@@ -53,7 +53,7 @@ impl Viewer {
     }
 
     pub fn open(&mut self, opening: Opening) -> Result<(), Error> {
-        self.session.open(calmed(opening, &self.page))
+        self.session.try_perform(Command::Open(Box::new(calmed(opening, &self.page))))
     }
 
     pub fn link(&self) -> Result<String, Error> {
@@ -70,7 +70,7 @@ impl Viewer {
     /// Resolves once all that was asked of the session has its shaders and is done.
     pub async fn settled(shared: &Shared) -> Result<(), Error> {
         std::future::poll_fn(|waker| {
-            Self::act(shared, |Self { session, .. }| match session.carry_out_commands(Some(waker)) {
+            Self::act(shared, |Self { session, .. }| match session.do_jobs(Some(waker)) {
                 Ok(()) if session.is_compiling() => Poll::Pending,
                 outcome => Poll::Ready(outcome),
             })
@@ -90,13 +90,14 @@ async fn rebuild(shared: &Shared, cause: &Error) -> Result<(), Error> {
     let screen = open_screen(window).await?;
     let (opening, fluid_flock) = {
         let old = &shared.borrow().session;
-        (Opening::new(&old.name, old.scenario()), old.fluid_flock)
+        let (document, playback) = (old.document(), Some(old.player().playback()));
+        let opening = Opening::new(&document.name, old.scenario());
+        (Opening { defaults: Some(document.defaults.clone()), playback, ..opening }, shared.borrow().page.fluid_flock())
     };
     let mut session = Session::new(&screen.gpu, screen.format(), opening, fluid_flock).await?;
     Viewer::act(shared, |viewer| {
-        let old = &viewer.session;
-        (session.defaults, session.playback, session.speed) = (old.defaults.clone(), old.playback, old.speed);
-        session.complain(format!("The flock has restarted with the same settings, because {cause}"));
+        session.perform(Command::Speed(viewer.session.player().speed()));
+        session.perform(Command::complain(format!("The flock has restarted with the same settings, because {cause}")));
         let mut overlay = Overlay::new();
         overlay.is_hidden = viewer.overlay.is_hidden;
         (viewer.session, viewer.screen, viewer.overlay) = (session, screen, overlay);
@@ -147,7 +148,7 @@ fn run(shared: &Shared, job: impl AsyncFnOnce(Shared) -> Result<String, Failure>
     let shared = shared.clone();
     spawn_local(async move {
         let outcome = job(shared.clone()).await;
-        Viewer::act(&shared, |viewer| viewer.session.attempt(|session| outcome.map(|news| session.say(news))));
+        Viewer::act(&shared, |viewer| viewer.session.perform(Command::report(outcome)));
     });
 }
 

@@ -1,4 +1,4 @@
-//! What goes wrong under DirectX 12, although the WGSL is valid.
+//! What goes wrong under DirectX 12 or an old driver, although the WGSL is valid.
 
 use std::collections::HashSet;
 
@@ -23,6 +23,13 @@ pub fn passed_on_workgroup_counts(shader: &Parsed) -> Vec<String> {
     });
     let counts = members.filter(|member| member.binding == Some(Binding::BuiltIn(BuiltIn::NumWorkGroups)));
     counts.map(|member| format!("num_workgroups is the member {:?} of a struct", member.name)).collect()
+}
+
+/// Debian 12's lavapipe crashes on most branches that depend on a shader's fourth uniform buffer.
+pub fn surplus_uniforms(shader: &Parsed) -> Option<String> {
+    let count =
+        shader.module.global_variables.iter().filter(|(_, variable)| variable.space == AddressSpace::Uniform).count();
+    (count > 3).then(|| format!("{count} uniform buffers"))
 }
 
 /// Outside a buffer, FXC writes at a variable index only into a variable that is itself an array. Otherwise it unrolls

@@ -74,6 +74,7 @@ fn compile_hlsl(hlsl: &str, stage: ShaderStage, entry_point: &str) -> Result<(),
 fn faults(name: &str, wgsl: &str) -> Vec<String> {
     let whole = Parsed::new(wgsl);
     let mut faults = [guards::passed_on_workgroup_counts(&whole), guards::unaddressable_writes(&whole)].concat();
+    faults.extend(guards::surplus_uniforms(&whole));
     for entry_point in &whole.module.entry_points {
         let (hlsl, hlsl_name) = whole.to_hlsl(entry_point);
         if let Some(folder) = std::env::var_os("MURMUR_KEEP_HLSL").map(PathBuf::from) {

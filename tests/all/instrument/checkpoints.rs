@@ -7,6 +7,7 @@ use super::*;
 use crate::support::*;
 
 const FORMAT_1: &[u8] = include_bytes!("../../formats/checkpoint-1.ckpt");
+const FORMAT_2: &[u8] = include_bytes!("../../formats/checkpoint-2.ckpt");
 
 fn outputs(name: &str) -> String {
     format!(
@@ -104,15 +105,40 @@ fn neighbouring_steps_past_24_bits_have_noise_of_their_own() {
 }
 
 #[test]
-fn format_1_still_reads() {
+fn every_format_still_reads() {
     let Checkpoint { scenario, state, .. } = Checkpoint::read(FORMAT_1, "format 1").unwrap();
     assert_eq!(scenario.seed.to_string(), "Reynolds");
     assert_eq!((state.step, state.worms.len(), state.unplanned_worms, state.worms_eaten), (120, 17, 24, 3));
     assert!(state.boids.iter().any(|boid| boid.target.is_some()));
+    assert_eq!(Checkpoint::read(FORMAT_2, "format 2").unwrap(), Checkpoint::new(scenario, state));
 
     let folder = Folder::new();
-    folder.write("c", FORMAT_1);
-    assert_eq!(folder.murmur("run --resume c --steps 0 --out -"), include_str!("../../formats/checkpoint-1.csv"));
+    let unwrapped = [FORMAT_1, FORMAT_2].map(|file| {
+        folder.write("c", file);
+        assert_eq!(folder.murmur("run --resume c --steps 0 --out -"), include_str!("../../formats/checkpoint-1.csv"));
+        folder.murmur("run --resume c --steps 1 --unwrap --trajectory -")
+    });
+    assert_eq!(unwrapped[0], unwrapped[1]);
+    assert_ne!(unwrapped[0], folder.murmur("run --resume c --steps 1 --trajectory -"), "the laps are lost");
+}
+
+#[test]
+fn columns_are_found_by_name_and_an_unknown_one_is_not_dropped() {
+    let with_columns = |old: &str, new: &str| {
+        let at = FORMAT_2.windows(old.len()).position(|bytes| bytes == old.as_bytes()).unwrap();
+        let body = [&FORMAT_2[..at], new.as_bytes(), &FORMAT_2[at + new.len()..FORMAT_2.len() - 4]].concat();
+        Checkpoint::read([&body[..], &crc32fast::hash(&body).to_le_bytes()].concat().as_slice(), "c")
+    };
+    let boids = Checkpoint::read(FORMAT_2, "c").unwrap().state.boids;
+    let swapped = with_columns("neighbours:u32 fed:u32", "fed:u32 neighbours:u32").unwrap().state.boids;
+    assert!(
+        swapped != boids && swapped.iter().zip(&boids).all(|(a, b)| (a.fed, a.neighbours) == (b.neighbours, b.fed))
+    );
+    for (old, new, cause) in
+        [("fed:u32", "age:u32", "`age:u32`"), ("fed:u32", "fed:f32", "newer"), ("velocity:", "position:", "twice")]
+    {
+        assert_mentions(&with_columns(old, new).unwrap_err().to_string(), &[cause]);
+    }
 }
 
 #[test]
@@ -133,7 +159,7 @@ fn damage_is_named() {
         (FORMAT_1[..FORMAT_1.len() - 1].to_vec(), "ends early"),
         ([FORMAT_1, b"\n"].concat(), "past its end"),
         (with(2000, b"!!"), "checksum"),
-        (with(8, &[2]), "format 2"),
+        (with(8, &[3]), "format 3"),
         (with(16, &[0xff; 4]), "beyond any run"),
         (with(20, &[0xff, 0xff, 0xff, 0x0f]), "ends early"),
         (Vec::new(), "not a checkpoint"),
@@ -145,15 +171,10 @@ fn damage_is_named() {
 
 /// Each edit replaces a few bytes by a few others.
 fn mangled() -> impl Strategy<Value = Vec<u8>> {
-    let edit = (
-        any::<Index>(),
-        prop_oneof![Just(64), Just(FORMAT_1.len())],
-        vec(any::<u8>(), 0..5),
-        0..5_usize,
-        any::<bool>(),
-    );
-    vec(edit, 1..4).prop_map(|edits| {
-        let mut file = FORMAT_1.to_vec();
+    let edit =
+        (any::<Index>(), prop_oneof![Just(64), Just(usize::MAX)], vec(any::<u8>(), 0..5), 0..5_usize, any::<bool>());
+    (prop_oneof![Just(FORMAT_1), Just(FORMAT_2)], vec(edit, 1..4)).prop_map(|(file, edits)| {
+        let mut file = file.to_vec();
         for (at, within, new, removed, keeps_length) in edits {
             let at = at.index(within.min(file.len()));
             let end = (at + if keeps_length { new.len() } else { removed }).min(file.len());
@@ -168,7 +189,7 @@ proptest! {
 
     #[test]
     fn any_damage_is_refused(file in mangled()) {
-        prop_assert_eq!(Checkpoint::read(file.as_slice(), "mangled").is_ok(), file == FORMAT_1);
+        prop_assert_eq!(Checkpoint::read(file.as_slice(), "mangled").is_ok(), [FORMAT_1, FORMAT_2].contains(&&file[..]));
     }
 }
 
@@ -182,6 +203,6 @@ fn nonsense_under_a_right_checksum_is_refused_or_steps() {
         let mut simulation = murmuration::Simulation::from_state(&gpu(), &scenario, &state).ok()?;
         simulation.run(1).unwrap();
         assert!(state_of(&simulation).boids.iter().all(|boid| (boid.position + boid.velocity).is_finite()));
-        (file != FORMAT_1).then_some(())
+        (file != FORMAT_1 && file != FORMAT_2).then_some(())
     });
 }

@@ -2,6 +2,8 @@
 
 use std::{path::Path, process::Command};
 
+use murmuration::{Sampling, Scenario, Summary, output::MetricsTable};
+
 use crate::support::*;
 
 fn printed_by(command: &mut Command) -> String {
@@ -16,14 +18,20 @@ fn example(name: &str) -> Command {
 
 #[test]
 fn the_headless_example_finds_order() {
-    let printed = printed_by(&mut example("headless"));
-    assert!(printed.trim().strip_prefix("polarisation ").unwrap().parse::<f32>().unwrap() > 0.8, "{printed}");
+    for name in ["headless", "released_headless"] {
+        let printed = printed_by(&mut example(name));
+        assert!(printed.trim().strip_prefix("polarisation ").unwrap().parse::<f32>().unwrap() > 0.8, "{printed}");
+    }
 }
 
 #[test]
 fn the_game_draws_a_flock_that_keeps_clear_of_the_pointer() {
+    ["own_device", "released_own_device"].into_iter().for_each(check_the_game);
+}
+
+fn check_the_game(name: &str) {
     let folder = Folder::new();
-    assert_eq!(printed_by(example("own_device").arg(folder.path("frame.png"))), "");
+    assert_eq!(printed_by(example(name).arg(folder.path("frame.png"))), "");
     let file = std::io::Cursor::new(super::bytes(&folder, "frame.png"));
     let mut pixels = vec![0; 4 * 1280 * 720];
     png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();
@@ -32,6 +40,38 @@ fn the_game_draws_a_flock_that_keeps_clear_of_the_pointer() {
     let distances: Vec<f32> = lit.map(|at| ((at % 1280) as f32 - 640.0).hypot((at / 1280) as f32 - 360.0)).collect();
     assert!(distances.len() > 50_000, "{} pixels are lit", distances.len());
     assert!(distances.iter().all(|&distance| distance > 60.0));
+}
+
+#[test]
+fn a_second_thread_writes_the_trajectory_that_the_command_does() {
+    let folder = Folder::new();
+    for (own, commands) in [("a.csv", "b.csv"), ("a.xyz", "b.xyz"), ("a.parquet", "b.parquet"), ("a%d.ply", "b%d.ply")]
+    {
+        printed_by(example("trajectory").arg(folder.path(own)));
+        folder.murmur(&format!("run worms --steps 100 --every 10 --trajectory {commands}"));
+        let [own, commands] = [own, commands].map(|name| super::bytes(&folder, &name.replace("%d", "10")));
+        assert!(own.len() > 1000 && own == commands);
+    }
+    let refusal = example("trajectory").arg(folder.path("a.png")).output().unwrap();
+    assert_mentions(&String::from_utf8_lossy(&refusal.stderr), &["a.png", "run.csv"]);
+}
+
+#[test]
+fn the_library_measures_what_the_commands_do() {
+    let (folder, scenario) = (Folder::new(), Scenario::preset("worms").unwrap());
+    let mut simulation = run(&scenario, 0);
+    let mut table = MetricsTable::create(folder.path("own.csv"), &simulation).unwrap();
+    table.sample(&simulation).unwrap();
+    let summary = Summary::of_run(&mut simulation, 0, Sampling::new(30, 10, 5.try_into().unwrap())).unwrap();
+    table.sample(&simulation).unwrap();
+    simulation.set_scenario(&scenario.scaled_to(70)).unwrap();
+    assert_mentions(&table.sample(&simulation).unwrap_err().to_string(), &["counts have changed"]);
+    table.finish().unwrap();
+
+    assert_eq!(folder.read("own.csv"), folder.murmur("run worms --steps 30 --every 30 --metrics -"));
+    let Summary { polarisation, nearest_distance, .. } = summary;
+    let row = folder.murmur("sweep worms --steps 30 --burn-in 10 --every 5");
+    assert_mentions(&row, &[&format!(",50,{},", polarisation as f32), &format!(",{},", nearest_distance as f32)]);
 }
 
 #[test]

@@ -1,0 +1,59 @@
+// What a boid's colour shows, for the renderer and for packed frames.
+
+import package::base::types::{NEIGHBOUR_BITS, PREDATOR_CLOSE, PREDATOR_IN_SIGHT};
+import package::supplied::columns::{fed_of, ids, old_velocities, senses, velocities};
+
+// The variants of `ColourBy`.
+const BY_SPECIES = 0u;
+const BY_HEADING = 1u;
+const BY_SPEED = 2u;
+const BY_FORCE = 3u;
+const BY_EFFORT = 4u;
+const BY_CROWDING = 5u;
+const BY_FED = 6u;
+const BY_ALARM = 7u;
+
+// The values that reach the ends of the ramp.
+struct Scales {
+    speed_range: vec2f,
+    // Of the velocity, in one step.
+    most_change: f32,
+    most_neighbours: f32,
+}
+
+struct Shade {
+    // Otherwise it has its species' own colour.
+    is_on_ramp: bool,
+    // From 0 to 1.
+    share: f32,
+    // Likewise. Effort shows it beside the force.
+    speed: f32,
+}
+
+// A heading depends on the camera, and is left to the caller.
+fn shade_of(slot: u32, colour_by: u32, scales: Scales) -> Shade {
+    let velocity = velocities[slot];
+    let speed = saturate((length(velocity) - scales.speed_range.x) / (scales.speed_range.y - scales.speed_range.x));
+    switch colour_by {
+        case BY_SPEED: {
+            return Shade(true, speed, speed);
+        }
+        case BY_FORCE, BY_EFFORT: {
+            let force = saturate(distance(velocity, old_velocities[slot]) / scales.most_change);
+            return Shade(true, select(force, sqrt(force), colour_by == BY_FORCE), speed);
+        }
+        case BY_CROWDING: {
+            return Shade(true, saturate(sqrt(f32(senses[slot] & NEIGHBOUR_BITS) / scales.most_neighbours)), speed);
+        }
+        case BY_FED: {
+            return Shade(fed_of(ids[slot]) > 0u, 1.0, speed);
+        }
+        case BY_ALARM: {
+            let alarm = senses[slot];
+            return Shade((alarm & PREDATOR_IN_SIGHT) != 0u, f32((alarm & PREDATOR_CLOSE) != 0u), speed);
+        }
+        default: {
+            return Shade();
+        }
+    }
+}

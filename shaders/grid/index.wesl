@@ -1,0 +1,30 @@
+// The neighbour index, as searches read it: the first slot of each cell, and after those the trees of boxes. They
+// share a buffer, which leaves a search for the nearest one of its 8 for the boids' records.
+
+import package::base::types::Grid;
+import package::base::vector::{Vector, narrow};
+
+// The low corner and the high one, of three words each.
+const NODE_WORDS = 6u;
+
+// A box round some consecutive slots.
+struct Node {
+    low: Vector,
+    high: Vector,
+}
+
+var<storage> index: array<u32>;
+
+fn cell_start(cell: u32) -> u32 {
+    return index[cell];
+}
+
+fn corner_at(word: u32) -> Vector {
+    return narrow(bitcast<vec3f>(vec3u(index[word], index[word + 1u], index[word + 2u])));
+}
+
+// Node 1 is the root, and node n has the children 2n and 2n + 1.
+fn tree_node(grid: Grid, node: u32) -> Node {
+    let word = grid.tree + node * NODE_WORDS;
+    return Node(corner_at(word), corner_at(word + 3u));
+}

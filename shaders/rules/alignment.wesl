@@ -1,0 +1,32 @@
+// Steering by the neighbours' mean velocity.
+//
+// ALIGNMENT_MODE: what is made of it.
+
+import constants::ALIGNMENT_MODE;
+import package::base::space::unit;
+import package::base::vector::Vector;
+import package::step::boid::{Boid, Neighbour, Neighbourhood};
+import package::supplied::parameters::parameters;
+
+const MATCH = 0u;
+const MEAN = 1u;
+const UNIT = 2u;
+
+alias Sum = Vector;
+
+fn add(sum: Sum, boid: Boid, other: Neighbour) -> Sum {
+    return sum + select(Vector(), other.velocity, other.is_averaged);
+}
+
+fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
+    if around.averaged == 0.0 {
+        return Vector();
+    }
+    var steering = (sum + around.self_share * boid.velocity) / around.averaged;
+    if ALIGNMENT_MODE == MATCH {
+        steering -= boid.velocity;
+    } else if ALIGNMENT_MODE == UNIT {
+        steering = unit(steering);
+    }
+    return parameters.alignment_weight * steering;
+}

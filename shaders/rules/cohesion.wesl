@@ -1,0 +1,26 @@
+// Steering towards the neighbours' centre.
+//
+// COHESION_MODE: by the mean offset, or by its direction.
+
+import constants::COHESION_MODE;
+import package::base::space::unit;
+import package::base::vector::Vector;
+import package::step::boid::{Boid, Neighbour, Neighbourhood};
+import package::supplied::parameters::parameters;
+
+const MEAN = 0u;
+const UNIT = 1u;
+
+alias Sum = Vector;
+
+fn add(sum: Sum, boid: Boid, other: Neighbour) -> Sum {
+    return sum + select(Vector(), other.offset, other.is_averaged);
+}
+
+fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
+    if around.averaged == 0.0 {
+        return Vector();
+    }
+    let offset = sum / around.averaged;
+    return parameters.cohesion_weight * select(offset, unit(offset), COHESION_MODE == UNIT);
+}

@@ -1,0 +1,76 @@
+// Noticing worms as they pop up, going for one, and eating it.
+
+import package::base::counters::notice_cut_loops;
+import package::base::dispatch::{Thread, group_index};
+import package::base::space::{Motion, offset_to, world};
+import package::base::vector::Vector;
+import package::grid::segments::grid_of_species;
+import package::grid::walk::{begin_walk, has_rows, next_span};
+import package::step::boid::Boid;
+import package::step::worms::{JUST_CAUGHT, NOTICED, NUMBER_BITS, place_in_ring, worm_position, worms};
+import package::supplied::columns::{ids, old_positions};
+import package::supplied::columns_mut::{raise_target, set_target, target_of};
+import package::supplied::parameters::parameters;
+
+const LANES = 32u;
+
+struct Meal {
+    is_out: bool,
+    number: u32,
+    position: Vector,
+}
+
+// The worm that this thread's boid goes for, from `force` to `after_move`.
+var<private> meal: Meal;
+
+// A workgroup for each new worm visits the cells round it, so the cost is that of the boids it reaches.
+@compute @workgroup_size(LANES)
+fn notice_worms(thread: Thread) {
+    let new_worm = parameters.part.first + group_index(thread);
+    if new_worm >= min(parameters.part.end, world.step.worm_end - world.step.first_new) {
+        return;
+    }
+    let position = worm_position(world.step.first_new + new_worm);
+    let grid = grid_of_species(parameters.species);
+    var walk = begin_walk(grid, position, parameters.forage_radius);
+    while has_rows(walk) {
+        let span = next_span(grid, &walk);
+        for (var at = thread.lane; at < span.count; at += LANES) {
+            let slot = span.first + at;
+            let offset = offset_to(position, old_positions[slot]);
+            if dot(offset, offset) < parameters.forage_radius * parameters.forage_radius {
+                raise_target(ids[slot], NOTICED | new_worm);
+            }
+        }
+    }
+    notice_cut_loops();
+}
+
+// It also brings the boid's target up to date.
+fn meal_of(boid: Boid) -> Meal {
+    let aim = target_of(boid.id);
+    if aim == 0u || aim == JUST_CAUGHT {
+        return Meal();
+    }
+    let number = select(aim - 1u, aim + world.step.first_new, aim >= NOTICED) & NUMBER_BITS;
+    let is_out = ((number - world.step.first_live) & NUMBER_BITS) < world.step.worm_end - world.step.first_live
+        && worms[place_in_ring(number)].eaten == 0u;
+    if !is_out || aim >= NOTICED {
+        set_target(boid.id, select(0u, number + 1u, is_out));
+    }
+    return Meal(is_out, number, worm_position(number));
+}
+
+fn force(boid: Boid) -> Vector {
+    meal = meal_of(boid);
+    return select(Vector(), parameters.forage_weight * offset_to(boid.position, meal.position), meal.is_out);
+}
+
+// `settle_worms` gives the worm to the lowest id that has reached it.
+fn after_move(boid: Boid, motion: Motion) -> Motion {
+    let offset = offset_to(motion.position, meal.position);
+    if meal.is_out && dot(offset, offset) < parameters.eat_radius * parameters.eat_radius {
+        atomicMin(&worms[place_in_ring(meal.number)].eater, boid.id);
+    }
+    return motion;
+}

@@ -1,0 +1,22 @@
+// The push of a mouse or a finger, from a point or from a line.
+
+import constants::EDGES;
+import package::base::space::{offset_to, world, wrapped};
+import package::base::types::WRAP;
+import package::base::vector::{Vector, narrow};
+import package::step::boid::Boid;
+import package::step::push::push;
+
+fn force(boid: Boid) -> Vector {
+    let axis = narrow(world.step.pointer_axis);
+    let place = narrow(world.step.pointer);
+    var offset = offset_to(boid.position, select(place, wrapped(place), EDGES == WRAP));
+    if any(axis != Vector()) {
+        offset = place - boid.position;
+        offset -= axis * dot(offset, axis);
+    }
+    if dot(offset, offset) >= world.step.pointer_radius * world.step.pointer_radius {
+        return Vector();
+    }
+    return world.step.pointer_weight * push(world.step.pointer_falloff, offset, world.step.pointer_radius);
+}

@@ -1,0 +1,86 @@
+// A push away from each neighbour within a radius.
+//
+// SEPARATION_FALLOFF, SEPARATION_AVERAGES, EXCLUDES: its variant. SEEKS_NEAREST, SOUGHT: those of the search.
+
+import constants::{EXCLUDES, SEEKS_NEAREST, SEPARATION_AVERAGES, SEPARATION_FALLOFF, SOUGHT};
+import package::base::space::{TINY, offset_to};
+import package::base::vector::Vector;
+import package::grid::segments::grid_of_species;
+import package::grid::walk::{begin_walk, has_rows, next_span};
+import package::step::boid::{Boid, Neighbour, Neighbourhood};
+import package::step::coincident::parting_push;
+import package::step::push::push;
+import package::supplied::columns::old_positions;
+import package::supplied::parameters::parameters;
+
+const EXCLUDE_NONE = 0u;
+const EXCLUDE_PAIR = 1u;
+const EXCLUDE_ALL = 2u;
+
+struct Sum {
+    push: Vector,
+    // Others at the very same point. They are rare, so a search by radius only counts them, and looks again later.
+    coincident: u32,
+}
+
+fn is_close(distance_squared: f32) -> bool {
+    return distance_squared < parameters.separation_radius * parameters.separation_radius;
+}
+
+// Whether means leave out a neighbour this near.
+fn excludes(distance_squared: f32) -> bool {
+    return is_close(distance_squared) & (EXCLUDES != EXCLUDE_NONE);
+}
+
+// Whether they leave out everyone, once this many are that near.
+fn excludes_all(excluded: u32) -> bool {
+    return EXCLUDES == EXCLUDE_ALL && excluded > 0u;
+}
+
+fn parting_from(boid: Boid, slot: u32) -> Vector {
+    return parting_push(SEPARATION_FALLOFF, boid, slot, parameters.separation_radius);
+}
+
+fn add(sum: Sum, boid: Boid, other: Neighbour) -> Sum {
+    let away = push(SEPARATION_FALLOFF, other.offset, parameters.separation_radius);
+    let pushed = sum.push + select(Vector(), away, other.is_seen & is_close(other.distance_squared));
+    let is_coincident = other.distance_squared <= TINY;
+    if SEEKS_NEAREST && is_coincident && is_close(0.0) {
+        return Sum(pushed + parting_from(boid, other.slot), 0u);
+    }
+    return Sum(pushed, sum.coincident + u32(is_coincident));
+}
+
+fn parting_from_all(boid: Boid) -> Vector {
+    var sum = Vector();
+    for (var left = SOUGHT; left != 0u; left &= left - 1u) {
+        let grid = grid_of_species(firstTrailingBit(left));
+        var walk = begin_walk(grid, boid.position, 0.0);
+        while has_rows(walk) {
+            let span = next_span(grid, &walk);
+            for (var slot = span.first; slot < span.first + span.count; slot++) {
+                let offset = offset_to(boid.position, old_positions[slot]);
+                if dot(offset, offset) <= TINY && slot != boid.slot {
+                    sum += parting_from(boid, slot);
+                }
+            }
+        }
+    }
+    return sum;
+}
+
+fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
+    var pushed = sum.push;
+    if !SEEKS_NEAREST && sum.coincident > 0u && around.count > 0u && is_close(0.0) {
+        if around.stride == 1u {
+            pushed += parting_from_all(boid);
+        } else {
+            // The pushes have random directions, and n random unit vectors sum to a length of about √n.
+            pushed += sqrt(f32(sum.coincident)) * parting_from(boid, boid.slot);
+        }
+    }
+    if SEPARATION_AVERAGES && around.count > 0u {
+        return parameters.separation_weight * (pushed / (f32(around.count) + around.self_share));
+    }
+    return parameters.separation_weight * (pushed * f32(around.stride));
+}

@@ -1,0 +1,20 @@
+// Now and then, each boid at its own period, a random velocity replaces a share of its own.
+
+import package::base::random::{FOR_WANDER, random, random_bits};
+import package::base::space::world;
+import package::base::types::NONE;
+import package::base::vector::{Vector, narrow};
+import package::step::boid::Boid;
+import package::supplied::parameters::parameters;
+
+fn new_velocity(boid: Boid, velocity: Vector) -> Vector {
+    let temperament = random_bits(world.temperament_key, FOR_WANDER, boid.id, 0u);
+    let period = parameters.shortest_period + temperament.x % (parameters.longest_period - parameters.shortest_period + 1u);
+    // The 64-bit step number modulo a 16-bit period.
+    let now = ((world.step.number.y % period) * (NONE % period + 1u) + world.step.number.x % period) % period;
+    if now != temperament.y % period {
+        return velocity;
+    }
+    let whim = (2.0 * narrow(random(world.step.random_key, FOR_WANDER, boid.id, 0u).xyz) - 1.0) * parameters.max_speed;
+    return velocity + parameters.wander_weight * (whim - velocity);
+}

@@ -1,0 +1,70 @@
+//! A shader with its buffers.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use super::{
+    Bindings, Gpu, GpuError, Shader,
+    bindings::Binding,
+    pipeline::{Compiled, Pipeline},
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Bound {
+    pipeline: Arc<Pipeline>,
+    /// What `group` holds.
+    buffers: Vec<Binding>,
+    pub(super) group: wgpu::BindGroup,
+}
+
+impl Bound {
+    /// Compiles `shader` unless this device has done so before. It keeps the bind group of `earlier` if that still fits.
+    pub fn new(gpu: &Gpu, shader: &Shader, bindings: &Bindings, earlier: Option<&Self>) -> Result<Self, GpuError> {
+        let pipeline = gpu.compile(shader)?;
+        let find = |name: &String| {
+            bindings.find(name).cloned().ok_or_else(|| shader.error(format!("there is no buffer `{name}`")))
+        };
+        let buffers: Vec<Binding> = pipeline.buffer_names.iter().map(find).collect::<Result<_, _>>()?;
+        if let Some(earlier) =
+            earlier.filter(|earlier| Arc::ptr_eq(&earlier.pipeline, &pipeline) && earlier.buffers == buffers)
+        {
+            return Ok(earlier.clone());
+        }
+        let entries: &Vec<_> = &buffers
+            .iter()
+            .zip(0..)
+            .map(|(buffer, binding)| wgpu::BindGroupEntry { binding, resource: buffer.resource() })
+            .collect();
+        #[cfg(test)]
+        gpu.count_creation();
+        let descriptor = wgpu::BindGroupDescriptor { label: Some(shader.name()), layout: &pipeline.layout, entries };
+        Ok(Self { group: gpu.device().create_bind_group(&descriptor), pipeline, buffers })
+    }
+
+    pub(super) fn compiled(&self) -> &Compiled {
+        &self.pipeline.compiled
+    }
+
+    /// Makes it the one that `pass` draws with, if it is a shader that draws.
+    pub fn set_on(&self, pass: &mut wgpu::RenderPass<'_>) {
+        if let Compiled::Render(pipeline) = self.compiled() {
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &self.group, &[]);
+        }
+    }
+}
+
+/// How each shader was last bound, so that one that runs in every frame needs no new bind group.
+#[derive(Debug, Default)]
+pub(crate) struct BindGroups(Mutex<HashMap<Shader, Bound>>);
+
+impl BindGroups {
+    pub fn bind(&self, gpu: &Gpu, shader: Shader, bindings: &Bindings) -> Result<Bound, GpuError> {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let bound = Bound::new(gpu, &shader, bindings, all.get(&shader))?;
+        all.insert(shader, bound.clone());
+        Ok(bound)
+    }
+}

@@ -1,0 +1,51 @@
+//! What to read from the GPU and what to make of it, as a value that joins with others into one read-back.
+
+use super::{Gpu, Readback, readback::Decode};
+
+pub(crate) struct Query<T> {
+    /// The first bytes of some buffers.
+    parts: Vec<(wgpu::Buffer, u64)>,
+    decode: Decode<T>,
+}
+
+impl<T: 'static> Query<T> {
+    /// `decode` gets the bytes in the order of `parts`.
+    pub fn new(parts: Vec<(wgpu::Buffer, u64)>, decode: impl FnOnce(&[&[u8]]) -> T + Send + 'static) -> Self {
+        Self { parts, decode: Box::new(decode) }
+    }
+
+    pub fn map<U: 'static>(self, then: impl FnOnce(T) -> U + Send + 'static) -> Query<U> {
+        let decode = self.decode;
+        Query::new(self.parts, |bytes| then(decode(bytes)))
+    }
+
+    pub fn and<U: 'static>(self, other: Query<U>) -> Query<(T, U)> {
+        let (split, first, second) = (self.parts.len(), self.decode, other.decode);
+        Query::new([self.parts, other.parts].concat(), move |bytes| (first(&bytes[..split]), second(&bytes[split..])))
+    }
+
+    /// Reads the buffers as they are after what has been submitted.
+    pub fn ask(self, gpu: &Gpu) -> Readback<T> {
+        self.ask_after(gpu, gpu.encoder("Query::ask"))
+    }
+
+    /// Submits `encoder` first.
+    pub fn ask_after(self, gpu: &Gpu, encoder: wgpu::CommandEncoder) -> Readback<T> {
+        let parts: Vec<_> = self.parts.iter().map(|(buffer, bytes)| (buffer, *bytes)).collect();
+        gpu.read(encoder, &parts, self.decode)
+    }
+}
+
+impl<T: bytemuck::Pod> Query<T> {
+    /// The value at the start of `buffer`.
+    pub fn value(buffer: &wgpu::Buffer) -> Self {
+        Self::new(vec![(buffer.clone(), size_of::<T>() as u64)], |bytes| bytemuck::pod_read_unaligned(bytes[0]))
+    }
+}
+
+impl<T: bytemuck::Pod> Query<Vec<T>> {
+    /// The first `count` values in `buffer`.
+    pub fn values(buffer: &wgpu::Buffer, count: u64) -> Self {
+        Self::new(vec![(buffer.clone(), count * size_of::<T>() as u64)], |bytes| bytemuck::pod_collect_to_vec(bytes[0]))
+    }
+}

@@ -1,0 +1,47 @@
+//! Flying the way that neighbours fly.
+
+use macro_rules_attribute::derive;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::{
+    Fields, Unit,
+    rule::{Force, Hook, Rule, Setup},
+    typical,
+};
+
+/// Fly the way that neighbours fly.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[non_exhaustive]
+pub struct Alignment {
+    /// How hard boids follow their neighbours' heading.
+    #[schemars(transform = typical(1.0, Unit::PER_TIME))]
+    pub weight: f64,
+    /// Add the mean velocity less one's own, the mean itself, or its direction.
+    #[serde(default)]
+    pub mode: AlignmentMode,
+}
+
+/// What alignment adds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum AlignmentMode {
+    /// The neighbours' mean velocity less the boid's own.
+    #[default]
+    Match,
+    /// Their mean velocity.
+    Mean,
+    /// The direction of their mean velocity.
+    Unit,
+}
+
+pub(super) const RULE: Rule = Rule {
+    name: "alignment",
+    force: Some(Force::new("alignment", 0x2fbf5b)),
+    hooks: &[Hook::Neighbours],
+    setup: |_, species| {
+        let rule = species.alignment.as_ref()?;
+        Some(Setup::default().number("alignment_weight", rule.weight).variant("ALIGNMENT_MODE", rule.mode as u32))
+    },
+};

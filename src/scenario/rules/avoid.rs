@@ -1,0 +1,41 @@
+//! Steering round obstacles.
+
+use macro_rules_attribute::derive;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::walls::SURROUNDINGS;
+use crate::scenario::{
+    Fields,
+    rule::{Hook, Rule, Setup},
+};
+
+/// Steer round obstacles. They are solid whatever these say.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Avoid {
+    /// A boid turns from an obstacle within this many steps' travel.
+    #[schemars(range(min = 0))]
+    pub lookahead: f64,
+    /// How hard it turns.
+    #[schemars(range(min = 0))]
+    pub weight: f64,
+}
+
+impl Default for Avoid {
+    fn default() -> Self {
+        Self { lookahead: 20.0, weight: 1.0 }
+    }
+}
+
+pub(super) const RULE: Rule = Rule {
+    name: "avoid",
+    force: Some(SURROUNDINGS),
+    hooks: &[Hook::Force],
+    setup: |scenario, species| {
+        let Avoid { lookahead, weight } = species.avoid;
+        let setup = Setup::default().number("avoid_lookahead", lookahead).number("avoid_weight", weight);
+        (!scenario.obstacles.is_empty()).then_some(setup)
+    },
+};

@@ -1,0 +1,23 @@
+//! How a push depends on distance.
+
+use macro_rules_attribute::derive;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::Fields;
+
+/// How a push of radius r depends on the distance d.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Falloff {
+    /// d
+    #[default]
+    Linear,
+    /// 1 / d
+    Inverse,
+    /// r - d
+    Spring,
+    /// exp(1 - 2d / r)
+    Exponential,
+}

@@ -1,0 +1,64 @@
+//! Keeping away from other species.
+
+use macro_rules_attribute::derive;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::{
+    Fields, Unit, members,
+    rule::{Force, Hook, Rule, Setup},
+    typical,
+};
+
+/// Keep away from other species, seen or not.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[non_exhaustive]
+pub struct Flee {
+    /// The species to flee.
+    #[schemars(extend("format" = "species"))]
+    pub from: Vec<String>,
+    /// How near they must be.
+    #[schemars(range(min = 0), transform = typical(2.0, Unit::LENGTH))]
+    pub radius: f64,
+    /// How hard boids flee.
+    #[schemars(transform = typical(3.0, Unit::PER_TIME_SQUARED))]
+    pub weight: f64,
+    /// How the push depends on distance; `sidestep` dodges out of the pursuer's path.
+    #[serde(default)]
+    pub falloff: FleeFalloff,
+}
+
+/// A [`Falloff`], or a dodge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FleeFalloff {
+    /// d
+    #[default]
+    Linear,
+    /// 1 / d
+    Inverse,
+    /// r - d
+    Spring,
+    /// exp(1 - 2d / r)
+    Exponential,
+    /// (r - d) times the pursuer's speed, at right angles to its path.
+    Sidestep,
+}
+
+pub(super) const RULE: Rule = Rule {
+    name: "flee",
+    force: Some(Force::new("flee", 0xff9420)),
+    hooks: &[Hook::Search("flee")],
+    setup: |scenario, species| {
+        let rule = species.flee.as_ref()?;
+        let close_radius = species.separation.as_ref().map_or(rule.radius / 3.0, |separation| separation.radius);
+        let setup = Setup::default()
+            .seeking(members(scenario.species_mask(&rule.from)).map(|feared| (feared, rule.radius)))
+            .number("flee_radius", rule.radius)
+            .number("flee_weight", rule.weight)
+            .number("close_radius", close_radius)
+            .variant("FLEE_FALLOFF", rule.falloff as u32);
+        Some(setup)
+    },
+};

@@ -1,0 +1,14 @@
+//! A limit on how fast a boid turns.
+
+use crate::scenario::rule::{Hook, Rule, Setup};
+
+pub(super) const RULE: Rule = Rule {
+    name: "max_turn",
+    force: None,
+    hooks: &[Hook::Heading],
+    setup: |scenario, species| {
+        let degrees = species.max_turn? * scenario.dt;
+        let (sine, cosine) = degrees.to_radians().sin_cos();
+        (degrees < 180.0).then(|| Setup::default().number("cos_max_turn", cosine).number("sin_max_turn", sine))
+    },
+};

@@ -1,0 +1,117 @@
+//! A species, and the list of the rules that it can have. Each rule has a module here, and one of the same name in
+//! `shaders/rules`.
+
+mod alignment;
+mod avoid;
+mod capture;
+mod centre_pull;
+mod cohesion;
+mod cruise;
+mod drag;
+mod falloff;
+mod flee;
+mod forage;
+mod max_turn;
+mod noise;
+mod pointer;
+mod separation;
+mod speed;
+mod vision;
+mod walls;
+mod wander;
+mod wind;
+
+pub use self::{
+    alignment::*, avoid::*, capture::*, cohesion::*, cruise::*, falloff::*, flee::*, forage::*, pointer::*,
+    separation::*, speed::*, vision::*, walls::*, wander::*,
+};
+
+use macro_rules_attribute::derive;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Fields, MAX_BOIDS, SpeciesLook, Start, Unit, rule::Rule, typical};
+
+/// Every rule, in the order in which a step applies them.
+pub(crate) const RULES: &[Rule] = &[
+    separation::RULE,
+    alignment::RULE,
+    cohesion::RULE,
+    flee::RULE,
+    capture::RULE,
+    forage::RULE,
+    cruise::RULE,
+    drag::RULE,
+    pointer::RULE,
+    walls::RULE,
+    centre_pull::RULE,
+    wind::RULE,
+    avoid::RULE,
+    wander::RULE,
+    max_turn::RULE,
+    noise::RULE,
+];
+
+/// One kind of boid. A predator is a species that others flee.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[non_exhaustive]
+pub struct Species {
+    /// How many there are.
+    #[schemars(range(max = MAX_BOIDS), transform = typical(10.0, Unit::NONE))]
+    pub count: u32,
+    /// The species whose members can be neighbours; left out, its own.
+    #[schemars(extend("format" = "species"))]
+    pub flocks_with: Option<Vec<String>>,
+    /// Slows a boid in proportion to its speed.
+    #[serde(default)]
+    #[schemars(transform = typical(0.5, Unit::PER_TIME))]
+    pub drag: f64,
+    /// The fastest turn, in degrees per unit of time; left out, there is no limit.
+    #[schemars(range(min = 0), transform = typical(120.0, Unit::PER_TIME))]
+    pub max_turn: Option<f64>,
+    /// The width of a random turn at each step, in degrees.
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 360))]
+    pub noise: f64,
+    /// Limits on speed.
+    #[serde(default)]
+    pub speed: Speed,
+    /// Who counts as a neighbour.
+    pub vision: Option<Vision>,
+    /// Keep away from close neighbours.
+    pub separation: Option<Separation>,
+    /// Fly the way that neighbours fly.
+    pub alignment: Option<Alignment>,
+    /// Move towards neighbours.
+    pub cohesion: Option<Cohesion>,
+    /// Keep away from other species, seen or not.
+    pub flee: Option<Flee>,
+    /// Tend to a preferred speed.
+    pub cruise: Option<Cruise>,
+    /// Go for worms that pop up nearby.
+    pub forage: Option<Forage>,
+    /// Catch prey, which starts again somewhere else.
+    pub catch: Option<Catch>,
+    /// Change course at random now and then. It needs `speed.max`.
+    pub wander: Option<Wander>,
+    /// Steer round obstacles. They are solid whatever these say.
+    #[serde(default)]
+    pub avoid: Avoid,
+    /// Where its members start; left out, all over the world.
+    pub start: Option<Start>,
+    /// How its members are drawn.
+    #[serde(default)]
+    pub look: SpeciesLook,
+}
+
+impl Species {
+    /// A speed that suits the species' limits, if it has any.
+    pub(crate) fn usual_speed(&self) -> Option<f64> {
+        let Speed { min, max } = self.speed;
+        match (&self.cruise, max) {
+            (Some(cruise), _) => Some(cruise.speed.max(min).min(max.unwrap_or(f64::MAX))),
+            (None, Some(max)) => Some(min.midpoint(max)),
+            (None, None) => (min > 0.0).then_some(min),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Keeping away from close neighbours.
+
+use macro_rules_attribute::derive;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Falloff;
+use crate::scenario::{
+    Fields, Unit,
+    rule::{Force, Hook, Rule, Setup},
+    typical,
+};
+
+/// Keep away from close neighbours.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[non_exhaustive]
+pub struct Separation {
+    /// Neighbours closer than this push.
+    #[schemars(range(min = 0), transform = typical(0.4, Unit::LENGTH))]
+    pub radius: f64,
+    /// How hard boids keep apart.
+    #[schemars(transform = typical(5.0, Unit::PER_TIME_SQUARED))]
+    pub weight: f64,
+    /// How the push depends on distance.
+    #[serde(default)]
+    pub falloff: Falloff,
+    /// Divide the sum of pushes by the number of neighbours.
+    #[serde(default)]
+    pub average: bool,
+    /// Whom alignment and cohesion then leave out.
+    #[serde(default)]
+    pub excludes: Excludes,
+}
+
+/// Whom alignment and cohesion leave out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Excludes {
+    /// Nobody.
+    #[default]
+    None,
+    /// Those inside the separation radius.
+    Pair,
+    /// Everyone, as soon as one is inside it.
+    All,
+}
+
+pub(super) const RULE: Rule = Rule {
+    name: "separation",
+    force: Some(Force::new("separation", 0xf0483e)),
+    hooks: &[Hook::Neighbours],
+    setup: |_, species| {
+        let rule = species.separation.as_ref()?;
+        let setup = Setup::default()
+            .number("separation_radius", rule.radius)
+            .number("separation_weight", rule.weight)
+            .flag("SEPARATION_AVERAGES", rule.average)
+            .variant("SEPARATION_FALLOFF", rule.falloff as u32)
+            .variant("EXCLUDES", rule.excludes as u32);
+        Some(setup)
+    },
+};

@@ -1,0 +1,34 @@
+//! Who counts as a neighbour, for the rules that look at neighbours.
+
+use macro_rules_attribute::derive;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::{Fields, Unit, typical, value};
+
+/// Who counts as a neighbour.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[non_exhaustive]
+pub struct Vision {
+    /// How far a boid sees. It may be left out with `nearest`.
+    #[schemars(range(min = 0), transform = typical(1.0, Unit::LENGTH))]
+    pub radius: Option<f64>,
+    /// Only this many of the nearest count; 0 is all.
+    #[serde(default)]
+    #[schemars(range(max = 16))]
+    pub nearest: u32,
+    /// The field of view, in degrees.
+    #[serde(default = "value::real::<360>")]
+    #[schemars(range(min = 0, max = 360))]
+    pub angle: f64,
+    /// Means over neighbours count the boid itself too.
+    #[serde(default)]
+    pub include_self: bool,
+}
+
+impl Vision {
+    /// As a sine, which is exactly 0 for a half circle.
+    pub(crate) fn cos_half_angle(&self) -> f64 {
+        (90.0 - self.angle / 2.0).to_radians().sin()
+    }
+}

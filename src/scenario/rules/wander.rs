@@ -1,0 +1,41 @@
+//! Changing course at random now and then.
+
+use macro_rules_attribute::derive;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::{
+    Fields, Unit,
+    rule::{Hook, Rule, Setup},
+    typical,
+};
+
+/// Change course at random now and then. It needs `speed.max`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[non_exhaustive]
+pub struct Wander {
+    /// The share of the velocity that a random one replaces.
+    #[schemars(transform = typical(0.3, Unit::NONE))]
+    pub weight: f64,
+    /// The shortest and longest period, in steps. Each boid has its own.
+    #[serde(default = "Wander::usual_periods")]
+    #[schemars(inner(range(min = 1, max = 65_535)))]
+    pub every: [u32; 2],
+}
+
+impl Wander {
+    fn usual_periods() -> [u32; 2] {
+        [100, 400]
+    }
+}
+
+pub(super) const RULE: Rule = Rule {
+    name: "wander",
+    force: None,
+    hooks: &[Hook::Velocity],
+    setup: |_, species| {
+        let Wander { weight, every: [shortest, longest] } = *species.wander.as_ref()?;
+        let setup = Setup::default().number("wander_weight", weight);
+        Some(setup.whole("shortest_period", shortest).whole("longest_period", longest))
+    },
+};

@@ -1,0 +1,9 @@
+//! What shaders are told of the world when they compile.
+
+use super::population::boid_constants;
+use crate::{gpu::Constants, scenario::Scenario};
+
+/// What every shader that reads boids in their world must know.
+pub(crate) fn space(scenario: &Scenario) -> Constants {
+    boid_constants(scenario.dimensions()).number("EDGES", scenario.world.edges as u32)
+}

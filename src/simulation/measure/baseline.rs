@@ -1,0 +1,133 @@
+//! How a run began: who had to be moved, and the speeds that later ones are held against.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+use crate::{
+    Warning, WarningKind,
+    digits::roughly,
+    scenario::{Edges, Scenario},
+    simulation::{Error, population::in_world},
+    state::State,
+};
+
+#[derive(Clone, Debug)]
+pub(in crate::simulation) struct Baseline {
+    pub step: u64,
+    pub warnings: Vec<Warning>,
+    /// Each species' extent and median speed, by its name, which outlasts its index in a live change.
+    pub species: HashMap<String, (Extent, f64)>,
+}
+
+/// How fast and how far out one species is.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::simulation) struct Extent {
+    pub mean_speed: f64,
+    pub top_speed: f64,
+    /// The largest size of any coordinate.
+    pub farthest: f32,
+}
+
+impl Baseline {
+    /// `scenario` has the counts of `state`.
+    pub fn new(scenario: &Scenario, state: &State) -> Result<Self, Error> {
+        let mut extents = vec![Extent::default(); scenario.species.len()];
+        for boid in &state.boids {
+            let (extent, speed) = (&mut extents[boid.species], f64::from(boid.velocity.length()));
+            extent.mean_speed += speed / f64::from(scenario.species[boid.species].count);
+            extent.top_speed = extent.top_speed.max(speed);
+            extent.farthest = extent.farthest.max(in_world(scenario, *boid).position.abs().max_element());
+        }
+        if state.step == 0 {
+            extents.iter().enumerate().try_for_each(|(index, extent)| check_resolution(scenario, index, extent))?;
+        }
+        let medians = (0..).map(|index| median_speed(state, index));
+        Ok(Self {
+            step: state.step,
+            warnings: [outside_the_world(scenario, state), inside_obstacles(scenario, state)]
+                .into_iter()
+                .flatten()
+                .collect(),
+            species: scenario.species.keys().cloned().zip(extents.into_iter().zip(medians)).collect(),
+        })
+    }
+}
+
+fn median_speed(state: &State, species: usize) -> f64 {
+    let members = state.boids.iter().filter(|boid| boid.species == species);
+    let mut speeds: Vec<f32> = members.map(|boid| boid.velocity.length()).filter(|&speed| speed > 0.0).collect();
+    let Some(last) = speeds.len().checked_sub(1) else { return 0.0 };
+    (*speeds.select_nth_unstable_by(last / 2, f32::total_cmp).1).into()
+}
+
+/// How far a member of species `index` moves in a step, once its rules have had their say about `speed`.
+pub(super) fn stride(scenario: &Scenario, index: usize, speed: f64) -> f64 {
+    let species = &scenario.species[index];
+    let speed = speed.max(species.cruise.as_ref().map_or(0.0, |cruise| cruise.speed));
+    speed.max(species.speed.min).min(species.speed.max.unwrap_or(f64::MAX)) * scenario.dt
+}
+
+/// The gap between neighbouring float32 numbers.
+pub(super) fn spacing_at(coordinate: f32) -> f64 {
+    (coordinate.next_up() - coordinate).into()
+}
+
+/// Refuses a start so far out that the boids would stand still. Those that are merely at rest may yet be set going.
+fn check_resolution(scenario: &Scenario, index: usize, extent: &Extent) -> Result<(), Error> {
+    let (farthest, spacing) = (extent.farthest, spacing_at(extent.farthest));
+    let [stride, usual] =
+        [extent.mean_speed, scenario.starting_speed(index)].map(|speed| stride(scenario, index, speed));
+    let is_at_rest = stride < spacing_at(scenario.world.size.to_vec3().max_element()) && usual >= spacing;
+    if stride == 0.0 || stride >= spacing || is_at_rest {
+        return Ok(());
+    }
+    Err(Error::State(format!(
+        "{} is beyond float32: a step of {} is lost at coordinate {farthest}, where numbers are {} apart; start nearer \
+         the origin, or raise the speed or dt",
+        scenario.species_key(index),
+        roughly(stride),
+        roughly(spacing)
+    )))
+}
+
+fn outside_the_world(scenario: &Scenario, state: &State) -> Option<Warning> {
+    let fate = match scenario.world.edges {
+        Edges::Wrap => "wrapped",
+        Edges::Bounce => "mirrored",
+        Edges::Open => return None,
+    };
+    let (size, places) = (scenario.world.size.to_vec3(), state.boids.iter().map(|boid| boid.position));
+    let outside = places.clone().filter(|place| place.min_element() < 0.0 || place.cmpgt(size).any()).count();
+    if outside == 0 {
+        return None;
+    }
+    let (low, high) = places.fold((Vec3::MAX, Vec3::MIN), |(low, high), place| (low.min(place), high.max(place)));
+    let list = |vector: Vec3| {
+        let parts: Vec<_> = vector.to_array().into_iter().take(scenario.dimensions()).map(roughly).collect();
+        format!("[{}]", parts.join(", "))
+    };
+    let remedy =
+        if low.min_element() < 0.0 { "Shift them to start at 0, within world.size" } else { "Enlarge world.size" };
+    let message = format!(
+        "{outside} of {} boids start outside the world, which spans 0 to {}, and are {fate} into it. They lie from {} to \
+         {}. {remedy}, or set world.edges = \"open\"",
+        state.boids.len(),
+        list(size),
+        list(low),
+        list(high),
+    );
+    Some(Warning::new(WarningKind::Changed, "world.size", message))
+}
+
+fn inside_obstacles(scenario: &Scenario, state: &State) -> Option<Warning> {
+    if scenario.obstacles.is_empty() {
+        return None;
+    }
+    let solids: Vec<_> = scenario.obstacles.iter().map(|obstacle| obstacle.solid()).collect();
+    let places = state.boids.iter().map(|boid| in_world(scenario, *boid).position);
+    let inside = places.filter(|&place| solids.iter().any(|solid| solid.distance(place) <= 0.0)).count();
+    let message =
+        format!("{inside} of {} boids start inside one, and the first step moves them out", state.boids.len());
+    (inside > 0).then(|| Warning::new(WarningKind::Changed, "obstacles", message))
+}

@@ -1,0 +1,26 @@
+//! What is measured of a flock, and what that says of the run.
+
+mod baseline;
+#[cfg(feature = "cli")]
+mod laps;
+mod metrics;
+#[cfg(not(target_arch = "wasm32"))]
+mod spacing;
+#[cfg(not(target_arch = "wasm32"))]
+mod summary;
+mod warnings;
+
+pub use metrics::Metrics;
+#[cfg(not(target_arch = "wasm32"))]
+pub use {
+    spacing::Spacing,
+    summary::{Sampling, Summary},
+};
+
+pub(super) use baseline::Baseline;
+#[cfg(feature = "cli")]
+pub(crate) use laps::Laps;
+pub(super) use metrics::read_measures;
+#[cfg(viewer)]
+pub(super) use metrics::shaders;
+pub(crate) use warnings::Evidence;

@@ -1,0 +1,94 @@
+//! The mean distance from a boid to the nearest other member of its species, however far away that is.
+//!
+//! The engine already finds the nearest boid, exactly and across the wrap. So this copies the positions into a second
+//! flock, at rest, whose only rule is cohesion of weight 1 with the nearest. After one step each velocity is the
+//! offset to that boid, and the mean speed is the answer.
+
+use std::fmt::Write;
+
+use glam::Vec3;
+
+use crate::{
+    Error, Simulation, Warning, WarningKind,
+    scenario::{Edges, Scenario},
+    state::{Boid, State},
+};
+
+/// Measures the mean distance from a boid to the nearest other member of its species.
+#[derive(Debug)]
+pub struct Spacing {
+    probe: Simulation,
+}
+
+impl Spacing {
+    /// For as long as `simulation` keeps its world and its counts. It takes as much of the GPU's memory again.
+    ///
+    /// # Errors
+    /// If the GPU failed.
+    pub fn new(simulation: &Simulation) -> Result<Self, Error> {
+        let species_by_slot = simulation.slots().enumerate().flat_map(|(species, slots)| slots.map(move |_| species));
+        let boids = species_by_slot.zip(0..).map(|(species, id)| Boid::new(id, species, Vec3::ZERO, Vec3::ZERO));
+        let (scenario, state) = (probe_of(&simulation.scenario)?, State::from_boids(boids.collect()));
+        Ok(Self { probe: Simulation::from_state(&simulation.gpu, &scenario, &state)? })
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn shaders(scenario: &Scenario) -> Result<Vec<crate::gpu::Shader>, Error> {
+        Ok(Simulation::shaders(&probe_of(scenario)?).collect())
+    }
+
+    /// Waits for the distance of each species, which is 0 for one with fewer than two members.
+    ///
+    /// # Errors
+    /// If the simulation's world or counts have changed, or the GPU failed.
+    pub fn measure(&mut self, simulation: &Simulation) -> Result<Vec<f32>, Error> {
+        let [own, other] = [&self.probe, simulation].map(|flock| &flock.scenario.world);
+        if !simulation.slots().eq(self.probe.slots())
+            || own.size != other.size
+            || (own.edges == Edges::Wrap) != (other.edges == Edges::Wrap)
+        {
+            return Err(Error::State(
+                "the world or the counts have changed since the spacing was first measured".to_owned(),
+            ));
+        }
+        let (from, to) = (simulation.buffers(), self.probe.buffers());
+        let mut encoder = simulation.gpu.encoder("Spacing::measure");
+        encoder.copy_buffer_to_buffer(&from.positions, 0, &to.positions, 0, None);
+        encoder.clear_buffer(&to.velocities, 0, None);
+        // A sample of a crowd depends on the ids and the step, and so must not on how often this was called.
+        encoder.copy_buffer_to_buffer(&from.ids, 0, &to.ids, 0, None);
+        self.probe.step = simulation.step;
+        simulation.gpu.queue().submit([encoder.finish()]);
+        self.probe.run(1)?;
+        Ok(self.probe.read_metrics().wait()?.iter().map(|metrics| metrics.mean_speed).collect())
+    }
+
+    /// Says so if any measurement came from a sample of a clump.
+    ///
+    /// # Errors
+    /// If the GPU failed.
+    pub fn warning(&self) -> Result<Option<Warning>, Error> {
+        let sampled = self.most_sampled()?;
+        let message = format!(
+            "it is an estimate for up to {sampled} boids in clumps, which were sampled; neighbour_budget=0 is always exact"
+        );
+        Ok((sampled > 0).then(|| Warning::new(WarningKind::Sampled, "nearest_distance", message)))
+    }
+
+    /// The most boids whose nearest came from a sample of a clump, in any one measurement.
+    pub(super) fn most_sampled(&self) -> Result<u32, Error> {
+        Ok(self.probe.read_status().wait()?.most_sampled)
+    }
+}
+
+fn probe_of(scenario: &Scenario) -> Result<Scenario, Error> {
+    let mut text = String::from("world.size = [1, 1]\n");
+    for (index, count) in scenario.species.values().map(|species| species.count).enumerate() {
+        let _ = writeln!(text, "species.s{index} = {{ count = {count}, vision.nearest = 1, cohesion.weight = 1 }}");
+    }
+    let mut probe = Scenario::from_toml(&text, "the search for the nearest")?;
+    probe.neighbour_budget = scenario.neighbour_budget;
+    probe.world.size = scenario.world.size.clone();
+    probe.world.edges = if scenario.world.edges == Edges::Wrap { Edges::Wrap } else { Edges::Open };
+    Ok(probe)
+}

@@ -1,0 +1,86 @@
+//! What makes a run's results doubtful, as far as the flock itself shows it.
+
+use super::baseline::{Baseline, Extent, spacing_at, stride};
+use crate::{Scenario, Warning, WarningKind, digits::roughly, simulation::counters::Counters};
+
+/// The typical error of a step, as a share of its length, from which it is worth a warning.
+const NOTABLE_ROUNDING: f64 = 0.01;
+/// Speeds have run away once they have grown by the first factor, or by the second if a step then spans the world.
+const RUNAWAY_GROWTH: [f64; 2] = [1e4, 1e2];
+
+/// What warnings need from the GPU. It can be judged again under other settings, for as long as the boids are the same.
+#[derive(Clone, Debug)]
+pub(crate) struct Evidence {
+    pub(in crate::simulation) step: u64,
+    /// Of each species.
+    pub(in crate::simulation) extents: Vec<Extent>,
+    pub(in crate::simulation) counters: Counters,
+}
+
+impl Evidence {
+    pub(in crate::simulation) fn warnings(&self, scenario: &Scenario, baseline: &Baseline) -> Vec<Warning> {
+        let of_species = self.extents.iter().take(scenario.species.len()).enumerate().filter_map(|(index, now)| {
+            runaway(scenario, baseline, index, now)
+                .or_else(|| rounding(scenario, baseline, index, now, self.step > baseline.step))
+        });
+        let mut warnings: Vec<_> = of_species.chain(sampling(scenario, &self.counters)).collect();
+        let mut foreseen = scenario.warnings();
+        foreseen.retain(|foreseen| !warnings.iter().any(|seen| seen.repeats(foreseen)));
+        warnings.splice(..0, foreseen.into_iter().chain(baseline.warnings.iter().cloned()));
+        warnings
+    }
+}
+
+fn at_first(scenario: &Scenario, baseline: &Baseline, index: usize) -> Extent {
+    baseline.species.get(&scenario.species.keys()[index]).map(|&(extent, _)| extent).unwrap_or_default()
+}
+
+fn runaway(scenario: &Scenario, baseline: &Baseline, index: usize, now: &Extent) -> Option<Warning> {
+    // A run that was resumed may have run away before.
+    let given = if baseline.step == 0 { at_first(scenario, baseline, index).top_speed } else { 0.0 };
+    let growth = now.top_speed / given.max(scenario.starting_speed(index));
+    let spans_the_world = now.top_speed * scenario.dt > scenario.world.shortest_side();
+    (scenario.species[index].speed.max.is_none()
+        && growth.is_finite()
+        && growth > RUNAWAY_GROWTH[usize::from(spans_the_world)])
+    .then(|| scenario.runaway(index, &format!("speeds have run away, to {}", roughly(now.top_speed))))
+}
+
+fn rounding(
+    scenario: &Scenario,
+    baseline: &Baseline,
+    index: usize,
+    now: &Extent,
+    has_stepped: bool,
+) -> Option<Warning> {
+    // A few fast boids can hide many slow ones in the mean, so the first median counts while the mean holds. A flock
+    // that has slowed down has made most of its way exactly enough.
+    let median = baseline.species.get(&scenario.species.keys()[index]).map(|&(_, median)| median);
+    let has_sped_up = now.mean_speed > 1.1 * at_first(scenario, baseline, index).mean_speed;
+    let stride = stride(scenario, index, median.filter(|_| !has_sped_up).unwrap_or(now.mean_speed));
+    let spacing = spacing_at(now.farthest);
+    // The median length of a vector whose parts are each off by up to half a spacing, at a middling coordinate.
+    let error = (0.4 * spacing_at(now.farthest / 2.0) / stride).min(1.0);
+    let may_be_at_rest = !has_stepped && stride < spacing;
+    if stride == 0.0 || error < NOTABLE_ROUNDING || may_be_at_rest {
+        return None;
+    }
+    let message = format!(
+        "rounding puts each step about {:.0}% off: a step is {} long, and float32 numbers are {} apart at coordinate {}. \
+         Raise dt or the speed, or use a smaller world.size",
+        100.0 * error,
+        roughly(stride),
+        roughly(spacing),
+        roughly(now.farthest),
+    );
+    Some(Warning::new(WarningKind::Rounding, scenario.species_key(index), message))
+}
+
+fn sampling(scenario: &Scenario, counters: &Counters) -> Option<Warning> {
+    let message = format!(
+        "crowds were sampled: {} boids in the last step, and at most {} in one, had more than {} candidates; \
+         neighbour_budget=0 is always exact",
+        counters.sampled, counters.most_sampled, scenario.neighbour_budget
+    );
+    (counters.most_sampled > 0).then(|| Warning::new(WarningKind::Sampled, "neighbour_budget", message))
+}

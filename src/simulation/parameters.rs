@@ -1,0 +1,61 @@
+//! Lays out a pass's numbers, and writes the module `package::supplied::parameters` that names them. Both come from one
+//! list, so there is no struct to keep in step.
+
+use std::fmt::Write;
+
+use crate::{
+    gpu::{Constants, Module},
+    scenario::{
+        MAX_SPECIES,
+        rule::{Parameter, Setup},
+    },
+};
+
+/// What follows a pass's `Part`, which is 16 bytes long.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Parameters {
+    fields: String,
+    words: Vec<u32>,
+}
+
+impl Parameters {
+    /// Also gives `constants` with the module, and with the setups' flags and variants.
+    pub fn new<'a>(setups: impl IntoIterator<Item = &'a Setup>, mut constants: Constants) -> (Self, Constants) {
+        let mut parameters = Self::default();
+        for setup in setups {
+            parameters.add(setup);
+            constants = setup.flags.iter().fold(constants, |all, &(name, is_on)| all.flag(name, is_on));
+            constants = setup.variants.iter().fold(constants, |all, &(name, number)| all.number(name, number));
+        }
+        let text = format!(
+            "import package::base::part::Part;\nstruct Parameters {{\n    part: Part,\n{}}}\nvar<uniform> parameters: Parameters;\n",
+            parameters.fields
+        );
+        (parameters, constants.supplying("parameters", Module::generated("parameters", text)))
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.words)
+    }
+
+    fn add(&mut self, setup: &Setup) {
+        for &(name, value) in &setup.parameters {
+            match value {
+                Parameter::Number(number) => self.push(name, "f32", &[number.to_bits()]),
+                Parameter::Whole(number) => self.push(name, "u32", &[number]),
+                Parameter::Vector(vector) => self.push(name, "vec3f", &vector.to_array().map(f32::to_bits)),
+                Parameter::BySpecies(numbers) => {
+                    const { assert!(MAX_SPECIES == 8) };
+                    self.push(name, "array<vec4f, 2>", &numbers.map(f32::to_bits));
+                }
+            }
+        }
+    }
+
+    /// WGSL aligns vectors of three or four, and arrays of them, to four words.
+    fn push(&mut self, name: &str, wgsl_type: &str, words: &[u32]) {
+        self.words.resize(self.words.len().next_multiple_of(if words.len() > 1 { 4 } else { 1 }), 0);
+        self.words.extend(words);
+        let _ = writeln!(self.fields, "    {name}: {wgsl_type},");
+    }
+}

@@ -1,0 +1,128 @@
+//! Boids to the GPU and back, a column at a time.
+
+use super::{IdRanges, Population, record_columns, record_words, words_per_slot};
+use crate::{
+    gpu::{Gpu, Query},
+    scenario::{Edges, Scenario},
+    state::{
+        Boid,
+        columns::{COLUMNS, Column, Storage, Words},
+    },
+};
+
+/// Boids go up this many at a time, so that a large flock is never staged whole.
+const UPLOAD_CHUNK: usize = 1 << 20;
+
+impl Population {
+    /// `boids` are in id order.
+    pub fn new(gpu: &Gpu, scenario: &Scenario, boids: &[Boid]) -> Self {
+        let population = Self::empty(gpu, scenario.dimensions(), IdRanges::new(scenario.species.len(), boids));
+        let mut next_slots: Vec<u32> = population.slots().map(|slots| slots.start).collect();
+        for chunk in boids.chunks(UPLOAD_CHUNK) {
+            for (species, slot) in next_slots.iter_mut().enumerate() {
+                let members = chunk.iter().filter(|boid| boid.species == species);
+                let members: Vec<Boid> = members.map(|boid| in_world(scenario, *boid)).collect();
+                population.write_slots(gpu, *slot, &members);
+                *slot += members.len() as u32;
+            }
+            population.write_records(gpu, chunk);
+            gpu.queue().submit([]);
+        }
+        population.forget_last_step(gpu);
+        population
+    }
+
+    /// Writes `boids` to the slots from `first` on.
+    pub(super) fn write_slots(&self, gpu: &Gpu, first: u32, boids: &[Boid]) {
+        for (column, buffer, _) in slot_columns() {
+            let stride = words_per_slot(column, self.dimensions);
+            let padded = |boid| (column.get)(boid).into_iter().chain([0]).take(stride);
+            let words: Vec<u32> = boids.iter().flat_map(padded).collect();
+            gpu.write(&self.by_slot[buffer], u64::from(first) * stride as u64, &words);
+        }
+    }
+
+    /// `boids` are in id order. The records of ids that lie between theirs are cleared.
+    pub(super) fn write_records(&self, gpu: &Gpu, boids: &[Boid]) {
+        let (Some(first), Some(last)) = (boids.first(), boids.last()) else { return };
+        let stride = record_words();
+        let mut words = vec![0; (last.id + 1 - first.id) as usize * stride];
+        for (column, offset) in record_columns() {
+            for boid in boids {
+                let record = &mut words[(boid.id - first.id) as usize * stride + offset..];
+                record[..column.words()].copy_from_slice(&(column.get)(boid)[..column.words()]);
+            }
+        }
+        gpu.write(&self.records, u64::from(first.id) * stride as u64, &words);
+    }
+
+    /// Until a step is taken, the flock has not moved.
+    pub(super) fn forget_last_step(&self, gpu: &Gpu) {
+        let mut encoder = gpu.encoder("Population::forget_last_step");
+        for column in COLUMNS {
+            if let Storage::Motion { buffer, old } = column.storage {
+                encoder.copy_buffer_to_buffer(&self.by_slot[buffer], 0, &self.by_slot[old], 0, None);
+            }
+        }
+        gpu.queue().submit([encoder.finish()]);
+    }
+
+    /// Every boid, in id order. A target is still a worm's number.
+    pub fn query(&self) -> Query<Vec<Boid>> {
+        let (slots, dimensions): (Vec<_>, _) = (self.slots().collect(), self.dimensions);
+        let buffers = slot_columns().map(|(_, buffer, _)| &self.by_slot[buffer]).chain([&self.records]);
+        Query::new(buffers.map(|buffer| (buffer.clone(), buffer.size())).collect(), move |bytes| {
+            let (by_slot, records) = (&bytes[..bytes.len() - 1], bytes[bytes.len() - 1]);
+            let mut boids = Vec::with_capacity(slots.last().map_or(0, |slots| slots.end as usize));
+            for (species, slots) in slots.into_iter().enumerate() {
+                boids.resize(slots.end as usize, Boid { species, ..Boid::default() });
+            }
+            for ((column, _, bits), bytes) in slot_columns().zip(by_slot) {
+                let (stride, length) = (words_per_slot(column, dimensions), column.words().min(dimensions));
+                for (slot, boid) in boids.iter_mut().enumerate() {
+                    (column.set)(boid, words_at(bytes, slot * stride, length).map(|word| word & bits));
+                }
+            }
+            boids.sort_unstable_by_key(|boid| boid.id);
+            let stride = record_words();
+            for (column, offset) in record_columns() {
+                for boid in &mut boids {
+                    (column.set)(boid, words_at(records, boid.id as usize * stride + offset, column.words()));
+                }
+            }
+            boids
+        })
+    }
+
+    /// How many all boids had together.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn query_neighbours(&self) -> Query<u64> {
+        let senses = &self.by_slot["senses"];
+        let count = |word: u32| u64::from(word & crate::simulation::words::NEIGHBOUR_BITS);
+        Query::values(senses, senses.size() / 4).map(move |words| words.into_iter().map(count).sum())
+    }
+}
+
+/// Each with its buffer, and the bits that it has there.
+fn slot_columns() -> impl Iterator<Item = (&'static Column, &'static str, u32)> {
+    COLUMNS.iter().filter_map(|column| match column.storage {
+        Storage::Slot { buffer, bits } => Some((column, buffer, bits)),
+        Storage::Motion { buffer, .. } => Some((column, buffer, u32::MAX)),
+        Storage::Record | Storage::Segment => None,
+    })
+}
+
+fn words_at(bytes: &[u8], first: usize, length: usize) -> Words {
+    std::array::from_fn(|index| if index < length { u32::from_le_bytes(bytes.as_chunks().0[first + index]) } else { 0 })
+}
+
+/// The shortest offset across a seam is only found between positions inside the world.
+pub(in crate::simulation) fn in_world(scenario: &Scenario, mut boid: Boid) -> Boid {
+    if scenario.world.edges == Edges::Wrap {
+        for (axis, &side) in scenario.world.size.iter().enumerate() {
+            // Just below zero, the first remainder rounds to `side` itself.
+            boid.position[axis] = boid.position[axis].rem_euclid(side as f32) % side as f32;
+        }
+    }
+    boid
+}

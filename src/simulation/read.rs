@@ -1,0 +1,69 @@
+//! What can be asked of the GPU. Each answer shows the flock as it is after the steps submitted so far.
+
+use super::{
+    Metrics, Simulation, Status,
+    measure::{Evidence, read_measures},
+    words::from_words,
+};
+use crate::{Readback, State, Warning};
+
+impl Simulation {
+    /// Asks for the whole state as it is after the steps submitted so far.
+    pub fn read_state(&self) -> Readback<State> {
+        let (step, flock) = (self.step, self.worms.query(self.population.query()));
+        let state = flock.and(self.counters.query()).map(move |(flock, counters)| State {
+            step,
+            worms_eaten: from_words(counters.worms_eaten),
+            catches: from_words(counters.catches),
+            ..flock
+        });
+        state.ask(&self.gpu)
+    }
+
+    /// Asks for the counters as they are after the steps submitted so far.
+    pub fn read_status(&self) -> Readback<Status> {
+        let (step, inspected) = (self.step, self.inspected);
+        self.counters.query().map(move |counters| Status::new(&counters, step, inspected)).ask(&self.gpu)
+    }
+
+    /// Asks for each species' metrics, in the scenario's order, as they are after the steps submitted so far.
+    /// It reads each boid three times and changes nothing.
+    pub fn read_metrics(&self) -> Readback<Vec<Metrics>> {
+        read_measures(self, |measures, _| measures.into_iter().map(|(metrics, _)| metrics).collect())
+    }
+
+    /// Asks for all that is doubtful about the scenario, its start and the steps submitted so far. A sound run has
+    /// none. It costs as much as [`Simulation::read_metrics`].
+    pub fn read_warnings(&self) -> Readback<Vec<Warning>> {
+        let (scenario, baseline) = (self.scenario.clone(), self.baseline.clone());
+        self.read_evidence(move |evidence| evidence.warnings(&scenario, &baseline))
+    }
+
+    pub(crate) fn read_evidence<T: 'static>(&self, then: impl FnOnce(Evidence) -> T + Send + 'static) -> Readback<T> {
+        let step = self.step;
+        read_measures(self, move |measures, counters| {
+            then(Evidence { step, extents: measures.into_iter().map(|(_, extent)| extent).collect(), counters })
+        })
+    }
+
+    /// The warnings that `evidence` gives under the present scenario.
+    #[cfg(viewer)]
+    pub(crate) fn judge(&self, evidence: &Evidence) -> Vec<Warning> {
+        evidence.warnings(&self.scenario, &self.baseline)
+    }
+
+    /// Keeps events from now on, for [`Self::take_events`].
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn record_events(&mut self) {
+        self.events.start(self.step, self.worms.numbers().1);
+    }
+
+    /// Waits for the events since the last call. They are in order of time, and the same in every run.
+    ///
+    /// # Errors
+    /// If more happened since the last call than the adapter holds, or the GPU failed.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn take_events(&mut self) -> Result<Vec<crate::state::Event>, super::Error> {
+        self.events.take(&self.gpu, &self.counters, self.step, self.worms.numbers().1)
+    }
+}

@@ -1,0 +1,63 @@
+//! All that can be asked of a session. The overlay and the platforms change it in no other way.
+
+use std::fmt::Display;
+
+use glam::{Vec2, Vec3};
+
+use super::{Opening, camera::CameraMove, clock::Playback, document::Edit};
+use crate::Push;
+
+#[derive(Debug)]
+pub(super) enum Command {
+    Open(Box<Opening>),
+    /// The flock stays, and goes on under the edited scenario.
+    Edit(Edit),
+    /// From the seed.
+    Restart,
+    /// With a seed that follows from the old one and the moment.
+    Reseed,
+
+    Play(Playback),
+    /// Pauses, and takes this many steps.
+    Step(u64),
+    /// A multiple of the scenario's pace.
+    Speed(f64),
+    Push(Option<Push>),
+    DropWorm(Vec3),
+    /// Inspects the boid that is drawn at this pixel.
+    Pick(Vec2),
+    StopInspecting,
+
+    Camera(CameraMove),
+
+    Notify(Notice),
+    /// Unless another has taken its place.
+    Dismiss(Notice),
+    DismissWarnings,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Notice {
+    pub text: String,
+    pub is_error: bool,
+}
+
+impl Command {
+    pub fn say(text: impl Display) -> Self {
+        Self::Notify(Notice { text: text.to_string(), is_error: false })
+    }
+
+    pub fn complain(error: impl Display) -> Self {
+        Self::Notify(Notice { text: format!("{error:#}"), is_error: true })
+    }
+
+    /// Opens it, or says why it could not be read.
+    pub fn open(opening: Result<Opening, impl Display>) -> Self {
+        opening.map_or_else(Self::complain, |opening| Self::Open(Box::new(opening)))
+    }
+
+    /// Says how something went that a platform did by itself.
+    pub fn report(outcome: Result<String, impl Display>) -> Self {
+        outcome.map_or_else(Self::complain, Self::say)
+    }
+}

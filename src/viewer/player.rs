@@ -1,0 +1,225 @@
+//! Runs a simulation in real time, draws it, and keeps what comes back from the GPU.
+
+use std::time::Duration;
+
+use glam::{Vec2, Vec3};
+use web_time::Instant;
+
+use super::{
+    clock::{Clock, Playback},
+    pacer::Pacer,
+    readings::Readings,
+    warnings::Warnings,
+};
+use crate::{
+    Error, Push, Readback, Scenario, Simulation,
+    gpu::Bindings,
+    render::{Frame, Picture, Renderer},
+};
+
+#[derive(Debug)]
+pub(super) struct Player {
+    simulation: Simulation,
+    playback: Playback,
+    /// A multiple of the scenario's pace.
+    speed: f64,
+    /// How far the picture is into the last step.
+    blend: f32,
+    push: Option<Push>,
+    clock: Clock,
+    pacer: Pacer,
+    readings: Readings,
+    warnings: Warnings,
+    picking: Option<Readback<Option<u32>>>,
+    renderer: Renderer,
+    /// The buffers that were in use when the replaced ones were last freed.
+    held: Bindings,
+}
+
+impl Player {
+    pub fn new(simulation: Simulation, format: wgpu::TextureFormat) -> Self {
+        Self {
+            renderer: Renderer::new(simulation.gpu(), format),
+            simulation,
+            playback: Playback::Running,
+            speed: 1.0,
+            blend: 1.0,
+            push: None,
+            clock: Clock::default(),
+            pacer: Pacer::default(),
+            readings: Readings::default(),
+            warnings: Warnings::default(),
+            picking: None,
+            held: Bindings::default(),
+        }
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    pub fn playback(&self) -> Playback {
+        self.playback
+    }
+
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    pub fn push(&self) -> Option<Push> {
+        self.push
+    }
+
+    pub fn readings(&self) -> &Readings {
+        &self.readings
+    }
+
+    pub fn warnings(&self) -> &Warnings {
+        &self.warnings
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.renderer.format()
+    }
+
+    /// Whether the next frame may differ from this one without any input.
+    pub fn is_busy(&self) -> bool {
+        self.playback == Playback::Running
+            || self.picking.is_some()
+            || self.readings.is_waiting()
+            || self.warnings.is_waiting()
+    }
+
+    /// Where the inspected boid will be drawn in this many seconds, if it flies straight on.
+    pub fn inspected_position_in(&self, seconds: f32) -> Option<Vec3> {
+        let (status, scenario) = (&self.readings.status, self.simulation.scenario());
+        let boid = status.inspection.as_ref()?;
+        // The report is a few steps old.
+        let steps_since = (self.simulation.step_count() - status.step) as f32 + self.blend - 1.0;
+        let lead = seconds * (scenario.steps_per_second * self.speed) as f32 * f32::from(!self.clock.is_behind());
+        Some(boid.position + boid.velocity * scenario.dt as f32 * (steps_since + lead))
+    }
+
+    /// Begins another run. Nothing that is on its way from the last one reaches it.
+    pub fn start(&mut self, simulation: Simulation) {
+        (self.simulation, self.blend) = (simulation, 1.0);
+        (self.readings, self.warnings, self.pacer, self.picking, self.push) = Default::default();
+        self.renderer.clear_trails();
+    }
+
+    /// Goes on with the same flock. New boids go to `newcomers_at`, if that is given.
+    pub fn change(&mut self, scenario: &Scenario, newcomers_at: Option<Vec3>) -> Result<(), Error> {
+        let has_same_boids = scenario.has_population_of(self.simulation.scenario());
+        self.simulation.set_scenario_placing(scenario, |boid| boid.position = newcomers_at.unwrap_or(boid.position))?;
+        if has_same_boids {
+            self.warnings.judge_again(&self.simulation);
+        } else {
+            self.warnings.look_again();
+            self.pacer = Pacer::default();
+        }
+        Ok(())
+    }
+
+    pub fn play(&mut self, playback: Playback) {
+        self.playback = playback;
+    }
+
+    pub fn set_speed(&mut self, speed: f64) {
+        self.speed = speed;
+    }
+
+    pub fn set_push(&mut self, push: Option<Push>) {
+        self.push = push;
+        self.simulation.set_push(push);
+    }
+
+    pub fn warnings_mut(&mut self) -> &mut Warnings {
+        &mut self.warnings
+    }
+
+    /// Pauses, and takes some steps.
+    pub fn step(&mut self, steps: u64, frame: &Frame) -> Result<(), Error> {
+        (self.playback, self.blend) = (Playback::Paused, 1.0);
+        self.take_steps(steps, frame)
+    }
+
+    pub fn drop_worm(&mut self, place: Vec3, frame: &Frame) -> Result<(), Error> {
+        self.simulation.drop_worm(place);
+        self.show_if_paused(frame)
+    }
+
+    /// Inspects the boid that is drawn at `pixel`, once the GPU has found it.
+    pub fn pick(&mut self, pixel: Vec2, frame: &Frame) -> Result<(), Error> {
+        self.picking = Some(self.renderer.pick(&self.simulation, &self.blended(frame), pixel)?);
+        Ok(())
+    }
+
+    pub fn stop_inspecting(&mut self) {
+        self.simulation.inspect(None);
+    }
+
+    /// Moves on by some real time. A failure pauses it.
+    pub fn advance(&mut self, elapsed: Duration, frame: &Frame) -> Result<(), Error> {
+        self.try_advance(elapsed, frame).inspect_err(|_| self.playback = Playback::Paused)
+    }
+
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+        target: &wgpu::TextureView,
+    ) -> Result<(), Error> {
+        Ok(self.renderer.draw(encoder, &self.simulation, &self.blended(frame), target)?)
+    }
+
+    pub fn screenshot(&mut self, frame: &Frame) -> Result<Readback<Picture>, Error> {
+        self.renderer.capture(&self.simulation, &self.blended(frame))
+    }
+
+    /// A browser frees a dropped buffer only when it collects garbage, and a dragged slider or window edge drops some in
+    /// every frame. Call it when all that is recorded has been submitted.
+    pub fn free_replaced_buffers(&mut self) {
+        let in_use = self.simulation.bindings().and(&self.renderer.bindings());
+        std::mem::replace(&mut self.held, in_use).destroy_all_but(&self.held);
+    }
+
+    fn blended(&self, frame: &Frame) -> Frame {
+        Frame { blend: self.blend, ..frame.clone() }
+    }
+
+    /// Takes one step if none would come, since only a step makes a worm pop up or a report on a boid.
+    fn show_if_paused(&mut self, frame: &Frame) -> Result<(), Error> {
+        if self.playback == Playback::Running { Ok(()) } else { self.step(1, frame) }
+    }
+
+    fn try_advance(&mut self, elapsed: Duration, frame: &Frame) -> Result<(), Error> {
+        if let Some(id) = self.picking.as_mut().map(Readback::poll).transpose()?.flatten() {
+            self.picking = None;
+            self.simulation.inspect(id);
+            id.map_or(Ok(()), |_| self.show_if_paused(frame))?;
+        }
+        if self.playback == Playback::Running {
+            let pace = self.simulation.scenario().steps_per_second * self.speed;
+            let steps = self.clock.advance(elapsed, pace, self.pacer.allowance());
+            self.blend = self.clock.blend();
+            self.take_steps(steps, frame)?;
+        }
+        self.warnings.update(&self.simulation)?;
+        self.readings.update(&self.simulation)
+    }
+
+    fn take_steps(&mut self, steps: u64, frame: &Frame) -> Result<(), Error> {
+        if steps == 0 {
+            return Ok(());
+        }
+        let (started, report) = (Instant::now(), self.pacer.before_steps());
+        self.simulation.gpu().queue().on_submitted_work_done(move || report(Instant::now()));
+        for _ in 0..steps {
+            self.simulation.step()?;
+            self.renderer.trace(&self.simulation, &self.blended(frame))?;
+        }
+        let report = self.pacer.after_steps(steps, started.elapsed());
+        self.simulation.gpu().queue().on_submitted_work_done(move || report(Instant::now()));
+        Ok(())
+    }
+}
