@@ -15,10 +15,15 @@ mod trajectory;
 pub use metrics::MetricsTable;
 pub use trajectory::Trajectory;
 
-pub(crate) use file::{OutputFile, extension, resolved};
+pub(crate) use file::{OutputFile, extension};
 pub(crate) use numbering::{Frames, Numbering};
 #[cfg(feature = "cli")]
-pub(crate) use {file::is_stream, provenance::Provenance, resumable::ResumableTable, trajectory::Layout};
+pub(crate) use {
+    file::{is_stream, resolved},
+    provenance::Provenance,
+    resumable::ResumableTable,
+    trajectory::Layout,
+};
 
 /// An output to which nothing more will be written.
 pub(crate) enum Closed {

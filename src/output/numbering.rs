@@ -6,7 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{OutputFile, resolved};
+use super::OutputFile;
+#[cfg(feature = "cli")]
+use super::resolved;
 
 /// A file name with a place for a number: `%d`, or `%05d` for five digits.
 #[derive(Clone)]
