@@ -17,7 +17,7 @@ fn reported(id: u32, place: u32, force: Vector) -> Vector {
 
 // Older lavapipe drivers end all of a shader's loops once they have turned 65,535 times in all. If that has
 // happened, this one ends early too. Its length comes from a uniform so that no compiler can remove it.
-fn notice_cut_loops() {
+fn detect_truncated_loops() {
     var turns = 1u;
     while turns <= min(world.count, 1u) * 7u {
         turns = turns * 2u + 1u;

@@ -3,10 +3,12 @@
 const DIMENSIONS = 2u;
 alias Vector = vec2f;
 
+// Drops z.
 fn narrow(v: vec3f) -> Vector {
     return v.xy;
 }
 
+// Adds z = 0.
 fn widen(v: Vector) -> vec3f {
     return vec3f(v, 0.0);
 }

@@ -1,6 +1,6 @@
 // Noticing worms as they pop up, going for one, and eating it.
 
-import package::base::counters::notice_cut_loops;
+import package::base::counters::detect_truncated_loops;
 import package::base::dispatch::{Thread, group_index};
 import package::base::space::{Motion, offset_to, world};
 import package::base::vector::Vector;
@@ -43,7 +43,7 @@ fn notice_worms(thread: Thread) {
             }
         }
     }
-    notice_cut_loops();
+    detect_truncated_loops();
 }
 
 // It also brings the boid's target up to date.

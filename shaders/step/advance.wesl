@@ -3,7 +3,7 @@
 // HAS_OBSTACLES: whether there are any. TURNS: some rule changes the heading.
 
 import constants::{HAS_OBSTACLES, TURNS};
-import package::base::counters::{counters, notice_cut_loops};
+import package::base::counters::{counters, detect_truncated_loops};
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::random::{FOR_HEADING, random_direction};
 import package::base::space::{LARGEST, Motion, apply_edges, unit, world};
@@ -57,6 +57,6 @@ fn advance(thread: Thread) {
         report(boid, motion);
     }
     if HAS_OBSTACLES {
-        notice_cut_loops();
+        detect_truncated_loops();
     }
 }

@@ -7,7 +7,7 @@ import package::grid::walk::{Span, Walk, has_rows, next_span};
 // All the rows of most searches in 2D, and a plane of them in 3D. More would cost registers.
 const BATCH_ROWS = 5u;
 
-// A row's slots lie its shift from their index in the batch. The vectors hold the four rows after the first.
+// A slot is its index in the batch plus its row's shift. The vectors hold the four rows after the first.
 struct Batch {
     first_shift: u32,
     starts: vec4i,

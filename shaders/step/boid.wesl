@@ -32,7 +32,7 @@ struct Neighbour {
     distance_squared: f32,
     // It is a neighbour at all.
     is_seen: bool,
-    // It is one that means over neighbours count.
+    // It is included in averages over the neighbours.
     is_averaged: bool,
 }
 

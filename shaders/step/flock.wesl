@@ -41,7 +41,7 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
     (*sums).excluded += u32(is_excluded);
 }
 
-fn begin_steering(boid: Boid, sums: Sums, stride: u32, sampled: bool) {
+fn apply_neighbour_rules(boid: Boid, sums: Sums, stride: u32, sampled: bool) {
     // In a sample each neighbour stands for several, so the boid itself counts for less.
     let self_share = parameters.self_share / f32(stride);
     var has_mean = sums.neighbours > sums.excluded;

@@ -1,15 +1,16 @@
 // Flocking with the k nearest.
 //
-// A search may take 64 budgets, so a dispatch that must end soon holds few boids. Hardly any needs that many, so a
-// large flock first searches all at once with one budget, and those who ran out try again in small dispatches.
+// A search may visit 64 times `neighbour_budget` candidates, so a dispatch that must end soon holds few boids. Hardly
+// any needs that many, so a large flock first searches all at once within the budget itself, and those who ran out try
+// again in small dispatches.
 
 import constants::SHORTLIST;
-import package::base::counters::notice_cut_loops;
+import package::base::counters::detect_truncated_loops;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::offset_to;
 import package::base::types::{DEFERRED, NONE};
 import package::step::boid::{Candidate, boid_at};
-import package::step::flock::{Sums, begin_steering, report_farthest, visit};
+import package::step::flock::{Sums, apply_neighbour_rules, report_farthest, visit};
 import package::step::nearest::{
     kth_distance_squared, nearest_distances_squared, nearest_ids, nearest_slots, search_nearest,
 };
@@ -31,7 +32,7 @@ fn flock(thread: Thread) {
     let sampled = search_nearest(boid, parameters.part.level == QUICK_ROUND);
     if sampled && parameters.part.level == QUICK_ROUND {
         senses[slot] = DEFERRED;
-        notice_cut_loops();
+        detect_truncated_loops();
         return;
     }
     var sums = Sums();
@@ -43,6 +44,6 @@ fn flock(thread: Thread) {
         }
     }
     report_farthest(boid, kth_distance_squared(), nearest_ids[SHORTLIST - 1u]);
-    begin_steering(boid, sums, 1u, sampled);
-    notice_cut_loops();
+    apply_neighbour_rules(boid, sums, 1u, sampled);
+    detect_truncated_loops();
 }

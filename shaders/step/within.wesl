@@ -8,7 +8,7 @@
 //   conclude(boid, sums, stride), once; each candidate stood for `stride` of them
 
 import constants::SOUGHT;
-import package::base::counters::{count_candidates, notice_cut_loops};
+import package::base::counters::{count_candidates, detect_truncated_loops};
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::random::{FOR_SAMPLING, random_bits};
 import package::base::space::{NOWHERE, world};
@@ -153,5 +153,5 @@ fn search(thread: Thread) {
         one = boid_at(last);
         other = one;
     }
-    notice_cut_loops();
+    detect_truncated_loops();
 }

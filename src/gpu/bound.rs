@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError, Weak},
 };
 
 use super::{
@@ -20,7 +20,7 @@ pub(crate) struct Bound {
 }
 
 impl Bound {
-    /// Compiles `shader` unless this device has done so before. It keeps the bind group of `earlier` if that still fits.
+    /// Compiles `shader` unless this device has done so before, and keeps `earlier`'s bind group if that still fits.
     pub fn new(gpu: &Gpu, shader: &Shader, bindings: &Bindings, earlier: Option<&Self>) -> Result<Self, GpuError> {
         let pipeline = gpu.compile(shader)?;
         let find = |name: &String| {
@@ -66,5 +66,28 @@ impl BindGroups {
         let bound = Bound::new(gpu, &shader, bindings, all.get(&shader))?;
         all.insert(shader, bound.clone());
         Ok(bound)
+    }
+
+    pub fn clear(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+}
+
+/// The caches that hold some owner's buffers. Dropping it empties them, so that they don't keep those alive.
+#[derive(Debug, Default)]
+pub(crate) struct Borrowers(Mutex<Vec<Weak<BindGroups>>>);
+
+impl Borrowers {
+    pub fn add(&self, cache: &Arc<BindGroups>) {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|other| other.strong_count() > 0 && other.as_ptr() != Arc::as_ptr(cache));
+        all.push(Arc::downgrade(cache));
+    }
+}
+
+impl Drop for Borrowers {
+    fn drop(&mut self) {
+        let all = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        all.iter().filter_map(Weak::upgrade).for_each(|cache| cache.clear());
     }
 }

@@ -22,7 +22,7 @@ pub use readback::Readback;
 pub use scan::Scan;
 pub use shader::{Constants, Module, Shader};
 
-pub(crate) use bound::{BindGroups, Bound};
+pub(crate) use bound::{BindGroups, Borrowers, Bound};
 pub(crate) use device::largest_buffer;
 pub(crate) use dispatch::WORKGROUP_SIZE;
 pub(crate) use layout::gpu_struct;

@@ -1,14 +1,16 @@
 //! The passes of a picture, in order.
 
+use std::sync::Arc;
+
 use glam::{UVec2, Vec2};
 
 use super::{
     Frame, Projection, Shaders,
     scene::Scene,
-    scratch::{Maps, Shortlist},
+    scratch::{DrawList, Maps},
 };
 use crate::{
-    gpu::{Bindings, Dispatch, Gpu, GpuError, Readback},
+    gpu::{BindGroups, Bindings, Bound, Dispatch, Gpu, GpuError, Readback, Shader},
     scenario::rule::Force,
     simulation::{Report, Simulation},
 };
@@ -25,7 +27,8 @@ pub struct Renderer {
     scene: wgpu::Buffer,
     report: wgpu::Buffer,
     maps: Maps,
-    shortlist: Shortlist,
+    draw_list: DrawList,
+    bind_groups: Arc<BindGroups>,
     /// The view that the trails were laid in.
     trails: Option<Projection>,
 }
@@ -39,7 +42,8 @@ impl Renderer {
             scene: gpu.uniform("Renderer::scene", &Scene::default()),
             report: gpu.uniform("Renderer::report", &Report::default()),
             maps: Maps::new(gpu, UVec2::ONE, false),
-            shortlist: Shortlist::new(gpu, 0),
+            draw_list: DrawList::new(gpu, 0),
+            bind_groups: Arc::default(),
             trails: None,
         }
     }
@@ -57,7 +61,7 @@ impl Renderer {
     ) -> Result<(), GpuError> {
         let bindings = self.prepare(encoder, simulation, frame)?;
         let shaders = self.shaders(simulation, frame);
-        self.classify(encoder, simulation, shaders, &bindings)?;
+        self.classify(encoder, shaders, &bindings)?;
 
         let attachment = wgpu::RenderPassColorAttachment {
             view: target,
@@ -72,19 +76,19 @@ impl Renderer {
         };
         let pass = &mut encoder.begin_render_pass(&descriptor);
         let scenario = simulation.scenario();
-        simulation.bind(shaders.backdrop(), &bindings)?.set_on(pass);
+        self.bind(shaders.backdrop(), &bindings)?.set_on(pass);
         pass.draw(0..3, 0..1);
         if let count @ 1.. = scenario.obstacles.len() as u32 {
-            simulation.bind(shaders.layer("draw/obstacles"), &bindings)?.set_on(pass);
+            self.bind(shaders.layer("draw/obstacles"), &bindings)?.set_on(pass);
             pass.draw(0..6, 0..if scenario.dimensions() == 2 { 2 * count } else { count });
         }
         if let (_, count @ 1..) = simulation.worm_numbers() {
-            simulation.bind(shaders.layer("draw/worms"), &bindings)?.set_on(pass);
+            self.bind(shaders.layer("draw/worms"), &bindings)?.set_on(pass);
             pass.draw(0..6, 0..count);
         }
-        simulation.bind(shaders.layer("draw/boids"), &bindings)?.set_on(pass);
-        pass.draw_indirect(&self.shortlist.draw_call, 0);
-        simulation.bind(shaders.layer("draw/guides"), &bindings)?.set_on(pass);
+        self.bind(shaders.layer("draw/boids"), &bindings)?.set_on(pass);
+        pass.draw_indirect(&self.draw_list.draw_call, 0);
+        self.bind(shaders.layer("draw/guides"), &bindings)?.set_on(pass);
         pass.draw(0..6, 0..WORLD_EDGES + STROKES_PER_ARROW * Force::all().count() as u32);
         Ok(())
     }
@@ -101,8 +105,8 @@ impl Renderer {
         let bindings = self.prepare(&mut encoder, simulation, frame)?.with("ink", &self.maps.trails);
         let [fade, lay] = self.shaders(simulation, frame).trails();
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-        simulation.bind(fade, &bindings)?.dispatch_threads(&mut pass, self.maps.size.element_product());
-        simulation.bind(lay, &bindings)?.dispatch_threads(&mut pass, self.shortlist.count);
+        self.bind(fade, &bindings)?.dispatch_threads(&mut pass, self.maps.size.element_product());
+        self.bind(lay, &bindings)?.dispatch_threads(&mut pass, self.draw_list.count);
         drop(pass);
         self.gpu.queue().submit([encoder.finish()]);
         self.trails = Some(frame.projection(simulation.scenario()));
@@ -112,6 +116,7 @@ impl Renderer {
     /// Forgets the trails, as for another run.
     pub fn clear_trails(&mut self) {
         self.maps = Maps::new(&self.gpu, UVec2::ONE, false);
+        self.bind_groups.clear();
     }
 
     /// Asks for the id of the boid that is drawn nearest to `pixel`, if any is near.
@@ -130,7 +135,7 @@ impl Renderer {
         let bindings = self.prepare(&mut encoder, simulation, frame)?.with("picked", &picked).with("clicked", &clicked);
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         for shader in self.shaders(simulation, frame).pick() {
-            Dispatch::new(&self.gpu, &shader, &bindings, self.shortlist.count)?.record(&mut pass);
+            Dispatch::new(&self.gpu, &shader, &bindings, self.draw_list.count)?.record(&mut pass);
         }
         drop(pass);
         Ok(self.gpu.read(encoder, &[(&picked, 8)], |bytes| {
@@ -148,7 +153,11 @@ impl Renderer {
     pub(crate) fn bindings(&self) -> Bindings {
         let (maps, uniforms) = (&self.maps, [("scene", &self.scene), ("report", &self.report)]);
         let own = [uniforms, [("density", &maps.density), ("trails", &maps.trails)]];
-        self.shortlist.bindings().and(&Bindings::from_pairs(own.as_flattened()))
+        self.draw_list.bindings().and(&Bindings::from_pairs(own.as_flattened()))
+    }
+
+    fn bind(&self, shader: Shader, bindings: &Bindings) -> Result<Bound, GpuError> {
+        self.bind_groups.bind(&self.gpu, shader, bindings)
     }
 
     fn shaders<'a>(&self, simulation: &'a Simulation, frame: &Frame) -> Shaders<'a> {
@@ -160,7 +169,7 @@ impl Renderer {
         }
     }
 
-    /// Fits the buffers to the frame and the flock, and records the scene's way to the GPU.
+    /// Fits the buffers to the frame and the flock, and records the upload of the scene's uniforms.
     fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -171,9 +180,11 @@ impl Renderer {
         let (count, has_trails) = (scenario.total_count() as u32, scenario.look.trails > 0.0);
         if (self.maps.picture_size, self.maps.has_trails) != (frame.size, has_trails) {
             self.maps = Maps::new(&self.gpu, frame.size, has_trails);
+            self.bind_groups.clear();
         }
-        if self.shortlist.count != count {
-            self.shortlist = Shortlist::new(&self.gpu, count);
+        if self.draw_list.count != count {
+            self.draw_list = DrawList::new(&self.gpu, count);
+            self.bind_groups.clear();
         }
         let view = frame.projection(scenario);
         if self.trails.take_if(|laid_in| !is_nearly(laid_in, &view)).is_some() {
@@ -185,25 +196,24 @@ impl Renderer {
             simulation.copy_cell_size(encoder, scenario.largest_species(), &self.scene, offset);
         }
         simulation.copy_report(encoder, &self.report);
-        Ok(simulation.bindings().and(&self.bindings()))
+        Ok(simulation.lend_bindings(&self.bind_groups).and(&self.bindings()))
     }
 
     fn classify(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        simulation: &Simulation,
         shaders: Shaders<'_>,
         bindings: &Bindings,
     ) -> Result<(), GpuError> {
         encoder.clear_buffer(&self.maps.density, 0, None);
-        let (bindings, count) = (bindings.with("ink", &self.maps.density), self.shortlist.count);
+        let (bindings, count) = (bindings.with("ink", &self.maps.density), self.draw_list.count);
         let marked = shaders.is_inspecting.then(|| (shaders.show_marked(), count));
         let pass = &mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
             label: Some("Renderer::classify"),
             timestamp_writes: None,
         });
         for (shader, threads) in [(shaders.classify(), count)].into_iter().chain(marked).chain(shaders.listing()) {
-            simulation.bind(shader, &bindings)?.dispatch_threads(pass, threads);
+            self.bind(shader, &bindings)?.dispatch_threads(pass, threads);
         }
         Ok(())
     }

@@ -33,7 +33,7 @@ impl Maps {
 
 /// Which boids get a shape in this frame.
 #[derive(Debug)]
-pub(super) struct Shortlist {
+pub(super) struct DrawList {
     pub count: u32,
     scan: Scan,
     pub draw_call: wgpu::Buffer,
@@ -41,19 +41,19 @@ pub(super) struct Shortlist {
     listed: wgpu::Buffer,
 }
 
-impl Shortlist {
+impl DrawList {
     pub fn new(gpu: &Gpu, count: u32) -> Self {
         let words = Self::words(count);
         Self {
             count,
             scan: Scan::new(gpu, words),
             draw_call: gpu.buffer(
-                "Shortlist::draw_call",
+                "DrawList::draw_call",
                 16,
                 wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT,
             ),
-            shown: gpu.storage("Shortlist::shown", 4 * u64::from(words)),
-            listed: gpu.storage("Shortlist::listed", 4 * (u64::from(count) + 1)),
+            shown: gpu.storage("DrawList::shown", 4 * u64::from(words)),
+            listed: gpu.storage("DrawList::listed", 4 * (u64::from(count) + 1)),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Each drawing pass's shader.
 
-use super::{palette, scratch::Shortlist};
+use super::{palette, scratch::DrawList};
 use crate::{
     gpu::{Constants, Scan, Shader},
     scenario::Scenario,
@@ -41,7 +41,7 @@ impl Shaders<'_> {
 
     /// The passes that list the boids with a shape, each with its threads.
     pub(super) fn listing(self) -> Vec<(Shader, u32)> {
-        let words = Shortlist::words(self.scenario.total_count() as u32);
+        let words = DrawList::words(self.scenario.total_count() as u32);
         let over_words = |name| (Shader::compute("draw/list", name, Constants::default()), words);
         [over_words("count_shown")].into_iter().chain(Scan::passes(words)).chain([over_words("list_shown")]).collect()
     }

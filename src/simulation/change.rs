@@ -6,6 +6,7 @@ use super::{
     index::NeighbourIndex,
     plan::Plan,
     population::Migration,
+    world::WorldUniforms,
     worms::Worms,
 };
 use crate::{gpu::Shader, scenario::Scenario, state::Boid};
@@ -16,7 +17,8 @@ impl Simulation {
     /// Species are matched by name. One that shrinks loses its highest ids, one that grows gets new
     /// ones, and nobody is renumbered. Positions stretch with the world. Between 2D and 3D it starts afresh.
     ///
-    /// A change of numbers alone, such as weights and obstacles' places, only writes uniforms, and may come at every step.
+    /// A change of numbers alone, such as weights and obstacles' places, only writes uniforms, and may come at every
+    /// step. First submit the steps that you have recorded. A picture that is not yet submitted may show the new numbers.
     ///
     /// # Errors
     /// If the scenario is not valid, is too large for the adapter or has a shader that fails. Then nothing has changed.
@@ -42,13 +44,15 @@ impl Simulation {
         check_ids(gpu, id_limit)?;
         gpu.compile_all(plan.shaders().chain(migration.iter().flat_map(|_| migration_shaders(scenario))))?;
 
-        self.world.set_scenario(gpu, scenario);
         self.worms.set_scenario(scenario);
         if let Some(migration) = migration {
+            // A picture that is recorded but not yet submitted needs the old counts with the old buffers.
+            self.world = WorldUniforms::new(gpu, scenario);
             self.population = migration.carry_out(gpu, &self.population, scenario, &self.world.bindings(), place)?;
             self.worms.stretch(gpu, scenario, migration.stretch)?;
             self.index = NeighbourIndex::new(gpu, &plan.layout);
         } else {
+            self.world.set_scenario(gpu, scenario);
             self.index.set_layout(gpu, &plan.layout);
         }
         self.scenario.clone_from(scenario);

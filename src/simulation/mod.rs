@@ -50,12 +50,12 @@ pub(crate) use {
 };
 pub(crate) use {constants::space, counters::Report, error::require_at_most, words::NONE};
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use glam::Vec3;
 
 use crate::{
-    gpu::{BindGroups, Bindings, Bound, Gpu, GpuError, Shader},
+    gpu::{BindGroups, Bindings, Borrowers, Gpu},
     scenario::Scenario,
     state::State,
 };
@@ -84,8 +84,7 @@ pub struct Simulation {
     /// The buffers of those parts, by the names that shaders know them by.
     bindings: Bindings,
     program: Program,
-    /// Those of renderers. They are kept here, since they would keep the buffers alive anywhere else.
-    bind_groups: BindGroups,
+    borrowers: Borrowers,
 }
 
 impl Simulation {
@@ -128,7 +127,7 @@ impl Simulation {
             counters: CounterBuffer::new(gpu, state),
             bindings: Bindings::default(),
             program: Program::new(gpu),
-            bind_groups: BindGroups::default(),
+            borrowers: Borrowers::default(),
             scenario,
         };
         simulation.collect_bindings();
@@ -217,9 +216,10 @@ impl Simulation {
         &self.bindings
     }
 
-    /// For a shader that runs in every frame. `bindings` has the simulation's, and more.
-    pub(crate) fn bind(&self, shader: Shader, bindings: &Bindings) -> Result<Bound, GpuError> {
-        self.bind_groups.bind(&self.gpu, shader, bindings)
+    /// [`Simulation::bindings`], for one who keeps bind groups of them. `cache` is emptied when they go.
+    pub(crate) fn lend_bindings(&self, cache: &Arc<BindGroups>) -> &Bindings {
+        self.borrowers.add(cache);
+        &self.bindings
     }
 
     /// Copies the inspected boid's [`Report`] to the start of `target`.
@@ -240,7 +240,7 @@ impl Simulation {
 
     /// Every shader that stepping, changing and [`Simulation::read_metrics`] use under a valid scenario.
     #[cfg(viewer)]
-    pub(crate) fn shaders(scenario: &Scenario) -> impl Iterator<Item = Shader> + use<> {
+    pub(crate) fn shaders(scenario: &Scenario) -> impl Iterator<Item = crate::gpu::Shader> + use<> {
         let of_step: Vec<_> = Plan::new(scenario, 0).shaders().collect();
         of_step.into_iter().chain(change::migration_shaders(scenario)).chain(measure::shaders(scenario))
     }
@@ -257,7 +257,7 @@ impl Simulation {
         ];
         let bindings = parts.iter().fold(Bindings::default(), |all, part| all.and(part));
         if bindings != self.bindings {
-            (self.bindings, self.bind_groups) = (bindings, BindGroups::default());
+            (self.bindings, self.borrowers) = (bindings, Borrowers::default());
         }
     }
 }

@@ -28,7 +28,7 @@ impl Program {
 
     fn bind(&mut self, gpu: &Gpu, passes: Vec<Pass>, bindings: &Bindings) -> Result<(), GpuError> {
         let bind = |(place, pass): (usize, Pass)| {
-            // A shader with no numbers of its own reads only the part.
+            // A shader binds the slice as `part`, or as `parameters`, which starts with the part.
             let own = ["part", "parameters"].map(|name| (name, &self.parameters.buffer, pass.slice.clone()));
             let earlier = self.passes.get(place).map(|(_, bound)| bound);
             Bound::new(gpu, &pass.shader, &bindings.with_slices(own), earlier).map(|bound| (pass, bound))

@@ -74,7 +74,7 @@ impl Simulation {
         recorded
     }
 
-    /// Moves the CPU's side on by a step, and records what tells the GPU.
+    /// Advances the CPU's state by a step, and records that step's uploads.
     pub(super) fn begin_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<WormCounts, Error> {
         self.gpu.check()?;
         self.make_room(encoder)?;

@@ -11,7 +11,7 @@ use crate::{gpu::WORKGROUP_SIZE, scenario::Scenario};
 pub(super) const PER_SUBMIT: u64 = 1 << 32;
 /// For a thread that only reads and writes its own few words.
 pub(super) const PER_THREAD: u64 = 64;
-/// More worms than this in a step are not told apart.
+/// The most new worms in one step that dispatches are planned for.
 pub(super) const MOST_NEW_WORMS: usize = 1 << 22;
 
 /// A candidate for the nearest also pays for its share of the tree, and for the shortlist.
@@ -20,7 +20,7 @@ const NEAREST_CANDIDATE: u64 = 2;
 const OBSTACLE: u64 = 12;
 // As in `shaders/step/nearest.wesl`.
 const GRID_CANDIDATES: u64 = 512;
-const TREE_BUDGETS: u64 = 64;
+const CLUMP_COST: u64 = 64;
 
 /// Splits `items` into as many shares as keep each within one submit. The shares are whole workgroups, so that the same
 /// two boids share a thread however the flock is split.
@@ -38,7 +38,7 @@ pub(super) fn within(scenario: &Scenario, sought: u64) -> u64 {
 /// Of a quick search and of a whole one, among species of these sizes.
 pub(super) fn nearest(scenario: &Scenario, sought: impl Iterator<Item = u64>) -> [u64; 2] {
     let sought: Vec<u64> = sought.collect();
-    [1, TREE_BUDGETS].map(|budgets| {
+    [1, CLUMP_COST].map(|budgets| {
         let in_trees: u64 = sought.iter().map(|&count| count.min(budget(scenario).saturating_mul(budgets))).sum();
         PER_THREAD + NEAREST_CANDIDATE * (GRID_CANDIDATES + in_trees)
     })
@@ -54,6 +54,6 @@ fn budget(scenario: &Scenario) -> u64 {
 
 #[test]
 fn the_shaders_agree() {
-    let constants = [("GRID_CANDIDATES", GRID_CANDIDATES as u32), ("CLUMP_COST", TREE_BUDGETS as u32)];
+    let constants = [("GRID_CANDIDATES", GRID_CANDIDATES as u32), ("CLUMP_COST", CLUMP_COST as u32)];
     crate::gpu::assert_constants("step/nearest", &constants);
 }

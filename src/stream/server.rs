@@ -58,6 +58,7 @@ async fn accept(mut listener: TcpListener, routes: Router) {
         drop(stream.set_nodelay(true));
         let connection = http1::Builder::new()
             .max_buf_size(LONGEST_REQUEST)
+            .half_close(true)
             .serve_connection(TokioIo::new(stream), TowerToHyperService::new(routes.clone()))
             .with_upgrades();
         // Whatever goes wrong with one connection just ends it.

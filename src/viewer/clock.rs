@@ -13,13 +13,6 @@ pub(crate) enum Playback {
     Paused,
 }
 
-impl Playback {
-    /// What the Play or Pause button makes of it.
-    pub fn toggled(self) -> Self {
-        if self == Self::Running { Self::Paused } else { Self::Running }
-    }
-}
-
 #[derive(Debug, Default)]
 pub(super) struct Clock {
     /// The share of the next step that has gone by.

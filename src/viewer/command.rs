@@ -7,6 +7,10 @@ use glam::{Vec2, Vec3};
 use super::{Opening, camera::CameraMove, clock::Playback, document::Edit};
 use crate::Push;
 
+/// The slowest and fastest playback.
+pub(super) const SPEEDS: [f64; 2] = [1.0 / 16.0, 16.0];
+
+/// Those that a key gives are relative, since a slow frame may bring several.
 #[derive(Debug)]
 pub(super) enum Command {
     Open(Box<Opening>),
@@ -18,10 +22,13 @@ pub(super) enum Command {
     Reseed,
 
     Play(Playback),
+    PauseOrPlay,
     /// Pauses, and takes this many steps.
     Step(u64),
     /// A multiple of the scenario's pace.
     Speed(f64),
+    /// Multiplies it, within [`SPEEDS`].
+    ScaleSpeed(f64),
     Push(Option<Push>),
     DropWorm(Vec3),
     /// Inspects the boid that is drawn at this pixel.

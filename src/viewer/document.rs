@@ -33,6 +33,7 @@ pub(super) enum Edit {
     /// At the same density.
     FlockSize(u32),
     Seed(Seed),
+    NextColourMode,
     AddSpecies,
     RemoveSpecies(String),
     ReleasePredator(Vec3),
@@ -69,6 +70,7 @@ impl Document {
                 (self.defaults, self.unscaled) = (Arc::new(unscaled[1].scaled_to(count)), Some(unscaled));
             }
             Edit::Seed(seed) => scenario.seed = seed,
+            Edit::NextColourMode => *scenario = edits::with_next_colour_mode(scenario)?,
             Edit::AddSpecies => edits::add_species(scenario),
             Edit::RemoveSpecies(name) => edits::remove_species(scenario, &name),
             Edit::ReleasePredator(_) => *scenario = edits::with_one_more_predator(scenario)?,

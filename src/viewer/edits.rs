@@ -87,6 +87,20 @@ pub(super) fn species_of(scenario: &Scenario, key: &Key) -> usize {
     named.and_then(|name| scenario.species.get_index_of(name)).unwrap_or_else(|| scenario.largest_species())
 }
 
+pub(super) const COLOUR_BY: &str = "look.colour_by";
+
+pub(super) fn colour_modes() -> &'static [String] {
+    match Setting::find(&Key::of(COLOUR_BY)).map(|setting| &setting.kind) {
+        Some(Kind::Choice(words)) => words,
+        _ => &[],
+    }
+}
+
+pub(super) fn with_next_colour_mode(scenario: &Scenario) -> Result<Scenario, ScenarioError> {
+    let next = colour_modes().iter().cycle().nth(scenario.look.colour_by as usize + 1);
+    apply(scenario, &[(Key::of(COLOUR_BY), next.map(|mode| mode.as_str().into()))])
+}
+
 /// Adds a smaller flock with the rules of the largest, that keeps to itself.
 pub(super) fn add_species(scenario: &mut Scenario) {
     let mut species = scenario.species[scenario.largest_species()].clone();

@@ -6,7 +6,7 @@ use super::{
     Opening,
     camera::{Camera, CameraMove},
     clock::Playback,
-    command::{Command, Notice},
+    command::{Command, Notice, SPEEDS},
     compiler::compile,
     document::{Document, Edit},
     jobs::{Job, Jobs},
@@ -134,8 +134,13 @@ impl Session {
                 self.ask(Job::Restart(self.document().with_view(self.view()).edited(Edit::Seed(seed))?))?;
             }
             Command::Play(playback) => self.player.play(playback),
+            Command::PauseOrPlay if self.player.playback() == Playback::Running => self.player.play(Playback::Paused),
+            Command::PauseOrPlay => self.player.play(Playback::Running),
             Command::Step(steps) => self.player.step(steps, self.camera.frame())?,
             Command::Speed(speed) => self.player.set_speed(speed),
+            Command::ScaleSpeed(factor) => {
+                self.player.set_speed((self.player.speed() * factor).clamp(SPEEDS[0], SPEEDS[1]))
+            }
             Command::Push(push) => self.player.set_push(push),
             Command::DropWorm(place) => self.ask(Job::DropWorm(place))?,
             Command::Pick(pixel) => self.ask(Job::Pick(pixel))?,

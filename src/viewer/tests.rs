@@ -176,6 +176,29 @@ fn keys_work_and_one_that_does_nothing_lists_them() {
 }
 
 #[test]
+fn keys_that_come_in_one_frame_all_count() {
+    let mut viewer = Viewer::open("vicsek");
+    let press = |key| {
+        [true, false].map(|pressed| egui::Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Default::default(),
+        })
+    };
+    viewer
+        .0
+        .input_mut()
+        .events
+        .extend([Key::Plus, Key::Space, Key::C].into_iter().flat_map(|key| [key; 2]).flat_map(press));
+    viewer.settle();
+    let player = viewer.session().player();
+    assert_eq!((player.speed(), player.playback()), (4.0, Playback::Running));
+    assert_eq!(viewer.scenario().look.colour_by, scenario::ColourBy::Force);
+}
+
+#[test]
 fn rules_switch_off_and_on_and_species_come_and_go() {
     let mut viewer = Viewer::open("worms");
     ["All settings", "species", "Add a species"].into_iter().for_each(|label| viewer.click(label));

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     Scenario, State,
+    scenario::MAX_SPECIES,
     state::{
         columns::{self, COLUMNS},
         table::{Cell, Heading},
@@ -117,7 +118,7 @@ impl Trajectory {
     /// # Errors
     /// If writing fails, or the state or the scenario doesn't fit the file.
     pub fn add(&mut self, scenario: &Scenario, state: &State) -> io::Result<()> {
-        if state.boids.iter().any(|boid| boid.species >= scenario.species.len()) {
+        if state.boids.iter().any(|boid| boid.species >= scenario.species.len().min(MAX_SPECIES)) {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "a boid's species is not in the scenario"));
         }
         let frame = Frame { scenario, state, time: state.step as f64 * scenario.dt };

@@ -1,4 +1,5 @@
 //! Being caught. Hunters have the setting, but it is their prey that applies the rule, so that none is caught twice.
+//! `catch` itself is a reserved word of WGSL.
 
 use macro_rules_attribute::derive;
 use schemars::JsonSchema;

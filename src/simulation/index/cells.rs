@@ -70,7 +70,7 @@ pub(super) fn choose_cells(scenario: &Scenario, count: u32, searches: &[Search])
     wanted.x = (room_per_boid / (wanted.y * wanted.z)).clamp(wanted.x / 8.0, wanted.x);
     let across = (size / wanted).floor().clamp(DVec3::ONE, DVec3::splat(MOST_CELLS_PER_AXIS));
 
-    // Cells never outgrow the radius. Where they would far outnumber the boids, space folds onto a smaller table.
+    // Where cells would far outnumber the boids, they keep their size, and space folds onto a smaller table.
     let seekers = busiest.map_or(0, |search| search.seekers);
     let most_cells = (2.0 * f64::from(count)).max(f64::from(seekers) / 8.0).max(1024.0);
     let mut folds = DVec3::ONE;

@@ -32,7 +32,7 @@ gpu_struct!(Grid in "base/types" {
     _padding: [u32; 2],
 });
 
-/// A run whose boids are to be sorted.
+/// One flock among those that are sorted together.
 #[derive(Clone, Copy)]
 pub(in crate::simulation) struct World<'a> {
     pub scenario: &'a Scenario,

@@ -25,7 +25,10 @@ impl Population {
                 population.write_slots(gpu, *slot, &members);
                 *slot += members.len() as u32;
             }
-            population.write_records(gpu, chunk);
+            // A new buffer is zeroed, and ids may lie far apart.
+            if record_columns().any(|(column, _)| chunk.iter().any(|boid| (column.get)(boid) != Words::default())) {
+                population.write_records(gpu, chunk);
+            }
             gpu.queue().submit([]);
         }
         population.forget_last_step(gpu);

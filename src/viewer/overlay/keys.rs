@@ -2,14 +2,11 @@
 
 use egui::{Context, Event, Key, Modifiers, Ui};
 
-use super::{Overlay, Request, legend};
+use super::{Overlay, Request};
 use crate::{
     Scenario,
-    viewer::{Command, Opening, Session, camera::CameraMove, tools::Tool},
+    viewer::{Command, Opening, Session, camera::CameraMove, document::Edit, tools::Tool},
 };
-
-/// The slowest and fastest playback.
-pub(super) const SPEEDS: [f64; 2] = [1.0 / 16.0, 16.0];
 
 /// The keys, how the list names them, what they do, and the action itself.
 type Binding = (&'static [Key], &'static str, &'static str, Action);
@@ -24,19 +21,14 @@ enum Action {
 const TOOL_KEYS: [Key; 8] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
 
 const BINDINGS: &[Binding] = &[
-    (
-        &[Key::Space, Key::P],
-        "Space, P",
-        "Pause or play",
-        Action::Command(|session| Command::Play(session.player().playback().toggled())),
-    ),
+    (&[Key::Space, Key::P], "Space, P", "Pause or play", Action::Command(|_| Command::PauseOrPlay)),
     (&[Key::Period], ".", "One step", Action::Command(|_| Command::Step(1))),
-    (&[Key::Minus], "-", "Slower", Action::Command(|session| change_speed(session, 0.5))),
-    (&[Key::Plus, Key::Equals], "+", "Faster", Action::Command(|session| change_speed(session, 2.0))),
+    (&[Key::Minus], "-", "Slower", Action::Command(|_| Command::ScaleSpeed(0.5))),
+    (&[Key::Plus, Key::Equals], "+", "Faster", Action::Command(|_| Command::ScaleSpeed(2.0))),
     (&[Key::R], "R", "Restart", Action::Command(|_| Command::Restart)),
     (&[Key::N], "N", "Restart with a new seed", Action::Command(|_| Command::Reseed)),
     (&TOOL_KEYS, "1 to 8", "Choose a tool", Action::Overlay(choose_tool)),
-    (&[Key::C], "C", "Next colour mode", Action::Command(legend::next_colour_mode)),
+    (&[Key::C], "C", "Next colour mode", Action::Command(|_| Command::Edit(Edit::NextColourMode))),
     (&[Key::V, Key::Home], "V", "Reset the view", Action::Command(reset_view)),
     (&[Key::S], "S", "Screenshot", Action::Request(Request::Screenshot)),
     (&[Key::F, Key::F11], "F", "Full screen", Action::Request(Request::FullScreen)),
@@ -109,10 +101,6 @@ impl Overlay {
             }
         }
     }
-}
-
-fn change_speed(session: &Session, factor: f64) -> Command {
-    Command::Speed((session.player().speed() * factor).clamp(SPEEDS[0], SPEEDS[1]))
 }
 
 fn reset_view(session: &Session) -> Command {

@@ -6,23 +6,13 @@ use super::{edit_of, widgets};
 use crate::{
     Scenario,
     render::palette::{self, Appearance},
-    scenario::{Colour, ColourBy, Key, Kind, Setting},
-    viewer::{Command, Session, document::Edit, numbers::significant},
+    scenario::{Colour, ColourBy, Key},
+    viewer::{
+        Command, Session,
+        edits::{COLOUR_BY, colour_modes},
+        numbers::significant,
+    },
 };
-
-const COLOUR_BY: &str = "look.colour_by";
-
-fn modes() -> &'static [String] {
-    match Setting::find(&Key::of(COLOUR_BY)).map(|setting| &setting.kind) {
-        Some(Kind::Choice(words)) => words,
-        _ => &[],
-    }
-}
-
-pub(super) fn next_colour_mode(session: &Session) -> Command {
-    let next = modes().iter().cycle().nth(session.document().scenario.look.colour_by as usize + 1);
-    Command::Edit(Edit::Keys(vec![(Key::of(COLOUR_BY), next.map(|mode| mode.as_str().into()))]))
-}
 
 pub(super) fn controls(ui: &mut Ui, session: &Session) -> Option<Command> {
     let mut look = session.document().scenario.look.clone();
@@ -31,10 +21,10 @@ pub(super) fn controls(ui: &mut Ui, session: &Session) -> Option<Command> {
     ui.horizontal(|ui| {
         let label = ui.label("Colour by");
         let menu = egui::ComboBox::from_id_salt("colour")
-            .selected_text(&modes()[look.colour_by as usize])
+            .selected_text(&colour_modes()[look.colour_by as usize])
             .height(400.0)
             .show_ui(ui, |ui| {
-                for (index, mode) in modes().iter().enumerate() {
+                for (index, mode) in colour_modes().iter().enumerate() {
                     if ui.selectable_label(index == look.colour_by as usize, mode).clicked() {
                         set(COLOUR_BY, mode.as_str().into());
                     }

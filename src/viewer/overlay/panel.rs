@@ -2,11 +2,13 @@
 
 use egui::{RichText, Ui};
 
-use super::{Overlay, Request, featured, keys::SPEEDS, legend, plots, widgets};
+use super::{Overlay, Request, featured, legend, plots, widgets};
 use crate::{
     max_boids,
     scenario::Preset,
-    viewer::{Command, Opening, Session, clock::Playback, document::Edit, numbers::grouped, tools::Tool},
+    viewer::{
+        Command, Opening, Session, clock::Playback, command::SPEEDS, document::Edit, numbers::grouped, tools::Tool,
+    },
 };
 
 impl Overlay {
@@ -107,7 +109,7 @@ fn transport(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
     ui.horizontal(|ui| {
         let label = if playback == Playback::Running { "Pause" } else { "Play" };
         if ui.add(egui::Button::new(label).min_size(egui::vec2(64.0, 0.0))).clicked() {
-            commands.push(Command::Play(playback.toggled()));
+            commands.push(Command::PauseOrPlay);
         }
         for (label, command) in
             [("Step", Command::Step(1)), ("Restart", Command::Restart), ("New seed", Command::Reseed)]

@@ -90,12 +90,13 @@ async fn rebuild(shared: &Shared, cause: &Error) -> Result<(), Error> {
     let screen = open_screen(window).await?;
     let (opening, fluid_flock) = {
         let old = &shared.borrow().session;
-        let (document, playback) = (old.document(), Some(old.player().playback()));
+        let document = old.document();
         let opening = Opening::new(&document.name, old.scenario());
-        (Opening { defaults: Some(document.defaults.clone()), playback, ..opening }, shared.borrow().page.fluid_flock())
+        (Opening { defaults: Some(document.defaults.clone()), ..opening }, shared.borrow().page.fluid_flock())
     };
     let mut session = Session::new(&screen.gpu, screen.format(), opening, fluid_flock).await?;
     Viewer::act(shared, |viewer| {
+        session.perform(Command::Play(viewer.session.player().playback()));
         session.perform(Command::Speed(viewer.session.player().speed()));
         session.perform(Command::complain(format!("The flock has restarted with the same settings, because {cause}")));
         let mut overlay = Overlay::new();

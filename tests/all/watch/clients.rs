@@ -47,6 +47,8 @@ fn garbage_and_vanishing_clients_leave_the_server_healthy() {
     let answer = |request: &[u8]| {
         let (mut stream, mut answer) = (server.tcp(), String::new());
         stream.write_all(request).unwrap();
+        // As `nc -N` does.
+        drop(stream.shutdown(std::net::Shutdown::Write));
         stream.read_to_string(&mut answer).unwrap();
         answer
     };
