@@ -4,7 +4,7 @@
 import constants::ALONE;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, group_index, thread_index};
 
-// Of vec4s.
+// The number of vec4s that one thread sums.
 const RUN = 8u;
 const TEAM = 16u;
 
@@ -27,7 +27,7 @@ fn join(a: Total, b: Total) -> Total {
     return Total(a.x + b.x, max(a.y, b.y));
 }
 
-// The total of the lanes before this one. Two barriers cost less than the sixteen of a tree.
+// An exclusive scan across the workgroup. Its two levels take two barriers, where a tree would take sixteen.
 fn before_lane(lane: u32, own: Total) -> Total {
     of_lane[lane] = own;
     workgroupBarrier();

@@ -38,12 +38,12 @@ impl Expected {
     }
 }
 
-/// As float32 holds it.
+/// A scenario's vector, rounded to float32 as the GPU holds it.
 pub fn vector(vector: &Vector) -> DVec3 {
     DVec3::from_array([0, 1, 2].map(|axis| vector.get(axis).map_or(0.0, |&number| f64::from(number as f32))))
 }
 
-/// The shortest one.
+/// The shortest offset from `from` to `to`, across the edges of a wrapping world.
 pub fn offset(scenario: &Scenario, from: DVec3, to: DVec3) -> DVec3 {
     let size = vector(&scenario.world.size).map(|side| if side == 0.0 { 1.0 } else { side });
     to - from - if scenario.world.edges == Edges::Wrap { size * ((to - from) / size).round() } else { DVec3::ZERO }

@@ -1,4 +1,4 @@
-//! Doubts about a result: what was ignored, made up or moved on the way to it.
+//! Warnings about a result: what was ignored, made up or moved on the way to it.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Warning {
-    /// What sort of doubt it is.
+    /// What sort of warning it is.
     pub kind: WarningKind,
     /// The key, flag or file that it is about.
     pub subject: String,
@@ -39,7 +39,7 @@ impl Warning {
         Self { kind, subject: subject.to_string(), message: message.into() }
     }
 
-    /// Whether both are the same doubt, perhaps with other figures.
+    /// Whether both are the same warning, perhaps with other figures.
     pub fn repeats(&self, other: &Self) -> bool {
         self.kind == other.kind && self.subject == other.subject
     }

@@ -7,7 +7,7 @@ import package::base::vector::{Vector, widen};
 
 var<storage, read_write> counters: Counters;
 
-// Returns `force`, and shows it to the inspector if this is its boid. `place` is its index among `Force::all`.
+// Returns `force`, and adds it to the report if `id` is the inspected boid. `place` is its index in `Force::all`.
 fn reported(id: u32, place: u32, force: Vector) -> Vector {
     if id == world.step.inspected {
         counters.report.forces[place] = vec4f(widen(force), 0.0);
@@ -15,8 +15,8 @@ fn reported(id: u32, place: u32, force: Vector) -> Vector {
     return force;
 }
 
-// Older lavapipe drivers end all of a shader's loops once they have turned 65,535 times in all. If that has
-// happened, this one ends early too. Its length comes from a uniform so that no compiler can remove it.
+// Older lavapipe drivers exit all of a shader's loops after 65,535 iterations in total. If that has happened, this loop
+// exits early too, and sets a flag. Its length comes from a uniform so that no compiler can remove it.
 fn detect_truncated_loops() {
     var turns = 1u;
     while turns <= min(world.count, 1u) * 7u {

@@ -16,17 +16,17 @@ const BY_ALARM = 7u;
 // The values that reach the ends of the ramp.
 struct Scales {
     speed_range: vec2f,
-    // Of the velocity, in one step.
+    // The change of velocity in one step that reaches the top of the ramp.
     most_change: f32,
     most_neighbours: f32,
 }
 
 struct Shade {
-    // Otherwise it has its species' own colour.
+    // If false, the boid has its species' own colour.
     is_on_ramp: bool,
-    // From 0 to 1.
+    // The position on the colour ramp, from 0 to 1.
     share: f32,
-    // Likewise. Effort shows it beside the force.
+    // The speed, scaled from 0 to 1. The effort mode shows it beside the force.
     speed: f32,
 }
 

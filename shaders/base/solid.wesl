@@ -25,8 +25,8 @@ fn nearest_surface(obstacle: Obstacle, offset: Vector) -> Surface {
     let half_length = length(segment);
     let axis = segment / max(half_length, 1e-18);
     let along = dot(offset, axis);
-    // Beside a long, thin capsule, the first difference is mostly rounding. What that leaves along the axis would tilt
-    // the normal, and a boid that slid along the tilted plane would go through. So it is taken out again.
+    // Beside a long, thin capsule this subtraction cancels badly. The error left along the axis would tilt the normal,
+    // and a boid sliding along the tilted plane would pass through, so it is projected out a second time.
     var across = offset - along * axis;
     across -= dot(across, axis) * axis;
     let from_core = across + (along - clamp(along, -half_length, half_length)) * axis;

@@ -1,4 +1,4 @@
-// What the CPU and the passes share. A test holds each struct against the Rust one of the same name.
+// Types shared by the CPU and the passes. A test checks each struct's layout against the Rust one of the same name.
 
 const NONE = 0xffffffffu;
 
@@ -16,7 +16,7 @@ const DEFERRED = 0x80000000u;
 
 // A segment's part of the table of cells, and of the slots. A segment is one species in one world.
 struct Grid {
-    // Along each axis. Cells beyond these fold back onto them.
+    // The number of cells along each axis. Cell coordinates beyond it wrap around.
     cells: vec3f,
     first_cell: u32,
     cells_per_unit: vec3f,
@@ -26,7 +26,7 @@ struct Grid {
     per_cells: vec3f,
     // The word of `index` at which its tree starts.
     tree: u32,
-    // A power of two, or 0 if nobody seeks the nearest of this species.
+    // The tree's leaf count: a power of two, or 0 if no k-nearest search looks for this species.
     leaves: u32,
     // How much `fit` has enlarged the cells.
     zoom: f32,
@@ -108,12 +108,12 @@ struct Report {
 }
 
 struct Counters {
-    // This one starts each step at zero.
+    // Reset to zero at the start of each step.
     sampled: atomic<u32>,
     most_sampled: atomic<u32>,
     loop_was_cut: atomic<u32>,
     logged: atomic<u32>,
-    // Each is a low word and a high word.
+    // 64-bit counters, each as a low word and a high word.
     worms_eaten: array<atomic<u32>, 2>,
     catches: array<atomic<u32>, 2>,
     candidates: array<atomic<u32>, 2>,

@@ -1,6 +1,6 @@
 // Vectors of the world's dimensions. All that differs between two and three is in the modules chosen here.
 //
-// IS_3D: which.
+// IS_3D: whether the world has three dimensions.
 
 @if(IS_3D) @publish
 import package::base::vector3::{DIMENSIONS, Vector, largest, morton, narrow, perpendicular, scatter, widen};

@@ -18,13 +18,13 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return vec4f(corner_of(index) * 2.0 + 1.0, 0.0, 1.0);
 }
 
-// A little ink covers its own area. More of it overlaps, and only approaches full cover.
+// Turns a texel's sums into a colour. Opacity is the summed area while that is small, and levels off as boids overlap.
 fn resolve(ink: vec4u) -> vec4f {
     let sum = vec4f(ink);
     return paint(saturate(sum.rgb / max(sum.a, 1.0)), tanh(min(sum.a / INK_UNIT, 8.0)));
 }
 
-// In 3D, the cells on the world's floor.
+// How much of this pixel the grid's lines cover. In 3D they are drawn on the world's floor.
 fn grid_lines(pixel: vec2f) -> f32 {
     let cell = scene.cell_size;
     var place = (scene.centre + in_focal_plane(pixel)).xy;
@@ -55,7 +55,7 @@ fn vision_tint(pixel: vec2f) -> f32 {
         let is_in_world = EDGES != WRAP || all((place >= Vector()) & (place < world_size()));
         return f32(is_in_world && inspected_sees(offset)) * inside(within) * (0.12 + 0.6 * inside(1.2 * scene.point - within));
     }
-    // The share of the ray's way through the ball that is in view. Across a seam, it is the part on the far side.
+    // In 3D, sample the ray's chord through the vision sphere. A wrapping world has up to 8 periodic images of it.
     let ray = ray_through(pixel);
     var tint = 0.0;
     for (var image = 0u; image < select(1u, 8u, EDGES == WRAP); image++) {

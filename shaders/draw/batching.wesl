@@ -2,5 +2,5 @@
 
 // They go in this many layers, from far to near.
 const LAYERS = 4u;
-// An instance of a few vertices would waste most of a GPU's lanes.
+// Boids are batched into instances, since an instance of one quad would leave most of a GPU's lanes idle.
 const BOIDS_PER_INSTANCE = 32u;

@@ -23,14 +23,14 @@ struct Sprite {
     @builtin(position) position: vec4f,
     // From the boid's middle. All lengths here are in pixels.
     @location(0) offset: vec2f,
-    // From tail to nose, the body's width, and the phase of its beat.
+    // xy: the vector from tail to nose. z: the body's width. w: the phase of the wing or tail beat.
     @location(1) @interpolate(flat, either) body: vec4f,
     // From the spine to each wing's tip.
     @location(2) @interpolate(flat, either) wings: vec4f,
     @location(3) @interpolate(flat, either) colour: vec4f,
-    // On the left wing and the right.
+    // The brightness of the left wing and of the right.
     @location(4) @interpolate(flat, either) wing_light: vec2f,
-    // Of the inspector's ring; 0 for none.
+    // The radius of the inspector's ring, or 0 for none.
     @location(5) @interpolate(flat, either) ring_radius: f32,
     @location(6) @interpolate(flat, either) shape: u32,
 }

@@ -1,4 +1,4 @@
-// Adds ink to a map of the picture. Integer sums don't depend on the order, so nothing flickers.
+// Splats colour and area ("ink") into a screen-space map. Integer sums don't depend on order, so nothing flickers.
 
 import package::draw::scene::{INK_UNIT, nearest_depth, scene};
 

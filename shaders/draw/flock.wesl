@@ -17,7 +17,7 @@ fn species_of(slot: u32) -> u32 {
     return species;
 }
 
-// Back along the velocity, which is right also for a boid that has just wrapped or been caught.
+// Interpolates by stepping back along the velocity, which also works for a boid that has just wrapped or been caught.
 fn position_of(slot: u32, velocity: Vector) -> vec3f {
     return widen(positions[slot] - velocity * world.dt * (1.0 - scene.blend));
 }

@@ -6,7 +6,7 @@ import package::draw::batching::{BOIDS_PER_INSTANCE, LAYERS};
 var<storage, read_write> shown: array<u32>;
 var<storage, read_write> counts: array<u32>;
 var<storage> starts: array<u32>;
-// Its length, then the slots.
+// The number of listed boids, then their slots.
 var<storage, read_write> listed: array<u32>;
 var<storage, read_write> draw_call: vec4u;
 

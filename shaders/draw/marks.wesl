@@ -10,7 +10,7 @@ const UNMARKED = 0u;
 const NEIGHBOUR = 1u;
 const INSPECTED = 2u;
 
-// Repeats the inspected boid's test of this one, on the state that it saw.
+// Repeats the inspected boid's neighbour test for the boid in `slot`, on the positions from before the step.
 fn mark_of(slot: u32, species: u32) -> u32 {
     if !is_inspecting() {
         return UNMARKED;

@@ -7,7 +7,7 @@ import package::draw::scene::{nearest_depth, project, scene};
 import package::supplied::columns::{ids, velocities};
 
 var<uniform> clicked: vec2f;
-// Both are complements, so that zero means nothing yet.
+// The distance and the id, bitwise inverted so that `atomicMax` finds the least and zero means nothing found.
 var<storage, read_write> picked: array<atomic<u32>, 2>;
 
 // In points.

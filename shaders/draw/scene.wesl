@@ -34,7 +34,7 @@ struct Scene {
     // Pixels for a unit at distance 1.
     focal: f32,
     down: vec3f,
-    // How far the picture is from the old state to the new.
+    // The interpolation factor, from the state before the last step (0) to the state after it (1).
     blend: f32,
     forward: vec3f,
     seconds: f32,
@@ -58,11 +58,11 @@ struct Scene {
     colour_by: u32,
     ink: vec3f,
     first_worm: u32,
-    // The density map, and its texels for a pixel.
+    // The density map's size, and its texels per pixel.
     map_size: vec2u,
     map_scale: f32,
     species_count: u32,
-    // Of the cells that are shown; zero for none.
+    // The cell size of the grid overlay, or zero if it is off.
     cell_size: vec3f,
     inspected: u32,
     ramp: array<vec4f, 7>,
@@ -72,7 +72,7 @@ struct Scene {
 
 var<uniform> scene: Scene;
 
-// A pixel's x and y, and the distance ahead.
+// Returns the pixel's x and y, and the depth along the view direction.
 fn project(position: vec3f) -> vec3f {
     let offset = position - scene.centre;
     let depth = dot(offset, scene.forward) + scene.distance;
@@ -118,7 +118,7 @@ fn inside(distance: f32) -> f32 {
     return saturate(0.5 + distance);
 }
 
-// The nearer half of the world is clear, and the rest fades.
+// The share of a colour that the haze lets through at this depth: 1 near the eye, then falling exponentially.
 fn clearness(depth: f32) -> f32 {
     if DIMENSIONS == 2u {
         return 1.0;

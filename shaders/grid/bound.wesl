@@ -29,7 +29,7 @@ fn bound_leaves(thread: Thread) {
     if leaf >= grid.leaves {
         return;
     }
-    // An empty box is inside out.
+    // An empty leaf keeps low > high, which searches skip.
     var low = Vector(LARGEST);
     var high = Vector(-LARGEST);
     for (var member = leaf * LEAF; member < min((leaf + 1u) * LEAF, grid.count); member++) {
@@ -41,7 +41,8 @@ fn bound_leaves(thread: Thread) {
     set_corner(word_of(grid.leaves + leaf) + 3u, widen(high));
 }
 
-// A thread makes one of the nodes from `part.first` on, and all between it and the finished ones from `part.end` on.
+// Builds several levels at once. Each thread takes one node of the level that starts at `part.first`, and fills in its
+// subtree bottom-up from the finished level that starts at `part.end`.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn bound_branches(thread: Thread) {
     let top = part.first + thread_index(thread);

@@ -1,4 +1,4 @@
-// Which cell a position is in. Space is cut into cells without end, and folded onto a finite table. So one
+// Maps a position to its cell. Space is an unbounded grid whose coordinates wrap ("fold") onto a finite table, so one
 // mapping serves wrapping worlds (a whole number of tables wide), open ones, and huge empty ones.
 
 import package::base::types::Grid;

@@ -1,4 +1,4 @@
-// One atomic add gives both a cell's count and the boid's ticket: a place in the cell, in no order.
+// One atomic add gives both a cell's count and the boid's ticket: its index within the cell, in arbitrary order.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::part::part;

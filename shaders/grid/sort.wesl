@@ -7,7 +7,7 @@ import constants::RUN;
 
 // Runs that one round of merging joins.
 const WAYS = 8u;
-// Fuller cells than this are ordered in space, so that samples are even and the tree's boxes are tight.
+// Cells with more boids than this are sorted in Z-order, so that samples are even and the tree's boxes are tight.
 const FEW = 16u;
 
 // A Z-order place in the cell, and an id.
@@ -17,7 +17,7 @@ fn precedes(a: SortKey, b: SortKey) -> bool {
     return a.x < b.x || (a.x == b.x && a.y < b.y);
 }
 
-// How many rounds a cell takes before its boids know their places. Each round moves its keys to the other half of `keys`.
+// The number of merge rounds that sort a cell of `count` boids. Each moves the keys to the other half of `keys`.
 fn rounds_for(count: u32) -> u32 {
     return select(0u, 2u + firstLeadingBit((count - 1u) / RUN) / 3u, count > RUN);
 }

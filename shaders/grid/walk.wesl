@@ -1,5 +1,5 @@
-// Walks the rows of cells that two balls touch, which may be the same one. Cells along x are consecutive, so a row
-// is one range of slots, and it is clipped to the balls' chords. No cell comes twice, however small the table.
+// Iterates over the rows of cells that two search spheres touch (they may be the same sphere). Cells along x are
+// consecutive, so a row is one range of slots, clipped to the spheres. No cell comes twice, even in a tiny table.
 
 import package::base::space::{LARGEST, world_size};
 import package::base::types::Grid;
@@ -58,7 +58,7 @@ fn has_rows(walk: Walk) -> bool {
     return walk.origin <= walk.last_origin;
 }
 
-// Where the walk's row enters and leaves the ball round `centre`. It is inside out if the row misses it.
+// The x range, in cells, where the current row meets the sphere round `centre`. On a miss, start > end.
 fn chord(grid: Grid, walk: Walk, centre: vec3f) -> vec2f {
     let gap = narrow(vec3f(0.0, max(max(walk.row - centre.yz, centre.yz - walk.row - 1.0), vec2f()) * walk.row_size));
     let half_squared = walk.reach_squared - dot(gap, gap);

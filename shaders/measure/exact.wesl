@@ -1,7 +1,7 @@
 // Sums in 64-bit fixed point. Integers add up to the same bits in any order, so these sums depend neither on where
 // boids are stored nor on which thread comes first, and a million terms lose no more than one does.
 
-// What 1 is as an integer.
+// 1.0 in fixed point: 2³⁰.
 const ONE = 1073741824.0;
 
 // Four sums, in two's complement.

@@ -1,4 +1,4 @@
-// Counts each boid's trips round a wrapping world. It follows every step, while the old positions are still there.
+// Counts how often each boid has wrapped round the world. It runs after every step, since it needs the old positions.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::{world, world_size};

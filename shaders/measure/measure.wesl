@@ -12,7 +12,7 @@ import package::measure::exact::{Sum, add, add_whole, power_above, to_float};
 import package::supplied::columns::{positions, senses, velocities};
 
 const PI = 3.14159265;
-// An offset this small beside the coordinates is rounding, and has no direction.
+// An offset from the centre below this fraction of the coordinates is rounding error, and has no direction.
 const AT_CENTRE = 1e-6;
 
 // Places in `Totals::low` and `Totals::high`, of four sums each.
@@ -24,7 +24,7 @@ const PLACE = 12u;
 const SINE = 16u;
 
 struct Totals {
-    // The bits of floats, which when positive order as integers do.
+    // Float bit patterns. Non-negative floats order as their bits do, so `atomicMax` works on them.
     top_speed: atomic<u32>,
     farthest: atomic<u32>,
     low: array<atomic<u32>, 20>,
@@ -59,7 +59,7 @@ fn centre() -> Vector {
     // Evenly spread boids have no circular mean, and atan2 has no value for them.
     let sine = mean(SINE);
     let cosine = select(mean(PLACE), Vector(1.0), abs(mean(PLACE)) + abs(sine) < Vector(1e-12));
-    // atan2 may be loose, so one step of Newton's method follows it.
+    // A GPU's atan2 may be imprecise, so one Newton step refines it.
     let rough = atan2(sine, cosine);
     let angle = rough + (sine * cos(rough) - cosine * sin(rough)) * inverseSqrt(sine * sine + cosine * cosine);
     return (0.5 + angle / (2.0 * PI)) * world_size();

@@ -1,6 +1,6 @@
 // Steering by the neighbours' mean velocity.
 //
-// ALIGNMENT_MODE: what is made of it.
+// ALIGNMENT_MODE: steer by the mean minus the boid's own velocity, by the mean itself, or by its direction.
 
 import constants::ALIGNMENT_MODE;
 import package::base::space::unit;

@@ -1,4 +1,4 @@
-// A turn along the surface that the boid is most about to hit.
+// Steers along and away from the obstacle surface that the boid is closest to hitting.
 
 import package::base::solid::{nearest_surface, obstacles};
 import package::base::space::{offset_to, unit, world};

@@ -46,7 +46,7 @@ fn notice_worms(thread: Thread) {
     detect_truncated_loops();
 }
 
-// It also brings the boid's target up to date.
+// Returns the worm that the boid is going for, and updates its target if that worm is new or gone.
 fn meal_of(boid: Boid) -> Meal {
     let aim = target_of(boid.id);
     if aim == 0u || aim == JUST_CAUGHT {

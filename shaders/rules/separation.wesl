@@ -19,7 +19,8 @@ const EXCLUDE_ALL = 2u;
 
 struct Sum {
     push: Vector,
-    // Others at the very same point. They are rare, so a search by radius only counts them, and looks again later.
+    // The number of other boids at exactly this position. That is rare, so a radius search only counts them here, and
+    // `force` finds them again.
     coincident: u32,
 }
 
@@ -27,12 +28,12 @@ fn is_close(distance_squared: f32) -> bool {
     return distance_squared < parameters.separation_radius * parameters.separation_radius;
 }
 
-// Whether means leave out a neighbour this near.
+// Whether a neighbour this close is left out of the alignment and cohesion averages.
 fn excludes(distance_squared: f32) -> bool {
     return is_close(distance_squared) & (EXCLUDES != EXCLUDE_NONE);
 }
 
-// Whether they leave out everyone, once this many are that near.
+// Whether every neighbour is left out of those averages, given that `excluded` of them are too close.
 fn excludes_all(excluded: u32) -> bool {
     return EXCLUDES == EXCLUDE_ALL && excluded > 0u;
 }

@@ -1,4 +1,4 @@
-// Now and then, each boid at its own period, a random velocity replaces a share of its own.
+// Blends a random velocity into the boid's own at regular intervals. Each boid has its own period and phase.
 
 import package::base::random::{FOR_WANDER, random, random_bits};
 import package::base::space::world;

@@ -42,7 +42,7 @@ fn advance(thread: Thread) {
         return;
     }
     let boid = boid_at(slot);
-    // The searches have left the acceleration so far where the new velocity goes.
+    // The search passes have stored their acceleration in `velocities`, which is overwritten below.
     let acceleration = add_forces(boid, velocities[slot]);
     var motion = Motion(boid.position, next_velocity(boid, acceleration));
     if HAS_OBSTACLES {

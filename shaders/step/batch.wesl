@@ -1,5 +1,5 @@
-// Several rows of a walk laid end to end. Lanes differ far less in their sums over such a batch than row by row, so
-// few of them idle in a loop over it.
+// Several rows of a walk, joined into one index range. The candidate count varies much less between lanes for a batch
+// than for a single row, so a loop over it diverges less.
 
 import package::base::types::Grid;
 import package::grid::walk::{Span, Walk, has_rows, next_span};
@@ -22,7 +22,7 @@ fn next_batch(grid: Grid, walk: ptr<function, Walk>) -> Batch {
         if has_rows(*walk) {
             span = next_span(grid, walk);
         }
-        // Moving the rows down needs no index, which keeps them in registers.
+        // Shifting the vectors avoids dynamic indexing, which keeps them in registers.
         let starts = vec4i(batch.starts.yzw, i32(batch.count));
         let shifts = vec4u(batch.shifts.yzw, span.first - batch.count);
         batch = Batch(batch.shifts.x, starts, shifts, batch.count + span.count);

@@ -13,7 +13,7 @@ struct Boid {
     heading: Vector,
 }
 
-// One that a search has come upon.
+// Another boid that a search visits. It may lie outside the radius.
 struct Candidate {
     slot: u32,
     offset: Vector,
@@ -23,8 +23,8 @@ struct Candidate {
     is_near: bool,
 }
 
-// A candidate, as the rules of neighbours get it. They choose by its flags with `select`: lanes seldom agree on who is a
-// neighbour, so a branch would save nothing, and would make the read of the velocity wait for that of the position.
+// A candidate as the neighbour rules see it. They test its flags with `select`: lanes seldom agree on who is a
+// neighbour, so a branch would save nothing, and would make the velocity's load wait for the position's.
 struct Neighbour {
     slot: u32,
     offset: Vector,
@@ -41,9 +41,9 @@ struct Neighbourhood {
     // How many were seen, each of which stands for `stride` in a sample.
     count: u32,
     stride: u32,
-    // What the boid itself counts for in a mean.
+    // The boid's own weight in an average over its neighbours.
     self_share: f32,
-    // What a sum over the averaged ones is divided by. It is 0 if there is no mean.
+    // The divisor for an average over the neighbours, or 0 if there is nothing to average.
     averaged: f32,
 }
 

@@ -1,8 +1,8 @@
 // Flocking with the k nearest.
 //
-// A search may visit 64 times `neighbour_budget` candidates, so a dispatch that must end soon holds few boids. Hardly
-// any needs that many, so a large flock first searches all at once within the budget itself, and those who ran out try
-// again in small dispatches.
+// A search may visit 64 times `neighbour_budget` candidates, so only a small dispatch is sure to end before the GPU's
+// timeout. Few boids need that many, so a large flock first runs a quick round limited to one budget, and the boids
+// that ran out search again in small dispatches.
 
 import constants::SHORTLIST;
 import package::base::counters::detect_truncated_loops;
@@ -18,7 +18,7 @@ import package::supplied::columns::{old_positions, old_velocities};
 import package::supplied::columns_mut::senses;
 import package::supplied::parameters::parameters;
 
-// `part.level`, where it is not 0 for a single round.
+// Values of `part.level`. It is 0 when there is only one round.
 const QUICK_ROUND = 1u;
 const SECOND_ROUND = 2u;
 

@@ -22,13 +22,14 @@ import package::supplied::parameters::parameters;
 // The grid gets this many tries and candidates.
 const GRID_TRIES = 3u;
 const GRID_CANDIDATES = 512u;
-// Boxes can't tell apart the boids in a leaf this much smaller than a cell, so those use up the budget. Other
-// leaves cost a fraction of that, since a lone straggler has a whole face of the flock at nearly one distance.
+// A leaf smaller than this fraction of a cell is a clump. Boxes can't prune within a clump, so its boids count fully
+// against the budget. Others count 1/CLUMP_COST, since a straggler must check a whole face of the flock that is at
+// nearly one distance.
 const CLUMP_SIZE = 0.004;
 const CLUMP_COST = 64u;
 
-// The shortlist, in order of distance, then id. Places before the last k are never beaten. These are not one struct,
-// since FXC can't write at a variable index into a struct's array.
+// The best candidates so far, sorted by distance, then id. Only the last k entries are used; the rest hold -1, which
+// nothing beats. These are separate arrays since FXC can't write at a variable index into a struct's array.
 var<private> nearest_distances_squared: array<f32, SHORTLIST>;
 var<private> nearest_ids: array<u32, SHORTLIST>;
 var<private> nearest_slots: array<u32, SHORTLIST>;
@@ -81,7 +82,7 @@ fn first_radius(boid: Boid) -> f32 {
     return usual * pow(min(parameters.first_count / f32(count + 1u), 1.0), 1.0 / f32(DIMENSIONS));
 }
 
-// Whether the grid gave the answer.
+// Searches the grid with a widening radius. Returns false if it runs out of tries or candidates.
 fn search_grid(boid: Boid) -> bool {
     var radius = first_radius(boid);
     var candidates = 0u;
@@ -128,7 +129,7 @@ fn out_of_view(boid: Boid, low: Vector, high: Vector) -> bool {
     return cos_to_centre < cos_spread && cos_to_rim < cos_half_view(boid) - 1e-3;
 }
 
-// No boid in the node's box is nearer than this squared distance and in view.
+// A lower bound on the squared distance to any visible boid in the node's box.
 fn least_distance_squared(boid: Boid, node: Node) -> f32 {
     let low = node.low;
     let high = node.high;
@@ -147,7 +148,7 @@ fn least_distance_squared(boid: Boid, node: Node) -> f32 {
 fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
     var left = allowance;
     var node = 1u;
-    // A bit for each level on the way here whose other child is still due.
+    // The traversal stack as a bit mask: one bit per level, set if the sibling there is still to be visited.
     var due = 0u;
     // Ties fall to one side or the other by chance, so that a sample favours neither.
     let coins = random_bits(world.step.random_key, FOR_SAMPLING, boid.id, 0u).x;
@@ -185,7 +186,8 @@ fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
     return left;
 }
 
-// Boids in adjacent slots are mostly near in space. A radius that holds k of them spares the tree its wrong turns.
+// An upper bound on the distance to the kth nearest, so that the tree search can prune from the start. It comes from
+// the boids in adjacent slots, which are usually close in space.
 fn first_bound(boid: Boid) -> f32 {
     clear_shortlist(parameters.vision_radius);
     if SEEKS_OWN {

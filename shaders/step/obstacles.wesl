@@ -7,7 +7,7 @@ import package::base::types::OPEN;
 import package::base::vector::{Vector, largest, narrow};
 import package::step::anywhere::random_place;
 
-// A move is followed across this many edges of the world, and ends at the next.
+// A move may cross this many edges of the world in one step, and stops at the next.
 const LEGS = 16u;
 const TRIES = 64u;
 
@@ -19,13 +19,13 @@ fn skin(position: Vector) -> f32 {
     return ROUNDING * max(largest(abs(position)), largest(world_size()));
 }
 
-// An obstacle whose centre is far away is known less exactly than the place itself.
+// The skin for one obstacle. It is thicker far from the obstacle's centre, where rounding error is larger.
 fn skin_of(index: u32, position: Vector, surface: Surface) -> f32 {
     let offset = position - narrow(obstacles.each[index].centre);
     return max(skin(position), ROUNDING * dot(abs(offset), abs(surface.normal)));
 }
 
-// The first obstacle from `index` on whose batch is within `reach`.
+// Returns `index`, advanced past any batches of obstacles whose bounding box is beyond `reach`.
 fn next_near(index: u32, position: Vector, reach: f32) -> u32 {
     var next = index;
     while next % BATCH == 0u && next < world.obstacle_count {
@@ -98,7 +98,7 @@ fn move_among_obstacles(start: Motion, id: u32) -> Motion {
         let wanted = motion.velocity * time;
         let allowed = allowed_move(motion.position, wanted);
         if any(allowed != wanted) {
-            // It keeps its speed, and turns the way it slid or else back.
+            // The boid keeps its speed and heads the way it slid, or reverses if it was blocked.
             motion.velocity = select(unit(allowed) * length(motion.velocity), -motion.velocity, dot(allowed, allowed) < 1e-4 * dot(wanted, wanted));
         }
         let end = motion.position + allowed;
@@ -107,10 +107,10 @@ fn move_among_obstacles(start: Motion, id: u32) -> Motion {
         }
         let to_edge = select(motion.position, world_size() - motion.position, allowed > Vector());
         let share = clamp(-largest(-select(Vector(1.0), to_edge / max(abs(allowed), Vector(1e-18)), allowed != Vector())), 0.0, 1.0);
-        // A hair past the edge.
+        // Go just past the edge, so that `apply_edges` wraps or reflects the boid.
         let past = min(share + 0.25 * skin(motion.position) / max(largest(abs(allowed)), 1e-18), 1.0);
         let crossed = apply_edges(Motion(motion.position + past * allowed, motion.velocity));
-        // Mirrored hair by hair, a boid in the wedge between an edge and an obstacle would creep through its skin.
+        // In the wedge between an edge and an obstacle, repeated tiny reflections would push a boid through the skin.
         if any(way_out(crossed.position, 0.5) != Vector()) {
             return Motion(motion.position, -motion.velocity);
         }

@@ -6,7 +6,7 @@ import package::base::types::SAMPLED;
 import package::step::boid::Boid;
 import package::supplied::columns_mut::senses;
 
-// Adds the SAMPLED flag if it is due. A boid counts as sampled once a step.
+// Stores a boid's `senses` word, with the SAMPLED flag if `sampled`. The counters count each boid once a step.
 fn set_senses(boid: Boid, word: u32, sampled: bool) {
     if sampled && (word & SAMPLED) == 0u {
         atomicMax(&counters.most_sampled, atomicAdd(&counters.sampled, 1u) + 1u);

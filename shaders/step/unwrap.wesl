@@ -26,7 +26,7 @@ fn unwrapped(unwrapping: Unwrapping, position: Vector) -> Vector {
     return select(position, position + select(unwrapping.above, unwrapping.below, position < unwrapping.cut), EDGES == WRAP);
 }
 
-// Whether the unwrapping also serves a ball whose centre is `gap` from its own.
+// Whether the unwrapping is also valid for a search sphere whose centre is `gap` away from the unwrapping's.
 fn unwrapping_holds(gap: Vector, radius: f32) -> bool {
     return EDGES != WRAP || all(2.0 * gap + radius < 0.5 * world_size());
 }

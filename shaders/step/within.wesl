@@ -23,7 +23,7 @@ import package::supplied::columns::{old_positions, old_velocities};
 import package::supplied::parameters::parameters;
 import package::supplied::visitor::{Sums, conclude, radius_for, visit};
 
-// A boid, and where the pair's unwrapping has it.
+// A searching boid, and its position in the pair's unwrapped coordinates.
 struct Seeker {
     boid: Boid,
     place: Vector,
@@ -58,7 +58,7 @@ fn candidate(seeker: Seeker, slot: u32, place: Vector, velocity: Vector, radius:
     return Candidate(slot, offset, velocity, distance_squared, distance_squared < radius * radius);
 }
 
-// Returns where the sample goes on in the next batch.
+// Visits a batch's candidates for both boids. Returns the index at which to start in the next batch.
 fn visit_batch(pair: Pair, batch: Batch, radius: f32, sample: Sample, ones: ptr<function, Sums>, others: ptr<function, Sums>) -> u32 {
     var next = sample.next;
     // The test is at the end, since some drivers run a loop's body once more after its last lane has left.

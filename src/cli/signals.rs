@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::Result;
 
-/// `timeout` and job scripts pass a signal on to a process that has just had it.
+/// A second signal within this time is a duplicate: `timeout` and job scripts forward one the process already got.
 const ECHO: Duration = Duration::from_millis(200);
 
 static IS_STOPPING: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -35,7 +35,7 @@ pub(super) fn catch() -> Result<()> {
         for signal in [SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU].into_iter().filter(|&signal| !is_ignored(signal)) {
             register(signal, IS_STOPPING.clone())?;
         }
-        // With any handler, a file that outgrows `ulimit -f` is an error like a full disk, and not the end.
+        // With a handler installed, exceeding `ulimit -f` is a write error like a full disk, and doesn't kill us.
         register(SIGXFSZ, Arc::default())?;
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! The one way by which a command's doubts reach its user: each is printed once, and kept for the provenance.
+//! Collects a command's warnings: each is printed once, and kept for the provenance.
 
 use anyhow::Result;
 
@@ -27,7 +27,7 @@ impl Warnings {
         self.add(Warning::new(WarningKind::Ignored, flag, format!("it has no effect {why}")));
     }
 
-    /// Call it before the steps, so that nobody waits hours for a doubtful result, and after them.
+    /// Adds the simulation's warnings. Call it after the steps, and also before, so that a long run warns early.
     pub fn ask(&mut self, simulation: &Simulation) -> Result<()> {
         self.extend(simulation.read_warnings().wait()?);
         Ok(())

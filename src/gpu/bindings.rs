@@ -26,7 +26,7 @@ impl Binding {
 }
 
 impl Bindings {
-    /// These buffers.
+    /// Binds each whole buffer to its name.
     pub fn from_pairs(pairs: &[(&'static str, &wgpu::Buffer)]) -> Self {
         Self(pairs.iter().map(|&(name, buffer)| (name, Binding::whole(buffer))).collect())
     }
@@ -59,7 +59,7 @@ impl Bindings {
         self.buffers().enumerate().filter(is_first).map(|(_, buffer)| buffer.size()).sum()
     }
 
-    /// No command that is recorded but not yet submitted may use them.
+    /// Destroys every buffer that is not in `kept`. No recorded but unsubmitted command may use them.
     #[cfg(viewer)]
     pub(crate) fn destroy_all_but(self, kept: &Self) {
         self.buffers().filter(|&buffer| kept.buffers().all(|kept| kept != buffer)).for_each(wgpu::Buffer::destroy);

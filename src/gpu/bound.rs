@@ -47,7 +47,7 @@ impl Bound {
         &self.pipeline.compiled
     }
 
-    /// Makes it the one that `pass` draws with, if it is a shader that draws.
+    /// Sets the pipeline and the bind group on `pass`. Does nothing for a compute shader.
     pub fn set_on(&self, pass: &mut wgpu::RenderPass<'_>) {
         if let Compiled::Render(pipeline) = self.compiled() {
             pass.set_pipeline(pipeline);
@@ -73,7 +73,7 @@ impl BindGroups {
     }
 }
 
-/// The caches that hold some owner's buffers. Dropping it empties them, so that they don't keep those alive.
+/// The bind group caches that refer to one owner's buffers. Dropping this clears them, so the buffers can be freed.
 #[derive(Debug, Default)]
 pub(crate) struct Borrowers(Mutex<Vec<Weak<BindGroups>>>);
 

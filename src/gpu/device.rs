@@ -168,7 +168,7 @@ impl Gpu {
         self.wait_for(None)
     }
 
-    /// `None` is the latest.
+    /// Blocks until the given submission is done, or the latest one if `None`.
     #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), GpuError> {
         let waited = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
@@ -225,7 +225,7 @@ impl Gpu {
     }
 }
 
-/// In bytes, for one that is bound as storage.
+/// The size in bytes of the largest buffer that can be bound as storage.
 pub(crate) fn largest_buffer(limits: &wgpu::Limits) -> u64 {
     limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
 }

@@ -35,7 +35,7 @@ impl Bound {
         self.dispatch_workgroups(pass, threads.div_ceil(WORKGROUP_SIZE));
     }
 
-    /// For a compute shader. It may run some workgroups more, to fill a rectangle.
+    /// Dispatches a compute shader. A large count is rounded up to whole rows of workgroups.
     pub fn dispatch_workgroups(&self, pass: &mut wgpu::ComputePass<'_>, workgroups: u32) {
         if let (Compiled::Compute(pipeline), 1..) = (self.compiled(), workgroups) {
             let row = if workgroups <= MAX_WORKGROUPS_PER_AXIS { workgroups } else { WORKGROUPS_PER_ROW };

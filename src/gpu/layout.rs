@@ -33,10 +33,10 @@ mod check {
 
     use crate::gpu::{self, Bindings, Constants, Dispatch, Gpu, Shader, shader::file_text};
 
-    /// Added to each word's index, which makes it an ordinary float too.
+    /// The bits of 2.0. Test words count up from here, so that each is also a normal float.
     const TWO: u32 = 2.0_f32.to_bits();
 
-    /// Holds numbers that Rust knows against a module's constants of these names.
+    /// Asserts that the shader module `file` declares these constants with these values.
     pub(crate) fn assert_constants(file: &str, constants: &[(&str, u32)]) {
         for (name, number) in constants {
             let is_so = |line: &str| {

@@ -58,7 +58,7 @@ impl Gpu {
             let threads = std::thread::available_parallelism().map_or(1, usize::from).min(shaders.len());
             std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
         }
-        // What is left, and the first that failed.
+        // A serial pass compiles whatever is left, and returns the first error.
         next.store(0, Ordering::Relaxed);
         work()
     }
@@ -73,7 +73,7 @@ impl Gpu {
     }
 }
 
-/// Keeps a compiler's complaint from the device's own handler, which would give the device up.
+/// Runs `create` in error scopes. A compile error would otherwise reach the device's handler, which treats it as fatal.
 #[cfg(not(target_arch = "wasm32"))]
 fn catching<T>(device: &wgpu::Device, linked: &Linked, create: impl FnOnce() -> T) -> Result<T, ShaderError> {
     let [outer, inner] =
@@ -83,7 +83,7 @@ fn catching<T>(device: &wgpu::Device, linked: &Linked, create: impl FnOnce() -> 
     errors.into_iter().flatten().next().map_or(Ok(created), |error| Err(linked.diagnose(&error)))
 }
 
-/// A browser complains only later. The viewer has it compile each shader ahead, and hears of it then.
+/// A browser reports compile errors asynchronously, so the viewer gets them when it precompiles each shader.
 #[cfg(target_arch = "wasm32")]
 fn catching<T>(_: &wgpu::Device, _: &Linked, create: impl FnOnce() -> T) -> Result<T, ShaderError> {
     Ok(create())

@@ -1,4 +1,4 @@
-//! What to read from the GPU and what to make of it, as a value that joins with others into one read-back.
+//! Buffers to read from the GPU, with a function that decodes them. Queries combine into a single read-back.
 
 use super::{Gpu, Readback, readback::Decode};
 

@@ -20,7 +20,7 @@ pub struct Readback<T> {
     submission: Option<wgpu::SubmissionIndex>,
     /// `None` once the value has been taken.
     decode: Option<Decode<T>>,
-    /// Why it could not even be asked for.
+    /// An error from before anything was submitted.
     failure: Option<GpuError>,
 }
 
@@ -31,7 +31,7 @@ struct Copy {
 }
 
 impl Drop for Copy {
-    /// A browser would keep it until it collects garbage.
+    /// Frees the buffer now. A browser would keep it until garbage collection.
     fn drop(&mut self) {
         self.buffer.destroy();
     }
@@ -111,7 +111,7 @@ impl<T> Readback<T> {
     /// # Errors
     /// If the device failed, or [`Readback::poll`] has taken the value.
     pub async fn arrival(mut self) -> Result<T, GpuError> {
-        // Outside a browser, wgpu reports only to a thread that asks.
+        // Outside a browser, wgpu runs map callbacks only while some thread polls the device.
         #[cfg(not(target_arch = "wasm32"))]
         {
             if let Some(value) = self.poll()? {
@@ -134,7 +134,7 @@ impl<T> Readback<T> {
     #[cfg(not(target_arch = "wasm32"))]
     pub fn wait(mut self) -> Result<T, GpuError> {
         while self.decode.is_some() || self.failure.is_some() {
-            // Another thread that polls the device may be the one to deliver the news, a moment later.
+            // This loops because another thread that polls the device may run the map callback, a moment later.
             self.gpu.wait_for(self.submission.clone())?;
             if let Some(value) = self.poll()? {
                 return Ok(value);

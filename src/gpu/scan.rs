@@ -10,14 +10,14 @@ const RUN: u32 = 32;
 pub struct Scan {
     /// What is summed.
     pub counts: wgpu::Buffer,
-    /// One longer than asked for: the last holds the total.
+    /// The prefix sums, with one extra element that holds the total.
     pub starts: wgpu::Buffer,
     /// The largest count in its first word, then each workgroup's sum.
     pub summary: wgpu::Buffer,
 }
 
 impl Scan {
-    /// For this many counts.
+    /// Allocates the buffers for a scan of `length` counts.
     pub fn new(gpu: &Gpu, length: u32) -> Self {
         Self::with_room(gpu, length, 0)
     }

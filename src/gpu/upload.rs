@@ -1,8 +1,8 @@
 //! Small writes that take effect in order with the commands around them.
 //!
 //! A write to the queue lands before all commands of the next submit, so the steps of one submit would all see the last
-//! step's numbers. Each write therefore goes to a fresh place in a staging buffer, and is copied from there. No place is
-//! used twice, since a program's own encoder may be submitted at any time.
+//! step's numbers. Each write therefore goes to a fresh place in a staging buffer, and is copied from there. No place
+//! is used twice, since a program's own encoder may be submitted at any time.
 
 use std::sync::PoisonError;
 

@@ -34,14 +34,14 @@ impl OutputFile {
             // A device or a pipe must not be replaced.
             return with(Box::new(File::create(path)?), None);
         }
-        // A rename would take no notice.
+        // Check this here, since a rename would replace a read-only file regardless.
         if earlier.as_ref().is_some_and(|earlier| earlier.permissions().readonly()) {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
         let target = resolved(path);
         let (folder, name) = target.parent().zip(target.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
         let prefix = format!("{:.100}.", name.to_string_lossy());
-        // Made like any file, since tempfile's own are for their owner's eyes only.
+        // Use `File::create_new` for the usual permissions: tempfile's own files are readable only by their owner.
         let (file, partial) = tempfile::Builder::new()
             .prefix(&prefix)
             .suffix(".partial")

@@ -66,7 +66,7 @@ impl Provenance {
             .is_some_and(|arguments| arguments.iter().any(|argument| argument.split('=').next() == Some(flag)))
     }
 
-    /// For a file that starts with what `earlier` accounts for.
+    /// The provenance of a file that continues an earlier output, whose own provenance is `earlier`.
     pub fn continuing(self, earlier: &Self) -> Self {
         let mut parts: Vec<Value> = earlier.get("earlier_parts").unwrap_or_default();
         let mut last = earlier.0.clone();
@@ -79,7 +79,7 @@ impl Provenance {
         (!is_stream(output)).then(|| with_suffix(output, ".provenance.json"))
     }
 
-    /// Before `output` is replaced, so that a kill can't leave the new one with the old one's account.
+    /// Call it before replacing `output`, so that a kill can't leave the new file with the old provenance.
     pub fn remove_beside(output: &Path) -> io::Result<()> {
         Self::path_beside(output).filter(|path| path.exists()).map_or(Ok(()), fs::remove_file)
     }

@@ -60,13 +60,14 @@ impl ResumableTable {
         }
     }
 
-    /// What the same work left beside the table, when it last ended.
+    /// The provenance that an earlier run with the same fingerprint left beside the table.
     pub fn earlier_account(&self) -> Option<Provenance> {
         let Self::File { path, fingerprint, .. } = self else { return None };
         account_of(path, fingerprint)
     }
 
-    /// Gives the table its own name, unless it lacks rows and other work's table has the name. Then it says where the rows are.
+    /// Renames the table to its final path. An incomplete table doesn't replace one from other work: it stays a partial
+    /// file, whose path is logged.
     pub fn finish(self, provenance: Provenance, is_whole: bool) -> Result<()> {
         let Self::File { partial, path, fingerprint, .. } = &self else { return Ok(()) };
         if !is_whole && path.exists() && self.earlier_account().is_none() {

@@ -9,7 +9,7 @@ use crate::{GpuError, Simulation, state::Event};
 pub(crate) struct WormsOut(BTreeMap<u64, Event>);
 
 impl WormsOut {
-    /// Those that are out now, which a resumed run has had no events of.
+    /// Reads back the worms that are out now, since a resumed run never saw their pop-up events.
     pub fn of(simulation: &Simulation) -> Result<Self, GpuError> {
         if simulation.worm_numbers().1 == 0 {
             return Ok(Self::default());

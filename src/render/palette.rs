@@ -10,7 +10,7 @@ const HUES: [u32; 7] = [0xff6a5c, 0xf2c53d, 0x5fd97a, 0x35d0dd, 0x6b8cff, 0xdc78
 pub(crate) const FED: Colour = Colour::hex(0xffd700);
 pub(crate) const PREDATOR_IN_SIGHT: Colour = Colour::hex(0x2ea84f);
 pub(crate) const PREDATOR_CLOSE: Colour = Colour::hex(0xff9420);
-/// Of rest, of full force and of full speed.
+/// The effort mode's colours for rest, full force and full speed.
 pub(crate) const EFFORT: [Colour; 3] = [Colour::hex(0x000026), Colour::hex(0xff0026), Colour::hex(0x00b226)];
 
 pub(crate) fn ramp(colour_by: ColourBy) -> [Colour; 7] {

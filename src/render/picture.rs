@@ -67,7 +67,7 @@ impl Canvas {
 }
 
 impl Renderer {
-    /// The renderer's format must have four bytes a pixel.
+    /// Draws a frame offscreen and reads it back. The renderer's format must have four bytes a pixel.
     pub(crate) fn capture(&mut self, simulation: &Simulation, frame: &Frame) -> Result<Readback<Picture>, Error> {
         let (gpu, format, (width, height)) = (self.gpu.clone(), self.format, frame.size.into());
         require_at_most("pixels along a side", width.max(height).into(), Canvas::MAX_SIDE.into())?;

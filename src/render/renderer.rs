@@ -219,7 +219,8 @@ impl Renderer {
     }
 }
 
-/// Trails stay where they were laid in the picture. They survive a slow orbit, but not a pan or a zoom.
+/// Whether the view is close enough to keep the trails, which are in screen space. They survive a slow orbit, but not a
+/// pan or a zoom.
 fn is_nearly(old: &Projection, new: &Projection) -> bool {
     Projection { right: new.right, down: new.down, forward: new.forward, ..*old } == *new
         && old.forward.distance(new.forward) < 0.01

@@ -57,7 +57,7 @@ impl DrawList {
         }
     }
 
-    /// Of a bit for each boid and layer. A buffer has at least 16.
+    /// The number of words that hold one bit per boid and layer. At least 16, the smallest buffer's length.
     pub fn words(count: u32) -> u32 {
         (LAYERS * count.div_ceil(u32::BITS)).max(16)
     }

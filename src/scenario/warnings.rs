@@ -4,7 +4,7 @@ use super::{AlignmentMode, Key, Scenario};
 use crate::{Warning, WarningKind, digits::roughly};
 
 impl Scenario {
-    /// What is doubtful in the settings alone. [`Simulation::read_warnings`](crate::Simulation::read_warnings) has
+    /// Warnings from the settings alone. [`Simulation::read_warnings`](crate::Simulation::read_warnings) returns
     /// these and more.
     pub fn warnings(&self) -> Vec<Warning> {
         let of_species = (0..self.species.len()).flat_map(|index| [self.blind_rules(index), self.instability(index)]);

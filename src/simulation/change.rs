@@ -1,4 +1,4 @@
-//! Changes the scenario under a running flock, and makes again only what that changes.
+//! Changes the scenario of a running flock, and rebuilds only what the change affects.
 
 use super::{
     Error, Simulation,
@@ -18,7 +18,7 @@ impl Simulation {
     /// ones, and nobody is renumbered. Positions stretch with the world. Between 2D and 3D it starts afresh.
     ///
     /// A change of numbers alone, such as weights and obstacles' places, only writes uniforms, and may come at every
-    /// step. First submit the steps that you have recorded. A picture that is not yet submitted may show the new numbers.
+    /// step. First submit the steps that you have recorded. An unsubmitted picture may show the new numbers.
     ///
     /// # Errors
     /// If the scenario is not valid, is too large for the adapter or has a shader that fails. Then nothing has changed.
@@ -40,7 +40,7 @@ impl Simulation {
         let id_limit = migration.as_ref().map_or(self.population.id_limit(), Migration::id_limit);
         let (gpu, plan) = (&self.gpu.clone(), Plan::new(scenario, id_limit));
 
-        // All that can be refused is refused while nothing has changed.
+        // Do all the checks first, so that an error leaves the simulation unchanged.
         check_ids(gpu, id_limit)?;
         gpu.compile_all(plan.shaders().chain(migration.iter().flat_map(|_| migration_shaders(scenario))))?;
 

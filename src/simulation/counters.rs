@@ -66,7 +66,7 @@ impl CounterBuffer {
         encoder.clear_buffer(&self.0, offset as u64, Some(size_of::<Field>() as u64));
     }
 
-    /// To the start of `target`.
+    /// Copies the inspected boid's report to the start of `target`.
     pub fn copy_report(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Buffer) {
         encoder.copy_buffer_to_buffer(
             &self.0,

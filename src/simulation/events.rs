@@ -47,7 +47,7 @@ impl EventLog {
         self.pending.as_ref().map_or(0, |_| self.entries.size() / ENTRY_BYTES)
     }
 
-    /// Returns whether it has replaced its buffer, to hold whatever a step with this many new worms may bring.
+    /// Grows the buffer to hold the events of one more step with `new_worms`. Returns whether it was replaced.
     pub fn make_room(
         &mut self,
         gpu: &Gpu,
@@ -95,7 +95,7 @@ mod taking {
     };
 
     impl EventLog {
-        /// Keeps events from `first_step` on, unless it does so already. `worms` are out.
+        /// Starts recording at `first_step`, unless already recording. `worms` is the number that may be out now.
         pub fn start(&mut self, first_step: u64, worms: u32) {
             self.pending.get_or_insert(Pending { first_step, pop_ups: Vec::new(), most_entries: worms.into() });
         }

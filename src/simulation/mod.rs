@@ -1,8 +1,8 @@
 //! The flock on the GPU.
 //!
 //! `population`, `index`, `worms`, `events` and `counters` each own their buffers. `plan` compiles a scenario into
-//! passes, and `program` binds those to the buffers. [`Simulation`] puts them in order: `step` moves it on, `change` gives
-//! it another scenario, and `read` asks the GPU about it.
+//! passes, and `program` binds those to the buffers. [`Simulation`] puts them in order: `step` moves it on, `change`
+//! gives it another scenario, and `read` asks the GPU about it.
 
 mod admission;
 mod change;
@@ -216,7 +216,7 @@ impl Simulation {
         &self.bindings
     }
 
-    /// [`Simulation::bindings`], for one who keeps bind groups of them. `cache` is emptied when they go.
+    /// The bindings, for a caller that caches bind groups. `cache` is cleared when a buffer is replaced or dropped.
     pub(crate) fn lend_bindings(&self, cache: &Arc<BindGroups>) -> &Bindings {
         self.borrowers.add(cache);
         &self.bindings

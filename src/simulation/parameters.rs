@@ -1,5 +1,5 @@
-//! Lays out a pass's numbers, and writes the module `package::supplied::parameters` that names them. Both come from one
-//! list, so there is no struct to keep in step.
+//! Lays out a pass's uniform parameters, and generates the module `package::supplied::parameters` that declares them.
+//! Both come from one list, so there is no struct to keep in sync.
 
 use std::fmt::Write;
 
@@ -19,7 +19,7 @@ pub(super) struct Parameters {
 }
 
 impl Parameters {
-    /// Also gives `constants` with the module, and with the setups' flags and variants.
+    /// Packs the setups' parameters. Also returns `constants` with the generated module, flags and variants added.
     pub fn new<'a>(setups: impl IntoIterator<Item = &'a Setup>, mut constants: Constants) -> (Self, Constants) {
         let mut parameters = Self::default();
         for setup in setups {

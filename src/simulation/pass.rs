@@ -22,14 +22,14 @@ pub(super) struct Pass {
     /// The bytes of [`Passes::parameters`] that it reads: its [`Part`], and then any numbers of its own.
     pub slice: Range<u64>,
     pub extent: Extent,
-    /// At worst, in the units of [`work`].
+    /// The worst-case cost, in the units of [`work`].
     pub work: u64,
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Extent {
     Threads(u32),
-    /// A workgroup for each of these among the step's new worms.
+    /// One workgroup per new worm of this step whose index is in the range.
     NewWorms(Range<u32>),
     /// A thread for each worm.
     Worms,
@@ -39,7 +39,7 @@ pub(super) enum Extent {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct WormCounts {
     pub new: u32,
-    /// With those that hide in this step.
+    /// All worms, including those that hide in this step.
     pub all: u32,
 }
 
@@ -61,7 +61,7 @@ pub(super) struct Passes {
 }
 
 impl Passes {
-    /// Adds one whose threads each do little.
+    /// Adds a pass with a small, fixed cost per thread.
     pub fn add(&mut self, shader: Shader, threads: u32, part: Part) -> &mut Pass {
         self.add_with(shader, threads, part, &Parameters::default())
     }

@@ -26,7 +26,7 @@ impl Plan {
         Self::counting(scenario, id_limit, false)
     }
 
-    /// With `count_candidates`, the searches count whom they look at.
+    /// As `new`. With `count_candidates`, the searches also count the candidates they visit.
     pub fn counting(scenario: &Scenario, id_limit: u32, count_candidates: bool) -> Self {
         let worlds = [World { scenario, id_limit }];
         let (layout, mut passes) = (Layout::new(&worlds), Passes::default());

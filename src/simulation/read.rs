@@ -32,8 +32,8 @@ impl Simulation {
         read_measures(self, |measures, _| measures.into_iter().map(|(metrics, _)| metrics).collect())
     }
 
-    /// Asks for all that is doubtful about the scenario, its start and the steps submitted so far. A sound run has
-    /// none. It costs as much as [`Simulation::read_metrics`].
+    /// Asks for the warnings about the scenario, its start and the steps submitted so far. A sound run has none. It
+    /// costs as much as [`Simulation::read_metrics`].
     pub fn read_warnings(&self) -> Readback<Vec<Warning>> {
         let (scenario, baseline) = (self.scenario.clone(), self.baseline.clone());
         self.read_evidence(move |evidence| evidence.warnings(&scenario, &baseline))

@@ -19,7 +19,8 @@ impl Simulation {
     /// Records one step into an encoder of your own. Any number may be recorded before a submit, but submit
     /// them before you call a method that reads or changes the simulation.
     ///
-    /// Only [`Simulation::step`] can split a step that might keep the GPU busy for seconds, as millions in one crowd do.
+    /// Only [`Simulation::step`] can split a step that might keep the GPU busy for seconds, such as one with
+    /// millions of boids in one crowd.
     ///
     /// # Errors
     /// If the worms outgrow the adapter or the device has failed. Then nothing is recorded.

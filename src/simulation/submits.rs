@@ -1,4 +1,4 @@
-//! Records passes into as many submits as keep each one short.
+//! Splits passes over several submits, so that none runs long enough to trigger the GPU's timeout.
 
 use super::{
     pass::{Pass, WormCounts},
@@ -11,7 +11,7 @@ pub(super) struct Submits {
     gpu: Gpu,
     /// What has not been submitted yet.
     pub encoder: wgpu::CommandEncoder,
-    /// The most that it may cost.
+    /// The worst-case cost of the passes in `encoder`.
     work: u64,
 }
 
@@ -45,7 +45,7 @@ impl Submits {
         self.gpu.queue().submit([self.encoder.finish()]);
     }
 
-    /// An empty submit takes any pass.
+    /// Adds `work` to this submit if it fits, and returns whether it did. An empty submit accepts any pass.
     fn take_on(&mut self, work: u64) -> bool {
         let fits = self.work == 0 || self.work + work <= work::PER_SUBMIT;
         self.work += if fits { work } else { 0 };

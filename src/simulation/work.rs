@@ -30,12 +30,12 @@ pub(super) fn shares(items: Range<u32>, work_each: u64) -> impl Iterator<Item = 
     items.step_by(share as usize).map(move |first| first..first + share.min(end - first))
 }
 
-/// A search that overruns its budget starts again with a sample of that size.
+/// The cost per boid of a radius search. Up to two budgets, since one that overruns starts again with a sample.
 pub(super) fn within(scenario: &Scenario, sought: u64) -> u64 {
     PER_THREAD + sought.min(budget(scenario).saturating_mul(2))
 }
 
-/// Of a quick search and of a whole one, among species of these sizes.
+/// The cost per boid of a quick and of a full k-nearest search, among species of these sizes.
 pub(super) fn nearest(scenario: &Scenario, sought: impl Iterator<Item = u64>) -> [u64; 2] {
     let sought: Vec<u64> = sought.collect();
     [1, CLUMP_COST].map(|budgets| {

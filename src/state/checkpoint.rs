@@ -1,7 +1,7 @@
 //! A run in a file, to go on from.
 //!
 //! Format 2 is little-endian and unpadded: a `Header`, the scenario as TOML, the boids' columns as text such as
-//! `id:u32 position:f32x3`, those columns' words for each boid, a `WormRecord` for each worm, and the CRC-32 of all that.
+//! `id:u32 position:f32x3`, those columns' words for each boid, a `WormRecord` for each worm, and a CRC-32 of it all.
 //!
 //! Format 1 has no such text. Its columns are `FORMAT_1_COLUMNS`, and any laps come after the worms.
 
@@ -18,7 +18,7 @@ use crate::scenario::{MAX_BOIDS, MAX_SCENARIO_BYTES, Scenario};
 
 const _: () = assert!(cfg!(target_endian = "little"), "records are written as they lie in memory");
 
-/// No text starts with this byte, and the line end shows a transfer that has changed line ends.
+/// As in PNG's signature, the first byte rules out text, and the newline detects line-ending conversion.
 pub(super) const MAGIC: [u8; 8] = *b"\x89MURMUR\n";
 const VERSION: u32 = 2;
 const FORMAT_1_COLUMNS: &str = "id:u32 species:u32 position:f32x3 velocity:f32x3 neighbours:u32 fed:u32 target:u32";
@@ -44,7 +44,7 @@ struct Header {
     scenario_bytes: u32,
     boids: u32,
     worms: u32,
-    /// In format 1, how many boids have laps: all or none.
+    /// The length of the column declarations. In format 1, the number of boids that have laps: all or none.
     column_bytes: u64,
     step: u64,
     unplanned_worms: u64,
@@ -161,7 +161,7 @@ impl<R: Read> Reader<R> {
         };
         if header.version == 1 {
             laps = self.records::<IVec3, _>(header.column_bytes)?;
-            // Its word was the worm's index, or all ones for none.
+            // Format 1 stored the worm's index itself, or all ones for none. Format 2 stores the index plus 1.
             for boid in &mut state.boids {
                 boid.target = Some(boid.target.map_or(0, |below| below + 1)).filter(|&word| word != u32::MAX);
             }
@@ -199,7 +199,7 @@ impl<R: Read> Reader<R> {
         if is_possible { Ok(header) } else { Err(damaged("its counts are beyond any run's")) }
     }
 
-    /// With the laps of each, or of none.
+    /// Reads `count` boids and their laps. The laps are empty if the file has no such column.
     fn boids(&mut self, count: u32, declarations: &str) -> Result<(Vec<Boid>, Vec<IVec3>), String> {
         let columns = declared_columns(declarations)?;
         let words = |column: &Option<&Column>| column.map_or(3, Column::words);
@@ -220,7 +220,7 @@ impl<R: Read> Reader<R> {
         Ok((boids, laps))
     }
 
-    /// Memory grows with what is really there, whatever the header claims.
+    /// Reads records one at a time, so that a corrupt `count` can't cause a huge allocation.
     fn records<Record: Pod, T: From<Record>>(&mut self, count: u64) -> Result<Vec<T>, String> {
         (0..count).map(|_| self.record::<Record>().map(T::from)).collect()
     }

@@ -28,7 +28,7 @@ pub(crate) const VELOCITY: Column = of_field!(velocity: Vec3)
     .stored(Storage::Motion { buffer: "velocities", old: "old_velocities" });
 
 pub(crate) const REQUIRED: &[Column] = COLUMNS.split_at(4).0;
-/// Those that start at zero, and that a file may lack.
+/// The columns that default to zero, and that a file may lack.
 pub(crate) const OPTIONAL: &[Column] = COLUMNS.split_at(4).1;
 
 /// A value as the GPU and checkpoints hold it. Only a vector uses all three.
@@ -37,11 +37,11 @@ pub(crate) type Words = [u32; 3];
 /// One field of [`Boid`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Column {
-    /// In checkpoints and in shaders.
+    /// The column's name in checkpoints and in shaders.
     pub name: &'static str,
     pub kind: Kind,
     pub storage: Storage,
-    /// In tables, one for each word. With none, only checkpoints have it.
+    /// Its headings in tables, one per word. A column with none appears only in checkpoints.
     pub headings: &'static [&'static str],
     /// The largest value of a whole number.
     pub most: u32,
@@ -68,7 +68,7 @@ pub(crate) enum Storage {
     Slot { buffer: &'static str, bits: u32 },
     /// Likewise, with a second buffer that has it as it was before the step.
     Motion { buffer: &'static str, old: &'static str },
-    /// Nowhere, since the segment that holds the slot tells it.
+    /// Not stored: it follows from the segment that the boid's slot is in.
     Segment,
 }
 

@@ -36,7 +36,8 @@ impl Random {
         Vec3::from_array([0, 1, 2].map(|axis| if axis < dimensions { fraction() } else { 0.0 }))
     }
 
-    /// Uniform in the unit disc or ball, less its centre. Rejection needs no sine, whose last bit differs between platforms.
+    /// A uniform point in the unit disc or ball, away from its centre. Rejection sampling avoids the sine, whose last
+    /// bit differs between platforms.
     pub fn in_ball(&mut self, dimensions: usize) -> Vec3 {
         let corner = Vec3::new(1.0, 1.0, (dimensions - 2) as f32);
         loop {

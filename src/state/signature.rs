@@ -32,7 +32,7 @@ const KNOWN: [(&[u8], Signature); 12] = [
 ];
 
 impl Signature {
-    /// Also gives all of `input` back, since a pipe can't be read twice.
+    /// Identifies `input` by its first bytes. Also returns a reader of all of it, since a pipe can't be rewound.
     pub fn of(mut input: impl Read) -> io::Result<(Option<Self>, impl Read)> {
         let mut start = Vec::new();
         (&mut input).take(8).read_to_end(&mut start)?;

@@ -44,7 +44,7 @@ impl Access {
         self.origins.contains(&origin) || self.is_own(host) && format!("http://{host}").parse() == Ok(origin)
     }
 
-    /// Another site can point its name at this machine, so a name must be one that we know.
+    /// Whether `host` is an IP address or one of this server's names. Any other name could be DNS rebinding.
     fn is_own(&self, host: &str) -> bool {
         host.parse::<Authority>().is_ok_and(|authority| {
             let name = authority.host();

@@ -41,7 +41,7 @@ impl News {
         Bookmark { step: self.tick.after.step, events: self.tick.events }
     }
 
-    /// A greeting ends with a move of every followed boid, so none eats before it has been seen.
+    /// The events, then a move of every followed boid. So a client sees each boid move before it sees it eat.
     pub fn happenings(self) -> impl Iterator<Item = Happening> {
         let Tick { before, after, .. } = self.tick;
         let moves = (0..after.ids.len()).filter_map(move |index| {

@@ -18,13 +18,13 @@ use tokio::sync::{Semaphore, watch};
 use super::{Access, event_client, flock_client, hub::Hub, socket::Socket};
 use crate::packed::Page;
 
-/// A refused page may try again for ever.
+/// Only this many refusals are logged, since a refused page may retry for ever.
 const LOGGED_REFUSALS: u64 = 10;
 
 const EVENTS_PATH: &str = "/";
 const FLOCK_PATH: &str = "/flock/v1";
 
-/// Of every answer but a websocket.
+/// The headers of every response except a websocket upgrade.
 const HEADERS: [(HeaderName, &str); 3] =
     [(header::X_CONTENT_TYPE_OPTIONS, "nosniff"), (header::CACHE_CONTROL, "no-cache"), (header::CONNECTION, "close")];
 

@@ -10,7 +10,7 @@ use crate::Push;
 /// The slowest and fastest playback.
 pub(super) const SPEEDS: [f64; 2] = [1.0 / 16.0, 16.0];
 
-/// Those that a key gives are relative, since a slow frame may bring several.
+/// A request to the session. Those bound to keys are relative, since one slow frame may deliver several.
 #[derive(Debug)]
 pub(super) enum Command {
     Open(Box<Opening>),
@@ -38,7 +38,7 @@ pub(super) enum Command {
     Camera(CameraMove),
 
     Notify(Notice),
-    /// Unless another has taken its place.
+    /// Clears this notice, unless another has replaced it.
     Dismiss(Notice),
     DismissWarnings,
 }

@@ -15,7 +15,7 @@ use crate::{
 /// Keys to set, or without a value to remove.
 pub(super) type Changes = Vec<(Key, Option<Value>)>;
 
-/// It also sets what the changes need of other keys.
+/// Applies `changes`, and adjusts any other keys that they need in order to be valid.
 pub(super) fn apply(scenario: &Scenario, changes: &[(Key, Option<Value>)]) -> Result<Scenario, ScenarioError> {
     let (mut scenario, mut overrides) = (Cow::Borrowed(scenario), Vec::new());
     for (key, value) in changes {
@@ -169,7 +169,7 @@ fn with_predator(scenario: &Scenario) -> Result<(Scenario, usize), ScenarioError
     Ok((hunted, scenario.species.len()))
 }
 
-/// What has somebody go for worms, if nobody does.
+/// The changes that make the largest species forage, or `None` if some species already does.
 pub(super) fn foraging(scenario: &Scenario) -> Option<Changes> {
     let key = scenario.species_key(scenario.largest_species()).child("forage");
     scenario

@@ -1,4 +1,4 @@
-//! What a session has to do to its player. A job that needs new shaders waits for them, in turn, while the flock runs on.
+//! Queued changes to a session's player. A job that needs new shaders waits for them while the flock keeps running.
 
 use std::{
     collections::VecDeque,
@@ -45,7 +45,7 @@ impl Job {
 #[derive(Debug, Default)]
 pub(super) struct Jobs {
     waiting: VecDeque<Job>,
-    /// For the first of them.
+    /// The compilation of the shaders that the first job needs.
     compilation: Option<Compilation>,
 }
 
@@ -70,8 +70,8 @@ impl Jobs {
         self.waiting.iter().rev().find_map(Job::document)
     }
 
-    /// The first one, if the device has the shaders that it `needs`. After a failure none is left, since each builds on
-    /// those before. `waker` hears when the shaders are there.
+    /// Pops the first job if the shaders that it `needs` are compiled. An error clears the queue, since each job builds
+    /// on those before. `waker` is woken when the shaders are ready.
     pub fn next(
         &mut self,
         gpu: &Gpu,

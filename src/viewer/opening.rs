@@ -19,7 +19,7 @@ pub(crate) struct Opening {
     pub state: Option<State>,
     /// From reading them.
     pub warnings: Vec<Warning>,
-    /// Nobody asked for this count, so a slow device may have fewer.
+    /// Whether the count is only a default, which may be lowered on a slow device.
     pub may_shrink: bool,
     /// Left out, as the scenario says.
     pub playback: Option<Playback>,

@@ -25,9 +25,9 @@ pub(super) struct Pacer(Arc<Mutex<Load>>);
 #[derive(Debug, Default)]
 struct Load {
     queued: u64,
-    /// When the GPU was heard to come to the steps that it reports on next.
+    /// When the GPU's report arrived that it had started the current batch of steps.
     began: Option<Instant>,
-    /// Fading sums.
+    /// Exponentially decaying sums of the time taken and of the steps.
     seconds: f64,
     steps: f64,
 }
@@ -44,13 +44,13 @@ impl Pacer {
         }
     }
 
-    /// Call it before a frame's steps are submitted, and the result when the GPU has done all that came before them.
+    /// Call it before submitting a frame's steps. Call the returned closure when the GPU has finished all earlier work.
     pub fn before_steps(&self) -> impl FnOnce(Instant) + Send + 'static {
         let pacer = self.clone();
         move |began| pacer.load().began = Some(began)
     }
 
-    /// Call it once they are submitted, which took the CPU `recording`, and the result when they are done.
+    /// Call it after submitting the steps, which took the CPU `recording`. Call the returned closure when they finish.
     pub fn after_steps(&self, steps: u64, recording: Duration) -> impl FnOnce(Instant) + Send + 'static {
         let pacer = self.clone();
         pacer.load().queued += steps;

@@ -176,8 +176,8 @@ impl Player {
         self.renderer.capture(&self.simulation, &self.blended(frame))
     }
 
-    /// A browser frees a dropped buffer only when it collects garbage, and a dragged slider or window edge drops some in
-    /// every frame. Call it when all that is recorded has been submitted.
+    /// Destroys the buffers that are no longer in use. A browser frees them only at garbage collection, and dragging a
+    /// slider or the window's edge replaces some in every frame. Call it once all recorded work is submitted.
     pub fn free_replaced_buffers(&mut self) {
         let in_use = self.simulation.bindings().and(&self.renderer.bindings());
         std::mem::replace(&mut self.held, in_use).destroy_all_but(&self.held);

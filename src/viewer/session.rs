@@ -64,7 +64,7 @@ impl Session {
         Ok(session)
     }
 
-    /// With all that the user has asked for. It runs as soon as its shaders are compiled.
+    /// The document with all edits so far, including those that are still waiting for their shaders.
     pub fn document(&self) -> &Document {
         self.jobs.document().unwrap_or(&self.document)
     }
@@ -224,7 +224,7 @@ impl Session {
         self.ask(Job::Change { moves_camera: document.scenario.camera != *self.view(), document, newcomers_at })
     }
 
-    /// What is wrong with a job is mostly found here and now, even if it has to wait.
+    /// Queues a job. It is validated first, so that most errors show at once even if it has to wait.
     fn ask(&mut self, job: Job) -> Result<(), Error> {
         job.document().map_or(Ok(()), |document| check_can_run(self.gpu(), &document.scenario))?;
         self.jobs.push(job);
@@ -274,7 +274,7 @@ fn shrinking_notice(gpu: &Gpu, scenario: &Scenario) -> Notice {
     }
 }
 
-/// For as long as the user cares to watch.
+/// Checks that the scenario fits the adapter for an unlimited number of steps.
 fn check_can_run(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
     check_fits(gpu, scenario).and_then(|()| check_worms_fit(gpu, scenario, u64::MAX))
 }

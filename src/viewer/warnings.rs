@@ -1,4 +1,4 @@
-//! The doubts about the run that is open, kept up to date without waiting for the GPU.
+//! The warnings about the open run, kept up to date without waiting for the GPU.
 
 use crate::{GpuError, Readback, Simulation, Warning, WarningKind, simulation::Evidence};
 
@@ -32,12 +32,12 @@ impl Warnings {
         self.dismissed = self.given.iter().chain(&self.found).cloned().collect();
     }
 
-    /// For other boids, of which the evidence so far says nothing.
+    /// Discards the measurements so far. Call it when the boids have changed.
     pub fn look_again(&mut self) {
         (self.evidence, self.asked, self.next_look) = (None, None, 0);
     }
 
-    /// For other settings. It asks the GPU nothing.
+    /// Recomputes the warnings for new settings from the last measurements, without reading from the GPU.
     pub fn judge_again(&mut self, simulation: &Simulation) {
         let Some(found) = self.evidence.as_ref().map(|evidence| simulation.judge(evidence)) else { return };
         let is_new = |warning: &&Warning| warning.kind != WarningKind::Sampled && !is_among(warning, &self.found);

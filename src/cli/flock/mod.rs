@@ -98,7 +98,7 @@ impl Flock {
         Ok(Start { state: Some(state), warnings, ..Start::seeded(scenario) })
     }
 
-    /// Each `--set` whose value in `asked` is another in `got`, through a flag that comes after it.
+    /// Warns of each `--set` that a later flag overrode, so that its value in `got` differs from that in `asked`.
     pub fn unmet_changes(&self, asked: &Scenario, got: &Scenario, is_varied: bool) -> Vec<Warning> {
         let later =
             [self.count.map(|_| "--count"), self.init.as_ref().map(|_| "--init"), is_varied.then_some("--vary")];

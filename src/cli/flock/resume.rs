@@ -20,7 +20,7 @@ pub(in crate::cli) struct Resumed {
     pub step: u64,
     /// As it was saved.
     pub scenario: Scenario,
-    /// Of each boid, or of none.
+    /// Each boid's laps round a wrapping world, or empty if the checkpoint has none.
     pub laps: Arc<[IVec3]>,
 }
 
@@ -30,7 +30,7 @@ pub(super) fn start(saved: Saved, named: Option<Scenario>, flock: &Flock) -> Res
     let resumed = Resumed { path, step: state.step, scenario, laps: laps.into() };
     let (saved, name) = (&resumed.scenario, resumed.path.display());
 
-    // A job that is started again may repeat its first call, but nothing in that may be passed over in silence.
+    // A restarted job may repeat its original arguments, but none of them may be silently ignored.
     let (changes, warning) = match named {
         None => (flock.set.clone(), None),
         Some(named) if named == *saved => (Vec::new(), None),

@@ -8,7 +8,7 @@ use crate::{Gpu, Scenario, Simulation, State, Warning, cli::warnings::Warnings, 
 #[derive(Clone)]
 pub(in crate::cli) struct Start {
     pub scenario: Scenario,
-    /// Left out, the seeded one.
+    /// `None` starts from the scenario's seed.
     pub state: Option<State>,
     pub resumed: Option<Resumed>,
     /// About the arguments and the files that they name.
@@ -27,7 +27,7 @@ impl Start {
         scenario
     }
 
-    /// One that has room for `steps` steps. All that is doubtful so far goes to `warnings`.
+    /// Creates the simulation, after checking that the worms of `steps` steps fit. Adds the warnings so far.
     pub fn simulation(&self, gpu: &Gpu, steps: u64, warnings: &mut Warnings) -> Result<Simulation> {
         warnings.extend(self.warnings.iter().cloned());
         check_worms_fit(gpu, &self.scenario, steps)?;

@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub(super) struct Input {
-    /// How the call gives it.
+    /// The argument that named this file, for messages.
     pub role: &'static str,
     pub place: PathBuf,
     pub content: Content,
@@ -54,9 +54,9 @@ pub(super) struct Claim {
     /// If `path` stands for a file for each frame.
     pub numbering: Option<Numbering>,
     pub earlier: Earlier,
-    /// Where the earlier file waits while a run that has taken its name goes on.
+    /// Where the earlier file was moved when this run took its name.
     pub displaced: Option<PathBuf>,
-    /// Of pictures, whose numbers don't follow from their steps.
+    /// The first frame's number, for pictures whose numbers don't follow from their steps.
     pub first_frame: Option<u64>,
 }
 
@@ -77,7 +77,7 @@ impl Claim {
     }
 }
 
-/// What has an output's name when the command starts.
+/// What already exists at an output's path when the command starts.
 pub(super) enum Earlier {
     /// Nothing, or what this run is meant to supersede.
     Superseded,

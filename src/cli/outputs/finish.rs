@@ -16,7 +16,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::cli) enum Ending {
     Finished,
-    /// By a signal, or not yet at all.
+    /// Stopped by a signal, or still running.
     Unfinished,
     Failed,
 }
@@ -43,7 +43,7 @@ impl Outputs {
         self.account_for(&path, provenance, Ending::Unfinished)
     }
 
-    /// One output that fails costs no other. The first fault is returned, which may be the work's own `outcome`.
+    /// Finishes every output, even if one fails. Returns the first error, which may be the work's own `outcome`.
     pub fn finish(
         &mut self,
         closed: impl IntoIterator<Item = Result<Closed>>,
@@ -75,7 +75,7 @@ impl Outputs {
         Ok(provenance.write_beside(path)?)
     }
 
-    /// Gives its path, unless it is left as a partial file.
+    /// Renames an output to its final path and returns that, or `None` if it stays a partial file.
     fn name(&mut self, output: Closed, ending: Ending) -> Result<Option<PathBuf>> {
         let file = match output {
             Closed::File(file) => file,
@@ -131,7 +131,7 @@ fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
     Ok(Some(aside))
 }
 
-/// Frames of another run, which would play on after these.
+/// Warns of frames left by another run, which a player would mix with these.
 fn strays(Frames { names, written }: &Frames, is_resumed: bool) -> Option<Warning> {
     let mut numbers = names.existing();
     numbers.retain(|&number| number >= written.end || (number < written.start && !is_resumed));

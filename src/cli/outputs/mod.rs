@@ -26,7 +26,7 @@ use claim::{Claim, Earlier, Input};
 
 pub(super) struct Outputs {
     inputs: Vec<Input>,
-    /// So a state in its place would lose something.
+    /// Whether some of the `--init` file was ignored, so that overwriting it with a state would lose data.
     is_init_partly_read: bool,
     resumed: Option<Resumed>,
     claims: Vec<Claim>,
@@ -71,7 +71,7 @@ impl Outputs {
         Ok(self.open_series(path, |_| false)?.0)
     }
 
-    /// Also gives the file that it should start with: the first part of this run, if that `fits` the rest.
+    /// Opens an output. Also returns the file to continue from: this run's first part, if `fits` accepts it.
     pub fn open_series(
         &mut self,
         path: &Path,

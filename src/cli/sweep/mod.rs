@@ -112,7 +112,7 @@ impl Sweep {
         });
         drop(progress);
 
-        // The rows that were done before keep their doubts.
+        // Keep the warnings of the rows that an earlier call finished.
         let mut texts: Vec<String> =
             rows.earlier_account().and_then(|account| account.get("warnings")).unwrap_or_default();
         let fresh = warnings.texts();
@@ -136,7 +136,7 @@ impl Sweep {
         })
     }
 
-    /// Also gives how many of `runs` it has already.
+    /// Opens the table, and returns how many of `runs` it already holds.
     fn open_table(&self, plan: &Plan, runs: &[u64], fingerprint: String) -> Result<(ResumableTable, usize)> {
         let header = table::header(plan)?;
         let starts = [header.clone()].into_iter().chain(runs.iter().map_while(|&run| table::label(plan, run).ok()));
@@ -189,13 +189,13 @@ impl Sweep {
     }
 }
 
-/// In the last run, since counts that are varied tend to start from few or none.
+/// The largest species in the last run, since varied counts tend to start from few or none.
 fn largest_species(plan: &Plan) -> Result<String> {
     let scenario = plan.scenario(plan.runs - 1)?;
     Ok(scenario.species.keys()[scenario.largest_species()].clone())
 }
 
-/// Only the first run that has a doubt is named, or a thousand seeds would give a thousand lines.
+/// Adds a warning only for the first run that raises it, or a thousand seeds would give a thousand lines.
 fn warn_of_run(warnings: &mut Warnings, mut doubt: Warning, plan: &Plan, run: u64) {
     if !warnings.has(&doubt) {
         let values = if plan.axes.is_empty() { String::new() } else { format!(", with {}", plan.describe(run)) };

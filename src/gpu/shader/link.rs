@@ -42,7 +42,7 @@ impl Shader {
         Ok(Linked { wgsl: syntax.to_string(), buffers, shader: self.clone(), syntax, sources })
     }
 
-    /// The module at `path`, unless that is a plain file's.
+    /// The main or supplied module that `path` names, or `None` for any other path.
     fn own_module(&self, path: &ModulePath) -> Option<&Module> {
         match &path.components[..] {
             [name] if name == MAIN => Some(&self.main),
@@ -74,7 +74,7 @@ impl Resolver for Shader {
     }
 }
 
-/// Calls `unit` from `base/space` `space__unit`, so that the linked text can still be read.
+/// Mangles names as `module__item`, such as `space__unit`, so that the linked text stays readable.
 struct ModuleThenItem;
 
 pub(super) const SEPARATOR: &str = "__";
@@ -85,7 +85,7 @@ impl Mangler for ModuleThenItem {
     }
 }
 
-/// naga takes an alias for a type of its own, and then defines some HLSL helpers twice.
+/// Inlines type aliases. naga treats an alias as a distinct type, and then defines some HLSL helpers twice.
 fn spell_out_aliases(syntax: &mut TranslationUnit) {
     let is_alias = |declaration: &GlobalDeclaration| matches!(declaration, GlobalDeclaration::TypeAlias(_));
     let mut aliases: Vec<_> = syntax.global_declarations.extract_if(.., |declaration| is_alias(declaration)).collect();

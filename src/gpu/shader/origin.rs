@@ -56,7 +56,7 @@ impl Shader {
 }
 
 impl Linked {
-    /// What a compiler said of this byte of the linked text.
+    /// Maps a compiler's message about byte `offset` of the linked text back to the source's line and names.
     pub fn error(&self, offset: Option<usize>, problem: &str) -> ShaderError {
         let own_name = |word: &str| {
             let name = word.trim_end_matches(|character| !is_in_word(character));
@@ -80,10 +80,10 @@ impl Linked {
             Err(error) => {
                 let first: &dyn std::error::Error = error.as_inner();
                 let cause = std::iter::successors(Some(first), |cause| cause.source()).last().unwrap_or(first);
-                // The first span is the declaration's. Within it, a value is misused after it is made.
+                // The first span is the whole declaration. Take the last within it: a use follows its definition.
                 let spans: Vec<_> = error.spans().filter_map(|(span, _)| span.to_range()).collect();
                 let misuse = spans.iter().map(|span| span.start).filter(|start| spans[0].contains(start)).max();
-                // Such as `[3]` are naga's own handles.
+                // Drop words such as `[3]`, which are naga's internal handles.
                 let is_handle =
                     |word: &&str| word.starts_with('[') && word.trim_matches(['[', ']']).parse::<u32>().is_ok();
                 let words = cause.to_string();
@@ -111,7 +111,7 @@ impl Linked {
     }
 }
 
-/// Of a declaration and all its members or statements, the outer before the inner.
+/// The spans of a declaration and of all its members or statements, outer before inner.
 fn spans(declaration: &GlobalDeclarationNode) -> Vec<Span> {
     let mut spans = vec![declaration.span()];
     match declaration.node() {
@@ -147,7 +147,7 @@ fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
-/// Its first use outside a comment.
+/// The byte offset of the first occurrence of `word` outside a comment.
 fn find_word(text: &str, word: &str) -> Option<usize> {
     text.match_indices(word).map(|(offset, _)| offset).find(|&offset| {
         let (before, after) = (&text[..offset], &text[offset + word.len()..]);

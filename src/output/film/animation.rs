@@ -35,7 +35,7 @@ pub(crate) struct Animation {
 }
 
 impl Animation {
-    /// Delays are hundredths of a second, and browsers stretch one of less than two to ten.
+    /// GIF delays are in hundredths of a second, and browsers play a delay below 2 as 10.
     pub const TOP_FRAME_RATE: f64 = 50.0;
 
     pub fn new(file: OutputFile, size: (u32, u32), frame_rate: f64, quality: u8, background: Colour) -> Result<Self> {

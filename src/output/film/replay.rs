@@ -35,7 +35,7 @@ struct Channel {
     dropped_bits: u32,
     /// Added before bits are dropped.
     rounding: u16,
-    /// Once leaves what changes; twice leaves what doesn't change steadily.
+    /// The order of delta coding between frames: 1 removes a constant value, 2 also a constant rate of change.
     differences: usize,
 }
 

@@ -48,7 +48,7 @@ impl Codec {
 }
 
 pub(crate) struct Video {
-    /// Before the file, so that it has ended when that is dropped.
+    /// Declared before `file`, so that ffmpeg has exited by the time the file is dropped.
     ffmpeg: Ffmpeg,
     file: OutputFile,
     codec: Codec,
@@ -104,7 +104,7 @@ fn as_url(file: &OutputFile) -> OsString {
 
 struct Ffmpeg {
     child: Child,
-    /// A file, since a pipe that nobody reads could fill up and stop it.
+    /// ffmpeg's standard error. It is a file, since an unread pipe could fill up and block ffmpeg.
     complaints: File,
 }
 

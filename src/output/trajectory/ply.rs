@@ -9,7 +9,7 @@ use crate::state::{
     table::Heading,
 };
 
-/// Programs that read these files rely on their records' length.
+/// Columns that are not written, since programs that read these files rely on the record length.
 const LEFT_OUT: [&str; 2] = ["neighbours", "fed"];
 
 pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut impl Write) -> io::Result<()> {

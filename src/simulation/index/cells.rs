@@ -4,12 +4,12 @@ use glam::DVec3;
 
 use crate::scenario::{Scenario, members};
 
-/// A species this small is quicker to go through than to look up.
+/// A species with at most this many boids gets a single cell, since brute force is faster than a grid.
 const HANDFUL: u32 = 8;
 /// Half of what `shaders/grid/cells.wesl` counts exactly, which leaves room outside the world.
 const MOST_CELLS_PER_AXIS: f64 = 1_048_576.0;
 
-/// Where `seeker`'s search for its nearest starts: at the mean density, fewer than one in a hundred has to widen it.
+/// The initial radius of `seeker`'s k-nearest search. At the mean density, under 1% of searches must widen it.
 pub(in crate::simulation) fn first_radius(scenario: &Scenario, seeker: usize) -> f64 {
     let Some(vision) = &scenario.species[seeker].vision else { return 0.0 };
     let in_view = if scenario.dimensions() == 2 { vision.angle / 360.0 } else { (1.0 - vision.cos_half_angle()) / 2.0 };
@@ -33,7 +33,7 @@ pub(super) struct Search {
     pub for_nearest: bool,
 }
 
-/// Those for each species.
+/// For each species, the searches that look for it.
 pub(super) fn searches(scenario: &Scenario) -> Vec<Vec<Search>> {
     let mut all: Vec<Vec<Search>> = scenario.species.keys().map(|_| Vec::new()).collect();
     for (index, species) in scenario.species.values().enumerate() {
@@ -51,7 +51,7 @@ pub(super) fn searches(scenario: &Scenario) -> Vec<Vec<Search>> {
     all
 }
 
-/// The table's cells along each axis, and their size.
+/// Returns the number of cells along each axis, and the size of a cell.
 pub(super) fn choose_cells(scenario: &Scenario, count: u32, searches: &[Search]) -> (DVec3, DVec3) {
     let size = world_size(scenario);
     if count <= HANDFUL {

@@ -1,7 +1,7 @@
 //! Where each segment has its slots, its cells and its tree. A segment is one species in one world.
 //!
-//! Every segment has a grid of its own within one table. So a search for hawks walks only hawks, in cells that suit them,
-//! and worlds that are sorted together never meet. Passes find a segment's slots in that table and not in their
+//! Every segment has a grid of its own within one table. So a search for hawks walks only hawks, in cells that suit
+//! them, and worlds that are sorted together never meet. Passes find a segment's slots in that table and not in their
 //! constants, which leaves room for counts that change on the GPU.
 
 use std::ops::Range;
@@ -51,7 +51,7 @@ pub(in crate::simulation) struct Capacity {
 
 #[derive(Clone, Debug)]
 pub(in crate::simulation) struct Layout {
-    /// Of each segment, world after world.
+    /// One grid per segment, ordered by world.
     pub grids: Vec<Grid>,
     pub capacity: Capacity,
 }

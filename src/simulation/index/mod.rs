@@ -26,7 +26,7 @@ pub(super) struct NeighbourIndex {
     /// Its `starts` also holds the trees.
     scan: Scan,
     tickets: wgpu::Buffer,
-    /// Twice a key for each slot, since merging goes from one half to the other.
+    /// Two sort keys per slot, since the merge rounds ping-pong between the buffer's halves.
     keys: wgpu::Buffer,
     probes: wgpu::Buffer,
 }
@@ -66,7 +66,7 @@ impl NeighbourIndex {
         ]))
     }
 
-    /// In an open world, only the GPU knows it.
+    /// Copies a segment's cell size to `target`. In an open world the GPU rescales the cells, so the CPU can't know it.
     pub fn copy_cell_size(
         &self,
         encoder: &mut wgpu::CommandEncoder,

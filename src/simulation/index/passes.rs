@@ -29,7 +29,7 @@ impl Layout {
         constants.number("SEGMENT_CAPACITY", self.segment_capacity() as u32)
     }
 
-    /// `worlds` are those that it was made for.
+    /// Adds the passes that build the index. `worlds` must be the ones that this layout was made for.
     pub fn add_passes(&self, worlds: &[World<'_>], passes: &mut Passes) {
         let constants = boid_constants(worlds[0].scenario.dimensions());
         let mut segments = 0..0;

@@ -1,4 +1,4 @@
-//! How a run began: who had to be moved, and the speeds that later ones are held against.
+//! A run's starting conditions: warnings about boids that had to be moved, and speeds to compare later ones with.
 
 use std::collections::HashMap;
 
@@ -61,7 +61,7 @@ fn median_speed(state: &State, species: usize) -> f64 {
     (*speeds.select_nth_unstable_by(last / 2, f32::total_cmp).1).into()
 }
 
-/// How far a member of species `index` moves in a step, once its rules have had their say about `speed`.
+/// How far a member of species `index` moves in a step at `speed`, after cruise and the speed limits are applied.
 pub(super) fn stride(scenario: &Scenario, index: usize, speed: f64) -> f64 {
     let species = &scenario.species[index];
     let speed = speed.max(species.cruise.as_ref().map_or(0.0, |cruise| cruise.speed));
@@ -73,7 +73,8 @@ pub(super) fn spacing_at(coordinate: f32) -> f64 {
     (coordinate.next_up() - coordinate).into()
 }
 
-/// Refuses a start so far out that the boids would stand still. Those that are merely at rest may yet be set going.
+/// Rejects a start so far from the origin that float32 rounds each step away. Boids that merely start at rest are
+/// allowed, since they may speed up.
 fn check_resolution(scenario: &Scenario, index: usize, extent: &Extent) -> Result<(), Error> {
     let (farthest, spacing) = (extent.farthest, spacing_at(extent.farthest));
     let [stride, usual] =

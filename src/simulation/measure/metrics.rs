@@ -50,7 +50,7 @@ gpu_struct!(Totals in "measure/measure" {
     high: [u32; 20],
 });
 
-/// It reads each boid three times and changes nothing.
+/// Reduces each species' metrics on the GPU and reads them back. It reads each boid three times and changes nothing.
 pub(in crate::simulation) fn read_measures<T: 'static>(
     simulation: &Simulation,
     decode: impl FnOnce(Measures, Counters) -> T + Send + 'static,
@@ -103,7 +103,7 @@ impl Totals {
         let company = self.sums(NEIGHBOURS_AND_SAMPLED);
         Metrics {
             count,
-            // Unit vectors are so only to within rounding.
+            // Rounding can put these lengths slightly above 1.
             polarisation: motion.truncate().length().min(1.0) as f32,
             milling: turning.length().min(1.0) as f32,
             mean_speed: motion.w as f32 * power_above(self.top_speed),

@@ -21,7 +21,7 @@ pub struct Spacing {
 }
 
 impl Spacing {
-    /// For as long as `simulation` keeps its world and its counts. It takes as much of the GPU's memory again.
+    /// Allocates a second flock, which doubles GPU memory use. Valid while `simulation` keeps its world and counts.
     ///
     /// # Errors
     /// If the GPU failed.
@@ -55,7 +55,7 @@ impl Spacing {
         let mut encoder = simulation.gpu.encoder("Spacing::measure");
         encoder.copy_buffer_to_buffer(&from.positions, 0, &to.positions, 0, None);
         encoder.clear_buffer(&to.velocities, 0, None);
-        // A sample of a crowd depends on the ids and the step, and so must not on how often this was called.
+        // Sampling depends on the ids and the step. Copy both, so the result is independent of earlier calls.
         encoder.copy_buffer_to_buffer(&from.ids, 0, &to.ids, 0, None);
         self.probe.step = simulation.step;
         simulation.gpu.queue().submit([encoder.finish()]);

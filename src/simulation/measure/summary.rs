@@ -18,7 +18,7 @@ pub struct Sampling {
 }
 
 impl Sampling {
-    /// These three.
+    /// Measures a run of `steps` steps at intervals of `every`, after `burn_in`.
     pub fn new(steps: u64, burn_in: u64, every: NonZeroU64) -> Self {
         Self { steps, burn_in, every }
     }
@@ -40,7 +40,7 @@ pub struct Summary {
     pub sampled: u32,
     pub worms_eaten: u64,
     pub catches: u64,
-    /// All that is doubtful about the run.
+    /// The run's warnings.
     pub warnings: Vec<Warning>,
 }
 
@@ -53,7 +53,7 @@ impl Summary {
         Self::of_run_by(simulation, species, sampling, Simulation::run)
     }
 
-    /// `run` takes some steps.
+    /// As `of_run`, but calls `run` to advance the simulation by a number of steps.
     pub(crate) fn of_run_by<E: From<Error>>(
         simulation: &mut Simulation,
         species: usize,
@@ -97,9 +97,9 @@ impl Summary {
 #[derive(Default)]
 struct Means {
     samples: f64,
-    /// Of polarisation, milling, speed, neighbours and the distance to the nearest.
+    /// The running means of polarisation, milling, speed, neighbour count and nearest distance.
     means: [f64; 5],
-    /// Of polarisation's deviations from its mean, by Welford's method.
+    /// The sum of polarisation's squared deviations from its mean, by Welford's method.
     sum_of_squares: f64,
 }
 

@@ -1,4 +1,4 @@
-//! What makes a run's results doubtful, as far as the flock itself shows it.
+//! Warnings that come from measuring the flock: runaway speeds, rounding error and sampling.
 
 use super::baseline::{Baseline, Extent, spacing_at, stride};
 use crate::{Scenario, Warning, WarningKind, digits::roughly, simulation::counters::Counters};
@@ -8,7 +8,7 @@ const NOTABLE_ROUNDING: f64 = 0.01;
 /// Speeds have run away once they have grown by the first factor, or by the second if a step then spans the world.
 const RUNAWAY_GROWTH: [f64; 2] = [1e4, 1e2];
 
-/// What warnings need from the GPU. It can be judged again under other settings, for as long as the boids are the same.
+/// The GPU measurements that warnings are based on. They stay valid under new settings while the boids are the same.
 #[derive(Clone, Debug)]
 pub(crate) struct Evidence {
     pub(in crate::simulation) step: u64,
@@ -53,8 +53,8 @@ fn rounding(
     now: &Extent,
     has_stepped: bool,
 ) -> Option<Warning> {
-    // A few fast boids can hide many slow ones in the mean, so the first median counts while the mean holds. A flock
-    // that has slowed down has made most of its way exactly enough.
+    // A few fast boids can hide many slow ones in the mean, so use the starting median unless the mean has grown. A
+    // flock that has slowed down covered most of its distance while its steps were long enough.
     let median = baseline.species.get(&scenario.species.keys()[index]).map(|&(_, median)| median);
     let has_sped_up = now.mean_speed > 1.1 * at_first(scenario, baseline, index).mean_speed;
     let stride = stride(scenario, index, median.filter(|_| !has_sped_up).unwrap_or(now.mean_speed));

@@ -1,5 +1,5 @@
-//! Writes the shader modules through which passes reach the boids' columns. `package::supplied::columns` only reads, and
-//! `package::supplied::columns_mut` also writes. A shader takes each buffer from one of them.
+//! Writes the shader modules through which passes reach the boids' columns. `package::supplied::columns` only reads,
+//! and `package::supplied::columns_mut` also writes. A shader takes each buffer from one of them.
 //!
 //! A column by slot is an array, such as `positions[slot]`. One in the records has functions: for `fed` they are
 //! `fed_of(id)` and `set_fed(id, value)`, and since it is a whole number, the atomic `add_to_fed` and `raise_fed`.

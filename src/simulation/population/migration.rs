@@ -21,7 +21,7 @@ gpu_struct!(Move in "migrate" {
     _padding: u32,
 });
 
-/// Who stays and who is new. Working that out changes nothing.
+/// A plan of which boids are kept and which are added. Making it changes nothing.
 pub(in crate::simulation) struct Migration {
     /// How much the world grows along each axis.
     pub stretch: Vec3,

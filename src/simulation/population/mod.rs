@@ -53,7 +53,7 @@ pub struct FlockBuffers {
 
 #[derive(Debug)]
 pub(super) struct Population {
-    /// Some of `by_slot`, for other programs.
+    /// The buffers of `by_slot` that the public API exposes for drawing.
     pub drawable: FlockBuffers,
     by_slot: BTreeMap<&'static str, wgpu::Buffer>,
     /// By id.
@@ -94,7 +94,7 @@ impl Population {
         })
     }
 
-    /// Those of a species' members, in rising order.
+    /// The ids of a species' members, in rising order.
     #[cfg(feature = "cli")]
     pub fn ids(&self, species: usize) -> impl Iterator<Item = u32> {
         self.ids.0[species].iter().cloned().flatten()
@@ -111,7 +111,7 @@ impl Population {
     }
 }
 
-/// Each with the first of its words in a record.
+/// The columns stored in records, each with its word offset in a record.
 fn record_columns() -> impl Iterator<Item = (&'static Column, usize)> {
     let columns = COLUMNS.iter().filter(|column| column.storage == Storage::Record);
     columns.scan(0, |end, column| Some((column, std::mem::replace(end, *end + column.words()))))

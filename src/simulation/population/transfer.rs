@@ -59,7 +59,7 @@ impl Population {
         gpu.write(&self.records, u64::from(first.id) * stride as u64, &words);
     }
 
-    /// Until a step is taken, the flock has not moved.
+    /// Sets the old positions and velocities to the current ones, so that interpolation works before the first step.
     pub(super) fn forget_last_step(&self, gpu: &Gpu) {
         let mut encoder = gpu.encoder("Population::forget_last_step");
         for column in COLUMNS {
@@ -97,7 +97,7 @@ impl Population {
         })
     }
 
-    /// How many all boids had together.
+    /// The sum of all boids' neighbour counts.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn query_neighbours(&self) -> Query<u64> {
         let senses = &self.by_slot["senses"];
@@ -106,7 +106,7 @@ impl Population {
     }
 }
 
-/// Each with its buffer, and the bits that it has there.
+/// The columns stored by slot, each with its buffer's name and its bit mask.
 fn slot_columns() -> impl Iterator<Item = (&'static Column, &'static str, u32)> {
     COLUMNS.iter().filter_map(|column| match column.storage {
         Storage::Slot { buffer, bits } => Some((column, buffer, bits)),
@@ -119,7 +119,7 @@ fn words_at(bytes: &[u8], first: usize, length: usize) -> Words {
     std::array::from_fn(|index| if index < length { u32::from_le_bytes(bytes.as_chunks().0[first + index]) } else { 0 })
 }
 
-/// The shortest offset across a seam is only found between positions inside the world.
+/// Wraps a boid into a wrapping world. `offset_to` in the shaders is right only for positions inside the world.
 pub(in crate::simulation) fn in_world(scenario: &Scenario, mut boid: Boid) -> Boid {
     if scenario.world.edges == Edges::Wrap {
         for (axis, &side) in scenario.world.size.iter().enumerate() {

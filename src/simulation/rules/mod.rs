@@ -31,7 +31,7 @@ const SHORTLISTS: [u32; 4] = [1, 4, 8, 16];
 const QUICK_ROUND: u32 = 1;
 const SECOND_ROUND: u32 = 2;
 
-/// `count_candidates` has the searches count whom they look at.
+/// Adds every species' rule passes. With `count_candidates`, the searches also count the candidates they visit.
 pub(super) fn add_passes(scenario: &Scenario, layout: &Layout, count_candidates: bool, passes: &mut Passes) {
     let present = (0..scenario.species.len()).filter(|&index| scenario.species[index].count > 0);
     let all: Vec<_> = present

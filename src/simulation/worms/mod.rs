@@ -65,7 +65,7 @@ impl Worms {
         self.schedule.dropped.push(position);
     }
 
-    /// The numbers of those that may be out: the first, and how many.
+    /// The range of worm numbers that may be out, as its start and its length.
     pub fn numbers(&self) -> (u32, u32) {
         (self.schedule.first, self.schedule.len)
     }
@@ -79,14 +79,14 @@ impl Worms {
         Bindings::from_pairs(&[("worms", &self.ring)])
     }
 
-    /// Returns whether it has replaced the ring, to hold `more` worms.
+    /// Grows the ring to hold `more` new worms. Returns whether the buffer was replaced.
     pub fn make_room(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, more: u64) -> Result<bool, Error> {
         let wanted = u64::from(self.schedule.len) + more;
         if wanted * WORM_BYTES <= self.ring.size() {
             return Ok(false);
         }
         require_room(gpu, wanted)?;
-        // The new ring is the old one over and over, which leaves each worm at its number modulo the new length.
+        // Tiling the old ring across the new one leaves each worm at its number modulo the new length.
         let larger = ring(gpu, wanted as u32);
         for offset in (0..larger.size()).step_by(self.ring.size() as usize) {
             encoder.copy_buffer_to_buffer(&self.ring, 0, &larger, offset, self.ring.size());

@@ -100,7 +100,7 @@ impl Schedule {
 /// The kth worm is due at floor(k / rate).
 fn due_by_rate(scenario: &Scenario, step: u64) -> u64 {
     let Some(rate) = scenario.worms.as_ref().map(|worms| worms.rate).filter(|&rate| rate > 0.0) else { return 0 };
-    // The product is within one of the answer, but only the quotient rounds as the definition does.
+    // `step * rate` is within one of the answer. Check it with `k / rate`, which rounds as the definition does.
     let due_before = |step: u64| {
         let guess = (step as f64 * rate).ceil();
         [guess - 1.0, guess].into_iter().find(|&k| k >= 0.0 && k / rate >= step as f64).unwrap_or(guess + 1.0)

@@ -130,7 +130,7 @@ impl Columns {
         self.places.iter().any(|&(_, place)| place == index)
     }
 
-    /// Without those that only number the rows, as pandas' and R's do, and the time of a frame.
+    /// The unread columns that deserve a warning. Leaves out pandas' and R's row numbers, and a frame's time.
     pub fn ignored(&self) -> Vec<&str> {
         let matters = |name: &&str| {
             let is_time_of_frame = is_called(name, "time") && self.find("frame").is_some();

@@ -5,7 +5,7 @@
 pub(super) struct Decimals {
     with_point: Option<String>,
     with_comma: Option<String>,
-    /// Some comma can't be one that groups thousands.
+    /// Whether some comma was seen that can't be a thousands separator.
     comma_is_decimal: bool,
 }
 

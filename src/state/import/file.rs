@@ -9,8 +9,8 @@ use crate::{
 };
 
 impl State {
-    /// As [`State::read_csv_with`], for CSV, Parquet (with that feature), and this crate's own XYZ, PLY and checkpoints.
-    /// `input` is what `path` holds. It may be a pipe, unless it is Parquet.
+    /// As [`State::read_csv_with`], for CSV, Parquet (with that feature), and this crate's own XYZ, PLY and
+    /// checkpoints. `input` is what `path` holds. It may be a pipe, unless it is Parquet.
     ///
     /// # Errors
     /// Names the line and column of the first fault.

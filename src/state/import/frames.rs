@@ -48,7 +48,7 @@ impl Frames {
         Self { choice, only: None, best: None, unnumbered: 0 }
     }
 
-    /// `cell` is a row's in the `column` of frames.
+    /// Decides what to do with a row, given its `cell` in the frame column, whose name is `column`.
     pub fn judge(&mut self, column: &str, cell: &str) -> Result<Verdict, String> {
         let Some(choice) = self.choice else {
             let first = self.only.get_or_insert_with(|| cell.to_owned());

@@ -33,7 +33,7 @@ impl Header {
         }
         let fit = |(header, known): &(Self, usize)| {
             let is_as_wide = split(first_row, header.delimiter).len() == header.names.len();
-            // Words between spaces may be prose, but an open line of separated names is not.
+            // Space-separated words may be prose. An uncommented line with another delimiter is surely a header.
             let is_plainly_one = !header.is_comment && header.delimiter != b' ';
             (header.places(first_row, given), is_as_wide, is_plainly_one, *known, !header.is_comment)
         };

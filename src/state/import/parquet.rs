@@ -66,7 +66,7 @@ fn groups_with(metadata: &ParquetMetaData, column: usize, frame: FrameChoice) ->
     (!groups.is_empty()).then_some(groups)
 }
 
-/// As text, which gives back the same number. A null is empty.
+/// A column's cells as text that parses back to the same numbers. A null becomes an empty string.
 fn cells_of(group: &dyn RowGroupReader, column: usize) -> Result<Vec<String>, Fault> {
     let kind = group.metadata().column(column).column_descr();
     let unreadable = || Fault::from(format!("`{}` holds neither plain numbers nor text", kind.path().string()));

@@ -5,9 +5,9 @@ use std::io::{BufRead, BufReader, Read};
 use super::{Fault, Imported, Place, Request, rows::Rows, text};
 use crate::state::{Checkpoint, PLY_PROPERTIES, XYZ_PROPERTIES};
 
-/// No line of these files comes near it.
+/// A limit on a line's bytes, far above any that the program writes.
 const LONGEST_LINE: u64 = 1 << 12;
-/// Of [`PLY_PROPERTIES`]: seven words and the species' byte.
+/// The size of a record with [`PLY_PROPERTIES`]: seven words and the species' byte.
 const PLY_BYTES: usize = 29;
 
 /// Rows that always have a z, which in a flat world is 0.

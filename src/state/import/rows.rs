@@ -34,7 +34,7 @@ pub(super) struct Rows<'a> {
 struct Taken {
     boids: Vec<Boid>,
     places: Vec<Place>,
-    /// It waits, since the frame may prove not to be the last, or not the only one.
+    /// An error in these rows. It is deferred, since the frame may prove not to be the last, or not the only one.
     fault: Option<Fault>,
     /// The lines of empty rows, and how many of them have a boid after them.
     empty_lines: Vec<u64>,
@@ -156,7 +156,7 @@ impl<'a> Rows<'a> {
         Ok(boid)
     }
 
-    /// With its column, or `None` if the file has no such column.
+    /// A row's cell for `role` with its column's index, or `None` if the file has no such column.
     fn cell<'c>(&self, cells: &[&'c str], role: &str) -> Option<(usize, &'c str)> {
         self.columns.find(role).map(|column| (column, cells.get(column).copied().unwrap_or_default()))
     }

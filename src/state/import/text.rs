@@ -64,7 +64,7 @@ fn check_shape(cells: &[&str], columns: &Columns, delimiter: u8) -> Result<(), S
     Ok(())
 }
 
-/// Ends every line with one line feed, by which the CSV reader counts them, and fails on an endless one.
+/// Normalises line endings to LF, which the CSV reader counts lines by, and fails on an overlong line.
 struct Lines<R> {
     text: R,
     length: usize,

@@ -138,7 +138,7 @@ impl Flock {
         self.0.borrow().session.scenario().to_toml()
     }
 
-    /// What is doubtful about the run so far.
+    /// The warnings about the run so far.
     pub async fn warnings(&self) -> Result<Vec<String>, JsError> {
         Viewer::settled(&self.0).await?;
         let given = self.0.borrow().session.player().warnings().given.clone();
