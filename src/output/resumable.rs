@@ -40,7 +40,7 @@ impl ResumableTable {
         let is_taken = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
         anyhow::ensure!(!is_taken, "the same sweep is writing {} already", path.display());
 
-        if let Some(mut earlier) = File::open(&path).ok().filter(|_| account_of(&path, &fingerprint).is_some())
+        if let Some(mut earlier) = File::open(&path).ok().filter(|_| provenance_of(&path, &fingerprint).is_some())
             && file.metadata()?.len() < earlier.metadata()?.len()
         {
             io::copy(&mut earlier, &mut file).with_context(cannot_write)?;
@@ -61,16 +61,16 @@ impl ResumableTable {
     }
 
     /// The provenance that an earlier run with the same fingerprint left beside the table.
-    pub fn earlier_account(&self) -> Option<Provenance> {
+    pub fn earlier_provenance(&self) -> Option<Provenance> {
         let Self::File { path, fingerprint, .. } = self else { return None };
-        account_of(path, fingerprint)
+        provenance_of(path, fingerprint)
     }
 
     /// Renames the table to its final path. An incomplete table doesn't replace one from other work: it stays a partial
     /// file, whose path is logged.
     pub fn finish(self, provenance: Provenance, is_whole: bool) -> Result<()> {
         let Self::File { partial, path, fingerprint, .. } = &self else { return Ok(()) };
-        if !is_whole && path.exists() && self.earlier_account().is_none() {
+        if !is_whole && path.exists() && self.earlier_provenance().is_none() {
             log::info!("{} stays as it was; the rows so far are in {}", path.display(), partial.display());
             return Ok(());
         }
@@ -81,9 +81,8 @@ impl ResumableTable {
     }
 }
 
-fn account_of(table: &Path, fingerprint: &str) -> Option<Provenance> {
-    Provenance::read_beside(table)
-        .filter(|account| account.get::<String>("fingerprint").as_deref() == Some(fingerprint))
+fn provenance_of(table: &Path, fingerprint: &str) -> Option<Provenance> {
+    Provenance::read_beside(table).filter(|saved| saved.get::<String>("fingerprint").as_deref() == Some(fingerprint))
 }
 
 /// Cuts the file off at the first line that is torn or is not the one due.

@@ -96,15 +96,13 @@ impl Earlier {
             return Self::Superseded;
         }
         let Some(resumed) = resumed else { return Self::OtherWork };
-        let account = Provenance::read_beside(path);
-        let leads_here =
-            |account: &Provenance| account.get("last_step") == Some(resumed.step) && is_of_run(account, resumed);
-        let starts_later =
-            |account: &Provenance| account.get("first_step").is_some_and(|step: u64| step >= resumed.step);
-        match account {
-            Some(account) if leads_here(&account) && content.is_series() => Self::FirstPart(account),
-            Some(account) if leads_here(&account) => Self::Superseded,
-            Some(account) if starts_later(&account) => Self::OtherWork,
+        let saved = Provenance::read_beside(path);
+        let leads_here = |saved: &Provenance| saved.get("last_step") == Some(resumed.step) && is_of_run(saved, resumed);
+        let starts_later = |saved: &Provenance| saved.get("first_step").is_some_and(|step: u64| step >= resumed.step);
+        match saved {
+            Some(saved) if leads_here(&saved) && content.is_series() => Self::FirstPart(saved),
+            Some(saved) if leads_here(&saved) => Self::Superseded,
+            Some(saved) if starts_later(&saved) => Self::OtherWork,
             _ if content.is_series() => Self::History,
             _ => Self::OtherWork,
         }
@@ -112,11 +110,11 @@ impl Earlier {
 }
 
 /// Whether an output came from the run that saved the checkpoint, or from one that can only have been the same.
-pub(super) fn is_of_run(account: &Provenance, resumed: &Resumed) -> bool {
-    let scenario = account.get::<String>("scenario").and_then(|text| Scenario::from_toml(&text, "").ok());
-    let is_seeded = |account: &Provenance| account.get("first_step") == Some(0) && !account.has_flag("--init");
+pub(super) fn is_of_run(saved: &Provenance, resumed: &Resumed) -> bool {
+    let scenario = saved.get::<String>("scenario").and_then(|text| Scenario::from_toml(&text, "").ok());
+    let is_seeded = |saved: &Provenance| saved.get("first_step") == Some(0) && !saved.has_flag("--init");
     let has_same_start = Provenance::read_beside(&resumed.path).is_none_or(|saver| {
-        saver.get::<Vec<String>>("arguments") == account.get("arguments") || (is_seeded(&saver) && is_seeded(account))
+        saver.get::<Vec<String>>("arguments") == saved.get("arguments") || (is_seeded(&saver) && is_seeded(saved))
     });
     has_same_start && scenario.as_ref() == Some(&resumed.scenario)
 }

@@ -40,7 +40,7 @@ impl Outputs {
             claim.displaced = set_aside(&path)?;
         }
         file.finish()?;
-        self.account_for(&path, provenance, Ending::Unfinished)
+        self.write_provenance(&path, provenance, Ending::Unfinished)
     }
 
     /// Finishes every output, even if one fails. Returns the first error, which may be the work's own `outcome`.
@@ -53,16 +53,17 @@ impl Outputs {
     ) -> Result<()> {
         // Naming may bring warnings, which every provenance should have.
         let named: Vec<_> = closed.into_iter().map(|output| self.name(output?, ending)).collect();
-        let mut account =
-            |path: Option<PathBuf>| path.map_or(Ok(()), |path| self.account_for(&path, provenance.clone(), ending));
-        let faults: Vec<_> = named.into_iter().filter_map(|path| path.and_then(&mut account).err()).collect();
+        let mut describe = |path: Option<PathBuf>| {
+            path.map_or(Ok(()), |path| self.write_provenance(&path, provenance.clone(), ending))
+        };
+        let faults: Vec<_> = named.into_iter().filter_map(|path| path.and_then(&mut describe).err()).collect();
         let mut faults = outcome.err().into_iter().chain(faults);
         let first = faults.next();
         faults.for_each(|fault| log::error!("{fault:#}"));
         first.map_or(Ok(()), Err)
     }
 
-    pub(super) fn account_for(&mut self, path: &Path, provenance: Provenance, ending: Ending) -> Result<()> {
+    pub(super) fn write_provenance(&mut self, path: &Path, provenance: Provenance, ending: Ending) -> Result<()> {
         let mut provenance =
             provenance.with("finished", ending == Ending::Finished).with("warnings", self.warnings.texts());
         let claim = self.claim_on(path)?;
@@ -123,9 +124,8 @@ fn set_aside(path: &Path) -> Result<Option<PathBuf>> {
     let mut names =
         endings.map(|ending| place.with_extension(ending).with_added_extension(place.extension().unwrap_or_default()));
     let Some(aside) = names.find(|name| !name.exists()).filter(|_| place.exists()) else { return Ok(None) };
-    let accounts =
-        Provenance::path_beside(path).filter(|account| account.exists()).zip(Provenance::path_beside(&aside));
-    for (from, to) in [(place.clone(), aside.clone())].into_iter().chain(accounts) {
+    let provenances = Provenance::path_beside(path).filter(|saved| saved.exists()).zip(Provenance::path_beside(&aside));
+    for (from, to) in [(place.clone(), aside.clone())].into_iter().chain(provenances) {
         fs::rename(&from, &to).with_context(|| format!("can't move {} aside", from.display()))?;
     }
     Ok(Some(aside))

@@ -78,7 +78,7 @@ impl Outputs {
         fits: impl FnOnce(&Provenance) -> bool,
     ) -> Result<(OutputFile, Option<PathBuf>)> {
         let claim = self.claim_on(path)?;
-        if matches!(&claim.earlier, Earlier::FirstPart(account) if !fits(account)) {
+        if matches!(&claim.earlier, Earlier::FirstPart(saved) if !fits(saved)) {
             claim.earlier = Earlier::History;
         }
         let first_part = matches!(claim.earlier, Earlier::FirstPart(_)).then(|| path.to_owned());
@@ -91,26 +91,26 @@ impl Outputs {
     /// Frames from the number `first`, or without one from 0 or after those of the run's earlier parts. They take
     /// their names one by one, so their `provenance` can't wait for the end.
     pub fn open_frames(&mut self, names: &Numbering, first: Option<u64>, provenance: Provenance) -> Result<Frames> {
-        let (account, resumed) = (Provenance::read_beside(&names.pattern), self.resumed.clone());
+        let (saved, resumed) = (Provenance::read_beside(&names.pattern), self.resumed.clone());
         let claim = self.claim_on(&names.pattern)?;
         let after_all = || names.existing().last().map_or(0, |last| last + 1);
         let next = first.unwrap_or_else(|| match claim.earlier {
             Earlier::FirstPart(_) | Earlier::History => after_all(),
             // An earlier try at this part of the run.
             Earlier::OtherWork if resumed.is_some() => {
-                account.as_ref().and_then(|account| account.get("first_frame")).unwrap_or(0)
+                saved.as_ref().and_then(|saved| saved.get("first_frame")).unwrap_or(0)
             }
             _ => 0,
         });
         claim.first_frame = first.is_none().then_some(next);
         // Frames that are numbered by their steps fit together even if the run was killed after its checkpoint.
-        let fit = first.is_some()
-            && account.zip(resumed).is_some_and(|(account, resumed)| claim::is_of_run(&account, &resumed));
+        let fit =
+            first.is_some() && saved.zip(resumed).is_some_and(|(saved, resumed)| claim::is_of_run(&saved, &resumed));
         if matches!(claim.earlier, Earlier::History) && !fit {
             let message = format!("the frames that are there don't lead to the checkpoint; new ones start at {next}");
             self.warnings.add(Warning::new(WarningKind::Output, names.pattern.display(), message));
         }
-        self.account_for(&names.pattern, provenance, Ending::Unfinished)?;
+        self.write_provenance(&names.pattern, provenance, Ending::Unfinished)?;
         Ok(Frames::new(names.clone(), next))
     }
 
@@ -129,13 +129,13 @@ impl Outputs {
                 rival.flag
             )));
         }
-        let doubt = claim.content.check_name(flag, &claim.path)?;
+        let warning = claim.content.check_name(flag, &claim.path)?;
         // Opening a pipe would wait for its reader, and closing it would end that.
         let first_file = claim.numbering.as_ref().map_or_else(|| claim.path.clone(), |names| names.path(0));
         if !is_stream(&first_file) || first_file.is_dir() {
             OutputFile::create(&first_file).map_err(bad_input)?;
         }
-        self.warnings.extend(doubt.into_iter().chain(self.resumed.as_ref().and_then(|_| left_by_a_kill(&claim))));
+        self.warnings.extend(warning.into_iter().chain(self.resumed.as_ref().and_then(|_| left_by_a_kill(&claim))));
         if self.inputs.iter().any(|input| claim.covers(&input.place)) {
             claim.earlier = if self.is_init_partly_read { Earlier::History } else { Earlier::Superseded };
         }

@@ -145,7 +145,7 @@ impl<'a> Recorder<'a> {
             return Ok(Trajectory::numbered(self.outputs.open_frames(&names, Some(first), provenance)?));
         }
         let (layout, is_unwrapped) = (Layout::of(path, simulation.scenario(), true), self.wanted.unwrap);
-        let fits = |account: &Provenance| layout.fits(path) && account.has_flag("--unwrap") == is_unwrapped;
+        let fits = |saved: &Provenance| layout.fits(path) && saved.has_flag("--unwrap") == is_unwrapped;
         let (file, first_part) = self.outputs.open_series(path, fits)?;
         Ok(Trajectory::new(file, layout, first_part.as_deref())?)
     }

@@ -103,7 +103,8 @@ impl Sweep {
             let Some(summary) = self.measure(&mut simulation, &species, &progress)? else { return Ok(()) };
             rows.add(&(table::label(&plan, run)? + &table::measures(&species, &summary)))?;
             done += 1;
-            progress.aside(|| summary.warnings.into_iter().for_each(|doubt| warn_of_run(warnings, doubt, &plan, run)));
+            progress
+                .aside(|| summary.warnings.into_iter().for_each(|warning| warn_of_run(warnings, warning, &plan, run)));
             // A job's log shows no bar.
             if !std::io::stderr().is_terminal() {
                 log::info!("{done}/{} runs", runs.len());
@@ -114,7 +115,7 @@ impl Sweep {
 
         // Keep the warnings of the rows that an earlier call finished.
         let mut texts: Vec<String> =
-            rows.earlier_account().and_then(|account| account.get("warnings")).unwrap_or_default();
+            rows.earlier_provenance().and_then(|saved| saved.get("warnings")).unwrap_or_default();
         let fresh = warnings.texts();
         texts.retain(|text| !fresh.contains(text));
         texts.iter().for_each(|text| log::warn!("{text}"));
@@ -196,11 +197,11 @@ fn largest_species(plan: &Plan) -> Result<String> {
 }
 
 /// Adds a warning only for the first run that raises it, or a thousand seeds would give a thousand lines.
-fn warn_of_run(warnings: &mut Warnings, mut doubt: Warning, plan: &Plan, run: u64) {
-    if !warnings.has(&doubt) {
+fn warn_of_run(warnings: &mut Warnings, mut warning: Warning, plan: &Plan, run: u64) {
+    if !warnings.has(&warning) {
         let values = if plan.axes.is_empty() { String::new() } else { format!(", with {}", plan.describe(run)) };
-        doubt.message += &format!(" (first in run {run}{values})");
-        warnings.add(doubt);
+        warning.message += &format!(" (first in run {run}{values})");
+        warnings.add(warning);
     }
 }
 

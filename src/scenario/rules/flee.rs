@@ -28,7 +28,7 @@ pub struct Flee {
     pub falloff: FleeFalloff,
 }
 
-/// A [`Falloff`], or a dodge.
+/// A [`Falloff`](super::Falloff), or a dodge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
