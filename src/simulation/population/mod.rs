@@ -70,7 +70,8 @@ impl Population {
         for column in COLUMNS {
             let size = count * 4 * words_per_slot(column, dimensions) as u64;
             let mut add = |name| {
-                by_slot.insert(name, gpu.buffer(name, size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX));
+                let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX;
+                by_slot.insert(name, gpu.buffer(&format!("Population::{name}"), size, usage));
             };
             match column.storage {
                 Storage::Slot { buffer, .. } => add(buffer),
@@ -82,7 +83,7 @@ impl Population {
             ["positions", "velocities", "ids", "old_positions", "old_velocities"].map(|name| by_slot[name].clone());
         let stride = 4 * dimensions.next_power_of_two() as u64;
         let drawable = FlockBuffers { positions, velocities, ids: id_buffer, old_positions, old_velocities, stride };
-        let records = gpu.storage("records", u64::from(ids.id_limit()) * 4 * record_words() as u64);
+        let records = gpu.storage("Population::records", u64::from(ids.id_limit()) * 4 * record_words() as u64);
         Self { drawable, by_slot, records, ids, dimensions }
     }
 

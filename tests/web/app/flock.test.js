@@ -126,7 +126,7 @@ test("the picture keeps moving while a shader compiles", async (test) => {
 
 test("a flock that is replaced is freed at once", async (test) => {
   const { page, murmur } = await openViewer(test, browser, "?embed&preset=vicsek");
-  const countHeld = await watchBuffers(page, "FlockBuffers");
+  const countHeld = await watchBuffers(page, "(Population|NeighbourIndex)");
   const held = [];
   for (const count of [300, 500, 200]) {
     await murmur.set("species.boid.count", count);
@@ -135,7 +135,8 @@ test("a flock that is replaced is freed at once", async (test) => {
     await murmur.load("vicsek");
     held.push(await countHeld());
   }
-  assert.deepEqual(held, Array(6).fill(9));
+  // Seven buffers of the boids, and four of their index.
+  assert.deepEqual(held, Array(6).fill(11));
 });
 
 test("the download is at most 3 MB gzipped", (test) => {

@@ -107,7 +107,7 @@ function watchGpu(hasOwnLimits) {
 /**
  * Gives a count of the buffers that are made from now on, have such a label and are not destroyed.
  * @param {Page} page
- * @param {string} label how it starts
+ * @param {string} label a pattern for how it starts
  */
 export async function watchBuffers(page, label) {
   await page.evaluate(`{
@@ -115,7 +115,7 @@ export async function watchBuffers(page, label) {
     const [{ createBuffer }, { destroy }] = [GPUDevice.prototype, GPUBuffer.prototype];
     GPUDevice.prototype.createBuffer = function (descriptor) {
       const buffer = createBuffer.call(this, descriptor);
-      if (descriptor.label?.startsWith("${label}")) held.add(buffer);
+      if (descriptor.label?.match(/^${label}/)) held.add(buffer);
       return buffer;
     };
     GPUBuffer.prototype.destroy = function () {
