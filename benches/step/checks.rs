@@ -38,7 +38,7 @@ pub fn engine(gpu: &Gpu) -> Result<()> {
 }
 
 /// Takes a step with each, and sees that the baseline did the same work. It has no ids, so velocities are sorted.
-pub fn baseline(ours: &mut dyn Contender, baselines: [&mut dyn Contender; 3]) -> Result<()> {
+pub fn baseline<const N: usize>(ours: &mut dyn Contender, baselines: [&mut dyn Contender; N]) -> Result<()> {
     let stepped = |contender: &mut dyn Contender| -> Result<Vec<f32>> {
         contender.run(1)?;
         let mut velocities = contender.x_velocities()?;

@@ -8,6 +8,7 @@ mod jobs;
 mod plain_grid;
 mod race;
 mod rules;
+mod uses;
 
 use anyhow::{Context, Result, bail};
 use murmuration::{Gpu, Scenario, Simulation, State, max_boids};
@@ -21,12 +22,13 @@ use rules::Rules;
 const MILLION: u32 = 1_000_000;
 
 type Section = (&'static str, fn(&Gpu) -> Result<()>);
-const SECTIONS: [Section; 8] = [
+const SECTIONS: [Section; 9] = [
     ("checks", checks::engine),
     ("200k", |gpu| against_baselines(gpu, 200_000)),
     ("1M", |gpu| against_baselines(gpu, MILLION)),
     ("busy", busy),
     ("clumps", clumps),
+    ("uses", uses::all),
     ("counts", counts),
     ("drawing", drawing),
     ("small", small),
@@ -52,7 +54,8 @@ fn scenario(name: &str, count: u32) -> Result<Scenario> {
     macro_rules! texts {
         ($($name:literal),*) => { [$(($name, include_str!(concat!("../scenarios/", $name, ".toml")))),*] };
     }
-    let texts = texts!["sparse-2d", "dense-2d", "dense-3d", "nearest-3d", "busy-2d", "clumped-2d"];
+    let texts =
+        texts!["sparse-2d", "dense-2d", "dense-3d", "nearest-3d", "busy-2d", "clumped-2d", "field-2d", "roost-3d"];
     let (_, text) = texts.into_iter().find(|(known, _)| *known == name).context("no such scenario")?;
     Ok(Scenario::from_toml(text, name)?.scaled_to(count))
 }
@@ -61,8 +64,8 @@ fn simulation(gpu: &Gpu, name: &str, count: u32) -> Result<Simulation> {
     Ok(Simulation::new(gpu, &scenario(name, count)?)?)
 }
 
-const BASELINE_HEADER: &str = "| Scenario | Boids | Ours, ms | Plain grid, ms | Ratio | rayon, ms | Candidates a neighbour | Bytes a boid | Dispatches |
-|---|---|---|---|---|---|---|---|---|";
+const BASELINE_HEADER: &str = "| Scenario | Boids | Ours, ms | Wrapping grid, ms | Peers' grid, ms | Over the faster | rayon, ms | Candidates a neighbour | Bytes a boid | Dispatches |
+|---|---|---|---|---|---|---|---|---|---|";
 
 fn against_baselines(gpu: &Gpu, count: u32) -> Result<()> {
     println!("{BASELINE_HEADER}");
@@ -77,25 +80,29 @@ fn against_baselines(gpu: &Gpu, count: u32) -> Result<()> {
 
 fn baseline_row(name: &str, baseline: &Scenario, state: &State, mut ours: Simulation) -> Result<()> {
     let rules = Rules::of(baseline).context("a baseline needs a radius and the three rules")?;
-    let [plain, branchless] = [false, true].map(|branchless| PlainGrid::new(ours.gpu(), rules, state, branchless));
-    let (mut plain, mut branchless) = (plain?, branchless?);
+    let [mut wrapping, mut wrapping_branchless] = PlainGrid::both(ours.gpu(), rules, state, true)?;
+    let [mut peers, mut peers_branchless] = PlainGrid::both(ours.gpu(), rules, state, false)?;
     let mut cpu: Box<dyn Contender> = if rules.dimensions == 2 {
         Box::new(CpuGrid::<2>::new(rules, state))
     } else {
         Box::new(CpuGrid::<3>::new(rules, state))
     };
     if ours.scenario() == baseline {
-        checks::baseline(&mut ours, [&mut plain, &mut branchless, &mut *cpu])?;
+        checks::baseline(&mut ours, [&mut wrapping, &mut wrapping_branchless, &mut *cpu])?;
+        let mut open = Simulation::from_state(ours.gpu(), &baseline.with(&["world.edges=open".parse()?])?, state)?;
+        checks::baseline(&mut open, [&mut peers, &mut peers_branchless])?;
     }
     let profile = Simulation::from_state(ours.gpu(), ours.scenario(), state)?.profile()?;
-    let [our_time, plain_time, branchless_time, cpu_time] = race([&mut ours, &mut plain, &mut branchless, &mut *cpu])?;
-    let plain_time = plain_time.min(branchless_time);
+    let [our_time, grid_times @ .., cpu_time] =
+        race([&mut ours, &mut wrapping, &mut wrapping_branchless, &mut peers, &mut peers_branchless, &mut *cpu])?;
+    let (wrapping_time, peers_time) = (grid_times[0].min(grid_times[1]), grid_times[2].min(grid_times[3]));
     println!(
-        "| {name} | {} | {} | {} | {:.2} | {} | {:.2} | {:.0} | {} |",
+        "| {name} | {} | {} | {} | {} | {:.2} | {} | {:.2} | {:.0} | {} |",
         state.boids.len(),
         brief(our_time),
-        brief(plain_time),
-        our_time / plain_time,
+        brief(wrapping_time),
+        brief(peers_time),
+        our_time / wrapping_time.min(peers_time),
         brief(cpu_time),
         profile.candidates as f64 / profile.neighbours as f64,
         ours.bytes() as f64 / state.boids.len() as f64,

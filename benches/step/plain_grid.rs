@@ -3,8 +3,9 @@
 use anyhow::Result;
 use murmuration::{
     Gpu, State,
-    glam::Vec3,
+    glam::Vec4,
     internals::{Bindings, Constants, Dispatch, Module, Scan, Shader},
+    state::Boid,
     wgpu::{self, util::DeviceExt},
 };
 
@@ -13,43 +14,59 @@ use crate::{Contender, rules::Rules};
 pub struct PlainGrid {
     gpu: Gpu,
     passes: Vec<Dispatch>,
-    velocities: wgpu::Buffer,
-    dimensions: usize,
+    /// The buffer that holds the velocities, the first float of the first, and the floats from one to the next.
+    velocities: (wgpu::Buffer, usize, usize),
 }
 
 impl PlainGrid {
-    pub fn new(gpu: &Gpu, rules: Rules, state: &State, branchless: bool) -> Result<Self> {
-        let device = gpu.device();
+    /// With a branch in the inner loop, and without. One that doesn't wrap is laid out as the peers' are.
+    pub fn both(gpu: &Gpu, rules: Rules, state: &State, wraps: bool) -> Result<[Self; 2]> {
+        Ok([Self::new(gpu, rules, state, wraps, false)?, Self::new(gpu, rules, state, wraps, true)?])
+    }
+
+    fn new(gpu: &Gpu, rules: Rules, state: &State, wraps: bool, branchless: bool) -> Result<Self> {
+        let (device, stride, is_packed) =
+            (gpu.device(), rules.dimensions.next_power_of_two(), !wraps && rules.dimensions == 2);
         let filled = |contents: &[u8]| {
             let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
             device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
         };
-        let vectors = |of: fn(&murmuration::state::Boid) -> Vec3| {
-            let floats = state.boids.iter().flat_map(|boid| {
-                of(boid).extend(0.0).to_array().into_iter().take(rules.dimensions.next_power_of_two())
-            });
+        let vectors = |stride: usize, of: fn(&Boid) -> Vec4| {
+            let floats = state.boids.iter().flat_map(|boid| of(boid).to_array().into_iter().take(stride));
             filled(bytemuck::cast_slice(&floats.collect::<Vec<_>>()))
         };
-        let [positions, sorted_positions] = [(); 2].map(|()| vectors(|boid| boid.position));
-        let [velocities, sorted_velocities] = [(); 2].map(|()| vectors(|boid| boid.velocity));
+        let [places, sorted_places] = [(); 2].map(|()| match is_packed {
+            true => vectors(4, |boid| Vec4::from((boid.position.truncate(), boid.velocity.truncate()))),
+            false => vectors(stride, |boid| boid.position.extend(0.0)),
+        });
+        let [velocities, sorted_velocities] = [(); 2].map(|()| vectors(stride, |boid| boid.velocity.extend(0.0)));
         // The prefix sum and the compiler's options are the engine's own, so that neither side wins by them.
-        let (boids, cells) = (state.boids.len(), rules.cell_count() as u32);
+        let (boids, cells) =
+            (state.boids.len(), (rules.cells as u32 + if wraps { 0 } else { 2 }).pow(rules.dimensions as u32));
         let bindings = Scan::new(gpu, cells).bindings().and(&Bindings::from_pairs(&[
-            ("positions", &positions),
+            ("places", &places),
             ("velocities", &velocities),
             ("tickets", &filled(&vec![0; 4 * boids])),
-            ("new_sorted_positions", &sorted_positions),
+            ("new_sorted_places", &sorted_places),
             ("new_sorted_velocities", &sorted_velocities),
-            ("sorted_positions", &sorted_positions),
+            ("sorted_places", &sorted_places),
             ("sorted_velocities", &sorted_velocities),
         ]));
-        let constants = Constants::default().flag("IS_3D", rules.dimensions == 3).flag("BRANCHLESS", branchless);
+        let constants = Constants::default()
+            .flag("IS_3D", rules.dimensions == 3)
+            .flag("WRAPS", wraps)
+            .flag("PACKED", is_packed)
+            .flag("BRANCHLESS", branchless);
         let own = |name| (Shader::compute(grid_module(rules, boids), name, constants.clone()), boids as u32);
         let passes = [own("count")].into_iter().chain(Scan::passes(cells)).chain([own("scatter_state"), own("steer")]);
         let passes = passes
             .map(|(shader, threads)| Dispatch::new(gpu, &shader, &bindings, threads))
             .collect::<Result<_, _>>()?;
-        Ok(Self { gpu: gpu.clone(), passes, velocities, dimensions: rules.dimensions })
+        Ok(Self {
+            gpu: gpu.clone(),
+            passes,
+            velocities: if is_packed { (places, 2, 4) } else { (velocities, 0, stride) },
+        })
     }
 }
 
@@ -64,17 +81,13 @@ impl Contender for PlainGrid {
     }
 
     fn x_velocities(&self) -> Result<Vec<f32>> {
+        let (buffer, first, stride) = &self.velocities;
         let (sender, receiver) = std::sync::mpsc::channel();
-        wgpu::util::DownloadBuffer::read_buffer(
-            self.gpu.device(),
-            self.gpu.queue(),
-            &self.velocities.slice(..),
-            move |bytes| {
-                drop(sender.send(bytes.map(|bytes| bytemuck::pod_collect_to_vec::<u8, f32>(&bytes))));
-            },
-        );
+        wgpu::util::DownloadBuffer::read_buffer(self.gpu.device(), self.gpu.queue(), &buffer.slice(..), move |bytes| {
+            drop(sender.send(bytes.map(|bytes| bytemuck::pod_collect_to_vec::<u8, f32>(&bytes))));
+        });
         self.gpu.wait()?;
-        Ok(receiver.recv()??.into_iter().step_by(self.dimensions.next_power_of_two()).collect())
+        Ok(receiver.recv()??.into_iter().skip(*first).step_by(*stride).collect())
     }
 }
 

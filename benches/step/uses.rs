@@ -1,0 +1,85 @@
+//! What sweeps, obstacles, a gathered flock and outputs cost, each over the plain steps that it is built on.
+
+use anyhow::Result;
+use murmuration::{
+    Gpu, Sampling, Scenario, Simulation, State, Summary,
+    output::{MetricsTable, Trajectory},
+    scenario::Seed,
+};
+
+use crate::{Contender, race, ratio_row, scenario, simulation};
+
+/// Any job as a contender.
+struct Job<F>(F);
+
+impl<F: FnMut() -> Result<()>> Contender for Job<F> {
+    fn run(&mut self, times: u64) -> Result<()> {
+        (0..times).try_for_each(|_| self.0())
+    }
+}
+
+pub fn all(gpu: &Gpu) -> Result<()> {
+    println!("| Use | Its time, ms | The other's, ms | Ratio |\n|---|---|---|---|");
+    [sweep, obstacles, roost, outputs].into_iter().try_for_each(|rows| rows(gpu))
+}
+
+fn sweep(gpu: &Gpu) -> Result<()> {
+    let (vicsek, sampling) = (Scenario::preset("vicsek")?, Sampling::new(50, 0, 10.try_into()?));
+    let runs = |runs: i64, boids: u32| {
+        let mut scenario = vicsek.scaled_to(boids);
+        Job(move || {
+            for seed in 0..runs {
+                scenario.seed = Seed::Number(seed);
+                Summary::of_run(&mut Simulation::new(gpu, &scenario)?, 0, sampling)?;
+            }
+            Ok(())
+        })
+    };
+    ratio_row(
+        "A sweep of 128 runs of 100 boids, over one of 12,800",
+        race([&mut runs(128, 100), &mut runs(1, 12_800)])?,
+    );
+    Ok(())
+}
+
+fn obstacles(gpu: &Gpu) -> Result<()> {
+    let mut empty = simulation(gpu, "field-2d", 20_000)?;
+    // The start of another seed gives evenly random places.
+    let places = State::start(&empty.scenario().with(&["seed=2".parse()?, "species.boid.count=1000".parse()?])?).boids;
+    let balls: Vec<_> = places
+        .iter()
+        .map(|boid| format!("{{ shape = 'ball', centre = {}, radius = 3 }}", boid.position.truncate()))
+        .collect();
+    let strewn = empty.scenario().with(&[format!("obstacles=[{}]", balls.join(",")).parse()?])?;
+    ratio_row("1,000 balls among 20,000 boids, over none", race([&mut Simulation::new(gpu, &strewn)?, &mut empty])?);
+    Ok(())
+}
+
+fn roost(gpu: &Gpu) -> Result<()> {
+    let mut gathered = simulation(gpu, "roost-3d", 20_000)?;
+    gathered.run(400)?;
+    let times = race([&mut gathered, &mut simulation(gpu, "nearest-3d", 20_000)?])?;
+    ratio_row("roost-3d at 20,000 from step 400, over nearest-3d", times);
+    Ok(())
+}
+
+fn outputs(gpu: &Gpu) -> Result<()> {
+    let (folder, scenario) = (tempfile::tempdir()?, scenario("sparse-2d", 200_000)?);
+    let flock = || Simulation::new(gpu, &scenario);
+    let (mut measured, mut recorded) = (flock()?, flock()?);
+    let mut metrics = MetricsTable::create(folder.path().join("metrics.csv"), &measured)?;
+    let mut trajectory = Trajectory::create(folder.path().join("trajectory.parquet"), &scenario)?;
+    let mut measuring = Job(|| {
+        measured.step()?;
+        Ok(metrics.sample(&measured)?)
+    });
+    let mut recording = Job(|| {
+        recorded.step()?;
+        Ok(trajectory.add(&scenario, &recorded.read_state().wait()?)?)
+    });
+    let [with_metrics, with_trajectory, bare] = race([&mut measuring, &mut recording, &mut flock()?])?;
+    ratio_row("sparse-2d at 200,000 with metrics at every step, over none", [with_metrics, bare]);
+    ratio_row("Likewise with a Parquet trajectory", [with_trajectory, bare]);
+    metrics.finish()?;
+    Ok(trajectory.finish()?)
+}
