@@ -1,7 +1,9 @@
 // Exclusive prefix sum of `counts` into `starts`. A thread takes a run of counts, and a workgroup a block of runs.
-// ALONE: there is one block, and only `scan_blocks` runs.
+//
+// PASSES: 1 if there is one block, and only `scan_blocks` runs. 2 if there are few, and each adds up the earlier ones'
+// sums for itself. Otherwise `scan_block_sums` does that once for all.
 
-import constants::ALONE;
+import constants::PASSES;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, group_index, thread_index};
 
 // The number of vec4s that one thread sums.
@@ -92,17 +94,36 @@ fn scan_block_sums(thread: Thread) {
     }
 }
 
+fn before_block(block: u32, lane: u32) -> Total {
+    if PASSES != 2u {
+        return select(Total(), summary.blocks[min(block, block_count() - 1u)], PASSES == 3u);
+    }
+    if lane < TEAM {
+        var total = Total();
+        for (var earlier = lane; earlier < block; earlier += TEAM) {
+            total = join(total, summary.blocks[earlier]);
+        }
+        of_team[lane] = total;
+    }
+    workgroupBarrier();
+    var total = Total();
+    for (var team = 0u; team < TEAM; team++) {
+        total = join(total, of_team[team]);
+    }
+    return total;
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn scan_blocks(thread: Thread) {
     let first = thread_index(thread) * RUN;
+    let block = group_index(thread);
+    let earlier = before_block(block, thread.lane);
     let own = run_total(first);
-    let before = before_lane(thread.lane, own);
-    var start = before.x;
-    if !ALONE {
-        start += summary.blocks[min(group_index(thread), block_count() - 1u)].x;
-    } else if thread.lane == WORKGROUP_SIZE - 1u {
+    let before = join(earlier, before_lane(thread.lane, own));
+    if PASSES < 3u && block == block_count() - 1u && thread.lane == WORKGROUP_SIZE - 1u {
         summary.largest = max(before.y, own.y);
     }
+    var start = before.x;
     for (var index = first; index < min(first + RUN, arrayLength(&counts)); index++) {
         let four = counts[index];
         starts[index] = start + vec4u(0u, four.x, four.x + four.y, four.x + four.y + four.z);

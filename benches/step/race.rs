@@ -31,7 +31,12 @@ impl Contender for Simulation {
 }
 
 /// Each contender's milliseconds for one job. All do equally many, so flocks that start alike stay alike.
-pub fn race<const N: usize>(mut contenders: [&mut dyn Contender; N]) -> Result<[f64; N]> {
+pub fn race<const N: usize>(contenders: [&mut dyn Contender; N]) -> Result<[f64; N]> {
+    race_of(1, contenders)
+}
+
+/// With at least `fewest` jobs in a turn.
+pub fn race_of<const N: usize>(fewest: u64, mut contenders: [&mut dyn Contender; N]) -> Result<[f64; N]> {
     let mut turn = |times: u64| -> Result<[f64; N]> {
         let mut seconds = [0.0; N];
         for (contender, seconds) in contenders.iter_mut().zip(&mut seconds) {
@@ -43,7 +48,7 @@ pub fn race<const N: usize>(mut contenders: [&mut dyn Contender; N]) -> Result<[
     };
     // The first turn compiles and sorts, and the second sizes the rest.
     turn(1)?;
-    let times = (TURN_SECONDS / turn(1)?[0]).clamp(1.0, 100.0) as u64;
+    let times = (TURN_SECONDS / turn(1)?[0]).clamp(fewest as f64, 100.0) as u64;
     let mut best = [f64::MAX; N];
     for _ in 0..TURNS {
         let seconds = turn(times)?;

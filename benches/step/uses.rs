@@ -7,7 +7,7 @@ use murmuration::{
     scenario::Seed,
 };
 
-use crate::{Contender, race, ratio_row, scenario, simulation};
+use crate::{Contender, race, race::race_of, ratio_row, scenario, simulation};
 
 /// Any job as a contender.
 struct Job<F>(F);
@@ -18,22 +18,41 @@ impl<F: FnMut() -> Result<()>> Contender for Job<F> {
     }
 }
 
+/// As `murmur run` does it: a frame is written while the next step runs.
+struct Recording<'a> {
+    simulation: &'a mut Simulation,
+    trajectory: &'a mut Trajectory,
+}
+
+impl Contender for Recording<'_> {
+    fn run(&mut self, steps: u64) -> Result<()> {
+        let mut asked = None;
+        for is_last in (0..=steps).map(|step| step == steps) {
+            let next = (!is_last).then(|| self.simulation.step().map(|()| self.simulation.read_state())).transpose()?;
+            if let Some(frame) = std::mem::replace(&mut asked, next) {
+                self.trajectory.add(self.simulation.scenario(), &frame.wait()?)?;
+            }
+        }
+        Ok(())
+    }
+}
+
 pub fn all(gpu: &Gpu) -> Result<()> {
     println!("| Use | Its time, ms | The other's, ms | Ratio |\n|---|---|---|---|");
     [sweep, obstacles, roost, outputs].into_iter().try_for_each(|rows| rows(gpu))
 }
 
 fn sweep(gpu: &Gpu) -> Result<()> {
-    let (vicsek, sampling) = (Scenario::preset("vicsek")?, Sampling::new(50, 0, 10.try_into()?));
+    let (vicsek, sampling) = (Scenario::preset("vicsek")?, Sampling::new(200, 0, 10.try_into()?));
     let runs = |runs: i64, boids: u32| {
-        let mut scenario = vicsek.scaled_to(boids);
-        Job(move || {
-            for seed in 0..runs {
-                scenario.seed = Seed::Number(seed);
-                Summary::of_run(&mut Simulation::new(gpu, &scenario)?, 0, sampling)?;
-            }
-            Ok(())
-        })
+        let (gpu, scenario) = (gpu.clone(), vicsek.scaled_to(boids));
+        let start = move |seed| {
+            let mut scenario = scenario.clone();
+            scenario.seed = Seed::Number(seed);
+            let state = State::start(&scenario);
+            (scenario, state)
+        };
+        Job(move || Ok(Summary::of_runs(&gpu, &(0..runs).map(&start).collect::<Vec<_>>(), "boid", sampling).map(drop)?))
     };
     ratio_row(
         "A sweep of 128 runs of 100 boids, over one of 12,800",
@@ -73,11 +92,8 @@ fn outputs(gpu: &Gpu) -> Result<()> {
         measured.step()?;
         Ok(metrics.sample(&measured)?)
     });
-    let mut recording = Job(|| {
-        recorded.step()?;
-        Ok(trajectory.add(&scenario, &recorded.read_state().wait()?)?)
-    });
-    let [with_metrics, with_trajectory, bare] = race([&mut measuring, &mut recording, &mut flock()?])?;
+    let mut recording = Recording { simulation: &mut recorded, trajectory: &mut trajectory };
+    let [with_metrics, with_trajectory, bare] = race_of(10, [&mut measuring, &mut recording, &mut flock()?])?;
     ratio_row("sparse-2d at 200,000 with metrics at every step, over none", [with_metrics, bare]);
     ratio_row("Likewise with a Parquet trajectory", [with_trajectory, bare]);
     metrics.finish()?;

@@ -1,16 +1,25 @@
 // Counters, faults and the inspector's report.
 
 import constants::COUNT_CANDIDATES;
+import package::base::ensemble::share;
 import package::base::space::world;
-import package::base::types::Counters;
+import package::base::types::{MOST_SPECIES, Counters};
 import package::base::vector::{Vector, widen};
 
-var<storage, read_write> counters: Counters;
+// For each world.
+var<storage, read_write> counters: array<Counters>;
+
+fn reset_step_counters() {
+    atomicStore(&counters[share.world].sampled, 0u);
+    for (var species = 0u; species < MOST_SPECIES; species++) {
+        atomicStore(&counters[share.world].deferred[species], 0u);
+    }
+}
 
 // Returns `force`, and adds it to the report if `id` is the inspected boid. `place` is its index in `Force::all`.
 fn reported(id: u32, place: u32, force: Vector) -> Vector {
     if id == world.step.inspected {
-        counters.report.forces[place] = vec4f(widen(force), 0.0);
+        counters[share.world].report.forces[place] = vec4f(widen(force), 0.0);
     }
     return force;
 }
@@ -23,13 +32,13 @@ fn detect_truncated_loops() {
         turns = turns * 2u + 1u;
     }
     if turns <= min(world.count, 1u) * 7u {
-        atomicStore(&counters.loop_was_cut, 1u);
+        atomicStore(&counters[share.world].loop_was_cut, 1u);
     }
 }
 
 // COUNT_CANDIDATES: add up how many boids the searches look at, for the benchmark.
 fn count_candidates(count: u32) {
-    if COUNT_CANDIDATES && atomicAdd(&counters.candidates[0], count) > ~count {
-        atomicAdd(&counters.candidates[1], 1u);
+    if COUNT_CANDIDATES && atomicAdd(&counters[share.world].candidates[0], count) > ~count {
+        atomicAdd(&counters[share.world].candidates[1], 1u);
     }
 }

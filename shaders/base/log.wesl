@@ -1,6 +1,7 @@
 // Events, in no order. The CPU sorts them.
 
 import package::base::counters::counters;
+import package::base::ensemble::share;
 import package::base::space::world;
 import package::base::types::Entry;
 
@@ -12,7 +13,7 @@ var<storage, read_write> event_log: array<Entry>;
 
 fn log_event(kind: u32, boid: u32, other: vec2u) {
     if world.step.log_capacity > 0u {
-        let index = atomicAdd(&counters.logged, 1u);
+        let index = atomicAdd(&counters[share.world].logged, 1u);
         if index < world.step.log_capacity {
             event_log[index] = Entry((world.step.number.x & 0x3fffffffu) | (kind << 30u), boid, other);
         }

@@ -3,10 +3,8 @@
 struct Part {
     first: u32,
     end: u32,
-    // Which round, segment or world, as the pass says.
+    // Which round or species, as the pass says.
     level: u32,
     // Where each thread takes many items: how many threads there are.
     stride: u32,
 }
-
-var<uniform> part: Part;

@@ -1,17 +1,16 @@
 // The geometry of obstacles. Each is convex, so it lies wholly behind the plane at its nearest point.
 
-import package::base::types::Obstacle;
 import package::base::vector::{Vector, largest, narrow};
 
-// A painted wall is many obstacles in a row, so a box round each batch of them rules out most at once.
-const BATCH = 16u;
-
-struct Obstacles {
-    each: array<Obstacle, 1024>,
-    batches: array<Obstacle, 64>,
+// A segment or a box, grown by a radius.
+struct Obstacle {
+    centre: vec3f,
+    radius: f32,
+    half_segment: vec3f,
+    half_size: vec3f,
+    // Its place in the scenario.
+    index: u32,
 }
-
-var<uniform> obstacles: Obstacles;
 
 struct Surface {
     // Negative inside.

@@ -11,7 +11,8 @@ const NOWHERE = 3e38;
 // Below this squared length a vector counts as zero.
 const TINY = 1e-36;
 
-var<uniform> world: World;
+@if(ENSEMBLE) var<private> world: World;
+@if(!ENSEMBLE) var<uniform> world: World;
 
 fn world_size() -> Vector {
     return narrow(world.size);
@@ -31,6 +32,11 @@ fn offset_to(here: Vector, there: Vector) -> Vector {
     }
     let size = world_size();
     return select(there, there - size, direct > 0.5 * size) - select(here, here - size, direct < -0.5 * size);
+}
+
+// Whether the shortest way to something within `radius` may cross the seam of a wrapping world.
+fn is_near_seam(position: Vector, radius: f32) -> bool {
+    return EDGES == WRAP && any(min(position, world_size() - position) <= Vector(1.001 * radius));
 }
 
 fn wrapped(position: Vector) -> Vector {

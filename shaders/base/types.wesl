@@ -1,6 +1,7 @@
 // Types shared by the CPU and the passes. A test checks each struct's layout against the Rust one of the same name.
 
 const NONE = 0xffffffffu;
+const MOST_SPECIES = 8u;
 
 const WRAP = 0u;
 const BOUNCE = 1u;
@@ -11,7 +12,7 @@ const NEIGHBOUR_BITS = 0x0fffffffu;
 const SAMPLED = 0x10000000u;
 const PREDATOR_IN_SIGHT = 0x20000000u;
 const PREDATOR_CLOSE = 0x40000000u;
-// Only within a step: its search for the nearest is still to be done.
+// Only within a step: its search for the nearest is still to be done. The other bits are its place in the list.
 const DEFERRED = 0x80000000u;
 
 // A segment's part of the table of cells, and of the slots. A segment is one species in one world.
@@ -28,8 +29,10 @@ struct Grid {
     tree: u32,
     // The tree's leaf count: a power of two, or 0 if no k-nearest search looks for this species.
     leaves: u32,
-    // How much `fit` has enlarged the cells.
-    zoom: f32,
+    // How often `fit` has halved the cells' volume. Below zero it has doubled it.
+    halvings: i32,
+    // The word of `index` at which the list of its deferred boids starts.
+    deferred: u32,
 }
 
 // What changes from one step to the next.
@@ -60,6 +63,13 @@ struct World {
     budget: u32,
     count: u32,
     obstacle_count: u32,
+    // The leaves of their tree: a power of two.
+    obstacle_leaves: u32,
+    // How many the ensemble has, and this one's `Share`.
+    worlds: u32,
+    first_segment: u32,
+    first_slot: u32,
+    first_record: u32,
 }
 
 struct Worm {
@@ -68,14 +78,6 @@ struct Worm {
     eater: atomic<u32>,
     id: vec2u,
     eaten: u32,
-}
-
-// A segment or a box, grown by a radius.
-struct Obstacle {
-    centre: vec3f,
-    radius: f32,
-    half_segment: vec3f,
-    half_size: vec3f,
 }
 
 // The boids under one leaf of the tree of boxes.
@@ -108,7 +110,7 @@ struct Report {
 }
 
 struct Counters {
-    // Reset to zero at the start of each step.
+    // Of this step alone, as is `deferred`.
     sampled: atomic<u32>,
     most_sampled: atomic<u32>,
     loop_was_cut: atomic<u32>,
@@ -117,5 +119,7 @@ struct Counters {
     worms_eaten: array<atomic<u32>, 2>,
     catches: array<atomic<u32>, 2>,
     candidates: array<atomic<u32>, 2>,
+    // How many boids of each species have been deferred.
+    deferred: array<atomic<u32>, MOST_SPECIES>,
     report: Report,
 }

@@ -1,9 +1,9 @@
 // A quad for each obstacle, shaded from its distance function. In 2D each is drawn twice, first all the rims
 // and then all the faces, so that those that overlap read as one. In 3D they are like smoked glass.
 
-import package::base::solid::{nearest_surface, obstacles};
+import package::base::obstacle_tree::obstacle_in;
+import package::base::solid::{Obstacle, nearest_surface};
 import package::base::space::{world, world_size};
-import package::base::types::Obstacle;
 import package::base::vector::{DIMENSIONS, largest, narrow, widen};
 import package::draw::noise::rough_noise;
 import package::draw::scene::{
@@ -15,9 +15,13 @@ struct Patch {
     @location(0) @interpolate(flat, either) instance: u32,
 }
 
+fn obstacle_of(instance: u32) -> Obstacle {
+    return obstacle_in(world.obstacle_leaves + instance % world.obstacle_count);
+}
+
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Patch {
-    let obstacle = obstacles.each[instance % world.obstacle_count];
+    let obstacle = obstacle_of(instance);
     let half = widen(narrow(abs(obstacle.half_segment) + obstacle.half_size + obstacle.radius));
     var low = scene.size;
     var high = vec2f();
@@ -60,7 +64,7 @@ fn solid_obstacle(obstacle: Obstacle, pixel: vec2f) -> vec4f {
 
 @fragment
 fn fragment(piece: Patch) -> @location(0) vec4f {
-    let obstacle = obstacles.each[piece.instance % world.obstacle_count];
+    let obstacle = obstacle_of(piece.instance);
     if DIMENSIONS == 2u {
         return flat_obstacle(obstacle, piece.position.xy, piece.instance < world.obstacle_count);
     }

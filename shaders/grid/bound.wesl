@@ -1,19 +1,20 @@
 // Builds a binary tree of boxes over one segment's slots, for the searches that its grid serves badly. index.wesl
-// has its layout. `part.level` is the segment.
+// has its layout. `part.level` is the species.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::part::part;
+import package::base::enter::enter_world;
 import package::base::space::LARGEST;
 import package::base::types::LEAF;
 import package::base::vector::{DIMENSIONS, Vector, widen};
 import package::grid::index::NODE_WORDS;
-import package::grid::segments::grids;
+import package::grid::segments::grid_of_species;
 import package::supplied::columns::old_positions;
+import package::supplied::parameters::parameters;
 
 var<storage, read_write> index: array<f32>;
 
 fn word_of(node: u32) -> u32 {
-    return grids[part.level].tree + node * NODE_WORDS;
+    return grid_of_species(parameters.part.level).tree + node * NODE_WORDS;
 }
 
 fn set_corner(word: u32, corner: vec3f) {
@@ -24,7 +25,8 @@ fn set_corner(word: u32, corner: vec3f) {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn bound_leaves(thread: Thread) {
-    let grid = grids[part.level];
+    enter_world(thread);
+    let grid = grid_of_species(parameters.part.level);
     let leaf = thread_index(thread);
     if leaf >= grid.leaves {
         return;
@@ -45,11 +47,12 @@ fn bound_leaves(thread: Thread) {
 // subtree bottom-up from the finished level that starts at `part.end`.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn bound_branches(thread: Thread) {
-    let top = part.first + thread_index(thread);
-    if top >= 2u * part.first {
+    enter_world(thread);
+    let top = parameters.part.first + thread_index(thread);
+    if top >= 2u * parameters.part.first {
         return;
     }
-    for (var width = part.end / (2u * part.first); width > 0u; width /= 2u) {
+    for (var width = parameters.part.end / (2u * parameters.part.first); width > 0u; width /= 2u) {
         for (var node = top * width; node < (top + 1u) * width; node++) {
             for (var axis = 0u; axis < DIMENSIONS; axis++) {
                 let left = word_of(2u * node) + axis;

@@ -1,67 +1,95 @@
-// A flock in an open world may spread far beyond it. Folding would then mix distant boids, which ruins the search
-// for the nearest. So the cells of those grids double in size until the table covers most of the flock. The
-// measure is taken from a few boids chosen by id, so it depends on the state alone.
+// Cells are planned for a flock that fills its world evenly. One that follows its nearest may gather far more densely,
+// or spread far beyond an open world. So the cells of the grids in which the nearest are sought are halved or doubled,
+// an axis at a time, until they suit the median density. Space folds onto the same table whatever their size.
 //
-// `part.level` is the world. The part's range is its slots for `probe`, and its segments for `fit`.
+// The density is taken from a few boids chosen by id, so it depends on the state alone.
 
+import constants::SPECIES;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::ensemble::share;
+import package::base::enter::enter_world;
+import package::base::space::{NOWHERE, world_size};
 import package::base::types::Grid;
-import package::base::vector::{Vector, largest, narrow, widen};
+import package::base::vector::{DIMENSIONS, narrow, widen};
 import package::supplied::columns::{ids, positions};
 import package::supplied::parameters::parameters;
 
-const PROBES = 64u;
-const MOST_DOUBLINGS = 40u;
+const PROBES = 128u;
+// With fewer, the cells stay as planned.
+const FEWEST_PROBES = 8.0;
+// The median number of points that belong in the ball which reaches a random point's fourth nearest.
+const IN_FOURTH_BALL = 3.67;
+const UNIT_BALL = select(4.19, 3.14, DIMENSIONS == 2u);
+// Farther out than this many worlds, squares would overflow.
+const FARTHEST = 1e12;
 
 var<storage, read_write> grids: array<Grid>;
 // For each world: positions in world sizes, each with 1 if there is such a boid.
 var<storage, read_write> probes: array<array<vec4f, PROBES>>;
 
-var<workgroup> zooms: array<f32, PROBES>;
+var<workgroup> places: array<vec4f, PROBES>;
+var<workgroup> spacings: array<f32, PROBES>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn probe(thread: Thread) {
+    enter_world(thread);
     let slot = parameters.part.first + thread_index(thread);
-    let stride = parameters.id_limit / PROBES + 1u;
-    if slot < parameters.part.end && ids[slot] % stride == 0u {
-        let position = positions[slot] / narrow(parameters.world_size);
-        probes[parameters.part.level][ids[slot] / stride] = vec4f(widen(position), 1.0);
+    if slot < parameters.part.end && ids[slot] % parameters.part.stride == 0u {
+        let place = clamp(widen(positions[slot] / world_size()), vec3f(-FARTHEST), vec3f(FARTHEST));
+        probes[share.world][ids[slot] / parameters.part.stride] = vec4f(place, 1.0);
     }
 }
 
-// Whether three quarters of the probes lie in a table of this size round `middle`.
-fn covers_most(middle: Vector, zoom: f32) -> bool {
-    var balance = 0.0;
+// The squared distance to the fourth nearest of the other probes.
+fn spacing_at(lane: u32) -> f32 {
+    var nearest = vec4f(NOWHERE);
     for (var other = 0u; other < PROBES; other++) {
-        let other_probe = probes[parameters.part.level][other];
-        balance += other_probe.w * select(-3.0, 1.0, largest(abs(narrow(other_probe.xyz) - middle)) < 0.65 * zoom);
+        let offset = narrow(places[other].xyz - places[lane].xyz);
+        let squared = select(NOWHERE, dot(offset, offset), (places[other].w > 0.0) & (other != lane));
+        nearest = min(nearest, max(vec4f(squared), vec4f(0.0, nearest.xyz)));
     }
-    return balance >= 0.0;
+    return select(NOWHERE, nearest.w, places[lane].w > 0.0);
+}
+
+// Each axis's share of some halvings of a cell's volume. A cell is narrow along x to begin with, so that comes last.
+fn along_axes(halvings: i32) -> vec3i {
+    let turns = vec3f(0.5, f32(DIMENSIONS) - 0.5, 1.5);
+    return vec3i(widen(narrow(floor((f32(halvings) + turns) / f32(DIMENSIONS)))));
+}
+
+fn powers_of_two(exponents: vec3i) -> vec3f {
+    return bitcast<vec3f>(vec3u(exponents + 127) << vec3u(23));
+}
+
+fn resize_cells(halvings: i32) {
+    for (var segment = share.first_segment; segment < share.first_segment + SPECIES; segment++) {
+        if grids[segment].leaves > 0u {
+            // Powers of two scale without rounding, so no history builds up.
+            let change = along_axes(halvings) - along_axes(grids[segment].halvings);
+            grids[segment].halvings = halvings;
+            grids[segment].cell_size *= powers_of_two(-change);
+            grids[segment].cells_per_unit *= powers_of_two(change);
+        }
+    }
 }
 
 @compute @workgroup_size(PROBES)
 fn fit(thread: Thread) {
-    let middle = narrow(probes[parameters.part.level][thread.lane].xyz);
-    var zoom = 1.0;
-    for (var doublings = 0u; doublings < MOST_DOUBLINGS && !covers_most(middle, zoom); doublings++) {
-        zoom *= 2.0;
-    }
-    zooms[thread.lane] = zoom;
+    enter_world(thread);
+    places[thread.lane] = probes[share.world][thread.lane];
     workgroupBarrier();
-    if thread.lane > 0u {
-        return;
+    let spacing = spacing_at(thread.lane);
+    spacings[thread.lane] = spacing;
+    workgroupBarrier();
+    var count = 0.0;
+    var rank = 0u;
+    for (var other = 0u; other < PROBES; other++) {
+        count += places[other].w;
+        rank += u32((spacings[other] < spacing) | ((spacings[other] == spacing) & (other < thread.lane)));
     }
-    for (var other = 1u; other < PROBES; other++) {
-        zoom = min(zoom, zooms[other]);
-    }
-    for (var segment = parameters.part.first; segment < parameters.part.end; segment++) {
-        if grids[segment].leaves > 0u {
-            // Powers of two scale without rounding, so no history builds up.
-            let change = bitcast<f32>(bitcast<u32>(zoom) - bitcast<u32>(grids[segment].zoom) + bitcast<u32>(1f));
-            let inverse = bitcast<f32>(2u * bitcast<u32>(1f) - bitcast<u32>(change));
-            grids[segment].zoom = zoom;
-            grids[segment].cell_size *= change;
-            grids[segment].cells_per_unit *= inverse;
-        }
+    if count >= FEWEST_PROBES && rank == u32(count) / 2u {
+        let crowding = log2(IN_FOURTH_BALL / (UNIT_BALL * count)) - 0.5 * f32(DIMENSIONS) * log2(max(spacing, 1e-30));
+        // Probes at a flock's edge make it seem thinner than it is.
+        resize_cells(i32(clamp(round(crowding + 0.3), parameters.fewest_halvings, parameters.most_halvings)));
     }
 }

@@ -1,41 +1,39 @@
 // Moves the state into order, as the snapshot that this step's rules read.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::part::part;
+import package::base::enter::enter_world;
 import package::grid::cells::cell_index;
 import package::grid::index::cell_start;
 import package::grid::segments::grid_of_slot;
-import package::grid::sort::{FEW, SortKey, precedes, rounds_for};
+import package::grid::sort::{FEW, key_at, keys, rank_among, rounds_for};
 import package::supplied::columns::{positions, velocities};
 import package::supplied::columns_mut::{ids, old_positions, old_velocities};
+import package::supplied::parameters::parameters;
 
 var<storage> tickets: array<u32>;
-var<storage> keys: array<SortKey>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn gather(thread: Thread) {
-    let slot = thread_index(thread);
-    if slot >= part.end {
+    enter_world(thread);
+    let slot = parameters.part.first + thread_index(thread);
+    if slot >= parameters.part.end {
         return;
     }
     let position = positions[slot];
     let cell = cell_index(grid_of_slot(slot), position);
     let start = cell_start(cell);
     let end = cell_start(cell + 1u);
-    let rounds = rounds_for(end - start);
-    let own = start + tickets[slot] + (rounds & 1u) * part.end;
-    let id = keys[own].y;
+    let own = start + tickets[slot];
+    var id = keys[own];
     var sorted = start;
-    if rounds > 0u {
-        sorted += tickets[slot];
-    } else if end - start > FEW {
-        let key = keys[own];
-        for (var other = start; other < end; other++) {
-            sorted += u32(precedes(keys[other], key));
-        }
+    if end - start > FEW {
+        let rounds = rounds_for(end - start);
+        let key = key_at(own, rounds);
+        id = key.y;
+        sorted += rank_among(key, start, end, rounds);
     } else if end - start > 1u {
         for (var other = start; other < end; other++) {
-            sorted += u32(keys[other].y < id);
+            sorted += u32(keys[other] < id);
         }
     }
     old_positions[sorted] = position;

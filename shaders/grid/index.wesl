@@ -1,5 +1,5 @@
-// The neighbour index as searches read it: the first slot of each cell, then the trees of bounding boxes. They share a
-// buffer so that a k-nearest search has one of its 8 storage bindings left for the boids' records.
+// The neighbour index as searches read it: the first slot of each cell, then the trees of bounding boxes and the lists
+// of deferred boids. They share a buffer, since a pass has only 8.
 
 import package::base::types::Grid;
 import package::base::vector::{Vector, narrow};

@@ -1,33 +1,28 @@
 // The grid of each segment, which is one species in one world. A segment fills one range of slots.
 //
-// SEGMENTS: how many there are. SEGMENT_CAPACITY: how many the table has room for, a power of two.
+// SPECIES: how many a world has.
 
-import constants::{SEGMENTS, SEGMENT_CAPACITY};
-import package::base::types::Grid;
+import constants::SPECIES;
+import package::base::ensemble::share;
+import package::base::types::{MOST_SPECIES, Grid};
 
-// Up to this many, a choice among all of them costs less than reads at an index that differs from lane to lane.
-const FEW_SEGMENTS = 8u;
+// As many as a uniform buffer is sure to hold.
+const MOST_SEGMENTS = 768u;
 
-var<uniform> grids: array<Grid, SEGMENT_CAPACITY>;
+@if(ENSEMBLE) var<uniform> grids: array<Grid, MOST_SEGMENTS>;
+@if(!ENSEMBLE) var<uniform> grids: array<Grid, MOST_SPECIES>;
 
-// Rules run in the first world, whose segments come first.
 fn grid_of_species(species: u32) -> Grid {
-    return grids[species];
+    return grids[share.first_segment + species];
 }
 
+// A choice among all of them costs less than reads at an index that differs from lane to lane.
 fn grid_of_slot(slot: u32) -> Grid {
-    if SEGMENTS <= FEW_SEGMENTS {
-        var grid = grids[0];
-        for (var next = 1u; next < SEGMENTS; next++) {
-            if slot >= grids[next].first_slot {
-                grid = grids[next];
-            }
+    var grid = grid_of_species(0u);
+    for (var next = 1u; next < SPECIES; next++) {
+        if slot >= grid_of_species(next).first_slot {
+            grid = grid_of_species(next);
         }
-        return grid;
     }
-    var segment = 0u;
-    for (var leap = SEGMENT_CAPACITY / 2u; leap > 0u; leap /= 2u) {
-        segment += select(0u, leap, segment + leap < SEGMENTS && slot >= grids[segment + leap].first_slot);
-    }
-    return grids[segment];
+    return grid;
 }

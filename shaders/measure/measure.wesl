@@ -1,15 +1,17 @@
-// Reduces the slots from `part.first` to `part.end`, which are one species. Each pass needs the totals of the one
+// Reduces the slots from `part.first` to `part.end`, the species `part.level`. Each pass needs the totals of the one
 // before: the extent that scales the sums, then the sums and with them the centre, then the turning round it.
 // There are few threads, each with many boids, so that few contend for the totals.
 
 import constants::EDGES;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::part::part;
+import package::base::ensemble::share;
+import package::base::enter::enter_world;
 import package::base::space::{offset_to, unit, world_size};
 import package::base::types::{NEIGHBOUR_BITS, SAMPLED, WRAP};
 import package::base::vector::{Vector, largest, narrow, widen};
 import package::measure::exact::{Sum, add, add_whole, power_above, to_float};
 import package::supplied::columns::{positions, senses, velocities};
+import package::supplied::parameters::parameters;
 
 const PI = 3.14159265;
 // An offset from the centre below this fraction of the coordinates is rounding error, and has no direction.
@@ -31,25 +33,35 @@ struct Totals {
     high: array<atomic<u32>, 20>,
 }
 
-var<storage, read_write> totals: Totals;
+var<storage, read_write> totals: array<Totals>;
+
+fn segment() -> u32 {
+    return share.first_segment + parameters.part.level;
+}
+
+// The first of this thread's slots. One that is beyond the stride has none.
+fn first_slot(thread: Thread) -> u32 {
+    let part = parameters.part;
+    return select(part.end, part.first + thread_index(thread), thread_index(thread) < part.stride);
+}
 
 fn contribute(place: u32, sum: Sum) {
     for (var index = 0u; index < 4u; index++) {
         if (sum.low[index] | sum.high[index]) != 0u {
-            let carry = u32(atomicAdd(&totals.low[place + index], sum.low[index]) > ~sum.low[index]);
-            atomicAdd(&totals.high[place + index], sum.high[index] + carry);
+            let carry = u32(atomicAdd(&totals[segment()].low[place + index], sum.low[index]) > ~sum.low[index]);
+            atomicAdd(&totals[segment()].high[place + index], sum.high[index] + carry);
         }
     }
 }
 
 fn mean(place: u32) -> Vector {
-    let low = vec4u(atomicLoad(&totals.low[place]), atomicLoad(&totals.low[place + 1u]), atomicLoad(&totals.low[place + 2u]), 0u);
-    let high = vec4u(atomicLoad(&totals.high[place]), atomicLoad(&totals.high[place + 1u]), atomicLoad(&totals.high[place + 2u]), 0u);
-    return narrow(to_float(Sum(low, high)).xyz) / f32(part.end - part.first);
+    let low = vec4u(atomicLoad(&totals[segment()].low[place]), atomicLoad(&totals[segment()].low[place + 1u]), atomicLoad(&totals[segment()].low[place + 2u]), 0u);
+    let high = vec4u(atomicLoad(&totals[segment()].high[place]), atomicLoad(&totals[segment()].high[place + 1u]), atomicLoad(&totals[segment()].high[place + 2u]), 0u);
+    return narrow(to_float(Sum(low, high)).xyz) / f32(parameters.part.end - parameters.part.first);
 }
 
 fn length_scale() -> f32 {
-    return power_above(atomicLoad(&totals.farthest));
+    return power_above(atomicLoad(&totals[segment()].farthest));
 }
 
 fn centre() -> Vector {
@@ -67,25 +79,41 @@ fn centre() -> Vector {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn measure_extent(thread: Thread) {
+    enter_world(thread);
     var top_speed = 0.0;
     var farthest = 0.0;
-    for (var slot = part.first + thread_index(thread); slot < part.end; slot += part.stride) {
+    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
         top_speed = max(top_speed, length(velocities[slot]));
         farthest = max(farthest, largest(abs(positions[slot])));
     }
-    atomicMax(&totals.top_speed, bitcast<u32>(top_speed));
-    atomicMax(&totals.farthest, bitcast<u32>(farthest));
+    if max(top_speed, farthest) > 0.0 {
+        atomicMax(&totals[segment()].top_speed, bitcast<u32>(top_speed));
+        atomicMax(&totals[segment()].farthest, bitcast<u32>(farthest));
+    }
+}
+
+// In place of the two passes below, where only the mean speed is wanted.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn measure_speed(thread: Thread) {
+    enter_world(thread);
+    let speed_scale = power_above(atomicLoad(&totals[segment()].top_speed));
+    var speeds = Sum();
+    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
+        speeds = add(speeds, vec4f(0.0, 0.0, 0.0, length(velocities[slot]) / speed_scale));
+    }
+    contribute(HEADING_AND_SPEED, speeds);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn measure_motion(thread: Thread) {
-    let speed_scale = power_above(atomicLoad(&totals.top_speed));
+    enter_world(thread);
+    let speed_scale = power_above(atomicLoad(&totals[segment()].top_speed));
     let scale = length_scale();
     var motion = Sum();
     var company = Sum();
     var place = Sum();
     var sine = Sum();
-    for (var slot = part.first + thread_index(thread); slot < part.end; slot += part.stride) {
+    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
         let velocity = velocities[slot];
         motion = add(motion, vec4f(widen(unit(velocity)), length(velocity) / speed_scale));
         company = add_whole(company, vec4i(i32(senses[slot] & NEIGHBOUR_BITS), i32((senses[slot] & SAMPLED) != 0u), 0, 0));
@@ -105,10 +133,11 @@ fn measure_motion(thread: Thread) {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn measure_turning(thread: Thread) {
+    enter_world(thread);
     let middle = centre();
     let rounding = AT_CENTRE * select(length_scale(), largest(world_size()), EDGES == WRAP);
     var turning = Sum();
-    for (var slot = part.first + thread_index(thread); slot < part.end; slot += part.stride) {
+    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
         let offset = offset_to(middle, positions[slot]);
         if largest(abs(offset)) > rounding {
             turning = add(turning, vec4f(cross(widen(unit(offset)), widen(unit(velocities[slot]))), 0.0));

@@ -1,26 +1,33 @@
 // Steers along and away from the obstacle surface that the boid is closest to hitting.
 
-import package::base::solid::{nearest_surface, obstacles};
+import package::base::obstacle_tree::{first_near, next_near, obstacle_in};
+import package::base::solid::nearest_surface;
 import package::base::space::{offset_to, unit, world};
 import package::base::vector::{Vector, narrow, perpendicular};
 import package::step::boid::Boid;
-import package::step::obstacles::next_near;
 import package::supplied::parameters::parameters;
+
+// Flying along a surface still counts this much, so that boids keep their distance.
+const ALONGSIDE = 0.15;
 
 fn force(boid: Boid) -> Vector {
     let speed = length(boid.velocity);
     let range = speed * world.dt * parameters.avoid_lookahead;
     var most_urgent = 0.0;
+    var chosen = 0u;
     var normal = Vector();
-    for (var index = next_near(0u, boid.position, range); index < world.obstacle_count; index = next_near(index + 1u, boid.position, range)) {
-        let obstacle = obstacles.each[index];
+    var reach = range;
+    for (var leaf = first_near(boid.position, reach); leaf != 0u; leaf = next_near(leaf, boid.position, reach)) {
+        let obstacle = obstacle_in(leaf);
         let surface = nearest_surface(obstacle, offset_to(narrow(obstacle.centre), boid.position));
         let closeness = 1.0 - max(surface.distance, 0.0) / max(range, 1e-18);
-        // Flying along a surface still counts a little, so that boids keep their distance.
-        let urgency = max(closeness, 0.0) * (0.15 * closeness - dot(boid.heading, surface.normal));
-        if urgency > most_urgent {
+        let urgency = max(closeness, 0.0) * (ALONGSIDE * closeness - dot(boid.heading, surface.normal));
+        if urgency > most_urgent || (urgency == most_urgent && obstacle.index < chosen) {
             most_urgent = urgency;
+            chosen = obstacle.index;
             normal = surface.normal;
+            // Anything farther is less urgent, even head on.
+            reach = range * (1.0 - urgency / (1.001 + ALONGSIDE));
         }
     }
     if most_urgent == 0.0 {

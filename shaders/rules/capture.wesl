@@ -5,6 +5,7 @@
 
 import constants::HAS_OBSTACLES;
 import package::base::counters::counters;
+import package::base::ensemble::share;
 import package::base::log::{BOID_CAUGHT, log_event};
 import package::base::space::Motion;
 import package::base::types::NONE;
@@ -39,8 +40,8 @@ fn conclude(boid: Boid, sums: Sums, stride: u32) {
     if sums.captor != 0u {
         set_target(boid.id, JUST_CAUGHT);
         add_to_fed(~sums.captor, 1u);
-        if atomicAdd(&counters.catches[0], 1u) == NONE {
-            atomicAdd(&counters.catches[1], 1u);
+        if atomicAdd(&counters[share.world].catches[0], 1u) == NONE {
+            atomicAdd(&counters[share.world].catches[1], 1u);
         }
         log_event(BOID_CAUGHT, boid.id, vec2u(~sums.captor, 0u));
     }

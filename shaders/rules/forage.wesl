@@ -2,6 +2,7 @@
 
 import package::base::counters::detect_truncated_loops;
 import package::base::dispatch::{Thread, group_index};
+import package::base::enter::enter_world;
 import package::base::space::{Motion, offset_to, world};
 import package::base::vector::Vector;
 import package::grid::segments::grid_of_species;
@@ -26,6 +27,7 @@ var<private> meal: Meal;
 // A workgroup for each new worm visits the cells round it, so the cost is that of the boids it reaches.
 @compute @workgroup_size(LANES)
 fn notice_worms(thread: Thread) {
+    enter_world(thread);
     let new_worm = parameters.part.first + group_index(thread);
     if new_worm >= min(parameters.part.end, world.step.worm_end - world.step.first_new) {
         return;

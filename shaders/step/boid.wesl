@@ -1,6 +1,6 @@
 // The boid that a thread works on, as it was at the start of the step.
 
-import package::base::space::unit;
+import package::base::space::{NOWHERE, unit};
 import package::base::vector::Vector;
 import package::supplied::columns::{ids, old_positions, old_velocities};
 
@@ -50,4 +50,9 @@ struct Neighbourhood {
 fn boid_at(slot: u32) -> Boid {
     let velocity = old_velocities[slot];
     return Boid(slot, ids[slot], old_positions[slot], velocity, unit(velocity));
+}
+
+fn candidate(seeker: Boid, slot: u32, offset: Vector, velocity: Vector, radius: f32) -> Candidate {
+    let distance_squared = select(dot(offset, offset), NOWHERE, slot == seeker.slot);
+    return Candidate(slot, offset, velocity, distance_squared, distance_squared < radius * radius);
 }

@@ -2,18 +2,21 @@
 // starts each boid's acceleration and senses.
 //
 // SEEKS_NEAREST, HAS_BLIND_ANGLE: the kind of vision. SEPARATES: separation is on, and may leave some out of the means.
+// ADVANCES: no other pass acts on this species, so this one moves it too.
 
 import constants::{HAS_BLIND_ANGLE, SEEKS_NEAREST};
 import package::base::counters::counters;
+import package::base::ensemble::share;
 import package::base::space::world;
 import package::base::types::NEIGHBOUR_BITS;
 import package::base::vector::Vector;
 import package::rules::separation::{excludes, excludes_all};
 import package::step::boid::{Boid, Candidate, Neighbour, Neighbourhood};
+@if(ADVANCES) import package::step::motion::advance_boid;
 import package::step::senses::set_senses;
 import package::supplied::columns_mut::velocities as accelerations;
 import package::supplied::parameters::parameters;
-import package::supplied::rules::{RuleSums, add_neighbour, neighbour_forces};
+import package::supplied::neighbour_rules::{RuleSums, add_neighbour, neighbour_forces};
 
 struct Sums {
     rules: RuleSums,
@@ -47,13 +50,17 @@ fn apply_neighbour_rules(boid: Boid, sums: Sums, stride: u32, sampled: bool) {
     var has_mean = sums.neighbours > sums.excluded;
     @if(SEPARATES) has_mean &= !excludes_all(sums.excluded);
     let averaged = select(0.0, f32(sums.neighbours - sums.excluded) + self_share, has_mean);
-    accelerations[boid.slot] = neighbour_forces(sums.rules, boid, Neighbourhood(sums.neighbours, stride, self_share, averaged));
     set_senses(boid, min(sums.neighbours * stride, NEIGHBOUR_BITS), sampled);
+    let acceleration = neighbour_forces(sums.rules, boid, Neighbourhood(sums.neighbours, stride, self_share, averaged));
+    @if(ADVANCES) advance_boid(boid, acceleration);
+    @if(!ADVANCES) {
+        accelerations[boid.slot] = acceleration;
+    }
 }
 
 fn report_farthest(boid: Boid, distance_squared: f32, id: u32) {
     if boid.id == world.step.inspected {
-        counters.report.farthest = distance_squared;
-        counters.report.farthest_id = id;
+        counters[share.world].report.farthest = distance_squared;
+        counters[share.world].report.farthest_id = id;
     }
 }

@@ -1,15 +1,18 @@
 // The guarantee that no boid enters an obstacle.
 
 import constants::EDGES;
-import package::base::solid::{BATCH, Surface, nearest_surface, obstacles};
+import package::base::obstacle_tree::{first_near, next_near, obstacle_in};
+import package::base::solid::nearest_surface;
 import package::base::space::{Motion, apply_edges, offset_to, unit, world, world_size};
-import package::base::types::OPEN;
+import package::base::types::{NONE, OPEN};
 import package::base::vector::{Vector, largest, narrow};
 import package::step::anywhere::random_place;
 
 // A move may cross this many edges of the world in one step, and stops at the next.
 const LEGS = 16u;
 const TRIES = 64u;
+// A move may slide along this many obstacles, and stops short of any more.
+const SLIDES = 16u;
 
 // Some 16 units in the last place.
 const ROUNDING = 2e-6;
@@ -19,40 +22,35 @@ fn skin(position: Vector) -> f32 {
     return ROUNDING * max(largest(abs(position)), largest(world_size()));
 }
 
-// The skin for one obstacle. It is thicker far from the obstacle's centre, where rounding error is larger.
-fn skin_of(index: u32, position: Vector, surface: Surface) -> f32 {
-    let offset = position - narrow(obstacles.each[index].centre);
-    return max(skin(position), ROUNDING * dot(abs(offset), abs(surface.normal)));
+// An obstacle's nearest surface.
+struct Contact {
+    index: u32,
+    distance: f32,
+    normal: Vector,
+    // It is thicker far from the obstacle's centre, where rounding error is larger.
+    skin: f32,
 }
 
-// Returns `index`, advanced past any batches of obstacles whose bounding box is beyond `reach`.
-fn next_near(index: u32, position: Vector, reach: f32) -> u32 {
-    var next = index;
-    while next % BATCH == 0u && next < world.obstacle_count {
-        let batch = obstacles.batches[next / BATCH];
-        if all(abs(offset_to(narrow(batch.centre), position)) <= narrow(batch.half_size) * (1.0 + ROUNDING) + reach) {
-            break;
-        }
-        next += BATCH;
-    }
-    return next;
-}
-
-fn surface_of(index: u32, position: Vector) -> Surface {
-    return nearest_surface(obstacles.each[index], position - narrow(obstacles.each[index].centre));
+fn contact_with(leaf: u32, position: Vector) -> Contact {
+    let obstacle = obstacle_in(leaf);
+    let offset = position - narrow(obstacle.centre);
+    let surface = nearest_surface(obstacle, offset);
+    return Contact(obstacle.index, surface.distance, surface.normal, max(skin(position), ROUNDING * dot(abs(offset), abs(surface.normal))));
 }
 
 // The shortest move out of the first obstacle that `position` is in, or within `skins` of; zero if there is none.
 fn way_out(position: Vector, skins: f32) -> Vector {
     let reach = skins * skin(position);
-    for (var index = next_near(0u, position, reach); index < world.obstacle_count; index = next_near(index + 1u, position, reach)) {
-        let surface = surface_of(index, position);
-        let thickness = skin_of(index, position, surface);
-        if surface.distance <= skins * thickness {
-            return surface.normal * (2.0 * thickness - surface.distance);
+    var first = NONE;
+    var way = Vector();
+    for (var leaf = first_near(position, reach); leaf != 0u; leaf = next_near(leaf, position, reach)) {
+        let contact = contact_with(leaf, position);
+        if contact.distance <= skins * contact.skin && contact.index < first {
+            first = contact.index;
+            way = contact.normal * (2.0 * contact.skin - contact.distance);
         }
     }
-    return Vector();
+    return way;
 }
 
 // `position` if it is free, or else a free place: at the nearest surface, or failing that anywhere.
@@ -68,30 +66,69 @@ fn free_place(position: Vector, id: u32) -> Vector {
     return place;
 }
 
+// How a move has to change to stay in front of one obstacle.
+struct Slide {
+    index: u32,
+    correction: Vector,
+}
+
+// The first obstacle in the scenario's order, from `start` on, that holds `position` or whose nearest plane the move
+// would cross.
+fn next_slide(position: Vector, wanted: Vector, drift: f32, start: u32) -> Slide {
+    let reach = length(wanted) + 2.0 * max(skin(position), drift);
+    var slide = Slide(NONE, Vector());
+    for (var leaf = first_near(position, reach); leaf != 0u; leaf = next_near(leaf, position, reach)) {
+        let contact = contact_with(leaf, position);
+        let excess = -dot(wanted, contact.normal) - (contact.distance - 2.0 * max(contact.skin, drift));
+        if (excess > 0.0 || contact.distance <= 0.0) && contact.index >= start && contact.index < slide.index {
+            slide = Slide(contact.index, contact.normal * max(excess, 0.0));
+        }
+    }
+    return slide;
+}
+
+// The share of a move that stays in front of every obstacle's nearest plane.
+fn clear_share(position: Vector, wanted: Vector, drift: f32) -> f32 {
+    let reach = length(wanted) + max(skin(position), drift);
+    var share = 1.0;
+    for (var leaf = first_near(position, reach); leaf != 0u; leaf = next_near(leaf, position, reach)) {
+        let contact = contact_with(leaf, position);
+        let approach = -dot(wanted, contact.normal);
+        let room = max(contact.distance - max(contact.skin, drift), 0.0);
+        if approach > room {
+            share = min(share, room / approach);
+        }
+    }
+    return share;
+}
+
 // As much of a straight move as stays in front of every obstacle's nearest plane. It first slides along
 // those that it would cross; one slide can undo another, so it then stops short of any that are left.
 fn allowed_move(position: Vector, wanted: Vector) -> Vector {
     // A normal's own rounding adds up along the move.
     let drift = ROUNDING * length(wanted);
     var allowed = wanted;
-    for (var round = 0u; round < 2u; round++) {
-        let reach = length(allowed) + 2.0 * max(skin(position), drift);
-        for (var index = next_near(0u, position, reach); index < world.obstacle_count; index = next_near(index + 1u, position, reach)) {
-            let surface = surface_of(index, position);
-            let approach = -dot(allowed, surface.normal);
-            let room = surface.distance - f32(2u - round) * max(skin_of(index, position, surface), drift);
-            if round == 0u {
-                allowed += surface.normal * max(approach - room, 0.0);
-            } else if approach > max(room, 0.0) {
-                allowed *= max(room, 0.0) / approach;
-            }
+    var start = 0u;
+    for (var slides = 0u; slides < SLIDES; slides++) {
+        let slide = next_slide(position, allowed, drift, start);
+        if slide.index == NONE {
+            break;
         }
+        allowed += slide.correction;
+        start = slide.index + 1u;
+    }
+    if start > 0u {
+        allowed *= clear_share(position, allowed, drift);
     }
     return allowed;
 }
 
+fn crosses_no_edge(end: Vector) -> bool {
+    return EDGES == OPEN || all((end >= Vector()) & (end < world_size()));
+}
+
 // Moves for one step, in a leg for each edge of the world that is crossed.
-fn move_among_obstacles(start: Motion, id: u32) -> Motion {
+fn move_in_legs(start: Motion, id: u32) -> Motion {
     var motion = Motion(free_place(start.position, id), start.velocity);
     var time = world.dt;
     for (var leg = 0u; leg < LEGS && time > 0.0; leg++) {
@@ -102,7 +139,7 @@ fn move_among_obstacles(start: Motion, id: u32) -> Motion {
             motion.velocity = select(unit(allowed) * length(motion.velocity), -motion.velocity, dot(allowed, allowed) < 1e-4 * dot(wanted, wanted));
         }
         let end = motion.position + allowed;
-        if EDGES == OPEN || all((end >= Vector()) & (end < world_size())) {
+        if crosses_no_edge(end) {
             return apply_edges(Motion(end, motion.velocity));
         }
         let to_edge = select(motion.position, world_size() - motion.position, allowed > Vector());
@@ -116,6 +153,18 @@ fn move_among_obstacles(start: Motion, id: u32) -> Motion {
         }
         motion = crossed;
         time *= select(1.0 - past, 0.0, any(allowed != wanted));
+    }
+    return motion;
+}
+
+fn move_among_obstacles(start: Motion, id: u32) -> Motion {
+    let wanted = start.velocity * world.dt;
+    var motion = Motion(start.position + wanted, start.velocity);
+    // Most moves meet nothing, which one search shows.
+    if next_slide(start.position, wanted, ROUNDING * length(wanted), 0u).index == NONE && crosses_no_edge(motion.position) {
+        motion = apply_edges(motion);
+    } else {
+        motion = move_in_legs(start, id);
     }
     return motion;
 }

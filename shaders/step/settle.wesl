@@ -2,6 +2,8 @@
 
 import package::base::counters::counters;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::ensemble::share;
+import package::base::enter::enter_world;
 import package::base::log::{WORM_EATEN, WORM_HID, log_event};
 import package::base::space::world;
 import package::base::types::NONE;
@@ -10,6 +12,7 @@ import package::supplied::columns_mut::add_to_fed;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn settle_worms(thread: Thread) {
+    enter_world(thread);
     let index = thread_index(thread);
     let worm = &worms[place_in_ring(world.step.first_hiding + index)];
     if index >= world.step.worm_end - world.step.first_hiding || (*worm).eaten != 0u {
@@ -21,8 +24,8 @@ fn settle_worms(thread: Thread) {
     } else if eater != NONE {
         (*worm).eaten = 1u;
         add_to_fed(eater, 1u);
-        if atomicAdd(&counters.worms_eaten[0], 1u) == NONE {
-            atomicAdd(&counters.worms_eaten[1], 1u);
+        if atomicAdd(&counters[share.world].worms_eaten[0], 1u) == NONE {
+            atomicAdd(&counters[share.world].worms_eaten[1], 1u);
         }
         log_event(WORM_EATEN, eater, (*worm).id);
     }

@@ -1,5 +1,5 @@
-// Finds the boids within a radius. A thread searches for two boids in adjacent slots. They are nearly always close
-// together, so they share the walk and the reading of each candidate, which is most of the cost.
+// Finds the boids within a radius, with a thread for each boid. A GPU hides the wait for memory behind other threads,
+// of which it keeps more the fewer registers each needs. So this holds as little as it can.
 //
 // SOUGHT: a bit for each species to look for.
 // The pass supplies `visitor`, a module with the type `Sums` and these functions:
@@ -10,148 +10,63 @@
 import constants::SOUGHT;
 import package::base::counters::{count_candidates, detect_truncated_loops};
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::random::{FOR_SAMPLING, random_bits};
-import package::base::space::{NOWHERE, world};
-import package::base::types::NONE;
-import package::base::vector::{Vector, largest};
+import package::base::enter::enter_world;
+import package::base::space::{is_near_seam, offset_to};
 import package::grid::segments::grid_of_species;
-import package::grid::walk::{begin_joint_walk, has_rows};
-import package::step::batch::{Batch, next_batch, slot_in};
-import package::step::boid::{Boid, Candidate, boid_at};
-import package::step::unwrap::{Unwrapping, unwrapping_holds, unwrapping_round, unwrapped};
+import package::grid::walk::{begin_walk, has_rows, next_span};
+import package::step::boid::{Boid, boid_at, candidate};
+import package::step::sample::{EVERYONE, allowance, sample_of};
 import package::supplied::columns::{old_positions, old_velocities};
 import package::supplied::parameters::parameters;
 import package::supplied::visitor::{Sums, conclude, radius_for, visit};
 
-// A searching boid, and its position in the pair's unwrapped coordinates.
-struct Seeker {
-    boid: Boid,
-    place: Vector,
-}
-
-struct Pair {
-    one: Seeker,
-    other: Seeker,
-    unwrapping: Unwrapping,
-}
-
-// The candidates to visit: `next`, and every `stride`th after it.
-struct Sample {
-    next: u32,
-    stride: u32,
-}
-
-struct Found {
-    one: Sums,
-    other: Sums,
-    stride: u32,
-}
-
-fn pair_of(one: Boid, other: Boid) -> Pair {
-    let unwrapping = unwrapping_round(one.position);
-    return Pair(Seeker(one, unwrapped(unwrapping, one.position)), Seeker(other, unwrapped(unwrapping, other.position)), unwrapping);
-}
-
-fn candidate(seeker: Seeker, slot: u32, place: Vector, velocity: Vector, radius: f32) -> Candidate {
-    let offset = place - seeker.place;
-    let distance_squared = select(dot(offset, offset), NOWHERE, slot == seeker.boid.slot);
-    return Candidate(slot, offset, velocity, distance_squared, distance_squared < radius * radius);
-}
-
-// Visits a batch's candidates for both boids. Returns the index at which to start in the next batch.
-fn visit_batch(pair: Pair, batch: Batch, radius: f32, sample: Sample, ones: ptr<function, Sums>, others: ptr<function, Sums>) -> u32 {
-    var next = sample.next;
-    // The test is at the end, since some drivers run a loop's body once more after its last lane has left.
-    if next < batch.count {
-        loop {
-            let slot = slot_in(batch, next);
-            let place = unwrapped(pair.unwrapping, old_positions[slot]);
-            let velocity = old_velocities[slot];
-            visit(pair.one.boid, candidate(pair.one, slot, place, velocity, radius), ones);
-            visit(pair.other.boid, candidate(pair.other, slot, place, velocity, radius), others);
-            next += sample.stride;
-            if next >= batch.count {
-                break;
-            }
-        }
+// Visits every `stride`th slot from `first` to `end`, and returns the first one beyond.
+fn visit_slots(boid: Boid, first: u32, end: u32, stride: u32, radius: f32, wraps: bool, sums: ptr<function, Sums>) -> u32 {
+    var slot = first;
+    for (; slot < end; slot += stride) {
+        let position = old_positions[slot];
+        let offset = select(position - boid.position, offset_to(boid.position, position), wraps);
+        visit(boid, candidate(boid, slot, offset, old_velocities[slot], radius), sums);
     }
-    return next - batch.count;
+    return slot;
 }
 
-// The search is exact until it overruns the budget. From there on it only counts, and then it starts again and
-// visits every nth candidate, which favours no direction.
-fn search_jointly(pair: Pair) -> Found {
-    var ones = Sums();
-    var others = Sums();
-    var sample = Sample(0u, 1u);
-    var allowance = select(world.budget, NONE, world.budget == 0u);
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn search(thread: Thread) {
+    enter_world(thread);
+    let slot = parameters.part.first + thread_index(thread);
+    if slot >= parameters.part.end {
+        return;
+    }
+    let boid = boid_at(slot);
+    var sums = Sums();
+    var sample = EVERYONE;
     loop {
         var candidates = 0u;
         for (var left = SOUGHT; left != 0u; left &= left - 1u) {
             let grid = grid_of_species(firstTrailingBit(left));
             let radius = radius_for(firstTrailingBit(left));
-            var walk = begin_joint_walk(grid, pair.one.boid.position, pair.other.boid.position, radius);
+            let wraps = is_near_seam(boid.position, radius);
+            var walk = begin_walk(grid, boid.position, radius);
             while has_rows(walk) {
-                var batch = next_batch(grid, &walk);
-                candidates += batch.count;
-                batch.count = select(0u, batch.count, candidates <= allowance);
-                sample.next = visit_batch(pair, batch, radius, sample, &ones, &others);
+                let span = next_span(grid, &walk);
+                candidates += span.count;
+                let end = span.first + select(0u, span.count, candidates <= allowance(sample));
+                // Most waves have no boid near the seam, and skip the loop that minds it.
+                if wraps {
+                    sample.next = visit_slots(boid, span.first + sample.next, end, sample.stride, radius, true, &sums) - end;
+                } else {
+                    sample.next = visit_slots(boid, span.first + sample.next, end, sample.stride, radius, false, &sums) - end;
+                }
             }
         }
-        if candidates <= allowance {
-            count_candidates(2u * (candidates / sample.stride));
+        if candidates <= allowance(sample) {
+            count_candidates(candidates / sample.stride);
             break;
         }
-        ones = Sums();
-        others = Sums();
-        let stride = (candidates - 1u) / allowance + 1u;
-        // Adjacent slots share a sample, and so their reads of memory.
-        sample = Sample(random_bits(world.step.random_key, FOR_SAMPLING, pair.one.boid.slot / 32u, 0u).x % stride, stride);
-        allowance = NONE;
+        sums = Sums();
+        sample = sample_of(candidates, slot);
     }
-    return Found(ones, others, sample.stride);
-}
-
-// Whether two boids this far apart may search jointly. A sample is shared only by two so close that it is fair to both.
-fn can_share(gap: Vector, is_sampled: bool) -> bool {
-    var can = true;
-    for (var left = SOUGHT; left != 0u; left &= left - 1u) {
-        let radius = radius_for(firstTrailingBit(left));
-        let worthwhile = 3.0 * max(radius, grid_of_species(firstTrailingBit(left)).cell_size.y);
-        can &= largest(gap) <= select(worthwhile, 0.5 * radius, is_sampled) && unwrapping_holds(gap, radius);
-    }
-    return can;
-}
-
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn search(thread: Thread) {
-    let first = parameters.part.first + 2u * thread_index(thread);
-    if first >= parameters.part.end {
-        return;
-    }
-    let last = min(first + 1u, parameters.part.end - 1u);
-    var one = boid_at(first);
-    var other = boid_at(last);
-    let gap = abs(other.position - one.position);
-    if !can_share(gap, false) {
-        other = one;
-    }
-    loop {
-        let found = search_jointly(pair_of(one, other));
-        let is_pair = one.slot != other.slot;
-        if is_pair && found.stride > 1u && !can_share(gap, true) {
-            other = one;
-            continue;
-        }
-        conclude(one, found.one, found.stride);
-        if is_pair {
-            conclude(other, found.other, found.stride);
-        }
-        if other.slot == last {
-            break;
-        }
-        one = boid_at(last);
-        other = one;
-    }
+    conclude(boid, sums, sample.stride);
     detect_truncated_loops();
 }

@@ -1,7 +1,8 @@
 // Worms live in a ring, at their numbers modulo its length, which is a power of two. Numbers wrap at 30 bits.
 
 import constants::EDGES;
-import package::base::space::wrapped;
+import package::base::ensemble::share;
+import package::base::space::{world, wrapped};
 import package::base::types::{NONE, WRAP, Worm};
 import package::base::vector::{Vector, narrow};
 
@@ -12,10 +13,13 @@ const NUMBER_BITS = 0x3fffffffu;
 const NOTICED = 0x80000000u;
 const JUST_CAUGHT = NONE;
 
+// The worlds' rings, one after another.
 var<storage, read_write> worms: array<Worm>;
 
 fn place_in_ring(number: u32) -> u32 {
-    return number & (arrayLength(&worms) - 1u);
+    @if(ENSEMBLE) let length = arrayLength(&worms) / world.worlds;
+    @if(!ENSEMBLE) let length = arrayLength(&worms);
+    return share.world * length + (number & (length - 1u));
 }
 
 fn worm_position(number: u32) -> Vector {

@@ -69,8 +69,10 @@ impl Bench {
         let mut simulation = self.flock.load()?.simulation(&self.flock.gpu()?, steps, &mut warnings)?;
         let progress = Progress::new(steps, "steps")?;
         progress.run(&mut simulation, self.skip, |_| Ok(()))?;
+        simulation.gpu().wait()?;
         let started = Instant::now();
         progress.run(&mut simulation, self.steps, |_| Ok(()))?;
+        simulation.read_soundness().wait()??;
         let elapsed = started.elapsed();
         anyhow::ensure!(!signals::is_stopping(), "interrupted");
         drop(progress);

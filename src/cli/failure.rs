@@ -31,5 +31,5 @@ fn is_bad_input(cause: &(dyn std::error::Error + 'static)) -> bool {
         || cause.is::<ScenarioError>()
         || cause.is::<StateError>()
         || matches!(cause.downcast_ref(), Some(Error::Scenario(_) | Error::State(_) | Error::TooMany { .. }))
-        || matches!(cause.downcast_ref(), Some(GpuError::UnknownAdapter { .. }))
+        || matches!(cause.downcast_ref(), Some(GpuError::UnknownAdapter { .. } | GpuError::UnknownKernels(_)))
 }

@@ -1,16 +1,17 @@
 //! Long work: a bar on a terminal, and a clean stop on a signal.
 
-use std::time::Instant;
+use std::{cell::RefCell, time::Instant};
 
 use anyhow::{Result, bail};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::signals;
-use crate::Simulation;
+use crate::{Simulation, simulation::Stepper};
 
 pub(super) struct Progress {
     bar: ProgressBar,
     started: Instant,
+    stepper: RefCell<Stepper>,
 }
 
 impl Progress {
@@ -22,6 +23,7 @@ impl Progress {
         Ok(Self {
             bar: ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear),
             started: Instant::now(),
+            stepper: RefCell::default(),
         })
     }
 
@@ -35,7 +37,8 @@ impl Progress {
         self.bar.suspend(say)
     }
 
-    /// Takes up to `steps` steps, fewer after a signal, and calls `after_batch` between short batches of them.
+    /// Queues up to `steps` steps, fewer after a signal, and calls `after_batch` behind each short batch of them. The
+    /// last batch is left running and unchecked, for the next call or for `Simulation::read_soundness`.
     pub fn run(
         &self,
         simulation: &mut Simulation,
@@ -45,10 +48,10 @@ impl Progress {
         let mut left = steps;
         while left > 0 && !signals::is_stopping() {
             let batch = left.min(simulation.batch_size());
-            simulation.run(batch)?;
+            self.stepper.borrow_mut().queue(simulation, batch)?;
             after_batch(simulation)?;
             left -= batch;
-            self.bar.inc(batch);
+            self.bar.inc(batch * simulation.worlds());
         }
         Ok(())
     }

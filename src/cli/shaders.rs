@@ -12,12 +12,12 @@ use super::{
 };
 use crate::{
     Scenario, Simulation, Warning, WarningKind,
-    gpu::Shader,
+    gpu::{Kernels, Shader},
     output::extension,
     packed::{Follower, Packer},
     render::Shaders as Drawing,
     scenario::Edges,
-    simulation::{Laps, Spacing},
+    simulation::{Laps, Spacing, ensemble_shaders},
 };
 
 const EXAMPLES: &str = "Examples:
@@ -70,7 +70,11 @@ impl Shaders {
 }
 
 fn all(scenario: &Scenario) -> Result<Vec<Shader>> {
-    let mut all: Vec<Shader> = Simulation::shaders(scenario).chain(Spacing::shaders(scenario)?).collect();
+    let mut all = Vec::new();
+    for kernels in Kernels::forced()?.map_or(vec![Kernels::Gpu, Kernels::Cpu], |forced| vec![forced]) {
+        all.extend(Simulation::shaders(scenario, kernels).chain(Spacing::shaders(scenario, kernels)?));
+        all.extend(ensemble_shaders(scenario, kernels)?);
+    }
     all.extend((scenario.world.edges == Edges::Wrap).then(|| Laps::shader(scenario)));
     for (is_transparent, is_inspecting) in [(false, false), (false, true), (true, scenario.look.inspect.is_some())] {
         all.extend(Drawing { scenario, format: wgpu::TextureFormat::Rgba8Unorm, is_transparent, is_inspecting }.all());

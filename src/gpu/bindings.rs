@@ -2,26 +2,32 @@
 
 use std::ops::Range;
 
+use super::Table;
+
 /// Buffers by name. A shader takes those that it uses.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bindings(Vec<(&'static str, Binding)>);
 
-/// Some bytes of a buffer.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Binding {
-    buffer: wgpu::Buffer,
-    bytes: Range<u64>,
+pub(super) enum Binding {
+    /// With the bytes of it that are bound.
+    Buffer(wgpu::Buffer, Range<u64>),
+    Table(wgpu::TextureView),
 }
 
 impl Binding {
     fn whole(buffer: &wgpu::Buffer) -> Self {
-        Self { buffer: buffer.clone(), bytes: 0..buffer.size() }
+        Self::Buffer(buffer.clone(), 0..buffer.size())
     }
 
     pub fn resource(&self) -> wgpu::BindingResource<'_> {
-        let Range { start, end } = self.bytes;
-        let size = wgpu::BufferSize::new(end - start);
-        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.buffer, offset: start, size })
+        match self {
+            Self::Buffer(buffer, bytes) => {
+                let size = wgpu::BufferSize::new(bytes.end - bytes.start);
+                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: bytes.start, size })
+            }
+            Self::Table(view) => wgpu::BindingResource::TextureView(view),
+        }
     }
 }
 
@@ -38,8 +44,12 @@ impl Bindings {
     }
 
     pub(crate) fn with_slices<const N: usize>(&self, slices: [(&'static str, &wgpu::Buffer, Range<u64>); N]) -> Self {
-        let more = slices.map(|(name, buffer, bytes)| (name, Binding { buffer: buffer.clone(), bytes }));
+        let more = slices.map(|(name, buffer, bytes)| (name, Binding::Buffer(buffer.clone(), bytes)));
         Self(self.0.iter().cloned().chain(more).collect())
+    }
+
+    pub(crate) fn of_table(name: &'static str, table: &Table) -> Self {
+        Self(vec![(name, Binding::Table(table.view.clone()))])
     }
 
     /// A copy with all of `others` too.
@@ -66,6 +76,9 @@ impl Bindings {
     }
 
     fn buffers(&self) -> impl Iterator<Item = &wgpu::Buffer> {
-        self.0.iter().map(|(_, binding)| &binding.buffer)
+        self.0.iter().filter_map(|(_, binding)| match binding {
+            Binding::Buffer(buffer, _) => Some(buffer),
+            Binding::Table(_) => None,
+        })
     }
 }

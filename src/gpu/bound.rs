@@ -26,7 +26,7 @@ impl Bound {
         let find = |name: &String| {
             bindings.find(name).cloned().ok_or_else(|| shader.error(format!("there is no buffer `{name}`")))
         };
-        let buffers: Vec<Binding> = pipeline.buffer_names.iter().map(find).collect::<Result<_, _>>()?;
+        let buffers: Vec<Binding> = pipeline.resource_names.iter().map(find).collect::<Result<_, _>>()?;
         if let Some(earlier) =
             earlier.filter(|earlier| Arc::ptr_eq(&earlier.pipeline, &pipeline) && earlier.buffers == buffers)
         {

@@ -5,15 +5,16 @@ use std::{
     sync::{Arc, Mutex, OnceLock},
 };
 
-use super::{GpuError, Shader, pipeline::Pipeline, upload::Staging};
+use super::{GpuError, Kernels, Shader, pipeline::Pipeline, upload::Staging};
 
 /// A device and its queue. Clones share them, and the pipelines compiled so far.
 #[derive(Clone, Debug)]
 pub struct Gpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    /// The first failure that wgpu reported.
-    fault: Arc<OnceLock<String>>,
+    pub(crate) kernels: Kernels,
+    /// The first failure.
+    fault: Arc<OnceLock<GpuError>>,
     pub(super) pipelines: Arc<Mutex<HashMap<Shader, Arc<Pipeline>>>>,
     pub(super) staging: Arc<Mutex<Option<Staging>>>,
     /// How many buffers, bind groups and pipelines have been made.
@@ -24,10 +25,12 @@ pub struct Gpu {
 impl Gpu {
     /// Uses a device of your own, and leaves its error handlers as they are.
     pub fn from_device(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let forced = Kernels::forced();
         Self {
+            kernels: forced.clone().ok().flatten().unwrap_or(Kernels::suiting(&device.adapter_info())),
+            fault: Arc::new(forced.err().map_or_else(OnceLock::new, OnceLock::from)),
             device,
             queue,
-            fault: Arc::default(),
             pipelines: Arc::default(),
             staging: Arc::default(),
             #[cfg(test)]
@@ -72,11 +75,11 @@ impl Gpu {
         let (device, queue) = adapter.request_device(&descriptor).await.map_err(GpuError::device)?;
         let gpu = Self::from_device(device, queue);
         let (on_error, on_loss) = (gpu.fault.clone(), gpu.fault.clone());
-        gpu.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
+        gpu.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(GpuError::device(error)))));
         gpu.device.set_device_lost_callback(move |reason, message| {
-            drop(on_loss.set(format!("the device was lost ({reason:?}) {message}")));
+            drop(on_loss.set(GpuError::device(format!("the device was lost ({reason:?}) {message}"))));
         });
-        Ok(gpu)
+        gpu.check().map(|()| gpu)
     }
 
     pub(crate) fn instance() -> wgpu::Instance {
@@ -141,7 +144,8 @@ impl Gpu {
 
     /// The adapter's name and driver, marked if it is a software one.
     pub fn description(&self) -> String {
-        Self::describe(&self.device.adapter_info())
+        let info = self.device.adapter_info();
+        Self::describe(&info) + &self.kernels.remark(&info)
     }
 
     pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
@@ -156,7 +160,7 @@ impl Gpu {
     /// # Errors
     /// If the device was lost, ran out of memory or refused a command.
     pub fn check(&self) -> Result<(), GpuError> {
-        self.fault.get().map_or(Ok(()), |fault| Err(GpuError::device(fault)))
+        self.fault.get().cloned().map_or(Ok(()), Err)
     }
 
     /// Blocks until all submitted work is done.

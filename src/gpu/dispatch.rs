@@ -32,16 +32,16 @@ impl Dispatch {
 
 impl Bound {
     pub fn dispatch_threads(&self, pass: &mut wgpu::ComputePass<'_>, threads: u32) {
-        self.dispatch_workgroups(pass, threads.div_ceil(WORKGROUP_SIZE));
+        self.dispatch_workgroups(pass, threads.div_ceil(WORKGROUP_SIZE), 1);
     }
 
-    /// Dispatches a compute shader. A large count is rounded up to whole rows of workgroups.
-    pub fn dispatch_workgroups(&self, pass: &mut wgpu::ComputePass<'_>, workgroups: u32) {
+    /// Dispatches some layers of `workgroups` each. A large count is rounded up to whole rows of workgroups.
+    pub fn dispatch_workgroups(&self, pass: &mut wgpu::ComputePass<'_>, workgroups: u32, layers: u32) {
         if let (Compiled::Compute(pipeline), 1..) = (self.compiled(), workgroups) {
             let row = if workgroups <= MAX_WORKGROUPS_PER_AXIS { workgroups } else { WORKGROUPS_PER_ROW };
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &self.group, &[]);
-            pass.dispatch_workgroups(row, workgroups.div_ceil(row), 1);
+            pass.dispatch_workgroups(row, workgroups.div_ceil(row), layers);
         }
     }
 }

@@ -18,6 +18,9 @@ pub enum GpuError {
         /// What there is.
         known: Vec<String>,
     },
+    /// `MURMUR_KERNELS` has this value, which names no shape.
+    #[error("MURMUR_KERNELS is `{0}`; expected gpu or cpu")]
+    UnknownKernels(String),
     /// The device was lost, ran out of memory or refused a command.
     #[error("the GPU failed: {0}")]
     Device(String),

@@ -51,7 +51,8 @@ mod check {
     /// `fields` are the Rust struct's names and offsets.
     pub(crate) fn assert_same_layout(file: &str, name: &str, size: usize, fields: &[(&str, usize)]) {
         let bodies = file_text(file).unwrap().split("\nstruct ").skip(1).map(|rest| rest.split("\n}").next().unwrap());
-        let structs = bodies.fold(String::new(), |structs, body| structs + "struct " + body + "\n}\n");
+        let constants = file_text(file).unwrap().lines().filter(|line| line.starts_with("const MOST_"));
+        let structs = bodies.fold(constants.collect::<String>(), |structs, body| structs + "struct " + body + "\n}\n");
         let module = naga::front::wgsl::parse_str(&structs).unwrap();
         let (_, found) = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
         let TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is not a struct") };

@@ -5,12 +5,16 @@ mod bound;
 mod device;
 mod dispatch;
 mod error;
+#[cfg(not(target_arch = "wasm32"))]
+mod in_flight;
+mod kernels;
 mod layout;
 mod pipeline;
 mod query;
 mod readback;
 mod scan;
 mod shader;
+mod table;
 mod uniforms;
 mod upload;
 
@@ -25,9 +29,13 @@ pub use shader::{Constants, Module, Shader};
 pub(crate) use bound::{BindGroups, Borrowers, Bound};
 pub(crate) use device::largest_buffer;
 pub(crate) use dispatch::WORKGROUP_SIZE;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use in_flight::InFlight;
+pub(crate) use kernels::Kernels;
 pub(crate) use layout::gpu_struct;
 #[cfg(test)]
 pub(crate) use layout::{assert_constants, assert_same_layout};
 pub(crate) use query::Query;
-pub(crate) use shader::Stage;
+pub(crate) use shader::{Resource, Stage};
+pub(crate) use table::Table;
 pub(crate) use uniforms::Uniforms;

@@ -7,13 +7,13 @@ use std::sync::{
 
 use indexmap::IndexSet;
 
-use super::{Gpu, GpuError, Shader, ShaderError, Stage, shader::Linked};
+use super::{Gpu, GpuError, Resource, Shader, ShaderError, Stage, shader::Linked};
 
 #[derive(Debug)]
 pub(crate) struct Pipeline {
     pub(super) compiled: Compiled,
     /// In the order of their bindings.
-    pub(super) buffer_names: Vec<String>,
+    pub(super) resource_names: Vec<String>,
     pub(super) layout: wgpu::BindGroupLayout,
 }
 
@@ -95,13 +95,13 @@ impl Pipeline {
             Stage::Compute(_) => wgpu::ShaderStages::COMPUTE,
             Stage::Draw(_) => wgpu::ShaderStages::VERTEX_FRAGMENT,
         };
-        let entry = |(&(_, ty), binding)| wgpu::BindGroupLayoutEntry {
+        let entry = |(&(_, resource), binding)| wgpu::BindGroupLayoutEntry {
             binding,
             visibility,
-            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+            ty: binding_type(resource),
             count: None,
         };
-        let entries: Vec<_> = linked.buffers.iter().zip(0..).map(entry).collect();
+        let entries: Vec<_> = linked.resources.iter().zip(0..).map(entry).collect();
         let layout =
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
         let descriptor = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
@@ -110,7 +110,18 @@ impl Pipeline {
             Stage::Compute(entry_point) => Compiled::Compute(compute(device, &whole_layout, &module, entry_point)),
             Stage::Draw(format) => Compiled::Render(render(device, &whole_layout, &module, format)),
         };
-        Self { compiled, buffer_names: linked.buffers.iter().map(|(name, _)| name.clone()).collect(), layout }
+        Self { compiled, resource_names: linked.resources.iter().map(|(name, _)| name.clone()).collect(), layout }
+    }
+}
+
+fn binding_type(resource: Resource) -> wgpu::BindingType {
+    match resource {
+        Resource::Buffer(ty) => wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+        Resource::Table => wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Uint,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        },
     }
 }
 

@@ -84,6 +84,26 @@ impl Gpu {
     }
 }
 
+#[cfg(not(target_arch = "wasm32"))]
+impl<T: 'static> Readback<T> {
+    pub(crate) fn map<U>(self, then: impl FnOnce(T) -> U + Send + 'static) -> Readback<U> {
+        let Self { gpu, copies, submission, decode, failure } = self;
+        let decode = decode.map(|decode| Box::new(|bytes: &[&[u8]]| then(decode(bytes))) as Decode<U>);
+        Readback { gpu, copies, submission, decode, failure }
+    }
+
+    /// Both values at once. `later` must have been asked for after this one.
+    pub(crate) fn and<U: 'static>(mut self, later: Readback<U>) -> Readback<(T, U)> {
+        let split = self.copies.len();
+        self.copies.extend(later.copies);
+        let decode = self.decode.zip(later.decode).map(|(first, second)| {
+            Box::new(move |bytes: &[&[u8]]| (first(&bytes[..split]), second(&bytes[split..]))) as Decode<(T, U)>
+        });
+        let failure = self.failure.or(later.failure);
+        Readback { gpu: self.gpu, copies: self.copies, submission: later.submission, decode, failure }
+    }
+}
+
 impl<T> Readback<T> {
     /// The value, once, if it has arrived. Never blocks.
     ///

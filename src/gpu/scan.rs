@@ -4,6 +4,8 @@ use super::{Bindings, Constants, Gpu, Shader, WORKGROUP_SIZE};
 
 /// The counts that one thread takes, as in `shaders/scan.wesl`.
 const RUN: u32 = 32;
+/// Up to this many workgroups each add up the earlier ones' sums, which costs less than a dispatch for it.
+const FEW_BLOCKS: u32 = 512;
 
 /// Turns counts into where each one's range starts, and zeroes the counts for their next use.
 #[derive(Debug)]
@@ -39,10 +41,17 @@ impl Scan {
 
     /// The shaders to run for this many counts, each with its threads.
     pub fn passes(length: u32) -> impl Iterator<Item = (Shader, u32)> {
-        let (threads, alone) = (threads(length), threads(length) <= WORKGROUP_SIZE);
-        let passes = [("sum_blocks", threads), ("scan_block_sums", 1), ("scan_blocks", threads)];
-        let shader = move |name| Shader::compute("scan", name, Constants::default().flag("ALONE", alone));
-        passes.into_iter().skip(if alone { 2 } else { 0 }).map(move |(name, threads)| (shader(name), threads))
+        let (threads, blocks) = (threads(length), threads(length).div_ceil(WORKGROUP_SIZE));
+        let passes = [
+            (blocks > 1).then_some(("sum_blocks", threads)),
+            (blocks > FEW_BLOCKS).then_some(("scan_block_sums", 1)),
+            Some(("scan_blocks", threads)),
+        ];
+        let constants = Constants::default().number("PASSES", passes.iter().flatten().count() as u32);
+        passes
+            .into_iter()
+            .flatten()
+            .map(move |(name, threads)| (Shader::compute("scan", name, constants.clone()), threads))
     }
 
     /// The buffers, as those shaders name them.

@@ -6,7 +6,7 @@ use super::{
     OutputFile,
     table::{Kind, Schema, Table},
 };
-use crate::{Metrics, Simulation, Spacing, state::table::Cell};
+use crate::{Metrics, Readback, Scenario, Simulation, Spacing, Status, simulation::Distances, state::table::Cell};
 
 const COLUMNS: [(&str, Kind); 12] = [
     ("step", Kind::Int64),
@@ -22,6 +22,8 @@ const COLUMNS: [(&str, Kind); 12] = [
     ("worms_eaten", Kind::Int64),
     ("catches", Kind::Int64),
 ];
+
+pub(crate) type AskedMetrics = Readback<((Vec<Metrics>, Status), Distances)>;
 
 /// A table of each species' order, speed and spacing. It takes its name at [`MetricsTable::finish`].
 pub struct MetricsTable {
@@ -53,10 +55,18 @@ impl MetricsTable {
     /// # Errors
     /// If writing fails, or the GPU does.
     pub fn sample(&mut self, simulation: &Simulation) -> io::Result<()> {
-        let (metrics, status) = (simulation.read_metrics(), simulation.read_status());
-        let distances = self.spacing.measure(simulation).map_err(io::Error::other)?;
-        let (metrics, status) = (metrics.wait().map_err(io::Error::other)?, status.wait().map_err(io::Error::other)?);
-        let scenario = simulation.scenario();
+        let asked = self.ask(simulation)?;
+        self.add(simulation.scenario(), asked)
+    }
+
+    pub(crate) fn ask(&mut self, simulation: &Simulation) -> io::Result<AskedMetrics> {
+        let own = simulation.read_metrics().and(simulation.read_status());
+        Ok(own.and(self.spacing.ask(simulation).map_err(io::Error::other)?))
+    }
+
+    pub(crate) fn add(&mut self, scenario: &Scenario, asked: AskedMetrics) -> io::Result<()> {
+        let ((metrics, status), distances) = asked.wait().map_err(io::Error::other)?;
+        let distances = distances.map_err(io::Error::other)?.swap_remove(0);
         for ((species, metrics), distance) in scenario.species.keys().zip(metrics).zip(distances) {
             let Metrics { count, polarisation, milling, mean_speed, mean_neighbours, sampled } = metrics;
             self.table.add(&[

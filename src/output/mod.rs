@@ -12,6 +12,8 @@ mod resumable;
 mod table;
 mod trajectory;
 
+#[cfg(feature = "cli")]
+pub(crate) use metrics::AskedMetrics;
 pub use metrics::MetricsTable;
 pub use trajectory::Trajectory;
 

@@ -14,7 +14,7 @@ use super::{Key, Scenario, ScenarioError};
 
 const MARK: &str = "#flock=";
 const LINK_VERSION: &str = "1";
-/// What one argument of a command holds on Linux, and more than browsers need for 1,024 painted obstacles.
+/// What one argument of a command holds on Linux, and enough for some thousands of painted obstacles.
 const MAX_LINK_BYTES: usize = 128 << 10;
 
 impl Scenario {

@@ -14,6 +14,7 @@ mod load;
 mod look;
 mod name;
 mod obstacle;
+mod obstacle_tree;
 mod presets;
 #[cfg(test)]
 mod reference;
@@ -46,6 +47,7 @@ pub(crate) use fields::Field;
 #[cfg(test)]
 pub(crate) use load::SERIALISED;
 pub(crate) use obstacle::Solid;
+pub(crate) use obstacle_tree::{ObstacleTree, TreeNode};
 pub(crate) use rules::RULES;
 pub(crate) use setting::{Kind, Number, Scale, Setting};
 #[cfg(viewer)]
@@ -65,8 +67,8 @@ use setting::{Unit, positive, typical};
 pub const VERSION: u32 = 1;
 /// The most species in one scenario.
 pub const MAX_SPECIES: usize = 8;
-/// The most obstacles in one scenario: what fits in a uniform buffer.
-pub const MAX_OBSTACLES: usize = 1024;
+/// The most obstacles in one scenario.
+pub const MAX_OBSTACLES: usize = 65_536;
 /// The longest scenario text.
 pub const MAX_SCENARIO_BYTES: usize = 16 << 20;
 /// The most boids that any adapter is asked to hold: a count shares its word with some flags.

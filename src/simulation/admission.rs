@@ -17,7 +17,18 @@ pub(crate) fn check_fits(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
     Ok(scenario.validate()?)
 }
 
-pub(super) fn check_state(scenario: &Scenario, state: &State) -> Result<(), Error> {
+/// Gives `scenario` with the counts of `state`, if the two can run.
+pub(super) fn admit(gpu: &Gpu, scenario: &Scenario, state: &State) -> Result<Scenario, Error> {
+    check_state(scenario, state)?;
+    let mut scenario = scenario.clone();
+    state.count_into(&mut scenario);
+    check_fits(gpu, &scenario)?;
+    check_ids(gpu, state.id_limit())?;
+    worms::require_room(gpu, state.worms.len() as u64)?;
+    Ok(scenario)
+}
+
+fn check_state(scenario: &Scenario, state: &State) -> Result<(), Error> {
     let fault = |boid: &Boid| {
         let in_column = COLUMNS.iter().find_map(|column| Some((column.name, fault_in(column, boid, scenario)?)));
         let is_lost = boid.target.is_some_and(|index| index as usize >= state.worms.len());
@@ -58,7 +69,11 @@ pub(super) fn check_ids(gpu: &Gpu, id_limit: u32) -> Result<(), Error> {
 
 /// Refuses `steps` steps in which more worms would be out at once than the adapter holds.
 pub(crate) fn check_worms_fit(gpu: &Gpu, scenario: &Scenario, steps: u64) -> Result<(), Error> {
+    worms::require_room(gpu, most_worms_out(scenario, steps))
+}
+
+/// Of those that pop up at the scenario's rate, in `steps` steps.
+pub(super) fn most_worms_out(scenario: &Scenario, steps: u64) -> u64 {
     // A step makes room for its new worms before the oldest hide.
-    let out = scenario.worms.as_ref().map_or(0.0, |worms| worms.rate * steps.min(u64::from(worms.lifetime) + 1) as f64);
-    worms::require_room(gpu, out as u64)
+    scenario.worms.as_ref().map_or(0.0, |worms| worms.rate * steps.min(u64::from(worms.lifetime) + 1) as f64) as u64
 }

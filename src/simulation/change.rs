@@ -17,7 +17,7 @@ impl Simulation {
     /// Species are matched by name. One that shrinks loses its highest ids, one that grows gets new
     /// ones, and nobody is renumbered. Positions stretch with the world. Between 2D and 3D it starts afresh.
     ///
-    /// A change of numbers alone, such as weights and obstacles' places, only writes uniforms, and may come at every
+    /// A change of numbers alone, such as weights and obstacles' places, only writes them to the GPU, and may come at every
     /// step. First submit the steps that you have recorded. An unsubmitted picture may show the new numbers.
     ///
     /// # Errors
@@ -29,16 +29,17 @@ impl Simulation {
     /// As [`Simulation::set_scenario`]; `place` may move each new boid from its usual start.
     pub(crate) fn set_scenario_placing(&mut self, scenario: &Scenario, place: impl Fn(&mut Boid)) -> Result<(), Error> {
         check_fits(&self.gpu, scenario)?;
-        if scenario.dimensions() != self.scenario.dimensions() {
+        if scenario.dimensions() != self.scenario().dimensions() {
             let fresh = Self::new(&self.gpu, scenario)?;
             *self = fresh;
             return Ok(());
         }
         let has_same_boids =
-            scenario.has_population_of(&self.scenario) && scenario.world.edges == self.scenario.world.edges;
-        let migration = (!has_same_boids).then(|| Migration::new(&self.population, &self.scenario, scenario));
-        let id_limit = migration.as_ref().map_or(self.population.id_limit(), Migration::id_limit);
-        let (gpu, plan) = (&self.gpu.clone(), Plan::new(scenario, id_limit));
+            scenario.has_population_of(self.scenario()) && scenario.world.edges == self.scenario().world.edges;
+        let migration = (!has_same_boids).then(|| Migration::new(&self.population, self.scenario(), scenario));
+        let id_limit = migration.as_ref().map_or(self.population.id_limits[0], Migration::id_limit);
+        let (gpu, scenarios) = (&self.gpu.clone(), std::slice::from_ref(scenario));
+        let plan = Plan::new(scenarios, &[id_limit], self.build);
 
         // Do all the checks first, so that an error leaves the simulation unchanged.
         check_ids(gpu, id_limit)?;
@@ -47,7 +48,7 @@ impl Simulation {
         self.worms.set_scenario(scenario);
         if let Some(migration) = migration {
             // A picture that is recorded but not yet submitted needs the old counts with the old buffers.
-            self.world = WorldUniforms::new(gpu, scenario);
+            self.world = WorldUniforms::new(gpu, scenarios, &[id_limit]);
             self.population = migration.carry_out(gpu, &self.population, scenario, &self.world.bindings(), place)?;
             self.worms.stretch(gpu, scenario, migration.stretch)?;
             self.index = NeighbourIndex::new(gpu, &plan.layout);
@@ -55,7 +56,7 @@ impl Simulation {
             self.world.set_scenario(gpu, scenario);
             self.index.set_layout(gpu, &plan.layout);
         }
-        self.scenario.clone_from(scenario);
+        self.scenarios[0].clone_from(scenario);
         self.collect_bindings();
         self.program.set_passes(gpu, plan.passes, &self.bindings)?;
         Ok(gpu.check()?)

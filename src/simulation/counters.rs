@@ -7,7 +7,7 @@ use glam::{UVec2, Vec3, Vec4};
 use super::words::words;
 use crate::{
     gpu::{Bindings, Gpu, Query, gpu_struct},
-    scenario::rule::MAX_FORCES,
+    scenario::{MAX_SPECIES, rule::MAX_FORCES},
     state::State,
 };
 
@@ -35,18 +35,24 @@ gpu_struct!(Counters in "base/types" {
     worms_eaten: UVec2,
     catches: UVec2,
     candidates: UVec2,
+    deferred: [u32; MAX_SPECIES],
     _padding: [u32; 2],
     report: Report,
 });
 
+/// [`Counters`] for each world. Only the first has a report.
 #[derive(Debug)]
 pub(super) struct CounterBuffer(wgpu::Buffer);
 
 impl CounterBuffer {
-    pub fn new(gpu: &Gpu, state: &State) -> Self {
-        let buffer = gpu.storage("CounterBuffer", size_of::<Counters>() as u64);
-        let (worms_eaten, catches) = (words(state.worms_eaten), words(state.catches));
-        gpu.write(&buffer, 0, &[Counters { worms_eaten, catches, ..Counters::default() }]);
+    pub fn new(gpu: &Gpu, states: &[&State]) -> Self {
+        let counters = |state: &&State| Counters {
+            worms_eaten: words(state.worms_eaten),
+            catches: words(state.catches),
+            ..Counters::default()
+        };
+        let buffer = gpu.storage("CounterBuffer", (states.len() * size_of::<Counters>()) as u64);
+        gpu.write(&buffer, 0, &states.iter().map(counters).collect::<Vec<_>>());
         Self(buffer)
     }
 
@@ -54,11 +60,9 @@ impl CounterBuffer {
         Bindings::from_pairs(&[("counters", &self.0)])
     }
 
-    pub fn begin_step(&self, encoder: &mut wgpu::CommandEncoder, is_inspecting: bool) {
-        self.clear::<u32>(encoder, offset_of!(Counters, sampled));
-        if is_inspecting {
-            self.clear::<Report>(encoder, offset_of!(Counters, report));
-        }
+    /// Where the report has the boid's `fed`. The pass that moves a boid may have no binding left for the records.
+    pub fn reported_fed(&self) -> (&wgpu::Buffer, u64) {
+        (&self.0, offset_of!(Counters, report.fed) as u64)
     }
 
     /// Zeroes the field of [`Counters`] that is at `offset`.
@@ -77,7 +81,12 @@ impl CounterBuffer {
         );
     }
 
+    /// The first world's.
     pub fn query(&self) -> Query<Counters> {
         Query::value(&self.0)
+    }
+
+    pub fn query_all(&self) -> Query<Vec<Counters>> {
+        Query::values(&self.0, self.0.size() / size_of::<Counters>() as u64)
     }
 }

@@ -82,10 +82,10 @@ fn most_in_a_step(scenario: &Scenario, new_worms: u64) -> u64 {
 
 /// Taking events waits for the GPU, which a browser can't.
 #[cfg(not(target_arch = "wasm32"))]
-mod taking {
-    use super::{Entry, Event, EventLog, Pending};
+pub(super) mod taking {
+    use super::{ENTRY_BYTES, Entry, Event, EventLog, Pending};
     use crate::{
-        gpu::{Gpu, Query},
+        gpu::{Gpu, Query, Readback},
         simulation::{
             Error,
             counters::{CounterBuffer, Counters},
@@ -94,33 +94,54 @@ mod taking {
         },
     };
 
+    /// This many entries come back with their count. There are seldom more, however many there might be.
+    const USUAL_ENTRIES: u64 = 1 << 14;
+
+    /// Events on their way back from the GPU.
+    pub(crate) struct AskedEvents {
+        gpu: Gpu,
+        pending: Pending,
+        first_entries: Readback<(Counters, Vec<Entry>)>,
+        /// A copy of the log, which later steps write over.
+        log: wgpu::Buffer,
+    }
+
+    impl AskedEvents {
+        /// They are in order.
+        pub fn wait(self) -> Result<Vec<Event>, Error> {
+            let Pending { first_step, pop_ups: mut events, .. } = self.pending;
+            let (counters, mut entries) = self.first_entries.wait()?;
+            let logged = u64::from(counters.logged);
+            require_at_most("events between two reads", logged, self.log.size() / ENTRY_BYTES)?;
+            if logged > entries.len() as u64 {
+                entries = Query::<Vec<Entry>>::values(&self.log, logged).ask(&self.gpu).wait()?;
+            }
+            events.extend(entries.iter().take(logged as usize).map(|entry| decode(entry, first_step)));
+            events.sort_by_key(Event::order);
+            Ok(events)
+        }
+    }
+
     impl EventLog {
         /// Starts recording at `first_step`, unless already recording. `worms` is the number that may be out now.
         pub fn start(&mut self, first_step: u64, worms: u32) {
             self.pending.get_or_insert(Pending { first_step, pop_ups: Vec::new(), most_entries: worms.into() });
         }
 
-        /// Gives the events before `step`, in order, and goes on from there.
-        pub fn take(
-            &mut self,
-            gpu: &Gpu,
-            counters: &CounterBuffer,
-            step: u64,
-            worms: u32,
-        ) -> Result<Vec<Event>, Error> {
-            let Some(Pending { first_step, pop_ups: mut events, .. }) = self.pending.take() else {
-                return Ok(Vec::new());
-            };
+        /// Asks for the events before `step`, if they are being recorded, and goes on from there.
+        pub fn ask(&mut self, gpu: &Gpu, counters: &CounterBuffer, step: u64, worms: u32) -> Option<AskedEvents> {
+            let entries = self.pending.as_ref()?.most_entries.min(self.capacity());
+            let pending = self.pending.take()?;
             self.start(step, worms);
-            let logged = u64::from(counters.query().ask(gpu).wait()?.logged);
-            let mut encoder = gpu.encoder("EventLog::take");
+            let (log, mut encoder) =
+                (gpu.storage("EventLog::copy", entries * ENTRY_BYTES), gpu.encoder("EventLog::ask"));
+            encoder.copy_buffer_to_buffer(&self.entries, 0, &log, 0, entries * ENTRY_BYTES);
+            let first_entries =
+                counters.query().and(Query::values(&log, entries.min(USUAL_ENTRIES))).ask_after(gpu, encoder);
+            let mut encoder = gpu.encoder("EventLog::ask");
             counters.clear::<u32>(&mut encoder, std::mem::offset_of!(Counters, logged));
-            let entries =
-                Query::<Vec<Entry>>::values(&self.entries, logged.min(self.capacity())).ask_after(gpu, encoder);
-            require_at_most("events between two reads", logged, self.capacity())?;
-            events.extend(entries.wait()?.iter().map(|entry| decode(entry, first_step)));
-            events.sort_by_key(Event::order);
-            Ok(events)
+            gpu.queue().submit([encoder.finish()]);
+            Some(AskedEvents { gpu: gpu.clone(), pending, first_entries, log })
         }
     }
 

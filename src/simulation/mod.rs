@@ -8,10 +8,13 @@ mod admission;
 mod change;
 mod constants;
 mod counters;
+#[cfg(not(target_arch = "wasm32"))]
+mod ensemble;
 mod error;
 mod events;
 mod index;
 mod measure;
+mod obstacles;
 mod parameters;
 mod pass;
 mod plan;
@@ -24,6 +27,8 @@ mod read;
 mod rules;
 mod status;
 mod step;
+#[cfg(not(target_arch = "wasm32"))]
+mod stepper;
 mod submits;
 mod words;
 mod work;
@@ -41,14 +46,19 @@ pub use {
     profile::{PassTime, Profile},
 };
 
-#[cfg(feature = "cli")]
-pub(crate) use measure::Laps;
 #[cfg(viewer)]
 pub(crate) use {
     admission::{check_fits, check_worms_fit},
     measure::Evidence,
 };
 pub(crate) use {constants::space, counters::Report, error::require_at_most, words::NONE};
+#[cfg(feature = "cli")]
+pub(crate) use {
+    ensemble::{ensemble_boids, ensemble_shaders},
+    measure::Laps,
+};
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use {events::taking::AskedEvents, measure::Distances, stepper::Stepper};
 
 use std::{ops::Range, sync::Arc};
 
@@ -60,17 +70,26 @@ use crate::{
     state::State,
 };
 use {
-    counters::CounterBuffer, events::EventLog, index::NeighbourIndex, measure::Baseline, plan::Plan,
-    population::Population, program::Program, world::WorldUniforms, worms::Worms,
+    counters::CounterBuffer,
+    events::EventLog,
+    index::NeighbourIndex,
+    measure::Baseline,
+    plan::{Build, Plan},
+    population::Population,
+    program::Program,
+    world::WorldUniforms,
+    worms::Worms,
 };
 
 /// A scenario running on a GPU.
 #[derive(Debug)]
 pub struct Simulation {
     gpu: Gpu,
-    scenario: Scenario,
+    /// One for each world. Only an ensemble, which stays inside this crate, has more than one.
+    scenarios: Vec<Scenario>,
+    baselines: Vec<Baseline>,
+    build: Build,
     step: u64,
-    baseline: Baseline,
     push: Option<Push>,
     inspected: Option<u32>,
 
@@ -102,33 +121,34 @@ impl Simulation {
     /// # Errors
     /// If the scenario is not valid, the state doesn't fit it, or they are too large for the adapter.
     pub fn from_state(gpu: &Gpu, scenario: &Scenario, state: &State) -> Result<Self, Error> {
-        admission::check_state(scenario, state)?;
-        let mut scenario = scenario.clone();
-        state.count_into(&mut scenario);
-        admission::check_fits(gpu, &scenario)?;
-        let baseline = Baseline::new(&scenario, state)?;
-        let id_limit = state.boids.last().map_or(0, |boid| boid.id + 1);
-        admission::check_ids(gpu, id_limit)?;
-        worms::require_room(gpu, state.worms.len() as u64)?;
-        let plan = Plan::new(&scenario, id_limit);
+        Self::build(gpu, vec![admission::admit(gpu, scenario, state)?], &[state], Build::lone(gpu.kernels))
+    }
+
+    /// The scenarios have been admitted with their states, which are at one step.
+    fn build(gpu: &Gpu, scenarios: Vec<Scenario>, states: &[&State], build: Build) -> Result<Self, Error> {
+        let baselines = scenarios.iter().zip(states).map(|(scenario, state)| Baseline::new(scenario, state));
+        let baselines = baselines.collect::<Result<_, _>>()?;
+        let id_limits: Vec<_> = states.iter().map(|state| state.id_limit()).collect();
+        let plan = Plan::new(&scenarios, &id_limits, build);
         gpu.compile_all(plan.shaders())?;
 
         let mut simulation = Self {
             gpu: gpu.clone(),
-            step: state.step,
-            baseline,
+            baselines,
+            build,
+            step: states[0].step,
             push: None,
-            inspected: scenario.look.inspect,
-            world: WorldUniforms::new(gpu, &scenario),
-            population: Population::new(gpu, &scenario, &state.boids),
+            inspected: scenarios[0].look.inspect,
+            world: WorldUniforms::new(gpu, &scenarios, &id_limits),
+            population: Population::new(gpu, &scenarios, states),
             index: NeighbourIndex::new(gpu, &plan.layout),
-            worms: Worms::new(gpu, &scenario, state),
+            worms: Worms::new(gpu, &scenarios, states),
             events: EventLog::new(gpu),
-            counters: CounterBuffer::new(gpu, state),
+            counters: CounterBuffer::new(gpu, states),
             bindings: Bindings::default(),
             program: Program::new(gpu),
             borrowers: Borrowers::default(),
-            scenario,
+            scenarios,
         };
         simulation.collect_bindings();
         simulation.program.set_passes(gpu, plan.passes, &simulation.bindings)?;
@@ -144,7 +164,7 @@ impl Simulation {
 
     /// The scenario, with the counts that the flock really has.
     pub fn scenario(&self) -> &Scenario {
-        &self.scenario
+        &self.scenarios[0]
     }
 
     /// The device that it runs on.
@@ -175,7 +195,7 @@ impl Simulation {
     /// Moves the scenario's pointer, if it has one. `None` puts it back where the scenario says.
     pub fn set_pointer(&mut self, position: Option<Vec3>) {
         self.set_push(
-            self.scenario.pointer.as_ref().zip(position).map(|(pointer, position)| Push::of(pointer, position)),
+            self.scenario().pointer.as_ref().zip(position).map(|(pointer, position)| Push::of(pointer, position)),
         );
     }
 
@@ -240,8 +260,11 @@ impl Simulation {
 
     /// Every shader that stepping, changing and [`Simulation::read_metrics`] use under a valid scenario.
     #[cfg(viewer)]
-    pub(crate) fn shaders(scenario: &Scenario) -> impl Iterator<Item = crate::gpu::Shader> + use<> {
-        let of_step: Vec<_> = Plan::new(scenario, 0).shaders().collect();
+    pub(crate) fn shaders(
+        scenario: &Scenario,
+        kernels: crate::gpu::Kernels,
+    ) -> impl Iterator<Item = crate::gpu::Shader> + use<> {
+        let of_step: Vec<_> = Plan::outline(scenario, kernels).shaders().collect();
         of_step.into_iter().chain(change::migration_shaders(scenario)).chain(measure::shaders(scenario))
     }
 

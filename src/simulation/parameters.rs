@@ -28,7 +28,13 @@ impl Parameters {
             constants = setup.variants.iter().fold(constants, |all, &(name, number)| all.number(name, number));
         }
         let text = format!(
-            "import package::base::part::Part;\nstruct Parameters {{\n    part: Part,\n{}}}\nvar<uniform> parameters: Parameters;\n",
+            "import package::base::part::Part;
+struct Parameters {{
+    @align(16) part: Part,
+{}}}
+@if(ENSEMBLE) var<private> parameters: Parameters;
+@if(!ENSEMBLE) var<uniform> parameters: Parameters;
+",
             parameters.fields
         );
         (parameters, constants.supplying("parameters", Module::generated("parameters", text)))

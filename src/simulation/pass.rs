@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::{parameters::Parameters, work};
 use crate::gpu::{Shader, WORKGROUP_SIZE, gpu_struct};
 
-/// Every adapter can bind a uniform buffer at the multiples of this.
-const SLICE_ALIGNMENT: usize = 256;
+/// The most worlds in an ensemble, as in `shaders/base/ensemble.wesl`.
+pub(super) const MOST_WORLDS: usize = 128;
 
 gpu_struct!(Part in "base/part" {
     first: u32,
@@ -19,9 +19,11 @@ gpu_struct!(Part in "base/part" {
 #[derive(Clone, Debug)]
 pub(super) struct Pass {
     pub shader: Shader,
-    /// The bytes of [`Passes::parameters`] that it reads: its [`Part`], and then any numbers of its own.
-    pub slice: Range<u64>,
+    /// Its uniforms for each world: a [`Part`], and then any numbers of its own.
+    pub parameters: Vec<u8>,
+    /// In each world.
     pub extent: Extent,
+    pub worlds: u32,
     /// The worst-case cost, in the units of [`work`].
     pub work: u64,
 }
@@ -29,14 +31,16 @@ pub(super) struct Pass {
 #[derive(Clone, Debug)]
 pub(super) enum Extent {
     Threads(u32),
+    /// Threads that serve all worlds at once.
+    Shared(u32),
     /// One workgroup per new worm of this step whose index is in the range.
     NewWorms(Range<u32>),
     /// A thread for each worm.
     Worms,
 }
 
-/// What the size of a dispatch may depend on, besides the scenario.
-#[derive(Clone, Copy, Debug)]
+/// What the size of a dispatch may depend on, besides the scenario. In an ensemble each is the most of any world.
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct WormCounts {
     pub new: u32,
     /// All worms, including those that hide in this step.
@@ -44,34 +48,41 @@ pub(super) struct WormCounts {
 }
 
 impl Pass {
+    /// One with a small, fixed cost per thread.
+    pub fn new(shader: Shader, threads: u32, part: Part, parameters: &Parameters) -> Self {
+        let mut parameters = [bytemuck::bytes_of(&part), parameters.bytes()].concat();
+        parameters.resize(parameters.len().next_multiple_of(size_of::<Part>()), 0);
+        let (extent, work) = (Extent::Threads(threads), work::PER_THREAD * u64::from(threads));
+        Self { shader, parameters, extent, worlds: 1, work }
+    }
+
+    /// Joins the worlds' lists of passes, which have the same shaders, into one list for their ensemble.
+    pub fn join(lists: &[Vec<Self>]) -> Vec<Self> {
+        let join = |(place, first): (usize, &Self)| {
+            let all = || lists.iter().map(|list| &list[place]);
+            let extent = match first.extent {
+                Extent::Shared(_) => return first.clone(),
+                Extent::Threads(_) => Extent::Threads(all().map(Self::threads).max().unwrap_or(0)),
+                Extent::NewWorms(_) | Extent::Worms => first.extent.clone(),
+            };
+            let mut parameters: Vec<u8> = all().flat_map(|pass| &pass.parameters).copied().collect();
+            parameters.resize(MOST_WORLDS * first.parameters.len(), 0);
+            let (shader, work) = (first.shader.clone().flagged("ENSEMBLE"), all().map(|pass| pass.work).sum());
+            Self { shader, parameters, extent, worlds: lists.len() as u32, work }
+        };
+        lists[0].iter().enumerate().map(join).collect()
+    }
+
     pub fn workgroups(&self, worms: WormCounts) -> u32 {
         match &self.extent {
-            Extent::Threads(threads) => threads.div_ceil(WORKGROUP_SIZE),
+            Extent::Threads(threads) | Extent::Shared(threads) => threads.div_ceil(WORKGROUP_SIZE),
             Extent::NewWorms(share) => worms.new.min(share.end).saturating_sub(share.start),
             Extent::Worms => worms.all.div_ceil(WORKGROUP_SIZE),
         }
     }
-}
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Passes {
-    pub list: Vec<Pass>,
-    /// The contents of the one uniform buffer that they share.
-    pub parameters: Vec<u8>,
-}
-
-impl Passes {
-    /// Adds a pass with a small, fixed cost per thread.
-    pub fn add(&mut self, shader: Shader, threads: u32, part: Part) -> &mut Pass {
-        self.add_with(shader, threads, part, &Parameters::default())
-    }
-
-    pub fn add_with(&mut self, shader: Shader, threads: u32, part: Part, parameters: &Parameters) -> &mut Pass {
-        let start = self.parameters.len() as u64;
-        self.parameters.extend(bytemuck::bytes_of(&part).iter().chain(parameters.bytes()));
-        self.parameters.resize(self.parameters.len().next_multiple_of(SLICE_ALIGNMENT), 0);
-        let (extent, work) = (Extent::Threads(threads), work::PER_THREAD * u64::from(threads));
-        self.list.push_mut(Pass { shader, slice: start..self.parameters.len() as u64, extent, work })
+    fn threads(&self) -> u32 {
+        self.workgroups(WormCounts::default()) * WORKGROUP_SIZE
     }
 }
 
@@ -79,4 +90,9 @@ impl Part {
     pub fn of(items: Range<u32>) -> Self {
         Self { first: items.start, end: items.end, ..Self::default() }
     }
+}
+
+#[test]
+fn the_shaders_agree() {
+    crate::gpu::assert_constants("base/ensemble", &[("MOST_WORLDS", MOST_WORLDS as u32)]);
 }

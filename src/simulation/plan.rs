@@ -8,35 +8,58 @@
 
 use super::{
     index::{Layout, World},
-    pass::Passes,
+    pass::Pass,
     rules, worms,
 };
-use crate::{gpu::Shader, scenario::Scenario};
+use crate::{
+    gpu::{Kernels, Shader},
+    scenario::Scenario,
+};
 
 pub(super) struct Plan {
     /// The capacity, and each grid's parameters.
     pub layout: Layout,
     /// The structure, and each pass's parameters.
-    pub passes: Passes,
+    pub passes: Vec<Pass>,
+}
+
+/// What decides the structure, besides the scenarios.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Build {
+    pub kernels: Kernels,
+    /// Whether the shaders serve many worlds. They may round differently from those for one, even if there is just one.
+    pub is_ensemble: bool,
+    /// Whether the searches count the candidates that they visit.
+    pub counts_candidates: bool,
+}
+
+impl Build {
+    pub fn lone(kernels: Kernels) -> Self {
+        Self { kernels, is_ensemble: false, counts_candidates: false }
+    }
+
+    /// Makes one list of the passes of each world.
+    pub fn join(self, lists: impl Iterator<Item = Vec<Pass>>) -> Vec<Pass> {
+        if self.is_ensemble { Pass::join(&lists.collect::<Vec<_>>()) } else { lists.flatten().collect() }
+    }
 }
 
 impl Plan {
-    /// `id_limit` is one above the highest id.
-    pub fn new(scenario: &Scenario, id_limit: u32) -> Self {
-        Self::counting(scenario, id_limit, false)
+    /// Several scenarios must have the same structure. `id_limits` are one above each one's highest id.
+    pub fn new(scenarios: &[Scenario], id_limits: &[u32], build: Build) -> Self {
+        let layout = Layout::new(scenarios, build.is_ensemble);
+        let of_world = |world: World<'_>| {
+            [world.passes(build.kernels), rules::passes(world, build), vec![worms::pass(world.scenario)]].concat()
+        };
+        Self { passes: build.join(layout.worlds(scenarios, id_limits).map(of_world)), layout }
     }
 
-    /// As `new`. With `count_candidates`, the searches also count the candidates they visit.
-    pub fn counting(scenario: &Scenario, id_limit: u32, count_candidates: bool) -> Self {
-        let worlds = [World { scenario, id_limit }];
-        let (layout, mut passes) = (Layout::new(&worlds), Passes::default());
-        layout.add_passes(&worlds, &mut passes);
-        rules::add_passes(scenario, &layout, count_candidates, &mut passes);
-        worms::add_passes(scenario, &mut passes);
-        Self { layout, passes }
+    /// For a lone world, where its ids don't matter.
+    pub fn outline(scenario: &Scenario, kernels: Kernels) -> Self {
+        Self::new(std::slice::from_ref(scenario), &[0], Build::lone(kernels))
     }
 
     pub fn shaders(&self) -> impl Iterator<Item = Shader> {
-        self.passes.list.iter().map(|pass| pass.shader.clone())
+        self.passes.iter().map(|pass| pass.shader.clone())
     }
 }

@@ -4,7 +4,14 @@ use std::{mem::offset_of, time::Duration};
 
 use indexmap::IndexMap;
 
-use super::{Error, Simulation, counters::Counters, plan::Plan, program::Program, submits::Submits, words::from_words};
+use super::{
+    Error, Simulation,
+    counters::Counters,
+    plan::{Build, Plan},
+    program::Program,
+    submits::Submits,
+    words::from_words,
+};
 
 /// The costs of a step.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,8 +47,10 @@ impl Simulation {
         let mut submits = Submits::new(&self.gpu);
         self.counters.clear::<u64>(&mut submits.encoder, offset_of!(Counters, candidates));
         let worms = self.begin_step(&mut submits.encoder)?;
-        let (plan, mut counting) =
-            (Plan::counting(&self.scenario, self.population.id_limit(), true), Program::new(&self.gpu));
+        let (plan, mut counting) = (
+            Plan::new(&self.scenarios, &self.population.id_limits, Build { counts_candidates: true, ..self.build }),
+            Program::new(&self.gpu),
+        );
         self.gpu.compile_all(plan.shaders())?;
         counting.set_passes(&self.gpu, plan.passes, &self.bindings)?;
         submits.record(&counting.passes, worms, None);

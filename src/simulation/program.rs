@@ -1,7 +1,10 @@
 //! A step's passes, compiled and bound to their buffers.
 
-use super::pass::{Pass, Passes, WormCounts};
+use super::pass::{Pass, WormCounts};
 use crate::gpu::{Bindings, Bound, Gpu, GpuError, Uniforms};
+
+/// Every adapter can bind a uniform buffer at the multiples of this.
+const SLICE_ALIGNMENT: usize = 256;
 
 #[derive(Debug)]
 pub(super) struct Program {
@@ -16,9 +19,14 @@ impl Program {
     }
 
     /// A pass keeps its bind group for as long as it has the same place, shader and buffers.
-    pub fn set_passes(&mut self, gpu: &Gpu, passes: Passes, bindings: &Bindings) -> Result<(), GpuError> {
-        self.parameters.set(gpu, &passes.parameters);
-        self.bind(gpu, passes.list, bindings)
+    pub fn set_passes(&mut self, gpu: &Gpu, passes: Vec<Pass>, bindings: &Bindings) -> Result<(), GpuError> {
+        let mut bytes = Vec::new();
+        for pass in &passes {
+            bytes.extend(&pass.parameters);
+            bytes.resize(bytes.len().next_multiple_of(SLICE_ALIGNMENT), 0);
+        }
+        self.parameters.set(gpu, &bytes);
+        self.bind(gpu, passes, bindings)
     }
 
     /// For when a buffer has been replaced.
@@ -27,9 +35,10 @@ impl Program {
     }
 
     fn bind(&mut self, gpu: &Gpu, passes: Vec<Pass>, bindings: &Bindings) -> Result<(), GpuError> {
+        let mut slice = 0..0;
         let bind = |(place, pass): (usize, Pass)| {
-            // A shader binds the slice as `part`, or as `parameters`, which starts with the part.
-            let own = ["part", "parameters"].map(|name| (name, &self.parameters.buffer, pass.slice.clone()));
+            slice = slice.end..slice.end + pass.parameters.len().next_multiple_of(SLICE_ALIGNMENT) as u64;
+            let own = ["parameters", "all_parameters"].map(|name| (name, &self.parameters.buffer, slice.clone()));
             let earlier = self.passes.get(place).map(|(_, bound)| bound);
             Bound::new(gpu, &pass.shader, &bindings.with_slices(own), earlier).map(|bound| (pass, bound))
         };
@@ -47,6 +56,6 @@ pub(super) fn record(
     let mut compute =
         encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("Simulation::step"), timestamp_writes });
     for (pass, bound) in passes {
-        bound.dispatch_workgroups(&mut compute, pass.workgroups(worms));
+        bound.dispatch_workgroups(&mut compute, pass.workgroups(worms), pass.worlds);
     }
 }

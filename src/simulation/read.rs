@@ -2,7 +2,7 @@
 
 use super::{
     Metrics, Simulation, Status,
-    measure::{Evidence, read_measures},
+    measure::{Depth, Evidence, read_measures},
     words::from_words,
 };
 use crate::{Readback, State, Warning};
@@ -22,34 +22,34 @@ impl Simulation {
 
     /// Asks for the counters as they are after the steps submitted so far.
     pub fn read_status(&self) -> Readback<Status> {
-        let (step, inspected) = (self.step, self.inspected);
-        self.counters.query().map(move |counters| Status::new(&counters, step, inspected)).ask(&self.gpu)
+        let (step, inspected, mut encoder) = (self.step, self.inspected, self.gpu.encoder("Simulation::read_status"));
+        if let Some(id) = inspected {
+            self.population.copy_from_record(&mut encoder, id, "fed", self.counters.reported_fed());
+        }
+        self.counters.query().map(move |counters| Status::new(&counters, step, inspected)).ask_after(&self.gpu, encoder)
     }
 
     /// Asks for each species' metrics, in the scenario's order, as they are after the steps submitted so far.
     /// It reads each boid three times and changes nothing.
     pub fn read_metrics(&self) -> Readback<Vec<Metrics>> {
-        read_measures(self, |measures, _| measures.into_iter().map(|(metrics, _)| metrics).collect())
+        read_measures(self, Depth::All, |mut worlds| worlds.swap_remove(0).metrics)
     }
 
     /// Asks for the warnings about the scenario, its start and the steps submitted so far. A sound run has none. It
-    /// costs as much as [`Simulation::read_metrics`].
+    /// costs less than [`Simulation::read_metrics`].
     pub fn read_warnings(&self) -> Readback<Vec<Warning>> {
-        let (scenario, baseline) = (self.scenario.clone(), self.baseline.clone());
+        let (scenario, baseline) = (self.scenario().clone(), self.baselines[0].clone());
         self.read_evidence(move |evidence| evidence.warnings(&scenario, &baseline))
     }
 
     pub(crate) fn read_evidence<T: 'static>(&self, then: impl FnOnce(Evidence) -> T + Send + 'static) -> Readback<T> {
-        let step = self.step;
-        read_measures(self, move |measures, counters| {
-            then(Evidence { step, extents: measures.into_iter().map(|(_, extent)| extent).collect(), counters })
-        })
+        read_measures(self, Depth::Speed, |mut worlds| then(worlds.swap_remove(0).evidence))
     }
 
     /// The warnings that `evidence` gives under the present scenario.
     #[cfg(viewer)]
     pub(crate) fn judge(&self, evidence: &Evidence) -> Vec<Warning> {
-        evidence.warnings(&self.scenario, &self.baseline)
+        evidence.warnings(self.scenario(), &self.baselines[0])
     }
 
     /// Keeps events from now on, for [`Self::take_events`].
@@ -64,6 +64,12 @@ impl Simulation {
     /// If more happened since the last call than the adapter holds, or the GPU failed.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn take_events(&mut self) -> Result<Vec<crate::state::Event>, super::Error> {
-        self.events.take(&self.gpu, &self.counters, self.step, self.worms.numbers().1)
+        self.ask_events().map_or(Ok(Vec::new()), super::AskedEvents::wait)
+    }
+
+    /// As [`Self::take_events`], without waiting. `None` unless events are kept.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn ask_events(&mut self) -> Option<super::AskedEvents> {
+        self.events.ask(&self.gpu, &self.counters, self.step, self.worms.numbers().1)
     }
 }

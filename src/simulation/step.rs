@@ -1,7 +1,10 @@
 //! Records and submits steps.
 
+use std::mem::offset_of;
+
 use super::{
     Error, Simulation,
+    counters::{Counters, Report},
     pass::WormCounts,
     pointer::pointer_step,
     program::record,
@@ -9,7 +12,10 @@ use super::{
     words::{NONE, words},
     world::Step,
 };
-use crate::state::{Purpose, Random};
+use crate::{
+    scenario::Scenario,
+    state::{Purpose, Random},
+};
 
 /// A submit holds up to this many steps, and up to about this many boids times steps.
 const BATCH_STEPS: u64 = 64;
@@ -44,24 +50,20 @@ impl Simulation {
     /// As [`Simulation::encode_step`], and if the driver cut the work short.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn run(&mut self, steps: u64) -> Result<(), Error> {
-        super::admission::check_worms_fit(&self.gpu, &self.scenario, steps)?;
-        // One batch is recorded while the one before it runs.
-        let (mut left, mut running) = (steps, None);
-        while left > 0 {
-            let batch = left.min(self.batch_size());
-            self.submit_steps(batch)?;
-            left -= batch;
-            let earlier = running.replace(self.gpu.queue().submit([]));
-            if earlier.is_some() {
-                self.gpu.wait_for(earlier)?;
-            }
-        }
-        self.read_status().wait()?.check()
+        super::admission::check_worms_fit(&self.gpu, self.scenario(), steps)?;
+        super::Stepper::default().queue(self, steps)?;
+        self.read_soundness().wait()?
+    }
+
+    /// How many worlds it steps at once.
+    #[cfg(feature = "cli")]
+    pub(crate) fn worlds(&self) -> u64 {
+        self.scenarios.len() as u64
     }
 
     /// How many steps suit one submit.
     pub(crate) fn batch_size(&self) -> u64 {
-        (BATCH_BOID_STEPS / self.scenario.total_count().max(1)).clamp(1, BATCH_STEPS)
+        (BATCH_BOID_STEPS / self.scenarios.iter().map(Scenario::total_count).sum::<u64>().max(1)).clamp(1, BATCH_STEPS)
     }
 
     pub(crate) fn submit_steps(&mut self, steps: u64) -> Result<(), Error> {
@@ -79,26 +81,34 @@ impl Simulation {
     pub(super) fn begin_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<WormCounts, Error> {
         self.gpu.check()?;
         self.make_room(encoder)?;
-        let mut step = Step {
-            number: words(self.step),
-            random_key: words(Random::new(self.scenario.seed.bits(), Purpose::Step, self.step).bits()),
-            inspected: self.inspected.unwrap_or(NONE),
-            log_capacity: self.events.capacity() as u32,
-            ..pointer_step(self.push, &self.scenario)
-        };
-        let new_worms = self.worms.begin_step(&self.gpu, encoder, &self.scenario, self.step, &mut step)?;
-        self.events.begin_step(&self.scenario, &new_worms);
-        self.counters.begin_step(encoder, self.inspected.is_some());
-        self.world.begin_step(&self.gpu, encoder, step)?;
+        let (mut steps, mut worms) = (Vec::new(), WormCounts::default());
+        for (world, scenario) in self.scenarios.iter().enumerate() {
+            let mut step = Step {
+                number: words(self.step),
+                random_key: words(Random::new(scenario.seed.bits(), Purpose::Step, self.step).bits()),
+                inspected: self.inspected.unwrap_or(NONE),
+                log_capacity: self.events.capacity() as u32,
+                ..pointer_step(self.push, scenario)
+            };
+            let new_worms = self.worms.begin_step(&self.gpu, encoder, (world, scenario), self.step, &mut step)?;
+            self.events.begin_step(scenario, &new_worms);
+            worms.new = worms.new.max(new_worms.len() as u32);
+            worms.all = worms.all.max(step.worm_end.wrapping_sub(step.first_hiding));
+            steps.push(step);
+        }
+        if self.inspected.is_some() {
+            self.counters.clear::<Report>(encoder, offset_of!(Counters, report));
+        }
+        self.world.begin_step(&self.gpu, encoder, &steps)?;
         self.step += 1;
-        Ok(WormCounts { new: new_worms.len() as u32, all: step.worm_end.wrapping_sub(step.first_hiding) })
+        Ok(worms)
     }
 
     /// Grows the ring of worms and the event log to hold whatever the next step may bring.
     fn make_room(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
-        let due = self.worms.due(&self.scenario, self.step);
+        let due = self.worms.due(&self.scenarios, self.step);
         let has_new_ring = self.worms.make_room(&self.gpu, encoder, due)?;
-        let has_new_log = self.events.make_room(&self.gpu, encoder, &self.scenario, due);
+        let has_new_log = self.events.make_room(&self.gpu, encoder, &self.scenarios[0], due);
         if has_new_ring || has_new_log {
             self.collect_bindings();
             self.program.rebind(&self.gpu, &self.bindings)?;

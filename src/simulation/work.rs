@@ -5,7 +5,10 @@
 
 use std::ops::Range;
 
-use crate::{gpu::WORKGROUP_SIZE, scenario::Scenario};
+use crate::{
+    gpu::WORKGROUP_SIZE,
+    scenario::{Edges, Obstacle, Scenario, Species},
+};
 
 /// About 0.4 s on such a GPU.
 pub(super) const PER_SUBMIT: u64 = 1 << 32;
@@ -16,9 +19,11 @@ pub(super) const MOST_NEW_WORMS: usize = 1 << 22;
 
 /// A candidate for the nearest also pays for its share of the tree, and for the shortlist.
 const NEAREST_CANDIDATE: u64 = 2;
-/// An obstacle is measured four times in a move.
-const OBSTACLE: u64 = 12;
-// As in `shaders/step/nearest.wesl`.
+/// For measuring an obstacle, with its share of the tree.
+const OBSTACLE: u64 = 6;
+/// As in `shaders/step/obstacles.wesl`.
+const SLIDES: u64 = 16;
+// As in `shaders/step/nearest_grid.wesl` and `nearest_tree.wesl`.
 const GRID_CANDIDATES: u64 = 512;
 const CLUMP_COST: u64 = 64;
 
@@ -35,17 +40,48 @@ pub(super) fn within(scenario: &Scenario, sought: u64) -> u64 {
     PER_THREAD + sought.min(budget(scenario).saturating_mul(2))
 }
 
-/// The cost per boid of a quick and of a full k-nearest search, among species of these sizes.
+/// The cost per boid of finding its rank in a cell of `count`, after some rounds of merging.
+pub(super) fn ranking(count: u32, run: u32, way_bits: u32, rounds: u32) -> u64 {
+    let Some(merges) = rounds.checked_sub(1) else { return PER_THREAD + u64::from(count.min(run)) };
+    let length = u64::from(run) << (way_bits * merges);
+    PER_THREAD + u64::from(count).div_ceil(length).min(1 << way_bits) * u64::from(length.ilog2())
+}
+
+/// The cost per boid of a k-nearest search in the grid.
+pub(super) const NEAREST_IN_GRID: u64 = PER_THREAD + NEAREST_CANDIDATE * GRID_CANDIDATES;
+
+/// The cost per boid of a quick and of a full k-nearest search in the trees, among species of these sizes.
 pub(super) fn nearest(scenario: &Scenario, sought: impl Iterator<Item = u64>) -> [u64; 2] {
     let sought: Vec<u64> = sought.collect();
     [1, CLUMP_COST].map(|budgets| {
         let in_trees: u64 = sought.iter().map(|&count| count.min(budget(scenario).saturating_mul(budgets))).sum();
-        PER_THREAD + NEAREST_CANDIDATE * (GRID_CANDIDATES + in_trees)
+        PER_THREAD + NEAREST_CANDIDATE * in_trees
     })
 }
 
-pub(super) fn advance(scenario: &Scenario) -> u64 {
-    PER_THREAD + OBSTACLE * scenario.obstacles.len() as u64
+/// The cost per boid of moving a species. It looks ahead once, and a move searches again after each slide.
+pub(super) fn advance(scenario: &Scenario, species: &Species) -> u64 {
+    let stride = species.speed.max.map_or(f64::INFINITY, |speed| speed * scenario.dt);
+    let [ahead, in_reach] = [stride * species.avoid.lookahead, stride].map(|reach| most_near(scenario, reach as f32));
+    PER_THREAD + OBSTACLE * (ahead + (SLIDES.min(in_reach) + 2) * in_reach)
+}
+
+/// A bound on the obstacles within `reach` of any one point: the most that are so along one axis.
+fn most_near(scenario: &Scenario, reach: f32) -> u64 {
+    let solids: Vec<_> = scenario.obstacles.iter().map(Obstacle::solid).collect();
+    let along = |axis: usize| {
+        let [starts, ends] = [-1.0, 1.0].map(|side| {
+            let mut all: Vec<_> =
+                solids.iter().map(|solid| solid.centre[axis] + side * (solid.half_extent()[axis] + reach)).collect();
+            all.sort_unstable_by(f32::total_cmp);
+            all
+        });
+        let open = |(before, start): (usize, &f32)| before + 1 - ends.partition_point(|end| end < start).min(before);
+        starts.iter().enumerate().map(open).max().unwrap_or(0)
+    };
+    // Across a seam there may be as many again.
+    let sides = if scenario.world.edges == Edges::Wrap { 2 } else { 1 };
+    (0..scenario.dimensions()).map(|axis| sides * along(axis)).fold(solids.len(), usize::min) as u64
 }
 
 fn budget(scenario: &Scenario) -> u64 {
@@ -54,6 +90,7 @@ fn budget(scenario: &Scenario) -> u64 {
 
 #[test]
 fn the_shaders_agree() {
-    let constants = [("GRID_CANDIDATES", GRID_CANDIDATES as u32), ("CLUMP_COST", CLUMP_COST as u32)];
-    crate::gpu::assert_constants("step/nearest", &constants);
+    crate::gpu::assert_constants("step/obstacles", &[("SLIDES", SLIDES as u32)]);
+    crate::gpu::assert_constants("step/nearest_grid", &[("GRID_CANDIDATES", GRID_CANDIDATES as u32)]);
+    crate::gpu::assert_constants("step/nearest_tree", &[("CLUMP_COST", CLUMP_COST as u32)]);
 }

@@ -1,18 +1,13 @@
-//! The uniforms that all passes share: the world's numbers with those of the present step, and the obstacles.
-
-use std::mem::offset_of;
+//! What all passes share: the world's numbers with those of the present step, and the obstacles.
 
 use glam::{UVec2, Vec3};
 
-use super::words::words;
+use super::{obstacles::ObstacleTable, pass::MOST_WORLDS, words::words};
 use crate::{
     gpu::{Bindings, Gpu, GpuError, Uniforms, gpu_struct},
-    scenario::{MAX_OBSTACLES, Scenario, Solid},
+    scenario::Scenario,
     state::{Purpose, Random},
 };
-
-/// The obstacles under one bounding box, as in `shaders/base/solid.wesl`.
-const BATCH: usize = 16;
 
 gpu_struct!(Step in "base/types" {
     pointer: Vec3,
@@ -39,77 +34,71 @@ gpu_struct!(World in "base/types" {
     budget: u32,
     count: u32,
     obstacle_count: u32,
-    _padding: [u32; 3],
-});
-
-gpu_struct!(Obstacle in "base/types" {
-    centre: Vec3,
-    radius: f32,
-    half_segment: Vec3,
-    _padding: u32,
-    half_size: Vec3,
-    _more_padding: u32,
+    obstacle_leaves: u32,
+    worlds: u32,
+    first_segment: u32,
+    first_slot: u32,
+    first_record: u32,
+    _padding: [u32; 2],
 });
 
 #[derive(Debug)]
 pub(super) struct WorldUniforms {
-    world: Uniforms,
-    obstacles: Uniforms,
+    worlds: Vec<World>,
+    buffer: Uniforms,
+    obstacles: ObstacleTable,
 }
 
 impl WorldUniforms {
-    pub fn new(gpu: &Gpu, scenario: &Scenario) -> Self {
+    /// The worlds have the same obstacles. `id_limits` are one above each one's highest id.
+    pub fn new(gpu: &Gpu, scenarios: &[Scenario], id_limits: &[u32]) -> Self {
+        let mut next = World { worlds: scenarios.len() as u32, ..World::default() };
+        let place = |(scenario, id_limit): (&Scenario, &u32)| {
+            let world = next.under(scenario);
+            next.first_segment += scenario.species.len() as u32;
+            next.first_slot += world.count;
+            next.first_record += id_limit;
+            world
+        };
+        let worlds: Vec<_> = scenarios.iter().zip(id_limits).map(place).collect();
+        let mut table = worlds.clone();
+        table.resize(MOST_WORLDS, World::default());
         Self {
-            world: Uniforms::new(gpu, "WorldUniforms::world", &[world(scenario)]),
-            obstacles: Uniforms::new(gpu, "WorldUniforms::obstacles", &obstacles(scenario)),
+            worlds,
+            buffer: Uniforms::new(gpu, "WorldUniforms::buffer", &table),
+            obstacles: ObstacleTable::new(gpu, &scenarios[0].obstacles),
         }
     }
 
+    /// For a lone world.
     pub fn set_scenario(&mut self, gpu: &Gpu, scenario: &Scenario) {
-        self.world.set(gpu, &[world(scenario)]);
-        self.obstacles.set(gpu, &obstacles(scenario));
+        self.worlds[0] = self.worlds[0].under(scenario);
+        self.buffer.set(gpu, &self.worlds);
+        self.obstacles.set(gpu, &scenario.obstacles);
     }
 
-    pub fn begin_step(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, step: Step) -> Result<(), GpuError> {
-        gpu.upload(encoder, &self.world.buffer, offset_of!(World, step) as u64, &[step])
+    pub fn begin_step(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) -> Result<(), GpuError> {
+        let worlds: Vec<_> = self.worlds.iter().zip(steps).map(|(world, &step)| World { step, ..*world }).collect();
+        gpu.upload(encoder, &self.buffer.buffer, 0, &worlds)
     }
 
     pub fn bindings(&self) -> Bindings {
-        Bindings::from_pairs(&[("world", &self.world.buffer), ("obstacles", &self.obstacles.buffer)])
+        let worlds = &self.buffer.buffer;
+        Bindings::from_pairs(&[("world", worlds), ("all_worlds", worlds)]).and(&self.obstacles.bindings())
     }
 }
 
-fn world(scenario: &Scenario) -> World {
-    World {
-        size: scenario.world.size.to_vec3(),
-        dt: scenario.dt as f32,
-        temperament_key: words(Random::new(scenario.seed.bits(), Purpose::Temperament, 0).bits()),
-        budget: scenario.neighbour_budget,
-        count: scenario.total_count() as u32,
-        obstacle_count: scenario.obstacles.len() as u32,
-        ..World::default()
+impl World {
+    fn under(self, scenario: &Scenario) -> Self {
+        Self {
+            size: scenario.world.size.to_vec3(),
+            dt: scenario.dt as f32,
+            temperament_key: words(Random::new(scenario.seed.bits(), Purpose::Temperament, 0).bits()),
+            budget: scenario.neighbour_budget,
+            count: scenario.total_count() as u32,
+            obstacle_count: scenario.obstacles.len() as u32,
+            obstacle_leaves: scenario.obstacles.len().next_power_of_two() as u32,
+            ..self
+        }
     }
-}
-
-/// Every obstacle, then a box round each batch.
-fn obstacles(scenario: &Scenario) -> Vec<Obstacle> {
-    let solids: Vec<Solid> = scenario.obstacles.iter().map(|obstacle| obstacle.solid()).collect();
-    let record = |&Solid { centre, half_segment, half_size, radius }| Obstacle {
-        centre,
-        radius,
-        half_segment,
-        half_size,
-        ..Obstacle::default()
-    };
-    let bounds = |batch: &[Solid]| {
-        let low = batch.iter().fold(Vec3::MAX, |low, solid| low.min(solid.centre - solid.half_extent()));
-        let high = batch.iter().fold(Vec3::MIN, |high, solid| high.max(solid.centre + solid.half_extent()));
-        let rounding = 1e-6 * low.abs().max(high.abs());
-        Obstacle { centre: low.midpoint(high), half_size: (high - low) / 2.0 + rounding, ..Obstacle::default() }
-    };
-    let mut records: Vec<Obstacle> = solids.iter().map(record).collect();
-    records.resize(MAX_OBSTACLES, Obstacle::default());
-    records.extend(solids.chunks(BATCH).map(bounds));
-    records.resize(MAX_OBSTACLES + MAX_OBSTACLES / BATCH, Obstacle::default());
-    records
 }

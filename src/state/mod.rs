@@ -94,6 +94,11 @@ pub struct Worm {
 }
 
 impl State {
+    /// One above the highest id, which is the last boid's.
+    pub(crate) fn id_limit(&self) -> u32 {
+        self.boids.last().map_or(0, |boid| boid.id + 1)
+    }
+
     /// The seeded start of a valid scenario.
     pub fn start(scenario: &Scenario) -> Self {
         let mut boids = Vec::with_capacity(scenario.total_count() as usize);

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Boid, Purpose, Random};
-use crate::scenario::{Scenario, Solid, Start, Vector};
+use crate::scenario::{ObstacleTree, Scenario, Start, Vector};
 
 /// How often a place inside an obstacle is drawn again. The first step moves out whoever is left.
 const TRIES: usize = 16;
@@ -18,7 +18,7 @@ pub(crate) struct Starter<'a> {
     dimensions: usize,
     world: Vec3,
     speed: f32,
-    obstacles: Vec<Solid>,
+    obstacles: ObstacleTree,
 }
 
 impl<'a> Starter<'a> {
@@ -30,7 +30,7 @@ impl<'a> Starter<'a> {
             dimensions: scenario.dimensions(),
             world: scenario.world.size.to_vec3(),
             speed: scenario.starting_speed(species) as f32,
-            obstacles: scenario.obstacles.iter().map(|obstacle| obstacle.solid()).collect(),
+            obstacles: ObstacleTree::new(&scenario.obstacles),
         }
     }
 
@@ -59,7 +59,6 @@ impl<'a> Starter<'a> {
             }
             _ => random.in_cube(self.dimensions) * self.world,
         };
-        let is_free = |place: &Vec3| self.obstacles.iter().all(|solid| solid.distance(*place) > 0.0);
-        (0..TRIES).map(|_| draw()).find(is_free).unwrap_or_else(draw)
+        (0..TRIES).map(|_| draw()).find(|&place| !self.obstacles.contains(place)).unwrap_or_else(draw)
     }
 }

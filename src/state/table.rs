@@ -49,6 +49,7 @@ impl Heading {
         })
     }
 
+    #[inline]
     pub fn cell<'a>(&self, boid: &Boid, scenario: &'a Scenario) -> Cell<'a> {
         let word = self.get(boid);
         match self.column.kind {

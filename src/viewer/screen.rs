@@ -21,6 +21,8 @@ pub(super) struct Screen {
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
     last_frame: Option<Instant>,
+    #[cfg(not(target_arch = "wasm32"))]
+    poller: super::desktop::poller::Poller,
 }
 
 impl Screen {
@@ -53,7 +55,18 @@ impl Screen {
             Some(largest_texture),
         );
         let painter = egui_wgpu::Renderer::new(gpu.device(), format, egui_wgpu::RendererOptions::default());
-        Ok(Self { window, gpu, instance, surface: Some(surface), configuration, input, painter, last_frame: None })
+        Ok(Self {
+            #[cfg(not(target_arch = "wasm32"))]
+            poller: super::desktop::poller::Poller::new(&gpu),
+            window,
+            gpu,
+            instance,
+            surface: Some(surface),
+            configuration,
+            input,
+            painter,
+            last_frame: None,
+        })
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -100,13 +113,10 @@ impl Screen {
         let is_overlay_stale = !commands.is_empty();
         commands.into_iter().for_each(|command| session.perform(command));
 
-        // Where it is possible, waiting before and after the steps times them alone.
-        #[cfg(not(target_arch = "wasm32"))]
-        let _ = self.gpu.wait();
         let elapsed = last_frame.map_or(Duration::ZERO, |last| now - last);
         overlay.count_frame(elapsed, session.advance(elapsed));
         #[cfg(not(target_arch = "wasm32"))]
-        let _ = self.gpu.wait();
+        self.poller.follow(&self.gpu);
 
         let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
         self.paint(session, &context, output, &texture.texture.create_view(&wgpu::TextureViewDescriptor::default()))?;

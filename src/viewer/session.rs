@@ -50,7 +50,7 @@ impl Session {
         let full = opening.shrink_to(fluid_flock);
         let scenario = &opening.scenario;
         check_can_run(gpu, scenario)?;
-        let needed = gpu.uncompiled(shaders(scenario, format, scenario.look.inspect.is_some()));
+        let needed = gpu.uncompiled(shaders(gpu, scenario, format, scenario.look.inspect.is_some()));
         compile(gpu, needed).await.map_err(GpuError::device)??;
         let mut session = Self {
             player: Player::new(Simulation::starting(gpu, scenario, opening.state.as_ref())?, format),
@@ -164,7 +164,7 @@ impl Session {
                     Job::Change { .. } | Job::DropWorm(_) => simulation.inspected().is_some(),
                     Job::Pick(_) => true,
                 };
-                shaders(scenario, format, is_inspecting)
+                shaders(simulation.gpu(), scenario, format, is_inspecting)
             };
             let Some(job) = self.jobs.next(simulation.gpu(), needs, waker.as_deref_mut())? else { return Ok(()) };
             self.do_job(job)?;
@@ -280,8 +280,8 @@ fn check_can_run(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
 }
 
 /// All that stepping, measuring and drawing a scenario take.
-fn shaders(scenario: &Scenario, format: wgpu::TextureFormat, is_inspecting: bool) -> Vec<Shader> {
-    Simulation::shaders(scenario)
+fn shaders(gpu: &Gpu, scenario: &Scenario, format: wgpu::TextureFormat, is_inspecting: bool) -> Vec<Shader> {
+    Simulation::shaders(scenario, gpu.kernels)
         .chain(Shaders { scenario, format, is_transparent: false, is_inspecting }.all())
         .collect()
 }

@@ -133,7 +133,7 @@ fn a_search_for_the_nearest_that_is_put_off_is_exact() {
     let away = |boid: &Boid| if boid.id >= 49_980 { Vec3::X * 3e5 * (boid.id - 49_979) as f32 } else { Vec3::ZERO };
     let state = moved(State::start(&scenario), |boid| boid.position * Vec3::new(1e-3, 1.0, 1.0) + away(boid));
     let profile = Simulation::from_state(&gpu(), &scenario, &state).unwrap().profile().unwrap();
-    assert!(profile.passes.iter().any(|pass| pass.name == "flock" && pass.dispatches > 2));
+    assert!(profile.passes.iter().any(|pass| pass.name == "flock_deferred" && pass.dispatches > 2));
     let few = changed(&scenario, &["neighbour_budget=1000"]);
     let [budgeted, exact] =
         [few, changed(&scenario, &["neighbour_budget=0"])].map(|scenario| run_from(&scenario, &state, 1));

@@ -233,3 +233,51 @@ fn a_boid_steers_round_a_ball_without_touching_it() {
     }
     assert!(state_of(&simulation).boids.iter().all(|boid| boid.position.x > 95.0), "{:?}", state_of(&simulation));
 }
+
+/// The turn away from the most urgent of all `balls`, as docs/model.md gives it, for a boid of speed 1 that looks 20 ahead.
+fn avoidance(boid: &Boid, balls: &[(DVec3, f64)], wrap: Option<f64>) -> DVec3 {
+    let (place, heading) = (boid.position.as_dvec3(), boid.velocity.as_dvec3().normalize());
+    let threat = |&(centre, radius): &(DVec3, f64)| {
+        let offset = wrap.map_or(place - centre, |side| place - centre - side * ((place - centre) / side).round());
+        let closeness = (1.0 - (offset.length() - radius) / 20.0).clamp(0.0, 1.0);
+        (closeness * (0.15 * closeness - heading.dot(offset.normalize())), offset.normalize())
+    };
+    let (urgency, normal) = balls.iter().map(threat).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    urgency.max(0.0) / 4.0 * (heading.reject_from(normal).normalize() + normal)
+}
+
+#[test]
+fn among_the_most_obstacles_each_boid_heeds_the_one_that_a_search_of_all_finds() {
+    for (count, axes, side, edges) in [(65_536, 2, 3000.0, "wrap"), (2500, 3, 150.0, "wrap"), (700, 2, 300.0, "open")] {
+        let balls = rolls(15, count, |dice| {
+            let centre =
+                DVec3::from_array([0, 1, 2].map(|axis| if axis < axes { dice.between(0.0, side) } else { 0.0 }));
+            (centre.as_vec3().as_dvec3(), dice.scale(0.1, 4.0))
+        });
+        let list = |vector: DVec3| format!("{:?}", &vector.to_array()[..axes]);
+        let ball =
+            |&(centre, radius): &_| format!("{{ shape = 'ball', centre = {}, radius = {radius} }},", list(centre));
+        let field = world(&list(DVec3::splat(side)), edges, 1.0, &balls.iter().map(ball).collect::<String>());
+        let field = changed(&field, &["species.boid.count=300", "species.boid.noise=0"]);
+        let gap = |boid: &Boid| {
+            balls
+                .iter()
+                .map(|(centre, radius)| boid.position.as_dvec3().distance(*centre) - radius)
+                .fold(side, f64::min)
+        };
+
+        let (before, mut simulation) = (State::start(&field), run(&field, 1));
+        let mut turned = 0;
+        // One that is near enough to touch a ball also slides.
+        for (before, after) in before.boids.iter().zip(state_of(&simulation).boids).filter(|(boid, _)| gap(boid) > 1.1)
+        {
+            let turn = avoidance(before, &balls, (edges == "wrap").then_some(side));
+            let expected = (before.velocity.as_dvec3() + turn).normalize();
+            assert!(after.velocity.as_dvec3().distance(expected) < 1e-3, "{before:?} to {after:?}, not {expected}");
+            turned += u32::from(turn.length() > 0.01);
+        }
+        assert!(turned > 200, "{turned}");
+        simulation.run(30).unwrap();
+        assert!(before.boids.iter().chain(&state_of(&simulation).boids).all(|boid| gap(boid) > 0.0));
+    }
+}

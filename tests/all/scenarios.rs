@@ -72,10 +72,10 @@ fn a_name_that_a_table_would_not_keep_as_text_is_refused() {
 #[test]
 fn limits_are_refused_with_the_maximum() {
     let species: String = (0..8).map(|index| format!("species.s{index}.count = 1\n")).collect();
-    let obstacles = "[[obstacles]]\nshape = 'ball'\ncentre = [1, 1]\nradius = 1\n".repeat(1025);
+    let obstacles = "[[obstacles]]\nshape = 'ball'\ncentre = [1, 1]\nradius = 1\n".repeat(65_537);
     let texts = [
         (SMALL.replace("[world]", &(species + "[world]")), "1 to 8 species"),
-        (SMALL.to_owned() + &obstacles, "at most 1024"),
+        (SMALL.to_owned() + &obstacles, "at most 65536"),
         ("#".repeat(17 << 20), "16 MiB"),
     ];
     for (text, message) in texts {

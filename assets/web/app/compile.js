@@ -6,14 +6,14 @@ const OVER = { srcFactor: "one", dstFactor: "one-minus-src-alpha", operation: "a
 /**
  * @param {GPUDevice} device
  * @param {string} code WGSL
- * @param {string} description as JSON: the type of each buffer, and a compute entry point or a target's format
+ * @param {string} description as JSON: the layout of each resource, and a compute entry point or a target's format
  * @returns {Promise<{ pipeline?: GPUPipelineBase, problem?: string, offset?: number }>}
  */
 export async function compile(device, code, description) {
-  /** @type {{ buffers: GPUBufferBindingType[], entryPoint?: string, format: GPUTextureFormat }} */
-  const { buffers, entryPoint, format } = JSON.parse(description);
+  /** @type {{ resources: Partial<GPUBindGroupLayoutEntry>[], entryPoint?: string, format: GPUTextureFormat }} */
+  const { resources, entryPoint, format } = JSON.parse(description);
   const visibility = entryPoint ? GPUShaderStage.COMPUTE : GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
-  const entries = buffers.map((type, binding) => ({ binding, visibility, buffer: { type } }));
+  const entries = resources.map((layout, binding) => ({ ...layout, binding, visibility }));
   // An error outside a scope would have the device given up.
   device.pushErrorScope("validation");
   const module = device.createShaderModule({ code });

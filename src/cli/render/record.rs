@@ -30,7 +30,8 @@ pub(super) fn record(
             break;
         }
     }
-    Ok(())
+    simulation.read_soundness().wait()??;
+    film.catch_up()
 }
 
 #[cfg(test)]

@@ -12,14 +12,14 @@ use glam::IVec3;
 
 use super::recording::Recording;
 use crate::{
-    Simulation, State,
+    Readback, Scenario, Simulation, State,
     cli::{
         flock::Start,
         outputs::{Ending, Outputs},
     },
-    output::{Closed, Layout, MetricsTable, OutputFile, Provenance, Trajectory},
+    output::{AskedMetrics, Closed, Layout, MetricsTable, OutputFile, Provenance, Trajectory},
     scenario::Edges,
-    simulation::Laps,
+    simulation::{AskedEvents, Laps},
     state::Checkpoint,
 };
 
@@ -32,14 +32,36 @@ pub(super) struct Recorder<'a> {
     metrics: Option<MetricsTable>,
     trajectory: Option<Trajectory>,
     laps: Option<Laps>,
+    asked: Asked,
 }
+
+/// What is on its way from the GPU.
+#[derive(Default)]
+struct Asked {
+    events: Option<AskedEvents>,
+    metrics: Option<AskedMetrics>,
+    frame: Option<AskedFlock>,
+    checkpoint: Option<(AskedFlock, Provenance)>,
+}
+
+/// The state, and each boid's laps if those are counted.
+type AskedFlock = Readback<(State, Vec<IVec3>)>;
 
 impl<'a> Recorder<'a> {
     /// `outputs` has the claims of `wanted`.
     pub fn new(wanted: &'a Recording, outputs: Outputs, simulation: &mut Simulation, start: &Start) -> Result<Self> {
         let first_step = simulation.step_count();
-        let mut recorder =
-            Self { wanted, outputs, first_step, out: None, events: None, metrics: None, trajectory: None, laps: None };
+        let mut recorder = Self {
+            wanted,
+            outputs,
+            first_step,
+            out: None,
+            events: None,
+            metrics: None,
+            trajectory: None,
+            laps: None,
+            asked: Asked::default(),
+        };
         if wanted.unwrap && simulation.scenario().world.edges == Edges::Wrap {
             let so_far = start.state.as_ref().zip(start.resumed.as_ref());
             let (boids, laps) = so_far.map_or((&[][..], &[][..]), |(state, resumed)| (&state.boids, &resumed.laps));
@@ -63,52 +85,63 @@ impl<'a> Recorder<'a> {
         periods.into_iter().flatten().map(|period| period.get() - step % period).min().unwrap_or(u64::MAX)
     }
 
-    /// Writes what the steps since the last call have brought.
+    /// Asks for what the steps queued since the last call bring, and writes what that call asked for. So the GPU takes
+    /// these steps while the CPU writes.
     pub fn follow(&mut self, simulation: &mut Simulation) -> Result<()> {
         if let Some(laps) = &self.laps {
             laps.count();
         }
-        let logged = attempt(&mut self.events, |file| {
-            for event in simulation.take_events()? {
-                writeln!(file, "{}", serde_json::to_string(&event)?)?;
-            }
-            Ok(file.flush()?)
-        });
-        logged.and(self.sample(simulation))?;
+        let earlier = std::mem::take(&mut self.asked);
+        self.asked.events = self.events.as_ref().and_then(|_| simulation.ask_events());
+        let sampled = self.sample(simulation);
         let is_due = self.wanted.checkpoint_every.is_some_and(|period| simulation.step_count() % period == 0);
-        if let Some(path) = self.wanted.checkpoint.as_deref().filter(|_| is_due) {
-            let (file, provenance) = (self.write_checkpoint(path, simulation)?, self.provenance(simulation));
-            self.outputs.save(file, provenance)?;
+        self.asked.checkpoint = is_due.then(|| (self.read(simulation), self.provenance(simulation)));
+        self.write(earlier, simulation.scenario()).and(sampled)
+    }
+
+    /// Asks for the metrics and the trajectory's frame, if this step is one of theirs.
+    pub fn sample(&mut self, simulation: &Simulation) -> Result<()> {
+        if simulation.step_count() % self.wanted.every() == 0 {
+            self.asked.frame = self.trajectory.as_ref().map(|_| self.read(simulation));
+            self.asked.metrics = self.metrics.as_mut().map(|metrics| metrics.ask(simulation)).transpose()?;
         }
         Ok(())
     }
 
-    /// Adds to the metrics and the trajectory, if this step is one of theirs.
-    pub fn sample(&mut self, simulation: &Simulation) -> Result<()> {
-        if simulation.step_count() % self.wanted.every() != 0 {
-            return Ok(());
-        }
-        let measured = attempt(&mut self.metrics, |metrics| Ok(metrics.sample(simulation)?));
-        measured.and(attempt(&mut self.trajectory, |trajectory| {
-            let (mut state, laps) = read(simulation, self.laps.as_ref())?;
-            let size = simulation.scenario().world.size.to_vec3().as_dvec3();
+    fn write(&mut self, asked: Asked, scenario: &Scenario) -> Result<()> {
+        let logged = attempt(&mut self.events, asked.events, |file, events| {
+            for event in events.wait()? {
+                writeln!(file, "{}", serde_json::to_string(&event)?)?;
+            }
+            Ok(file.flush()?)
+        });
+        let measured = attempt(&mut self.metrics, asked.metrics, |table, metrics| Ok(table.add(scenario, metrics)?));
+        logged.and(measured).and(attempt(&mut self.trajectory, asked.frame, |trajectory, frame| {
+            let ((mut state, laps), size) = (frame.wait()?, scenario.world.size.to_vec3().as_dvec3());
             for (boid, laps) in state.boids.iter_mut().zip(laps) {
                 boid.position = (boid.position.as_dvec3() + laps.as_dvec3() * size).as_vec3();
             }
-            Ok(trajectory.add(simulation.scenario(), &state)?)
-        }))
+            Ok(trajectory.add(scenario, &state)?)
+        }))?;
+        if let Some((path, (flock, provenance))) = self.wanted.checkpoint.as_deref().zip(asked.checkpoint) {
+            self.outputs.save(write_checkpoint(path, scenario, flock)?, provenance)?;
+        }
+        Ok(())
     }
 
     /// `outcome` is that of the steps and of following them.
     pub fn finish(mut self, simulation: &Simulation, outcome: Result<()>, is_cut_short: bool) -> Result<()> {
         // After a fault of the GPU or its driver, the flock is no result, and nothing to go on from.
-        let soundness = simulation.read_status().wait().map_err(crate::Error::from).and_then(|status| status.check());
+        let soundness = simulation.read_soundness().wait().map_err(crate::Error::from).flatten();
         let is_sound = soundness.is_ok();
-        let outcome = outcome.and(soundness.map_err(Into::into)).and(self.gather_warnings(simulation));
+        let last = Asked { checkpoint: None, ..std::mem::take(&mut self.asked) };
+        let written = soundness.map_err(Into::into).and_then(|()| self.write(last, simulation.scenario()));
+        let outcome = outcome.and(written).and(self.gather_warnings(simulation));
         let (ending, provenance) = (Ending::of(&outcome, is_cut_short), self.provenance(simulation));
 
         let checkpoint = self.wanted.checkpoint.as_deref().filter(|_| is_sound);
-        let checkpoint = checkpoint.map(|path| self.write_checkpoint(path, simulation).map(Closed::File));
+        let checkpoint = checkpoint
+            .map(|path| write_checkpoint(path, simulation.scenario(), self.read(simulation)).map(Closed::File));
         // The checkpoint goes first, since a scheduler's kill may soon follow its warning.
         let saved = self.outputs.finish(checkpoint, Ok(()), ending, &provenance);
         let rest = [
@@ -158,11 +191,13 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    fn write_checkpoint(&self, path: &Path, simulation: &Simulation) -> Result<OutputFile> {
-        let (state, laps) = read(simulation, self.laps.as_ref())?;
-        let mut file = OutputFile::create(path)?;
-        Checkpoint { scenario: simulation.scenario().clone(), state }.write_with_laps(&laps, &mut file)?;
-        Ok(file)
+    fn read(&self, simulation: &Simulation) -> AskedFlock {
+        let state = simulation.read_state();
+        let Some(laps) = &self.laps else { return state.map(|state| (state, Vec::new())) };
+        state.and(laps.read()).map(|(state, by_id)| {
+            let laps = state.boids.iter().map(|boid| by_id[boid.id as usize].truncate()).collect();
+            (state, laps)
+        })
     }
 
     fn provenance(&self, simulation: &Simulation) -> Provenance {
@@ -171,8 +206,14 @@ impl<'a> Recorder<'a> {
 }
 
 /// An output that fails is dropped, which leaves what it has written in its partial file.
-fn attempt<T>(output: &mut Option<T>, write: impl FnOnce(&mut T) -> Result<()>) -> Result<()> {
-    output.as_mut().map_or(Ok(()), write).inspect_err(|_| *output = None)
+fn attempt<T, A>(output: &mut Option<T>, asked: Option<A>, write: impl FnOnce(&mut T, A) -> Result<()>) -> Result<()> {
+    output.as_mut().zip(asked).map_or(Ok(()), |(output, asked)| write(output, asked)).inspect_err(|_| *output = None)
+}
+
+fn write_checkpoint(path: &Path, scenario: &Scenario, flock: AskedFlock) -> Result<OutputFile> {
+    let ((state, laps), mut file) = (flock.wait()?, OutputFile::create(path)?);
+    Checkpoint { scenario: scenario.clone(), state }.write_with_laps(&laps, &mut file)?;
+    Ok(file)
 }
 
 fn write_state(file: OutputFile, simulation: &Simulation) -> Result<Closed> {
@@ -181,10 +222,4 @@ fn write_state(file: OutputFile, simulation: &Simulation) -> Result<Closed> {
     let mut boids = Trajectory::new(file, layout, None)?;
     boids.add(scenario, &state)?;
     Ok(boids.close()?)
-}
-
-fn read(simulation: &Simulation, laps: Option<&Laps>) -> Result<(State, Vec<IVec3>)> {
-    let state = simulation.read_state().wait()?;
-    let laps = laps.map(|laps| laps.read(&state.boids)).transpose()?;
-    Ok((state, laps.unwrap_or_default()))
 }

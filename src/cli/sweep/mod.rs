@@ -19,16 +19,18 @@ use super::{
     warnings::Warnings,
 };
 use crate::{
-    Gpu, Sampling, Scenario, Simulation, Summary, Warning, WarningKind, max_boids,
+    Gpu, Sampling, Scenario, Summary, Warning, WarningKind, max_boids,
     output::{Provenance, ResumableTable},
     scenario::suggestion,
-    simulation::{check_worms_fit, require_at_most},
+    simulation::{check_worms_fit, ensemble_boids, require_at_most},
     state::Checkpoint,
 };
 use axis::Axis;
 use plan::{Plan, Shard};
 
 const MAX_RUNS: u64 = 1_000_000;
+/// How many consecutive runs are looked at for some that can be stepped together.
+const RUNS_AT_ONCE: usize = 512;
 
 const EXAMPLES: &str = "Examples:
   murmur sweep vicsek --vary species.boid.noise=0:300:20 --seeds 10 --steps 3000 --burn-in 1000 --out sweep.csv
@@ -97,10 +99,7 @@ impl Sweep {
         let (mut rows, done_before) = self.open_table(&plan, &runs, fingerprint)?;
         let progress = Progress::new(self.steps.saturating_mul((runs.len() - done_before) as u64), "steps")?;
         let (started, mut done) = (Instant::now(), done_before);
-        let outcome = runs[done..].iter().take_while(|_| !signals::is_stopping()).try_for_each(|&run| -> Result<()> {
-            let Start { scenario, state, .. } = plan.start(run)?;
-            let mut simulation = Simulation::starting(&gpu, &scenario, state.as_ref())?;
-            let Some(summary) = self.measure(&mut simulation, &species, &progress)? else { return Ok(()) };
+        let outcome = self.measure(&gpu, &plan, &runs[done..], &species, &progress, |run, summary| {
             rows.add(&(table::label(&plan, run)? + &table::measures(&species, &summary)))?;
             done += 1;
             progress
@@ -150,15 +149,35 @@ impl Sweep {
         Ok((rows, lines.saturating_sub(1)))
     }
 
-    /// `None` if it was interrupted.
-    fn measure(&self, simulation: &mut Simulation, species: &str, progress: &Progress) -> Result<Option<Summary>> {
-        let (index, sampling) =
-            (species_index(simulation.scenario(), species)?, Sampling::new(self.steps, self.burn_in, self.every));
-        let summary = Summary::of_run_by(simulation, index, sampling, |simulation, steps| {
-            progress.run(simulation, steps, |_| Ok(()))?;
-            if signals::is_stopping() { Err(Interrupted.into()) } else { Ok(()) }
-        });
-        summary.map(Some).or_else(|error: anyhow::Error| error.downcast().map(|Interrupted| None))
+    /// Hands `report` each run's summary, in order, until a signal comes.
+    fn measure(
+        &self,
+        gpu: &Gpu,
+        plan: &Plan,
+        mut runs: &[u64],
+        species: &str,
+        progress: &Progress,
+        mut report: impl FnMut(u64, Summary) -> Result<()>,
+    ) -> Result<()> {
+        let (sampling, mut most_runs) = (Sampling::new(self.steps, self.burn_in, self.every), RUNS_AT_ONCE);
+        while !runs.is_empty() && !signals::is_stopping() {
+            let starts = plan.starts(&runs[..most_runs.min(runs.len())], ensemble_boids(gpu))?;
+            let summaries = Summary::of_runs_by(gpu, &starts, species, sampling, |simulation, steps| {
+                progress.run(simulation, steps, |_| Ok(()))?;
+                if signals::is_stopping() { Err(anyhow::Error::from(Interrupted)) } else { Ok(()) }
+            });
+            match summaries {
+                Ok(summaries) => {
+                    runs.iter().zip(summaries).try_for_each(|(&run, summary)| report(run, summary))?;
+                    runs = &runs[starts.len()..];
+                }
+                Err(error) if error.is::<Interrupted>() => break,
+                // The runs before the one that fails still get their rows.
+                Err(_) if starts.len() > 1 => most_runs = starts.len() / 2,
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
     }
 
     /// The provenance, and a fingerprint of all that the rows depend on.

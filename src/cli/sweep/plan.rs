@@ -7,7 +7,7 @@ use toml::Value;
 
 use super::{MAX_RUNS, axis::Axis};
 use crate::{
-    Scenario, Warning,
+    Scenario, State, Warning,
     cli::{
         failure::bad_input,
         flock::{Flock, Source, Start, check_population},
@@ -96,6 +96,25 @@ impl Plan {
             return Ok(Start { scenario, ..self.base.clone() });
         }
         self.flock.initialise(scenario)
+    }
+
+    /// The starts of as many of `runs` as have at most `most_boids` together, and at least of the first.
+    pub fn starts(&self, runs: &[u64], most_boids: u64) -> Result<Vec<(Scenario, State)>> {
+        let (mut starts, mut boids) = (Vec::new(), 0);
+        for &run in runs {
+            let start = match self.start(run) {
+                // The error comes again when this run is the first.
+                Err(_) if !starts.is_empty() => break,
+                start => start?,
+            };
+            boids += start.counted_scenario().total_count();
+            if boids > most_boids && !starts.is_empty() {
+                break;
+            }
+            let state = start.state.unwrap_or_else(|| State::start(&start.scenario));
+            starts.push((start.scenario, state));
+        }
+        Ok(starts)
     }
 
     pub fn is_scaled(&self) -> bool {

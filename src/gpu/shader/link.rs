@@ -18,12 +18,19 @@ const MAIN: &str = "main";
 /// A shader as one text.
 pub(crate) struct Linked {
     pub wgsl: String,
-    /// The name and kind of each buffer. Its index is its binding, in group 0.
-    pub buffers: Vec<(String, wgpu::BufferBindingType)>,
+    /// The name and kind of each. Its index is its binding, in group 0.
+    pub resources: Vec<(String, Resource)>,
     pub shader: Shader,
     /// Its spans point into the modules.
     pub(super) syntax: TranslationUnit,
     pub(super) sources: BasicSourceMap,
+}
+
+/// What a shader can bind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Resource {
+    Buffer(wgpu::BufferBindingType),
+    Table,
 }
 
 impl Shader {
@@ -38,8 +45,8 @@ impl Shader {
         let linked = linked.map_err(|error| self.linking_error(error.into()))?;
         let (mut syntax, sources) = (linked.syntax, linked.sourcemap.unwrap_or_default());
         spell_out_aliases(&mut syntax);
-        let buffers = number_buffers(&mut syntax, &sources);
-        Ok(Linked { wgsl: syntax.to_string(), buffers, shader: self.clone(), syntax, sources })
+        let resources = number_resources(&mut syntax, &sources);
+        Ok(Linked { wgsl: syntax.to_string(), resources, shader: self.clone(), syntax, sources })
     }
 
     /// The main or supplied module that `path` names, or `None` for any other path.
@@ -99,23 +106,26 @@ fn spell_out_aliases(syntax: &mut TranslationUnit) {
     }
 }
 
-fn number_buffers(syntax: &mut TranslationUnit, sources: &BasicSourceMap) -> Vec<(String, wgpu::BufferBindingType)> {
+fn number_resources(syntax: &mut TranslationUnit, sources: &BasicSourceMap) -> Vec<(String, Resource)> {
     let literal = |number: usize| Expression::Literal(LiteralExpression::AbstractInt(number as i64)).into();
-    let mut buffers = Vec::new();
+    let mut resources = Vec::new();
     for declaration in &mut syntax.global_declarations {
         let GlobalDeclaration::Declaration(variable) = declaration.node_mut() else { continue };
         let kind = match variable.kind {
-            DeclarationKind::Var(Some((AddressSpace::Uniform, _))) => wgpu::BufferBindingType::Uniform,
-            DeclarationKind::Var(Some((AddressSpace::Storage, access))) => {
-                wgpu::BufferBindingType::Storage { read_only: access != Some(AccessMode::ReadWrite) }
+            DeclarationKind::Var(Some((AddressSpace::Uniform, _))) => {
+                Resource::Buffer(wgpu::BufferBindingType::Uniform)
             }
+            DeclarationKind::Var(Some((AddressSpace::Storage, access))) => {
+                Resource::Buffer(wgpu::BufferBindingType::Storage { read_only: access != Some(AccessMode::ReadWrite) })
+            }
+            DeclarationKind::Var(None) => Resource::Table,
             _ => continue,
         };
         let name = variable.ident.to_string();
-        buffers.push((sources.get_decl(&name).map_or(name.as_str(), |(_, own)| own).to_owned(), kind, variable));
+        resources.push((sources.get_decl(&name).map_or(name.as_str(), |(_, own)| own).to_owned(), kind, variable));
     }
-    for (binding, (.., variable)) in buffers.iter_mut().enumerate() {
+    for (binding, (.., variable)) in resources.iter_mut().enumerate() {
         variable.attributes.extend([Attribute::Group(literal(0)).into(), Attribute::Binding(literal(binding)).into()]);
     }
-    buffers.into_iter().map(|(name, kind, _)| (name, kind)).collect()
+    resources.into_iter().map(|(name, kind, _)| (name, kind)).collect()
 }

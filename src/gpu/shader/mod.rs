@@ -7,7 +7,7 @@
 mod link;
 mod origin;
 
-pub(crate) use link::Linked;
+pub(crate) use link::{Linked, Resource};
 
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
@@ -132,6 +132,11 @@ impl Shader {
     /// Overrides the name in labels and profiles, for a shader whose entry point has a generic name.
     pub(crate) fn named(self, name: &'static str) -> Self {
         Self { name, ..self }
+    }
+
+    /// With one more flag on.
+    pub(crate) fn flagged(self, name: &'static str) -> Self {
+        Self { constants: self.constants.flag(name, true), ..self }
     }
 
     pub(crate) fn name(&self) -> &'static str {

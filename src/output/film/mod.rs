@@ -32,6 +32,11 @@ pub(crate) trait Film {
     /// Adds a frame, `blend` of the way through the last step.
     fn add_frame(&mut self, simulation: &Simulation, blend: f32) -> Result<()>;
 
+    /// Waits for the frames that are still on their way. Call it after the last.
+    fn catch_up(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// Completes what has been written.
     fn close(self: Box<Self>) -> Result<Closed>;
 }

@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::Film;
 use crate::{
-    Simulation,
+    Readback, Simulation,
+    gpu::InFlight,
     output::Closed,
     render::{Canvas, Frame, Picture},
 };
@@ -22,11 +23,23 @@ pub(crate) struct Shoot {
     frame: Frame,
     trails: f64,
     sink: Box<dyn Sink>,
+    /// The sink takes each picture while the GPU works on the next.
+    pictures: InFlight<Picture>,
 }
 
 impl Shoot {
     pub fn new(simulation: &Simulation, frame: Frame, sink: Box<dyn Sink>) -> Self {
-        Self { canvas: Canvas::new(simulation.gpu()), frame, trails: simulation.scenario().look.trails, sink }
+        Self {
+            canvas: Canvas::new(simulation.gpu()),
+            frame,
+            trails: simulation.scenario().look.trails,
+            sink,
+            pictures: InFlight::default(),
+        }
+    }
+
+    fn pass_on(&mut self, next: Option<Readback<Picture>>) -> Result<()> {
+        self.pictures.exchange(next)?.map_or(Ok(()), |picture| self.sink.add(&picture))
     }
 
     /// The camera's orbit goes by the run's own clock.
@@ -53,8 +66,12 @@ impl Film for Shoot {
     }
 
     fn add_frame(&mut self, simulation: &Simulation, blend: f32) -> Result<()> {
-        let picture = self.canvas.draw(simulation, &self.frame_at(simulation, blend))?.wait()?;
-        self.sink.add(&picture)
+        let picture = self.canvas.draw(simulation, &self.frame_at(simulation, blend))?;
+        self.pass_on(Some(picture))
+    }
+
+    fn catch_up(&mut self) -> Result<()> {
+        self.pass_on(None)
     }
 
     fn close(self: Box<Self>) -> Result<Closed> {

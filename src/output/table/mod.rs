@@ -71,13 +71,24 @@ impl Table {
         Ok(Self::Csv(file))
     }
 
+    /// `cell` takes a row and a column.
+    pub fn add_rows<'a>(
+        &mut self,
+        [rows, columns]: [usize; 2],
+        cell: impl Fn(usize, usize) -> Cell<'a>,
+    ) -> io::Result<()> {
+        match self {
+            Self::Csv(file) => {
+                (0..rows).try_for_each(|row| write_csv_row(file, (0..columns).map(|column| cell(row, column))))
+            }
+            #[cfg(feature = "parquet")]
+            Self::Parquet(table) => table.add_rows(rows, cell),
+        }
+    }
+
     /// A cell for each column.
     pub fn add(&mut self, row: &[Cell<'_>]) -> io::Result<()> {
-        match self {
-            Self::Csv(file) => write_csv_row(file, row),
-            #[cfg(feature = "parquet")]
-            Self::Parquet(table) => table.add(row),
-        }
+        self.add_rows([1, row.len()], |_, column| row[column])
     }
 
     /// Lets a reader of CSV see the rows so far.

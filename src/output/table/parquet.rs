@@ -9,8 +9,8 @@ use std::{
 
 use parquet::{
     basic::Compression,
-    column::writer::ColumnCloseResult,
-    data_type::{ByteArray, ByteArrayType, DoubleType, FloatType, Int32Type, Int64Type},
+    column::writer::{ColumnCloseResult, ColumnWriterImpl},
+    data_type::{ByteArray, ByteArrayType, DataType, DoubleType, FloatType, Int32Type, Int64Type},
     file::{
         properties::WriterProperties,
         reader::{FileReader, SerializedFileReader},
@@ -24,6 +24,8 @@ use crate::{output::OutputFile, state::table::Cell};
 
 /// Rows wait until there are this many, whether that is a part of a frame or a thousand frames.
 const ROWS_PER_GROUP: usize = 1 << 17;
+/// Few enough that what they are made from stays in the cache from one column to the next.
+const ROWS_AT_ONCE: usize = 1 << 10;
 const CLOSED: &str = "the Parquet file is closed";
 
 pub(in crate::output) struct ParquetTable {
@@ -41,34 +43,47 @@ enum Column {
     Text(Vec<ByteArray>),
 }
 
+impl Column {
+    #[inline]
+    fn push(&mut self, cell: Cell<'_>) -> Result<()> {
+        match (self, cell) {
+            (Self::Int32(cells), Cell::Whole(number)) => cells.push(number as i32),
+            (Self::Int64(cells), Cell::Whole(number)) => cells.push(number as i64),
+            (Self::Float(cells), Cell::Float(number)) => cells.push(number),
+            (Self::Double(cells), Cell::Double(number)) => cells.push(number),
+            (Self::Text(cells), Cell::Text(text)) => {
+                // A clone shares its bytes.
+                let same = cells.last().filter(|last| last.data() == text.as_bytes()).cloned();
+                cells.push(same.unwrap_or_else(|| text.into()));
+            }
+            _ => return Err(Error::other("a cell is in a Parquet column of another kind")),
+        }
+        Ok(())
+    }
+}
+
 impl ParquetTable {
     pub fn new(file: OutputFile, columns: &[(&str, Kind)], earlier: Option<&Path>) -> Result<Self> {
-        let (schema, columns) = (schema(columns)?, columns.iter().map(|&(name, kind)| field(name, kind).1).collect());
-        let properties = WriterProperties::builder().set_compression(Compression::SNAPPY).build();
+        let (schema, properties) = (schema(columns)?, properties(columns));
+        let columns = columns.iter().map(|&(name, kind)| field(name, kind).1).collect();
         let mut writer = SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties))?;
         earlier.map(|earlier| copy_row_groups(&File::open(earlier)?, &mut writer)).transpose()?;
         Ok(Self { writer: Some(writer), columns, rows: 0 })
     }
 
-    pub fn add(&mut self, row: &[Cell<'_>]) -> Result<()> {
-        if self.rows == ROWS_PER_GROUP {
-            self.write_group()?;
-        }
-        for (column, &cell) in self.columns.iter_mut().zip(row) {
-            match (column, cell) {
-                (Column::Int32(cells), Cell::Whole(number)) => cells.push(number as i32),
-                (Column::Int64(cells), Cell::Whole(number)) => cells.push(number as i64),
-                (Column::Float(cells), Cell::Float(number)) => cells.push(number),
-                (Column::Double(cells), Cell::Double(number)) => cells.push(number),
-                (Column::Text(cells), Cell::Text(text)) => {
-                    // A clone shares its bytes.
-                    let same = cells.last().filter(|last| last.data() == text.as_bytes()).cloned();
-                    cells.push(same.unwrap_or_else(|| text.into()));
-                }
-                _ => return Err(Error::other(format!("`{cell}` is in a Parquet column of another kind"))),
+    /// `cell` takes a row and a column.
+    pub fn add_rows<'a>(&mut self, count: usize, cell: impl Fn(usize, usize) -> Cell<'a>) -> Result<()> {
+        let mut first = 0;
+        while first < count {
+            if self.rows == ROWS_PER_GROUP {
+                self.write_group()?;
             }
+            let rows = first..count.min(first + ROWS_AT_ONCE.min(ROWS_PER_GROUP - self.rows));
+            for (index, column) in self.columns.iter_mut().enumerate() {
+                rows.clone().try_for_each(|row| column.push(cell(row, index)))?;
+            }
+            (first, self.rows) = (rows.end, self.rows + rows.len());
         }
-        self.rows += 1;
         Ok(())
     }
 
@@ -80,18 +95,17 @@ impl ParquetTable {
     }
 
     fn write_group(&mut self) -> Result<()> {
-        use std::mem::take;
         self.rows = 0;
         let mut group = self.writer.as_mut().ok_or_else(|| Error::other(CLOSED))?.next_row_group()?;
         for cells in &mut self.columns {
             let mut column =
                 group.next_column()?.ok_or_else(|| Error::other("the Parquet schema has too few columns"))?;
             match cells {
-                Column::Int32(cells) => column.typed::<Int32Type>().write_batch(&take(cells), None, None),
-                Column::Int64(cells) => column.typed::<Int64Type>().write_batch(&take(cells), None, None),
-                Column::Float(cells) => column.typed::<FloatType>().write_batch(&take(cells), None, None),
-                Column::Double(cells) => column.typed::<DoubleType>().write_batch(&take(cells), None, None),
-                Column::Text(cells) => column.typed::<ByteArrayType>().write_batch(&take(cells), None, None),
+                Column::Int32(cells) => drain_into(column.typed::<Int32Type>(), cells),
+                Column::Int64(cells) => drain_into(column.typed::<Int64Type>(), cells),
+                Column::Float(cells) => drain_into(column.typed::<FloatType>(), cells),
+                Column::Double(cells) => drain_into(column.typed::<DoubleType>(), cells),
+                Column::Text(cells) => drain_into(column.typed::<ByteArrayType>(), cells),
             }?;
             column.close()?;
         }
@@ -105,6 +119,21 @@ impl Drop for ParquetTable {
     fn drop(&mut self) {
         let _ = self.close();
     }
+}
+
+fn drain_into<T: DataType>(column: &mut ColumnWriterImpl<'_, T>, cells: &mut Vec<T::T>) -> Result<()> {
+    column.write_batch(cells, None, None)?;
+    cells.clear();
+    Ok(())
+}
+
+/// Measured numbers and ids never repeat, so a dictionary of them would take most of the time and save nothing.
+fn properties(columns: &[(&str, Kind)]) -> WriterProperties {
+    let mut properties = WriterProperties::builder().set_compression(Compression::SNAPPY).set_dictionary_enabled(false);
+    for &(name, _) in columns.iter().filter(|(_, kind)| matches!(kind, Kind::Text)) {
+        properties = properties.set_column_dictionary_enabled(name.into(), true);
+    }
+    properties.build()
 }
 
 /// Its line in the schema, and room for its cells.

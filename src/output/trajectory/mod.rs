@@ -161,12 +161,10 @@ fn add_rows(&Frame { scenario, state, time }: &Frame<'_>, table: &mut Table, row
     if scenario.dimensions() != rows.dimensions {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("the trajectory is in {}D", rows.dimensions)));
     }
-    let mut row = if rows.has_steps { vec![Cell::Whole(state.step), Cell::Double(time)] } else { Vec::new() };
-    let (shared, headings): (_, Vec<_>) = (row.len(), Heading::all(COLUMNS, rows.dimensions).collect());
-    for boid in &state.boids {
-        row.truncate(shared);
-        row.extend(headings.iter().map(|heading| heading.cell(boid, scenario)));
-        table.add(&row)?;
-    }
+    let when: &[_] = if rows.has_steps { &[Cell::Whole(state.step), Cell::Double(time)] } else { &[] };
+    let headings: Vec<_> = Heading::all(COLUMNS, rows.dimensions).collect();
+    table.add_rows([state.boids.len(), when.len() + headings.len()], |row, column| {
+        when.get(column).copied().unwrap_or_else(|| headings[column - when.len()].cell(&state.boids[row], scenario))
+    })?;
     table.flush()
 }

@@ -7,7 +7,7 @@ use crate::scenario::{Scenario, members};
 /// A species with at most this many boids gets a single cell, since brute force is faster than a grid.
 const HANDFUL: u32 = 8;
 /// Half of what `shaders/grid/cells.wesl` counts exactly, which leaves room outside the world.
-const MOST_CELLS_PER_AXIS: f64 = 1_048_576.0;
+pub(super) const MOST_CELLS_PER_AXIS: f64 = 1_048_576.0;
 
 /// The initial radius of `seeker`'s k-nearest search. At the mean density, under 1% of searches must widen it.
 pub(in crate::simulation) fn first_radius(scenario: &Scenario, seeker: usize) -> f64 {
@@ -72,7 +72,9 @@ pub(super) fn choose_cells(scenario: &Scenario, count: u32, searches: &[Search])
 
     // Where cells would far outnumber the boids, they keep their size, and space folds onto a smaller table.
     let seekers = busiest.map_or(0, |search| search.seekers);
-    let most_cells = (2.0 * f64::from(count)).max(f64::from(seekers) / 8.0).max(1024.0);
+    // A tree and a list of deferred boids take their part of the table's buffer.
+    let cells_per_boid = if searches.iter().any(|search| search.for_nearest) { 1.25 } else { 2.0 };
+    let most_cells = (cells_per_boid * f64::from(count)).max(f64::from(seekers) / 8.0).max(1024.0);
     let mut folds = DVec3::ONE;
     while (across / folds).floor().element_product() > most_cells {
         let longest = (across / folds).max_position();

@@ -17,6 +17,8 @@ use crate::{
 // As in `shaders/base/types.wesl` and `shaders/grid/index.wesl`.
 const LEAF: u32 = 16;
 const NODE_WORDS: u32 = 6;
+/// The most in an ensemble, as in `shaders/grid/segments.wesl`.
+pub(in crate::simulation) const MOST_SEGMENTS: usize = 768;
 
 gpu_struct!(Grid in "base/types" {
     cells: Vec3,
@@ -28,16 +30,21 @@ gpu_struct!(Grid in "base/types" {
     per_cells: Vec3,
     tree: u32,
     leaves: u32,
-    zoom: f32,
-    _padding: [u32; 2],
+    halvings: i32,
+    deferred: u32,
+    _padding: u32,
 });
 
-/// One flock among those that are sorted together.
+/// One flock's part of a layout.
 #[derive(Clone, Copy)]
 pub(in crate::simulation) struct World<'a> {
     pub scenario: &'a Scenario,
     /// One above its highest id.
     pub id_limit: u32,
+    /// For each species.
+    pub grids: &'a [Grid],
+    /// Of all worlds together.
+    pub cells: u32,
 }
 
 /// What decides the sizes of the index's buffers.
@@ -46,7 +53,8 @@ pub(in crate::simulation) struct Capacity {
     pub worlds: u32,
     pub slots: u32,
     pub cells: u32,
-    pub tree_words: u32,
+    /// What the trees and the lists of deferred boids take.
+    pub other_words: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -54,13 +62,15 @@ pub(in crate::simulation) struct Layout {
     /// One grid per segment, ordered by world.
     pub grids: Vec<Grid>,
     pub capacity: Capacity,
+    /// How many grids the shaders' table has room for.
+    pub table_length: usize,
 }
 
 impl Layout {
     /// The worlds have the same dimensions.
-    pub fn new(worlds: &[World<'_>]) -> Self {
-        let (mut grids, mut used) = (Vec::new(), Capacity { worlds: worlds.len() as u32, ..Capacity::default() });
-        for World { scenario, .. } in worlds {
+    pub fn new(scenarios: &[Scenario], is_ensemble: bool) -> Self {
+        let (mut grids, mut used) = (Vec::new(), Capacity { worlds: scenarios.len() as u32, ..Capacity::default() });
+        for scenario in scenarios {
             for (species, searches) in scenario.species.values().zip(searches(scenario)) {
                 let (cells, cell_size) = choose_cells(scenario, species.count, &searches);
                 let needs_tree = searches.iter().any(|search| search.for_nearest);
@@ -73,38 +83,59 @@ impl Layout {
                     first_cell: used.cells,
                     first_slot: used.slots,
                     count: species.count,
-                    tree: used.tree_words,
+                    tree: used.other_words,
                     leaves,
-                    zoom: 1.0,
-                    _padding: [0; 2],
+                    deferred: used.other_words + 2 * leaves * NODE_WORDS,
+                    ..Grid::default()
                 });
                 used.slots += species.count;
                 used.cells += cells.element_product() as u32;
-                used.tree_words += 2 * leaves * NODE_WORDS;
+                let may_defer = species.vision.as_ref().is_some_and(|vision| vision.nearest > 0);
+                used.other_words += 2 * leaves * NODE_WORDS + if may_defer { species.count } else { 0 };
             }
         }
-        // The trees come after the cells.
-        grids.iter_mut().for_each(|grid| grid.tree += Scan::words(used.cells));
-        Self { grids, capacity: used }
+        // The cells come first.
+        for grid in &mut grids {
+            grid.tree += Scan::words(used.cells);
+            grid.deferred += Scan::words(used.cells);
+        }
+        Self { grids, capacity: used, table_length: if is_ensemble { MOST_SEGMENTS } else { MAX_SPECIES } }
     }
 
-    /// How many grids the shaders' table has room for. It is the same for every single world.
-    pub fn segment_capacity(&self) -> usize {
-        self.grids.len().next_power_of_two().max(MAX_SPECIES)
+    /// `scenarios` are those that this layout was made for.
+    pub fn worlds<'a>(&'a self, scenarios: &'a [Scenario], id_limits: &'a [u32]) -> impl Iterator<Item = World<'a>> {
+        let mut rest = self.grids.as_slice();
+        scenarios.iter().zip(id_limits).map(move |(scenario, &id_limit)| {
+            let grids;
+            (grids, rest) = rest.split_at(scenario.species.len());
+            World { scenario, id_limit, grids, cells: self.capacity.cells }
+        })
     }
+}
 
-    pub fn slots(&self, segment: usize) -> Range<u32> {
-        let Grid { first_slot, count, .. } = self.grids[segment];
+impl World<'_> {
+    pub fn slots(&self, species: usize) -> Range<u32> {
+        let Grid { first_slot, count, .. } = self.grids[species];
         first_slot..first_slot + count
     }
 
+    pub fn all_slots(&self) -> Range<u32> {
+        self.slots(0).start..self.slots(self.grids.len() - 1).end
+    }
+
     /// How many boids that `seeker` flocks with lie in one row of a search of this radius, at the mean density.
-    pub fn row_count(&self, scenario: &Scenario, seeker: usize, radius: f64) -> f64 {
-        let size = world_size(scenario);
+    pub fn row_count(&self, seeker: usize, radius: f64) -> f64 {
+        let size = world_size(self.scenario);
         let in_row = |grid: &Grid| {
             let row = (grid.cell_size.as_dvec3() + DVec3::X * 2.0 * radius).min(size);
             f64::from(grid.count) * (row / size).element_product()
         };
-        members(scenario.flock_mask(seeker)).map(|species| in_row(&self.grids[species])).sum()
+        members(self.scenario.flock_mask(seeker)).map(|species| in_row(&self.grids[species])).sum()
     }
+}
+
+#[test]
+fn the_shaders_agree() {
+    crate::gpu::assert_constants("grid/segments", &[("MOST_SEGMENTS", MOST_SEGMENTS as u32)]);
+    crate::gpu::assert_constants("base/types", &[("LEAF", LEAF), ("MOST_SPECIES", MAX_SPECIES as u32)]);
 }

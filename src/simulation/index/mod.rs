@@ -4,11 +4,9 @@
 mod cells;
 mod layout;
 mod passes;
-#[cfg(test)]
-mod tests;
 
 pub(super) use cells::first_radius;
-pub(super) use layout::{Layout, World};
+pub(super) use layout::{Layout, MOST_SEGMENTS, World};
 
 use std::mem::offset_of;
 
@@ -16,14 +14,14 @@ use super::population::MOST_BYTES_PER_SLOT;
 use crate::gpu::{Bindings, Gpu, Scan, Uniforms};
 use layout::{Capacity, Grid};
 
-/// For each world, as in `shaders/grid/fit.wesl`.
-const PROBE_BYTES: u64 = 64 * 16;
+/// For each world.
+const PROBE_BYTES: u64 = 16 * passes::PROBES as u64;
 
 #[derive(Debug)]
 pub(super) struct NeighbourIndex {
     capacity: Capacity,
     grids: Uniforms,
-    /// Its `starts` also holds the trees.
+    /// Its `starts` also holds the trees, and the lists of deferred boids.
     scan: Scan,
     tickets: wgpu::Buffer,
     /// Two sort keys per slot, since the merge rounds ping-pong between the buffer's halves.
@@ -46,7 +44,7 @@ impl NeighbourIndex {
 
     /// Takes other cells for the same boids. Only a table of another size needs new buffers.
     pub fn set_layout(&mut self, gpu: &Gpu, layout: &Layout) {
-        let sizes = |capacity: Capacity| (Scan::words(capacity.cells), capacity.tree_words);
+        let sizes = |capacity: Capacity| (Scan::words(capacity.cells), capacity.other_words);
         if sizes(layout.capacity) != sizes(self.capacity) {
             self.scan = scan(gpu, layout.capacity);
         }
@@ -86,11 +84,11 @@ impl NeighbourIndex {
 }
 
 fn scan(gpu: &Gpu, capacity: Capacity) -> Scan {
-    Scan::with_room(gpu, capacity.cells, 4 * u64::from(capacity.tree_words))
+    Scan::with_room(gpu, capacity.cells, 4 * u64::from(capacity.other_words))
 }
 
 fn table(layout: &Layout) -> Vec<Grid> {
     let mut grids = layout.grids.clone();
-    grids.resize(layout.segment_capacity(), Grid::default());
+    grids.resize(layout.table_length, Grid::default());
     grids
 }

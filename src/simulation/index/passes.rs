@@ -1,111 +1,124 @@
-//! The passes that sort the boids of any number of worlds into their cells, and build the trees.
+//! The passes that sort a world's boids into their cells, and build the trees.
 
-use std::ops::Range;
-
-use super::{Layout, World};
+use super::{
+    World,
+    cells::{MOST_CELLS_PER_AXIS, searches, world_size},
+};
 use crate::{
-    gpu::{Constants, Scan, Shader, WORKGROUP_SIZE},
+    gpu::{Constants, Kernels, Scan, Shader},
     scenario::{Edges, rule::Setup},
     simulation::{
         parameters::Parameters,
-        pass::{Part, Passes},
+        pass::{Extent, Part, Pass},
         population::boid_constants,
-        work,
+        space, work,
     },
 };
 
-/// Up to this many boids, every cell is ordered by comparing all pairs and no merging is dispatched.
+/// Up to this many boids, every cell is ordered by comparing all pairs, and none is too full for a search.
 const SMALL_FLOCK: u32 = 512;
 /// The runs that merging starts from in larger flocks.
 const RUN: u32 = 64;
+/// Up to this many boids an idle dispatch counts for much, so merging takes two rounds that join many runs each. A
+/// larger flock's rounds join few, which keeps each within a submit.
+const TWO_ROUND_FLOCK: u32 = 1 << 20;
 /// Merging has few threads, so that it is cheap when no cell is crowded. Each takes at most this many boids.
 const BOIDS_PER_MERGING_THREAD: u32 = 32;
+/// Enough to keep a large GPU busy.
+const GPU_THREADS: u32 = 1 << 18;
 /// A thread of `bound_branches` joins this many nodes.
 const BRANCHING: u32 = 16;
+/// As in `shaders/grid/fit.wesl`.
+pub(super) const PROBES: u32 = 128;
+/// How often `fit` may halve a cell along each axis, and how often it may double one in an open world.
+const MOST_HALVINGS: f64 = 4.0;
+const MOST_DOUBLINGS: f64 = 40.0;
 
-impl Layout {
+impl World<'_> {
     /// What a shader that reads the grids is compiled with, besides `constants`.
     pub fn constants(&self, constants: Constants) -> Constants {
-        constants.number("SEGMENT_CAPACITY", self.segment_capacity() as u32)
+        constants.number("SPECIES", self.grids.len() as u32)
     }
 
-    /// Adds the passes that build the index. `worlds` must be the ones that this layout was made for.
-    pub fn add_passes(&self, worlds: &[World<'_>], passes: &mut Passes) {
-        let constants = boid_constants(worlds[0].scenario.dimensions());
-        let mut segments = 0..0;
-        for (index, world) in worlds.iter().enumerate() {
-            segments = segments.end..segments.end + world.scenario.species.len();
-            if world.scenario.world.edges == Edges::Open
-                && self.grids[segments.clone()].iter().any(|grid| grid.leaves > 0)
-            {
-                self.fit_cells(world, index as u32, segments.clone(), constants.clone(), passes);
-            }
-        }
-        let constants = self.constants(constants);
-        self.sort(&constants, passes);
-        for segment in 0..self.grids.len() {
-            self.build_tree(segment, &constants, passes);
-        }
+    /// The passes that build the index.
+    pub fn passes(&self, kernels: Kernels) -> Vec<Pass> {
+        let (none, constants) = Parameters::new([], self.constants(boid_constants(self.scenario.dimensions())));
+        let mut passes = self.fit_cells();
+        passes.extend(self.sort(kernels, &none, &constants));
+        passes.extend((0..self.grids.len()).flat_map(|species| self.build_tree(species, &none, &constants)));
+        passes
     }
 
-    fn fit_cells(
-        &self,
-        world: &World<'_>,
-        level: u32,
-        segments: Range<usize>,
-        constants: Constants,
-        passes: &mut Passes,
-    ) {
+    fn fit_cells(&self) -> Vec<Pass> {
+        let (slots, is_open) = (self.all_slots(), self.scenario.world.edges == Edges::Open);
+        let fitted: Vec<_> =
+            self.grids.iter().zip(searches(self.scenario)).filter(|(grid, _)| grid.leaves > 0).collect();
+        // A search by radius would have too many rows of smaller cells to walk.
+        let may_shrink = slots.len() > SMALL_FLOCK as usize
+            && fitted.iter().flat_map(|(_, searches)| searches).all(|search| search.for_nearest);
+        if fitted.is_empty() || !(may_shrink || is_open) {
+            return Vec::new();
+        }
+        let across =
+            fitted.iter().map(|(grid, _)| (world_size(self.scenario) / grid.cell_size.as_dvec3()).max_element());
+        let halvings = (MOST_CELLS_PER_AXIS / across.fold(1.0, f64::max)).log2().floor().clamp(0.0, MOST_HALVINGS);
+        let axes = self.scenario.dimensions() as f64;
         let setup = Setup::default()
-            .vector("world_size", world.scenario.world.size.to_vec3())
-            .whole("id_limit", world.id_limit);
-        let (parameters, constants) = Parameters::new([&setup], constants);
-        let slots = self.slots(segments.start).start..self.slots(segments.end - 1).end;
-        for (name, threads, items) in
-            [("probe", slots.len() as u32, slots), ("fit", 1, segments.start as u32..segments.end as u32)]
-        {
-            let shader = Shader::compute("grid/fit", name, constants.clone());
-            passes.add_with(shader, threads, Part { level, ..Part::of(items) }, &parameters);
-        }
+            .number("fewest_halvings", if is_open { -axes * MOST_DOUBLINGS } else { 0.0 })
+            .number("most_halvings", if may_shrink { axes * halvings } else { 0.0 });
+        let (parameters, constants) = Parameters::new([&setup], self.constants(space(self.scenario)));
+        let part = Part { stride: self.id_limit / PROBES + 1, ..Part::of(slots.clone()) };
+        let pass = |(name, threads)| {
+            Pass::new(Shader::compute("grid/fit", name, constants.clone()), threads, part, &parameters)
+        };
+        [("probe", slots.len() as u32), ("fit", 1)].map(pass).into()
     }
 
-    fn sort(&self, constants: &Constants, passes: &mut Passes) {
-        let (boids, all) = (self.capacity.slots, Part::of(0..self.capacity.slots));
+    fn sort(&self, kernels: Kernels, none: &Parameters, constants: &Constants) -> Vec<Pass> {
+        let (boids, all) = (self.all_slots().len() as u32, Part::of(self.all_slots()));
         let run = if boids <= SMALL_FLOCK { SMALL_FLOCK } else { RUN };
-        let constants = constants.clone().number("SEGMENTS", self.grids.len() as u32).number("RUN", run);
-        let shader = |module, name| Shader::compute(module, name, constants.clone());
+        let way_bits = if boids <= TWO_ROUND_FLOCK { (TWO_ROUND_FLOCK / RUN).ilog2() / 2 } else { 3 };
+        // Enough for a whole segment in one cell, as `rounds_for` in `shaders/grid/sort.wesl` counts them.
+        let fullest = self.grids.iter().map(|grid| grid.count).max().unwrap_or(0);
+        let rounds = if fullest > run { 1 + ((fullest - 1) / run).ilog2() / way_bits } else { 0 };
+        let constants = constants.clone().number("RUN", run).number("WAY_BITS", way_bits);
+        let pass = |module, name, threads, part| {
+            Pass::new(Shader::compute(module, name, constants.clone()), threads, part, none)
+        };
+        let ranking =
+            |pass, rounds| Pass { work: work::ranking(fullest, run, way_bits, rounds) * u64::from(boids), ..pass };
 
-        passes.add(shader("grid/count", "count"), boids, all);
-        for (shader, threads) in Scan::passes(self.capacity.cells) {
-            passes.add(shader, threads, all);
-        }
-        passes.add(shader("grid/place", "place"), boids, all);
-        let stride = boids.div_ceil(BOIDS_PER_MERGING_THREAD).next_multiple_of(WORKGROUP_SIZE);
-        for level in 0..self.merge_rounds(run) {
-            let merge = passes.add(shader("grid/merge", "merge"), stride, Part { level, stride, ..all });
-            merge.work = work::PER_THREAD * u64::from(boids);
-        }
-        passes.add(shader("grid/gather", "gather"), boids, all);
+        let fewest_threads = boids.div_ceil(BOIDS_PER_MERGING_THREAD);
+        let stride = if kernels == Kernels::Gpu { fewest_threads.max(GPU_THREADS).min(boids) } else { fewest_threads };
+        let scan =
+            |(shader, threads)| Pass { extent: Extent::Shared(threads), ..Pass::new(shader, threads, all, none) };
+        let merge = |level| ranking(pass("grid/merge", "merge", stride, Part { level, stride, ..all }), level);
+        // `count` also resets the step's counters, so it runs even with no boids.
+        let mut passes = vec![pass("grid/count", "count", boids.max(1), all)];
+        passes.extend(Scan::passes(self.cells).map(scan));
+        passes.push(pass("grid/place", "place", boids, all));
+        passes.extend((0..rounds).map(merge));
+        passes.push(ranking(pass("grid/gather", "gather", boids, all), rounds));
+        passes
     }
 
-    /// Enough for a whole segment in one cell, as `rounds_for` in `shaders/grid/sort.wesl` counts them.
-    fn merge_rounds(&self, run: u32) -> u32 {
-        match self.grids.iter().map(|grid| grid.count).max() {
-            Some(most) if most > run => 2 + ((most - 1) / run).ilog2() / 3,
-            _ => 0,
-        }
-    }
-
-    fn build_tree(&self, segment: usize, constants: &Constants, passes: &mut Passes) {
-        let (mut finished, level) = (self.grids[segment].leaves, segment as u32);
-        let shader = |name| Shader::compute("grid/bound", name, constants.clone());
-        if finished > 0 {
-            passes.add(shader("bound_leaves"), finished, Part { level, ..Part::default() });
-        }
+    fn build_tree(&self, species: usize, none: &Parameters, constants: &Constants) -> Vec<Pass> {
+        let (mut finished, level) = (self.grids[species].leaves, species as u32);
+        let pass = |name, threads, part| {
+            Pass::new(Shader::compute("grid/bound", name, constants.clone()), threads, part, none)
+        };
+        let mut passes =
+            Vec::from_iter((finished > 0).then(|| pass("bound_leaves", finished, Part { level, ..Part::default() })));
         while finished > 1 {
             let first = (finished / BRANCHING).max(1);
-            passes.add(shader("bound_branches"), first, Part { level, ..Part::of(first..finished) });
+            passes.push(pass("bound_branches", first, Part { level, ..Part::of(first..finished) }));
             finished = first;
         }
+        passes
     }
+}
+
+#[test]
+fn the_shaders_agree() {
+    crate::gpu::assert_constants("grid/fit", &[("PROBES", PROBES)]);
 }

@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::{
     Warning, WarningKind,
     digits::roughly,
-    scenario::{Edges, Scenario},
+    scenario::{Edges, ObstacleTree, Scenario},
     simulation::{Error, population::in_world},
     state::State,
 };
@@ -125,9 +125,9 @@ fn inside_obstacles(scenario: &Scenario, state: &State) -> Option<Warning> {
     if scenario.obstacles.is_empty() {
         return None;
     }
-    let solids: Vec<_> = scenario.obstacles.iter().map(|obstacle| obstacle.solid()).collect();
+    let obstacles = ObstacleTree::new(&scenario.obstacles);
     let places = state.boids.iter().map(|boid| in_world(scenario, *boid).position);
-    let inside = places.filter(|&place| solids.iter().any(|solid| solid.distance(place) <= 0.0)).count();
+    let inside = places.filter(|&place| obstacles.contains(place)).count();
     let message =
         format!("{inside} of {} boids start inside one, and the first step moves them out", state.boids.len());
     (inside > 0).then(|| Warning::new(WarningKind::Changed, "obstacles", message))

@@ -5,7 +5,7 @@
 use glam::{IVec3, IVec4};
 
 use crate::{
-    gpu::{Dispatch, Gpu, GpuError, Shader},
+    gpu::{Dispatch, Gpu, GpuError, Query, Readback, Shader},
     scenario::Scenario,
     simulation::{Simulation, space},
     state::Boid,
@@ -21,15 +21,15 @@ impl Laps {
     /// Starts from these boids' `earlier` laps, and otherwise from 0.
     pub fn new(simulation: &Simulation, boids: &[Boid], earlier: &[IVec3]) -> Result<Self, GpuError> {
         let gpu = simulation.gpu.clone();
-        let mut laps = vec![IVec4::ZERO; simulation.population.id_limit() as usize];
+        let mut laps = vec![IVec4::ZERO; simulation.population.id_limits[0] as usize];
         for (boid, earlier) in boids.iter().zip(earlier) {
             laps[boid.id as usize] = earlier.extend(0);
         }
         let by_id = gpu.storage("Laps::by_id", size_of_val(laps.as_slice()) as u64);
         gpu.write(&by_id, 0, &laps);
-        let shader = Self::shader(&simulation.scenario);
+        let shader = Self::shader(simulation.scenario());
         let bindings = simulation.bindings().with("laps", &by_id);
-        let count = Dispatch::new(&gpu, &shader, &bindings, simulation.scenario.total_count() as u32)?;
+        let count = Dispatch::new(&gpu, &shader, &bindings, simulation.scenario().total_count() as u32)?;
         Ok(Self { gpu, by_id, count })
     }
 
@@ -44,11 +44,8 @@ impl Laps {
         self.gpu.queue().submit([encoder.finish()]);
     }
 
-    /// The laps of each of `boids`.
-    pub fn read(&self, boids: &[Boid]) -> Result<Vec<IVec3>, GpuError> {
-        let decode = |bytes: &[&[u8]]| bytemuck::pod_collect_to_vec::<u8, IVec4>(bytes[0]);
-        let by_id =
-            self.gpu.read(self.gpu.encoder("Laps::read"), &[(&self.by_id, self.by_id.size())], decode).wait()?;
-        Ok(boids.iter().map(|boid| by_id[boid.id as usize].truncate()).collect())
+    /// Asks for the laps by id.
+    pub fn read(&self) -> Readback<Vec<IVec4>> {
+        Query::values(&self.by_id, self.by_id.size() / size_of::<IVec4>() as u64).ask(&self.gpu)
     }
 }

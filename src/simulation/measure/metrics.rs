@@ -4,14 +4,21 @@
 
 use glam::{DVec4, UVec2};
 
-use super::baseline::Extent;
+use super::{Evidence, baseline::Extent};
 use crate::{
-    gpu::{Dispatch, GpuError, Query, Readback, Shader, WORKGROUP_SIZE, gpu_struct},
+    gpu::{GpuError, Query, Readback, Shader, gpu_struct},
     scenario::Scenario,
-    simulation::{Simulation, counters::Counters, pass::Part, space, words::from_words},
+    simulation::{
+        Simulation,
+        counters::Counters,
+        parameters::Parameters,
+        pass::{Part, Pass, WormCounts},
+        program::{self, Program},
+        space,
+        words::from_words,
+    },
 };
 
-const PASSES: [&str; 3] = ["measure_extent", "measure_motion", "measure_turning"];
 const LEAST_BOIDS_PER_THREAD: u32 = 16;
 const MOST_THREADS: u32 = 1 << 14;
 
@@ -40,8 +47,20 @@ pub struct Metrics {
     pub sampled: u32,
 }
 
-/// For each species.
-type Measures = Vec<(Metrics, Extent)>;
+/// What was measured of one world.
+pub(in crate::simulation) struct Measures {
+    /// For each species.
+    pub metrics: Vec<Metrics>,
+    pub evidence: Evidence,
+}
+
+/// How much is measured.
+#[derive(Clone, Copy)]
+pub(in crate::simulation) enum Depth {
+    /// The evidence and the mean speed. The other metrics are 0.
+    Speed,
+    All,
+}
 
 gpu_struct!(Totals in "measure/measure" {
     top_speed: f32,
@@ -50,58 +69,74 @@ gpu_struct!(Totals in "measure/measure" {
     high: [u32; 20],
 });
 
-/// Reduces each species' metrics on the GPU and reads them back. It reads each boid three times and changes nothing.
+/// Reduces each world's metrics on the GPU and reads them back. It changes nothing.
 pub(in crate::simulation) fn read_measures<T: 'static>(
     simulation: &Simulation,
-    decode: impl FnOnce(Measures, Counters) -> T + Send + 'static,
+    depth: Depth,
+    decode: impl FnOnce(Vec<Measures>) -> T + Send + 'static,
 ) -> Readback<T> {
     let (gpu, mut encoder) = (simulation.gpu(), simulation.gpu().encoder("read_measures"));
-    match record(simulation, &mut encoder) {
-        Ok(measures) => {
-            let both = measures.and(simulation.counters.query());
-            both.map(|(measures, counters)| decode(measures, counters)).ask_after(gpu, encoder)
-        }
-        Err(error) => gpu.failed_read(error),
-    }
-}
-
-fn record(simulation: &Simulation, encoder: &mut wgpu::CommandEncoder) -> Result<Query<Measures>, GpuError> {
-    let (gpu, size) = (simulation.gpu(), size_of::<Totals>() as u64);
-    let (mut parts, mut counts) = (Vec::new(), Vec::new());
-    let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-    for slots in simulation.slots() {
-        let (count, totals) = (slots.len() as u32, gpu.storage("read_measures::totals", size));
-        let threads = count.div_ceil(LEAST_BOIDS_PER_THREAD).min(MOST_THREADS);
-        let part = gpu.uniform(
-            "read_measures::part",
-            &Part { stride: threads.next_multiple_of(WORKGROUP_SIZE), ..Part::of(slots) },
-        );
-        let bindings = simulation.bindings().with("part", &part).with("totals", &totals);
-        for shader in shaders(simulation.scenario()) {
-            Dispatch::new(gpu, &shader, &bindings, threads)?.record(&mut pass);
-        }
-        parts.push((totals, size));
-        counts.push(count);
-    }
-    let measure = |(bytes, count): (&&[u8], u32)| {
-        let totals: Totals = bytemuck::pod_read_unaligned(bytes);
-        let (metrics, top_speed) = (totals.metrics(count), totals.top_speed.into());
-        (metrics, Extent { mean_speed: metrics.mean_speed.into(), top_speed, farthest: totals.farthest })
+    let totals = match record(simulation, depth, &mut encoder) {
+        Ok(totals) => totals,
+        Err(error) => return gpu.failed_read(error),
     };
-    Ok(Query::new(parts, move |bytes| bytes.iter().zip(counts).map(measure).collect()))
+    let (step, counts): (_, Vec<_>) = (simulation.step, simulation.slots().map(|slots| slots.len() as u32).collect());
+    let species = simulation.scenario().species.len();
+    let by_world = move |(totals, counters): (Vec<Totals>, Vec<Counters>)| {
+        let measures = |((totals, counts), counters): ((&[Totals], &[u32]), _)| {
+            let (metrics, extents) = totals.iter().zip(counts).map(|(totals, &count)| totals.measures(count)).unzip();
+            Measures { metrics, evidence: Evidence { step, extents, counters } }
+        };
+        decode(totals.chunks(species).zip(counts.chunks(species)).zip(counters).map(measures).collect())
+    };
+    totals.and(simulation.counters.query_all()).map(by_world).ask_after(gpu, encoder)
 }
 
-pub(in crate::simulation) fn shaders(scenario: &Scenario) -> [Shader; 3] {
-    PASSES.map(|name| Shader::compute("measure/measure", name, space(scenario)))
+fn record(
+    simulation: &Simulation,
+    depth: Depth,
+    encoder: &mut wgpu::CommandEncoder,
+) -> Result<Query<Vec<Totals>>, GpuError> {
+    let (gpu, segments): (_, Vec<_>) = (simulation.gpu(), simulation.slots().collect());
+    let (none, shaders) = depth.shaders(simulation.scenario());
+    let of_species = |(slots, level): (&std::ops::Range<u32>, u32)| {
+        let stride = (slots.len() as u32).div_ceil(LEAST_BOIDS_PER_THREAD).min(MOST_THREADS);
+        let (part, none) = (Part { level, stride, ..Part::of(slots.clone()) }, &none);
+        shaders.iter().map(move |shader| Pass::new(shader.clone(), stride, part, none))
+    };
+    let worlds = segments.chunks(simulation.scenario().species.len());
+    let passes = simulation.build.join(worlds.map(|world| world.iter().zip(0..).flat_map(of_species).collect()));
+
+    let totals = gpu.storage("read_measures::totals", (segments.len() * size_of::<Totals>()) as u64);
+    let mut program = Program::new(gpu);
+    program.set_passes(gpu, passes, &simulation.bindings().with("totals", &totals))?;
+    program::record(encoder, &program.passes, WormCounts::default(), None);
+    Ok(Query::values(&totals, segments.len() as u64))
+}
+
+#[cfg(viewer)]
+pub(in crate::simulation) fn shaders(scenario: &Scenario) -> Vec<Shader> {
+    [Depth::Speed, Depth::All].into_iter().flat_map(|depth| depth.shaders(scenario).1).collect()
+}
+
+impl Depth {
+    fn shaders(self, scenario: &Scenario) -> (Parameters, Vec<Shader>) {
+        let names: &[_] = match self {
+            Self::Speed => &["measure_extent", "measure_speed"],
+            Self::All => &["measure_extent", "measure_motion", "measure_turning"],
+        };
+        let (none, constants) = Parameters::new([], space(scenario));
+        (none, names.iter().map(|name| Shader::compute("measure/measure", name, constants.clone())).collect())
+    }
 }
 
 impl Totals {
-    fn metrics(&self, count: u32) -> Metrics {
+    fn measures(&self, count: u32) -> (Metrics, Extent) {
         let members = f64::from(count.max(1));
         let motion = self.sums(HEADING_AND_SPEED) / ONE / members;
         let turning = self.sums(TURNING) / ONE / members;
         let company = self.sums(NEIGHBOURS_AND_SAMPLED);
-        Metrics {
+        let metrics = Metrics {
             count,
             // Rounding can put these lengths slightly above 1.
             polarisation: motion.truncate().length().min(1.0) as f32,
@@ -109,7 +144,9 @@ impl Totals {
             mean_speed: motion.w as f32 * power_above(self.top_speed),
             mean_neighbours: (company.x / members) as f32,
             sampled: company.y as u32,
-        }
+        };
+        let (mean_speed, top_speed) = (metrics.mean_speed.into(), self.top_speed.into());
+        (metrics, Extent { mean_speed, top_speed, farthest: self.farthest })
     }
 
     fn sums(&self, place: usize) -> DVec4 {

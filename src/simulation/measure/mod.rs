@@ -20,7 +20,11 @@ pub use {
 pub(super) use baseline::Baseline;
 #[cfg(feature = "cli")]
 pub(crate) use laps::Laps;
-pub(super) use metrics::read_measures;
 #[cfg(viewer)]
 pub(super) use metrics::shaders;
+pub(super) use metrics::{Depth, read_measures};
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use spacing::Distances;
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) use spacing::probe_of;
 pub(crate) use warnings::Evidence;

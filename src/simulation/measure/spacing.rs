@@ -8,11 +8,15 @@ use std::fmt::Write;
 
 use glam::Vec3;
 
+use super::{Depth, read_measures};
 use crate::{
-    Error, Simulation, Warning, WarningKind,
+    Error, Readback, Simulation, Status, Warning, WarningKind,
     scenario::{Edges, Scenario},
     state::{Boid, State},
 };
+
+/// By world and species.
+pub(crate) type Distances = Result<Vec<Vec<f32>>, Error>;
 
 /// Measures the mean distance from a boid to the nearest other member of its species.
 #[derive(Debug)]
@@ -26,15 +30,22 @@ impl Spacing {
     /// # Errors
     /// If the GPU failed.
     pub fn new(simulation: &Simulation) -> Result<Self, Error> {
-        let species_by_slot = simulation.slots().enumerate().flat_map(|(species, slots)| slots.map(move |_| species));
-        let boids = species_by_slot.zip(0..).map(|(species, id)| Boid::new(id, species, Vec3::ZERO, Vec3::ZERO));
-        let (scenario, state) = (probe_of(&simulation.scenario)?, State::from_boids(boids.collect()));
-        Ok(Self { probe: Simulation::from_state(&simulation.gpu, &scenario, &state)? })
+        let scenarios = simulation.scenarios.iter().map(probe_of).collect::<Result<Vec<_>, _>>()?;
+        let at_rest = |scenario: &Scenario| {
+            let species = scenario.species.values().enumerate();
+            let species_by_slot =
+                species.flat_map(|(index, species)| std::iter::repeat_n(index, species.count as usize));
+            let boids = species_by_slot.zip(0..).map(|(species, id)| Boid::new(id, species, Vec3::ZERO, Vec3::ZERO));
+            State::from_boids(boids.collect())
+        };
+        let states: Vec<_> = scenarios.iter().map(at_rest).collect();
+        let states: Vec<_> = states.iter().collect();
+        Ok(Self { probe: Simulation::build(&simulation.gpu, scenarios, &states, simulation.build)? })
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn shaders(scenario: &Scenario) -> Result<Vec<crate::gpu::Shader>, Error> {
-        Ok(Simulation::shaders(&probe_of(scenario)?).collect())
+    pub(crate) fn shaders(scenario: &Scenario, kernels: crate::gpu::Kernels) -> Result<Vec<crate::gpu::Shader>, Error> {
+        Ok(Simulation::shaders(&probe_of(scenario)?, kernels).collect())
     }
 
     /// Waits for the distance of each species, which is 0 for one with fewer than two members.
@@ -42,7 +53,12 @@ impl Spacing {
     /// # Errors
     /// If the simulation's world or counts have changed, or the GPU failed.
     pub fn measure(&mut self, simulation: &Simulation) -> Result<Vec<f32>, Error> {
-        let [own, other] = [&self.probe, simulation].map(|flock| &flock.scenario.world);
+        Ok(self.ask(simulation)?.wait()??.swap_remove(0))
+    }
+
+    /// Asks for the distances in each world.
+    pub(crate) fn ask(&mut self, simulation: &Simulation) -> Result<Readback<Distances>, Error> {
+        let [own, other] = [&self.probe, simulation].map(|flock| &flock.scenario().world);
         if !simulation.slots().eq(self.probe.slots())
             || own.size != other.size
             || (own.edges == Edges::Wrap) != (other.edges == Edges::Wrap)
@@ -59,8 +75,14 @@ impl Spacing {
         encoder.copy_buffer_to_buffer(&from.ids, 0, &to.ids, 0, None);
         self.probe.step = simulation.step;
         simulation.gpu.queue().submit([encoder.finish()]);
-        self.probe.run(1)?;
-        Ok(self.probe.read_metrics().wait()?.iter().map(|metrics| metrics.mean_speed).collect())
+        self.probe.step()?;
+        Ok(read_measures(&self.probe, Depth::Speed, |worlds| {
+            let distances = |world: &super::metrics::Measures| {
+                Status::new(&world.evidence.counters, 0, None).check()?;
+                Ok(world.metrics.iter().map(|metrics| metrics.mean_speed).collect())
+            };
+            worlds.iter().map(distances).collect()
+        }))
     }
 
     /// Says so if any measurement came from a sample of a clump.
@@ -68,20 +90,24 @@ impl Spacing {
     /// # Errors
     /// If the GPU failed.
     pub fn warning(&self) -> Result<Option<Warning>, Error> {
-        let sampled = self.most_sampled()?;
-        let message = format!(
-            "it is an estimate for up to {sampled} boids in clumps, which were sampled; neighbour_budget=0 is always exact"
-        );
-        Ok((sampled > 0).then(|| Warning::new(WarningKind::Sampled, "nearest_distance", message)))
+        Ok(warning(self.most_sampled()?[0]))
     }
 
-    /// The most boids whose nearest came from a sample of a clump, in any one measurement.
-    pub(super) fn most_sampled(&self) -> Result<u32, Error> {
-        Ok(self.probe.read_status().wait()?.most_sampled)
+    /// In each world, the most boids whose nearest came from a sample of a clump in any one measurement.
+    pub(super) fn most_sampled(&self) -> Result<Vec<u32>, Error> {
+        let all = self.probe.counters.query_all().ask(&self.probe.gpu).wait()?;
+        Ok(all.iter().map(|counters| counters.most_sampled).collect())
     }
 }
 
-fn probe_of(scenario: &Scenario) -> Result<Scenario, Error> {
+pub(super) fn warning(sampled: u32) -> Option<Warning> {
+    let message = format!(
+        "it is an estimate for up to {sampled} boids in clumps, which were sampled; neighbour_budget=0 is always exact"
+    );
+    (sampled > 0).then(|| Warning::new(WarningKind::Sampled, "nearest_distance", message))
+}
+
+pub(in crate::simulation) fn probe_of(scenario: &Scenario) -> Result<Scenario, Error> {
     let mut text = String::from("world.size = [1, 1]\n");
     for (index, count) in scenario.species.values().map(|species| species.count).enumerate() {
         let _ = writeln!(text, "species.s{index} = {{ count = {count}, vision.nearest = 1, cohesion.weight = 1 }}");

@@ -2,8 +2,12 @@
 
 use std::num::NonZeroU64;
 
-use super::{Metrics, Spacing};
-use crate::{Error, Simulation, Warning};
+use super::{Depth, Metrics, Spacing, metrics::Measures, read_measures, spacing};
+use crate::{
+    Error, Gpu, Scenario, Simulation, State, Status, Warning,
+    gpu::InFlight,
+    simulation::{Stepper, admission::check_worms_fit, ensemble::Ensemble},
+};
 
 /// Which steps of a run are measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,51 +54,130 @@ impl Summary {
     /// # Errors
     /// If there is no such species or no step after the burn-in, and as [`Simulation::run`].
     pub fn of_run(simulation: &mut Simulation, species: usize, sampling: Sampling) -> Result<Self, Error> {
-        Self::of_run_by(simulation, species, sampling, Simulation::run)
+        check_worms_fit(&simulation.gpu, simulation.scenario(), sampling.steps)?;
+        let mut stepper = Stepper::default();
+        let queue = |simulation: &mut Simulation, steps| stepper.queue(simulation, steps);
+        Ok(Self::of_worlds(simulation, &[species], sampling, queue)?.swap_remove(0))
     }
 
-    /// As `of_run`, but calls `run` to advance the simulation by a number of steps.
-    pub(crate) fn of_run_by<E: From<Error>>(
+    /// As [`Summary::of_run`], for many runs and the species of this name. Small runs that differ only in numbers are
+    /// stepped together, which is many times faster. No run's result depends on the others.
+    ///
+    /// # Errors
+    /// As [`Simulation::from_state`] and [`Summary::of_run`].
+    pub fn of_runs(
+        gpu: &Gpu,
+        runs: &[(Scenario, State)],
+        species: &str,
+        sampling: Sampling,
+    ) -> Result<Vec<Self>, Error> {
+        let mut stepper = Stepper::default();
+        Self::of_runs_by(gpu, runs, species, sampling, |simulation, steps| stepper.queue(simulation, steps))
+    }
+
+    /// As `of_runs`, but calls `queue` to submit a number of steps.
+    pub(crate) fn of_runs_by<E: From<Error>>(
+        gpu: &Gpu,
+        runs: &[(Scenario, State)],
+        species: &str,
+        sampling: Sampling,
+        mut queue: impl FnMut(&mut Simulation, u64) -> Result<(), E>,
+    ) -> Result<Vec<Self>, E> {
+        let mut all = vec![Self::default(); runs.len()];
+        for ensemble in Ensemble::group(gpu, runs, sampling.steps)? {
+            let place = |&run: &usize| runs[run].0.species.get_index_of(species).unwrap_or(usize::MAX);
+            let places: Vec<_> = ensemble.runs.iter().map(place).collect();
+            let summaries = Self::of_worlds(&mut ensemble.start(gpu, runs)?, &places, sampling, &mut queue)?;
+            ensemble.runs.iter().zip(summaries).for_each(|(&run, summary)| all[run] = summary);
+        }
+        Ok(all)
+    }
+
+    /// `species` has a place for each world.
+    fn of_worlds<E: From<Error>>(
         simulation: &mut Simulation,
-        species: usize,
+        species: &[usize],
         Sampling { steps, burn_in, every }: Sampling,
-        mut run: impl FnMut(&mut Simulation, u64) -> Result<(), E>,
-    ) -> Result<Self, E> {
-        if species >= simulation.scenario().species.len() || burn_in >= steps {
-            return Err(Error::State(
-                "a summary needs a species of the scenario, and a step after the burn-in".to_owned(),
-            )
-            .into());
+        mut queue: impl FnMut(&mut Simulation, u64) -> Result<(), E>,
+    ) -> Result<Vec<Self>, E> {
+        if species.iter().any(|&species| species >= simulation.scenario().species.len()) || burn_in >= steps {
+            let message = "a summary needs a species of the scenario, and a step after the burn-in";
+            return Err(Error::State(message.to_owned()).into());
         }
-        let status = |simulation: &Simulation| simulation.read_status().wait().map_err(Error::from);
         let end = simulation.step_count().saturating_add(steps);
-        run(simulation, burn_in)?;
-        let (before, mut spacing, mut means) = (status(simulation)?, Spacing::new(simulation)?, Means::default());
+        queue(simulation, burn_in)?;
+        let before = simulation.counters.query_all().ask(&simulation.gpu);
+        let mut sampler = Sampler::new(simulation, species)?;
         while simulation.step_count() < end {
-            run(simulation, (end - simulation.step_count() - 1) % every + 1)?;
-            let (metrics, distances) = (simulation.read_metrics(), spacing.measure(simulation)?);
-            means.add(metrics.wait().map_err(Error::from)?[species], distances[species]);
+            queue(simulation, (end - simulation.step_count() - 1) % every + 1)?;
+            sampler.sample(Some(simulation))?;
         }
-        let (after, mut warnings) = (status(simulation)?, simulation.read_warnings().wait().map_err(Error::from)?);
-        warnings.extend(spacing.warning()?);
-        let [polarisation, milling, mean_speed, mean_neighbours, nearest_distance] = means.means;
-        Ok(Self {
-            count: simulation.scenario().species[species].count,
-            polarisation,
-            polarisation_std: (means.sum_of_squares / means.samples).sqrt(),
-            milling,
-            mean_speed,
-            mean_neighbours,
-            nearest_distance,
-            sampled: after.most_sampled.max(spacing.most_sampled()?),
-            worms_eaten: after.worms_eaten - before.worms_eaten,
-            catches: after.catches - before.catches,
-            warnings,
-        })
+        let before: Vec<_> =
+            before.wait().map_err(Error::from)?.iter().map(|counters| Status::new(counters, 0, None)).collect();
+        Ok(sampler.finish(simulation, &before)?)
     }
 }
 
-#[derive(Default)]
+/// Adds up the samples of each world's species.
+struct Sampler<'a> {
+    species: &'a [usize],
+    spacing: Spacing,
+    in_flight: InFlight<(Vec<Measures>, spacing::Distances)>,
+    means: Vec<Means>,
+    last: Vec<Measures>,
+}
+
+impl<'a> Sampler<'a> {
+    fn new(simulation: &Simulation, species: &'a [usize]) -> Result<Self, Error> {
+        let (spacing, means) = (Spacing::new(simulation)?, vec![Means::default(); species.len()]);
+        Ok(Self { species, spacing, in_flight: InFlight::default(), means, last: Vec::new() })
+    }
+
+    /// Asks for a sample of `simulation`, if given, and takes in the one before.
+    fn sample(&mut self, simulation: Option<&Simulation>) -> Result<(), Error> {
+        let ask = |simulation| -> Result<_, Error> {
+            Ok(read_measures(simulation, Depth::All, |worlds| worlds).and(self.spacing.ask(simulation)?))
+        };
+        let next = simulation.map(ask).transpose()?;
+        if let Some((worlds, distances)) = self.in_flight.exchange(next)? {
+            for (world, (distances, &species)) in distances?.iter().zip(self.species).enumerate() {
+                self.means[world].add(worlds[world].metrics[species], distances[species]);
+            }
+            self.last = worlds;
+        }
+        Ok(())
+    }
+
+    /// `before` is each world's status at the end of the burn-in.
+    fn finish(mut self, simulation: &Simulation, before: &[Status]) -> Result<Vec<Summary>, Error> {
+        self.sample(None)?;
+        let summary = |(world, spacing_sampled): (usize, u32)| {
+            let (scenario, evidence, means) =
+                (&simulation.scenarios[world], &self.last[world].evidence, &self.means[world]);
+            let after = Status::new(&evidence.counters, 0, None);
+            after.check()?;
+            let mut warnings = evidence.warnings(scenario, &simulation.baselines[world]);
+            warnings.extend(spacing::warning(spacing_sampled));
+            let [polarisation, milling, mean_speed, mean_neighbours, nearest_distance] = means.means;
+            Ok(Summary {
+                count: scenario.species[self.species[world]].count,
+                polarisation,
+                polarisation_std: (means.sum_of_squares / means.samples).sqrt(),
+                milling,
+                mean_speed,
+                mean_neighbours,
+                nearest_distance,
+                sampled: after.most_sampled.max(spacing_sampled),
+                worms_eaten: after.worms_eaten - before[world].worms_eaten,
+                catches: after.catches - before[world].catches,
+                warnings,
+            })
+        };
+        self.spacing.most_sampled()?.into_iter().enumerate().map(summary).collect()
+    }
+}
+
+#[derive(Clone, Default)]
 struct Means {
     samples: f64,
     /// The running means of polarisation, milling, speed, neighbour count and nearest distance.

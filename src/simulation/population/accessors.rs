@@ -12,6 +12,10 @@ use crate::{
     state::columns::{COLUMNS, Column, Kind, Storage},
 };
 
+const IMPORTS: &str = "import package::base::ensemble::share;
+import package::base::vector::{Vector, narrow, widen};
+";
+
 /// What every shader that reads boids is compiled with.
 pub(crate) fn boid_constants(dimensions: usize) -> Constants {
     static MODULES: LazyLock<[Module; 2]> = LazyLock::new(|| [false, true].map(module));
@@ -21,8 +25,7 @@ pub(crate) fn boid_constants(dimensions: usize) -> Constants {
 
 fn module(writes: bool) -> Module {
     let (space, word) = if writes { ("storage, read_write", "atomic<u32>") } else { ("storage", "u32") };
-    let mut text =
-        format!("import package::base::vector::{{Vector, narrow, widen}};\nvar<{space}> records: array<{word}>;\n");
+    let mut text = format!("{IMPORTS}var<{space}> records: array<{word}>;\n");
     for column in COLUMNS {
         let buffers = match column.storage {
             Storage::Slot { buffer, .. } => vec![buffer],
@@ -47,7 +50,7 @@ fn wgsl_type(column: &Column) -> &'static str {
 
 fn record_accessors(column: &Column, offset: usize, writes: bool) -> String {
     let (name, kind) = (column.name, wgsl_type(column));
-    let word = |index: usize| format!("records[id * {}u + {}u]", record_words(), offset + index);
+    let word = |index: usize| format!("records[(share.first_record + id) * {}u + {}u]", record_words(), offset + index);
     let load = |index| if writes { format!("atomicLoad(&{})", word(index)) } else { word(index) };
     let store = |index, value: &str| format!("atomicStore(&{}, bitcast<u32>({value}));", word(index));
     let (read, write) = if column.kind == Kind::Vector {

@@ -62,7 +62,7 @@ impl Migration {
         world: &Bindings,
         place: impl Fn(&mut Boid),
     ) -> Result<Population, GpuError> {
-        let new = Population::empty(gpu, scenario.dimensions(), self.all.clone());
+        let new = Population::empty(gpu, scenario.dimensions(), self.all.clone(), vec![self.id_limit()]);
         self.move_kept(gpu, old, &new, &Self::shader(scenario), world)?;
         for (species, (slots, ids)) in new.slots().zip(&self.added).enumerate() {
             let (starter, mut rank) = (Starter::new(scenario, species), self.kept.count(species));
@@ -74,7 +74,7 @@ impl Migration {
                 };
                 let boids: Vec<Boid> = run.clone().zip(rank..).map(start).collect();
                 new.write_slots(gpu, slots.start + rank, &boids);
-                new.write_records(gpu, &boids);
+                new.write_records(gpu, 0, &boids);
                 rank += boids.len() as u32;
             }
         }

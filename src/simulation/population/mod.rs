@@ -56,15 +56,18 @@ pub(super) struct Population {
     /// The buffers of `by_slot` that the public API exposes for drawing.
     pub drawable: FlockBuffers,
     by_slot: BTreeMap<&'static str, wgpu::Buffer>,
-    /// By id.
+    /// By world and id.
     records: wgpu::Buffer,
+    /// For each segment.
     ids: IdRanges,
+    /// One above each world's highest id.
+    pub id_limits: Vec<u32>,
     dimensions: usize,
 }
 
 impl Population {
     /// With every buffer zeroed.
-    fn empty(gpu: &Gpu, dimensions: usize, ids: IdRanges) -> Self {
+    fn empty(gpu: &Gpu, dimensions: usize, ids: IdRanges, id_limits: Vec<u32>) -> Self {
         let count: u64 = (0..ids.0.len()).map(|species| u64::from(ids.count(species))).sum();
         let mut by_slot = BTreeMap::new();
         for column in COLUMNS {
@@ -83,11 +86,12 @@ impl Population {
             ["positions", "velocities", "ids", "old_positions", "old_velocities"].map(|name| by_slot[name].clone());
         let stride = 4 * dimensions.next_power_of_two() as u64;
         let drawable = FlockBuffers { positions, velocities, ids: id_buffer, old_positions, old_velocities, stride };
-        let records = gpu.storage("Population::records", u64::from(ids.id_limit()) * 4 * record_words() as u64);
-        Self { drawable, by_slot, records, ids, dimensions }
+        let records =
+            gpu.storage("Population::records", u64::from(id_limits.iter().sum::<u32>()) * 4 * record_words() as u64);
+        Self { drawable, by_slot, records, ids, id_limits, dimensions }
     }
 
-    /// Each species' range, in the scenario's order.
+    /// Each segment's range.
     pub fn slots(&self) -> impl Iterator<Item = Range<u32>> {
         (0..self.ids.0.len()).scan(0, |end, species| {
             let first = std::mem::replace(end, *end + self.ids.count(species));
@@ -101,9 +105,12 @@ impl Population {
         self.ids.0[species].iter().cloned().flatten()
     }
 
-    /// One above the highest id.
-    pub fn id_limit(&self) -> u32 {
-        self.ids.id_limit()
+    /// Copies a column of one boid's record to a place in another buffer, if there can be such a boid.
+    pub fn copy_from_record(&self, encoder: &mut wgpu::CommandEncoder, id: u32, name: &str, to: (&wgpu::Buffer, u64)) {
+        for (column, offset) in record_columns().filter(|(column, _)| column.name == name && id < self.id_limits[0]) {
+            let word = id as usize * record_words() + offset;
+            encoder.copy_buffer_to_buffer(&self.records, 4 * word as u64, to.0, to.1, 4 * column.words() as u64);
+        }
     }
 
     pub fn bindings(&self) -> Bindings {

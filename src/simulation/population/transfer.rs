@@ -4,8 +4,9 @@ use super::{IdRanges, Population, record_columns, record_words, words_per_slot};
 use crate::{
     gpu::{Gpu, Query},
     scenario::{Edges, Scenario},
+    simulation::words::NONE,
     state::{
-        Boid,
+        Boid, State,
         columns::{COLUMNS, Column, Storage, Words},
     },
 };
@@ -14,25 +15,42 @@ use crate::{
 const UPLOAD_CHUNK: usize = 1 << 20;
 
 impl Population {
-    /// `boids` are in id order.
-    pub fn new(gpu: &Gpu, scenario: &Scenario, boids: &[Boid]) -> Self {
-        let population = Self::empty(gpu, scenario.dimensions(), IdRanges::new(scenario.species.len(), boids));
-        let mut next_slots: Vec<u32> = population.slots().map(|slots| slots.start).collect();
+    /// Each state's boids are in id order.
+    pub fn new(gpu: &Gpu, scenarios: &[Scenario], states: &[&State]) -> Self {
+        let worlds = || scenarios.iter().zip(states);
+        let ids = IdRanges(
+            worlds().flat_map(|(scenario, state)| IdRanges::new(scenario.species.len(), &state.boids).0).collect(),
+        );
+        let id_limits = states.iter().map(|state| state.id_limit()).collect();
+        let population = Self::empty(gpu, scenarios[0].dimensions(), ids, id_limits);
+        let (mut first_slots, mut first_record) = (population.slots().map(|slots| slots.start), 0);
+        for (scenario, state) in worlds() {
+            let next_slots = first_slots.by_ref().take(scenario.species.len()).collect();
+            population.write_world(gpu, scenario, &state.boids, next_slots, first_record);
+            first_record += state.id_limit();
+        }
+        drop(first_slots);
+        population.forget_last_step(gpu);
+        population
+    }
+
+    /// `next_slots` has each species' first.
+    fn write_world(&self, gpu: &Gpu, scenario: &Scenario, boids: &[Boid], mut next_slots: Vec<u32>, first_record: u32) {
         for chunk in boids.chunks(UPLOAD_CHUNK) {
             for (species, slot) in next_slots.iter_mut().enumerate() {
                 let members = chunk.iter().filter(|boid| boid.species == species);
                 let members: Vec<Boid> = members.map(|boid| in_world(scenario, *boid)).collect();
-                population.write_slots(gpu, *slot, &members);
+                self.write_slots(gpu, *slot, &members);
                 *slot += members.len() as u32;
             }
             // A new buffer is zeroed, and ids may lie far apart.
             if record_columns().any(|(column, _)| chunk.iter().any(|boid| (column.get)(boid) != Words::default())) {
-                population.write_records(gpu, chunk);
+                self.write_records(gpu, first_record, chunk);
             }
-            gpu.queue().submit([]);
+            if chunk.len() == UPLOAD_CHUNK {
+                gpu.queue().submit([]);
+            }
         }
-        population.forget_last_step(gpu);
-        population
     }
 
     /// Writes `boids` to the slots from `first` on.
@@ -46,7 +64,7 @@ impl Population {
     }
 
     /// `boids` are in id order. The records of ids that lie between theirs are cleared.
-    pub(super) fn write_records(&self, gpu: &Gpu, boids: &[Boid]) {
+    pub(super) fn write_records(&self, gpu: &Gpu, first_record: u32, boids: &[Boid]) {
         let (Some(first), Some(last)) = (boids.first(), boids.last()) else { return };
         let stride = record_words();
         let mut words = vec![0; (last.id + 1 - first.id) as usize * stride];
@@ -56,7 +74,7 @@ impl Population {
                 record[..column.words()].copy_from_slice(&(column.get)(boid)[..column.words()]);
             }
         }
-        gpu.write(&self.records, u64::from(first.id) * stride as u64, &words);
+        gpu.write(&self.records, u64::from(first_record + first.id) * stride as u64, &words);
     }
 
     /// Sets the old positions and velocities to the current ones, so that interpolation works before the first step.
@@ -76,17 +94,17 @@ impl Population {
         let buffers = slot_columns().map(|(_, buffer, _)| &self.by_slot[buffer]).chain([&self.records]);
         Query::new(buffers.map(|buffer| (buffer.clone(), buffer.size())).collect(), move |bytes| {
             let (by_slot, records) = (&bytes[..bytes.len() - 1], bytes[bytes.len() - 1]);
-            let mut boids = Vec::with_capacity(slots.last().map_or(0, |slots| slots.end as usize));
-            for (species, slots) in slots.into_iter().enumerate() {
-                boids.resize(slots.end as usize, Boid { species, ..Boid::default() });
-            }
+            let order =
+                slots_by_id(by_slot[0], records.len() / 4 / record_words(), slots.last().map_or(0, |slots| slots.end));
+            let of_species =
+                |slot: &u32| Boid { species: slots.partition_point(|slots| slots.end <= *slot), ..Boid::default() };
+            let mut boids: Vec<Boid> = order.iter().map(of_species).collect();
             for ((column, _, bits), bytes) in slot_columns().zip(by_slot) {
                 let (stride, length) = (words_per_slot(column, dimensions), column.words().min(dimensions));
-                for (slot, boid) in boids.iter_mut().enumerate() {
-                    (column.set)(boid, words_at(bytes, slot * stride, length).map(|word| word & bits));
+                for (&slot, boid) in order.iter().zip(&mut boids) {
+                    (column.set)(boid, words_at(bytes, slot as usize * stride, length).map(|word| word & bits));
                 }
             }
-            boids.sort_unstable_by_key(|boid| boid.id);
             let stride = record_words();
             for (column, offset) in record_columns() {
                 for boid in &mut boids {
@@ -106,13 +124,23 @@ impl Population {
     }
 }
 
-/// The columns stored by slot, each with its buffer's name and its bit mask.
+/// The columns stored by slot, each with its buffer's name and its bit mask. The id comes first.
 fn slot_columns() -> impl Iterator<Item = (&'static Column, &'static str, u32)> {
     COLUMNS.iter().filter_map(|column| match column.storage {
         Storage::Slot { buffer, bits } => Some((column, buffer, bits)),
         Storage::Motion { buffer, .. } => Some((column, buffer, u32::MAX)),
         Storage::Record | Storage::Segment => None,
     })
+}
+
+/// The first `count` slots, in the order of their `ids`, which are below `id_limit`.
+fn slots_by_id(ids: &[u8], id_limit: usize, count: u32) -> Vec<u32> {
+    let mut slots = vec![NONE; id_limit];
+    for (slot, &id) in (0..count).zip(ids.as_chunks().0) {
+        slots[u32::from_le_bytes(id) as usize] = slot;
+    }
+    slots.retain(|&slot| slot != NONE);
+    slots
 }
 
 fn words_at(bytes: &[u8], first: usize, length: usize) -> Words {

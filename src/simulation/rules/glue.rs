@@ -1,4 +1,4 @@
-//! Writes the module `package::supplied::rules`, which calls the hooks of the rules that are on, in order.
+//! Writes the modules `package::supplied::neighbour_rules` and `motion_rules`, which call the hooks of the rules that are on, in order.
 
 use std::fmt::Write;
 
@@ -33,8 +33,8 @@ fn neighbour_forces(sums: RuleSums, boid: Boid, around: Neighbourhood) -> Vector
     )
 }
 
-/// For `shaders/step/advance.wesl`.
-pub(super) fn of_advance(rules: &[&Rule]) -> Module {
+/// For `shaders/step/motion.wesl`.
+pub(super) fn of_motion(rules: &[&Rule]) -> Module {
     let with = |hook| rules.iter().copied().filter(|rule| rule.hooks.contains(&hook)).collect::<Vec<_>>();
     let terms = sum_of_forces(&with(Hook::Force), |name| format!("{name}::force(boid)"));
     let sum = terms.iter().fold("so_far".to_owned(), |sum, term| format!("{sum} + {term}"));

@@ -7,13 +7,14 @@ mod tests;
 use std::ops::Range;
 
 use super::{
-    index::{Layout, first_radius},
+    index::{World, first_radius},
     parameters::Parameters,
-    pass::{Extent, Part, Passes},
+    pass::{Extent, Part, Pass},
+    plan::Build,
     space, work,
 };
 use crate::{
-    gpu::{Constants, Module, Shader},
+    gpu::{Constants, Kernels, Module, Shader},
     scenario::{
         Scenario, Vision, members,
         rule::{Hook, Rule, Setup},
@@ -29,57 +30,64 @@ const CROWDED_ROW: f64 = 1.8;
 const SHORTLISTS: [u32; 4] = [1, 4, 8, 16];
 // As in `shaders/step/flock_nearest.wesl`.
 const QUICK_ROUND: u32 = 1;
-const SECOND_ROUND: u32 = 2;
+/// The hooks that act as a boid moves.
+const IN_MOTION: &[Hook] = &[Hook::Force, Hook::Velocity, Hook::Heading, Hook::AfterMove];
 
-/// Adds every species' rule passes. With `count_candidates`, the searches also count the candidates they visit.
-pub(super) fn add_passes(scenario: &Scenario, layout: &Layout, count_candidates: bool, passes: &mut Passes) {
+/// Every species' rule passes.
+pub(super) fn passes(world: World<'_>, build: Build) -> Vec<Pass> {
+    let scenario = world.scenario;
     let present = (0..scenario.species.len()).filter(|&index| scenario.species[index].count > 0);
-    let all: Vec<_> = present
-        .map(|index| Species { scenario, layout, count_candidates, index, rules: scenario.rules(index) })
-        .collect();
+    let all: Vec<_> =
+        present.map(|index| Species { scenario, world, build, index, rules: scenario.rules(index) }).collect();
+    let mut passes = Vec::new();
     for species in &all {
-        species.flock(passes);
+        passes.extend(species.flock());
         for (rule, setup) in &species.rules {
             for hook in rule.hooks {
                 match hook {
-                    Hook::Search(name) => species.search(name, rule, setup, passes),
-                    Hook::NewWorms => species.notice_worms(rule, setup, passes),
+                    Hook::Search(name) => passes.extend(species.search(name, rule, setup)),
+                    Hook::NewWorms => passes.extend(species.notice_worms(rule, setup)),
                     _ => {}
                 }
             }
         }
     }
-    // Every catch comes before any boid advances, since a hunter that is itself caught ends the step unfed.
-    all.iter().for_each(|species| species.advance(passes));
+    // Every catch comes before these, since a hunter that is itself caught ends the step unfed.
+    passes.extend(all.iter().filter(|species| !species.moves_as_it_flocks()).flat_map(Species::advance));
+    passes
 }
 
 struct Species<'a> {
     scenario: &'a Scenario,
-    layout: &'a Layout,
-    count_candidates: bool,
+    world: World<'a>,
+    build: Build,
     index: usize,
     rules: Vec<(&'static Rule, Setup)>,
 }
 
 impl Species<'_> {
+    /// Whether the search for neighbours can also take the step, which saves a pass over the boids. Obstacles would
+    /// cost it registers, and the other hooks need passes before the move, or more buffers than it has room for.
+    fn moves_as_it_flocks(&self) -> bool {
+        let mut hooks = self.rules.iter().flat_map(|(rule, _)| rule.hooks);
+        self.scenario.obstacles.is_empty()
+            && hooks.all(|hook| matches!(hook, Hook::Neighbours | Hook::Force | Hook::Velocity | Hook::Heading))
+    }
+
     /// The search for neighbours.
-    fn flock(&self, passes: &mut Passes) {
-        let (sought, vision) = (self.scenario.flock_mask(self.index), self.vision());
-        let (rules, setups) = self.with_hooks(&[Hook::Neighbours]);
-        let constants = self.searching(sought).supplying("rules", glue::of_neighbours(&rules));
-        let (parameters, constants) = Parameters::new(setups.into_iter().chain([&vision]), constants);
-        if self.nearest() == 0 {
-            return self.search_within("flock", "step/flock_within".into(), sought, &parameters, constants, passes);
+    fn flock(&self) -> Vec<Pass> {
+        let (sought, (rules, mut setups)) =
+            (self.scenario.flock_mask(self.index), self.with_hooks(&[Hook::Neighbours]));
+        let mut constants = self.searching(sought).supplying("neighbour_rules", glue::of_neighbours(&rules));
+        setups.push(self.vision());
+        if self.moves_as_it_flocks() {
+            constants = self.add_motion(&mut setups, constants).flag("ADVANCES", true);
         }
-        let shader = Shader::compute("step/flock_nearest", "flock", constants);
-        let [quick, whole] = work::nearest(self.scenario, self.counts(sought));
-        let is_short = whole * self.slots().len() as u64 <= work::PER_SUBMIT || quick == whole;
-        let rounds: &[_] = if is_short { &[(0, whole)] } else { &[(QUICK_ROUND, quick), (SECOND_ROUND, whole)] };
-        for &(level, work_each) in rounds {
-            for slots in work::shares(self.slots(), work_each) {
-                let (boids, part) = (slots.len() as u32, Part { level, ..Part::of(slots) });
-                passes.add_with(shader.clone(), boids, part, &parameters).work = work_each * u64::from(boids);
-            }
+        let (parameters, constants) = self.parameters(setups, constants);
+        if self.nearest() == 0 {
+            self.search_within("flock", "step/flock_within".into(), sought, &parameters, constants)
+        } else {
+            self.search_nearest(sought, &parameters, &constants)
         }
     }
 
@@ -99,20 +107,37 @@ impl Species<'_> {
         let radius = first_radius(self.scenario, self.index);
         setup
             .whole("nearest", nearest)
-            .whole("first_slot", self.slots().start)
-            .whole("count", species.count)
             .number("first_radius", radius)
-            .number("first_count", CROWDED_ROW * self.layout.row_count(self.scenario, self.index, radius) + 1.0)
+            .number("first_count", CROWDED_ROW * self.world.row_count(self.index, radius) + 1.0)
             .flag("SEEKS_OWN", self.scenario.flock_mask(self.index) >> self.index & 1 == 1)
             .variant("SHORTLIST", SHORTLISTS.into_iter().find(|&length| length >= nearest).unwrap_or(nearest))
     }
 
+    fn search_nearest(&self, sought: u32, parameters: &Parameters, constants: &Constants) -> Vec<Pass> {
+        let (level, boids) = (self.index as u32, self.slots().len() as u32);
+        let in_grid = Shader::compute("step/flock_nearest", "flock", constants.clone());
+        let mut passes = in_shares(&in_grid, self.slots(), 0, work::NEAREST_IN_GRID, parameters);
+
+        let (none, listing) = Parameters::new([], self.world.constants(space(self.scenario)));
+        let listing = Shader::compute("step/list_deferred", "list_deferred", listing);
+        passes.push(Pass::new(listing, boids, Part { level, ..Part::of(self.slots()) }, &none));
+
+        let in_trees =
+            Shader::compute("step/flock_nearest", "flock_deferred", constants.clone()).flagged("BREAKS_TIES");
+        let [quick, whole] = work::nearest(self.scenario, self.counts(sought));
+        if whole * u64::from(boids) > work::PER_SUBMIT && quick < whole {
+            passes.extend(in_shares(&in_trees, 0..boids, QUICK_ROUND, quick, parameters));
+        }
+        passes.extend(in_shares(&in_trees, 0..boids, 0, whole, parameters));
+        passes
+    }
+
     /// A rule's own search.
-    fn search(&self, name: &'static str, rule: &Rule, setup: &Setup, passes: &mut Passes) {
+    fn search(&self, name: &'static str, rule: &Rule, setup: &Setup) -> Vec<Pass> {
         let sought = setup.sought.iter().fold(0, |mask, (species, _)| mask | 1 << species);
         let constants = self.searching(sought).number("FORCE", rule.force.map_or(0, |force| force.index() as u32));
         let (parameters, constants) = Parameters::new([setup], constants);
-        self.search_within(name, module_of(rule), sought, &parameters, constants, passes);
+        self.search_within(name, module_of(rule), sought, &parameters, constants)
     }
 
     fn search_within(
@@ -122,62 +147,75 @@ impl Species<'_> {
         sought: u32,
         parameters: &Parameters,
         constants: Constants,
-        passes: &mut Passes,
-    ) {
-        let shader = Shader::compute("step/within", "search", constants.supplying("visitor", visitor)).named(name);
+    ) -> Vec<Pass> {
+        let (module, boids_per_thread) = match self.build.kernels {
+            Kernels::Gpu => ("step/within", 1),
+            Kernels::Cpu => ("step/within_pairs", 2),
+        };
+        let shader = Shader::compute(module, "search", constants.supplying("visitor", visitor)).named(name);
         let work_each = work::within(self.scenario, self.counts(sought).sum());
-        for slots in work::shares(self.slots(), work_each) {
-            // A thread takes two boids.
-            let boids = slots.len() as u32;
-            passes.add_with(shader.clone(), boids.div_ceil(2), Part::of(slots), parameters).work =
-                work_each * u64::from(boids);
-        }
+        let pass = |slots: Range<u32>| {
+            let (threads, work) = ((slots.len() as u32).div_ceil(boids_per_thread), work_each * slots.len() as u64);
+            Pass { work, ..Pass::new(shader.clone(), threads, Part::of(slots), parameters) }
+        };
+        work::shares(self.slots(), work_each).map(pass).collect()
     }
 
-    fn notice_worms(&self, rule: &Rule, setup: &Setup, passes: &mut Passes) {
-        let own = Setup::default().whole("species", self.index as u32);
-        let (parameters, constants) = Parameters::new([setup, &own], self.layout.constants(space(self.scenario)));
+    fn notice_worms(&self, rule: &Rule, setup: &Setup) -> Vec<Pass> {
+        let (parameters, constants) = self.parameters(vec![setup.clone()], self.world.constants(space(self.scenario)));
         let shader = Shader::compute(module_of(rule), "notice_worms", constants);
         let usual = self.scenario.worms.as_ref().map_or(0, |worms| worms.rate.ceil() as usize + worms.planned.len());
         // A worm may be in reach of the whole species.
         let (usual, work_each) = (usual.clamp(1, work::MOST_NEW_WORMS) as u32, self.slots().len() as u64);
-        for share in work::shares(0..usual, work_each) {
+        let pass = |share: Range<u32>| {
             // The last share also takes any number that the user drops.
             let worms = share.start..if share.end == usual { u32::MAX } else { share.end };
-            let pass = passes.add_with(shader.clone(), 0, Part::of(worms.clone()), &parameters);
-            (pass.extent, pass.work) = (Extent::NewWorms(worms), work_each * share.len() as u64);
-        }
+            let pass = Pass::new(shader.clone(), 0, Part::of(worms.clone()), &parameters);
+            Pass { extent: Extent::NewWorms(worms), work: work_each * share.len() as u64, ..pass }
+        };
+        work::shares(0..usual, work_each).map(pass).collect()
     }
 
-    fn advance(&self, passes: &mut Passes) {
-        let (rules, setups) = self.with_hooks(&[Hook::Force, Hook::Velocity, Hook::Heading, Hook::AfterMove]);
-        let speed = &self.scenario.species[self.index].speed;
-        let own = Setup::default()
-            .whole("species", self.index as u32)
-            .number("min_speed", speed.min)
-            .number("max_speed", speed.max.unwrap_or(UNLIMITED))
+    fn advance(&self) -> Vec<Pass> {
+        let mut setups = Vec::new();
+        let constants = self.add_motion(&mut setups, space(self.scenario));
+        let (parameters, constants) = self.parameters(setups, constants);
+        let shader = Shader::compute("step/advance", "advance", constants);
+        in_shares(
+            &shader,
+            self.slots(),
+            0,
+            work::advance(self.scenario, &self.scenario.species[self.index]),
+            &parameters,
+        )
+    }
+
+    /// Adds what `shaders/step/motion.wesl` needs.
+    fn add_motion(&self, setups: &mut Vec<Setup>, constants: Constants) -> Constants {
+        let ((rules, of_rules), speed) = (self.with_hooks(IN_MOTION), &self.scenario.species[self.index].speed);
+        setups.extend(of_rules);
+        setups
+            .push(Setup::default().number("min_speed", speed.min).number("max_speed", speed.max.unwrap_or(UNLIMITED)));
+        constants
             .flag("HAS_OBSTACLES", !self.scenario.obstacles.is_empty())
-            .flag("TURNS", rules.iter().any(|rule| rule.hooks.contains(&Hook::Heading)));
-        let constants = space(self.scenario).supplying("rules", glue::of_advance(&rules));
-        let (parameters, constants) = Parameters::new(setups.into_iter().chain([&own]), constants);
-        let (shader, work_each) = (Shader::compute("step/advance", "advance", constants), work::advance(self.scenario));
-        for slots in work::shares(self.slots(), work_each) {
-            let boids = slots.len() as u32;
-            passes.add_with(shader.clone(), boids, Part::of(slots), &parameters).work = work_each * u64::from(boids);
-        }
+            .flag("TURNS", rules.iter().any(|rule| rule.hooks.contains(&Hook::Heading)))
+            .supplying("motion_rules", glue::of_motion(&rules))
     }
 
-    fn with_hooks(&self, hooks: &[Hook]) -> (Vec<&'static Rule>, Vec<&Setup>) {
-        let acting = self.rules.iter().filter(|(rule, _)| rule.hooks.iter().any(|hook| hooks.contains(hook)));
-        acting.map(|(rule, setup)| (*rule, setup)).unzip()
+    fn parameters(&self, setups: Vec<Setup>, constants: Constants) -> (Parameters, Constants) {
+        Parameters::new(setups.iter().chain([&Setup::default().whole("species", self.index as u32)]), constants)
+    }
+
+    fn with_hooks(&self, hooks: &[Hook]) -> (Vec<&'static Rule>, Vec<Setup>) {
+        self.rules.iter().filter(|(rule, _)| rule.hooks.iter().any(|hook| hooks.contains(hook))).cloned().unzip()
     }
 
     /// `sought` has a bit for each species.
     fn searching(&self, sought: u32) -> Constants {
-        self.layout
+        self.world
             .constants(space(self.scenario))
             .number("SOUGHT", sought)
-            .flag("COUNT_CANDIDATES", self.count_candidates)
+            .flag("COUNT_CANDIDATES", self.build.counts_candidates)
     }
 
     fn nearest(&self) -> u32 {
@@ -185,12 +223,21 @@ impl Species<'_> {
     }
 
     fn slots(&self) -> Range<u32> {
-        self.layout.slots(self.index)
+        self.world.slots(self.index)
     }
 
     fn counts(&self, species: u32) -> impl Iterator<Item = u64> {
         members(species).map(|index| self.scenario.species[index].count.into())
     }
+}
+
+/// A thread for each of `items`, in as many passes as keep each within a submit.
+fn in_shares(shader: &Shader, items: Range<u32>, level: u32, work_each: u64, parameters: &Parameters) -> Vec<Pass> {
+    let pass = |items: Range<u32>| {
+        let (threads, part) = (items.len() as u32, Part { level, ..Part::of(items) });
+        Pass { work: work_each * u64::from(threads), ..Pass::new(shader.clone(), threads, part, parameters) }
+    };
+    work::shares(items, work_each).map(pass).collect()
 }
 
 fn module_of(rule: &Rule) -> Module {

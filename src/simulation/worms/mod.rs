@@ -7,7 +7,8 @@ use glam::{UVec2, Vec3};
 use super::{
     Error,
     error::require_at_most,
-    pass::{Extent, Part, Passes},
+    parameters::Parameters,
+    pass::{Extent, Part, Pass},
     space,
     words::{NONE, from_words, words},
     world::Step,
@@ -19,7 +20,7 @@ use crate::{
 };
 use schedule::Schedule;
 
-const FIRST_CAPACITY: u32 = 64;
+const FIRST_CAPACITY: u64 = 64;
 /// As in `shaders/step/worms.wesl`.
 const NUMBER_BITS: u32 = 0x3fff_ffff;
 const WORM_BYTES: u64 = size_of::<Worm>() as u64;
@@ -34,13 +35,16 @@ gpu_struct!(Worm in "base/types" {
 
 #[derive(Debug)]
 pub(super) struct Worms {
-    schedule: Schedule,
+    /// For each world. What names no world is about the first.
+    schedules: Vec<Schedule>,
+    /// The worlds' rings, one after another and of one length.
     ring: wgpu::Buffer,
 }
 
-pub(super) fn add_passes(scenario: &Scenario, passes: &mut Passes) {
-    passes.add(Shader::compute("step/settle", "settle_worms", space(scenario)), 0, Part::default()).extent =
-        Extent::Worms;
+pub(super) fn pass(scenario: &Scenario) -> Pass {
+    let (none, constants) = Parameters::new([], space(scenario));
+    let shader = Shader::compute("step/settle", "settle_worms", constants);
+    Pass { extent: Extent::Worms, ..Pass::new(shader, 0, Part::default(), &none) }
 }
 
 /// Refuses more at once than the adapter holds.
@@ -49,47 +53,54 @@ pub(super) fn require_room(gpu: &Gpu, worms: u64) -> Result<(), Error> {
 }
 
 impl Worms {
-    /// Numbers the state's worms from 0, so that a boid's target needs no translating.
-    pub fn new(gpu: &Gpu, scenario: &Scenario, state: &State) -> Self {
-        let ring = ring(gpu, state.worms.len() as u32);
-        gpu.write(&ring, 0, &state.worms.iter().map(Worm::from).collect::<Vec<_>>());
-        Self { schedule: Schedule::new(scenario, state), ring }
+    /// Numbers each state's worms from 0, so that a boid's target needs no translating.
+    pub fn new(gpu: &Gpu, scenarios: &[Scenario], states: &[&State]) -> Self {
+        let schedules = scenarios.iter().zip(states).map(|(scenario, state)| Schedule::new(scenario, state)).collect();
+        let most = states.iter().map(|state| state.worms.len()).max().unwrap_or(0);
+        let worms = Self { schedules, ring: rings(gpu, states.len(), most as u64) };
+        for (state, world) in states.iter().zip(0..).filter(|(state, _)| !state.worms.is_empty()) {
+            let records: Vec<_> = state.worms.iter().map(Worm::from).collect();
+            gpu.write(&worms.ring, world * worms.ring_bytes() / WORM_BYTES, &records);
+        }
+        worms
     }
 
     pub fn set_scenario(&mut self, scenario: &Scenario) {
-        self.schedule.follow(scenario);
+        self.schedules[0].follow(scenario);
     }
 
     /// It pops up in the next step.
     pub fn drop_at(&mut self, position: Vec3) {
-        self.schedule.dropped.push(position);
+        self.schedules[0].dropped.push(position);
     }
 
     /// The range of worm numbers that may be out, as its start and its length.
     pub fn numbers(&self) -> (u32, u32) {
-        (self.schedule.first, self.schedule.len)
+        (self.schedules[0].first, self.schedules[0].len)
     }
 
-    /// How many pop up at `step`.
-    pub fn due(&self, scenario: &Scenario, step: u64) -> u64 {
-        self.schedule.due(scenario, step)
+    /// How many pop up at `step`, in the world that has the most.
+    pub fn due(&self, scenarios: &[Scenario], step: u64) -> u64 {
+        self.schedules.iter().zip(scenarios).map(|(schedule, scenario)| schedule.due(scenario, step)).max().unwrap_or(0)
     }
 
     pub fn bindings(&self) -> Bindings {
         Bindings::from_pairs(&[("worms", &self.ring)])
     }
 
-    /// Grows the ring to hold `more` new worms. Returns whether the buffer was replaced.
+    /// Grows the rings to hold `more` new worms each. Returns whether the buffer was replaced.
     pub fn make_room(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, more: u64) -> Result<bool, Error> {
-        let wanted = u64::from(self.schedule.len) + more;
-        if wanted * WORM_BYTES <= self.ring.size() {
+        let wanted = u64::from(self.schedules.iter().map(|schedule| schedule.len).max().unwrap_or(0)) + more;
+        let (worlds, old_bytes) = (self.schedules.len(), self.ring_bytes());
+        if wanted * WORM_BYTES <= old_bytes {
             return Ok(false);
         }
-        require_room(gpu, wanted)?;
-        // Tiling the old ring across the new one leaves each worm at its number modulo the new length.
-        let larger = ring(gpu, wanted as u32);
-        for offset in (0..larger.size()).step_by(self.ring.size() as usize) {
-            encoder.copy_buffer_to_buffer(&self.ring, 0, &larger, offset, self.ring.size());
+        require_room(gpu, wanted * worlds.next_power_of_two() as u64)?;
+        // Tiling an old ring across its new one leaves each worm at its number modulo the new length.
+        let larger = rings(gpu, worlds, wanted);
+        for offset in (0..larger.size()).step_by(old_bytes as usize) {
+            let world = offset / (larger.size() / worlds as u64);
+            encoder.copy_buffer_to_buffer(&self.ring, world * old_bytes, &larger, offset, old_bytes);
         }
         self.ring = larger;
         Ok(true)
@@ -100,11 +111,11 @@ impl Worms {
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
-        scenario: &Scenario,
+        (world, scenario): (usize, &Scenario),
         number: u64,
         step: &mut Step,
     ) -> Result<Vec<state::Worm>, GpuError> {
-        let schedule = &mut self.schedule;
+        let (ring_bytes, schedule) = (self.ring_bytes(), &mut self.schedules[world]);
         step.first_hiding = schedule.first;
         schedule.hide(scenario, number);
         (step.first_live, step.first_new) = (schedule.first, schedule.first.wrapping_add(schedule.len));
@@ -112,11 +123,10 @@ impl Worms {
         step.worm_end = schedule.first.wrapping_add(schedule.len);
 
         let records: Vec<Worm> = new_worms.iter().map(Worm::from).collect();
-        let offset = u64::from(step.first_new) * WORM_BYTES % self.ring.size();
-        let (before_end, after) =
-            records.split_at(records.len().min(((self.ring.size() - offset) / WORM_BYTES) as usize));
-        gpu.upload(encoder, &self.ring, offset, before_end)?;
-        gpu.upload(encoder, &self.ring, 0, after)?;
+        let (start, offset) = (world as u64 * ring_bytes, u64::from(step.first_new) * WORM_BYTES % ring_bytes);
+        let (before_end, after) = records.split_at(records.len().min(((ring_bytes - offset) / WORM_BYTES) as usize));
+        gpu.upload(encoder, &self.ring, start + offset, before_end)?;
+        gpu.upload(encoder, &self.ring, start, after)?;
         Ok(new_worms)
     }
 
@@ -137,7 +147,7 @@ impl Worms {
 
     /// A state of `boids` and of the worms that are out. Each boid's target becomes an index among those.
     pub fn query(&self, boids: Query<Vec<state::Boid>>) -> Query<State> {
-        let schedule = self.schedule.clone();
+        let schedule = self.schedules[0].clone();
         boids.and(Query::<Vec<Worm>>::values(&self.ring, self.ring.size() / WORM_BYTES)).map(
             move |(mut boids, ring)| {
                 let mut worms = Vec::new();
@@ -158,10 +168,14 @@ impl Worms {
             },
         )
     }
+
+    fn ring_bytes(&self) -> u64 {
+        self.ring.size() / self.schedules.len() as u64
+    }
 }
 
-fn ring(gpu: &Gpu, worms: u32) -> wgpu::Buffer {
-    gpu.storage("Worms::ring", u64::from(worms.max(FIRST_CAPACITY).next_power_of_two()) * WORM_BYTES)
+fn rings(gpu: &Gpu, worlds: usize, worms: u64) -> wgpu::Buffer {
+    gpu.storage("Worms::ring", worlds as u64 * worms.max(FIRST_CAPACITY).next_power_of_two() * WORM_BYTES)
 }
 
 impl From<&state::Worm> for Worm {

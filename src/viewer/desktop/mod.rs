@@ -2,6 +2,7 @@
 
 mod dialog;
 mod files;
+pub(super) mod poller;
 
 pub(crate) use files::Watch;
 

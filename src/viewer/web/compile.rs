@@ -7,7 +7,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, js_sys::Promise};
 
-use crate::gpu::{Gpu, GpuError, Shader, Stage};
+use crate::gpu::{Gpu, GpuError, Resource, Shader, Stage};
 
 #[wasm_bindgen(raw_module = "./compile.js")]
 extern "C" {
@@ -30,11 +30,11 @@ pub(in crate::viewer) async fn compile(gpu: &Gpu, shaders: &[Shader]) -> Result<
     let mut started = Vec::new();
     for shader in shaders {
         let linked = shader.link()?;
-        let buffers: Vec<_> = linked.buffers.iter().map(|&(_, kind)| buffer_type(kind)).collect();
+        let resources: Vec<_> = linked.resources.iter().map(|&(_, resource)| layout(resource)).collect();
         let description = match shader.stage {
-            Stage::Compute(entry_point) => json!({ "buffers": buffers, "entryPoint": entry_point }),
+            Stage::Compute(entry_point) => json!({ "resources": resources, "entryPoint": entry_point }),
             // The canvas is `Rgba8Unorm` or `Bgra8Unorm`, which WebGPU spells in lower case.
-            Stage::Draw(format) => json!({ "buffers": buffers, "format": format!("{format:?}").to_lowercase() }),
+            Stage::Draw(format) => json!({ "resources": resources, "format": format!("{format:?}").to_lowercase() }),
         };
         started.push((JsFuture::from(compile_in_page(device, &linked.wgsl, &description.to_string())), linked));
     }
@@ -48,10 +48,13 @@ pub(in crate::viewer) async fn compile(gpu: &Gpu, shaders: &[Shader]) -> Result<
     Ok(())
 }
 
-fn buffer_type(kind: wgpu::BufferBindingType) -> &'static str {
-    match kind {
-        wgpu::BufferBindingType::Uniform => "uniform",
-        wgpu::BufferBindingType::Storage { read_only: true } => "read-only-storage",
-        wgpu::BufferBindingType::Storage { read_only: false } => "storage",
+/// Its part of a `GPUBindGroupLayoutEntry`.
+fn layout(resource: Resource) -> serde_json::Value {
+    let buffer = |kind: &str| json!({ "buffer": { "type": kind } });
+    match resource {
+        Resource::Buffer(wgpu::BufferBindingType::Uniform) => buffer("uniform"),
+        Resource::Buffer(wgpu::BufferBindingType::Storage { read_only: true }) => buffer("read-only-storage"),
+        Resource::Buffer(wgpu::BufferBindingType::Storage { read_only: false }) => buffer("storage"),
+        Resource::Table => json!({ "texture": { "sampleType": "uint" } }),
     }
 }

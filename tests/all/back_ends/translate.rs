@@ -35,9 +35,9 @@ impl Parsed {
         let register = |register| hlsl::BindTarget { register, ..Default::default() };
         let options = hlsl::Options {
             shader_model: hlsl::ShaderModel::V5_1,
-            binding_map: self.buffers().map(|(binding, _)| (binding, register(binding.binding))).collect(),
+            binding_map: self.resources().map(|(binding, _)| (binding, register(binding.binding))).collect(),
             fake_missing_bindings: false,
-            special_constants_binding: Some(register(self.buffers().count() as u32)),
+            special_constants_binding: Some(register(self.resources().count() as u32)),
             zero_initialize_workgroup_memory: false,
             restrict_indexing: true,
             force_loop_bounding: false,
@@ -55,12 +55,15 @@ impl Parsed {
 
     /// For the Metal of macOS 10.15.
     pub fn to_msl(&self, entry_point: &EntryPoint) -> Result<String, String> {
-        let target = |(binding, mutable): (ResourceBinding, bool)| {
-            (binding, msl::BindTarget { buffer: Some(binding.binding as u8), mutable, ..Default::default() })
+        let target = |(binding, space): (ResourceBinding, AddressSpace)| {
+            let (slot, is_texture) = (Some(binding.binding as u8), space == AddressSpace::Handle);
+            let (buffer, texture) = if is_texture { (None, slot) } else { (slot, None) };
+            let mutable = matches!(space, AddressSpace::Storage { access } if access.contains(StorageAccess::STORE));
+            (binding, msl::BindTarget { buffer, texture, mutable, ..Default::default() })
         };
         let resources = msl::EntryPointResources {
-            resources: self.buffers().map(target).collect(),
-            sizes_buffer: Some(self.buffers().count() as u8),
+            resources: self.resources().map(target).collect(),
+            sizes_buffer: Some(self.resources().count() as u8),
             ..Default::default()
         };
         let options = msl::Options {
@@ -88,8 +91,10 @@ impl Parsed {
         let target = |binding| spv::BindingInfo { descriptor_set: 0, binding, binding_array_size: None };
         let options = spv::Options {
             lang_version: (1, 0),
-            capabilities: Some([spv::Capability::Shader, spv::Capability::Matrix].into_iter().collect()),
-            binding_map: self.buffers().map(|(binding, _)| (binding, target(binding.binding))).collect(),
+            capabilities: Some(
+                [spv::Capability::Shader, spv::Capability::Matrix, spv::Capability::ImageQuery].into_iter().collect(),
+            ),
+            binding_map: self.resources().map(|(binding, _)| (binding, target(binding.binding))).collect(),
             fake_missing_bindings: false,
             bounds_check_policies: RESTRICT,
             zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::None,
@@ -106,13 +111,7 @@ impl Parsed {
         process_overrides(&self.module, &self.info, entry_point, &Default::default()).unwrap()
     }
 
-    /// Each with whether it is written to.
-    fn buffers(&self) -> impl Iterator<Item = (ResourceBinding, bool)> {
-        let is_written =
-            |space| matches!(space, AddressSpace::Storage { access } if access.contains(StorageAccess::STORE));
-        self.module
-            .global_variables
-            .iter()
-            .filter_map(move |(_, variable)| Some((variable.binding?, is_written(variable.space))))
+    fn resources(&self) -> impl Iterator<Item = (ResourceBinding, AddressSpace)> {
+        self.module.global_variables.iter().filter_map(|(_, variable)| Some((variable.binding?, variable.space)))
     }
 }

@@ -12,7 +12,7 @@ use super::*;
 use crate::{running::Running, support::*};
 
 const ENDLESS: &str = "run busy.toml --steps 1000000000";
-const SWEEP: &str = "sweep vicsek --count 20 --seeds 5 --steps 60 --every 30";
+const SWEEP: &str = "sweep vicsek --count 10 --seeds 520 --steps 5";
 
 /// Starts the program, and returns once it has printed `mark` to either of its streams.
 fn started(mut command: Command, mark: &str) -> (Child, impl Read + use<>) {
@@ -24,8 +24,8 @@ fn started(mut command: Command, mark: &str) -> (Child, impl Read + use<>) {
     (child, reader)
 }
 
-/// Starts a sweep that can't get past its first run, since the stream for its messages is full until it is read.
-fn held_after_one_run(folder: &Folder, arguments: &str) -> (Child, impl Read + use<>) {
+/// Starts a sweep that can't get past its first row, since the stream for its messages is full until it is read.
+fn held_after_one_row(folder: &Folder, arguments: &str) -> (Child, impl Read + use<>) {
     let (reader, mut writer) = UnixStream::pair().unwrap();
     writer.set_nonblocking(true).unwrap();
     while writer.write(b" ").is_ok() {}
@@ -188,17 +188,18 @@ fn a_sweep_goes_on_after_a_kill_and_after_a_signal() {
     let whole = Folder::new().murmur(SWEEP);
     let (killed, stopped) = (Folder::new(), Folder::new());
 
-    kill(held_after_one_run(&killed, &call));
+    kill(held_after_one_row(&killed, &call));
     let (name, rows) = (partial(&killed), killed.read(&partial(&killed)));
     // As if the kill had come in the middle of the next row.
     killed.write(&name, &whole[..rows.len() + 20]);
 
-    assert_mentions(&stop("TERM", held_after_one_run(&stopped, &call)), &["the same call goes on"]);
-    assert_eq!(stopped.read("s.csv"), rows);
-    assert_eq!(provenance(&stopped, "s.csv")["runs_done"], 1);
+    assert_mentions(&stop("TERM", held_after_one_row(&stopped, &call)), &["the same call goes on"]);
+    // A signal lets the runs that were stepped together all have their rows.
+    assert!(stopped.read("s.csv").lines().eq(whole.lines().take(1 + 512)));
+    assert_eq!(provenance(&stopped, "s.csv")["runs_done"], 512);
 
-    for folder in [killed, stopped] {
-        assert_mentions(&folder.messages(0, &call), &["1 of 5 runs were done"]);
+    for (folder, done) in [(killed, 1), (stopped, 512)] {
+        assert_mentions(&folder.messages(0, &call), &[&format!("{done} of 520 runs were done")]);
         assert_eq!(folder.read("s.csv"), whole);
         assert_eq!(names(&folder), ["s.csv", "s.csv.provenance.json"]);
     }
@@ -209,9 +210,9 @@ fn a_finished_table_stays_until_another_sweep_has_finished() {
     let (folder, other) = (Folder::new(), format!("{SWEEP} --seed 9 --out s.csv"));
     folder.murmur(&format!("{SWEEP} --out s.csv"));
     let finished = (folder.read("s.csv"), provenance(&folder, "s.csv"));
-    assert_mentions(&stop("TERM", held_after_one_run(&folder, &other)), &["s.csv stays as it was", &partial(&folder)]);
+    assert_mentions(&stop("TERM", held_after_one_row(&folder, &other)), &["s.csv stays as it was", &partial(&folder)]);
     assert_eq!((folder.read("s.csv"), provenance(&folder, "s.csv")), finished);
-    assert_mentions(&folder.messages(0, &other), &["1 of 5 runs were done"]);
+    assert_mentions(&folder.messages(0, &other), &["512 of 520 runs were done"]);
     assert_eq!(column(&folder.read("s.csv"), "seed")[0], "9");
 }
 

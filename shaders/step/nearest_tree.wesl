@@ -1,117 +1,26 @@
-// Finds the k nearest boids in view. The grid answers most searches, with a radius that widens until it holds
-// k. Where it would be slow (in a dense clump, or far from everyone) a tree of boxes answers instead.
+// Finds the k nearest boids in view through a tree of boxes, which is fast at any density and any distance.
 //
-// SOUGHT: a bit for each species to look for. SEEKS_OWN: the boid's own is one.
-// SHORTLIST: k, rounded up to one of a few sizes, so that the list can live in registers.
-// HAS_BLIND_ANGLE: as in flock.wesl.
+// SOUGHT: a bit for each species to look for. SEEKS_OWN: the boid's own is one. HAS_BLIND_ANGLE: as in flock.wesl.
 
-import constants::{EDGES, HAS_BLIND_ANGLE, SEEKS_OWN, SHORTLIST, SOUGHT};
+import constants::{EDGES, HAS_BLIND_ANGLE, SEEKS_OWN, SOUGHT};
 import package::base::counters::count_candidates;
 import package::base::random::{FOR_SAMPLING, random_bits};
 import package::base::space::{NOWHERE, offset_to, world, world_size};
 import package::base::types::{LEAF, NONE, WRAP, Grid};
-import package::base::vector::{DIMENSIONS, Vector, narrow};
+import package::base::vector::{Vector, narrow};
 import package::grid::index::{Node, tree_node};
 import package::grid::segments::grid_of_species;
-import package::grid::walk::{begin_walk, has_rows, next_span, reach_of};
+import package::grid::walk::reach_of;
 import package::step::boid::Boid;
-import package::step::flock::{cos_half_view, in_view};
-import package::supplied::columns::{ids, old_positions};
+import package::step::flock::cos_half_view;
+import package::step::shortlist::{clear_shortlist, kth_distance_squared, offer};
 import package::supplied::parameters::parameters;
 
-// The grid gets this many tries and candidates.
-const GRID_TRIES = 3u;
-const GRID_CANDIDATES = 512u;
 // A leaf smaller than this fraction of a cell is a clump. Boxes can't prune within a clump, so its boids count fully
 // against the budget. Others count 1/CLUMP_COST, since a straggler must check a whole face of the flock that is at
 // nearly one distance.
 const CLUMP_SIZE = 0.004;
 const CLUMP_COST = 64u;
-
-// The best candidates so far, sorted by distance, then id. Only the last k entries are used; the rest hold -1, which
-// nothing beats. These are separate arrays since FXC can't write at a variable index into a struct's array.
-var<private> nearest_distances_squared: array<f32, SHORTLIST>;
-var<private> nearest_ids: array<u32, SHORTLIST>;
-var<private> nearest_slots: array<u32, SHORTLIST>;
-
-fn clear_shortlist(radius: f32) {
-    for (var place = 0u; place < SHORTLIST; place++) {
-        nearest_distances_squared[place] = select(-1.0, radius * radius, place + parameters.nearest >= SHORTLIST);
-        nearest_ids[place] = 0u;
-        nearest_slots[place] = NONE;
-    }
-}
-
-fn kth_distance_squared() -> f32 {
-    return nearest_distances_squared[SHORTLIST - 1u];
-}
-
-fn offer(boid: Boid, other: u32) {
-    let offset = offset_to(boid.position, old_positions[other]);
-    var distance_squared = dot(offset, offset);
-    if distance_squared > kth_distance_squared() || other == boid.slot || !in_view(boid, offset, distance_squared) {
-        return;
-    }
-    var id = ids[other];
-    var slot = other;
-    for (var place = 0u; place < SHORTLIST; place++) {
-        let held_distance = nearest_distances_squared[place];
-        let held_id = nearest_ids[place];
-        let held_slot = nearest_slots[place];
-        let beats = (distance_squared < held_distance) | ((distance_squared == held_distance) & (id < held_id));
-        nearest_distances_squared[place] = select(held_distance, distance_squared, beats);
-        nearest_ids[place] = select(held_id, id, beats);
-        nearest_slots[place] = select(held_slot, slot, beats);
-        distance_squared = select(distance_squared, held_distance, beats);
-        id = select(id, held_id, beats);
-        slot = select(slot, held_slot, beats);
-    }
-}
-
-// The radius that holds k at the mean density, or less where the boid's own row is much fuller than that.
-fn first_radius(boid: Boid) -> f32 {
-    var usual = 0.0;
-    var count = 0u;
-    for (var left = SOUGHT; left != 0u; left &= left - 1u) {
-        let grid = grid_of_species(firstTrailingBit(left));
-        usual = parameters.first_radius * grid.zoom;
-        var walk = begin_walk(grid, boid.position, usual);
-        walk.row = floor(walk.centre.yz);
-        count += next_span(grid, &walk).count;
-    }
-    return usual * pow(min(parameters.first_count / f32(count + 1u), 1.0), 1.0 / f32(DIMENSIONS));
-}
-
-// Searches the grid with a widening radius. Returns false if it runs out of tries or candidates.
-fn search_grid(boid: Boid) -> bool {
-    var radius = first_radius(boid);
-    var candidates = 0u;
-    for (var tries = 0u; tries < GRID_TRIES; tries++) {
-        clear_shortlist(min(radius, parameters.vision_radius));
-        for (var left = SOUGHT; left != 0u; left &= left - 1u) {
-            let grid = grid_of_species(firstTrailingBit(left));
-            var walk = begin_walk(grid, boid.position, min(radius, parameters.vision_radius));
-            while has_rows(walk) {
-                let span = next_span(grid, &walk);
-                candidates += span.count;
-                if candidates > GRID_CANDIDATES {
-                    return false;
-                }
-                for (var index = 0u; index < span.count; index++) {
-                    offer(boid, span.first + index);
-                }
-                let reach = reach_of(boid.position, sqrt(kth_distance_squared()));
-                walk.reach_squared = reach * reach;
-            }
-        }
-        if nearest_slots[SHORTLIST - 1u] != NONE || radius >= parameters.vision_radius {
-            count_candidates(candidates);
-            return true;
-        }
-        radius *= 1.6;
-    }
-    return false;
-}
 
 // Whether the ball round a box lies wholly in the blind angle.
 fn out_of_view(boid: Boid, low: Vector, high: Vector) -> bool {
@@ -191,8 +100,9 @@ fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
 fn first_bound(boid: Boid) -> f32 {
     clear_shortlist(parameters.vision_radius);
     if SEEKS_OWN {
-        let first = max(boid.slot, parameters.first_slot + LEAF) - LEAF;
-        for (var other = first; other < min(first + 2u * LEAF, parameters.first_slot + parameters.count); other++) {
+        let own = grid_of_species(parameters.species);
+        let first = max(boid.slot, own.first_slot + LEAF) - LEAF;
+        for (var other = first; other < min(first + 2u * LEAF, own.first_slot + own.count); other++) {
             offer(boid, other);
         }
     }
@@ -200,10 +110,7 @@ fn first_bound(boid: Boid) -> f32 {
 }
 
 // Fills the shortlist, and returns whether the search was cut short. A quick one looks at one budget of candidates.
-fn search_nearest(boid: Boid, is_quick: bool) -> bool {
-    if search_grid(boid) {
-        return false;
-    }
+fn search_trees(boid: Boid, is_quick: bool) -> bool {
     clear_shortlist(first_bound(boid));
     let allowance = clamp(world.budget, 4u * LEAF, NONE / CLUMP_COST - 1u) * select(CLUMP_COST, 1u, is_quick) + 1u;
     var is_cut_short = false;

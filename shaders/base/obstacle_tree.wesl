@@ -1,0 +1,65 @@
+// The obstacles, and a tree of boxes that finds those near a point. Node 1 is the root, node n has the children 2n and
+// 2n + 1, and a leaf holds one obstacle. So a search needs no stack:
+//
+//   for (var leaf = first_near(position, reach); leaf != 0u; leaf = next_near(leaf, position, reach))
+
+import constants::EDGES;
+import package::base::solid::Obstacle;
+import package::base::space::{world, world_size};
+import package::base::table::texel;
+import package::base::types::WRAP;
+import package::base::vector::{Vector, narrow};
+
+// Two texels for each node, of which a 2D search reads only the first. Then two for each leaf's obstacle.
+var obstacles: texture_2d<u32>;
+
+// A flag beside an obstacle's index: its half extent is a box's, and not a segment's.
+const IS_BOX = 0x80000000u;
+
+fn obstacle_in(leaf: u32) -> Obstacle {
+    let first = 2u * (world.obstacle_leaves + leaf);
+    let ball = bitcast<vec4f>(texel(obstacles, first));
+    let rest = texel(obstacles, first + 1u);
+    let half = bitcast<vec3f>(rest.xyz);
+    let half_size = select(vec3f(), half, rest.w >= IS_BOX);
+    return Obstacle(ball.xyz, ball.w, half - half_size, half_size, rest.w & ~IS_BOX);
+}
+
+fn is_within(node: u32, position: Vector, reach: f32) -> bool {
+    let flat = bitcast<vec4f>(texel(obstacles, 2u * node));
+    @if(IS_3D) let deep = bitcast<vec2f>(texel(obstacles, 2u * node + 1u).xy);
+    @if(!IS_3D) let deep = vec2f();
+    var apart = abs(position - narrow(vec3f(flat.xy, deep.x)));
+    if EDGES == WRAP {
+        apart = min(apart, abs(apart - world_size()));
+    }
+    let gap = max(apart - narrow(vec3f(flat.zw, deep.y)), Vector());
+    return dot(gap, gap) <= reach * reach;
+}
+
+// The node that follows all those under `node`, or 0.
+fn after(node: u32) -> u32 {
+    let next = (node + 1u) >> firstTrailingBit(node + 1u);
+    return select(next, 0u, next == 1u);
+}
+
+fn near_from(start: u32, position: Vector, reach: f32) -> u32 {
+    var node = start;
+    while node != 0u {
+        let is_near = is_within(node, position, reach);
+        if is_near && node >= world.obstacle_leaves {
+            break;
+        }
+        node = select(after(node), 2u * node, is_near);
+    }
+    return node;
+}
+
+// The first leaf whose box is within `reach`, or 0.
+fn first_near(position: Vector, reach: f32) -> u32 {
+    return near_from(1u, position, reach);
+}
+
+fn next_near(leaf: u32, position: Vector, reach: f32) -> u32 {
+    return near_from(after(leaf), position, reach);
+}

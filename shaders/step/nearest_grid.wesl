@@ -1,0 +1,62 @@
+// Finds the k nearest boids in view through the grid, with a radius that widens until it holds k. It gives up where
+// that would be slow: in a dense clump, or far from everyone.
+//
+// SOUGHT: a bit for each species to look for.
+
+import constants::SOUGHT;
+import package::base::counters::count_candidates;
+import package::base::vector::DIMENSIONS;
+import package::grid::segments::grid_of_species;
+import package::grid::walk::{begin_walk, has_rows, next_span, reach_of};
+import package::step::boid::Boid;
+import package::step::shortlist::{clear_shortlist, is_full, kth_distance_squared, offer};
+import package::supplied::parameters::parameters;
+
+// The grid gets this many tries and candidates.
+const GRID_TRIES = 3u;
+const GRID_CANDIDATES = 512u;
+
+// The radius that holds k at the density that the cells suit, or less where the boid's own row is much fuller than that.
+fn first_radius(boid: Boid) -> f32 {
+    var usual = 0.0;
+    var count = 0u;
+    for (var left = SOUGHT; left != 0u; left &= left - 1u) {
+        let grid = grid_of_species(firstTrailingBit(left));
+        usual = parameters.first_radius * exp2(-f32(grid.halvings) / f32(DIMENSIONS));
+        var walk = begin_walk(grid, boid.position, usual);
+        walk.row = floor(walk.centre.yz);
+        count += next_span(grid, &walk).count;
+    }
+    return usual * pow(min(parameters.first_count / f32(count + 1u), 1.0), 1.0 / f32(DIMENSIONS));
+}
+
+// Searches the grid with a widening radius. Returns false if it runs out of tries or candidates.
+fn search_grid(boid: Boid) -> bool {
+    var radius = first_radius(boid);
+    var candidates = 0u;
+    for (var tries = 0u; tries < GRID_TRIES; tries++) {
+        clear_shortlist(min(radius, parameters.vision_radius));
+        for (var left = SOUGHT; left != 0u; left &= left - 1u) {
+            let grid = grid_of_species(firstTrailingBit(left));
+            var walk = begin_walk(grid, boid.position, min(radius, parameters.vision_radius));
+            while has_rows(walk) {
+                let span = next_span(grid, &walk);
+                candidates += span.count;
+                if candidates > GRID_CANDIDATES {
+                    return false;
+                }
+                for (var index = 0u; index < span.count; index++) {
+                    offer(boid, span.first + index);
+                }
+                let reach = reach_of(boid.position, sqrt(kth_distance_squared()));
+                walk.reach_squared = reach * reach;
+            }
+        }
+        if is_full() || radius >= parameters.vision_radius {
+            count_candidates(candidates);
+            return true;
+        }
+        radius *= 1.6;
+    }
+    return false;
+}

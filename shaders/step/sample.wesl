@@ -1,0 +1,26 @@
+// How a search by radius keeps to its budget. It is exact until it overruns that. From there on it only counts, and
+// then it starts again and visits every nth candidate, which favours no direction.
+
+import package::base::ensemble::share;
+import package::base::random::{FOR_SAMPLING, random_bits};
+import package::base::space::world;
+import package::base::types::NONE;
+
+// The candidates to visit: `next`, and every `stride`th after it.
+struct Sample {
+    next: u32,
+    stride: u32,
+}
+
+const EVERYONE = Sample(0u, 1u);
+
+// How many candidates a search may pass before it stops visiting them.
+fn allowance(sample: Sample) -> u32 {
+    return select(NONE, world.budget, (world.budget > 0u) & (sample.stride == 1u));
+}
+
+// Adjacent slots share a sample, and so their reads of memory.
+fn sample_of(candidates: u32, slot: u32) -> Sample {
+    let stride = (candidates - 1u) / world.budget + 1u;
+    return Sample(random_bits(world.step.random_key, FOR_SAMPLING, (slot - share.first_slot) / 32u, 0u).x % stride, stride);
+}

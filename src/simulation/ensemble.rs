@@ -1,0 +1,124 @@
+//! Steps many small runs at once, each in a world of its own, since one alone leaves a GPU idle.
+//!
+//! A run's result doesn't depend on which others it is stepped with: whether it gets an ensemble's shaders follows from
+//! the run alone, and those shaders give each world its own cells, ids, worms and numbers.
+
+use super::{
+    Error, Simulation, admission,
+    index::MOST_SEGMENTS,
+    measure::probe_of,
+    pass::MOST_WORLDS,
+    plan::{Build, Plan},
+    work,
+};
+use crate::{
+    Gpu, Scenario, State,
+    gpu::{Kernels, Shader},
+    scenario::Obstacle,
+};
+
+const GPU_BOIDS: u64 = 1 << 19;
+const CPU_BOIDS: u64 = 1 << 14;
+
+/// Some runs that are stepped together.
+pub(super) struct Ensemble {
+    /// Their places in the list that they were chosen from.
+    pub runs: Vec<usize>,
+    scenarios: Vec<Scenario>,
+    /// `None` for a run that is large enough to go alone.
+    structure: Option<Structure>,
+    load: Load,
+}
+
+/// What the runs of an ensemble have in common.
+#[derive(PartialEq)]
+struct Structure {
+    /// Of a step, and of measuring the spacing.
+    shaders: Vec<Shader>,
+    step: u64,
+    obstacles: Vec<Obstacle>,
+}
+
+/// What some runs take, each as a share of what an ensemble holds.
+#[derive(Clone, Copy)]
+struct Load([f64; 5]);
+
+/// How many boids an ensemble holds. A GPU needs many to be busy, but an interruption loses all of its runs.
+pub(crate) fn ensemble_boids(gpu: &Gpu) -> u64 {
+    if gpu.kernels == Kernels::Gpu { GPU_BOIDS } else { CPU_BOIDS }
+}
+
+/// Every shader that an ensemble of such runs is stepped and measured with.
+#[cfg(feature = "cli")]
+pub(crate) fn ensemble_shaders(scenario: &Scenario, kernels: Kernels) -> Result<Vec<Shader>, Error> {
+    let mut all = Vec::new();
+    if scenario.total_count() <= GPU_BOIDS / 2 {
+        for scenario in [scenario, &probe_of(scenario)?] {
+            let build = Build { is_ensemble: true, ..Build::lone(kernels) };
+            all.extend(Plan::new(std::slice::from_ref(scenario), &[0], build).shaders());
+            all.extend(super::measure::shaders(scenario).into_iter().map(|shader| shader.flagged("ENSEMBLE")));
+        }
+    }
+    Ok(all)
+}
+
+impl Ensemble {
+    /// Sorts runs of `steps` steps into ensembles.
+    pub fn group(gpu: &Gpu, runs: &[(Scenario, State)], steps: u64) -> Result<Vec<Self>, Error> {
+        let mut all: Vec<Self> = Vec::new();
+        for (run, (scenario, state)) in runs.iter().enumerate() {
+            let scenario = admission::admit(gpu, scenario, state)?;
+            admission::check_worms_fit(gpu, &scenario, steps)?;
+            let plans = [&scenario, &probe_of(&scenario)?].map(|scenario| Plan::outline(scenario, gpu.kernels));
+            let load = Load::of(gpu, &scenario, state, &plans, steps);
+            let structure = load.and(load).fits().then(|| Structure {
+                shaders: plans.iter().flat_map(Plan::shaders).collect(),
+                step: state.step,
+                obstacles: scenario.obstacles.clone(),
+            });
+            let has_room =
+                |other: &&mut Self| structure.is_some() && other.load.and(load).fits() && other.structure == structure;
+            match all.iter_mut().find(has_room) {
+                Some(ensemble) => {
+                    ensemble.runs.push(run);
+                    ensemble.scenarios.push(scenario);
+                    ensemble.load = ensemble.load.and(load);
+                }
+                None => all.push(Self { runs: vec![run], scenarios: vec![scenario], structure, load }),
+            }
+        }
+        Ok(all)
+    }
+
+    /// `runs` is the list that it was chosen from.
+    pub fn start(&self, gpu: &Gpu, runs: &[(Scenario, State)]) -> Result<Simulation, Error> {
+        let states: Vec<_> = self.runs.iter().map(|&run| &runs[run].1).collect();
+        let build = Build { is_ensemble: self.structure.is_some(), ..Build::lone(gpu.kernels) };
+        Simulation::build(gpu, self.scenarios.clone(), &states, build)
+    }
+}
+
+impl Load {
+    fn of(gpu: &Gpu, scenario: &Scenario, state: &State, plans: &[Plan], steps: u64) -> Self {
+        /// With this many in each, the rings of a full ensemble fit any adapter.
+        const MOST_WORMS: u64 = 1 << 14;
+        let costliest = plans.iter().flat_map(|plan| &plan.passes).map(|pass| pass.work).max().unwrap_or(0);
+        let planned = scenario.worms.as_ref().map_or(0, |worms| worms.planned.len());
+        let worms = admission::most_worms_out(scenario, steps) + (planned + state.worms.len()) as u64;
+        Self([
+            1.0 / MOST_WORLDS as f64,
+            scenario.species.len() as f64 / MOST_SEGMENTS as f64,
+            f64::from(state.id_limit()) / ensemble_boids(gpu) as f64,
+            costliest as f64 / work::PER_SUBMIT as f64,
+            f64::from(worms >= MOST_WORMS),
+        ])
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index] + other.0[index]))
+    }
+
+    fn fits(self) -> bool {
+        self.0.iter().all(|&share| share <= 1.0)
+    }
+}
