@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use murmuration::{
-    Gpu, Sampling, Scenario, Simulation, State, Summary,
+    Gpu, Readback, Sampling, Scenario, Simulation, State, Summary,
     output::{MetricsTable, Trajectory},
     scenario::Seed,
 };
@@ -26,12 +26,15 @@ struct Recording<'a> {
 
 impl Contender for Recording<'_> {
     fn run(&mut self, steps: u64) -> Result<()> {
-        let mut asked = None;
+        let mut asked: Option<Readback<State>> = None;
         for is_last in (0..=steps).map(|step| step == steps) {
-            let next = (!is_last).then(|| self.simulation.step().map(|()| self.simulation.read_state())).transpose()?;
-            if let Some(frame) = std::mem::replace(&mut asked, next) {
+            if !is_last {
+                self.simulation.step()?;
+            }
+            if let Some(frame) = asked {
                 self.trajectory.add(self.simulation.scenario(), &frame.wait()?)?;
             }
+            asked = (!is_last).then(|| self.simulation.read_state());
         }
         Ok(())
     }

@@ -2,15 +2,12 @@
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
-import package::grid::cells::cell_index;
 import package::grid::index::cell_start;
-import package::grid::segments::grid_of_slot;
 import package::grid::sort::{FEW, key_at, keys, rank_among, rounds_for};
+import package::grid::tickets::ticket_of;
 import package::supplied::columns::{positions, velocities};
 import package::supplied::columns_mut::{ids, old_positions, old_velocities};
 import package::supplied::parameters::parameters;
-
-var<storage> tickets: array<u32>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn gather(thread: Thread) {
@@ -19,11 +16,10 @@ fn gather(thread: Thread) {
     if slot >= parameters.part.end {
         return;
     }
-    let position = positions[slot];
-    let cell = cell_index(grid_of_slot(slot), position);
-    let start = cell_start(cell);
-    let end = cell_start(cell + 1u);
-    let own = start + tickets[slot];
+    let ticket = ticket_of(slot);
+    let start = cell_start(ticket.cell);
+    let end = cell_start(ticket.cell + 1u);
+    let own = start + ticket.place;
     var id = keys[own];
     var sorted = start;
     if end - start > FEW {
@@ -36,7 +32,7 @@ fn gather(thread: Thread) {
             sorted += u32(keys[other] < id);
         }
     }
-    old_positions[sorted] = position;
+    old_positions[sorted] = positions[slot];
     old_velocities[sorted] = velocities[slot];
     ids[sorted] = id;
 }

@@ -3,29 +3,26 @@
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
-import package::grid::cells::cell_index;
 import package::grid::index::cell_start;
-import package::grid::segments::grid_of_slot;
 import package::grid::sort::{key_at, rank_among, rounds_for, run_after, set_key};
-import package::supplied::columns::positions;
+import package::grid::tickets::{Ticket, set_ticket, ticket_of};
 import package::supplied::parameters::parameters;
 
 var<storage> fullest_cell: u32;
-var<storage, read_write> tickets: array<u32>;
 
 fn merge_one(slot: u32, rounds: u32) {
-    let cell = cell_index(grid_of_slot(slot), positions[slot]);
-    let start = cell_start(cell);
-    let count = cell_start(cell + 1u) - start;
+    let ticket = ticket_of(slot);
+    let start = cell_start(ticket.cell);
+    let count = cell_start(ticket.cell + 1u) - start;
     if rounds >= rounds_for(count) {
         return;
     }
-    let key = key_at(start + tickets[slot], rounds);
+    let key = key_at(start + ticket.place, rounds);
     let merged = run_after(rounds + 1u);
-    let first = tickets[slot] & ~(merged - 1u);
-    let ticket = first + rank_among(key, start + first, start + min(first + merged, count), rounds);
-    tickets[slot] = ticket;
-    set_key(start + ticket, rounds + 1u, key);
+    let first = ticket.place & ~(merged - 1u);
+    let place = first + rank_among(key, start + first, start + min(first + merged, count), rounds);
+    set_ticket(slot, Ticket(ticket.cell, place));
+    set_key(start + place, rounds + 1u, key);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

@@ -3,14 +3,13 @@
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
 import package::base::vector::{morton, narrow};
-import package::grid::cells::{cell_index, in_cell_units};
+import package::grid::cells::in_cell_units;
 import package::grid::index::cell_start;
 import package::grid::segments::grid_of_slot;
 import package::grid::sort::{FEW, SortKey, keys, set_key};
+import package::grid::tickets::ticket_of;
 import package::supplied::columns::{ids, positions};
 import package::supplied::parameters::parameters;
-
-var<storage> tickets: array<u32>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn place(thread: Thread) {
@@ -19,13 +18,12 @@ fn place(thread: Thread) {
     if slot >= parameters.part.end {
         return;
     }
-    let grid = grid_of_slot(slot);
-    let position = positions[slot];
-    let cell = cell_index(grid, position);
-    let start = cell_start(cell);
-    let at = start + tickets[slot];
-    if cell_start(cell + 1u) - start > FEW {
-        set_key(at, 0u, SortKey(morton(fract(narrow(in_cell_units(grid, position)))), ids[slot]));
+    let ticket = ticket_of(slot);
+    let start = cell_start(ticket.cell);
+    let at = start + ticket.place;
+    if cell_start(ticket.cell + 1u) - start > FEW {
+        let in_cell = fract(narrow(in_cell_units(grid_of_slot(slot), positions[slot])));
+        set_key(at, 0u, SortKey(morton(in_cell), ids[slot]));
     } else {
         keys[at] = ids[slot];
     }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::{Header, WormsOut, chosen::Chosen, header::TONES};
 use crate::{
-    gpu::{Dispatch, GpuError, Shader, gpu_struct},
+    gpu::{Dispatch, GpuError, Readback, Shader, gpu_struct},
     render::palette::Appearance,
     scenario::Scenario,
     simulation::{Simulation, space},
@@ -67,8 +67,8 @@ impl Packer {
     }
 
     /// The words of the boids as they are now.
-    pub fn boids(&self) -> Result<Vec<u16>, GpuError> {
-        self.chosen.gather(&self.dispatches, bytemuck::pod_collect_to_vec).wait()
+    pub fn read_boids(&self) -> Readback<Vec<u16>> {
+        self.chosen.gather(&self.dispatches, bytemuck::pod_collect_to_vec)
     }
 
     /// A word for each coordinate of each worm that is shown.

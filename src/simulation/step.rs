@@ -13,6 +13,7 @@ use super::{
     world::Step,
 };
 use crate::{
+    Gpu,
     scenario::Scenario,
     state::{Purpose, Random},
 };
@@ -41,7 +42,7 @@ impl Simulation {
     /// # Errors
     /// As [`Simulation::encode_step`].
     pub fn step(&mut self) -> Result<(), Error> {
-        self.submit_steps(1)
+        self.submit_steps(1, |gpu, encoder| drop(gpu.queue().submit([encoder.finish()])))
     }
 
     /// Takes some steps, and waits for them.
@@ -66,15 +67,20 @@ impl Simulation {
         (BATCH_BOID_STEPS / self.scenarios.iter().map(Scenario::total_count).sum::<u64>().max(1)).clamp(1, BATCH_STEPS)
     }
 
-    pub(crate) fn submit_steps(&mut self, steps: u64) -> Result<(), Error> {
+    /// `submit_last` gets the last encoder, so that a read-back needs no submit of its own.
+    pub(super) fn submit_steps<T>(
+        &mut self,
+        steps: u64,
+        submit_last: impl FnOnce(&Gpu, wgpu::CommandEncoder) -> T,
+    ) -> Result<T, Error> {
         let mut submits = Submits::new(&self.gpu);
         let recorded = (0..steps).try_for_each(|_| {
             let worms = self.begin_step(&mut submits.encoder)?;
             submits.record(&self.program.passes, worms, None);
             Ok(())
         });
-        submits.submit();
-        recorded
+        let answer = submit_last(&self.gpu, submits.encoder);
+        recorded.map(|()| answer)
     }
 
     /// Advances the CPU's state by a step, and records that step's uploads.

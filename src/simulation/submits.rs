@@ -26,7 +26,7 @@ impl Submits {
         while !rest.is_empty() {
             if self.work > 0 && self.work + rest[0].0.work > work::PER_SUBMIT {
                 let full = std::mem::replace(self, Self::new(&self.gpu));
-                full.submit();
+                self.gpu.queue().submit([full.encoder.finish()]);
             }
             let fitting = rest.iter().take_while(|(pass, _)| self.take_on(pass.work)).count();
             let (is_first, is_last) = (rest.len() == passes.len(), fitting == rest.len());
@@ -39,10 +39,6 @@ impl Submits {
             record(&mut self.encoder, &rest[..fitting], worms, writes);
             rest = &rest[fitting..];
         }
-    }
-
-    pub fn submit(self) {
-        self.gpu.queue().submit([self.encoder.finish()]);
     }
 
     /// Adds `work` to this submit if it fits, and returns whether it did. An empty submit accepts any pass.

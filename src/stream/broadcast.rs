@@ -102,7 +102,7 @@ impl Broadcast {
         }
         let flows: Vec<Flow> =
             self.counts.iter().filter(|&(_, &count)| count > 0).map(|(&route, &count)| Flow { route, count }).collect();
-        let (mut words, backlog) = (self.packer.boids()?, self.hub.backlog.borrow());
+        let (mut words, backlog) = (self.packer.read_boids().wait()?, self.hub.backlog.borrow());
         words.extend(self.packer.worms(&backlog.worms));
         let (step, seconds, worms) = (simulation.step_count(), time.as_secs_f64(), backlog.worms.pop_ups().len());
         let status = json!({ "step": step, "seconds": seconds, "worms": worms, "flows": flows }).to_string();

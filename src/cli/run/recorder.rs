@@ -85,18 +85,20 @@ impl<'a> Recorder<'a> {
         periods.into_iter().flatten().map(|period| period.get() - step % period).min().unwrap_or(u64::MAX)
     }
 
-    /// Asks for what the steps queued since the last call bring, and writes what that call asked for. So the GPU takes
-    /// these steps while the CPU writes.
+    /// Writes what the last call asked for, while the GPU takes the steps queued since. Then asks for what those bring.
+    ///
+    /// Asking comes last since on some drivers, lavapipe for one, a submit waits for the one before it.
     pub fn follow(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let earlier = std::mem::take(&mut self.asked);
+        let written = self.write(earlier, simulation.scenario());
         if let Some(laps) = &self.laps {
             laps.count();
         }
-        let earlier = std::mem::take(&mut self.asked);
         self.asked.events = self.events.as_ref().and_then(|_| simulation.ask_events());
         let sampled = self.sample(simulation);
         let is_due = self.wanted.checkpoint_every.is_some_and(|period| simulation.step_count() % period == 0);
         self.asked.checkpoint = is_due.then(|| (self.read(simulation), self.provenance(simulation)));
-        self.write(earlier, simulation.scenario()).and(sampled)
+        written.and(sampled)
     }
 
     /// Asks for the metrics and the trajectory's frame, if this step is one of theirs.

@@ -4,7 +4,10 @@
 //! browser, and a file that was cut off still plays. A chunk keeps the high bits of each word, takes
 //! differences from frame to frame, and deflates them a byte plane at a time.
 
-use std::io::{self, Write};
+use std::{
+    collections::VecDeque,
+    io::{self, Write},
+};
 
 use anyhow::Result;
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -13,10 +16,11 @@ use serde_json::json;
 
 use super::{Film, Timeline};
 use crate::{
-    Scenario, Simulation,
+    Readback, Scenario, Simulation,
     output::{Closed, OutputFile},
     packed::{Header, Packer, Page, WormsOut},
     scenario::ColourBy,
+    simulation::AskedEvents,
 };
 
 /// Room for the page itself and for what is said about each frame.
@@ -28,6 +32,8 @@ const MOST_WORMS: u64 = 5_000;
 /// A chunk holds about this many records, within these numbers of frames.
 const CHUNK_RECORDS: usize = 1 << 19;
 const CHUNK_FRAMES: (usize, usize) = (4, 256);
+/// The latest frame and its events are left on their way, so that the GPU works while earlier ones are packed.
+const LEFT_IN_FLIGHT: usize = 2;
 
 /// How one word of a boid's record is stored.
 #[derive(Clone, Copy)]
@@ -61,6 +67,13 @@ pub(crate) struct Replay {
     worms: WormsOut,
     /// The frames that are not yet written.
     chunk: Vec<PackedFrame>,
+    /// Oldest first.
+    in_flight: VecDeque<Asked>,
+}
+
+enum Asked {
+    Events(Box<AskedEvents>),
+    Frame { step: u64, boids: Readback<Vec<u16>> },
 }
 
 struct PackedFrame {
@@ -92,7 +105,33 @@ impl Replay {
             simulation.record_events();
         }
         let packer = Packer::new(simulation, header)?;
-        Ok(Self { file, packer, channels, worms: WormsOut::of(simulation)?, chunk: Vec::new() })
+        Ok(Self {
+            file,
+            packer,
+            channels,
+            worms: WormsOut::of(simulation)?,
+            chunk: Vec::new(),
+            in_flight: VecDeque::new(),
+        })
+    }
+
+    /// Takes in all that was asked for, but for the `latest`.
+    fn receive_all_but(&mut self, latest: usize) -> Result<()> {
+        while self.in_flight.len() > latest
+            && let Some(asked) = self.in_flight.pop_front()
+        {
+            match asked {
+                Asked::Events(events) => events.wait()?.iter().for_each(|event| drop(self.worms.note(event))),
+                Asked::Frame { step, boids } => self.add_to_chunk(step, boids.wait()?)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn add_to_chunk(&mut self, step: u64, boids: Vec<u16>) -> io::Result<()> {
+        let frames = (CHUNK_RECORDS * self.channels.len() / boids.len().max(1)).clamp(CHUNK_FRAMES.0, CHUNK_FRAMES.1);
+        self.chunk.push(PackedFrame { step, boids, worms: self.packer.worms(&self.worms) });
+        if self.chunk.len() >= frames { self.write_chunk() } else { Ok(()) }
     }
 
     fn write_chunk(&mut self) -> io::Result<()> {
@@ -113,18 +152,17 @@ impl Replay {
 
 impl Film for Replay {
     fn follow(&mut self, simulation: &mut Simulation, _: bool) -> Result<()> {
-        simulation.take_events()?.iter().for_each(|event| drop(self.worms.note(event)));
-        Ok(())
+        self.in_flight.extend(simulation.ask_events().map(|events| Asked::Events(events.into())));
+        self.receive_all_but(LEFT_IN_FLIGHT)
     }
 
     fn add_frame(&mut self, simulation: &Simulation, _: f32) -> Result<()> {
-        let (boids, worms) = (self.packer.boids()?, self.packer.worms(&self.worms));
-        let frames = (CHUNK_RECORDS * self.channels.len() / boids.len().max(1)).clamp(CHUNK_FRAMES.0, CHUNK_FRAMES.1);
-        self.chunk.push(PackedFrame { step: simulation.step_count(), boids, worms });
-        if self.chunk.len() >= frames {
-            self.write_chunk()?;
-        }
-        Ok(())
+        self.in_flight.push_back(Asked::Frame { step: simulation.step_count(), boids: self.packer.read_boids() });
+        self.receive_all_but(LEFT_IN_FLIGHT)
+    }
+
+    fn catch_up(&mut self) -> Result<()> {
+        self.receive_all_but(0)
     }
 
     fn close(mut self: Box<Self>) -> Result<Closed> {

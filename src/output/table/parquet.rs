@@ -12,7 +12,7 @@ use parquet::{
     column::writer::{ColumnCloseResult, ColumnWriterImpl},
     data_type::{ByteArray, ByteArrayType, DataType, DoubleType, FloatType, Int32Type, Int64Type},
     file::{
-        properties::WriterProperties,
+        properties::{EnabledStatistics, WriterProperties, WriterPropertiesBuilder},
         reader::{FileReader, SerializedFileReader},
         writer::SerializedFileWriter,
     },
@@ -44,7 +44,7 @@ enum Column {
 }
 
 impl Column {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, cell: Cell<'_>) -> Result<()> {
         match (self, cell) {
             (Self::Int32(cells), Cell::Whole(number)) => cells.push(number as i32),
@@ -127,13 +127,18 @@ fn drain_into<T: DataType>(column: &mut ColumnWriterImpl<'_, T>, cells: &mut Vec
     Ok(())
 }
 
-/// Measured numbers and ids never repeat, so a dictionary of them would take most of the time and save nothing.
+/// Measured numbers never repeat, so a dictionary or compression would take most of the time and save nothing. Nor would
+/// statistics of the species, since every frame has them all.
 fn properties(columns: &[(&str, Kind)]) -> WriterProperties {
-    let mut properties = WriterProperties::builder().set_compression(Compression::SNAPPY).set_dictionary_enabled(false);
-    for &(name, _) in columns.iter().filter(|(_, kind)| matches!(kind, Kind::Text)) {
-        properties = properties.set_column_dictionary_enabled(name.into(), true);
-    }
-    properties.build()
+    let usual = WriterProperties::builder().set_compression(Compression::SNAPPY).set_dictionary_enabled(false);
+    let of_column = |properties: WriterPropertiesBuilder, &(name, kind): &(&str, Kind)| match kind {
+        Kind::Float => properties.set_column_compression(name.into(), Compression::UNCOMPRESSED),
+        Kind::Text => properties
+            .set_column_dictionary_enabled(name.into(), true)
+            .set_column_statistics_enabled(name.into(), EnabledStatistics::None),
+        Kind::Int32 | Kind::Int64 | Kind::Double => properties,
+    };
+    columns.iter().fold(usual, of_column).build()
 }
 
 /// Its line in the schema, and room for its cells.
