@@ -15,11 +15,12 @@ struct Walk {
     row: vec2f,
     first_row: vec2f,
     last_row: vec2f,
-    // The size of a row, or 0 along an axis where the balls cover the whole table.
-    row_size: vec2f,
+    // Along y and z: the balls cover the whole table, so no row is out of reach.
+    takes_all_rows: vec2<bool>,
     // Where the table starts along x. Balls that lie across its edge take a second lap over the rows.
     origin: f32,
-    last_origin: f32,
+    needs_next_lap: bool,
+    is_done: bool,
     takes_whole_rows: bool,
 }
 
@@ -49,18 +50,17 @@ fn begin_joint_walk(grid: Grid, one: Vector, other: Vector, radius: f32) -> Walk
     let first = select(low, vec3f(), covers);
     let last = select(high, grid.cells - 1.0, covers);
     let origin = first.x - f32(folded(grid, first).x);
-    let last_origin = origin + select(0.0, grid.cells.x, last.x - origin >= grid.cells.x);
-    let row_size = select(grid.cell_size.yz, vec2f(), covers.yz);
-    return Walk(centre, other_centre, reach * reach, first.yz, first.yz, last.yz, row_size, origin, last_origin, covers.x);
+    return Walk(centre, other_centre, reach * reach, first.yz, first.yz, last.yz, covers.yz, origin, last.x - origin >= grid.cells.x, false, covers.x);
 }
 
 fn has_rows(walk: Walk) -> bool {
-    return walk.origin <= walk.last_origin;
+    return !walk.is_done;
 }
 
 // The x range, in cells, where the current row meets the sphere round `centre`. On a miss, start > end.
 fn chord(grid: Grid, walk: Walk, centre: vec3f) -> vec2f {
-    let gap = narrow(vec3f(0.0, max(max(walk.row - centre.yz, centre.yz - walk.row - 1.0), vec2f()) * walk.row_size));
+    let rows_apart = max(max(walk.row - centre.yz, centre.yz - walk.row - 1.0), vec2f());
+    let gap = narrow(vec3f(0.0, select(rows_apart * grid.cell_size.yz, vec2f(), walk.takes_all_rows)));
     let half_squared = walk.reach_squared - dot(gap, gap);
     let half = select(-LARGEST, sqrt(max(half_squared, 0.0)) * grid.cells_per_unit.x, half_squared >= 0.0);
     return centre.x + vec2f(-half, half);
@@ -73,6 +73,8 @@ fn next_span(grid: Grid, walk: ptr<function, Walk>) -> Span {
     let next_plane = vec2f(here.first_row.x, select(here.row.y + 1.0, here.first_row.y, ends_lap));
     (*walk).row = select(here.row + vec2f(1.0, 0.0), next_plane, ends_plane);
     (*walk).origin += select(0.0, grid.cells.x, ends_lap);
+    (*walk).is_done = ends_lap & !here.needs_next_lap;
+    (*walk).needs_next_lap &= !ends_lap;
 
     let one = chord(grid, here, here.centre);
     let other = chord(grid, here, here.other_centre);

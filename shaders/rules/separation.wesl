@@ -3,10 +3,11 @@
 // SEPARATION_FALLOFF, SEPARATION_AVERAGES, EXCLUDES: its variant. SEEKS_NEAREST, SOUGHT: those of the search.
 
 import constants::{EXCLUDES, SEEKS_NEAREST, SEPARATION_AVERAGES, SEPARATION_FALLOFF, SOUGHT};
-import package::base::space::{TINY, offset_to};
+import package::base::space::TINY;
 import package::base::vector::Vector;
+import package::grid::cells::cell_index;
+import package::grid::index::cell_start;
 import package::grid::segments::grid_of_species;
-import package::grid::walk::{begin_walk, has_rows, next_span};
 import package::step::boid::{Boid, Neighbour, Neighbourhood};
 import package::step::coincident::parting_push;
 import package::step::push::push;
@@ -52,18 +53,15 @@ fn add(sum: Sum, boid: Boid, other: Neighbour) -> Sum {
     return Sum(pushed, sum.coincident + u32(is_coincident));
 }
 
+// Boids at one point are in one cell.
 fn parting_from_all(boid: Boid) -> Vector {
     var sum = Vector();
     for (var left = SOUGHT; left != 0u; left &= left - 1u) {
-        let grid = grid_of_species(firstTrailingBit(left));
-        var walk = begin_walk(grid, boid.position, 0.0);
-        while has_rows(walk) {
-            let span = next_span(grid, &walk);
-            for (var slot = span.first; slot < span.first + span.count; slot++) {
-                let offset = offset_to(boid.position, old_positions[slot]);
-                if dot(offset, offset) <= TINY && slot != boid.slot {
-                    sum += parting_from(boid, slot);
-                }
+        let cell = cell_index(grid_of_species(firstTrailingBit(left)), boid.position);
+        for (var slot = cell_start(cell); slot < cell_start(cell + 1u); slot++) {
+            let offset = old_positions[slot] - boid.position;
+            if dot(offset, offset) <= TINY && slot != boid.slot {
+                sum += parting_from(boid, slot);
             }
         }
     }

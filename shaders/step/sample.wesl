@@ -12,7 +12,10 @@ struct Sample {
     stride: u32,
 }
 
-const EVERYONE = Sample(0u, 1u);
+// A function, since glslang misreads the HLSL of a constant struct.
+fn everyone() -> Sample {
+    return Sample(0u, 1u);
+}
 
 // How many candidates a search may pass before it stops visiting them.
 fn allowance(sample: Sample) -> u32 {

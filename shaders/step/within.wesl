@@ -15,7 +15,7 @@ import package::base::space::{is_near_seam, offset_to};
 import package::grid::segments::grid_of_species;
 import package::grid::walk::{begin_walk, has_rows, next_span};
 import package::step::boid::{Boid, boid_at, candidate};
-import package::step::sample::{EVERYONE, allowance, sample_of};
+import package::step::sample::{allowance, everyone, sample_of};
 import package::supplied::columns::{old_positions, old_velocities};
 import package::supplied::parameters::parameters;
 import package::supplied::visitor::{Sums, conclude, radius_for, visit};
@@ -40,7 +40,7 @@ fn search(thread: Thread) {
     }
     let boid = boid_at(slot);
     var sums = Sums();
-    var sample = EVERYONE;
+    var sample = everyone();
     loop {
         var candidates = 0u;
         for (var left = SOUGHT; left != 0u; left &= left - 1u) {
@@ -67,6 +67,7 @@ fn search(thread: Thread) {
         sums = Sums();
         sample = sample_of(candidates, slot);
     }
-    conclude(boid, sums, sample.stride);
+    // Read again, so that the search need not hold what only the conclusion uses.
+    conclude(boid_at(slot), sums, sample.stride);
     detect_truncated_loops();
 }

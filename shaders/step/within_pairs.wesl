@@ -11,7 +11,7 @@ import package::grid::segments::grid_of_species;
 import package::grid::walk::{begin_joint_walk, has_rows};
 import package::step::boid::{Boid, boid_at, candidate};
 import package::step::rows::{Batch, next_batch, slot_in};
-import package::step::sample::{EVERYONE, Sample, allowance, sample_of};
+import package::step::sample::{Sample, allowance, everyone, sample_of};
 import package::step::unwrap::{Unwrapping, unwrapping_holds, unwrapping_round, unwrapped};
 import package::supplied::columns::{old_positions, old_velocities};
 import package::supplied::parameters::parameters;
@@ -63,7 +63,7 @@ fn visit_batch(pair: Pair, batch: Batch, radius: f32, sample: Sample, ones: ptr<
 fn search_jointly(pair: Pair) -> Found {
     var ones = Sums();
     var others = Sums();
-    var sample = EVERYONE;
+    var sample = everyone();
     loop {
         var candidates = 0u;
         for (var left = SOUGHT; left != 0u; left &= left - 1u) {
