@@ -89,7 +89,7 @@ fn fit(thread: Thread) {
     }
     if count >= FEWEST_PROBES && rank == u32(count) / 2u {
         let crowding = log2(IN_FOURTH_BALL / (UNIT_BALL * count)) - 0.5 * f32(DIMENSIONS) * log2(max(spacing, 1e-30));
-        // Probes at a flock's edge make it seem thinner than it is.
-        resize_cells(i32(clamp(round(crowding + 0.3), parameters.fewest_halvings, parameters.most_halvings)));
+        // Cells that are too small cost more than cells that are too large, so it leans to the larger.
+        resize_cells(i32(clamp(round(crowding - 0.3), parameters.fewest_halvings, parameters.most_halvings)));
     }
 }

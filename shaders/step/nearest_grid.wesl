@@ -1,33 +1,60 @@
 // Finds the k nearest boids in view through the grid, with a radius that widens until it holds k. It gives up where
 // that would be slow: in a dense clump, or far from everyone.
 //
-// SOUGHT: a bit for each species to look for.
+// SOUGHT: a bit for each species to look for. SEEKS_OWN: the boid's own is one.
+// SHORTLIST: as in shortlist.wesl. HAS_BLIND_ANGLE: as in flock.wesl.
 
-import constants::SOUGHT;
+import constants::{HAS_BLIND_ANGLE, SEEKS_OWN, SHORTLIST, SOUGHT};
 import package::base::counters::count_candidates;
+import package::base::types::Grid;
 import package::base::vector::DIMENSIONS;
 import package::grid::segments::grid_of_species;
 import package::grid::walk::{begin_walk, has_rows, next_span, reach_of};
 import package::step::boid::Boid;
 import package::step::shortlist::{clear_shortlist, is_full, kth_distance_squared, offer};
+import package::supplied::columns::old_positions;
 import package::supplied::parameters::parameters;
 
 // The grid gets this many tries and candidates.
 const GRID_TRIES = 3u;
-const GRID_CANDIDATES = 512u;
+const GRID_CANDIDATES = 1024u;
 
-// The radius that holds k at the density that the cells suit, or less where the boid's own row is much fuller than that.
-fn first_radius(boid: Boid) -> f32 {
+// The radius that holds k at the density that the cells suit.
+fn usual_radius(grid: Grid) -> f32 {
+    return parameters.first_radius * exp2(-f32(grid.halvings) / f32(DIMENSIONS));
+}
+
+// A lone nearest is no farther than the boids in adjacent slots, which are mostly close and cheap to read.
+fn radius_to_adjacent(boid: Boid) -> f32 {
+    let own = grid_of_species(parameters.species);
+    var least = usual_radius(own) * usual_radius(own);
+    for (var index = 0u; index < 2u; index++) {
+        let other = clamp(boid.slot + 2u * index, own.first_slot + 1u, own.first_slot + own.count) - 1u;
+        let offset = old_positions[other] - boid.position;
+        least = select(least, min(least, dot(offset, offset)), other != boid.slot);
+    }
+    return 1.001 * sqrt(least);
+}
+
+// The usual radius, or less where the boid's own row is much fuller than usual.
+fn radius_from_row(boid: Boid) -> f32 {
     var usual = 0.0;
     var count = 0u;
     for (var left = SOUGHT; left != 0u; left &= left - 1u) {
         let grid = grid_of_species(firstTrailingBit(left));
-        usual = parameters.first_radius * exp2(-f32(grid.halvings) / f32(DIMENSIONS));
+        usual = usual_radius(grid);
         var walk = begin_walk(grid, boid.position, usual);
         walk.row = floor(walk.centre.yz);
         count += next_span(grid, &walk).count;
     }
     return usual * pow(min(parameters.first_count / f32(count + 1u), 1.0), 1.0 / f32(DIMENSIONS));
+}
+
+fn first_radius(boid: Boid) -> f32 {
+    if SHORTLIST == 1u && SEEKS_OWN && !HAS_BLIND_ANGLE {
+        return radius_to_adjacent(boid);
+    }
+    return radius_from_row(boid);
 }
 
 // Searches the grid with a widening radius. Returns false if it runs out of tries or candidates.

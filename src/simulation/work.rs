@@ -24,7 +24,7 @@ const OBSTACLE: u64 = 6;
 /// As in `shaders/step/obstacles.wesl`.
 const SLIDES: u64 = 16;
 // As in `shaders/step/nearest_grid.wesl` and `nearest_tree.wesl`.
-const GRID_CANDIDATES: u64 = 512;
+const GRID_CANDIDATES: u64 = 1024;
 const CLUMP_COST: u64 = 64;
 
 /// Splits `items` into as many shares as keep each within one submit. The shares are whole workgroups, so that the same

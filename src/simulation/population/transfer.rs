@@ -13,6 +13,8 @@ use crate::{
 
 /// Boids go up this many at a time, so that a large flock is never staged whole.
 const UPLOAD_CHUNK: usize = 1 << 20;
+/// Boids are decoded this many at a time, so that they stay in the cache from one column to the next.
+const DECODE_CHUNK: usize = 512;
 
 impl Population {
     /// Each state's boids are in id order.
@@ -98,18 +100,12 @@ impl Population {
                 slots_by_id(by_slot[0], records.len() / 4 / record_words(), slots.last().map_or(0, |slots| slots.end));
             let of_species =
                 |slot: &u32| Boid { species: slots.partition_point(|slots| slots.end <= *slot), ..Boid::default() };
-            let mut boids: Vec<Boid> = order.iter().map(of_species).collect();
-            for ((column, _, bits), bytes) in slot_columns().zip(by_slot) {
-                let (stride, length) = (words_per_slot(column, dimensions), column.words().min(dimensions));
-                for (&slot, boid) in order.iter().zip(&mut boids) {
-                    (column.set)(boid, words_at(bytes, slot as usize * stride, length).map(|word| word & bits));
-                }
-            }
-            let stride = record_words();
-            for (column, offset) in record_columns() {
-                for boid in &mut boids {
-                    (column.set)(boid, words_at(records, boid.id as usize * stride + offset, column.words()));
-                }
+            let mut boids = Vec::with_capacity(order.len());
+            for slots in order.chunks(DECODE_CHUNK) {
+                let first = boids.len();
+                boids.extend(slots.iter().map(of_species));
+                fill_from_slots(&mut boids[first..], slots, by_slot, dimensions);
+                fill_from_records(&mut boids[first..], records);
             }
             boids
         })
@@ -141,6 +137,26 @@ fn slots_by_id(ids: &[u8], id_limit: usize, count: u32) -> Vec<u32> {
     }
     slots.retain(|&slot| slot != NONE);
     slots
+}
+
+/// `by_slot` has the bytes of each of `slot_columns`.
+fn fill_from_slots(boids: &mut [Boid], slots: &[u32], by_slot: &[&[u8]], dimensions: usize) {
+    for ((column, _, bits), bytes) in slot_columns().zip(by_slot) {
+        let (stride, length) = (words_per_slot(column, dimensions), column.words().min(dimensions));
+        for (&slot, boid) in slots.iter().zip(&mut *boids) {
+            (column.set)(boid, words_at(bytes, slot as usize * stride, length).map(|word| word & bits));
+        }
+    }
+}
+
+/// The boids have their ids already.
+fn fill_from_records(boids: &mut [Boid], records: &[u8]) {
+    let stride = record_words();
+    for (column, offset) in record_columns() {
+        for boid in &mut *boids {
+            (column.set)(boid, words_at(records, boid.id as usize * stride + offset, column.words()));
+        }
+    }
 }
 
 fn words_at(bytes: &[u8], first: usize, length: usize) -> Words {
