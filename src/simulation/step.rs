@@ -42,7 +42,7 @@ impl Simulation {
     /// # Errors
     /// As [`Simulation::encode_step`].
     pub fn step(&mut self) -> Result<(), Error> {
-        self.submit_steps(1, |gpu, encoder| drop(gpu.queue().submit([encoder.finish()])))
+        self.submit_steps(1, |gpu, encoder| _ = gpu.queue().submit([encoder.finish()]))
     }
 
     /// Takes some steps, and waits for them.
