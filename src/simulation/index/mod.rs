@@ -6,7 +6,9 @@ mod layout;
 mod passes;
 
 pub(super) use cells::first_radius;
-pub(super) use layout::{Layout, MOST_SEGMENTS, World};
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) use layout::MOST_SEGMENTS;
+pub(super) use layout::{Layout, World};
 
 use std::mem::offset_of;
 
