@@ -64,7 +64,8 @@ def test_a_failed_run_leaves_parquet_that_can_be_read(murmur):
             "run worms --set worms.rate=0 --set worms.planned=[{step=9,position=[1,1]}] --steps 99 "
             "--events /dev/full --trajectory run.parquet"
         )
-    assert np.array_equal(pd.read_parquet("run.parquet").step, np.repeat(np.arange(11), 50))
+    # The worm's step ends at frame 10, and its event is written while the next step runs.
+    assert np.array_equal(pd.read_parquet("run.parquet").step, np.repeat(np.arange(12), 50))
 
 
 def test_a_state_and_metrics_that_go_on_after_a_checkpoint_are_parquet_too(murmur, world):
