@@ -25,7 +25,8 @@ fn obstacle_in(leaf: u32) -> Obstacle {
     return Obstacle(ball.xyz, ball.w, half - half_size, half_size, rest.w & ~IS_BOX);
 }
 
-fn is_within(node: u32, position: Vector, reach: f32) -> bool {
+// The squared distance to a node's box.
+fn gap_squared(node: u32, position: Vector) -> f32 {
     let flat = bitcast<vec4f>(texel(obstacles, 2u * node));
     @if(IS_3D) let deep = bitcast<vec2f>(texel(obstacles, 2u * node + 1u).xy);
     @if(!IS_3D) let deep = vec2f();
@@ -34,7 +35,7 @@ fn is_within(node: u32, position: Vector, reach: f32) -> bool {
         apart = min(apart, abs(apart - world_size()));
     }
     let gap = max(apart - narrow(vec3f(flat.zw, deep.y)), Vector());
-    return dot(gap, gap) <= reach * reach;
+    return dot(gap, gap);
 }
 
 // The node that follows all those under `node`, or 0.
@@ -46,7 +47,7 @@ fn after(node: u32) -> u32 {
 fn near_from(start: u32, position: Vector, reach: f32) -> u32 {
     var node = start;
     while node != 0u {
-        let is_near = is_within(node, position, reach);
+        let is_near = gap_squared(node, position) <= reach * reach;
         if is_near && node >= world.obstacle_leaves {
             break;
         }

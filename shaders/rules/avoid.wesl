@@ -1,10 +1,11 @@
 // Steers along and away from the obstacle surface that the boid is closest to hitting.
 
-import package::base::obstacle_tree::{first_near, next_near, obstacle_in};
+import package::base::obstacle_tree::{first_near, gap_squared, next_near, obstacle_in};
 import package::base::solid::nearest_surface;
-import package::base::space::{offset_to, unit, world};
+import package::base::space::{NOWHERE, offset_to, unit, world};
 import package::base::vector::{Vector, narrow, perpendicular};
 import package::step::boid::Boid;
+import package::step::obstacles::clearance_squared;
 import package::supplied::parameters::parameters;
 
 // Flying along a surface still counts this much, so that boids keep their distance.
@@ -17,7 +18,9 @@ fn force(boid: Boid) -> Vector {
     var chosen = 0u;
     var normal = Vector();
     var reach = range;
+    var least_gap_squared = NOWHERE;
     for (var leaf = first_near(boid.position, reach); leaf != 0u; leaf = next_near(leaf, boid.position, reach)) {
+        least_gap_squared = min(least_gap_squared, gap_squared(leaf, boid.position));
         let obstacle = obstacle_in(leaf);
         let surface = nearest_surface(obstacle, offset_to(narrow(obstacle.centre), boid.position));
         let closeness = 1.0 - max(surface.distance, 0.0) / max(range, 1e-18);
@@ -30,6 +33,7 @@ fn force(boid: Boid) -> Vector {
             reach = range * (1.0 - urgency / (1.001 + ALONGSIDE));
         }
     }
+    clearance_squared = min(least_gap_squared, reach * reach);
     if most_urgent == 0.0 {
         return Vector();
     }

@@ -17,6 +17,9 @@ const SLIDES = 16u;
 // Some 16 units in the last place.
 const ROUNDING = 2e-6;
 
+// No obstacle is nearer than this to where the boid starts. A rule that has searched there already may set it.
+var<private> clearance_squared: f32;
+
 // How far boids stay from a surface: enough that rounding can't put them inside.
 fn skin(position: Vector) -> f32 {
     return ROUNDING * max(largest(abs(position)), largest(world_size()));
@@ -72,10 +75,14 @@ struct Slide {
     correction: Vector,
 }
 
+fn slide_reach(position: Vector, wanted: Vector, drift: f32) -> f32 {
+    return length(wanted) + 2.0 * max(skin(position), drift);
+}
+
 // The first obstacle in the scenario's order, from `start` on, that holds `position` or whose nearest plane the move
 // would cross.
 fn next_slide(position: Vector, wanted: Vector, drift: f32, start: u32) -> Slide {
-    let reach = length(wanted) + 2.0 * max(skin(position), drift);
+    let reach = slide_reach(position, wanted, drift);
     var slide = Slide(NONE, Vector());
     for (var leaf = first_near(position, reach); leaf != 0u; leaf = next_near(leaf, position, reach)) {
         let contact = contact_with(leaf, position);
@@ -157,11 +164,16 @@ fn move_in_legs(start: Motion, id: u32) -> Motion {
     return motion;
 }
 
+fn meets_nothing(position: Vector, wanted: Vector) -> bool {
+    let drift = ROUNDING * length(wanted);
+    let reach = slide_reach(position, wanted, drift);
+    return reach * reach < clearance_squared || next_slide(position, wanted, drift, 0u).index == NONE;
+}
+
 fn move_among_obstacles(start: Motion, id: u32) -> Motion {
     let wanted = start.velocity * world.dt;
     var motion = Motion(start.position + wanted, start.velocity);
-    // Most moves meet nothing, which one search shows.
-    if next_slide(start.position, wanted, ROUNDING * length(wanted), 0u).index == NONE && crosses_no_edge(motion.position) {
+    if meets_nothing(start.position, wanted) && crosses_no_edge(motion.position) {
         motion = apply_edges(motion);
     } else {
         motion = move_in_legs(start, id);
