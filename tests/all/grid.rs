@@ -201,6 +201,19 @@ fn bytes_depend_on_the_state_by_id_alone() {
 }
 
 #[test]
+fn a_cell_that_takes_several_rounds_of_merging_is_ordered_by_the_state_alone() {
+    // On either side of the count at which the rounds change their size.
+    for count in [70_000, (1 << 20) + 1] {
+        let scenario = changed(&flock("[2000, 2000]", count, 1.0), &["neighbour_budget=16"]);
+        let in_clump =
+            |boid: &Boid| boid.position / if boid.id < 70_000 { 50_000.0 } else { 1.0 } + Vec3::new(0.3, 0.3, 0.0);
+        let start = moved(State::start(&scenario), in_clump);
+        let halfway = state_of(&run_from(&scenario, &start, 1));
+        assert!(state_of(&run_from(&scenario, &start, 2)) == state_of(&run_from(&scenario, &halfway, 1)), "{count}");
+    }
+}
+
+#[test]
 fn a_million_boids_at_one_point_take_bounded_work_and_part() {
     let crowd = changed(&flock("[229, 229]", 1_000_000, 1.0), &["neighbour_budget=32"]);
     let mut simulation = run_from(&crowd, &moved(State::start(&crowd), |_| Vec3::new(100.0, 100.0, 0.0)), 1);

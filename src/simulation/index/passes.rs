@@ -17,10 +17,10 @@ use crate::{
 
 /// Up to this many boids, every cell is ordered by comparing all pairs, and none is too full for a search.
 const SMALL_FLOCK: u32 = 512;
-/// The runs that merging starts from in larger flocks.
-const RUN: u32 = 64;
-/// Up to this many boids an idle dispatch counts for much, so merging takes two rounds that join many runs each. A
-/// larger flock's rounds join few, which keeps each within a submit.
+/// The length of the first runs, and the bits of how many a round joins. An idle dispatch counts for much in a flock
+/// that these sort in two rounds. A larger one's rounds do less, which keeps each within a submit.
+const FEW_ROUNDS: (u32, u32) = (SMALL_FLOCK, 6);
+const SHORT_ROUNDS: (u32, u32) = (64, 3);
 const TWO_ROUND_FLOCK: u32 = 1 << 20;
 /// Merging has few threads, so that it is cheap when no cell is crowded. Each takes at most this many boids.
 const BOIDS_PER_MERGING_THREAD: u32 = 32;
@@ -76,8 +76,7 @@ impl World<'_> {
 
     fn sort(&self, kernels: Kernels, none: &Parameters, constants: &Constants) -> Vec<Pass> {
         let (boids, all) = (self.all_slots().len() as u32, Part::of(self.all_slots()));
-        let run = if boids <= SMALL_FLOCK { SMALL_FLOCK } else { RUN };
-        let way_bits = if boids <= TWO_ROUND_FLOCK { (TWO_ROUND_FLOCK / RUN).ilog2() / 2 } else { 3 };
+        let (run, way_bits) = if boids <= TWO_ROUND_FLOCK { FEW_ROUNDS } else { SHORT_ROUNDS };
         // Enough for a whole segment in one cell, as `rounds_for` in `shaders/grid/sort.wesl` counts them.
         let fullest = self.grids.iter().map(|grid| grid.count).max().unwrap_or(0);
         let rounds = if fullest > run { 1 + ((fullest - 1) / run).ilog2() / way_bits } else { 0 };
