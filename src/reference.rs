@@ -1,6 +1,6 @@
 //! The model in float64, comparing all pairs. It shares nothing with the grid, and leaves out what is random.
 
-use glam::DVec3;
+use glam::{BVec3, DVec3};
 
 use crate::{
     Scenario, State,
@@ -45,8 +45,12 @@ pub fn vector(vector: &Vector) -> DVec3 {
 
 /// The shortest offset from `from` to `to`, across the edges of a wrapping world.
 pub fn offset(scenario: &Scenario, from: DVec3, to: DVec3) -> DVec3 {
-    let size = vector(&scenario.world.size).map(|side| if side == 0.0 { 1.0 } else { side });
-    to - from - if scenario.world.edges == Edges::Wrap { size * ((to - from) / size).round() } else { DVec3::ZERO }
+    let size = vector(&scenario.world.size);
+    to - from - DVec3::select(wrapping_axes(scenario), size * ((to - from) / size).round(), DVec3::ZERO)
+}
+
+fn wrapping_axes(scenario: &Scenario) -> BVec3 {
+    BVec3::from([0, 1, 2].map(|axis| axis < scenario.dimensions() && scenario.world.edges_along(axis) == Edges::Wrap))
 }
 
 fn push(falloff: Falloff, offset: DVec3, radius: f64) -> DVec3 {
@@ -131,8 +135,9 @@ impl<'a> Step<'a> {
     /// Half a wrapping world away, an offset may point either way.
     fn note_seams(&mut self, others: &[Other]) {
         let half = vector(&self.scenario.world.size) / 2.0;
-        let is_opposite = |(_, offset): &Other| (offset.abs() - half).abs().cmplt(1e-6 * half).any();
-        self.is_borderline |= self.scenario.world.edges == Edges::Wrap && others.iter().any(is_opposite);
+        let wraps = wrapping_axes(self.scenario);
+        let is_opposite = |(_, offset): &Other| ((offset.abs() - half).abs().cmplt(1e-6 * half) & wraps).any();
+        self.is_borderline |= others.iter().any(is_opposite);
     }
 
     fn neighbours(&mut self, own: usize) -> Vec<Other<'a>> {
@@ -296,7 +301,7 @@ impl<'a> Step<'a> {
         for (axis, side) in
             vector(&self.scenario.world.size).to_array().into_iter().enumerate().take(self.scenario.dimensions())
         {
-            match self.scenario.world.edges {
+            match self.scenario.world.edges_along(axis) {
                 Edges::Wrap => position[axis] = position[axis].rem_euclid(side),
                 Edges::Bounce => {
                     self.is_borderline |= (position[axis] / side - (position[axis] / side).round()).abs()

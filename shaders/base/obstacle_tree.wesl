@@ -3,11 +3,9 @@
 //
 //   for (var leaf = first_near(position, reach); leaf != 0u; leaf = next_near(leaf, position, reach))
 
-import constants::EDGES;
 import package::base::solid::Obstacle;
-import package::base::space::{world, world_size};
+import package::base::space::{world, world_size, wrapping_axes};
 import package::base::table::texel;
-import package::base::types::WRAP;
 import package::base::vector::{Vector, narrow};
 
 // Two texels for each node, of which a 2D search reads only the first. Then two for each leaf's obstacle.
@@ -30,10 +28,8 @@ fn gap_squared(node: u32, position: Vector) -> f32 {
     let flat = bitcast<vec4f>(texel(obstacles, 2u * node));
     @if(IS_3D) let deep = bitcast<vec2f>(texel(obstacles, 2u * node + 1u).xy);
     @if(!IS_3D) let deep = vec2f();
-    var apart = abs(position - narrow(vec3f(flat.xy, deep.x)));
-    if EDGES == WRAP {
-        apart = min(apart, abs(apart - world_size()));
-    }
+    let direct = abs(position - narrow(vec3f(flat.xy, deep.x)));
+    let apart = select(direct, min(direct, abs(direct - world_size())), wrapping_axes());
     let gap = max(apart - narrow(vec3f(flat.zw, deep.y)), Vector());
     return dot(gap, gap);
 }

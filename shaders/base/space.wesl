@@ -1,8 +1,12 @@
-// Offsets and edges. EDGES is WRAP, BOUNCE or OPEN.
+// Offsets and edges.
+//
+// WRAPPING, BOUNCING: a bit for each axis with such edges. The other axes are open.
 
-import constants::EDGES;
-import package::base::types::{OPEN, WRAP, World};
-import package::base::vector::{Vector, narrow};
+import constants::{BOUNCING, WRAPPING};
+import package::base::types::World;
+import package::base::vector::{Axes, Vector, axes_in, narrow};
+
+const HAS_SEAMS = WRAPPING != 0u;
 
 // Squares of coordinates and speeds below this stay finite.
 const LARGEST = 1e15;
@@ -18,6 +22,14 @@ fn world_size() -> Vector {
     return narrow(world.size);
 }
 
+fn wrapping_axes() -> Axes {
+    return axes_in(WRAPPING);
+}
+
+fn open_axes() -> Axes {
+    return !axes_in(WRAPPING | BOUNCING);
+}
+
 fn unit(v: Vector) -> Vector {
     let squared = dot(v, v);
     return v * select(0.0, inverseSqrt(max(squared, TINY)), squared > TINY);
@@ -27,24 +39,27 @@ fn unit(v: Vector) -> Vector {
 // size first, which is exact, so that the difference keeps all its digits.
 fn offset_to(here: Vector, there: Vector) -> Vector {
     let direct = there - here;
-    if EDGES != WRAP {
-        return direct;
-    }
     let size = world_size();
-    return select(there, there - size, direct > 0.5 * size) - select(here, here - size, direct < -0.5 * size);
+    let across = select(there, there - size, direct > 0.5 * size) - select(here, here - size, direct < -0.5 * size);
+    return select(direct, across, wrapping_axes());
 }
 
 // Whether the shortest way to something within `radius` may cross the seam of a wrapping world.
 fn is_near_seam(position: Vector, radius: f32) -> bool {
-    return EDGES == WRAP && any(min(position, world_size() - position) <= Vector(1.001 * radius));
+    return HAS_SEAMS && any(wrapping_axes() & (min(position, world_size() - position) <= Vector(1.001 * radius)));
 }
 
-fn wrapped(position: Vector) -> Vector {
+// Along every axis, whatever its edges.
+fn folded_into_world(position: Vector) -> Vector {
     let size = world_size();
     let inside = position - size * floor(position / size);
     // Just below zero, that rounds to `size` itself.
     let folded = select(inside, Vector(), (inside >= size) | (inside < Vector()));
     return select(folded, position, (position >= Vector()) & (position < size));
+}
+
+fn wrapped(position: Vector) -> Vector {
+    return select(position, folded_into_world(position), wrapping_axes());
 }
 
 struct Motion {
@@ -54,16 +69,13 @@ struct Motion {
 
 // Brings a boid that has crossed any number of edges back into the world.
 fn apply_edges(motion: Motion) -> Motion {
-    let position = clamp(motion.position, Vector(-LARGEST), Vector(LARGEST));
-    if EDGES == WRAP {
-        return Motion(wrapped(position), motion.velocity);
-    }
-    if EDGES == OPEN {
+    let position = wrapped(clamp(motion.position, Vector(-LARGEST), Vector(LARGEST)));
+    if BOUNCING == 0u {
         return Motion(position, motion.velocity);
     }
     let size = world_size();
     let crossings = select(floor(position / size), Vector(), (position >= Vector()) & (position <= size));
-    let inside = clamp(position - size * crossings, Vector(), size);
-    let mirrored = fract(0.5 * crossings) != Vector();
+    let inside = select(position, clamp(position - size * crossings, Vector(), size), axes_in(BOUNCING));
+    let mirrored = axes_in(BOUNCING) & (fract(0.5 * crossings) != Vector());
     return Motion(select(inside, size - inside, mirrored), select(motion.velocity, -motion.velocity, mirrored));
 }

@@ -3,10 +3,6 @@
 const NONE = 0xffffffffu;
 const MOST_SPECIES = 8u;
 
-const WRAP = 0u;
-const BOUNCE = 1u;
-const OPEN = 2u;
-
 // A boid's word in `senses`: its number of neighbours, and these flags.
 const NEIGHBOUR_BITS = 0x0fffffffu;
 const SAMPLED = 0x10000000u;

@@ -2,6 +2,13 @@
 
 const DIMENSIONS = 2u;
 alias Vector = vec2f;
+// A flag for each axis.
+alias Axes = vec2<bool>;
+
+// The lowest bit is x's.
+fn axes_in(bits: u32) -> Axes {
+    return (vec2u(bits) & vec2u(1, 2)) != vec2u();
+}
 
 // Drops z.
 fn narrow(v: vec3f) -> Vector {

@@ -2,6 +2,11 @@
 
 const DIMENSIONS = 3u;
 alias Vector = vec3f;
+alias Axes = vec3<bool>;
+
+fn axes_in(bits: u32) -> Axes {
+    return (vec3u(bits) & vec3u(1, 2, 4)) != vec3u();
+}
 
 fn narrow(v: vec3f) -> Vector {
     return v;

@@ -2,10 +2,9 @@
 //
 // HAS_SKY, HAS_TRAILS, HAS_GUIDES: which of these may be on.
 
-import constants::{EDGES, HAS_GUIDES, HAS_SKY, HAS_TRAILS};
-import package::base::space::{offset_to, world, world_size};
-import package::base::types::WRAP;
-import package::base::vector::{DIMENSIONS, Vector, narrow};
+import constants::{HAS_GUIDES, HAS_SKY, HAS_TRAILS};
+import package::base::space::{HAS_SEAMS, offset_to, world, world_size, wrapping_axes};
+import package::base::vector::{DIMENSIONS, Vector, axes_in, narrow, widen};
 import package::draw::inspected::{INSPECTOR_COLOUR, inspected_position, inspected_sees, is_inspecting, report};
 import package::draw::scene::{INK_UNIT, corner_of, eye, in_focal_plane, inside, over, paint, ray_through, scene};
 import package::draw::sky::sky;
@@ -44,6 +43,10 @@ fn grid_lines(pixel: vec2f) -> f32 {
     return select(0.0, max(lines.x, lines.y), is_ahead && all(place >= vec2f()) && all(place <= size.zw));
 }
 
+fn is_beyond_seam(place: Vector) -> bool {
+    return any(wrapping_axes() & ((place < Vector()) | (place >= world_size())));
+}
+
 // How strongly the inspected boid's field of view tints this pixel.
 fn vision_tint(pixel: vec2f) -> f32 {
     let radius = sqrt(report.farthest);
@@ -52,22 +55,23 @@ fn vision_tint(pixel: vec2f) -> f32 {
         let place = narrow(scene.centre + in_focal_plane(pixel));
         let offset = offset_to(narrow(seer), place);
         let within = (radius - length(offset)) * scene.focal;
-        let is_in_world = EDGES != WRAP || all((place >= Vector()) & (place < world_size()));
-        return f32(is_in_world && inspected_sees(offset)) * inside(within) * (0.12 + 0.6 * inside(1.2 * scene.point - within));
+        return f32(!is_beyond_seam(place) && inspected_sees(offset)) * inside(within) * (0.12 + 0.6 * inside(1.2 * scene.point - within));
     }
     // In 3D, sample the ray's chord through the vision sphere. A wrapping world has up to 8 periodic images of it.
     let ray = ray_through(pixel);
     var tint = 0.0;
-    for (var image = 0u; image < select(1u, 8u, EDGES == WRAP); image++) {
-        let shift = vec3f((vec3u(image) >> vec3u(0u, 1u, 2u)) & vec3u(1)) * world.size * sign(0.5 * world.size - seer);
+    for (var image = 0u; image < select(1u, 8u, HAS_SEAMS); image++) {
+        if any(axes_in(image) & !wrapping_axes()) {
+            continue;
+        }
+        let shift = widen(Vector(axes_in(image))) * world.size * sign(0.5 * world.size - seer);
         let to_seer = seer + shift - eye();
         let miss = ray * dot(to_seer, ray) - to_seer;
         let half_chord = sqrt(max(radius * radius - dot(miss, miss), 0.0));
         for (var sample = -0.96; sample < 1.0 && half_chord > 0.0; sample += 0.08) {
             let offset = miss + ray * half_chord * sample;
             let place = seer + shift + offset;
-            let is_in_world = EDGES != WRAP || all((place >= vec3f()) & (place < world.size));
-            tint += f32(is_in_world && inspected_sees(narrow(offset))) * 0.04 * (0.34 - 0.16 * half_chord / radius);
+            tint += f32(!is_beyond_seam(narrow(place)) && inspected_sees(narrow(offset))) * 0.04 * (0.34 - 0.16 * half_chord / radius);
         }
     }
     return min(tint, 0.5);

@@ -1,8 +1,8 @@
 // Counts how often each boid has wrapped round the world. It runs after every step, since it needs the old positions.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::space::{world, world_size};
-import package::base::vector::widen;
+import package::base::space::{world, world_size, wrapping_axes};
+import package::base::vector::{Vector, widen};
 import package::supplied::columns::{ids, old_positions, positions, velocities};
 
 // By id.
@@ -14,6 +14,7 @@ fn count_laps(thread: Thread) {
     if slot < world.count {
         // The velocity tells a step that is longer than half the world from a short one backwards.
         let unwrapped = old_positions[slot] + world.dt * velocities[slot];
-        laps[ids[slot]] += vec4i(vec4f(widen(round((unwrapped - positions[slot]) / world_size())), 0.0));
+        let crossed = select(Vector(), round((unwrapped - positions[slot]) / world_size()), wrapping_axes());
+        laps[ids[slot]] += vec4i(vec4f(widen(crossed), 0.0));
     }
 }

@@ -2,12 +2,11 @@
 // before: the extent that scales the sums, then the sums and with them the centre, then the turning round it.
 // There are few threads, each with many boids, so that few contend for the totals.
 
-import constants::EDGES;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::ensemble::share;
 import package::base::enter::enter_world;
-import package::base::space::{offset_to, unit, world_size};
-import package::base::types::{NEIGHBOUR_BITS, SAMPLED, WRAP};
+import package::base::space::{HAS_SEAMS, offset_to, unit, world_size, wrapping_axes};
+import package::base::types::{NEIGHBOUR_BITS, SAMPLED};
 import package::base::vector::{Vector, largest, narrow, widen};
 import package::measure::exact::{Sum, add, add_whole, power_above, to_float};
 import package::supplied::columns::{positions, senses, velocities};
@@ -21,7 +20,7 @@ const AT_CENTRE = 1e-6;
 const HEADING_AND_SPEED = 0u;
 const NEIGHBOURS_AND_SAMPLED = 4u;
 const TURNING = 8u;
-// In a wrapping world these are the cosines and sines of the places; otherwise the first is the places themselves.
+// Along an axis that wraps, these are the cosines and sines of the places; otherwise the first is the places themselves.
 const PLACE = 12u;
 const SINE = 16u;
 
@@ -65,8 +64,9 @@ fn length_scale() -> f32 {
 }
 
 fn centre() -> Vector {
-    if EDGES != WRAP {
-        return mean(PLACE) * length_scale();
+    let plain = mean(PLACE) * length_scale();
+    if !HAS_SEAMS {
+        return plain;
     }
     // Evenly spread boids have no circular mean, and atan2 has no value for them.
     let sine = mean(SINE);
@@ -74,7 +74,7 @@ fn centre() -> Vector {
     // A GPU's atan2 may be imprecise, so one Newton step refines it.
     let rough = atan2(sine, cosine);
     let angle = rough + (sine * cos(rough) - cosine * sin(rough)) * inverseSqrt(sine * sine + cosine * cosine);
-    return (0.5 + angle / (2.0 * PI)) * world_size();
+    return select(plain, (0.5 + angle / (2.0 * PI)) * world_size(), wrapping_axes());
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -117,12 +117,10 @@ fn measure_motion(thread: Thread) {
         let velocity = velocities[slot];
         motion = add(motion, vec4f(widen(unit(velocity)), length(velocity) / speed_scale));
         company = add_whole(company, vec4i(i32(senses[slot] & NEIGHBOUR_BITS), i32((senses[slot] & SAMPLED) != 0u), 0, 0));
-        if EDGES == WRAP {
-            let angle = 2.0 * PI * (positions[slot] / world_size() - 0.5);
-            place = add(place, vec4f(widen(cos(angle)), 0.0));
-            sine = add(sine, vec4f(widen(sin(angle)), 0.0));
-        } else {
-            place = add(place, vec4f(widen(positions[slot] / scale), 0.0));
+        let angle = 2.0 * PI * (positions[slot] / world_size() - 0.5);
+        place = add(place, vec4f(widen(select(positions[slot] / scale, cos(angle), wrapping_axes())), 0.0));
+        if HAS_SEAMS {
+            sine = add(sine, vec4f(widen(select(Vector(), sin(angle), wrapping_axes())), 0.0));
         }
     }
     contribute(HEADING_AND_SPEED, motion);
@@ -135,7 +133,7 @@ fn measure_motion(thread: Thread) {
 fn measure_turning(thread: Thread) {
     enter_world(thread);
     let middle = centre();
-    let rounding = AT_CENTRE * select(length_scale(), largest(world_size()), EDGES == WRAP);
+    let rounding = AT_CENTRE * largest(select(Vector(length_scale()), world_size(), wrapping_axes()));
     var turning = Sum();
     for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
         let offset = offset_to(middle, positions[slot]);

@@ -2,11 +2,12 @@
 //
 // COLOUR_BY: the look's. OWN, FED, ABSENT, FIRST_SHADE, SHADES: the tones, from src/packed/header.rs.
 
-import constants::{ABSENT, COLOUR_BY, EDGES, FED, FIRST_SHADE, OWN, SHADES};
+import constants::{ABSENT, COLOUR_BY, FED, FIRST_SHADE, OWN, SHADES};
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::shade::{BY_EFFORT, Scales, shade_of};
-import package::base::types::{NONE, OPEN};
-import package::base::vector::{DIMENSIONS, widen};
+import package::base::space::open_axes;
+import package::base::types::NONE;
+import package::base::vector::{DIMENSIONS, narrow, widen};
 import package::packed::chosen::place_of;
 import package::supplied::columns::{fed_of, ids, positions, velocities};
 
@@ -56,7 +57,7 @@ fn pack(thread: Thread) {
     }
     let share = (widen(positions[slot]) - packing.low) / packing.span;
     let at = vec3u(clamp(65536.0 * share, vec3f(), vec3f(65535.0)));
-    let tone = select(tone_of(slot), ABSENT, EDGES == OPEN && any(share != saturate(share)));
+    let tone = select(tone_of(slot), ABSENT, any(open_axes() & (narrow(share) != narrow(saturate(share)))));
     let velocity = widen(velocities[slot]);
     let bearing = angle_word(velocity.y, velocity.x);
 

@@ -1,8 +1,6 @@
 // The push of a mouse or a finger, from a point or from a line.
 
-import constants::EDGES;
 import package::base::space::{offset_to, world, wrapped};
-import package::base::types::WRAP;
 import package::base::vector::{Vector, narrow};
 import package::step::boid::Boid;
 import package::step::push::push;
@@ -10,7 +8,7 @@ import package::step::push::push;
 fn force(boid: Boid) -> Vector {
     let axis = narrow(world.step.pointer_axis);
     let place = narrow(world.step.pointer);
-    var offset = offset_to(boid.position, select(place, wrapped(place), EDGES == WRAP));
+    var offset = offset_to(boid.position, wrapped(place));
     if any(axis != Vector()) {
         offset = place - boid.position;
         offset -= axis * dot(offset, axis);

@@ -2,11 +2,11 @@
 //
 // SOUGHT: a bit for each species to look for. SEEKS_OWN: the boid's own is one. HAS_BLIND_ANGLE: as in flock.wesl.
 
-import constants::{EDGES, HAS_BLIND_ANGLE, SEEKS_OWN, SOUGHT};
+import constants::{HAS_BLIND_ANGLE, SEEKS_OWN, SOUGHT};
 import package::base::counters::count_candidates;
 import package::base::random::{FOR_SAMPLING, random_bits};
-import package::base::space::{NOWHERE, offset_to, world, world_size};
-import package::base::types::{LEAF, NONE, WRAP, Grid};
+import package::base::space::{NOWHERE, offset_to, world, world_size, wrapping_axes};
+import package::base::types::{LEAF, NONE, Grid};
 import package::base::vector::{Vector, narrow};
 import package::grid::index::{Node, tree_node};
 import package::grid::segments::grid_of_species;
@@ -28,7 +28,7 @@ fn out_of_view(boid: Boid, low: Vector, high: Vector) -> bool {
     let offset = offset_to(boid.position, low + half);
     let radius = reach_of(high, length(half));
     let distance = length(offset);
-    if distance <= radius || (EDGES == WRAP && any(abs(offset) + half >= 0.499 * world_size())) {
+    if distance <= radius || any(wrapping_axes() & (abs(offset) + half >= 0.499 * world_size())) {
         return false;
     }
     let cos_to_centre = dot(offset, boid.heading) / distance;
@@ -46,10 +46,9 @@ fn least_distance_squared(boid: Boid, node: Node) -> f32 {
         return NOWHERE;
     }
     let here = boid.position;
-    var gap = max(max(low - here, here - high), Vector());
-    if EDGES == WRAP {
-        gap = min(gap, min(low - (here - world_size()), here - (high - world_size())));
-    }
+    let direct = max(max(low - here, here - high), Vector());
+    let across = min(low - (here - world_size()), here - (high - world_size()));
+    let gap = select(direct, min(direct, across), wrapping_axes());
     return dot(gap, gap) * 0.99999;
 }
 

@@ -1,10 +1,9 @@
 // The guarantee that no boid enters an obstacle.
 
-import constants::EDGES;
 import package::base::obstacle_tree::{first_near, next_near, obstacle_in};
 import package::base::solid::nearest_surface;
-import package::base::space::{Motion, apply_edges, offset_to, unit, world, world_size};
-import package::base::types::{NONE, OPEN};
+import package::base::space::{Motion, apply_edges, offset_to, open_axes, unit, world, world_size};
+import package::base::types::NONE;
 import package::base::vector::{Vector, largest, narrow};
 import package::step::anywhere::random_place;
 
@@ -131,7 +130,7 @@ fn allowed_move(position: Vector, wanted: Vector) -> Vector {
 }
 
 fn crosses_no_edge(end: Vector) -> bool {
-    return EDGES == OPEN || all((end >= Vector()) & (end < world_size()));
+    return all(open_axes() | ((end >= Vector()) & (end < world_size())));
 }
 
 // Moves for one step, in a leg for each edge of the world that is crossed.
@@ -150,7 +149,8 @@ fn move_in_legs(start: Motion, id: u32) -> Motion {
             return apply_edges(Motion(end, motion.velocity));
         }
         let to_edge = select(motion.position, world_size() - motion.position, allowed > Vector());
-        let share = clamp(-largest(-select(Vector(1.0), to_edge / max(abs(allowed), Vector(1e-18)), allowed != Vector())), 0.0, 1.0);
+        let meets_edge = !open_axes() & (allowed != Vector());
+        let share = clamp(-largest(-select(Vector(1.0), to_edge / max(abs(allowed), Vector(1e-18)), meets_edge)), 0.0, 1.0);
         // Go just past the edge, so that `apply_edges` wraps or reflects the boid.
         let past = min(share + 0.25 * skin(motion.position) / max(largest(abs(allowed)), 1e-18), 1.0);
         let crossed = apply_edges(Motion(motion.position + past * allowed, motion.velocity));

@@ -1,9 +1,7 @@
 // `offset_to` for many offsets from one place: a wrapping world is cut open opposite that place, once, and laid out
 // flat. Then an offset is a plain difference.
 
-import constants::EDGES;
-import package::base::space::world_size;
-import package::base::types::WRAP;
+import package::base::space::{world_size, wrapping_axes};
 import package::base::vector::Vector;
 
 // Positions below the cut move by one amount, and the rest by another.
@@ -23,10 +21,10 @@ fn unwrapping_round(centre: Vector) -> Unwrapping {
 }
 
 fn unwrapped(unwrapping: Unwrapping, position: Vector) -> Vector {
-    return select(position, position + select(unwrapping.above, unwrapping.below, position < unwrapping.cut), EDGES == WRAP);
+    return select(position, position + select(unwrapping.above, unwrapping.below, position < unwrapping.cut), wrapping_axes());
 }
 
 // Whether the unwrapping is also valid for a search sphere whose centre is `gap` away from the unwrapping's.
 fn unwrapping_holds(gap: Vector, radius: f32) -> bool {
-    return EDGES != WRAP || all(2.0 * gap + radius < 0.5 * world_size());
+    return all(!wrapping_axes() | (2.0 * gap + radius < 0.5 * world_size()));
 }

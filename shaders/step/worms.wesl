@@ -1,9 +1,8 @@
 // Worms live in a ring, at their numbers modulo its length, which is a power of two. Numbers wrap at 30 bits.
 
-import constants::EDGES;
 import package::base::ensemble::share;
 import package::base::space::{world, wrapped};
-import package::base::types::{NONE, WRAP, Worm};
+import package::base::types::{NONE, Worm};
 import package::base::vector::{Vector, narrow};
 
 const NUMBER_BITS = 0x3fffffffu;
@@ -23,6 +22,5 @@ fn place_in_ring(number: u32) -> u32 {
 }
 
 fn worm_position(number: u32) -> Vector {
-    let position = narrow(worms[place_in_ring(number)].position);
-    return select(position, wrapped(position), EDGES == WRAP);
+    return wrapped(narrow(worms[place_in_ring(number)].position));
 }

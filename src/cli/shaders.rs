@@ -16,7 +16,6 @@ use crate::{
     output::extension,
     packed::{Follower, Packer},
     render::Shaders as Drawing,
-    scenario::Edges,
     simulation::{Laps, Spacing, ensemble_shaders},
 };
 
@@ -75,7 +74,7 @@ fn all(scenario: &Scenario) -> Result<Vec<Shader>> {
         all.extend(Simulation::shaders(scenario, kernels).chain(Spacing::shaders(scenario, kernels)?));
         all.extend(ensemble_shaders(scenario, kernels)?);
     }
-    all.extend((scenario.world.edges == Edges::Wrap).then(|| Laps::shader(scenario)));
+    all.extend(scenario.world.wraps().then(|| Laps::shader(scenario)));
     for (is_transparent, is_inspecting) in [(false, false), (false, true), (true, scenario.look.inspect.is_some())] {
         all.extend(Drawing { scenario, format: wgpu::TextureFormat::Rgba8Unorm, is_transparent, is_inspecting }.all());
     }

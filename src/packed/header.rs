@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use glam::Vec3;
+use glam::{BVec3, Vec3};
 use serde::Serialize;
 
 use crate::{
@@ -84,13 +84,12 @@ impl Header {
     pub fn new(scenario: &Scenario, name: &str, boids: u64, worms: u64) -> Self {
         let (look, camera, size) = (&scenario.look, &scenario.camera, scenario.world.size.to_vec3());
         let centre = camera.centre.as_ref().map_or(size / 2.0, Vector::to_vec3);
-        let (low, span) = if scenario.world.edges == Edges::Open {
-            // Boids can be anywhere, so the range is what the camera sees, with room to spare.
-            let reach = 1.5 * size.max_element() / camera.zoom.min(1.0) as f32;
-            (centre - reach, Vec3::splat(2.0 * reach))
-        } else {
-            (Vec3::ZERO, size.with_z(if scenario.dimensions() == 2 { 1.0 } else { size.z }))
-        };
+        // Along an open axis boids can be anywhere, so the range is what the camera sees, with room to spare.
+        let is_open = BVec3::from([0, 1, 2].map(|axis| scenario.world.edges_along(axis) == Edges::Open));
+        let reach = 1.5 * size.max_element() / camera.zoom.min(1.0) as f32;
+        let low = Vec3::select(is_open, centre - reach, Vec3::ZERO);
+        let sides = size.with_z(if scenario.dimensions() == 2 { 1.0 } else { size.z });
+        let span = Vec3::select(is_open, Vec3::splat(2.0 * reach), sides);
         let obstacles = scenario.obstacles.iter().map(|obstacle| obstacle.solid()).map(|solid| Obstacle {
             centre: solid.centre.into(),
             half_segment: solid.half_segment.into(),

@@ -55,7 +55,7 @@ impl Context {
                 children.iter().all(|child| field.child(&child.name).is_some_and(|field| self.admits(child, field)))
             }
             Kind::Named(item) | Kind::List(item) => field.items().into_iter().all(|field| self.admits(item, field)),
-            Kind::Number(_) | Kind::Vector | Kind::Range(_) | Kind::SpeciesNames => {
+            Kind::Number(_) | Kind::Vector | Kind::Range(_) | Kind::SpeciesNames | Kind::ChoiceByAxis(_) => {
                 field.value().is_some_and(|mut value| self.check(setting, &mut value, &Key::default()).is_ok())
             }
             // Their types hold nothing wrong.
@@ -90,7 +90,12 @@ impl Context {
                     false => fail(format!("the lower number must come first, as in [{}, {}]", items[1], items[0])),
                 }
             }
-            (Kind::Choice(words), Value::String(word)) => {
+            (Kind::ChoiceByAxis(_), Value::Array(items))
+                if self.dimensions.is_none_or(|count| count == items.len()) && items.iter().all(Value::is_str) =>
+            {
+                items.iter_mut().try_for_each(|item| self.check(setting, item, key))
+            }
+            (Kind::Choice(words) | Kind::ChoiceByAxis(words), Value::String(word)) => {
                 let Some(known) = words.iter().find(|known| known.eq_ignore_ascii_case(word.trim())) else {
                     return fail(format!("unknown value `{word}`; expected one of {}", words.join(", ")));
                 };
@@ -139,6 +144,9 @@ impl Context {
     fn describe(&self, kind: &Kind) -> String {
         match (kind, self.dimensions) {
             (Kind::Vector, Some(count)) => format!("a list of {count} numbers, as in world.size"),
+            (Kind::ChoiceByAxis(words), Some(count)) => {
+                format!("one of {}, or a list of {count} of them, as in world.size", words.join(", "))
+            }
             _ => kind.to_string(),
         }
     }

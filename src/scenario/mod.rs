@@ -6,6 +6,7 @@
 mod amount;
 mod check;
 mod control;
+mod edges;
 mod error;
 mod fields;
 mod key;
@@ -30,6 +31,7 @@ mod warnings;
 mod world;
 
 pub use control::{Choice, Control};
+pub use edges::Edges;
 pub use error::ScenarioError;
 pub use key::Key;
 pub use load::Override;
@@ -39,7 +41,7 @@ pub use presets::Preset;
 pub use rules::*;
 pub use start::{Line, Start};
 pub use value::{Colour, Seed, Vector};
-pub use world::{Edges, PlannedWorm, World, Worms};
+pub use world::{PlannedWorm, World, Worms};
 
 pub(crate) use amount::parse_amount;
 pub(crate) use error::suggestion;

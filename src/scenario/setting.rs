@@ -39,6 +39,8 @@ pub(crate) enum Kind {
     Switch,
     /// One of these words.
     Choice(Vec<String>),
+    /// One of these words, or a list with one for each axis.
+    ChoiceByAxis(Vec<String>),
     /// Any text.
     Text,
     /// An integer or a word.
@@ -121,7 +123,8 @@ impl Kind {
         let item = |keyword: &str| Box::new(Setting::from_schema("", &schema[keyword], true));
         if let Some(variants) = schema["oneOf"].as_array() {
             let words = variants.iter().filter_map(|variant| variant["const"].as_str());
-            return Self::Choice(words.map(str::to_owned).collect());
+            let kind = if schema["by_axis"] == true { Self::ChoiceByAxis } else { Self::Choice };
+            return kind(words.map(str::to_owned).collect());
         }
         // An optional value has the types `[its own, "null"]`.
         let json_type = schema["type"].as_str().or(schema["type"][0].as_str());
@@ -169,6 +172,7 @@ impl fmt::Display for Kind {
             Self::Number(allowed) => return allowed.fmt(formatter),
             Self::Range(allowed) => return write!(formatter, "[low, high], each {allowed}"),
             Self::Choice(words) => return write!(formatter, "one of {}", words.join(", ")),
+            Self::ChoiceByAxis(words) => return write!(formatter, "one of {}, or a list of them", words.join(", ")),
             Self::Switch => "true or false",
             Self::Text => "text in quotes",
             Self::Seed => "an integer or a word",

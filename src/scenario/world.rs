@@ -4,17 +4,23 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Fields, Unit, Vector, Walls, typical, value};
+use super::{Edges, Field, Fields, Unit, Vector, Walls, edges::WrittenEdges, typical, value};
 
 /// The space that the boids live in.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "WrittenWorld", into = "WrittenWorld")]
+#[schemars(!from, !into)]
 #[non_exhaustive]
 pub struct World {
     /// Two numbers, or three for 3D. The world spans 0 to size.
     pub size: Vector,
-    /// What happens to a boid that reaches the world's edge.
+    /// What happens to a boid that reaches the world's edge. A list has one kind for each axis.
     #[serde(default)]
+    #[schemars(extend("by_axis" = true))]
     pub edges: Edges,
+    /// The kind for each axis, where `edges` is [`Edges::Mixed`].
+    #[schemars(skip)]
+    pub axis_edges: Vec<Edges>,
     /// A soft push away from the edges.
     pub walls: Option<Walls>,
     /// A pull towards the middle that grows with distance.
@@ -26,7 +32,73 @@ pub struct World {
     pub wind: Option<Vector>,
 }
 
+/// A file has one key for both `edges` and `axis_edges`.
+#[derive(Serialize, Deserialize)]
+struct WrittenWorld {
+    size: Vector,
+    #[serde(default)]
+    edges: WrittenEdges,
+    walls: Option<Walls>,
+    #[serde(default)]
+    centre_pull: f64,
+    wind: Option<Vector>,
+}
+
+impl From<WrittenWorld> for World {
+    fn from(WrittenWorld { size, edges, walls, centre_pull, wind }: WrittenWorld) -> Self {
+        let (edges, axis_edges) = edges.split();
+        Self { size, edges, axis_edges, walls, centre_pull, wind }
+    }
+}
+
+impl From<World> for WrittenWorld {
+    fn from(World { size, edges, axis_edges, walls, centre_pull, wind }: World) -> Self {
+        let edges = if edges == Edges::Mixed { WrittenEdges::Each(axis_edges) } else { WrittenEdges::All(edges) };
+        Self { size, edges, walls, centre_pull, wind }
+    }
+}
+
+impl Field for World {
+    fn child(&self, name: &str) -> Option<&dyn Field> {
+        match name {
+            "size" => Some(&self.size),
+            "edges" if self.edges == Edges::Mixed => Some(&self.axis_edges),
+            "edges" => Some(&self.edges),
+            "walls" => Some(&self.walls),
+            "centre_pull" => Some(&self.centre_pull),
+            "wind" => Some(&self.wind),
+            _ => None,
+        }
+    }
+
+    /// A change of `edges` may concern two fields, so it is left to the way through TOML.
+    fn child_mut(&mut self, name: &str) -> Option<&mut dyn Field> {
+        match name {
+            "size" => Some(&mut self.size),
+            "walls" => Some(&mut self.walls),
+            "centre_pull" => Some(&mut self.centre_pull),
+            "wind" => Some(&mut self.wind),
+            _ => None,
+        }
+    }
+}
+
 impl World {
+    /// The kind of edges at the two ends of an axis; 0 is x.
+    pub fn edges_along(&self, axis: usize) -> Edges {
+        if self.edges == Edges::Mixed { self.axis_edges.get(axis).copied().unwrap_or(Edges::Open) } else { self.edges }
+    }
+
+    /// The axes that have this kind of edges, a bit each.
+    pub(crate) fn axes_with(&self, kind: Edges) -> u32 {
+        (0..self.size.len()).filter(|&axis| self.edges_along(axis) == kind).map(|axis| 1 << axis).sum()
+    }
+
+    /// Whether any axis does.
+    pub(crate) fn wraps(&self) -> bool {
+        self.axes_with(Edges::Wrap) != 0
+    }
+
     /// The area in 2D.
     pub(crate) fn volume(&self) -> f64 {
         self.size.iter().product()
@@ -41,20 +113,6 @@ impl World {
         let ball_in_cube = std::f64::consts::PI / (2 * self.size.len()) as f64;
         ball_in_cube * self.size.iter().map(|side| (2.0 * radius / side).min(1.0)).product::<f64>()
     }
-}
-
-/// What happens to a boid that reaches the world's edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Edges {
-    /// It comes in at the far side, and sees across the seam.
-    #[default]
-    Wrap,
-    /// It is mirrored.
-    Bounce,
-    /// It flies on.
-    Open,
 }
 
 /// Food that pops up and hides again.

@@ -34,8 +34,8 @@ impl Simulation {
             *self = fresh;
             return Ok(());
         }
-        let has_same_boids =
-            scenario.has_population_of(self.scenario()) && scenario.world.edges == self.scenario().world.edges;
+        let edges = |scenario: &Scenario| [0, 1, 2].map(|axis| scenario.world.edges_along(axis));
+        let has_same_boids = scenario.has_population_of(self.scenario()) && edges(scenario) == edges(self.scenario());
         let migration = (!has_same_boids).then(|| Migration::new(&self.population, self.scenario(), scenario));
         let id_limit = migration.as_ref().map_or(self.population.id_limits[0], Migration::id_limit);
         let (gpu, scenarios) = (&self.gpu.clone(), std::slice::from_ref(scenario));

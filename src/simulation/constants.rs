@@ -1,9 +1,14 @@
 //! What shaders are told of the world when they compile.
 
 use super::population::boid_constants;
-use crate::{gpu::Constants, scenario::Scenario};
+use crate::{
+    gpu::Constants,
+    scenario::{Edges, Scenario},
+};
 
 /// What every shader that reads boids in their world must know.
 pub(crate) fn space(scenario: &Scenario) -> Constants {
-    boid_constants(scenario.dimensions()).number("EDGES", scenario.world.edges as u32)
+    boid_constants(scenario.dimensions())
+        .number("WRAPPING", scenario.world.axes_with(Edges::Wrap))
+        .number("BOUNCING", scenario.world.axes_with(Edges::Bounce))
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::{
     gpu::WORKGROUP_SIZE,
-    scenario::{Edges, Obstacle, Scenario, Species},
+    scenario::{Obstacle, Scenario, Species},
 };
 
 /// About 0.4 s on such a GPU.
@@ -80,7 +80,7 @@ fn most_near(scenario: &Scenario, reach: f32) -> u64 {
         starts.iter().enumerate().map(open).max().unwrap_or(0)
     };
     // Across a seam there may be as many again.
-    let sides = if scenario.world.edges == Edges::Wrap { 2 } else { 1 };
+    let sides = if scenario.world.wraps() { 2 } else { 1 };
     (0..scenario.dimensions()).map(|axis| sides * along(axis)).fold(solids.len(), usize::min) as u64
 }
 

@@ -105,8 +105,11 @@ fn random_species(dice: &mut Dice, species: usize, radius: f64, dt: f64) -> Stri
 /// It has nothing random in its rules, and no obstacles, which the reference leaves out.
 pub fn random_case(dice: &mut Dice) -> (Scenario, State) {
     let (dimensions, species) = (dice.pick(&[2, 3]), dice.pick(&[1, 1, 1, 2, 2, 3]));
-    let (radius, dt, edges) =
-        (dice.scale(0.01, 100.0), dice.pick(&[1.0, 0.01, 0.25]), dice.pick(&["wrap", "wrap", "bounce", "open"]));
+    let (radius, dt) = (dice.scale(0.01, 100.0), dice.pick(&[1.0, 0.01, 0.25]));
+    let mut edges: Vec<_> = (0..dimensions).map(|_| dice.pick(&["wrap", "wrap", "bounce", "open"])).collect();
+    if dice.chance(0.5) {
+        edges = vec![edges[0]; dimensions];
+    }
     let size: Vec<f64> =
         (0..dimensions).map(|_| radius * dice.pick(&[0.7, 1.5, 2.5, 3.0, 6.0, 12.0, 20.0, 300.0])).collect();
     let mut text = format!("dt = {dt}\n[world]\nsize = {size:?}\nedges = {edges:?}\n");
@@ -138,13 +141,13 @@ pub fn random_case(dice: &mut Dice) -> (Scenario, State) {
     // Some gather round one place, which may be on a seam. In an open world they may all be far outside.
     let (gathering, spread) =
         (if dice.chance(0.5) { vec![0.0; dimensions] } else { dice.place(&size) }, radius * dice.scale(0.3, 5.0));
-    let away = if edges == "open" { dice.pick(&[0.0, -40.0]) * radius } else { 0.0 };
+    let away = dice.pick(&[0.0, -40.0]) * radius;
     let boids = (0..dice.pick(&[2, 30, 200, 400, 900])).map(|id| {
         let (mut position, mut velocity, gathers, rests) =
             (Vec3::ZERO, Vec3::ZERO, dice.chance(0.5), dice.chance(0.02));
         for (axis, &side) in size.iter().enumerate() {
             let place = if gathers { gathering[axis] + dice.between(-spread, spread) } else { dice.between(0.0, side) };
-            position[axis] = if edges == "open" { place + away } else { place.rem_euclid(side) } as f32;
+            position[axis] = if edges[axis] == "open" { place + away } else { place.rem_euclid(side) } as f32;
             velocity[axis] = if rests { 0.0 } else { dice.between(-0.4, 0.4) * radius / dt } as f32;
         }
         Boid::new(3 * id + 1, dice.pick(&[0, 0, 0, 1, 1, 2]) % species, position, velocity)

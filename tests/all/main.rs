@@ -6,6 +6,7 @@ mod cases;
 mod chance;
 mod commands;
 mod dice;
+mod edges;
 mod ensembles;
 mod feeding;
 mod golden;

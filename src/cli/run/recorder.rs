@@ -18,7 +18,6 @@ use crate::{
         outputs::{Ending, Outputs},
     },
     output::{AskedMetrics, Closed, Layout, MetricsTable, OutputFile, Provenance, Trajectory},
-    scenario::Edges,
     simulation::{AskedEvents, Laps},
     state::Checkpoint,
 };
@@ -62,7 +61,7 @@ impl<'a> Recorder<'a> {
             laps: None,
             asked: Asked::default(),
         };
-        if wanted.unwrap && simulation.scenario().world.edges == Edges::Wrap {
+        if wanted.unwrap && simulation.scenario().world.wraps() {
             let so_far = start.state.as_ref().zip(start.resumed.as_ref());
             let (boids, laps) = so_far.map_or((&[][..], &[][..]), |(state, resumed)| (&state.boids, &resumed.laps));
             recorder.laps = Some(Laps::new(simulation, boids, laps)?);

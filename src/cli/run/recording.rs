@@ -13,7 +13,6 @@ use crate::{
         outputs::{Content, Outputs},
     },
     output::{Numbering, Provenance, extension, is_stream},
-    scenario::Edges,
 };
 
 #[derive(clap::Args)]
@@ -73,7 +72,7 @@ impl Recording {
         if self.every.is_some() && self.metrics.is_none() && self.trajectory.is_none() {
             outputs.warnings.idle("--every", "without --metrics or --trajectory");
         }
-        if self.unwrap && start.scenario.world.edges != Edges::Wrap {
+        if self.unwrap && !start.scenario.world.wraps() {
             outputs.warnings.idle("--unwrap", "in a world that doesn't wrap");
         } else if self.unwrap
             && start.resumed.as_ref().is_some_and(|resumed| resumed.laps.is_empty() && resumed.step > 0)

@@ -18,7 +18,7 @@ const ELEMENTS: [&str; MAX_SPECIES] = ["H", "He", "Li", "Be", "B", "C", "N", "O"
 pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut impl Write) -> io::Result<()> {
     // A box needs three sides, so a 2D world is one unit deep.
     let [width, height, depth] = [0, 1, 2].map(|axis| scenario.world.size.get(axis).copied().unwrap_or(1.0));
-    let wraps = |axis| scenario.world.edges == Edges::Wrap && axis < scenario.dimensions();
+    let wraps = |axis| scenario.world.edges_along(axis) == Edges::Wrap && axis < scenario.dimensions();
     let periodic = [0, 1, 2].map(|axis| if wraps(axis) { "T" } else { "F" }).join(" ");
     let names: Vec<_> =
         ELEMENTS.iter().zip(scenario.species.keys()).map(|(element, name)| format!("{element}:{name}")).collect();

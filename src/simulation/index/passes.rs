@@ -50,13 +50,15 @@ impl World<'_> {
     }
 
     fn fit_cells(&self) -> Vec<Pass> {
-        let (slots, is_open) = (self.all_slots(), self.scenario.world.edges == Edges::Open);
+        let (slots, world) = (self.all_slots(), &self.scenario.world);
+        // An axis that wraps must stay a whole number of tables wide, which larger cells would undo.
+        let may_grow = world.axes_with(Edges::Open) != 0 && !world.wraps();
         let fitted: Vec<_> =
             self.grids.iter().zip(searches(self.scenario)).filter(|(grid, _)| grid.leaves > 0).collect();
         // A search by radius would have too many rows of smaller cells to walk.
         let may_shrink = slots.len() > SMALL_FLOCK as usize
             && fitted.iter().flat_map(|(_, searches)| searches).all(|search| search.for_nearest);
-        if fitted.is_empty() || !(may_shrink || is_open) {
+        if fitted.is_empty() || !(may_shrink || may_grow) {
             return Vec::new();
         }
         let across =
@@ -64,7 +66,7 @@ impl World<'_> {
         let halvings = (MOST_CELLS_PER_AXIS / across.fold(1.0, f64::max)).log2().floor().clamp(0.0, MOST_HALVINGS);
         let axes = self.scenario.dimensions() as f64;
         let setup = Setup::default()
-            .number("fewest_halvings", if is_open { -axes * MOST_DOUBLINGS } else { 0.0 })
+            .number("fewest_halvings", if may_grow { -axes * MOST_DOUBLINGS } else { 0.0 })
             .number("most_halvings", if may_shrink { axes * halvings } else { 0.0 });
         let (parameters, constants) = Parameters::new([&setup], self.constants(space(self.scenario)));
         let part = Part { stride: self.id_limit / PROBES + 1, ..Part::of(slots.clone()) };

@@ -93,13 +93,17 @@ fn check_resolution(scenario: &Scenario, index: usize, extent: &Extent) -> Resul
 }
 
 fn outside_the_world(scenario: &Scenario, state: &State) -> Option<Warning> {
-    let fate = match scenario.world.edges {
-        Edges::Wrap => "wrapped",
-        Edges::Bounce => "mirrored",
-        Edges::Open => return None,
+    let [wrapping, bouncing] = [Edges::Wrap, Edges::Bounce].map(|kind| scenario.world.axes_with(kind));
+    let fate = match (wrapping, bouncing) {
+        (0, 0) => return None,
+        (_, 0) => "wrapped",
+        (0, _) => "mirrored",
+        _ => "wrapped or mirrored",
     };
     let (size, places) = (scenario.world.size.to_vec3(), state.boids.iter().map(|boid| boid.position));
-    let outside = places.clone().filter(|place| place.min_element() < 0.0 || place.cmpgt(size).any()).count();
+    let is_outside =
+        |place: &Vec3| (place.cmplt(Vec3::ZERO) | place.cmpgt(size)).bitmask() & (wrapping | bouncing) != 0;
+    let outside = places.clone().filter(is_outside).count();
     if outside == 0 {
         return None;
     }

@@ -61,7 +61,7 @@ impl Spacing {
         let [own, other] = [&self.probe, simulation].map(|flock| &flock.scenario().world);
         if !simulation.slots().eq(self.probe.slots())
             || own.size != other.size
-            || (own.edges == Edges::Wrap) != (other.edges == Edges::Wrap)
+            || own.axes_with(Edges::Wrap) != other.axes_with(Edges::Wrap)
         {
             return Err(Error::State(
                 "the world or the counts have changed since the spacing was first measured".to_owned(),
@@ -115,6 +115,7 @@ pub(in crate::simulation) fn probe_of(scenario: &Scenario) -> Result<Scenario, E
     let mut probe = Scenario::from_toml(&text, "the search for the nearest")?;
     probe.neighbour_budget = scenario.neighbour_budget;
     probe.world.size = scenario.world.size.clone();
-    probe.world.edges = if scenario.world.edges == Edges::Wrap { Edges::Wrap } else { Edges::Open };
+    let edges = |axis| if scenario.world.edges_along(axis) == Edges::Wrap { Edges::Wrap } else { Edges::Open };
+    (probe.world.edges, probe.world.axis_edges) = (Edges::Mixed, (0..scenario.dimensions()).map(edges).collect());
     Ok(probe)
 }

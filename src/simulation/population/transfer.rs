@@ -165,8 +165,8 @@ fn words_at(bytes: &[u8], first: usize, length: usize) -> Words {
 
 /// Wraps a boid into a wrapping world. `offset_to` in the shaders is right only for positions inside the world.
 pub(in crate::simulation) fn in_world(scenario: &Scenario, mut boid: Boid) -> Boid {
-    if scenario.world.edges == Edges::Wrap {
-        for (axis, &side) in scenario.world.size.iter().enumerate() {
+    for (axis, &side) in scenario.world.size.iter().enumerate() {
+        if scenario.world.edges_along(axis) == Edges::Wrap {
             // Just below zero, the first remainder rounds to `side` itself.
             boid.position[axis] = boid.position[axis].rem_euclid(side as f32) % side as f32;
         }

@@ -16,7 +16,6 @@ fn variants_have_the_numbers_that_the_shaders_give_them() {
     }
     agree!("step/flock_nearest": "QUICK_ROUND" QUICK_ROUND);
     agree!("draw/guides": "MAX_FORCES" rule::MAX_FORCES);
-    agree!("base/types": "WRAP" Edges::Wrap, "BOUNCE" Edges::Bounce, "OPEN" Edges::Open);
     agree!("step/push": "LINEAR" Falloff::Linear, "INVERSE" Falloff::Inverse, "SPRING" Falloff::Spring);
     agree!("step/push": "LINEAR" FleeFalloff::Linear, "INVERSE" FleeFalloff::Inverse, "SPRING" FleeFalloff::Spring);
     agree!("step/push": "EXPONENTIAL" Falloff::Exponential, "EXPONENTIAL" FleeFalloff::Exponential);

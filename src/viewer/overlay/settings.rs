@@ -185,6 +185,7 @@ impl Tree<'_> {
             (Kind::Choice(words), Value::String(chosen)) => {
                 buttons(ui, words, |word| word == chosen).map(|word| word.as_str().into())
             }
+            (Kind::ChoiceByAxis(words), _) => choices_by_axis(ui, words, value, self.scenario.dimensions()),
             (Kind::SpeciesNames, Value::Array(listed)) => {
                 let is_listed = |name: &String| listed.iter().any(|item| item.as_str() == Some(name));
                 let toggled = buttons(ui, self.scenario.species.keys(), is_listed)?;
@@ -248,6 +249,22 @@ fn numbers(ui: &mut Ui, items: &[Value], pace: Option<f64>) -> Option<Value> {
         }
     });
     changed.then(|| numbers.into())
+}
+
+/// A row of buttons for all axes at once, and a row for each.
+fn choices_by_axis(ui: &mut Ui, words: &[String], value: &Value, dimensions: usize) -> Option<Value> {
+    let mut each = value.as_array().cloned().unwrap_or_else(|| vec![value.clone(); dimensions]);
+    let mut new = buttons(ui, words, |word| value.as_str() == Some(word)).map(|word| word.as_str().into());
+    for (axis, name) in ["along x", "along y", "along z"].into_iter().enumerate().take(dimensions) {
+        ui.horizontal(|ui| {
+            ui.weak(name);
+            if let Some(word) = buttons(ui, words, |word| each[axis].as_str() == Some(word)) {
+                each[axis] = word.as_str().into();
+                new = Some(each.clone().into());
+            }
+        });
+    }
+    new
 }
 
 /// The one that was clicked.

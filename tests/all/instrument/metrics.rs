@@ -8,7 +8,9 @@ use crate::support::*;
 
 fn offset(scenario: &Scenario, from: DVec3, to: DVec3) -> DVec3 {
     let mut offset = to - from;
-    for (axis, side) in scenario.world.size.iter().enumerate().filter(|_| scenario.world.edges == Edges::Wrap) {
+    for (axis, side) in
+        scenario.world.size.iter().enumerate().filter(|&(axis, _)| scenario.world.edges_along(axis) == Edges::Wrap)
+    {
         offset[axis] -= side * (offset[axis] / side).round();
     }
     offset
@@ -18,7 +20,9 @@ fn offset(scenario: &Scenario, from: DVec3, to: DVec3) -> DVec3 {
 fn by_definition(scenario: &Scenario, boids: &[&Boid]) -> [f64; 4] {
     let mean = |of: &dyn Fn(&Boid) -> DVec3| boids.iter().map(|boid| of(boid)).sum::<DVec3>() / boids.len() as f64;
     let mut centre = mean(&|boid| boid.position.as_dvec3());
-    for (axis, side) in scenario.world.size.iter().enumerate().filter(|_| scenario.world.edges == Edges::Wrap) {
+    for (axis, side) in
+        scenario.world.size.iter().enumerate().filter(|&(axis, _)| scenario.world.edges_along(axis) == Edges::Wrap)
+    {
         let angle = |boid: &Boid| TAU * f64::from(boid.position[axis]) / side;
         let on_circle = mean(&|boid| DVec3::new(angle(boid).cos(), angle(boid).sin(), 0.0));
         centre[axis] = side * on_circle.y.atan2(on_circle.x) / TAU;
