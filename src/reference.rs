@@ -5,7 +5,7 @@ use glam::{BVec3, DVec3};
 use crate::{
     Scenario, State,
     scenario::{AlignmentMode, CohesionMode, Edges, Excludes, Falloff, FleeFalloff, Pointer, Species, Vector},
-    state::Boid,
+    state::{Boid, own_factor},
 };
 
 /// Where one step takes a boid.
@@ -70,6 +70,7 @@ type Other<'a> = (&'a Boid, DVec3);
 struct Step<'a> {
     scenario: &'a Scenario,
     species: &'a Species,
+    id: u32,
     position: DVec3,
     velocity: DVec3,
     others: Vec<Other<'a>>,
@@ -90,6 +91,7 @@ pub fn step_boid(scenario: &Scenario, state: &State, boid: &Boid, target: Option
     let mut step = Step {
         scenario,
         species,
+        id: boid.id,
         position,
         velocity,
         others: others.collect(),
@@ -118,6 +120,11 @@ impl<'a> Step<'a> {
     fn below(&mut self, value: f64, threshold: f64) -> bool {
         self.is_borderline |= (value - threshold).abs() < 2e-6 * threshold.abs();
         value < threshold
+    }
+
+    /// `number` with this boid's own factor for that key of its variation.
+    fn varied(&self, key: &str, number: f64) -> f64 {
+        number * own_factor(self.scenario.seed.bits(), self.id, self.species.varying(key))
     }
 
     /// `size` is that of the numbers that the term was computed from.
@@ -172,7 +179,8 @@ impl<'a> Step<'a> {
         if let Some(rule) = &self.species.separation {
             let (close, far): (Vec<Other>, Vec<Other>) =
                 neighbours.iter().partition(|(_, offset)| self.below(offset.length(), rule.radius));
-            let weight = rule.weight / if rule.average { neighbours.len() as f64 + own } else { 1.0 };
+            let weight =
+                self.varied("separation", rule.weight) / if rule.average { neighbours.len() as f64 + own } else { 1.0 };
             close.iter().for_each(|&(_, offset)| self.add_push(weight, rule.falloff, offset, rule.radius));
             match rule.excludes {
                 Excludes::Pair => kept = far,
@@ -192,17 +200,19 @@ impl<'a> Step<'a> {
         if let Some(rule) = &self.species.alignment {
             let (mean, size) =
                 mean(kept.iter().map(|(other, _)| other.velocity.as_dvec3()).chain([own * self.velocity]).collect());
+            let weight = self.varied("alignment", rule.weight);
             match rule.mode {
-                AlignmentMode::Match => self.add(rule.weight, mean - self.velocity, size),
-                AlignmentMode::Mean => self.add(rule.weight, mean, size),
-                _ => self.add(rule.weight, mean.normalize_or_zero(), size / mean.length().max(1e-30)),
+                AlignmentMode::Match => self.add(weight, mean - self.velocity, size),
+                AlignmentMode::Mean => self.add(weight, mean, size),
+                _ => self.add(weight, mean.normalize_or_zero(), size / mean.length().max(1e-30)),
             }
         }
         if let Some(rule) = &self.species.cohesion {
             let (mean, size) = mean(kept.iter().map(|&(_, offset)| offset).collect());
+            let weight = self.varied("cohesion", rule.weight);
             match rule.mode {
-                CohesionMode::Mean => self.add(rule.weight, mean, size),
-                _ => self.add(rule.weight, mean.normalize_or_zero(), size / mean.length().max(1e-30)),
+                CohesionMode::Mean => self.add(weight, mean, size),
+                _ => self.add(weight, mean.normalize_or_zero(), size / mean.length().max(1e-30)),
             }
         }
     }
@@ -213,7 +223,7 @@ impl<'a> Step<'a> {
 
     fn flee(&mut self) {
         let Some(rule) = &self.species.flee else { return };
-        let feared = self.within(&rule.from, rule.radius);
+        let (feared, weight) = (self.within(&rule.from, rule.radius), self.varied("flee", rule.weight));
         self.note_seams(&feared);
         for (other, offset) in feared {
             let falloff = match rule.falloff {
@@ -226,14 +236,14 @@ impl<'a> Step<'a> {
                     let aside = offset.dot(velocity.normalize_or_zero()) * velocity.normalize_or_zero() - offset;
                     let size = rule.radius * velocity.length() * offset.length() / aside.length().max(1e-30);
                     self.add(
-                        rule.weight,
+                        weight,
                         (rule.radius - offset.length()) * velocity.length() * aside.normalize_or_zero(),
                         size,
                     );
                     continue;
                 }
             };
-            self.add_push(rule.weight, falloff, offset, rule.radius);
+            self.add_push(weight, falloff, offset, rule.radius);
         }
     }
 
@@ -241,21 +251,22 @@ impl<'a> Step<'a> {
         let (world, position, velocity) = (&self.scenario.world, self.position, self.velocity);
         let size = vector(&world.size);
         if let Some(rule) = &self.species.cruise {
-            self.add(rule.weight, (rule.speed - velocity.length()) * velocity.normalize_or_zero(), rule.speed);
+            let (weight, speed) = (self.varied("cruise", rule.weight), self.varied("speed", rule.speed));
+            self.add(weight, (speed - velocity.length()) * velocity.normalize_or_zero(), speed);
         }
         if let Some((rule, worm)) = self.species.forage.as_ref().zip(target) {
-            self.add(rule.weight, offset(self.scenario, position, worm), 0.0);
+            self.add(self.varied("forage", rule.weight), offset(self.scenario, position, worm), 0.0);
         }
         if let Some(pointer @ Pointer { position: Some(place), .. }) = &self.scenario.pointer {
             let offset = offset(self.scenario, position, vector(place));
             if self.below(offset.length(), pointer.radius) {
-                self.add_push(pointer.weight, pointer.falloff, offset, pointer.radius);
+                self.add_push(self.varied("pointer", pointer.weight), pointer.falloff, offset, pointer.radius);
             }
         }
         if let Some(walls) = &world.walls {
             let margin = size.map(|side| if side > 0.0 { walls.margin } else { 0.0 });
             let depth = (margin - position).max(DVec3::ZERO) - (position - (size - margin)).max(DVec3::ZERO);
-            self.add(walls.weight, depth, if depth == DVec3::ZERO { 0.0 } else { size.length() });
+            self.add(self.varied("walls", walls.weight), depth, if depth == DVec3::ZERO { 0.0 } else { size.length() });
         }
         self.add(world.centre_pull, size / 2.0 - position, 0.0);
         self.add(1.0, world.wind.as_ref().map_or(DVec3::ZERO, vector), 0.0);
@@ -288,7 +299,9 @@ impl<'a> Step<'a> {
                 leverage = (limit.sin().abs() / aside.length()).max(1.0);
             }
         }
-        let speed = wanted.length().clamp(limits.min, limits.max.unwrap_or(f64::MAX));
+        let speed = wanted
+            .length()
+            .clamp(self.varied("speed", limits.min), limits.max.map_or(f64::MAX, |max| self.varied("speed", max)));
         // With no heading at all, it takes a random one.
         self.is_borderline |= direction == DVec3::ZERO && speed > 0.0;
         (

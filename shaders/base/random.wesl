@@ -8,6 +8,7 @@ const FOR_HEADING = 3u;
 const FOR_WANDER = 4u;
 const FOR_NOISE = 5u;
 const FOR_PLACE = 6u;
+const FOR_VARIATION = 7u;
 
 fn stir(v: vec4u) -> vec4u {
     let x = v.x + v.y * v.w;

@@ -3,7 +3,7 @@
 import package::base::space::unit;
 import package::base::vector::{DIMENSIONS, widen};
 import package::draw::batching::BOIDS_PER_INSTANCE;
-import package::draw::flock::{colour_of, magnification, position_of, species_of};
+import package::draw::flock::{colour_of, magnification, position_of, species_of, style_of};
 import package::draw::inspected::INSPECTOR_COLOUR;
 import package::draw::marks::{INSPECTED, UNMARKED, mark_of};
 import package::draw::outline::{BIRD, FISH, body_coverage, wing_coverage};
@@ -57,7 +57,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     }
     let slot = listed[entry + 1u];
     let species = species_of(slot);
-    let style = scene.styles[species];
+    let style = style_of(slot);
     let velocity = velocities[slot];
     let old_velocity = old_velocities[slot];
     let at = project(position_of(slot, velocity));

@@ -6,7 +6,7 @@ import package::base::space::{unit, world};
 import package::base::vector::widen;
 import package::draw::batching::LAYERS;
 import package::draw::deposit::{deposit_stroke, is_in_picture};
-import package::draw::flock::{colour_of, position_of, species_of};
+import package::draw::flock::{colour_of, position_of, style_of};
 import package::draw::scene::{clearness, project, project_vector, scene};
 import package::draw::shown::{has_shape, pixel_size, show};
 import package::supplied::columns::velocities;
@@ -19,7 +19,7 @@ fn classify(thread: Thread) {
     }
     let velocity = velocities[slot];
     let at = project(position_of(slot, velocity));
-    let style = scene.styles[species_of(slot)];
+    let style = style_of(slot);
     if !is_in_picture(at, pixel_size(style, at.z) + 8.0 * scene.point) {
         return;
     }

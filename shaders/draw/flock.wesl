@@ -1,10 +1,13 @@
 // Reads a boid for drawing, straight from the simulation's buffers.
+//
+// SIZES_VARY: some species' members differ in size.
 
 import package::base::shade::{BY_EFFORT, BY_HEADING, BY_SPECIES, Scales, shade_of};
 import package::base::space::world;
+import package::base::variation::own_factor;
 import package::base::vector::{Vector, widen};
 import package::draw::scene::{Style, scene};
-import package::supplied::columns::positions;
+import package::supplied::columns::{ids, positions};
 
 // A boid that stands out is never shorter than this many points.
 const STANDING_OUT = 9.0;
@@ -15,6 +18,17 @@ fn species_of(slot: u32) -> u32 {
         species += u32(slot >= scene.styles[next].first_slot);
     }
     return species;
+}
+
+// Its species' style, at its own size.
+fn style_of(slot: u32) -> Style {
+    var style = scene.styles[species_of(slot)];
+    @if(SIZES_VARY) {
+        let factor = own_factor(ids[slot], style.size_draw, style.size_spread);
+        style.length *= factor;
+        style.width *= factor;
+    }
+    return style;
 }
 
 // Interpolates by stepping back along the velocity, which also works for a boid that has just wrapped or been caught.

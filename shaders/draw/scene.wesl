@@ -24,6 +24,8 @@ struct Style {
     cos_half_view: f32,
     seeks_nearest: u32,
     first_slot: u32,
+    size_spread: f32,
+    size_draw: u32,
 }
 
 struct Scene {

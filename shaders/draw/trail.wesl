@@ -4,7 +4,7 @@ import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::world;
 import package::base::vector::widen;
 import package::draw::deposit::{deposit_stroke, ink, is_in_picture};
-import package::draw::flock::{colour_of, magnification, species_of};
+import package::draw::flock::{colour_of, magnification, style_of};
 import package::draw::scene::{clearness, project, project_vector, scene};
 import package::supplied::columns::{old_positions, old_velocities, velocities};
 
@@ -31,7 +31,7 @@ fn lay_trails(thread: Thread) {
     if !is_in_picture(at, 32.0) {
         return;
     }
-    let style = scene.styles[species_of(slot)];
+    let style = style_of(slot);
     let velocity = old_velocities[slot];
     let stroke = project_vector(at, -widen(velocity) * world.dt);
     let width = min(0.3 * style.width * magnification(style, at.z), 1.5 * scene.point);

@@ -6,7 +6,7 @@ import constants::ALIGNMENT_MODE;
 import package::base::space::unit;
 import package::base::vector::Vector;
 import package::step::boid::{Boid, Neighbour, Neighbourhood};
-import package::supplied::parameters::parameters;
+import package::supplied::parameters::alignment_weight;
 
 const MATCH = 0u;
 const MEAN = 1u;
@@ -28,5 +28,5 @@ fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
     } else if ALIGNMENT_MODE == UNIT {
         steering = unit(steering);
     }
-    return parameters.alignment_weight * steering;
+    return alignment_weight(boid.id) * steering;
 }

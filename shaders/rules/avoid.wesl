@@ -6,7 +6,7 @@ import package::base::space::{NOWHERE, offset_to, unit, world};
 import package::base::vector::{Vector, narrow, perpendicular};
 import package::step::boid::Boid;
 import package::step::obstacles::clearance_squared;
-import package::supplied::parameters::parameters;
+import package::supplied::parameters::{avoid_weight, parameters};
 
 // Flying along a surface still counts this much, so that boids keep their distance.
 const ALONGSIDE = 0.15;
@@ -39,5 +39,5 @@ fn force(boid: Boid) -> Vector {
     }
     let along = boid.heading - dot(boid.heading, normal) * normal;
     let tangent = select(unit(along), perpendicular(normal), dot(along, along) < 1e-8);
-    return min(parameters.avoid_weight * most_urgent * 5.0 * speed / range, 1.0 / world.dt) * speed * (tangent + normal);
+    return min(avoid_weight(boid.id) * most_urgent * 5.0 * speed / range, 1.0 / world.dt) * speed * (tangent + normal);
 }

@@ -6,7 +6,7 @@ import constants::COHESION_MODE;
 import package::base::space::unit;
 import package::base::vector::Vector;
 import package::step::boid::{Boid, Neighbour, Neighbourhood};
-import package::supplied::parameters::parameters;
+import package::supplied::parameters::cohesion_weight;
 
 const MEAN = 0u;
 const UNIT = 1u;
@@ -22,5 +22,5 @@ fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
         return Vector();
     }
     let offset = sum / around.averaged;
-    return parameters.cohesion_weight * select(offset, unit(offset), COHESION_MODE == UNIT);
+    return cohesion_weight(boid.id) * select(offset, unit(offset), COHESION_MODE == UNIT);
 }

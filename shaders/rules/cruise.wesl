@@ -2,8 +2,8 @@
 
 import package::base::vector::Vector;
 import package::step::boid::Boid;
-import package::supplied::parameters::parameters;
+import package::supplied::parameters::{cruise_speed, cruise_weight};
 
 fn force(boid: Boid) -> Vector {
-    return parameters.cruise_weight * (parameters.cruise_speed - length(boid.velocity)) * boid.heading;
+    return cruise_weight(boid.id) * (cruise_speed(boid.id) - length(boid.velocity)) * boid.heading;
 }

@@ -12,7 +12,7 @@ import package::step::coincident::parting_push;
 import package::step::push::{SIDESTEP, push};
 import package::step::senses::set_senses;
 import package::supplied::columns_mut::{senses, velocities as accelerations};
-import package::supplied::parameters::parameters;
+import package::supplied::parameters::{flee_weight, parameters};
 
 struct Sums {
     push: Vector,
@@ -47,7 +47,7 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
 
 fn conclude(boid: Boid, sums: Sums, stride: u32) {
     if sums.alarm != 0u || stride > 1u {
-        accelerations[boid.slot] += reported(boid.id, FORCE, parameters.flee_weight * f32(stride) * sums.push);
+        accelerations[boid.slot] += reported(boid.id, FORCE, flee_weight(boid.id) * f32(stride) * sums.push);
         set_senses(boid, senses[boid.slot] | sums.alarm, stride > 1u);
     }
 }

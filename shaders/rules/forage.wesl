@@ -11,7 +11,7 @@ import package::step::boid::Boid;
 import package::step::worms::{JUST_CAUGHT, NOTICED, NUMBER_BITS, place_in_ring, worm_position, worms};
 import package::supplied::columns::{ids, old_positions};
 import package::supplied::columns_mut::{raise_target, set_target, target_of};
-import package::supplied::parameters::parameters;
+import package::supplied::parameters::{forage_weight, parameters};
 
 const LANES = 32u;
 
@@ -65,7 +65,7 @@ fn meal_of(boid: Boid) -> Meal {
 
 fn force(boid: Boid) -> Vector {
     meal = meal_of(boid);
-    return select(Vector(), parameters.forage_weight * offset_to(boid.position, meal.position), meal.is_out);
+    return select(Vector(), forage_weight(boid.id) * offset_to(boid.position, meal.position), meal.is_out);
 }
 
 // `settle_worms` gives the worm to the lowest id that has reached it.

@@ -4,6 +4,7 @@ import package::base::space::{offset_to, world, wrapped};
 import package::base::vector::{Vector, narrow};
 import package::step::boid::Boid;
 import package::step::push::push;
+import package::supplied::parameters::pointer_factor;
 
 fn force(boid: Boid) -> Vector {
     let axis = narrow(world.step.pointer_axis);
@@ -16,5 +17,6 @@ fn force(boid: Boid) -> Vector {
     if dot(offset, offset) >= world.step.pointer_radius * world.step.pointer_radius {
         return Vector();
     }
-    return world.step.pointer_weight * push(world.step.pointer_falloff, offset, world.step.pointer_radius);
+    let weight = world.step.pointer_weight * pointer_factor(boid.id);
+    return weight * push(world.step.pointer_falloff, offset, world.step.pointer_radius);
 }

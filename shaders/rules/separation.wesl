@@ -12,7 +12,7 @@ import package::step::boid::{Boid, Neighbour, Neighbourhood};
 import package::step::coincident::parting_push;
 import package::step::push::push;
 import package::supplied::columns::old_positions;
-import package::supplied::parameters::parameters;
+import package::supplied::parameters::{parameters, separation_weight};
 
 const EXCLUDE_NONE = 0u;
 const EXCLUDE_PAIR = 1u;
@@ -79,7 +79,7 @@ fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
         }
     }
     if SEPARATION_AVERAGES && around.count > 0u {
-        return parameters.separation_weight * (pushed / (f32(around.count) + around.self_share));
+        return separation_weight(boid.id) * (pushed / (f32(around.count) + around.self_share));
     }
-    return parameters.separation_weight * (pushed * f32(around.stride));
+    return separation_weight(boid.id) * (pushed * f32(around.stride));
 }

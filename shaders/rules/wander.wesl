@@ -5,7 +5,7 @@ import package::base::space::world;
 import package::base::types::NONE;
 import package::base::vector::{Vector, narrow};
 import package::step::boid::Boid;
-import package::supplied::parameters::parameters;
+import package::supplied::parameters::{max_speed, parameters, wander_weight};
 
 fn new_velocity(boid: Boid, velocity: Vector) -> Vector {
     let temperament = random_bits(world.temperament_key, FOR_WANDER, boid.id, 0u);
@@ -15,6 +15,6 @@ fn new_velocity(boid: Boid, velocity: Vector) -> Vector {
     if now != temperament.y % period {
         return velocity;
     }
-    let whim = (2.0 * narrow(random(world.step.random_key, FOR_WANDER, boid.id, 0u).xyz) - 1.0) * parameters.max_speed;
-    return velocity + parameters.wander_weight * (whim - velocity);
+    let whim = (2.0 * narrow(random(world.step.random_key, FOR_WANDER, boid.id, 0u).xyz) - 1.0) * max_speed(boid.id);
+    return velocity + wander_weight(boid.id) * (whim - velocity);
 }

@@ -12,12 +12,12 @@ import package::step::boid::Boid;
 import package::step::obstacles::move_among_obstacles;
 import package::supplied::columns_mut::{positions, velocities};
 import package::supplied::motion_rules::{add_forces, after_move, new_heading, new_velocity};
-import package::supplied::parameters::parameters;
+import package::supplied::parameters::{max_speed, min_speed, parameters};
 
 fn next_velocity(boid: Boid, acceleration: Vector) -> Vector {
     let velocity = clamp(new_velocity(boid, boid.velocity + world.dt * acceleration), Vector(-LARGEST), Vector(LARGEST));
     let speed = length(velocity);
-    let limited = clamp(speed, parameters.min_speed, parameters.max_speed);
+    let limited = clamp(speed, min_speed(boid.id), max_speed(boid.id));
     let heading = unit(velocity);
     if all(heading == Vector()) {
         let any_heading = random_direction(world.step.random_key, FOR_HEADING, boid.id, 0u);

@@ -56,8 +56,9 @@ impl Appearance {
         };
         let length = species.look.length.unwrap_or(0.25 * scale.length);
         let speed = scale.length / scale.time;
-        let top_speed = species.speed.max.unwrap_or(2.0 * speed).max(1e-9);
-        let is_fixed = top_speed <= 1.001 * species.speed.min;
+        let top_speed = species.speed.max.map_or(2.0 * speed, |max| max * (1.0 + species.speed_spread())).max(1e-9);
+        let least_speed = species.speed.min * (1.0 - species.speed_spread());
+        let is_fixed = top_speed <= 1.001 * least_speed;
 
         let nearest = species.vision.as_ref().map_or(0, |vision| vision.nearest);
         let mean_neighbours = f64::from(species.count) * scenario.world.share_within(scale.length);
@@ -66,7 +67,7 @@ impl Appearance {
             length,
             width: species.look.width.unwrap_or(aspect * length),
             fill: if scenario.dimensions() == 2 { flat_fill } else { turning_fill },
-            speed_range: if is_fixed { [0.0, 2.0 * top_speed] } else { [species.speed.min, top_speed] },
+            speed_range: if is_fixed { [0.0, 2.0 * top_speed] } else { [least_speed, top_speed] },
             most_force: 0.1 * speed / scenario.dt,
             most_neighbours: if nearest > 0 { nearest.into() } else { (8.0 * mean_neighbours).max(10.0).round() },
         }

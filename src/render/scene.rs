@@ -32,6 +32,9 @@ gpu_struct!(Style in "draw/scene" {
     cos_half_view: f32,
     seeks_nearest: u32,
     first_slot: u32,
+    size_spread: f32,
+    size_draw: u32,
+    _padding: [u32; 2],
 });
 
 gpu_struct!(Scene in "draw/scene" {
@@ -124,6 +127,7 @@ impl Scene {
 impl Style {
     fn new(scenario: &Scenario, index: usize, first_slot: u32) -> Self {
         let (species, appearance) = (&scenario.species[index], Appearance::of(scenario, index));
+        let size = species.varying("size");
         let narrowed = species.vision.as_ref().filter(|vision| vision.angle < 360.0);
         Self {
             colour: rgb(appearance.colour),
@@ -139,6 +143,9 @@ impl Style {
             cos_half_view: narrowed.map_or(-2.0, |vision| vision.cos_half_angle() as f32),
             seeks_nearest: species.vision.as_ref().is_some_and(|vision| vision.nearest > 0).into(),
             first_slot,
+            size_spread: size.map_or(0.0, |size| size.spread as f32),
+            size_draw: size.map_or(0, |size| size.draw),
+            _padding: [0; 2],
         }
     }
 }

@@ -69,10 +69,15 @@ impl Shaders<'_> {
     }
 
     fn drawing(self) -> Constants {
-        space(self.scenario).flag("LINEAR_TARGET", self.format.is_srgb())
+        self.constants().flag("LINEAR_TARGET", self.format.is_srgb())
     }
 
     fn compute(self, module: &'static str, entry_point: &'static str) -> Shader {
-        Shader::compute(module, entry_point, space(self.scenario))
+        Shader::compute(module, entry_point, self.constants())
+    }
+
+    fn constants(self) -> Constants {
+        let sizes_vary = self.scenario.species.values().any(|species| species.varying("size").is_some());
+        space(self.scenario).flag("SIZES_VARY", sizes_vary)
     }
 }

@@ -27,6 +27,7 @@ mod spelling;
 mod start;
 mod validate;
 mod value;
+mod variation;
 mod warnings;
 mod world;
 
@@ -41,6 +42,7 @@ pub use presets::Preset;
 pub use rules::*;
 pub use start::{Line, Start};
 pub use value::{Colour, Seed, Vector};
+pub use variation::Variation;
 pub use world::{PlannedWorm, World, Worms};
 
 pub(crate) use amount::parse_amount;
@@ -52,6 +54,7 @@ pub(crate) use obstacle::Solid;
 pub(crate) use obstacle_tree::{ObstacleTree, TreeNode};
 pub(crate) use rules::RULES;
 pub(crate) use setting::{Kind, Number, Scale, Setting};
+pub(crate) use variation::Varying;
 #[cfg(viewer)]
 pub(crate) use {amount::parse_count, check::as_number};
 #[cfg(feature = "cli")]

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use glam::Vec3;
 
-use super::{Colour, MAX_SPECIES, Scenario, Species, rules::RULES};
+use super::{Colour, MAX_SPECIES, Scenario, Species, Varying, rules::RULES};
 
 /// The most forces that the inspector tells apart, as `Report` in `shaders/base/types.wesl` has room for.
 pub(crate) const MAX_FORCES: usize = 16;
@@ -96,6 +96,8 @@ pub(crate) struct Setup {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Parameter {
     Number(f32),
+    /// A number that a shader gets from the function `NAME(id)`, with that boid's own factor if it varies.
+    Varied(f32, Option<Varying>),
     Whole(u32),
     Vector(Vec3),
     BySpecies([f32; MAX_SPECIES]),
@@ -104,6 +106,11 @@ pub(crate) enum Parameter {
 impl Setup {
     pub fn number(mut self, name: &'static str, number: f64) -> Self {
         self.parameters.push((name, Parameter::Number(number as f32)));
+        self
+    }
+
+    pub fn varied(mut self, name: &'static str, number: f64, varying: Option<Varying>) -> Self {
+        self.parameters.push((name, Parameter::Varied(number as f32, varying)));
         self
     }
 

@@ -1,13 +1,16 @@
 //! Settings that are valid, but can hardly be what was meant.
 
-use super::{AlignmentMode, Key, Scenario};
+use toml::Value;
+
+use super::{AlignmentMode, Field, Key, Scenario, fields::Convertible};
 use crate::{Warning, WarningKind, digits::roughly};
 
 impl Scenario {
     /// Warnings from the settings alone. [`Simulation::read_warnings`](crate::Simulation::read_warnings) returns
     /// these and more.
     pub fn warnings(&self) -> Vec<Warning> {
-        let of_species = (0..self.species.len()).flat_map(|index| [self.blind_rules(index), self.instability(index)]);
+        let of_species = (0..self.species.len())
+            .flat_map(|index| [self.blind_rules(index), self.idle_variation(index), self.instability(index)]);
         of_species.chain([self.overlapping_margins()]).flatten().collect()
     }
 
@@ -35,6 +38,20 @@ impl Scenario {
                 format!("it sees no neighbours, so there is no {}; set {key}.vision.radius", rules.join(" or "));
             Warning::new(WarningKind::Ignored, key, message)
         })
+    }
+
+    fn idle_variation(&self, index: usize) -> Option<Warning> {
+        let species = &self.species[index];
+        let Value::Table(spreads) = species.variation.value()? else { return None };
+        let is_idle = |key: &&str| match *key {
+            "speed" => species.usual_speed().is_none(),
+            "walls" => self.world.walls.is_none(),
+            rule => species.child(rule).is_some_and(|rule| !rule.is_set()),
+        };
+        let idle: Vec<_> = spreads.keys().map(String::as_str).filter(is_idle).collect();
+        let message = format!("there is no {} to vary", idle.join(" or "));
+        (!idle.is_empty())
+            .then(|| Warning::new(WarningKind::Ignored, self.species_key(index).child("variation"), message))
     }
 
     /// A rule that corrects more than twice what is off leaves more off after each step.

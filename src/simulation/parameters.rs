@@ -6,7 +6,7 @@ use std::fmt::Write;
 use crate::{
     gpu::{Constants, Module},
     scenario::{
-        MAX_SPECIES,
+        MAX_SPECIES, Varying,
         rule::{Parameter, Setup},
     },
 };
@@ -15,6 +15,7 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub(super) struct Parameters {
     fields: String,
+    functions: String,
     words: Vec<u32>,
 }
 
@@ -29,13 +30,14 @@ impl Parameters {
         }
         let text = format!(
             "import package::base::part::Part;
+import package::base::variation::own_factor;
 struct Parameters {{
     @align(16) part: Part,
 {}}}
 @if(ENSEMBLE) var<private> parameters: Parameters;
 @if(!ENSEMBLE) var<uniform> parameters: Parameters;
-",
-            parameters.fields
+{}",
+            parameters.fields, parameters.functions
         );
         (parameters, constants.supplying("parameters", Module::generated("parameters", text)))
     }
@@ -48,6 +50,7 @@ struct Parameters {{
         for &(name, value) in &setup.parameters {
             match value {
                 Parameter::Number(number) => self.push(name, "f32", &[number.to_bits()]),
+                Parameter::Varied(number, varying) => self.push_varied(name, number, varying),
                 Parameter::Whole(number) => self.push(name, "u32", &[number]),
                 Parameter::Vector(vector) => self.push(name, "vec3f", &vector.to_array().map(f32::to_bits)),
                 Parameter::BySpecies(numbers) => {
@@ -56,6 +59,16 @@ struct Parameters {{
                 }
             }
         }
+    }
+
+    fn push_varied(&mut self, name: &str, number: f32, varying: Option<Varying>) {
+        self.push(name, "f32", &[number.to_bits()]);
+        let mut value = format!("parameters.{name}");
+        if let Some(Varying { spread, draw }) = varying {
+            self.push(&format!("{name}_spread"), "f32", &[(spread as f32).to_bits()]);
+            let _ = write!(value, " * own_factor(id, {draw}u, parameters.{name}_spread)");
+        }
+        let _ = writeln!(self.functions, "fn {name}(id: u32) -> f32 {{ return {value}; }}");
     }
 
     /// WGSL aligns vectors of three or four, and arrays of them, to four words.

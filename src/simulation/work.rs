@@ -61,7 +61,7 @@ pub(super) fn nearest(scenario: &Scenario, sought: impl Iterator<Item = u64>) ->
 
 /// The cost per boid of moving a species. It looks ahead once, and a move searches again after each slide.
 pub(super) fn advance(scenario: &Scenario, species: &Species) -> u64 {
-    let stride = species.speed.max.map_or(f64::INFINITY, |speed| speed * scenario.dt);
+    let stride = species.speed.max.map_or(f64::INFINITY, |speed| speed * (1.0 + species.speed_spread()) * scenario.dt);
     let [ahead, in_reach] = [stride * species.avoid.lookahead, stride].map(|reach| most_near(scenario, reach as f32));
     PER_THREAD + OBSTACLE * (ahead + (SLIDES.min(in_reach) + 2) * in_reach)
 }

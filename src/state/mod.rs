@@ -15,7 +15,7 @@ pub use error::StateError;
 pub use event::Event;
 pub use import::{ColumnNames, FrameChoice, ReadOptions};
 
-pub(crate) use random::{Purpose, Random};
+pub(crate) use random::{Purpose, Random, own_factor};
 pub(crate) use signature::Signature;
 pub(crate) use start::Starter;
 

@@ -1,6 +1,13 @@
 //! Random numbers on the CPU. Each is a hash of the seed, a purpose and an index, so none depends on another.
 
+use std::num::Wrapping;
+
 use glam::Vec3;
+
+use crate::scenario::Varying;
+
+/// As in `shaders/base/random.wesl`.
+const FOR_VARIATION: u32 = 7;
 
 /// Keeps apart the streams of one seed. Stored runs depend on these numbers.
 #[derive(Clone, Copy)]
@@ -47,4 +54,25 @@ impl Random {
             }
         }
     }
+}
+
+/// A boid's own lasting factor, as `shaders/base/variation.wesl` draws it.
+pub(crate) fn own_factor(seed: u64, id: u32, varying: Option<Varying>) -> f64 {
+    varying.map_or(1.0, |Varying { spread, draw }| {
+        let key = Random::new(seed, Purpose::Temperament, 0).bits();
+        1.0 + spread * (2.0 * shader_random(key, FOR_VARIATION, id, draw)[0] - 1.0)
+    })
+}
+
+/// What `random` in `shaders/base/random.wesl` returns.
+pub(crate) fn shader_random(key: u64, purpose: u32, id: u32, other: u32) -> [f64; 4] {
+    let stir = |[x, y, z, w]: [Wrapping<u32>; 4]| {
+        let x = x + y * w;
+        let y = y + z * x;
+        let z = z + x * y;
+        [x, y, z, w + y * z]
+    };
+    let words = [id, other, (key as u32).wrapping_add(purpose), (key >> 32) as u32];
+    let once = stir(words.map(|word| Wrapping(word) * Wrapping(1_664_525) + Wrapping(1_013_904_223)));
+    stir(once.map(|word| word ^ (word >> 16))).map(|word| f64::from(word.0 >> 8) / f64::from(1 << 24))
 }

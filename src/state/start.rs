@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::{Boid, Purpose, Random};
-use crate::scenario::{ObstacleTree, Scenario, Start, Vector};
+use super::{Boid, Purpose, Random, own_factor};
+use crate::scenario::{ObstacleTree, Scenario, Start, Varying, Vector};
 
 /// How often a place inside an obstacle is drawn again. The first step moves out whoever is left.
 const TRIES: usize = 16;
@@ -18,6 +18,7 @@ pub(crate) struct Starter<'a> {
     dimensions: usize,
     world: Vec3,
     speed: f32,
+    speed_varying: Option<Varying>,
     obstacles: ObstacleTree,
 }
 
@@ -30,6 +31,7 @@ impl<'a> Starter<'a> {
             dimensions: scenario.dimensions(),
             world: scenario.world.size.to_vec3(),
             speed: scenario.starting_speed(species) as f32,
+            speed_varying: scenario.species[species].varying("speed"),
             obstacles: ObstacleTree::new(&scenario.obstacles),
         }
     }
@@ -47,7 +49,8 @@ impl<'a> Starter<'a> {
     pub fn velocity(&self, id: u32) -> Vec3 {
         let direction = Random::new(self.seed, Purpose::Heading, id.into()).in_ball(self.dimensions).normalize();
         let shared = self.start.and_then(|start| start.heading.as_ref()).map_or(Vec3::ZERO, Vector::to_vec3);
-        (shared.normalize_or_zero() + HEADING_SPREAD * direction).normalize() * self.speed
+        let speed = self.speed * own_factor(self.seed, id, self.speed_varying) as f32;
+        (shared.normalize_or_zero() + HEADING_SPREAD * direction).normalize() * speed
     }
 
     fn position(&self, id: u32) -> Vec3 {

@@ -55,7 +55,10 @@ fn random_species(dice: &mut Dice, species: usize, radius: f64, dt: f64) -> Stri
     let nearest = dice.pick(&[0, 0, 0, 0, 1, 3, 7, 16]);
     let sight = if nearest > 0 && dice.chance(0.6) { String::new() } else { format!("radius = {radius},") };
     let angle = dice.pick(&[360.0, 360.0, 300.0, 180.0, 70.0]);
+    let varied = ["speed", "separation", "alignment", "cohesion", "flee", "cruise", "forage", "pointer", "walls"];
+    let spreads = varied.map(|key| format!("variation.{key} = {}", dice.between(0.0, 0.7)));
     let lines = [
+        (0.4, spreads.into_iter().filter(|_| dice.chance(0.7)).collect::<Vec<_>>().join("\n")),
         (
             0.95,
             format!("vision = {{ {sight} nearest = {nearest}, angle = {angle}, include_self = {} }}", dice.chance(0.5)),

@@ -24,6 +24,7 @@ mod scenarios;
 mod shaders;
 mod support;
 mod tables;
+mod variation;
 mod warnings;
 mod watch;
 #[cfg(target_os = "linux")]

@@ -42,6 +42,10 @@ pub(super) const RULE: Rule = Rule {
     hooks: &[Hook::Neighbours],
     setup: |_, species| {
         let rule = species.alignment.as_ref()?;
-        Some(Setup::default().number("alignment_weight", rule.weight).variant("ALIGNMENT_MODE", rule.mode as u32))
+        Some(
+            Setup::default()
+                .varied("alignment_weight", rule.weight, species.varying("alignment"))
+                .variant("ALIGNMENT_MODE", rule.mode as u32),
+        )
     },
 };

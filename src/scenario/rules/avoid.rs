@@ -35,7 +35,11 @@ pub(super) const RULE: Rule = Rule {
     hooks: &[Hook::Force],
     setup: |scenario, species| {
         let Avoid { lookahead, weight } = species.avoid;
-        let setup = Setup::default().number("avoid_lookahead", lookahead).number("avoid_weight", weight);
+        let setup = Setup::default().number("avoid_lookahead", lookahead).varied(
+            "avoid_weight",
+            weight,
+            species.varying("avoid"),
+        );
         (!scenario.obstacles.is_empty()).then_some(setup)
     },
 };

@@ -40,6 +40,10 @@ pub(super) const RULE: Rule = Rule {
     hooks: &[Hook::Neighbours],
     setup: |_, species| {
         let rule = species.cohesion.as_ref()?;
-        Some(Setup::default().number("cohesion_weight", rule.weight).variant("COHESION_MODE", rule.mode as u32))
+        Some(
+            Setup::default()
+                .varied("cohesion_weight", rule.weight, species.varying("cohesion"))
+                .variant("COHESION_MODE", rule.mode as u32),
+        )
     },
 };

@@ -30,6 +30,10 @@ pub(super) const RULE: Rule = Rule {
     hooks: &[Hook::Force],
     setup: |_, species| {
         let rule = species.cruise.as_ref()?;
-        Some(Setup::default().number("cruise_speed", rule.speed).number("cruise_weight", rule.weight))
+        Some(Setup::default().varied("cruise_speed", rule.speed, species.varying("speed")).varied(
+            "cruise_weight",
+            rule.weight,
+            species.varying("cruise"),
+        ))
     },
 };

@@ -56,7 +56,7 @@ pub(super) const RULE: Rule = Rule {
         let setup = Setup::default()
             .seeking(members(scenario.species_mask(&rule.from)).map(|feared| (feared, rule.radius)))
             .number("flee_radius", rule.radius)
-            .number("flee_weight", rule.weight)
+            .varied("flee_weight", rule.weight, species.varying("flee"))
             .number("close_radius", close_radius)
             .variant("FLEE_FALLOFF", rule.falloff as u32);
         Some(setup)

@@ -33,7 +33,7 @@ pub(super) const RULE: Rule = Rule {
         let rule = species.forage.as_ref()?;
         let setup = Setup::default()
             .number("forage_radius", rule.radius)
-            .number("forage_weight", rule.weight)
+            .varied("forage_weight", rule.weight, species.varying("forage"))
             .number("eat_radius", rule.eat_radius);
         Some(setup)
     },

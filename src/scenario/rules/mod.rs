@@ -30,7 +30,7 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Fields, MAX_BOIDS, SpeciesLook, Start, Unit, rule::Rule, typical};
+use super::{Fields, MAX_BOIDS, SpeciesLook, Start, Unit, Variation, rule::Rule, typical};
 
 /// Every rule, in the order in which a step applies them.
 pub(crate) const RULES: &[Rule] = &[
@@ -97,6 +97,8 @@ pub struct Species {
     /// Steer round obstacles. They are solid whatever these say.
     #[serde(default)]
     pub avoid: Avoid,
+    /// Each boid has its own lasting factor on these, uniform within 1 ± the number.
+    pub variation: Option<Variation>,
     /// Where its members start; left out, all over the world.
     pub start: Option<Start>,
     /// How its members are drawn.

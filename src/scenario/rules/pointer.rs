@@ -48,5 +48,5 @@ pub(super) const RULE: Rule = Rule {
     name: "pointer",
     force: Some(Force::new("pointer", 0xd9b80f)),
     hooks: &[Hook::Force],
-    setup: |_, _| Some(Setup::default()),
+    setup: |_, species| Some(Setup::default().varied("pointer_factor", 1.0, species.varying("pointer"))),
 };

@@ -54,7 +54,7 @@ pub(super) const RULE: Rule = Rule {
         let rule = species.separation.as_ref()?;
         let setup = Setup::default()
             .number("separation_radius", rule.radius)
-            .number("separation_weight", rule.weight)
+            .varied("separation_weight", rule.weight, species.varying("separation"))
             .flag("SEPARATION_AVERAGES", rule.average)
             .variant("SEPARATION_FALLOFF", rule.falloff as u32)
             .variant("EXCLUDES", rule.excludes as u32);

@@ -28,8 +28,12 @@ pub(super) const RULE: Rule = Rule {
     name: "walls",
     force: Some(SURROUNDINGS),
     hooks: &[Hook::Force],
-    setup: |scenario, _| {
+    setup: |scenario, species| {
         let walls = scenario.world.walls.as_ref()?;
-        Some(Setup::default().number("wall_margin", walls.margin).number("wall_weight", walls.weight))
+        Some(Setup::default().number("wall_margin", walls.margin).varied(
+            "wall_weight",
+            walls.weight,
+            species.varying("walls"),
+        ))
     },
 };

@@ -35,7 +35,7 @@ pub(super) const RULE: Rule = Rule {
     hooks: &[Hook::Velocity],
     setup: |_, species| {
         let Wander { weight, every: [shortest, longest] } = *species.wander.as_ref()?;
-        let setup = Setup::default().number("wander_weight", weight);
+        let setup = Setup::default().varied("wander_weight", weight, species.varying("wander"));
         Some(setup.whole("shortest_period", shortest).whole("longest_period", longest))
     },
 };

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     gpu::{Constants, Kernels, Module, Shader},
     scenario::{
-        Scenario, Vision, members,
+        Scenario, Speed, Vision, members,
         rule::{Hook, Rule, Setup},
     },
     state::LARGEST_COORDINATE,
@@ -192,10 +192,11 @@ impl Species<'_> {
 
     /// Adds what `shaders/step/motion.wesl` needs.
     fn add_motion(&self, setups: &mut Vec<Setup>, constants: Constants) -> Constants {
-        let ((rules, of_rules), speed) = (self.with_hooks(IN_MOTION), &self.scenario.species[self.index].speed);
+        let ((rules, of_rules), species) = (self.with_hooks(IN_MOTION), &self.scenario.species[self.index]);
+        let (Speed { min, max }, varying) = (species.speed.clone(), species.varying("speed"));
+        let limits = Setup::default().varied("min_speed", min, varying);
         setups.extend(of_rules);
-        setups
-            .push(Setup::default().number("min_speed", speed.min).number("max_speed", speed.max.unwrap_or(UNLIMITED)));
+        setups.push(limits.varied("max_speed", max.unwrap_or(UNLIMITED), max.and(varying)));
         constants
             .flag("HAS_OBSTACLES", !self.scenario.obstacles.is_empty())
             .flag("TURNS", rules.iter().any(|rule| rule.hooks.contains(&Hook::Heading)))
