@@ -44,7 +44,9 @@ pub use {glam, wgpu};
 
 pub use gpu::{Gpu, GpuError, Readback, ShaderError};
 pub use scenario::Scenario;
-pub use simulation::{Error, FlockBuffers, Forces, Inspection, Metrics, Push, Simulation, Status, max_boids};
+pub use simulation::{
+    AttributeMetrics, Error, FlockBuffers, Forces, Inspection, Metrics, Push, Simulation, Status, max_boids,
+};
 #[cfg(not(target_arch = "wasm32"))]
 pub use simulation::{PassTime, Profile, Sampling, Spacing, Summary};
 pub use state::State;

@@ -1,5 +1,10 @@
 // What a boid's colour shows, for the renderer and for packed frames.
+//
+// SHOWS_ATTRIBUTE: it shows the one at the place SHOWN_ATTRIBUTE. A drawing pass has no binding for that besides those of
+// the other modes.
 
+import constants::SHOWN_ATTRIBUTE;
+import package::base::attributes::attribute_of;
 import package::base::types::{NEIGHBOUR_BITS, PREDATOR_CLOSE, PREDATOR_IN_SIGHT};
 import package::supplied::columns::{fed_of, ids, old_velocities, senses, velocities};
 
@@ -19,6 +24,8 @@ struct Scales {
     // The change of velocity in one step that reaches the top of the ramp.
     most_change: f32,
     most_neighbours: f32,
+    // Empty for a species that lacks the attribute.
+    attribute_range: vec2f,
 }
 
 struct Shade {
@@ -30,7 +37,15 @@ struct Shade {
     speed: f32,
 }
 
+@if(SHOWS_ATTRIBUTE)
+fn shade_of(slot: u32, colour_by: u32, scales: Scales) -> Shade {
+    let range = scales.attribute_range;
+    let share = (attribute_of(SHOWN_ATTRIBUTE, ids[slot]) - range.x) / max(range.y - range.x, 1e-30);
+    return Shade(colour_by != BY_SPECIES && range.x < range.y, saturate(share), 0.0);
+}
+
 // A heading depends on the camera, and is left to the caller.
+@if(!SHOWS_ATTRIBUTE)
 fn shade_of(slot: u32, colour_by: u32, scales: Scales) -> Shade {
     let velocity = velocities[slot];
     let speed = saturate((length(velocity) - scales.speed_range.x) / (scales.speed_range.y - scales.speed_range.x));

@@ -66,6 +66,8 @@ struct World {
     first_segment: u32,
     first_slot: u32,
     first_record: u32,
+    // The ids that all worlds together have room for.
+    all_ids: u32,
 }
 
 struct Worm {
@@ -103,6 +105,7 @@ struct Report {
     // 0 if no boid has the id.
     is_filled: u32,
     forces: array<vec4f, 16>,
+    attributes: array<vec4f, 4>,
 }
 
 struct Counters {

@@ -53,7 +53,8 @@ fn colour_of(slot: u32, style: Style, velocity: Vector) -> vec3f {
         let seen = vec2f(dot(widen(velocity), scene.right), dot(widen(velocity), scene.down));
         return on_ramp(fract(atan2(-seen.y, seen.x + 1e-30) / 6.2831855));
     }
-    let shade = shade_of(slot, colour_by, Scales(style.speed_range, style.most_change, style.most_neighbours));
+    let scales = Scales(style.speed_range, style.most_change, style.most_neighbours, style.attribute_range);
+    let shade = shade_of(slot, colour_by, scales);
     if colour_by == BY_EFFORT {
         // Its first three stops are the colours of rest, of full force and of full speed.
         let rest = scene.ramp[0].rgb;

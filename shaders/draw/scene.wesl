@@ -26,6 +26,7 @@ struct Style {
     first_slot: u32,
     size_spread: f32,
     size_draw: u32,
+    attribute_range: vec2f,
 }
 
 struct Scene {

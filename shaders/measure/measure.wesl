@@ -1,14 +1,13 @@
 // Reduces the slots from `part.first` to `part.end`, the species `part.level`. Each pass needs the totals of the one
 // before: the extent that scales the sums, then the sums and with them the centre, then the turning round it.
-// There are few threads, each with many boids, so that few contend for the totals.
 
-import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::ensemble::share;
+import package::base::dispatch::{WORKGROUP_SIZE, Thread};
 import package::base::enter::enter_world;
 import package::base::space::{HAS_SEAMS, offset_to, unit, world_size, wrapping_axes};
 import package::base::types::{NEIGHBOUR_BITS, SAMPLED};
 import package::base::vector::{Vector, largest, narrow, widen};
 import package::measure::exact::{Sum, add, add_whole, power_above, to_float};
+import package::measure::threads::{first_slot, segment};
 import package::supplied::columns::{positions, senses, velocities};
 import package::supplied::parameters::parameters;
 
@@ -33,16 +32,6 @@ struct Totals {
 }
 
 var<storage, read_write> totals: array<Totals>;
-
-fn segment() -> u32 {
-    return share.first_segment + parameters.part.level;
-}
-
-// The first of this thread's slots. One that is beyond the stride has none.
-fn first_slot(thread: Thread) -> u32 {
-    let part = parameters.part;
-    return select(part.end, part.first + thread_index(thread), thread_index(thread) < part.stride);
-}
 
 fn contribute(place: u32, sum: Sum) {
     for (var index = 0u; index < 4u; index++) {

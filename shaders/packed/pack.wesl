@@ -21,6 +21,7 @@ struct Packing {
     speed_range: vec2f,
     most_change: f32,
     most_neighbours: f32,
+    attribute_range: vec2f,
     stands_out: u32,
 }
 
@@ -38,7 +39,8 @@ fn tone_of(slot: u32) -> u32 {
     if fed_of(ids[slot]) > 0u {
         return FED;
     }
-    let shade = shade_of(slot, COLOUR_BY, Scales(packing.speed_range, packing.most_change, packing.most_neighbours));
+    let scales = Scales(packing.speed_range, packing.most_change, packing.most_neighbours, packing.attribute_range);
+    let shade = shade_of(slot, COLOUR_BY, scales);
     if COLOUR_BY == BY_EFFORT {
         return FIRST_SHADE + level(shade.share, 4u) * 3u + level(shade.speed, 3u);
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::{
     render::palette::{self, Appearance},
-    scenario::{Colour, ColourBy, Edges, Scenario, Shape, Sky, Vector},
+    scenario::{self, Colour, ColourBy, Edges, Scenario, Shape, Sky, Vector},
 };
 
 const FIRST_SHADE: u32 = 3;
@@ -118,7 +118,7 @@ impl Header {
             },
             look: Look {
                 colour_by: look.colour_by,
-                shades: (0..SHADES as usize).map(|index| shade(look.colour_by, index)).collect(),
+                shades: (0..SHADES as usize).map(|index| shade(look, index)).collect(),
                 fed_colour: palette::FED,
                 background: look.background,
                 sky: palette::sky(scenario).cloned(),
@@ -178,13 +178,13 @@ impl Species {
 }
 
 /// Matches `tone_of` in `shaders/packed/pack.wesl`.
-fn shade(colour_by: ColourBy, index: usize) -> Colour {
-    if colour_by == ColourBy::Effort {
+fn shade(look: &scenario::Look, index: usize) -> Colour {
+    if look.colour_by == ColourBy::Effort {
         let [rest, force, speed] = palette::EFFORT.map(|Colour(channels)| Vec3::from(channels.map(f32::from)));
         let mixed = rest + (force - rest) * (index / 3).min(3) as f32 / 3.0 + (speed - rest) * (index % 3) as f32 / 2.0;
         return Colour(mixed.round().to_array().map(|channel| channel as u8));
     }
-    let ramp = palette::ramp(colour_by);
+    let ramp = palette::ramp(look);
     let (Colour(below), Colour(above)) = (ramp[index / 2], ramp[index.div_ceil(2)]);
     Colour(std::array::from_fn(|channel| below[channel].midpoint(above[channel])))
 }

@@ -5,9 +5,9 @@ use glam::{Vec2, Vec3};
 use super::{Header, WormsOut, chosen::Chosen, header::TONES};
 use crate::{
     gpu::{Dispatch, GpuError, Readback, Shader, gpu_struct},
-    render::palette::Appearance,
+    render::{palette::Appearance, shading},
     scenario::Scenario,
-    simulation::{Simulation, space},
+    simulation::Simulation,
 };
 
 gpu_struct!(Packing in "packed/pack" {
@@ -18,8 +18,9 @@ gpu_struct!(Packing in "packed/pack" {
     speed_range: Vec2,
     most_change: f32,
     most_neighbours: f32,
+    attribute_range: Vec2,
     stands_out: u32,
-    _padding: [u32; 3],
+    _padding: u32,
 });
 
 pub(crate) struct Packer {
@@ -49,7 +50,8 @@ impl Packer {
                 most_change: (appearance.most_force * scenario.dt) as f32,
                 most_neighbours: appearance.most_neighbours as f32,
                 stands_out: header.species[index].stands_out.into(),
-                _padding: [0; 3],
+                attribute_range: appearance.attribute_range.map(|end| end as f32).into(),
+                _padding: 0,
             };
             let bindings = chosen.bindings.with("packing", &gpu.uniform("Packer::packing", &packing));
             Dispatch::new(gpu, &shader, &bindings, packing.count)
@@ -58,7 +60,7 @@ impl Packer {
     }
 
     pub fn shader(scenario: &Scenario) -> Shader {
-        let constants = space(scenario).number("COLOUR_BY", scenario.look.colour_by as u32);
+        let constants = shading(scenario).number("COLOUR_BY", scenario.look.colour_by as u32);
         Shader::compute(
             "packed/pack",
             "pack",

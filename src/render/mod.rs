@@ -19,3 +19,5 @@ pub use projection::Projection;
 pub use renderer::Renderer;
 
 pub(crate) use shaders::Shaders;
+#[cfg(feature = "cli")]
+pub(crate) use shaders::shading;

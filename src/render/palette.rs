@@ -1,6 +1,6 @@
 //! The colours and scales that the renderer and its legend share.
 
-use crate::scenario::{Colour, ColourBy, Scenario, Shape, Sky};
+use crate::scenario::{Colour, ColourBy, Look, Scenario, Shape, Sky};
 
 /// For species that name no colour. Each shows on a dark and on a light background.
 const SPECIES: [u32; 8] = [0x6fb1ff, 0xff6b57, 0xffc94d, 0x52d6a4, 0xc792ff, 0xff8fc7, 0xa3d95b, 0x4dd4e8];
@@ -13,14 +13,36 @@ pub(crate) const PREDATOR_CLOSE: Colour = Colour::hex(0xff9420);
 /// The effort mode's colours for rest, full force and full speed.
 pub(crate) const EFFORT: [Colour; 3] = [Colour::hex(0x000026), Colour::hex(0xff0026), Colour::hex(0x00b226)];
 
-pub(crate) fn ramp(colour_by: ColourBy) -> [Colour; 7] {
-    match colour_by {
+pub(crate) fn ramp(look: &Look) -> [Colour; 7] {
+    let own = look.attribute.as_ref().map_or(&[][..], |attribute| &attribute.colours);
+    match look.colour_by {
+        ColourBy::Attribute if !own.is_empty() => std::array::from_fn(|stop| {
+            let (below, sixths) = (stop * (own.len() - 1) / 6, stop * (own.len() - 1) % 6);
+            let [Colour(low), Colour(high)] = [own[below], own[below + usize::from(sixths > 0)]];
+            let mixed = |channel: usize| usize::from(low[channel]) * (6 - sixths) + usize::from(high[channel]) * sixths;
+            Colour(std::array::from_fn(|channel| (mixed(channel) / 6) as u8))
+        }),
         ColourBy::Heading => HUES.map(Colour::hex),
         ColourBy::Effort => std::array::from_fn(|stop| EFFORT[stop.min(2)]),
         ColourBy::Fed => [FED; 7],
         ColourBy::Alarm => std::array::from_fn(|stop| if stop < 3 { PREDATOR_IN_SIGHT } else { PREDATOR_CLOSE }),
         _ => SEQUENCE.map(Colour::hex),
     }
+}
+
+/// The values of the shown attribute at the two ends of the ramp.
+pub(crate) fn attribute_range(scenario: &Scenario) -> Option<[f64; 2]> {
+    let name = scenario.attribute_names()[scenario.shown_attribute()?];
+    let starts =
+        (0..scenario.species.len()).filter_map(|species| Some(scenario.attribute_draw(species, name)?.range()));
+    let given = scenario.look.attribute.as_ref().and_then(|look| look.range);
+    let [low, high] = given.or(starts.reduce(|[low, high], [least, most]| [low.min(least), high.max(most)]))?;
+    // One that starts alike for all will presumably change by about its own size.
+    Some(match low {
+        _ if (low as f32) < high as f32 => [low, high],
+        0.0 => [0.0, 1.0],
+        _ => [low - low.abs(), low + low.abs()],
+    })
 }
 
 /// Only a 3D world has a sky.
@@ -43,6 +65,8 @@ pub(crate) struct Appearance {
     pub speed_range: [f64; 2],
     pub most_force: f64,
     pub most_neighbours: f64,
+    /// Empty unless it has the attribute that is shown.
+    pub attribute_range: [f64; 2],
 }
 
 impl Appearance {
@@ -62,7 +86,11 @@ impl Appearance {
 
         let nearest = species.vision.as_ref().map_or(0, |vision| vision.nearest);
         let mean_neighbours = f64::from(species.count) * scenario.world.share_within(scale.length);
+        let has_shown = |place: usize| species.attributes.contains_key(scenario.attribute_names()[place]);
         Self {
+            attribute_range: attribute_range(scenario)
+                .filter(|_| scenario.shown_attribute().is_some_and(has_shown))
+                .unwrap_or_default(),
             colour: species.look.colour.unwrap_or(Colour::hex(SPECIES[index])),
             length,
             width: species.look.width.unwrap_or(aspect * length),

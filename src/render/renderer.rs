@@ -187,7 +187,12 @@ impl Renderer {
             self.bind_groups.clear();
         }
         let view = frame.projection(scenario);
-        if self.trails.take_if(|laid_in| !is_nearly(laid_in, &view)).is_some() {
+        // A view that tracks a flock takes the trails along.
+        let carried = |laid_in: &Projection| Projection {
+            centre: if frame.camera.track.is_some() { view.centre } else { laid_in.centre },
+            ..*laid_in
+        };
+        if self.trails.take_if(|laid_in| !is_nearly(&carried(laid_in), &view)).is_some() {
             encoder.clear_buffer(&self.maps.trails, 0, None);
         }
         self.gpu.upload(encoder, &self.scene, 0, &[Scene::new(simulation, frame, self.maps.size)])?;

@@ -34,7 +34,7 @@ gpu_struct!(Style in "draw/scene" {
     first_slot: u32,
     size_spread: f32,
     size_draw: u32,
-    _padding: [u32; 2],
+    attribute_range: Vec2,
 });
 
 gpu_struct!(Scene in "draw/scene" {
@@ -113,7 +113,7 @@ impl Scene {
             species_count: scenario.species.len() as u32,
             inspected: simulation.inspected().unwrap_or(NONE),
             cell_size: Vec3::ZERO,
-            ramp: palette::ramp(look.colour_by).map(|colour| rgb(colour).extend(1.0)),
+            ramp: palette::ramp(look).map(|colour| rgb(colour).extend(1.0)),
             force_colours: std::array::from_fn(|_| {
                 forces.next().map_or(Vec4::ZERO, |force| rgb(force.colour).extend(1.0))
             }),
@@ -145,7 +145,7 @@ impl Style {
             first_slot,
             size_spread: size.map_or(0.0, |size| size.spread as f32),
             size_draw: size.map_or(0, |size| size.draw),
-            _padding: [0; 2],
+            attribute_range: appearance.attribute_range.map(|end| end as f32).into(),
         }
     }
 }

@@ -4,8 +4,14 @@ use super::{palette, scratch::DrawList};
 use crate::{
     gpu::{Constants, Scan, Shader},
     scenario::Scenario,
-    simulation::space,
+    simulation::{space, with_attributes},
 };
+
+/// What a shader that colours boids is compiled with.
+pub(crate) fn shading(scenario: &Scenario) -> Constants {
+    let Some(place) = scenario.shown_attribute() else { return space(scenario) };
+    with_attributes(space(scenario), scenario).flag("SHOWS_ATTRIBUTE", true).number("SHOWN_ATTRIBUTE", place as u32)
+}
 
 /// What decides the shaders of a picture.
 #[derive(Clone, Copy)]
@@ -78,6 +84,6 @@ impl Shaders<'_> {
 
     fn constants(self) -> Constants {
         let sizes_vary = self.scenario.species.values().any(|species| species.varying("size").is_some());
-        space(self.scenario).flag("SIZES_VARY", sizes_vary)
+        shading(self.scenario).flag("SIZES_VARY", sizes_vary)
     }
 }

@@ -55,7 +55,13 @@ impl Context {
                 children.iter().all(|child| field.child(&child.name).is_some_and(|field| self.admits(child, field)))
             }
             Kind::Named(item) | Kind::List(item) => field.items().into_iter().all(|field| self.admits(item, field)),
-            Kind::Number(_) | Kind::Vector | Kind::Range(_) | Kind::SpeciesNames | Kind::ChoiceByAxis(_) => {
+            Kind::Number(_)
+            | Kind::NumberOrTable(_)
+            | Kind::Vector
+            | Kind::Range(_)
+            | Kind::SpeciesName
+            | Kind::SpeciesNames
+            | Kind::ChoiceByAxis(_) => {
                 field.value().is_some_and(|mut value| self.check(setting, &mut value, &Key::default()).is_ok())
             }
             // Their types hold nothing wrong.
@@ -66,7 +72,10 @@ impl Context {
     fn check(&self, setting: &Setting, value: &mut Value, key: &Key) -> Result<(), ScenarioError> {
         let fail = |problem: String| Err(ScenarioError::new(key.clone(), problem));
         match (&setting.kind, &mut *value) {
-            (Kind::Table(children), Value::Table(table)) => self.check_table(children, table, key),
+            (Kind::Table(children) | Kind::NumberOrTable(children), Value::Table(table)) => {
+                self.check_table(children, table, key)
+            }
+            (Kind::NumberOrTable(_), Value::Integer(_) | Value::Float(_)) => check_number(Number::ANY, value, key),
             (Kind::Named(item), Value::Table(table)) => {
                 table.iter_mut().try_for_each(|(name, value)| self.check(item, value, &key.child(name)))
             }
@@ -103,18 +112,9 @@ impl Context {
                 Ok(())
             }
             (Kind::SpeciesNames, Value::Array(names)) if names.iter().all(Value::is_str) => {
-                match names
-                    .iter()
-                    .filter_map(Value::as_str)
-                    .find(|name| !self.species.iter().any(|known| known == name))
-                {
-                    Some(name) => fail(format!(
-                        "unknown species `{name}`; {}",
-                        suggestion(name, self.species.iter().map(String::as_str))
-                    )),
-                    None => Ok(()),
-                }
+                names.iter().filter_map(Value::as_str).try_for_each(|name| self.check_species(name, key))
             }
+            (Kind::SpeciesName, Value::String(name)) => self.check_species(name, key),
             (Kind::Colour, Value::String(text)) if Colour::try_from(text.clone()).is_ok() => Ok(()),
             (Kind::Text | Kind::Seed, Value::String(_))
             | (Kind::Seed, Value::Integer(_))
@@ -139,6 +139,14 @@ impl Context {
             )),
             None => Ok(()),
         }
+    }
+
+    fn check_species(&self, name: &str, key: &Key) -> Result<(), ScenarioError> {
+        if self.species.iter().any(|known| known == name) {
+            return Ok(());
+        }
+        let hint = suggestion(name, self.species.iter().map(String::as_str));
+        Err(ScenarioError::new(key.clone(), format!("unknown species `{name}`; {hint}")))
     }
 
     fn describe(&self, kind: &Kind) -> String {

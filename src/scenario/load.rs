@@ -10,6 +10,8 @@ use toml::Value;
 use super::{
     Key, MAX_SCENARIO_BYTES, Scenario, ScenarioError,
     check::{check, checked, is_in_range},
+    fields::Convertible,
+    look::spell_out_attribute,
     spelling,
     validate::validate,
 };
@@ -105,7 +107,9 @@ impl Scenario {
             let value = checked(&changed, key, value.clone())?;
             changed.field_mut(key)?.assign(value)?;
         }
-        (is_in_range(&changed) && validate(&changed).is_ok()).then_some(changed)
+        let mode = changed.look.colour_by.value()?;
+        let names_an_attribute = changed.attribute_names().contains(&mode.as_str()?);
+        (!names_an_attribute && is_in_range(&changed) && validate(&changed).is_ok()).then_some(changed)
     }
 
     /// A copy without the setting, table or item at `key`.
@@ -134,7 +138,13 @@ impl Scenario {
             give_header(item);
             if let Some(species) = item.as_table_mut().filter(|_| name == "species") {
                 species.set_implicit(true);
-                species.iter_mut().for_each(|(_, item)| give_header(item));
+                for (_, item) in species.iter_mut() {
+                    give_header(item);
+                    let tables = item.as_table_mut().into_iter().flat_map(toml_edit::Table::iter_mut);
+                    tables
+                        .filter(|(name, _)| ["attributes", "custom"].contains(&name.get()))
+                        .for_each(|(_, item)| give_header(item));
+                }
             }
         }
         document.fmt();
@@ -151,6 +161,7 @@ impl Scenario {
         for change in overrides {
             change.key.set(&mut root, change.value.clone())?;
         }
+        spell_out_attribute(&mut root);
         check(&mut root)?;
         let scenario = root.try_into().map_err(|error| ScenarioError::new(Key::default(), error.message()))?;
         validate(&scenario)?;

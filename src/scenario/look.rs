@@ -3,16 +3,19 @@
 use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use toml::Value;
 
-use super::{Colour, Fields, Unit, Vector, positive, typical};
+use super::{Colour, Fields, Key, Scenario, Unit, Vector, positive, typical};
 
 /// Colours and effects.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Look {
-    /// What a boid's colour shows.
+    /// What a boid's colour shows. It may also be an attribute's name.
     pub colour_by: ColourBy,
+    /// How `colour_by` shows an attribute.
+    pub attribute: Option<AttributeLook>,
     /// The colour behind the boids.
     pub background: Colour,
     /// How many steps a trail lasts; 0 is none.
@@ -42,6 +45,7 @@ impl Default for Look {
     fn default() -> Self {
         Self {
             colour_by: ColourBy::Species,
+            attribute: None,
             background: Colour::hex(0x0d1420),
             trails: 0.0,
             outline: true,
@@ -77,6 +81,46 @@ pub enum ColourBy {
     Fed,
     /// Green with a predator in sight, orange with one close.
     Alarm,
+    /// The attribute that `look.attribute` names.
+    Attribute,
+}
+
+/// How an attribute is shown as a colour.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[non_exhaustive]
+pub struct AttributeLook {
+    /// Which one; left out, the first.
+    pub name: Option<String>,
+    /// The values at the two ends of the colours; left out, those that it starts with.
+    pub range: Option<[f64; 2]>,
+    /// Up to 7 colours, from low to high; left out, blue to red.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub colours: Vec<Colour>,
+}
+
+impl Scenario {
+    /// The place among [`Scenario::attribute_names`] of the one that boids are coloured by.
+    pub(crate) fn shown_attribute(&self) -> Option<usize> {
+        let wanted = self.look.attribute.as_ref().and_then(|look| look.name.as_deref());
+        let place = self.attribute_names().iter().position(|&name| wanted.is_none_or(|wanted| wanted == name));
+        place.filter(|_| self.look.colour_by == ColourBy::Attribute)
+    }
+}
+
+/// Turns `colour_by = "NAME"` into the mode and the name that [`Look`] holds. The range and colours of another
+/// attribute go.
+pub(super) fn spell_out_attribute(root: &mut Value) -> Option<()> {
+    let name = Key::of("look.colour_by").get(root)?.clone();
+    let mut declared = root.get("species")?.as_table()?.values().filter_map(|species| species.get("attributes"));
+    declared.find_map(|attributes| attributes.get(name.as_str()?))?;
+    let look = root.get_mut("look")?.as_table_mut()?;
+    look.insert("colour_by".to_owned(), "attribute".into());
+    let shown = look.entry("attribute").or_insert(toml::Table::new().into()).as_table_mut()?;
+    if shown.get("name").is_some_and(|earlier| *earlier != name) {
+        shown.clear();
+    }
+    shown.insert("name".to_owned(), name);
+    Some(())
 }
 
 /// A sky and a landscape.
@@ -147,6 +191,9 @@ pub enum Shape {
 pub struct Camera {
     /// The point in the middle of the view; left out, the world's centre.
     pub centre: Option<Vector>,
+    /// A species whose centre the view moves with, in the window, pictures and video.
+    #[schemars(extend("format" = "one species"))]
+    pub track: Option<String>,
     /// Magnification; at 1 the whole world fits.
     #[schemars(range(min = 0.01, max = 100_000))]
     pub zoom: f64,
@@ -165,6 +212,12 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// The place of the species that it tracks, unless that has no members.
+    #[cfg(viewer)]
+    pub(crate) fn tracked(&self, scenario: &Scenario) -> Option<usize> {
+        scenario.species.get_index_of(self.track.as_ref()?).filter(|&index| scenario.species[index].count > 0)
+    }
+
     /// Turns it as far as its orbit goes in this time.
     #[cfg(viewer)]
     pub(crate) fn orbit_for(&mut self, seconds: f64) {
@@ -181,6 +234,6 @@ impl Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { centre: None, zoom: 1.0, yaw: 25.0, pitch: 18.0, field_of_view: 40.0, orbit: 0.0 }
+        Self { centre: None, track: None, zoom: 1.0, yaw: 25.0, pitch: 18.0, field_of_view: 40.0, orbit: 0.0 }
     }
 }

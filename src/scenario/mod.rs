@@ -4,6 +4,7 @@
 //! attributes become `Setting`s, from which come validation, the overlay and the reference page.
 
 mod amount;
+mod attributes;
 mod check;
 mod control;
 mod edges;
@@ -31,12 +32,13 @@ mod variation;
 mod warnings;
 mod world;
 
+pub use attributes::{Attribute, Distribution, MAX_ATTRIBUTES};
 pub use control::{Choice, Control};
 pub use edges::Edges;
 pub use error::ScenarioError;
 pub use key::Key;
 pub use load::Override;
-pub use look::{Camera, ColourBy, Look, Shape, Sky, SpeciesLook};
+pub use look::{AttributeLook, Camera, ColourBy, Look, Shape, Sky, SpeciesLook};
 pub use obstacle::{Obstacle, ObstacleShape};
 pub use presets::Preset;
 pub use rules::*;
@@ -46,19 +48,21 @@ pub use variation::Variation;
 pub use world::{PlannedWorm, World, Worms};
 
 pub(crate) use amount::parse_amount;
+pub(crate) use attributes::Draw;
 pub(crate) use error::suggestion;
 pub(crate) use fields::Field;
-#[cfg(test)]
-pub(crate) use load::SERIALISED;
 pub(crate) use obstacle::Solid;
 pub(crate) use obstacle_tree::{ObstacleTree, TreeNode};
 pub(crate) use rules::RULES;
 pub(crate) use setting::{Kind, Number, Scale, Setting};
+pub(crate) use value::fnv1a;
 pub(crate) use variation::Varying;
 #[cfg(viewer)]
 pub(crate) use {amount::parse_count, check::as_number};
 #[cfg(feature = "cli")]
 pub(crate) use {check::excerpt, name::stays_text};
+#[cfg(test)]
+pub(crate) use {load::SERIALISED, name::COLUMN_NAMES};
 
 use indexmap::IndexMap;
 use macro_rules_attribute::derive;

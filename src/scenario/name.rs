@@ -1,4 +1,5 @@
-//! Species' names. They go into tables as they are, so they must be words that readers of tables keep as text.
+//! The names that users choose. Most go into tables as they are, so they must be words that readers of tables keep as
+//! text. Some also go into shaders.
 
 const LONGEST_NAME: usize = 64;
 /// In any letter case, spreadsheets, pandas or R read these as numbers or truth values.
@@ -19,6 +20,59 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
+
+/// The columns of state files, trajectories and checkpoints, and `speed` for the metrics' `mean_speed`.
+pub(crate) const COLUMN_NAMES: [&str; 22] = [
+    "id",
+    "species",
+    "x",
+    "y",
+    "z",
+    "vx",
+    "vy",
+    "vz",
+    "neighbours",
+    "fed",
+    "step",
+    "time",
+    "frame",
+    "position",
+    "velocity",
+    "target",
+    "laps",
+    "bank",
+    "boid_id",
+    "pos",
+    "velo",
+    "speed",
+];
+
+/// For a name that is a field of a WGSL struct.
+pub(super) fn check_identifier(name: &str) -> Result<(), String> {
+    let is_plain = name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.len() <= LONGEST_NAME
+        && !name.contains("__")
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+    if !is_plain {
+        return Err(format!(
+            "this name starts with a letter and has up to {LONGEST_NAME} of a to z, A to Z, digits and single _"
+        ));
+    }
+    match wgsl_parse::parse_str(&format!("const {name} = 0;")) {
+        Ok(_) => Ok(()),
+        Err(_) => Err(format!("`{name}` is a reserved word of WGSL; choose another name")),
+    }
+}
+
+/// `earlier` are the names of the attributes before it.
+pub(super) fn check_attribute_name(name: &str, earlier: &[&str]) -> Result<(), String> {
+    // Readers of tables don't tell letter cases apart.
+    match COLUMN_NAMES.iter().chain(earlier).find(|taken| taken.eq_ignore_ascii_case(name)) {
+        Some(&"speed") => Err("the metrics have a column `mean_speed` already; choose another name".to_owned()),
+        Some(taken) => Err(format!("it clashes with the column `{taken}`; choose another name")),
+        None => check_identifier(name).and_then(|()| check_name(name)),
+    }
+}
 
 pub(super) fn check_name(name: &str) -> Result<(), String> {
     let is_plain = name.starts_with(char::is_alphabetic)

@@ -4,7 +4,7 @@ use super::{Kind, Setting};
 
 fn document(setting: &Setting, key: &str, page: &mut String) {
     let children = match &setting.kind {
-        Kind::Table(children) => children,
+        Kind::Table(children) | Kind::NumberOrTable(children) => children,
         Kind::Named(item) => return document(item, &format!("{key}.NAME"), page),
         Kind::List(item) => return document(item, key, page),
         _ => return,

@@ -49,12 +49,16 @@ pub(crate) enum Kind {
     Colour,
     /// A number for each axis.
     Vector,
+    /// A species' name.
+    SpeciesName,
     /// A list of species' names.
     SpeciesNames,
     /// Two numbers, low then high.
     Range(Number),
     /// A table with these keys.
     Table(Vec<Setting>),
+    /// A number, or a table with these keys.
+    NumberOrTable(Vec<Setting>),
     /// A table with any keys, all of one kind.
     Named(Box<Setting>),
     /// A list of one kind.
@@ -92,7 +96,7 @@ impl Setting {
     /// The setting that a dotted key names.
     pub fn find(key: &Key) -> Option<&'static Self> {
         key.parts().iter().try_fold(Self::root(), |setting, part| match &setting.kind {
-            Kind::Table(children) => children.iter().find(|child| child.name == *part),
+            Kind::Table(children) | Kind::NumberOrTable(children) => children.iter().find(|child| child.name == *part),
             Kind::Named(item) | Kind::List(item) => Some(&**item),
             _ => None,
         })
@@ -132,6 +136,7 @@ impl Kind {
             (Some("vector"), _) => Self::Vector,
             (Some("colour"), _) => Self::Colour,
             (Some("seed"), _) => Self::Seed,
+            (Some("one species"), _) => Self::SpeciesName,
             (Some("species"), _) => Self::SpeciesNames,
             (_, Some("number" | "integer")) => Self::Number(number_from_schema(schema)),
             (_, Some("boolean")) => Self::Switch,
@@ -142,7 +147,8 @@ impl Kind {
                 Some(properties) => {
                     let required =
                         |name| schema["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
-                    Self::Table(
+                    let kind = if schema["or_number"] == true { Self::NumberOrTable } else { Self::Table };
+                    kind(
                         properties
                             .iter()
                             .map(|(name, child)| Setting::from_schema(name, child, required(name)))
@@ -178,8 +184,10 @@ impl fmt::Display for Kind {
             Self::Seed => "an integer or a word",
             Self::Colour => "a colour such as \"#558cf4\"",
             Self::Vector => "a list of 2 or 3 numbers",
+            Self::SpeciesName => "a species' name",
             Self::SpeciesNames => "a list of species' names",
             Self::Table(_) | Self::Named(_) => "a table",
+            Self::NumberOrTable(_) => "a number or a table",
             Self::List(_) => "a list",
             Self::Any => "any value",
         })

@@ -1,8 +1,10 @@
 //! What must hold between settings, once each is right on its own.
 
 use super::{
-    Control, Key, Kind, MAX_BOIDS, MAX_OBSTACLES, MAX_SPECIES, Obstacle, ObstacleShape, Scenario, ScenarioError,
-    Setting, Species, Vector, name::check_name, setting::SMALLEST,
+    Control, Key, Kind, MAX_ATTRIBUTES, MAX_BOIDS, MAX_OBSTACLES, MAX_SPECIES, Obstacle, ObstacleShape, Scenario,
+    ScenarioError, Setting, Species, Vector,
+    name::{check_attribute_name, check_name},
+    setting::SMALLEST,
 };
 
 type Checked = Result<(), ScenarioError>;
@@ -26,6 +28,8 @@ pub(super) fn validate(scenario: &Scenario) -> Checked {
         check_name(name).map_err(|problem| ScenarioError::new(key.child(name), problem))?;
         validate_species(species, &key.child(name))?;
     }
+
+    validate_attributes(scenario)?;
 
     let (key, count) = (Key::of("obstacles"), scenario.obstacles.len());
     require(count <= MAX_OBSTACLES, key.clone(), format!("expected at most {MAX_OBSTACLES} obstacles, found {count}"))?;
@@ -63,6 +67,31 @@ fn validate_species(species: &Species, key: &Key) -> Checked {
     require_positive(species.start.as_ref().and_then(|start| start.size.as_ref()), key.child("start").child("size"))
 }
 
+fn validate_attributes(scenario: &Scenario) -> Checked {
+    let mut names = Vec::new();
+    for (index, species) in scenario.species.values().enumerate() {
+        for (name, attribute) in &species.attributes {
+            let key = scenario.species_key(index).child("attributes").child(name);
+            require(
+                attribute.draw().is_some(),
+                key.clone(),
+                "needs a share, or a mean and a spread, or a min and a max above it",
+            )?;
+            if !names.contains(&name.as_str()) {
+                check_attribute_name(name, &names).map_err(|problem| ScenarioError::new(key.clone(), problem))?;
+                names.push(name);
+            }
+            require(
+                names.len() <= MAX_ATTRIBUTES,
+                key,
+                format!("a scenario has at most {MAX_ATTRIBUTES} names of attributes"),
+            )?;
+        }
+    }
+    let colours = scenario.look.attribute.as_ref().map_or(0, |look| look.colours.len());
+    require(colours <= 7, Key::of("look.attribute.colours"), format!("expected at most 7 colours, found {colours}"))
+}
+
 fn validate_obstacle(obstacle: &Obstacle, key: &Key) -> Checked {
     let (shape, wanted): (_, &[_]) = match obstacle.shape {
         ObstacleShape::Ball => ("ball", &["centre", "radius"]),
@@ -88,7 +117,7 @@ fn validate_control(control: &Control, key: &Key) -> Checked {
     let kind = |name: &String| name.parse().ok().and_then(|key| Setting::find(&key)).map(|setting| &setting.kind);
     for name in &control.keys {
         require(
-            matches!(kind(name), Some(Kind::Number(_))),
+            matches!(kind(name), Some(Kind::Number(_) | Kind::NumberOrTable(_))),
             key.child("keys"),
             format!("`{name}` is not the key of a number"),
         )?;

@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use super::{AlignmentMode, Field, Key, Scenario, fields::Convertible};
+use super::{AlignmentMode, ColourBy, Field, Key, Scenario, fields::Convertible, suggestion};
 use crate::{Warning, WarningKind, digits::roughly};
 
 impl Scenario {
@@ -11,7 +11,7 @@ impl Scenario {
     pub fn warnings(&self) -> Vec<Warning> {
         let of_species = (0..self.species.len())
             .flat_map(|index| [self.blind_rules(index), self.idle_variation(index), self.instability(index)]);
-        of_species.chain([self.overlapping_margins()]).flatten().collect()
+        of_species.chain([self.overlapping_margins(), self.nothing_to_show()]).flatten().collect()
     }
 
     pub(crate) fn species_key(&self, index: usize) -> Key {
@@ -97,6 +97,20 @@ impl Scenario {
         let wind = world.wind.as_ref().filter(|wind| wind.iter().any(|&part| part != 0.0));
         let drives = drives.chain(wind.map(|_| ("world.wind".to_owned(), 0.25)));
         drives.max_by(|(_, one), (_, other)| one.total_cmp(other)).map(|(cause, _)| cause).unwrap_or_default()
+    }
+
+    fn nothing_to_show(&self) -> Option<Warning> {
+        (self.look.colour_by == ColourBy::Attribute && self.shown_attribute().is_none()).then(|| {
+            let (names, wanted) =
+                (self.attribute_names(), self.look.attribute.as_ref().and_then(|look| look.name.as_ref()));
+            let message = match wanted.filter(|_| !names.is_empty()) {
+                Some(wanted) => {
+                    format!("there is no attribute `{wanted:.64}` to colour by; {}", suggestion(wanted, names))
+                }
+                None => "there is no attribute to colour by".to_owned(),
+            };
+            Warning::new(WarningKind::Ignored, "look.attribute", message)
+        })
     }
 
     fn overlapping_margins(&self) -> Option<Warning> {

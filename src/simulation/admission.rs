@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Error, error::require_at_most, max_boids, worms};
+use super::{Error, attributes::most_ids, error::require_at_most, max_boids, worms};
 use crate::{
     gpu::Gpu,
     scenario::Scenario,
@@ -12,9 +12,16 @@ use crate::{
     },
 };
 
+/// As [`max_boids`], which the scenario's attributes may lower.
+pub(crate) fn most_boids(gpu: &Gpu, scenario: &Scenario) -> u64 {
+    let limits = gpu.device().limits();
+    most_ids(&limits, scenario).min(max_boids(&limits).into())
+}
+
 pub(crate) fn check_fits(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
     require_at_most("boids", scenario.total_count(), max_boids(&gpu.device().limits()).into())?;
-    Ok(scenario.validate()?)
+    scenario.validate()?;
+    require_at_most("boids with these attributes", scenario.total_count(), most_boids(gpu, scenario))
 }
 
 /// Gives `scenario` with the counts of `state`, if the two can run.
@@ -23,7 +30,8 @@ pub(super) fn admit(gpu: &Gpu, scenario: &Scenario, state: &State) -> Result<Sce
     let mut scenario = scenario.clone();
     state.count_into(&mut scenario);
     check_fits(gpu, &scenario)?;
-    check_ids(gpu, state.id_limit())?;
+    check_ids(gpu, &scenario, state.id_limit())?;
+    check_attributes(&scenario, state)?;
     worms::require_room(gpu, state.worms.len() as u64)?;
     Ok(scenario)
 }
@@ -50,6 +58,24 @@ fn check_state(scenario: &Scenario, state: &State) -> Result<(), Error> {
     Ok(())
 }
 
+fn check_attributes(scenario: &Scenario, state: &State) -> Result<(), Error> {
+    for (name, values) in
+        scenario.attribute_names().into_iter().zip(state.attribute_columns(scenario).map_err(Error::State)?)
+    {
+        let is_declared: Vec<_> =
+            scenario.species.values().map(|species| species.attributes.contains_key(name)).collect();
+        for (boid, &value) in state.boids.iter().zip(values.iter()) {
+            let fault = match is_declared[boid.species] {
+                true if !value.is_finite() => "finite",
+                false if value != 0.0 => "0, since its species doesn't declare it",
+                _ => continue,
+            };
+            return Err(Error::State(format!("boid {}: its {name} must be {fault}", boid.id)));
+        }
+    }
+    Ok(())
+}
+
 fn fault_in(column: &Column, boid: &Boid, scenario: &Scenario) -> Option<&'static str> {
     let words = (column.get)(boid);
     match column.kind {
@@ -63,8 +89,8 @@ fn is_sound(vector: Vec3) -> bool {
     vector.abs().cmple(Vec3::splat(LARGEST_COORDINATE)).all()
 }
 
-pub(super) fn check_ids(gpu: &Gpu, id_limit: u32) -> Result<(), Error> {
-    require_at_most("ids", id_limit.into(), max_boids(&gpu.device().limits()).into())
+pub(super) fn check_ids(gpu: &Gpu, scenario: &Scenario, id_limit: u32) -> Result<(), Error> {
+    require_at_most("ids", id_limit.into(), most_boids(gpu, scenario))
 }
 
 /// Refuses `steps` steps in which more worms would be out at once than the adapter holds.

@@ -3,6 +3,7 @@
 use super::{
     Error, Simulation,
     admission::{check_fits, check_ids},
+    attributes::Attributes,
     index::NeighbourIndex,
     plan::Plan,
     population::Migration,
@@ -16,6 +17,7 @@ impl Simulation {
     ///
     /// Species are matched by name. One that shrinks loses its highest ids, one that grows gets new
     /// ones, and nobody is renumbered. Positions stretch with the world. Between 2D and 3D it starts afresh.
+    /// An attribute starts again for a species that now declares it in another way.
     ///
     /// A change of numbers alone, such as weights and obstacles' places, only writes them to the GPU, and may come at every
     /// step. First submit the steps that you have recorded. An unsubmitted picture may show the new numbers.
@@ -42,11 +44,12 @@ impl Simulation {
         let plan = Plan::new(scenarios, &[id_limit], self.build);
 
         // Do all the checks first, so that an error leaves the simulation unchanged.
-        check_ids(gpu, id_limit)?;
-        gpu.compile_all(plan.shaders().chain(migration.iter().flat_map(|_| migration_shaders(scenario))))?;
+        check_ids(gpu, scenario, id_limit)?;
+        let of_migration = migration.iter().flat_map(|_| migration_shaders(scenario));
+        gpu.compile_all(plan.shaders().chain(of_migration).chain(Attributes::shader(scenario)))?;
 
         self.worms.set_scenario(scenario);
-        if let Some(migration) = migration {
+        if let Some(migration) = &migration {
             // A picture that is recorded but not yet submitted needs the old counts with the old buffers.
             self.world = WorldUniforms::new(gpu, scenarios, &[id_limit]);
             self.population = migration.carry_out(gpu, &self.population, scenario, &self.world.bindings(), place)?;
@@ -56,6 +59,7 @@ impl Simulation {
             self.world.set_scenario(gpu, scenario);
             self.index.set_layout(gpu, &plan.layout);
         }
+        self.attributes.set_scenario(gpu, [&self.scenarios[0], scenario], &self.population, migration.as_ref())?;
         self.scenarios[0].clone_from(scenario);
         self.collect_bindings();
         self.program.set_passes(gpu, plan.passes, &self.bindings)?;

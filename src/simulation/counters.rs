@@ -7,7 +7,7 @@ use glam::{UVec2, Vec3, Vec4};
 use super::words::words;
 use crate::{
     gpu::{Bindings, Gpu, Query, gpu_struct},
-    scenario::{MAX_SPECIES, rule::MAX_FORCES},
+    scenario::{MAX_ATTRIBUTES, MAX_SPECIES, rule::MAX_FORCES},
     state::State,
 };
 
@@ -25,6 +25,7 @@ gpu_struct!(Report in "base/types" {
     is_filled: u32,
     _padding: u32,
     forces: [Vec4; MAX_FORCES],
+    attributes: [Vec4; MAX_ATTRIBUTES / 4],
 });
 
 gpu_struct!(Counters in "base/types" {
@@ -63,6 +64,11 @@ impl CounterBuffer {
     /// Where the report has the boid's `fed`. The pass that moves a boid may have no binding left for the records.
     pub fn reported_fed(&self) -> (&wgpu::Buffer, u64) {
         (&self.0, offset_of!(Counters, report.fed) as u64)
+    }
+
+    /// Likewise for its attributes.
+    pub fn reported_attributes(&self) -> (&wgpu::Buffer, u64) {
+        (&self.0, offset_of!(Counters, report.attributes) as u64)
     }
 
     /// Zeroes the field of [`Counters`] that is at `offset`.

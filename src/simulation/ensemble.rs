@@ -37,6 +37,7 @@ struct Structure {
     shaders: Vec<Shader>,
     step: u64,
     obstacles: Vec<Obstacle>,
+    attributes: Vec<String>,
 }
 
 /// What some runs take, each as a share of what an ensemble holds.
@@ -75,6 +76,7 @@ impl Ensemble {
                 shaders: plans.iter().flat_map(Plan::shaders).collect(),
                 step: state.step,
                 obstacles: scenario.obstacles.clone(),
+                attributes: scenario.attribute_names().into_iter().map(str::to_owned).collect(),
             });
             let has_room =
                 |other: &&mut Self| structure.is_some() && other.load.and(load).fits() && other.structure == structure;

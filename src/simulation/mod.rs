@@ -1,10 +1,11 @@
 //! The flock on the GPU.
 //!
-//! `population`, `index`, `worms`, `events` and `counters` each own their buffers. `plan` compiles a scenario into
+//! `population`, `attributes`, `index`, `worms`, `events` and `counters` each own their buffers. `plan` compiles a scenario into
 //! passes, and `program` binds those to the buffers. [`Simulation`] puts them in order: `step` moves it on, `change`
 //! gives it another scenario, and `read` asks the GPU about it.
 
 mod admission;
+mod attributes;
 mod change;
 mod constants;
 mod counters;
@@ -36,7 +37,7 @@ mod world;
 mod worms;
 
 pub use error::Error;
-pub use measure::Metrics;
+pub use measure::{AttributeMetrics, Metrics};
 pub use pointer::Push;
 pub use population::{FlockBuffers, max_boids};
 pub use status::{Forces, Inspection, Status};
@@ -48,10 +49,10 @@ pub use {
 
 #[cfg(viewer)]
 pub(crate) use {
-    admission::{check_fits, check_worms_fit},
+    admission::{check_fits, check_worms_fit, most_boids},
     measure::Evidence,
 };
-pub(crate) use {constants::space, counters::Report, error::require_at_most, words::NONE};
+pub(crate) use {attributes::with_attributes, constants::space, counters::Report, error::require_at_most, words::NONE};
 #[cfg(feature = "cli")]
 pub(crate) use {
     ensemble::{ensemble_boids, ensemble_shaders},
@@ -70,6 +71,7 @@ use crate::{
     state::State,
 };
 use {
+    attributes::Attributes,
     counters::CounterBuffer,
     events::EventLog,
     index::NeighbourIndex,
@@ -95,6 +97,7 @@ pub struct Simulation {
 
     world: WorldUniforms,
     population: Population,
+    attributes: Attributes,
     index: NeighbourIndex,
     worms: Worms,
     events: EventLog,
@@ -141,6 +144,7 @@ impl Simulation {
             inspected: scenarios[0].look.inspect,
             world: WorldUniforms::new(gpu, &scenarios, &id_limits),
             population: Population::new(gpu, &scenarios, states),
+            attributes: Attributes::new(gpu, &scenarios, states).map_err(Error::State)?,
             index: NeighbourIndex::new(gpu, &plan.layout),
             worms: Worms::new(gpu, &scenarios, states),
             events: EventLog::new(gpu),
@@ -265,7 +269,8 @@ impl Simulation {
         kernels: crate::gpu::Kernels,
     ) -> impl Iterator<Item = crate::gpu::Shader> + use<> {
         let of_step: Vec<_> = Plan::outline(scenario, kernels).shaders().collect();
-        of_step.into_iter().chain(change::migration_shaders(scenario)).chain(measure::shaders(scenario))
+        let of_changes = change::migration_shaders(scenario).into_iter().chain(Attributes::shader(scenario));
+        of_step.into_iter().chain(of_changes).chain(measure::shaders(scenario))
     }
 
     /// Call it when a part may have replaced a buffer.
@@ -273,6 +278,7 @@ impl Simulation {
         let parts = [
             self.world.bindings(),
             self.population.bindings(),
+            self.attributes.bindings(),
             self.index.bindings(),
             self.worms.bindings(),
             self.events.bindings(),

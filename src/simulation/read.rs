@@ -11,12 +11,18 @@ impl Simulation {
     /// Asks for the whole state as it is after the steps submitted so far.
     pub fn read_state(&self) -> Readback<State> {
         let (step, flock) = (self.step, self.worms.query(self.population.query()));
-        let state = flock.and(self.counters.query()).map(move |(flock, counters)| State {
-            step,
-            worms_eaten: from_words(counters.worms_eaten),
-            catches: from_words(counters.catches),
-            ..flock
-        });
+        let state =
+            flock.and(self.attributes.query()).and(self.counters.query()).map(move |((flock, by_id), counters)| {
+                State {
+                    step,
+                    attributes: (by_id.into_iter())
+                        .map(|(name, by_id)| (name, flock.boids.iter().map(|boid| by_id[boid.id as usize]).collect()))
+                        .collect(),
+                    worms_eaten: from_words(counters.worms_eaten),
+                    catches: from_words(counters.catches),
+                    ..flock
+                }
+            });
         state.ask(&self.gpu)
     }
 
@@ -25,7 +31,9 @@ impl Simulation {
         let (step, inspected, mut encoder) = (self.step, self.inspected, self.gpu.encoder("Simulation::read_status"));
         if let Some(id) = inspected {
             self.population.copy_from_record(&mut encoder, id, "fed", self.counters.reported_fed());
+            self.attributes.copy_values(&mut encoder, id, self.counters.reported_attributes());
         }
+        let inspected = inspected.map(|id| (id, self.attributes.names.clone()));
         self.counters.query().map(move |counters| Status::new(&counters, step, inspected)).ask_after(&self.gpu, encoder)
     }
 

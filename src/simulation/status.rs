@@ -1,6 +1,7 @@
 //! What the counters tell of a simulation while it runs.
 
 use glam::{Vec3, Vec4};
+use indexmap::IndexMap;
 
 use super::{
     Error,
@@ -32,15 +33,17 @@ pub struct Status {
 }
 
 impl Status {
-    pub(super) fn new(counters: &Counters, step: u64, inspected: Option<u32>) -> Self {
+    /// `inspected` is a boid's id, with the names of the attributes.
+    pub(super) fn new(counters: &Counters, step: u64, inspected: Option<(u32, Vec<String>)>) -> Self {
         let report = counters.report;
+        let inspected = inspected.filter(|&(id, _)| report.is_filled != 0 && report.id == id);
         Self {
             step,
             sampled: counters.sampled,
             most_sampled: counters.most_sampled,
             worms_eaten: from_words(counters.worms_eaten),
             catches: from_words(counters.catches),
-            inspection: (report.is_filled != 0 && Some(report.id) == inspected).then(|| report.into()),
+            inspection: inspected.map(|(_, names)| Inspection::new(&report, names)),
             loop_was_cut: counters.loop_was_cut != 0,
         }
     }
@@ -72,6 +75,8 @@ pub struct Inspection {
     pub sampled: bool,
     /// How many worms it has eaten and boids it has caught.
     pub fed: u32,
+    /// Its attributes, by name.
+    pub attributes: IndexMap<String, f32>,
     /// What each rule added to its acceleration.
     pub forces: Forces,
 }
@@ -112,8 +117,8 @@ impl Forces {
     }
 }
 
-impl From<Report> for Inspection {
-    fn from(report: Report) -> Self {
+impl Inspection {
+    fn new(report: &Report, attribute_names: Vec<String>) -> Self {
         Self {
             id: report.id,
             species: report.species as usize,
@@ -122,6 +127,7 @@ impl From<Report> for Inspection {
             neighbours: report.senses & NEIGHBOUR_BITS,
             sampled: report.senses & SAMPLED != 0,
             fed: report.fed,
+            attributes: attribute_names.into_iter().zip(report.attributes.iter().flat_map(Vec4::to_array)).collect(),
             forces: Forces::new(report.forces.map(Vec4::truncate)),
         }
     }

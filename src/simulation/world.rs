@@ -39,7 +39,8 @@ gpu_struct!(World in "base/types" {
     first_segment: u32,
     first_slot: u32,
     first_record: u32,
-    _padding: [u32; 2],
+    all_ids: u32,
+    _padding: u32,
 });
 
 #[derive(Debug)]
@@ -52,7 +53,7 @@ pub(super) struct WorldUniforms {
 impl WorldUniforms {
     /// The worlds have the same obstacles. `id_limits` are one above each one's highest id.
     pub fn new(gpu: &Gpu, scenarios: &[Scenario], id_limits: &[u32]) -> Self {
-        let mut next = World { worlds: scenarios.len() as u32, ..World::default() };
+        let mut next = World { worlds: scenarios.len() as u32, all_ids: id_limits.iter().sum(), ..World::default() };
         let place = |(scenario, id_limit): (&Scenario, &u32)| {
             let world = next.under(scenario);
             next.first_segment += scenario.species.len() as u32;

@@ -1,7 +1,7 @@
 //! A run in a file, to go on from.
 //!
 //! Format 2 is little-endian and unpadded: a `Header`, the scenario as TOML, the boids' columns as text such as
-//! `id:u32 position:f32x3`, those columns' words for each boid, a `WormRecord` for each worm, and a CRC-32 of it all.
+//! `id:u32 attribute.age:f32`, those columns' words for each boid, a `WormRecord` for each worm, and a CRC-32 of it all.
 //!
 //! Format 1 has no such text. Its columns are `FORMAT_1_COLUMNS`, and any laps come after the worms.
 
@@ -78,7 +78,7 @@ impl Checkpoint {
     /// Writes it in the newest format.
     ///
     /// # Errors
-    /// If writing fails, or the scenario's text would be too long to read back.
+    /// If writing fails, the attributes don't fit the scenario, or its text would be too long to read back.
     pub fn write(&self, output: impl Write) -> io::Result<()> {
         self.write_with_laps(&[], output)
     }
@@ -97,7 +97,10 @@ impl Checkpoint {
         if text.len() > MAX_SCENARIO_BYTES {
             return Err(io::Error::other("the scenario is too long for a checkpoint"));
         }
-        let declarations = COLUMNS.iter().map(declaration).chain((!laps.is_empty()).then(|| LAPS.to_owned()));
+        let attributes = state.attribute_columns(&self.scenario).map_err(io::Error::other)?;
+        let of_attributes = self.scenario.attribute_names().into_iter().map(|name| format!("attribute.{name}:f32"));
+        let declarations =
+            COLUMNS.iter().map(declaration).chain(of_attributes).chain((!laps.is_empty()).then(|| LAPS.to_owned()));
         let declarations = declarations.collect::<Vec<_>>().join(" ");
         let header = Header {
             magic: MAGIC,
@@ -123,6 +126,7 @@ impl Checkpoint {
         for (index, boid) in state.boids.iter().enumerate() {
             row.clear();
             COLUMNS.iter().for_each(|column| row.extend(&(column.get)(boid)[..column.words()]));
+            row.extend(attributes.iter().map(|values| values[index].to_bits()));
             row.extend(laps.get(index).into_iter().flat_map(|&laps| bytemuck::cast::<_, Words>(laps)));
             put(bytemuck::cast_slice(&row))?;
         }
@@ -150,10 +154,12 @@ impl<R: Read> Reader<R> {
             1 => FORMAT_1_COLUMNS.into(),
             _ => self.records::<u8, _>(header.column_bytes)?,
         };
-        let (boids, mut laps) = self.boids(header.boids, &String::from_utf8_lossy(&declarations))?;
+        let (State { boids, attributes, .. }, mut laps) =
+            self.boids(header.boids, &String::from_utf8_lossy(&declarations))?;
         let mut state = State {
             step: header.step,
             boids,
+            attributes,
             worms: self.records::<WormRecord, _>(header.worms.into())?,
             unplanned_worms: header.unplanned_worms,
             worms_eaten: header.worms_eaten,
@@ -200,24 +206,29 @@ impl<R: Read> Reader<R> {
     }
 
     /// Reads `count` boids and their laps. The laps are empty if the file has no such column.
-    fn boids(&mut self, count: u32, declarations: &str) -> Result<(Vec<Boid>, Vec<IVec3>), String> {
-        let columns = declared_columns(declarations)?;
-        let words = |column: &Option<&Column>| column.map_or(3, Column::words);
-        let (mut boids, mut laps, mut row) = (Vec::new(), Vec::new(), vec![0_u32; columns.iter().map(words).sum()]);
+    fn boids(&mut self, count: u32, declarations: &str) -> Result<(State, Vec<IVec3>), String> {
+        let (columns, mut state) = (declared_columns(declarations)?, State::default());
+        let (mut laps, mut row) = (Vec::new(), vec![0_u32; columns.iter().map(Declared::words).sum()]);
+        for column in &columns {
+            if let Declared::Attribute(name) = column {
+                state.attributes.insert((*name).to_owned(), Vec::new());
+            }
+        }
         for _ in 0..count {
             self.fill(bytemuck::cast_slice_mut(&mut row))?;
             let (mut boid, mut rest) = (Boid::default(), row.iter().copied());
             for column in &columns {
                 let mut value = Words::default();
-                value.iter_mut().take(words(column)).zip(&mut rest).for_each(|(word, read)| *word = read);
+                value.iter_mut().take(column.words()).zip(&mut rest).for_each(|(word, read)| *word = read);
                 match column {
-                    Some(column) => (column.set)(&mut boid, value),
-                    None => laps.push(bytemuck::cast(value)),
+                    Declared::Column(column) => (column.set)(&mut boid, value),
+                    Declared::Attribute(name) => state.attributes[*name].push(f32::from_bits(value[0])),
+                    Declared::Laps => laps.push(bytemuck::cast(value)),
                 }
             }
-            boids.push(boid);
+            state.boids.push(boid);
         }
-        Ok((boids, laps))
+        Ok((state, laps))
     }
 
     /// Reads records one at a time, so that a corrupt `count` can't cause a huge allocation.
@@ -247,16 +258,38 @@ fn declaration(column: &Column) -> String {
     format!("{}:{words}", column.name)
 }
 
-/// `None` stands for the laps. An unknown column is refused, since to skip it would lose it.
-fn declared_columns(declarations: &str) -> Result<Vec<Option<&'static Column>>, String> {
+enum Declared<'a> {
+    Column(&'static Column),
+    Attribute(&'a str),
+    Laps,
+}
+
+impl<'a> Declared<'a> {
+    fn find(text: &'a str) -> Option<Self> {
+        let attribute = || text.strip_prefix("attribute.")?.strip_suffix(":f32").map(Self::Attribute);
+        let column = COLUMNS.iter().find(|column| declaration(column) == text).map(Self::Column);
+        column.or_else(attribute).or((text == LAPS).then_some(Self::Laps))
+    }
+
+    fn words(&self) -> usize {
+        match self {
+            Self::Column(column) => column.words(),
+            Self::Attribute(_) => 1,
+            Self::Laps => 3,
+        }
+    }
+}
+
+/// An unknown column is refused, since to skip it would lose it.
+fn declared_columns<'a>(declarations: &'a str) -> Result<Vec<Declared<'a>>, String> {
     let declared: Vec<&str> = declarations.split(' ').collect();
-    let find = |&wanted: &&str| match COLUMNS.iter().find(|column| declaration(column) == wanted) {
-        None if wanted != LAPS => Err(format!(
+    let find = |&wanted: &&'a str| match Declared::find(wanted) {
+        None => Err(format!(
             "the checkpoint is damaged or from a newer program: its boids have `{:.64}`, which this one doesn't know",
             wanted.escape_default().to_string()
         )),
         _ if declared.iter().filter(|&&other| other == wanted).count() > 1 => Err(damaged("it has a column twice")),
-        column => Ok(column),
+        Some(column) => Ok(column),
     };
     let found = declared.iter().map(find).collect::<Result<_, _>>()?;
     match columns::REQUIRED.iter().find(|column| !declared.contains(&declaration(column).as_str())) {

@@ -172,3 +172,10 @@ impl Value for Vec3 {
         bytemuck::cast(words)
     }
 }
+
+#[test]
+fn no_attribute_can_take_a_columns_name() {
+    for name in COLUMNS.iter().flat_map(|column| column.headings.iter().chain([&column.name])) {
+        assert!(crate::scenario::COLUMN_NAMES.contains(name), "{name}");
+    }
+}

@@ -1,5 +1,6 @@
 //! Boids, worms and events as plain data, and the seeded start.
 
+mod attributes;
 mod checkpoint;
 pub(crate) mod columns;
 mod error;
@@ -15,11 +16,13 @@ pub use error::StateError;
 pub use event::Event;
 pub use import::{ColumnNames, FrameChoice, ReadOptions};
 
+pub(crate) use attributes::draw_attribute;
 pub(crate) use random::{Purpose, Random, own_factor};
 pub(crate) use signature::Signature;
 pub(crate) use start::Starter;
 
 use glam::Vec3;
+use indexmap::IndexMap;
 
 use crate::scenario::Scenario;
 
@@ -43,6 +46,8 @@ pub struct State {
     pub step: u64,
     /// The boids, in id order.
     pub boids: Vec<Boid>,
+    /// The attributes by name, each with a value for each of `boids`. One that is left out starts from the seed.
+    pub attributes: IndexMap<String, Vec<f32>>,
     /// The worms that are out, in the order in which they popped up.
     pub worms: Vec<Worm>,
     /// How many worms have popped up besides the planned ones.
@@ -106,10 +111,12 @@ impl State {
             let (starter, first_id) = (Starter::new(scenario, index), boids.len() as u32);
             boids.extend((0..species.count).map(|rank| starter.boid(first_id + rank, rank)));
         }
-        Self::from_boids(boids)
+        let mut state = Self::from_boids(boids);
+        state.complete_attributes(scenario);
+        state
     }
 
-    /// These boids at step 0, with no worms.
+    /// These boids at step 0, with no worms or attributes.
     pub fn from_boids(mut boids: Vec<Boid>) -> Self {
         boids.sort_by_key(|boid| boid.id);
         Self { boids, ..Self::default() }

@@ -19,6 +19,7 @@ pub(crate) enum Purpose {
     Step = 4,
     /// The key from which shaders draw what a boid keeps for life.
     Temperament = 5,
+    Attribute = 6,
 }
 
 /// A SplitMix64 stream (Steele, Lea and Flood, 2014).
@@ -35,6 +36,16 @@ impl Random {
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         mixed ^ (mixed >> 31)
+    }
+
+    /// Uniform in [0, 1).
+    pub fn fraction(&mut self) -> f64 {
+        (self.bits() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
+    /// Normal, with mean 0 and standard deviation 1, by Box and Muller's method.
+    pub fn normal(&mut self) -> f64 {
+        (-2.0 * (1.0 - self.fraction()).ln()).sqrt() * (std::f64::consts::TAU * self.fraction()).cos()
     }
 
     /// Uniform in the unit square or cube.

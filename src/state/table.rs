@@ -87,13 +87,15 @@ impl State {
     /// Writes the boids as CSV. Numbers read back to the same float32.
     ///
     /// # Errors
-    /// If writing fails.
+    /// If writing fails, or the attributes don't fit the scenario.
     pub fn write_csv(&self, scenario: &Scenario, output: impl Write) -> io::Result<()> {
         let mut output = io::BufWriter::new(output);
         let headings: Vec<_> = Heading::all(COLUMNS, scenario.dimensions()).collect();
-        write_csv_row(&mut output, headings.iter().map(|heading| heading.name))?;
-        for boid in &self.boids {
-            write_csv_row(&mut output, headings.iter().map(|heading| heading.cell(boid, scenario)))?;
+        let attributes = self.attribute_columns(scenario).map_err(io::Error::other)?;
+        write_csv_row(&mut output, headings.iter().map(|heading| heading.name).chain(scenario.attribute_names()))?;
+        for (row, boid) in self.boids.iter().enumerate() {
+            let own = attributes.iter().map(|values| Cell::Float(values[row]));
+            write_csv_row(&mut output, headings.iter().map(|heading| heading.cell(boid, scenario)).chain(own))?;
         }
         output.flush()
     }

@@ -32,7 +32,7 @@ pub(super) enum CameraMove {
     /// By these pixels: a pan in 2D, an orbit in 3D.
     Drag(Vec2),
     Pan(Vec2),
-    /// Keeps what is under the pixel there, unless the camera follows a boid.
+    /// Keeps what is under the pixel there, unless the camera follows a boid or a species.
     Zoom {
         factor: f32,
         pixel: Vec2,
@@ -96,7 +96,8 @@ impl Camera {
     /// What it does by itself while the flock runs.
     pub fn advance(&mut self, elapsed: Duration, player: &Player) {
         self.frame.camera.orbit_for(player.speed() * elapsed.as_secs_f64().min(0.1));
-        if let Some(goal) = player.inspected_position_in(FOLLOW_LAG).filter(|_| self.follows) {
+        let tracked = || player.centre_in(self.frame.camera.track.as_ref()?, FOLLOW_LAG);
+        if let Some(goal) = player.inspected_position_in(FOLLOW_LAG).filter(|_| self.follows).or_else(tracked) {
             let (scenario, share) = (player.simulation().scenario(), 1.0 - (-elapsed.as_secs_f32() / FOLLOW_LAG).exp());
             self.look_at(self.projection(scenario).centre.lerp(goal, share), scenario);
         }
@@ -110,14 +111,14 @@ impl Camera {
         if pixels != Vec2::ZERO {
             let view = self.projection(scenario);
             self.look_at(view.position_at(view.middle - pixels), scenario);
-            self.follows = false;
+            (self.follows, self.frame.camera.track) = (false, None);
         }
     }
 
     fn zoom(&mut self, factor: f32, pixel: Vec2, scenario: &Scenario) {
         let before = self.projection(scenario).position_at(pixel);
         self.frame.camera.zoom = (self.frame.camera.zoom * f64::from(factor)).clamp(ZOOMS[0], ZOOMS[1]);
-        if !self.follows {
+        if !self.follows && self.frame.camera.track.is_none() {
             let view = self.projection(scenario);
             self.look_at(view.centre + before - view.position_at(pixel), scenario);
         }

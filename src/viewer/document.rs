@@ -70,7 +70,7 @@ impl Document {
                 (self.defaults, self.unscaled) = (Arc::new(unscaled[1].scaled_to(count)), Some(unscaled));
             }
             Edit::Seed(seed) => scenario.seed = seed,
-            Edit::NextColourMode => *scenario = edits::with_next_colour_mode(scenario)?,
+            Edit::NextColourMode => *scenario = edits::with_next_colouring(scenario, &self.defaults)?,
             Edit::AddSpecies => edits::add_species(scenario),
             Edit::RemoveSpecies(name) => edits::remove_species(scenario, &name),
             Edit::ReleasePredator(_) => *scenario = edits::with_one_more_predator(scenario)?,

@@ -9,7 +9,7 @@ use super::numbers::significant;
 use crate::{
     Scenario,
     render::palette::Appearance,
-    scenario::{Key, Kind, Obstacle, Override, ScenarioError, Setting, Shape, as_number},
+    scenario::{ColourBy, Key, Kind, Obstacle, Override, ScenarioError, Setting, Shape, as_number},
 };
 
 /// Keys to set, or without a value to remove.
@@ -61,6 +61,8 @@ pub(super) fn suggestion(scenario: &Scenario, key: &Key) -> Option<Value> {
         Kind::Vector => scenario.world.size.iter().map(|side| typical.unwrap_or(side / 2.0)).collect::<Vec<_>>().into(),
         Kind::Colour => String::from(Appearance::of(scenario, species).colour).into(),
         Kind::Choice(words) => words.first()?.as_str().into(),
+        Kind::SpeciesName => scenario.species.keys()[species].as_str().into(),
+        Kind::Range(_) => vec![0, 1].into(),
         Kind::SpeciesNames => {
             let is_own = setting.name == "flocks_with";
             let names = scenario.species.keys().enumerate().filter(|&(index, _)| (index == species) == is_own);
@@ -87,18 +89,39 @@ pub(super) fn species_of(scenario: &Scenario, key: &Key) -> usize {
     named.and_then(|name| scenario.species.get_index_of(name)).unwrap_or_else(|| scenario.largest_species())
 }
 
-pub(super) const COLOUR_BY: &str = "look.colour_by";
+const COLOUR_BY: &str = "look.colour_by";
 
-pub(super) fn colour_modes() -> &'static [String] {
+fn colour_modes() -> &'static [String] {
     match Setting::find(&Key::of(COLOUR_BY)).map(|setting| &setting.kind) {
         Some(Kind::Choice(words)) => words,
         _ => &[],
     }
 }
 
-pub(super) fn with_next_colour_mode(scenario: &Scenario) -> Result<Scenario, ScenarioError> {
-    let next = colour_modes().iter().cycle().nth(scenario.look.colour_by as usize + 1);
-    apply(scenario, &[(Key::of(COLOUR_BY), next.map(|mode| mode.as_str().into()))])
+/// What boids can be coloured by: the modes, and then the attributes. An attribute hides a mode of its name.
+pub(super) fn colourings(scenario: &Scenario) -> Vec<&str> {
+    let attributes = scenario.attribute_names();
+    let modes = colour_modes().iter().map(String::as_str).take(ColourBy::Attribute as usize);
+    [modes.filter(|mode| !attributes.contains(mode)).collect(), attributes].concat()
+}
+
+/// Which of [`colourings`] they are.
+pub(super) fn colouring(scenario: &Scenario) -> &str {
+    let mode = &colour_modes()[scenario.look.colour_by as usize];
+    scenario.shown_attribute().map_or(mode, |place| scenario.attribute_names()[place])
+}
+
+/// The changes that choose one of [`colourings`]. The attribute that `defaults` show gets its range and colours back.
+pub(super) fn colour_by(choice: &str, defaults: &Scenario) -> Changes {
+    let key = Key::of("look.attribute");
+    let own_look = defaults.get(&key).filter(|_| colouring(defaults) == choice).map(|look| (key, Some(look)));
+    own_look.into_iter().chain([(Key::of(COLOUR_BY), Some(choice.into()))]).collect()
+}
+
+pub(super) fn with_next_colouring(scenario: &Scenario, defaults: &Scenario) -> Result<Scenario, ScenarioError> {
+    let all = colourings(scenario);
+    let next = all.iter().position(|&choice| choice == colouring(scenario)).map_or(0, |place| (place + 1) % all.len());
+    apply(scenario, &colour_by(all[next], defaults))
 }
 
 /// Adds a smaller flock with the rules of the largest, that keeps to itself.
@@ -112,6 +135,7 @@ pub(super) fn add_species(scenario: &mut Scenario) {
 /// Removes a species, and every mention of it.
 pub(super) fn remove_species(scenario: &mut Scenario, name: &str) {
     scenario.species.shift_remove(name);
+    scenario.camera.track.take_if(|tracked| tracked == name);
     for species in scenario.species.values_mut() {
         let lists = [
             species.flocks_with.as_mut(),

@@ -92,12 +92,23 @@ impl Player {
 
     /// Where the inspected boid will be drawn in this many seconds, if it flies straight on.
     pub fn inspected_position_in(&self, seconds: f32) -> Option<Vec3> {
-        let (status, scenario) = (&self.readings.status, self.simulation.scenario());
-        let boid = status.inspection.as_ref()?;
-        // The report is a few steps old.
-        let steps_since = (self.simulation.step_count() - status.step) as f32 + self.blend - 1.0;
+        let boid = self.readings.status.inspection.as_ref()?;
+        Some(boid.position + boid.velocity * self.time_from(self.readings.status.step, seconds))
+    }
+
+    /// Likewise for the centre of the species of this name.
+    pub fn centre_in(&self, species: &str, seconds: f32) -> Option<Vec3> {
+        let sample = self.readings.history.back()?;
+        let metrics = sample.metrics.get(species).filter(|metrics| metrics.count > 0)?;
+        Some(metrics.centre_after(self.time_from(sample.step, seconds)))
+    }
+
+    /// The simulated time from an earlier step to the picture in this many seconds.
+    fn time_from(&self, step: u64, seconds: f32) -> f32 {
+        let scenario = self.simulation.scenario();
+        let steps_since = (self.simulation.step_count() - step) as f32 + self.blend - 1.0;
         let lead = seconds * (scenario.steps_per_second * self.speed) as f32 * f32::from(!self.clock.is_behind());
-        Some(boid.position + boid.velocity * scenario.dt as f32 * (steps_since + lead))
+        scenario.dt as f32 * (steps_since + lead)
     }
 
     /// Begins another run. Nothing that is on its way from the last one reaches it.

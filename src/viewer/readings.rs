@@ -2,21 +2,76 @@
 
 use std::collections::VecDeque;
 
-use crate::{Error, Metrics, Readback, Simulation, Status};
+use indexmap::IndexMap;
+
+use crate::{AttributeMetrics, Error, Metrics, Readback, Scenario, Simulation, Status};
 
 /// The points in a plot.
 const HISTORY: usize = 240;
 /// Metrics read every boid, so they are taken at most once in this many steps.
 const STEPS_PER_SAMPLE: u64 = 10;
 
-/// The largest species at one step.
-#[derive(Clone, Copy, Debug)]
+/// The flock at one step. The polarisation and the speed are the largest species'.
+#[derive(Clone, Debug)]
 pub(super) struct Sample {
     pub step: u64,
     pub polarisation: f32,
     pub mean_speed: f32,
     pub worms_eaten: u64,
     pub catches: u64,
+    /// Each over the species that declare it.
+    pub attributes: IndexMap<String, AttributeMetrics>,
+    /// By the species' name.
+    pub metrics: IndexMap<String, Metrics>,
+}
+
+impl Sample {
+    fn new(step: u64, subject: &Subject, metrics: &[Metrics], status: &Status) -> Self {
+        let Metrics { polarisation, mean_speed, .. } = metrics[subject.largest_species];
+        let over_species = |(index, (name, species)): (usize, (&String, &Vec<usize>))| {
+            let parts = || species.iter().map(|&species| &metrics[species]).filter(|metrics| metrics.count > 0);
+            let count: f32 = parts().map(|metrics| metrics.count as f32).sum();
+            let all = AttributeMetrics {
+                mean: parts().map(|metrics| metrics.attributes[index].mean * (metrics.count as f32 / count)).sum(),
+                min: parts().map(|metrics| metrics.attributes[index].min).reduce(f32::min)?,
+                max: parts().map(|metrics| metrics.attributes[index].max).reduce(f32::max)?,
+            };
+            Some((name.clone(), all))
+        };
+        Self {
+            step,
+            polarisation,
+            mean_speed,
+            worms_eaten: status.worms_eaten,
+            catches: status.catches,
+            attributes: subject.attributes.iter().enumerate().filter_map(over_species).collect(),
+            metrics: subject.species.iter().cloned().zip(metrics.iter().copied()).collect(),
+        }
+    }
+}
+
+/// What some metrics are of. The scenario may change before they arrive.
+#[derive(Debug)]
+struct Subject {
+    species: Vec<String>,
+    largest_species: usize,
+    /// Each with the species that declare it.
+    attributes: IndexMap<String, Vec<usize>>,
+}
+
+impl Subject {
+    fn of(scenario: &Scenario) -> Self {
+        let declaring = |name: &str| {
+            let species =
+                (0..scenario.species.len()).filter(|&index| scenario.species[index].attributes.contains_key(name));
+            (name.to_owned(), species.collect())
+        };
+        Self {
+            species: scenario.species.keys().cloned().collect(),
+            largest_species: scenario.largest_species(),
+            attributes: scenario.attribute_names().into_iter().map(declaring).collect(),
+        }
+    }
 }
 
 /// Belongs to one run. Dropping it drops the answers on their way, so none reaches a later run.
@@ -25,8 +80,8 @@ pub(super) struct Readings {
     pub status: Status,
     pub history: VecDeque<Sample>,
     asked_status: Option<Readback<Status>>,
-    /// With the step and the species that it is for.
-    asked_metrics: Option<(u64, usize, Readback<Vec<Metrics>>)>,
+    /// With their step.
+    asked_metrics: Option<(u64, Subject, Readback<Vec<Metrics>>)>,
 }
 
 impl Readings {
@@ -36,20 +91,11 @@ impl Readings {
             (self.status, self.asked_status) = (status, None);
             self.status.check()?;
         }
-        if let Some((step, species, asked)) = &mut self.asked_metrics
+        if let Some((step, subject, asked)) = &mut self.asked_metrics
             && let Some(metrics) = asked.poll()?
         {
-            let (Metrics { polarisation, mean_speed, .. }, Status { worms_eaten, catches, .. }) =
-                (&metrics[*species], &self.status);
-            let sample = Sample {
-                step: *step,
-                polarisation: *polarisation,
-                mean_speed: *mean_speed,
-                worms_eaten: *worms_eaten,
-                catches: *catches,
-            };
             self.history.drain(..(self.history.len() + 1).saturating_sub(HISTORY));
-            self.history.push_back(sample);
+            self.history.push_back(Sample::new(*step, subject, &metrics, &self.status));
             self.asked_metrics = None;
         }
 
@@ -58,7 +104,7 @@ impl Readings {
             self.asked_status = Some(simulation.read_status());
         }
         if self.asked_metrics.is_none() && self.history.back().is_none_or(|last| step >= last.step + STEPS_PER_SAMPLE) {
-            self.asked_metrics = Some((step, simulation.scenario().largest_species(), simulation.read_metrics()));
+            self.asked_metrics = Some((step, Subject::of(simulation.scenario()), simulation.read_metrics()));
         }
         Ok(())
     }

@@ -229,7 +229,9 @@ fn every_table_can_be_switched_on_with_a_valid_suggestion() {
             panic!("{parent}")
         };
         for child in children.iter().filter(|child| {
-            !child.required && child.default.is_none() && !matches!(child.kind, Kind::List(_) | Kind::Text)
+            !child.required
+                && child.default.is_none()
+                && !matches!(child.kind, Kind::List(_) | Kind::Named(_) | Kind::Text)
         }) {
             let key = parent.child(&child.name);
             let switched_on = edits::apply(&bare, &[(key.clone(), edits::suggestion(&bare, &key))]);

@@ -1,6 +1,7 @@
 //! All integration tests are one binary, since each more would link wgpu again.
 #![allow(clippy::unwrap_used, reason = "in a test, a panic is the report")]
 
+mod attributes;
 mod back_ends;
 mod cases;
 mod chance;

@@ -24,6 +24,22 @@ pub(in crate::cli) struct Resumed {
     pub laps: Arc<[IVec3]>,
 }
 
+impl Resumed {
+    /// Warns of each attribute that `scenario` starts in another way than the checkpoint's did.
+    pub fn kept_attributes(&self, scenario: &Scenario) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        for (index, (species, saved)) in scenario.species.values().zip(self.scenario.species.values()).enumerate() {
+            let is_changed = |name: &&String| saved.attributes.get(*name) != species.attributes.get(*name);
+            let is_saved = |name: &&String| self.scenario.attribute_names().contains(&name.as_str());
+            for name in species.attributes.keys().filter(is_changed).filter(is_saved) {
+                let key = scenario.species_key(index).child("attributes").child(name);
+                warnings.push(Warning::new(WarningKind::Ignored, key, "the boids keep the checkpoint's values"));
+            }
+        }
+        warnings
+    }
+}
+
 /// `named` is what SCENARIO and the flags would start without the checkpoint.
 pub(super) fn start(saved: Saved, named: Option<Scenario>, flock: &Flock) -> Result<Start> {
     let Saved { path, checkpoint: Checkpoint { scenario, state }, laps } = saved;
@@ -56,12 +72,8 @@ pub(super) fn start(saved: Saved, named: Option<Scenario>, flock: &Flock) -> Res
             "`time` in outputs is the step times the new dt, so it jumps at the checkpoint",
         )
     });
-    Ok(Start {
-        scenario,
-        state: Some(state),
-        resumed: Some(resumed),
-        warnings: warning.into_iter().chain(jump).collect(),
-    })
+    let warnings = warning.into_iter().chain(jump).chain(resumed.kept_attributes(&scenario)).collect();
+    Ok(Start { scenario, state: Some(state), resumed: Some(resumed), warnings })
 }
 
 pub(in crate::cli) fn check_population(resumed: &Resumed, scenario: &Scenario) -> Result<()> {

@@ -167,7 +167,8 @@ impl<'a> Recorder<'a> {
     }
 
     fn open_metrics(&mut self, path: &Path, simulation: &Simulation) -> Result<MetricsTable> {
-        let (file, first_part) = self.outputs.open_series(path, |_| MetricsTable::schema(path).fits(path))?;
+        let (file, first_part) =
+            self.outputs.open_series(path, |_| MetricsTable::schema(path, simulation.scenario()).fits(path))?;
         Ok(MetricsTable::new(file, simulation, first_part.as_deref())?)
     }
 

@@ -19,10 +19,10 @@ use super::{
     warnings::Warnings,
 };
 use crate::{
-    Gpu, Sampling, Scenario, Summary, Warning, WarningKind, max_boids,
+    Gpu, Sampling, Scenario, Summary, Warning, WarningKind,
     output::{Provenance, ResumableTable},
     scenario::suggestion,
-    simulation::{check_worms_fit, ensemble_boids, require_at_most},
+    simulation::{check_fits, check_worms_fit, ensemble_boids},
     state::Checkpoint,
 };
 use axis::Axis;
@@ -100,7 +100,7 @@ impl Sweep {
         let progress = Progress::new(self.steps.saturating_mul((runs.len() - done_before) as u64), "steps")?;
         let (started, mut done) = (Instant::now(), done_before);
         let outcome = self.measure(&gpu, &plan, &runs[done..], &species, &progress, |run, summary| {
-            rows.add(&(table::label(&plan, run)? + &table::measures(&species, &summary)))?;
+            rows.add(&(table::label(&plan, run)? + &table::measures(&plan, &species, &summary)))?;
             done += 1;
             progress
                 .aside(|| summary.warnings.into_iter().for_each(|warning| warn_of_run(warnings, warning, &plan, run)));
@@ -131,7 +131,7 @@ impl Sweep {
         (0..plan.runs).step_by(plan.seeds as usize).try_for_each(|run| {
             let scenario = plan.scenario(run)?;
             species_index(&scenario, species)?;
-            require_at_most("boids", scenario.total_count(), max_boids(&gpu.device().limits()).into())?;
+            check_fits(gpu, &scenario)?;
             Ok(check_worms_fit(gpu, &scenario, self.steps)?)
         })
     }

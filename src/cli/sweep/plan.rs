@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
+use indexmap::IndexSet;
 use toml::Value;
 
 use super::{MAX_RUNS, axis::Axis};
@@ -24,6 +25,8 @@ pub(super) struct Plan {
     pub axes: Vec<Axis>,
     pub seeds: u64,
     pub runs: u64,
+    /// Those of all runs.
+    pub attributes: IndexSet<String>,
 }
 
 impl Plan {
@@ -47,8 +50,13 @@ impl Plan {
             let unvaried = unvaried.map_or_else(|_| base.scenario.clone(), |start| start.scenario);
             (base, unvaried)
         };
-        let plan = Self { flock: flock.clone(), base, unvaried, axes, seeds, runs };
+        let mut plan = Self { flock: flock.clone(), base, unvaried, axes, seeds, runs, attributes: IndexSet::new() };
         plan.check_count()?;
+        // Only a varied table can bring attributes that the first run lacks.
+        let has_tables = plan.axes.iter().flat_map(|axis| &axis.values).any(Value::is_table);
+        for run in (0..if has_tables { runs } else { 1 }).step_by(seeds as usize) {
+            plan.attributes.extend(plan.scenario(run)?.attribute_names().into_iter().map(str::to_owned));
+        }
         Ok(plan)
     }
 
@@ -126,6 +134,7 @@ impl Plan {
         let mut warnings = self.base.warnings.clone();
         for scenario in [first.counted_scenario(), self.scenario(self.runs - self.seeds)?] {
             warnings.extend(self.flock.unmet_changes(&self.unvaried, &scenario, !self.axes.is_empty()));
+            warnings.extend(self.base.resumed.iter().flat_map(|resumed| resumed.kept_attributes(&scenario)));
         }
         Ok(warnings)
     }

@@ -14,7 +14,8 @@ const MEASURES: &str = "species,boids,polarisation,polarisation_std,milling,mean
 
 pub(super) fn header(plan: &Plan) -> Result<String> {
     let keys = plan.axes.iter().filter(|axis| !axis.is_seed()).map(|axis| axis.key.to_string());
-    Ok(cells("run".to_owned(), keys, "seed".to_owned())? + MEASURES)
+    let means: String = plan.attributes.iter().map(|name| format!(",mean_{name}")).collect();
+    Ok(cells("run".to_owned(), keys, "seed".to_owned())? + MEASURES + &means)
 }
 
 /// The start of a run's row, up to its measures.
@@ -43,11 +44,13 @@ fn as_text(text: &str) -> String {
 }
 
 /// The rest of a run's row.
-pub(super) fn measures(species: &str, summary: &Summary) -> String {
+pub(super) fn measures(plan: &Plan, species: &str, summary: &Summary) -> String {
     let Summary { count, sampled, worms_eaten, catches, .. } = summary;
     let Summary { polarisation, polarisation_std, milling, mean_speed, mean_neighbours, nearest_distance, .. } =
         *summary;
     let means = [polarisation, polarisation_std, milling, mean_speed, mean_neighbours, nearest_distance];
     let means = means.map(|mean| (mean as f32).to_string()).join(",");
-    format!("{species},{count},{means},{sampled},{worms_eaten},{catches}")
+    let of_attribute = |name| format!(",{}", summary.attribute_means.get(name).map_or(0.0, |&mean| mean as f32));
+    let of_attributes: String = plan.attributes.iter().map(of_attribute).collect();
+    format!("{species},{count},{means},{sampled},{worms_eaten},{catches}{of_attributes}")
 }

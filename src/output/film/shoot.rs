@@ -8,6 +8,7 @@ use crate::{
     gpu::InFlight,
     output::Closed,
     render::{Canvas, Frame, Picture},
+    scenario::Vector,
 };
 
 /// Takes pictures into a file of some format.
@@ -43,12 +44,17 @@ impl Shoot {
     }
 
     /// The camera's orbit goes by the run's own clock.
-    fn frame_at(&self, simulation: &Simulation, blend: f32) -> Frame {
+    fn frame_at(&self, simulation: &Simulation, blend: f32) -> Result<Frame> {
         let seconds =
             (simulation.step_count() as f64 - f64::from(1.0 - blend)) / simulation.scenario().steps_per_second;
         let mut frame = Frame { blend, ..self.frame.clone() };
         frame.camera.orbit_for(seconds);
-        frame
+        let scenario = simulation.scenario();
+        if let Some(species) = frame.camera.tracked(scenario) {
+            let centre = simulation.read_metrics().wait()?[species].centre_after((blend - 1.0) * scenario.dt as f32);
+            frame.camera.centre = Some(Vector::truncated(centre, scenario.dimensions()));
+        }
+        Ok(frame)
     }
 }
 
@@ -60,13 +66,13 @@ impl Film for Shoot {
 
     fn follow(&mut self, simulation: &mut Simulation, is_lead_in: bool) -> Result<()> {
         if is_lead_in {
-            self.canvas.renderer.trace(simulation, &self.frame_at(simulation, 1.0))?;
+            self.canvas.renderer.trace(simulation, &self.frame_at(simulation, 1.0)?)?;
         }
         Ok(())
     }
 
     fn add_frame(&mut self, simulation: &Simulation, blend: f32) -> Result<()> {
-        let picture = self.canvas.draw(simulation, &self.frame_at(simulation, blend))?;
+        let picture = self.canvas.draw(simulation, &self.frame_at(simulation, blend)?)?;
         self.pass_on(Some(picture))
     }
 

@@ -23,13 +23,14 @@ pub(super) enum Kind {
 /// A table's format and columns.
 pub(crate) struct Schema {
     is_parquet: bool,
-    columns: Vec<(&'static str, Kind)>,
+    columns: Vec<(String, Kind)>,
 }
 
 impl Schema {
     /// The name of the file chooses the format.
-    pub(super) fn new(path: &Path, columns: impl IntoIterator<Item = (&'static str, Kind)>) -> Self {
-        Self { is_parquet: extension(path) == "parquet", columns: columns.into_iter().collect() }
+    pub(super) fn new(path: &Path, columns: impl IntoIterator<Item = (impl ToString, Kind)>) -> Self {
+        let columns = columns.into_iter().map(|(name, kind)| (name.to_string(), kind)).collect();
+        Self { is_parquet: extension(path) == "parquet", columns }
     }
 
     /// Whether such rows can be added to this file.
@@ -45,7 +46,7 @@ impl Schema {
     }
 
     fn header(&self) -> String {
-        self.columns.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(",") + "\n"
+        self.columns.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(",") + "\n"
     }
 }
 

@@ -63,9 +63,9 @@ impl Column {
 }
 
 impl ParquetTable {
-    pub fn new(file: OutputFile, columns: &[(&str, Kind)], earlier: Option<&Path>) -> Result<Self> {
+    pub fn new(file: OutputFile, columns: &[(String, Kind)], earlier: Option<&Path>) -> Result<Self> {
         let (schema, properties) = (schema(columns)?, properties(columns));
-        let columns = columns.iter().map(|&(name, kind)| field(name, kind).1).collect();
+        let columns = columns.iter().map(|(name, kind)| field(name, *kind).1).collect();
         let mut writer = SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties))?;
         earlier.map(|earlier| copy_row_groups(&File::open(earlier)?, &mut writer)).transpose()?;
         Ok(Self { writer: Some(writer), columns, rows: 0 })
@@ -129,13 +129,13 @@ fn drain_into<T: DataType>(column: &mut ColumnWriterImpl<'_, T>, cells: &mut Vec
 
 /// Measured numbers never repeat, so a dictionary or compression would take most of the time and save nothing. Nor would
 /// statistics of the species, since every frame has them all.
-fn properties(columns: &[(&str, Kind)]) -> WriterProperties {
+fn properties(columns: &[(String, Kind)]) -> WriterProperties {
     let usual = WriterProperties::builder().set_compression(Compression::SNAPPY).set_dictionary_enabled(false);
-    let of_column = |properties: WriterPropertiesBuilder, &(name, kind): &(&str, Kind)| match kind {
-        Kind::Float => properties.set_column_compression(name.into(), Compression::UNCOMPRESSED),
+    let of_column = |properties: WriterPropertiesBuilder, (name, kind): &(String, Kind)| match kind {
+        Kind::Float => properties.set_column_compression(name.as_str().into(), Compression::UNCOMPRESSED),
         Kind::Text => properties
-            .set_column_dictionary_enabled(name.into(), true)
-            .set_column_statistics_enabled(name.into(), EnabledStatistics::None),
+            .set_column_dictionary_enabled(name.as_str().into(), true)
+            .set_column_statistics_enabled(name.as_str().into(), EnabledStatistics::None),
         Kind::Int32 | Kind::Int64 | Kind::Double => properties,
     };
     columns.iter().fold(usual, of_column).build()
@@ -153,13 +153,13 @@ fn field(name: &str, kind: Kind) -> (String, Column) {
     (format!("required {declared}; "), column)
 }
 
-fn schema(columns: &[(&str, Kind)]) -> Result<Type> {
-    let fields: String = columns.iter().map(|&(name, kind)| field(name, kind).0).collect();
+fn schema(columns: &[(String, Kind)]) -> Result<Type> {
+    let fields: String = columns.iter().map(|(name, kind)| field(name, *kind).0).collect();
     Ok(parse_message_type(&format!("message trajectory {{ {fields} }}"))?)
 }
 
 #[cfg(feature = "cli")]
-pub(super) fn has_columns(path: &Path, columns: &[(&str, Kind)]) -> bool {
+pub(super) fn has_columns(path: &Path, columns: &[(String, Kind)]) -> bool {
     let found = SerializedFileReader::try_from(path);
     schema(columns)
         .ok()

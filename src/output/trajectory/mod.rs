@@ -3,7 +3,7 @@
 mod ply;
 mod xyz;
 
-use std::{io, path::Path};
+use std::{borrow::Cow, io, path::Path};
 
 use super::{
     Closed, Frames, Numbering, OutputFile, extension,
@@ -28,6 +28,7 @@ pub(crate) enum Layout {
 /// What each row of a table holds.
 pub(crate) struct Rows {
     dimensions: usize,
+    attributes: Vec<String>,
     /// The step and the time.
     has_steps: bool,
 }
@@ -50,7 +51,10 @@ impl Layout {
             };
             (heading.name, kind)
         }));
-        Self::Table { schema: Schema::new(path, columns), rows: Rows { dimensions: scenario.dimensions(), has_steps } }
+        let names = scenario.attribute_names();
+        let schema = Schema::new(path, columns.chain(names.iter().map(|&name| (name, Kind::Float))));
+        let attributes = names.into_iter().map(str::to_owned).collect();
+        Self::Table { schema, rows: Rows { dimensions: scenario.dimensions(), attributes, has_steps } }
     }
 
     /// Whether frames can be added to this file, which the program wrote under the same name.
@@ -121,7 +125,10 @@ impl Trajectory {
         if state.boids.iter().any(|boid| boid.species >= scenario.species.len().min(MAX_SPECIES)) {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "a boid's species is not in the scenario"));
         }
-        let frame = Frame { scenario, state, time: state.step as f64 * scenario.dt };
+        let attributes = state
+            .attribute_columns(scenario)
+            .map_err(|problem| io::Error::new(io::ErrorKind::InvalidInput, problem))?;
+        let frame = Frame { scenario, state, attributes: &attributes, time: state.step as f64 * scenario.dt };
         match &mut self.0 {
             Writer::Table { table, rows } => add_rows(&frame, table, rows)?,
             Writer::Xyz(file) => xyz::write(&frame, file)?,
@@ -154,17 +161,29 @@ impl Trajectory {
 struct Frame<'a> {
     scenario: &'a Scenario,
     state: &'a State,
+    /// In the scenario's order, each with a value for each boid.
+    attributes: &'a [Cow<'a, [f32]>],
     time: f64,
 }
 
-fn add_rows(&Frame { scenario, state, time }: &Frame<'_>, table: &mut Table, rows: &Rows) -> io::Result<()> {
+fn add_rows(
+    &Frame { scenario, state, attributes, time }: &Frame<'_>,
+    table: &mut Table,
+    rows: &Rows,
+) -> io::Result<()> {
     if scenario.dimensions() != rows.dimensions {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("the trajectory is in {}D", rows.dimensions)));
     }
+    if scenario.attribute_names() != rows.attributes {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "the trajectory has other attributes"));
+    }
     let when: &[_] = if rows.has_steps { &[Cell::Whole(state.step), Cell::Double(time)] } else { &[] };
     let headings: Vec<_> = Heading::all(COLUMNS, rows.dimensions).collect();
-    table.add_rows([state.boids.len(), when.len() + headings.len()], |row, column| {
-        when.get(column).copied().unwrap_or_else(|| headings[column - when.len()].cell(&state.boids[row], scenario))
+    let first_attribute = when.len() + headings.len();
+    table.add_rows([state.boids.len(), first_attribute + attributes.len()], |row, column| match when.get(column) {
+        Some(&cell) => cell,
+        None if column < first_attribute => headings[column - when.len()].cell(&state.boids[row], scenario),
+        None => Cell::Float(attributes[column - first_attribute][row]),
     })?;
     table.flush()
 }

@@ -12,7 +12,10 @@ use crate::state::{
 /// Columns that are not written, since programs that read these files rely on the record length.
 const LEFT_OUT: [&str; 2] = ["neighbours", "fed"];
 
-pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(
+    Frame { scenario, state, attributes, time }: &Frame<'_>,
+    output: &mut impl Write,
+) -> io::Result<()> {
     writeln!(output, "ply\nformat binary_little_endian 1.0\ncomment step {} time {time}", state.step)?;
     for (index, name) in scenario.species.keys().enumerate() {
         // The header is ASCII.
@@ -25,14 +28,16 @@ pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut im
     for Heading { name, column, .. } in &more {
         writeln!(output, "property {} {name}", if column.kind == Kind::Whole { "uint" } else { "float" })?;
     }
+    scenario.attribute_names().iter().try_for_each(|name| writeln!(output, "property float {name}"))?;
     writeln!(output, "end_header")?;
-    for boid in &state.boids {
+    for (row, boid) in state.boids.iter().enumerate() {
         for number in [boid.position, boid.velocity].into_iter().flat_map(<[f32; 3]>::from) {
             output.write_all(&number.to_le_bytes())?;
         }
         output.write_all(&boid.id.to_le_bytes())?;
         output.write_all(&[boid.species as u8])?;
         more.iter().try_for_each(|heading| output.write_all(&heading.get(boid).to_le_bytes()))?;
+        attributes.iter().try_for_each(|values| output.write_all(&values[row].to_le_bytes()))?;
     }
     Ok(())
 }

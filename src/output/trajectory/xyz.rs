@@ -15,7 +15,10 @@ use crate::{
 /// Readers want a chemical element in the `species` column, so each species borrows one.
 const ELEMENTS: [&str; MAX_SPECIES] = ["H", "He", "Li", "Be", "B", "C", "N", "O"];
 
-pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(
+    Frame { scenario, state, attributes, time }: &Frame<'_>,
+    output: &mut impl Write,
+) -> io::Result<()> {
     // A box needs three sides, so a 2D world is one unit deep.
     let [width, height, depth] = [0, 1, 2].map(|axis| scenario.world.size.get(axis).copied().unwrap_or(1.0));
     let wraps = |axis| scenario.world.edges_along(axis) == Edges::Wrap && axis < scenario.dimensions();
@@ -26,7 +29,8 @@ pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut im
     let property = |heading: &Heading| {
         format!(":{}:{}:1", heading.name, if heading.column.kind == Kind::Whole { 'I' } else { 'R' })
     };
-    let properties = XYZ_PROPERTIES.to_owned() + &more.iter().map(property).collect::<String>();
+    let of_attributes = scenario.attribute_names().into_iter().map(|name| format!(":{name}:R:1"));
+    let properties = XYZ_PROPERTIES.to_owned() + &more.iter().map(property).chain(of_attributes).collect::<String>();
 
     writeln!(output, "{}", state.boids.len())?;
     writeln!(
@@ -36,7 +40,7 @@ pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut im
         state.step,
         names.join(",")
     )?;
-    for boid in &state.boids {
+    for (row, boid) in state.boids.iter().enumerate() {
         write!(output, "{}", ELEMENTS[boid.species])?;
         for number in [boid.position, boid.velocity].into_iter().flat_map(<[f32; 3]>::from) {
             write!(output, " {number:?}")?;
@@ -49,6 +53,7 @@ pub(super) fn write(Frame { scenario, state, time }: &Frame<'_>, output: &mut im
                 cell => write!(output, " {cell}")?,
             }
         }
+        attributes.iter().try_for_each(|values| write!(output, " {:?}", values[row]))?;
         writeln!(output)?;
     }
     output.flush()

@@ -26,11 +26,12 @@ pub use self::{
     separation::*, speed::*, vision::*, walls::*, wander::*,
 };
 
+use indexmap::IndexMap;
 use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Fields, MAX_BOIDS, SpeciesLook, Start, Unit, Variation, rule::Rule, typical};
+use super::{Attribute, Fields, MAX_BOIDS, SpeciesLook, Start, Unit, Variation, rule::Rule, typical};
 
 /// Every rule, in the order in which a step applies them.
 pub(crate) const RULES: &[Rule] = &[
@@ -97,6 +98,9 @@ pub struct Species {
     /// Steer round obstacles. They are solid whatever these say.
     #[serde(default)]
     pub avoid: Avoid,
+    /// Numbers that each boid carries, by name. A scenario has up to 16 names.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub attributes: IndexMap<String, Attribute>,
     /// Each boid has its own lasting factor on these, uniform within 1 ± the number.
     pub variation: Option<Variation>,
     /// Where its members start; left out, all over the world.

@@ -2,19 +2,19 @@
 //!
 //! The sums are in fixed point, which makes them a function of the state alone: see `shaders/measure/exact.wesl`.
 
-use glam::{DVec4, UVec2};
+use glam::{DVec4, UVec2, Vec3};
 
-use super::{Evidence, baseline::Extent};
+use super::{AttributeMetrics, Evidence, attributes::AttributeTotals, baseline::Extent};
 use crate::{
     gpu::{GpuError, Query, Readback, Shader, gpu_struct},
-    scenario::Scenario,
+    scenario::{Edges, MAX_ATTRIBUTES, Scenario, World},
     simulation::{
         Simulation,
         counters::Counters,
         parameters::Parameters,
         pass::{Part, Pass, WormCounts},
         program::{self, Program},
-        space,
+        space, with_attributes,
         words::from_words,
     },
 };
@@ -23,10 +23,12 @@ const LEAST_BOIDS_PER_THREAD: u32 = 16;
 const MOST_THREADS: u32 = 1 << 14;
 
 // As in `shaders/measure`.
-const ONE: f64 = (1 << 30) as f64;
+pub(super) const ONE: f64 = (1 << 30) as f64;
 const HEADING_AND_SPEED: usize = 0;
 const NEIGHBOURS_AND_SAMPLED: usize = 4;
 const TURNING: usize = 8;
+const PLACE: usize = 12;
+const SINE: usize = 16;
 
 /// How one species is moving. With no members, every field is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,6 +47,20 @@ pub struct Metrics {
     pub mean_neighbours: f32,
     /// How many members looked at only a sample of their crowd in the last step.
     pub sampled: u32,
+    /// The mean position, as `milling` takes it.
+    pub centre: Vec3,
+    /// The mean unit velocity.
+    pub heading: Vec3,
+    /// In the order of [`Scenario::attribute_names`].
+    pub attributes: [AttributeMetrics; MAX_ATTRIBUTES],
+}
+
+impl Metrics {
+    /// Where the centre is some time later, if the flock flies straight on.
+    #[cfg(viewer)]
+    pub(crate) fn centre_after(&self, time: f32) -> Vec3 {
+        self.centre + self.heading * self.mean_speed * time
+    }
 }
 
 /// What was measured of one world.
@@ -69,6 +85,9 @@ gpu_struct!(Totals in "measure/measure" {
     high: [u32; 20],
 });
 
+/// For each segment, and for each segment and attribute.
+type AllTotals = (Vec<Totals>, Vec<AttributeTotals>);
+
 /// Reduces each world's metrics on the GPU and reads them back. It changes nothing.
 pub(in crate::simulation) fn read_measures<T: 'static>(
     simulation: &Simulation,
@@ -81,13 +100,23 @@ pub(in crate::simulation) fn read_measures<T: 'static>(
         Err(error) => return gpu.failed_read(error),
     };
     let (step, counts): (_, Vec<_>) = (simulation.step, simulation.slots().map(|slots| slots.len() as u32).collect());
-    let species = simulation.scenario().species.len();
-    let by_world = move |(totals, counters): (Vec<Totals>, Vec<Counters>)| {
-        let measures = |((totals, counts), counters): ((&[Totals], &[u32]), _)| {
-            let (metrics, extents) = totals.iter().zip(counts).map(|(totals, &count)| totals.measures(count)).unzip();
+    let (species, attributes) = (simulation.scenario().species.len(), simulation.attributes.names.len());
+    let worlds: Vec<World> = simulation.scenarios.iter().map(|scenario| scenario.world.clone()).collect();
+    let by_world = move |((totals, of_attributes), counters): (AllTotals, Vec<Counters>)| {
+        let of_segment = |segment: usize| {
+            let (mut metrics, extent) = totals[segment].measures(counts[segment], &worlds[segment / species]);
+            for (metrics, totals) in
+                metrics.attributes.iter_mut().zip(of_attributes.iter().skip(segment * attributes).take(attributes))
+            {
+                *metrics = totals.metrics(counts[segment]);
+            }
+            (metrics, extent)
+        };
+        let measures = |(world, counters)| {
+            let (metrics, extents) = (world * species..(world + 1) * species).map(of_segment).unzip();
             Measures { metrics, evidence: Evidence { step, extents, counters } }
         };
-        decode(totals.chunks(species).zip(counts.chunks(species)).zip(counters).map(measures).collect())
+        decode(counters.into_iter().enumerate().map(measures).collect())
     };
     totals.and(simulation.counters.query_all()).map(by_world).ask_after(gpu, encoder)
 }
@@ -96,7 +125,7 @@ fn record(
     simulation: &Simulation,
     depth: Depth,
     encoder: &mut wgpu::CommandEncoder,
-) -> Result<Query<Vec<Totals>>, GpuError> {
+) -> Result<Query<AllTotals>, GpuError> {
     let (gpu, segments): (_, Vec<_>) = (simulation.gpu(), simulation.slots().collect());
     let (none, shaders) = depth.shaders(simulation.scenario());
     let of_species = |(slots, level): (&std::ops::Range<u32>, u32)| {
@@ -108,10 +137,17 @@ fn record(
     let passes = simulation.build.join(worlds.map(|world| world.iter().zip(0..).flat_map(of_species).collect()));
 
     let totals = gpu.storage("read_measures::totals", (segments.len() * size_of::<Totals>()) as u64);
+    let mut bindings = simulation.bindings().with("totals", &totals);
+    let mut query = Query::values(&totals, segments.len() as u64).map(|totals| (totals, Vec::new()));
+    if let count @ 1.. = (segments.len() * simulation.attributes.names.len()) as u64 {
+        let of_attributes = gpu.storage("read_measures::attribute_totals", count * size_of::<AttributeTotals>() as u64);
+        bindings = bindings.with("attribute_totals", &of_attributes);
+        query = Query::values(&totals, segments.len() as u64).and(Query::values(&of_attributes, count));
+    }
     let mut program = Program::new(gpu);
-    program.set_passes(gpu, passes, &simulation.bindings().with("totals", &totals))?;
+    program.set_passes(gpu, passes, &bindings)?;
     program::record(encoder, &program.passes, WormCounts::default(), None);
-    Ok(Query::values(&totals, segments.len() as u64))
+    Ok(query)
 }
 
 #[cfg(viewer)]
@@ -126,12 +162,19 @@ impl Depth {
             Self::All => &["measure_extent", "measure_motion", "measure_turning"],
         };
         let (none, constants) = Parameters::new([], space(scenario));
-        (none, names.iter().map(|name| Shader::compute("measure/measure", name, constants.clone())).collect())
+        let mut shaders: Vec<_> =
+            names.iter().map(|name| Shader::compute("measure/measure", name, constants.clone())).collect();
+        if matches!(self, Self::All) && !scenario.attribute_names().is_empty() {
+            let shader =
+                |name| Shader::compute("measure/attributes", name, with_attributes(constants.clone(), scenario));
+            shaders.extend(["measure_attribute_ranges", "measure_attribute_sums"].map(shader));
+        }
+        (none, shaders)
     }
 }
 
 impl Totals {
-    fn measures(&self, count: u32) -> (Metrics, Extent) {
+    fn measures(&self, count: u32, world: &World) -> (Metrics, Extent) {
         let members = f64::from(count.max(1));
         let motion = self.sums(HEADING_AND_SPEED) / ONE / members;
         let turning = self.sums(TURNING) / ONE / members;
@@ -144,9 +187,24 @@ impl Totals {
             mean_speed: motion.w as f32 * power_above(self.top_speed),
             mean_neighbours: (company.x / members) as f32,
             sampled: company.y as u32,
+            centre: if count == 0 { Vec3::ZERO } else { self.centre(members, world) },
+            heading: motion.truncate().as_vec3(),
+            attributes: Default::default(),
         };
         let (mean_speed, top_speed) = (metrics.mean_speed.into(), self.top_speed.into());
         (metrics, Extent { mean_speed, top_speed, farthest: self.farthest })
+    }
+
+    /// As `centre` in `shaders/measure/measure.wesl`.
+    fn centre(&self, members: f64, world: &World) -> Vec3 {
+        let ([place, sine], mut centre) = ([PLACE, SINE].map(|place| self.sums(place) / ONE / members), Vec3::ZERO);
+        for (axis, side) in world.size.iter().enumerate() {
+            centre[axis] = match world.edges_along(axis) {
+                Edges::Wrap => (0.5 + sine[axis].atan2(place[axis]) / std::f64::consts::TAU) * side,
+                _ => place[axis] * f64::from(power_above(self.farthest)),
+            } as f32;
+        }
+        centre
     }
 
     fn sums(&self, place: usize) -> DVec4 {
@@ -156,6 +214,6 @@ impl Totals {
 }
 
 /// Matches `power_above` in `shaders/measure/exact.wesl`.
-fn power_above(magnitude: f32) -> f32 {
+pub(super) fn power_above(magnitude: f32) -> f32 {
     f32::from_bits(((magnitude.to_bits() >> 23).max(32) + 1) << 23)
 }

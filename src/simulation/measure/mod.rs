@@ -1,5 +1,6 @@
 //! What is measured of a flock, and what that says of the run.
 
+mod attributes;
 mod baseline;
 #[cfg(feature = "cli")]
 mod laps;
@@ -10,6 +11,7 @@ mod spacing;
 mod summary;
 mod warnings;
 
+pub use attributes::AttributeMetrics;
 pub use metrics::Metrics;
 #[cfg(not(target_arch = "wasm32"))]
 pub use {

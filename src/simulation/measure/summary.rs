@@ -2,10 +2,13 @@
 
 use std::num::NonZeroU64;
 
+use indexmap::IndexMap;
+
 use super::{Depth, Metrics, Spacing, metrics::Measures, read_measures, spacing};
 use crate::{
     Error, Gpu, Scenario, Simulation, State, Status, Warning,
     gpu::InFlight,
+    scenario::MAX_ATTRIBUTES,
     simulation::{Stepper, admission::check_worms_fit, ensemble::Ensemble},
 };
 
@@ -44,6 +47,8 @@ pub struct Summary {
     pub sampled: u32,
     pub worms_eaten: u64,
     pub catches: u64,
+    /// The mean of each attribute, by its name.
+    pub attribute_means: IndexMap<String, f64>,
     /// The run's warnings.
     pub warnings: Vec<Warning>,
 }
@@ -170,6 +175,7 @@ impl<'a> Sampler<'a> {
                 sampled: after.most_sampled.max(spacing_sampled),
                 worms_eaten: after.worms_eaten - before[world].worms_eaten,
                 catches: after.catches - before[world].catches,
+                attribute_means: simulation.attributes.names.iter().cloned().zip(means.attributes).collect(),
                 warnings,
             })
         };
@@ -182,6 +188,7 @@ struct Means {
     samples: f64,
     /// The running means of polarisation, milling, speed, neighbour count and nearest distance.
     means: [f64; 5],
+    attributes: [f64; MAX_ATTRIBUTES],
     /// The sum of polarisation's squared deviations from its mean, by Welford's method.
     sum_of_squares: f64,
 }
@@ -192,7 +199,8 @@ impl Means {
         let sample = [polarisation, milling, mean_speed, mean_neighbours, nearest_distance].map(f64::from);
         let deviation = sample[0] - self.means[0];
         self.samples += 1.0;
-        for (mean, value) in self.means.iter_mut().zip(sample) {
+        let of_attributes = self.attributes.iter_mut().zip(metrics.attributes.map(|attribute| attribute.mean.into()));
+        for (mean, value) in self.means.iter_mut().zip(sample).chain(of_attributes) {
             *mean += (value - *mean) / self.samples;
         }
         self.sum_of_squares += deviation * (sample[0] - self.means[0]);

@@ -53,6 +53,11 @@ impl Migration {
         self.all.id_limit()
     }
 
+    /// Whether this member of a species was not one before.
+    pub fn is_newcomer(&self, species: usize, id: u32) -> bool {
+        id >= self.kept.end(species)
+    }
+
     /// `world` has the uniforms of `scenario`. `place` may move each new boid from its usual start.
     pub fn carry_out(
         &self,

@@ -100,7 +100,6 @@ impl Population {
     }
 
     /// The ids of a species' members, in rising order.
-    #[cfg(feature = "cli")]
     pub fn ids(&self, species: usize) -> impl Iterator<Item = u32> {
         self.ids.0[species].iter().cloned().flatten()
     }

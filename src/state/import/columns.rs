@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::{
-    scenario::suggestion,
+    scenario::{Scenario, suggestion},
     state::{
         columns::{OPTIONAL, POSITION, VELOCITY},
         table::Heading,
@@ -85,21 +85,21 @@ impl FromStr for ColumnNames {
 
 pub(super) struct Columns {
     pub names: Vec<String>,
-    places: Vec<(&'static str, usize)>,
+    places: Vec<(String, usize)>,
 }
 
 impl Columns {
     /// Refuses names that can't be read in one way only.
-    pub fn new(names: Vec<String>, given: &ColumnNames, dimensions: usize) -> Result<Self, String> {
-        let mut places = Vec::new();
-        for role in roles() {
+    pub fn new(names: Vec<String>, given: &ColumnNames, scenario: &Scenario) -> Result<Self, String> {
+        let (mut places, dimensions) = (Vec::new(), scenario.dimensions());
+        for role in [roles().collect(), scenario.attribute_names()].concat() {
             let is_needed =
                 POSITION.headings[..2].contains(&role) || given.given(role).is_some_and(|name| !name.is_empty());
             match given.find(role, &names)[..] {
                 [] if is_needed => return Err(given.lack(role, &names)),
                 [] => {}
                 [_] if role == "vz" && dimensions == 2 => {}
-                [index] => places.push((role, index)),
+                [index] => places.push((role.to_owned(), index)),
                 [index, ..] => return Err(format!("there are two columns called `{}`; rename one", names[index])),
             }
         }
@@ -123,7 +123,7 @@ impl Columns {
     }
 
     pub fn find(&self, role: &str) -> Option<usize> {
-        self.places.iter().find(|(known, _)| *known == role).map(|&(_, index)| index)
+        self.places.iter().find(|(known, _)| known == role).map(|&(_, index)| index)
     }
 
     pub fn is_read(&self, index: usize) -> bool {

@@ -75,6 +75,7 @@ fn cells_of(group: &dyn RowGroupReader, column: usize) -> Result<Vec<String>, Fa
     }
     let present = kind.max_def_level();
     match group.get_column_reader(column)? {
+        ColumnReader::BoolColumnReader(reader) => all_cells(reader, present, bool::to_string),
         ColumnReader::Int32ColumnReader(reader) => all_cells(reader, present, i32::to_string),
         ColumnReader::Int64ColumnReader(reader) => all_cells(reader, present, i64::to_string),
         ColumnReader::FloatColumnReader(reader) => all_cells(reader, present, f32::to_string),

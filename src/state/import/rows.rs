@@ -25,6 +25,8 @@ pub(super) struct Rows<'a> {
     pub columns: Columns,
     pub decimals: Decimals,
     starters: Vec<Starter<'a>>,
+    /// The scenario's attributes that the file has.
+    attributes: Vec<&'a str>,
     frames: Frames,
     taken: Taken,
 }
@@ -33,6 +35,10 @@ pub(super) struct Rows<'a> {
 #[derive(Default)]
 struct Taken {
     boids: Vec<Boid>,
+    /// For each boid, a value for each of the file's attributes.
+    attributes: Vec<f32>,
+    /// How many values were not 0, though the boid's species lacks the attribute.
+    undeclared: usize,
     places: Vec<Place>,
     /// An error in these rows. It is deferred, since the frame may prove not to be the last, or not the only one.
     fault: Option<Fault>,
@@ -44,13 +50,14 @@ struct Taken {
 impl<'a> Rows<'a> {
     pub fn new(request: Request<'a>, names: Vec<String>) -> Result<Self, String> {
         let Request { scenario, options, .. } = request;
-        let columns = Columns::new(names, &options.columns, scenario.dimensions())?;
+        let columns = Columns::new(names, &options.columns, scenario)?;
         if options.frame.is_some() && columns.find("frame").is_none() {
             return Err(format!("--frame was given, but {}", options.columns.lack("frame", &columns.names)));
         }
         let starters = (0..scenario.species.len()).map(|species| Starter::new(scenario, species)).collect();
         let (frames, taken, decimals) = (Frames::new(options.frame), Taken::default(), Decimals::default());
-        Ok(Self { request, columns, decimals, starters, frames, taken })
+        let attributes = scenario.attribute_names().into_iter().filter(|name| columns.find(name).is_some()).collect();
+        Ok(Self { request, columns, decimals, starters, attributes, frames, taken })
     }
 
     pub fn add(&mut self, cells: &[&str], place: Place) -> Result<(), Fault> {
@@ -65,7 +72,7 @@ impl<'a> Rows<'a> {
             Verdict::StartAgain => self.taken = Taken::default(),
             Verdict::Take => self.taken.gaps = self.taken.empty_lines.len(),
         }
-        match self.boid(cells) {
+        match self.boid(cells).and_then(|boid| self.take_attributes(cells, boid.species).map(|()| boid)) {
             Ok(boid) => {
                 self.taken.boids.push(boid);
                 self.taken.places.push(place);
@@ -95,7 +102,15 @@ impl<'a> Rows<'a> {
             return Err(Fault(places[row], problem));
         }
         let warnings = self.warnings();
-        Ok((State::from_boids(self.taken.boids), warnings))
+        let mut rows: Vec<usize> = (0..boids.len()).collect();
+        rows.sort_by_key(|&row| boids[row].id);
+        let mut state = State::from_boids(self.taken.boids);
+        for (place, name) in self.attributes.iter().enumerate() {
+            let values = rows.iter().map(|row| self.taken.attributes[row * self.attributes.len() + place]);
+            state.attributes.insert((*name).to_owned(), values.collect());
+        }
+        state.complete_attributes(self.request.scenario);
+        Ok((state, warnings))
     }
 
     fn warnings(&self) -> Vec<Warning> {
@@ -122,6 +137,15 @@ impl<'a> Rows<'a> {
             let name = &scenario.species.keys()[scenario.largest_species()];
             let message = format!("there is no such column, so all are `{name}` and the other species have no members");
             warn(WarningKind::MadeUp, "species", message);
+        }
+        let lacking: Vec<_> = scenario.attribute_names().into_iter().filter(|&name| lacks(name)).collect();
+        if !lacking.is_empty() {
+            let message = format!("with no column for {}, the scenario's own start counts", listed(lacking));
+            warn(WarningKind::MadeUp, "attributes", message);
+        }
+        if let count @ 1.. = self.taken.undeclared {
+            let message = format!("{count} values became 0, since the boid's species doesn't declare that attribute");
+            warn(WarningKind::Ignored, "attributes", message);
         }
         if lacks("id") && *gaps > 0 {
             let line = empty_lines[0];
@@ -154,6 +178,25 @@ impl<'a> Rows<'a> {
             heading.set(&mut boid, word.unwrap_or(0));
         }
         Ok(boid)
+    }
+
+    fn take_attributes(&mut self, cells: &[&str], species: usize) -> Result<(), String> {
+        for name in &self.attributes {
+            let is_declared = self.request.scenario.species[species].attributes.contains_key(*name);
+            let cell = self.cell(cells, name).map_or("", |(_, cell)| cell);
+            // pandas, R and spreadsheets write a column of flags as words.
+            let flag = || cell.to_ascii_lowercase().parse::<bool>().ok().map(f32::from);
+            let number = self.decimals.parse(cell).filter(|number: &f32| number.is_finite()).or_else(flag);
+            if is_declared {
+                self.taken
+                    .attributes
+                    .push(number.ok_or_else(|| format!("{name}: expected a finite number, found `{cell:.64}`"))?);
+            } else {
+                self.taken.attributes.push(0.0);
+                self.taken.undeclared += usize::from(number.is_some_and(|number| number != 0.0));
+            }
+        }
+        Ok(())
     }
 
     /// A row's cell for `role` with its column's index, or `None` if the file has no such column.

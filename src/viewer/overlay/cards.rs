@@ -109,12 +109,21 @@ fn inspector(ui: &mut Ui, boid: &Inspection, session: &Session, commands: &mut V
     ui.strong(format!("{species} {}", boid.id));
     egui::Grid::new("inspector").min_row_height(14.0).spacing([10.0, 2.0]).show(ui, |ui| {
         let neighbours = format!("{}{}", if boid.sampled { "about " } else { "" }, boid.neighbours);
-        for (name, text) in [
+        let declared = |name: &&String| {
+            scenario.species.get_index(boid.species).is_some_and(|(_, own)| own.attributes.contains_key(*name))
+        };
+        let attributes = boid
+            .attributes
+            .iter()
+            .filter(|(name, _)| declared(name))
+            .map(|(name, &value)| (name.as_str(), brief(value)));
+        let rows = [
             ("at", place.join(", ")),
             ("speed", brief(boid.velocity.length())),
             ("neighbours", neighbours),
             ("fed", boid.fed.to_string()),
-        ] {
+        ];
+        for (name, text) in rows.into_iter().chain(attributes) {
             ui.weak(name);
             ui.label(text);
             ui.end_row();

@@ -6,27 +6,25 @@ use super::{edit_of, widgets};
 use crate::{
     Scenario,
     render::palette::{self, Appearance},
-    scenario::{Colour, ColourBy, Key},
+    scenario::{Colour, ColourBy, Key, Look, Species, Vector},
     viewer::{
         Command, Session,
-        edits::{COLOUR_BY, colour_modes},
+        edits::{colour_by, colouring, colourings},
         numbers::significant,
     },
 };
 
 pub(super) fn controls(ui: &mut Ui, session: &Session) -> Option<Command> {
-    let mut look = session.document().scenario.look.clone();
-    let mut changes = Vec::new();
+    let (scenario, defaults) = (&session.document().scenario, &session.document().defaults);
+    let (mut look, mut changes, mut chosen) = (scenario.look.clone(), Vec::new(), None);
     let mut set = |key, value: toml::Value| changes.push((Key::of(key), Some(value)));
     ui.horizontal(|ui| {
         let label = ui.label("Colour by");
-        let menu = egui::ComboBox::from_id_salt("colour")
-            .selected_text(&colour_modes()[look.colour_by as usize])
-            .height(400.0)
-            .show_ui(ui, |ui| {
-                for (index, mode) in colour_modes().iter().enumerate() {
-                    if ui.selectable_label(index == look.colour_by as usize, mode).clicked() {
-                        set(COLOUR_BY, mode.as_str().into());
+        let menu =
+            egui::ComboBox::from_id_salt("colour").selected_text(colouring(scenario)).height(400.0).show_ui(ui, |ui| {
+                for choice in colourings(scenario) {
+                    if ui.selectable_label(choice == colouring(scenario), choice).clicked() {
+                        chosen = Some(colour_by(choice, defaults));
                     }
                 }
             });
@@ -34,8 +32,17 @@ pub(super) fn controls(ui: &mut Ui, session: &Session) -> Option<Command> {
         if ui.checkbox(&mut look.grid, "Grid").changed() {
             set("look.grid", look.grid.into());
         }
+        let latest = session.player().readings().history.back().filter(|_| scenario.shown_attribute().is_some());
+        if let Some(values) = latest.and_then(|sample| sample.attributes.get(colouring(scenario)))
+            && ui.button("Fit").on_hover_text("Spreads the colours over the values that there are now.").clicked()
+        {
+            set(
+                "look.attribute.range",
+                [values.min, values.max].map(|end| Vector::brief(end).clamp(-1e9, 1e9)).to_vec().into(),
+            );
+        }
     });
-    legend(ui, &session.document().scenario);
+    legend(ui, scenario);
     if widgets::row(
         ui,
         "Trails",
@@ -47,21 +54,24 @@ pub(super) fn controls(ui: &mut Ui, session: &Session) -> Option<Command> {
     {
         set("look.trails", look.trails.into());
     }
-    edit_of(changes)
+    edit_of(chosen.unwrap_or(changes))
 }
 
 fn legend(ui: &mut Ui, scenario: &Scenario) {
-    let (mode, scales) = (scenario.look.colour_by, Appearance::of(scenario, scenario.largest_species()));
-    let labels = |numbers: [f64; 3]| numbers.map(|number| significant(2, number).to_string());
+    let (look, mode, scales) =
+        (&scenario.look, scenario.look.colour_by, Appearance::of(scenario, scenario.largest_species()));
+    let labels = |numbers: [f64; 3]| {
+        numbers.map(|number| significant(if mode == ColourBy::Attribute { 3 } else { 2 }, number).to_string())
+    };
     let [slowest, fastest] = scales.speed_range;
     let mut swatches = Vec::new();
     match mode {
-        ColourBy::Heading => ramp(ui, mode, &["right", "up", "left", "down", "right"].map(str::to_owned)),
-        ColourBy::Speed => ramp(ui, mode, &labels([slowest, slowest.midpoint(fastest), fastest])),
+        ColourBy::Heading => ramp(ui, look, &["right", "up", "left", "down", "right"].map(str::to_owned)),
+        ColourBy::Speed => ramp(ui, look, &labels([slowest, slowest.midpoint(fastest), fastest])),
         // These two ramps go as the square root.
-        ColourBy::Force => ramp(ui, mode, &labels([0.0, 0.25, 1.0].map(|share| share * scales.most_force))),
+        ColourBy::Force => ramp(ui, look, &labels([0.0, 0.25, 1.0].map(|share| share * scales.most_force))),
         ColourBy::Crowding => {
-            ramp(ui, mode, &labels([0.0, 0.25, 1.0].map(|share| (share * scales.most_neighbours).round())))
+            ramp(ui, look, &labels([0.0, 0.25, 1.0].map(|share| (share * scales.most_neighbours).round())))
         }
         ColourBy::Effort => swatches = vec![(palette::EFFORT[1], "force"), (palette::EFFORT[2], "speed")],
         ColourBy::Fed => swatches = vec![(palette::FED, "fed")],
@@ -69,11 +79,21 @@ fn legend(ui: &mut Ui, scenario: &Scenario) {
             swatches =
                 vec![(palette::PREDATOR_IN_SIGHT, "predator in sight"), (palette::PREDATOR_CLOSE, "predator close")]
         }
+        ColourBy::Attribute => {
+            if let Some([low, high]) = palette::attribute_range(scenario) {
+                ramp(ui, look, &labels([low, low.midpoint(high), high]));
+            }
+        }
         ColourBy::Species => {}
     }
     let keeps_colours = matches!(mode, ColourBy::Species | ColourBy::Fed | ColourBy::Alarm);
-    let species =
-        scenario.species.iter().enumerate().filter(|(_, (_, species))| keeps_colours || species.look.stand_out);
+    let lacks_it =
+        |species: &Species| mode == ColourBy::Attribute && !species.attributes.contains_key(colouring(scenario));
+    let species = scenario
+        .species
+        .iter()
+        .enumerate()
+        .filter(|(_, (_, species))| keeps_colours || species.look.stand_out || lacks_it(species));
     swatches.extend(species.map(|(index, (name, _))| (Appearance::of(scenario, index).colour, name.as_str())));
     if !swatches.is_empty() {
         ui.horizontal_wrapped(|ui| swatches.into_iter().for_each(|(colour, meaning)| swatch(ui, colour, meaning)));
@@ -89,9 +109,9 @@ pub(super) fn swatch(ui: &mut Ui, colour: Colour, meaning: &str) {
     ui.painter().galley(rect.left_top() + vec2(14.0, 0.0), text, Color32::PLACEHOLDER);
 }
 
-fn ramp(ui: &mut Ui, mode: ColourBy, labels: &[String]) {
+fn ramp(ui: &mut Ui, look: &Look, labels: &[String]) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
-    let (stops, mut mesh) = (palette::ramp(mode), egui::Mesh::default());
+    let (stops, mut mesh) = (palette::ramp(look), egui::Mesh::default());
     for (index, stop) in (0..).zip(stops) {
         let top = rect.lerp_inside(vec2(index as f32 / (stops.len() - 1) as f32, 0.0));
         mesh.colored_vertex(top, colour32(stop));

@@ -4,8 +4,8 @@ use egui::{RichText, Ui};
 
 use super::{Overlay, Request, featured, legend, plots, widgets};
 use crate::{
-    max_boids,
     scenario::Preset,
+    simulation::most_boids,
     viewer::{
         Command, Opening, Session, clock::Playback, command::SPEEDS, document::Edit, numbers::grouped, tools::Tool,
     },
@@ -132,7 +132,7 @@ fn flock_size(ui: &mut Ui, session: &Session) -> Option<Command> {
     let scenario = &session.document().scenario;
     // The other species grow too, and each may round up.
     let share = f64::from(scenario.flock_size().max(1)) / scenario.total_count().max(1) as f64;
-    let most = (f64::from(max_boids(&session.gpu().device().limits())) * share) as u32 / 1000 * 1000;
+    let most = (most_boids(session.gpu(), scenario) as f64 * share) as u32 / 1000 * 1000;
     let mut count = scenario.flock_size();
     let slider = widgets::count_slider(&mut count, 1..=most.max(1));
     let help = "Boids in the largest species. The world grows with it, so the density stays.";

@@ -55,15 +55,21 @@ impl Tree<'_> {
                     self.entry(ui, child, &key.child(&child.name));
                 }
             }
-            Kind::Named(species) => self.species(ui, species, key),
+            Kind::NumberOrTable(children) => {
+                for child in children.iter().filter(|child| self.scenario.field(&key.child(&child.name)).is_some()) {
+                    self.value(ui, child, &key.child(&child.name));
+                }
+            }
+            Kind::Named(species) if *key == Key::of("species") => self.species(ui, species, key),
+            Kind::Named(item) => self.named(ui, item, key),
             Kind::List(item) => self.list(ui, item, key),
-            _ => {}
+            _ => self.value(ui, setting, key),
         }
     }
 
     fn entry(&mut self, ui: &mut Ui, setting: &Setting, key: &Key) {
-        let is_list = matches!(setting.kind, Kind::List(_));
-        let is_group = is_list || matches!(setting.kind, Kind::Table(_) | Kind::Named(_));
+        let is_list = matches!(setting.kind, Kind::List(_) | Kind::Named(_));
+        let is_group = is_list || matches!(setting.kind, Kind::Table(_));
         let is_optional =
             !setting.required && setting.default.is_none() && !is_list && !matches!(setting.kind, Kind::Text);
         let (field, name) = (self.scenario.field(key), key.parts().last().map_or("", String::as_str));
@@ -102,10 +108,30 @@ impl Tree<'_> {
                 self.changes.push((key.clone(), default));
             }
         });
-        if let Some(new) = value.and_then(|value| ui.push_id(key, |ui| self.editor(ui, setting, key, &value)).inner) {
+        self.value(ui, setting, key);
+    }
+
+    fn value(&mut self, ui: &mut Ui, setting: &Setting, key: &Key) {
+        let editor = |value| ui.push_id(key, |ui| self.editor(ui, setting, key, &value)).inner;
+        if let Some(new) = self.scenario.get(key).and_then(editor) {
             self.changes.push((key.clone(), Some(new)));
         }
-        explain(ui, setting);
+        if !setting.name.is_empty() {
+            explain(ui, setting);
+        }
+    }
+
+    /// Those that there are. The rule's editor adds and removes them.
+    fn named(&mut self, ui: &mut Ui, item: &Setting, key: &Key) {
+        let Some(Value::Table(entries)) = self.scenario.get(key) else { return };
+        for (name, value) in entries {
+            ui.label(&name);
+            if value.is_table() {
+                self.contents(ui, item, &key.child(name))
+            } else {
+                self.value(ui, item, &key.child(name))
+            }
+        }
     }
 
     fn switch(&mut self, ui: &mut Ui, name: &str, key: &Key) {
@@ -169,9 +195,10 @@ impl Tree<'_> {
     /// The new value, if the user has changed it.
     fn editor(&self, ui: &mut Ui, setting: &Setting, key: &Key, value: &Value) -> Option<Value> {
         match (&setting.kind, value) {
-            (Kind::Number(allowed), _) => {
+            (Kind::Number(_) | Kind::NumberOrTable(_), _) => {
+                let allowed = if let Kind::Number(allowed) = setting.kind { allowed } else { Number::ANY };
                 let mut number = as_number(value)?;
-                let slider = widgets::slider(&mut number, self.range(setting, *allowed, key), allowed.whole);
+                let slider = widgets::slider(&mut number, self.range(setting, allowed, key), allowed.whole);
                 ui.horizontal(|ui| widgets::fill(ui, slider)).inner.changed().then(|| number.into())
             }
             (Kind::Vector | Kind::Range(_), Value::Array(items)) => {
@@ -179,13 +206,16 @@ impl Tree<'_> {
                     .typical(self.scenario, edits::species_of(self.scenario, key))
                     .unwrap_or(self.defaults.world.size[0] / 4.0)
                     / 100.0;
-                numbers(ui, items, matches!(setting.kind, Kind::Vector).then_some(pace))
+                numbers(ui, items, (!matches!(setting.kind, Kind::Range(allowed) if allowed.whole)).then_some(pace))
             }
             (Kind::Switch, &Value::Boolean(mut is_on)) => ui.checkbox(&mut is_on, "on").changed().then(|| is_on.into()),
             (Kind::Choice(words), Value::String(chosen)) => {
                 buttons(ui, words, |word| word == chosen).map(|word| word.as_str().into())
             }
             (Kind::ChoiceByAxis(words), _) => choices_by_axis(ui, words, value, self.scenario.dimensions()),
+            (Kind::SpeciesName, Value::String(chosen)) => {
+                buttons(ui, self.scenario.species.keys(), |name| name == chosen).map(|name| name.as_str().into())
+            }
             (Kind::SpeciesNames, Value::Array(listed)) => {
                 let is_listed = |name: &String| listed.iter().any(|item| item.as_str() == Some(name));
                 let toggled = buttons(ui, self.scenario.species.keys(), is_listed)?;

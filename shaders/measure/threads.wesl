@@ -1,0 +1,16 @@
+// A reduction's part is the slots of the species `part.level`. There are few threads, each with many boids, so that few
+// contend for the totals.
+
+import package::base::dispatch::{Thread, thread_index};
+import package::base::ensemble::share;
+import package::supplied::parameters::parameters;
+
+fn segment() -> u32 {
+    return share.first_segment + parameters.part.level;
+}
+
+// The first of this thread's slots. One that is beyond the stride has none.
+fn first_slot(thread: Thread) -> u32 {
+    let part = parameters.part;
+    return select(part.end, part.first + thread_index(thread), thread_index(thread) < part.stride);
+}
