@@ -30,13 +30,15 @@ mod stream;
 #[cfg(viewer)]
 mod viewer;
 mod warning;
+#[cfg(not(target_arch = "wasm32"))]
+mod wgsl;
 
 /// For this project's own tests and benchmarks. It is no part of the library's interface.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::{
         gpu::{Bindings, Constants, Dispatch, Module, Scan, Shader},
-        reference::{Expected, offset, step_boid, vector},
+        reference::{Expected, Steering, Twin, offset, own_random, step_boid, step_boid_with, vector},
     };
 }
 

@@ -1,11 +1,12 @@
-//! The model in float64, comparing all pairs. It shares nothing with the grid, and leaves out what is random.
+//! The model in float64, comparing all pairs. It shares nothing with the grid, and leaves out what is random at each
+//! step. It can't run WGSL, so a rule of one's own needs a twin in Rust.
 
 use glam::{BVec3, DVec3};
 
 use crate::{
     Scenario, State,
     scenario::{AlignmentMode, CohesionMode, Edges, Excludes, Falloff, FleeFalloff, Pointer, Species, Vector},
-    state::{Boid, own_factor},
+    state::{Boid, Purpose, Random, own_factor, shader_random},
 };
 
 /// Where one step takes a boid.
@@ -23,6 +24,28 @@ pub struct Expected {
     pub is_borderline: bool,
     /// How much the velocity would change if every term erred by its own size.
     pub sensitivity: f64,
+    /// Its attributes, in the scenario's order.
+    pub attributes: Vec<f64>,
+}
+
+/// A rule of one's own in float64. It takes the boid, its neighbours with the offset to each, and its attributes to change.
+pub type Twin<'a> = &'a dyn Fn(&Boid, &[(&Boid, DVec3)], &mut [f64]) -> Steering;
+
+/// What a [`Twin`] adds to the acceleration.
+pub struct Steering {
+    /// What `steer` returns.
+    pub force: DVec3,
+    /// The size of the numbers that it was computed from.
+    pub size: f64,
+    /// It lies within rounding of one of the rule's own thresholds.
+    pub is_borderline: bool,
+}
+
+/// What `random(me, n)` returns to the boid with this id, in the step from `state`.
+pub fn own_random(scenario: &Scenario, state: &State, id: u32, n: u32) -> f64 {
+    /// As in `shaders/base/random.wesl`.
+    const FOR_OWN_RANDOM: u32 = 8;
+    shader_random(Random::new(scenario.seed.bits(), Purpose::Step, state.step).bits(), FOR_OWN_RANDOM, id, n)[0]
 }
 
 impl Expected {
@@ -81,6 +104,17 @@ struct Step<'a> {
 
 /// `target` is where its worm is.
 pub fn step_boid(scenario: &Scenario, state: &State, boid: &Boid, target: Option<DVec3>) -> Expected {
+    step_boid_with(scenario, state, boid, target, None)
+}
+
+/// With the twin of its species' own rule.
+pub fn step_boid_with(
+    scenario: &Scenario,
+    state: &State,
+    boid: &Boid,
+    target: Option<DVec3>,
+    twin: Option<Twin<'_>>,
+) -> Expected {
     let (position, velocity) = (boid.position.as_dvec3(), boid.velocity.as_dvec3());
     let others = state
         .boids
@@ -101,6 +135,18 @@ pub fn step_boid(scenario: &Scenario, state: &State, boid: &Boid, target: Option
     };
     let neighbours = step.neighbours(boid.species);
     step.flock(&neighbours);
+    let row = state.boids.partition_point(|other| other.id < boid.id);
+    let mut attributes: Vec<f64> = state.attributes.values().map(|values| values[row].into()).collect();
+    if let Some(twin) = twin {
+        let steering = twin(boid, &neighbours, &mut attributes);
+        step.add(step.varied("custom", 1.0), steering.force, steering.size);
+        step.is_borderline |= steering.is_borderline;
+        let undeclared = attributes
+            .iter_mut()
+            .zip(state.attributes.keys())
+            .filter(|(_, name)| !species.attributes.contains_key(*name));
+        undeclared.for_each(|(value, _)| *value = 0.0);
+    }
     step.flee();
     step.surroundings(target);
     let captor = step.captor(boid.species);
@@ -113,6 +159,7 @@ pub fn step_boid(scenario: &Scenario, state: &State, boid: &Boid, target: Option
         captor,
         is_borderline: step.is_borderline,
         sensitivity,
+        attributes,
     }
 }
 

@@ -32,6 +32,8 @@ pub enum WarningKind {
     Sampled,
     /// An output is not quite what its name promises.
     Output,
+    /// A rule of one's own returned NaN or an infinity, which was left out.
+    NotFinite,
 }
 
 impl Warning {

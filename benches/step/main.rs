@@ -22,10 +22,11 @@ use rules::Rules;
 const MILLION: u32 = 1_000_000;
 
 type Section = (&'static str, fn(&Gpu) -> Result<()>);
-const SECTIONS: [Section; 9] = [
+const SECTIONS: [Section; 10] = [
     ("checks", checks::engine),
     ("200k", |gpu| against_baselines(gpu, 200_000)),
     ("1M", |gpu| against_baselines(gpu, MILLION)),
+    ("custom", custom),
     ("busy", busy),
     ("clumps", clumps),
     ("uses", uses::all),
@@ -54,8 +55,17 @@ fn scenario(name: &str, count: u32) -> Result<Scenario> {
     macro_rules! texts {
         ($($name:literal),*) => { [$(($name, include_str!(concat!("../scenarios/", $name, ".toml")))),*] };
     }
-    let texts =
-        texts!["sparse-2d", "dense-2d", "dense-3d", "nearest-3d", "busy-2d", "clumped-2d", "field-2d", "roost-3d"];
+    let texts = texts![
+        "sparse-2d",
+        "dense-2d",
+        "dense-2d-custom",
+        "dense-3d",
+        "nearest-3d",
+        "busy-2d",
+        "clumped-2d",
+        "field-2d",
+        "roost-3d"
+    ];
     let (_, text) = texts.into_iter().find(|(known, _)| *known == name).context("no such scenario")?;
     Ok(Scenario::from_toml(text, name)?.scaled_to(count))
 }
@@ -108,6 +118,16 @@ fn baseline_row(name: &str, baseline: &Scenario, state: &State, mut ours: Simula
         ours.bytes() as f64 / state.boids.len() as f64,
         profile.passes.iter().map(|pass| pass.dispatches).sum::<u32>(),
     );
+    Ok(())
+}
+
+fn custom(gpu: &Gpu) -> Result<()> {
+    println!("| Boids | dense-2d-custom, ms | dense-2d, ms | Ratio |\n|---|---|---|---|");
+    for count in [200_000, MILLION] {
+        let (mut own, mut built_in) = (simulation(gpu, "dense-2d-custom", count)?, simulation(gpu, "dense-2d", count)?);
+        checks::baseline(&mut built_in, [&mut own])?;
+        ratio_row(&count.to_string(), race([&mut own, &mut built_in])?);
+    }
     Ok(())
 }
 

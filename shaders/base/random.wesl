@@ -9,6 +9,9 @@ const FOR_WANDER = 4u;
 const FOR_NOISE = 5u;
 const FOR_PLACE = 6u;
 const FOR_VARIATION = 7u;
+const FOR_OWN_RANDOM = 8u;
+const FOR_OWN_GAUSSIAN = 9u;
+const FOR_OWN_DIRECTION = 10u;
 
 fn stir(v: vec4u) -> vec4u {
     let x = v.x + v.y * v.w;

@@ -49,6 +49,7 @@ struct Step {
     worm_end: u32,
     inspected: u32,
     log_capacity: u32,
+    time: f32,
 }
 
 struct World {
@@ -120,5 +121,7 @@ struct Counters {
     candidates: array<atomic<u32>, 2>,
     // How many boids of each species have been deferred.
     deferred: array<atomic<u32>, MOST_SPECIES>,
+    // For each species, where a user's rule has returned something that is not finite.
+    not_finite: array<atomic<u32>, MOST_SPECIES>,
     report: Report,
 }

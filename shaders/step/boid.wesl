@@ -1,7 +1,10 @@
 // The boid that a thread works on, as it was at the start of the step.
+//
+// HAS_OWN_RULE: the pass runs a user's rule.
 
 import package::base::space::{NOWHERE, unit};
 import package::base::vector::Vector;
+@if(HAS_OWN_RULE) import package::step::own::{Own, own_at};
 import package::supplied::columns::{ids, old_positions, old_velocities};
 
 struct Boid {
@@ -11,6 +14,7 @@ struct Boid {
     velocity: Vector,
     // Zero at rest.
     heading: Vector,
+    @if(HAS_OWN_RULE) own: Own,
 }
 
 // Another boid that a search visits. It may lie outside the radius.
@@ -49,7 +53,8 @@ struct Neighbourhood {
 
 fn boid_at(slot: u32) -> Boid {
     let velocity = old_velocities[slot];
-    return Boid(slot, ids[slot], old_positions[slot], velocity, unit(velocity));
+    @if(HAS_OWN_RULE) return Boid(slot, ids[slot], old_positions[slot], velocity, unit(velocity), own_at(slot));
+    @if(!HAS_OWN_RULE) return Boid(slot, ids[slot], old_positions[slot], velocity, unit(velocity));
 }
 
 fn candidate(seeker: Boid, slot: u32, offset: Vector, velocity: Vector, radius: f32) -> Candidate {

@@ -4,6 +4,8 @@
 // The tree may visit 64 times `neighbour_budget` candidates, so only a small dispatch is sure to end before the GPU's
 // timeout. Few boids need that many, so a large flock first runs a quick round limited to one budget, and the boids
 // that ran out search again in small dispatches.
+//
+// COUNTS_FIRST: as in own.wesl.
 
 import constants::SHORTLIST;
 import package::base::counters::{counters, detect_truncated_loops};
@@ -18,7 +20,9 @@ import package::step::boid::{Boid, Candidate, boid_at};
 import package::step::flock::{Sums, apply_neighbour_rules, report_farthest, visit};
 import package::step::nearest_grid::search_grid;
 import package::step::nearest_tree::search_trees;
-import package::step::shortlist::{is_tied, kth_distance_squared, kth_id, nearest_distances_squared, nearest_slots};
+import package::step::shortlist::{
+    is_tied, kth_distance_squared, kth_id, nearest_distances_squared, nearest_slots, shortlist_length,
+};
 import package::supplied::columns::{old_positions, old_velocities};
 import package::supplied::columns_mut::senses;
 import package::supplied::parameters::parameters;
@@ -26,7 +30,11 @@ import package::supplied::parameters::parameters;
 // The value of `part.level` in a round that another follows.
 const QUICK_ROUND = 1u;
 
-fn flock_with_shortlist(boid: Boid, sampled: bool) {
+fn flock_with_shortlist(seeker: Boid, sampled: bool) {
+    var boid = seeker;
+    @if(COUNTS_FIRST) {
+        boid.own.neighbours = shortlist_length();
+    }
     report_farthest(boid, kth_distance_squared(), kth_id());
     var sums = Sums();
     for (var place = 0u; place < SHORTLIST; place++) {

@@ -39,6 +39,14 @@ fn is_full() -> bool {
     return nearest_slots[SHORTLIST - 1u] != NONE;
 }
 
+fn shortlist_length() -> u32 {
+    var length = 0u;
+    for (var place = 0u; place < SHORTLIST; place++) {
+        length += u32(nearest_slots[place] != NONE);
+    }
+    return length;
+}
+
 fn is_tied() -> bool {
     return is_full() && runner_up == kth_distance_squared();
 }

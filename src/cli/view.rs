@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::flock::Flock;
+use super::flock::{Flock, Source};
 use crate::{
     scenario::Preset,
     viewer::{Opening, desktop},
@@ -18,7 +18,9 @@ pub(super) fn run(flock: &Flock) -> Result<()> {
     // The flags hold for each later version of the file too.
     let watch = file.map(|path| {
         let flock = Flock { init: None, resume: None, ..flock.clone() };
-        desktop::Watch::new(path, move || Ok(flock.load()?.scenario))
+        desktop::Watch::new(path, start.files.clone(), move |folder| {
+            Ok(flock.start_in(Source::read(&flock)?, folder)?.scenario)
+        })
     });
     let opening = Opening {
         may_shrink: is_preset && flock.count.is_none() && flock.set.is_empty() && start.state.is_none(),

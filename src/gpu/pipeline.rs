@@ -129,7 +129,8 @@ fn module(device: &wgpu::Device, shader: &Shader, linked: &Linked) -> wgpu::Shad
     let source = wgpu::ShaderSource::Wgsl(linked.wgsl.as_str().into());
     // wgpu would add a 64-bit counter to every loop, which slows the searches and stops unrolling.
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
-    // SAFETY: only this project's shaders come here, and all their loops end. Bounds checks stay on.
+    // SAFETY: all loops end, in this project's shaders and in the users' rules that `scenario::code` has passed. Bounds
+    // checks stay on.
     #[expect(unsafe_code)]
     unsafe {
         device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label: Some(shader.name()), source }, checks)

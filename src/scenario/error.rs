@@ -14,13 +14,15 @@ pub struct ScenarioError {
     pub line: Option<usize>,
     /// The key at fault; empty for the scenario as a whole.
     pub key: Key,
+    /// For a fault in a rule's code, its line there, from 1.
+    pub code_line: Option<usize>,
     /// What is wrong, and what would be right.
     pub problem: String,
 }
 
 impl ScenarioError {
     pub(crate) fn new(key: Key, problem: impl Into<String>) -> Self {
-        Self { origin: None, line: None, key, problem: problem.into() }
+        Self { origin: None, line: None, key, code_line: None, problem: problem.into() }
     }
 }
 
@@ -31,8 +33,10 @@ impl fmt::Display for ScenarioError {
             (Some(origin), None) => write!(formatter, "{origin}: ")?,
             (None, _) => {}
         }
-        if !self.key.parts().is_empty() {
-            write!(formatter, "{}: ", self.key)?;
+        match self.code_line {
+            Some(line) => write!(formatter, "{}, line {line}: ", self.key)?,
+            None if self.key.parts().is_empty() => {}
+            None => write!(formatter, "{}: ", self.key)?,
         }
         formatter.write_str(&self.problem)
     }
@@ -41,10 +45,15 @@ impl fmt::Display for ScenarioError {
 /// Names the one of `known` that `word` is a slip for, or else all of them.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
+    match nearest_word(word, &known) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => format!("expected one of {}", known.join(", ")),
+    }
+}
+
+/// The one of `known` that `word` is a slip for.
+pub(super) fn nearest_word<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     let word: String = word.chars().take(64).flat_map(char::to_lowercase).collect();
     let likeness = |name: &&str| strsim::normalized_damerau_levenshtein(&word, &name.to_lowercase());
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) >= 0.6 => format!("did you mean `{nearest}`?"),
-        _ => format!("expected one of {}", known.join(", ")),
-    }
+    known.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|nearest| likeness(nearest) >= 0.6)
 }

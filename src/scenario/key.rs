@@ -24,7 +24,6 @@ impl Key {
 
     /// The key of the table or list that holds this one.
     #[must_use]
-    #[cfg(viewer)]
     pub(crate) fn parent(&self) -> Self {
         Self(self.0[..self.0.len().saturating_sub(1)].to_vec())
     }
@@ -42,7 +41,6 @@ impl Key {
     }
 
     /// Takes this key out of `root`, if it is there.
-    #[cfg(viewer)]
     pub(crate) fn remove(&self, root: &mut Value) {
         let Some((last, parents)) = self.0.split_last() else { return };
         let parent = parents.iter().try_fold(root, |value, part| match value {

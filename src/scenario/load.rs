@@ -1,7 +1,9 @@
 //! From TOML to a valid [`Scenario`] and back. Files, overrides and the overlay all pass through here.
 
 use std::{
+    fs::File,
     io::{self, Read},
+    path::Path,
     str::FromStr,
 };
 
@@ -9,8 +11,9 @@ use toml::Value;
 
 use super::{
     Key, MAX_SCENARIO_BYTES, Scenario, ScenarioError,
-    check::{check, checked, is_in_range},
+    check::{check, checked, excerpt, is_in_range},
     fields::Convertible,
+    folder::Folder,
     look::spell_out_attribute,
     spelling,
     validate::validate,
@@ -42,7 +45,21 @@ impl FromStr for Override {
 }
 
 impl Scenario {
-    /// Reads a scenario. `origin` names the text in errors.
+    /// Reads a scenario's file, and the files that it names.
+    ///
+    /// # Errors
+    /// Names the file, line and key of the first fault.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
+        Self::from_file_in(path.as_ref(), &mut Folder::of(path.as_ref()))
+    }
+
+    pub(crate) fn from_file_in(path: &Path, folder: &mut Folder) -> Result<Self, ScenarioError> {
+        let unreadable = |error| ScenarioError::new(Key::default(), format!("can't read {}: {error}", path.display()));
+        let text = File::open(path).and_then(Self::read_text).map_err(unreadable)?;
+        Self::from_toml_in(&text, &path.display().to_string(), &[], Some(folder))
+    }
+
+    /// Reads a scenario that names no file. `origin` names the text in errors.
     ///
     /// # Errors
     /// Names the line and key of the first fault.
@@ -66,6 +83,15 @@ impl Scenario {
     /// # Errors
     /// Names the line and key of the first fault, or the override that brought it.
     pub fn from_toml_with(text: &str, origin: &str, overrides: &[Override]) -> Result<Self, ScenarioError> {
+        Self::from_toml_in(text, origin, overrides, None)
+    }
+
+    pub(crate) fn from_toml_in(
+        text: &str,
+        origin: &str,
+        overrides: &[Override],
+        folder: Option<&mut Folder>,
+    ) -> Result<Self, ScenarioError> {
         let place = |offset: Option<usize>, error| ScenarioError {
             origin: Some(origin.to_owned()),
             line: offset.map(|offset| text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1),
@@ -80,13 +106,15 @@ impl Scenario {
             let advice = offset.and_then(|offset| spelling::advice(text, offset));
             place(offset, ScenarioError::new(Key::default(), advice.as_deref().unwrap_or(error.message())))
         })?;
-        Self::from_value(table.into(), overrides).map_err(|error| {
+        Self::from_value_in(table.into(), overrides, folder).map_err(|error| {
             let related = |key: &Key| key.parts().iter().zip(error.key.parts()).all(|(a, b)| a == b);
             match overrides.iter().rfind(|change| related(&change.key)) {
-                Some(change) => {
-                    ScenarioError { origin: Some(format!("{origin} with {}={}", change.key, change.value)), ..error }
-                }
-                None => place(offset_of(&error.key, text), error),
+                _ if error.origin.is_some() => error,
+                Some(change) => ScenarioError {
+                    origin: Some(format!("{origin} with {}={}", change.key, excerpt(&change.value))),
+                    ..error
+                },
+                None => place(offset_of(&error, text), error),
             }
         })
     }
@@ -97,6 +125,12 @@ impl Scenario {
     /// If the result is not valid.
     pub fn with(&self, overrides: &[Override]) -> Result<Self, ScenarioError> {
         self.with_in_place(overrides).map_or_else(|| Self::from_value(self.to_value(), overrides), Ok)
+    }
+
+    /// As [`Scenario::with`], for overrides that may name files.
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_in(&self, overrides: &[Override], folder: &mut Folder) -> Result<Self, ScenarioError> {
+        self.with_in_place(overrides).map_or_else(|| Self::from_value_in(self.to_value(), overrides, Some(folder)), Ok)
     }
 
     /// The quick way, for settings whose tables are there already. `None` leaves the rest to the way through TOML,
@@ -158,15 +192,47 @@ impl Scenario {
     }
 
     fn from_value(mut root: Value, overrides: &[Override]) -> Result<Self, ScenarioError> {
-        for change in overrides {
-            change.key.set(&mut root, change.value.clone())?;
-        }
-        spell_out_attribute(&mut root);
-        check(&mut root)?;
+        settle(&mut root, overrides)?;
+        Self::from_settled(root)
+    }
+
+    /// For what a user has written or typed as flags.
+    fn from_value_in(
+        mut root: Value,
+        overrides: &[Override],
+        mut folder: Option<&mut Folder>,
+    ) -> Result<Self, ScenarioError> {
+        let declared: Vec<_> =
+            root.get("parameters").and_then(Value::as_table).iter().flat_map(|table| table.keys().cloned()).collect();
+        settle(&mut root, overrides)?;
+        folder.as_mut().map(|folder| folder.read_rules(&mut root)).transpose()?;
+        let scenario = Self::from_settled(root)
+            .map_err(|error| folder.iter().fold(error, |error, folder| folder.locate(error)))?;
+        scenario.check_new_parameters(&declared, overrides)?;
+        Ok(scenario)
+    }
+
+    fn from_settled(root: Value) -> Result<Self, ScenarioError> {
         let scenario = root.try_into().map_err(|error| ScenarioError::new(Key::default(), error.message()))?;
         validate(&scenario)?;
         Ok(scenario)
     }
+}
+
+/// Applies the overrides, and checks each value by itself.
+fn settle(root: &mut Value, overrides: &[Override]) -> Result<(), ScenarioError> {
+    for Override { key, value } in overrides {
+        // Code that is given in one way replaces what was given in the other.
+        if let [_, _, table, way] = key.parts()
+            && table == "custom"
+            && ["wgsl", "file"].contains(&way.as_str())
+        {
+            key.parent().child(if way == "wgsl" { "file" } else { "wgsl" }).remove(root);
+        }
+        key.set(root, value.clone())?;
+    }
+    spell_out_attribute(root);
+    check(root)
 }
 
 fn give_header(item: &mut toml_edit::Item) {
@@ -176,17 +242,24 @@ fn give_header(item: &mut toml_edit::Item) {
     };
 }
 
-/// Where `key` is in `text`, or else the innermost table on the way to it.
-fn offset_of(key: &Key, text: &str) -> Option<usize> {
+/// Where an error's key or line of code is in `text`, or else the innermost table on the way to it.
+fn offset_of(error: &ScenarioError, text: &str) -> Option<usize> {
     let document = toml_edit::Document::parse(text).ok()?;
     let (mut item, mut offset) = (document.as_item(), None);
-    for part in key.parts() {
+    for part in error.key.parts() {
         let Some(child) = item.get(part).or_else(|| item.get(part.parse::<usize>().ok()?)) else { break };
         let key_span = item.as_table_like().and_then(|table| table.key(part)?.span());
         offset = key_span.or(child.span()).map(|span| span.start).or(offset);
         item = child;
     }
-    offset
+    let in_code = || {
+        let (span, code) = (item.span()?, item.as_str()?);
+        let breaks: Vec<_> = text[span.clone()].match_indices('\n').map(|(at, _)| span.start + at + 1).collect();
+        // TOML drops a line break straight after the quotes. With escaped ones, the lines are not the file's.
+        let dropped = breaks.len().checked_sub(code.matches('\n').count()).filter(|&dropped| dropped <= 1)?;
+        breaks.get((error.code_line? + dropped).checked_sub(2)?).copied()
+    };
+    in_code().or(offset)
 }
 
 #[test]

@@ -6,10 +6,13 @@
 mod amount;
 mod attributes;
 mod check;
+mod code;
 mod control;
+mod custom_scope;
 mod edges;
 mod error;
 mod fields;
+mod folder;
 mod key;
 mod link;
 mod load;
@@ -27,6 +30,7 @@ mod setting;
 mod spelling;
 mod start;
 mod validate;
+mod validate_rules;
 mod value;
 mod variation;
 mod warnings;
@@ -61,6 +65,8 @@ pub(crate) use variation::Varying;
 pub(crate) use {amount::parse_count, check::as_number};
 #[cfg(feature = "cli")]
 pub(crate) use {check::excerpt, name::stays_text};
+#[cfg(viewer)]
+pub(crate) use {fields::Convertible, folder::Folder};
 #[cfg(test)]
 pub(crate) use {load::SERIALISED, name::COLUMN_NAMES};
 
@@ -113,6 +119,9 @@ pub struct Scenario {
     pub wait_for_start: bool,
     /// The space that the boids live in.
     pub world: World,
+    /// Up to 256 numbers that rules of your own read, by name.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub parameters: IndexMap<String, f64>,
     /// Up to 8 kinds of boid, by name. Ids are dealt out in this order.
     pub species: IndexMap<String, Species>,
     /// Food that pops up and hides again.

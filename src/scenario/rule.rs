@@ -1,6 +1,6 @@
 //! What a rule tells the engine. It is plain data, from which `simulation` makes shaders and uniforms.
 
-use std::ops::Deref;
+use std::{borrow::Cow, ops::Deref};
 
 use glam::Vec3;
 
@@ -85,12 +85,24 @@ impl Deref for Subject<'_> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Setup {
     /// Fields of `parameters`, which change at no cost.
-    pub parameters: Vec<(&'static str, Parameter)>,
+    pub parameters: Vec<(Cow<'static, str>, Parameter)>,
     /// Items of `constants`. Another value compiles another shader.
     pub flags: Vec<(&'static str, bool)>,
     pub variants: Vec<(&'static str, u32)>,
     /// Species, each with the radius in which its members are sought.
     pub sought: Vec<(usize, f64)>,
+    pub modules: Vec<SuppliedModule>,
+    /// For a rule that may cost far more than the search does: the most for each candidate, and for each boid.
+    pub operations: [u64; 2],
+}
+
+/// The shader module `package::supplied::ROLE`.
+#[derive(Clone, Debug)]
+pub(crate) struct SuppliedModule {
+    pub role: &'static str,
+    /// What errors call it.
+    pub name: String,
+    pub text: String,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -104,35 +116,40 @@ pub(crate) enum Parameter {
 }
 
 impl Setup {
-    pub fn number(mut self, name: &'static str, number: f64) -> Self {
-        self.parameters.push((name, Parameter::Number(number as f32)));
+    pub fn number(mut self, name: impl Into<Cow<'static, str>>, number: f64) -> Self {
+        self.parameters.push((name.into(), Parameter::Number(number as f32)));
         self
     }
 
     pub fn varied(mut self, name: &'static str, number: f64, varying: Option<Varying>) -> Self {
-        self.parameters.push((name, Parameter::Varied(number as f32, varying)));
+        self.parameters.push((name.into(), Parameter::Varied(number as f32, varying)));
         self
     }
 
     pub fn whole(mut self, name: &'static str, number: u32) -> Self {
-        self.parameters.push((name, Parameter::Whole(number)));
+        self.parameters.push((name.into(), Parameter::Whole(number)));
         self
     }
 
     pub fn vector(mut self, name: &'static str, vector: Vec3) -> Self {
-        self.parameters.push((name, Parameter::Vector(vector)));
+        self.parameters.push((name.into(), Parameter::Vector(vector)));
         self
     }
 
     /// A shader reads it as `name[species / 4u][species % 4u]`.
     pub fn by_species(mut self, name: &'static str, number: impl Fn(usize) -> f64) -> Self {
-        self.parameters.push((name, Parameter::BySpecies(std::array::from_fn(|species| number(species) as f32))));
+        self.parameters
+            .push((name.into(), Parameter::BySpecies(std::array::from_fn(|species| number(species) as f32))));
         self
     }
 
     pub fn flag(mut self, name: &'static str, is_on: bool) -> Self {
         self.flags.push((name, is_on));
         self
+    }
+
+    pub fn has_flag(&self, name: &str) -> bool {
+        self.flags.contains(&(name, true))
     }
 
     /// An enum's discriminant.

@@ -5,11 +5,12 @@ use super::{
     ScenarioError, Setting, Species, Vector,
     name::{check_attribute_name, check_name},
     setting::SMALLEST,
+    validate_rules::validate_rules,
 };
 
-type Checked = Result<(), ScenarioError>;
+pub(super) type Checked = Result<(), ScenarioError>;
 
-fn require(holds: bool, key: Key, problem: impl Into<String>) -> Checked {
+pub(super) fn require(holds: bool, key: Key, problem: impl Into<String>) -> Checked {
     if holds { Ok(()) } else { Err(ScenarioError::new(key, problem)) }
 }
 
@@ -30,6 +31,7 @@ pub(super) fn validate(scenario: &Scenario) -> Checked {
     }
 
     validate_attributes(scenario)?;
+    validate_rules(scenario)?;
 
     let (key, count) = (Key::of("obstacles"), scenario.obstacles.len());
     require(count <= MAX_OBSTACLES, key.clone(), format!("expected at most {MAX_OBSTACLES} obstacles, found {count}"))?;

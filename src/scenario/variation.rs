@@ -46,6 +46,9 @@ pub struct Variation {
     /// The weight of the walls.
     #[schemars(transform = spread)]
     pub walls: Option<f64>,
+    /// What a rule of your own returns.
+    #[schemars(transform = spread)]
+    pub custom: Option<f64>,
 }
 
 fn spread(schema: &mut Schema) {

@@ -9,9 +9,13 @@ impl Scenario {
     /// Warnings from the settings alone. [`Simulation::read_warnings`](crate::Simulation::read_warnings) returns
     /// these and more.
     pub fn warnings(&self) -> Vec<Warning> {
-        let of_species = (0..self.species.len())
-            .flat_map(|index| [self.blind_rules(index), self.idle_variation(index), self.instability(index)]);
-        of_species.chain([self.overlapping_margins(), self.nothing_to_show()]).flatten().collect()
+        let of_species = (0..self.species.len()).flat_map(|index| {
+            [self.blind_rules(index), self.idle_variation(index), self.lost_attributes(index), self.instability(index)]
+        });
+        of_species
+            .chain([self.overlapping_margins(), self.nothing_to_show(), self.idle_parameters()])
+            .flatten()
+            .collect()
     }
 
     pub(crate) fn species_key(&self, index: usize) -> Key {
@@ -31,6 +35,7 @@ impl Scenario {
             species.separation.as_ref().map(|_| "separation"),
             species.alignment.as_ref().map(|_| "alignment"),
             species.cohesion.as_ref().map(|_| "cohesion"),
+            species.custom.as_ref().filter(|rule| !rule.sums.is_empty()).map(|_| "call of `see`"),
         ];
         let rules: Vec<_> = rules.into_iter().flatten().collect();
         (species.vision.is_none() && !rules.is_empty()).then(|| {
@@ -97,6 +102,21 @@ impl Scenario {
         let wind = world.wind.as_ref().filter(|wind| wind.iter().any(|&part| part != 0.0));
         let drives = drives.chain(wind.map(|_| ("world.wind".to_owned(), 0.25)));
         drives.max_by(|(_, one), (_, other)| one.total_cmp(other)).map(|(cause, _)| cause).unwrap_or_default()
+    }
+
+    fn lost_attributes(&self, index: usize) -> Option<Warning> {
+        let (code, declared) = (self.code_of(index)?, &self.species[index].attributes);
+        let name = code.steer.assigned_attributes.iter().find(|&name| !declared.contains_key(name))?;
+        let message = format!("its rule assigns to `{name}`, which stays 0 unless it is declared here");
+        Some(Warning::new(WarningKind::Ignored, self.species_key(index).child("attributes"), message))
+    }
+
+    fn idle_parameters(&self) -> Option<Warning> {
+        let idle: Vec<_> =
+            self.parameters.keys().map(String::as_str).filter(|name| !self.reads_parameter(name)).collect();
+        (!idle.is_empty()).then(|| {
+            Warning::new(WarningKind::Ignored, "parameters", format!("no rule reads `{}`", idle.join("` or `")))
+        })
     }
 
     fn nothing_to_show(&self) -> Option<Warning> {

@@ -60,6 +60,11 @@ impl Simulation {
             self.index.set_layout(gpu, &plan.layout);
         }
         self.attributes.set_scenario(gpu, [&self.scenarios[0], scenario], &self.population, migration.as_ref())?;
+        let [old_rules, new_rules] =
+            [self.scenario(), scenario].map(|own| own.species.values().map(|species| &species.custom));
+        if old_rules.ne(new_rules) || self.scenario().attribute_names() != scenario.attribute_names() {
+            self.counters.forget_not_finite(gpu);
+        }
         self.scenarios[0].clone_from(scenario);
         self.collect_bindings();
         self.program.set_passes(gpu, plan.passes, &self.bindings)?;

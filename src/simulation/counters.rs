@@ -37,6 +37,7 @@ gpu_struct!(Counters in "base/types" {
     catches: UVec2,
     candidates: UVec2,
     deferred: [u32; MAX_SPECIES],
+    not_finite: [u32; MAX_SPECIES],
     _padding: [u32; 2],
     report: Report,
 });
@@ -69,6 +70,11 @@ impl CounterBuffer {
     /// Likewise for its attributes.
     pub fn reported_attributes(&self) -> (&wgpu::Buffer, u64) {
         (&self.0, offset_of!(Counters, report.attributes) as u64)
+    }
+
+    /// For when the rules that they are about have been replaced.
+    pub fn forget_not_finite(&self, gpu: &Gpu) {
+        gpu.write(&self.0, (offset_of!(Counters, not_finite) / size_of::<u32>()) as u64, &[0_u32; MAX_SPECIES]);
     }
 
     /// Zeroes the field of [`Counters`] that is at `offset`.

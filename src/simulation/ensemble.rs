@@ -42,7 +42,7 @@ struct Structure {
 
 /// What some runs take, each as a share of what an ensemble holds.
 #[derive(Clone, Copy)]
-struct Load([f64; 5]);
+struct Load([f64; 6]);
 
 /// How many boids an ensemble holds. A GPU needs many to be busy, but an interruption loses all of its runs.
 pub(crate) fn ensemble_boids(gpu: &Gpu) -> u64 {
@@ -104,7 +104,10 @@ impl Load {
     fn of(gpu: &Gpu, scenario: &Scenario, state: &State, plans: &[Plan], steps: u64) -> Self {
         /// With this many in each, the rings of a full ensemble fit any adapter.
         const MOST_WORMS: u64 = 1 << 14;
-        let costliest = plans.iter().flat_map(|plan| &plan.passes).map(|pass| pass.work).max().unwrap_or(0);
+        /// What a uniform buffer is sure to hold.
+        const UNIFORM_BYTES: usize = 64 << 10;
+        let passes = plans.iter().flat_map(|plan| &plan.passes);
+        let costliest = passes.clone().map(|pass| pass.work).max().unwrap_or(0);
         let planned = scenario.worms.as_ref().map_or(0, |worms| worms.planned.len());
         let worms = admission::most_worms_out(scenario, steps) + (planned + state.worms.len()) as u64;
         Self([
@@ -113,6 +116,7 @@ impl Load {
             f64::from(state.id_limit()) / ensemble_boids(gpu) as f64,
             costliest as f64 / work::PER_SUBMIT as f64,
             f64::from(worms >= MOST_WORMS),
+            f64::from(passes.clone().any(|pass| pass.parameters.len() * MOST_WORLDS > UNIFORM_BYTES)),
         ])
     }
 

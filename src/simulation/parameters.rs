@@ -7,7 +7,7 @@ use crate::{
     gpu::{Constants, Module},
     scenario::{
         MAX_SPECIES, Varying,
-        rule::{Parameter, Setup},
+        rule::{Parameter, Setup, SuppliedModule},
     },
 };
 
@@ -27,6 +27,10 @@ impl Parameters {
             parameters.add(setup);
             constants = setup.flags.iter().fold(constants, |all, &(name, is_on)| all.flag(name, is_on));
             constants = setup.variants.iter().fold(constants, |all, &(name, number)| all.number(name, number));
+            for SuppliedModule { role, name, text } in &setup.modules {
+                constants =
+                    constants.supplying(role, Module::Text { name: name.as_str().into(), text: text.as_str().into() });
+            }
         }
         let text = format!(
             "import package::base::part::Part;
@@ -47,8 +51,8 @@ struct Parameters {{
     }
 
     fn add(&mut self, setup: &Setup) {
-        for &(name, value) in &setup.parameters {
-            match value {
+        for (name, value) in &setup.parameters {
+            match *value {
                 Parameter::Number(number) => self.push(name, "f32", &[number.to_bits()]),
                 Parameter::Varied(number, varying) => self.push_varied(name, number, varying),
                 Parameter::Whole(number) => self.push(name, "u32", &[number]),

@@ -96,6 +96,8 @@ pub struct Forces {
     pub pace: Vec3,
     /// Walls, centre pull, wind and obstacles.
     pub surroundings: Vec3,
+    /// The scenario's own rule.
+    pub custom: Vec3,
     /// In the order of [`Force::all`].
     all: [Vec3; MAX_FORCES],
 }
@@ -111,9 +113,10 @@ impl Forces {
             let force = RULES.iter().find(|rule| rule.name == name).and_then(|rule| rule.force);
             force.map_or(Vec3::ZERO, |force| all[force.index()])
         };
-        let [separation, alignment, cohesion, flee, forage, pointer, pace, surroundings] =
-            ["separation", "alignment", "cohesion", "flee", "forage", "pointer", "cruise", "walls"].map(of_rule);
-        Self { separation, alignment, cohesion, flee, forage, pointer, pace, surroundings, all }
+        let [separation, alignment, cohesion, flee, forage, pointer, pace, surroundings, custom] =
+            ["separation", "alignment", "cohesion", "flee", "forage", "pointer", "cruise", "walls", "custom"]
+                .map(of_rule);
+        Self { separation, alignment, cohesion, flee, forage, pointer, pace, surroundings, custom, all }
     }
 }
 

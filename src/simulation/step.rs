@@ -94,6 +94,7 @@ impl Simulation {
                 random_key: words(Random::new(scenario.seed.bits(), Purpose::Step, self.step).bits()),
                 inspected: self.inspected.unwrap_or(NONE),
                 log_capacity: self.events.capacity() as u32,
+                time: (self.step as f64 * scenario.dt) as f32,
                 ..pointer_step(self.push, scenario)
             };
             let new_worms = self.worms.begin_step(&self.gpu, encoder, (world, scenario), self.step, &mut step)?;

@@ -19,6 +19,8 @@ pub(super) const MOST_NEW_WORMS: usize = 1 << 22;
 
 /// A candidate for the nearest also pays for its share of the tree, and for the shortlist.
 const NEAREST_CANDIDATE: u64 = 2;
+/// So many operations of a user's rule, some of them on vectors, take as long as a candidate.
+const OPERATIONS_PER_CANDIDATE: u64 = 8;
 /// For measuring an obstacle, with its share of the tree.
 const OBSTACLE: u64 = 6;
 /// As in `shaders/step/obstacles.wesl`.
@@ -36,8 +38,14 @@ pub(super) fn shares(items: Range<u32>, work_each: u64) -> impl Iterator<Item = 
 }
 
 /// The cost per boid of a radius search. Up to two budgets, since one that overruns starts again with a sample.
-pub(super) fn within(scenario: &Scenario, sought: u64) -> u64 {
-    PER_THREAD + sought.min(budget(scenario).saturating_mul(2))
+pub(super) fn within(scenario: &Scenario, sought: u64, operations: [u64; 2]) -> u64 {
+    let candidates = sought.min(budget(scenario).saturating_mul(2));
+    PER_THREAD + candidates + of_rules(operations, candidates)
+}
+
+/// The cost per boid of rules with these [operations](crate::scenario::rule::Setup::operations).
+pub(super) fn of_rules([for_candidate, for_boid]: [u64; 2], candidates: u64) -> u64 {
+    (for_candidate * candidates + for_boid) / OPERATIONS_PER_CANDIDATE
 }
 
 /// The cost per boid of finding its rank in a cell of `count`, after some rounds of merging.

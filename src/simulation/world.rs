@@ -23,7 +23,7 @@ gpu_struct!(Step in "base/types" {
     worm_end: u32,
     inspected: u32,
     log_capacity: u32,
-    _padding: u32,
+    time: f32,
 });
 
 gpu_struct!(World in "base/types" {

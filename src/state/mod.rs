@@ -17,7 +17,7 @@ pub use event::Event;
 pub use import::{ColumnNames, FrameChoice, ReadOptions};
 
 pub(crate) use attributes::draw_attribute;
-pub(crate) use random::{Purpose, Random, own_factor};
+pub(crate) use random::{Purpose, Random, own_factor, shader_random};
 pub(crate) use signature::Signature;
 pub(crate) use start::Starter;
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use glam::{Vec2, Vec3};
 
 use super::{Opening, camera::CameraMove, clock::Playback, document::Edit};
-use crate::Push;
+use crate::{Error, GpuError, Push};
 
 /// The slowest and fastest playback.
 pub(super) const SPEEDS: [f64; 2] = [1.0 / 16.0, 16.0];
@@ -47,15 +47,23 @@ pub(super) enum Command {
 pub(super) struct Notice {
     pub text: String,
     pub is_error: bool,
+    /// The line of a shader's module that it is about.
+    pub line: Option<usize>,
 }
 
 impl Command {
     pub fn say(text: impl Display) -> Self {
-        Self::Notify(Notice { text: text.to_string(), is_error: false })
+        Self::Notify(Notice { text: text.to_string(), is_error: false, line: None })
     }
 
     pub fn complain(error: impl Display) -> Self {
-        Self::Notify(Notice { text: format!("{error:#}"), is_error: true })
+        Self::Notify(Notice { text: format!("{error:#}"), is_error: true, line: None })
+    }
+
+    /// As [`Command::complain`], with the line if a shader is at fault.
+    pub fn report_failure(error: &Error) -> Self {
+        let line = if let Error::Gpu(GpuError::Shader(fault)) = error { fault.line } else { None };
+        Self::Notify(Notice { text: error.to_string(), is_error: true, line })
     }
 
     /// Opens it, or says why it could not be read.

@@ -9,7 +9,9 @@ use super::numbers::significant;
 use crate::{
     Scenario,
     render::palette::Appearance,
-    scenario::{ColourBy, Key, Kind, Obstacle, Override, ScenarioError, Setting, Shape, as_number},
+    scenario::{
+        ColourBy, Convertible, Custom, Key, Kind, Obstacle, Override, ScenarioError, Setting, Shape, SumKind, as_number,
+    },
 };
 
 /// Keys to set, or without a value to remove.
@@ -68,6 +70,7 @@ pub(super) fn suggestion(scenario: &Scenario, key: &Key) -> Option<Value> {
             let names = scenario.species.keys().enumerate().filter(|&(index, _)| (index == species) == is_own);
             names.map(|(_, name)| name.as_str()).collect::<Vec<_>>().into()
         }
+        Kind::Table(_) if setting.name == "custom" => first_rule(scenario, species).value()?,
         Kind::Table(children) => {
             // A vision needs a radius, and an obstacle, which starts as a ball, a centre too.
             let is_needed = |child: &&Setting| {
@@ -81,6 +84,25 @@ pub(super) fn suggestion(scenario: &Scenario, key: &Key) -> Option<Value> {
         }
         _ => return None,
     })
+}
+
+/// A rule to start from, gentle enough for that species.
+pub(super) fn first_rule(scenario: &Scenario, species: usize) -> Custom {
+    let scale = scenario.scale(species);
+    let weight = significant(2, 0.1 * scale.length / scale.time.powi(2));
+    let wgsl = format!(
+        "// Called for each neighbour. What it returns is added up.
+fn see(me: Me, other: Other) -> Sums {{
+    return Sums(unit(other.offset));
+}}
+
+// Called once. What it returns is added to the acceleration.
+fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector {{
+    return {weight:?} * unit(sums.pull);
+}}
+"
+    );
+    Custom { sums: [("pull".to_owned(), SumKind::Vector)].into(), wgsl: Some(wgsl), file: None }
 }
 
 /// The species that `key` belongs to, or else the largest.

@@ -45,8 +45,8 @@ impl Job {
 #[derive(Debug, Default)]
 pub(super) struct Jobs {
     waiting: VecDeque<Job>,
-    /// The compilation of the shaders that the first job needs.
-    compilation: Option<Compilation>,
+    /// The shaders that the first job needed when it was started, and their compilation.
+    compilation: Option<(Vec<Shader>, Compilation)>,
 }
 
 impl Jobs {
@@ -84,14 +84,19 @@ impl Jobs {
                 self.compilation = None;
                 return Ok(self.waiting.pop_front());
             }
-            let compilation = self.compilation.get_or_insert_with(|| compile(gpu, missing));
+            let (shaders, compilation) =
+                self.compilation.get_or_insert_with(|| (missing.clone(), compile(gpu, missing.clone())));
             let outcome = match &mut waker {
                 Some(waker) => Pin::new(compilation).poll(waker),
                 None => compilation.try_recv().transpose().map_or(Poll::Pending, Poll::Ready),
             };
             let Poll::Ready(outcome) = outcome else { break };
+            // A wrong rule may have been replaced by a right one while it compiled.
+            let is_still_needed = missing.iter().all(|shader| shaders.contains(shader));
             self.compilation = None;
-            outcome.map_err(GpuError::device).flatten().inspect_err(|_| self.waiting.clear())?;
+            if is_still_needed {
+                outcome.map_err(GpuError::device).flatten().inspect_err(|_| self.waiting.clear())?;
+            }
         }
         Ok(None)
     }

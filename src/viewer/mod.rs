@@ -10,6 +10,7 @@ mod compiler;
 #[cfg(feature = "cli")]
 pub(crate) mod desktop;
 mod document;
+mod draft;
 mod edits;
 mod jobs;
 mod numbers;

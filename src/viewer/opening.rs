@@ -5,6 +5,7 @@ use std::{io::Read, sync::Arc};
 use super::clock::Playback;
 use crate::{
     Error, Scenario, State, Warning,
+    scenario::Folder,
     state::{Checkpoint, Signature},
 };
 
@@ -57,14 +58,20 @@ impl Opening {
     }
 
     /// A scenario file or a checkpoint.
-    pub fn from_file(name: &str, file: impl Read) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
+    pub fn from_file(
+        name: &str,
+        file: impl Read,
+        folder: Option<&mut Folder>,
+    ) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
         match Signature::of(file)? {
             (Some(Signature::Checkpoint), file) => {
                 let checkpoint = Checkpoint::read(file, name)?;
                 Ok(Self { state: Some(checkpoint.state), ..Self::new(name, checkpoint.scenario) })
             }
             (Some(other), _) => Err(format!("{name}: {}", other.mistaken_for("a scenario")).into()),
-            (None, file) => Ok(Self::new(name, Scenario::from_toml(&Scenario::read_text(file)?, name)?)),
+            (None, file) => {
+                Ok(Self::new(name, Scenario::from_toml_in(&Scenario::read_text(file)?, name, &[], folder)?))
+            }
         }
     }
 }

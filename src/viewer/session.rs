@@ -119,7 +119,7 @@ impl Session {
             self.notice.take_if(|notice| notice.is_error);
         }
         if let Err(error) = self.try_perform(command) {
-            self.perform(Command::complain(error));
+            self.perform(Command::report_failure(&error));
         }
     }
 
@@ -179,7 +179,7 @@ impl Session {
         let jobs = self.do_jobs(None);
         let before = self.simulation().step_count();
         if let Err(error) = self.player.advance(elapsed, self.camera.frame()).and(jobs) {
-            self.perform(Command::complain(error));
+            self.perform(Command::report_failure(&error));
         }
         if self.player.playback() == Playback::Running {
             self.camera.advance(elapsed, &self.player);
@@ -271,6 +271,7 @@ fn shrinking_notice(gpu: &Gpu, scenario: &Scenario) -> Notice {
     Notice {
         text: format!("{reason}, so the flock starts with {count} boids. Flock size gives more."),
         is_error: false,
+        line: None,
     }
 }
 

@@ -323,7 +323,7 @@ fn plots_fill_and_a_checkpoint_opens_where_it_was() {
     );
     saved.write(&mut bytes).unwrap();
     viewer.click("Restart");
-    viewer.session().perform(Command::open(Opening::from_file("saved", &bytes[..])));
+    viewer.session().perform(Command::open(Opening::from_file("saved", &bytes[..], None)));
     viewer.await_shaders();
     assert!(viewer.state() == saved.state && viewer.session().player().readings().history.is_empty());
 }

@@ -6,6 +6,7 @@ mod back_ends;
 mod cases;
 mod chance;
 mod commands;
+mod custom;
 mod dice;
 mod edges;
 mod ensembles;

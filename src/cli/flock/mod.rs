@@ -19,7 +19,7 @@ use anyhow::Result;
 use super::failure::unreadable;
 use crate::{
     Gpu, Scenario, State, Warning, WarningKind,
-    scenario::{Override, Preset, Seed, excerpt, parse_count},
+    scenario::{Folder, Override, Preset, Seed, excerpt, parse_count},
     state::{ColumnNames, FrameChoice, ReadOptions},
 };
 
@@ -71,13 +71,24 @@ impl Flock {
         self.start_from(Source::read(self)?)
     }
 
+    /// Where paths in the scenario start from: beside its file, or else in the working folder.
+    pub fn folder(&self) -> Folder {
+        Folder::of(self.scenario_file().filter(|path| path.is_file()).unwrap_or(Path::new("")))
+    }
+
     pub fn start_from(&self, source: Source) -> Result<Start> {
-        let parse = |text: &str| Scenario::from_toml_with(text, self.name(), &self.set);
+        let mut folder = self.folder();
+        let start = self.start_in(source, &mut folder)?;
+        Ok(Start { files: folder.opened(), ..start })
+    }
+
+    pub fn start_in(&self, source: Source, folder: &mut Folder) -> Result<Start> {
+        let mut parse = |text: &str| Scenario::from_toml_in(text, self.name(), &self.set, Some(folder));
         let asked = match source {
             Source::Text(text) => parse(&text)?,
             Source::Checkpoint(saved, text) => {
                 let named = text.as_deref().map(parse).transpose()?;
-                return resume::start(*saved, named.map(|named| self.adjusted(&named)), self);
+                return resume::start(*saved, named.map(|named| self.adjusted(&named)), self, folder);
             }
         };
         let mut start = self.initialise(self.adjusted(&asked))?;

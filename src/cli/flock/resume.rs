@@ -9,7 +9,7 @@ use super::{Flock, Start, source::Saved};
 use crate::{
     Scenario, Warning, WarningKind,
     cli::failure::bad_input,
-    scenario::{Override, Preset, Seed},
+    scenario::{Folder, Override, Preset, Seed},
     state::Checkpoint,
 };
 
@@ -41,7 +41,7 @@ impl Resumed {
 }
 
 /// `named` is what SCENARIO and the flags would start without the checkpoint.
-pub(super) fn start(saved: Saved, named: Option<Scenario>, flock: &Flock) -> Result<Start> {
+pub(super) fn start(saved: Saved, named: Option<Scenario>, flock: &Flock, folder: &mut Folder) -> Result<Start> {
     let Saved { path, checkpoint: Checkpoint { scenario, state }, laps } = saved;
     let resumed = Resumed { path, step: state.step, scenario, laps: laps.into() };
     let (saved, name) = (&resumed.scenario, resumed.path.display());
@@ -62,7 +62,7 @@ pub(super) fn start(saved: Saved, named: Option<Scenario>, flock: &Flock) -> Res
             )));
         }
     };
-    let mut scenario = saved.with(&changes)?;
+    let mut scenario = saved.with_in(&changes, folder)?;
     scenario.seed = flock.seed.clone().unwrap_or(scenario.seed);
     check_population(&resumed, &flock.count.map_or_else(|| scenario.clone(), |count| scenario.scaled_to(count)))?;
     let jump = (scenario.dt != saved.dt).then(|| {
@@ -73,7 +73,7 @@ pub(super) fn start(saved: Saved, named: Option<Scenario>, flock: &Flock) -> Res
         )
     });
     let warnings = warning.into_iter().chain(jump).chain(resumed.kept_attributes(&scenario)).collect();
-    Ok(Start { scenario, state: Some(state), resumed: Some(resumed), warnings })
+    Ok(Start { state: Some(state), resumed: Some(resumed), warnings, ..Start::seeded(scenario) })
 }
 
 pub(in crate::cli) fn check_population(resumed: &Resumed, scenario: &Scenario) -> Result<()> {
@@ -102,6 +102,9 @@ fn may_be_retuned(named: &Scenario, saved: &Scenario, flock: &Flock) -> bool {
 fn as_in(scenario: &Scenario, changes: &[Override]) -> Vec<Override> {
     changes
         .iter()
-        .filter_map(|Override { key, .. }| Some(Override { key: key.clone(), value: scenario.get(key)? }))
+        .map(|change| Override {
+            key: change.key.clone(),
+            value: scenario.get(&change.key).unwrap_or(change.value.clone()),
+        })
         .collect()
 }

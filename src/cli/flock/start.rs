@@ -1,5 +1,7 @@
 //! What a run starts from.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::Resumed;
@@ -11,13 +13,15 @@ pub(in crate::cli) struct Start {
     /// `None` starts from the scenario's seed.
     pub state: Option<State>,
     pub resumed: Option<Resumed>,
+    /// Those that the scenario names.
+    pub files: Vec<PathBuf>,
     /// About the arguments and the files that they name.
     pub warnings: Vec<Warning>,
 }
 
 impl Start {
     pub fn seeded(scenario: Scenario) -> Self {
-        Self { scenario, state: None, resumed: None, warnings: Vec::new() }
+        Self { scenario, state: None, resumed: None, files: Vec::new(), warnings: Vec::new() }
     }
 
     /// With the counts that the state has.

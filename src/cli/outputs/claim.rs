@@ -8,7 +8,7 @@ use std::{
 use super::Content;
 use crate::{
     Scenario,
-    cli::flock::{Flock, Resumed},
+    cli::flock::{Flock, Resumed, Start},
     output::{Numbering, Provenance, is_stream, resolved},
     state::Signature,
 };
@@ -21,8 +21,8 @@ pub(super) struct Input {
 }
 
 impl Input {
-    pub fn all(flock: &Flock, resumed: Option<&Resumed>) -> Vec<Self> {
-        let checkpoint = resumed.map(|resumed| resolved(&resumed.path));
+    pub fn all(flock: &Flock, start: &Start) -> Vec<Self> {
+        let checkpoint = start.resumed.as_ref().map(|resumed| resolved(&resumed.path));
         let scenario = flock.scenario_file().map(resolved).filter(|place| Some(place) != checkpoint.as_ref());
         let init = flock.init.as_deref().map(|path| {
             let place = resolved(if path == Path::new("-") { Path::new("/dev/stdin") } else { path });
@@ -43,7 +43,12 @@ impl Input {
             }),
             init,
         ];
-        inputs.into_iter().flatten().filter(|input| input.place.is_file()).collect()
+        let named = start.files.iter().map(|path| Self {
+            role: "a file of the scenario",
+            place: resolved(path),
+            content: Content::Scenario,
+        });
+        inputs.into_iter().flatten().chain(named).filter(|input| input.place.is_file()).collect()
     }
 }
 

@@ -39,7 +39,7 @@ impl Outputs {
         let is_init_partly_read =
             flock.init.is_some() && start.warnings.iter().any(|warning| warning.kind == WarningKind::Ignored);
         Self {
-            inputs: Input::all(flock, resumed.as_ref()),
+            inputs: Input::all(flock, start),
             is_init_partly_read,
             resumed,
             claims: Vec::new(),

@@ -13,7 +13,7 @@ use crate::{
         failure::bad_input,
         flock::{Flock, Source, Start, check_population},
     },
-    scenario::{Override, Seed},
+    scenario::{Folder, Override, Seed},
 };
 
 pub(super) struct Plan {
@@ -52,11 +52,16 @@ impl Plan {
         };
         let mut plan = Self { flock: flock.clone(), base, unvaried, axes, seeds, runs, attributes: IndexSet::new() };
         plan.check_count()?;
-        // Only a varied table can bring attributes that the first run lacks.
-        let has_tables = plan.axes.iter().flat_map(|axis| &axis.values).any(Value::is_table);
-        for run in (0..if has_tables { runs } else { 1 }).step_by(seeds as usize) {
-            plan.attributes.extend(plan.scenario(run)?.attribute_names().into_iter().map(str::to_owned));
+        // Only a varied table or path can bring attributes or files that the first run lacks.
+        let may_add = plan.axes.iter().flat_map(|axis| &axis.values).any(|value| value.is_table() || value.is_str());
+        let mut files = IndexSet::<_>::from_iter(plan.base.files.clone());
+        for run in (0..if may_add { runs } else { 1 }).step_by(seeds as usize) {
+            let mut folder = flock.folder();
+            plan.attributes
+                .extend(plan.scenario_in(run, &mut folder)?.attribute_names().into_iter().map(str::to_owned));
+            files.extend(folder.opened());
         }
+        plan.base.files = files.into_iter().collect();
         Ok(plan)
     }
 
@@ -88,9 +93,13 @@ impl Plan {
 
     /// The varied values go in after a count has scaled the rest, so each is what its row says.
     pub fn scenario(&self, run: u64) -> Result<Scenario> {
+        self.scenario_in(run, &mut self.flock.folder())
+    }
+
+    fn scenario_in(&self, run: u64, folder: &mut Folder) -> Result<Scenario> {
         let varied = self.values(run).find(|(axis, _)| axis.is_count()).and_then(|(_, count)| count.as_integer());
         let scaled = varied.map(|count| count as u32).or(self.flock.count).map(|count| self.unvaried.scaled_to(count));
-        let scenario = scaled.as_ref().unwrap_or(&self.unvaried).with(&overrides(self.values(run)));
+        let scenario = scaled.as_ref().unwrap_or(&self.unvaried).with_in(&overrides(self.values(run)), folder);
         let mut scenario = scenario.with_context(|| format!("with {}", self.describe(run)))?;
         scenario.seed = self.seed(run);
         self.base.resumed.iter().try_for_each(|resumed| check_population(resumed, &scenario))?;

@@ -69,27 +69,9 @@ impl Linked {
     /// wgpu's message quotes the linked text, so naga is asked again, for its plain words and their place.
     #[cfg(not(target_arch = "wasm32"))]
     pub(in crate::gpu) fn diagnose(&self, error: &wgpu::Error) -> ShaderError {
-        use wgpu::naga::{front::wgsl, valid};
-        let start = |span: wgpu::naga::Span| span.to_range().map(|range| range.start);
-        let module = match wgsl::parse_str(&self.wgsl) {
-            Ok(module) => module,
-            Err(error) => return self.error(error.labels().find_map(|(span, _)| start(span)), error.message()),
-        };
-        match valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::all()).validate(&module) {
-            Ok(_) => self.error(None, &error.to_string()),
-            Err(error) => {
-                let first: &dyn std::error::Error = error.as_inner();
-                let cause = std::iter::successors(Some(first), |cause| cause.source()).last().unwrap_or(first);
-                // The first span is the whole declaration. Take the last within it: a use follows its definition.
-                let spans: Vec<_> = error.spans().filter_map(|(span, _)| span.to_range()).collect();
-                let misuse = spans.iter().map(|span| span.start).filter(|start| spans[0].contains(start)).max();
-                // Drop words such as `[3]`, which are naga's internal handles.
-                let is_handle =
-                    |word: &&str| word.starts_with('[') && word.trim_matches(['[', ']']).parse::<u32>().is_ok();
-                let words = cause.to_string();
-                self.error(misuse, &words.split(' ').filter(|word| !is_handle(word)).collect::<Vec<_>>().join(" "))
-            }
-        }
+        let (offset, problem) =
+            crate::wgsl::first_fault(&self.wgsl, self.wgsl.len()).unwrap_or_else(|| (None, error.to_string()));
+        self.error(offset, &problem)
     }
 
     /// The linked text is printed from its syntax tree. Parsed again it has the same tree, with spans of its own.

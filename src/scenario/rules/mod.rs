@@ -7,6 +7,7 @@ mod capture;
 mod centre_pull;
 mod cohesion;
 mod cruise;
+mod custom;
 mod drag;
 mod falloff;
 mod flee;
@@ -22,7 +23,7 @@ mod wander;
 mod wind;
 
 pub use self::{
-    alignment::*, avoid::*, capture::*, cohesion::*, cruise::*, falloff::*, flee::*, forage::*, pointer::*,
+    alignment::*, avoid::*, capture::*, cohesion::*, cruise::*, custom::*, falloff::*, flee::*, forage::*, pointer::*,
     separation::*, speed::*, vision::*, walls::*, wander::*,
 };
 
@@ -38,6 +39,7 @@ pub(crate) const RULES: &[Rule] = &[
     separation::RULE,
     alignment::RULE,
     cohesion::RULE,
+    custom::RULE,
     flee::RULE,
     capture::RULE,
     forage::RULE,
@@ -98,6 +100,8 @@ pub struct Species {
     /// Steer round obstacles. They are solid whatever these say.
     #[serde(default)]
     pub avoid: Avoid,
+    /// A rule of your own, in WGSL.
+    pub custom: Option<Custom>,
     /// Numbers that each boid carries, by name. A scenario has up to 16 names.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub attributes: IndexMap<String, Attribute>,

@@ -1,4 +1,4 @@
-//! Warnings that come from measuring the flock: runaway speeds, rounding error and sampling.
+//! Warnings that come from measuring the flock: runaway speeds, rounding error, sampling and unsound rules.
 
 use super::baseline::{Baseline, Extent, spacing_at, stride};
 use crate::{Scenario, Warning, WarningKind, digits::roughly, simulation::counters::Counters};
@@ -7,6 +7,11 @@ use crate::{Scenario, Warning, WarningKind, digits::roughly, simulation::counter
 const NOTABLE_ROUNDING: f64 = 0.01;
 /// Speeds have run away once they have grown by the first factor, or by the second if a step then spans the world.
 const RUNAWAY_GROWTH: [f64; 2] = [1e4, 1e2];
+
+// As in `shaders/rules/custom_guards.wesl`.
+const IN_SEE: u32 = 0;
+const IN_STEER: u32 = 1;
+const IN_ATTRIBUTE: u32 = 2;
 
 /// The GPU measurements that warnings are based on. They stay valid under new settings while the boids are the same.
 #[derive(Clone, Debug)]
@@ -23,7 +28,9 @@ impl Evidence {
             runaway(scenario, baseline, index, now)
                 .or_else(|| rounding(scenario, baseline, index, now, self.step > baseline.step))
         });
-        let mut warnings: Vec<_> = of_species.chain(sampling(scenario, &self.counters)).collect();
+        let unsound = (0..scenario.species.len())
+            .filter_map(|index| not_finite(scenario, index, self.counters.not_finite[index]));
+        let mut warnings: Vec<_> = of_species.chain(unsound).chain(sampling(scenario, &self.counters)).collect();
         let mut foreseen = scenario.warnings();
         foreseen.retain(|foreseen| !warnings.iter().any(|seen| seen.repeats(foreseen)));
         warnings.splice(..0, foreseen.into_iter().chain(baseline.warnings.iter().cloned()));
@@ -76,6 +83,22 @@ fn rounding(
     Some(Warning::new(WarningKind::Rounding, scenario.species_key(index), message))
 }
 
+fn not_finite(scenario: &Scenario, index: usize, bits: u32) -> Option<Warning> {
+    let returned = [(IN_SEE, "see"), (IN_STEER, "steer")]
+        .map(|(bit, name)| (bit, format!("in what `{name}` returned, which counted as 0")));
+    let assigned = (IN_ATTRIBUTE..)
+        .zip(scenario.attribute_names())
+        .map(|(bit, name)| (bit, format!("in `{name}`, which stayed as it was")));
+    let places: Vec<_> =
+        returned.into_iter().chain(assigned).filter(|(bit, _)| bits >> bit & 1 == 1).map(|(_, place)| place).collect();
+    let message = format!(
+        "a result was not finite (NaN or infinity) {}. Look for a division by 0, or `normalize` where `unit` is safe",
+        places.join(", and ")
+    );
+    (!places.is_empty())
+        .then(|| Warning::new(WarningKind::NotFinite, scenario.species_key(index).child("custom"), message))
+}
+
 fn sampling(scenario: &Scenario, counters: &Counters) -> Option<Warning> {
     let message = format!(
         "crowds were sampled: {} boids in the last step, and at most {} in one, had more than {} candidates; \
@@ -83,4 +106,12 @@ fn sampling(scenario: &Scenario, counters: &Counters) -> Option<Warning> {
         counters.sampled, counters.most_sampled, scenario.neighbour_budget
     );
     (counters.most_sampled > 0).then(|| Warning::new(WarningKind::Sampled, "neighbour_budget", message))
+}
+
+#[test]
+fn the_shaders_agree() {
+    crate::gpu::assert_constants(
+        "rules/custom_guards",
+        &[("IN_SEE", IN_SEE), ("IN_STEER", IN_STEER), ("IN_ATTRIBUTE", IN_ATTRIBUTE)],
+    );
 }

@@ -11,7 +11,7 @@ use super::{
     parameters::Parameters,
     pass::{Extent, Part, Pass},
     plan::Build,
-    space, work,
+    space, with_attributes, work,
 };
 use crate::{
     gpu::{Constants, Kernels, Module, Shader},
@@ -39,7 +39,7 @@ pub(super) fn passes(world: World<'_>, build: Build) -> Vec<Pass> {
     let present = (0..scenario.species.len()).filter(|&index| scenario.species[index].count > 0);
     let all: Vec<_> =
         present.map(|index| Species { scenario, world, build, index, rules: scenario.rules(index) }).collect();
-    let mut passes = Vec::new();
+    let mut passes = Vec::from_iter(gather_attributes(world, &all));
     for species in &all {
         passes.extend(species.flock());
         for (rule, setup) in &species.rules {
@@ -57,6 +57,18 @@ pub(super) fn passes(world: World<'_>, build: Build) -> Vec<Pass> {
     passes
 }
 
+/// If some rule reads them.
+fn gather_attributes(world: World<'_>, all: &[Species<'_>]) -> Option<Pass> {
+    let any_has = |flag| all.iter().any(|species| species.has_flag(flag));
+    any_has("WRITES_ATTRIBUTES").then(|| {
+        let constants = with_attributes(space(world.scenario), world.scenario).flag("WRITES_ATTRIBUTES", true);
+        let (none, constants) = Parameters::new([], constants.flag("READS_FED", any_has("READS_FED")));
+        let (shader, slots) =
+            (Shader::compute("step/gather_attributes", "gather_attributes", constants), world.all_slots());
+        Pass::new(shader, slots.len() as u32, Part::of(slots), &none)
+    })
+}
+
 struct Species<'a> {
     scenario: &'a Scenario,
     world: World<'a>,
@@ -67,10 +79,11 @@ struct Species<'a> {
 
 impl Species<'_> {
     /// Whether the search for neighbours can also take the step, which saves a pass over the boids. Obstacles would
-    /// cost it registers, and the other hooks need passes before the move, or more buffers than it has room for.
+    /// cost it registers, the other hooks need passes before the move, and attributes more buffers than it has room for.
     fn moves_as_it_flocks(&self) -> bool {
         let mut hooks = self.rules.iter().flat_map(|(rule, _)| rule.hooks);
         self.scenario.obstacles.is_empty()
+            && !self.has_flag("WRITES_ATTRIBUTES")
             && hooks.all(|hook| matches!(hook, Hook::Neighbours | Hook::Force | Hook::Velocity | Hook::Heading))
     }
 
@@ -83,12 +96,38 @@ impl Species<'_> {
         if self.moves_as_it_flocks() {
             constants = self.add_motion(&mut setups, constants).flag("ADVANCES", true);
         }
+        let operations =
+            setups.iter().fold([0, 0], |sum, setup| [0, 1].map(|index| sum[index] + setup.operations[index]));
         let (parameters, constants) = self.parameters(setups, constants);
-        if self.nearest() == 0 {
-            self.search_within("flock", "step/flock_within".into(), sought, &parameters, constants)
-        } else {
-            self.search_nearest(sought, &parameters, &constants)
+        if self.nearest() > 0 {
+            return self.search_nearest(
+                sought,
+                &parameters,
+                &constants,
+                work::of_rules(operations, self.nearest().into()),
+            );
         }
+        let visitor = "step/flock_within".into();
+        [
+            self.count_neighbours(sought),
+            self.search_within("flock", visitor, sought, &parameters, constants, operations),
+        ]
+        .concat()
+    }
+
+    /// A search of its own, if a rule needs their number while it looks at each.
+    fn count_neighbours(&self, sought: u32) -> Vec<Pass> {
+        if !self.has_flag("COUNTS_FIRST") {
+            return Vec::new();
+        }
+        let constants = self.searching(sought).supplying("neighbour_rules", glue::of_neighbours(&[]));
+        let (parameters, constants) = self.parameters(vec![self.vision()], constants);
+        let constants = constants.flag("SEPARATES", false);
+        self.search_within("count_neighbours", "step/count_within".into(), sought, &parameters, constants, [0, 0])
+    }
+
+    fn has_flag(&self, name: &str) -> bool {
+        self.rules.iter().any(|(_, setup)| setup.has_flag(name))
     }
 
     fn vision(&self) -> Setup {
@@ -113,10 +152,11 @@ impl Species<'_> {
             .variant("SHORTLIST", SHORTLISTS.into_iter().find(|&length| length >= nearest).unwrap_or(nearest))
     }
 
-    fn search_nearest(&self, sought: u32, parameters: &Parameters, constants: &Constants) -> Vec<Pass> {
+    /// `of_rules` is the work for each boid besides the search.
+    fn search_nearest(&self, sought: u32, parameters: &Parameters, constants: &Constants, of_rules: u64) -> Vec<Pass> {
         let (level, boids) = (self.index as u32, self.slots().len() as u32);
         let in_grid = Shader::compute("step/flock_nearest", "flock", constants.clone());
-        let mut passes = in_shares(&in_grid, self.slots(), 0, work::NEAREST_IN_GRID, parameters);
+        let mut passes = in_shares(&in_grid, self.slots(), 0, work::NEAREST_IN_GRID + of_rules, parameters);
 
         let (none, listing) = Parameters::new([], self.world.constants(space(self.scenario)));
         let listing = Shader::compute("step/list_deferred", "list_deferred", listing);
@@ -124,7 +164,7 @@ impl Species<'_> {
 
         let in_trees =
             Shader::compute("step/flock_nearest", "flock_deferred", constants.clone()).flagged("BREAKS_TIES");
-        let [quick, whole] = work::nearest(self.scenario, self.counts(sought));
+        let [quick, whole] = work::nearest(self.scenario, self.counts(sought)).map(|work| work + of_rules);
         if whole * u64::from(boids) > work::PER_SUBMIT && quick < whole {
             passes.extend(in_shares(&in_trees, 0..boids, QUICK_ROUND, quick, parameters));
         }
@@ -137,7 +177,7 @@ impl Species<'_> {
         let sought = setup.sought.iter().fold(0, |mask, (species, _)| mask | 1 << species);
         let constants = self.searching(sought).number("FORCE", rule.force.map_or(0, |force| force.index() as u32));
         let (parameters, constants) = Parameters::new([setup], constants);
-        self.search_within(name, module_of(rule), sought, &parameters, constants)
+        self.search_within(name, module_of(rule), sought, &parameters, constants, setup.operations)
     }
 
     fn search_within(
@@ -147,13 +187,14 @@ impl Species<'_> {
         sought: u32,
         parameters: &Parameters,
         constants: Constants,
+        operations: [u64; 2],
     ) -> Vec<Pass> {
         let (module, boids_per_thread) = match self.build.kernels {
             Kernels::Gpu => ("step/within", 1),
             Kernels::Cpu => ("step/within_pairs", 2),
         };
         let shader = Shader::compute(module, "search", constants.supplying("visitor", visitor)).named(name);
-        let work_each = work::within(self.scenario, self.counts(sought).sum());
+        let work_each = work::within(self.scenario, self.counts(sought).sum(), operations);
         let pass = |slots: Range<u32>| {
             let (threads, work) = ((slots.len() as u32).div_ceil(boids_per_thread), work_each * slots.len() as u64);
             Pass { work, ..Pass::new(shader.clone(), threads, Part::of(slots), parameters) }

@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use crate::{
     Scenario,
     output::OutputFile,
+    scenario::Folder,
     state::Checkpoint,
     viewer::{Command, Opening, Session, document::Edit},
 };
@@ -23,23 +24,41 @@ pub(super) enum Action {
     SaveCheckpoint,
 }
 
-/// A scenario file that is read again when it changes.
+type Read = dyn Fn(&mut Folder) -> Result<Scenario>;
+
+/// A scenario file that is read again when it changes, or a file that it names does.
 pub(crate) struct Watch {
     path: PathBuf,
-    version: Option<(SystemTime, u64)>,
-    read: Box<dyn Fn() -> Result<Scenario>>,
+    /// That file and the others, each as it was when last read.
+    versions: Vec<(PathBuf, Option<(SystemTime, u64)>)>,
+    read: Box<Read>,
 }
 
 impl Watch {
-    pub fn new(path: &Path, read: impl Fn() -> Result<Scenario> + 'static) -> Self {
-        Self { path: path.to_owned(), version: version_of(path), read: Box::new(read) }
+    pub fn new(path: &Path, named: Vec<PathBuf>, read: impl Fn(&mut Folder) -> Result<Scenario> + 'static) -> Self {
+        let versions = [path.to_owned()].into_iter().chain(named).map(|path| (path.clone(), version_of(&path)));
+        Self { path: path.to_owned(), versions: versions.collect(), read: Box::new(read) }
     }
 
-    fn of_file(path: &Path) -> Self {
+    fn of_file(path: &Path, named: Vec<PathBuf>) -> Self {
         let owned = path.to_owned();
-        Self::new(path, move || {
-            Ok(Scenario::from_toml(&Scenario::read_text(File::open(&owned)?)?, &owned.display().to_string())?)
-        })
+        Self::new(path, named, move |folder| Ok(Scenario::from_file_in(&owned, folder)?))
+    }
+
+    /// `None` if nothing has changed.
+    fn read_if_edited(&mut self) -> Option<Result<Scenario>> {
+        // An editor may remove a file for a moment while it saves.
+        self.versions.iter().find(|(path, known)| version_of(path).is_some_and(|now| Some(now) != *known))?;
+        // The versions are taken first, so that a save during the reading is not missed.
+        self.versions.iter_mut().for_each(|(path, known)| *known = version_of(path));
+        let mut folder = Folder::of(&self.path);
+        let scenario = (self.read)(&mut folder);
+        for path in folder.opened() {
+            if self.versions.iter().all(|(known, _)| *known != path) {
+                self.versions.push((path.clone(), version_of(&path)));
+            }
+        }
+        Some(scenario)
     }
 }
 
@@ -66,12 +85,8 @@ impl Files {
     pub fn reload_if_edited(&mut self, session: &mut Session) -> bool {
         self.watch.take_if(|(_, opening)| *opening != session.document().openings);
         let Some((watch, _)) = &mut self.watch else { return false };
-        // An editor may remove the file for a moment while it saves.
-        let Some(version) = version_of(&watch.path).filter(|version| watch.version != Some(*version)) else {
-            return false;
-        };
-        watch.version = Some(version);
-        let reloaded = (watch.read)().and_then(|file| {
+        let Some(read) = watch.read_if_edited() else { return false };
+        let reloaded = read.and_then(|file| {
             session.try_perform(Command::Edit(Edit::Reload(Box::new(file))))?;
             Ok(format!("Reloaded {}", watch.path.display()))
         });
@@ -90,7 +105,7 @@ impl Files {
 
     fn save_scenario(&mut self, path: &Path, session: &Session) -> Result<String> {
         let news = save(path, |file| file.write_all(session.scenario().to_toml().as_bytes()))?;
-        self.watch = Some((Watch::of_file(path), session.document().openings));
+        self.watch = Some((Watch::of_file(path, Vec::new()), session.document().openings));
         Ok(news)
     }
 
@@ -99,9 +114,10 @@ impl Files {
         let cannot_read = || format!("can't read {name}");
         let mut file = BufReader::new(File::open(path).with_context(cannot_read)?);
         let is_scenario = !Checkpoint::is_checkpoint(file.fill_buf().with_context(cannot_read)?);
-        let opening = Opening::from_file(&name, file).map_err(anyhow::Error::from_boxed)?;
+        let mut folder = Folder::of(path);
+        let opening = Opening::from_file(&name, file, Some(&mut folder)).map_err(anyhow::Error::from_boxed)?;
         session.try_perform(Command::Open(Box::new(opening)))?;
-        self.watch = is_scenario.then(|| (Watch::of_file(path), session.document().openings));
+        self.watch = is_scenario.then(|| (Watch::of_file(path, folder.opened()), session.document().openings));
         Ok(())
     }
 }

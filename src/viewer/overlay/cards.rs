@@ -2,7 +2,7 @@
 
 use egui::{Align2, Context, Rect, RichText, Ui};
 
-use super::{ACCENT, NARROW, Overlay, keys, legend};
+use super::{ACCENT, NARROW, Overlay, RED, keys, legend};
 use crate::{
     Inspection,
     scenario::rule::Force,
@@ -88,7 +88,7 @@ fn warnings(ui: &mut Ui, session: &Session) -> Option<Command> {
 fn stays(ui: &mut Ui, notice: &Notice) -> bool {
     let (id, now) = (egui::Id::unique(&notice.text), ui.input(|input| input.time));
     let age = now - ui.data_mut(|data| *data.get_temp_mut_or(id, now));
-    let colour = if notice.is_error { egui::Color32::from_rgb(0xff, 0x8a, 0x80) } else { ui.visuals().text_color() };
+    let colour = if notice.is_error { RED } else { ui.visuals().text_color() };
     ui.add(egui::Label::new(RichText::new(&notice.text).color(colour)).wrap());
     let stays = if notice.is_error { !ui.button("Dismiss").clicked() } else { age < NOTICE_SECONDS };
     if !stays {

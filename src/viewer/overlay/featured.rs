@@ -1,13 +1,16 @@
-//! The controls that the scenario names.
+//! The controls that the scenario names, and a slider for each of its parameters.
 
 use egui::Ui;
 
-use super::{edit_of, widgets};
+use super::{edit_of, settings::HEADROOM, widgets};
 use crate::{
     Scenario,
     scenario::{Control, Key, Kind, Setting, as_number},
     viewer::{Command, document::Document, edits::Changes},
 };
+
+/// The most parameters whose sliders show at once.
+const MOST_UNFOLDED: usize = 8;
 
 pub(super) fn show(ui: &mut Ui, Document { scenario, defaults, .. }: &Document) -> Option<Command> {
     let show = |control: &Control| {
@@ -18,6 +21,29 @@ pub(super) fn show(ui: &mut Ui, Document { scenario, defaults, .. }: &Document) 
         }
     };
     edit_of(scenario.controls.iter().filter_map(show).flatten().collect())
+}
+
+/// Those that no control has. A long list is folded away.
+pub(super) fn parameters(ui: &mut Ui, Document { scenario, defaults, .. }: &Document) -> Option<Command> {
+    let is_featured = |key: &String| scenario.controls.iter().any(|control| control.keys.contains(key));
+    let names: Vec<_> = scenario.parameters.keys().filter(|name| !is_featured(&format!("parameters.{name}"))).collect();
+    let sliders = |ui: &mut Ui| {
+        let show = |&name: &&String| {
+            // The range comes from a value that holds still under a drag: the file's, or else the first that was seen.
+            let id = egui::Id::unique(("parameter", name));
+            let first_seen = ui.data_mut(|data| *data.get_temp_mut_or(id, scenario.parameters[name]));
+            let usual = defaults.parameters.get(name).copied().unwrap_or(first_seen);
+            let reach = if usual == 0.0 { 1.0 } else { HEADROOM * usual.abs() };
+            let range = Some([if usual > 0.0 { 0.0 } else { -reach }, reach]);
+            let control =
+                Control { label: name.clone(), keys: vec![format!("parameters.{name}")], range, choices: Vec::new() };
+            slider(ui, &control, scenario, defaults)
+        };
+        names.iter().filter_map(show).flatten().collect()
+    };
+    let changes =
+        if names.len() > MOST_UNFOLDED { ui.collapsing("Parameters", sliders).body_returned? } else { sliders(ui) };
+    edit_of(changes)
 }
 
 /// Nothing is shown for a rule that is switched off.

@@ -2,11 +2,13 @@
 //! gives commands, which take effect once the frame's widgets are all done.
 
 mod cards;
+mod code_box;
 mod featured;
 mod keys;
 mod legend;
 mod panel;
 mod plots;
+mod rule_editor;
 mod settings;
 mod viewport;
 mod widgets;
@@ -27,6 +29,7 @@ const PANEL_WIDTH: f32 = 330.0;
 /// On a screen narrower than this the panel would hide the flock, so it starts closed and opens from the bottom.
 const NARROW: f32 = 700.0;
 const ACCENT: Color32 = Color32::from_rgb(0x3d, 0x7e, 0xd8);
+const RED: Color32 = Color32::from_rgb(0xff, 0x8a, 0x80);
 /// Rates are averaged over this long.
 const RATE_WINDOW: Duration = Duration::from_millis(500);
 
@@ -59,6 +62,7 @@ pub(super) struct Overlay {
     tool: Tool,
     stroke: Option<glam::Vec3>,
     settings: settings::Settings,
+    rule_editor: rule_editor::RuleEditor,
     /// Frames and steps a second.
     rates: [f64; 2],
     counted: (Duration, [u64; 2]),
@@ -76,6 +80,7 @@ impl Overlay {
             tool: Tool::Scare,
             stroke: None,
             settings: settings::Settings::default(),
+            rule_editor: rule_editor::RuleEditor::default(),
             rates: [0.0; 2],
             counted: Default::default(),
         }
@@ -92,6 +97,7 @@ impl Overlay {
         let document = session.document();
         if std::mem::replace(&mut self.opening, document.openings) != document.openings {
             self.settings = settings::Settings::default();
+            self.rule_editor.forget_drafts();
             self.tool = if document.scenario.pointer.is_some() { Tool::Scare } else { Tool::Move };
         }
         self.take_keys(ui.ctx(), session);
@@ -115,6 +121,9 @@ impl Overlay {
         }
         self.viewport(ui, viewport, session);
         self.cards(ui.ctx(), viewport, session);
+        if !self.is_hidden {
+            self.commands.extend(self.rule_editor.show(ui.ctx(), viewport, session));
+        }
         std::mem::take(&mut self.commands)
     }
 

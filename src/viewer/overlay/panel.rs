@@ -29,6 +29,11 @@ impl Overlay {
             ui.separator();
             self.commands.extend(flock_size(ui, session));
             self.commands.extend(featured::show(ui, session.document()));
+            self.commands.extend(featured::parameters(ui, session.document()));
+            let has_rule = session.document().scenario.species.values().any(|species| species.custom.is_some());
+            let button = egui::Button::new(if has_rule { "Edit the rule" } else { "Write a rule" })
+                .selected(self.rule_editor.is_open);
+            self.rule_editor.is_open ^= ui.add(button).clicked();
             ui.separator();
             self.tools(ui, session);
             ui.separator();

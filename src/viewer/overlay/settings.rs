@@ -16,11 +16,11 @@ use crate::{
     },
 };
 
-/// What is of no use to change while running.
-const LEFT_OUT: [&str; 2] = ["version", "controls"];
+/// What is of no use to change while running, and what the rule's editor has.
+const LEFT_OUT: [&str; 5] = ["version", "controls", "sums", "wgsl", "file"];
 const MOST_LISTED: usize = 40;
 /// A slider reaches this many times its setting's usual size.
-const HEADROOM: f64 = 4.0;
+pub(super) const HEADROOM: f64 = 4.0;
 /// A setting with limits this close together gets a slider from one to the other.
 const SHORT_RANGE: f64 = 1000.0;
 

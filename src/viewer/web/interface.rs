@@ -34,7 +34,7 @@ impl Flock {
     /// Opens a scenario file or a checkpoint.
     #[wasm_bindgen(js_name = openFile)]
     pub fn open_file(&self, name: &str, bytes: &[u8]) {
-        self.offer(Opening::from_file(name, bytes));
+        self.offer(Opening::from_file(name, bytes, None));
     }
 
     /// Opens the link in the page's address, if it holds one.

@@ -1,0 +1,133 @@
+//! Decides whether a user's WGSL may run. It may come from a stranger's link, so it must name nothing of the engine's,
+//! end, and be small enough to compile quickly. All of that is proved from its syntax, before a driver sees it.
+//!
+//! `text` bounds what the parser is given. `walk` resolves every name and adds up the cost, with `loops` to count the
+//! turns of each loop and `shape` to size each value. Types are the compiler's job: naga's here, or a browser's later.
+
+mod builtins;
+mod expressions;
+mod loops;
+mod shape;
+mod text;
+mod walk;
+
+use std::{
+    collections::{BTreeSet, VecDeque},
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use wgsl_parse::error::ErrorKind;
+
+/// The longest code.
+pub(super) const MAX_CODE_BYTES: usize = 32 << 10;
+const SEE_LIMIT: Cost = Cost { written: 1000, run: 4000 };
+const STEER_LIMIT: Cost = Cost { written: 4000, run: 100_000 };
+/// A slider's tick validates the scenario, so this many outcomes are kept.
+const REMEMBERED: usize = 32;
+
+/// Code that has passed.
+#[derive(Debug)]
+pub(crate) struct Checked {
+    /// Without its comments, and with every line where it was.
+    pub text: String,
+    pub see: Option<Effects>,
+    pub steer: Effects,
+}
+
+/// What a function does, with all that it calls.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Effects {
+    pub cost: Cost,
+    /// Each is a struct's name and a field's.
+    fields: BTreeSet<(String, String)>,
+    pub assigned_attributes: BTreeSet<String>,
+}
+
+/// Operations, with each call counted in full.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cost {
+    /// How many a compiler may write out, which decides how long it takes.
+    written: u64,
+    /// How many a GPU may run.
+    pub run: u64,
+}
+
+/// What is wrong, at which byte of the code.
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    pub offset: Option<usize>,
+    pub problem: String,
+}
+
+type Outcome<T> = Result<T, Fault>;
+
+fn fault<T>(offset: usize, problem: impl Into<String>) -> Outcome<T> {
+    Err(Fault { offset: Some(offset), problem: problem.into() })
+}
+
+impl Checked {
+    pub fn uses(&self, structure: &str, field: &str) -> bool {
+        self.see.iter().chain([&self.steer]).any(|effects| effects.uses(structure, field))
+    }
+}
+
+impl Effects {
+    pub fn uses(&self, structure: &str, field: &str) -> bool {
+        self.fields.contains(&(structure.to_owned(), field.to_owned()))
+    }
+}
+
+/// `scope` is WGSL that declares all that the code is given.
+pub(super) fn check(code: &str, scope: &str) -> Outcome<Arc<Checked>> {
+    type Known = VecDeque<([String; 2], Outcome<Arc<Checked>>)>;
+    static KNOWN: Mutex<Known> = Mutex::new(VecDeque::new());
+    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    if code.len() > MAX_CODE_BYTES {
+        return Err(Fault { offset: None, problem: format!("a rule is at most {} KiB long", MAX_CODE_BYTES >> 10) });
+    }
+    if let Some((_, outcome)) = known().iter().find(|(texts, _)| *texts == [code, scope]) {
+        return outcome.clone();
+    }
+    let outcome = check_afresh(code, scope).map(Arc::new);
+    let mut known = known();
+    known.truncate(REMEMBERED - 1);
+    known.push_front(([code, scope].map(str::to_owned), outcome.clone()));
+    outcome
+}
+
+fn check_afresh(code: &str, scope: &str) -> Outcome<Checked> {
+    let text = text::plain(code)?;
+    let syntax = wgsl_parse::parse_str(&text).or_else(|error| fault(error.span.start, describe(&error, &text)))?;
+    let given = wgsl_parse::parse_str(scope).map_err(|error| Fault { offset: None, problem: error.to_string() })?;
+    let (see, steer) = walk::entry_points(&syntax, &given)?;
+    #[cfg(not(target_arch = "wasm32"))]
+    if let Some((offset, problem)) = crate::wgsl::first_fault(&format!("{text}\n{scope}"), text.len()) {
+        return Err(Fault { offset, problem });
+    }
+    Ok(Checked { text, see, steer })
+}
+
+/// The parser's own message lists dozens of tokens.
+fn describe(error: &wgsl_parse::Error, text: &str) -> String {
+    let word = text.get(error.span.range()).unwrap_or_default();
+    match &error.error {
+        ErrorKind::UnexpectedToken { expected, .. } => {
+            let hint = match (word, &expected[..]) {
+                (_, [only]) if !only.contains(char::is_alphabetic) => {
+                    format!("; expected `{}`", only.trim_matches('"'))
+                }
+                ("&&" | "||" | "&" | "|" | "^" | "<<" | ">>", _) => {
+                    "; WGSL needs brackets where such operators mix".to_owned()
+                }
+                _ if expected.iter().any(|token| token == "\";\"") => "; is a `;` missing before it?".to_owned(),
+                _ if expected.iter().any(|token| token == "\"{\"") => "; is a `{` missing before it?".to_owned(),
+                _ => String::new(),
+            };
+            format!("unexpected `{word:.64}`{hint}")
+        }
+        ErrorKind::UnexpectedEof { .. } => "the code ends too soon; is a `}` missing?".to_owned(),
+        ErrorKind::ReservedWord(word) => format!("`{word}` is a reserved word of WGSL; choose another name"),
+        ErrorKind::InvalidToken => format!("`{word:.64}` is not WGSL"),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,345 @@
+//! Goes through the declarations and statements of some code. `expressions` has the other half.
+
+use std::collections::HashMap;
+
+use wgsl_parse::syntax::{
+    CaseSelector, CompoundStatement, Declaration, DeclarationKind, Expression, ExpressionNode, ForStatement, Function,
+    GlobalDeclaration, GlobalDeclarationNode, Statement, StatementNode, TranslationUnit,
+};
+
+use super::{
+    Cost, Effects, Fault, Outcome, SEE_LIMIT, STEER_LIMIT, fault,
+    loops::{self, Whole},
+    shape::Shape,
+};
+
+/// The most functions, constants, structs and aliases.
+const MOST_DECLARATIONS: usize = 128;
+/// The most statements, expressions and calls within one another.
+const MOST_DEPTH: usize = 96;
+/// Compilers may write out each turn of a loop with up to this many.
+const UNROLLED_TURNS: u64 = 32;
+/// The operations of a function that the code is given. The costliest draw a random number.
+const GIVEN_FUNCTION: u64 = 16;
+
+const LOOPS: &str =
+    "a loop must be a `for` with a whole counter and constant bounds, such as `for (var i = 0; i < 8; i++)`";
+
+/// What a name stands for. For a function, the shape is its result's.
+#[derive(Clone, Default)]
+pub(super) struct Meaning {
+    pub shape: Shape,
+    pub whole: Option<Whole>,
+    /// Why the code may not change it, if WGSL itself would allow that.
+    pub read_only: Option<&'static str>,
+    /// Of a call.
+    pub effects: Effects,
+}
+
+pub(super) struct Walker<'a> {
+    /// Each with whether the code is given it, and doesn't declare it itself.
+    pub globals: HashMap<String, (&'a GlobalDeclarationNode, bool)>,
+    /// `None` while that declaration is being walked.
+    known: HashMap<String, Option<Meaning>>,
+    pub locals: Vec<(String, Meaning)>,
+    /// Of the present function so far.
+    pub effects: Effects,
+    depth: usize,
+}
+
+/// Checks every declaration, and returns the effects of `see` and `steer`.
+pub(super) fn entry_points(code: &TranslationUnit, given: &TranslationUnit) -> Outcome<(Option<Effects>, Effects)> {
+    let of_whole = |problem: &str| Fault { offset: None, problem: problem.to_owned() };
+    if !code.imports.is_empty() || !code.global_directives.is_empty() {
+        return Err(of_whole("a rule has no `import`, `enable`, `requires` or `diagnostic`"));
+    }
+    let mut walker = Walker {
+        globals: HashMap::new(),
+        known: HashMap::new(),
+        locals: Vec::new(),
+        effects: Effects::default(),
+        depth: 0,
+    };
+    walker.globals.extend(given.global_declarations.iter().filter_map(|item| Some((name_of(item)?, (item, true)))));
+    for (count, item) in code.global_declarations.iter().enumerate() {
+        if count == MOST_DECLARATIONS {
+            return fault(
+                item.span().start,
+                format!("a rule has at most {MOST_DECLARATIONS} functions, constants and types"),
+            );
+        }
+        if let Some((name, (_, is_given))) =
+            name_of(item).and_then(|name| Some((name.clone(), walker.globals.insert(name, (item, false))?)))
+        {
+            let problem = if is_given {
+                "is given to every rule, so leave this out or choose another name"
+            } else {
+                "is declared twice"
+            };
+            return fault(item.span().start, format!("`{name}` {problem}"));
+        }
+    }
+    let see = walker.entry_point("see", "fn see(me: Me, other: Other) -> Sums", SEE_LIMIT)?;
+    let signature = "fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector";
+    let steer = walker.entry_point("steer", signature, STEER_LIMIT)?;
+    for item in &code.global_declarations {
+        match name_of(item) {
+            Some(name) => walker.global(&name, item.span().start).map(drop)?,
+            None => walker.declaration(item, false).map(drop)?,
+        }
+    }
+    Ok((see, steer.ok_or_else(|| of_whole(&format!("there is no `{signature}`")))?))
+}
+
+fn name_of(item: &GlobalDeclaration) -> Option<String> {
+    match item {
+        GlobalDeclaration::Declaration(declaration) => Some(declaration.ident.to_string()),
+        GlobalDeclaration::TypeAlias(alias) => Some(alias.ident.to_string()),
+        GlobalDeclaration::Struct(structure) => Some(structure.ident.to_string()),
+        GlobalDeclaration::Function(function) => Some(function.ident.to_string()),
+        GlobalDeclaration::Void | GlobalDeclaration::ConstAssert(_) => None,
+    }
+}
+
+impl Cost {
+    fn check(self, limit: Self, what: &str, at: usize) -> Outcome<()> {
+        if self.run > limit.run {
+            return fault(
+                at,
+                format!("{what} may run {} operations or more, and the limit is {}", self.run, limit.run),
+            );
+        }
+        if self.written > limit.written {
+            let how = format!("with its calls, and loops of up to {UNROLLED_TURNS} turns, written out");
+            return fault(
+                at,
+                format!("{how}, {what} has {} operations or more, and the limit is {}", self.written, limit.written),
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Walker<'_> {
+    /// `None` if the code has no function of that name.
+    fn entry_point(&mut self, name: &str, signature: &str, limit: Cost) -> Outcome<Option<Effects>> {
+        let Some(&(item, _)) = self.globals.get(name) else { return Ok(None) };
+        // `vec2f` and `vec2<f32>` are one type, and `Vector` is that or its like in 3D.
+        let spelling = |text: String| text.replace("<f32>", "f").replace(' ', "");
+        let types_of = |function: &Function| -> Vec<String> {
+            let types = function.parameters.iter().map(|parameter| &parameter.ty).chain(&function.return_type);
+            let spelled = types.map(|ty| match self.globals.get(&ty.to_string()).map(|(item, _)| item.node()) {
+                Some(GlobalDeclaration::TypeAlias(alias)) => alias.ty.to_string(),
+                _ => ty.to_string(),
+            });
+            spelled.map(spelling).collect()
+        };
+        match (item.node(), format!("{signature} {{}}").parse()) {
+            (GlobalDeclaration::Function(own), Ok(GlobalDeclaration::Function(wanted)))
+                if types_of(own) == types_of(&wanted) => {}
+            _ => return fault(item.span().start, format!("expected `{signature}`")),
+        }
+        let effects = self.global(name, item.span().start)?.unwrap_or_default().effects;
+        effects.cost.check(limit, &format!("`{name}`"), item.span().start)?;
+        Ok(Some(effects))
+    }
+
+    /// `at` is where the name is used.
+    pub fn meaning(&mut self, name: &str, at: usize) -> Outcome<Option<Meaning>> {
+        match self.locals.iter().rfind(|(own, _)| own == name) {
+            Some((_, meaning)) => Ok(Some(meaning.clone())),
+            None => self.global(name, at),
+        }
+    }
+
+    fn global(&mut self, name: &str, at: usize) -> Outcome<Option<Meaning>> {
+        let Some(&(item, is_given)) = self.globals.get(name) else { return Ok(None) };
+        match self.known.get(name) {
+            Some(None) => return fault(at, format!("`{name}` depends on itself, and WGSL has no recursion")),
+            Some(known) => return Ok(known.clone()),
+            None => drop(self.known.insert(name.to_owned(), None)),
+        }
+        let outer = (std::mem::take(&mut self.locals), std::mem::take(&mut self.effects));
+        let meaning = self.deeper(at, |walker| walker.declaration(item, is_given));
+        (self.locals, self.effects) = outer;
+        // The offsets of what is given are not in the code.
+        let meaning =
+            meaning.map_err(|fault| Fault { offset: if is_given { Some(at) } else { fault.offset }, ..fault })?;
+        self.known.insert(name.to_owned(), Some(meaning.clone()));
+        Ok(Some(meaning))
+    }
+
+    /// As [`loops::Lookup`]. Every name that it is asked for has been walked.
+    pub fn lookup(&self, name: &str) -> Option<Option<Whole>> {
+        let local = self.locals.iter().rfind(|(own, _)| own == name).map(|(_, meaning)| meaning.whole);
+        local.or_else(|| self.globals.contains_key(name).then(|| self.known.get(name)?.as_ref()?.whole))
+    }
+
+    pub fn deeper<T>(&mut self, at: usize, walk: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+        if self.depth == MOST_DEPTH {
+            return fault(at, format!("this is nested more than {MOST_DEPTH} deep; split it with `let`"));
+        }
+        self.depth += 1;
+        let outcome = walk(self);
+        self.depth -= 1;
+        outcome
+    }
+
+    pub fn spend(&mut self, operations: u64) {
+        self.effects.cost.written += operations;
+        self.effects.cost.run += operations;
+    }
+
+    fn declaration(&mut self, item: &GlobalDeclarationNode, is_given: bool) -> Outcome<Meaning> {
+        let at = item.span().start;
+        let shape = match item.node() {
+            GlobalDeclaration::Declaration(variable) if is_given => {
+                return Ok(Meaning { read_only: Some("is the scenario's"), ..self.variable(variable, at)? });
+            }
+            GlobalDeclaration::Declaration(constant) if constant.kind == DeclarationKind::Const => {
+                return self.variable(constant, at);
+            }
+            GlobalDeclaration::Declaration(other) => {
+                let problem = "must be a `const` or be inside a function; attributes are what lasts from step to step";
+                return fault(at, format!("`{}` {problem}", other.ident));
+            }
+            GlobalDeclaration::Function(function) => return self.function(function, is_given, at),
+            GlobalDeclaration::TypeAlias(alias) => self.shape_of(&alias.ty, at)?,
+            GlobalDeclaration::Struct(structure) => {
+                let fields =
+                    structure.members.iter().map(|field| Ok((field.ident.to_string(), self.shape_of(&field.ty, at)?)));
+                Shape::Struct(structure.ident.to_string().into(), fields.collect::<Outcome<_>>()?).within_limit(at)?
+            }
+            GlobalDeclaration::ConstAssert(assertion) => self.value(&assertion.expression)?,
+            GlobalDeclaration::Void => Shape::Small,
+        };
+        Ok(Meaning { shape, ..Meaning::default() })
+    }
+
+    fn function(&mut self, function: &Function, is_given: bool, at: usize) -> Outcome<Meaning> {
+        let shape = function.return_type.as_ref().map_or(Ok(Shape::Small), |ty| self.shape_of(ty, at))?;
+        if is_given {
+            self.spend(GIVEN_FUNCTION);
+        } else {
+            let parameters = function.parameters.iter().map(|parameter| {
+                Ok((
+                    parameter.ident.to_string(),
+                    Meaning { shape: self.shape_of(&parameter.ty, at)?, ..Meaning::default() },
+                ))
+            });
+            self.locals = parameters.collect::<Outcome<_>>()?;
+            self.block(&function.body)?;
+        }
+        Ok(Meaning { shape, effects: self.effects.clone(), ..Meaning::default() })
+    }
+
+    /// Its `whole` is the value that it starts with.
+    fn variable(&mut self, variable: &Declaration, at: usize) -> Outcome<Meaning> {
+        let first = variable.initializer.as_ref().map(|value| self.value(value)).transpose()?;
+        let shape = variable.ty.as_ref().map(|ty| self.shape_of(ty, at)).transpose()?.or(first).unwrap_or_default();
+        self.spend(shape.bulk());
+        self.effects.cost.check(STEER_LIMIT, "this", at)?;
+        let lookup = |name: &str| self.lookup(name);
+        let whole = variable.initializer.as_ref().and_then(|value| loops::evaluate(value, &lookup));
+        let whole = whole.and_then(|whole| variable.ty.as_ref().map_or(Some(whole), |ty| whole.as_type(ty, &lookup)));
+        Ok(Meaning { shape, whole, ..Meaning::default() })
+    }
+
+    fn block(&mut self, block: &CompoundStatement) -> Outcome<()> {
+        let outer = self.locals.len();
+        for statement in &block.statements {
+            self.deeper(statement.span().start, |walker| walker.statement(statement))?;
+            self.effects.cost.check(STEER_LIMIT, "up to here, the function", statement.span().start)?;
+        }
+        self.locals.truncate(outer);
+        Ok(())
+    }
+
+    fn statement(&mut self, statement: &StatementNode) -> Outcome<()> {
+        let at = statement.span().start;
+        self.spend(1);
+        match statement.node() {
+            Statement::Void | Statement::Break(_) | Statement::Continue(_) => Ok(()),
+            Statement::Compound(block) => self.block(block),
+            Statement::Assignment(assignment) => {
+                let is_phony =
+                    matches!(assignment.lhs.node(), Expression::TypeOrIdentifier(name) if *name.ident.name() == "_");
+                self.value(&assignment.rhs)?;
+                if is_phony { Ok(()) } else { self.changed(&assignment.lhs).map(drop) }
+            }
+            Statement::Increment(change) => self.changed(&change.expression).map(drop),
+            Statement::Decrement(change) => self.changed(&change.expression).map(drop),
+            Statement::If(choice) => {
+                let later = choice.else_if_clauses.iter().map(|clause| (&clause.expression, &clause.body));
+                let clauses: Vec<_> =
+                    [(&choice.if_clause.expression, &choice.if_clause.body)].into_iter().chain(later).collect();
+                self.clauses(&clauses)?;
+                choice.else_clause.as_ref().map_or(Ok(()), |clause| self.block(&clause.body))
+            }
+            Statement::Switch(switch) => {
+                self.value(&switch.expression)?;
+                for clause in &switch.clauses {
+                    for selector in &clause.case_selectors {
+                        self.spend(1);
+                        if let CaseSelector::Expression(value) = selector {
+                            self.value(value)?;
+                        }
+                    }
+                    self.block(&clause.body)?;
+                }
+                Ok(())
+            }
+            Statement::For(repeat) => self.counted_loop(repeat, at),
+            Statement::Loop(_) | Statement::While(_) => fault(at, LOOPS),
+            Statement::Discard(_) => fault(at, "`discard` is for pixels"),
+            Statement::Return(result) => result.expression.iter().try_for_each(|value| self.value(value).map(drop)),
+            Statement::FunctionCall(call) => self.call(&call.call, at).map(drop),
+            Statement::ConstAssert(assertion) => self.value(&assertion.expression).map(drop),
+            Statement::Declaration(variable) => {
+                let meaning = self.variable(variable, at)?;
+                let whole =
+                    meaning.whole.filter(|_| matches!(variable.kind, DeclarationKind::Const | DeclarationKind::Let));
+                self.locals.push((variable.ident.to_string(), Meaning { whole, ..meaning }));
+                Ok(())
+            }
+        }
+    }
+
+    /// Compilers nest each `else if` in the one before.
+    fn clauses(&mut self, clauses: &[(&ExpressionNode, &CompoundStatement)]) -> Outcome<()> {
+        let Some(((condition, body), rest)) = clauses.split_first() else { return Ok(()) };
+        self.value(condition)?;
+        self.block(body)?;
+        self.deeper(condition.span().start, |walker| walker.clauses(rest))
+    }
+
+    fn counted_loop(&mut self, repeat: &ForStatement, at: usize) -> Outcome<()> {
+        let (Some(Statement::Declaration(counter)), Some(condition), Some(update)) =
+            (repeat.initializer.as_deref(), &repeat.condition, &repeat.update)
+        else {
+            return fault(at, LOOPS);
+        };
+        let (name, Some(first)) = (counter.ident.to_string(), self.variable(counter, at)?.whole) else {
+            return fault(at, LOOPS);
+        };
+        let before = std::mem::take(&mut self.effects.cost);
+
+        self.locals.push((name.clone(), Meaning::default()));
+        self.value(condition)?;
+        self.statement(update)?;
+        self.locals.pop();
+        self.locals.push((name.clone(), Meaning { read_only: Some("counts a loop"), ..Meaning::default() }));
+        self.block(&repeat.body)?;
+        self.locals.pop();
+
+        let turn = self.effects.cost;
+        let most = STEER_LIMIT.run / turn.run;
+        let Some(turns) = loops::turns((&name, first), condition, update, most, &|name| self.lookup(name)) else {
+            return fault(at, format!("{LOOPS}, and this one must end within {most} turns"));
+        };
+        let copies = if turns <= UNROLLED_TURNS { turns.max(1) } else { 1 };
+        self.effects.cost =
+            Cost { written: before.written + copies * turn.written, run: before.run + turns.max(1) * turn.run };
+        Ok(())
+    }
+}
