@@ -31,7 +31,12 @@ impl Preset {
         "predators-2d",
         "predators-3d",
         "vicsek",
-        "mill"
+        "mill",
+        "bands",
+        "couzin",
+        "leaders",
+        "panic",
+        "life"
     ];
 
     /// The preset that opens when none is named.

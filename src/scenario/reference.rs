@@ -13,7 +13,9 @@ fn document(setting: &Setting, key: &str, page: &mut String) {
         let key = format!("{key}.{}", child.name).trim_start_matches('.').to_owned();
         let is_group = matches!(child.kind, Kind::Table(_) | Kind::Named(_) | Kind::List(_));
         if is_group && !key.contains('.') {
-            *page += &format!("\n## `{key}`\n\n{}\n\n{HEADER}", child.help);
+            let has_keys = !matches!(&child.kind, Kind::Named(item) if matches!(item.kind, Kind::Number(_)));
+            *page += &format!("\n## `{key}`\n\n{}\n", child.help);
+            page.extend(has_keys.then(|| format!("\n{HEADER}")));
         } else {
             let default = child.default.as_ref().filter(|_| !is_group).map(|default| format!("`{default}`"));
             let default = if child.required { "required".to_owned() } else { default.unwrap_or_default() };

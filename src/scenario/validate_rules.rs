@@ -11,12 +11,20 @@ use super::{
 /// step is split, and a GPU's thread does some 10⁸ a second.
 const MOST_OPERATIONS_A_BOID: u64 = 1 << 27;
 
+/// The most operations that compilers are given for all species together.
+const MOST_WRITTEN: u64 = 8000;
+
 pub(super) fn validate_rules(scenario: &Scenario) -> Checked {
     validate_names(scenario.parameters.keys(), MAX_PARAMETERS, &Key::of("parameters"))?;
     for (index, species) in scenario.species.values().enumerate() {
         species.custom.iter().try_for_each(|rule| validate_rule(scenario, index, rule))?;
     }
-    Ok(())
+    let all: Vec<_> = (0..scenario.species.len()).filter_map(|index| scenario.code_of(index)).collect();
+    let written: u64 =
+        all.iter().flat_map(|code| code.see.iter().chain([&code.steer])).map(|effects| effects.cost.written).sum();
+    let problem =
+        format!("written out, their own rules have {written} operations in all, and the limit is {MOST_WRITTEN}");
+    require(written <= MOST_WRITTEN, Key::of("species"), problem)
 }
 
 fn validate_names<'a>(mut names: impl ExactSizeIterator<Item = &'a String>, most: usize, key: &Key) -> Checked {

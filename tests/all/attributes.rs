@@ -103,7 +103,8 @@ fn they_stay_with_their_boids_and_are_measured() {
 
 #[test]
 fn a_state_that_does_not_fit_is_refused() {
-    let mistakes: [(fn(&mut State), &str); 4] = [
+    type Mistake = fn(&mut State);
+    let mistakes: [(Mistake, &str); 4] = [
         (|state| state.attributes["age"][4] = f32::NAN, "boid 4: its age must be finite"),
         (|state| state.attributes["hunger"][4] = 1.0, "doesn't declare it"),
         (|state| state.boids.truncate(5), "3020 values for 5 boids"),

@@ -1,8 +1,8 @@
-//! The presets that are our own fly smoothly, and stay themselves at any size.
+//! The presets show what they say, fly smoothly, and stay themselves at any size.
 
-use murmuration::{Scenario, glam::Vec3};
+use murmuration::{Scenario, State, glam::Vec3};
 
-use crate::support::{run, state_of};
+use crate::support::{changed, run, state_of};
 
 #[test]
 fn boids_seldom_turn_and_turn_straight_back() {
@@ -43,4 +43,64 @@ fn margins_narrow_before_they_fill_a_smaller_world() {
     let boids = state_of(&run(&small, 300)).boids;
     let inside = boids.iter().filter(|boid| (0.0..small.world.size[1] as f32).contains(&boid.position.y)).count();
     assert!(inside > 1900, "only {inside} are within the world's height");
+}
+
+#[test]
+fn a_tenth_informed_steer_the_group_and_none_informed_do_not() {
+    // The mean heading along the wanted one, for several seeds and directions.
+    let agreements = |share: f32| -> Vec<f32> {
+        let agreement = |seed: u8| {
+            let degrees = 45.0 * f32::from(seed) - 180.0;
+            let settings = [
+                format!("seed={seed}"),
+                format!("species.boid.attributes.informed.share={share}"),
+                format!("parameters.direction={degrees}"),
+            ];
+            let leaders = changed(&Scenario::preset("leaders").unwrap(), &settings.each_ref().map(String::as_str));
+            let group = run(&leaders, 1000).read_metrics().wait().unwrap()[0];
+            let (sine, cosine) = degrees.to_radians().sin_cos();
+            assert_eq!(group.count, 100);
+            group.heading.dot(Vec3::new(cosine, -sine, 0.0))
+        };
+        (0..8).map(agreement).collect()
+    };
+    let (led, unled) = (agreements(0.1), agreements(0.0));
+    assert!(led.iter().all(|&agreement| agreement > 0.8), "{led:?}");
+    assert!(unled.iter().sum::<f32>() / 8.0 < 0.3, "{unled:?}");
+}
+
+#[test]
+fn bands_are_dense_and_the_gas_between_them_is_thin() {
+    let simulation = run(&Scenario::preset("bands").unwrap(), 2000);
+    let mut densities = [0.0_f32; 64];
+    for boid in state_of(&simulation).boids {
+        densities[(boid.position.x / 4.0) as usize] += 1.0 / (4.0 * 32.0);
+    }
+    densities.sort_by(f32::total_cmp);
+    let order = simulation.read_metrics().wait().unwrap()[0].polarisation;
+    assert!(densities[8] < 1.2 && densities[63] > 4.5 && (0.3..0.5).contains(&order), "{order}, {densities:?}");
+}
+
+#[test]
+fn alarm_outruns_the_hawk() {
+    let farthest_alarm = |state: &State| {
+        let hawk = state.boids.last().unwrap().position;
+        let alarmed = state.boids.iter().zip(state.attributes.get("alarm").unwrap()).filter(|(_, alarm)| **alarm > 0.0);
+        alarmed.map(|(boid, _)| boid.position.distance(hawk)).fold(0.0, f32::max)
+    };
+    let panic = changed(&Scenario::preset("panic").unwrap(), &["species.hawk.start={ size = [1, 1] }"]);
+    let [spread, unspread] = [&panic, &changed(&panic, &["parameters.contagion=0"])]
+        .map(|scenario| farthest_alarm(&state_of(&run(scenario, 50))));
+    let flown = 50.0 * 2.2;
+    assert!(spread > 3.0 * flown && unspread < flown, "{spread}, {unspread}");
+}
+
+#[test]
+fn in_life_some_kinds_crowd_and_others_spread_and_all_keep_moving() {
+    let life = Scenario::preset("life").unwrap();
+    let [first, later] = [1, 500].map(|steps| run(&life, steps).read_metrics().wait().unwrap());
+    let growth: Vec<_> =
+        first.iter().zip(&later).map(|(then, now)| now.mean_neighbours / then.mean_neighbours).collect();
+    assert!(growth.iter().any(|&ratio| ratio > 1.2) && growth.iter().any(|&ratio| ratio < 0.9), "{growth:?}");
+    assert!(later.iter().all(|kind| kind.mean_speed > 0.05));
 }

@@ -266,3 +266,27 @@ fn it_goes_on_from_a_checkpoint_and_shows_its_warnings() {
     desktop.await_colour([0xff, 0xd1, 0x80], 3);
     desktop.quit();
 }
+
+#[test]
+fn saving_a_rules_file_swaps_the_rule_and_a_bad_one_leaves_it_running() {
+    let rule = |statement: &str| {
+        format!(
+            "fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector {{ {statement} return Vector(); }}"
+        )
+    };
+    let folder = Folder::new();
+    let species = "attributes.warmth = 0, custom.file = 'rule.wgsl', speed";
+    let look = "look.colour_by = 'warmth'\nlook.attribute = { range = [0, 1], colours = ['#2040c0', '#e0a020'] }";
+    folder.write("mine.toml", format!("{}\n{look}", FLOCK.replace("speed", species)));
+    folder.write("rule.wgsl", rule(""));
+    let desktop = Desktop::run(Protocol::X11, folder, "mine.toml");
+    desktop.await_colour([0x20, 0x40, 0xc0], 5000);
+    desktop.folder.write("rule.wgsl", rule("(*next).warmth = 1.0;"));
+    desktop.await_colour([0xe0, 0xa0, 0x20], 5000);
+    desktop.folder.write("rule.wgsl", rule("(*next).wramth = 0.0;"));
+    desktop.await_colour([0xff, 0x8a, 0x80], 3);
+    let before = desktop.viewport();
+    wait_until(|| desktop.viewport().iter().zip(&before).filter(|(now, then)| now != then).count() > 20_000);
+    desktop.await_colour([0xe0, 0xa0, 0x20], 5000);
+    desktop.quit();
+}

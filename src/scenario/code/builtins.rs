@@ -8,6 +8,10 @@ pub(super) const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atan2
     refract reverseBits round saturate select sign sin sinh smoothstep sqrt step tan tanh transpose trunc \
     unpack2x16float unpack2x16snorm unpack2x16unorm unpack4x8snorm unpack4x8unorm";
 
+/// Those of them that a compiler may turn into dozens of instructions for each component.
+pub(super) const LONG_FUNCTIONS: &str =
+    "acos acosh asin asinh atan atan2 atanh cos cosh exp exp2 log log2 pow sin sinh tan tanh";
+
 /// Scalars and vectors.
 pub(super) const SMALL_TYPES: &str =
     "bool f32 i32 u32 vec2 vec3 vec4 vec2f vec3f vec4f vec2i vec3i vec4i vec2u vec3u vec4u";

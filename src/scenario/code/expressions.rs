@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use wgsl_parse::syntax::{Expression, ExpressionNode, FunctionCall, TypeExpression, UnaryOperator};
+use wgsl_parse::syntax::{BinaryOperator, Expression, ExpressionNode, FunctionCall, TypeExpression, UnaryOperator};
 
 use super::{
     Fault, Outcome,
-    builtins::{FUNCTIONS, SMALL_TYPES, is_among, is_matrix},
+    builtins::{FUNCTIONS, LONG_FUNCTIONS, SMALL_TYPES, is_among, is_matrix},
     fault, loops,
     shape::{MOST_PARTS, Shape},
     walk::Walker,
@@ -15,6 +15,9 @@ use crate::scenario::error::{nearest_word, suggestion};
 
 /// The operations of one of WGSL's own functions.
 const BUILTIN_FUNCTION: u64 = 4;
+/// What a long function or a division counts as when it is written out. Of whole numbers, a division takes lavapipe as
+/// long to compile as a sine does.
+const WRITTEN_LONG: u64 = 20;
 
 impl Shape {
     pub(super) fn within_limit(self, at: usize) -> Outcome<Self> {
@@ -97,9 +100,16 @@ impl Walker<'_> {
             Expression::Binary(binary) => {
                 let (left, right) = (walker.expression(&binary.left)?, walker.expression(&binary.right)?);
                 walker.spend(left.parts() * right.parts());
+                walker
+                    .write_long_if(matches!(binary.operator, BinaryOperator::Division | BinaryOperator::Remainder), 1);
                 Ok(if left.parts() > right.parts() { left } else { right })
             }
         })
+    }
+
+    /// `spent` has been counted for it already.
+    pub fn write_long_if(&mut self, is_long: bool, spent: u64) {
+        self.effects.cost.written += if is_long { WRITTEN_LONG - spent } else { 0 };
     }
 
     fn field(&mut self, base: &Shape, name: &str, at: usize) -> Outcome<Shape> {
@@ -125,6 +135,7 @@ impl Walker<'_> {
             self.effects.assigned_attributes.extend(meaning.effects.assigned_attributes);
         } else if is_among(&name, FUNCTIONS) {
             self.spend(BUILTIN_FUNCTION * largest.parts().pow(2));
+            self.write_long_if(is_among(&name, LONG_FUNCTIONS), BUILTIN_FUNCTION);
             return self.template(&call.ty).map(|_| largest);
         } else if name == "array" && call.ty.template_args.is_none() {
             return Shape::Array(arguments.len() as u64, Rc::new(largest)).within_limit(at);

@@ -20,7 +20,7 @@ use wgsl_parse::error::ErrorKind;
 
 /// The longest code.
 pub(super) const MAX_CODE_BYTES: usize = 32 << 10;
-const SEE_LIMIT: Cost = Cost { written: 1000, run: 4000 };
+const SEE_LIMIT: Cost = Cost { written: 2000, run: 10_000 };
 const STEER_LIMIT: Cost = Cost { written: 4000, run: 100_000 };
 /// A slider's tick validates the scenario, so this many outcomes are kept.
 const REMEMBERED: usize = 32;
@@ -47,7 +47,7 @@ pub(crate) struct Effects {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cost {
     /// How many a compiler may write out, which decides how long it takes.
-    written: u64,
+    pub written: u64,
     /// How many a GPU may run.
     pub run: u64,
 }

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use wgsl_parse::syntax::{
-    CaseSelector, CompoundStatement, Declaration, DeclarationKind, Expression, ExpressionNode, ForStatement, Function,
-    GlobalDeclaration, GlobalDeclarationNode, Statement, StatementNode, TranslationUnit,
+    AssignmentOperator as Assign, CaseSelector, CompoundStatement, Declaration, DeclarationKind, Expression,
+    ExpressionNode, ForStatement, Function, GlobalDeclaration, GlobalDeclarationNode, Statement, StatementNode,
+    TranslationUnit,
 };
 
 use super::{
@@ -19,8 +20,8 @@ const MOST_DECLARATIONS: usize = 128;
 const MOST_DEPTH: usize = 96;
 /// Compilers may write out each turn of a loop with up to this many.
 const UNROLLED_TURNS: u64 = 32;
-/// The operations of a function that the code is given. The costliest draw a random number.
-const GIVEN_FUNCTION: u64 = 16;
+/// The operations of a function that the code is given. Most draw a random number.
+const GIVEN_FUNCTION: u64 = 20;
 
 const LOOPS: &str =
     "a loop must be a `for` with a whole counter and constant bounds, such as `for (var i = 0; i < 8; i++)`";
@@ -265,6 +266,7 @@ impl Walker<'_> {
                 let is_phony =
                     matches!(assignment.lhs.node(), Expression::TypeOrIdentifier(name) if *name.ident.name() == "_");
                 self.value(&assignment.rhs)?;
+                self.write_long_if(matches!(assignment.operator, Assign::DivisionEqual | Assign::ModuloEqual), 1);
                 if is_phony { Ok(()) } else { self.changed(&assignment.lhs).map(drop) }
             }
             Statement::Increment(change) => self.changed(&change.expression).map(drop),

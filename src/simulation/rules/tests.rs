@@ -41,7 +41,9 @@ fn every_pass_of_a_species_with_records_has_room_for_them() {
             let is_other_storage = |(name, kind): &&(String, _)| {
                 matches!(kind, Resource::Buffer(wgpu::BufferBindingType::Storage { .. })) && name != "records"
             };
-            assert!(buffers.iter().filter(is_other_storage).count() < 8, "{}: {buffers:?}", preset.name);
+            // A search that has the attributes finds what it needs of the records among them.
+            let spare = usize::from(buffers.iter().all(|(name, _)| name != "attributes"));
+            assert!(buffers.iter().filter(is_other_storage).count() + spare <= 8, "{}: {buffers:?}", preset.name);
         }
     }
 }

@@ -17,12 +17,27 @@ use crate::{
 };
 use translate::Parsed;
 
+/// It uses all that such a rule is given.
+const OWN_RULE: &str = "{ sums = { weight = 'number', pull = 'vector' }, wgsl = '''
+fn see(me: Me, other: Other) -> Sums {
+    let kin = f32(other.species == me.species && other.id > me.id) / f32(me.neighbours);
+    return Sums(kin * other.attributes.mood / other.distance, unit(other.offset) + other.velocity);
+}
+fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector {
+    var shares = array(0.0, 0.0, 0.0);
+    for (var n = 0u; n < 3u; n++) { shares[n] = random(me, n); }
+    (*next).mood += dt * sums.weight * gaussian(me, 0u) + f32(me.fed) * sin(time);
+    return shares[me.id % 3u] * sums.pull + parameters.whim * random_direction(me, 0u) + Vector();
+}''' }";
+
 /// With what `random_case` leaves out.
 fn random_scenario(dice: &mut Dice) -> Scenario {
     let (scenario, _) = random_case(dice);
     let centre = dice.place(&scenario.world.size);
     let colours = ["species", "heading", "speed", "force", "effort", "crowding", "fed", "alarm"];
-    let mut changes = vec![format!("look.colour_by={}", dice.pick(&colours))];
+    let colour = if dice.chance(0.3) { "mood" } else { dice.pick(&colours) };
+    let mut changes = vec![format!("look.colour_by={colour}")];
+    let (has_attributes, has_rules) = (colour == "mood" || dice.chance(0.3), dice.chance(0.7));
     let mut sometimes = vec![
         format!("obstacles=[{{ shape = 'ball', centre = {centre:?}, radius = 1 }}]"),
         "look.trails=10".to_owned(),
@@ -32,6 +47,13 @@ fn random_scenario(dice: &mut Dice) -> Scenario {
     for (name, species) in &scenario.species {
         changes.push(format!("species.{name}.count={}", dice.pick(&[1, 300, 50_000, 2_000_000])));
         changes.push(format!("species.{name}.look.shape={}", dice.pick(&["triangle", "chevron", "bird", "fish"])));
+        if has_attributes {
+            changes.push(format!("species.{name}.attributes.mood={{ min = 0, max = 1 }}"));
+        }
+        if has_attributes && has_rules {
+            changes.extend([format!("species.{name}.custom={OWN_RULE}"), "parameters.whim=0.1".to_owned()]);
+        }
+        sometimes.push(format!("species.{name}.variation.size=0.3"));
         sometimes.push(format!("species.{name}.noise=20"));
         sometimes.extend(species.speed.max.map(|_| format!("species.{name}.wander.weight=0.3")));
     }

@@ -185,6 +185,18 @@ fn the_deepest_and_largest_code_that_passes_runs() {
 }
 
 #[test]
+fn many_species_share_one_limit() {
+    let mut herd = rule("", &in_steer(&"x = sin(x);".repeat(150)));
+    for (name, is_valid) in [("second", true), ("third", false)] {
+        herd.species.insert(name.to_owned(), herd.species[0].clone());
+        assert_eq!(
+            herd.validate().map_err(|error| assert_mentions(&error.problem, &["the limit is 8000"])).is_ok(),
+            is_valid
+        );
+    }
+}
+
+#[test]
 fn a_costly_rule_needs_a_budget_in_a_large_flock() {
     let code = "SEE { var x = other.distance; for (var i = 0; i < 300; i++) { x = sin(x); } return Sums(x); } STEER { return Vector(); }";
     let large = rule("s = 'number'", code).scaled_to(1_000_000);
