@@ -213,7 +213,7 @@ pub struct Camera {
 
 impl Camera {
     /// The place of the species that it tracks, unless that has no members.
-    #[cfg(viewer)]
+    #[cfg(feature = "cli")]
     pub(crate) fn tracked(&self, scenario: &Scenario) -> Option<usize> {
         scenario.species.get_index_of(self.track.as_ref()?).filter(|&index| scenario.species[index].count > 0)
     }

@@ -33,8 +33,8 @@ pub(super) fn code(ui: &mut Ui, text: &mut String, wrong_line: Option<usize>) {
         egui::ScrollArea::both().id_salt("code").auto_shrink(false).show(ui, |ui| {
             ui.horizontal_top(|ui| {
                 ui.add(egui::Label::new(RichText::new(numbers).font(FONT).color(COMMENT)).extend());
-                let edit =
-                    TextEdit::multiline(text).code_editor().font(FONT).frame(egui::Frame::NONE).layouter(&mut layouter);
+                // Tab moves on, as everywhere, so that a keyboard is not trapped here.
+                let edit = TextEdit::multiline(text).font(FONT).frame(egui::Frame::NONE).layouter(&mut layouter);
                 name(&ui.add(edit.min_size(room - egui::vec2(48.0, 16.0))), "Code");
             });
         });
@@ -42,7 +42,7 @@ pub(super) fn code(ui: &mut Ui, text: &mut String, wrong_line: Option<usize>) {
 }
 
 fn name(response: &egui::Response, label: &str) {
-    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::MultilineTextInput, true, label));
 }
 
 fn coloured(text: &str, wrong_line: Option<usize>) -> LayoutJob {

@@ -13,7 +13,7 @@ use crate::{
 
 /// The seconds after the last key at which the rule is tried.
 const PAUSE: f64 = 0.4;
-const FIRST_SIZE: egui::Vec2 = egui::vec2(600.0, 380.0);
+const FIRST_SIZE: egui::Vec2 = egui::vec2(640.0, 500.0);
 const GREEN: Color32 = Color32::from_rgb(0x52, 0xd6, 0xa4);
 
 const HELP: &str = "me: id, species, position, velocity, neighbours, fed, attributes

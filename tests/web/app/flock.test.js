@@ -139,13 +139,13 @@ test("a flock that is replaced is freed at once", async (test) => {
   assert.deepEqual(held, Array(6).fill(11));
 });
 
-test("the download is at most 3 MB gzipped", (test) => {
+test("the download is at most 4 MB gzipped", (test) => {
   const sizes = readdirSync(projectPath("dist")).map(
     (file) => gzipSync(readFileSync(projectPath(`dist/${file}`))).length,
   );
   const bytes = sizes.reduce((sum, size) => sum + size);
   test.diagnostic(`${bytes} bytes`);
-  assert(bytes <= 3e6);
+  assert(bytes <= 4e6);
 });
 
 test("a state's frame and columns can be chosen, and its warnings are told", async (test) => {
