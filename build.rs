@@ -1,9 +1,10 @@
-//! Has a new file in `shaders/` built in, and says whether the viewer is.
+//! Has a new file in `shaders/` or `assets/models/` built in, and says whether the viewer is.
 
 use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=shaders");
+    println!("cargo::rerun-if-changed=assets/models");
     // The feature `viewer` alone has no platform to run on.
     println!("cargo::rustc-check-cfg=cfg(viewer)");
     let has = |feature| env::var_os(format!("CARGO_FEATURE_{feature}")).is_some();

@@ -20,6 +20,7 @@ pub mod state;
 #[doc(hidden)]
 pub mod cli;
 mod digits;
+mod geometry;
 mod gpu;
 #[cfg(feature = "cli")]
 mod packed;
@@ -38,7 +39,7 @@ mod wgsl;
 pub mod internals {
     pub use crate::{
         gpu::{Bindings, Constants, Dispatch, Module, Scan, Shader},
-        reference::{Expected, Steering, Twin, offset, own_random, step_boid, step_boid_with, vector},
+        reference::{Expected, Steering, Twin, keyed, offset, own_random, step_boid, step_boid_with, vector},
     };
 }
 

@@ -28,7 +28,7 @@ need_python_packages() {
 # Lints all Python, and has other people's readers open what the built murmur writes.
 test_python() {
     need_python_packages
-    ruff format --check benches examples tests/python
-    ruff check benches examples tests/python
+    ruff format --check benches examples scripts tests/python
+    ruff check benches examples scripts tests/python
     PYTHONDONTWRITEBYTECODE=1 pytest --quiet -p no:cacheprovider tests/python
 }

@@ -3,24 +3,43 @@
 //
 //   for (var leaf = first_near(position, reach); leaf != 0u; leaf = next_near(leaf, position, reach))
 
+@if(HAS_FIELDS) import package::base::field::Field;
 import package::base::solid::Obstacle;
 import package::base::space::{world, world_size, wrapping_axes};
 import package::base::table::texel;
 import package::base::vector::{Vector, narrow};
 
-// Two texels for each node, of which a 2D search reads only the first. Then two for each leaf's obstacle.
+// Two texels for each node, of which a 2D search reads only the first. Then a record of each leaf's obstacle.
+// Where obstacles move, records of them as they were a step before follow, and a box holds all that they swept.
 var obstacles: texture_2d<u32>;
 
 // A flag beside an obstacle's index: its half extent is a box's, and not a segment's.
 const IS_BOX = 0x80000000u;
 
+// The texels of a record.
+@if(HAS_FIELDS) const RECORD = 4u;
+@if(!HAS_FIELDS) const RECORD = 2u;
+
 fn obstacle_in(leaf: u32) -> Obstacle {
-    let first = 2u * (world.obstacle_leaves + leaf);
+    return record(leaf - world.obstacle_leaves);
+}
+
+fn earlier_obstacle_in(leaf: u32) -> Obstacle {
+    return record(leaf);
+}
+
+fn record(place: u32) -> Obstacle {
+    let first = 4u * world.obstacle_leaves + RECORD * place;
     let ball = bitcast<vec4f>(texel(obstacles, first));
     let rest = texel(obstacles, first + 1u);
     let half = bitcast<vec3f>(rest.xyz);
     let half_size = select(vec3f(), half, rest.w >= IS_BOX);
-    return Obstacle(ball.xyz, ball.w, half - half_size, half_size, rest.w & ~IS_BOX);
+    @if(HAS_FIELDS) {
+        let cells = texel(obstacles, first + 3u);
+        let field = Field(bitcast<vec4f>(texel(obstacles, first + 2u)), cells.xyz, cells.w);
+        return Obstacle(ball.xyz, ball.w, half - half_size, half_size, rest.w & ~IS_BOX, field);
+    }
+    @if(!HAS_FIELDS) return Obstacle(ball.xyz, ball.w, half - half_size, half_size, rest.w & ~IS_BOX);
 }
 
 // The squared distance to a node's box.

@@ -1,8 +1,12 @@
-// The geometry of obstacles. Each is convex, so it lies wholly behind the plane at its nearest point.
+// The geometry of obstacles. Unless it is a distance field, each is convex, and so lies wholly behind the plane at its
+// nearest point.
+//
+// HAS_FIELDS: some are fields.
 
-import package::base::vector::{Vector, largest, narrow};
+@if(HAS_FIELDS) import package::base::field::{Field, sample_field};
+import package::base::vector::{Vector, largest, narrow, widen};
 
-// A segment or a box, grown by a radius.
+// A segment or a box, grown by a radius. A field lies within such a box, and the radius is the size of its cells.
 struct Obstacle {
     centre: vec3f,
     radius: f32,
@@ -10,6 +14,7 @@ struct Obstacle {
     half_size: vec3f,
     // Its place in the scenario.
     index: u32,
+    @if(HAS_FIELDS) field: Field,
 }
 
 struct Surface {
@@ -18,8 +23,18 @@ struct Surface {
     normal: Vector,
 }
 
+// 0 unless it is a field.
+fn cell_size_of(obstacle: Obstacle) -> f32 {
+    @if(HAS_FIELDS) return select(0.0, obstacle.radius, obstacle.field.cells.x != 0u);
+    @if(!HAS_FIELDS) return 0.0;
+}
+
 // The nearest surface to the point at `offset` from the obstacle's centre.
 fn nearest_surface(obstacle: Obstacle, offset: Vector) -> Surface {
+    @if(HAS_FIELDS) if obstacle.field.cells.x != 0u {
+        let found = sample_field(obstacle.field, widen(offset) / obstacle.radius);
+        return Surface(found.w * obstacle.radius, narrow(found.xyz));
+    }
     let segment = narrow(obstacle.half_segment);
     let half_length = length(segment);
     let axis = segment / max(half_length, 1e-18);

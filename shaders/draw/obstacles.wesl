@@ -2,7 +2,7 @@
 // and then all the faces, so that those that overlap read as one. In 3D they are like smoked glass.
 
 import package::base::obstacle_tree::obstacle_in;
-import package::base::solid::{Obstacle, nearest_surface};
+import package::base::solid::{Obstacle, cell_size_of, nearest_surface};
 import package::base::space::{world, world_size};
 import package::base::vector::{DIMENSIONS, largest, narrow, widen};
 import package::draw::noise::rough_noise;
@@ -35,7 +35,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 
 fn flat_obstacle(obstacle: Obstacle, pixel: vec2f, is_rim: bool) -> vec4f {
     let place = scene.centre + in_focal_plane(pixel);
-    let depth = -nearest_surface(obstacle, narrow(place - obstacle.centre)).distance * scene.focal;
+    let depth = -(nearest_surface(obstacle, narrow(place - obstacle.centre)).distance + 0.25 * cell_size_of(obstacle)) * scene.focal;
     let grain = rough_noise(place.xy * 60.0 / largest(world_size()));
     let colour = scene.obstacle_colour * select(0.72 + 0.5 * grain, 1.35, is_rim);
     return paint(saturate(colour), inside(depth - select(1.5 * scene.point, 0.0, is_rim)));
@@ -48,10 +48,12 @@ fn solid_obstacle(obstacle: Obstacle, pixel: vec2f) -> vec4f {
     var travel = nearest_depth();
     var miss = 1e9;
     var normal = vec3f();
-    for (var stride = 0u; stride < 48u && miss > 0.05; stride++) {
+    let farthest = length(start) + length(obstacle.half_size);
+    for (var stride = 0u; stride < 96u && miss > 0.05; stride++) {
         let surface = nearest_surface(obstacle, narrow(start + travel * ray));
         let pixels = surface.distance * scene.focal / travel;
-        if pixels > miss + 2.0 {
+        // A ray that has begun to leave a convex shape never comes back to it.
+        if select(pixels > miss + 2.0, travel > farthest, cell_size_of(obstacle) > 0.0) {
             break;
         }
         normal = select(normal, widen(surface.normal), pixels < miss);

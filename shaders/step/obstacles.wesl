@@ -1,11 +1,14 @@
 // The guarantee that no boid enters an obstacle.
+//
+// OBSTACLES_MOVE: the timeline moves some.
 
-import package::base::obstacle_tree::{first_near, next_near, obstacle_in};
-import package::base::solid::nearest_surface;
-import package::base::space::{Motion, apply_edges, offset_to, open_axes, unit, world, world_size};
+import package::base::obstacle_tree::{first_near, next_near};
+import package::base::space::{Motion, apply_edges, open_axes, unit, world, world_size};
 import package::base::types::NONE;
-import package::base::vector::{Vector, largest, narrow};
+import package::base::vector::{Vector, largest};
 import package::step::anywhere::random_place;
+import package::step::contact::{ROUNDING, contact_with, marched_share, skin};
+@if(OBSTACLES_MOVE) import package::step::sweep::swept;
 
 // A move may cross this many edges of the world in one step, and stops at the next.
 const LEGS = 16u;
@@ -13,32 +16,8 @@ const TRIES = 64u;
 // A move may slide along this many obstacles, and stops short of any more.
 const SLIDES = 16u;
 
-// Some 16 units in the last place.
-const ROUNDING = 2e-6;
-
 // No obstacle is nearer than this to where the boid starts. A rule that has searched there already may set it.
 var<private> clearance_squared: f32;
-
-// How far boids stay from a surface: enough that rounding can't put them inside.
-fn skin(position: Vector) -> f32 {
-    return ROUNDING * max(largest(abs(position)), largest(world_size()));
-}
-
-// An obstacle's nearest surface.
-struct Contact {
-    index: u32,
-    distance: f32,
-    normal: Vector,
-    // It is thicker far from the obstacle's centre, where rounding error is larger.
-    skin: f32,
-}
-
-fn contact_with(leaf: u32, position: Vector) -> Contact {
-    let obstacle = obstacle_in(leaf);
-    let offset = position - narrow(obstacle.centre);
-    let surface = nearest_surface(obstacle, offset);
-    return Contact(obstacle.index, surface.distance, surface.normal, max(skin(position), ROUNDING * dot(abs(offset), abs(surface.normal))));
-}
 
 // The shortest move out of the first obstacle that `position` is in, or within `skins` of; zero if there is none.
 fn way_out(position: Vector, skins: f32) -> Vector {
@@ -47,7 +26,7 @@ fn way_out(position: Vector, skins: f32) -> Vector {
     var way = Vector();
     for (var leaf = first_near(position, reach); leaf != 0u; leaf = next_near(leaf, position, reach)) {
         let contact = contact_with(leaf, position);
-        if contact.distance <= skins * contact.skin && contact.index < first {
+        if contact.distance + 1.5 * contact.give <= skins * contact.skin && contact.index < first {
             first = contact.index;
             way = contact.normal * (2.0 * contact.skin - contact.distance);
         }
@@ -79,14 +58,15 @@ fn slide_reach(position: Vector, wanted: Vector, drift: f32) -> f32 {
 }
 
 // The first obstacle in the scenario's order, from `start` on, that holds `position` or whose nearest plane the move
-// would cross.
+// would cross. A field is one as soon as the move might reach it.
 fn next_slide(position: Vector, wanted: Vector, drift: f32, start: u32) -> Slide {
     let reach = slide_reach(position, wanted, drift);
     var slide = Slide(NONE, Vector());
     for (var leaf = first_near(position, reach); leaf != 0u; leaf = next_near(leaf, position, reach)) {
         let contact = contact_with(leaf, position);
         let excess = -dot(wanted, contact.normal) - (contact.distance - 2.0 * max(contact.skin, drift));
-        if (excess > 0.0 || contact.distance <= 0.0) && contact.index >= start && contact.index < slide.index {
+        let is_near = contact.distance <= select(0.0, reach, contact.give > 0.0);
+        if (excess > 0.0 || is_near) && contact.index >= start && contact.index < slide.index {
             slide = Slide(contact.index, contact.normal * max(excess, 0.0));
         }
     }
@@ -101,7 +81,9 @@ fn clear_share(position: Vector, wanted: Vector, drift: f32) -> f32 {
         let contact = contact_with(leaf, position);
         let approach = -dot(wanted, contact.normal);
         let room = max(contact.distance - max(contact.skin, drift), 0.0);
-        if approach > room {
+        if contact.give > 0.0 {
+            share = min(share, marched_share(leaf, position, wanted, contact));
+        } else if approach > room {
             share = min(share, room / approach);
         }
     }
@@ -170,7 +152,9 @@ fn meets_nothing(position: Vector, wanted: Vector) -> bool {
     return reach * reach < clearance_squared || next_slide(position, wanted, drift, 0u).index == NONE;
 }
 
-fn move_among_obstacles(start: Motion, id: u32) -> Motion {
+fn move_among_obstacles(given: Motion, id: u32) -> Motion {
+    @if(OBSTACLES_MOVE) let start = apply_edges(Motion(swept(given.position), given.velocity));
+    @if(!OBSTACLES_MOVE) let start = given;
     let wanted = start.velocity * world.dt;
     var motion = Motion(start.position + wanted, start.velocity);
     if meets_nothing(start.position, wanted) && crosses_no_edge(motion.position) {

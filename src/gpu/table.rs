@@ -1,10 +1,12 @@
-//! Constant data for shaders that is too large for a uniform buffer. It is kept in a texture, since a pass has only 8
+//! Data for shaders that is too large for a uniform buffer. It is kept in a texture, since a pass has only 8
 //! storage buffers.
 
 use super::Gpu;
 
 /// The texels in a row, as in `shaders/base/table.wesl`. Every adapter allows this many.
 const TABLE_WIDTH: u32 = 2048;
+/// DirectX 12 copies to a texture only from a multiple of this.
+const COPY_ALIGNMENT: u64 = 512;
 
 /// An array of texels of four words each.
 #[derive(Debug)]
@@ -15,25 +17,45 @@ pub(crate) struct Table {
 
 impl Table {
     pub fn new(gpu: &Gpu, label: &'static str, texels: Vec<[u32; 4]>) -> Self {
-        let mut table = Self { view: texture(gpu, label, extent(&texels)), label };
+        let mut table = Self { view: texture(gpu, label, extent(texels.len())), label };
         table.set(gpu, texels);
         table
     }
 
-    /// The texture is replaced only if it is too small. The write lands ahead of all commands of the next submit.
-    pub fn set(&mut self, gpu: &Gpu, mut texels: Vec<[u32; 4]>) {
-        let size = extent(&texels);
-        if size.height > self.view.texture().height() {
-            self.view = texture(gpu, self.label, size);
+    /// The texture is replaced, and what it held is lost, only if it is too small.
+    pub fn make_room(&mut self, gpu: &Gpu, texels: usize) {
+        if extent(texels).height > self.view.texture().height() {
+            self.view = texture(gpu, self.label, extent(texels));
         }
+    }
+
+    /// The write lands ahead of all commands of the next submit.
+    pub fn set(&mut self, gpu: &Gpu, mut texels: Vec<[u32; 4]>) {
+        self.make_room(gpu, texels.len());
+        let size = wgpu::Extent3d { height: (texels.len() as u32).div_ceil(TABLE_WIDTH).max(1), ..extent(0) };
         texels.resize((size.width * size.height) as usize, [0; 4]);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(16 * TABLE_WIDTH), ..Default::default() };
         gpu.queue().write_texture(self.view.texture().as_image_copy(), bytemuck::cast_slice(&texels), layout, size);
     }
+
+    /// Records a write that takes effect in order with the commands around it. The table has room for it.
+    pub fn upload(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, mut texels: Vec<[u32; 4]>) {
+        let (width, height) =
+            ((texels.len() as u32).clamp(1, TABLE_WIDTH), (texels.len() as u32).div_ceil(TABLE_WIDTH).max(1));
+        texels.resize((width * height) as usize, [0; 4]);
+        let (buffer, offset) = gpu.stage(bytemuck::cast_slice(&texels), COPY_ALIGNMENT);
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(16 * TABLE_WIDTH), rows_per_image: None };
+        encoder.copy_buffer_to_texture(
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            self.view.texture().as_image_copy(),
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        );
+    }
 }
 
-fn extent(texels: &[[u32; 4]]) -> wgpu::Extent3d {
-    let height = (texels.len() as u32).div_ceil(TABLE_WIDTH).next_power_of_two();
+fn extent(texels: usize) -> wgpu::Extent3d {
+    let height = (texels as u32).div_ceil(TABLE_WIDTH).next_power_of_two();
     wgpu::Extent3d { width: TABLE_WIDTH, height, depth_or_array_layers: 1 }
 }
 

@@ -1,6 +1,6 @@
 //! A uniform buffer that is written only when its contents change.
 
-use super::Gpu;
+use super::{Gpu, GpuError};
 
 #[derive(Debug)]
 pub(crate) struct Uniforms {
@@ -30,5 +30,11 @@ impl Uniforms {
             gpu.write(&self.buffer, 0, bytes);
             bytes.clone_into(&mut self.written);
         }
+    }
+
+    /// Records a write that takes effect in order with the commands around it. The buffer has room for it.
+    pub fn upload(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, bytes: &[u8]) -> Result<(), GpuError> {
+        self.written.clear();
+        gpu.upload(encoder, &self.buffer, 0, bytes)
     }
 }

@@ -27,15 +27,22 @@ impl Gpu {
         values: &[T],
     ) -> Result<(), GpuError> {
         let size @ 1.. = size_of_val(values) as u64 else { return Ok(()) };
-        let mut staging = self.staging.lock().unwrap_or_else(PoisonError::into_inner);
-        staging.take_if(|staging| staging.used + size > staging.buffer.size());
+        let (buffer, start) = self.stage(bytemuck::cast_slice(values), wgpu::COPY_BUFFER_ALIGNMENT);
+        encoder.copy_buffer_to_buffer(&buffer, start, target, offset, size);
+        self.check()
+    }
+
+    /// Gives the buffer that will hold `bytes`, and where they start in it.
+    pub(super) fn stage(&self, bytes: &[u8], alignment: u64) -> (wgpu::Buffer, u64) {
+        let (size, mut staging) = (bytes.len() as u64, self.staging.lock().unwrap_or_else(PoisonError::into_inner));
+        staging.take_if(|staging| staging.used.next_multiple_of(alignment) + size > staging.buffer.size());
         let Staging { buffer, used } = staging.get_or_insert_with(|| Staging {
             buffer: self.buffer("Gpu::staging", size.max(STAGING_BYTES), wgpu::BufferUsages::empty()),
             used: 0,
         });
-        self.queue().write_buffer(buffer, *used, bytemuck::cast_slice(values));
-        encoder.copy_buffer_to_buffer(buffer, *used, target, offset, size);
-        *used += size;
-        self.check()
+        let start = used.next_multiple_of(alignment);
+        self.queue().write_buffer(buffer, start, bytes);
+        *used = start + size;
+        (buffer.clone(), start)
     }
 }

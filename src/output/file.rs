@@ -69,6 +69,17 @@ impl OutputFile {
         self.partial.as_ref().map_or(&self.path, |(partial, _)| partial)
     }
 
+    /// A file with no name, on the same disk, for what can be put in order only at the end.
+    pub fn scratch(&self) -> io::Result<File> {
+        let folder = self.partial.as_ref().and_then(|(_, target)| target.parent());
+        folder.map_or_else(tempfile::tempfile, tempfile::tempfile_in).map_err(|error| self.named(&error))
+    }
+
+    /// As an error in writing this file.
+    pub fn named(&self, error: &io::Error) -> io::Error {
+        named(&self.path, error)
+    }
+
     /// Gives the file its own name.
     pub fn finish(mut self) -> io::Result<()> {
         self.flush()?;

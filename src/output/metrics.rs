@@ -79,7 +79,7 @@ impl MetricsTable {
                 metrics;
             let cells = [
                 Cell::Whole(status.step),
-                Cell::Double(status.step as f64 * scenario.dt),
+                Cell::Double(scenario.time_at(status.step)),
                 Cell::Text(species),
                 Cell::Whole(count.into()),
                 Cell::Float(polarisation),

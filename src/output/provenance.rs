@@ -19,7 +19,10 @@ impl Provenance {
     pub fn new(gpu: &Gpu, scenario: &Scenario) -> Self {
         let adapter = gpu.device().adapter_info();
         let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
-        Self(json!({
+        let checksum =
+            |(name, bytes): (String, std::sync::Arc<[u8]>)| (name, json!(format!("{:08x}", crc32fast::hash(&bytes))));
+        let files: serde_json::Map<_, _> = scenario.files.sources().into_iter().map(checksum).collect();
+        let provenance = Self(json!({
             "program": "murmur",
             "version": env!("CARGO_PKG_VERSION"),
             "arguments": arguments.collect::<Vec<_>>(),
@@ -29,7 +32,8 @@ impl Provenance {
             "software": gpu.is_software(),
             "seed": scenario.seed,
             "scenario": scenario.to_toml(),
-        }))
+        }));
+        if files.is_empty() { provenance } else { provenance.with("files", files) }
     }
 
     /// Of a run that started at `first_step` and has come this far.

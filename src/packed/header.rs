@@ -6,8 +6,9 @@ use glam::{BVec3, Vec3};
 use serde::Serialize;
 
 use crate::{
+    Warning, WarningKind,
     render::palette::{self, Appearance},
-    scenario::{self, Colour, ColourBy, Edges, Scenario, Shape, Sky, Vector},
+    scenario::{self, Colour, ColourBy, Edges, Scenario, Shape, Sky, Solid, Vector},
 };
 
 const FIRST_SHADE: u32 = 3;
@@ -31,7 +32,7 @@ pub(crate) struct Header {
     pub worm_stride: u64,
     camera: Camera,
     look: Look,
-    obstacles: Vec<Obstacle>,
+    pub obstacles: Vec<Obstacle>,
 }
 
 #[derive(Serialize)]
@@ -72,7 +73,7 @@ struct Look {
 }
 
 #[derive(Serialize)]
-struct Obstacle {
+pub(crate) struct Obstacle {
     centre: [f32; 3],
     half_segment: [f32; 3],
     half_size: [f32; 3],
@@ -82,6 +83,7 @@ struct Obstacle {
 impl Header {
     /// Shows at most `boids`, and about `worms` at most at any one time.
     pub fn new(scenario: &Scenario, name: &str, boids: u64, worms: u64) -> Self {
+        let scenario = &*scenario.at(0.0);
         let (look, camera, size) = (&scenario.look, &scenario.camera, scenario.world.size.to_vec3());
         let centre = camera.centre.as_ref().map_or(size / 2.0, Vector::to_vec3);
         // Along an open axis boids can be anywhere, so the range is what the camera sees, with room to spare.
@@ -90,12 +92,15 @@ impl Header {
         let low = Vec3::select(is_open, centre - reach, Vec3::ZERO);
         let sides = size.with_z(if scenario.dimensions() == 2 { 1.0 } else { size.z });
         let span = Vec3::select(is_open, Vec3::splat(2.0 * reach), sides);
-        let obstacles = scenario.obstacles.iter().map(|obstacle| obstacle.solid()).map(|solid| Obstacle {
-            centre: solid.centre.into(),
-            half_segment: solid.half_segment.into(),
-            half_size: solid.half_size.into(),
-            radius: solid.radius,
-        });
+        let obstacles =
+            scenario.solids().into_iter().flat_map(|solid| blocks_of(solid, scenario.dimensions())).map(|solid| {
+                Obstacle {
+                    centre: solid.centre.into(),
+                    half_segment: solid.half_segment.into(),
+                    half_size: solid.half_size.into(),
+                    radius: solid.radius,
+                }
+            });
         Self {
             version: 1,
             // Others may see the page, so a file's folders are left out.
@@ -134,12 +139,20 @@ impl Header {
 
     /// The most worms that are out at once.
     pub fn most_worms(scenario: &Scenario) -> u64 {
-        let worms = scenario.worms.as_ref();
+        let widest = scenario.at_most();
+        let worms = widest.worms.as_ref();
         worms.map_or(0, |worms| (worms.rate * f64::from(worms.lifetime)).ceil() as u64 + worms.planned.len() as u64)
     }
 
     pub fn words_per_boid(&self) -> usize {
         2 * self.dimensions
+    }
+
+    /// Warns if the timeline moves what a page takes from this header, once and for all.
+    pub fn stillness(scenario: &Scenario) -> Option<Warning> {
+        let message = "the page shows obstacles, colours and the camera as they are at step 0";
+        let moves = scenario.has_moving_obstacles() || scenario.timeline.iter().any(|track| track.is_for_show());
+        moves.then(|| Warning::new(WarningKind::Ignored, "timeline", message))
     }
 
     /// What is left out, if anything is.
@@ -175,6 +188,28 @@ impl Species {
             stands_out: species.look.stand_out,
         }
     }
+}
+
+/// The pages draw only plain shapes, so a mesh or picture is sketched as rows of blocks.
+fn blocks_of(solid: Solid, dimensions: usize) -> Vec<Solid> {
+    if solid.field.is_none() {
+        return vec![solid];
+    }
+    let (half, across) = (solid.half_extent(), if dimensions == 2 { 160.0 } else { 20.0 });
+    let side = 2.0 * half.max_element() / across;
+    let counts = (2.0 * half / side).ceil().as_uvec3();
+    let first = solid.centre - (counts.as_vec3() - 1.0) * side / 2.0;
+    let mut blocks = Vec::new();
+    for (y, z) in (0..counts.y).flat_map(|y| (0..counts.z).map(move |z| (y, z))) {
+        let row: Vec<_> = (0..counts.x).map(|x| first + glam::UVec3::new(x, y, z).as_vec3() * side).collect();
+        let is_solid = |place: &Vec3| solid.distance(*place) <= side / 2.0;
+        for run in row.chunk_by(|one, next| is_solid(one) == is_solid(next)).filter(|run| is_solid(&run[0])) {
+            let half_size = Vec3::new(run.len() as f32, 1.0, (dimensions - 2) as f32) * side / 2.0;
+            let centre = run[0].midpoint(run[run.len() - 1]);
+            blocks.push(Solid { centre, half_segment: Vec3::ZERO, half_size, radius: 0.0, field: None });
+        }
+    }
+    blocks
 }
 
 /// Matches `tone_of` in `shaders/packed/pack.wesl`.

@@ -3,7 +3,10 @@
 use glam::{UVec2, Vec2};
 
 use super::Projection;
-use crate::scenario::{Camera, Scenario};
+use crate::{
+    Simulation,
+    scenario::{Camera, Scenario},
+};
 
 /// The size and the viewpoint of one picture.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,7 +14,7 @@ use crate::scenario::{Camera, Scenario};
 pub struct Frame {
     /// The target's size in pixels.
     pub size: UVec2,
-    /// The viewpoint.
+    /// The viewpoint. [`Scenario::camera_at`] gives the one that the timeline has.
     pub camera: Camera,
     /// From 0, the state before the last step, to 1, the state after it.
     pub blend: f32,
@@ -39,6 +42,11 @@ impl Frame {
             hidden_left: 0.0,
             hidden_bottom: 0.0,
         }
+    }
+
+    /// The step that it shows, which may lie between two.
+    pub(crate) fn moment(&self, simulation: &Simulation) -> f64 {
+        (simulation.step_count() as f64 - f64::from(1.0 - self.blend)).max(0.0)
     }
 
     /// The mapping between the world and this frame's pixels.

@@ -4,6 +4,8 @@
 //! cheaper than a triangle and doesn't flicker. The rest are listed and drawn as instanced quads, whose
 //! outlines are computed for each pixel. Neither way depends on the order in which threads ran.
 
+#[cfg(viewer)]
+mod chase;
 mod frame;
 pub(crate) mod palette;
 mod picture;
@@ -18,6 +20,8 @@ pub use picture::{Canvas, Picture};
 pub use projection::Projection;
 pub use renderer::Renderer;
 
+#[cfg(viewer)]
+pub(crate) use chase::{Chase, shortest_turn};
 pub(crate) use shaders::Shaders;
 #[cfg(feature = "cli")]
 pub(crate) use shaders::shading;

@@ -49,6 +49,12 @@ impl Projection {
         self.centre + flat.x * self.right + flat.y * self.down
     }
 
+    /// Likewise, but as far ahead as `other` is.
+    pub fn position_beside(&self, pixel: Vec2, other: Vec3) -> Vec3 {
+        let ahead = (other - self.centre).dot(self.forward);
+        self.centre + ahead * self.forward + (self.position_at(pixel) - self.centre) * (1.0 + ahead / self.distance)
+    }
+
     /// In 3D, the direction from the eye through `pixel`.
     pub fn ray_through(&self, pixel: Vec2) -> Vec3 {
         (self.position_at(pixel) - self.centre + self.distance * self.forward).normalize()

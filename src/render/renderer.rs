@@ -10,9 +10,9 @@ use super::{
     scratch::{DrawList, Maps},
 };
 use crate::{
-    gpu::{BindGroups, Bindings, Bound, Dispatch, Gpu, GpuError, Readback, Shader},
+    gpu::{BindGroups, Bindings, Bound, Dispatch, Gpu, GpuError, Readback, Shader, Table},
     scenario::rule::Force,
-    simulation::{Report, Simulation},
+    simulation::{Report, Simulation, obstacle_texels},
 };
 
 // As in `shaders/draw/guides.wesl`.
@@ -28,6 +28,7 @@ pub struct Renderer {
     report: wgpu::Buffer,
     maps: Maps,
     draw_list: DrawList,
+    moving_obstacles: Table,
     bind_groups: Arc<BindGroups>,
     /// The view that the trails were laid in.
     trails: Option<Projection>,
@@ -43,6 +44,7 @@ impl Renderer {
             report: gpu.uniform("Renderer::report", &Report::default()),
             maps: Maps::new(gpu, UVec2::ONE, false),
             draw_list: DrawList::new(gpu, 0),
+            moving_obstacles: Table::new(gpu, "Renderer::moving_obstacles", Vec::new()),
             bind_groups: Arc::default(),
             trails: None,
         }
@@ -59,7 +61,7 @@ impl Renderer {
         frame: &Frame,
         target: &wgpu::TextureView,
     ) -> Result<(), GpuError> {
-        let bindings = self.prepare(encoder, simulation, frame)?;
+        let bindings = self.prepare(encoder, simulation, frame)?.and(&self.place_obstacles(encoder, simulation, frame));
         let shaders = self.shaders(simulation, frame);
         self.classify(encoder, shaders, &bindings)?;
 
@@ -79,7 +81,7 @@ impl Renderer {
         self.bind(shaders.backdrop(), &bindings)?.set_on(pass);
         pass.draw(0..3, 0..1);
         if let count @ 1.. = scenario.obstacles.len() as u32 {
-            self.bind(shaders.layer("draw/obstacles"), &bindings)?.set_on(pass);
+            self.bind(shaders.obstacles(), &bindings)?.set_on(pass);
             pass.draw(0..6, 0..if scenario.dimensions() == 2 { 2 * count } else { count });
         }
         if let (_, count @ 1..) = simulation.worm_numbers() {
@@ -98,7 +100,7 @@ impl Renderer {
     /// # Errors
     /// If the device has failed, or a shader doesn't compile.
     pub fn trace(&mut self, simulation: &Simulation, frame: &Frame) -> Result<(), GpuError> {
-        if simulation.scenario().look.trails == 0.0 {
+        if !simulation.scenario().has_trails() {
             return Ok(());
         }
         let mut encoder = self.gpu.encoder("Renderer::trace");
@@ -176,8 +178,8 @@ impl Renderer {
         simulation: &Simulation,
         frame: &Frame,
     ) -> Result<Bindings, GpuError> {
-        let scenario = simulation.scenario();
-        let (count, has_trails) = (scenario.total_count() as u32, scenario.look.trails > 0.0);
+        let scenario = &*simulation.scenario().at(frame.moment(simulation));
+        let (count, has_trails) = (scenario.total_count() as u32, scenario.has_trails());
         if (self.maps.picture_size, self.maps.has_trails) != (frame.size, has_trails) {
             self.maps = Maps::new(&self.gpu, frame.size, has_trails);
             self.bind_groups.clear();
@@ -189,19 +191,39 @@ impl Renderer {
         let view = frame.projection(scenario);
         // A view that tracks a flock takes the trails along.
         let carried = |laid_in: &Projection| Projection {
-            centre: if frame.camera.track.is_some() { view.centre } else { laid_in.centre },
+            centre: if frame.camera.track.is_some() || frame.camera.ride.is_some() {
+                view.centre
+            } else {
+                laid_in.centre
+            },
             ..*laid_in
         };
         if self.trails.take_if(|laid_in| !is_nearly(&carried(laid_in), &view)).is_some() {
             encoder.clear_buffer(&self.maps.trails, 0, None);
         }
-        self.gpu.upload(encoder, &self.scene, 0, &[Scene::new(simulation, frame, self.maps.size)])?;
+        self.gpu.upload(encoder, &self.scene, 0, &[Scene::new(simulation, scenario, frame, self.maps.size)])?;
         if scenario.look.grid {
             let offset = std::mem::offset_of!(Scene, cell_size) as u64;
             simulation.copy_cell_size(encoder, scenario.largest_species(), &self.scene, offset);
         }
         simulation.copy_report(encoder, &self.report);
         Ok(simulation.lend_bindings(&self.bind_groups).and(&self.bindings()))
+    }
+
+    /// The simulation has moving obstacles where its last step had them. A picture needs them at its own moment.
+    fn place_obstacles(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        simulation: &Simulation,
+        frame: &Frame,
+    ) -> Bindings {
+        if !simulation.scenario().has_moving_obstacles() {
+            return Bindings::default();
+        }
+        let texels = obstacle_texels(simulation.scenario().at(frame.moment(simulation)).solids(), &[]);
+        self.moving_obstacles.make_room(&self.gpu, texels.len());
+        self.moving_obstacles.upload(&self.gpu, encoder, texels);
+        Bindings::of_table("obstacles", &self.moving_obstacles)
     }
 
     fn classify(

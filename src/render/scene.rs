@@ -74,8 +74,8 @@ gpu_struct!(Scene in "draw/scene" {
 });
 
 impl Scene {
-    pub fn new(simulation: &Simulation, frame: &Frame, map_size: UVec2) -> Self {
-        let scenario = simulation.scenario();
+    /// `scenario` has the values of the frame's moment.
+    pub fn new(simulation: &Simulation, scenario: &Scenario, frame: &Frame, map_size: UVec2) -> Self {
         let (look, view) = (&scenario.look, frame.projection(scenario));
         let sky = look.sky.clone().unwrap_or_default();
         let steps = simulation.step_count() as f64 + f64::from(frame.blend);
@@ -101,7 +101,7 @@ impl Scene {
             point: frame.pixels_per_point,
             ground: rgb(sky.ground),
             // After `trails` steps a twentieth is left.
-            trail_fade: (-3.0 / look.trails).exp() as f32,
+            trail_fade: (-3.0 / look.trails.max(1e-9)).exp() as f32,
             worm_colour: rgb(look.worm_colour),
             worm_radius: palette::worm_radius(scenario) as f32,
             obstacle_colour: rgb(look.obstacle_colour),

@@ -4,7 +4,7 @@ use super::{palette, scratch::DrawList};
 use crate::{
     gpu::{Constants, Scan, Shader},
     scenario::Scenario,
-    simulation::{space, with_attributes},
+    simulation::{space, with_attributes, with_obstacles},
 };
 
 /// What a shader that colours boids is compiled with.
@@ -30,9 +30,9 @@ impl Shaders<'_> {
         let has_worms = scenario.worms.is_some() || scenario.species.values().any(|species| species.forage.is_some());
         let mut all = vec![self.classify(), self.backdrop(), self.layer("draw/boids"), self.layer("draw/guides")];
         all.extend(self.listing().into_iter().map(|(shader, _)| shader));
-        all.extend((!scenario.obstacles.is_empty()).then(|| self.layer("draw/obstacles")));
+        all.extend((!scenario.obstacles.is_empty()).then(|| self.obstacles()));
         all.extend(has_worms.then(|| self.layer("draw/worms")));
-        all.extend(self.trails().into_iter().filter(|_| scenario.look.trails > 0.0));
+        all.extend(self.trails().into_iter().filter(|_| scenario.has_trails()));
         all.extend(self.pick().into_iter().chain([self.show_marked()]).filter(|_| self.is_inspecting));
         all
     }
@@ -65,9 +65,13 @@ impl Shaders<'_> {
         let constants = self
             .drawing()
             .flag("HAS_SKY", palette::sky(self.scenario).is_some() && !self.is_transparent)
-            .flag("HAS_TRAILS", look.trails > 0.0)
+            .flag("HAS_TRAILS", self.scenario.has_trails())
             .flag("HAS_GUIDES", look.grid || self.is_inspecting);
         Shader::draw("draw/backdrop", self.format, constants)
+    }
+
+    pub(super) fn obstacles(self) -> Shader {
+        Shader::draw("draw/obstacles", self.format, with_obstacles(self.drawing(), self.scenario))
     }
 
     pub(super) fn layer(self, module: &'static str) -> Shader {

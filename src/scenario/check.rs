@@ -18,7 +18,7 @@ pub(super) fn check(root: &mut Value) -> Result<(), ScenarioError> {
     let dimensions = Key::of("world.size").get(root).and_then(Value::as_array).map(Vec::len);
     let context =
         Context { species: names.unwrap_or_default(), dimensions: dimensions.filter(|count| matches!(count, 2 | 3)) };
-    context.check(Setting::root(), root, &Key::default())
+    context.check(&Setting::root().kind, root, &Key::default())
 }
 
 /// Whether [`check`] would pass this scenario. It is quick, and doesn't say what is wrong.
@@ -29,7 +29,13 @@ pub(super) fn is_in_range(scenario: &Scenario) -> bool {
 
 /// As [`check`], for one value that is to go into `scenario`.
 pub(super) fn checked(scenario: &Scenario, key: &Key, mut value: Value) -> Option<Value> {
-    Context::of(scenario).check(Setting::find(key)?, &mut value, key).ok().map(|()| value)
+    Context::of(scenario).check(&Setting::find(key)?.kind, &mut value, key).ok().map(|()| value)
+}
+
+/// Says what is wrong with one value of a track. Without a scenario, a vector may have either length.
+pub(super) fn check_value(scenario: Option<&Scenario>, kind: &Kind, value: &Value) -> Result<(), String> {
+    let context = scenario.map_or(Context { species: Vec::new(), dimensions: None }, Context::of);
+    context.check(kind, &mut value.clone(), &Key::default()).map_err(|error| error.problem)
 }
 
 pub(crate) fn as_number(value: &Value) -> Option<f64> {
@@ -58,30 +64,32 @@ impl Context {
             Kind::Number(_)
             | Kind::NumberOrTable(_)
             | Kind::Vector
+            | Kind::Angles
             | Kind::Range(_)
             | Kind::SpeciesName
             | Kind::SpeciesNames
             | Kind::ChoiceByAxis(_) => {
-                field.value().is_some_and(|mut value| self.check(setting, &mut value, &Key::default()).is_ok())
+                field.value().is_some_and(|mut value| self.check(&setting.kind, &mut value, &Key::default()).is_ok())
             }
             // Their types hold nothing wrong.
             Kind::Switch | Kind::Choice(_) | Kind::Text | Kind::Seed | Kind::Colour | Kind::Any => true,
         }
     }
 
-    fn check(&self, setting: &Setting, value: &mut Value, key: &Key) -> Result<(), ScenarioError> {
+    fn check(&self, kind: &Kind, value: &mut Value, key: &Key) -> Result<(), ScenarioError> {
         let fail = |problem: String| Err(ScenarioError::new(key.clone(), problem));
-        match (&setting.kind, &mut *value) {
+        match (kind, &mut *value) {
             (Kind::Table(children) | Kind::NumberOrTable(children), Value::Table(table)) => {
                 self.check_table(children, table, key)
             }
             (Kind::NumberOrTable(_), Value::Integer(_) | Value::Float(_)) => check_number(Number::ANY, value, key),
             (Kind::Named(item), Value::Table(table)) => {
-                table.iter_mut().try_for_each(|(name, value)| self.check(item, value, &key.child(name)))
+                table.iter_mut().try_for_each(|(name, value)| self.check(&item.kind, value, &key.child(name)))
             }
-            (Kind::List(item), Value::Array(items)) => {
-                items.iter_mut().enumerate().try_for_each(|(index, value)| self.check(item, value, &key.child(index)))
-            }
+            (Kind::List(item), Value::Array(items)) => items
+                .iter_mut()
+                .enumerate()
+                .try_for_each(|(index, value)| self.check(&item.kind, value, &key.child(index))),
             (Kind::Number(allowed), Value::Integer(_) | Value::Float(_)) => check_number(*allowed, value, key),
             (Kind::Number(allowed), Value::String(text)) if allowed.whole && parse_amount(text).is_some() => {
                 *value = Value::Float(parse_amount(text).unwrap_or_default() as f64);
@@ -90,6 +98,9 @@ impl Context {
             (Kind::Vector, Value::Array(items))
                 if self.dimensions.map_or(matches!(items.len(), 2 | 3), |count| count == items.len()) =>
             {
+                items.iter_mut().try_for_each(|item| check_number(Number::ANY, item, key))
+            }
+            (Kind::Angles, Value::Array(items)) if items.len() == 3 => {
                 items.iter_mut().try_for_each(|item| check_number(Number::ANY, item, key))
             }
             (Kind::Range(allowed), Value::Array(items)) if items.len() == 2 => {
@@ -102,7 +113,7 @@ impl Context {
             (Kind::ChoiceByAxis(_), Value::Array(items))
                 if self.dimensions.is_none_or(|count| count == items.len()) && items.iter().all(Value::is_str) =>
             {
-                items.iter_mut().try_for_each(|item| self.check(setting, item, key))
+                items.iter_mut().try_for_each(|item| self.check(kind, item, key))
             }
             (Kind::Choice(words) | Kind::ChoiceByAxis(words), Value::String(word)) => {
                 let Some(known) = words.iter().find(|known| known.eq_ignore_ascii_case(word.trim())) else {
@@ -130,7 +141,7 @@ impl Context {
                 let hint = suggestion(name, children.iter().map(|child| child.name.as_str()));
                 return Err(ScenarioError::new(key.child(name), format!("unknown key; {hint}")));
             };
-            self.check(child, value, &key.child(name))?;
+            self.check(&child.kind, value, &key.child(name))?;
         }
         match children.iter().find(|child| child.required && !table.contains_key(&child.name)) {
             Some(child) => Err(ScenarioError::new(

@@ -82,11 +82,32 @@ impl Field for super::Vector {
     fn child(&self, axis: &str) -> Option<&dyn Field> {
         self.0.child(axis)
     }
+
+    fn child_mut(&mut self, axis: &str) -> Option<&mut dyn Field> {
+        self.0.child_mut(axis)
+    }
 }
 
-impl<T: Field + Serialize + DeserializeOwned> Field for [T; 2] {
+impl Field for super::Angles {
+    fn child(&self, axis: &str) -> Option<&dyn Field> {
+        self.0.child(axis)
+    }
+
+    fn child_mut(&mut self, axis: &str) -> Option<&mut dyn Field> {
+        self.0.child_mut(axis)
+    }
+}
+
+impl<T: Field, const N: usize> Field for [T; N]
+where
+    Self: Convertible,
+{
     fn child(&self, index: &str) -> Option<&dyn Field> {
         Some(self.get(index.parse::<usize>().ok()?)?)
+    }
+
+    fn child_mut(&mut self, index: &str) -> Option<&mut dyn Field> {
+        Some(self.get_mut(index.parse::<usize>().ok()?)?)
     }
 }
 
@@ -134,13 +155,11 @@ impl<T: Field + Serialize + DeserializeOwned> Field for IndexMap<String, T> {
 
 impl Scenario {
     /// The value at a dotted key, as a file would have it.
-    #[cfg(viewer)]
     pub(crate) fn get(&self, key: &Key) -> Option<Value> {
         self.field(key)?.value()
     }
 
     /// `None` if there is none, or it is switched off.
-    #[cfg(viewer)]
     pub(crate) fn field(&self, key: &Key) -> Option<&dyn Field> {
         key.parts().iter().try_fold(self as &dyn Field, |field, part| field.child(part)).filter(|field| field.is_set())
     }

@@ -1,32 +1,75 @@
-//! The files that a scenario names. Loading puts their contents into it, so that links and checkpoints carry those and
-//! never a path.
+//! Where the files that a scenario names come from. A rule's code is put into the scenario itself, so that links carry it.
 
 use std::{
     fs::File,
+    io::{self, Read},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use toml::Value;
 
 use super::{Key, Scenario, ScenarioError};
+use crate::geometry::{MAX_ASSET_BYTES, Source};
 
-/// Where a scenario's paths start from. Without one, it can't name a file.
-#[derive(Debug)]
+/// Without one, a scenario can't name a file.
+#[derive(Clone, Debug)]
 pub(crate) struct Folder {
-    path: PathBuf,
-    /// The files that loading has tried to read, each with the key of the table that names it.
-    opened: Vec<(Key, PathBuf)>,
+    place: Place,
+    /// The files on a disk that loading has tried to read.
+    opened: Vec<PathBuf>,
+    /// The key of each rule whose code came from a file, and what to call that file.
+    rules: Vec<(Key, String)>,
+}
+
+#[derive(Clone, Debug)]
+enum Place {
+    /// Paths start from here.
+    Disk(PathBuf),
+    /// Those that a checkpoint carries, or that were given to a page. With what to say of one that is not among them.
+    Memory(Vec<Source>, &'static str),
 }
 
 impl Folder {
     /// That of a scenario's file.
     pub fn of(file: &Path) -> Self {
-        Self { path: file.parent().unwrap_or(Path::new("")).to_owned(), opened: Vec::new() }
+        Self::new(Place::Disk(file.parent().unwrap_or(Path::new("")).to_owned()))
+    }
+
+    /// One that holds these files, and reads nothing else. Of two with one name, the later counts.
+    pub fn holding(files: Vec<Source>, if_missing: &'static str) -> Self {
+        Self::new(Place::Memory(files, if_missing))
+    }
+
+    fn new(place: Place) -> Self {
+        Self { place, opened: Vec::new(), rules: Vec::new() }
     }
 
     #[cfg(feature = "cli")]
     pub fn opened(&self) -> Vec<PathBuf> {
-        self.opened.iter().map(|(_, path)| path.clone()).collect()
+        self.opened.clone()
+    }
+
+    /// `None` unless it is on a disk.
+    pub(super) fn path_of(&self, name: &str) -> Option<PathBuf> {
+        // A scenario from Windows must open elsewhere too.
+        if let Place::Disk(folder) = &self.place { Some(folder.join(name.replace('\\', "/"))) } else { None }
+    }
+
+    /// It gives one byte more than any file may have, so that a longer one is refused rather than cut.
+    pub(super) fn read(&mut self, name: &str) -> io::Result<Arc<[u8]>> {
+        if let Place::Memory(files, if_missing) = &self.place {
+            // A browser tells a file's name, but not its folder.
+            let by_name = || files.iter().rfind(|(own, _)| last_part(own) == last_part(name));
+            let found = files.iter().rfind(|(own, _)| own == name).or_else(by_name);
+            return found
+                .map(|(_, bytes)| bytes.clone())
+                .ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, *if_missing));
+        }
+        let (path, mut bytes) = (self.path_of(name).unwrap_or_default(), Vec::new());
+        self.opened.push(path.clone());
+        File::open(path)?.take(MAX_ASSET_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes.into())
     }
 
     /// Replaces each rule's `file` with `wgsl`.
@@ -37,26 +80,30 @@ impl Folder {
             let Some((Value::String(file), rule)) = rule.and_then(|rule| Some((rule.remove("file")?, rule))) else {
                 continue;
             };
-            // A scenario from Windows must open elsewhere too.
-            let (key, path) = (Key::of("species").child(name).child("custom"), self.path.join(file.replace('\\', "/")));
-            self.opened.push((key.clone(), path.clone()));
-            let unreadable =
-                |error| ScenarioError::new(key.child("file"), format!("can't read {}: {error}", path.display()));
-            let code = File::open(&path).and_then(Scenario::read_text).map_err(unreadable)?;
+            let key = Key::of("species").child(name).child("custom");
+            let shown = self.path_of(&file).map_or(file.clone(), |path| path.display().to_string());
+            let unreadable = |error| ScenarioError::new(key.child("file"), format!("can't read {shown}: {error}"));
+            let code = self.read(&file).and_then(|bytes| Scenario::read_text(&*bytes)).map_err(unreadable)?;
             rule.insert("wgsl".to_owned(), code.into());
+            self.rules.push((key, shown));
         }
         Ok(())
     }
 
     /// Points an error at the file that the code came from, if it is about such code.
     pub(super) fn locate(&self, error: ScenarioError) -> ScenarioError {
-        match self.opened.iter().rfind(|(key, _)| key.child("wgsl") == error.key) {
-            Some((key, path)) => ScenarioError {
-                origin: Some(path.display().to_string()),
+        match self.rules.iter().rfind(|(key, _)| key.child("wgsl") == error.key) {
+            Some((key, file)) => ScenarioError {
+                origin: Some(file.clone()),
                 line: error.code_line,
                 ..ScenarioError::new(key.clone(), error.problem)
             },
             None => error,
         }
     }
+}
+
+/// A file's name without its folders.
+pub(crate) fn last_part(name: &str) -> &str {
+    name.rsplit(['/', '\\']).next().unwrap_or(name)
 }

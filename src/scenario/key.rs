@@ -33,6 +33,21 @@ impl Key {
         Self(dotted.split('.').map(str::to_owned).collect())
     }
 
+    /// Whether either is the other, or a part of it.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(own, other)| own == other)
+    }
+
+    /// What it becomes when an earlier item leaves a list that it leads through, if it does.
+    #[cfg(viewer)]
+    pub(crate) fn after_removal_of(&self, removed: &Self) -> Option<Self> {
+        let (last, list) = removed.0.split_last()?;
+        let index = self.0.strip_prefix(list)?.first()?.parse::<usize>().ok()?;
+        let mut moved = self.clone();
+        (index > last.parse().ok()?).then(|| moved.0[list.len()] = (index - 1).to_string())?;
+        Some(moved)
+    }
+
     pub(crate) fn get<'a>(&self, root: &'a Value) -> Option<&'a Value> {
         self.0.iter().try_fold(root, |value, part| match value {
             Value::Array(items) => items.get(part.parse::<usize>().ok()?),

@@ -10,7 +10,7 @@ use flate2::{
     bufread::{ZlibDecoder, ZlibEncoder},
 };
 
-use super::{Key, Scenario, ScenarioError};
+use super::{Folder, Key, Scenario, ScenarioError};
 
 const MARK: &str = "#flock=";
 const LINK_VERSION: &str = "1";
@@ -24,7 +24,8 @@ impl Scenario {
         text.contains(MARK)
     }
 
-    /// A link that opens this scenario on the page at the URL `page`.
+    /// A link that opens this scenario on the page at the URL `page`. It has the names of its [`Files`](super::Files),
+    /// and not their contents.
     ///
     /// # Errors
     /// If it would be too long to open again.
@@ -41,8 +42,13 @@ impl Scenario {
     /// The scenario in a link from [`Scenario::to_link`].
     ///
     /// # Errors
-    /// If the link is cut off, damaged or from a newer version.
+    /// If the link is cut off, damaged or from a newer version, or names a file.
     pub fn from_link(link: &str) -> Result<Self, ScenarioError> {
+        Self::from_link_with(link, None)
+    }
+
+    /// `given` holds files that the user has handed over. It must not be one on a disk.
+    pub(crate) fn from_link_with(link: &str, given: Option<&mut Folder>) -> Result<Self, ScenarioError> {
         check_length(link)?;
         let damaged = || fault("it is cut off or damaged; copy the whole link again");
         let (version, payload) =
@@ -53,7 +59,7 @@ impl Scenario {
             )));
         }
         let packed = BASE64_URL_SAFE_NO_PAD.decode(payload).map_err(|_| damaged())?;
-        Self::from_toml(&Self::read_text(ZlibDecoder::new(&packed[..])).map_err(|_| damaged())?, "link")
+        Self::from_toml_in(&Self::read_text(ZlibDecoder::new(&packed[..])).map_err(|_| damaged())?, "link", &[], given)
     }
 }
 

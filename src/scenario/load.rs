@@ -10,13 +10,14 @@ use std::{
 use toml::Value;
 
 use super::{
-    Key, MAX_SCENARIO_BYTES, Scenario, ScenarioError,
+    Files, Key, MAX_SCENARIO_BYTES, Scenario, ScenarioError,
     check::{check, checked, excerpt, is_in_range},
     fields::Convertible,
     folder::Folder,
     look::spell_out_attribute,
     spelling,
     validate::validate,
+    validate_timeline::add_keyed_settings,
 };
 
 #[cfg(test)]
@@ -106,9 +107,8 @@ impl Scenario {
             let advice = offset.and_then(|offset| spelling::advice(text, offset));
             place(offset, ScenarioError::new(Key::default(), advice.as_deref().unwrap_or(error.message())))
         })?;
-        Self::from_value_in(table.into(), overrides, folder).map_err(|error| {
-            let related = |key: &Key| key.parts().iter().zip(error.key.parts()).all(|(a, b)| a == b);
-            match overrides.iter().rfind(|change| related(&change.key)) {
+        Self::from_value_in(table.into(), overrides, &Files::default(), folder).map_err(|error| {
+            match overrides.iter().rfind(|change| change.key.overlaps(&error.key)) {
                 _ if error.origin.is_some() => error,
                 Some(change) => ScenarioError {
                     origin: Some(format!("{origin} with {}={}", change.key, excerpt(&change.value))),
@@ -124,13 +124,14 @@ impl Scenario {
     /// # Errors
     /// If the result is not valid.
     pub fn with(&self, overrides: &[Override]) -> Result<Self, ScenarioError> {
-        self.with_in_place(overrides).map_or_else(|| Self::from_value(self.to_value(), overrides), Ok)
+        self.with_in_place(overrides).map_or_else(|| self.rebuilt_from(self.to_value(), overrides), Ok)
     }
 
     /// As [`Scenario::with`], for overrides that may name files.
     #[cfg(feature = "cli")]
     pub(crate) fn with_in(&self, overrides: &[Override], folder: &mut Folder) -> Result<Self, ScenarioError> {
-        self.with_in_place(overrides).map_or_else(|| Self::from_value_in(self.to_value(), overrides, Some(folder)), Ok)
+        self.with_in_place(overrides)
+            .map_or_else(|| Self::from_value_in(self.to_value(), overrides, &self.files, Some(folder)), Ok)
     }
 
     /// The quick way, for settings whose tables are there already. `None` leaves the rest to the way through TOML,
@@ -141,6 +142,7 @@ impl Scenario {
             let value = checked(&changed, key, value.clone())?;
             changed.field_mut(key)?.assign(value)?;
         }
+        changed.gather_files(&self.files, None).ok()?;
         let mode = changed.look.colour_by.value()?;
         let names_an_attribute = changed.attribute_names().contains(&mode.as_str()?);
         (!names_an_attribute && is_in_range(&changed) && validate(&changed).is_ok()).then_some(changed)
@@ -149,9 +151,11 @@ impl Scenario {
     /// A copy without the setting, table or item at `key`.
     #[cfg(viewer)]
     pub(crate) fn without(&self, key: &Key) -> Result<Self, ScenarioError> {
-        let mut root = self.to_value();
+        let mut untracked = self.clone();
+        untracked.drop_tracks_of(key);
+        let mut root = untracked.to_value();
         key.remove(&mut root);
-        Self::from_value(root, &[])
+        self.rebuilt_from(root, &[])
     }
 
     /// Checks a scenario whose fields were changed directly.
@@ -159,7 +163,7 @@ impl Scenario {
     /// # Errors
     /// Names the key of the first fault.
     pub fn validate(&self) -> Result<(), ScenarioError> {
-        if is_in_range(self) { validate(self) } else { Self::from_value(self.to_value(), &[]).map(drop) }
+        if is_in_range(self) { validate(self) } else { self.rebuilt_from(self.to_value(), &[]).map(drop) }
     }
 
     /// The text of a file that reads back as this scenario.
@@ -191,29 +195,33 @@ impl Scenario {
         Value::try_from(self).expect("a scenario is a table of TOML values")
     }
 
-    fn from_value(mut root: Value, overrides: &[Override]) -> Result<Self, ScenarioError> {
+    /// Another version of this scenario, which may name the same files.
+    fn rebuilt_from(&self, mut root: Value, overrides: &[Override]) -> Result<Self, ScenarioError> {
         settle(&mut root, overrides)?;
-        Self::from_settled(root)
+        Self::from_settled(root, &self.files, None)
     }
 
     /// For what a user has written or typed as flags.
     fn from_value_in(
         mut root: Value,
         overrides: &[Override],
+        known: &Files,
         mut folder: Option<&mut Folder>,
     ) -> Result<Self, ScenarioError> {
         let declared: Vec<_> =
             root.get("parameters").and_then(Value::as_table).iter().flat_map(|table| table.keys().cloned()).collect();
         settle(&mut root, overrides)?;
         folder.as_mut().map(|folder| folder.read_rules(&mut root)).transpose()?;
-        let scenario = Self::from_settled(root)
+        let scenario = Self::from_settled(root, known, folder.as_deref_mut())
             .map_err(|error| folder.iter().fold(error, |error, folder| folder.locate(error)))?;
         scenario.check_new_parameters(&declared, overrides)?;
         Ok(scenario)
     }
 
-    fn from_settled(root: Value) -> Result<Self, ScenarioError> {
-        let scenario = root.try_into().map_err(|error| ScenarioError::new(Key::default(), error.message()))?;
+    fn from_settled(root: Value, known: &Files, folder: Option<&mut Folder>) -> Result<Self, ScenarioError> {
+        let mut scenario: Self =
+            root.try_into().map_err(|error| ScenarioError::new(Key::default(), error.message()))?;
+        scenario.gather_files(known, folder)?;
         validate(&scenario)?;
         Ok(scenario)
     }
@@ -222,17 +230,19 @@ impl Scenario {
 /// Applies the overrides, and checks each value by itself.
 fn settle(root: &mut Value, overrides: &[Override]) -> Result<(), ScenarioError> {
     for Override { key, value } in overrides {
-        // Code that is given in one way replaces what was given in the other.
-        if let [_, _, table, way] = key.parts()
-            && table == "custom"
-            && ["wgsl", "file"].contains(&way.as_str())
-        {
-            key.parent().child(if way == "wgsl" { "file" } else { "wgsl" }).remove(root);
-        }
+        // A rule's code or a form's shape that is given in one way replaces what was given in the other.
+        let rival = match key.parts().iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            [_, _, "custom", "file"] => Some("wgsl"),
+            [_, _, "custom", "wgsl"] | ["goals", _, "text"] => Some("file"),
+            ["goals", _, "file"] => Some("text"),
+            _ => None,
+        };
+        rival.inspect(|rival| key.parent().child(rival).remove(root));
         key.set(root, value.clone())?;
     }
     spell_out_attribute(root);
-    check(root)
+    check(root)?;
+    add_keyed_settings(root)
 }
 
 fn give_header(item: &mut toml_edit::Item) {
@@ -282,7 +292,8 @@ fn a_change_in_place_gives_what_one_through_toml_does() {
             let own = key.get(&root).map(Value::to_string);
             for value in values.into_iter().chain(own.as_deref()) {
                 let change = [format!("{key}={value}").parse().unwrap()];
-                let (quick, slow) = (scenario.with_in_place(&change), Scenario::from_value(root.clone(), &change).ok());
+                let (quick, slow) =
+                    (scenario.with_in_place(&change), scenario.rebuilt_from(root.clone(), &change).ok());
                 // A part of a vector is no setting of its own, and other dimensions change what the others may be.
                 let may_decline = super::Setting::find(key).is_none()
                     || ["world.size", "world.edges"].iter().any(|own| Key::of(own).parts().starts_with(key.parts()));

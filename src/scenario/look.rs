@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
-use super::{Colour, Fields, Key, Scenario, Unit, Vector, positive, typical};
+use super::{Colour, Fields, Key, Scenario, Unit, typical};
 
 /// Colours and effects.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
@@ -99,6 +99,11 @@ pub struct AttributeLook {
 }
 
 impl Scenario {
+    /// At any step.
+    pub(crate) fn has_trails(&self) -> bool {
+        self.look.trails > 0.0 || self.is_keyed(&Key::of("look.trails"))
+    }
+
     /// The place among [`Scenario::attribute_names`] of the one that boids are coloured by.
     pub(crate) fn shown_attribute(&self) -> Option<usize> {
         let wanted = self.look.attribute.as_ref().and_then(|look| look.name.as_deref());
@@ -182,58 +187,4 @@ pub enum Shape {
     Bird,
     /// A fish that beats its tail.
     Fish,
-}
-
-/// Where the view starts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Camera {
-    /// The point in the middle of the view; left out, the world's centre.
-    pub centre: Option<Vector>,
-    /// A species whose centre the view moves with, in the window, pictures and video.
-    #[schemars(extend("format" = "one species"))]
-    pub track: Option<String>,
-    /// Magnification; at 1 the whole world fits.
-    #[schemars(range(min = 0.01, max = 100_000))]
-    pub zoom: f64,
-    /// In 3D, the angle round the vertical y axis, in degrees.
-    #[schemars(range(min = -360, max = 360))]
-    pub yaw: f64,
-    /// In 3D, the angle from above, in degrees; negative looks up.
-    #[schemars(range(min = -89, max = 89))]
-    pub pitch: f64,
-    /// In 3D, the vertical field of view, in degrees.
-    #[schemars(range(max = 120), transform = positive)]
-    pub field_of_view: f64,
-    /// In 3D, a slow turn round the centre, in degrees a second.
-    #[schemars(range(min = -90, max = 90))]
-    pub orbit: f64,
-}
-
-impl Camera {
-    /// The place of the species that it tracks, unless that has no members.
-    #[cfg(feature = "cli")]
-    pub(crate) fn tracked(&self, scenario: &Scenario) -> Option<usize> {
-        scenario.species.get_index_of(self.track.as_ref()?).filter(|&index| scenario.species[index].count > 0)
-    }
-
-    /// Turns it as far as its orbit goes in this time.
-    #[cfg(viewer)]
-    pub(crate) fn orbit_for(&mut self, seconds: f64) {
-        self.turn(self.orbit * seconds);
-    }
-
-    #[cfg(viewer)]
-    pub(crate) fn turn(&mut self, degrees: f64) {
-        if degrees != 0.0 {
-            self.yaw = (self.yaw + degrees) % 360.0;
-        }
-    }
-}
-
-impl Default for Camera {
-    fn default() -> Self {
-        Self { centre: None, track: None, zoom: 1.0, yaw: 25.0, pitch: 18.0, field_of_view: 40.0, orbit: 0.0 }
-    }
 }

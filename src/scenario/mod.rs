@@ -5,6 +5,7 @@
 
 mod amount;
 mod attributes;
+mod camera;
 mod check;
 mod code;
 mod control;
@@ -12,6 +13,7 @@ mod custom_scope;
 mod edges;
 mod error;
 mod fields;
+mod files;
 mod folder;
 mod key;
 mod link;
@@ -27,27 +29,34 @@ pub(crate) mod rule;
 mod rules;
 mod scaling;
 mod setting;
+mod solid;
 mod spelling;
 mod start;
+mod timeline;
 mod validate;
+mod validate_places;
 mod validate_rules;
+mod validate_timeline;
 mod value;
 mod variation;
 mod warnings;
 mod world;
 
 pub use attributes::{Attribute, Distribution, MAX_ATTRIBUTES};
+pub use camera::Camera;
 pub use control::{Choice, Control};
 pub use edges::Edges;
 pub use error::ScenarioError;
+pub use files::{Files, MAX_FILES};
 pub use key::Key;
 pub use load::Override;
-pub use look::{AttributeLook, Camera, ColourBy, Look, Shape, Sky, SpeciesLook};
+pub use look::{AttributeLook, ColourBy, Look, Shape, Sky, SpeciesLook};
 pub use obstacle::{Obstacle, ObstacleShape};
 pub use presets::Preset;
 pub use rules::*;
 pub use start::{Line, Start};
-pub use value::{Colour, Seed, Vector};
+pub use timeline::{Ease, MAX_KEYS, MAX_TRACKS, Track};
+pub use value::{Angles, Colour, Seed, Vector};
 pub use variation::Variation;
 pub use world::{PlannedWorm, World, Worms};
 
@@ -55,10 +64,11 @@ pub(crate) use amount::parse_amount;
 pub(crate) use attributes::Draw;
 pub(crate) use error::suggestion;
 pub(crate) use fields::Field;
-pub(crate) use obstacle::Solid;
+pub(crate) use folder::Folder;
 pub(crate) use obstacle_tree::{ObstacleTree, TreeNode};
 pub(crate) use rules::RULES;
 pub(crate) use setting::{Kind, Number, Scale, Setting};
+pub(crate) use solid::Solid;
 pub(crate) use value::fnv1a;
 pub(crate) use variation::Varying;
 #[cfg(viewer)]
@@ -66,7 +76,7 @@ pub(crate) use {amount::parse_count, check::as_number};
 #[cfg(feature = "cli")]
 pub(crate) use {check::excerpt, name::stays_text};
 #[cfg(viewer)]
-pub(crate) use {fields::Convertible, folder::Folder};
+pub(crate) use {fields::Convertible, folder::last_part, validate_timeline::keyable};
 #[cfg(test)]
 pub(crate) use {load::SERIALISED, name::COLUMN_NAMES};
 
@@ -131,6 +141,12 @@ pub struct Scenario {
     /// Solid shapes that boids steer round.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub obstacles: Vec<Obstacle>,
+    /// Up to 64 places, ways and shapes that boids steer for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub goals: Vec<Goal>,
+    /// Settings that change with the step, a track for each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub timeline: Vec<Track>,
     /// Colours and effects.
     #[serde(default)]
     pub look: Look,
@@ -140,6 +156,9 @@ pub struct Scenario {
     /// The controls that the overlay shows first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub controls: Vec<Control>,
+    /// The meshes and pictures that it names.
+    #[serde(skip)]
+    pub files: Files,
 }
 
 impl Scenario {

@@ -1,11 +1,10 @@
 //! Solid shapes.
 
-use glam::Vec3;
 use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Fields, Unit, Vector, positive, typical};
+use super::{Angles, Fields, Unit, Vector, positive, typical};
 
 /// A solid shape that boids steer round.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
@@ -13,18 +12,25 @@ use super::{Fields, Unit, Vector, positive, typical};
 pub struct Obstacle {
     /// The kind of shape.
     pub shape: ObstacleShape,
-    /// The middle of a ball or a box.
+    /// The middle of a ball or a box, or of a mesh's or picture's bounding box; for those, left out, the world's.
     pub centre: Option<Vector>,
     /// The radius of a ball or a capsule.
     #[schemars(transform = positive, transform = typical(1.0, Unit::LENGTH))]
     pub radius: Option<f64>,
-    /// A box's size along each axis.
+    /// A box's size along each axis, or the box that a picture fits in; for that, left out, the world.
     #[schemars(transform = typical(2.0, Unit::LENGTH))]
     pub size: Option<Vector>,
     /// One end of a capsule.
     pub from: Option<Vector>,
     /// Its other end.
     pub to: Option<Vector>,
+    /// A mesh (glTF, GLB, OBJ or STL) or, in 2D, a picture (PNG or SVG). Its path is relative to the scenario's.
+    pub file: Option<String>,
+    /// The length of one of a mesh's own units; left out, 1.
+    #[schemars(transform = positive, transform = typical(1.0, Unit::NONE))]
+    pub scale: Option<f64>,
+    /// The turn of a mesh or picture: degrees about x, then y, then z.
+    pub rotation: Option<Angles>,
 }
 
 /// The kinds of obstacle.
@@ -38,48 +44,30 @@ pub enum ObstacleShape {
     Box,
     /// Takes `from`, `to` and `radius`.
     Capsule,
+    /// Takes `file`, `centre`, `scale` and `rotation`.
+    Mesh,
+    /// Takes `file`, `centre`, `size` and `rotation`.
+    Picture,
+}
+
+impl ObstacleShape {
+    /// Its word, the keys that it needs, and those that it may have.
+    pub(crate) fn keys(self) -> (&'static str, &'static [&'static str], &'static [&'static str]) {
+        match self {
+            Self::Ball => ("ball", &["centre", "radius"], &[]),
+            Self::Box => ("box", &["centre", "size"], &[]),
+            Self::Capsule => ("capsule", &["from", "to", "radius"], &[]),
+            Self::Mesh => ("mesh", &["file"], &["centre", "scale", "rotation"]),
+            Self::Picture => ("picture", &["file"], &["centre", "size", "rotation"]),
+        }
+    }
 }
 
 impl Obstacle {
     /// Everything within `radius` of the segment between two points.
     #[cfg(viewer)]
     pub(crate) fn capsule(from: Vector, to: Vector, radius: f64) -> Self {
-        let shape = ObstacleShape::Capsule;
-        Self { shape, centre: None, radius: Some(radius), size: None, from: Some(from), to: Some(to) }
-    }
-
-    pub(crate) fn solid(&self) -> Solid {
-        let [centre, size, from, to] = [&self.centre, &self.size, &self.from, &self.to]
-            .map(|vector| vector.as_ref().map_or(Vec3::ZERO, Vector::to_vec3));
-        Solid {
-            centre: centre + from.midpoint(to),
-            half_segment: (to - from) / 2.0,
-            half_size: size / 2.0,
-            radius: self.radius.unwrap_or(0.0) as f32,
-        }
-    }
-}
-
-/// Every shape in one form: a segment or a box, grown by a radius.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Solid {
-    pub centre: Vec3,
-    pub half_segment: Vec3,
-    pub half_size: Vec3,
-    pub radius: f32,
-}
-
-impl Solid {
-    /// The distance from `point` to the shape; at most 0 inside it.
-    pub fn distance(&self, point: Vec3) -> f32 {
-        let offset = point - self.centre;
-        let along = offset.dot(self.half_segment) / self.half_segment.length_squared().max(f32::MIN_POSITIVE);
-        let offset = offset - self.half_segment * along.clamp(-1.0, 1.0);
-        (offset.abs() - self.half_size).max(Vec3::ZERO).length() - self.radius
-    }
-
-    /// Half the size of the bounding box.
-    pub fn half_extent(&self) -> Vec3 {
-        self.half_segment.abs() + self.half_size + self.radius
+        let (shape, from, to, radius) = (ObstacleShape::Capsule, Some(from), Some(to), Some(radius));
+        Self { shape, centre: None, radius, size: None, from, to, file: None, scale: None, rotation: None }
     }
 }

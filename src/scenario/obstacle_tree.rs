@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Obstacle, Solid};
+use super::Solid;
 
 /// A box is grown by this share of its largest coordinate, which covers rounding and the skin that boids keep out of.
 const PADDING: f32 = 1e-5;
@@ -34,7 +34,7 @@ impl TreeNode {
     }
 
     fn and(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high), obstacle: 0 }
+        Self { low: self.low.min(other.low), high: self.high.max(other.high), ..self }
     }
 
     pub fn centre(&self) -> Vec3 {
@@ -43,11 +43,14 @@ impl TreeNode {
 }
 
 impl ObstacleTree {
-    pub fn new(obstacles: &[Obstacle]) -> Self {
-        let solids: Vec<_> = obstacles.iter().map(Obstacle::solid).collect();
+    /// `earlier` is empty, or has each solid as it was a step before. A box then holds all that its solid has swept.
+    pub fn new(solids: Vec<Solid>, earlier: &[Solid]) -> Self {
         let leaves = solids.len().next_power_of_two();
         let mut nodes = vec![TreeNode::EMPTY; leaves];
         nodes.extend(solids.iter().zip(0..).map(|(solid, place)| TreeNode::round(solid, place)));
+        for (leaf, solid) in nodes[leaves..].iter_mut().zip(earlier) {
+            *leaf = leaf.and(TreeNode::round(solid, 0));
+        }
         partition(&mut nodes[leaves..]);
         nodes.resize(2 * leaves, TreeNode::EMPTY);
         for node in (1..leaves).rev() {

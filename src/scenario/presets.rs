@@ -36,7 +36,9 @@ impl Preset {
         "couzin",
         "leaders",
         "panic",
-        "life"
+        "life",
+        "letters",
+        "show"
     ];
 
     /// The preset that opens when none is named.

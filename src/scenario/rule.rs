@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, ops::Deref};
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::{Colour, MAX_SPECIES, Scenario, Species, Varying, rules::RULES};
 
@@ -105,14 +105,15 @@ pub(crate) struct SuppliedModule {
     pub text: String,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Parameter {
     Number(f32),
     /// A number that a shader gets from the function `NAME(id)`, with that boid's own factor if it varies.
     Varied(f32, Option<Varying>),
     Whole(u32),
     Vector(Vec3),
-    BySpecies([f32; MAX_SPECIES]),
+    /// An array, whose length is a part of the shader.
+    Rows(Vec<Vec4>),
 }
 
 impl Setup {
@@ -136,11 +137,15 @@ impl Setup {
         self
     }
 
-    /// A shader reads it as `name[species / 4u][species % 4u]`.
-    pub fn by_species(mut self, name: &'static str, number: impl Fn(usize) -> f64) -> Self {
-        self.parameters
-            .push((name.into(), Parameter::BySpecies(std::array::from_fn(|species| number(species) as f32))));
+    pub fn rows(mut self, name: &'static str, rows: Vec<Vec4>) -> Self {
+        self.parameters.push((name.into(), Parameter::Rows(rows)));
         self
+    }
+
+    /// A shader reads it as `name[species / 4u][species % 4u]`.
+    pub fn by_species(self, name: &'static str, number: impl Fn(usize) -> f64) -> Self {
+        let numbers: [f32; MAX_SPECIES] = std::array::from_fn(|species| number(species) as f32);
+        self.rows(name, numbers.chunks(4).map(Vec4::from_slice).collect())
     }
 
     pub fn flag(mut self, name: &'static str, is_on: bool) -> Self {

@@ -1,6 +1,9 @@
 //! A larger or smaller flock at the same density.
 
-use super::{Scenario, Vector, World};
+use super::{
+    Key, ObstacleShape, Scenario, Track, Vector, World,
+    timeline::{numbers_in, shaped_like},
+};
 
 /// The share of a shrinking world's shortest side that each wall's margin may come to take.
 const WIDEST_MARGIN: f64 = 0.25;
@@ -9,7 +12,7 @@ impl Scenario {
     /// This scenario with `count` boids in its largest species, at the same density.
     ///
     /// The world's area or volume, the other species and the worm rate grow in proportion, and
-    /// places and obstacles stretch with the world. Walls' margins
+    /// places, goals and obstacles stretch with the world, keyed ones too. Walls' margins
     /// narrow before they would fill it. A count of 0 empties the world as it is.
     #[must_use]
     pub fn scaled_to(&self, count: u32) -> Self {
@@ -19,9 +22,34 @@ impl Scenario {
         } else if self.flock_size() == 0 {
             scaled.species.values_mut().take(1).for_each(|species| species.count = count);
         } else {
-            scaled.grow(f64::from(count) / f64::from(self.flock_size()));
+            let factor = f64::from(count) / f64::from(self.flock_size());
+            scaled.grow_tracks(factor);
+            scaled.grow(factor);
         }
         scaled
+    }
+
+    /// Each keyed value grows as its setting does, which a trial with every such number at 1 shows.
+    fn grow_tracks(&mut self, factor: f64) {
+        let Some(mut trial) = (!self.timeline.is_empty()).then(|| self.clone()) else { return };
+        // How walls narrow depends on their own numbers, so keyed ones stay as they are written.
+        let may_grow = |track: &&mut Track| {
+            !["world.walls", "world.centre_pull", "look"].iter().any(|key| track.target().overlaps(&Key::of(key)))
+                && track.values.first().is_some_and(|value| !value.is_str())
+        };
+        let mut tracks: Vec<_> = self.timeline.iter_mut().filter(may_grow).collect();
+        for track in &tracks {
+            let ones = shaped_like(&track.values[0], &mut std::iter::repeat(1.0));
+            trial.field_mut(&track.target()).and_then(|field| field.assign(ones));
+        }
+        trial.grow(factor);
+        for track in &mut tracks {
+            let growth =
+                trial.get(&track.target()).and_then(|grown| numbers_in(&grown).first().copied()).unwrap_or(1.0);
+            for value in track.values.iter_mut().filter(|_| growth != 1.0) {
+                *value = shaped_like(value, &mut numbers_in(value).into_iter().map(|number| number * growth));
+            }
+        }
     }
 
     fn grow(&mut self, factor: f64) {
@@ -48,9 +76,17 @@ impl Scenario {
         places.push(self.pointer.as_mut().and_then(|pointer| pointer.position.as_mut()));
         for obstacle in &mut self.obstacles {
             obstacle.radius = obstacle.radius.map(|radius| radius * stretch);
+            if obstacle.shape == ObstacleShape::Mesh && stretch != 1.0 {
+                obstacle.scale = Some(obstacle.scale.unwrap_or(1.0) * stretch);
+            }
             places.extend(
                 [&mut obstacle.centre, &mut obstacle.size, &mut obstacle.from, &mut obstacle.to].map(Option::as_mut),
             );
+        }
+        for goal in &mut self.goals {
+            goal.radius = goal.radius.map(|radius| radius * stretch);
+            places
+                .extend([goal.centre.as_mut(), goal.size.as_mut()].into_iter().chain(goal.points.iter_mut().map(Some)));
         }
         for coordinate in places.into_iter().flatten().flat_map(|place| &mut place.0) {
             *coordinate *= stretch;

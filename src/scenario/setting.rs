@@ -49,6 +49,8 @@ pub(crate) enum Kind {
     Colour,
     /// A number for each axis.
     Vector,
+    /// Three, in any world.
+    Angles,
     /// A species' name.
     SpeciesName,
     /// A list of species' names.
@@ -134,6 +136,7 @@ impl Kind {
         let json_type = schema["type"].as_str().or(schema["type"][0].as_str());
         match (schema["format"].as_str(), json_type) {
             (Some("vector"), _) => Self::Vector,
+            (Some("angles"), _) => Self::Angles,
             (Some("colour"), _) => Self::Colour,
             (Some("seed"), _) => Self::Seed,
             (Some("one species"), _) => Self::SpeciesName,
@@ -184,6 +187,7 @@ impl fmt::Display for Kind {
             Self::Seed => "an integer or a word",
             Self::Colour => "a colour such as \"#558cf4\"",
             Self::Vector => "a list of 2 or 3 numbers",
+            Self::Angles => "a list of 3 angles",
             Self::SpeciesName => "a species' name",
             Self::SpeciesNames => "a list of species' names",
             Self::Table(_) | Self::Named(_) => "a table",
@@ -231,6 +235,7 @@ pub(super) struct Unit {
 impl Unit {
     pub const NONE: Self = Self { length: 0, time: 0 };
     pub const LENGTH: Self = Self { length: 1, time: 0 };
+    pub const TIME: Self = Self { length: 0, time: 1 };
     pub const SPEED: Self = Self { length: 1, time: -1 };
     pub const ACCELERATION: Self = Self { length: 1, time: -2 };
     pub const PER_TIME: Self = Self { length: 0, time: -1 };

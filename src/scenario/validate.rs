@@ -1,11 +1,12 @@
 //! What must hold between settings, once each is right on its own.
 
 use super::{
-    Control, Key, Kind, MAX_ATTRIBUTES, MAX_BOIDS, MAX_OBSTACLES, MAX_SPECIES, Obstacle, ObstacleShape, Scenario,
-    ScenarioError, Setting, Species, Vector,
+    Control, Key, Kind, MAX_ATTRIBUTES, MAX_BOIDS, MAX_SPECIES, Scenario, ScenarioError, Setting, Species, Vector,
     name::{check_attribute_name, check_name},
     setting::SMALLEST,
+    validate_places::{validate_goal, validate_obstacle, validate_places},
     validate_rules::validate_rules,
+    validate_timeline::validate_timeline,
 };
 
 pub(super) type Checked = Result<(), ScenarioError>;
@@ -33,18 +34,25 @@ pub(super) fn validate(scenario: &Scenario) -> Checked {
     validate_attributes(scenario)?;
     validate_rules(scenario)?;
 
-    let (key, count) = (Key::of("obstacles"), scenario.obstacles.len());
-    require(count <= MAX_OBSTACLES, key.clone(), format!("expected at most {MAX_OBSTACLES} obstacles, found {count}"))?;
-    for (index, obstacle) in scenario.obstacles.iter().enumerate() {
-        validate_obstacle(obstacle, &key.child(index))?;
-    }
+    validate_places(scenario)?;
+    validate_timeline(scenario)?;
     for (index, control) in scenario.controls.iter().enumerate() {
         validate_control(control, &Key::of("controls").child(index))?;
     }
     Ok(())
 }
 
-fn require_positive(size: Option<&Vector>, key: Key) -> Checked {
+/// One species, goal or obstacle, by the first two parts of its key.
+pub(super) fn validate_part(scenario: &Scenario, list: &str, item: &str) -> Checked {
+    match (list, item.parse()) {
+        ("species", _) => validate_species(&scenario.species[item], &Key::of(list).child(item)),
+        ("goals", Ok(index)) => validate_goal(scenario, index),
+        ("obstacles", Ok(index)) => validate_obstacle(scenario, index),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn require_positive(size: Option<&Vector>, key: Key) -> Checked {
     let positive = size.is_none_or(|size| size.iter().all(|&side| side >= SMALLEST));
     require(positive, key, format!("every side must be above 0 (at least {SMALLEST:e})"))
 }
@@ -94,30 +102,12 @@ fn validate_attributes(scenario: &Scenario) -> Checked {
     require(colours <= 7, Key::of("look.attribute.colours"), format!("expected at most 7 colours, found {colours}"))
 }
 
-fn validate_obstacle(obstacle: &Obstacle, key: &Key) -> Checked {
-    let (shape, wanted): (_, &[_]) = match obstacle.shape {
-        ObstacleShape::Ball => ("ball", &["centre", "radius"]),
-        ObstacleShape::Box => ("box", &["centre", "size"]),
-        ObstacleShape::Capsule => ("capsule", &["from", "to", "radius"]),
-    };
-    let given = [
-        ("centre", obstacle.centre.is_some()),
-        ("radius", obstacle.radius.is_some()),
-        ("size", obstacle.size.is_some()),
-        ("from", obstacle.from.is_some()),
-        ("to", obstacle.to.is_some()),
-    ];
-    if let Some((name, _)) = given.into_iter().find(|(name, is_given)| *is_given != wanted.contains(name)) {
-        return Err(ScenarioError::new(key.child(name), format!("a {shape} takes exactly {}", wanted.join(", "))));
-    }
-    require_positive(obstacle.size.as_ref(), key.child("size"))
-}
-
 fn validate_control(control: &Control, key: &Key) -> Checked {
-    let is_slider = !control.keys.is_empty() && control.range.is_some();
-    require(is_slider == control.choices.is_empty(), key.clone(), "needs either keys and a range, or choices")?;
     let kind = |name: &String| name.parse().ok().and_then(|key| Setting::find(&key)).map(|setting| &setting.kind);
-    for name in &control.keys {
+    let is_for_text = control.range.is_none() && control.keys.iter().all(|name| matches!(kind(name), Some(Kind::Text)));
+    let has_keys = !control.keys.is_empty() && (control.range.is_some() || is_for_text);
+    require(has_keys == control.choices.is_empty(), key.clone(), "needs either keys and a range, or choices")?;
+    for name in control.keys.iter().filter(|_| !is_for_text) {
         require(
             matches!(kind(name), Some(Kind::Number(_) | Kind::NumberOrTable(_))),
             key.child("keys"),

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fmt, ops::Deref, str::FromStr};
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, EulerRot, Quat, Vec3};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +63,18 @@ impl Deref for Vector {
 
     fn deref(&self) -> &[f64] {
         &self.0
+    }
+}
+
+/// A turn: degrees about x, then about y, then about z.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Angles(pub [f64; 3]);
+schema_format!(Angles, "angles");
+
+impl Angles {
+    pub(crate) fn to_quat(self) -> Quat {
+        let [x, y, z] = self.0.map(|degrees| (degrees % 360.0).to_radians() as f32);
+        Quat::from_euler(EulerRot::XYZEx, x, y, z)
     }
 }
 

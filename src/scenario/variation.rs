@@ -46,6 +46,9 @@ pub struct Variation {
     /// The weight of the walls.
     #[schemars(transform = spread)]
     pub walls: Option<f64>,
+    /// The weights of the goals.
+    #[schemars(transform = spread)]
+    pub goals: Option<f64>,
     /// What a rule of your own returns.
     #[schemars(transform = spread)]
     pub custom: Option<f64>,

@@ -3,7 +3,7 @@
 use toml::Value;
 
 use super::{AlignmentMode, ColourBy, Field, Key, Scenario, fields::Convertible, suggestion};
-use crate::{Warning, WarningKind, digits::roughly};
+use crate::{Warning, WarningKind, digits::roughly, geometry::missing_letters};
 
 impl Scenario {
     /// Warnings from the settings alone. [`Simulation::read_warnings`](crate::Simulation::read_warnings) returns
@@ -13,9 +13,28 @@ impl Scenario {
             [self.blind_rules(index), self.idle_variation(index), self.lost_attributes(index), self.instability(index)]
         });
         of_species
-            .chain([self.overlapping_margins(), self.nothing_to_show(), self.idle_parameters()])
+            .chain([self.overlapping_margins(), self.nothing_to_show(), self.nobody_to_ride(), self.idle_parameters()])
             .flatten()
+            .chain(self.left_out_of_shapes())
             .collect()
+    }
+
+    /// Warns that the timeline overrules what a flag gives the setting at `key`, if it does.
+    #[cfg(viewer)]
+    pub(crate) fn overruled(&self, flag: &str, key: &Key) -> Option<Warning> {
+        let message = format!("the timeline keys `{}`, so this has no effect on it", self.tracks_of(key).next()?.key);
+        Some(Warning::new(WarningKind::Ignored, format!("{flag} {key}"), message))
+    }
+
+    fn left_out_of_shapes(&self) -> impl Iterator<Item = Warning> {
+        let of_files = self.files.iter().filter(|(_, asset)| !asset.remarks.is_empty());
+        let of_text = self.goals.iter().enumerate().filter_map(|(index, goal)| {
+            let missing = Some(missing_letters(goal.text.as_ref()?)).filter(|missing| !missing.is_empty())?;
+            let message =
+                format!("the font has no `{}`, so that is left out; a picture can show it", missing.escape_debug());
+            Some(Warning::new(WarningKind::Ignored, Key::of("goals").child(index).child("text"), message))
+        });
+        of_files.map(|(name, asset)| Warning::new(WarningKind::Ignored, name, asset.remarks.join("; "))).chain(of_text)
     }
 
     pub(crate) fn species_key(&self, index: usize) -> Key {
@@ -51,6 +70,7 @@ impl Scenario {
         let is_idle = |key: &&str| match *key {
             "speed" => species.usual_speed().is_none(),
             "walls" => self.world.walls.is_none(),
+            "goals" => !self.goals.iter().any(|goal| goal.acts_on(self, index)),
             rule => species.child(rule).is_some_and(|rule| !rule.is_set()),
         };
         let idle: Vec<_> = spreads.keys().map(String::as_str).filter(is_idle).collect();
@@ -131,6 +151,13 @@ impl Scenario {
             };
             Warning::new(WarningKind::Ignored, "look.attribute", message)
         })
+    }
+
+    /// A seeded flock's ids count up from 0. Those of one from a file may go higher.
+    fn nobody_to_ride(&self) -> Option<Warning> {
+        let (id, count) = (self.camera.ride?, self.total_count());
+        let message = format!("there are {count} boids, so unless a file gave one the id {id}, the camera stays");
+        (u64::from(id) >= count).then(|| Warning::new(WarningKind::Ignored, "camera.ride", message))
     }
 
     fn overlapping_margins(&self) -> Option<Warning> {

@@ -101,5 +101,6 @@ pub(crate) fn check_worms_fit(gpu: &Gpu, scenario: &Scenario, steps: u64) -> Res
 /// Of those that pop up at the scenario's rate, in `steps` steps.
 pub(super) fn most_worms_out(scenario: &Scenario, steps: u64) -> u64 {
     // A step makes room for its new worms before the oldest hide.
-    scenario.worms.as_ref().map_or(0.0, |worms| worms.rate * steps.min(u64::from(worms.lifetime) + 1) as f64) as u64
+    scenario.at_most().worms.as_ref().map_or(0.0, |worms| worms.rate * steps.min(u64::from(worms.lifetime) + 1) as f64)
+        as u64
 }

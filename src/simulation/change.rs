@@ -7,6 +7,7 @@ use super::{
     index::NeighbourIndex,
     plan::Plan,
     population::Migration,
+    timeline::Playhead,
     world::WorldUniforms,
     worms::Worms,
 };
@@ -65,6 +66,9 @@ impl Simulation {
         if old_rules.ne(new_rules) || self.scenario().attribute_names() != scenario.attribute_names() {
             self.counters.forget_not_finite(gpu);
         }
+        self.obstacles.set(gpu, scenario);
+        self.goals.set(gpu, scenario);
+        self.playhead = Playhead::new(scenarios);
         self.scenarios[0].clone_from(scenario);
         self.collect_bindings();
         self.program.set_passes(gpu, plan.passes, &self.bindings)?;

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Gpu, Scenario, State,
     gpu::{Kernels, Shader},
-    scenario::Obstacle,
+    scenario::{Files, Key, Obstacle, Track, Vector},
 };
 
 const GPU_BOIDS: u64 = 1 << 19;
@@ -36,8 +36,35 @@ struct Structure {
     /// Of a step, and of measuring the spacing.
     shaders: Vec<Shader>,
     step: u64,
-    obstacles: Vec<Obstacle>,
+    tables: Tables,
     attributes: Vec<String>,
+}
+
+/// All that decides the tables of obstacles and goals, which the worlds share.
+#[derive(PartialEq)]
+struct Tables {
+    obstacles: Vec<Obstacle>,
+    /// A mesh or picture may take its place from it.
+    world: Option<Vector>,
+    /// Of each goal: its points and whether they are closed, and its file and text.
+    paths: Vec<(Vec<Vector>, Option<bool>)>,
+    forms: Vec<[Option<String>; 2]>,
+    tracks: Vec<Track>,
+    files: Files,
+}
+
+impl Tables {
+    fn of(scenario: &Scenario) -> Self {
+        let writes_them = |track: &&Track| track.moves_a_path() || track.target().overlaps(&Key::of("obstacles"));
+        Self {
+            obstacles: scenario.obstacles.clone(),
+            world: scenario.has_fields().then(|| scenario.world.size.clone()),
+            paths: scenario.goals.iter().map(|goal| (goal.points.clone(), goal.closed)).collect(),
+            forms: scenario.goals.iter().map(|goal| [goal.file.clone(), goal.text.clone()]).collect(),
+            tracks: scenario.timeline.iter().filter(writes_them).cloned().collect(),
+            files: scenario.files.clone(),
+        }
+    }
 }
 
 /// What some runs take, each as a share of what an ensemble holds.
@@ -75,7 +102,7 @@ impl Ensemble {
             let structure = load.and(load).fits().then(|| Structure {
                 shaders: plans.iter().flat_map(Plan::shaders).collect(),
                 step: state.step,
-                obstacles: scenario.obstacles.clone(),
+                tables: Tables::of(&scenario),
                 attributes: scenario.attribute_names().into_iter().map(str::to_owned).collect(),
             });
             let has_room =

@@ -1,6 +1,6 @@
 //! The flock on the GPU.
 //!
-//! `population`, `attributes`, `index`, `worms`, `events` and `counters` each own their buffers. `plan` compiles a scenario into
+//! `population`, `attributes`, `index`, `obstacles`, `goals`, `worms`, `events` and `counters` each own their buffers. `plan` compiles a scenario into
 //! passes, and `program` binds those to the buffers. [`Simulation`] puts them in order: `step` moves it on, `change`
 //! gives it another scenario, and `read` asks the GPU about it.
 
@@ -13,6 +13,7 @@ mod counters;
 mod ensemble;
 mod error;
 mod events;
+mod goals;
 mod index;
 mod measure;
 mod obstacles;
@@ -31,6 +32,7 @@ mod step;
 #[cfg(not(target_arch = "wasm32"))]
 mod stepper;
 mod submits;
+mod timeline;
 mod words;
 mod work;
 mod world;
@@ -52,7 +54,14 @@ pub(crate) use {
     admission::{check_fits, check_worms_fit, most_boids},
     measure::Evidence,
 };
-pub(crate) use {attributes::with_attributes, constants::space, counters::Report, error::require_at_most, words::NONE};
+pub(crate) use {
+    attributes::with_attributes,
+    constants::space,
+    counters::Report,
+    error::require_at_most,
+    obstacles::{obstacle_texels, with_obstacles},
+    words::NONE,
+};
 #[cfg(feature = "cli")]
 pub(crate) use {
     ensemble::{ensemble_boids, ensemble_shaders},
@@ -74,11 +83,14 @@ use {
     attributes::Attributes,
     counters::CounterBuffer,
     events::EventLog,
+    goals::GoalTables,
     index::NeighbourIndex,
     measure::Baseline,
+    obstacles::Obstacles,
     plan::{Build, Plan},
     population::Population,
     program::Program,
+    timeline::Playhead,
     world::WorldUniforms,
     worms::Worms,
 };
@@ -94,8 +106,11 @@ pub struct Simulation {
     step: u64,
     push: Option<Push>,
     inspected: Option<u32>,
+    playhead: Option<Playhead>,
 
     world: WorldUniforms,
+    obstacles: Obstacles,
+    goals: GoalTables,
     population: Population,
     attributes: Attributes,
     index: NeighbourIndex,
@@ -143,6 +158,9 @@ impl Simulation {
             push: None,
             inspected: scenarios[0].look.inspect,
             world: WorldUniforms::new(gpu, &scenarios, &id_limits),
+            obstacles: Obstacles::new(gpu, &scenarios[0]),
+            goals: GoalTables::new(gpu, &scenarios[0]),
+            playhead: Playhead::new(&scenarios),
             population: Population::new(gpu, &scenarios, states),
             attributes: Attributes::new(gpu, &scenarios, states).map_err(Error::State)?,
             index: NeighbourIndex::new(gpu, &plan.layout),
@@ -166,7 +184,7 @@ impl Simulation {
         state.map_or_else(|| Self::new(gpu, scenario), |state| Self::from_state(gpu, scenario, state))
     }
 
-    /// The scenario, with the counts that the flock really has.
+    /// The scenario, with the counts that the flock really has. [`Scenario::at`] gives its keyed settings.
     pub fn scenario(&self) -> &Scenario {
         &self.scenarios[0]
     }
@@ -270,13 +288,16 @@ impl Simulation {
     ) -> impl Iterator<Item = crate::gpu::Shader> + use<> {
         let of_step: Vec<_> = Plan::outline(scenario, kernels).shaders().collect();
         let of_changes = change::migration_shaders(scenario).into_iter().chain(Attributes::shader(scenario));
-        of_step.into_iter().chain(of_changes).chain(measure::shaders(scenario))
+        let of_riding = scenario.camera.ride.map(|_| measure::locating_shader(scenario));
+        of_step.into_iter().chain(of_changes).chain(measure::shaders(scenario)).chain(of_riding)
     }
 
     /// Call it when a part may have replaced a buffer.
     fn collect_bindings(&mut self) {
         let parts = [
             self.world.bindings(),
+            self.obstacles.bindings(),
+            self.goals.bindings(),
             self.population.bindings(),
             self.attributes.bindings(),
             self.index.bindings(),

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use crate::{
     gpu::{Constants, Module},
     scenario::{
-        MAX_SPECIES, Varying,
+        Varying,
         rule::{Parameter, Setup, SuppliedModule},
     },
 };
@@ -57,9 +57,8 @@ struct Parameters {{
                 Parameter::Varied(number, varying) => self.push_varied(name, number, varying),
                 Parameter::Whole(number) => self.push(name, "u32", &[number]),
                 Parameter::Vector(vector) => self.push(name, "vec3f", &vector.to_array().map(f32::to_bits)),
-                Parameter::BySpecies(numbers) => {
-                    const { assert!(MAX_SPECIES == 8) };
-                    self.push(name, "array<vec4f, 2>", &numbers.map(f32::to_bits));
+                Parameter::Rows(ref rows) => {
+                    self.push(name, &format!("array<vec4f, {}>", rows.len()), bytemuck::cast_slice(rows))
                 }
             }
         }

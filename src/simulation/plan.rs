@@ -5,6 +5,9 @@
 //! | Structure | The passes' shaders: dimensions, edges, and which rules and variants are on | Pipelines |
 //! | Capacity | The counts of boids, cells and tree nodes | Buffers, and the bind groups that hold them |
 //! | Parameters | Every other number | Nothing. Uniforms are written |
+//!
+//! A timeline changes only parameters. Cells and submits are sized for its highest values, and a rule that it may
+//! switch on is on throughout.
 
 use super::{
     index::{Layout, World},
@@ -47,11 +50,13 @@ impl Build {
 impl Plan {
     /// Several scenarios must have the same structure. `id_limits` are one above each one's highest id.
     pub fn new(scenarios: &[Scenario], id_limits: &[u32], build: Build) -> Self {
-        let layout = Layout::new(scenarios, build.is_ensemble);
-        let of_world = |world: World<'_>| {
-            [world.passes(build.kernels), rules::passes(world, build), vec![worms::pass(world.scenario)]].concat()
+        let widest: Vec<_> = scenarios.iter().map(Scenario::at_most).collect();
+        let widest: Vec<&Scenario> = widest.iter().map(AsRef::as_ref).collect();
+        let layout = Layout::new(&widest, build.is_ensemble);
+        let of_world = |(world, scenario): (World<'_>, _)| {
+            [world.passes(build.kernels), rules::passes(world, scenario, build), vec![worms::pass(scenario)]].concat()
         };
-        Self { passes: build.join(layout.worlds(scenarios, id_limits).map(of_world)), layout }
+        Self { passes: build.join(layout.worlds(&widest, id_limits).zip(scenarios).map(of_world)), layout }
     }
 
     /// For a lone world, where its ids don't matter.

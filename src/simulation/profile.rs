@@ -48,7 +48,7 @@ impl Simulation {
         self.counters.clear::<u64>(&mut submits.encoder, offset_of!(Counters, candidates));
         let worms = self.begin_step(&mut submits.encoder)?;
         let (plan, mut counting) = (
-            Plan::new(&self.scenarios, &self.population.id_limits, Build { counts_candidates: true, ..self.build }),
+            Plan::new(self.present(), &self.population.id_limits, Build { counts_candidates: true, ..self.build }),
             Program::new(&self.gpu),
         );
         self.gpu.compile_all(plan.shaders())?;

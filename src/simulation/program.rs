@@ -20,13 +20,19 @@ impl Program {
 
     /// A pass keeps its bind group for as long as it has the same place, shader and buffers.
     pub fn set_passes(&mut self, gpu: &Gpu, passes: Vec<Pass>, bindings: &Bindings) -> Result<(), GpuError> {
-        let mut bytes = Vec::new();
-        for pass in &passes {
-            bytes.extend(&pass.parameters);
-            bytes.resize(bytes.len().next_multiple_of(SLICE_ALIGNMENT), 0);
-        }
-        self.parameters.set(gpu, &bytes);
+        self.parameters.set(gpu, &slices_of(&passes));
         self.bind(gpu, passes, bindings)
+    }
+
+    /// Records a change of the numbers alone. `passes` have the shaders of its own.
+    pub fn upload_parameters(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        passes: &[Pass],
+    ) -> Result<(), GpuError> {
+        debug_assert!(passes.iter().map(|pass| &pass.shader).eq(self.passes.iter().map(|(pass, _)| &pass.shader)));
+        self.parameters.upload(gpu, encoder, &slices_of(passes))
     }
 
     /// For when a buffer has been replaced.
@@ -45,6 +51,15 @@ impl Program {
         self.passes = passes.into_iter().enumerate().map(bind).collect::<Result<_, _>>()?;
         Ok(())
     }
+}
+
+fn slices_of(passes: &[Pass]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for pass in passes {
+        bytes.extend(&pass.parameters);
+        bytes.resize(bytes.len().next_multiple_of(SLICE_ALIGNMENT), 0);
+    }
+    bytes
 }
 
 pub(super) fn record(

@@ -98,6 +98,7 @@ pub struct Forces {
     pub surroundings: Vec3,
     /// The scenario's own rule.
     pub custom: Vec3,
+    pub goals: Vec3,
     /// In the order of [`Force::all`].
     all: [Vec3; MAX_FORCES],
 }
@@ -113,10 +114,10 @@ impl Forces {
             let force = RULES.iter().find(|rule| rule.name == name).and_then(|rule| rule.force);
             force.map_or(Vec3::ZERO, |force| all[force.index()])
         };
-        let [separation, alignment, cohesion, flee, forage, pointer, pace, surroundings, custom] =
-            ["separation", "alignment", "cohesion", "flee", "forage", "pointer", "cruise", "walls", "custom"]
+        let [separation, alignment, cohesion, flee, forage, pointer, pace, surroundings, custom, goals] =
+            ["separation", "alignment", "cohesion", "flee", "forage", "pointer", "cruise", "walls", "custom", "goals"]
                 .map(of_rule);
-        Self { separation, alignment, cohesion, flee, forage, pointer, pace, surroundings, custom, all }
+        Self { separation, alignment, cohesion, flee, forage, pointer, pace, surroundings, custom, goals, all }
     }
 }
 

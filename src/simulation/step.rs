@@ -87,21 +87,23 @@ impl Simulation {
     pub(super) fn begin_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<WormCounts, Error> {
         self.gpu.check()?;
         self.make_room(encoder)?;
+        self.play_timeline(encoder)?;
+        let present = self.playhead.as_ref().map_or(&self.scenarios, |playhead| &playhead.present);
         let (mut steps, mut worms) = (Vec::new(), WormCounts::default());
-        for (world, scenario) in self.scenarios.iter().enumerate() {
+        for (world, scenario) in present.iter().enumerate() {
             let mut step = Step {
                 number: words(self.step),
                 random_key: words(Random::new(scenario.seed.bits(), Purpose::Step, self.step).bits()),
                 inspected: self.inspected.unwrap_or(NONE),
                 log_capacity: self.events.capacity() as u32,
-                time: (self.step as f64 * scenario.dt) as f32,
+                time: scenario.time_at(self.step) as f32,
                 ..pointer_step(self.push, scenario)
             };
             let new_worms = self.worms.begin_step(&self.gpu, encoder, (world, scenario), self.step, &mut step)?;
             self.events.begin_step(scenario, &new_worms);
             worms.new = worms.new.max(new_worms.len() as u32);
             worms.all = worms.all.max(step.worm_end.wrapping_sub(step.first_hiding));
-            steps.push(step);
+            steps.push((step, scenario.dt as f32));
         }
         if self.inspected.is_some() {
             self.counters.clear::<Report>(encoder, offset_of!(Counters, report));

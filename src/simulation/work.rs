@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::{
     gpu::WORKGROUP_SIZE,
-    scenario::{Obstacle, Scenario, Species},
+    scenario::{Key, Scenario},
 };
 
 /// About 0.4 s on such a GPU.
@@ -23,8 +23,9 @@ const NEAREST_CANDIDATE: u64 = 2;
 const OPERATIONS_PER_CANDIDATE: u64 = 8;
 /// For measuring an obstacle, with its share of the tree.
 const OBSTACLE: u64 = 6;
-/// As in `shaders/step/obstacles.wesl`.
+// As in `shaders/step/obstacles.wesl` and `contact.wesl`.
 const SLIDES: u64 = 16;
+const MARCHES: u64 = 64;
 // As in `shaders/step/nearest_grid.wesl` and `nearest_tree.wesl`.
 const GRID_CANDIDATES: u64 = 1024;
 const CLUMP_COST: u64 = 64;
@@ -68,15 +69,18 @@ pub(super) fn nearest(scenario: &Scenario, sought: impl Iterator<Item = u64>) ->
 }
 
 /// The cost per boid of moving a species. It looks ahead once, and a move searches again after each slide.
-pub(super) fn advance(scenario: &Scenario, species: &Species) -> u64 {
+pub(super) fn advance(scenario: &Scenario, species: usize) -> u64 {
+    let (species, moving) = (&scenario.species[species], scenario.tracks_of(&Key::of("obstacles")).count() as u64);
+    let fields = scenario.obstacles.iter().filter(|obstacle| obstacle.file.is_some()).count() as u64;
     let stride = species.speed.max.map_or(f64::INFINITY, |speed| speed * (1.0 + species.speed_spread()) * scenario.dt);
-    let [ahead, in_reach] = [stride * species.avoid.lookahead, stride].map(|reach| most_near(scenario, reach as f32));
-    PER_THREAD + OBSTACLE * (ahead + (SLIDES.min(in_reach) + 2) * in_reach)
+    let [ahead, in_reach] =
+        [stride * species.avoid.lookahead, stride].map(|reach| most_near(scenario, reach as f32) + moving);
+    PER_THREAD + OBSTACLE * (ahead + (SLIDES.min(in_reach) + 2) * in_reach + MARCHES * (fields.min(in_reach) + moving))
 }
 
 /// A bound on the obstacles within `reach` of any one point: the most that are so along one axis.
 fn most_near(scenario: &Scenario, reach: f32) -> u64 {
-    let solids: Vec<_> = scenario.obstacles.iter().map(Obstacle::solid).collect();
+    let solids = scenario.solids();
     let along = |axis: usize| {
         let [starts, ends] = [-1.0, 1.0].map(|side| {
             let mut all: Vec<_> =
@@ -99,6 +103,7 @@ fn budget(scenario: &Scenario) -> u64 {
 #[test]
 fn the_shaders_agree() {
     crate::gpu::assert_constants("step/obstacles", &[("SLIDES", SLIDES as u32)]);
+    crate::gpu::assert_constants("step/contact", &[("MARCHES", MARCHES as u32)]);
     crate::gpu::assert_constants("step/nearest_grid", &[("GRID_CANDIDATES", GRID_CANDIDATES as u32)]);
     crate::gpu::assert_constants("step/nearest_tree", &[("CLUMP_COST", CLUMP_COST as u32)]);
 }

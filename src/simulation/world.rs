@@ -1,8 +1,8 @@
-//! What all passes share: the world's numbers with those of the present step, and the obstacles.
+//! What all passes share: the world's numbers with those of the present step.
 
 use glam::{UVec2, Vec3};
 
-use super::{obstacles::ObstacleTable, pass::MOST_WORLDS, words::words};
+use super::{pass::MOST_WORLDS, words::words};
 use crate::{
     gpu::{Bindings, Gpu, GpuError, Uniforms, gpu_struct},
     scenario::Scenario,
@@ -47,11 +47,10 @@ gpu_struct!(World in "base/types" {
 pub(super) struct WorldUniforms {
     worlds: Vec<World>,
     buffer: Uniforms,
-    obstacles: ObstacleTable,
 }
 
 impl WorldUniforms {
-    /// The worlds have the same obstacles. `id_limits` are one above each one's highest id.
+    /// `id_limits` are one above each one's highest id.
     pub fn new(gpu: &Gpu, scenarios: &[Scenario], id_limits: &[u32]) -> Self {
         let mut next = World { worlds: scenarios.len() as u32, all_ids: id_limits.iter().sum(), ..World::default() };
         let place = |(scenario, id_limit): (&Scenario, &u32)| {
@@ -64,28 +63,30 @@ impl WorldUniforms {
         let worlds: Vec<_> = scenarios.iter().zip(id_limits).map(place).collect();
         let mut table = worlds.clone();
         table.resize(MOST_WORLDS, World::default());
-        Self {
-            worlds,
-            buffer: Uniforms::new(gpu, "WorldUniforms::buffer", &table),
-            obstacles: ObstacleTable::new(gpu, &scenarios[0].obstacles),
-        }
+        Self { worlds, buffer: Uniforms::new(gpu, "WorldUniforms::buffer", &table) }
     }
 
     /// For a lone world.
     pub fn set_scenario(&mut self, gpu: &Gpu, scenario: &Scenario) {
         self.worlds[0] = self.worlds[0].under(scenario);
         self.buffer.set(gpu, &self.worlds);
-        self.obstacles.set(gpu, &scenario.obstacles);
     }
 
-    pub fn begin_step(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, steps: &[Step]) -> Result<(), GpuError> {
-        let worlds: Vec<_> = self.worlds.iter().zip(steps).map(|(world, &step)| World { step, ..*world }).collect();
+    /// `steps` has each world's numbers and its `dt`.
+    pub fn begin_step(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        steps: &[(Step, f32)],
+    ) -> Result<(), GpuError> {
+        let worlds: Vec<_> =
+            self.worlds.iter().zip(steps).map(|(world, &(step, dt))| World { step, dt, ..*world }).collect();
         gpu.upload(encoder, &self.buffer.buffer, 0, &worlds)
     }
 
     pub fn bindings(&self) -> Bindings {
         let worlds = &self.buffer.buffer;
-        Bindings::from_pairs(&[("world", worlds), ("all_worlds", worlds)]).and(&self.obstacles.bindings())
+        Bindings::from_pairs(&[("world", worlds), ("all_worlds", worlds)])
     }
 }
 

@@ -3,6 +3,9 @@
 //! Format 2 is little-endian and unpadded: a `Header`, the scenario as TOML, the boids' columns as text such as
 //! `id:u32 attribute.age:f32`, those columns' words for each boid, a `WormRecord` for each worm, and a CRC-32 of it all.
 //!
+//! Format 3 is for a scenario that names files. After the columns' text it has their count as a `u32`, and then each
+//! one's name and contents, both after a `u32` length.
+//!
 //! Format 1 has no such text. Its columns are `FORMAT_1_COLUMNS`, and any laps come after the worms.
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
@@ -14,13 +17,17 @@ use super::{
     Boid, State, StateError, Worm,
     columns::{self, COLUMNS, Column, Kind, Words},
 };
-use crate::scenario::{MAX_BOIDS, MAX_SCENARIO_BYTES, Scenario};
+use crate::{
+    geometry::Source,
+    scenario::{Folder, MAX_BOIDS, MAX_SCENARIO_BYTES, Scenario},
+};
 
 const _: () = assert!(cfg!(target_endian = "little"), "records are written as they lie in memory");
 
 /// As in PNG's signature, the first byte rules out text, and the newline detects line-ending conversion.
 pub(super) const MAGIC: [u8; 8] = *b"\x89MURMUR\n";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
+const WITHOUT_FILES: u32 = 2;
 const FORMAT_1_COLUMNS: &str = "id:u32 species:u32 position:f32x3 velocity:f32x3 neighbours:u32 fed:u32 target:u32";
 /// How often a boid has gone round a wrapping world. Only `--unwrap` keeps it, and no step depends on it.
 const LAPS: &str = "laps:i32x3";
@@ -75,7 +82,7 @@ impl Checkpoint {
         first_bytes.starts_with(&MAGIC)
     }
 
-    /// Writes it in the newest format.
+    /// Writes it, with the files that its scenario names.
     ///
     /// # Errors
     /// If writing fails, the attributes don't fit the scenario, or its text would be too long to read back.
@@ -102,9 +109,10 @@ impl Checkpoint {
         let declarations =
             COLUMNS.iter().map(declaration).chain(of_attributes).chain((!laps.is_empty()).then(|| LAPS.to_owned()));
         let declarations = declarations.collect::<Vec<_>>().join(" ");
+        let files = self.scenario.files.sources();
         let header = Header {
             magic: MAGIC,
-            version: VERSION,
+            version: if files.is_empty() { WITHOUT_FILES } else { VERSION },
             scenario_bytes: text.len() as u32,
             boids: state.boids.len() as u32,
             worms: state.worms.len() as u32,
@@ -122,6 +130,13 @@ impl Checkpoint {
         put(bytemuck::bytes_of(&header))?;
         put(text.as_bytes())?;
         put(declarations.as_bytes())?;
+        if !files.is_empty() {
+            put(&(files.len() as u32).to_le_bytes())?;
+        }
+        for part in files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]) {
+            put(&(part.len() as u32).to_le_bytes())?;
+            put(part)?;
+        }
         let mut row: Vec<u32> = Vec::new();
         for (index, boid) in state.boids.iter().enumerate() {
             row.clear();
@@ -149,11 +164,12 @@ struct Reader<R> {
 impl<R: Read> Reader<R> {
     fn checkpoint(mut self) -> Result<(Checkpoint, Vec<IVec3>), String> {
         let header = self.header()?;
-        let text: Vec<u8> = self.records::<u8, _>(header.scenario_bytes.into())?;
+        let text = self.bytes(header.scenario_bytes.into())?;
         let declarations = match header.version {
             1 => FORMAT_1_COLUMNS.into(),
-            _ => self.records::<u8, _>(header.column_bytes)?,
+            _ => self.bytes(header.column_bytes)?,
         };
+        let files = if header.version > WITHOUT_FILES { self.files()? } else { Vec::new() };
         let (State { boids, attributes, .. }, mut laps) =
             self.boids(header.boids, &String::from_utf8_lossy(&declarations))?;
         let mut state = State {
@@ -178,7 +194,8 @@ impl<R: Read> Reader<R> {
         if self.input.bytes().next().is_some() {
             return Err(damaged("it goes on past its end"));
         }
-        let scenario = Scenario::from_toml(&String::from_utf8_lossy(&text), "its scenario");
+        let mut carried = Folder::holding(files, "the checkpoint doesn't carry it");
+        let scenario = Scenario::from_toml_in(&String::from_utf8_lossy(&text), "its scenario", &[], Some(&mut carried));
         Ok((Checkpoint { scenario: scenario.map_err(|error| error.to_string())?, state }, laps))
     }
 
@@ -229,6 +246,19 @@ impl<R: Read> Reader<R> {
             state.boids.push(boid);
         }
         Ok((state, laps))
+    }
+
+    fn files(&mut self) -> Result<Vec<Source>, String> {
+        let count = self.record::<u32>()?;
+        let mut part = || self.record::<u32>().and_then(|length| self.bytes(length.into()));
+        (0..count).map(|_| Ok((String::from_utf8_lossy(&part()?).into_owned(), part()?.into()))).collect()
+    }
+
+    fn bytes(&mut self, count: u64) -> Result<Vec<u8>, String> {
+        let mut bytes = Vec::new();
+        (&mut self.input).take(count).read_to_end(&mut bytes).map_err(unreadable)?;
+        self.checksum.update(&bytes);
+        if bytes.len() as u64 == count { Ok(bytes) } else { Err(damaged("it ends early")) }
     }
 
     /// Reads records one at a time, so that a corrupt `count` can't cause a huge allocation.

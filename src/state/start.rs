@@ -24,15 +24,16 @@ pub(crate) struct Starter<'a> {
 
 impl<'a> Starter<'a> {
     pub fn new(scenario: &'a Scenario, species: usize) -> Self {
+        let at_first = scenario.at(0.0);
         Self {
             species,
             start: scenario.species[species].start.as_ref(),
             seed: scenario.seed.bits(),
             dimensions: scenario.dimensions(),
             world: scenario.world.size.to_vec3(),
-            speed: scenario.starting_speed(species) as f32,
-            speed_varying: scenario.species[species].varying("speed"),
-            obstacles: ObstacleTree::new(&scenario.obstacles),
+            speed: at_first.starting_speed(species) as f32,
+            speed_varying: at_first.species[species].varying("speed"),
+            obstacles: ObstacleTree::new(at_first.solids(), &[]),
         }
     }
 

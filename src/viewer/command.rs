@@ -25,6 +25,8 @@ pub(super) enum Command {
     PauseOrPlay,
     /// Pauses, and takes this many steps.
     Step(u64),
+    /// Pauses, and replays or runs on to this step.
+    Seek(u64),
     /// A multiple of the scenario's pace.
     Speed(f64),
     /// Multiplies it, within [`SPEEDS`].

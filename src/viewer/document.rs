@@ -8,10 +8,11 @@ use glam::Vec3;
 use super::{
     Opening,
     edits::{self, Changes},
+    keying, staging,
 };
 use crate::{
     Scenario,
-    scenario::{Camera, Obstacle, ScenarioError, Seed},
+    scenario::{Camera, Folder, Key, Obstacle, ScenarioError, Seed},
 };
 
 #[derive(Clone, Debug)]
@@ -29,7 +30,14 @@ pub(super) struct Document {
 
 #[derive(Debug)]
 pub(super) enum Edit {
-    Keys(Changes),
+    Set(Changes),
+    /// Likewise, but a change to a keyed setting becomes a key at the present step.
+    Adjust(Changes),
+    /// Keys these settings as they are now.
+    Key(Vec<Key>),
+    KeyCamera(Camera),
+    /// A mesh or picture of this name.
+    AddFile(String, Folder),
     /// At the same density.
     FlockSize(u32),
     Seed(Seed),
@@ -59,11 +67,16 @@ impl Document {
         document
     }
 
-    pub fn edited(mut self, edit: Edit) -> Result<Self, ScenarioError> {
+    /// `step` is the present one.
+    pub fn edited(mut self, edit: Edit, step: u64) -> Result<Self, ScenarioError> {
         let (dimensions, unscaled) = (self.scenario.dimensions(), self.unscaled.take());
         let scenario = &mut self.scenario;
         match edit {
-            Edit::Keys(changes) => *scenario = edits::apply(scenario, &changes)?,
+            Edit::Set(changes) => *scenario = edits::apply(scenario, &changes)?,
+            Edit::Adjust(changes) => *scenario = keying::adjusted(scenario, &changes, step)?,
+            Edit::Key(keys) => *scenario = keying::with_keys(scenario, &scenario.at(step as f64), &keys, step)?,
+            Edit::KeyCamera(camera) => *scenario = keying::with_camera_key(scenario, camera, step)?,
+            Edit::AddFile(name, mut folder) => *scenario = staging::with_file(scenario, &name, &mut folder)?,
             Edit::FlockSize(count) => {
                 let unscaled = unscaled.unwrap_or_else(|| [Arc::new(scenario.clone()), self.defaults.clone()]);
                 *scenario = Scenario { camera: scenario.scaled_to(count).camera, ..unscaled[0].scaled_to(count) };
@@ -75,7 +88,10 @@ impl Document {
             Edit::RemoveSpecies(name) => edits::remove_species(scenario, &name),
             Edit::ReleasePredator(_) => *scenario = edits::with_one_more_predator(scenario)?,
             Edit::AddObstacle(obstacle) => scenario.obstacles.push(obstacle),
-            Edit::Erase(eraser) => scenario.obstacles.retain(|obstacle| !eraser.touches(obstacle)),
+            Edit::Erase(eraser) => {
+                edits::erase(scenario, eraser, step);
+                scenario.gather_files(&scenario.files.clone(), None)?;
+            }
             #[cfg(not(target_arch = "wasm32"))]
             Edit::Reload(file) => {
                 let keeps_view = file.camera == self.defaults.camera && file.world.size == scenario.world.size;

@@ -10,7 +10,7 @@ use crate::{
     Scenario,
     render::palette::Appearance,
     scenario::{
-        ColourBy, Convertible, Custom, Key, Kind, Obstacle, Override, ScenarioError, Setting, Shape, SumKind, as_number,
+        ColourBy, Convertible, Custom, Key, Kind, Override, ScenarioError, Setting, Shape, Solid, SumKind, as_number,
     },
 };
 
@@ -61,6 +61,8 @@ pub(super) fn suggestion(scenario: &Scenario, key: &Key) -> Option<Value> {
         Kind::Number(allowed) if allowed.whole => Value::Integer(typical.unwrap_or(allowed.min) as i64),
         Kind::Number(allowed) => typical.unwrap_or(0.0).clamp(allowed.min, allowed.max).into(),
         Kind::Vector => scenario.world.size.iter().map(|side| typical.unwrap_or(side / 2.0)).collect::<Vec<_>>().into(),
+        Kind::Angles => vec![0; 3].into(),
+        Kind::Switch => true.into(),
         Kind::Colour => String::from(Appearance::of(scenario, species).colour).into(),
         Kind::Choice(words) => words.first()?.as_str().into(),
         Kind::SpeciesName => scenario.species.keys()[species].as_str().into(),
@@ -156,7 +158,13 @@ pub(super) fn add_species(scenario: &mut Scenario) {
 
 /// Removes a species, and every mention of it.
 pub(super) fn remove_species(scenario: &mut Scenario, name: &str) {
+    scenario.drop_tracks_of(&Key::of("species").child(name));
     scenario.species.shift_remove(name);
+    scenario
+        .goals
+        .iter_mut()
+        .filter_map(|goal| goal.species.as_mut())
+        .for_each(|names| names.retain(|listed| listed != name));
     scenario.camera.track.take_if(|tracked| tracked == name);
     for species in scenario.species.values_mut() {
         let lists = [
@@ -235,16 +243,29 @@ pub(super) struct Eraser {
 
 impl Eraser {
     /// The distance to a convex shape has one minimum along a line, which a ternary search finds.
-    pub fn touches(&self, obstacle: &Obstacle) -> bool {
-        let (Self { point, direction, radius }, solid) = (*self, obstacle.solid());
+    /// A field need not be convex, so the line is walked first.
+    pub fn touches(&self, solid: &Solid) -> bool {
+        let Self { point, direction, radius } = *self;
         let distance = |along: f32| solid.distance(point + direction * along);
         let (abreast, extent) = ((solid.centre - point).dot(direction), solid.half_extent().length());
         let (mut low, mut high) = (abreast - extent, abreast + extent);
+        if solid.field.is_some() && (0..=256).any(|place| distance(low + extent * place as f32 / 128.0) <= radius) {
+            return true;
+        }
         for _ in 0..24 {
             let third = (high - low) / 3.0;
             if distance(low + third) < distance(high - third) { high -= third } else { low += third }
         }
         distance(low) <= radius
+    }
+}
+
+/// Removes the obstacles that it touches at this step, and their tracks.
+pub(super) fn erase(scenario: &mut Scenario, eraser: Eraser, step: u64) {
+    let solids = scenario.at(step as f64).solids();
+    for index in (0..solids.len()).rev().filter(|&index| eraser.touches(&solids[index])) {
+        scenario.drop_tracks_of(&Key::of("obstacles").child(index));
+        scenario.obstacles.remove(index);
     }
 }
 

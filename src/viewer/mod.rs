@@ -13,6 +13,7 @@ mod document;
 mod draft;
 mod edits;
 mod jobs;
+mod keying;
 mod numbers;
 mod opening;
 mod overlay;
@@ -21,6 +22,8 @@ mod player;
 mod readings;
 mod screen;
 mod session;
+mod snapshots;
+mod staging;
 #[cfg(test)]
 mod tests;
 mod tools;

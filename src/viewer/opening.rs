@@ -53,7 +53,11 @@ impl Opening {
 
     /// Lowers a count that nobody asked for to `most`, and gives the scenario as it was if so.
     pub fn shrink_to(&mut self, most: Option<u32>) -> Option<Scenario> {
-        let fewer = self.scenario.scaled_to(most.filter(|&most| self.may_shrink && most < self.scenario.flock_size())?);
+        let most = most.filter(|&most| self.may_shrink && most < self.scenario.flock_size())?;
+        // A timeline is timed for its world's distances, so there the flock thins out.
+        let mut fewer =
+            if self.scenario.timeline.is_empty() { self.scenario.scaled_to(most) } else { self.scenario.clone() };
+        fewer.species[self.scenario.largest_species()].count = most;
         Some(std::mem::replace(&mut self.scenario, fewer))
     }
 

@@ -9,10 +9,11 @@ use super::{
     clock::{Clock, Playback},
     pacer::Pacer,
     readings::Readings,
+    snapshots::Snapshots,
     warnings::Warnings,
 };
 use crate::{
-    Error, Push, Readback, Scenario, Simulation,
+    Error, Push, Readback, Scenario, Simulation, State,
     gpu::Bindings,
     render::{Frame, Picture, Renderer},
 };
@@ -26,6 +27,9 @@ pub(super) struct Player {
     /// How far the picture is into the last step.
     blend: f32,
     push: Option<Push>,
+    /// The step that it is on its way to, as fast as it can.
+    destination: Option<u64>,
+    snapshots: Snapshots,
     clock: Clock,
     pacer: Pacer,
     readings: Readings,
@@ -45,6 +49,8 @@ impl Player {
             speed: 1.0,
             blend: 1.0,
             push: None,
+            destination: None,
+            snapshots: Snapshots::new(None),
             clock: Clock::default(),
             pacer: Pacer::default(),
             readings: Readings::default(),
@@ -85,9 +91,19 @@ impl Player {
     /// Whether the next frame may differ from this one without any input.
     pub fn is_busy(&self) -> bool {
         self.playback == Playback::Running
+            || self.destination.is_some()
             || self.picking.is_some()
             || self.readings.is_waiting()
             || self.warnings.is_waiting()
+    }
+
+    pub fn destination(&self) -> Option<u64> {
+        self.destination
+    }
+
+    /// The step that the picture shows, which may lie between two.
+    pub fn moment(&self) -> f64 {
+        (self.simulation.step_count() as f64 - f64::from(1.0 - self.blend)).max(0.0)
     }
 
     /// Where the inspected boid will be drawn in this many seconds, if it flies straight on.
@@ -103,25 +119,45 @@ impl Player {
         Some(metrics.centre_after(self.time_from(sample.step, seconds)))
     }
 
+    /// Likewise for the boid that the camera rides with, and its velocity.
+    pub fn ridden_in(&self, seconds: f32) -> Option<[Vec3; 2]> {
+        let (step, [position, velocity]) = self.readings.ridden?;
+        Some([position + velocity * self.time_from(step, seconds), velocity])
+    }
+
     /// The simulated time from an earlier step to the picture in this many seconds.
     fn time_from(&self, step: u64, seconds: f32) -> f32 {
         let scenario = self.simulation.scenario();
         let steps_since = (self.simulation.step_count() - step) as f32 + self.blend - 1.0;
         let lead = seconds * (scenario.steps_per_second * self.speed) as f32 * f32::from(!self.clock.is_behind());
-        scenario.dt as f32 * (steps_since + lead)
+        self.simulation.present_dt() as f32 * (steps_since + lead)
     }
 
     /// Begins another run. Nothing that is on its way from the last one reaches it.
     pub fn start(&mut self, simulation: Simulation) {
         (self.simulation, self.blend) = (simulation, 1.0);
         (self.readings, self.warnings, self.pacer, self.picking, self.push) = Default::default();
+        (self.destination, self.snapshots) = (None, Snapshots::new(None));
         self.renderer.clear_trails();
+    }
+
+    /// Says that the run which has just begun did so from this state, and not from its seed.
+    pub fn set_origin(&mut self, origin: Option<State>) {
+        self.snapshots = Snapshots::new(origin);
+    }
+
+    /// Pauses, and goes to a step of the run that a film would show, over the next frames.
+    pub fn seek(&mut self, step: u64) {
+        (self.playback, self.blend, self.snapshots.are_wanted) = (Playback::Paused, 1.0, true);
+        self.destination = Some(step.max(self.snapshots.first_step()));
     }
 
     /// Goes on with the same flock. New boids go to `newcomers_at`, if that is given.
     pub fn change(&mut self, scenario: &Scenario, newcomers_at: Option<Vec3>) -> Result<(), Error> {
         let has_same_boids = scenario.has_population_of(self.simulation.scenario());
+        let old = self.simulation.scenario().clone();
         self.simulation.set_scenario_placing(scenario, |boid| boid.position = newcomers_at.unwrap_or(boid.position))?;
+        self.snapshots.follow_edit(&old, scenario, self.simulation.step_count());
         if has_same_boids {
             self.warnings.judge_again(&self.simulation);
         } else {
@@ -132,7 +168,7 @@ impl Player {
     }
 
     pub fn play(&mut self, playback: Playback) {
-        self.playback = playback;
+        (self.playback, self.destination) = (playback, None);
     }
 
     pub fn set_speed(&mut self, speed: f64) {
@@ -141,7 +177,6 @@ impl Player {
 
     pub fn set_push(&mut self, push: Option<Push>) {
         self.push = push;
-        self.simulation.set_push(push);
     }
 
     pub fn warnings_mut(&mut self) -> &mut Warnings {
@@ -150,12 +185,13 @@ impl Player {
 
     /// Pauses, and takes some steps.
     pub fn step(&mut self, steps: u64, frame: &Frame) -> Result<(), Error> {
-        (self.playback, self.blend) = (Playback::Paused, 1.0);
+        (self.playback, self.blend, self.destination) = (Playback::Paused, 1.0, None);
         self.take_steps(steps, frame)
     }
 
     pub fn drop_worm(&mut self, place: Vec3, frame: &Frame) -> Result<(), Error> {
         self.simulation.drop_worm(place);
+        self.snapshots.is_on_course = false;
         self.show_if_paused(frame)
     }
 
@@ -171,7 +207,7 @@ impl Player {
 
     /// Moves on by some real time. A failure pauses it.
     pub fn advance(&mut self, elapsed: Duration, frame: &Frame) -> Result<(), Error> {
-        self.try_advance(elapsed, frame).inspect_err(|_| self.playback = Playback::Paused)
+        self.try_advance(elapsed, frame).inspect_err(|_| self.play(Playback::Paused))
     }
 
     pub fn draw(
@@ -215,8 +251,22 @@ impl Player {
             self.blend = self.clock.blend();
             self.take_steps(steps, frame)?;
         }
+        self.destination.map(|destination| self.travel(destination, frame)).transpose()?;
         self.warnings.update(&self.simulation)?;
         self.readings.update(&self.simulation)
+    }
+
+    fn travel(&mut self, destination: u64, frame: &Frame) -> Result<(), Error> {
+        let on_the_way = self.snapshots.latest(destination)..=destination;
+        if !(self.snapshots.is_on_course && on_the_way.contains(&self.simulation.step_count())) {
+            let Some(restored) = self.snapshots.restore(&self.simulation, destination)? else { return Ok(()) };
+            (self.simulation, self.readings, self.picking) = (restored, Readings::default(), None);
+            self.warnings.look_again();
+            self.renderer.clear_trails();
+        }
+        self.take_steps((destination - self.simulation.step_count()).min(self.pacer.allowance()), frame)?;
+        self.destination.take_if(|_| self.simulation.step_count() == destination);
+        Ok(())
     }
 
     fn take_steps(&mut self, steps: u64, frame: &Frame) -> Result<(), Error> {
@@ -225,8 +275,12 @@ impl Player {
         }
         let (started, report) = (Instant::now(), self.pacer.before_steps());
         self.simulation.gpu().queue().on_submitted_work_done(move || report(Instant::now()));
+        let push = self.push.filter(|_| self.destination.is_none());
+        self.simulation.set_push(push);
+        self.snapshots.is_on_course &= push.is_none();
         for _ in 0..steps {
             self.simulation.step()?;
+            self.snapshots.keep_if_due(&self.simulation);
             self.renderer.trace(&self.simulation, &self.blended(frame))?;
         }
         let report = self.pacer.after_steps(steps, started.elapsed());

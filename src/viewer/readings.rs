@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use glam::Vec3;
 use indexmap::IndexMap;
 
 use crate::{AttributeMetrics, Error, Metrics, Readback, Scenario, Simulation, Status};
@@ -79,6 +80,11 @@ impl Subject {
 pub(super) struct Readings {
     pub status: Status,
     pub history: VecDeque<Sample>,
+    /// At some step, the position and velocity of the boid that the camera rides with.
+    pub ridden: Option<(u64, [Vec3; 2])>,
+    /// The step and the id that were last asked about.
+    sought: Option<(u64, u32)>,
+    asked_ridden: Option<Readback<Option<[Vec3; 2]>>>,
     asked_status: Option<Readback<Status>>,
     /// With their step.
     asked_metrics: Option<(u64, Subject, Readback<Vec<Metrics>>)>,
@@ -99,7 +105,18 @@ impl Readings {
             self.asked_metrics = None;
         }
 
+        if let (Some((step, _)), Some(asked)) = (self.sought, &mut self.asked_ridden)
+            && let Some(found) = asked.poll()?
+        {
+            (self.ridden, self.asked_ridden) = (found.map(|motion| (step, motion)), None);
+        }
+
         let step = simulation.step_count();
+        if let (Some(id), None) = (simulation.scenario().camera.ride, &self.asked_ridden)
+            && self.sought != Some((step, id))
+        {
+            (self.sought, self.asked_ridden) = (Some((step, id)), Some(simulation.locate(id)));
+        }
         if self.asked_status.is_none() && self.status.step != step {
             self.asked_status = Some(simulation.read_status());
         }
@@ -110,6 +127,6 @@ impl Readings {
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.asked_status.is_some() || self.asked_metrics.is_some()
+        self.asked_status.is_some() || self.asked_metrics.is_some() || self.asked_ridden.is_some()
     }
 }

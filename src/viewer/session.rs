@@ -1,6 +1,6 @@
 //! A document, the player that runs it and a camera, changed through commands. A command that fails changes nothing.
 
-use std::{task::Context, time::Duration};
+use std::{borrow::Cow, task::Context, time::Duration};
 
 use super::{
     Opening,
@@ -98,9 +98,24 @@ impl Session {
         Scenario { camera: self.view().clone(), ..self.document().scenario.clone() }
     }
 
+    /// The document's scenario, with each keyed setting as it is at the present step.
+    pub fn present(&self) -> Cow<'_, Scenario> {
+        self.document().scenario.at(self.step() as f64)
+    }
+
+    /// The camera as the timeline or the user has it now.
+    pub fn present_camera(&self) -> scenario::Camera {
+        if self.is_compiling() { self.view().clone() } else { self.camera.present(self.simulation().scenario()) }
+    }
+
+    /// The present one, or that which the player is on its way to.
+    pub fn step(&self) -> u64 {
+        self.player.destination().unwrap_or(self.simulation().step_count())
+    }
+
     /// The one that the boids belong to, with the present view.
     pub fn running_scenario(&self) -> Scenario {
-        Scenario { camera: self.camera.frame().camera.clone(), ..self.simulation().scenario().clone() }
+        Scenario { camera: self.camera.view().clone(), ..self.simulation().scenario().clone() }
     }
 
     /// Whether something that was asked for is waiting for its shaders.
@@ -131,12 +146,13 @@ impl Session {
             Command::Reseed => {
                 let stirred = (self.document().scenario.seed.bits() ^ self.simulation().step_count()).wrapping_add(1);
                 let seed = Seed::Number((stirred.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44).cast_signed());
-                self.ask(Job::Restart(self.document().with_view(self.view()).edited(Edit::Seed(seed))?))?;
+                self.ask(Job::Restart(self.document().with_view(self.view()).edited(Edit::Seed(seed), 0)?))?;
             }
             Command::Play(playback) => self.player.play(playback),
             Command::PauseOrPlay if self.player.playback() == Playback::Running => self.player.play(Playback::Paused),
             Command::PauseOrPlay => self.player.play(Playback::Running),
             Command::Step(steps) => self.player.step(steps, self.camera.frame())?,
+            Command::Seek(step) => self.player.seek(step),
             Command::Speed(speed) => self.player.set_speed(speed),
             Command::ScaleSpeed(factor) => {
                 self.player.set_speed((self.player.speed() * factor).clamp(SPEEDS[0], SPEEDS[1]))
@@ -181,10 +197,8 @@ impl Session {
         if let Err(error) = self.player.advance(elapsed, self.camera.frame()).and(jobs) {
             self.perform(Command::report_failure(&error));
         }
-        if self.player.playback() == Playback::Running {
-            self.camera.advance(elapsed, &self.player);
-        }
-        self.simulation().step_count() - before
+        self.camera.advance(elapsed, &self.player);
+        self.simulation().step_count().saturating_sub(before)
     }
 
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) -> Result<(), Error> {
@@ -203,7 +217,7 @@ impl Session {
 
     /// The camera's, unless a job that waits will move it.
     fn view(&self) -> &scenario::Camera {
-        self.jobs.document().map_or(&self.camera.frame().camera, |document| &document.scenario.camera)
+        self.jobs.document().map_or(self.camera.view(), |document| &document.scenario.camera)
     }
 
     fn open(&mut self, opening: Opening) -> Result<(), Error> {
@@ -217,11 +231,34 @@ impl Session {
 
     fn edit(&mut self, edit: Edit) -> Result<(), Error> {
         let newcomers_at = if let Edit::ReleasePredator(place) = edit { Some(place) } else { None };
-        let document = self.document().with_view(self.view()).edited(edit)?;
+        let scenario = &self.document().scenario;
+        let overruled: Vec<_> = match &edit {
+            Edit::Set(changes) => changes
+                .iter()
+                .filter_map(|(key, value)| {
+                    scenario.overruled("set", key).filter(|_| value.is_some() && key.parts().len() > 1)
+                })
+                .collect(),
+            _ => Vec::new(),
+        };
+        let (is_adjusting, keys_camera) = (matches!(edit, Edit::Adjust(_)), matches!(edit, Edit::KeyCamera(_)));
+        let document = self.document().with_view(self.view()).edited(edit, self.step())?;
+        // A slider that is dragged while the flock runs would leave a key at every step.
+        if is_adjusting
+            && document.scenario.timeline != scenario.timeline
+            && self.player.playback() == Playback::Running
+        {
+            self.player.play(Playback::Paused);
+        }
+        self.player.warnings_mut().given.extend(overruled);
         if document.scenario.dimensions() != self.document().scenario.dimensions() {
             return self.ask(Job::Restart(document));
         }
-        self.ask(Job::Change { moves_camera: document.scenario.camera != *self.view(), document, newcomers_at })
+        self.ask(Job::Change {
+            moves_camera: keys_camera || document.scenario.camera != *self.view(),
+            document,
+            newcomers_at,
+        })
     }
 
     /// Queues a job. It is validated first, so that most errors show at once even if it has to wait.
@@ -241,7 +278,7 @@ impl Session {
             Job::Change { document, moves_camera, newcomers_at } => {
                 self.player.change(&document.scenario, newcomers_at)?;
                 if moves_camera {
-                    self.camera.set_view(document.scenario.camera.clone());
+                    self.camera.set_view(document.scenario.camera.clone(), &document.scenario);
                 }
                 self.document = document;
             }
@@ -261,6 +298,7 @@ impl Session {
     fn adopt(&mut self, opening: Opening) {
         let usual = if opening.scenario.wait_for_start { Playback::Waiting } else { Playback::Running };
         self.player.play(opening.playback.unwrap_or(usual));
+        self.player.set_origin(opening.state);
         *self.player.warnings_mut() = Warnings::new(opening.warnings);
     }
 }

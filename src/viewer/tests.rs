@@ -203,7 +203,7 @@ fn the_camera_tracks_a_species_until_it_is_panned() {
 }
 
 fn set(key: &str, value: impl Into<toml::Value>) -> Command {
-    Command::Edit(Edit::Keys(vec![(key.parse().unwrap(), Some(value.into()))]))
+    Command::Edit(Edit::Set(vec![(key.parse().unwrap(), Some(value.into()))]))
 }
 
 #[test]
@@ -512,4 +512,128 @@ fn a_command_that_fails_leaves_the_document_as_it_was() {
     assert_eq!([viewer.scenario(), viewer.session().running_scenario()], [before.clone(), before]);
     viewer.session().perform(set("species.boid.vision.radius", 9));
     assert_eq!(viewer.session().notice(), None);
+}
+
+impl Viewer {
+    fn seek(&mut self, step: u64) {
+        self.slide("Timeline", step as f64);
+        while self.session().player().destination().is_some() {
+            self.settle();
+        }
+    }
+
+    /// The state that a film of the present scenario has at the present step.
+    fn filmed_state(&mut self) -> State {
+        let mut fresh = crate::Simulation::new(&self.session().gpu().clone(), &self.scenario()).unwrap();
+        fresh.run(self.session().step()).unwrap();
+        fresh.read_state().wait().unwrap()
+    }
+
+    fn point_of(&mut self, place: glam::Vec3) -> Pos2 {
+        self.session().projection().pixel_of(place).unwrap().to_array().into()
+    }
+}
+
+#[test]
+fn a_setting_is_keyed_and_dragging_the_strip_replays_what_a_film_would_show() {
+    let mut viewer = Viewer::open("worms");
+    viewer.click("Timeline");
+    viewer.seek(30);
+    viewer.slide("Trails", 0.5);
+    viewer.session().perform(set(
+        "goals",
+        toml::toml! { goals = [{ kind = "direction", direction = [1, 0], weight = 0.1 }] }["goals"].clone(),
+    ));
+    viewer.session().perform(Command::Edit(Edit::Key(vec!["goals.0.weight".parse().unwrap()])));
+    viewer.click("Key look.trails");
+    viewer.seek(130);
+    viewer.slide("Trails", 40.0);
+    viewer.session().perform(Command::Edit(Edit::Adjust(vec![("goals.0.weight".parse().unwrap(), Some(2.0.into()))])));
+    viewer.settle();
+    let timeline = viewer.scenario().timeline;
+    assert!(
+        timeline.iter().all(|track| track.steps == [30, 130]) && timeline[0].values == [0.1.into(), 2.0.into()],
+        "{timeline:?}"
+    );
+
+    for step in [200, 95, 96, 7, 180] {
+        viewer.seek(step);
+        assert!(viewer.state().step == step && viewer.state() == viewer.filmed_state(), "{step}");
+    }
+    // It starts from the snapshot of step 160.
+    viewer.session().perform(Command::Seek(161));
+    viewer.session().advance(Duration::ZERO);
+    assert!(viewer.session().simulation().step_count() >= 160);
+
+    viewer.click("goals.0.weight at step 130");
+    assert_eq!(viewer.session().step(), 130);
+    ["Hold", "Remove key"].into_iter().for_each(|label| viewer.click(label));
+    assert_eq!(
+        (&viewer.scenario().timeline[0].steps[..], viewer.scenario().timeline[0].ease),
+        (&[30][..], scenario::Ease::Hold)
+    );
+    viewer.seek(190);
+    assert!(viewer.state() == viewer.filmed_state());
+}
+
+#[test]
+fn the_camera_is_keyed_as_it_is_and_the_user_can_look_round_without_changing_the_shot() {
+    let mut viewer = Viewer::open("predators-3d");
+    viewer.session().perform(set("camera.orbit", 30));
+    viewer.press(Key::K);
+    let first = viewer.session().projection();
+    viewer.seek(60);
+    viewer.session().perform(Command::Camera(CameraMove::Drag(Vec2::new(90.0, 40.0))));
+    let (second, shot) = (viewer.session().projection(), viewer.scenario());
+    viewer.click("Key camera");
+    viewer.seek(0);
+    assert!(viewer.session().projection().forward.distance(first.forward) < 1e-4 && viewer.scenario() != shot);
+
+    let shot = viewer.scenario();
+    viewer.session().perform(Command::Camera(CameraMove::Pan(Vec2::splat(200.0))));
+    viewer.press(Key::CloseBracket);
+    viewer.seek(60);
+    assert!(viewer.scenario() == shot && viewer.session().projection().centre != second.centre);
+    viewer.click("Back to the keyed camera");
+    assert!(viewer.session().projection().forward.distance(second.forward) < 1e-4);
+}
+
+#[test]
+fn a_path_is_drawn_its_point_is_dragged_and_erasing_an_obstacle_takes_its_track() {
+    let mut viewer = Viewer::open("shy");
+    viewer.click("Path");
+    viewer.stroke(&(0..=20).map(|step| MIDDLE + egui::vec2(15.0 * step as f32 - 150.0, 0.0)).collect::<Vec<_>>());
+    let points = viewer.scenario().goals[0].points.clone();
+    assert!(points.len() == 5 && viewer.point_of(points[4].to_vec3()).distance(MIDDLE + egui::vec2(150.0, 0.0)) < 1.0);
+
+    viewer.click("Goal");
+    let held = viewer.point_of(points[2].to_vec3());
+    viewer.stroke(&[held + egui::vec2(4.0, 0.0), held + egui::vec2(4.0, 30.0), held + egui::vec2(4.0, 90.0)]);
+    let moved = viewer.scenario().goals[0].points[2].to_vec3();
+    assert!(viewer.point_of(moved).distance(held + egui::vec2(0.0, 90.0)) < 1.0);
+    viewer.stroke(&[MIDDLE - egui::vec2(0.0, 200.0)]);
+    assert_eq!(viewer.scenario().goals[1].kind, scenario::GoalKind::Point);
+
+    let scenery = toml::toml! {
+        obstacles = [{ shape = "mesh", file = "builtin:lighthouse.obj", scale = 4 }, { shape = "ball", centre = [9, 9], radius = 5 }]
+        timeline = [{ key = "obstacles.0.scale", steps = [0], values = [4] }, { key = "obstacles.1.radius", steps = [0], values = [6] }]
+    };
+    scenery.into_iter().for_each(|(key, value)| viewer.session().perform(set(&key, value)));
+    viewer.click("Erase");
+    let middle = viewer.scenario().world.size.to_vec3() / 2.0;
+    let at = viewer.point_of(middle);
+    viewer.stroke(&[at, at + egui::vec2(9.0, 0.0)]);
+    assert_eq!(
+        viewer.scenario().timeline.iter().map(|track| track.key.as_str()).collect::<Vec<_>>(),
+        ["obstacles.0.radius"]
+    );
+}
+
+#[test]
+fn letters_spells_what_is_typed() {
+    let mut viewer = Viewer::open("letters");
+    viewer.type_into("Text", "I");
+    viewer.session().perform(Command::Step(300));
+    let middle = viewer.scenario().world.size.to_vec3().x / 2.0;
+    assert!(viewer.state().boids.iter().all(|boid| (boid.position.x - middle).abs() < 0.15 * middle));
 }

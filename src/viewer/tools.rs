@@ -7,6 +7,7 @@ use super::{
     Command, Session,
     document::Edit,
     edits::{self, Eraser},
+    staging,
 };
 use crate::{
     Push,
@@ -18,6 +19,9 @@ const BRUSH_RADIUS: f32 = 9.0;
 const ERASER_RADIUS: f32 = 16.0;
 /// How many brush radii the pointer moves before a painted wall gets its next capsule.
 const BRUSH_STRIDE: f32 = 2.0;
+/// How far the pointer moves between two points of a path that is drawn, and how near a handle it takes hold. In points.
+const PATH_STRIDE: f32 = 70.0;
+pub(super) const HANDLE_REACH: f32 = 16.0;
 /// Attraction reaches this much farther than a scare, and pulls this much more gently.
 const ATTRACTION_SPREAD: f32 = 2.5;
 
@@ -31,6 +35,23 @@ pub(super) enum Tool {
     Erase,
     Inspect,
     Move,
+    Goal,
+    Path,
+}
+
+/// What the pointer has been doing since its button went down.
+#[derive(Clone, Debug, Default)]
+pub(super) enum Gesture {
+    #[default]
+    None,
+    /// A wall has got this far.
+    Wall(Vec3),
+    /// The last point is the pointer's.
+    Path(Vec<Vec3>),
+    /// The place at this key, which was here, and is this many pixels from the pointer.
+    Moving(Key, Vec3, Vec2),
+    /// It took hold of nothing.
+    Missed,
 }
 
 /// The pointer over the world in one frame.
@@ -42,9 +63,19 @@ pub(super) struct Touch {
 }
 
 impl Tool {
-    /// In the order of the keys 1 to 8.
-    pub const ALL: [Self; 8] =
-        [Self::Scare, Self::Attract, Self::Worm, Self::Predator, Self::Paint, Self::Erase, Self::Inspect, Self::Move];
+    /// In the order of the keys 1 to 0.
+    pub const ALL: [Self; 10] = [
+        Self::Scare,
+        Self::Attract,
+        Self::Worm,
+        Self::Predator,
+        Self::Paint,
+        Self::Erase,
+        Self::Inspect,
+        Self::Move,
+        Self::Goal,
+        Self::Path,
+    ];
 
     pub fn help(self, session: &Session) -> &'static str {
         match self {
@@ -57,6 +88,8 @@ impl Tool {
             Self::Erase => "Drag over obstacles to erase them.",
             Self::Inspect => "Click a boid to see what it sees, and why it turns.",
             Self::Move => "Drag to move the view. Scroll or pinch to zoom.",
+            Self::Goal => "Drag a goal, a path's point or an obstacle. Click elsewhere for a point to fly to.",
+            Self::Path => "Drag to draw a path. End where you began for a loop.",
         }
     }
 
@@ -64,7 +97,7 @@ impl Tool {
     pub fn takes_drags(self, session: &Session, is_finger: bool) -> bool {
         match self {
             Self::Scare => is_finger || !scares_on_hover(session),
-            Self::Attract | Self::Paint | Self::Erase => true,
+            Self::Attract | Self::Paint | Self::Erase | Self::Goal | Self::Path => true,
             Self::Worm | Self::Predator | Self::Inspect | Self::Move => false,
         }
     }
@@ -81,8 +114,7 @@ impl Tool {
         }
     }
 
-    /// `stroke` is where a wall that is being painted has got to.
-    pub fn commands(self, session: &Session, touch: Option<Touch>, stroke: &mut Option<Vec3>) -> Vec<Command> {
+    pub fn commands(self, session: &Session, touch: Option<Touch>, gesture: &mut Gesture) -> Vec<Command> {
         let pushes = |touch: &Touch| match self {
             Self::Scare => touch.is_down || scares_on_hover(session),
             _ => self == Self::Attract && touch.is_down,
@@ -90,7 +122,9 @@ impl Tool {
         let push = touch.filter(pushes).map(|touch| self.push(session, touch.pixel));
         let mut commands = Vec::from_iter((push != session.player().push()).then_some(Command::Push(push)));
         let Some(Touch { pixel, clicked, .. }) = touch.filter(|touch| touch.is_down || touch.clicked) else {
-            *stroke = None;
+            if let Gesture::Path(points) = std::mem::take(gesture) {
+                commands.extend(finished_path(session, points));
+            }
             return commands;
         };
         let (scenario, view) = (&session.document().scenario, session.projection());
@@ -99,20 +133,23 @@ impl Tool {
             Self::Worm if clicked => {
                 if let Some(changes) = edits::foraging(scenario) {
                     let news = Command::say("These boids ignored worms, so forage is now switched on.");
-                    commands.extend([news, Command::Edit(Edit::Keys(changes))]);
+                    commands.extend([news, Command::Edit(Edit::Set(changes))]);
                 }
                 commands.push(Command::DropWorm(place));
             }
             Self::Predator if clicked => commands.push(Command::Edit(Edit::ReleasePredator(place))),
             Self::Inspect if clicked => commands.push(Command::Pick(pixel)),
-            Self::Paint if stroke.is_none_or(|last| last.distance(place) >= BRUSH_STRIDE * radius) => {
-                let ends = [stroke.replace(place).unwrap_or(place), place];
+            Self::Goal => commands.extend(move_or_add(session, Touch { pixel, is_down: true, clicked }, gesture)),
+            Self::Path => draw_path(gesture, place, path_stride(session)),
+            Self::Paint if !matches!(gesture, Gesture::Wall(last) if last.distance(place) < BRUSH_STRIDE * radius) => {
+                let earlier = std::mem::replace(gesture, Gesture::Wall(place));
+                let ends = [if let Gesture::Wall(last) = earlier { last } else { place }, place];
                 let [from, to] = ends.map(|end| Vector::truncated(end, scenario.dimensions()));
                 commands.push(Command::Edit(Edit::AddObstacle(Obstacle::capsule(from, to, Vector::brief(radius)))));
             }
             Self::Erase => {
                 let eraser = Eraser { point: place, direction: line_of_sight(session, pixel), radius };
-                let is_of_use = scenario.obstacles.iter().any(|obstacle| eraser.touches(obstacle));
+                let is_of_use = session.present().solids().iter().any(|solid| eraser.touches(solid));
                 commands.extend(is_of_use.then_some(Command::Edit(Edit::Erase(eraser))));
             }
             _ => {}
@@ -139,6 +176,51 @@ impl Tool {
         }
         Push { axis: line_of_sight(session, pixel), ..push }
     }
+}
+
+fn move_or_add(session: &Session, Touch { pixel, clicked, .. }: Touch, gesture: &mut Gesture) -> Option<Command> {
+    let (scenario, view) = (&*session.present(), session.projection());
+    if matches!(gesture, Gesture::None) {
+        let reach = HANDLE_REACH * session.camera().frame().pixels_per_point;
+        let seen = staging::handles(scenario)
+            .into_iter()
+            .filter_map(|(key, place)| Some((key, place, view.pixel_of(place)? - pixel)));
+        let nearest = seen
+            .filter(|(.., offset)| offset.length() <= reach)
+            .min_by(|one, other| one.2.length().total_cmp(&other.2.length()));
+        *gesture = nearest.map_or(Gesture::Missed, |(key, place, offset)| Gesture::Moving(key, place, offset));
+    }
+    match gesture {
+        Gesture::Moving(key, place, offset) => {
+            let new = staging::written(view.position_beside(pixel + *offset, *place), scenario);
+            let is_moved = new != scenario.get(key).unwrap_or(staging::written(*place, scenario)) && !clicked;
+            is_moved.then(|| Command::Edit(Edit::Adjust(vec![(key.clone(), Some(new))])))
+        }
+        _ => clicked.then(|| {
+            Command::Edit(Edit::Set(staging::adding_point(&session.document().scenario, view.position_at(pixel))))
+        }),
+    }
+}
+
+/// In the world's units.
+fn path_stride(session: &Session) -> f32 {
+    PATH_STRIDE * session.camera().frame().pixels_per_point / session.projection().pixels_per_unit()
+}
+
+fn draw_path(gesture: &mut Gesture, place: Vec3, stride: f32) {
+    let Gesture::Path(points) = gesture else { return *gesture = Gesture::Path(vec![place; 2]) };
+    points.pop();
+    let is_far = points.last().is_some_and(|last| last.distance(place) >= stride);
+    points.extend(std::iter::repeat_n(place, if is_far { 2 } else { 1 }));
+}
+
+/// A last stretch that is short is joined to the one before.
+fn finished_path(session: &Session, mut points: Vec<Vec3>) -> Option<Command> {
+    let (stride, end) = (path_stride(session), points.pop()?);
+    points.pop_if(|last| last.distance(end) < stride / 2.0);
+    points.push(end);
+    (points.len() >= 2)
+        .then(|| Command::Edit(Edit::Set(staging::adding_path(&session.document().scenario, &points, stride))))
 }
 
 fn scares_on_hover(session: &Session) -> bool {

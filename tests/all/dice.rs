@@ -55,7 +55,8 @@ fn random_species(dice: &mut Dice, species: usize, radius: f64, dt: f64) -> Stri
     let nearest = dice.pick(&[0, 0, 0, 0, 1, 3, 7, 16]);
     let sight = if nearest > 0 && dice.chance(0.6) { String::new() } else { format!("radius = {radius},") };
     let angle = dice.pick(&[360.0, 360.0, 300.0, 180.0, 70.0]);
-    let varied = ["speed", "separation", "alignment", "cohesion", "flee", "cruise", "forage", "pointer", "walls"];
+    let varied =
+        ["speed", "separation", "alignment", "cohesion", "flee", "cruise", "forage", "pointer", "walls", "goals"];
     let spreads = varied.map(|key| format!("variation.{key} = {}", dice.between(0.0, 0.7)));
     let lines = [
         (0.4, spreads.into_iter().filter(|_| dice.chance(0.7)).collect::<Vec<_>>().join("\n")),
@@ -136,6 +137,15 @@ pub fn random_case(dice: &mut Dice) -> (Scenario, State) {
         .unwrap();
     }
     (0..4).for_each(|_| writeln!(text, "[[worms.planned]]\nstep = 0\nposition = {:?}", dice.place(&size)).unwrap());
+    for _ in 0..dice.pick(&[0, 0, 1, 3]) {
+        let (place, weight) = (dice.place(&size), dice.between(-0.1, 0.1) * radius / dt / dt);
+        let own = [
+            format!("kind = 'point'\ncentre = {place:?}"),
+            format!("kind = 'point'\ncentre = {place:?}\nradius = {}", 4.0 * radius),
+            format!("kind = 'direction'\ndirection = {place:?}\nspecies = {:?}", dice.names(species)),
+        ];
+        writeln!(text, "[[goals]]\nweight = {weight}\n{}", own[dice.pick(&[0, 1, 2])]).unwrap();
+    }
     for index in 0..species {
         let radius = radius * dice.pick(&[1.0, 1.0, 0.4, 2.0]);
         write!(text, "[species.s{index}]\ncount = 0\n{}", random_species(dice, species, radius, dt)).unwrap();

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow.parquet
 import pytest
 from plyfile import PlyData
+from pxr import Gf, Usd, UsdGeom
 from scipy.spatial import KDTree
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -133,3 +134,29 @@ def test_the_example_plots_a_sweep(murmur):
     assert order[350] < 0.3
     subprocess.run([sys.executable, EXAMPLES / "plot_vicsek.py", "s.csv", "curve.png"], check=True)
     assert Path("curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_usd_has_each_species_with_its_motion_and_attributes(murmur, world):
+    more = "--set steps_per_second=30 --set species.hawk.attributes.age={min=0,max=9} --set species.hawk.variation.size=0.5"
+    murmur(f"{RUN} {more} --trajectory run.csv")
+    murmur(f"{RUN} {more} --trajectory run.usda")
+    table, stage = read_table("run.csv"), Usd.Stage.Open("run.usda")
+    assert (stage.GetStartTimeCode(), stage.GetEndTimeCode(), stage.GetTimeCodesPerSecond()) == (0, 6, 30)
+    assert UsdGeom.GetStageUpAxis(stage) == "Y"
+    instancers = [UsdGeom.PointInstancer(prim) for prim in stage.GetDefaultPrim().GetChildren()]
+    assert [instancer.GetPrim().GetDisplayName() for instancer in instancers] == ["mésange bleue", "hawk"]
+    for instancer in instancers:
+        assert instancer.GetPositionsAttr().GetTimeSamples() == [0, 3, 6]
+        for step, rows in table[table.species == instancer.GetPrim().GetDisplayName()].groupby("step"):
+            positions, velocities = vectors(rows), vectors(rows, "v")
+            assert np.array_equal(instancer.GetPositionsAttr().Get(step), positions)
+            assert list(instancer.GetIdsAttr().Get(step)) == list(rows.id)
+            assert np.allclose(UsdGeom.PrimvarsAPI(instancer).GetPrimvar("age").Get(step), rows.age)
+            # USD itself moves each instance on by one time code, which is a step of dt = 0.5.
+            matrices = np.array(instancer.ComputeInstanceTransformsAtTime(step + 1, step))
+            assert np.allclose(matrices[:, 3, :3], positions + 0.5 * velocities, atol=1e-4)
+            noses = matrices[:, 2, :3] / np.linalg.norm(matrices[:, 2, :3], axis=1, keepdims=True)
+            assert np.allclose(noses, velocities / np.linalg.norm(velocities, axis=1, keepdims=True), atol=5e-3)
+    assert len({scale[0] for scale in instancers[1].GetScalesAttr().Get(0)}) == 4
+    corner = UsdGeom.Xformable(stage.GetDefaultPrim()).GetLocalTransformation().Transform(Gf.Vec3d(1, 0, 0))
+    assert np.allclose(corner, (1, 30, 0) if world == "2d" else (1, 0, 0))

@@ -9,29 +9,32 @@ const EDITING_KEYS = /^([az]|Arrow.*|Backspace|Control|Meta)$/;
 
 /** @param {import("./murmuration.js").Flock} flock */
 export function listen(flock) {
-  /** @param {File} [file] */
-  async function open(file) {
-    if (!file) return;
+  /** @param {FileList | null} [list] */
+  async function open(list) {
+    const files = [...(list ?? [])];
+    const [names, all] = [files.map((file) => file.name), new Blob(files)];
+    if (!files.length) return;
     try {
-      if (file.size > LARGEST_FILE) throw new Error("a browser opens files of at most 1 GiB");
-      flock.openFile(file.name, new Uint8Array(await file.arrayBuffer()));
+      if (all.size > LARGEST_FILE) throw new Error("a browser opens files of at most 1 GiB");
+      const lengths = Uint32Array.from(files, (file) => file.size);
+      flock.openFiles(names, lengths, new Uint8Array(await all.arrayBuffer()));
     } catch (error) {
-      flock.complain(`can't read ${file.name}: ${/** @type {Error} */ (error).message}`);
+      flock.complain(`can't read ${names.join(", ")}: ${/** @type {Error} */ (error).message}`);
     }
   }
 
   picker.addEventListener("change", () => {
-    open(picker.files?.[0]);
+    open(picker.files);
     // So that the same file can be chosen again after an edit.
     picker.value = "";
   });
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    open(event.dataTransfer?.files[0]);
+    open(event.dataTransfer?.files);
   });
   addEventListener("paste", ({ clipboardData }) => {
-    if (clipboardData?.files.length) open(clipboardData.files[0]);
+    if (clipboardData?.files.length) open(clipboardData.files);
     else flock.paste(clipboardData?.getData("text/plain") ?? "");
   });
   addEventListener("copy", () => flock.copy(false));

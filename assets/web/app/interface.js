@@ -31,6 +31,9 @@ export function createInterface(started) {
       ),
     /** @type {(key: string, value: unknown) => Promise<void>} */
     set: (key, value) => inTurn((flock) => flock.set(text("key", key), json(key, value))),
+    /** @type {(name: string, bytes: Blob | BufferSource | string) => Promise<void>} */
+    addFile: (name, bytes) =>
+      inTurn(async (flock) => flock.addFile(text("name", name), new Uint8Array(await new Blob([bytes]).arrayBuffer()))),
     pause: () => inTurn((flock) => flock.pause()),
     play: () => inTurn((flock) => flock.play()),
     step: (steps = 1) => inTurn((flock) => flock.step(count(steps))),

@@ -4,7 +4,8 @@ export default function instantiate(source: { module_or_path: Response }): Promi
 export function start(page: object): Promise<Flock>;
 
 export interface Flock {
-  openFile(name: string, bytes: Uint8Array): void;
+  openFiles(names: string[], lengths: Uint32Array, bytes: Uint8Array): void;
+  addFile(name: string, bytes: Uint8Array): void;
   followLink(): void;
   paste(text: string): void;
   copy(isCut: boolean): void;

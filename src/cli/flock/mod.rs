@@ -78,7 +78,8 @@ impl Flock {
 
     pub fn start_from(&self, source: Source) -> Result<Start> {
         let mut folder = self.folder();
-        let start = self.start_in(source, &mut folder)?;
+        let mut start = self.start_in(source, &mut folder)?;
+        start.warnings.extend(self.set.iter().filter_map(|change| start.scenario.overruled("--set", &change.key)));
         Ok(Start { files: folder.opened(), ..start })
     }
 

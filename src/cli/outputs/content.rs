@@ -39,7 +39,7 @@ impl Content {
     /// Refuses a name that promises another format, or only warns where the file is of use all the same.
     pub(super) fn check_name(self, flag: &str, path: &Path) -> Result<Option<Warning>> {
         let (what, endings): (_, &[_]) = match self {
-            Self::State | Self::Trajectory => ("CSV", &["csv", "parquet", "xyz", "extxyz", "ply"]),
+            Self::State | Self::Trajectory => ("CSV", &["csv", "parquet", "xyz", "extxyz", "ply", "usda"]),
             Self::Metrics => ("CSV", &["csv", "parquet"]),
             Self::Sweep => ("CSV", &["csv"]),
             Self::Events => ("lines of JSON", &["jsonl", "json"]),

@@ -19,7 +19,7 @@ use crate::{
     Simulation, Warning, WarningKind,
     output::{
         Numbering, Provenance,
-        film::{Animation, Codec, Film, Replay, Shoot, Sink, Stills, Timeline, Video},
+        film::{Animation, Cadence, Codec, Film, Replay, Shoot, Sink, Stills, Video},
     },
     render::{Canvas, Frame},
 };
@@ -86,7 +86,7 @@ impl Render {
         let mut simulation = start.simulation(&self.flock.gpu()?, self.skip + self.steps, &mut outputs.warnings)?;
         drop(start);
         let first_step = simulation.step_count();
-        let (timeline, frame_rate) = self.timing(format, &simulation, &mut outputs.warnings);
+        let (cadence, frame_rate) = self.timing(format, &simulation, &mut outputs.warnings);
         outputs.prepare_for_signals()?;
         let mut film = match numbering {
             Some(names) => {
@@ -94,11 +94,11 @@ impl Render {
                 let frame = self.frame(format, &simulation, &mut outputs.warnings);
                 Box::new(Shoot::new(&simulation, frame, Box::new(Stills::Numbered(frames))))
             }
-            None => self.open(format, &mut simulation, &timeline, frame_rate, &mut outputs)?,
+            None => self.open(format, &mut simulation, &cadence, frame_rate, &mut outputs)?,
         };
 
-        let progress = Progress::new(timeline.last_step() - first_step, "steps")?;
-        let outcome = record(&mut *film, &mut simulation, &timeline, &progress);
+        let progress = Progress::new(cadence.last_step() - first_step, "steps")?;
+        let outcome = record(&mut *film, &mut simulation, &cadence, &progress);
         let is_cut_short = progress.is_cut_short();
         progress.aside(|| {
             let outcome = outcome.and(outputs.warnings.ask(&simulation));
@@ -133,7 +133,7 @@ impl Render {
     }
 
     /// The frames to make, and how many of them to show in a second.
-    fn timing(&self, format: Format, simulation: &Simulation, warnings: &mut Warnings) -> (Timeline, f64) {
+    fn timing(&self, format: Format, simulation: &Simulation, warnings: &mut Warnings) -> (Cadence, f64) {
         let pace = simulation.scenario().steps_per_second;
         let (top, fps) = (format.top_frame_rate(), self.fps.filter(|_| format != Format::Replay));
         let steps_per_frame = match (self.every, fps) {
@@ -147,7 +147,7 @@ impl Render {
             let message = format!("it plays at {top} frames a second, its most, and not at {rate}");
             warnings.add(Warning::new(WarningKind::Output, self.out.display(), message));
         }
-        (Timeline { skip: simulation.step_count() + self.skip, steps: self.steps, steps_per_frame }, rate.min(top))
+        (Cadence { skip: simulation.step_count() + self.skip, steps: self.steps, steps_per_frame }, rate.min(top))
     }
 
     fn frame(&self, format: Format, simulation: &Simulation, warnings: &mut Warnings) -> Frame {
@@ -167,7 +167,7 @@ impl Render {
         &self,
         format: Format,
         simulation: &mut Simulation,
-        timeline: &Timeline,
+        cadence: &Cadence,
         rate: f64,
         outputs: &mut Outputs,
     ) -> Result<Box<dyn Film>> {
@@ -178,8 +178,8 @@ impl Render {
             Format::Gif => Box::new(Animation::new(file, frame.size.into(), rate, quality, scenario.look.background)?),
             Format::Video(codec) => Box::new(Video::new(file, codec, &frame, rate, quality)?),
             Format::Replay => {
-                let (megabytes, frames) = (self.max_megabytes.unwrap_or(100), timeline.frames());
-                let header = Replay::header(scenario, self.flock.name(), timeline, megabytes * 1_000_000);
+                let (megabytes, frames) = (self.max_megabytes.unwrap_or(100), cadence.frames());
+                let header = Replay::header(scenario, self.flock.name(), cadence, megabytes * 1_000_000);
                 let header = header.ok_or_else(|| {
                     bad_input(format!("{frames} frames don't fit in {megabytes} MB; raise --max-megabytes or --every"))
                 })?;
@@ -188,6 +188,7 @@ impl Render {
                         format!("it shows {sampling}; a larger --max-megabytes or --every makes room for more");
                     Warning::new(WarningKind::Sampled, self.out.display(), message)
                 }));
+                outputs.warnings.extend(crate::packed::Header::stillness(scenario));
                 return Ok(Box::new(Replay::new(file, simulation, header, rate)?));
             }
         };

@@ -5,18 +5,18 @@ use anyhow::Result;
 use crate::{
     Simulation,
     cli::{progress::Progress, signals},
-    output::film::{Film, Timeline},
+    output::film::{Cadence, Film},
 };
 
-/// Runs through the timeline. After a signal the film ends early, but never without a frame.
+/// Makes every frame. After a signal the film ends early, but never without a frame.
 pub(super) fn record(
     film: &mut dyn Film,
     simulation: &mut Simulation,
-    timeline: &Timeline,
+    cadence: &Cadence,
     progress: &Progress,
 ) -> Result<()> {
-    for frame in 0..timeline.frames() {
-        let (step, blend) = timeline.moment(frame);
+    for frame in 0..cadence.frames() {
+        let (step, blend) = cadence.moment(frame);
         let steps = step - simulation.step_count();
         let lead_in = steps.min(film.lead_in());
         progress.run(simulation, steps - lead_in, |simulation| film.follow(simulation, false))?;
@@ -72,9 +72,9 @@ mod tests {
         let stills = Stills::Numbered(Frames::new(names, 0));
         let mut film =
             Shoot::new(&simulation, Frame::new(simulation.scenario(), 64, 64), Box::new(Losing(stills, gpu, 0)));
-        let timeline = Timeline { skip: 0, steps: 5, steps_per_frame: 1.0 };
+        let cadence = Cadence { skip: 0, steps: 5, steps_per_frame: 1.0 };
 
-        let error = record(&mut film, &mut simulation, &timeline, &Progress::new(5, "steps").unwrap()).unwrap_err();
+        let error = record(&mut film, &mut simulation, &cadence, &Progress::new(5, "steps").unwrap()).unwrap_err();
         assert!(error.to_string().contains("the GPU failed"), "{error}");
         assert_eq!(failure::report(&error), std::process::ExitCode::from(1));
         assert_eq!(folder.path().read_dir().unwrap().count(), 2);

@@ -18,7 +18,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(next_help_heading = "Outputs (- is standard output; each file gets FILE.provenance.json beside it)")]
 pub(super) struct Recording {
-    /// Writes the last state as CSV, or by extension as .parquet, .xyz or .ply
+    /// Writes the last state as CSV, or by extension as .parquet, .xyz, .ply or .usda
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
     /// Writes each event as a line of JSON
@@ -27,7 +27,7 @@ pub(super) struct Recording {
     /// Writes each species' order, speed and spacing as CSV, or as .parquet
     #[arg(long, value_name = "FILE.csv")]
     pub metrics: Option<PathBuf>,
-    /// Writes every boid, by extension: .csv, .parquet, .xyz (extended), or a file a frame such as flock-%05d.ply
+    /// Writes every boid, by extension: .csv, .parquet, .xyz (extended), .usda, or a file a frame such as flock-%05d.ply
     #[arg(long, value_name = "FILE")]
     pub trajectory: Option<PathBuf>,
     /// Writes metrics and trajectory at the steps that are multiples of K [default: 1]

@@ -197,8 +197,8 @@ impl Sweep {
         });
         let mut all =
             format!("{}{}{}{sweep}", env!("CARGO_PKG_VERSION"), gpu.description(), base.to_toml()).into_bytes();
-        for file in &plan.base.files {
-            all.extend(Scenario::read_text(std::fs::File::open(file)?)?.bytes());
+        for file in plan.base.files.iter().filter(|file| file.is_file()) {
+            all.extend(std::fs::read(file)?);
         }
         if plan.is_scaled() {
             all.extend(first.scenario.to_toml().bytes());

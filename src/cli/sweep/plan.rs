@@ -141,6 +141,9 @@ impl Plan {
     /// About the call itself. `first` is the start of run 0.
     pub fn warnings(&self, first: &Start) -> Result<Vec<Warning>> {
         let mut warnings = self.base.warnings.clone();
+        // The first values came in as if by --set.
+        warnings.retain(|warning| self.axes.iter().all(|axis| warning.subject != format!("--set {}", axis.key)));
+        warnings.extend(self.axes.iter().filter_map(|axis| first.scenario.overruled("--vary", &axis.key)));
         for scenario in [first.counted_scenario(), self.scenario(self.runs - self.seeds)?] {
             warnings.extend(self.flock.unmet_changes(&self.unvaried, &scenario, !self.axes.is_empty()));
             warnings.extend(self.base.resumed.iter().flat_map(|resumed| resumed.kept_attributes(&scenario)));

@@ -1,17 +1,17 @@
 //! A run as pictures, a video or a web page.
 
 mod animation;
+mod cadence;
 mod replay;
 mod shoot;
 mod stills;
-mod timeline;
 mod video;
 
 pub(crate) use animation::Animation;
+pub(crate) use cadence::Cadence;
 pub(crate) use replay::Replay;
 pub(crate) use shoot::{Shoot, Sink};
 pub(crate) use stills::Stills;
-pub(crate) use timeline::Timeline;
 pub(crate) use video::{Codec, Video};
 
 use anyhow::Result;

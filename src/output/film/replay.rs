@@ -14,7 +14,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use flate2::{Compression, write::ZlibEncoder};
 use serde_json::json;
 
-use super::{Film, Timeline};
+use super::{Cadence, Film};
 use crate::{
     Readback, Scenario, Simulation,
     output::{Closed, OutputFile},
@@ -84,10 +84,12 @@ struct PackedFrame {
 
 impl Replay {
     /// As much of the flock as is sure to fit in `bytes`. `None` if that is too little to show each species.
-    pub fn header(scenario: &Scenario, name: &str, timeline: &Timeline, bytes: u64) -> Option<Header> {
+    pub fn header(scenario: &Scenario, name: &str, cadence: &Cadence, bytes: u64) -> Option<Header> {
         let record_bytes = if scenario.dimensions() == 2 { 6 } else { 10 };
-        let fixed = PAGE_BYTES + 200 * scenario.obstacles.len() as u64 + 6 * scenario.description.len() as u64;
-        let records = (bytes.checked_sub(fixed)? / timeline.frames()).checked_sub(FRAME_BYTES)? / record_bytes;
+        let fixed = PAGE_BYTES
+            + 200 * Header::new(scenario, name, 0, 0).obstacles.len() as u64
+            + 6 * scenario.description.len() as u64;
+        let records = (bytes.checked_sub(fixed)? / cadence.frames()).checked_sub(FRAME_BYTES)? / record_bytes;
         let spare = records.saturating_sub(scenario.total_count()).max(records / 8);
         let worms = Header::most_worms(scenario).min(MOST_WORMS).min(spare);
         let header = Header::new(scenario, name, (records - worms).min(MOST_BOIDS), worms);

@@ -7,8 +7,7 @@ use crate::{
     Readback, Simulation,
     gpu::InFlight,
     output::Closed,
-    render::{Canvas, Frame, Picture},
-    scenario::Vector,
+    render::{Canvas, Chase, Frame, Picture},
 };
 
 /// Takes pictures into a file of some format.
@@ -22,6 +21,9 @@ pub(crate) trait Sink {
 pub(crate) struct Shoot {
     canvas: Canvas,
     frame: Frame,
+    chase: Chase,
+    /// Of the last frame, in steps.
+    moment: f64,
     trails: f64,
     sink: Box<dyn Sink>,
     /// The sink takes each picture while the GPU works on the next.
@@ -33,7 +35,9 @@ impl Shoot {
         Self {
             canvas: Canvas::new(simulation.gpu()),
             frame,
-            trails: simulation.scenario().look.trails,
+            chase: Chase::default(),
+            moment: 0.0,
+            trails: simulation.scenario().at_most().look.trails,
             sink,
             pictures: InFlight::default(),
         }
@@ -43,18 +47,27 @@ impl Shoot {
         self.pictures.exchange(next)?.map_or(Ok(()), |picture| self.sink.add(&picture))
     }
 
-    /// The camera's orbit goes by the run's own clock.
-    fn frame_at(&self, simulation: &Simulation, blend: f32) -> Result<Frame> {
-        let seconds =
-            (simulation.step_count() as f64 - f64::from(1.0 - blend)) / simulation.scenario().steps_per_second;
-        let mut frame = Frame { blend, ..self.frame.clone() };
-        frame.camera.orbit_for(seconds);
-        let scenario = simulation.scenario();
-        if let Some(species) = frame.camera.tracked(scenario) {
-            let centre = simulation.read_metrics().wait()?[species].centre_after((blend - 1.0) * scenario.dt as f32);
-            frame.camera.centre = Some(Vector::truncated(centre, scenario.dimensions()));
-        }
-        Ok(frame)
+    fn frame_at(&mut self, simulation: &Simulation, blend: f32) -> Result<Frame> {
+        let (scenario, frame) = (simulation.scenario(), Frame { blend, ..self.frame.clone() });
+        let moment = frame.moment(simulation);
+        let seconds = (moment - std::mem::replace(&mut self.moment, moment)).abs() / scenario.steps_per_second;
+        let camera = scenario.directed(frame.camera.clone(), moment);
+        let ago = (blend - 1.0) * simulation.present_dt() as f32;
+        let subject = match (camera.ride, camera.track.as_ref().and_then(|name| scenario.species.get_index_of(name))) {
+            (Some(id), _) => simulation.locate(id).wait()?.map(|[position, velocity]| {
+                self.chase.turn_with(velocity, seconds);
+                position + ago * velocity
+            }),
+            (None, Some(species)) => {
+                let metrics = simulation.read_metrics().wait()?[species];
+                (metrics.count > 0).then(|| metrics.centre_after(ago))
+            }
+            (None, None) => None,
+        };
+        Ok(Frame {
+            camera: subject.map_or(camera.clone(), |subject| self.chase.aimed(camera, subject, scenario)),
+            ..frame
+        })
     }
 }
 
@@ -66,13 +79,15 @@ impl Film for Shoot {
 
     fn follow(&mut self, simulation: &mut Simulation, is_lead_in: bool) -> Result<()> {
         if is_lead_in {
-            self.canvas.renderer.trace(simulation, &self.frame_at(simulation, 1.0)?)?;
+            let frame = self.frame_at(simulation, 1.0)?;
+            self.canvas.renderer.trace(simulation, &frame)?;
         }
         Ok(())
     }
 
     fn add_frame(&mut self, simulation: &Simulation, blend: f32) -> Result<()> {
-        let picture = self.canvas.draw(simulation, &self.frame_at(simulation, blend)?)?;
+        let frame = self.frame_at(simulation, blend)?;
+        let picture = self.canvas.draw(simulation, &frame)?;
         self.pass_on(Some(picture))
     }
 

@@ -1,6 +1,7 @@
 //! Every boid in id order, at one step or at many. Frames leave as they come, so memory doesn't grow with the run.
 
 mod ply;
+mod usd;
 mod xyz;
 
 use std::{borrow::Cow, io, path::Path};
@@ -23,6 +24,7 @@ pub(crate) enum Layout {
     Table { schema: Schema, rows: Rows },
     Xyz,
     Ply,
+    Usd,
 }
 
 /// What each row of a table holds.
@@ -39,6 +41,7 @@ impl Layout {
         match extension(path).as_str() {
             "xyz" | "extxyz" => return Self::Xyz,
             "ply" => return Self::Ply,
+            "usda" => return Self::Usd,
             _ => {}
         }
         let when = [("step", Kind::Int64), ("time", Kind::Double)].into_iter().filter(|_| has_steps);
@@ -63,7 +66,7 @@ impl Layout {
         match self {
             Self::Table { schema, .. } => schema.fits(earlier),
             Self::Xyz => true,
-            Self::Ply => false,
+            Self::Ply | Self::Usd => false,
         }
     }
 }
@@ -78,10 +81,11 @@ enum Writer {
     Xyz(OutputFile),
     Ply(OutputFile),
     PlyFiles(Frames),
+    Usd(usd::Stage),
 }
 
 impl Trajectory {
-    /// The name chooses the format: `.csv`, `.parquet` (with that feature), `.xyz`, or a file for each frame, as in
+    /// The name chooses the format: `.csv`, `.parquet` (with that feature), `.xyz`, `.usda`, or a file for each frame, as in
     /// `flock-%05d.ply`.
     ///
     /// # Errors
@@ -90,12 +94,15 @@ impl Trajectory {
         let path = path.as_ref();
         match (extension(path).as_str(), Numbering::find(path)) {
             ("ply", Some(names)) => Ok(Self::numbered(Frames::new(names, 0))),
-            ("csv" | "parquet" | "xyz" | "extxyz", _) => {
+            ("csv" | "parquet" | "xyz" | "extxyz" | "usda", _) => {
                 Self::new(OutputFile::create(path)?, Layout::of(path, scenario, true), None)
             }
             _ => Err(io::Error::new(
                 io::ErrorKind::InvalidInput,
-                format!("{}: expected a name such as run.csv, run.parquet, run.xyz or run-%05d.ply", path.display()),
+                format!(
+                    "{}: expected a name such as run.csv, run.parquet, run.xyz, run.usda or run-%05d.ply",
+                    path.display()
+                ),
             )),
         }
     }
@@ -109,6 +116,7 @@ impl Trajectory {
                 Writer::Xyz(file)
             }
             Layout::Ply => Writer::Ply(file),
+            Layout::Usd => Writer::Usd(usd::Stage::new(file)?),
         }))
     }
 
@@ -128,12 +136,13 @@ impl Trajectory {
         let attributes = state
             .attribute_columns(scenario)
             .map_err(|problem| io::Error::new(io::ErrorKind::InvalidInput, problem))?;
-        let frame = Frame { scenario, state, attributes: &attributes, time: state.step as f64 * scenario.dt };
+        let frame = Frame { scenario, state, attributes: &attributes, time: scenario.time_at(state.step) };
         match &mut self.0 {
             Writer::Table { table, rows } => add_rows(&frame, table, rows)?,
             Writer::Xyz(file) => xyz::write(&frame, file)?,
             Writer::Ply(file) => ply::write(&frame, file)?,
             Writer::PlyFiles(frames) => frames.add(|file| ply::write(&frame, file))?,
+            Writer::Usd(stage) => stage.add(&frame)?,
         }
         Ok(())
     }
@@ -154,6 +163,7 @@ impl Trajectory {
             Writer::Table { table, .. } => Closed::File(table.close()?),
             Writer::Xyz(file) | Writer::Ply(file) => Closed::File(file),
             Writer::PlyFiles(frames) => Closed::Frames(frames),
+            Writer::Usd(stage) => Closed::File(stage.close()?),
         })
     }
 }

@@ -12,6 +12,7 @@ mod drag;
 mod falloff;
 mod flee;
 mod forage;
+mod goals;
 mod max_turn;
 mod noise;
 mod pointer;
@@ -23,8 +24,8 @@ mod wander;
 mod wind;
 
 pub use self::{
-    alignment::*, avoid::*, capture::*, cohesion::*, cruise::*, custom::*, falloff::*, flee::*, forage::*, pointer::*,
-    separation::*, speed::*, vision::*, walls::*, wander::*,
+    alignment::*, avoid::*, capture::*, cohesion::*, cruise::*, custom::*, falloff::*, flee::*, forage::*, goals::*,
+    pointer::*, separation::*, speed::*, vision::*, walls::*, wander::*,
 };
 
 use indexmap::IndexMap;
@@ -45,6 +46,7 @@ pub(crate) const RULES: &[Rule] = &[
     forage::RULE,
     cruise::RULE,
     drag::RULE,
+    goals::RULE,
     pointer::RULE,
     walls::RULE,
     centre_pull::RULE,

@@ -38,6 +38,7 @@ gpu_struct!(Grid in "base/types" {
 /// One flock's part of a layout.
 #[derive(Clone, Copy)]
 pub(in crate::simulation) struct World<'a> {
+    /// With each keyed number at its highest.
     pub scenario: &'a Scenario,
     /// One above its highest id.
     pub id_limit: u32,
@@ -68,7 +69,7 @@ pub(in crate::simulation) struct Layout {
 
 impl Layout {
     /// The worlds have the same dimensions.
-    pub fn new(scenarios: &[Scenario], is_ensemble: bool) -> Self {
+    pub fn new(scenarios: &[&Scenario], is_ensemble: bool) -> Self {
         let (mut grids, mut used) = (Vec::new(), Capacity { worlds: scenarios.len() as u32, ..Capacity::default() });
         for scenario in scenarios {
             for (species, searches) in scenario.species.values().zip(searches(scenario)) {
@@ -103,7 +104,7 @@ impl Layout {
     }
 
     /// `scenarios` are those that this layout was made for.
-    pub fn worlds<'a>(&'a self, scenarios: &'a [Scenario], id_limits: &'a [u32]) -> impl Iterator<Item = World<'a>> {
+    pub fn worlds<'a>(&'a self, scenarios: &'a [&Scenario], id_limits: &'a [u32]) -> impl Iterator<Item = World<'a>> {
         let mut rest = self.grids.as_slice();
         scenarios.iter().zip(id_limits).map(move |(scenario, &id_limit)| {
             let grids;

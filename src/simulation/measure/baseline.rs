@@ -32,6 +32,8 @@ pub(in crate::simulation) struct Extent {
 impl Baseline {
     /// `scenario` has the counts of `state`.
     pub fn new(scenario: &Scenario, state: &State) -> Result<Self, Error> {
+        // These are the settings that the last step left the boids under.
+        let scenario = &*scenario.at(state.step.saturating_sub(1) as f64);
         let mut extents = vec![Extent::default(); scenario.species.len()];
         for boid in &state.boids {
             let (extent, speed) = (&mut extents[boid.species], f64::from(boid.velocity.length()));
@@ -129,7 +131,7 @@ fn inside_obstacles(scenario: &Scenario, state: &State) -> Option<Warning> {
     if scenario.obstacles.is_empty() {
         return None;
     }
-    let obstacles = ObstacleTree::new(&scenario.obstacles);
+    let obstacles = ObstacleTree::new(scenario.solids(), &[]);
     let places = state.boids.iter().map(|boid| in_world(scenario, *boid).position);
     let inside = places.filter(|&place| obstacles.contains(place)).count();
     let message =

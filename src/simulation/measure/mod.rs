@@ -4,6 +4,8 @@ mod attributes;
 mod baseline;
 #[cfg(feature = "cli")]
 mod laps;
+#[cfg(viewer)]
+mod locate;
 mod metrics;
 #[cfg(not(target_arch = "wasm32"))]
 mod spacing;
@@ -22,11 +24,11 @@ pub use {
 pub(super) use baseline::Baseline;
 #[cfg(feature = "cli")]
 pub(crate) use laps::Laps;
-#[cfg(viewer)]
-pub(super) use metrics::shaders;
 pub(super) use metrics::{Depth, read_measures};
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use spacing::Distances;
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) use spacing::probe_of;
 pub(crate) use warnings::Evidence;
+#[cfg(viewer)]
+pub(super) use {locate::locating_shader, metrics::shaders};

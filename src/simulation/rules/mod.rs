@@ -11,7 +11,7 @@ use super::{
     parameters::Parameters,
     pass::{Extent, Part, Pass},
     plan::Build,
-    space, with_attributes, work,
+    space, with_attributes, with_obstacles, work,
 };
 use crate::{
     gpu::{Constants, Kernels, Module, Shader},
@@ -34,8 +34,7 @@ const QUICK_ROUND: u32 = 1;
 const IN_MOTION: &[Hook] = &[Hook::Force, Hook::Velocity, Hook::Heading, Hook::AfterMove];
 
 /// Every species' rule passes.
-pub(super) fn passes(world: World<'_>, build: Build) -> Vec<Pass> {
-    let scenario = world.scenario;
+pub(super) fn passes(world: World<'_>, scenario: &Scenario, build: Build) -> Vec<Pass> {
     let present = (0..scenario.species.len()).filter(|&index| scenario.species[index].count > 0);
     let all: Vec<_> =
         present.map(|index| Species { scenario, world, build, index, rules: scenario.rules(index) }).collect();
@@ -96,8 +95,7 @@ impl Species<'_> {
         if self.moves_as_it_flocks() {
             constants = self.add_motion(&mut setups, constants).flag("ADVANCES", true);
         }
-        let operations =
-            setups.iter().fold([0, 0], |sum, setup| [0, 1].map(|index| sum[index] + setup.operations[index]));
+        let operations = operations_of(&setups);
         let (parameters, constants) = self.parameters(setups, constants);
         if self.nearest() > 0 {
             return self.search_nearest(
@@ -133,12 +131,13 @@ impl Species<'_> {
     fn vision(&self) -> Setup {
         let (species, nearest) = (&self.scenario.species[self.index], self.nearest());
         let vision = species.vision.as_ref();
+        let narrowed = vision.filter(|vision| vision.angle < 360.0);
         let setup = Setup::default()
             .number("vision_radius", vision.map_or(0.0, |vision| vision.radius.unwrap_or(UNLIMITED)))
-            .number("cos_half_view", vision.map_or(0.0, Vision::cos_half_angle))
+            .number("cos_half_view", narrowed.map_or(-2.0, Vision::cos_half_angle))
             .number("self_share", vision.is_some_and(|vision| vision.include_self).into())
             .flag("SEEKS_NEAREST", nearest > 0)
-            .flag("HAS_BLIND_ANGLE", vision.is_some_and(|vision| vision.angle < 360.0))
+            .flag("HAS_BLIND_ANGLE", narrowed.is_some() || self.scenario.has_keyed(self.index, "vision.angle"))
             .flag("SEPARATES", species.separation.is_some());
         if nearest == 0 {
             return setup;
@@ -205,7 +204,8 @@ impl Species<'_> {
     fn notice_worms(&self, rule: &Rule, setup: &Setup) -> Vec<Pass> {
         let (parameters, constants) = self.parameters(vec![setup.clone()], self.world.constants(space(self.scenario)));
         let shader = Shader::compute(module_of(rule), "notice_worms", constants);
-        let usual = self.scenario.worms.as_ref().map_or(0, |worms| worms.rate.ceil() as usize + worms.planned.len());
+        let usual =
+            self.world.scenario.worms.as_ref().map_or(0, |worms| worms.rate.ceil() as usize + worms.planned.len());
         // A worm may be in reach of the whole species.
         let (usual, work_each) = (usual.clamp(1, work::MOST_NEW_WORMS) as u32, self.slots().len() as u64);
         let pass = |share: Range<u32>| {
@@ -220,15 +220,10 @@ impl Species<'_> {
     fn advance(&self) -> Vec<Pass> {
         let mut setups = Vec::new();
         let constants = self.add_motion(&mut setups, space(self.scenario));
+        let work_each = work::advance(self.world.scenario, self.index) + work::of_rules(operations_of(&setups), 0);
         let (parameters, constants) = self.parameters(setups, constants);
         let shader = Shader::compute("step/advance", "advance", constants);
-        in_shares(
-            &shader,
-            self.slots(),
-            0,
-            work::advance(self.scenario, &self.scenario.species[self.index]),
-            &parameters,
-        )
+        in_shares(&shader, self.slots(), 0, work_each, &parameters)
     }
 
     /// Adds what `shaders/step/motion.wesl` needs.
@@ -238,8 +233,7 @@ impl Species<'_> {
         let limits = Setup::default().varied("min_speed", min, varying);
         setups.extend(of_rules);
         setups.push(limits.varied("max_speed", max.unwrap_or(UNLIMITED), max.and(varying)));
-        constants
-            .flag("HAS_OBSTACLES", !self.scenario.obstacles.is_empty())
+        with_obstacles(constants, self.scenario)
             .flag("TURNS", rules.iter().any(|rule| rule.hooks.contains(&Hook::Heading)))
             .supplying("motion_rules", glue::of_motion(&rules))
     }
@@ -280,6 +274,10 @@ fn in_shares(shader: &Shader, items: Range<u32>, level: u32, work_each: u64, par
         Pass { work: work_each * u64::from(threads), ..Pass::new(shader.clone(), threads, part, parameters) }
     };
     work::shares(items, work_each).map(pass).collect()
+}
+
+fn operations_of(setups: &[Setup]) -> [u64; 2] {
+    setups.iter().fold([0, 0], |sum, setup| [0, 1].map(|index| sum[index] + setup.operations[index]))
 }
 
 fn module_of(rule: &Rule) -> Module {

@@ -97,8 +97,11 @@ impl Schedule {
     }
 }
 
-/// The kth worm is due at floor(k / rate).
+/// The kth worm is due at floor(k / rate). With a keyed rate, that is when the rates so far add up to k.
 fn due_by_rate(scenario: &Scenario, step: u64) -> u64 {
+    if let [Some(before), Some(after)] = [step, step + 1].map(|step| scenario.keyed_total("worms.rate", step)) {
+        return ((after - 1e-6).ceil() - (before - 1e-6).ceil()) as u64;
+    }
     let Some(rate) = scenario.worms.as_ref().map(|worms| worms.rate).filter(|&rate| rate > 0.0) else { return 0 };
     // `step * rate` is within one of the answer. Check it with `k / rate`, which rounds as the definition does.
     let due_before = |step: u64| {

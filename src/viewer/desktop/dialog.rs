@@ -8,7 +8,7 @@ use std::{
 use winit::window::Window;
 
 use super::files::Action;
-use crate::state::Checkpoint;
+use crate::{geometry::Asset, state::Checkpoint};
 
 const SCENARIO: &str = "toml";
 
@@ -35,8 +35,9 @@ impl Dialog {
         };
         let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match action {
             Action::Open => Box::pin(
-                (dialog.clone().set_title("Open a scenario or a checkpoint"))
+                (dialog.clone().set_title("Open a scenario or a checkpoint, or add a mesh or a picture"))
                     .add_filter("Scenarios and checkpoints", &[SCENARIO, Checkpoint::EXTENSION])
+                    .add_filter("Meshes and pictures", &Asset::EXTENSIONS)
                     .add_filter("All files", &["*"])
                     .pick_file(),
             ),

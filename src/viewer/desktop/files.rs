@@ -11,8 +11,9 @@ use anyhow::{Context, Result};
 
 use crate::{
     Scenario,
+    geometry::Asset,
     output::OutputFile,
-    scenario::Folder,
+    scenario::{Folder, last_part},
     state::Checkpoint,
     viewer::{Command, Opening, Session, document::Edit},
 };
@@ -104,13 +105,22 @@ impl Files {
     }
 
     fn save_scenario(&mut self, path: &Path, session: &Session) -> Result<String> {
-        let news = save(path, |file| file.write_all(session.scenario().to_toml().as_bytes()))?;
+        let scenario = session.scenario();
+        let (text, lost) = scenario.to_toml_in(path.parent().unwrap_or(Path::new("")));
+        let mut news = save(path, |file| file.write_all(text.as_bytes()))?;
+        if !lost.is_empty() {
+            news += &format!(". It needs {} beside it, which only the checkpoint has now", lost.join(" and "));
+        }
         self.watch = Some((Watch::of_file(path, Vec::new()), session.document().openings));
         Ok(news)
     }
 
     fn open(&mut self, path: &Path, session: &mut Session) -> Result<()> {
         let name = path.display().to_string();
+        if Asset::has_name_of_one(&name) {
+            let edit = Edit::AddFile(last_part(&name).to_owned(), Folder::of(path));
+            return Ok(session.try_perform(Command::Edit(edit))?);
+        }
         let cannot_read = || format!("can't read {name}");
         let mut file = BufReader::new(File::open(path).with_context(cannot_read)?);
         let is_scenario = !Checkpoint::is_checkpoint(file.fill_buf().with_context(cannot_read)?);

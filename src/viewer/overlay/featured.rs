@@ -5,26 +5,24 @@ use egui::Ui;
 use super::{edit_of, settings::HEADROOM, widgets};
 use crate::{
     Scenario,
-    scenario::{Control, Key, Kind, Setting, as_number},
-    viewer::{Command, document::Document, edits::Changes},
+    scenario::{Control, Key, Kind, MAX_LETTERS, Setting, as_number},
+    viewer::{Command, edits::Changes},
 };
 
 /// The most parameters whose sliders show at once.
 const MOST_UNFOLDED: usize = 8;
 
-pub(super) fn show(ui: &mut Ui, Document { scenario, defaults, .. }: &Document) -> Option<Command> {
-    let show = |control: &Control| {
-        if control.choices.is_empty() {
-            slider(ui, control, scenario, defaults)
-        } else {
-            choices(ui, control, scenario)
-        }
+pub(super) fn show(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario) -> Option<Command> {
+    let show = |control: &Control| match control.range {
+        _ if !control.choices.is_empty() => choices(ui, control, scenario),
+        Some(_) => slider(ui, control, scenario, defaults),
+        None => text(ui, control, scenario),
     };
     edit_of(scenario.controls.iter().filter_map(show).flatten().collect())
 }
 
 /// Those that no control has. A long list is folded away.
-pub(super) fn parameters(ui: &mut Ui, Document { scenario, defaults, .. }: &Document) -> Option<Command> {
+pub(super) fn parameters(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario) -> Option<Command> {
     let is_featured = |key: &String| scenario.controls.iter().any(|control| control.keys.contains(key));
     let names: Vec<_> = scenario.parameters.keys().filter(|name| !is_featured(&format!("parameters.{name}"))).collect();
     let sliders = |ui: &mut Ui| {
@@ -59,6 +57,21 @@ fn slider(ui: &mut Ui, control: &Control, current: &Scenario, defaults: &Scenari
     let outcome = widgets::row(ui, &control.label, &setting.help, slider, can_reset);
     let value = |key: &Key| defaults.get(key).filter(|_| outcome.reset).unwrap_or(number.into());
     (outcome.changed || outcome.reset).then(|| keys.iter().map(|key| (key.clone(), Some(value(key)))).collect())
+}
+
+fn text(ui: &mut Ui, control: &Control, current: &Scenario) -> Option<Changes> {
+    let keys: Vec<Key> = control.keys.iter().filter_map(|key| key.parse().ok()).collect();
+    let mut text: String = current.get(keys.first()?)?.try_into().ok()?;
+    let field = |ui: &mut Ui| {
+        let label = widgets::label_in(
+            ui,
+            control.label.as_str().into(),
+            egui::vec2(widgets::LABEL_WIDTH, ui.spacing().interact_size.y),
+        );
+        let field = egui::TextEdit::multiline(&mut text).desired_rows(1).char_limit(MAX_LETTERS);
+        ui.add(field.desired_width(f32::INFINITY)).labelled_by(label.id).changed()
+    };
+    ui.horizontal(field).inner.then(|| keys.into_iter().map(|key| (key, Some(text.as_str().into()))).collect())
 }
 
 fn choices(ui: &mut Ui, control: &Control, current: &Scenario) -> Option<Changes> {

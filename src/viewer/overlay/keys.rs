@@ -2,7 +2,7 @@
 
 use egui::{Context, Event, Key, Modifiers, Ui};
 
-use super::{Overlay, Request};
+use super::{Overlay, Request, strip};
 use crate::{
     Scenario,
     viewer::{Command, Opening, Session, camera::CameraMove, document::Edit, tools::Tool},
@@ -18,7 +18,8 @@ enum Action {
     Overlay(fn(&mut Overlay, Key)),
 }
 
-const TOOL_KEYS: [Key; 8] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
+const TOOL_KEYS: [Key; 10] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9, Key::Num0];
 
 const BINDINGS: &[Binding] = &[
     (&[Key::Space, Key::P], "Space, P", "Pause or play", Action::Command(|_| Command::PauseOrPlay)),
@@ -27,7 +28,11 @@ const BINDINGS: &[Binding] = &[
     (&[Key::Plus, Key::Equals], "+", "Faster", Action::Command(|_| Command::ScaleSpeed(2.0))),
     (&[Key::R], "R", "Restart", Action::Command(|_| Command::Restart)),
     (&[Key::N], "N", "Restart with a new seed", Action::Command(|_| Command::Reseed)),
-    (&TOOL_KEYS, "1 to 8", "Choose a tool", Action::Overlay(choose_tool)),
+    (&TOOL_KEYS, "1 to 0", "Choose a tool", Action::Overlay(choose_tool)),
+    (&[Key::T], "T", "Show or hide the timeline", Action::Overlay(|overlay, _| overlay.strip.is_open ^= true)),
+    (&[Key::K], "K", "Key the camera", Action::Command(strip::key_camera)),
+    (&[Key::OpenBracket], "[", "To the key before", Action::Command(|session| strip::to_key(session, false))),
+    (&[Key::CloseBracket], "]", "To the next key", Action::Command(|session| strip::to_key(session, true))),
     (&[Key::C], "C", "Next colour mode", Action::Command(|_| Command::Edit(Edit::NextColourMode))),
     (&[Key::V, Key::Home], "V", "Reset the view", Action::Command(reset_view)),
     (&[Key::S], "S", "Screenshot", Action::Request(Request::Screenshot)),

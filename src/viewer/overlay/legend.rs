@@ -15,7 +15,7 @@ use crate::{
 };
 
 pub(super) fn controls(ui: &mut Ui, session: &Session) -> Option<Command> {
-    let (scenario, defaults) = (&session.document().scenario, &session.document().defaults);
+    let (scenario, defaults) = (&*session.present(), &session.document().defaults);
     let (mut look, mut changes, mut chosen) = (scenario.look.clone(), Vec::new(), None);
     let mut set = |key, value: toml::Value| changes.push((Key::of(key), Some(value)));
     ui.horizontal(|ui| {

@@ -4,12 +4,14 @@
 mod cards;
 mod code_box;
 mod featured;
+mod guides;
 mod keys;
 mod legend;
 mod panel;
 mod plots;
 mod rule_editor;
 mod settings;
+mod strip;
 mod viewport;
 mod widgets;
 
@@ -22,7 +24,7 @@ use super::{
     camera::{CameraMove, Viewport},
     document::Edit,
     edits::Changes,
-    tools::Tool,
+    tools::{Gesture, Tool},
 };
 
 const PANEL_WIDTH: f32 = 330.0;
@@ -60,7 +62,9 @@ pub(super) struct Overlay {
     /// The session's count of openings that the tool and the settings are for.
     opening: u32,
     tool: Tool,
-    stroke: Option<glam::Vec3>,
+    gesture: Gesture,
+    shows_guides: bool,
+    strip: strip::Strip,
     settings: settings::Settings,
     rule_editor: rule_editor::RuleEditor,
     /// Frames and steps a second.
@@ -78,7 +82,9 @@ impl Overlay {
             shows_keys: false,
             opening: 0,
             tool: Tool::Scare,
-            stroke: None,
+            gesture: Gesture::None,
+            shows_guides: true,
+            strip: strip::Strip::default(),
             settings: settings::Settings::default(),
             rule_editor: rule_editor::RuleEditor::default(),
             rates: [0.0; 2],
@@ -98,6 +104,8 @@ impl Overlay {
         if std::mem::replace(&mut self.opening, document.openings) != document.openings {
             self.settings = settings::Settings::default();
             self.rule_editor.forget_drafts();
+            self.strip = strip::Strip::default();
+            self.strip.is_open = !document.scenario.timeline.is_empty() && !is_narrow;
             self.tool = if document.scenario.pointer.is_some() { Tool::Scare } else { Tool::Move };
         }
         self.take_keys(ui.ctx(), session);
@@ -109,6 +117,11 @@ impl Overlay {
             };
             let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(12);
             panel.resizable(false).show_separator_line(false).frame(frame).show(ui, |ui| self.panel(ui, session));
+        }
+        if self.strip.is_open && !self.is_hidden {
+            let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(12, 8));
+            let panel = egui::Panel::bottom("strip").resizable(false).show_separator_line(false).frame(frame);
+            panel.show(ui, |ui| self.commands.extend(self.strip.show(ui, session)));
         }
         let viewport = ui.available_rect_before_wrap();
         let fitting = Viewport {
@@ -123,6 +136,15 @@ impl Overlay {
         self.cards(ui.ctx(), viewport, session);
         if !self.is_hidden {
             self.commands.extend(self.rule_editor.show(ui.ctx(), viewport, session));
+        }
+        for command in &self.commands {
+            match command {
+                Command::Edit(Edit::Adjust(changes)) => {
+                    self.strip.last_changed = changes.iter().map(|(key, _)| key.clone()).collect()
+                }
+                Command::Edit(Edit::Key(_) | Edit::KeyCamera(_)) => self.strip.is_open = true,
+                _ => {}
+            }
         }
         std::mem::take(&mut self.commands)
     }
@@ -141,7 +163,7 @@ impl Overlay {
 
 /// `None` if nothing changes.
 fn edit_of(changes: Changes) -> Option<Command> {
-    (!changes.is_empty()).then_some(Command::Edit(Edit::Keys(changes)))
+    (!changes.is_empty()).then_some(Command::Edit(Edit::Adjust(changes)))
 }
 
 fn set_style(context: &egui::Context, for_fingers: bool) {

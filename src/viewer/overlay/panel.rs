@@ -4,6 +4,7 @@ use egui::{RichText, Ui};
 
 use super::{Overlay, Request, featured, legend, plots, widgets};
 use crate::{
+    Scenario,
     scenario::Preset,
     simulation::most_boids,
     viewer::{
@@ -28,12 +29,10 @@ impl Overlay {
             transport(ui, session, &mut self.commands);
             ui.separator();
             self.commands.extend(flock_size(ui, session));
-            self.commands.extend(featured::show(ui, session.document()));
-            self.commands.extend(featured::parameters(ui, session.document()));
-            let has_rule = session.document().scenario.species.values().any(|species| species.custom.is_some());
-            let button = egui::Button::new(if has_rule { "Edit the rule" } else { "Write a rule" })
-                .selected(self.rule_editor.is_open);
-            self.rule_editor.is_open ^= ui.add(button).clicked();
+            let (present, defaults) = (session.present(), &session.document().defaults);
+            self.commands.extend(featured::show(ui, &present, defaults));
+            self.commands.extend(featured::parameters(ui, &present, defaults));
+            ui.horizontal(|ui| self.editors(ui, &present));
             ui.separator();
             self.tools(ui, session);
             ui.separator();
@@ -65,9 +64,20 @@ impl Overlay {
         }
     }
 
+    fn editors(&mut self, ui: &mut Ui, scenario: &Scenario) {
+        let has_rule = scenario.species.values().any(|species| species.custom.is_some());
+        let rule = if has_rule { "Edit the rule" } else { "Write a rule" };
+        for (label, is_open) in [(rule, &mut self.rule_editor.is_open), ("Timeline", &mut self.strip.is_open)] {
+            *is_open ^= ui.add(egui::Button::new(label).selected(*is_open)).clicked();
+        }
+        if !scenario.goals.is_empty() {
+            ui.checkbox(&mut self.shows_guides, "Guides");
+        }
+    }
+
     fn tools(&mut self, ui: &mut Ui, session: &Session) {
         for row in Tool::ALL.chunks(4) {
-            ui.columns(row.len(), |columns| {
+            ui.columns(4, |columns| {
                 for (ui, &tool) in columns.iter_mut().zip(row) {
                     let button = egui::Button::new(format!("{tool:?}")).selected(self.tool == tool);
                     if ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button).clicked() {

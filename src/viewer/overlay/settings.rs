@@ -8,16 +8,17 @@ use toml::Value;
 use super::{edit_of, widgets};
 use crate::{
     Scenario,
-    scenario::{Colour, Key, Kind, MAX_SPECIES, Number, Setting, as_number},
+    scenario::{Colour, Key, Kind, MAX_SPECIES, Number, Setting, as_number, keyable},
     viewer::{
         Command, Session,
         document::Edit,
         edits::{self, Changes},
+        staging,
     },
 };
 
-/// What is of no use to change while running, and what the rule's editor has.
-const LEFT_OUT: [&str; 5] = ["version", "controls", "sums", "wgsl", "file"];
+/// What is of no use to change while running, and what the rule's editor and the strip have.
+const LEFT_OUT: [&str; 6] = ["version", "controls", "timeline", "sums", "wgsl", "file"];
 const MOST_LISTED: usize = 40;
 /// A slider reaches this many times its setting's usual size.
 pub(super) const HEADROOM: f64 = 4.0;
@@ -32,10 +33,11 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<Command> {
-        let (scenario, defaults) = (&session.scenario(), &session.document().defaults);
-        let mut tree = Tree { scenario, defaults, shelved: &mut self.shelved, changes: Vec::new(), of_species: None };
+        let scenario = &Scenario { camera: session.present_camera(), ..session.present().into_owned() };
+        let defaults = &session.document().defaults;
+        let mut tree = Tree { scenario, defaults, shelved: &mut self.shelved, changes: Vec::new(), other_edit: None };
         tree.contents(ui, Setting::root(), &Key::default());
-        tree.of_species.map(Command::Edit).or(edit_of(tree.changes))
+        tree.other_edit.map(Command::Edit).or(edit_of(tree.changes))
     }
 }
 
@@ -44,14 +46,20 @@ struct Tree<'a> {
     defaults: &'a Scenario,
     shelved: &'a mut HashMap<Key, Value>,
     changes: Changes,
-    of_species: Option<Edit>,
+    other_edit: Option<Edit>,
 }
 
 impl Tree<'_> {
     fn contents(&mut self, ui: &mut Ui, setting: &Setting, key: &Key) {
         match &setting.kind {
             Kind::Table(children) => {
-                for child in children.iter().filter(|child| !LEFT_OUT.contains(&child.name.as_str())) {
+                let own = self.keys_of_its_kind(key);
+                let is_shown = |child: &&Setting| {
+                    let name = child.name.as_str();
+                    !LEFT_OUT.contains(&name)
+                        && (child.required || name == "species" || own.as_ref().is_none_or(|own| own.contains(&name)))
+                };
+                for child in children.iter().filter(is_shown) {
                     self.entry(ui, child, &key.child(&child.name));
                 }
             }
@@ -65,6 +73,17 @@ impl Tree<'_> {
             Kind::List(item) => self.list(ui, item, key),
             _ => self.value(ui, setting, key),
         }
+    }
+
+    /// Those that the goal or obstacle at `key` may have, besides the ones that all do.
+    fn keys_of_its_kind(&self, key: &Key) -> Option<Vec<&'static str>> {
+        let [list, index] = key.parts() else { return None };
+        let (_, needed, optional) = match (list.as_str(), index.parse::<usize>().ok()?) {
+            ("goals", index) => self.scenario.goals.get(index)?.kind.keys(),
+            ("obstacles", index) => self.scenario.obstacles.get(index)?.shape.keys(),
+            _ => return None,
+        };
+        Some([needed, optional].concat())
     }
 
     fn entry(&mut self, ui: &mut Ui, setting: &Setting, key: &Key) {
@@ -103,6 +122,12 @@ impl Tree<'_> {
         let value = field.and_then(|field| field.value());
         ui.horizontal(|ui| {
             heading(self, ui);
+            if value.is_some()
+                && keyable(key).is_ok()
+                && widgets::key_button(ui, &key.to_string(), self.scenario.is_keyed(key))
+            {
+                self.other_edit = Some(Edit::Key(vec![key.clone()]));
+            }
             let default = self.defaults.get(key).or_else(|| setting.default.clone());
             if default.is_some() && value.is_some() && default != value && widgets::reset_button(ui) {
                 self.changes.push((key.clone(), default));
@@ -114,7 +139,11 @@ impl Tree<'_> {
     fn value(&mut self, ui: &mut Ui, setting: &Setting, key: &Key) {
         let editor = |value| ui.push_id(key, |ui| self.editor(ui, setting, key, &value)).inner;
         if let Some(new) = self.scenario.get(key).and_then(editor) {
-            self.changes.push((key.clone(), Some(new)));
+            // A goal of another kind has other keys.
+            self.changes.push(match new.as_str().filter(|_| setting.name == "kind") {
+                Some(kind) => (key.parent(), Some(staging::new_goal(self.scenario, kind, &key.parent()).into())),
+                None => (key.clone(), Some(new)),
+            });
         }
         if !setting.name.is_empty() {
             explain(ui, setting);
@@ -125,7 +154,13 @@ impl Tree<'_> {
     fn named(&mut self, ui: &mut Ui, item: &Setting, key: &Key) {
         let Some(Value::Table(entries)) = self.scenario.get(key) else { return };
         for (name, value) in entries {
-            ui.label(&name);
+            ui.horizontal(|ui| {
+                ui.label(&name);
+                let key = key.child(&name);
+                if keyable(&key).is_ok() && widgets::key_button(ui, &key.to_string(), self.scenario.is_keyed(&key)) {
+                    self.other_edit = Some(Edit::Key(vec![key]));
+                }
+            });
             if value.is_table() {
                 self.contents(ui, item, &key.child(name))
             } else {
@@ -156,12 +191,12 @@ impl Tree<'_> {
                     .add_enabled(self.scenario.species.len() > 1, egui::Button::new(format!("Remove {name}")))
                     .clicked()
                 {
-                    self.of_species = Some(Edit::RemoveSpecies(name.clone()));
+                    self.other_edit = Some(Edit::RemoveSpecies(name.clone()));
                 }
             });
         }
         if ui.add_enabled(self.scenario.species.len() < MAX_SPECIES, egui::Button::new("Add a species")).clicked() {
-            self.of_species = Some(Edit::AddSpecies);
+            self.other_edit = Some(Edit::AddSpecies);
         }
     }
 
@@ -201,6 +236,7 @@ impl Tree<'_> {
                 let slider = widgets::slider(&mut number, self.range(setting, allowed, key), allowed.whole);
                 ui.horizontal(|ui| widgets::fill(ui, slider)).inner.changed().then(|| number.into())
             }
+            (Kind::Angles, Value::Array(items)) => numbers(ui, items, Some(1.0)),
             (Kind::Vector | Kind::Range(_), Value::Array(items)) => {
                 let pace = setting
                     .typical(self.scenario, edits::species_of(self.scenario, key))
@@ -245,6 +281,9 @@ impl Tree<'_> {
     fn range(&self, setting: &Setting, allowed: Number, key: &Key) -> std::ops::RangeInclusive<f64> {
         if allowed.max - allowed.min <= SHORT_RANGE {
             return allowed.min..=allowed.max;
+        }
+        if *key == Key::of("camera.yaw") {
+            return -360.0..=360.0;
         }
         let opened = self
             .defaults

@@ -3,8 +3,12 @@
 use egui::{Color32, PointerButton, Rect, Sense, Ui};
 use glam::Vec2;
 
-use super::Overlay;
-use crate::viewer::{Command, Session, camera::CameraMove, tools::Touch};
+use super::{Overlay, guides};
+use crate::viewer::{
+    Command, Session,
+    camera::CameraMove,
+    tools::{Tool, Touch},
+};
 
 const ZOOM_PER_SCROLLED_POINT: f32 = 0.0025;
 
@@ -40,7 +44,11 @@ impl Overlay {
         let point = response.interact_pointer_pos().or(response.hover_pos()).filter(|_| pinch.is_none() && !moves_view);
         let is_down = response.is_pointer_button_down_on() && !shift && ui.input(|input| input.pointer.primary_down());
         let touch = point.map(|point| Touch { pixel: pixels(point.to_vec2()), is_down, clicked: response.clicked() });
-        self.commands.extend(self.tool.commands(session, touch, &mut self.stroke));
+        self.commands.extend(self.tool.commands(session, touch, &mut self.gesture));
+        let is_editing = matches!(self.tool, Tool::Goal | Tool::Path);
+        if !self.is_hidden && (self.shows_guides || is_editing) {
+            guides::paint(&ui.painter_at(rect), session, is_editing, &self.gesture);
+        }
         if let Some((point, reach)) = point.zip(self.tool.reach(session)).filter(|_| !self.is_hidden) {
             ui.painter_at(rect).circle_stroke(
                 point,

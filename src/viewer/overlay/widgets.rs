@@ -2,16 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Slider, SliderClamping, Ui};
+use egui::{Color32, Slider, SliderClamping, Ui};
 
 use crate::{
     scenario::parse_count,
     viewer::{numbers::grouped, numbers::significant},
 };
 
-const LABEL_WIDTH: f32 = 88.0;
+pub(super) const LABEL_WIDTH: f32 = 88.0;
 /// Beside a slider: its number, and the reset button.
 const NUMBER_WIDTH: f32 = 94.0;
+pub(super) const KEYED: Color32 = Color32::from_rgb(0xff, 0xc9, 0x4d);
 
 pub(super) struct Outcome {
     pub changed: bool,
@@ -48,6 +49,33 @@ pub(super) fn reset_button(ui: &mut Ui) -> bool {
     ui.painter().line((0..16).map(on_circle).collect(), stroke);
     ui.painter().line(vec![tip - egui::vec2(0.5, 4.0), tip, tip + egui::vec2(4.0, 0.0)], stroke);
     response.clicked()
+}
+
+/// A label that takes just this room.
+pub(super) fn label_in(ui: &mut Ui, text: egui::RichText, size: egui::Vec2) -> egui::Response {
+    let label = |ui: &mut Ui| {
+        ui.set_min_size(size);
+        ui.add(egui::Label::new(text).truncate())
+    };
+    ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), label).inner
+}
+
+/// A key's mark. With no colour it is hollow.
+pub(super) fn diamond(painter: &egui::Painter, middle: egui::Pos2, fill: Option<Color32>) {
+    let corners = [egui::Vec2::UP, egui::Vec2::RIGHT, egui::Vec2::DOWN, egui::Vec2::LEFT].map(|way| middle + 5.0 * way);
+    painter.add(egui::Shape::convex_polygon(
+        corners.to_vec(),
+        fill.unwrap_or_default(),
+        (1.0, fill.unwrap_or(Color32::from_gray(170))),
+    ));
+}
+
+/// It is filled if the setting has a track.
+pub(super) fn key_button(ui: &mut Ui, name: &str, is_keyed: bool) -> bool {
+    let response = ui.allocate_response(egui::vec2(16.0, ui.spacing().interact_size.y), egui::Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Key {name}")));
+    diamond(ui.painter(), response.rect.center(), is_keyed.then_some(KEYED));
+    response.on_hover_text("Keys it at the present step.").clicked()
 }
 
 /// A typed number may lie outside the range.

@@ -3,14 +3,14 @@
 use super::Page;
 use crate::{
     Error, Scenario,
-    scenario::{Preset, parse_count},
+    scenario::{Folder, Preset, parse_count},
     viewer::Opening,
 };
 
-pub(super) fn opening(page: &Page) -> Result<Opening, Error> {
+pub(super) fn opening(page: &Page, given: &mut Folder) -> Result<Opening, Error> {
     let fragment = page.fragment();
     let mut opening = if Scenario::is_link(&fragment) {
-        Opening::new("link", Scenario::from_link(&fragment)?)
+        Opening::new("link", Scenario::from_link_with(&fragment, Some(given))?)
     } else {
         let preset = page.parameter("preset").map_or(Ok(Preset::DEFAULT), |name| Preset::find(&name))?;
         Opening::preset(preset.name)?

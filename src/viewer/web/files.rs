@@ -27,11 +27,14 @@ pub(super) async fn save_screenshot(viewer: Shared) -> Result<String, Failure> {
 
 pub(super) async fn copy_link(viewer: Shared) -> Result<String, Failure> {
     let (page, link) = (viewer.borrow().page.clone(), viewer.borrow().link()?);
-    Ok(if page.share_link(&link).await.is_truthy() {
-        "Copied a link to this scenario and view.".to_owned()
+    let files = viewer.borrow().session.document().scenario.files.names().collect::<Vec<_>>().join(", ");
+    let news = if page.share_link(&link).await.is_truthy() {
+        "Copied a link to this scenario and view."
     } else {
-        "The browser refused the clipboard, so the link is in the address bar.".to_owned()
-    })
+        "The browser refused the clipboard, so the link is in the address bar."
+    };
+    let lack = format!(" It can't carry {files}. Send that too, or a checkpoint, which has everything.");
+    Ok(format!("{news}{}", if files.is_empty() { "" } else { &lack }))
 }
 
 fn download(viewer: &Shared, extension: &str, bytes: &[u8]) -> String {

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{Failure, Shared, Viewer, address};
+use super::{Shared, Viewer, given::Wanted};
 use crate::{
     Scenario, State,
     scenario::Preset,
@@ -18,31 +18,29 @@ impl Flock {
     pub(super) fn new(viewer: Shared) -> Self {
         Self(viewer)
     }
-
-    /// For what a user opens: a failure is shown, and the flock stays.
-    fn offer(&self, opening: Result<Opening, Failure>) {
-        Viewer::act(&self.0, |viewer| {
-            if let Err(error) = opening.and_then(|opening| Ok(viewer.open(opening)?)) {
-                viewer.session.perform(Command::complain(error));
-            }
-        });
-    }
 }
 
 #[wasm_bindgen]
 impl Flock {
-    /// Opens a scenario file or a checkpoint.
-    #[wasm_bindgen(js_name = openFile)]
-    pub fn open_file(&self, name: &str, bytes: &[u8]) {
-        self.offer(Opening::from_file(name, bytes, None));
+    /// Takes files that came together: scenarios, checkpoints, meshes and pictures. `bytes` holds one after another.
+    #[wasm_bindgen(js_name = openFiles)]
+    pub fn open_files(&self, names: Vec<String>, lengths: &[u32], mut bytes: &[u8]) {
+        let file = |(name, &length): (String, &u32)| Some((name, bytes.split_off(..length as usize)?.into()));
+        let files = names.into_iter().zip(lengths).filter_map(file).collect();
+        Viewer::act(&self.0, |viewer| viewer.take_files(files));
+    }
+
+    /// Keeps a file for the scenarios that are loaded from now on.
+    #[wasm_bindgen(js_name = addFile)]
+    pub fn add_file(&self, name: &str, bytes: &[u8]) {
+        self.0.borrow_mut().given.add(name, bytes.into());
     }
 
     /// Opens the link in the page's address, if it holds one.
     #[wasm_bindgen(js_name = followLink)]
     pub fn follow_link(&self) {
-        let page = self.0.borrow().page.clone();
-        if Scenario::is_link(&page.fragment()) {
-            self.offer(address::opening(&page).map_err(Failure::from));
+        if Scenario::is_link(&self.0.borrow().page.fragment()) {
+            Viewer::act(&self.0, |viewer| viewer.offer(Wanted::Address));
         }
     }
 
@@ -73,12 +71,13 @@ impl Flock {
     ) -> Result<(), JsError> {
         // A link is one word, and so is a name; TOML's comments may hold links.
         let is_word = !scenario.trim().contains(char::is_whitespace);
+        let mut given = self.0.borrow().given.folder();
         let mut opening = if is_word && Scenario::is_link(scenario) {
-            Opening::new("link", Scenario::from_link(scenario)?)
+            Opening::new("link", Scenario::from_link_with(scenario, Some(&mut given))?)
         } else if is_word {
             Opening::preset(Preset::find(scenario)?.name)?
         } else {
-            Opening::new("scenario", Scenario::from_toml(scenario, "scenario")?)
+            Opening::new("scenario", Scenario::from_toml_in(scenario, "scenario", &[], Some(&mut given))?)
         };
         if let Some(csv) = state {
             let (state, warnings) =
@@ -97,7 +96,7 @@ impl Flock {
     pub async fn set(&self, key: &str, json: &str) -> Result<(), JsError> {
         let value = serde_json::from_str(json).map_err(|error| JsError::new(&format!("{key}: {error}")))?;
         let change = (key.parse()?, value);
-        Viewer::act(&self.0, |viewer| viewer.session.try_perform(Command::Edit(Edit::Keys(vec![change]))))?;
+        Viewer::act(&self.0, |viewer| viewer.session.try_perform(Command::Edit(Edit::Set(vec![change]))))?;
         Ok(Viewer::settled(&self.0).await?)
     }
 

@@ -3,6 +3,7 @@
 mod address;
 mod compile;
 mod files;
+mod given;
 mod interface;
 mod page;
 mod viewer;

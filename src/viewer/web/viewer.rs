@@ -6,7 +6,10 @@ use wasm_bindgen_futures::spawn_local;
 use web_time::Instant;
 use winit::{event::WindowEvent, window::Window};
 
-use super::{Failure, Page, Shared, address, files};
+use super::{
+    Failure, Page, Shared, address, files,
+    given::{Given, Wanted},
+};
 use crate::{
     Error,
     scenario::Preset,
@@ -20,6 +23,7 @@ pub(super) struct Viewer {
     pub session: Session,
     pub screen: Screen,
     pub page: Page,
+    pub given: Given,
     overlay: Overlay,
     health: Health,
 }
@@ -39,17 +43,16 @@ impl Viewer {
         let open = async |opening| {
             Session::new(&screen.gpu, screen.format(), calmed(opening, &page), page.fluid_flock()).await
         };
-        let session = match async { open(address::opening(&page)?).await }.await {
-            Ok(session) => session,
-            Err(error) => {
-                let mut session = open(Opening::preset(Preset::DEFAULT.name)?).await?;
-                session.perform(Command::complain(error));
-                session
-            }
+        let given = Given::default();
+        let (session, refusal) = match async { open(address::opening(&page, &mut given.folder())?).await }.await {
+            Ok(session) => (session, None),
+            Err(error) => (open(Opening::preset(Preset::DEFAULT.name)?).await?, Some(error)),
         };
         let mut overlay = Overlay::new();
         overlay.is_hidden = page.parameter("embed").is_some();
-        Ok(Self { session, screen, page, overlay, health: Health::Sound })
+        let mut viewer = Self { session, screen, page, given, overlay, health: Health::Sound };
+        refusal.into_iter().for_each(|error| viewer.refuse(Wanted::Address, &error.into()));
+        Ok(viewer)
     }
 
     pub fn open(&mut self, opening: Opening) -> Result<(), Error> {
@@ -118,7 +121,7 @@ async fn open_screen(window: Arc<Window>) -> Result<Screen, Error> {
 
 /// Runs a frame. Returns when to ask for the next, unless it is asked for already or waits for input.
 pub(super) fn frame(shared: &Shared) -> Option<Duration> {
-    let Viewer { session, screen, page, overlay, health } = &mut *shared.borrow_mut();
+    let Viewer { session, screen, page, overlay, health, .. } = &mut *shared.borrow_mut();
     if *health == Health::Down {
         return None;
     }

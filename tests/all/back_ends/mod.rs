@@ -40,6 +40,10 @@ fn random_scenario(dice: &mut Dice) -> Scenario {
     let (has_attributes, has_rules) = (colour == "mood" || dice.chance(0.3), dice.chance(0.7));
     let mut sometimes = vec![
         format!("obstacles=[{{ shape = 'ball', centre = {centre:?}, radius = 1 }}]"),
+        format!(
+            "goals=[{{ kind = 'vortex', weight = 1 }}, {{ kind = 'turbulence', weight = 1, radius = 1 }},
+            {{ kind = 'form', weight = 1, text = 'A' }}, {{ kind = 'path', weight = 1, radius = 1, points = [{centre:?}, {centre:?}] }}]"
+        ),
         "look.trails=10".to_owned(),
         "look.grid=true".to_owned(),
         "look.sky={}".to_owned(),
@@ -57,7 +61,16 @@ fn random_scenario(dice: &mut Dice) -> Scenario {
         sometimes.push(format!("species.{name}.noise=20"));
         sometimes.extend(species.speed.max.map(|_| format!("species.{name}.wander.weight=0.3")));
     }
+    let scenery = dice.chance(0.4).then(|| {
+        let track = format!("{{ key = 'obstacles.0.centre', steps = [0], values = [{centre:?}] }}");
+        [
+            "obstacles=[{ shape = 'mesh', file = 'builtin:lighthouse.obj' }]".to_owned(),
+            format!("timeline=[{track}]"),
+            "camera.ride=0".to_owned(),
+        ]
+    });
     changes.extend(sometimes.into_iter().filter(|_| dice.chance(0.5)));
+    changes.extend(scenery.into_iter().flatten());
     changed(&scenario, &changes.iter().map(String::as_str).collect::<Vec<_>>())
 }
 

@@ -1,13 +1,18 @@
 //! The model in float64, comparing all pairs. It shares nothing with the grid, and leaves out what is random at each
 //! step. It can't run WGSL, so a rule of one's own needs a twin in Rust.
 
+mod timeline;
+
 use glam::{BVec3, DVec3};
 
 use crate::{
     Scenario, State,
-    scenario::{AlignmentMode, CohesionMode, Edges, Excludes, Falloff, FleeFalloff, Pointer, Species, Vector},
+    scenario::{
+        AlignmentMode, CohesionMode, Edges, Excludes, Falloff, FleeFalloff, GoalKind, Pointer, Species, Vector,
+    },
     state::{Boid, Purpose, Random, own_factor, shader_random},
 };
+pub use timeline::keyed;
 
 /// Where one step takes a boid.
 #[derive(Debug)]
@@ -115,6 +120,7 @@ pub fn step_boid_with(
     target: Option<DVec3>,
     twin: Option<Twin<'_>>,
 ) -> Expected {
+    let scenario = &*keyed(scenario, state.step);
     let (position, velocity) = (boid.position.as_dvec3(), boid.velocity.as_dvec3());
     let others = state
         .boids
@@ -149,6 +155,7 @@ pub fn step_boid_with(
     }
     step.flee();
     step.surroundings(target);
+    step.goals(boid.species);
     let captor = step.captor(boid.species);
     let (velocity, sensitivity) = step.new_velocity();
     let (position, velocity) = step.edges(position + velocity * scenario.dt, velocity);
@@ -187,11 +194,10 @@ impl<'a> Step<'a> {
     }
 
     /// Half a wrapping world away, an offset may point either way.
-    fn note_seams(&mut self, others: &[Other]) {
+    fn note_seam(&mut self, offset: DVec3) {
         let half = vector(&self.scenario.world.size) / 2.0;
         let wraps = wrapping_axes(self.scenario);
-        let is_opposite = |(_, offset): &Other| ((offset.abs() - half).abs().cmplt(1e-6 * half) & wraps).any();
-        self.is_borderline |= others.iter().any(is_opposite);
+        self.is_borderline |= ((offset.abs() - half).abs().cmplt(1e-6 * half) & wraps).any();
     }
 
     fn neighbours(&mut self, own: usize) -> Vec<Other<'a>> {
@@ -216,7 +222,7 @@ impl<'a> Step<'a> {
                 neighbours.push((other, offset));
             }
         }
-        self.note_seams(&neighbours);
+        neighbours.iter().for_each(|&(_, offset)| self.note_seam(offset));
         neighbours
     }
 
@@ -271,7 +277,7 @@ impl<'a> Step<'a> {
     fn flee(&mut self) {
         let Some(rule) = &self.species.flee else { return };
         let (feared, weight) = (self.within(&rule.from, rule.radius), self.varied("flee", rule.weight));
-        self.note_seams(&feared);
+        feared.iter().for_each(|&(_, offset)| self.note_seam(offset));
         for (other, offset) in feared {
             let falloff = match rule.falloff {
                 FleeFalloff::Linear => Falloff::Linear,
@@ -318,6 +324,29 @@ impl<'a> Step<'a> {
         self.add(world.centre_pull, size / 2.0 - position, 0.0);
         self.add(1.0, world.wind.as_ref().map_or(DVec3::ZERO, vector), 0.0);
         self.add(-self.species.drag, velocity, 0.0);
+    }
+
+    /// Points and directions. It has no other kind.
+    fn goals(&mut self, own: usize) {
+        let name = &self.scenario.species.keys()[own];
+        for goal in
+            self.scenario.goals.iter().filter(|goal| goal.species.as_ref().is_none_or(|names| names.contains(name)))
+        {
+            let weight = self.varied("goals", goal.weight);
+            match (goal.kind, &goal.centre, &goal.direction) {
+                (GoalKind::Point, Some(centre), _) => {
+                    let offset = offset(self.scenario, self.position, vector(centre));
+                    self.note_seam(offset);
+                    if goal.radius.is_none_or(|radius| self.below(offset.length(), radius)) {
+                        self.add(weight, offset.normalize_or_zero(), 0.0);
+                    }
+                }
+                (GoalKind::Direction, _, Some(direction)) => {
+                    self.add(weight, vector(direction).normalize_or_zero(), 0.0)
+                }
+                _ => {}
+            }
+        }
     }
 
     fn captor(&mut self, own: usize) -> Option<u32> {

@@ -4,14 +4,14 @@
 const SLACK: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Timeline {
+pub(crate) struct Cadence {
     /// Steps before those that are filmed.
     pub skip: u64,
     pub steps: u64,
     pub steps_per_frame: f64,
 }
 
-impl Timeline {
+impl Cadence {
     /// At least one: a run too short for a frame gives its last state.
     pub fn frames(&self) -> u64 {
         (((self.steps as f64 + SLACK) / self.steps_per_frame) as u64).max(1)

@@ -1,0 +1,135 @@
+//! A mesh or a picture as its files have it. What is made of it is made once, when it is first needed.
+
+use std::{
+    cell::RefCell,
+    io,
+    path::Path,
+    sync::{Arc, Mutex, OnceLock, PoisonError, Weak},
+};
+
+use super::{DistanceField, Filling, Outcome, field, gltf, mask::Mask, mesh::Mesh};
+
+/// The most that a file and the files that it names may hold together.
+pub(crate) const MAX_ASSET_BYTES: usize = 256 << 20;
+
+/// A file's name and contents.
+pub(crate) type Source = (String, Arc<[u8]>);
+
+/// Reads a file that the asset's own names, by a path from there.
+pub(super) type ReadPart<'a> = &'a dyn Fn(&str) -> Outcome<Arc<[u8]>>;
+
+pub(crate) struct Asset {
+    /// Its own file, and then those that it names.
+    pub sources: Vec<Source>,
+    /// What reading it left out.
+    pub remarks: Vec<String>,
+    shape: Shape,
+    /// For two and for three dimensions.
+    fields: [OnceLock<Arc<DistanceField>>; 2],
+    fillings: [OnceLock<Arc<Filling>>; 2],
+}
+
+enum Shape {
+    Mesh(Mesh),
+    Picture(Mask),
+}
+
+impl Asset {
+    #[cfg(viewer)]
+    pub const EXTENSIONS: [&str; 6] = ["gltf", "glb", "obj", "stl", "png", "svg"];
+
+    /// The ending of `name` tells the format. `read` gets that name, and those of other files from the same start.
+    pub fn read(name: &str, read: impl FnMut(&str) -> io::Result<Arc<[u8]>>) -> Outcome<Arc<Self>> {
+        let reading = RefCell::new((read, Vec::<Source>::new()));
+        let fetch = |name: &str| {
+            let (read, sources) = &mut *reading.borrow_mut();
+            if let Some((_, bytes)) = sources.iter().find(|(known, _)| known == name) {
+                return Ok(bytes.clone());
+            }
+            let bytes = read(name).map_err(|error| error.to_string())?;
+            sources.push((name.to_owned(), bytes.clone()));
+            let is_small = sources.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() <= MAX_ASSET_BYTES;
+            is_small.then_some(bytes).ok_or(format!("it has more than the {} MiB allowed", MAX_ASSET_BYTES >> 20))
+        };
+        let folder = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
+        let part = |path: &str| {
+            fetch(&format!("{folder}{path}")).map_err(|problem| format!("it needs {path:.200}: {problem}"))
+        };
+        let mut remarks = Vec::new();
+        let shape = match extension(name).as_str() {
+            "gltf" | "glb" => Shape::Mesh(gltf::read(&fetch(name)?, &part, &mut remarks)?.checked()?),
+            "obj" => Shape::Mesh(Mesh::from_obj(&fetch(name)?)?.checked()?),
+            "stl" => Shape::Mesh(Mesh::from_stl(&fetch(name)?)?.checked()?),
+            "png" => Shape::Picture(Mask::from_png(&fetch(name)?)?.checked()?),
+            "svg" => Shape::Picture(Mask::from_svg(&fetch(name)?, &mut remarks)?),
+            _ => return Err("expected a mesh (.gltf, .glb, .obj or .stl) or a picture (.png or .svg)".to_owned()),
+        };
+        if let Shape::Mesh(mesh) = &shape {
+            field::check_work(mesh)?;
+        }
+        let sources = reading.into_inner().1;
+        Ok(Self { sources, remarks, shape, fields: Default::default(), fillings: Default::default() }.shared())
+    }
+
+    /// Whether [`Asset::read`] takes a file of this name.
+    #[cfg(viewer)]
+    pub fn has_name_of_one(name: &str) -> bool {
+        Self::EXTENSIONS.contains(&extension(name).as_str())
+    }
+
+    /// One of the same files that is still in use serves instead, so that a reloaded scenario makes no field anew.
+    fn shared(self) -> Arc<Self> {
+        static IN_USE: Mutex<Vec<Weak<Asset>>> = Mutex::new(Vec::new());
+        let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        in_use.retain(|asset| asset.strong_count() > 0);
+        in_use.iter().filter_map(Weak::upgrade).find(|asset| **asset == self).unwrap_or_else(|| {
+            let asset = Arc::new(self);
+            in_use.push(Arc::downgrade(&asset));
+            asset
+        })
+    }
+
+    pub fn is_mesh(&self) -> bool {
+        matches!(self.shape, Shape::Mesh(_))
+    }
+
+    /// In two dimensions a mesh is its outline, as seen from the front.
+    pub fn field(&self, dimensions: usize) -> &Arc<DistanceField> {
+        self.fields[dimensions - 2].get_or_init(|| {
+            Arc::new(match &self.shape {
+                Shape::Mesh(mesh) if dimensions == 3 => DistanceField::of_mesh(mesh),
+                Shape::Mesh(mesh) => DistanceField::of_mask(&Mask::from_front(mesh)),
+                Shape::Picture(mask) => DistanceField::of_mask(mask),
+            })
+        })
+    }
+
+    pub fn filling(&self, dimensions: usize) -> &Arc<Filling> {
+        self.fillings[dimensions - 2].get_or_init(|| {
+            Arc::new(match &self.shape {
+                Shape::Mesh(_) if dimensions == 3 => Filling::of_field(self.field(3)),
+                Shape::Mesh(mesh) => Filling::of_mask(&Mask::from_front(mesh)),
+                Shape::Picture(mask) => Filling::of_mask(mask),
+            })
+        })
+    }
+}
+
+fn extension(name: &str) -> String {
+    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+impl PartialEq for Asset {
+    fn eq(&self, other: &Self) -> bool {
+        self.sources == other.sources
+    }
+}
+
+/// With this, two `Arc`s of one asset are found equal without a look at its bytes.
+impl Eq for Asset {}
+
+impl std::fmt::Debug for Asset {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_map().entries(self.sources.iter().map(|(name, bytes)| (name, bytes.len()))).finish()
+    }
+}

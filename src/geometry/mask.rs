@@ -1,0 +1,153 @@
+//! A flat shape as square cells that are in it or not: from a picture, or from a mesh as seen from the front.
+
+use std::io::Cursor;
+
+use glam::{UVec2, Vec2, Vec3Swizzles};
+use resvg::{
+    tiny_skia::{self, Pixmap},
+    usvg,
+};
+
+use super::{Outcome, lattice::nodes_of, mesh::Mesh, triangle::for_cells_touched};
+
+/// The cells along the longer side. With a field's margin they still take 10 bits.
+pub(super) const SIDE: f32 = 1016.0;
+const LARGEST_PICTURE: u32 = 8192;
+
+/// Its rows go down, as a picture's do.
+pub(super) struct Mask {
+    pub size: UVec2,
+    /// In cells. It is what is fitted into a box, and may end within the last of them.
+    pub extent: Vec2,
+    /// In the units of its file.
+    pub cell_size: f32,
+    pub is_set: Vec<bool>,
+}
+
+impl Mask {
+    /// With no cell set, for something of this width and height.
+    pub fn blank(sides: Vec2) -> Self {
+        let extent = sides / sides.max_element() * SIDE;
+        let size = extent.ceil().as_uvec2().max(UVec2::ONE);
+        Self {
+            size,
+            extent,
+            cell_size: sides.max_element() / SIDE,
+            is_set: vec![false; size.element_product() as usize],
+        }
+    }
+
+    pub fn from_png(bytes: &[u8]) -> Outcome<Self> {
+        let invalid = |error| format!("not a valid PNG file: {error}");
+        let mut decoder = png::Decoder::new(Cursor::new(bytes));
+        decoder.set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
+        let mut reader = decoder.read_info().map_err(invalid)?;
+        let (width, height) = reader.info().size();
+        if width.max(height) > LARGEST_PICTURE {
+            return Err(format!("it is {width} by {height} pixels, and a side may have at most {LARGEST_PICTURE}"));
+        }
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap_or_default()];
+        let frame = reader.next_frame(&mut pixels).map_err(invalid)?;
+        let ink = ink(&pixels[..frame.buffer_size()], frame.color_type.samples());
+        Ok(Self::resampled(&ink, UVec2::new(frame.width, frame.height)))
+    }
+
+    pub fn from_svg(bytes: &[u8], remarks: &mut Vec<String>) -> Outcome<Self> {
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let options = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+        let document = usvg::roxmltree::Document::parse_with_options(&text, options).map_err(invalid_svg)?;
+        for (tag, remark) in [
+            ("text", "its text is left out; convert that to outlines"),
+            ("image", "the pictures in it are left out; save it as a PNG"),
+        ] {
+            remarks.extend(document.descendants().any(|node| node.has_tag_name(tag)).then(|| remark.to_owned()));
+        }
+        // By default it would read any path that the file names.
+        let image_href = usvg::ImageHrefResolver {
+            resolve_data: Box::new(|_, _, _, _| None),
+            resolve_string: Box::new(|_, _, _| None),
+        };
+        let tree = usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &usvg::Resolvers { image_href });
+        let tree = tree.map_err(invalid_svg)?;
+
+        let sides = Vec2::new(tree.size().width(), tree.size().height());
+        let mask = Self::blank(sides);
+        // A background must reach the last cell's far edge, or that would count as transparency.
+        let scale = mask.size.as_vec2() / sides;
+        let mut pixmap = mask.pixmap();
+        resvg::render(&tree, tiny_skia::Transform::from_scale(scale.x, scale.y), &mut pixmap.as_mut());
+        mask.inked(&pixmap).checked().map_err(|problem| [&[problem], &remarks[..]].concat().join("; "))
+    }
+
+    /// Upright, as seen along -z.
+    pub fn from_front(mesh: &Mesh) -> Self {
+        let (centre, size) = mesh.bounds();
+        let mut mask = Self::blank(size.xy().max(Vec2::splat(1e-6 * size.max_element())));
+        for triangle in &mesh.triangles {
+            let flat = triangle
+                .map(|corner| (corner - centre).xy() * Vec2::new(1.0, -1.0) / mask.cell_size + mask.extent / 2.0);
+            for_cells_touched(&flat.map(|corner| corner.extend(0.0)), 1, &mut |low, _| {
+                let cell = low.xy().min(mask.size - 1);
+                mask.is_set[(cell.y * mask.size.x + cell.x) as usize] = true;
+            });
+        }
+        mask
+    }
+
+    /// A transparent one, with a pixel for each cell.
+    pub fn pixmap(&self) -> Pixmap {
+        Pixmap::new(self.size.x, self.size.y).expect("a mask has from 1 to 1,016 cells a side")
+    }
+
+    pub fn inked(self, pixmap: &Pixmap) -> Self {
+        Self { is_set: ink(pixmap.data(), 4).into_iter().map(|level| level > 127).collect(), ..self }
+    }
+
+    pub fn checked(self) -> Outcome<Self> {
+        let problem = "it has no shape: that is where it is more than half opaque or, with no transparency, dark";
+        if self.is_set.contains(&true) { Ok(self) } else { Err(problem.to_owned()) }
+    }
+
+    /// Those that are set.
+    pub fn cells(&self) -> impl Iterator<Item = UVec2> {
+        nodes_of(self.size.extend(1)).zip(&self.is_set).filter(|(_, is_set)| **is_set).map(|(cell, _)| cell.xy())
+    }
+
+    /// A small picture's edges are smoothed. Of a large one any pixel sets its cell, so that hairlines stay.
+    fn resampled(ink: &[u8], size: UVec2) -> Self {
+        let mut mask = Self::blank(size.as_vec2());
+        let level =
+            |pixel: UVec2| f32::from(ink[(pixel.y.min(size.y - 1) * size.x + pixel.x.min(size.x - 1)) as usize]);
+        if mask.cell_size >= 1.0 {
+            for pixel in nodes_of(size.extend(1)).map(Vec3Swizzles::xy).filter(|&pixel| level(pixel) > 127.0) {
+                let cell = ((pixel.as_vec2() + 0.5) / mask.cell_size).as_uvec2().min(mask.size - 1);
+                mask.is_set[(cell.y * mask.size.x + cell.x) as usize] = true;
+            }
+            return mask;
+        }
+        for (cell, is_set) in nodes_of(mask.size.extend(1)).zip(&mut mask.is_set) {
+            let place = ((cell.xy().as_vec2() + 0.5) * mask.cell_size - 0.5).max(Vec2::ZERO);
+            let (corner, share) = (place.as_uvec2(), place.fract());
+            let row = |start: UVec2| level(start) + share.x * (level(start + UVec2::X) - level(start));
+            *is_set = row(corner) + share.y * (row(corner + UVec2::Y) - row(corner)) > 127.0;
+        }
+        mask
+    }
+}
+
+/// Each pixel's alpha or, if none is transparent at all, its darkness. The last of its channels is alpha.
+fn ink(pixels: &[u8], channels: usize) -> Vec<u8> {
+    let is_opaque = pixels.chunks(channels).all(|pixel| pixel[channels - 1] == u8::MAX);
+    let level = |pixel: &[u8]| match *pixel {
+        [red, green, blue, _] if is_opaque => {
+            !((299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000) as u8
+        }
+        [grey, _] if is_opaque => !grey,
+        _ => pixel[channels - 1],
+    };
+    pixels.chunks(channels).map(level).collect()
+}
+
+fn invalid_svg(error: impl std::fmt::Display) -> String {
+    format!("not a valid SVG file: {error}")
+}

@@ -1,0 +1,123 @@
+//! The goals, drawn over the flock. They are a part of the overlay, so no picture or film has them.
+
+use egui::{Color32, Painter, Pos2, Stroke, pos2};
+use glam::{Quat, Vec3};
+
+use crate::{
+    Scenario,
+    render::Projection,
+    scenario::{Angles, Goal, GoalKind},
+    viewer::{Session, staging, tools::Gesture},
+};
+
+const COLOUR: Color32 = Color32::from_rgb(0x4d, 0xd4, 0xe8);
+/// Under each line, so that it shows on a light sky too.
+const SHADOW: Color32 = Color32::from_black_alpha(70);
+const HANDLE_RADIUS: f32 = 5.0;
+
+struct Guides<'a> {
+    painter: &'a Painter,
+    view: Projection,
+    colour: Color32,
+}
+
+/// While they are being edited they are bolder, and have their handles. Otherwise one with no weight is left out.
+pub(super) fn paint(painter: &Painter, session: &Session, is_editing: bool, gesture: &Gesture) {
+    let scenario = &*session.present();
+    let guides = Guides {
+        painter,
+        view: session.projection(),
+        colour: COLOUR.gamma_multiply(if is_editing { 1.0 } else { 0.45 }),
+    };
+    for goal in scenario.goals.iter().filter(|goal| is_editing || (goal.weight != 0.0 && goal.kind != GoalKind::Form)) {
+        guides.goal(goal, scenario);
+    }
+    if let Gesture::Path(points) = gesture {
+        guides.line(points.iter().copied());
+    }
+    for handle in
+        staging::handles(scenario).into_iter().filter(|_| is_editing).filter_map(|(_, place)| guides.point(place))
+    {
+        painter.circle(handle, HANDLE_RADIUS, Color32::WHITE, Stroke::new(2.0, COLOUR));
+    }
+}
+
+impl Guides<'_> {
+    fn goal(&self, goal: &Goal, scenario: &Scenario) {
+        let (centre, axis, radius) =
+            (goal.centre_in(scenario), goal.axis_in(scenario), goal.radius.map(|radius| radius as f32));
+        let small = 12.0 / self.view.pixels_per_unit() * self.painter.pixels_per_point();
+        match goal.kind {
+            GoalKind::Point => {
+                [small].into_iter().chain(radius).for_each(|radius| self.ring(centre, self.view.forward, radius))
+            }
+            GoalKind::Direction => self.arrow(centre, centre + 8.0 * small * goal.weight.signum() as f32 * axis),
+            GoalKind::Path => self.path(goal, radius.unwrap_or_default()),
+            GoalKind::Form => {
+                self.cuboid(centre, goal.size_in(scenario), goal.rotation.map_or(Quat::IDENTITY, Angles::to_quat))
+            }
+            GoalKind::Vortex => {
+                let radius = radius.unwrap_or(4.0 * small);
+                self.ring(centre, axis, radius);
+                let aside = radius * axis.any_orthonormal_vector();
+                self.arrow(centre + aside, centre + aside + 0.3 * goal.weight.signum() as f32 * axis.cross(aside));
+            }
+            GoalKind::Turbulence => {}
+        }
+    }
+
+    /// Its middle with an arrow on each span, and the edges of its tube as the eye sees them.
+    fn path(&self, goal: &Goal, radius: f32) {
+        let points: Vec<_> = goal.curve().iter().flat_map(|curve| &curve.points).map(|point| point.as_vec3()).collect();
+        self.line(points.iter().copied());
+        points.array_windows().skip(8).step_by(32).for_each(|&[from, to]| self.arrow(from, to));
+        let faint = Guides { colour: self.colour.gamma_multiply(0.35), ..*self };
+        for side in [-radius, radius] {
+            faint.line(points.array_windows().map(|&[from, to]| {
+                from.midpoint(to) + side * (to - from).cross(self.view.forward).normalize_or_zero()
+            }));
+        }
+    }
+
+    fn ring(&self, centre: Vec3, axis: Vec3, radius: f32) {
+        let (axis, turn) = (axis.normalize_or(Vec3::Z), |step: u8| f32::from(step) / 48.0 * std::f32::consts::TAU);
+        self.line(
+            (0..=48)
+                .map(|step| centre + Quat::from_axis_angle(axis, turn(step)) * axis.any_orthonormal_vector() * radius),
+        );
+    }
+
+    fn cuboid(&self, centre: Vec3, size: Vec3, rotation: Quat) {
+        let corner = |bits: usize| {
+            centre + rotation * (size * (Vec3::from([1, 2, 4].map(|bit| f32::from(bits & bit != 0))) - 0.5))
+        };
+        for (bits, bit) in
+            (0..8).flat_map(|bits| [1, 2, 4].map(|bit| (bits, bit))).filter(|(bits, bit)| bits & bit == 0)
+        {
+            self.line([corner(bits), corner(bits | bit)].into_iter());
+        }
+    }
+
+    fn arrow(&self, from: Vec3, to: Vec3) {
+        let Some((tail, tip)) = self.point(from).zip(self.point(to)) else { return };
+        let back = 9.0 * (tail - tip).normalized();
+        self.stroke(vec![tail, tip]);
+        self.stroke(vec![tip + back + 0.5 * back.rot90(), tip, tip + back - 0.5 * back.rot90()]);
+    }
+
+    /// It breaks off behind the eye.
+    fn line(&self, places: impl Iterator<Item = Vec3>) {
+        let points: Vec<_> = places.map(|place| self.point(place)).collect();
+        points.split(Option::is_none).for_each(|run| self.stroke(run.iter().flatten().copied().collect()));
+    }
+
+    fn stroke(&self, points: Vec<Pos2>) {
+        self.painter.line(points.clone(), Stroke::new(3.0, SHADOW.gamma_multiply_u8(self.colour.a())));
+        self.painter.line(points, Stroke::new(1.3, self.colour));
+    }
+
+    fn point(&self, place: Vec3) -> Option<Pos2> {
+        let point = self.view.pixel_of(place)? / self.painter.pixels_per_point();
+        (point.abs().max_element() < 1e5).then_some(pos2(point.x, point.y))
+    }
+}

@@ -1,0 +1,5 @@
+//! Meshes and pictures as obstacles and forms.
+
+mod files;
+mod models;
+mod solid;
