@@ -2,6 +2,7 @@
 
 import math
 import random
+from itertools import pairwise
 from pathlib import Path
 
 Point = tuple[float, float, float]
@@ -29,7 +30,7 @@ def on_circle(radius: float, height: float, turn: float) -> Point:
 
 def lathe(profile: list[tuple[float, float]], colour: Colour, sides: int = 24) -> None:
     """Turns radii and heights about the y axis."""
-    for low, high in zip(profile, profile[1:]):
+    for low, high in pairwise(profile):
         for side in range(sides):
             start, end = side / sides, (side + 1) / sides
             face([on_circle(*low, start), on_circle(*low, end), on_circle(*high, end), on_circle(*high, start)], colour)
@@ -38,7 +39,7 @@ def lathe(profile: list[tuple[float, float]], colour: Colour, sides: int = 24) -
 def block(low: Point, high: Point, colour: Colour) -> None:
     (x0, y0, z0), (x1, y1, z1) = low, high
     plan = [(x0, z1), (x1, z1), (x1, z0), (x0, z0)]
-    for (xa, za), (xb, zb) in zip(plan, plan[1:] + plan[:1]):
+    for (xa, za), (xb, zb) in pairwise([*plan, plan[0]]):
         face([(xa, y0, za), (xb, y0, zb), (xb, y1, zb), (xa, y1, za)], colour)
     face([(x, y1, z) for x, z in plan], colour)
     face([(x, y0, z) for x, z in reversed(plan)], colour)
@@ -53,7 +54,7 @@ def rock() -> None:
         return x - 4, y, 0.75 * z
 
     grid = [[corner(*ring, side) for side in range(sides)] for ring in rings]
-    for level, (low, high) in enumerate(zip(grid, grid[1:])):
+    for level, (low, high) in enumerate(pairwise(grid)):
         for side in range(sides):
             following = (side + 1) % sides
             for triangle in [low[side], low[following], high[following]], [low[side], high[following], high[side]]:
@@ -69,7 +70,10 @@ def tower() -> None:
 
     lathe([(0, 5.5), (5.4, 5.5), (5.4, 7.6), (4.7, 8)], STONE)
     for band in range(5):
-        lathe([(radius(y), y) for y in (8 + 6.4 * band, 11.2 + 6.4 * band, min(14.4 + 6.4 * band, 40))], (WHITE, RED)[band % 2])
+        lathe(
+            [(radius(y), y) for y in (8 + 6.4 * band, 11.2 + 6.4 * band, min(14.4 + 6.4 * band, 40))],
+            (WHITE, RED)[band % 2],
+        )
     lathe([(2.7, 40), (4.0, 41.4), (4.0, 41.8), (2.1, 41.8), (2.1, 43.2)], WHITE)
     lathe([(2.0, 43.2), (2.0, 46)], LAMP, 12)
     lathe([(2.0, 46), (2.5, 46), (2.2, 46.9), (1.3, 47.9), (0.3, 48.5), (0.15, 49.2), (0, 51)], RED)

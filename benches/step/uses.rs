@@ -42,7 +42,7 @@ impl Contender for Recording<'_> {
 
 pub fn all(gpu: &Gpu) -> Result<()> {
     println!("| Use | Its time, ms | The other's, ms | Ratio |\n|---|---|---|---|");
-    [sweep, obstacles, roost, outputs].into_iter().try_for_each(|rows| rows(gpu))
+    [sweep, obstacles, directing, roost, outputs].into_iter().try_for_each(|rows| rows(gpu))
 }
 
 fn sweep(gpu: &Gpu) -> Result<()> {
@@ -74,6 +74,14 @@ fn obstacles(gpu: &Gpu) -> Result<()> {
         .collect();
     let strewn = empty.scenario().with(&[format!("obstacles=[{}]", balls.join(",")).parse()?])?;
     ratio_row("1,000 balls among 20,000 boids, over none", race([&mut Simulation::new(gpu, &strewn)?, &mut empty])?);
+    Ok(())
+}
+
+fn directing(gpu: &Gpu) -> Result<()> {
+    let show = Scenario::preset("show")?.with(&["species.bird.count=50k".parse()?])?;
+    let plain = show.with(&["timeline=[]".parse()?, "goals=[]".parse()?, "obstacles=[]".parse()?])?;
+    let times = race([&mut Simulation::new(gpu, &show)?, &mut Simulation::new(gpu, &plain)?])?;
+    ratio_row("The start of show at 50,000, over none of its goals, mesh and timeline", times);
     Ok(())
 }
 

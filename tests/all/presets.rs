@@ -104,3 +104,25 @@ fn in_life_some_kinds_crowd_and_others_spread_and_all_keep_moving() {
     assert!(growth.iter().any(|&ratio| ratio > 1.2) && growth.iter().any(|&ratio| ratio < 0.9), "{growth:?}");
     assert!(later.iter().all(|kind| kind.mean_speed > 0.05));
 }
+
+#[test]
+fn the_show_passes_behind_the_lighthouse_splits_and_spells_and_its_page_quotes_it() {
+    let mut show = run(&changed(&Scenario::preset("show").unwrap(), &["species.bird.count=3000"]), 0);
+    let mut birds_at = |step: u64| {
+        show.run(step - show.step_count()).unwrap();
+        let mut places: Vec<_> = state_of(&show).boids.iter().map(|boid| boid.position).collect();
+        (places.pop().unwrap(), places)
+    };
+    let share =
+        |places: &[Vec3], holds: &dyn Fn(&Vec3) -> bool| places.iter().copied().filter(holds).count() as f32 / 3000.0;
+    assert!(share(&birds_at(140).1, &|bird| bird.z < 72.0) > 0.8);
+    let (hawk, birds) = birds_at(315);
+    let [above, below] = [1.0, -1.0].map(|side| share(&birds, &|bird| side * (bird.y - hawk.y) > 6.0));
+    assert!(above > 0.25 && below > 0.25 && above + below > 0.8, "{above}, {below}");
+    assert!(share(&birds_at(600).1, &|bird| (bird.y - 48.0).abs() < 14.0 && (bird.z - 100.0).abs() < 4.0) > 0.99);
+
+    let preset = murmuration::scenario::Preset::find("show").unwrap().text;
+    for quoted in include_str!("../../docs/animation.md").split("```toml\n").skip(1) {
+        assert_mentions(preset, &[quoted.split("```").next().unwrap()]);
+    }
+}

@@ -137,7 +137,8 @@ def test_the_example_plots_a_sweep(murmur):
 
 
 def test_usd_has_each_species_with_its_motion_and_attributes(murmur, world):
-    more = "--set steps_per_second=30 --set species.hawk.attributes.age={min=0,max=9} --set species.hawk.variation.size=0.5"
+    more = "--set steps_per_second=30 --set species.hawk.attributes.age={min=0,max=9}"
+    more += " --set species.hawk.variation.size=0.5"
     murmur(f"{RUN} {more} --trajectory run.csv")
     murmur(f"{RUN} {more} --trajectory run.usda")
     table, stage = read_table("run.csv"), Usd.Stage.Open("run.usda")

@@ -53,12 +53,16 @@ impl Strip {
         // As egui keeps its handle within the slider.
         let span = ruler.inner.rect.x_range().shrink(0.75 * ruler.inner.rect.height() / 2.5);
 
-        egui::ScrollArea::vertical().max_height(MOST_HEIGHT).auto_shrink([false, true]).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            ui.spacing_mut().interact_size.y = ROW_HEIGHT;
-            (0..scenario.timeline.len())
-                .for_each(|track| self.row(ui, scenario, track, (label_width, span), &mut commands));
-        });
+        egui::ScrollArea::vertical()
+            .max_height(MOST_HEIGHT)
+            .min_scrolled_height(MOST_HEIGHT)
+            .auto_shrink([false, true])
+            .show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                ui.spacing_mut().interact_size.y = ROW_HEIGHT;
+                (0..scenario.timeline.len())
+                    .for_each(|track| self.row(ui, scenario, track, (label_width, span), &mut commands));
+            });
         let x = self.x_of(session.simulation().step_count(), span);
         ui.painter().vline(
             x,

@@ -8,6 +8,7 @@ use crate::support::*;
 
 const FORMAT_1: &[u8] = include_bytes!("../../formats/checkpoint-1.ckpt");
 const FORMAT_2: &[u8] = include_bytes!("../../formats/checkpoint-2.ckpt");
+const FORMAT_3: &[u8] = include_bytes!("../../formats/checkpoint-3.ckpt");
 
 fn outputs(name: &str) -> String {
     format!(
@@ -120,6 +121,10 @@ fn every_format_still_reads() {
     });
     assert_eq!(unwrapped[0], unwrapped[1]);
     assert_ne!(unwrapped[0], folder.murmur("run --resume c --steps 1 --trajectory -"), "the laps are lost");
+
+    let with_file = Checkpoint::read(FORMAT_3, "c").unwrap();
+    assert_eq!(with_file.state, Checkpoint::read(FORMAT_2, "c").unwrap().state);
+    assert_eq!(with_file.scenario.files.names().collect::<Vec<_>>(), ["wedge.svg"]);
 }
 
 #[test]
