@@ -2,7 +2,7 @@
 
 use murmuration::{Scenario, State, glam::Vec3};
 
-use crate::support::{changed, run, state_of};
+use crate::support::{assert_mentions, changed, run, state_of};
 
 #[test]
 fn boids_seldom_turn_and_turn_straight_back() {
