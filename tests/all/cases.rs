@@ -121,7 +121,9 @@ fn every_featured_control_works_over_its_whole_range() {
                 .choices
                 .iter()
                 .map(|choice| choice.set.iter().map(|(key, value)| format!("{key}={value}")).collect());
-            let settings: Vec<Vec<String>> = ends.chain(choices).collect();
+            let words = ["Aa", "Bb"].into_iter().filter(|_| control.range.is_none() && !control.keys.is_empty());
+            let words = words.map(|word| control.keys.iter().map(|key| format!("{key}={word}")).collect());
+            let settings: Vec<Vec<String>> = ends.chain(choices).chain(words).collect();
             let results: Vec<Scenario> = settings
                 .iter()
                 .map(|set| changed(&preset, &set.iter().map(String::as_str).collect::<Vec<_>>()))

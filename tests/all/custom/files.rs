@@ -88,11 +88,11 @@ fn a_link_or_a_checkpoint_can_not_name_a_file() {
     let custom = prying.species[0].custom.as_mut().unwrap();
     (custom.wgsl, custom.file) = (None, Some("study/rules/other.wgsl".to_owned()));
     Checkpoint::new(prying.clone(), state).write(std::fs::File::create(folder.path("prying.ckpt")).unwrap()).unwrap();
-    for source in [prying.to_link("https://example.org/").unwrap(), "prying.ckpt".to_owned()] {
-        assert_mentions(
-            &folder.messages(2, &format!("run {source} --steps 1")),
-            &["custom.file: only a scenario that is opened from a folder"],
-        );
+    for (source, reason) in [
+        (prying.to_link("https://example.org/").unwrap(), "only a scenario that is opened from a folder"),
+        ("prying.ckpt".to_owned(), "the checkpoint doesn't carry it"),
+    ] {
+        assert_mentions(&folder.messages(2, &format!("run {source} --steps 1")), &["custom.file: ", reason]);
     }
 }
 
