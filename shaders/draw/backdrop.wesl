@@ -1,99 +1,17 @@
-// One triangle over the whole picture: the background, the grid, the inspected boid's view, trails and density.
-//
-// HAS_SKY, HAS_TRAILS, HAS_GUIDES: which of these may be on.
+// One triangle over a whole 2D picture: the background, what lies on it, and the density of specks.
 
-import constants::{HAS_GUIDES, HAS_SKY, HAS_TRAILS};
-import package::base::space::{HAS_SEAMS, offset_to, world, world_size, wrapping_axes};
-import package::base::vector::{DIMENSIONS, Vector, axes_in, narrow, widen};
-import package::draw::inspected::{INSPECTOR_COLOUR, inspected_position, inspected_sees, is_inspecting, report};
-import package::draw::scene::{INK_UNIT, corner_of, eye, in_focal_plane, inside, over, paint, ray_through, scene};
-import package::draw::sky::sky;
+import package::draw::ground::{ground_over, map_index, paint_ink};
+import package::draw::scene::{corner_of, over, paint, scene};
 
 var<storage> density: array<vec4u>;
-var<storage> trails: array<vec4u>;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return vec4f(corner_of(index) * 2.0 + 1.0, 0.0, 1.0);
 }
 
-// Turns a texel's sums into a colour. Opacity is the summed area while that is small, and levels off as boids overlap.
-fn resolve(ink: vec4u) -> vec4f {
-    let sum = vec4f(ink);
-    return paint(saturate(sum.rgb / max(sum.a, 1.0)), tanh(min(sum.a / INK_UNIT, 8.0)));
-}
-
-// How much of this pixel the grid's lines cover. In 3D they are drawn on the world's floor.
-fn grid_lines(pixel: vec2f) -> f32 {
-    let cell = scene.cell_size;
-    var place = (scene.centre + in_focal_plane(pixel)).xy;
-    var size = vec4f(cell.xy, world.size.xy);
-    var is_ahead = true;
-    if DIMENSIONS == 3u {
-        let ray = ray_through(pixel);
-        let travel = eye().y / -select(ray.y, 1e-9, ray.y == 0.0);
-        place = (eye() + travel * ray).xz;
-        size = vec4f(cell.xz, world.size.xz);
-        is_ahead = travel > 0.0;
-    }
-    let cells = place / size.xy;
-    let per_pixel = max(fwidth(cells), vec2f(1e-9));
-    // Lines too close to tell apart fade out.
-    let lines = saturate(1.0 - abs(cells - round(cells)) / per_pixel) * (1.0 - smoothstep(vec2f(0.1), vec2f(0.4), per_pixel));
-    return select(0.0, max(lines.x, lines.y), is_ahead && all(place >= vec2f()) && all(place <= size.zw));
-}
-
-fn is_beyond_seam(place: Vector) -> bool {
-    return any(wrapping_axes() & ((place < Vector()) | (place >= world_size())));
-}
-
-// How strongly the inspected boid's field of view tints this pixel.
-fn vision_tint(pixel: vec2f) -> f32 {
-    let radius = sqrt(report.farthest);
-    let seer = inspected_position();
-    if DIMENSIONS == 2u {
-        let place = narrow(scene.centre + in_focal_plane(pixel));
-        let offset = offset_to(narrow(seer), place);
-        let within = (radius - length(offset)) * scene.focal;
-        return f32(!is_beyond_seam(place) && inspected_sees(offset)) * inside(within) * (0.12 + 0.6 * inside(1.2 * scene.point - within));
-    }
-    // In 3D, sample the ray's chord through the vision sphere. A wrapping world has up to 8 periodic images of it.
-    let ray = ray_through(pixel);
-    var tint = 0.0;
-    for (var image = 0u; image < select(1u, 8u, HAS_SEAMS); image++) {
-        if any(axes_in(image) & !wrapping_axes()) {
-            continue;
-        }
-        let shift = widen(Vector(axes_in(image))) * world.size * sign(0.5 * world.size - seer);
-        let to_seer = seer + shift - eye();
-        let miss = ray * dot(to_seer, ray) - to_seer;
-        let half_chord = sqrt(max(radius * radius - dot(miss, miss), 0.0));
-        for (var sample = -0.96; sample < 1.0 && half_chord > 0.0; sample += 0.08) {
-            let offset = miss + ray * half_chord * sample;
-            let place = seer + shift + offset;
-            tint += f32(!is_beyond_seam(narrow(place)) && inspected_sees(narrow(offset))) * 0.04 * (0.34 - 0.16 * half_chord / radius);
-        }
-    }
-    return min(tint, 0.5);
-}
-
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let pixel = position.xy;
-    var picture = paint(scene.background.rgb, scene.background.a);
-    if HAS_SKY {
-        picture = paint(saturate(sky(pixel)), 1.0);
-    }
-    if HAS_GUIDES && scene.cell_size.x > 0.0 {
-        picture = over(paint(scene.ink, 0.2 * grid_lines(pixel)), picture);
-    }
-    if HAS_GUIDES && is_inspecting() && report.farthest < 1e30 {
-        picture = over(paint(INSPECTOR_COLOUR, vision_tint(pixel)), picture);
-    }
-    let texel = min(vec2u(pixel * scene.map_scale), scene.map_size - 1u);
-    let index = texel.y * scene.map_size.x + texel.x;
-    if HAS_TRAILS {
-        picture = over(0.8 * resolve(trails[index]), picture);
-    }
-    return over(resolve(density[index]), picture);
+    let ground = ground_over(paint(scene.background.rgb, scene.background.a), position.xy);
+    return over(paint_ink(density[map_index(position.xy)]), ground);
 }

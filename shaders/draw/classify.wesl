@@ -1,13 +1,13 @@
-// Sorts boids by how they are best drawn. One too small to have a shape adds its area to the density map.
-// A larger one in view is shown in a layer: the nearest, and those that stand out, come last.
+// Sorts the boids of a 2D world by how they are best drawn. One too small to have a shape adds its area to the density map.
+// A larger one in view is shown in a layer, and those that stand out come last.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::{unit, world};
 import package::base::vector::widen;
-import package::draw::batching::LAYERS;
+import package::draw::batching::TOP_LAYER;
 import package::draw::deposit::{deposit_stroke, is_in_picture};
 import package::draw::flock::{colour_of, position_of, style_of};
-import package::draw::scene::{clearness, project, project_vector, scene};
+import package::draw::scene::{project, project_vector, scene};
 import package::draw::shown::{has_shape, pixel_size, show};
 import package::supplied::columns::velocities;
 
@@ -24,12 +24,11 @@ fn classify(thread: Thread) {
         return;
     }
     if has_shape(style, at.z) {
-        let nearness = u32(clamp(2.0 - 1.5 * log2(at.z / scene.distance), 0.0, f32(LAYERS - 1u)));
-        show(slot, select(nearness, LAYERS - 1u, style.stands_out != 0u));
+        show(slot, select(0u, TOP_LAYER, style.stands_out != 0u));
         return;
     }
     let scale = scene.focal / at.z;
     let body = project_vector(at, widen(unit(velocity)) * style.length);
     let area = style.fill * style.length * style.width * scale * scale;
-    deposit_stroke(at.xy - 0.5 * body, body, colour_of(slot, style, velocity), area * clearness(at.z), 3.0);
+    deposit_stroke(at.xy - 0.5 * body, body, colour_of(slot, style, velocity), area, 3.0);
 }

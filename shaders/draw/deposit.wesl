@@ -1,22 +1,29 @@
 // Splats colour and area ("ink") into a screen-space map. Integer sums don't depend on order, so nothing flickers.
+//
+// MIRRORED: the map is of the reflection, and half as wide.
 
 import package::draw::scene::{INK_UNIT, nearest_depth, scene};
 
 var<storage, read_write> ink: array<atomic<u32>>;
 
+@if(MIRRORED) const COARSENESS = 2u;
+@if(!MIRRORED) const COARSENESS = 1u;
+
 // `area` is in pixels, and is shared among the four nearest texels. Each sums red, green, blue and area.
 fn deposit(pixel: vec2f, colour: vec3f, area: f32) {
-    let place = pixel * scene.map_scale - 0.5;
+    let scale = scene.map_scale / f32(COARSENESS);
+    let size = (scene.map_size + COARSENESS - 1u) / COARSENESS;
+    let place = pixel * scale - 0.5;
     let corner = floor(place);
     let share = place - corner;
-    let units = area * scene.map_scale * scene.map_scale * INK_UNIT;
+    let units = area * scale * scale * INK_UNIT;
     for (var index = 0u; index < 4u; index++) {
         let far = vec2u(index & 1u, index >> 1u);
         let texel = vec2u(vec2i(corner)) + far;
         let weights = select(1.0 - share, share, far == vec2u(1));
         let amount = vec4u(vec4f(colour, 1.0) * round(units * weights.x * weights.y) + 0.5);
-        if all(texel < scene.map_size) && amount.a > 0u {
-            let first = 4u * (texel.y * scene.map_size.x + texel.x);
+        if all(texel < size) && amount.a > 0u {
+            let first = 4u * (texel.y * size.x + texel.x);
             atomicAdd(&ink[first], amount.r);
             atomicAdd(&ink[first + 1u], amount.g);
             atomicAdd(&ink[first + 2u], amount.b);

@@ -1,5 +1,7 @@
 // What every drawing pass knows: the camera and the look. src/render/scene.rs has the same structs.
-// Colours are sRGB values and blend as such, as on a web page. LINEAR_TARGET: the target encodes sRGB itself.
+// Colours are sRGB values unless they are called linear. In 2D they blend as such, as on a web page.
+//
+// LINEAR_TARGET: the target takes linear values.
 
 import constants::LINEAR_TARGET;
 import package::base::space::world;
@@ -27,6 +29,51 @@ struct Style {
     size_spread: f32,
     size_draw: u32,
     attribute_range: vec2f,
+}
+
+// How a species is drawn in 3D.
+struct Body {
+    // From its model's axes, which are forward, up and right, to the world's units.
+    scale: vec3f,
+    shine: f32,
+    // The area that it covers when seen along each of those axes.
+    silhouette: vec3f,
+    beats_per_second: f32,
+    // One over its model's mean colour, which a boid's own colour takes the place of.
+    per_colour: vec3f,
+    // From this size on its mesh takes over from its outline.
+    mesh_pixels: f32,
+    outline: u32,
+    // Its bank is state, and not made up from its turning.
+    flies: u32,
+    // It holds still when it has little to do.
+    glides: u32,
+    index_count: u32,
+}
+
+// What only a 3D picture has. Colours here are linear.
+struct Stage {
+    // For an offset from `Scene.centre`. Depth is reversed: 1 at the nearest, and 0 at infinity.
+    clip_from_world: array<vec4f, 4>,
+    to_sun: vec3f,
+    // The height of the lake, or of the sea's surface.
+    water_level: f32,
+    sunlight: vec3f,
+    visibility: f32,
+    light_above: vec3f,
+    // The seconds since the last picture, or 1 if it has none to go on from.
+    elapsed: f32,
+    light_below: vec3f,
+    steps_per_second: f32,
+    // The sun's volume is a cube round the world, with this many cells along these two axes.
+    sun_right: vec3f,
+    sun_cells: u32,
+    sun_up: vec3f,
+    sun_span: f32,
+    shallow: vec4f,
+    deep: vec4f,
+    floor: vec4f,
+    bodies: array<Body, 8>,
 }
 
 struct Scene {
@@ -71,6 +118,7 @@ struct Scene {
     ramp: array<vec4f, 7>,
     force_colours: array<vec4f, 16>,
     styles: array<Style, 8>,
+    stage: Stage,
 }
 
 var<uniform> scene: Scene;
@@ -130,10 +178,18 @@ fn clearness(depth: f32) -> f32 {
     return exp(-1.2 * scene.haze * clamp((depth - max(scene.distance - 0.5 * across, 0.0)) / across, 0.0, 2.0));
 }
 
+fn linear_of(colour: vec3f) -> vec3f {
+    return select(pow((abs(colour) + 0.055) / 1.055, vec3f(2.4)), colour / 12.92, colour < vec3f(0.04045));
+}
+
+fn srgb_of(colour: vec3f) -> vec3f {
+    return select(1.055 * pow(abs(colour), vec3f(1.0 / 2.4)) - 0.055, colour * 12.92, colour < vec3f(0.0031308));
+}
+
 // A fragment, premultiplied.
 fn paint(colour: vec3f, alpha: f32) -> vec4f {
     if LINEAR_TARGET {
-        return vec4f(select(pow((colour + 0.055) / 1.055, vec3f(2.4)), colour / 12.92, colour < vec3f(0.04045)), 1.0) * alpha;
+        return vec4f(linear_of(colour), 1.0) * alpha;
     }
     return vec4f(colour, 1.0) * alpha;
 }

@@ -1,8 +1,8 @@
-// A boid that the inspector rings needs a quad, however small it is.
+// In 2D, a boid that the inspector rings needs a quad, however small it is.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::world;
-import package::draw::batching::LAYERS;
+import package::draw::batching::TOP_LAYER;
 import package::draw::flock::{position_of, species_of};
 import package::draw::marks::{UNMARKED, mark_of};
 import package::draw::scene::{nearest_depth, project, scene};
@@ -18,6 +18,6 @@ fn show_marked(thread: Thread) {
     let species = species_of(slot);
     let depth = project(position_of(slot, velocities[slot])).z;
     if depth > nearest_depth() && !has_shape(scene.styles[species], depth) && mark_of(slot, species) != UNMARKED {
-        show(slot, LAYERS - 1u);
+        show(slot, TOP_LAYER);
     }
 }

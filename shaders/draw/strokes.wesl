@@ -1,6 +1,7 @@
 // Line segments with round ends. Each is drawn as a quad, its ribbon.
 
 import package::draw::scene::{clearness, clip_position, corner_of, inside, nearest_depth, paint, project};
+@if(IS_3D) import package::lit::solids::unhidden;
 
 struct Stroke {
     // Projected, as `project` gives them.
@@ -18,6 +19,8 @@ struct Ribbon {
     // Half its length, and its radius.
     @location(1) @interpolate(flat, either) size: vec2f,
     @location(2) colour: vec4f,
+    // One over its depth, which is linear on the screen.
+    @location(3) nearness: f32,
 }
 
 // Cuts off the part that is behind the eye.
@@ -41,11 +44,16 @@ fn ribbon_corner(stroke: Stroke, index: u32) -> Ribbon {
     let along = select(normalize(half), vec2f(1.0, 0.0), dot(half, half) < 1e-12);
     let offset = corner_of(index) * (vec2f(length(half), 0.0) + stroke.radius + 1.0);
     let pixel = stroke.start.xy + half + offset.x * along + offset.y * vec2f(-along.y, along.x);
-    let alpha = stroke.colour.a * clearness(select(stroke.start.z, stroke.end.z, offset.x > 0.0));
-    return Ribbon(clip_position(pixel), offset, vec2f(length(half), stroke.radius), vec4f(stroke.colour.rgb, alpha));
+    let depth = select(stroke.start.z, stroke.end.z, offset.x > 0.0);
+    let colour = vec4f(stroke.colour.rgb, stroke.colour.a * clearness(depth));
+    return Ribbon(clip_position(pixel), offset, vec2f(length(half), stroke.radius), colour, 1.0 / max(depth, nearest_depth()));
 }
 
 fn paint_ribbon(ribbon: Ribbon) -> vec4f {
     let distance = length(vec2f(max(abs(ribbon.offset.x) - ribbon.size.x, 0.0), ribbon.offset.y));
-    return paint(ribbon.colour.rgb, ribbon.colour.a * inside(ribbon.size.y - distance));
+    var coverage = inside(ribbon.size.y - distance);
+    @if(IS_3D) {
+        coverage *= unhidden(ribbon.position.xy, 1.0 / ribbon.nearness);
+    }
+    return paint(ribbon.colour.rgb, ribbon.colour.a * coverage);
 }

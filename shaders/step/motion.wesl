@@ -1,6 +1,6 @@
 // Adds the forces that need no other boid, and takes the step.
 //
-// HAS_OBSTACLES: whether there are any. TURNS: some rule changes the heading.
+// HAS_OBSTACLES: whether there are any. TURNS: some rule changes the heading. IS_STEERED: steer.wesl has run.
 
 import constants::TURNS;
 import package::base::counters::counters;
@@ -37,9 +37,13 @@ fn report(boid: Boid, motion: Motion) {
     (*report).is_filled = 1u;
 }
 
-// `so_far` is the acceleration from the searches.
+// `so_far` is the acceleration from the earlier passes.
 fn advance_boid(boid: Boid, so_far: Vector) {
-    var motion = Motion(boid.position, next_velocity(boid, add_forces(boid, so_far)));
+    // Some forces also leave what they find for the move, so they run even if they have been added.
+    let with_forces = add_forces(boid, so_far);
+    @if(IS_STEERED) let acceleration = so_far;
+    @if(!IS_STEERED) let acceleration = with_forces;
+    var motion = Motion(boid.position, next_velocity(boid, acceleration));
     @if(HAS_OBSTACLES) {
         motion = move_among_obstacles(motion, boid.id);
     }

@@ -7,7 +7,9 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError, Weak},
 };
 
-use super::{DistanceField, Filling, Outcome, field, gltf, mask::Mask, mesh::Mesh};
+use glam::Vec3;
+
+use super::{Creature, DistanceField, Filling, Model, Outcome, field, gltf, mask::Mask, mesh::Mesh, obj, stl};
 
 /// The most that a file and the files that it names may hold together.
 pub(crate) const MAX_ASSET_BYTES: usize = 256 << 20;
@@ -27,10 +29,16 @@ pub(crate) struct Asset {
     /// For two and for three dimensions.
     fields: [OnceLock<Arc<DistanceField>>; 2],
     fillings: [OnceLock<Arc<Filling>>; 2],
+    /// The file, if it has clips.
+    rig: Option<gltf::File>,
+    creatures: Mutex<Vec<(Fitting, Outcome<Arc<Creature>>)>>,
 }
 
+/// The place of a clip, and the way that the nose points.
+type Fitting = (Option<usize>, Vec3);
+
 enum Shape {
-    Mesh(Mesh),
+    Mesh(Arc<Model>),
     Picture(Mask),
 }
 
@@ -47,28 +55,35 @@ impl Asset {
                 return Ok(bytes.clone());
             }
             let bytes = read(name).map_err(|error| error.to_string())?;
+            if sources.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() + bytes.len() > MAX_ASSET_BYTES {
+                return Err(format!("it has more than the {} MiB allowed", MAX_ASSET_BYTES >> 20));
+            }
             sources.push((name.to_owned(), bytes.clone()));
-            let is_small = sources.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() <= MAX_ASSET_BYTES;
-            is_small.then_some(bytes).ok_or(format!("it has more than the {} MiB allowed", MAX_ASSET_BYTES >> 20))
+            Ok(bytes)
         };
         let folder = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
         let part = |path: &str| {
             fetch(&format!("{folder}{path}")).map_err(|problem| format!("it needs {path:.200}: {problem}"))
         };
-        let mut remarks = Vec::new();
+        let (mut remarks, mut rig) = (Vec::new(), None);
         let shape = match extension(name).as_str() {
-            "gltf" | "glb" => Shape::Mesh(gltf::read(&fetch(name)?, &part, &mut remarks)?.checked()?),
-            "obj" => Shape::Mesh(Mesh::from_obj(&fetch(name)?)?.checked()?),
-            "stl" => Shape::Mesh(Mesh::from_stl(&fetch(name)?)?.checked()?),
+            "gltf" | "glb" => {
+                let model;
+                (model, rig) = gltf::read(&fetch(name)?, &part, &mut remarks)?;
+                Shape::Mesh(model.into())
+            }
+            "obj" => Shape::Mesh(obj::read(&fetch(name)?, &part, &mut remarks)?.into()),
+            "stl" => Shape::Mesh(stl::read(&fetch(name)?)?.into()),
             "png" => Shape::Picture(Mask::from_png(&fetch(name)?)?.checked()?),
             "svg" => Shape::Picture(Mask::from_svg(&fetch(name)?, &mut remarks)?),
             _ => return Err("expected a mesh (.gltf, .glb, .obj or .stl) or a picture (.png or .svg)".to_owned()),
         };
-        if let Shape::Mesh(mesh) = &shape {
-            field::check_work(mesh)?;
+        if let Shape::Mesh(model) = &shape {
+            field::check_work(&Mesh::of(model).checked()?)?;
         }
-        let sources = reading.into_inner().1;
-        Ok(Self { sources, remarks, shape, fields: Default::default(), fillings: Default::default() }.shared())
+        remarks.dedup();
+        let (sources, (fields, fillings, creatures)) = (reading.into_inner().1, Default::default());
+        Ok(Self { sources, remarks, shape, fields, fillings, rig, creatures }.shared())
     }
 
     /// Whether [`Asset::read`] takes a file of this name.
@@ -89,16 +104,35 @@ impl Asset {
         })
     }
 
-    pub fn is_mesh(&self) -> bool {
-        matches!(self.shape, Shape::Mesh(_))
+    /// `None` for a picture.
+    pub fn model(&self) -> Option<&Arc<Model>> {
+        if let Shape::Mesh(model) = &self.shape { Some(model) } else { None }
+    }
+
+    pub fn clip_names(&self) -> Vec<String> {
+        self.rig.as_ref().map(gltf::File::clip_names).unwrap_or_default()
+    }
+
+    /// Its model as a boid. `clip` is a place among [`Asset::clip_names`], and `forward` is an axis.
+    pub fn creature(&self, clip: Option<usize>, forward: Vec3) -> Outcome<Arc<Creature>> {
+        let mut made = self.creatures.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, creature)) = made.iter().find(|(fitting, _)| *fitting == (clip, forward)) {
+            return creature.clone();
+        }
+        let model = self.model().ok_or("it is a picture; give a mesh")?;
+        Creature::check_size(model)?;
+        let played = self.rig.as_ref().zip(clip).map(|(rig, clip)| rig.play(clip)).transpose();
+        let creature = played.and_then(|played| Creature::fitted(model.clone(), played, forward)).map(Arc::new);
+        made.push(((clip, forward), creature.clone()));
+        creature
     }
 
     /// In two dimensions a mesh is its outline, as seen from the front.
     pub fn field(&self, dimensions: usize) -> &Arc<DistanceField> {
         self.fields[dimensions - 2].get_or_init(|| {
             Arc::new(match &self.shape {
-                Shape::Mesh(mesh) if dimensions == 3 => DistanceField::of_mesh(mesh),
-                Shape::Mesh(mesh) => DistanceField::of_mask(&Mask::from_front(mesh)),
+                Shape::Mesh(model) if dimensions == 3 => DistanceField::of_mesh(&Mesh::of(model)),
+                Shape::Mesh(model) => DistanceField::of_mask(&Mask::from_front(&Mesh::of(model))),
                 Shape::Picture(mask) => DistanceField::of_mask(mask),
             })
         })
@@ -108,7 +142,7 @@ impl Asset {
         self.fillings[dimensions - 2].get_or_init(|| {
             Arc::new(match &self.shape {
                 Shape::Mesh(_) if dimensions == 3 => Filling::of_field(self.field(3)),
-                Shape::Mesh(mesh) => Filling::of_mask(&Mask::from_front(mesh)),
+                Shape::Mesh(model) => Filling::of_mask(&Mask::from_front(&Mesh::of(model))),
                 Shape::Picture(mask) => Filling::of_mask(mask),
             })
         })

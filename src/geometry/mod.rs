@@ -1,7 +1,9 @@
-//! Shapes from files and from text, and the two things that the engine makes of them: a distance field to keep out of,
-//! and a list of cells to fill. Nothing here knows of scenarios or of a GPU.
+//! Shapes from files and from text, and what the engine makes of them: a distance field to keep out of, a list of cells
+//! to fill, and a model to draw. Nothing here knows of scenarios or of a GPU.
 
 mod asset;
+pub(crate) mod bodies;
+mod creature;
 mod curve;
 mod field;
 mod filling;
@@ -9,13 +11,18 @@ mod gltf;
 mod lattice;
 mod mask;
 mod mesh;
+mod model;
+mod obj;
+mod stl;
 mod text;
 mod triangle;
 
 pub(crate) use asset::{Asset, MAX_ASSET_BYTES, Source};
+pub(crate) use creature::Creature;
 pub(crate) use curve::Curve;
 pub(crate) use field::DistanceField;
 pub(crate) use filling::Filling;
+pub(crate) use model::{Model, Paint, Vertex, bounds_of, linear_of, srgb_of};
 pub(crate) use text::{filling_of_text, missing_letters};
 
 /// What is wrong with a file, to follow its name.

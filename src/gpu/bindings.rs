@@ -13,6 +13,8 @@ pub(super) enum Binding {
     /// With the bytes of it that are bound.
     Buffer(wgpu::Buffer, Range<u64>),
     Table(wgpu::TextureView),
+    Image(wgpu::TextureView),
+    Sampler(wgpu::Sampler),
 }
 
 impl Binding {
@@ -26,7 +28,8 @@ impl Binding {
                 let size = wgpu::BufferSize::new(bytes.end - bytes.start);
                 wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: bytes.start, size })
             }
-            Self::Table(view) => wgpu::BindingResource::TextureView(view),
+            Self::Table(view) | Self::Image(view) => wgpu::BindingResource::TextureView(view),
+            Self::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
         }
     }
 }
@@ -52,6 +55,14 @@ impl Bindings {
         Self(vec![(name, Binding::Table(table.view.clone()))])
     }
 
+    pub(crate) fn of_images<'a>(images: impl IntoIterator<Item = (&'static str, &'a wgpu::TextureView)>) -> Self {
+        Self(images.into_iter().map(|(name, view)| (name, Binding::Image(view.clone()))).collect())
+    }
+
+    pub(crate) fn of_sampler(name: &'static str, sampler: &wgpu::Sampler) -> Self {
+        Self(vec![(name, Binding::Sampler(sampler.clone()))])
+    }
+
     /// A copy with all of `others` too.
     #[must_use]
     pub fn and(&self, others: &Self) -> Self {
@@ -69,16 +80,21 @@ impl Bindings {
         self.buffers().enumerate().filter(is_first).map(|(_, buffer)| buffer.size()).sum()
     }
 
-    /// Destroys every buffer that is not in `kept`. No recorded but unsubmitted command may use them.
+    /// Destroys every buffer and image that is not in `kept`. No recorded but unsubmitted command may use them.
     #[cfg(viewer)]
     pub(crate) fn destroy_all_but(self, kept: &Self) {
         self.buffers().filter(|&buffer| kept.buffers().all(|kept| kept != buffer)).for_each(wgpu::Buffer::destroy);
+        for (_, binding) in self.0.iter().filter(|(_, binding)| kept.0.iter().all(|(_, kept)| kept != binding)) {
+            if let Binding::Image(view) = binding {
+                view.texture().destroy();
+            }
+        }
     }
 
     fn buffers(&self) -> impl Iterator<Item = &wgpu::Buffer> {
         self.0.iter().filter_map(|(_, binding)| match binding {
             Binding::Buffer(buffer, _) => Some(buffer),
-            Binding::Table(_) => None,
+            _ => None,
         })
     }
 }

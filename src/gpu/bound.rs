@@ -58,13 +58,18 @@ impl Bound {
 
 /// How each shader was last bound, so that one that runs in every frame needs no new bind group.
 #[derive(Debug, Default)]
-pub(crate) struct BindGroups(Mutex<HashMap<Shader, Bound>>);
+pub(crate) struct BindGroups(Mutex<HashMap<(Shader, usize), Bound>>);
 
 impl BindGroups {
     pub fn bind(&self, gpu: &Gpu, shader: Shader, bindings: &Bindings) -> Result<Bound, GpuError> {
+        self.bind_nth(gpu, (shader, 0), bindings)
+    }
+
+    /// For a shader that runs several times in a frame, each with its own number and bindings.
+    pub fn bind_nth(&self, gpu: &Gpu, run: (Shader, usize), bindings: &Bindings) -> Result<Bound, GpuError> {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let bound = Bound::new(gpu, &shader, bindings, all.get(&shader))?;
-        all.insert(shader, bound.clone());
+        let bound = Bound::new(gpu, &run.0, bindings, all.get(&run))?;
+        all.insert(run, bound.clone());
         Ok(bound)
     }
 

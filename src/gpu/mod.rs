@@ -15,6 +15,7 @@ mod readback;
 mod scan;
 mod shader;
 mod table;
+mod texture;
 mod uniforms;
 mod upload;
 
@@ -36,6 +37,6 @@ pub(crate) use layout::gpu_struct;
 #[cfg(test)]
 pub(crate) use layout::{assert_constants, assert_same_layout};
 pub(crate) use query::Query;
-pub(crate) use shader::{Resource, Stage};
+pub(crate) use shader::{Resource, Stage, Target};
 pub(crate) use table::Table;
 pub(crate) use uniforms::Uniforms;

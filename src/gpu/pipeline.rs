@@ -7,7 +7,7 @@ use std::sync::{
 
 use indexmap::IndexSet;
 
-use super::{Gpu, GpuError, Resource, Shader, ShaderError, Stage, shader::Linked};
+use super::{Gpu, GpuError, Resource, Shader, ShaderError, Stage, Target, shader::Linked};
 
 #[derive(Debug)]
 pub(crate) struct Pipeline {
@@ -108,7 +108,7 @@ impl Pipeline {
         let (whole_layout, module) = (device.create_pipeline_layout(&descriptor), module(device, shader, linked));
         let compiled = match shader.stage {
             Stage::Compute(entry_point) => Compiled::Compute(compute(device, &whole_layout, &module, entry_point)),
-            Stage::Draw(format) => Compiled::Render(render(device, &whole_layout, &module, format)),
+            Stage::Draw(target) => Compiled::Render(render(device, &whole_layout, &module, target)),
         };
         Self { compiled, resource_names: linked.resources.iter().map(|(name, _)| name.clone()).collect(), layout }
     }
@@ -122,6 +122,12 @@ fn binding_type(resource: Resource) -> wgpu::BindingType {
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled: false,
         },
+        Resource::Image(view_dimension) => wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: true },
+            view_dimension,
+            multisampled: false,
+        },
+        Resource::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
     }
 }
 
@@ -162,10 +168,18 @@ fn render(
     device: &wgpu::Device,
     layout: &wgpu::PipelineLayout,
     module: &wgpu::ShaderModule,
-    format: wgpu::TextureFormat,
+    target: Target,
 ) -> wgpu::RenderPipeline {
-    let target =
-        wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() };
+    let blended = |format: wgpu::TextureFormat| {
+        Some(wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() })
+    };
+    let depth_stencil = target.depth_samples().map(|_| wgpu::DepthStencilState {
+        format: Target::DEPTH,
+        depth_write_enabled: Some(true),
+        depth_compare: Some(wgpu::CompareFunction::Greater),
+        stencil: Default::default(),
+        bias: Default::default(),
+    });
     let options = wgpu::PipelineCompilationOptions::default;
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
@@ -175,11 +189,11 @@ fn render(
             module,
             entry_point: None,
             compilation_options: options(),
-            targets: &[Some(target)],
+            targets: &target.formats().into_iter().map(blended).collect::<Vec<_>>(),
         }),
         primitive: wgpu::PrimitiveState::default(),
-        depth_stencil: None,
-        multisample: wgpu::MultisampleState::default(),
+        depth_stencil,
+        multisample: wgpu::MultisampleState { count: target.depth_samples().unwrap_or(1), ..Default::default() },
         multiview_mask: None,
         cache: None,
     })

@@ -60,18 +60,8 @@ fn extent(texels: usize) -> wgpu::Extent3d {
 }
 
 fn texture(gpu: &Gpu, label: &str, size: wgpu::Extent3d) -> wgpu::TextureView {
-    #[cfg(test)]
-    gpu.count_creation();
-    let texture = gpu.device().create_texture(&wgpu::TextureDescriptor {
-        label: Some(label),
-        size,
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba32Uint,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-        view_formats: &[],
-    });
+    let kind = (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST);
+    let texture = gpu.texture(label, (size.width, size.height).into(), kind, |_| ());
     texture.create_view(&wgpu::TextureViewDescriptor::default())
 }
 

@@ -1,6 +1,7 @@
 //! The model in float64, comparing all pairs. It shares nothing with the grid, and leaves out what is random at each
 //! step. It can't run WGSL, so a rule of one's own needs a twin in Rust.
 
+mod flight;
 mod timeline;
 
 use glam::{BVec3, DVec3};
@@ -147,15 +148,14 @@ pub fn step_boid_with(
         let steering = twin(boid, &neighbours, &mut attributes);
         step.add(step.varied("custom", 1.0), steering.force, steering.size);
         step.is_borderline |= steering.is_borderline;
-        let undeclared = attributes
-            .iter_mut()
-            .zip(state.attributes.keys())
-            .filter(|(_, name)| !species.attributes.contains_key(*name));
+        let undeclared =
+            attributes.iter_mut().zip(state.attributes.keys()).filter(|(_, name)| !species.has_attribute(name));
         undeclared.for_each(|(value, _)| *value = 0.0);
     }
     step.flee();
     step.surroundings(target);
     step.goals(boid.species);
+    step.flight(state, &neighbours, &mut attributes);
     let captor = step.captor(boid.species);
     let (velocity, sensitivity) = step.new_velocity();
     let (position, velocity) = step.edges(position + velocity * scenario.dt, velocity);

@@ -16,7 +16,7 @@ pub struct Frame {
     pub size: UVec2,
     /// The viewpoint. [`Scenario::camera_at`] gives the one that the timeline has.
     pub camera: Camera,
-    /// From 0, the state before the last step, to 1, the state after it.
+    /// From 0, the state before the last step, to 1, the state after it. Below 0, boids go back along their velocities.
     pub blend: f32,
     /// Leaves out the background and the sky.
     pub transparent: bool,

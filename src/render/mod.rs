@@ -1,19 +1,25 @@
 //! Draws a simulation into any texture, straight from its buffers.
 //!
-//! A compute pass classifies the boids. Those too small to have a shape add their area to a density map, which is
-//! cheaper than a triangle and doesn't flicker. The rest are listed and drawn as instanced quads, whose
-//! outlines are computed for each pixel. Neither way depends on the order in which threads ran.
+//! A picture is a list of phases, which `phases` plans without a device and `renderer` records. Boids too small to have a
+//! shape add their area to a density map, which is cheaper than a triangle and doesn't flicker. Larger ones are listed
+//! and drawn as quads, whose outlines are computed for each pixel, and in 3D the nearest are meshes. None of this depends
+//! on the order in which threads ran.
 
 #[cfg(viewer)]
 mod chase;
 mod frame;
+mod layers;
+mod model;
 pub(crate) mod palette;
+mod phases;
 mod picture;
 mod projection;
 mod renderer;
 mod scene;
+mod scenery;
 mod scratch;
 mod shaders;
+mod stage;
 
 pub use frame::Frame;
 pub use picture::{Canvas, Picture};

@@ -1,6 +1,11 @@
 //! The colours and scales that the renderer and its legend share.
 
-use crate::scenario::{Colour, ColourBy, Look, Scenario, Shape, Sky};
+use glam::Vec3;
+
+use crate::{
+    geometry::srgb_of,
+    scenario::{BANK, Colour, ColourBy, Look, Scenario, Sea, Shape, Sky},
+};
 
 /// For species that name no colour. Each shows on a dark and on a light background.
 const SPECIES: [u32; 8] = [0x6fb1ff, 0xff6b57, 0xffc94d, 0x52d6a4, 0xc792ff, 0xff8fc7, 0xa3d95b, 0x4dd4e8];
@@ -33,8 +38,10 @@ pub(crate) fn ramp(look: &Look) -> [Colour; 7] {
 /// The values of the shown attribute at the two ends of the ramp.
 pub(crate) fn attribute_range(scenario: &Scenario) -> Option<[f64; 2]> {
     let name = scenario.attribute_names()[scenario.shown_attribute()?];
-    let starts =
-        (0..scenario.species.len()).filter_map(|species| Some(scenario.attribute_draw(species, name)?.range()));
+    let starts = scenario.species.values().enumerate().filter_map(|(index, species)| match &species.flight {
+        Some(flight) if name == BANK => Some([-flight.max_bank, flight.max_bank]),
+        _ => Some(scenario.attribute_draw(index, name)?.range()),
+    });
     let given = scenario.look.attribute.as_ref().and_then(|look| look.range);
     let [low, high] = given.or(starts.reduce(|[low, high], [least, most]| [low.min(least), high.max(most)]))?;
     // One that starts alike for all will presumably change by about its own size.
@@ -47,7 +54,16 @@ pub(crate) fn attribute_range(scenario: &Scenario) -> Option<[f64; 2]> {
 
 /// Only a 3D world has a sky.
 pub(crate) fn sky(scenario: &Scenario) -> Option<&Sky> {
-    scenario.look.sky.as_ref().filter(|_| scenario.dimensions() == 3)
+    scenario.look.sky.as_ref().filter(|_| scenario.dimensions() == 3 && scenario.look.sea.is_none())
+}
+
+pub(crate) fn sea(scenario: &Scenario) -> Option<&Sea> {
+    scenario.look.sea.as_ref().filter(|_| scenario.dimensions() == 3)
+}
+
+/// From 0 to 1, in sRGB.
+pub(super) fn rgb(Colour(channels): Colour) -> Vec3 {
+    Vec3::from_array(channels.map(f32::from)) / 255.0
 }
 
 pub(crate) fn worm_radius(scenario: &Scenario) -> f64 {
@@ -78,6 +94,10 @@ impl Appearance {
             Shape::Bird => (1.6, [0.3, 0.22]),
             Shape::Fish => (0.5, [0.42, 0.33]),
         };
+        let model = scenario.own_creature(index);
+        let aspect = model.as_ref().map_or(aspect, |creature| creature.width.into());
+        let of_model = model.filter(|creature| creature.model.is_coloured());
+        let of_model = of_model.map(|creature| Colour((srgb_of(creature.colour) * 255.0).round().as_u8vec3().into()));
         let length = species.look.length.unwrap_or(0.25 * scale.length);
         let speed = scale.length / scale.time;
         let top_speed = species.speed.max.map_or(2.0 * speed, |max| max * (1.0 + species.speed_spread())).max(1e-9);
@@ -86,12 +106,12 @@ impl Appearance {
 
         let nearest = species.vision.as_ref().map_or(0, |vision| vision.nearest);
         let mean_neighbours = f64::from(species.count) * scenario.world.share_within(scale.length);
-        let has_shown = |place: usize| species.attributes.contains_key(scenario.attribute_names()[place]);
+        let has_shown = |place: usize| species.has_attribute(scenario.attribute_names()[place]);
         Self {
             attribute_range: attribute_range(scenario)
                 .filter(|_| scenario.shown_attribute().is_some_and(has_shown))
                 .unwrap_or_default(),
-            colour: species.look.colour.unwrap_or(Colour::hex(SPECIES[index])),
+            colour: species.look.colour.or(of_model).unwrap_or(Colour::hex(SPECIES[index])),
             length,
             width: species.look.width.unwrap_or(aspect * length),
             fill: if scenario.dimensions() == 2 { flat_fill } else { turning_fill },

@@ -71,16 +71,8 @@ impl Renderer {
     pub(crate) fn capture(&mut self, simulation: &Simulation, frame: &Frame) -> Result<Readback<Picture>, Error> {
         let (gpu, format, (width, height)) = (self.gpu.clone(), self.format, frame.size.into());
         require_at_most("pixels along a side", width.max(height).into(), Canvas::MAX_SIDE.into())?;
-        let texture = gpu.device().create_texture(&wgpu::TextureDescriptor {
-            label: Some("Renderer::capture"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-        });
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let texture = gpu.texture("Renderer::capture", frame.size, (format, usage), |_| ());
         let mut encoder = gpu.encoder("Renderer::capture");
         self.draw(&mut encoder, simulation, frame, &texture.create_view(&wgpu::TextureViewDescriptor::default()))?;
 

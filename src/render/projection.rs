@@ -1,8 +1,11 @@
 //! Between the world and pixels. A 2D world is a plane seen head-on, with y down as on a page; in 3D, y is up.
 
-use glam::{Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use crate::scenario::{Camera, Scenario, Vector};
+
+/// Nothing is drawn nearer than this share of the distance to the centre, as `nearest_depth` in the shaders has it.
+const NEAREST: f32 = 0.01;
 
 /// A camera placed for a viewport. It matches `project` in `shaders/draw/scene.wesl`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +36,19 @@ impl Projection {
         let distance = size.length() / 2.0 / (field / 2.0).sin() / zoom;
         let focal = viewport.min_element() / 2.0 / (field / 2.0).tan();
         Self { centre, right, down: forward.cross(right), forward, distance, focal, middle }
+    }
+
+    pub(super) fn eye(&self) -> Vec3 {
+        self.centre - self.distance * self.forward
+    }
+
+    /// The same mapping, from an offset from the centre to the clip space of a picture of this size. Depth is reversed
+    /// and has no far plane, which keeps its precision at every distance.
+    pub(super) fn clip_from_world(&self, size: Vec2) -> Mat4 {
+        let depth = self.forward.extend(self.distance);
+        let x = (self.middle.x * depth + self.focal * self.right.extend(0.0)) * 2.0 / size.x - depth;
+        let y = depth - (self.middle.y * depth + self.focal * self.down.extend(0.0)) * 2.0 / size.y;
+        Mat4::from_cols(x, y, Vec4::W * NEAREST * self.distance, depth).transpose()
     }
 
     /// The pixel that shows `position`, unless it is behind the eye.

@@ -1,4 +1,4 @@
-//! The passes of a picture, in order.
+//! Records the phases of a picture, and keeps what they need.
 
 use std::sync::Arc;
 
@@ -6,18 +6,18 @@ use glam::{UVec2, Vec2};
 
 use super::{
     Frame, Projection, Shaders,
+    layers::{Layers, begin_flat, samples_for},
+    model::{Source, Uploaded},
+    phases::{Call, Phase, Sums, Surface, Work},
     scene::Scene,
-    scratch::{DrawList, Maps},
+    scenery,
+    scratch::{DrawList, MESH_CALL_BYTES, Maps},
+    stage::Stage,
 };
 use crate::{
     gpu::{BindGroups, Bindings, Bound, Dispatch, Gpu, GpuError, Readback, Shader, Table},
-    scenario::rule::Force,
     simulation::{Report, Simulation, obstacle_texels},
 };
-
-// As in `shaders/draw/guides.wesl`.
-const WORLD_EDGES: u32 = 12;
-const STROKES_PER_ARROW: u32 = 3;
 
 /// Draws simulations into textures of one format.
 #[derive(Debug)]
@@ -28,14 +28,20 @@ pub struct Renderer {
     report: wgpu::Buffer,
     maps: Maps,
     draw_list: DrawList,
+    /// Made for the first 3D picture.
+    layers: Option<Layers>,
+    models: Vec<Uploaded>,
+    placements: Table,
     moving_obstacles: Table,
     bind_groups: Arc<BindGroups>,
     /// The view that the trails were laid in.
     trails: Option<Projection>,
+    /// The step that the last picture showed.
+    moment: Option<f64>,
 }
 
 impl Renderer {
-    /// A renderer for targets of this format. With one that is not sRGB, edges blend as on a web page.
+    /// A renderer for targets of this format. With one that is not sRGB, edges in 2D blend as on a web page.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         Self {
             gpu: gpu.clone(),
@@ -43,10 +49,14 @@ impl Renderer {
             scene: gpu.uniform("Renderer::scene", &Scene::default()),
             report: gpu.uniform("Renderer::report", &Report::default()),
             maps: Maps::new(gpu, UVec2::ONE, false),
-            draw_list: DrawList::new(gpu, 0),
+            draw_list: DrawList::new(gpu, 0, 0),
+            layers: None,
+            models: Vec::new(),
+            placements: Table::new(gpu, "Renderer::placements", Vec::new()),
             moving_obstacles: Table::new(gpu, "Renderer::moving_obstacles", Vec::new()),
             bind_groups: Arc::default(),
             trails: None,
+            moment: None,
         }
     }
 
@@ -62,36 +72,23 @@ impl Renderer {
         target: &wgpu::TextureView,
     ) -> Result<(), GpuError> {
         let bindings = self.prepare(encoder, simulation, frame)?.and(&self.place_obstacles(encoder, simulation, frame));
-        let shaders = self.shaders(simulation, frame);
-        self.classify(encoder, shaders, &bindings)?;
-
-        let attachment = wgpu::RenderPassColorAttachment {
-            view: target,
-            depth_slice: None,
-            resolve_target: None,
-            ops: wgpu::Operations::default(),
-        };
-        let descriptor = wgpu::RenderPassDescriptor {
-            label: Some("Renderer::draw"),
-            color_attachments: &[Some(attachment)],
-            ..Default::default()
-        };
-        let pass = &mut encoder.begin_render_pass(&descriptor);
-        let scenario = simulation.scenario();
-        self.bind(shaders.backdrop(), &bindings)?.set_on(pass);
-        pass.draw(0..3, 0..1);
-        if let count @ 1.. = scenario.obstacles.len() as u32 {
-            self.bind(shaders.obstacles(), &bindings)?.set_on(pass);
-            pass.draw(0..6, 0..if scenario.dimensions() == 2 { 2 * count } else { count });
+        self.moment = Some(frame.moment(simulation));
+        let phases = self.shaders(simulation, frame).phases(samples_for(frame.size));
+        self.upload_models(&phases);
+        for Phase { name, work } in phases {
+            match work {
+                Work::Compute(sums, passes) => self.compute(encoder, name, sums, passes, &bindings)?,
+                Work::Draw(surface, calls) => {
+                    let pass = &mut match (surface, &self.layers) {
+                        (Surface::Solids, Some(layers)) => layers.solids.begin(encoder, name),
+                        (Surface::MirroredSolids, Some(layers)) => layers.mirrored_solids.begin(encoder, name),
+                        (Surface::Outlines, Some(layers)) => begin_flat(encoder, name, &layers.outlines),
+                        _ => begin_flat(encoder, name, target),
+                    };
+                    calls.into_iter().try_for_each(|call| self.call(pass, call, &bindings, simulation))?;
+                }
+            }
         }
-        if let (_, count @ 1..) = simulation.worm_numbers() {
-            self.bind(shaders.layer("draw/worms"), &bindings)?.set_on(pass);
-            pass.draw(0..6, 0..count);
-        }
-        self.bind(shaders.layer("draw/boids"), &bindings)?.set_on(pass);
-        pass.draw_indirect(&self.draw_list.draw_call, 0);
-        self.bind(shaders.layer("draw/guides"), &bindings)?.set_on(pass);
-        pass.draw(0..6, 0..WORLD_EDGES + STROKES_PER_ARROW * Force::all().count() as u32);
         Ok(())
     }
 
@@ -118,6 +115,7 @@ impl Renderer {
     /// Forgets the trails, as for another run.
     pub fn clear_trails(&mut self) {
         self.maps = Maps::new(&self.gpu, UVec2::ONE, false);
+        self.moment = None;
         self.bind_groups.clear();
     }
 
@@ -155,7 +153,8 @@ impl Renderer {
     pub(crate) fn bindings(&self) -> Bindings {
         let (maps, uniforms) = (&self.maps, [("scene", &self.scene), ("report", &self.report)]);
         let own = [uniforms, [("density", &maps.density), ("trails", &maps.trails)]];
-        self.draw_list.bindings().and(&Bindings::from_pairs(own.as_flattened()))
+        let layers = self.layers.as_ref().map(Layers::bindings).unwrap_or_default();
+        self.draw_list.bindings().and(&Bindings::from_pairs(own.as_flattened())).and(&layers)
     }
 
     fn bind(&self, shader: Shader, bindings: &Bindings) -> Result<Bound, GpuError> {
@@ -184,8 +183,14 @@ impl Renderer {
             self.maps = Maps::new(&self.gpu, frame.size, has_trails);
             self.bind_groups.clear();
         }
-        if self.draw_list.count != count {
-            self.draw_list = DrawList::new(&self.gpu, count);
+        let is_3d = scenario.dimensions() == 3;
+        if self.layers.as_ref().map(|layers| layers.size) != is_3d.then_some(frame.size) {
+            self.layers = is_3d.then(|| Layers::new(&self.gpu, frame.size, self.maps.size));
+            self.bind_groups.clear();
+        }
+        let posed_ids = if is_3d { simulation.id_limit() } else { 0 };
+        if (self.draw_list.count, self.draw_list.posed_ids) != (count, posed_ids) {
+            (self.draw_list, self.moment) = (DrawList::new(&self.gpu, count, posed_ids), None);
             self.bind_groups.clear();
         }
         let view = frame.projection(scenario);
@@ -201,7 +206,9 @@ impl Renderer {
         if self.trails.take_if(|laid_in| !is_nearly(&carried(laid_in), &view)).is_some() {
             encoder.clear_buffer(&self.maps.trails, 0, None);
         }
-        self.gpu.upload(encoder, &self.scene, 0, &[Scene::new(simulation, scenario, frame, self.maps.size)])?;
+        let elapsed = self.moment.map(|last| (frame.moment(simulation) - last) / scenario.steps_per_second);
+        let stage = if is_3d { Stage::new(scenario, frame, elapsed) } else { Stage::default() };
+        self.gpu.upload(encoder, &self.scene, 0, &[Scene::new(simulation, scenario, frame, self.maps.size, stage)])?;
         if scenario.look.grid {
             let offset = std::mem::offset_of!(Scene, cell_size) as u64;
             simulation.copy_cell_size(encoder, scenario.largest_species(), &self.scene, offset);
@@ -217,30 +224,93 @@ impl Renderer {
         simulation: &Simulation,
         frame: &Frame,
     ) -> Bindings {
-        if !simulation.scenario().has_moving_obstacles() {
-            return Bindings::default();
+        let (scenario, mut bindings) = (simulation.scenario(), Bindings::default());
+        let mut place = |name, table: &mut Table, texels: Vec<[u32; 4]>| {
+            table.make_room(&self.gpu, texels.len());
+            table.upload(&self.gpu, encoder, texels);
+            bindings = bindings.and(&Bindings::of_table(name, table));
+        };
+        let present = || scenario.at(frame.moment(simulation));
+        if scenario.has_moving_obstacles() {
+            place("obstacles", &mut self.moving_obstacles, obstacle_texels(present().solids(), &[]));
         }
-        let texels = obstacle_texels(simulation.scenario().at(frame.moment(simulation)).solids(), &[]);
-        self.moving_obstacles.make_room(&self.gpu, texels.len());
-        self.moving_obstacles.upload(&self.gpu, encoder, texels);
-        Bindings::of_table("obstacles", &self.moving_obstacles)
+        if scenario.has_fields() && scenario.dimensions() == 3 {
+            place("placements", &mut self.placements, scenery::placements(&present()));
+        }
+        bindings
     }
 
-    fn classify(
+    /// Uploads those that the phases draw, and drops the others.
+    fn upload_models(&mut self, phases: &[Phase]) {
+        let drawn: Vec<&Source> = phases.iter().flat_map(Phase::models).collect();
+        if self.models.extract_if(.., |model| !drawn.iter().any(|source| source.is(&model.source))).count() > 0 {
+            self.bind_groups.clear();
+        }
+        for source in drawn {
+            if !self.models.iter().any(|model| model.source.is(source)) {
+                self.models.push(Uploaded::new(&self.gpu, source.clone()));
+            }
+        }
+    }
+
+    fn compute(
         &self,
         encoder: &mut wgpu::CommandEncoder,
-        shaders: Shaders<'_>,
+        name: &str,
+        sums: Sums,
+        passes: Vec<(Shader, u32)>,
         bindings: &Bindings,
     ) -> Result<(), GpuError> {
-        encoder.clear_buffer(&self.maps.density, 0, None);
-        let (bindings, count) = (bindings.with("ink", &self.maps.density), self.draw_list.count);
-        let marked = shaders.is_inspecting.then(|| (shaders.show_marked(), count));
-        let pass = &mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-            label: Some("Renderer::classify"),
-            timestamp_writes: None,
-        });
-        for (shader, threads) in [(shaders.classify(), count)].into_iter().chain(marked).chain(shaders.listing()) {
+        let (buffer, bindings) = match (sums, &self.layers) {
+            (Sums::Volumes, Some(layers)) => (&layers.volumes, bindings.clone()),
+            (Sums::MirroredDensity, Some(layers)) => {
+                (&layers.mirrored_density, bindings.and(&layers.mirrored_solids.bindings()))
+            }
+            _ => (&self.maps.density, bindings.clone()),
+        };
+        encoder.clear_buffer(buffer, 0, None);
+        let bindings = bindings.with("ink", buffer);
+        let pass =
+            &mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes: None });
+        for (shader, threads) in passes {
             self.bind(shader, &bindings)?.dispatch_threads(pass, threads);
+        }
+        Ok(())
+    }
+
+    fn call(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        (shader, call): (Shader, Call),
+        bindings: &Bindings,
+        simulation: &Simulation,
+    ) -> Result<(), GpuError> {
+        let worms = simulation.worm_numbers().1;
+        match self
+            .models
+            .iter()
+            .enumerate()
+            .find(|(_, model)| call.model().is_some_and(|source| source.is(&model.source)))
+        {
+            Some((place, model)) => {
+                self.bind_groups.bind_nth(&self.gpu, (shader, place), &bindings.and(&model.bindings))?.set_on(pass);
+                pass.set_index_buffer(model.indices.slice(..), wgpu::IndexFormat::Uint32);
+            }
+            // Its shader is not compiled until there is a worm.
+            None if matches!(call, Call::Worms) && worms == 0 => return Ok(()),
+            None => self.bind(shader, bindings)?.set_on(pass),
+        }
+        match call {
+            Call::Whole => pass.draw(0..3, 0..1),
+            Call::Quads(count) => pass.draw(0..6, 0..count),
+            Call::Worms => pass.draw(0..6, 0..worms),
+            Call::Outlines => pass.draw_indirect(&self.draw_list.draw_call, 0),
+            Call::Creatures(_, species) => {
+                pass.draw_indexed_indirect(&self.draw_list.mesh_calls, species as u64 * MESH_CALL_BYTES)
+            }
+            Call::Scenery(source, placements) => {
+                pass.draw_indexed(0..3 * source.model().triangles.len() as u32, 0, placements)
+            }
         }
         Ok(())
     }

@@ -4,12 +4,13 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::{
     Frame,
-    palette::{self, Appearance},
+    palette::{self, Appearance, rgb},
+    stage::Stage,
 };
 use crate::{
     gpu::gpu_struct,
     scenario::{
-        Colour, MAX_SPECIES, Scenario,
+        MAX_SPECIES, Scenario,
         rule::{Force, MAX_FORCES},
     },
     simulation::{NONE, Simulation},
@@ -71,15 +72,16 @@ gpu_struct!(Scene in "draw/scene" {
     ramp: [Vec4; 7],
     force_colours: [Vec4; MAX_FORCES],
     styles: [Style; MAX_SPECIES],
+    stage: Stage,
 });
 
 impl Scene {
     /// `scenario` has the values of the frame's moment.
-    pub fn new(simulation: &Simulation, scenario: &Scenario, frame: &Frame, map_size: UVec2) -> Self {
+    pub fn new(simulation: &Simulation, scenario: &Scenario, frame: &Frame, map_size: UVec2, stage: Stage) -> Self {
         let (look, view) = (&scenario.look, frame.projection(scenario));
         let sky = look.sky.clone().unwrap_or_default();
         let steps = simulation.step_count() as f64 + f64::from(frame.blend);
-        let behind = palette::sky(scenario).map_or(look.background, |sky| sky.horizon);
+        let behind = palette::sky(scenario).map(|sky| sky.horizon).or(palette::sea(scenario).map(|sea| sea.deep));
         let (mut forces, mut slots) = (Force::all(), simulation.slots());
         Self {
             centre: view.centre,
@@ -106,7 +108,7 @@ impl Scene {
             worm_radius: palette::worm_radius(scenario) as f32,
             obstacle_colour: rgb(look.obstacle_colour),
             colour_by: look.colour_by as u32,
-            ink: if rgb(behind).element_sum() > 1.5 { Vec3::ZERO } else { Vec3::ONE },
+            ink: if rgb(behind.unwrap_or(look.background)).element_sum() > 1.5 { Vec3::ZERO } else { Vec3::ONE },
             first_worm: simulation.worm_numbers().0,
             map_size,
             map_scale: map_size.x as f32 / frame.size.x as f32,
@@ -120,6 +122,7 @@ impl Scene {
             styles: std::array::from_fn(|index| {
                 slots.next().map_or_else(Style::default, |slots| Style::new(scenario, index, slots.start))
             }),
+            stage,
         }
     }
 }
@@ -148,8 +151,4 @@ impl Style {
             attribute_range: appearance.attribute_range.map(|end| end as f32).into(),
         }
     }
-}
-
-fn rgb(Colour(channels): Colour) -> Vec3 {
-    Vec3::from_array(channels.map(f32::from)) / 255.0
 }

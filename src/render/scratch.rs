@@ -2,11 +2,15 @@
 
 use glam::UVec2;
 
-use crate::gpu::{Bindings, Gpu, Scan, largest_buffer};
+use crate::{
+    gpu::{Bindings, Gpu, Scan, largest_buffer},
+    scenario::MAX_SPECIES,
+};
 
 /// As in `shaders/draw/batching.wesl`.
-const LAYERS: u32 = 4;
-const BYTES_PER_TEXEL: u64 = 16;
+const LAYERS: u32 = 5;
+pub(super) const MESH_CALL_BYTES: u64 = 24;
+pub(super) const BYTES_PER_TEXEL: u64 = 16;
 
 /// Sums of ink for each pixel: of boids too small for a shape, and of trails.
 #[derive(Debug)]
@@ -31,39 +35,47 @@ impl Maps {
     }
 }
 
-/// Which boids get a shape in this frame.
+/// Which boids get a shape in this frame, and in 3D how each is posed.
 #[derive(Debug)]
 pub(super) struct DrawList {
     pub count: u32,
+    /// In 2D, 0.
+    pub posed_ids: u32,
     scan: Scan,
     pub draw_call: wgpu::Buffer,
+    pub mesh_calls: wgpu::Buffer,
     shown: wgpu::Buffer,
     listed: wgpu::Buffer,
+    poses: wgpu::Buffer,
+    beats: wgpu::Buffer,
 }
 
 impl DrawList {
-    pub fn new(gpu: &Gpu, count: u32) -> Self {
-        let words = Self::words(count);
+    pub fn new(gpu: &Gpu, count: u32, posed_ids: u32) -> Self {
+        let (words, posed) = (Self::words(count), u64::from(count.min(posed_ids)));
+        let calls = |label, size| gpu.buffer(label, size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT);
         Self {
             count,
+            posed_ids,
             scan: Scan::new(gpu, words),
-            draw_call: gpu.buffer(
-                "DrawList::draw_call",
-                16,
-                wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT,
-            ),
+            draw_call: calls("DrawList::draw_call", 16),
+            mesh_calls: calls("DrawList::mesh_calls", MESH_CALL_BYTES * MAX_SPECIES as u64),
             shown: gpu.storage("DrawList::shown", 4 * u64::from(words)),
-            listed: gpu.storage("DrawList::listed", 4 * (u64::from(count) + 1)),
+            // A boid is listed twice while its mesh fades into its outline.
+            listed: gpu.storage("DrawList::listed", 4 * (u64::from(count) + posed + 1)),
+            poses: gpu.storage("DrawList::poses", 16 * posed),
+            beats: gpu.storage("DrawList::beats", 8 * u64::from(posed_ids)),
         }
     }
 
-    /// The number of words that hold one bit per boid and layer. At least 16, the smallest buffer's length.
+    /// The number of words that hold one bit per boid and layer. It is more than the smallest buffer's 16.
     pub fn words(count: u32) -> u32 {
-        (LAYERS * count.div_ceil(u32::BITS)).max(16)
+        LAYERS * count.div_ceil(u32::BITS).max(4)
     }
 
     pub fn bindings(&self) -> Bindings {
         let own = [("shown", &self.shown), ("listed", &self.listed), ("draw_call", &self.draw_call)];
-        self.scan.bindings().and(&Bindings::from_pairs(&own))
+        let of_3d = [("mesh_calls", &self.mesh_calls), ("poses", &self.poses), ("beats", &self.beats)];
+        self.scan.bindings().and(&Bindings::from_pairs([own, of_3d].as_flattened()))
     }
 }

@@ -5,7 +5,7 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Field, Fields, Scenario};
+use super::{Field, Fields, Scenario, Species};
 
 /// The most names of attributes in one scenario.
 pub const MAX_ATTRIBUTES: usize = 16;
@@ -90,12 +90,16 @@ impl Scenario {
     /// The attributes of all species, each once, in the order in which they are first declared. Files and
     /// [`Metrics`](crate::Metrics) have them in this order.
     pub fn attribute_names(&self) -> Vec<&str> {
-        let names = self.species.values().flat_map(|species| species.attributes.keys().map(String::as_str));
-        names.collect::<IndexSet<_>>().into_iter().collect()
+        self.species.values().flat_map(Species::attribute_names).collect::<IndexSet<_>>().into_iter().collect()
     }
 
-    /// `None` if that species doesn't declare it.
+    pub(crate) fn attribute_place(&self, name: &str) -> Option<usize> {
+        self.attribute_names().into_iter().position(|known| known == name)
+    }
+
+    /// `None` if that species doesn't have it.
     pub(crate) fn attribute_draw(&self, species: usize, name: &str) -> Option<Draw> {
-        self.species[species].attributes.get(name)?.draw()
+        let species = &self.species[species];
+        species.attributes.get(name).map_or(species.has_attribute(name).then_some(Draw::Alike(0.0)), Attribute::draw)
     }
 }

@@ -114,10 +114,12 @@ impl Scenario {
         let of_obstacles =
             self.obstacles.iter().map(|obstacle| &obstacle.file).enumerate().map(|named| ("obstacles", named));
         let all = of_goals.chain(of_obstacles);
-        all.filter_map(|(list, (index, name))| {
-            name.as_deref().map(|name| (Key::of(list).child(index).child("file"), name))
-        })
-        .collect()
+        let of_places =
+            all.filter_map(|(list, (index, name))| Some((Key::of(list).child(index).child("file"), name.as_ref()?)));
+        let of_species = self.species.values().enumerate().filter_map(|(index, species)| {
+            Some((self.species_key(index).child("look").child("model"), species.look.model.as_ref()?))
+        });
+        of_places.chain(of_species).map(|(key, name)| (key, name.as_str())).collect()
     }
 
     /// Gives it the files that it names, and no others: from those that are `known`, or else from `folder`.

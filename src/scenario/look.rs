@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
-use super::{Colour, Fields, Key, Scenario, Unit, typical};
+use super::{BANK, Colour, DODGE, Fields, Key, Scenario, Unit, Vector, positive, typical};
 
 /// Colours and effects.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
@@ -39,6 +39,10 @@ pub struct Look {
     pub inspect: Option<u32>,
     /// In 3D, a sky and a landscape in place of the background.
     pub sky: Option<Sky>,
+    /// In 3D, open water in place of the background and the sky.
+    pub sea: Option<Sea>,
+    /// In 3D, the direction towards the sun; left out, it suits the sky or the sea.
+    pub sun: Option<Vector>,
 }
 
 impl Default for Look {
@@ -56,6 +60,8 @@ impl Default for Look {
             obstacle_colour: Colour::hex(0x5b6779),
             inspect: None,
             sky: None,
+            sea: None,
+            sun: None,
         }
     }
 }
@@ -116,8 +122,14 @@ impl Scenario {
 /// attribute go.
 pub(super) fn spell_out_attribute(root: &mut Value) -> Option<()> {
     let name = Key::of("look.colour_by").get(root)?.clone();
-    let mut declared = root.get("species")?.as_table()?.values().filter_map(|species| species.get("attributes"));
-    declared.find_map(|attributes| attributes.get(name.as_str()?))?;
+    root.get("species")?.as_table()?.values().find_map(|species| {
+        let declared = species.get("attributes").and_then(|attributes| attributes.get(name.as_str()?));
+        declared.or_else(|| match name.as_str()? {
+            BANK => species.get("flight"),
+            DODGE => species.get("flight")?.get("dodge"),
+            _ => None,
+        })
+    })?;
     let look = root.get_mut("look")?.as_table_mut()?;
     look.insert("colour_by".to_owned(), "attribute".into());
     let shown = look.entry("attribute").or_insert(toml::Table::new().into()).as_table_mut()?;
@@ -154,6 +166,33 @@ impl Default for Sky {
     }
 }
 
+/// Open water, lit from above. Its floor is the world's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Sea {
+    /// The colour of the water towards the surface.
+    pub shallow: Colour,
+    /// The colour of the water towards the floor.
+    pub deep: Colour,
+    /// The colour of the floor.
+    pub floor: Colour,
+    /// The distance at which a twentieth of a thing's colour is left; left out, twice the world's diagonal.
+    #[schemars(transform = positive, transform = typical(30.0, Unit::LENGTH))]
+    pub visibility: Option<f64>,
+}
+
+impl Default for Sea {
+    fn default() -> Self {
+        Self {
+            shallow: Colour::hex(0x2f9fd0),
+            deep: Colour::hex(0x04203f),
+            floor: Colour::hex(0xb9b394),
+            visibility: None,
+        }
+    }
+}
+
 /// How a species' members are drawn.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[serde(default)]
@@ -171,6 +210,42 @@ pub struct SpeciesLook {
     pub colour: Option<Colour>,
     /// Keep that colour whatever `look.colour_by` says, and stay visible from afar.
     pub stand_out: bool,
+    /// In 3D, a glTF, GLB or OBJ file to draw in place of the shape. Its path is relative to the scenario's.
+    pub model: Option<String>,
+    /// The way that the model's nose points in its file; left out, "+z". Its up is y, or z if it faces along y.
+    pub forward: Option<Axis>,
+    /// The name of the model's animation to play; left out, one that swims or flies, or else the first.
+    pub clip: Option<String>,
+    /// In 3D, beats of its wings or tail in a second of playing, at an ordinary effort; left out, it suits the shape or clip.
+    #[schemars(range(min = 0, max = 30))]
+    pub beat: Option<f64>,
+    /// In 3D, how much of a mirror it is; left out, a fish is silver and the others are nearly matt.
+    #[schemars(range(min = 0, max = 1))]
+    pub shine: Option<f64>,
+}
+
+/// A direction in a model's file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[non_exhaustive]
+pub enum Axis {
+    /// Along z, as glTF has a model's front.
+    #[serde(rename = "+z")]
+    PlusZ,
+    /// Against z.
+    #[serde(rename = "-z")]
+    MinusZ,
+    /// Along x.
+    #[serde(rename = "+x")]
+    PlusX,
+    /// Against x.
+    #[serde(rename = "-x")]
+    MinusX,
+    /// Along y.
+    #[serde(rename = "+y")]
+    PlusY,
+    /// Against y.
+    #[serde(rename = "-y")]
+    MinusY,
 }
 
 /// The outline of a boid.

@@ -32,6 +32,8 @@ pub(crate) enum Hook {
     NewWorms,
     /// `force(boid) -> Vector`
     Force,
+    /// `acceleration(boid, steering) -> Vector`, a term that depends on the sum of all the others.
+    Acceleration,
     /// `new_velocity(boid, velocity) -> Vector`, before the limits on speed.
     Velocity,
     /// `new_heading(boid, heading) -> Vector`, between unit vectors.

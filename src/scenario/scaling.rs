@@ -60,6 +60,12 @@ impl Scenario {
             if species.count > 0 {
                 species.count = ((f64::from(species.count) * factor).round() as u32).max(1);
             }
+            if let Some(roost) = species.flight.as_mut().and_then(|flight| flight.roost.as_mut()) {
+                roost.radius *= stretch;
+                // The flock's thickness is to stretch too.
+                roost.level = (roost.level / stretch).min(1e9);
+                places.push(roost.centre.as_mut());
+            }
             if let Some(start) = &mut species.start {
                 start.line.take_if(|_| factor > 1.0);
                 places.extend([

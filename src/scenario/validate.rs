@@ -34,6 +34,7 @@ pub(super) fn validate(scenario: &Scenario) -> Checked {
     validate_attributes(scenario)?;
     validate_rules(scenario)?;
 
+    (0..count).try_for_each(|index| scenario.checked_creature(index).map(drop))?;
     validate_places(scenario)?;
     validate_timeline(scenario)?;
     for (index, control) in scenario.controls.iter().enumerate() {
@@ -67,6 +68,11 @@ fn validate_species(species: &Species, key: &Key) -> Checked {
         key.child("wander"),
         "needs speed.max, the size of its random velocity",
     )?;
+    require(
+        !species.dodges() || species.flee.is_some(),
+        key.child("flight").child("dodge"),
+        "needs `flee`, which names the predators",
+    )?;
     if let Some(vision) = &species.vision {
         require(
             vision.radius.is_some() || vision.nearest > 0,
@@ -80,14 +86,14 @@ fn validate_species(species: &Species, key: &Key) -> Checked {
 fn validate_attributes(scenario: &Scenario) -> Checked {
     let mut names = Vec::new();
     for (index, species) in scenario.species.values().enumerate() {
-        for (name, attribute) in &species.attributes {
+        for name in species.attribute_names() {
             let key = scenario.species_key(index).child("attributes").child(name);
             require(
-                attribute.draw().is_some(),
+                scenario.attribute_draw(index, name).is_some(),
                 key.clone(),
                 "needs a share, or a mean and a spread, or a min and a max above it",
             )?;
-            if !names.contains(&name.as_str()) {
+            if !names.contains(&name) {
                 check_attribute_name(name, &names).map_err(|problem| ScenarioError::new(key.clone(), problem))?;
                 names.push(name);
             }

@@ -100,7 +100,7 @@ fn validate_keys((word, needed, optional): (&str, &[&str], &[&str]), given: &[(&
 
 fn is_mesh(scenario: &Scenario, name: &str, key: &Key) -> Result<bool, ScenarioError> {
     let asset = scenario.files.get(name).ok_or_else(|| ScenarioError::new(key.child("file"), not_at_hand(name)))?;
-    Ok(asset.is_mesh())
+    Ok(asset.model().is_some())
 }
 
 fn validate_rotation(scenario: &Scenario, rotation: Option<Angles>, key: &Key) -> Checked {

@@ -10,10 +10,22 @@ impl Scenario {
     /// these and more.
     pub fn warnings(&self) -> Vec<Warning> {
         let of_species = (0..self.species.len()).flat_map(|index| {
-            [self.blind_rules(index), self.idle_variation(index), self.lost_attributes(index), self.instability(index)]
+            [
+                self.blind_rules(index),
+                self.idle_variation(index),
+                self.lost_attributes(index),
+                self.instability(index),
+                self.idle_model(index),
+            ]
         });
         of_species
-            .chain([self.overlapping_margins(), self.nothing_to_show(), self.nobody_to_ride(), self.idle_parameters()])
+            .chain([
+                self.overlapping_margins(),
+                self.nothing_to_show(),
+                self.nobody_to_ride(),
+                self.idle_parameters(),
+                self.hidden_sky(),
+            ])
             .flatten()
             .chain(self.left_out_of_shapes())
             .collect()
@@ -54,6 +66,7 @@ impl Scenario {
             species.separation.as_ref().map(|_| "separation"),
             species.alignment.as_ref().map(|_| "alignment"),
             species.cohesion.as_ref().map(|_| "cohesion"),
+            species.flight.as_ref().and_then(|flight| flight.edge).map(|_| "pull at the edge"),
             species.custom.as_ref().filter(|rule| !rule.sums.is_empty()).map(|_| "call of `see`"),
         ];
         let rules: Vec<_> = rules.into_iter().flatten().collect();
@@ -129,6 +142,23 @@ impl Scenario {
         let name = code.steer.assigned_attributes.iter().find(|&name| !declared.contains_key(name))?;
         let message = format!("its rule assigns to `{name}`, which stays 0 unless it is declared here");
         Some(Warning::new(WarningKind::Ignored, self.species_key(index).child("attributes"), message))
+    }
+
+    fn idle_model(&self, index: usize) -> Option<Warning> {
+        let look = &self.species[index].look;
+        let message = match look.model {
+            Some(_) if self.dimensions() == 2 => "a model is drawn only in 3D, so its shape is",
+            None if look.forward.is_some() || look.clip.is_some() => {
+                "`forward` and `clip` have no effect without a `model`"
+            }
+            _ => return None,
+        };
+        Some(Warning::new(WarningKind::Ignored, self.species_key(index).child("look"), message))
+    }
+
+    fn hidden_sky(&self) -> Option<Warning> {
+        (self.look.sky.is_some() && self.look.sea.is_some())
+            .then(|| Warning::new(WarningKind::Ignored, "look.sky", "it can't be seen under `look.sea`"))
     }
 
     fn idle_parameters(&self) -> Option<Warning> {

@@ -62,8 +62,7 @@ fn check_attributes(scenario: &Scenario, state: &State) -> Result<(), Error> {
     for (name, values) in
         scenario.attribute_names().into_iter().zip(state.attribute_columns(scenario).map_err(Error::State)?)
     {
-        let is_declared: Vec<_> =
-            scenario.species.values().map(|species| species.attributes.contains_key(name)).collect();
+        let is_declared: Vec<_> = scenario.species.values().map(|species| species.has_attribute(name)).collect();
         for (boid, &value) in state.boids.iter().zip(values.iter()) {
             let fault = match is_declared[boid.species] {
                 true if !value.is_finite() => "finite",

@@ -33,8 +33,8 @@ pub(crate) fn with_attributes(constants: Constants, scenario: &Scenario) -> Cons
 
 fn planes(scenario: &Scenario) -> u64 {
     let by_id = scenario.attribute_names().len() as u64;
-    let has_rules = scenario.species.values().any(|species| species.custom.is_some());
-    if has_rules { 2 * by_id + 1 } else { by_id }
+    let are_read = scenario.species.values().any(|species| species.custom.is_some() || species.dodges());
+    if are_read { 2 * by_id + 1 } else { by_id }
 }
 
 impl Attributes {

@@ -254,6 +254,11 @@ impl Simulation {
         self.worms.numbers()
     }
 
+    /// All ids are below this.
+    pub(crate) fn id_limit(&self) -> u32 {
+        self.population.id_limits[0]
+    }
+
     pub(crate) fn bindings(&self) -> &Bindings {
         &self.bindings
     }

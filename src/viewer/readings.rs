@@ -63,8 +63,7 @@ struct Subject {
 impl Subject {
     fn of(scenario: &Scenario) -> Self {
         let declaring = |name: &str| {
-            let species =
-                (0..scenario.species.len()).filter(|&index| scenario.species[index].attributes.contains_key(name));
+            let species = (0..scenario.species.len()).filter(|&index| scenario.species[index].has_attribute(name));
             (name.to_owned(), species.collect())
         };
         Self {

@@ -102,7 +102,7 @@ pub(super) fn with_file(scenario: &Scenario, name: &str, folder: &mut Folder) ->
     scenario.files.read(name, Some(folder)).map_err(|problem| ScenarioError::new(Key::default(), problem))?;
     let namesakes = scenario.named_files().into_iter().filter(|(_, other)| last_part(other) == name);
     let mut changes: Changes = namesakes.map(|(key, _)| (key, name.to_owned().value())).collect();
-    match scenario.files.get(name).filter(|asset| asset.is_mesh()) {
+    match scenario.files.get(name).filter(|asset| asset.model().is_some()) {
         _ if !changes.is_empty() => {}
         Some(mesh) => {
             let field = mesh.field(scenario.dimensions());

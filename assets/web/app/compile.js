@@ -3,15 +3,26 @@
 /** @type {GPUBlendComponent} */
 const OVER = { srcFactor: "one", dstFactor: "one-minus-src-alpha", operation: "add" };
 
+/** @type {GPUDepthStencilState} */
+const REVERSED_DEPTH = { format: "depth32float", depthWriteEnabled: true, depthCompare: "greater" };
+
+/**
+ * @typedef {object} Description
+ * @property {Partial<GPUBindGroupLayoutEntry>[]} resources
+ * @property {string} [entryPoint] of a compute shader
+ * @property {GPUTextureFormat[]} [formats] of a drawing shader's targets
+ * @property {number} [samples] if those have a depth buffer
+ */
+
 /**
  * @param {GPUDevice} device
  * @param {string} code WGSL
- * @param {string} description as JSON: the layout of each resource, and a compute entry point or a target's format
+ * @param {string} description a {@link Description} as JSON
  * @returns {Promise<{ pipeline?: GPUPipelineBase, problem?: string, offset?: number }>}
  */
 export async function compile(device, code, description) {
-  /** @type {{ resources: Partial<GPUBindGroupLayoutEntry>[], entryPoint?: string, format: GPUTextureFormat }} */
-  const { resources, entryPoint, format } = JSON.parse(description);
+  /** @type {Description} */
+  const { resources, entryPoint, formats = [], samples } = JSON.parse(description);
   const visibility = entryPoint ? GPUShaderStage.COMPUTE : GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
   const entries = resources.map((layout, binding) => ({ ...layout, binding, visibility }));
   // An error outside a scope would have the device given up.
@@ -20,10 +31,11 @@ export async function compile(device, code, description) {
   const layout = device.createPipelineLayout({ bindGroupLayouts: [device.createBindGroupLayout({ entries })] });
   device.popErrorScope().catch(() => {});
   try {
-    const targets = [{ format, blend: { color: OVER, alpha: OVER } }];
+    const targets = formats.map((format) => ({ format, blend: { color: OVER, alpha: OVER } }));
+    const solid = samples ? { depthStencil: REVERSED_DEPTH, multisample: { count: samples } } : {};
     const pipeline = await (entryPoint
       ? device.createComputePipelineAsync({ layout, compute: { module, entryPoint } })
-      : device.createRenderPipelineAsync({ layout, vertex: { module }, fragment: { module, targets } }));
+      : device.createRenderPipelineAsync({ layout, vertex: { module }, fragment: { module, targets }, ...solid }));
     return { pipeline };
   } catch (error) {
     const first = (await module.getCompilationInfo()).messages.find(({ type }) => type === "error");

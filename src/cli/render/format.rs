@@ -29,11 +29,12 @@ impl Format {
             "gif" => Self::Gif,
             "mp4" => Self::Video(Codec::H264),
             "webm" => Self::Video(Codec::Vp9),
+            "mov" => Self::Video(Codec::ProRes),
             "html" => Self::Replay,
             _ => {
                 let path = path.display();
                 return Err(bad_input(format!(
-                    "{path}: expected a name that ends in .png, .gif, .mp4, .webm or .html"
+                    "{path}: expected a name that ends in .png, .gif, .mp4, .webm, .mov or .html"
                 )));
             }
         })

@@ -19,7 +19,7 @@ use crate::{
     Simulation, Warning, WarningKind,
     output::{
         Numbering, Provenance,
-        film::{Animation, Cadence, Codec, Film, Replay, Shoot, Sink, Stills, Video},
+        film::{Animation, Cadence, Codec, Film, Replay, Shoot, Shutter, Sink, Stills, Video},
     },
     render::{Canvas, Frame},
 };
@@ -32,6 +32,7 @@ const MOST_STEPS: u64 = 1_000_000_000_000_000;
 const EXAMPLES: &str = "Examples:
   murmur render reef --steps 600 --out reef.png --size 3840x2160
   murmur render starlings --skip 300 --steps 600 --fps 30 --out dusk.mp4
+  murmur render baitball --skip 300 --steps 300 --fps 24 --shutter 180 --transparent --out fish.mov
   murmur render worms --steps 200 --every 2 --size 480x480 --out worms.gif
   murmur render shy --steps 100 --transparent --out f-%05d.png
   murmur render worms --steps 1000 --out boids.html";
@@ -45,7 +46,7 @@ pub(super) struct Render {
     /// How many steps to film
     #[arg(long, value_name = "N", value_parser = amount::<u64>(0..=MOST_STEPS))]
     steps: u64,
-    /// A .png for the last frame, a name like f-%05d.png for every frame, or a .gif, .mp4, .webm or .html
+    /// A .png for the last frame, a name like f-%05d.png for every frame, or a .gif, .mp4, .webm, .mov or .html
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// The size in pixels [default: 1920x1080, and 800x450 for a GIF]
@@ -60,10 +61,16 @@ pub(super) struct Render {
     /// Frames a second. Alone it keeps the scenario's pace; with --every it sets another
     #[arg(long, value_name = "RATE", value_parser = parse_frame_rate)]
     fps: Option<f64>,
-    /// Leaves out the background, in PNG and WebM
+    /// Leaves out the background, in PNG, WebM and MOV
     #[arg(long)]
     transparent: bool,
-    /// From 1 for the smallest GIF or video to 100 for the best [default: 75]
+    /// Blurs motion: the shutter is open for this many 360ths of a frame. A still's frame is 1/24 s, or that of --fps
+    #[arg(long, value_name = "DEGREES", value_parser = amount::<u32>(0..=360))]
+    shutter: Option<u32>,
+    /// How many pictures make up a blurred frame [default: 16]
+    #[arg(long, value_name = "N", requires = "shutter", value_parser = amount::<u32>(2..=256))]
+    samples: Option<u32>,
+    /// From 1 for the smallest GIF, MP4 or WebM to 100 for the best [default: 75]
     #[arg(long, value_name = "Q", value_parser = amount::<u8>(1..=100))]
     quality: Option<u8>,
     /// The most that a replay may take; a larger flock is sampled by id [default: 100]
@@ -92,7 +99,12 @@ impl Render {
             Some(names) => {
                 let frames = outputs.open_frames(&names, None, Provenance::of_run(&simulation, first_step))?;
                 let frame = self.frame(format, &simulation, &mut outputs.warnings);
-                Box::new(Shoot::new(&simulation, frame, Box::new(Stills::Numbered(frames))))
+                Box::new(Shoot::new(
+                    &simulation,
+                    frame,
+                    self.shutter(format, &simulation, &cadence),
+                    Box::new(Stills::Numbered(frames)),
+                ))
             }
             None => self.open(format, &mut simulation, &cadence, frame_rate, &mut outputs)?,
         };
@@ -113,17 +125,24 @@ impl Render {
 
     fn check_flags(&self, format: Format, warnings: &mut Warnings) -> Result<()> {
         let (out, top) = (self.out.display(), format.top_frame_rate());
-        if self.transparent && !matches!(format, Format::Picture | Format::Sequence | Format::Video(Codec::Vp9)) {
-            return Err(bad_input(format!("{out} can't be transparent; .png and .webm can")));
+        if self.transparent
+            && !matches!(format, Format::Picture | Format::Sequence | Format::Video(Codec::Vp9 | Codec::ProRes))
+        {
+            return Err(bad_input(format!("{out} can't be transparent; .png, .webm and .mov can")));
         }
         if self.fps.is_some_and(|rate| rate > top) {
             return Err(bad_input(format!("{out} can't have more than {top} frames a second; lower --fps")));
         }
+        let is_sharp_still = format == Format::Picture && self.shutter.is_none();
         let idle_flags = [
             ("--size", self.size.is_some() && format == Format::Replay),
             ("--every", self.every.is_some() && format == Format::Picture),
-            ("--fps", self.fps.is_some() && matches!(format, Format::Picture | Format::Replay)),
-            ("--quality", self.quality.is_some() && !matches!(format, Format::Gif | Format::Video(_))),
+            ("--fps", self.fps.is_some() && (format == Format::Replay || is_sharp_still)),
+            ("--shutter", self.shutter.is_some() && format == Format::Replay),
+            (
+                "--quality",
+                self.quality.is_some() && !matches!(format, Format::Gif | Format::Video(Codec::H264 | Codec::Vp9)),
+            ),
             ("--max-megabytes", self.max_megabytes.is_some() && format != Format::Replay),
         ];
         for (flag, _) in idle_flags.into_iter().filter(|&(_, is_idle)| is_idle) {
@@ -148,6 +167,13 @@ impl Render {
             warnings.add(Warning::new(WarningKind::Output, self.out.display(), message));
         }
         (Cadence { skip: simulation.step_count() + self.skip, steps: self.steps, steps_per_frame }, rate.min(top))
+    }
+
+    fn shutter(&self, format: Format, simulation: &Simulation, cadence: &Cadence) -> Shutter {
+        let Some(degrees @ 1..) = self.shutter else { return Shutter::INSTANT };
+        let of_still = simulation.scenario().steps_per_second / self.fps.unwrap_or(24.0);
+        let steps_per_frame = if format == Format::Picture { of_still } else { cadence.steps_per_frame };
+        Shutter { steps: (steps_per_frame * f64::from(degrees) / 360.0) as f32, pictures: self.samples.unwrap_or(16) }
     }
 
     fn frame(&self, format: Format, simulation: &Simulation, warnings: &mut Warnings) -> Frame {
@@ -192,7 +218,7 @@ impl Render {
                 return Ok(Box::new(Replay::new(file, simulation, header, rate)?));
             }
         };
-        Ok(Box::new(Shoot::new(simulation, frame, sink)))
+        Ok(Box::new(Shoot::new(simulation, frame, self.shutter(format, simulation, cadence), sink)))
     }
 }
 

@@ -42,7 +42,7 @@ mod tests {
         cli::failure,
         output::{
             Closed, Frames, Numbering,
-            film::{Shoot, Sink, Stills},
+            film::{Shoot, Shutter, Sink, Stills},
         },
         render::{Frame, Picture},
     };
@@ -70,8 +70,12 @@ mod tests {
         let mut simulation = Simulation::new(&gpu, &Scenario::preset("worms").unwrap()).unwrap();
         let names = Numbering::find(&folder.path().join("%d.png")).unwrap();
         let stills = Stills::Numbered(Frames::new(names, 0));
-        let mut film =
-            Shoot::new(&simulation, Frame::new(simulation.scenario(), 64, 64), Box::new(Losing(stills, gpu, 0)));
+        let mut film = Shoot::new(
+            &simulation,
+            Frame::new(simulation.scenario(), 64, 64),
+            Shutter::INSTANT,
+            Box::new(Losing(stills, gpu, 0)),
+        );
         let cadence = Cadence { skip: 0, steps: 5, steps_per_frame: 1.0 };
 
         let error = record(&mut film, &mut simulation, &cadence, &Progress::new(5, "steps").unwrap()).unwrap_err();

@@ -31,6 +31,9 @@ pub(crate) struct Linked {
 pub(crate) enum Resource {
     Buffer(wgpu::BufferBindingType),
     Table,
+    /// A texture that can be filtered.
+    Image(wgpu::TextureViewDimension),
+    Sampler,
 }
 
 impl Shader {
@@ -118,7 +121,12 @@ fn number_resources(syntax: &mut TranslationUnit, sources: &BasicSourceMap) -> V
             DeclarationKind::Var(Some((AddressSpace::Storage, access))) => {
                 Resource::Buffer(wgpu::BufferBindingType::Storage { read_only: access != Some(AccessMode::ReadWrite) })
             }
-            DeclarationKind::Var(None) => Resource::Table,
+            DeclarationKind::Var(None) => match variable.ty.as_ref().map(ToString::to_string).as_deref() {
+                Some("texture_2d<f32>") => Resource::Image(wgpu::TextureViewDimension::D2),
+                Some("texture_2d_array<f32>") => Resource::Image(wgpu::TextureViewDimension::D2Array),
+                Some("sampler") => Resource::Sampler,
+                _ => Resource::Table,
+            },
             _ => continue,
         };
         let name = variable.ident.to_string();

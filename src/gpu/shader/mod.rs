@@ -104,8 +104,34 @@ impl Constants {
 pub(crate) enum Stage {
     /// With this entry point.
     Compute(&'static str),
-    /// With a vertex and a fragment entry point, which make their own vertices and blend over a target of this format.
-    Draw(wgpu::TextureFormat),
+    /// With a vertex and a fragment entry point, which make their own vertices and blend over the target.
+    Draw(Target),
+}
+
+/// What a shader draws into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Target {
+    Flat(wgpu::TextureFormat),
+    /// Light and nearness, with a depth buffer in which the greater is nearer. It has this many samples.
+    Solid(u32),
+}
+
+impl Target {
+    pub const LIGHT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+    pub const NEARNESS: wgpu::TextureFormat = wgpu::TextureFormat::R16Float;
+    pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+    pub fn formats(self) -> Vec<wgpu::TextureFormat> {
+        match self {
+            Self::Flat(format) => vec![format],
+            Self::Solid(_) => vec![Self::LIGHT, Self::NEARNESS],
+        }
+    }
+
+    /// `None` if it has no depth buffer.
+    pub fn depth_samples(self) -> Option<u32> {
+        if let Self::Solid(samples) = self { Some(samples) } else { None }
+    }
 }
 
 /// All that decides a pipeline. Making one needs no device.
@@ -124,9 +150,9 @@ impl Shader {
         Self { name: entry_point, stage, main: main.into(), constants }
     }
 
-    pub(crate) fn draw(main: &'static str, format: wgpu::TextureFormat, constants: Constants) -> Self {
+    pub(crate) fn draw(main: &'static str, target: Target, constants: Constants) -> Self {
         let name = main.rsplit('/').next().unwrap_or(main);
-        Self { name, stage: Stage::Draw(format), main: main.into(), constants }
+        Self { name, stage: Stage::Draw(target), main: main.into(), constants }
     }
 
     /// Overrides the name in labels and profiles, for a shader whose entry point has a generic name.

@@ -4,6 +4,7 @@ mod animation;
 mod cadence;
 mod replay;
 mod shoot;
+mod shutter;
 mod stills;
 mod video;
 
@@ -11,6 +12,7 @@ pub(crate) use animation::Animation;
 pub(crate) use cadence::Cadence;
 pub(crate) use replay::Replay;
 pub(crate) use shoot::{Shoot, Sink};
+pub(crate) use shutter::Shutter;
 pub(crate) use stills::Stills;
 pub(crate) use video::{Codec, Video};
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Film;
+use super::{Film, Shutter, shutter::Exposure};
 use crate::{
     Readback, Simulation,
     gpu::InFlight,
@@ -25,26 +25,31 @@ pub(crate) struct Shoot {
     /// Of the last frame, in steps.
     moment: f64,
     trails: f64,
+    shutter: Shutter,
+    exposure: Exposure,
     sink: Box<dyn Sink>,
     /// The sink takes each picture while the GPU works on the next.
     pictures: InFlight<Picture>,
 }
 
 impl Shoot {
-    pub fn new(simulation: &Simulation, frame: Frame, sink: Box<dyn Sink>) -> Self {
+    pub fn new(simulation: &Simulation, frame: Frame, shutter: Shutter, sink: Box<dyn Sink>) -> Self {
         Self {
             canvas: Canvas::new(simulation.gpu()),
             frame,
             chase: Chase::default(),
             moment: 0.0,
             trails: simulation.scenario().at_most().look.trails,
+            shutter,
+            exposure: Exposure::default(),
             sink,
             pictures: InFlight::default(),
         }
     }
 
     fn pass_on(&mut self, next: Option<Readback<Picture>>) -> Result<()> {
-        self.pictures.exchange(next)?.map_or(Ok(()), |picture| self.sink.add(&picture))
+        let frame = self.pictures.exchange(next)?.and_then(|picture| self.exposure.add(picture, self.shutter));
+        frame.map_or(Ok(()), |picture| self.sink.add(&picture))
     }
 
     fn frame_at(&mut self, simulation: &Simulation, blend: f32) -> Result<Frame> {
@@ -86,9 +91,12 @@ impl Film for Shoot {
     }
 
     fn add_frame(&mut self, simulation: &Simulation, blend: f32) -> Result<()> {
-        let frame = self.frame_at(simulation, blend)?;
-        let picture = self.canvas.draw(simulation, &frame)?;
-        self.pass_on(Some(picture))
+        // Before the last step, boids are taken back along their velocities.
+        self.shutter.lags().try_for_each(|lag| {
+            let frame = self.frame_at(simulation, blend - lag)?;
+            let picture = self.canvas.draw(simulation, &frame)?;
+            self.pass_on(Some(picture))
+        })
     }
 
     fn catch_up(&mut self) -> Result<()> {

@@ -1,4 +1,4 @@
-//! MP4 and WebM, encoded by ffmpeg from raw frames on a pipe.
+//! MP4, WebM and MOV, encoded by ffmpeg from raw frames on a pipe.
 
 use std::{
     ffi::OsString,
@@ -22,12 +22,17 @@ const COLOURS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accur
                        setparams=colorspace=bt709:range=tv:color_primaries=bt709:color_trc=iec61966-2-1 \
                        -colorspace bt709 -color_range tv -color_primaries bt709 -color_trc iec61966-2-1";
 
+/// So the file plays even if ffmpeg dies.
+const IN_FRAGMENTS: &str = "-movflags delay_moov -frag_duration 1000000";
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Codec {
     /// In MP4. The colour that every player can show, 4:2:0, needs an even width and height.
     H264,
     /// In WebM.
     Vp9,
+    /// ProRes 4444 in MOV, for editors. It has no setting of quality.
+    ProRes,
 }
 
 impl Codec {
@@ -36,12 +41,15 @@ impl Codec {
         match self {
             Self::H264 => {
                 let crf = 36 - quality * 6 / 25;
-                // In fragments, it plays even if ffmpeg dies.
-                format!("-c:v libx264 -pix_fmt yuv420p -crf {crf} -movflags delay_moov -frag_duration 1000000 -f mp4")
+                format!("-c:v libx264 -pix_fmt yuv420p -crf {crf} {IN_FRAGMENTS} -f mp4")
             }
             Self::Vp9 => {
                 let (pixels, crf) = (if frame.transparent { "yuva420p" } else { "yuv420p" }, 56 - quality * 2 / 5);
                 format!("-c:v libvpx-vp9 -pix_fmt {pixels} -crf {crf} -b:v 0 -cpu-used 4 -row-mt 1 -f webm")
+            }
+            Self::ProRes => {
+                let pixels = if frame.transparent { "yuva444p10le" } else { "yuv444p10le" };
+                format!("-c:v prores_ks -profile:v 4444 -vendor apl0 -pix_fmt {pixels} {IN_FRAGMENTS} -f mov")
             }
         }
     }
@@ -67,11 +75,11 @@ impl Video {
         Ok(Self { ffmpeg, file, codec })
     }
 
-    /// Rewrites the fragments as a plain MP4 with its index first, which every player and editor can seek in.
+    /// Rewrites the fragments as a plain file with its index first, which every player and editor can seek in.
     fn join_fragments(self) -> Result<OutputFile> {
         let joined = OutputFile::create(self.file.path())?;
-        let mut command = Command::new("ffmpeg");
-        command.arg("-i").arg(as_url(&self.file)).args(["-c", "copy", "-movflags", "faststart", "-f", "mp4"]);
+        let (mut command, container) = (Command::new("ffmpeg"), if self.codec == Codec::H264 { "mp4" } else { "mov" });
+        command.arg("-i").arg(as_url(&self.file)).args(["-c", "copy", "-movflags", "faststart", "-f", container]);
         Ffmpeg::start(&mut command, &joined)?.wait().with_context(|| cant_write(self.file.path()))?;
         // An empty partial file is removed when it is dropped.
         File::create(self.file.growing_path())?;
@@ -86,7 +94,7 @@ impl Sink for Video {
 
     fn close(mut self: Box<Self>) -> Result<Closed> {
         self.ffmpeg.wait().with_context(|| cant_write(self.file.path()))?;
-        if self.codec == Codec::H264 && self.file.growing_path().is_file() {
+        if self.codec != Codec::Vp9 && self.file.growing_path().is_file() {
             return self.join_fragments().map(Closed::File);
         }
         Ok(Closed::File(self.file))
@@ -120,7 +128,7 @@ impl Ffmpeg {
         std::os::windows::process::CommandExt::creation_flags(command, 0x200);
         let child = command.spawn().map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => anyhow!(
-                "MP4 and WebM need ffmpeg, which is not on the PATH. Install it (apt install ffmpeg, brew install \
+                "MP4, WebM and MOV need ffmpeg, which is not on the PATH. Install it (apt install ffmpeg, brew install \
                  ffmpeg or winget install ffmpeg), or write .gif, .html or f-%05d.png, which need nothing"
             ),
             _ => anyhow!("can't start ffmpeg: {error}"),

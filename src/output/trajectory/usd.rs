@@ -14,7 +14,7 @@ use glam::{Mat3, Quat, Vec3};
 use indexmap::IndexMap;
 
 use super::Frame;
-use crate::{Scenario, output::OutputFile, render::palette::Appearance, state::own_factor};
+use crate::{Scenario, output::OutputFile, render::palette::Appearance, scenario::BANK, state::own_factor};
 
 /// A dart of length 1 that flies along +z with its back to +y.
 const DART: &str = "int[] faceVertexCounts = [3, 3, 3, 3]
@@ -117,8 +117,10 @@ impl Instancer {
         };
         // USD's velocities are in units a second.
         let per_second = (scenario.at(state.step as f64).dt * scenario.steps_per_second) as f32;
+        let banks = scenario.species[species].flight.as_ref().and(scenario.attribute_place(BANK));
         let orientation = |row: usize| {
-            let [x, y, z, real] = facing(state.boids[row].velocity, scenario.dimensions()).to_array();
+            let roll = Quat::from_rotation_z(banks.map_or(0.0, |place| attributes[place][row].to_radians()));
+            let [x, y, z, real] = (facing(state.boids[row].velocity, scenario.dimensions()) * roll).to_array();
             format!("({real:.4}, {x:.4}, {y:.4}, {z:.4})")
         };
         let mut values = vec![

@@ -8,14 +8,18 @@ mod centre_pull;
 mod cohesion;
 mod cruise;
 mod custom;
+mod dodge;
 mod drag;
+mod edge;
 mod falloff;
 mod flee;
+mod flight;
 mod forage;
 mod goals;
 mod max_turn;
 mod noise;
 mod pointer;
+mod roost;
 mod separation;
 mod speed;
 mod vision;
@@ -24,8 +28,8 @@ mod wander;
 mod wind;
 
 pub use self::{
-    alignment::*, avoid::*, capture::*, cohesion::*, cruise::*, custom::*, falloff::*, flee::*, forage::*, goals::*,
-    pointer::*, separation::*, speed::*, vision::*, walls::*, wander::*,
+    alignment::*, avoid::*, capture::*, cohesion::*, cruise::*, custom::*, dodge::*, falloff::*, flee::*, flight::*,
+    forage::*, goals::*, pointer::*, roost::*, separation::*, speed::*, vision::*, walls::*, wander::*,
 };
 
 use indexmap::IndexMap;
@@ -40,8 +44,10 @@ pub(crate) const RULES: &[Rule] = &[
     separation::RULE,
     alignment::RULE,
     cohesion::RULE,
+    edge::RULE,
     custom::RULE,
     flee::RULE,
+    dodge::RULE,
     capture::RULE,
     forage::RULE,
     cruise::RULE,
@@ -51,7 +57,9 @@ pub(crate) const RULES: &[Rule] = &[
     walls::RULE,
     centre_pull::RULE,
     wind::RULE,
+    roost::RULE,
     avoid::RULE,
+    flight::RULE,
     wander::RULE,
     max_turn::RULE,
     noise::RULE,
@@ -93,6 +101,8 @@ pub struct Species {
     pub flee: Option<Flee>,
     /// Tend to a preferred speed.
     pub cruise: Option<Cruise>,
+    /// Fly on wings, with lift, drag and gravity, and turn by banking. It adds the attribute `bank`, in degrees.
+    pub flight: Option<Flight>,
     /// Go for worms that pop up nearby.
     pub forage: Option<Forage>,
     /// Catch prey, which starts again somewhere else.
@@ -117,11 +127,26 @@ pub struct Species {
 }
 
 impl Species {
+    pub(crate) fn dodges(&self) -> bool {
+        self.flight.as_ref().is_some_and(|flight| flight.dodge.is_some())
+    }
+
+    /// Those that it declares, and then those that its rules add. A name may come twice.
+    pub(crate) fn attribute_names(&self) -> impl Iterator<Item = &str> {
+        let added = [self.flight.as_ref().map(|_| BANK), self.dodges().then_some(DODGE)];
+        self.attributes.keys().map(String::as_str).chain(added.into_iter().flatten())
+    }
+
+    pub(crate) fn has_attribute(&self, name: &str) -> bool {
+        self.attribute_names().any(|own| own == name)
+    }
+
     /// A speed that suits the species' limits, if it has any.
     pub(crate) fn usual_speed(&self) -> Option<f64> {
         let Speed { min, max } = self.speed;
-        match (&self.cruise, max) {
-            (Some(cruise), _) => Some(cruise.speed.max(min).min(max.unwrap_or(f64::MAX))),
+        let preferred = self.cruise.as_ref().map(|rule| rule.speed).or(self.flight.as_ref().map(|rule| rule.speed));
+        match (preferred, max) {
+            (Some(speed), _) => Some(speed.max(min).min(max.unwrap_or(f64::MAX))),
             (None, Some(max)) => Some(min.midpoint(max)),
             (None, None) => (min > 0.0).then_some(min),
         }

@@ -33,12 +33,15 @@ fn neighbour_forces(sums: RuleSums, boid: Boid, around: Neighbourhood) -> Vector
     )
 }
 
-/// For `shaders/step/motion.wesl`.
+/// For `shaders/step/motion.wesl` and `steer.wesl`.
 pub(super) fn of_motion(rules: &[&Rule]) -> Module {
     let with = |hook| rules.iter().copied().filter(|rule| rule.hooks.contains(&hook)).collect::<Vec<_>>();
     let terms = sum_of_forces(&with(Hook::Force), |name| format!("{name}::force(boid)"));
     let sum = terms.iter().fold("so_far".to_owned(), |sum, term| format!("{sum} + {term}"));
     let mut text = format!("fn add_forces(boid: Boid, so_far: Vector) -> Vector {{ return {sum}; }}\n");
+    let terms = sum_of_forces(&with(Hook::Acceleration), |name| format!("{name}::acceleration(boid, steering)"));
+    let sum = terms.iter().fold("steering".to_owned(), |sum, term| format!("{sum} + {term}"));
+    let _ = writeln!(text, "fn reshaped(boid: Boid, steering: Vector) -> Vector {{ return {sum}; }}");
     for (hook, function, kind) in [
         (Hook::Velocity, "new_velocity", "Vector"),
         (Hook::Heading, "new_heading", "Vector"),

@@ -31,7 +31,7 @@ const SHORTLISTS: [u32; 4] = [1, 4, 8, 16];
 // As in `shaders/step/flock_nearest.wesl`.
 const QUICK_ROUND: u32 = 1;
 /// The hooks that act as a boid moves.
-const IN_MOTION: &[Hook] = &[Hook::Force, Hook::Velocity, Hook::Heading, Hook::AfterMove];
+const IN_MOTION: &[Hook] = &[Hook::Force, Hook::Acceleration, Hook::Velocity, Hook::Heading, Hook::AfterMove];
 
 /// Every species' rule passes.
 pub(super) fn passes(world: World<'_>, scenario: &Scenario, build: Build) -> Vec<Pass> {
@@ -59,7 +59,10 @@ pub(super) fn passes(world: World<'_>, scenario: &Scenario, build: Build) -> Vec
 /// If some rule reads them.
 fn gather_attributes(world: World<'_>, all: &[Species<'_>]) -> Option<Pass> {
     let any_has = |flag| all.iter().any(|species| species.has_flag(flag));
-    any_has("WRITES_ATTRIBUTES").then(|| {
+    let reads = |species: &Species<'_>| {
+        species.with_hooks(&[Hook::Neighbours]).1.iter().any(|setup| setup.has_flag("WRITES_ATTRIBUTES"))
+    };
+    all.iter().any(reads).then(|| {
         let constants = with_attributes(space(world.scenario), world.scenario).flag("WRITES_ATTRIBUTES", true);
         let (none, constants) = Parameters::new([], constants.flag("READS_FED", any_has("READS_FED")));
         let (shader, slots) =
@@ -222,8 +225,11 @@ impl Species<'_> {
         let constants = self.add_motion(&mut setups, space(self.scenario));
         let work_each = work::advance(self.world.scenario, self.index) + work::of_rules(operations_of(&setups), 0);
         let (parameters, constants) = self.parameters(setups, constants);
-        let shader = Shader::compute("step/advance", "advance", constants);
-        in_shares(&shader, self.slots(), 0, work_each, &parameters)
+        let is_steered = !self.with_hooks(&[Hook::Acceleration]).0.is_empty();
+        let steer = is_steered.then(|| Shader::compute("step/steer", "steer", constants.clone()));
+        let advance = Shader::compute("step/advance", "advance", constants.flag("IS_STEERED", is_steered));
+        let passes = |shader| in_shares(&shader, self.slots(), 0, work_each, &parameters);
+        steer.into_iter().chain([advance]).flat_map(passes).collect()
     }
 
     /// Adds what `shaders/step/motion.wesl` needs.

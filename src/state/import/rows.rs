@@ -182,7 +182,7 @@ impl<'a> Rows<'a> {
 
     fn take_attributes(&mut self, cells: &[&str], species: usize) -> Result<(), String> {
         for name in &self.attributes {
-            let is_declared = self.request.scenario.species[species].attributes.contains_key(*name);
+            let is_declared = self.request.scenario.species[species].has_attribute(name);
             let cell = self.cell(cells, name).map_or("", |(_, cell)| cell);
             // pandas, R and spreadsheets write a column of flags as words.
             let flag = || cell.to_ascii_lowercase().parse::<bool>().ok().map(f32::from);

@@ -109,9 +109,8 @@ fn inspector(ui: &mut Ui, boid: &Inspection, session: &Session, commands: &mut V
     ui.strong(format!("{species} {}", boid.id));
     egui::Grid::new("inspector").min_row_height(14.0).spacing([10.0, 2.0]).show(ui, |ui| {
         let neighbours = format!("{}{}", if boid.sampled { "about " } else { "" }, boid.neighbours);
-        let declared = |name: &&String| {
-            scenario.species.get_index(boid.species).is_some_and(|(_, own)| own.attributes.contains_key(*name))
-        };
+        let declared =
+            |name: &&String| scenario.species.get_index(boid.species).is_some_and(|(_, own)| own.has_attribute(name));
         let attributes = boid
             .attributes
             .iter()

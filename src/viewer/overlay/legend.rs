@@ -87,8 +87,7 @@ fn legend(ui: &mut Ui, scenario: &Scenario) {
         ColourBy::Species => {}
     }
     let keeps_colours = matches!(mode, ColourBy::Species | ColourBy::Fed | ColourBy::Alarm);
-    let lacks_it =
-        |species: &Species| mode == ColourBy::Attribute && !species.attributes.contains_key(colouring(scenario));
+    let lacks_it = |species: &Species| mode == ColourBy::Attribute && !species.has_attribute(colouring(scenario));
     let species = scenario
         .species
         .iter()

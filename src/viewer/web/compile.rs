@@ -33,8 +33,12 @@ pub(in crate::viewer) async fn compile(gpu: &Gpu, shaders: &[Shader]) -> Result<
         let resources: Vec<_> = linked.resources.iter().map(|&(_, resource)| layout(resource)).collect();
         let description = match shader.stage {
             Stage::Compute(entry_point) => json!({ "resources": resources, "entryPoint": entry_point }),
-            // The canvas is `Rgba8Unorm` or `Bgra8Unorm`, which WebGPU spells in lower case.
-            Stage::Draw(format) => json!({ "resources": resources, "format": format!("{format:?}").to_lowercase() }),
+            Stage::Draw(target) => {
+                // WebGPU spells the formats that we draw into as wgpu does, but in lower case.
+                let formats: Vec<_> =
+                    target.formats().iter().map(|format| format!("{format:?}").to_lowercase()).collect();
+                json!({ "resources": resources, "formats": formats, "samples": target.depth_samples() })
+            }
         };
         started.push((JsFuture::from(compile_in_page(device, &linked.wgsl, &description.to_string())), linked));
     }
@@ -56,5 +60,8 @@ fn layout(resource: Resource) -> serde_json::Value {
         Resource::Buffer(wgpu::BufferBindingType::Storage { read_only: true }) => buffer("read-only-storage"),
         Resource::Buffer(wgpu::BufferBindingType::Storage { read_only: false }) => buffer("storage"),
         Resource::Table => json!({ "texture": { "sampleType": "uint" } }),
+        Resource::Image(wgpu::TextureViewDimension::D2Array) => json!({ "texture": { "viewDimension": "2d-array" } }),
+        Resource::Image(_) => json!({ "texture": {} }),
+        Resource::Sampler => json!({ "sampler": {} }),
     }
 }

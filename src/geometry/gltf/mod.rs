@@ -1,49 +1,41 @@
-//! The triangles of a glTF or GLB file's scene, where its nodes and skins put them.
-//!
-//! The `gltf` crate trusts an accessor to be what the specification asks, so each is checked before it is read.
+//! A glTF or GLB file's scene, where its nodes, skins and morph targets put it.
+
+mod checks;
+mod clip;
+mod paint;
 
 use std::sync::Arc;
 
 use ::gltf::{
-    Accessor, Document, Gltf, Node, Primitive, Semantic,
+    Document, Gltf, Node, Primitive, Semantic,
     accessor::{DataType, Dimensions},
     buffer,
-    json::{self, validation::Validate},
     mesh::Mode,
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
-use glam::{Mat4, Vec3};
+use glam::{Mat3, Mat4, Vec3};
 
-use super::{
-    Outcome,
-    asset::ReadPart,
-    mesh::{MAX_TRIANGLES, Mesh},
-};
+use super::{Model, Outcome, Vertex, asset::ReadPart, model::MAX_VERTICES};
+use checks::{FRACTIONS, check, cut_short, invalid, validate};
+use clip::Pose;
+use paint::Painter;
 
-const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
-
-pub(super) fn read(bytes: &[u8], part: ReadPart<'_>, remarks: &mut Vec<String>) -> Outcome<Mesh> {
+/// Gives the file too if it has clips, which [`File::frames`] can play.
+pub(super) fn read(bytes: &[u8], part: ReadPart<'_>, remarks: &mut Vec<String>) -> Outcome<(Model, Option<File>)> {
     let file = File::open(bytes, part)?;
-    let (placements, mut mesh, mut vertices) = (file.placements()?, Mesh::default(), 0);
-    for (node, &placement) in file.shown_nodes(&placements) {
-        let joints = file.joints(&node, &placements)?;
-        for primitive in node.mesh().iter().flat_map(::gltf::Mesh::primitives) {
-            let positions = file.positions(&primitive, placement.matrix, &joints)?;
-            vertices += positions.len() + 1;
-            if vertices > MAX_VERTICES {
-                return Err(format!("it has more than {MAX_VERTICES} vertices"));
-            }
-            match file.triangles(&primitive, positions.len())? {
-                Some(triangles) => mesh.add(&positions, &triangles)?,
-                None if remarks.is_empty() => remarks.push("its points and lines are left out".to_owned()),
-                None => {}
-            }
-        }
-    }
-    Ok(mesh)
+    let (mut model, mut painter, mut has_lines) = (Model::default(), Painter::new(&file, part), false);
+    file.for_each_primitive(&Pose::default(), |primitive, vertices| {
+        let triangles = file.triangles(primitive, vertices.len())?;
+        has_lines |= triangles.is_none();
+        let paints = painter.paints(primitive, vertices.len(), &mut model)?;
+        model.add(vertices, paints, &triangles.unwrap_or_default())
+    })?;
+    remarks.extend(has_lines.then(|| "its points and lines are left out".to_owned()));
+    remarks.extend(painter.remarks);
+    Ok((model, (file.document.animations().len() > 0).then_some(file)))
 }
 
-struct File {
+pub(super) struct File {
     document: Document,
     buffers: Vec<Arc<[u8]>>,
 }
@@ -73,8 +65,30 @@ impl File {
         Ok(Self { buffers: document.buffers().map(contents).collect::<Outcome<_>>()?, document })
     }
 
+    /// Visits each that its scene shows, in a fixed order, with its vertices in the world.
+    fn for_each_primitive(
+        &self,
+        pose: &Pose,
+        mut visit: impl FnMut(&Primitive<'_>, Vec<Vertex>) -> Outcome<()>,
+    ) -> Outcome<()> {
+        let (placements, mut count) = (self.placements(pose)?, 0);
+        for (node, &placement) in self.shown_nodes(&placements) {
+            let joints = self.joints(&node, &placements)?;
+            for primitive in node.mesh().iter().flat_map(::gltf::Mesh::primitives) {
+                let mut vertices = self.morphed(&primitive, &pose.weights(&node))?;
+                count += vertices.len() + 1;
+                if count > MAX_VERTICES {
+                    return Err(format!("it has more than {MAX_VERTICES} vertices"));
+                }
+                self.place(&primitive, &mut vertices, placement.matrix, &joints)?;
+                visit(&primitive, vertices)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Of each node, in the world.
-    fn placements(&self) -> Outcome<Vec<Placement>> {
+    fn placements(&self, pose: &Pose) -> Outcome<Vec<Placement>> {
         let mut parents = vec![0_usize; self.document.nodes().len()];
         self.document.nodes().flat_map(|node| node.children()).for_each(|child| parents[child.index()] += 1);
         if parents.iter().any(|&count| count > 1) {
@@ -85,8 +99,7 @@ impl File {
             tops.map(|node| (Placement { matrix: Mat4::IDENTITY, root: node.index() }, node)).collect();
         let mut placements = vec![None; parents.len()];
         while let Some((parent, node)) = due.pop() {
-            let own =
-                Placement { matrix: parent.matrix * Mat4::from_cols_array_2d(&node.transform().matrix()), ..parent };
+            let own = Placement { matrix: parent.matrix * pose.matrix(&node), ..parent };
             placements[node.index()] = Some(own);
             due.extend(node.children().map(|child| (own, child)));
         }
@@ -117,22 +130,50 @@ impl File {
         Ok(skin.joints().map(matrix).collect())
     }
 
+    /// Its vertices, with these weights on its morph targets.
+    fn morphed(&self, primitive: &Primitive<'_>, weights: &[f32]) -> Outcome<Vec<Vertex>> {
+        let of_targets =
+            primitive.morph_targets().flat_map(|target| [target.positions(), target.normals(), target.tangents()]);
+        for accessor in
+            [Semantic::Positions, Semantic::Normals].map(|name| primitive.get(&name)).into_iter().chain(of_targets)
+        {
+            check(accessor, Dimensions::Vec3, &[DataType::F32])?;
+        }
+        let reader = primitive.reader(|buffer| self.contents(&buffer));
+        let mut normals = reader.read_normals().into_iter().flatten();
+        let vertex = |at: [f32; 3]| Vertex { position: at.into(), normal: normals.next().unwrap_or_default().into() };
+        let mut vertices: Vec<_> = reader.read_positions().ok_or_else(cut_short)?.map(vertex).collect();
+        for ((moves, turns, _), &weight) in
+            reader.read_morph_targets().zip(weights).filter(|(_, weight)| **weight != 0.0)
+        {
+            for (vertex, by) in vertices.iter_mut().zip(moves.into_iter().flatten()) {
+                vertex.position += weight * Vec3::from(by);
+            }
+            for (vertex, by) in vertices.iter_mut().zip(turns.into_iter().flatten()) {
+                vertex.normal += weight * Vec3::from(by);
+            }
+        }
+        Ok(vertices)
+    }
+
     /// A skinned vertex goes with its joints, and not with its node.
-    fn positions(&self, primitive: &Primitive<'_>, of_node: Mat4, joints: &[Mat4]) -> Outcome<Vec<Vec3>> {
-        check(primitive.get(&Semantic::Positions), Dimensions::Vec3, &[DataType::F32])?;
+    fn place(&self, primitive: &Primitive<'_>, vertices: &mut [Vertex], of_node: Mat4, joints: &[Mat4]) -> Outcome<()> {
         check(primitive.get(&Semantic::Joints(0)), Dimensions::Vec4, &[DataType::U8, DataType::U16])?;
-        check(primitive.get(&Semantic::Weights(0)), Dimensions::Vec4, &[DataType::U8, DataType::U16, DataType::F32])?;
+        check(primitive.get(&Semantic::Weights(0)), Dimensions::Vec4, FRACTIONS)?;
         let reader = primitive.reader(|buffer| self.contents(&buffer));
         let skinning = reader.read_joints(0).zip(reader.read_weights(0)).filter(|_| !joints.is_empty());
         let mut skinning = skinning.into_iter().flat_map(|(joints, weights)| joints.into_u16().zip(weights.into_f32()));
-        let placed = |position: [f32; 3]| {
-            let Some((own, weights)) = skinning.next() else { return of_node.transform_point3(position.into()) };
-            let part = |(joint, weight): (u16, f32)| {
-                Some(weight * joints.get(usize::from(joint))?.transform_point3(position.into()))
-            };
-            own.into_iter().zip(weights).filter_map(part).sum()
-        };
-        Ok(reader.read_positions().ok_or_else(cut_short)?.map(placed).collect())
+        for Vertex { position, normal } in vertices {
+            let matrix = skinning.next().map_or(of_node, |(own, weights)| {
+                let part = |(joint, weight): (u16, f32)| Some(*joints.get(usize::from(joint))? * weight);
+                own.into_iter().zip(weights).filter_map(part).sum()
+            });
+            // The cofactors carry normals, and unlike an inverse always exist.
+            let Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(matrix);
+            *normal = (Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * *normal).normalize_or_zero();
+            *position = (matrix * position.extend(1.0)).truncate();
+        }
+        Ok(())
     }
 
     /// `None` for points and lines.
@@ -162,57 +203,6 @@ impl File {
     }
 }
 
-/// It lets pass what doesn't concern shapes: extensions for materials, and positions without their bounds.
-fn validate(root: &json::Root) -> Outcome<()> {
-    let is_about_looks =
-        |name: &&String| ["_materials_", "_texture_", "_lights_"].iter().any(|word| name.contains(word));
-    if let Some(name) = root.extensions_required.iter().find(|name| !is_about_looks(name)) {
-        return Err(format!(
-            "it needs the glTF extension {name:.64}; export it again without compression or instancing"
-        ));
-    }
-    let mut accessors =
-        root.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|primitive| primitive.attributes.values());
-    if accessors.any(|accessor| accessor.value() >= root.accessors.len()) {
-        return Err(invalid("a mesh names an accessor that is not there"));
-    }
-    let mut first = None;
-    root.validate(root, json::Path::new, &mut |path, error| {
-        let path = path().to_string();
-        let is_harmless = [".min", ".max"].iter().any(|end| path.ends_with(end))
-            || ["extensionsRequired", "textures"].iter().any(|start| path.starts_with(start));
-        if !is_harmless {
-            first.get_or_insert(format!("{path:.200}: {error}"));
-        }
-    });
-    first.map_or(Ok(()), |fault| Err(invalid(fault)))
-}
-
-fn check(accessor: Option<Accessor<'_>>, dimensions: Dimensions, types: &[DataType]) -> Outcome<()> {
-    let Some(accessor) = accessor else { return Ok(()) };
-    // These bounds keep the crate's sums of them within 32 bits, which is all that a browser has.
-    let is_sound = |view: &buffer::View<'_>, offset: usize| {
-        view.stride().is_none_or(|stride| (accessor.size()..=252).contains(&stride))
-            && [view.offset(), view.length(), offset].iter().all(|&bytes| bytes <= super::MAX_ASSET_BYTES)
-    };
-    let holds = accessor.dimensions() == dimensions
-        && types.contains(&accessor.data_type())
-        && (1..=MAX_VERTICES).contains(&accessor.count())
-        && accessor.view().is_none_or(|view| is_sound(&view, accessor.offset()))
-        && accessor.sparse().is_none_or(|sparse| {
-            let (indices, values) = (sparse.indices(), sparse.values());
-            (1..=accessor.count()).contains(&sparse.count())
-                && [indices.view(), values.view()].iter().all(|view| view.stride().is_none())
-                && is_sound(&indices.view(), indices.offset())
-                && is_sound(&values.view(), values.offset())
-        });
-    if holds {
-        Ok(())
-    } else {
-        Err(invalid(format!("accessor {} has the wrong type or size for its use", accessor.index())))
-    }
-}
-
 /// Only data that is in the URI, or a file beside this one. Nothing is fetched.
 fn read_uri(uri: &str, part: ReadPart<'_>) -> Outcome<Arc<[u8]>> {
     match uri.split_once(':') {
@@ -223,12 +213,4 @@ fn read_uri(uri: &str, part: ReadPart<'_>) -> Outcome<Arc<[u8]>> {
         Some(_) => Err(format!("it names the address {uri:.100}; only files beside it are read")),
         None => part(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy()),
     }
-}
-
-fn invalid(sign: impl std::fmt::Display) -> String {
-    format!("not a valid glTF file: {sign}")
-}
-
-fn cut_short() -> String {
-    invalid("a mesh reaches past the end of its data")
 }

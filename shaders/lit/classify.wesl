@@ -1,0 +1,48 @@
+// Notes the light on each boid and what hides it, and shows it in the layers that it needs.
+//
+// IS_INSPECTING: a boid that the inspector rings needs a quad, whatever else it is drawn as.
+
+import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::space::world;
+import package::draw::batching::{MESH_LAYER, TOP_LAYER};
+import package::draw::deposit::is_in_picture;
+import package::draw::marks::{UNMARKED, mark_of};
+import package::draw::scene::scene;
+import package::draw::shown::show;
+import package::lit::detail::{DEEPEST, detail_of};
+import package::lit::figure::figure_of;
+import package::lit::shade::{depth_of_flock, sunshine_at};
+
+var<storage, read_write> poses: array<vec4u>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn classify(thread: Thread) {
+    let slot = thread_index(thread);
+    if slot >= world.count {
+        return;
+    }
+    let figure = figure_of(slot);
+    let is_in_view = is_in_picture(figure.at, figure.pixels + 8.0 * scene.point);
+    var light = vec4f(0.0, 0.0, 1.0, 1.0);
+    if is_in_view {
+        let hidden = select(depth_of_flock(figure.at), 0.0, scene.styles[figure.species].stands_out != 0u);
+        light = vec4f(0.0, 0.0, sunshine_at(figure.position), hidden / DEEPEST);
+    }
+    let packed = pack4x8unorm(light);
+    poses[slot].w |= packed;
+    if !is_in_view {
+        return;
+    }
+    let detail = detail_of(figure, unpack4x8unorm(packed).w * DEEPEST);
+    var has_quad = detail.outline > 0.0;
+    @if(IS_INSPECTING) {
+        has_quad |= mark_of(slot, figure.species) != UNMARKED;
+    }
+    if has_quad {
+        let nearness = u32(clamp(2.0 - 1.5 * log2(figure.at.z / scene.distance), 0.0, f32(TOP_LAYER)));
+        show(slot, select(nearness, TOP_LAYER, scene.styles[figure.species].stands_out != 0u));
+    }
+    if detail.mesh > 0.0 {
+        show(slot, MESH_LAYER);
+    }
+}

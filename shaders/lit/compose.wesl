@@ -1,0 +1,65 @@
+// One triangle over a whole 3D picture. It lays the outlines over the specks and the solids, tone-maps them, and puts them
+// before the sky, the sea or the background.
+//
+// HAS_LAKE, SHOWS_SEA: which of those it is. ENCODES: the target takes sRGB values.
+
+import constants::{ENCODES, HAS_LAKE, SHOWS_SEA};
+import package::draw::ground::{ground_over, map_index, resolve};
+import package::draw::noise::{rough_noise, speckle};
+import package::draw::scene::{corner_of, eye, over, paint, ray_through, scene, srgb_of};
+@if(HAS_LAKE) import package::lit::lake::lake;
+import package::lit::light::{Material, light_at, lit};
+import package::lit::sea::{shafts, surface, water, water_clearness};
+import package::lit::shade::sunshine_at;
+import package::lit::sky::landscape;
+import package::lit::solids::solid_colours;
+import package::lit::tone::tone_mapped;
+
+var<storage> density: array<vec4u>;
+var outline_colours: texture_2d<f32>;
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(corner_of(index) * 2.0 + 1.0, 0.0, 1.0);
+}
+
+fn sea(ray: vec3f) -> vec3f {
+    let height = select(0.0, scene.stage.water_level, ray.y > 0.0) - eye().y;
+    let distance = height / select(ray.y, 1e-9, ray.y == 0.0);
+    if distance <= 0.0 || distance > 3.0 * scene.stage.visibility {
+        return water(ray) * shafts(ray);
+    }
+    let position = eye() + distance * ray;
+    if ray.y > 0.0 {
+        return mix(water(ray), surface(position, ray), water_clearness(distance)) * shafts(ray);
+    }
+    let sand = Material(scene.stage.floor.rgb * (0.6 + 0.7 * rough_noise(position.xz * 14.0 / scene.stage.sun_span)), 0.0);
+    return lit(sand, vec3f(0.0, 1.0, 0.0), light_at(position, sunshine_at(position))) * shafts(ray);
+}
+
+fn background(pixel: vec2f) -> vec4f {
+    let ray = ray_through(pixel);
+    @if(HAS_LAKE) {
+        if ray.y < 0.0 {
+            return vec4f(tone_mapped(lake(pixel, ray)), 1.0);
+        }
+        return vec4f(tone_mapped(landscape(ray)), 1.0);
+    }
+    @if(SHOWS_SEA) return vec4f(tone_mapped(sea(ray)), 1.0);
+    @if(!HAS_LAKE && !SHOWS_SEA) return paint(scene.background.rgb, scene.background.a);
+}
+
+@fragment
+fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let pixel = position.xy;
+    let specks = resolve(vec4f(density[map_index(pixel)]));
+    var things = over(vec4f(specks.rgb * specks.rgb, 1.0) * specks.a, textureLoad(solid_colours, vec2u(pixel), 0));
+    things = over(textureLoad(outline_colours, vec2u(pixel), 0), things);
+    things = vec4f(tone_mapped(things.rgb / max(things.a, 1e-6)), 1.0) * things.a;
+    let picture = over(things, ground_over(background(pixel), pixel));
+
+    let colour = picture.rgb / max(picture.a, 1e-6);
+    // A little grain hides the steps of an 8-bit gradient.
+    let grain = select(0.0, (speckle(pixel) - 0.5) / 255.0, HAS_LAKE || SHOWS_SEA);
+    return vec4f(select(colour + 2.0 * sqrt(colour) * grain, srgb_of(colour) + grain, ENCODES), 1.0) * picture.a;
+}

@@ -1,0 +1,42 @@
+// Two coarse grids that hold how much of the light the flock lets through: one along the sun's rays, for shade, and one
+// along the eye's, for what is hidden. Each is slices of a square, and they share a buffer.
+
+import package::base::space::world;
+import package::draw::scene::{nearest_depth, scene};
+
+const SLICES = 64u;
+const EYE_CELLS = 48u;
+const MOST_SUN_CELLS = 128u;
+// The eye's slices, for each doubling of the depth.
+const SLICES_PER_OCTAVE = 7.0;
+
+struct Volume {
+    first: u32,
+    cells: u32,
+}
+
+const EYE = Volume(0u, EYE_CELLS);
+
+fn sun_volume() -> Volume {
+    return Volume(SLICES * EYE_CELLS * EYE_CELLS, scene.stage.sun_cells);
+}
+
+fn word_in(volume: Volume, cell: vec3u) -> u32 {
+    let inside = min(cell, vec3u(volume.cells, volume.cells, SLICES) - 1u);
+    return volume.first + (inside.z * volume.cells + inside.y) * volume.cells + inside.x;
+}
+
+// Both give x and y from 0 to 1, and z in slices.
+fn place_under_sun(position: vec3f) -> vec3f {
+    let offset = (position - 0.5 * world.size) / scene.stage.sun_span;
+    let shares = 0.5 + vec3f(dot(offset, scene.stage.sun_right), dot(offset, scene.stage.sun_up), -dot(offset, scene.stage.to_sun));
+    return shares * vec3f(1.0, 1.0, f32(SLICES));
+}
+
+fn place_before_eye(at: vec3f) -> vec3f {
+    return vec3f(at.xy / scene.size, SLICES_PER_OCTAVE * log2(max(at.z / nearest_depth(), 1.0)));
+}
+
+fn is_across(place: vec3f) -> bool {
+    return all(place.xy >= vec2f()) && all(place.xy < vec2f(1.0));
+}

@@ -1,0 +1,72 @@
+//! The `gltf` crate trusts a file to be what the specification asks, so each part is checked before it is read.
+
+use ::gltf::{
+    Accessor,
+    accessor::{DataType, Dimensions},
+    buffer,
+    json::{self, validation::Validate},
+};
+
+use crate::geometry::{MAX_ASSET_BYTES, Outcome, model::MAX_VERTICES};
+
+/// Those that may hold numbers from 0 to 1.
+pub(super) const FRACTIONS: &[DataType] = &[DataType::U8, DataType::U16, DataType::F32];
+
+/// It lets pass what doesn't concern shapes: extensions for materials, and positions without their bounds.
+pub(super) fn validate(root: &json::Root) -> Outcome<()> {
+    let is_about_looks =
+        |name: &&String| ["_materials_", "_texture_", "_lights_"].iter().any(|word| name.contains(word));
+    if let Some(name) = root.extensions_required.iter().find(|name| !is_about_looks(name)) {
+        return Err(format!(
+            "it needs the glTF extension {name:.64}; export it again without compression or instancing"
+        ));
+    }
+    let mut accessors =
+        root.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|primitive| primitive.attributes.values());
+    if accessors.any(|accessor| accessor.value() >= root.accessors.len()) {
+        return Err(invalid("a mesh names an accessor that is not there"));
+    }
+    let mut first = None;
+    root.validate(root, json::Path::new, &mut |path, error| {
+        let path = path().to_string();
+        let is_harmless = [".min", ".max"].iter().any(|end| path.ends_with(end))
+            || ["extensionsRequired", "textures"].iter().any(|start| path.starts_with(start));
+        if !is_harmless {
+            first.get_or_insert(format!("{path:.200}: {error}"));
+        }
+    });
+    first.map_or(Ok(()), |fault| Err(invalid(fault)))
+}
+
+pub(super) fn check(accessor: Option<Accessor<'_>>, dimensions: Dimensions, types: &[DataType]) -> Outcome<()> {
+    let Some(accessor) = accessor else { return Ok(()) };
+    // These bounds keep the crate's sums of them within 32 bits, which is all that a browser has.
+    let is_sound = |view: &buffer::View<'_>, offset: usize| {
+        view.stride().is_none_or(|stride| (accessor.size()..=252).contains(&stride))
+            && [view.offset(), view.length(), offset].iter().all(|&bytes| bytes <= MAX_ASSET_BYTES)
+    };
+    let holds = accessor.dimensions() == dimensions
+        && types.contains(&accessor.data_type())
+        && (1..=MAX_VERTICES).contains(&accessor.count())
+        && accessor.view().is_none_or(|view| is_sound(&view, accessor.offset()))
+        && accessor.sparse().is_none_or(|sparse| {
+            let (indices, values) = (sparse.indices(), sparse.values());
+            (1..=accessor.count()).contains(&sparse.count())
+                && [indices.view(), values.view()].iter().all(|view| view.stride().is_none())
+                && is_sound(&indices.view(), indices.offset())
+                && is_sound(&values.view(), values.offset())
+        });
+    if holds {
+        Ok(())
+    } else {
+        Err(invalid(format!("accessor {} has the wrong type or size for its use", accessor.index())))
+    }
+}
+
+pub(super) fn invalid(sign: impl std::fmt::Display) -> String {
+    format!("not a valid glTF file: {sign}")
+}
+
+pub(super) fn cut_short() -> String {
+    invalid("an accessor reaches past the end of its data")
+}

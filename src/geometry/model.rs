@@ -1,0 +1,125 @@
+//! A mesh as it is drawn: triangles over vertices that have normals, colours and textures.
+
+use std::io::Cursor;
+
+use glam::{Vec2, Vec3};
+use image::{ImageReader, Limits, RgbaImage, imageops};
+
+use super::Outcome;
+
+pub(super) const MAX_TRIANGLES: usize = 1 << 22;
+pub(super) const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
+const MAX_TEXTURES: usize = 16;
+/// Larger textures are scaled down to this.
+const TEXTURE_SIDE: u32 = 1024;
+const LARGEST_TEXTURE_SIDE: u32 = 8192;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Vertex {
+    pub position: Vec3,
+    /// Zero where the file has none. Its triangles are then shaded flat.
+    pub normal: Vec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Paint {
+    /// Linear. It multiplies the texture's.
+    pub colour: Vec3,
+    pub texture: Option<u8>,
+    /// Its place in the texture, from the top left.
+    pub uv: Vec2,
+}
+
+impl Paint {
+    pub(super) const fn plain(colour: Vec3) -> Self {
+        Self { colour, texture: None, uv: Vec2::ZERO }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Model {
+    pub triangles: Vec<[u32; 3]>,
+    pub vertices: Vec<Vertex>,
+    /// For each vertex.
+    pub paints: Vec<Paint>,
+    /// sRGB, and square.
+    pub textures: Vec<RgbaImage>,
+    is_coloured: bool,
+}
+
+impl Model {
+    /// Adds a part, whose triangles count its own vertices. One that has no paint is white.
+    pub(super) fn add(
+        &mut self,
+        vertices: impl IntoIterator<Item = Vertex>,
+        paints: impl IntoIterator<Item = Paint>,
+        triangles: &[[u32; 3]],
+    ) -> Outcome<()> {
+        let first = self.vertices.len();
+        self.vertices.extend(vertices);
+        self.paints.extend(paints.into_iter().take(self.vertices.len() - first));
+        self.paints.resize(self.vertices.len(), Paint::plain(Vec3::ONE));
+        self.is_coloured |=
+            self.paints[first..].iter().any(|paint| paint.colour != Vec3::ONE || paint.texture.is_some());
+        if self.triangles.len() + triangles.len() > MAX_TRIANGLES || self.vertices.len() > MAX_VERTICES {
+            return Err(format!("it has more than {MAX_TRIANGLES} triangles or {MAX_VERTICES} vertices"));
+        }
+        if triangles.as_flattened().iter().any(|&index| index as usize >= self.vertices.len() - first) {
+            return Err("a triangle names a vertex that is not there".to_owned());
+        }
+        self.triangles.extend(triangles.iter().map(|triangle| triangle.map(|index| first as u32 + index)));
+        Ok(())
+    }
+
+    /// Decodes a PNG or a JPEG, and gives its place.
+    pub(super) fn add_texture(&mut self, bytes: &[u8]) -> Outcome<u8> {
+        if self.textures.len() == MAX_TEXTURES {
+            return Err(format!("only {MAX_TEXTURES} are drawn"));
+        }
+        let mut reader =
+            ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|error| error.to_string())?;
+        let mut limits = Limits::default();
+        (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_TEXTURE_SIDE), Some(LARGEST_TEXTURE_SIDE));
+        reader.limits(limits);
+        let image = reader.decode().map_err(|error| {
+            format!("expected a PNG or JPEG of up to {LARGEST_TEXTURE_SIDE} pixels a side ({error})")
+        })?;
+        let side = image.width().max(image.height()).next_power_of_two().min(TEXTURE_SIDE);
+        self.textures.push(imageops::thumbnail(&image.into_rgba8(), side, side));
+        Ok(self.textures.len() as u8 - 1)
+    }
+
+    /// Whether its file gives it any colour.
+    pub fn is_coloured(&self) -> bool {
+        self.is_coloured
+    }
+
+    /// The linear colour at the middle of a triangle.
+    pub(super) fn colour_of(&self, triangle: [u32; 3]) -> Vec3 {
+        let paints = triangle.map(|index| self.paints[index as usize]);
+        let textured = paints[0].texture.map_or(Vec3::ONE, |place| {
+            let texture = &self.textures[usize::from(place)];
+            let uv = paints.iter().map(|paint| paint.uv).sum::<Vec2>() / 3.0;
+            let texel = (uv.fract_gl() * texture.width() as f32).as_uvec2() % texture.width();
+            let [red, green, blue, _] = texture[(texel.x, texel.y)].0;
+            linear_of(Vec3::new(red.into(), green.into(), blue.into()) / 255.0)
+        });
+        textured * paints.iter().map(|paint| paint.colour).sum::<Vec3>() / 3.0
+    }
+}
+
+/// Decodes sRGB.
+pub(crate) fn linear_of(srgb: Vec3) -> Vec3 {
+    srgb.map(|part| if part < 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) })
+}
+
+/// Encodes sRGB.
+pub(crate) fn srgb_of(linear: Vec3) -> Vec3 {
+    linear.map(|part| if part < 0.003_130_8 { part * 12.92 } else { 1.055 * part.powf(2.4_f32.recip()) - 0.055 })
+}
+
+/// The centre and the size of the box that holds these points.
+pub(crate) fn bounds_of(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
+    let (low, high) = points.fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+    (low.midpoint(high), high - low)
+}

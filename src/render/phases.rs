@@ -1,0 +1,197 @@
+//! The phases of a picture, in order. They are plain data, and planning them needs no device.
+
+use std::ops::Range;
+
+use super::{Shaders, model::Source, palette, scenery, scratch::DrawList, stage::VOLUME_COLUMNS};
+use crate::{
+    gpu::{Constants, Scan, Shader, Target},
+    scenario::rule::Force,
+    simulation::with_obstacles,
+};
+
+// As in `shaders/draw/guides.wesl`.
+const WORLD_EDGES: u32 = 12;
+const STROKES_PER_ARROW: u32 = 3;
+
+/// One pass of the GPU's. Its name shows in debuggers and profilers.
+pub(super) struct Phase {
+    pub name: &'static str,
+    pub work: Work,
+}
+
+pub(super) enum Work {
+    /// What they add into, which is cleared first, and shaders with their threads.
+    Compute(Sums, Vec<(Shader, u32)>),
+    Draw(Surface, Vec<(Shader, Call)>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Sums {
+    Density,
+    MirroredDensity,
+    Volumes,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Surface {
+    Solids,
+    MirroredSolids,
+    Outlines,
+    Picture,
+}
+
+pub(super) enum Call {
+    /// One triangle over everything.
+    Whole,
+    Quads(u32),
+    /// A quad for each worm that is out.
+    Worms,
+    /// A quad for each boid that has an outline.
+    Outlines,
+    /// This species' boids that have a mesh.
+    Creatures(Source, usize),
+    /// These of the placements.
+    Scenery(Source, Range<u32>),
+}
+
+impl Phase {
+    pub fn models(&self) -> impl Iterator<Item = &Source> {
+        let calls = if let Work::Draw(_, calls) = &self.work { &calls[..] } else { &[] };
+        calls.iter().filter_map(|(_, call)| call.model())
+    }
+}
+
+impl Call {
+    pub fn model(&self) -> Option<&Source> {
+        if let Self::Creatures(source, _) | Self::Scenery(source, _) = self { Some(source) } else { None }
+    }
+}
+
+impl Shaders<'_> {
+    /// `samples` is that of the solids.
+    pub(super) fn phases(self, samples: u32) -> Vec<Phase> {
+        let phases = if self.scenario.dimensions() == 2 { self.flat_phases() } else { self.lit_phases(samples) };
+        phases.into_iter().map(|(name, work)| Phase { name, work }).collect()
+    }
+
+    /// Every shader that such a picture may use, at the size of a screen.
+    #[cfg(viewer)]
+    pub fn all(self) -> Vec<Shader> {
+        let scenario = self.scenario;
+        let has_worms = scenario.worms.is_some() || scenario.species.values().any(|species| species.forage.is_some());
+        let mut all = Vec::new();
+        for phase in self.phases(super::layers::samples_for(glam::UVec2::ONE)) {
+            match phase.work {
+                Work::Compute(_, passes) => all.extend(passes.into_iter().map(|(shader, _)| shader)),
+                Work::Draw(_, calls) => {
+                    let may_run = calls.into_iter().filter(|(_, call)| has_worms || !matches!(call, Call::Worms));
+                    all.extend(may_run.map(|(shader, _)| shader));
+                }
+            }
+        }
+        all.extend(self.trails().into_iter().filter(|_| scenario.has_trails()));
+        all.extend(self.pick().into_iter().filter(|_| self.is_inspecting));
+        all
+    }
+
+    fn flat_phases(self) -> Vec<(&'static str, Work)> {
+        let mut sorting = vec![(self.compute("draw/classify", "classify"), self.count())];
+        sorting.extend(self.is_inspecting.then(|| (self.compute("draw/show_marked", "show_marked"), self.count())));
+        sorting.extend(self.listing(None));
+        let mut layers = vec![(self.onto_picture("draw/backdrop", self.with_ground(self.constants())), Call::Whole)];
+        if let count @ 1.. = self.scenario.obstacles.len() as u32 {
+            let constants = with_obstacles(self.constants(), self.scenario);
+            layers.push((self.onto_picture("draw/obstacles", constants), Call::Quads(2 * count)));
+        }
+        layers.extend([
+            self.worms(),
+            (self.onto_picture("draw/boids", self.constants()), Call::Outlines),
+            self.guides(),
+        ]);
+        vec![("classify", Work::Compute(Sums::Density, sorting)), ("picture", Work::Draw(Surface::Picture, layers))]
+    }
+
+    fn lit_phases(self, samples: u32) -> Vec<(&'static str, Work)> {
+        let marking = |constants: Constants| constants.flag("IS_INSPECTING", self.is_inspecting);
+        let mut sorting = vec![
+            (self.pose(), self.count()),
+            (self.compute("lit/opacity", "gather_opacity"), self.count()),
+            (self.compute("lit/opacity", "integrate_opacity"), VOLUME_COLUMNS),
+            (Shader::compute("lit/classify", "classify", marking(self.constants())), self.count()),
+        ];
+        sorting.extend(self.listing(Some(self.compute("lit/mesh_calls", "call_meshes"))));
+        let specks = |constants| vec![(Shader::compute("lit/specks", "splat_specks", constants), self.count())];
+        let outlines = Shader::draw("lit/outlines", Target::Flat(Target::LIGHT), marking(self.lit()));
+        let solids = self.obstacles(&self.lit(), samples).into_iter().chain(self.creatures(samples));
+        let mut phases = vec![
+            ("pose, shade and classify", Work::Compute(Sums::Volumes, sorting)),
+            ("solids", Work::Draw(Surface::Solids, solids.collect())),
+            ("specks", Work::Compute(Sums::Density, specks(self.lit()))),
+            ("outlines", Work::Draw(Surface::Outlines, vec![(outlines, Call::Outlines)])),
+        ];
+        if self.has_lake() {
+            let mirrored = self.lit().flag("MIRRORED", true);
+            phases.push(("mirrored solids", Work::Draw(Surface::MirroredSolids, self.obstacles(&mirrored, 1))));
+            phases.push(("mirrored specks", Work::Compute(Sums::MirroredDensity, specks(mirrored))));
+        }
+        let composing = (self.with_ground(self.lit()))
+            .flag("SHOWS_SEA", palette::sea(self.scenario).is_some() && !self.is_transparent)
+            .flag("ENCODES", !self.format.is_srgb());
+        let compose = (Shader::draw("lit/compose", Target::Flat(self.format), composing), Call::Whole);
+        phases.push(("picture", Work::Draw(Surface::Picture, vec![compose, self.worms(), self.guides()])));
+        phases
+    }
+
+    /// The passes that list the boids with a shape. `with_starts` runs while their bits and prefix sums are both there.
+    fn listing(self, with_starts: Option<Shader>) -> impl Iterator<Item = (Shader, u32)> {
+        let words = DrawList::words(self.count());
+        let [count, list] =
+            ["count_shown", "list_shown"].map(|name| Shader::compute("draw/list", name, Constants::default()));
+        [(count, words)]
+            .into_iter()
+            .chain(Scan::passes(words))
+            .chain(with_starts.map(|shader| (shader, 1)))
+            .chain([(list, words)])
+    }
+
+    fn obstacles(self, constants: &Constants, samples: u32) -> Vec<(Shader, Call)> {
+        let (obstacles, target) = (&self.scenario.obstacles, Target::Solid(samples));
+        let traced = obstacles.iter().any(|obstacle| obstacle.file.is_none()).then(|| {
+            let shader = Shader::draw("lit/obstacles", target, with_obstacles(constants.clone(), self.scenario));
+            (shader, Call::Quads(obstacles.len() as u32))
+        });
+        let meshes = scenery::models(self.scenario).into_iter().map(|(model, placements)| {
+            let constants = constants
+                .clone()
+                .flag("IS_COLOURED", model.is_coloured())
+                .flag("HAS_TEXTURES", !model.textures.is_empty());
+            (Shader::draw("lit/scenery", target, constants), Call::Scenery(Source::Still(model), placements))
+        });
+        meshes.chain(traced).collect()
+    }
+
+    fn creatures(self, samples: u32) -> impl Iterator<Item = (Shader, Call)> {
+        (0..self.scenario.species.len()).map(move |species| {
+            let creature = self.scenario.creature(species);
+            let constants =
+                self.lit().number("SPECIES", species as u32).flag("HAS_TEXTURES", !creature.model.textures.is_empty());
+            (
+                Shader::draw("lit/creatures", Target::Solid(samples), constants),
+                Call::Creatures(Source::Moving(creature), species),
+            )
+        })
+    }
+
+    fn worms(self) -> (Shader, Call) {
+        (self.onto_picture("draw/worms", self.constants()), Call::Worms)
+    }
+
+    fn guides(self) -> (Shader, Call) {
+        let strokes = WORLD_EDGES + STROKES_PER_ARROW * Force::all().count() as u32;
+        (self.onto_picture("draw/guides", self.constants()), Call::Quads(strokes))
+    }
+
+    fn count(self) -> u32 {
+        self.scenario.total_count() as u32
+    }
+}
