@@ -189,9 +189,29 @@ fn drawing(gpu: &Gpu) -> Result<()> {
         flock.run(1)?;
         ratio_row(&format!("zoom {zoom}"), race([&mut Drawing::new(flock, zoom, false), &mut step])?);
     }
+    drawing_in_3d(gpu)?;
     if max_boids(&gpu.device().limits()) >= 16 * MILLION {
         let [both] = race([&mut Drawing::new(simulation(gpu, "sparse-2d", 16 * MILLION)?, 1.0, true)])?;
         println!("\n16 million boids are stepped and drawn in {} ms.", brief(both));
+    }
+    Ok(())
+}
+
+/// At zoom 1 the whole world is in view. At 4 the eye is just outside it, and at 8 well inside.
+fn drawing_in_3d(gpu: &Gpu) -> Result<()> {
+    println!("\n| A million in 3D at 1080p | Frame, ms | dense-3d step, ms | Ratio |\n|---|---|---|---|");
+    let mut step = simulation(gpu, "dense-3d", MILLION)?;
+    for (name, changes) in [
+        ("Plain", &[][..]),
+        ("Birds at dusk", &["look.sky={}", "species.boid.look.shape=bird"]),
+        ("Fish in the sea", &["look.sea={}", "species.boid.look.shape=fish"]),
+    ] {
+        let changes: Vec<_> = changes.iter().map(|change| change.parse()).collect::<Result<_, _>>()?;
+        for (place, zoom) in [("from afar", 1.0), ("from its edge", 4.0), ("from within", 8.0)] {
+            let mut flock = Simulation::new(gpu, &step.scenario().with(&changes)?)?;
+            flock.run(1)?;
+            ratio_row(&format!("{name}, {place}"), race([&mut Drawing::new(flock, zoom, false), &mut step])?);
+        }
     }
     Ok(())
 }

@@ -52,7 +52,8 @@ fn pose(thread: Thread) {
     // Birds beat in bursts, each to its own clock, and the less they have to do the longer they glide.
     let burst = abs(2.0 * fract(0.45 * scene.seconds + 5.0 * quirk) - 1.0);
     let amplitude = select(1.0, smoothstep(0.62, 0.8, manner.x + 0.7 * burst), body.glides != 0u);
-    var bank = manner.y;
+    // What has no beat is a diagram's arrow, and stays level.
+    var bank = select(0.0, manner.y, rate > 0.0);
     @if(HAS_BANK) if body.flies != 0u {
         bank = radians(attribute_of(BANK, id));
     }

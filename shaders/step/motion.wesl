@@ -11,11 +11,11 @@ import package::base::vector::{Vector, widen};
 import package::step::boid::Boid;
 import package::step::obstacles::move_among_obstacles;
 import package::supplied::columns_mut::{positions, velocities};
-import package::supplied::motion_rules::{add_forces, after_move, new_heading, new_velocity};
+import package::supplied::motion_rules::{add_forces, changed_heading, changed_motion, changed_velocity};
 import package::supplied::parameters::{max_speed, min_speed, parameters};
 
 fn next_velocity(boid: Boid, acceleration: Vector) -> Vector {
-    let velocity = clamp(new_velocity(boid, boid.velocity + world.dt * acceleration), Vector(-LARGEST), Vector(LARGEST));
+    let velocity = clamp(changed_velocity(boid, boid.velocity + world.dt * acceleration), Vector(-LARGEST), Vector(LARGEST));
     let speed = length(velocity);
     let limited = clamp(speed, min_speed(boid.id), max_speed(boid.id));
     let heading = unit(velocity);
@@ -23,7 +23,7 @@ fn next_velocity(boid: Boid, acceleration: Vector) -> Vector {
         let any_heading = random_direction(world.step.random_key, FOR_HEADING, boid.id, 0u);
         return limited * select(boid.heading, any_heading, all(boid.heading == Vector()));
     }
-    return select(limited * new_heading(boid, heading), velocity, limited == speed && !TURNS);
+    return select(limited * changed_heading(boid, heading), velocity, limited == speed && !TURNS);
 }
 
 fn report(boid: Boid, motion: Motion) {
@@ -50,7 +50,7 @@ fn advance_boid(boid: Boid, so_far: Vector) {
     @if(!HAS_OBSTACLES) {
         motion = apply_edges(Motion(motion.position + world.dt * motion.velocity, motion.velocity));
     }
-    motion = after_move(boid, motion);
+    motion = changed_motion(boid, motion);
     positions[boid.slot] = motion.position;
     velocities[boid.slot] = motion.velocity;
     if boid.id == world.step.inspected {

@@ -14,8 +14,8 @@ const FRAMES: u32 = 16;
 
 pub(crate) static BIRD: LazyLock<Arc<Creature>> = LazyLock::new(|| creature(bird, 5.5, 1.6));
 pub(crate) static FISH: LazyLock<Arc<Creature>> = LazyLock::new(|| creature(fish, 2.6, 0.5));
-pub(crate) static DART: LazyLock<Arc<Creature>> = LazyLock::new(|| creature(|_| dart(-0.5), 1.0, 1.0));
-pub(crate) static NOTCHED_DART: LazyLock<Arc<Creature>> = LazyLock::new(|| creature(|_| dart(-0.22), 1.0, 1.0));
+pub(crate) static DART: LazyLock<Arc<Creature>> = LazyLock::new(|| creature(|_| dart(-0.5), 0.0, 1.0));
+pub(crate) static NOTCHED_DART: LazyLock<Arc<Creature>> = LazyLock::new(|| creature(|_| dart(-0.22), 0.0, 1.0));
 
 /// The phase of a beat in radians, or `None` at rest.
 type Beat = Option<f32>;

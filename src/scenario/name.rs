@@ -65,7 +65,7 @@ pub(super) fn check_identifier(name: &str) -> Result<(), String> {
 }
 
 /// `earlier` are the names of the attributes before it.
-pub(super) fn check_attribute_name(name: &str, earlier: &[&str]) -> Result<(), String> {
+pub(super) fn check_attribute_name<'a>(name: &str, earlier: impl Iterator<Item = &'a &'a str>) -> Result<(), String> {
     // Readers of tables don't tell letter cases apart.
     match COLUMN_NAMES.iter().chain(earlier).find(|taken| taken.eq_ignore_ascii_case(name)) {
         Some(&"speed") => Err("the metrics have a column `mean_speed` already; choose another name".to_owned()),

@@ -1,7 +1,7 @@
 //! A larger or smaller flock at the same density.
 
 use super::{
-    Key, ObstacleShape, Scenario, Track, Vector, World,
+    GoalKind, Key, ObstacleShape, Scenario, Track, Vector, World,
     timeline::{numbers_in, shaped_like},
 };
 
@@ -62,8 +62,7 @@ impl Scenario {
             }
             if let Some(roost) = species.flight.as_mut().and_then(|flight| flight.roost.as_mut()) {
                 roost.radius *= stretch;
-                // The flock's thickness is to stretch too.
-                roost.level = (roost.level / stretch).min(1e9);
+                roost.level = restiffened(roost.level, stretch, 2.0 * self.dt);
                 places.push(roost.centre.as_mut());
             }
             if let Some(start) = &mut species.start {
@@ -91,6 +90,10 @@ impl Scenario {
         }
         for goal in &mut self.goals {
             goal.radius = goal.radius.map(|radius| radius * stretch);
+            // Smaller eddies of the same strength would tear a flock that the large ones only fold.
+            if goal.kind == GoalKind::Turbulence {
+                goal.weight *= stretch.min(1.0);
+            }
             places
                 .extend([goal.centre.as_mut(), goal.size.as_mut()].into_iter().chain(goal.points.iter_mut().map(Some)));
         }
@@ -100,8 +103,13 @@ impl Scenario {
     }
 }
 
-/// Keeps the walls' margins from filling a world that is about to shrink. A boid goes into a spring as far as its speed
-/// over the root of the stiffness, so the springs that pen the flock stiffen to match, as far as the time step allows.
+/// A spring for lengths that are `stretch` times as long. A boid goes into one as far as its speed over the root of the
+/// stiffness. It gets no quicker than `quickest`, a time that the step can follow.
+fn restiffened(stiffness: f64, stretch: f64, quickest: f64) -> f64 {
+    (stiffness / stretch.powi(2)).min(quickest.powi(-2).max(stiffness)).min(1e9)
+}
+
+/// Keeps the walls' margins from filling a world that is about to shrink. The springs that pen the flock stiffen to match.
 fn narrow_margins(world: &mut World, stretch: f64, dt: f64) {
     let side = world.shortest_side();
     let Some(walls) = world.walls.as_mut().filter(|walls| walls.margin > 0.0) else { return };
@@ -109,7 +117,7 @@ fn narrow_margins(world: &mut World, stretch: f64, dt: f64) {
     if narrowing < 1.0 {
         walls.margin *= narrowing;
         for stiffness in [&mut walls.weight, &mut world.centre_pull].into_iter().filter(|stiffness| **stiffness > 0.0) {
-            *stiffness = (*stiffness / narrowing.powi(2)).min(dt.powi(-2).max(*stiffness)).min(1e9);
+            *stiffness = restiffened(*stiffness, narrowing, dt);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What must hold between settings, once each is right on its own.
 
+use indexmap::IndexSet;
+
 use super::{
     Control, Key, Kind, MAX_ATTRIBUTES, MAX_BOIDS, MAX_SPECIES, Scenario, ScenarioError, Setting, Species, Vector,
     name::{check_attribute_name, check_name},
@@ -84,18 +86,18 @@ fn validate_species(species: &Species, key: &Key) -> Checked {
 }
 
 fn validate_attributes(scenario: &Scenario) -> Checked {
-    let mut names = Vec::new();
+    let mut names: IndexSet<&str> = scenario.species.values().flat_map(Species::added_attributes).collect();
     for (index, species) in scenario.species.values().enumerate() {
-        for name in species.attribute_names() {
+        for (name, attribute) in &species.attributes {
             let key = scenario.species_key(index).child("attributes").child(name);
             require(
-                scenario.attribute_draw(index, name).is_some(),
+                attribute.draw().is_some(),
                 key.clone(),
                 "needs a share, or a mean and a spread, or a min and a max above it",
             )?;
-            if !names.contains(&name) {
-                check_attribute_name(name, &names).map_err(|problem| ScenarioError::new(key.clone(), problem))?;
-                names.push(name);
+            if !names.contains(name.as_str()) {
+                check_attribute_name(name, names.iter()).map_err(|problem| ScenarioError::new(key.clone(), problem))?;
+                names.insert(name);
             }
             require(
                 names.len() <= MAX_ATTRIBUTES,

@@ -15,7 +15,7 @@ fn pixels(png: &Path) -> Vec<[u8; 3]> {
 
 #[test]
 fn pictures_are_as_they_were() {
-    for name in ["shapes", "specks", "sky"] {
+    for name in ["shapes", "specks", "sky", "sea", "meshes"] {
         let (folder, golden) = (Folder::new(), project_path(&format!("tests/golden/{name}.png")));
         fs::copy(golden.with_extension("toml"), folder.path("scene.toml")).unwrap();
         folder.murmur("render scene.toml --steps 5 --size 320x180 --out now.png");

@@ -19,15 +19,15 @@ fn blue_on_black(size: &str, count: u32, length: f64) -> Scenario {
     ))
 }
 
-fn draw(simulation: &Simulation, frame: &Frame) -> Picture {
+pub fn draw(simulation: &Simulation, frame: &Frame) -> Picture {
     Canvas::new(&gpu()).draw(simulation, frame).unwrap().wait().unwrap()
 }
 
-fn picture(simulation: &Simulation, width: u32, height: u32) -> Picture {
+pub fn picture(simulation: &Simulation, width: u32, height: u32) -> Picture {
     draw(simulation, &Frame::new(simulation.scenario(), width, height))
 }
 
-fn at(picture: &Picture, x: u32, y: u32) -> [u8; 4] {
+pub fn at(picture: &Picture, x: u32, y: u32) -> [u8; 4] {
     picture.pixels[(y * picture.width + x) as usize]
 }
 

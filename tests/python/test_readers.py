@@ -161,3 +161,15 @@ def test_usd_has_each_species_with_its_motion_and_attributes(murmur, world):
     assert len({scale[0] for scale in instancers[1].GetScalesAttr().Get(0)}) == 4
     corner = UsdGeom.Xformable(stage.GetDefaultPrim()).GetLocalTransformation().Transform(Gf.Vec3d(1, 0, 0))
     assert np.allclose(corner, (1, 30, 0) if world == "2d" else (1, 0, 0))
+
+
+def test_usd_rolls_a_flier_by_its_bank(murmur):
+    murmur("run starlings --count 300 --steps 40 --every 40 --trajectory run.usda")
+    stage = Usd.Stage.Open("run.usda")
+    birds = UsdGeom.PointInstancer(stage.GetPrimAtPath("/Flock/starling"))
+    banks = np.radians(UsdGeom.PrimvarsAPI(birds).GetPrimvar("bank").Get(40))
+    matrices = np.array(birds.ComputeInstanceTransformsAtTime(40, 40))
+    backs, noses = matrices[:, 1, :3], matrices[:, 2, :3]
+    rights = np.cross(noses, (0, 1, 0))
+    leans = np.sum(backs * rights, axis=1) / np.linalg.norm(rights, axis=1)
+    assert np.abs(banks).max() > 0.3 and np.allclose(leans, np.sin(banks), atol=5e-3)

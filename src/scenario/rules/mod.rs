@@ -131,10 +131,14 @@ impl Species {
         self.flight.as_ref().is_some_and(|flight| flight.dodge.is_some())
     }
 
-    /// Those that it declares, and then those that its rules add. A name may come twice.
+    /// The attributes that its built-in rules keep.
+    pub(super) fn added_attributes(&self) -> impl Iterator<Item = &str> {
+        [self.flight.as_ref().map(|_| BANK), self.dodges().then_some(DODGE)].into_iter().flatten()
+    }
+
+    /// A name may come twice.
     pub(crate) fn attribute_names(&self) -> impl Iterator<Item = &str> {
-        let added = [self.flight.as_ref().map(|_| BANK), self.dodges().then_some(DODGE)];
-        self.attributes.keys().map(String::as_str).chain(added.into_iter().flatten())
+        self.attributes.keys().map(String::as_str).chain(self.added_attributes())
     }
 
     pub(crate) fn has_attribute(&self, name: &str) -> bool {

@@ -42,15 +42,16 @@ pub(super) fn of_motion(rules: &[&Rule]) -> Module {
     let terms = sum_of_forces(&with(Hook::Acceleration), |name| format!("{name}::acceleration(boid, steering)"));
     let sum = terms.iter().fold("steering".to_owned(), |sum, term| format!("{sum} + {term}"));
     let _ = writeln!(text, "fn reshaped(boid: Boid, steering: Vector) -> Vector {{ return {sum}; }}");
-    for (hook, function, kind) in [
-        (Hook::Velocity, "new_velocity", "Vector"),
-        (Hook::Heading, "new_heading", "Vector"),
-        (Hook::AfterMove, "after_move", "Motion"),
+    // Each needs a name unlike its hook's: where a pass doesn't use one, the linker would take its calls for recursion.
+    for (hook, function, chain, kind) in [
+        (Hook::Velocity, "new_velocity", "changed_velocity", "Vector"),
+        (Hook::Heading, "new_heading", "changed_heading", "Vector"),
+        (Hook::AfterMove, "after_move", "changed_motion", "Motion"),
     ] {
         let calls = with(hook)
             .iter()
             .fold("given".to_owned(), |inner, rule| format!("{}::{function}(boid, {inner})", rule.name));
-        let _ = writeln!(text, "fn {function}(boid: Boid, given: {kind}) -> {kind} {{ return {calls}; }}");
+        let _ = writeln!(text, "fn {chain}(boid: Boid, given: {kind}) -> {kind} {{ return {calls}; }}");
     }
     module(rules, &text)
 }

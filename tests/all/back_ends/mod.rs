@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use crate::{
     dice::{Dice, random_case, rolls},
+    flight::with_flight,
     support::{Folder, assert_mentions, changed},
 };
 use translate::Parsed;
@@ -32,7 +33,8 @@ fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector {
 
 /// With what `random_case` leaves out.
 fn random_scenario(dice: &mut Dice) -> Scenario {
-    let (scenario, _) = random_case(dice);
+    let case = random_case(dice);
+    let (scenario, _) = if dice.chance(0.4) { with_flight(dice, case) } else { case };
     let centre = dice.place(&scenario.world.size);
     let colours = ["species", "heading", "speed", "force", "effort", "crowding", "fed", "alarm"];
     let colour = if dice.chance(0.3) { "mood" } else { dice.pick(&colours) };
@@ -46,7 +48,7 @@ fn random_scenario(dice: &mut Dice) -> Scenario {
         ),
         "look.trails=10".to_owned(),
         "look.grid=true".to_owned(),
-        "look.sky={}".to_owned(),
+        dice.pick(&["look.sky={}", "look.sea={}"]).to_owned(),
     ];
     for (name, species) in &scenario.species {
         changes.push(format!("species.{name}.count={}", dice.pick(&[1, 300, 50_000, 2_000_000])));
@@ -59,6 +61,7 @@ fn random_scenario(dice: &mut Dice) -> Scenario {
         }
         sometimes.push(format!("species.{name}.variation.size=0.3"));
         sometimes.push(format!("species.{name}.noise=20"));
+        sometimes.push(format!("species.{name}.look.model=builtin:lighthouse.obj"));
         sometimes.extend(species.speed.max.map(|_| format!("species.{name}.wander.weight=0.3")));
     }
     let scenery = dice.chance(0.4).then(|| {

@@ -1,5 +1,6 @@
-//! Meshes and pictures as obstacles and forms.
+//! Meshes and pictures as obstacles, forms and boids.
 
+mod creatures;
 mod files;
 mod models;
 mod solid;

@@ -24,7 +24,7 @@ pub fn surface(side: u32, place: impl Fn(f32, f32) -> Vec3) -> Triangles {
 }
 
 pub fn obj(triangles: &Triangles) -> String {
-    let mut text = "# Blender\r\nmtllib absent.mtl\r\no Thing\r\nusemtl Paint\r\n".to_owned();
+    let mut text = "# Blender\r\no Thing\r\nusemtl Paint\r\n".to_owned();
     for triangle in triangles {
         triangle.iter().for_each(|Vec3 { x, y, z }| write!(text, "v {x} {y} {z}\r\n").unwrap());
         text += "f -3 -2 -1\r\n";

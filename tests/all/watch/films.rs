@@ -82,9 +82,9 @@ fn a_moment_looks_the_same_at_any_frame_rate() {
 }
 
 #[test]
-fn png_and_webm_can_be_transparent() {
+fn png_webm_and_mov_can_be_transparent() {
     let folder = Folder::new();
-    for (name, decoder) in [("a.png", "png"), ("a.webm", "libvpx-vp9")] {
+    for (name, decoder) in [("a.png", "png"), ("a.webm", "libvpx-vp9"), ("a.mov", "prores")] {
         folder.murmur(&format!("render worms --steps 0 --size 200x200 --transparent --out {name}"));
         let alphas: Vec<u8> =
             decode(&folder, &format!("-c:v {decoder} -i {name}")).into_iter().skip(3).step_by(4).collect();
@@ -94,10 +94,46 @@ fn png_and_webm_can_be_transparent() {
 }
 
 #[test]
+fn a_mov_is_prores_4444_and_keeps_the_colours() {
+    let (folder, film) = (Folder::new(), "render baitball --count 500 --steps 3 --size 160x90 --transparent");
+    folder.murmur(&format!("{film} --out a.mov"));
+    folder.murmur(&format!("{film} --out %d.png"));
+    assert_eq!(probe(&folder, "a.mov", "stream=codec_name,profile,nb_read_frames"), "prores,4444,3");
+    let difference = mean_difference(&decode(&folder, "-i a.mov"), &decode(&folder, "-i %d.png"));
+    assert!(difference < 1.0, "{difference}");
+}
+
+#[test]
+fn an_open_shutter_spreads_a_boid_along_its_path_in_stills_and_films_alike() {
+    let folder = Folder::new();
+    folder.write(
+        "one.toml",
+        "steps_per_second = 48\nworld.size = [200, 20]\nlook.outline = false
+        species.boid = { count = 1, look = { shape = 'triangle', length = 10 } }",
+    );
+    folder.write("one.csv", "x,y,vx,vy\n20,10,30,0");
+    // The first and last column that it touches, and the pixels' worth that it covers.
+    let smear = |flags: &str, name: &str| {
+        folder.murmur(&format!("render one.toml --init one.csv --steps 4 --size 200x20 --transparent {flags}"));
+        let alphas: Vec<u8> = decode(&folder, &format!("-i {name}")).into_iter().skip(3).step_by(4).collect();
+        let columns = || (0..alphas.len()).filter(|&pixel| alphas[pixel] > 0).map(|pixel| pixel % 200);
+        (columns().min().unwrap(), columns().max().unwrap(), alphas.iter().map(|&alpha| f64::from(alpha) / 255.0).sum::<f64>())
+    };
+    let (tail, nose, area) = smear("--out a.png", "a.png");
+    // A frame is two steps, or 60 pixels. The last of 16 pictures is at the frame's own moment.
+    for (degrees, length) in [(180, 28), (360, 56)] {
+        let blurred = smear(&format!("--shutter {degrees} --out a.png"), "a.png");
+        assert!(blurred.0.abs_diff(tail - length) <= 1 && blurred.1.abs_diff(nose) <= 1, "{blurred:?}");
+        assert!((blurred.2 / area - 1.0).abs() < 0.03, "{blurred:?} against {area}");
+        assert_eq!(smear(&format!("--shutter {degrees} --fps 24 --out %d.png"), "1.png"), blurred);
+    }
+}
+
+#[test]
 fn wrong_calls_name_their_cause_and_write_nothing() {
     let folder = Folder::new();
     for (arguments, cause) in [
-        ("--out a.avi", ".webm or .html"),
+        ("--out a.avi", ".mov or .html"),
         ("--out a.gif --transparent", "can't be transparent"),
         ("--out a.gif --fps 60", "more than 50 frames"),
         ("--out a.mp4 --fps nan", "from 0.1 to 1000"),

@@ -1,0 +1,179 @@
+//! Users' own models as boids.
+
+use murmuration::{
+    Scenario, Simulation,
+    glam::{Mat4, UVec2, Vec3},
+    render::{Canvas, Frame, Picture},
+};
+use serde_json::{Value, json};
+
+use super::models::*;
+use crate::{
+    dice::rolls,
+    light::{cut_out, posed},
+    pictures::at,
+    support::*,
+};
+
+const RED_AND_BLUE: [[u8; 3]; 2] = [[255, 0, 0], [0, 0, 255]];
+
+fn texture() -> Vec<u8> {
+    png([8, 8], png::ColorType::Rgb, |x, _| RED_AND_BLUE[usize::from(x >= 4)].to_vec())
+}
+
+/// An upright plate, 4 long on z and 2 high, that is red at its back and blue at its front. Each way of animating it
+/// has a clip of a second, in the middle of which it is twice as high.
+fn plate() -> (Value, Vec<u8>) {
+    let corners = [[0.0, -1.0, -2.0], [0.0, -1.0, 2.0], [0.0, 1.0, 2.0], [0.0, 1.0, -2.0]].map(Vec3::from);
+    let arrays: [(&str, Vec<f32>); 8] = [
+        ("VEC3", bytemuck::cast_slice(&corners).to_vec()),
+        ("VEC2", corners.iter().flat_map(|corner| [0.5 + corner.z / 4.2, 0.5]).collect()),
+        ("VEC3", corners.iter().flat_map(|corner| [0.0, corner.y, 0.0]).collect()),
+        ("VEC4", [1.0, 0.0, 0.0, 0.0].repeat(4)),
+        ("SCALAR", vec![0.0, 0.5, 1.0]),
+        ("VEC3", vec![1.0, 1.0, 1.0, 1.0, 2.0, 1.0, 1.0, 1.0, 1.0]),
+        ("SCALAR", vec![0.0, 1.0, 0.0]),
+        ("VEC3", vec![1.0; 9]),
+    ];
+    let (mut buffer, mut views, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
+    let mut add = |bytes: &[u8]| {
+        views.push(json!({ "buffer": 0, "byteOffset": buffer.len(), "byteLength": bytes.len() }));
+        buffer.extend(bytes);
+        buffer.resize(buffer.len().next_multiple_of(4), 0);
+        views.len() - 1
+    };
+    for (kind, numbers) in &arrays {
+        let count = numbers.len() / kind[3..].parse().unwrap_or(1);
+        let view = add(bytemuck::cast_slice(numbers));
+        accessors.push(json!({ "bufferView": view, "componentType": 5126, "count": count, "type": kind }));
+    }
+    accessors.push(json!({ "bufferView": add(&[0; 16]), "componentType": 5121, "count": 4, "type": "VEC4" }));
+    let image = add(&texture());
+    let clip = |name: &str, node: u32, path: &str, output: u32| {
+        let channel = json!({ "sampler": 0, "target": { "node": node, "path": path } });
+        json!({ "name": name, "channels": [channel], "samplers": [{ "input": 4, "output": output }] })
+    };
+    let attributes = json!({ "POSITION": 0, "TEXCOORD_0": 1, "WEIGHTS_0": 3, "JOINTS_0": 8 });
+    let document = json!({
+        "asset": { "version": "2.0" },
+        "scenes": [{ "nodes": [0, 1] }],
+        "nodes": [{ "mesh": 0, "skin": 0 }, { "children": [2] }, {}],
+        "skins": [{ "joints": [2] }],
+        "meshes": [{ "primitives": [{ "attributes": attributes, "mode": 6, "material": 0, "targets": [{ "POSITION": 2 }] }] }],
+        "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
+        "textures": [{ "source": 0 }],
+        "images": [{ "bufferView": image, "mimeType": "image/png" }],
+        "animations": [clip("Idle", 2, "scale", 7), clip("Swim", 2, "scale", 5), clip("Parent", 1, "scale", 5), clip("Morph", 0, "weights", 6)],
+        "accessors": accessors,
+        "bufferViews": views,
+        "buffers": [{ "byteLength": buffer.len() }],
+    });
+    (document, buffer)
+}
+
+fn project() -> Folder {
+    let folder = Folder::new();
+    folder.write("plate.glb", glb(plate()));
+    let corners = "v 0 -1 -2\nv 0 -1 2\nv 0 1 2\nv 0 1 -2\nvt 0.02 0.5\nvt 0.98 0.5\n";
+    folder.write("plate.obj", format!("mtllib plate.mtl\n{corners}usemtl skin\nf 1/1 2/2 3/2 4/1"));
+    folder.write("plate.mtl", "newmtl skin\nKd 0.1 0.1 0.1\nmap_Kd skin.png");
+    folder.write("skin.png", texture());
+    folder
+}
+
+/// One boid in the middle, seen from its right. `look` has further keys.
+fn wearing(folder: &Folder, look: &str) -> Simulation {
+    let text = format!(
+        "steps_per_second = 20\nworld.size = [100, 100, 100]\nlook = {{ outline = false, haze = 0 }}
+        camera = {{ yaw = 0, pitch = 0, field_of_view = 2 }}\nspecies.boid = {{ count = 1, look = {{ length = 60, {look} }} }}"
+    );
+    folder.write("mine.toml", text);
+    posed(&Scenario::from_file(folder.path("mine.toml")).unwrap(), [Vec3::splat(50.0)])
+}
+
+/// Of what is drawn, in pixels.
+fn extent(picture: &Picture) -> UVec2 {
+    let covered = (0..).zip(&picture.pixels).filter(|(_, pixel)| pixel[3] > 127);
+    let places: Vec<_> = covered.map(|(index, _)| UVec2::new(index % picture.width, index / picture.width)).collect();
+    places.iter().fold(UVec2::MIN, |high, &at| high.max(at)) + 1 - places.iter().fold(UVec2::MAX, |low, &at| low.min(at))
+}
+
+#[test]
+fn a_model_is_drawn_at_its_length_with_its_texture_and_its_nose_ahead() {
+    let folder = project();
+    for (look, front) in [
+        ("model = 'plate.obj'", 2),
+        ("model = 'plate.glb', clip = 'Idle'", 2),
+        ("model = 'plate.glb', clip = 'Idle', forward = '-z'", 0),
+    ] {
+        let simulation = wearing(&folder, look);
+        let (picture, scenario) = (cut_out(&simulation, 200), simulation.scenario());
+        let scale = Frame::new(scenario, 200, 200).projection(scenario).pixels_per_unit();
+        assert!(extent(&picture).as_vec2().abs_diff_eq([60.0 * scale, 30.0 * scale].into(), 1.5), "{look}");
+        for (x, channel) in [(120, front), (80, 2 - front)] {
+            let pixel = at(&picture, x, 100);
+            assert!(pixel[channel] > 180 && pixel[2 - channel] < 50, "{look}: {pixel:?} at {x}");
+        }
+    }
+}
+
+#[test]
+fn a_clip_plays_by_joints_nodes_or_morph_targets_and_one_that_swims_is_the_default() {
+    let folder = project();
+    for (clip, growth) in [("", 2.0), ("clip = 'Parent'", 2.0), ("clip = 'Morph'", 2.0), ("clip = 'Idle'", 1.0)] {
+        let (mut simulation, mut canvas) = (wearing(&folder, &format!("model = 'plate.glb', {clip}")), Canvas::new(&gpu()));
+        let mut frame = Frame::new(simulation.scenario(), 200, 200);
+        frame.transparent = true;
+        let mut heights: Vec<_> = (0..25)
+            .map(|_| {
+                simulation.run(1).unwrap();
+                extent(&canvas.draw(&simulation, &frame).unwrap().wait().unwrap()).y as f32
+            })
+            .collect();
+        heights.sort_by(f32::total_cmp);
+        assert!((heights[24] / heights[0] - growth).abs() < 0.15, "{clip}: {heights:?}");
+    }
+}
+
+#[test]
+fn a_models_faults_are_named_and_a_checkpoint_carries_it() {
+    let folder = project();
+    folder.write("heavy.obj", obj(&surface(101, |u, v| Vec3::new(u, 0.0, v))));
+    folder.write("cube.obj", obj(&cube(Mat4::IDENTITY)));
+    let film = |look: &str| format!("render predators-3d --count 20 --steps 2 --size 200x200 --out a.png --set species.boid.look={{length=0.3,{look}}}");
+    for (look, causes) in [
+        ("model='none.glb'", ["look.model", "No such file"]),
+        ("model='skin.png'", ["look.model", "skin.png"]),
+        ("model='heavy.obj'", ["20402 triangles", "may have 20000"]),
+        ("model='plate.glb',clip='Swin'", ["look.clip", "did you mean `Swim`"]),
+        ("model='cube.obj',clip='Swim'", ["look.clip", "none at all"]),
+        ("model='plate.glb',forward='+x'", ["plate.glb", "no length in the direction of `forward`"]),
+    ] {
+        assert_mentions(&folder.messages(2, &film(look)), &causes);
+    }
+    folder.murmur(&film("model='plate.obj'"));
+    folder.murmur("run predators-3d --count 20 --steps 0 --checkpoint part --set species.boid.look={length=0.3,model='plate.obj'}");
+    let whole = std::fs::read(folder.path("a.png")).unwrap();
+    std::fs::remove_file(folder.path("skin.png")).unwrap();
+    assert_mentions(&folder.messages(0, &film("model='plate.obj'")), &["a texture is left out", "skin.png"]);
+    std::fs::remove_file(folder.path("plate.obj")).unwrap();
+    folder.murmur("render part --steps 2 --size 200x200 --out b.png");
+    assert!(std::fs::read(folder.path("b.png")).unwrap() == whole);
+}
+
+#[test]
+fn a_damaged_clip_or_texture_is_read_or_refused_and_never_crashes() {
+    let (folder, sound) = (Folder::new(), glb(plate()));
+    let damaged = rolls(4, 1500, |dice| {
+        let (mut bytes, place) = (sound.clone(), dice.between(0.0, sound.len() as f64) as usize);
+        bytes[place] = dice.pick(b"0123456789\x7f\xff");
+        (bytes, dice.pick(&["Swim", "Morph"]))
+    });
+    let refused = damaged.into_iter().filter_map(|(bytes, clip)| {
+        folder.write("m.glb", bytes);
+        let look = format!("{{ model = 'm.glb', clip = '{clip}' }}");
+        folder.write("mine.toml", format!("world.size = [9, 9, 9]\nspecies.a = {{ count = 1, look = {look} }}"));
+        Scenario::from_file(folder.path("mine.toml")).err()
+    });
+    assert!((300..1400).contains(&refused.inspect(|error| assert_mentions(&error.to_string(), &["m.glb"])).count()));
+}
