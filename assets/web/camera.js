@@ -65,10 +65,11 @@ export class Camera {
     };
   }
 
-  /** @param {number} step the orbit goes by the run's own clock */
-  projection(step) {
+  /** @param {number} step the orbit goes by the run's own clock @param {number[]} shift of the centre */
+  projection(step, shift = [0, 0, 0]) {
     const yaw = this.state.yaw + (this.state.orbit * step) / this.header.steps_per_second;
-    return new Projection(this.header, { ...this.state, yaw }, this.canvas.width, this.canvas.height);
+    const centre = /** @type {Vector} */ (this.state.centre.map((part, axis) => part + shift[axis]));
+    return new Projection(this.header, { ...this.state, yaw, centre }, this.canvas.width, this.canvas.height);
   }
 
   /** @param {number} right @param {number} down */

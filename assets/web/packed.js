@@ -30,6 +30,17 @@
  */
 
 /**
+ * @typedef {object} Viewpoint
+ * @property {Vector} centre
+ * @property {number} zoom
+ * @property {number} yaw
+ * @property {number} pitch
+ * @property {number} field_of_view
+ * @property {number} orbit
+ * @property {{species: number, follow: number, wraps: boolean[]} | null} track
+ */
+
+/**
  * @typedef {object} Header
  * @property {string} title
  * @property {string} description
@@ -40,7 +51,7 @@
  * @property {Vector} span
  * @property {Species[]} species
  * @property {number} worm_stride
- * @property {{centre: Vector, zoom: number, yaw: number, pitch: number, field_of_view: number, orbit: number}} camera
+ * @property {Viewpoint} camera
  * @property {Look} look
  * @property {{centre: Vector, half_segment: Vector, half_size: Vector, radius: number}[]} obstacles
  */

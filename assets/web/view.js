@@ -5,6 +5,7 @@ import { drawObstacles, drawOutline, drawWorms, fillBackdrop } from "murmur/scen
 import { drawShapes } from "murmur/shapes.js";
 import { ABSENT, BEARING, CLIMB, OWN, RANGE, TONE, X, Y, Z, channels, mix, wordsPerBoid } from "murmur/packed.js";
 import { LONGEST_SPECK, SUBPIXELS, drawSpeck } from "murmur/specks.js";
+import { trackedShift } from "murmur/tracking.js";
 
 /** @import { Projection } from "murmur/camera.js" */
 /** @import { Shape } from "murmur/shapes.js" */
@@ -48,7 +49,7 @@ export class View {
   draw(packed) {
     const [header, context] = [this.#header, this.#context];
     this.#fitCanvas();
-    const view = this.#camera.projection(packed.step);
+    const view = this.#camera.projection(packed.step, trackedShift(header, packed.boids));
     fillBackdrop(this.#image, header, view);
 
     /** @type {Shape[]} */

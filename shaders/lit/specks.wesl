@@ -38,7 +38,9 @@ fn splat_specks(thread: Thread) {
     let span = project_vector(figure.at, seen_direction(pose.axes[2]) * style.width * figure.size);
     stroke = select(stroke, span, scene.stage.bodies[figure.species].outline == BIRD && dot(span, span) > dot(stroke, stroke));
     let dabs = clamp(round(0.7 * length(stroke)), 1.0, 3.0);
-    let area = share * aspect.pixels * unhidden(figure.at.xy, figure.at.z) / dabs;
+    var area = share * aspect.pixels * unhidden(figure.at.xy, figure.at.z) / dabs;
+    // Opacity levels off as ink adds up, which would fade the largest specks just before their outlines take over.
+    area *= 1.0 + min(0.2 * area * area, 0.6);
     for (var dab = 0.5; dab < dabs && area > 0.0; dab += 1.0) {
         deposit(figure.at.xy + 0.8 * stroke * (dab / dabs - 0.5), colour, min(area, 16.0));
     }

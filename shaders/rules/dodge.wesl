@@ -9,16 +9,13 @@ import package::base::vector::Vector;
 import package::step::boid::{Boid, Candidate, Neighbour, Neighbourhood};
 import package::supplied::parameters::parameters;
 
-// The part of a dodge in which neighbours notice it.
-const NOTICED = vec2f(0.2, 0.5);
-
 // The most copies that any rolling neighbour's dodge has left.
 alias Sum = f32;
 
 fn add(sum: Sum, boid: Boid, other: Neighbour) -> Sum {
     let dodge = old_attribute(DODGE, other.slot);
     let progress = fract(dodge) / parameters.dodge_share;
-    return max(sum, select(0.0, floor(dodge), other.is_seen & (progress >= NOTICED.x) & (progress < NOTICED.y)));
+    return max(sum, select(0.0, floor(dodge), other.is_seen & (progress >= parameters.dodge_noticed) & (progress < 0.5)));
 }
 
 // A dodge starts half a step in, which keeps it off the thresholds when its times are whole steps.

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use glam::{Mat3, Vec3};
 
-use super::{Model, Outcome, Vertex, bounds_of};
+use super::{Model, Outcome, Vertex, bounds_of, silhouette::silhouettes};
 
 /// Each boid near the eye draws them all.
 const MAX_CREATURE_TRIANGLES: usize = 20_000;
+/// About this many frames of a beat give its mean silhouette.
+const SILHOUETTES: usize = 5;
 
 /// A model's vertices at even times through a loop.
 pub(super) struct Clip {
@@ -33,20 +35,20 @@ pub(crate) struct Creature {
 impl Creature {
     /// `frames` are in its own axes already.
     pub(super) fn new(model: Arc<Model>, frames: Vec<Vec<Vertex>>, beats_per_second: f32, width: f32) -> Self {
-        let areas = |frame: &[Vertex]| {
-            let area = |triangle: &[u32; 3]| {
-                let [first, second, third] = triangle.map(|index| frame[index as usize].position);
-                (second - first).cross(third - first) / 2.0
-            };
-            model.triangles.iter().map(area).collect::<Vec<_>>()
-        };
-        // A line of sight goes into a body and out again, so the faces add up to twice the silhouette.
-        let seen = frames[1..].iter().flat_map(|frame| areas(frame)).map(Vec3::abs).sum::<Vec3>() / 2.0;
-        let weighted = (areas(&frames[0]).into_iter().zip(&model.triangles))
-            .map(|(area, &triangle)| area.length() * model.colour_of(triangle).extend(1.0))
+        let corners = |frame: &[Vertex], triangle: [u32; 3]| triangle.map(|index| frame[index as usize].position);
+        let sampled = frames.iter().step_by((frames.len() / SILHOUETTES).max(1));
+        let seen = sampled.clone().map(|frame| {
+            silhouettes(&model.triangles.iter().map(|&triangle| corners(frame, triangle)).collect::<Vec<_>>())
+        });
+        let silhouette = seen.sum::<Vec3>() / sampled.len() as f32;
+        let weighted = (model.triangles.iter())
+            .map(|&triangle| {
+                let [first, second, third] = corners(&frames[0], triangle);
+                (second - first).cross(third - first).length() * model.colour_of(triangle).extend(1.0)
+            })
             .sum::<glam::Vec4>();
         let colour = (weighted.truncate() / weighted.w).max(Vec3::splat(0.002)).min(Vec3::ONE);
-        Self { silhouette: seen / (frames.len() - 1) as f32, colour, model, frames, beats_per_second, width }
+        Self { silhouette, colour, model, frames, beats_per_second, width }
     }
 
     /// Refuses a model before its clip is played, which would take long.

@@ -13,6 +13,7 @@ mod mask;
 mod mesh;
 mod model;
 mod obj;
+mod silhouette;
 mod stl;
 mod text;
 mod triangle;

@@ -56,6 +56,14 @@ struct Camera {
     pitch: f64,
     field_of_view: f64,
     orbit: f64,
+    track: Option<Tracking>,
+}
+
+#[derive(Serialize)]
+struct Tracking {
+    species: usize,
+    follow: f64,
+    wraps: [bool; 3],
 }
 
 #[derive(Serialize)]
@@ -120,12 +128,16 @@ impl Header {
                 pitch: camera.pitch,
                 field_of_view: camera.field_of_view,
                 orbit: camera.orbit,
+                track: camera.track.as_ref().and_then(|name| scenario.species.get_index_of(name)).map(|species| {
+                    let wraps = [0, 1, 2].map(|axis| scenario.world.edges_along(axis) == Edges::Wrap);
+                    Tracking { species, follow: camera.follow, wraps }
+                }),
             },
             look: Look {
                 colour_by: look.colour_by,
                 shades: (0..SHADES as usize).map(|index| shade(look, index)).collect(),
                 fed_colour: palette::FED,
-                background: look.background,
+                background: palette::sea(scenario).map_or(look.background, |sea| sea.deep),
                 sky: palette::sky(scenario).cloned(),
                 outline: look.outline,
                 haze: look.haze,

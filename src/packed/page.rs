@@ -22,7 +22,7 @@ macro_rules! modules {
 
 type Modules = &'static [(&'static str, &'static str)];
 
-const SHARED: Modules = modules!["packed", "camera", "scenery", "specks", "shapes", "view", "page"];
+const SHARED: Modules = modules!["packed", "camera", "scenery", "specks", "shapes", "tracking", "view", "page"];
 
 pub(crate) struct Page {
     body: &'static str,

@@ -26,7 +26,7 @@ impl Step<'_> {
         }
         let mut roll = 0.0;
         if let Some((dodge, place)) = flight.dodge.as_ref().zip(state.attributes.get_index_of(DODGE)) {
-            attributes[place] = self.dodge(dodge, state, neighbours, attributes[place]);
+            attributes[place] = self.dodge(dodge, flight.reaction, state, neighbours, attributes[place]);
             let progress = attributes[place].fract() * (dodge.time + dodge.recovery) / dodge.time;
             roll = if progress < 1.0 { dodge.angle * (std::f64::consts::TAU * progress).sin() } else { 0.0 };
         }
@@ -57,14 +57,14 @@ impl Step<'_> {
     }
 
     /// The new value of the attribute.
-    fn dodge(&mut self, dodge: &Dodge, state: &State, neighbours: &[Other], old: f64) -> f64 {
+    fn dodge(&mut self, dodge: &Dodge, reaction: f64, state: &State, neighbours: &[Other], old: f64) -> f64 {
         let cycle = dodge.time + dodge.recovery;
         let (step, reach) = ((self.scenario.dt / cycle).clamp(1e-4, 0.5), f64::from(dodge.reach));
         let mut copies: f64 = 0.0;
         for (other, _) in neighbours {
             let theirs = f64::from(state.attributes[DODGE][state.boids.partition_point(|boid| boid.id < other.id)]);
             let progress = theirs.fract() * cycle / dodge.time;
-            if !self.below(progress, 0.2) && self.below(progress, 0.5) {
+            if !self.below(progress, (reaction / dodge.time).min(0.25)) && self.below(progress, 0.5) {
                 copies = copies.max(theirs.floor());
             }
         }

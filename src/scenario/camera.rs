@@ -13,7 +13,7 @@ use super::{Field, Fields, Key, Scenario, Vector, positive};
 pub struct Camera {
     /// The point in the middle of the view; left out, the world's centre.
     pub centre: Option<Vector>,
-    /// A species whose centre the view moves with, in the window, pictures and video.
+    /// A species whose centre the view moves with.
     #[schemars(extend("format" = "one species"))]
     pub track: Option<String>,
     /// The id of a boid that the view rides with, in place of that. In 3D a `yaw` of 0 is then from behind it.

@@ -137,7 +137,7 @@ fn a_dodge_runs_down_a_line_of_birds_as_far_as_its_reach() {
         count = 0
         vision.radius = 4
         flee = { from = ['hawk'], radius = 2, weight = 0 }
-        flight = { speed = 10, dodge = { radius = 2, time = 0.5, recovery = 9, angle = 50, reach = 6 } }",
+        flight = { speed = 10, reaction = 0.1, dodge = { radius = 2, time = 0.5, recovery = 9, angle = 50, reach = 6 } }",
     );
     let boid = |id: u32, species, z| Boid::new(id, species, Vec3::new(0.0, 100.0, z), 10.0 * Vec3::X);
     let birds = (1..=10).map(|id| boid(id, 1, 3.0 * id as f32));
@@ -146,7 +146,7 @@ fn a_dodge_runs_down_a_line_of_birds_as_far_as_its_reach() {
     for step in 0..40 {
         simulation.run(1).unwrap();
         for (first, bank) in rolled.iter_mut().zip(&state_of(&simulation).attributes["bank"][1..]) {
-            *first = first.or((*bank > 45.0).then_some(step));
+            *first = first.or((*bank > 25.0).then_some(step));
         }
     }
     let [wave @ .., None, None, None] = rolled else { panic!("{rolled:?}") };

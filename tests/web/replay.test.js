@@ -70,6 +70,27 @@ test("a 3D replay orbits, and says that it is a sample", async () => {
   await page.close();
 });
 
+test("a replay's camera tracks a species, across a seam too", async () => {
+  for (const edges of ["open", "wrap"]) {
+    write("far.toml", `world = { size = [100, 100], edges = "${edges}" }
+      camera = { track = "near", zoom = 4 }
+      species.other = { count = 5, start = { centre = [50, 50], size = [4, 4] } }
+      [species.near]
+      count = 40
+      speed = { min = 1, max = 1 }
+      start = { centre = [80, 20], size = [6, 6], heading = [1, 0] }
+      look = { colour = "#00ff00", length = 2 }`);
+    await murmur("render far.toml --steps 30 --out far.html");
+    const { page, errors } = await openOffline("far.html");
+    await pauseAt(page, 19);
+    const [width, height] = await page.$eval("canvas", (canvas) => [canvas.width, canvas.height]);
+    const green = await pixelsOf(page, 0x00ff00);
+    assert(green.length > 100 && green.every(([x, y]) => Math.hypot(x - width / 2, y - height / 2) < height / 3), edges);
+    assert.deepEqual(errors, []);
+    await page.close();
+  }
+});
+
 test("a scenario's text stays text", async () => {
   write("markup.toml", SCENARIO_WITH_MARKUP);
   await murmur("render markup.toml --steps 10 --out markup.html");

@@ -22,7 +22,7 @@ pub struct Dodge {
     /// How near a species of `flee.from` must be to start it.
     #[schemars(range(min = 0), transform = typical(2.0, Unit::LENGTH))]
     pub radius: f64,
-    /// How long it takes. Neighbours copy it from a fifth of that time until half of it.
+    /// How long it takes. Neighbours copy it after their `reaction` time, or a quarter of this if that is less.
     #[schemars(transform = positive, transform = typical(2.0, Unit::TIME))]
     pub time: f64,
     /// The time after it in which a bird starts no other.
@@ -60,13 +60,15 @@ pub(super) const RULE: Rule = Rule {
     force: None,
     hooks: &[Hook::Neighbours, Hook::Search("dodge")],
     setup: |scenario, species| {
-        let (rule, feared) = (species.flight.as_ref()?.dodge.as_ref()?, &species.flee.as_ref()?.from);
+        let flight = species.flight.as_ref()?;
+        let (rule, feared) = (flight.dodge.as_ref()?, &species.flee.as_ref()?.from);
         // Beside a whole part of 255, float32 would lose a smaller share.
         let step_share = (scenario.dt / (rule.time + rule.recovery)).clamp(1e-4, 0.5);
         let setup = with_attribute(scenario, "DODGE", DODGE)
             .seeking(members(scenario.species_mask(feared)).map(|feared| (feared, rule.radius)))
             .number("dodge_radius", rule.radius)
             .number("dodge_reach", rule.reach.into())
+            .number("dodge_noticed", (flight.reaction / rule.time).min(0.25))
             .number("dodge_step", step_share)
             .number("dodge_share", rule.rolling_share());
         Some(setup)
