@@ -24,7 +24,8 @@ fn cover(rows: &mut [u64], [first, second, third]: [Vec2; 3]) {
     let end = (first.max(second).max(third) + 1.0).as_uvec2().min(UVec2::splat(SIDE));
     for (x, y) in (low.y..end.y).flat_map(|y| (low.x..end.x).map(move |x| (x, y))) {
         let point = UVec2::new(x, y).as_vec2();
-        let sides = [(first, second), (second, third), (third, first)].map(|(from, to)| (to - from).perp_dot(point - from));
+        let sides =
+            [(first, second), (second, third), (third, first)].map(|(from, to)| (to - from).perp_dot(point - from));
         let is_inside = sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0);
         rows[y as usize] |= u64::from(is_inside) << x;
     }

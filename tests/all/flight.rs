@@ -43,7 +43,11 @@ pub fn with_flight(dice: &mut Dice, (scenario, mut state): (Scenario, State)) ->
             format!("reaction={}", dice.scale(0.2, 5.0) * dt),
             format!("roll_rate={}", dice.scale(2.0, 90.0) / dt),
             format!("edge={force}"),
-            format!("roost={{ radius = {}, weight = {force}, level = {} }}", dice.scale(1.0, 30.0) * length, 0.01 / dt / dt),
+            format!(
+                "roost={{ radius = {}, weight = {force}, level = {} }}",
+                dice.scale(1.0, 30.0) * length,
+                0.01 / dt / dt
+            ),
         ];
         keys.extend(species.flee.is_some().then(|| {
             format!("dodge={{ radius = {}, time = {}, recovery = {}, reach = 5 }}", 2.0 * length, 10.0 * dt, 4.0 * dt)
@@ -72,7 +76,9 @@ fn random_fliers_match_the_reference_with_their_banks_and_dodges() {
     }) {
         let (before, after) = (state_of(&run_from(&scenario, &state, 0)), assert_step_is_exact(&scenario, &state));
         // The others' banks depend on worms, which `assert_step_is_exact` has followed through their velocities.
-        for (row, boid) in before.boids.iter().enumerate().filter(|(_, boid)| scenario.species[boid.species].forage.is_none()) {
+        for (row, boid) in
+            before.boids.iter().enumerate().filter(|(_, boid)| scenario.species[boid.species].forage.is_none())
+        {
             let expected = step_boid(&scenario, &before, boid, None);
             for ((name, got), wanted) in after.attributes.iter().zip(&expected.attributes) {
                 let tolerance = if name == "bank" { 0.02 } else { 1e-5 };
@@ -126,7 +132,10 @@ fn a_bird_comes_back_to_its_roost_and_its_height() {
     let roost = "species.bird.flight.roost={ centre = [100, 130, 100], radius = 20, weight = 8, level = 1 }";
     let (scenario, state) = lone_bird(&[roost, "species.bird.cruise={ speed = 10, weight = 2 }"], 10.0);
     let bird = state_of(&run_from(&scenario, &state, 3000)).boids[0];
-    assert!(bird.position.xz().distance(Vec2::splat(100.0)) < 50.0 && (bird.position.y - 130.0).abs() < 2.0, "{bird:?}");
+    assert!(
+        bird.position.xz().distance(Vec2::splat(100.0)) < 50.0 && (bird.position.y - 130.0).abs() < 2.0,
+        "{bird:?}"
+    );
 }
 
 #[test]

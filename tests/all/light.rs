@@ -63,8 +63,8 @@ fn solids_hide_the_specks_outlines_and_meshes_behind_them_and_not_those_before()
                 "camera.field_of_view=10",
             ]);
             let with_boids_at = |place| picture(&posed(&behind_a_solid, sheet(place, 2.0)), 600, 600);
-            let [empty, behind, before] = [(1e4, 50.0), (50.0, -60.0), (50.0, 160.0)]
-                .map(|(x, z)| with_boids_at(Vec3::new(x, 50.0, z)));
+            let [empty, behind, before] =
+                [(1e4, 50.0), (50.0, -60.0), (50.0, 160.0)].map(|(x, z)| with_boids_at(Vec3::new(x, 50.0, z)));
             assert!(at(&empty, 300, 300) != [0, 0, 0, 255] && behind == empty, "{solid} at length {length}");
             assert!(at(&before, 300, 300) != at(&empty, 300, 300), "{solid} at length {length}");
         }
@@ -74,7 +74,10 @@ fn solids_hide_the_specks_outlines_and_meshes_behind_them_and_not_those_before()
 #[test]
 fn a_boid_keeps_its_share_of_the_picture_from_speck_to_outline_to_mesh() {
     for shape in ["bird", "fish", "chevron", "triangle"] {
-        let look = studio(&[&format!("species.boid.look.shape={shape}"), "camera={ yaw = 30, pitch = 50, field_of_view = 5 }"]);
+        let look = studio(&[
+            &format!("species.boid.look.shape={shape}"),
+            "camera={ yaw = 30, pitch = 50, field_of_view = 5 }",
+        ]);
         // Their beats and their places within a pixel average out.
         let row = |index: u8| Vec3::new(f32::from(index % 5) * 21.3 + 7.0, 50.0, f32::from(index / 5) * 21.3 + 7.0);
         let simulation = posed(&look, (0..25).map(row));
@@ -95,7 +98,8 @@ fn a_boid_keeps_its_share_of_the_picture_from_speck_to_outline_to_mesh() {
 #[test]
 fn a_bird_that_banks_shows_more_wing_from_the_side_as_a_speck_too() {
     let fliers = studio(&["species.boid.look.shape=bird", "species.boid.flight={ speed = 1, max_bank = 80 }"]);
-    let mut state = state_of(&posed(&fliers, (0..9_u8).map(|index| Vec3::new(20.0 * f32::from(index) - 30.0, 50.0, 50.0))));
+    let mut state =
+        state_of(&posed(&fliers, (0..9_u8).map(|index| Vec3::new(20.0 * f32::from(index) - 30.0, 50.0, 50.0))));
     for side in [40, 150, 700] {
         let [level, banked] = [0.0, 75.0].map(|bank| {
             state.attributes["bank"].fill(bank);
@@ -117,7 +121,8 @@ fn a_dense_flock_shades_its_far_side_and_the_sea_floor() {
     let [shaded, sunny] = [50.0, 10.0].map(light_of_far_boid);
     assert!(shaded < 0.85 * sunny, "{shaded}, {sunny}");
 
-    let sea = studio(&["look.sea.visibility=5000", "look.sun=[0, 1, 0]", "species.boid.look.length=3", "camera.pitch=25"]);
+    let sea =
+        studio(&["look.sea.visibility=5000", "look.sun=[0, 1, 0]", "species.boid.look.length=3", "camera.pitch=25"]);
     let pixel = Frame::new(&sea, 300, 300).projection(&sea).pixel_of(Vec3::new(50.0, 0.0, 50.0)).unwrap();
     let [shaded, sunny] = [50.0, 5.0].map(|x| {
         let raft = sheet(Vec3::ZERO, 25.0).map(|place| Vec3::new(x + place.x, 80.0, 50.0 + place.y));
@@ -137,7 +142,10 @@ fn the_lake_mirrors_the_flock_and_the_solids_and_a_cut_out_has_neither_lake_nor_
         at(picture, pixel.x as u32, pixel.y as u32).map(i32::from)
     };
     let [flock, water, solid] = [20.0, 50.0, 80.0].map(|x| below(&whole, x));
-    assert!(flock[1] > flock[0] + 20 && solid[0] > solid[1] + 20 && water[1] > solid[1] + 20, "{flock:?}, {water:?}, {solid:?}");
+    assert!(
+        flock[1] > flock[0] + 20 && solid[0] > solid[1] + 20 && water[1] > solid[1] + 20,
+        "{flock:?}, {water:?}, {solid:?}"
+    );
     let cut = cut_out(&simulation, 300);
     assert!([20.0, 50.0, 80.0].map(|x| below(&cut, x)[3]) == [0; 3] && total(&cut, 3) > 1000.0);
 }

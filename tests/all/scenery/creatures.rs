@@ -95,7 +95,8 @@ fn wearing(folder: &Folder, look: &str) -> Simulation {
 fn extent(picture: &Picture) -> UVec2 {
     let covered = (0..).zip(&picture.pixels).filter(|(_, pixel)| pixel[3] > 127);
     let places: Vec<_> = covered.map(|(index, _)| UVec2::new(index % picture.width, index / picture.width)).collect();
-    places.iter().fold(UVec2::MIN, |high, &at| high.max(at)) + 1 - places.iter().fold(UVec2::MAX, |low, &at| low.min(at))
+    places.iter().fold(UVec2::MIN, |high, &at| high.max(at)) + 1
+        - places.iter().fold(UVec2::MAX, |low, &at| low.min(at))
 }
 
 #[test]
@@ -121,7 +122,8 @@ fn a_model_is_drawn_at_its_length_with_its_texture_and_its_nose_ahead() {
 fn a_clip_plays_by_joints_nodes_or_morph_targets_and_one_that_swims_is_the_default() {
     let folder = project();
     for (clip, growth) in [("", 2.0), ("clip = 'Parent'", 2.0), ("clip = 'Morph'", 2.0), ("clip = 'Idle'", 1.0)] {
-        let (mut simulation, mut canvas) = (wearing(&folder, &format!("model = 'plate.glb', {clip}")), Canvas::new(&gpu()));
+        let (mut simulation, mut canvas) =
+            (wearing(&folder, &format!("model = 'plate.glb', {clip}")), Canvas::new(&gpu()));
         let mut frame = Frame::new(simulation.scenario(), 200, 200);
         frame.transparent = true;
         let mut heights: Vec<_> = (0..25)
@@ -140,7 +142,11 @@ fn a_models_faults_are_named_and_a_checkpoint_carries_it() {
     let folder = project();
     folder.write("heavy.obj", obj(&surface(101, |u, v| Vec3::new(u, 0.0, v))));
     folder.write("cube.obj", obj(&cube(Mat4::IDENTITY)));
-    let film = |look: &str| format!("render predators-3d --count 20 --steps 2 --size 200x200 --out a.png --set species.boid.look={{length=0.3,{look}}}");
+    let film = |look: &str| {
+        format!(
+            "render predators-3d --count 20 --steps 2 --size 200x200 --out a.png --set species.boid.look={{length=0.3,{look}}}"
+        )
+    };
     for (look, causes) in [
         ("model='none.glb'", ["look.model", "No such file"]),
         ("model='skin.png'", ["look.model", "skin.png"]),

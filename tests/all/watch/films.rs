@@ -117,7 +117,11 @@ fn an_open_shutter_spreads_a_boid_along_its_path_in_stills_and_films_alike() {
         folder.murmur(&format!("render one.toml --init one.csv --steps 4 --size 200x20 --transparent {flags}"));
         let alphas: Vec<u8> = decode(&folder, &format!("-i {name}")).into_iter().skip(3).step_by(4).collect();
         let columns = || (0..alphas.len()).filter(|&pixel| alphas[pixel] > 0).map(|pixel| pixel % 200);
-        (columns().min().unwrap(), columns().max().unwrap(), alphas.iter().map(|&alpha| f64::from(alpha) / 255.0).sum::<f64>())
+        (
+            columns().min().unwrap(),
+            columns().max().unwrap(),
+            alphas.iter().map(|&alpha| f64::from(alpha) / 255.0).sum::<f64>(),
+        )
     };
     let (tail, nose, area) = smear("--out a.png", "a.png");
     // A frame is two steps, or 60 pixels. The last of 16 pictures is at the frame's own moment.
