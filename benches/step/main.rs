@@ -197,7 +197,7 @@ fn drawing(gpu: &Gpu) -> Result<()> {
     Ok(())
 }
 
-/// At zoom 1 the whole world is in view. At 4 the eye is just outside it, and at 8 well inside.
+/// At zoom 1 the whole world is in view. At 8 the eye is well inside it.
 fn drawing_in_3d(gpu: &Gpu) -> Result<()> {
     println!("\n| A million in 3D at 1080p | Frame, ms | dense-3d step, ms | Ratio |\n|---|---|---|---|");
     let mut step = simulation(gpu, "dense-3d", MILLION)?;
@@ -207,7 +207,7 @@ fn drawing_in_3d(gpu: &Gpu) -> Result<()> {
         ("Fish in the sea", &["look.sea={}", "species.boid.look.shape=fish"]),
     ] {
         let changes: Vec<_> = changes.iter().map(|change| change.parse()).collect::<Result<_, _>>()?;
-        for (place, zoom) in [("from afar", 1.0), ("from its edge", 4.0), ("from within", 8.0)] {
+        for (place, zoom) in [("from afar", 1.0), ("from within", 8.0)] {
             let mut flock = Simulation::new(gpu, &step.scenario().with(&changes)?)?;
             flock.run(1)?;
             ratio_row(&format!("{name}, {place}"), race([&mut Drawing::new(flock, zoom, false), &mut step])?);

@@ -1,18 +1,14 @@
 // Splats colour and area ("ink") into a screen-space map. Integer sums don't depend on order, so nothing flickers.
-//
-// MIRRORED: the map is of the reflection, and half as wide.
 
+import package::draw::maps::{FINEST, Map, size_of, texels_per_pixel};
 import package::draw::scene::{INK_UNIT, nearest_depth, scene};
 
 var<storage, read_write> ink: array<atomic<u32>>;
 
-@if(MIRRORED) const COARSENESS = 2u;
-@if(!MIRRORED) const COARSENESS = 1u;
-
 // `area` is in pixels, and is shared among the four nearest texels. Each sums red, green, blue and area.
-fn deposit(pixel: vec2f, colour: vec3f, area: f32) {
-    let scale = scene.map_scale / f32(COARSENESS);
-    let size = (scene.map_size + COARSENESS - 1u) / COARSENESS;
+fn deposit_in(map: Map, pixel: vec2f, colour: vec3f, area: f32) {
+    let scale = texels_per_pixel(map);
+    let size = size_of(map);
     let place = pixel * scale - 0.5;
     let corner = floor(place);
     let share = place - corner;
@@ -23,13 +19,17 @@ fn deposit(pixel: vec2f, colour: vec3f, area: f32) {
         let weights = select(1.0 - share, share, far == vec2u(1));
         let amount = vec4u(vec4f(colour, 1.0) * round(units * weights.x * weights.y) + 0.5);
         if all(texel < size) && amount.a > 0u {
-            let first = 4u * (texel.y * size.x + texel.x);
+            let first = 4u * (map.first + texel.y * size.x + texel.x);
             atomicAdd(&ink[first], amount.r);
             atomicAdd(&ink[first + 1u], amount.g);
             atomicAdd(&ink[first + 2u], amount.b);
             atomicAdd(&ink[first + 3u], amount.a);
         }
     }
+}
+
+fn deposit(pixel: vec2f, colour: vec3f, area: f32) {
+    deposit_in(FINEST, pixel, colour, area);
 }
 
 // Spreads `area` evenly along a stroke, in up to `most_dabs` dabs a pixel apart.

@@ -71,8 +71,11 @@ struct Stage {
     sun_up: vec3f,
     sun_span: f32,
     shallow: vec4f,
-    deep: vec4f,
-    floor: vec4f,
+    deep: vec3f,
+    // With `most_triangles`, the picture's budget.
+    most_shapes: f32,
+    floor: vec3f,
+    most_triangles: f32,
     bodies: array<Body, 8>,
 }
 

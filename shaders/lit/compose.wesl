@@ -5,15 +5,18 @@
 
 import constants::{ENCODES, HAS_LAKE, SHOWS_SEA};
 import package::draw::ground::{ground_over, map_index, resolve};
+import package::draw::maps::{blurs, footprint_in};
 import package::draw::noise::{rough_noise, speckle};
 import package::draw::scene::{corner_of, eye, over, paint, ray_through, scene, srgb_of};
 @if(HAS_LAKE) import package::lit::lake::lake;
 import package::lit::light::{Material, light_at, lit};
+import package::lit::reach::shape_reach;
 import package::lit::sea::{shafts, surface, water, water_clearness};
 import package::lit::shade::sunshine_at;
 import package::lit::sky::landscape;
-import package::lit::solids::solid_colours;
+import package::lit::solids::{solid_colours, unhidden};
 import package::lit::tone::tone_mapped;
+import package::lit::volumes::NO_END;
 
 var<storage> density: array<vec4u>;
 var outline_colours: texture_2d<f32>;
@@ -49,14 +52,35 @@ fn background(pixel: vec2f) -> vec4f {
     @if(!HAS_LAKE && !SHOWS_SEA) return paint(scene.background.rgb, scene.background.a);
 }
 
+// The maps hold the roots of colours.
+fn light_of(sum: vec4f) -> vec4f {
+    let ink = resolve(sum);
+    return vec4f(ink.rgb * ink.rgb, 1.0) * ink.a;
+}
+
+fn blur_at(pixel: vec2f) -> vec4f {
+    let near = footprint_in(blurs(), pixel);
+    var sum = vec4f();
+    for (var corner = 0u; corner < 4u; corner++) {
+        sum += vec4f(density[near.texels[corner]]) * near.weights[corner];
+    }
+    return light_of(sum) * unhidden(pixel, shape_reach());
+}
+
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let pixel = position.xy;
-    let specks = resolve(vec4f(density[map_index(pixel)]));
-    var things = over(vec4f(specks.rgb * specks.rgb, 1.0) * specks.a, textureLoad(solid_colours, vec2u(pixel), 0));
+    var things = over(light_of(vec4f(density[map_index(pixel)])), textureLoad(solid_colours, vec2u(pixel), 0));
+    if shape_reach() < NO_END {
+        things = over(blur_at(pixel), things);
+    }
     things = over(textureLoad(outline_colours, vec2u(pixel), 0), things);
     things = vec4f(tone_mapped(things.rgb / max(things.a, 1e-6)), 1.0) * things.a;
-    let picture = over(things, ground_over(background(pixel), pixel));
+    var behind = vec4f(0.0, 0.0, 0.0, scene.background.a);
+    if things.a < 0.997 {
+        behind = background(pixel);
+    }
+    let picture = over(things, ground_over(behind, pixel));
 
     let colour = picture.rgb / max(picture.a, 1e-6);
     // A little grain hides the steps of an 8-bit gradient.

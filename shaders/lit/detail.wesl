@@ -1,25 +1,31 @@
-// Whether a boid is drawn as a speck, an outline or a mesh. Each fades into the next, so nothing pops.
+// Whether a boid is drawn as a speck, a blur, an outline or a mesh. Each fades into the next, so nothing pops.
 
 import package::draw::scene::scene;
 import package::lit::figure::Figure;
+import package::lit::reach::{mesh_reach, shape_reach, within};
+import package::lit::sizes::{wants_mesh, wants_shape};
 
-// In pixels: where an outline takes over from a speck.
-const OUTLINE_PIXELS = vec2f(5.0, 7.5);
 // Behind this optical depth of other boids, nothing is drawn.
 const DEEPEST = 5.5;
+// In pixels: one that is beyond the reach of shapes, and too large for a speck, is a blur.
+const BLUR_PIXELS = vec2f(8.0, 14.0);
 
 // The opacity of each.
 struct Detail {
     speck: f32,
+    blur: f32,
     outline: f32,
     mesh: f32,
 }
 
 // `hidden` is the optical depth before it. Of one that is mostly hidden, a speck shows enough.
 fn detail_of(figure: Figure, hidden: f32) -> Detail {
-    let shaped = smoothstep(OUTLINE_PIXELS.x, OUTLINE_PIXELS.y, figure.pixels) * (1.0 - smoothstep(3.0, 4.0, hidden));
-    let solid = saturate(figure.pixels / scene.stage.bodies[figure.species].mesh_pixels - 1.0) * 2.5;
+    let depth = select(figure.at.z, 0.0, scene.styles[figure.species].stands_out != 0u);
+    let near = within(shape_reach(), depth);
+    let shaped = wants_shape(figure) * (1.0 - smoothstep(3.0, 4.0, hidden)) * near;
+    let solid = min(wants_mesh(figure), 2.0 * within(mesh_reach(), depth));
     // Specks add up without order, so those behind count for less, and the front of a flock gives it its colour.
-    let speck = (1.0 - shaped) * select(0.0, min(exp(1.8 - hidden), 1.0), hidden < DEEPEST);
-    return Detail(speck, shaped * saturate(2.0 - solid), shaped * saturate(solid));
+    let rest = (1.0 - shaped) * select(0.0, min(exp(1.8 - hidden), 1.0), hidden < DEEPEST);
+    let blurred = select(smoothstep(BLUR_PIXELS.x, BLUR_PIXELS.y, figure.pixels), 0.0, near == 1.0);
+    return Detail(rest * (1.0 - blurred), rest * blurred, shaped * saturate(2.0 - solid), shaped * saturate(solid));
 }

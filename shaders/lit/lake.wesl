@@ -1,6 +1,7 @@
 // Still water that mirrors the sky, the solids and the flock.
 
 import package::draw::ground::resolve;
+import package::draw::maps::{REFLECTION, footprint_in};
 import package::draw::noise::noise;
 import package::draw::scene::{eye, linear_of, over, scene};
 import package::lit::shade::sunshine_at;
@@ -11,18 +12,13 @@ var<storage> mirrored_density: array<vec4u>;
 var mirrored_colours: texture_2d<f32>;
 var smoothly: sampler;
 
-fn density_in(texel: vec2f) -> vec4f {
-    let size = (scene.map_size + 1u) / 2u;
-    let inside = min(vec2u(max(texel, vec2f())), size - 1u);
-    return vec4f(mirrored_density[inside.y * size.x + inside.x]);
-}
-
 fn reflection_at(pixel: vec2f) -> vec4f {
-    let place = 0.5 * pixel * scene.map_scale - 0.5;
-    let corner = floor(place);
-    let share = place - corner;
-    let above = mix(density_in(corner), density_in(corner + vec2f(1.0, 0.0)), share.x);
-    let specks = resolve(mix(above, mix(density_in(corner + vec2f(0.0, 1.0)), density_in(corner + 1.0), share.x), share.y));
+    let near = footprint_in(REFLECTION, pixel);
+    var sum = vec4f();
+    for (var corner = 0u; corner < 4u; corner++) {
+        sum += vec4f(mirrored_density[near.texels[corner]]) * near.weights[corner];
+    }
+    let specks = resolve(sum);
     // The sampler repeats, for models' textures.
     let inside = clamp(pixel, vec2f(1.0), max(scene.size - 1.0, vec2f(1.0))) / scene.size;
     return over(vec4f(specks.rgb * specks.rgb, 1.0) * specks.a, textureSampleLevel(mirrored_colours, smoothly, inside, 0.0));

@@ -1,14 +1,23 @@
 // Fills the volumes. Each boid adds its share of a cell's cross-section, and then each column becomes the light that
-// reaches the front of each of its cells.
+// reaches the front of each of its cells. It also adds up what shapes would cost, for reach.wesl.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::world;
 import package::draw::scene::{nearest_depth, scene};
-import package::lit::figure::figure_of;
-import package::lit::volumes::{EYE, EYE_CELLS, SLICES, Volume, is_across, place_before_eye, place_under_sun, sun_volume, word_in};
+import package::lit::figure::{Figure, figure_of};
+import package::lit::sizes::{wants_mesh, wants_shape};
+import package::lit::volumes::{
+    COST_WORD, EYE, EYE_CELLS, NO_END, REACH_WORD, SLICES, Volume, depth_of_slice, is_across, place_before_eye,
+    place_under_sun, sun_volume, word_in,
+};
+import package::supplied::columns::ids;
 
 // What an optical depth of 1 adds to a cell. Whole numbers add up alike in any order.
 const OPAQUE = 262144.0;
+// Only one boid in this many adds its cost, or all would wait for the same few words.
+const POLLED = 4u;
+// A shape costs 1, and 1 more for each square of this share of the picture's height.
+const COSTLY_SIZE = 0.011;
 
 var<storage, read_write> volumes: array<atomic<u32>>;
 
@@ -18,6 +27,19 @@ fn add(volume: Volume, place: vec3f, area: f32) {
         let cells = f32(volume.cells);
         let cell = vec3u(max(place * vec3f(cells, cells, 1.0), vec3f()));
         atomicAdd(&volumes[word_in(volume, cell)], u32(min(area * cells * cells, 0.4) * OPAQUE + 0.5));
+    }
+}
+
+fn add_costs(figure: Figure, slice: u32) {
+    let size = min(figure.pixels / (COSTLY_SIZE * scene.size.y), 8.0);
+    let triangles = saturate(4.0 * wants_mesh(figure)) * f32(scene.stage.bodies[figure.species].index_count / 3u);
+    let costs = vec2u(vec2f(triangles, saturate(40.0 * wants_shape(figure)) * (1.0 + size * size)) + 0.5);
+    for (var kind = 0u; kind < 2u; kind++) {
+        let word = COST_WORD + kind * SLICES + slice;
+        // Far past any budget it stops, and so can't overflow.
+        if costs[kind] > 0u && atomicLoad(&volumes[word]) < 1u << 24u {
+            atomicAdd(&volumes[word], costs[kind]);
+        }
     }
 }
 
@@ -32,7 +54,11 @@ fn gather_opacity(thread: Thread) {
     add(sun_volume(), place_under_sun(figure.position), area / (scene.stage.sun_span * scene.stage.sun_span));
     if figure.at.z > nearest_depth() {
         let scale = scene.focal / figure.at.z;
-        add(EYE, place_before_eye(figure.at), area * scale * scale / (scene.size.x * scene.size.y));
+        let place = place_before_eye(figure.at);
+        add(EYE, place, area * scale * scale / (scene.size.x * scene.size.y));
+        if is_across(place) && ids[slot] % POLLED == 0u {
+            add_costs(figure, min(u32(place.z), SLICES - 1u));
+        }
     }
 }
 
@@ -56,5 +82,27 @@ fn integrate_opacity(thread: Thread) {
         let depth = f32(atomicLoad(&volumes[word])) / OPAQUE;
         atomicStore(&volumes[word], bitcast<u32>(light));
         light *= exp(-min(depth, most));
+    }
+}
+
+// The depth at which the costs from `first` on have used up `budget`.
+fn reach_of(first: u32, budget: f32) -> f32 {
+    var left = budget;
+    for (var slice = 0u; slice < SLICES; slice++) {
+        let cost = f32(min(atomicLoad(&volumes[first + slice]), 1u << 24u) * POLLED);
+        if cost > left {
+            return depth_of_slice(f32(slice) + left / cost);
+        }
+        left -= cost;
+    }
+    return NO_END;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn find_reach(thread: Thread) {
+    if thread_index(thread) == 0u {
+        let shapes = reach_of(COST_WORD + SLICES, scene.stage.most_shapes);
+        atomicStore(&volumes[REACH_WORD], bitcast<u32>(min(reach_of(COST_WORD, scene.stage.most_triangles), 0.8 * shapes)));
+        atomicStore(&volumes[REACH_WORD + 1u], bitcast<u32>(shapes));
     }
 }

@@ -9,6 +9,11 @@ const EYE_CELLS = 48u;
 const MOST_SUN_CELLS = 128u;
 // The eye's slices, for each doubling of the depth.
 const SLICES_PER_OCTAVE = 7.0;
+// After both volumes come what the meshes and the shapes in each of the eye's slices would cost, and then their reaches.
+const COST_WORD = SLICES * (EYE_CELLS * EYE_CELLS + MOST_SUN_CELLS * MOST_SUN_CELLS);
+const REACH_WORD = COST_WORD + 2u * SLICES;
+// A reach that takes in everybody.
+const NO_END = 1e30;
 
 struct Volume {
     first: u32,
@@ -35,6 +40,10 @@ fn place_under_sun(position: vec3f) -> vec3f {
 
 fn place_before_eye(at: vec3f) -> vec3f {
     return vec3f(at.xy / scene.size, SLICES_PER_OCTAVE * log2(max(at.z / nearest_depth(), 1.0)));
+}
+
+fn depth_of_slice(slice: f32) -> f32 {
+    return nearest_depth() * exp2(slice / SLICES_PER_OCTAVE);
 }
 
 fn is_across(place: vec3f) -> bool {

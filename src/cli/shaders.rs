@@ -15,7 +15,7 @@ use crate::{
     gpu::{Kernels, Shader},
     output::extension,
     packed::{Follower, Packer},
-    render::Shaders as Drawing,
+    render::{Budget, Shaders as Drawing},
     simulation::{Laps, Spacing, ensemble_shaders},
 };
 
@@ -76,7 +76,10 @@ fn all(scenario: &Scenario) -> Result<Vec<Shader>> {
     }
     all.extend(scenario.world.wraps().then(|| Laps::shader(scenario)));
     for (is_transparent, is_inspecting) in [(false, false), (false, true), (true, scenario.look.inspect.is_some())] {
-        all.extend(Drawing { scenario, format: wgpu::TextureFormat::Rgba8Unorm, is_transparent, is_inspecting }.all());
+        for samples in [Budget::FILM.samples, Budget::LIVE_IN_SOFTWARE.samples] {
+            let format = wgpu::TextureFormat::Rgba8Unorm;
+            all.extend(Drawing { scenario, format, is_transparent, is_inspecting, samples }.all());
+        }
     }
     all.extend([Packer::shader(scenario), Follower::shader(scenario)]);
     Ok(all)

@@ -20,6 +20,8 @@ pub struct Frame {
     pub blend: f32,
     /// Leaves out the background and the sky.
     pub transparent: bool,
+    /// Spends far longer on a crowded 3D picture than a live view can, as `murmur render` does.
+    pub is_film: bool,
     /// The thickness of a line, in pixels.
     pub pixels_per_point: f32,
     /// The pixels at the left that a panel hides. The world is centred in the rest.
@@ -38,6 +40,7 @@ impl Frame {
             camera: scenario.camera.clone(),
             blend: 1.0,
             transparent: false,
+            is_film: false,
             pixels_per_point,
             hidden_left: 0.0,
             hidden_bottom: 0.0,

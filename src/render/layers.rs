@@ -2,19 +2,13 @@
 
 use glam::UVec2;
 
-use super::{scratch::BYTES_PER_TEXEL, stage::VOLUME_CELLS};
+use super::{scratch::BYTES_PER_TEXEL, stage::VOLUME_WORDS};
 use crate::gpu::{Bindings, Gpu, Target};
-
-/// A picture of more pixels than this is not multisampled, which would take gigabytes.
-const MOST_MULTISAMPLED: u32 = 4096 * 2304;
-
-pub(super) fn samples_for(size: UVec2) -> u32 {
-    if size.x.saturating_mul(size.y) <= MOST_MULTISAMPLED { 4 } else { 1 }
-}
 
 #[derive(Debug)]
 pub(super) struct Layers {
     pub size: UVec2,
+    pub samples: u32,
     pub solids: Solids,
     pub outlines: wgpu::TextureView,
     /// The lake's reflection is half as wide and high.
@@ -34,15 +28,16 @@ pub(super) struct Solids {
 }
 
 impl Layers {
-    pub fn new(gpu: &Gpu, size: UVec2, map_size: UVec2) -> Self {
+    pub fn new(gpu: &Gpu, size: UVec2, map_size: UVec2, samples: u32) -> Self {
         let half_map = ((map_size + 1) / 2).as_u64vec2();
         Self {
             size,
-            solids: Solids::new(gpu, size, samples_for(size)),
+            samples,
+            solids: Solids::new(gpu, size, samples),
             outlines: layer(gpu, size, Target::LIGHT, 1),
             mirrored_solids: Solids::new(gpu, (size + 1) / 2, 1),
             mirrored_density: gpu.storage("Layers::mirrored_density", half_map.element_product() * BYTES_PER_TEXEL),
-            volumes: gpu.storage("Layers::volumes", 4 * u64::from(VOLUME_CELLS)),
+            volumes: gpu.storage("Layers::volumes", 4 * u64::from(VOLUME_WORDS)),
             sampler: gpu.device().create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u: wgpu::AddressMode::Repeat,
                 address_mode_v: wgpu::AddressMode::Repeat,

@@ -5,6 +5,7 @@
 //! and drawn as quads, whose outlines are computed for each pixel, and in 3D the nearest are meshes. None of this depends
 //! on the order in which threads ran.
 
+mod budget;
 #[cfg(viewer)]
 mod chase;
 mod frame;
@@ -26,6 +27,7 @@ pub use picture::{Canvas, Picture};
 pub use projection::Projection;
 pub use renderer::Renderer;
 
+pub(crate) use budget::Budget;
 #[cfg(viewer)]
 pub(crate) use chase::{Chase, shortest_turn};
 pub(crate) use shaders::Shaders;

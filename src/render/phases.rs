@@ -68,19 +68,18 @@ impl Call {
 }
 
 impl Shaders<'_> {
-    /// `samples` is that of the solids.
-    pub(super) fn phases(self, samples: u32) -> Vec<Phase> {
-        let phases = if self.scenario.dimensions() == 2 { self.flat_phases() } else { self.lit_phases(samples) };
+    pub(super) fn phases(self) -> Vec<Phase> {
+        let phases = if self.scenario.dimensions() == 2 { self.flat_phases() } else { self.lit_phases() };
         phases.into_iter().map(|(name, work)| Phase { name, work }).collect()
     }
 
-    /// Every shader that such a picture may use, at the size of a screen.
+    /// Every shader that such a picture may use.
     #[cfg(viewer)]
     pub fn all(self) -> Vec<Shader> {
         let scenario = self.scenario;
         let has_worms = scenario.worms.is_some() || scenario.species.values().any(|species| species.forage.is_some());
         let mut all = Vec::new();
-        for phase in self.phases(super::layers::samples_for(glam::UVec2::ONE)) {
+        for phase in self.phases() {
             match phase.work {
                 Work::Compute(_, passes) => all.extend(passes.into_iter().map(|(shader, _)| shader)),
                 Work::Draw(_, calls) => {
@@ -111,18 +110,19 @@ impl Shaders<'_> {
         vec![("classify", Work::Compute(Sums::Density, sorting)), ("picture", Work::Draw(Surface::Picture, layers))]
     }
 
-    fn lit_phases(self, samples: u32) -> Vec<(&'static str, Work)> {
+    fn lit_phases(self) -> Vec<(&'static str, Work)> {
         let marking = |constants: Constants| constants.flag("IS_INSPECTING", self.is_inspecting);
         let mut sorting = vec![
             (self.pose(), self.count()),
             (self.compute("lit/opacity", "gather_opacity"), self.count()),
             (self.compute("lit/opacity", "integrate_opacity"), VOLUME_COLUMNS),
+            (self.compute("lit/opacity", "find_reach"), 1),
             (Shader::compute("lit/classify", "classify", marking(self.constants())), self.count()),
         ];
         sorting.extend(self.listing(Some(self.compute("lit/mesh_calls", "call_meshes"))));
         let specks = |constants| vec![(Shader::compute("lit/specks", "splat_specks", constants), self.count())];
         let outlines = Shader::draw("lit/outlines", Target::Flat(Target::LIGHT), marking(self.lit()));
-        let solids = self.obstacles(&self.lit(), samples).into_iter().chain(self.creatures(samples));
+        let solids = self.obstacles(&self.lit(), self.samples).into_iter().chain(self.creatures());
         let mut phases = vec![
             ("pose, shade and classify", Work::Compute(Sums::Volumes, sorting)),
             ("solids", Work::Draw(Surface::Solids, solids.collect())),
@@ -170,13 +170,13 @@ impl Shaders<'_> {
         meshes.chain(traced).collect()
     }
 
-    fn creatures(self, samples: u32) -> impl Iterator<Item = (Shader, Call)> {
+    fn creatures(self) -> impl Iterator<Item = (Shader, Call)> {
         (0..self.scenario.species.len()).map(move |species| {
             let creature = self.scenario.creature(species);
             let constants =
                 self.lit().number("SPECIES", species as u32).flag("HAS_TEXTURES", !creature.model.textures.is_empty());
             (
-                Shader::draw("lit/creatures", Target::Solid(samples), constants),
+                Shader::draw("lit/creatures", Target::Solid(self.samples), constants),
                 Call::Creatures(Source::Moving(creature), species),
             )
         })

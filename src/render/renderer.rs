@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 
 use super::{
-    Frame, Projection, Shaders,
-    layers::{Layers, begin_flat, samples_for},
+    Budget, Frame, Projection, Shaders,
+    layers::{Layers, begin_flat},
     model::{Source, Uploaded},
     phases::{Call, Phase, Sums, Surface, Work},
     scene::Scene,
@@ -73,7 +73,7 @@ impl Renderer {
     ) -> Result<(), GpuError> {
         let bindings = self.prepare(encoder, simulation, frame)?.and(&self.place_obstacles(encoder, simulation, frame));
         self.moment = Some(frame.moment(simulation));
-        let phases = self.shaders(simulation, frame).phases(samples_for(frame.size));
+        let phases = self.shaders(simulation, frame).phases();
         self.upload_models(&phases);
         for Phase { name, work } in phases {
             match work {
@@ -167,6 +167,7 @@ impl Renderer {
             format: self.format,
             is_transparent: frame.transparent,
             is_inspecting: simulation.inspected().is_some(),
+            samples: Budget::of(&self.gpu, frame.size, frame.is_film).samples,
         }
     }
 
@@ -183,9 +184,11 @@ impl Renderer {
             self.maps = Maps::new(&self.gpu, frame.size, has_trails);
             self.bind_groups.clear();
         }
-        let is_3d = scenario.dimensions() == 3;
-        if self.layers.as_ref().map(|layers| layers.size) != is_3d.then_some(frame.size) {
-            self.layers = is_3d.then(|| Layers::new(&self.gpu, frame.size, self.maps.size));
+        let (is_3d, budget) = (scenario.dimensions() == 3, Budget::of(&self.gpu, frame.size, frame.is_film));
+        if self.layers.as_ref().map(|layers| (layers.size, layers.samples))
+            != is_3d.then_some((frame.size, budget.samples))
+        {
+            self.layers = is_3d.then(|| Layers::new(&self.gpu, frame.size, self.maps.size, budget.samples));
             self.bind_groups.clear();
         }
         let posed_ids = if is_3d { simulation.id_limit() } else { 0 };
@@ -207,7 +210,7 @@ impl Renderer {
             encoder.clear_buffer(&self.maps.trails, 0, None);
         }
         let elapsed = self.moment.map(|last| (frame.moment(simulation) - last) / scenario.steps_per_second);
-        let stage = if is_3d { Stage::new(scenario, frame, elapsed) } else { Stage::default() };
+        let stage = if is_3d { Stage::new(scenario, frame, budget, elapsed) } else { Stage::default() };
         self.gpu.upload(encoder, &self.scene, 0, &[Scene::new(simulation, scenario, frame, self.maps.size, stage)])?;
         if scenario.look.grid {
             let offset = std::mem::offset_of!(Scene, cell_size) as u64;

@@ -9,6 +9,8 @@ use crate::{
 
 /// As in `shaders/draw/batching.wesl`.
 const LAYERS: u32 = 5;
+/// As in `shaders/draw/maps.wesl`.
+const BLUR_COARSENESS: u32 = 6;
 pub(super) const MESH_CALL_BYTES: u64 = 24;
 pub(super) const BYTES_PER_TEXEL: u64 = 16;
 
@@ -27,11 +29,13 @@ impl Maps {
     pub fn new(gpu: &Gpu, picture_size: UVec2, has_trails: bool) -> Self {
         let bytes = |size: UVec2| size.as_u64vec2().element_product() * BYTES_PER_TEXEL;
         let mut size = picture_size;
-        while bytes(size) > largest_buffer(&gpu.device().limits()) {
+        // In 3D the map of blurs follows that of specks.
+        let with_blurs = |size: UVec2| bytes(size) + bytes((size + BLUR_COARSENESS - 1) / BLUR_COARSENESS);
+        while with_blurs(size) > largest_buffer(&gpu.device().limits()) {
             size = (size + 1) / 2;
         }
         let trails = gpu.storage("Maps::trails", if has_trails { bytes(size) } else { 0 });
-        Self { picture_size, has_trails, size, density: gpu.storage("Maps::density", bytes(size)), trails }
+        Self { picture_size, has_trails, size, density: gpu.storage("Maps::density", with_blurs(size)), trails }
     }
 }
 

@@ -20,6 +20,8 @@ pub(crate) struct Shaders<'a> {
     pub format: wgpu::TextureFormat,
     pub is_transparent: bool,
     pub is_inspecting: bool,
+    /// For each pixel of the solids.
+    pub samples: u32,
 }
 
 impl Shaders<'_> {

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::{
-    Frame,
+    Budget, Frame,
     palette::{self, Appearance, rgb},
 };
 use crate::{
@@ -16,9 +16,10 @@ use crate::{
 const SLICES: u32 = 64;
 const EYE_CELLS: u32 = 48;
 const MOST_SUN_CELLS: u32 = 128;
-/// The columns of both volumes together, and their cells.
+/// The columns of both volumes together.
 pub(super) const VOLUME_COLUMNS: u32 = EYE_CELLS * EYE_CELLS + MOST_SUN_CELLS * MOST_SUN_CELLS;
-pub(super) const VOLUME_CELLS: u32 = SLICES * VOLUME_COLUMNS;
+/// Their cells, and then two costs for each slice and two reaches.
+pub(super) const VOLUME_WORDS: u32 = SLICES * (VOLUME_COLUMNS + 2) + 2;
 
 /// A cell of the sun's volume is at least this many boids wide, or each one's passing would make the shade flicker.
 const BOIDS_ACROSS_A_CELL: f64 = 3.0;
@@ -53,8 +54,10 @@ gpu_struct!(Stage in "draw/scene" {
     sun_up: Vec3,
     sun_span: f32,
     shallow: Vec4,
-    deep: Vec4,
-    floor: Vec4,
+    deep: Vec3,
+    most_shapes: f32,
+    floor: Vec3,
+    most_triangles: f32,
     bodies: [Body; MAX_SPECIES],
 });
 
@@ -94,7 +97,7 @@ impl Lighting {
 
 impl Stage {
     /// `elapsed` is the seconds since the last picture of this flock, if there was one.
-    pub fn new(scenario: &Scenario, frame: &Frame, elapsed: Option<f64>) -> Self {
+    pub fn new(scenario: &Scenario, frame: &Frame, budget: Budget, elapsed: Option<f64>) -> Self {
         let (view, lighting, size) =
             (frame.projection(scenario), Lighting::of(scenario), scenario.world.size.to_vec3());
         let given_sun = scenario.look.sun.as_ref().map(Vector::to_vec3).and_then(Vec3::try_normalize);
@@ -103,8 +106,7 @@ impl Stage {
         let boid = Appearance::of(scenario, scenario.largest_species());
         let cells = f64::from(size.length()) / (BOIDS_ACROSS_A_CELL * boid.length.max(boid.width));
         let sea = palette::sea(scenario).cloned().unwrap_or_default();
-        let [shallow, deep, floor] =
-            [sea.shallow, sea.deep, sea.floor].map(|colour| linear_of(rgb(colour)).extend(1.0));
+        let [shallow, deep, floor] = [sea.shallow, sea.deep, sea.floor].map(|colour| linear_of(rgb(colour)));
         // The eye never goes under the lake or out of the sea: the water gives way to it.
         let (eye, clearance) = (view.eye().y, 0.004 * view.distance);
         let is_under_water = palette::sea(scenario).is_some();
@@ -122,9 +124,11 @@ impl Stage {
             sun_cells: (cells as u32).clamp(8, MOST_SUN_CELLS),
             sun_up,
             sun_span: size.length(),
-            shallow,
+            shallow: shallow.extend(1.0),
             deep,
+            most_shapes: budget.shapes,
             floor,
+            most_triangles: budget.triangles,
             bodies: std::array::from_fn(|index| {
                 if index < scenario.species.len() { Body::new(scenario, index) } else { Body::default() }
             }),

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     Error, Gpu, GpuError, Readback, Scenario, Simulation,
     gpu::Shader,
-    render::{Picture, Projection, Shaders},
+    render::{Budget, Picture, Projection, Shaders},
     scenario::{self, Seed},
     simulation::{check_fits, check_worms_fit},
 };
@@ -321,6 +321,9 @@ fn check_can_run(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
 /// All that stepping, measuring and drawing a scenario take.
 fn shaders(gpu: &Gpu, scenario: &Scenario, format: wgpu::TextureFormat, is_inspecting: bool) -> Vec<Shader> {
     Simulation::shaders(scenario, gpu.kernels)
-        .chain(Shaders { scenario, format, is_transparent: false, is_inspecting }.all())
+        .chain(
+            Shaders { scenario, format, is_transparent: false, is_inspecting, samples: Budget::live(gpu).samples }
+                .all(),
+        )
         .collect()
 }

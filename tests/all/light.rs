@@ -149,3 +149,23 @@ fn the_lake_mirrors_the_flock_and_the_solids_and_a_cut_out_has_neither_lake_nor_
     let cut = cut_out(&simulation, 300);
     assert!([20.0, 50.0, 80.0].map(|x| below(&cut, x)[3]) == [0; 3] && total(&cut, 3) > 1000.0);
 }
+
+#[test]
+fn beyond_a_live_pictures_budget_a_crowd_is_a_blur_that_covers_as_much() {
+    let scenario = studio(&["species.boid.count=60k", "species.boid.look.length=1.2", "camera.zoom=5"]);
+    let crowd = run(&scenario, 0);
+    let [live, film] = [false, true].map(|is_film| {
+        let mut frame = Frame::new(&scenario, 400, 400);
+        (frame.transparent, frame.is_film) = (true, is_film);
+        draw(&crowd, &frame)
+    });
+    let edges =
+        |picture: &Picture| picture.pixels.windows(2).filter(|pair| pair[0][3].abs_diff(pair[1][3]) > 60).count();
+    for channel in [1, 3] {
+        let ratio = total(&live, channel) / total(&film, channel);
+        assert!((0.8..1.25).contains(&ratio), "channel {channel}: {ratio}");
+    }
+    assert!(total(&film, 3) > 0.3 * 400.0 * 400.0);
+    // A real GPU's budget holds this crowd.
+    assert_eq!(edges(&live) < edges(&film) / 2, crowd.gpu().is_software(), "{} {}", edges(&live), edges(&film));
+}

@@ -185,7 +185,7 @@ impl Render {
             let message = format!("the video is {width}x{height}, since many players need an MP4's sides to be even");
             warnings.add(Warning::new(WarningKind::Changed, asked, message));
         }
-        Frame { transparent: self.transparent, ..Frame::new(simulation.scenario(), width, height) }
+        Frame { transparent: self.transparent, is_film: true, ..Frame::new(simulation.scenario(), width, height) }
     }
 
     /// A film in one file.
