@@ -155,7 +155,7 @@ fn beyond_a_live_pictures_budget_a_crowd_is_a_blur_that_covers_as_much() {
     let scenario = studio(&["species.boid.count=60k", "species.boid.look.length=1.2", "camera.zoom=5"]);
     let crowd = run(&scenario, 0);
     let [live, film] = [false, true].map(|is_film| {
-        let mut frame = Frame::new(&scenario, 400, 400);
+        let mut frame = Frame::new(&scenario, 1000, 1000);
         (frame.transparent, frame.is_film) = (true, is_film);
         draw(&crowd, &frame)
     });
@@ -165,7 +165,7 @@ fn beyond_a_live_pictures_budget_a_crowd_is_a_blur_that_covers_as_much() {
         let ratio = total(&live, channel) / total(&film, channel);
         assert!((0.8..1.25).contains(&ratio), "channel {channel}: {ratio}");
     }
-    assert!(total(&film, 3) > 0.3 * 400.0 * 400.0);
+    assert!(total(&film, 3) > 0.3e6);
     // A real GPU's budget holds this crowd.
     assert_eq!(edges(&live) < edges(&film) / 2, crowd.gpu().is_software(), "{} {}", edges(&live), edges(&film));
 }

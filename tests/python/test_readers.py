@@ -170,6 +170,8 @@ def test_usd_rolls_a_flier_by_its_bank(murmur):
     banks = np.radians(UsdGeom.PrimvarsAPI(birds).GetPrimvar("bank").Get(40))
     matrices = np.array(birds.ComputeInstanceTransformsAtTime(40, 40))
     backs, noses = matrices[:, 1, :3], matrices[:, 2, :3]
+    backs /= np.linalg.norm(backs, axis=1, keepdims=True)
     rights = np.cross(noses, (0, 1, 0))
     leans = np.sum(backs * rights, axis=1) / np.linalg.norm(rights, axis=1)
-    assert np.abs(banks).max() > 0.3 and np.allclose(leans, np.sin(banks), atol=5e-3)
+    assert np.abs(banks).max() > 0.3
+    assert np.allclose(leans, np.sin(banks), atol=5e-3)
