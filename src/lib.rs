@@ -11,6 +11,8 @@
 //! ```
 
 #[cfg(not(target_arch = "wasm32"))]
+pub mod measures;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod output;
 pub mod render;
 pub mod scenario;

@@ -52,3 +52,12 @@ impl fmt::Display for Warning {
         write!(formatter, "{}: {}", self.subject, self.message)
     }
 }
+
+/// Adds warnings to a list, each in place of any that it repeats.
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) fn keep_latest(warnings: &mut Vec<Warning>, more: impl IntoIterator<Item = Warning>) {
+    for warning in more {
+        warnings.retain(|earlier| !earlier.repeats(&warning));
+        warnings.push(warning);
+    }
+}

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use murmuration::{
     Gpu, Readback, Sampling, Scenario, Simulation, State, Summary,
+    measures::Link,
     output::{MetricsTable, Trajectory},
     scenario::Seed,
 };
@@ -42,7 +43,7 @@ impl Contender for Recording<'_> {
 
 pub fn all(gpu: &Gpu) -> Result<()> {
     println!("| Use | Its time, ms | The other's, ms | Ratio |\n|---|---|---|---|");
-    [sweep, obstacles, directing, roost, outputs].into_iter().try_for_each(|rows| rows(gpu))
+    [sweep, obstacles, directing, roost, outputs, flocks].into_iter().try_for_each(|rows| rows(gpu))
 }
 
 fn sweep(gpu: &Gpu) -> Result<()> {
@@ -109,4 +110,21 @@ fn outputs(gpu: &Gpu) -> Result<()> {
     ratio_row("Likewise with a Parquet trajectory", [with_trajectory, bare]);
     metrics.finish()?;
     Ok(trajectory.finish()?)
+}
+
+/// Each link is about twice the spacing, so most boids are in one flock. That costs the most.
+fn flocks(gpu: &Gpu) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    for (name, link) in [("sparse-2d", 0.8), ("dense-3d", 0.6)] {
+        let (mut stepped, measured) = (simulation(gpu, name, 1_000_000)?, simulation(gpu, name, 1_000_000)?);
+        let radius = stepped.scenario().species[0].vision.as_ref().and_then(|vision| vision.radius).unwrap_or(1.0);
+        let link = Link::try_from(link * radius).map_err(anyhow::Error::msg)?;
+        let mut table = MetricsTable::create_with_flocks(folder.path().join("flocks.csv"), &measured, link)?;
+        let mut sampling = Job(|| Ok(table.sample(&measured)?));
+        let mut reading = Job(|| Ok(measured.read_positions().wait().map(drop)?));
+        let [sample, positions, step] = race([&mut sampling, &mut reading, &mut stepped])?;
+        ratio_row(&format!("A sample of metrics with `--link`, for a million in {name}, over a step"), [sample, step]);
+        ratio_row("Reading their positions, over a step", [positions, step]);
+    }
+    Ok(())
 }

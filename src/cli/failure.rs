@@ -2,8 +2,9 @@
 
 use std::{
     fmt::Display,
-    io::{self, Write},
-    process::ExitCode,
+    fs::File,
+    io::{self, Read, Write},
+    path::Path,
 };
 
 use crate::{Error, GpuError, scenario::ScenarioError, state::StateError};
@@ -12,22 +13,39 @@ use crate::{Error, GpuError, scenario::ScenarioError, state::StateError};
 #[error("{0}")]
 struct BadInput(String);
 
+#[derive(Debug, thiserror::Error)]
+#[error("can't read {name}: {problem}")]
+pub(super) struct Unreadable {
+    name: String,
+    pub kind: io::ErrorKind,
+    problem: String,
+}
+
 pub(super) fn bad_input(problem: impl Display) -> anyhow::Error {
     BadInput(problem.to_string()).into()
 }
 
 pub(super) fn unreadable(name: &str, error: &io::Error) -> anyhow::Error {
-    bad_input(format!("can't read {name}: {error}"))
+    Unreadable { name: name.to_owned(), kind: error.kind(), problem: error.to_string() }.into()
 }
 
-pub(super) fn report(error: &anyhow::Error) -> ExitCode {
+/// `-` is standard input.
+pub(super) fn open_input(path: &Path) -> anyhow::Result<Box<dyn Read>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).map_err(|error| unreadable(&path.display().to_string(), &error))?))
+}
+
+pub(super) fn report(error: &anyhow::Error) -> u8 {
     // With standard error closed, the status is all that is left to say.
     let _ = writeln!(io::stderr(), "error: {error:#}");
-    ExitCode::from(if error.chain().any(is_bad_input) { 2 } else { 1 })
+    if error.chain().any(is_bad_input) { 2 } else { 1 }
 }
 
-fn is_bad_input(cause: &(dyn std::error::Error + 'static)) -> bool {
+pub(super) fn is_bad_input(cause: &(dyn std::error::Error + 'static)) -> bool {
     cause.is::<BadInput>()
+        || cause.is::<Unreadable>()
         || cause.is::<ScenarioError>()
         || cause.is::<StateError>()
         || matches!(cause.downcast_ref(), Some(Error::Scenario(_) | Error::State(_) | Error::TooMany { .. }))

@@ -7,11 +7,13 @@ mod check;
 mod completions;
 mod failure;
 mod flock;
+mod measure;
 mod outputs;
 mod presets;
 mod progress;
 mod render;
 mod run;
+pub mod scripting;
 mod serve;
 mod shaders;
 mod signals;
@@ -19,9 +21,11 @@ mod sweep;
 mod view;
 mod warnings;
 
-use std::{io::Write, process::ExitCode};
+use std::{ffi::OsString, io::Write, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::output::Provenance;
 
 const EXAMPLES: &str = "Examples:
   murmur                                   open the meadow in a window
@@ -47,6 +51,7 @@ enum Command {
     Render(render::Render),
     Serve(serve::Serve),
     Sweep(sweep::Sweep),
+    Measure(measure::Measure),
     Bench(bench::Bench),
     Check(check::Check),
     Shaders(shaders::Shaders),
@@ -58,7 +63,13 @@ enum Command {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    run(std::env::args_os().skip(1).collect()).into()
+}
+
+/// Runs the program with the arguments after its name, once in a process, and gives its exit status.
+pub fn run(arguments: Vec<OsString>) -> u8 {
+    Provenance::set_arguments(&arguments);
+    let arguments = Arguments::parse_from(["murmur".into()].into_iter().chain(arguments));
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("murmuration=info"))
         .format(|output, record| {
             let label = match record.level() {
@@ -75,6 +86,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(command)) => command.run(),
         Some(Command::Serve(command)) => command.run(),
         Some(Command::Sweep(command)) => command.run(),
+        Some(Command::Measure(command)) => command.run(),
         Some(Command::Bench(command)) => command.run(),
         Some(Command::Check(command)) => command.run(),
         Some(Command::Shaders(command)) => command.run(),
@@ -82,5 +94,5 @@ pub fn main() -> ExitCode {
         Some(Command::Adapters) => adapters::run(),
         Some(Command::Completions(command)) => command.run(Arguments::command()),
     };
-    done.map_or_else(|error| failure::report(&error), |()| ExitCode::SUCCESS)
+    done.map_or_else(|error| failure::report(&error), |()| 0)
 }

@@ -3,17 +3,20 @@
 mod file;
 #[cfg(feature = "cli")]
 pub(crate) mod film;
+mod meter;
 mod metrics;
 mod numbering;
 #[cfg(feature = "cli")]
 mod provenance;
 #[cfg(feature = "cli")]
 mod resumable;
+#[cfg(feature = "cli")]
+mod survey;
 mod table;
+#[cfg(feature = "cli")]
+mod text;
 mod trajectory;
 
-#[cfg(feature = "cli")]
-pub(crate) use metrics::AskedMetrics;
 pub use metrics::MetricsTable;
 pub use trajectory::Trajectory;
 
@@ -22,8 +25,12 @@ pub(crate) use numbering::{Frames, Numbering};
 #[cfg(feature = "cli")]
 pub(crate) use {
     file::{is_stream, resolved},
+    meter::{AskedMetrics, Meter},
     provenance::Provenance,
     resumable::ResumableTable,
+    survey::Survey,
+    table::{Schema, Table},
+    text::{as_text, quoted},
     trajectory::Layout,
 };
 

@@ -1,9 +1,11 @@
 //! What made an output, in a JSON file beside it. It holds no clock, so the same call gives the same bytes.
 
 use std::{
+    ffi::OsString,
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use serde::{Serialize, de::DeserializeOwned};
@@ -12,27 +14,35 @@ use serde_json::{Value, json};
 use super::file::{OutputFile, is_stream, with_suffix};
 use crate::{Gpu, Scenario, Simulation};
 
+static ARGUMENTS: OnceLock<Vec<String>> = OnceLock::new();
+
 #[derive(Clone)]
 pub(crate) struct Provenance(Value);
 
 impl Provenance {
+    /// Gives the program's arguments, once. Inside Python they are not those of the process.
+    pub fn set_arguments(arguments: &[OsString]) {
+        ARGUMENTS.get_or_init(|| arguments.iter().map(|argument| argument.to_string_lossy().into_owned()).collect());
+    }
+
+    /// Of work that needs no GPU or scenario.
+    pub fn of_call() -> Self {
+        let arguments = ARGUMENTS.get().cloned().unwrap_or_default();
+        Self(json!({ "program": "murmur", "version": env!("CARGO_PKG_VERSION"), "arguments": arguments }))
+    }
+
     pub fn new(gpu: &Gpu, scenario: &Scenario) -> Self {
         let adapter = gpu.device().adapter_info();
-        let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
         let checksum =
             |(name, bytes): (String, std::sync::Arc<[u8]>)| (name, json!(format!("{:08x}", crc32fast::hash(&bytes))));
         let files: serde_json::Map<_, _> = scenario.files.sources().into_iter().map(checksum).collect();
-        let provenance = Self(json!({
-            "program": "murmur",
-            "version": env!("CARGO_PKG_VERSION"),
-            "arguments": arguments.collect::<Vec<_>>(),
-            "adapter": adapter.name,
-            "driver": format!("{} {}", adapter.driver, adapter.driver_info).trim(),
-            "backend": adapter.backend.to_str(),
-            "software": gpu.is_software(),
-            "seed": scenario.seed,
-            "scenario": scenario.to_toml(),
-        }));
+        let provenance = Self::of_call()
+            .with("adapter", &adapter.name)
+            .with("driver", format!("{} {}", adapter.driver, adapter.driver_info).trim())
+            .with("backend", adapter.backend.to_str())
+            .with("software", gpu.is_software())
+            .with("seed", &scenario.seed)
+            .with("scenario", scenario.to_toml());
         if files.is_empty() { provenance } else { provenance.with("files", files) }
     }
 

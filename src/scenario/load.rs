@@ -189,7 +189,7 @@ impl Scenario {
         document.to_string()
     }
 
-    fn to_value(&self) -> Value {
+    pub(crate) fn to_value(&self) -> Value {
         #[cfg(test)]
         SERIALISED.set(SERIALISED.get() + 1);
         Value::try_from(self).expect("a scenario is a table of TOML values")

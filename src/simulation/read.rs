@@ -26,6 +26,21 @@ impl Simulation {
         state.ask(&self.gpu)
     }
 
+    /// Asks for the positions alone, in id order, with a number for each dimension. It costs far less than the state.
+    pub fn read_positions(&self) -> Readback<Vec<f32>> {
+        self.read_vectors(&self.buffers().positions)
+    }
+
+    /// As [`Simulation::read_positions`].
+    pub fn read_velocities(&self) -> Readback<Vec<f32>> {
+        self.read_vectors(&self.buffers().velocities)
+    }
+
+    fn read_vectors(&self, buffer: &wgpu::Buffer) -> Readback<Vec<f32>> {
+        let all = self.population.query_vectors([buffer], &[(0, 0..self.scenario().total_count() as u32)]);
+        all.map(|mut parts| std::mem::take(&mut parts[0][0])).ask(&self.gpu)
+    }
+
     /// Asks for the counters as they are after the steps submitted so far.
     pub fn read_status(&self) -> Readback<Status> {
         let (step, inspected, mut encoder) = (self.step, self.inspected, self.gpu.encoder("Simulation::read_status"));

@@ -7,6 +7,7 @@ mod error;
 mod event;
 mod import;
 mod random;
+mod recording;
 mod signature;
 mod start;
 pub(crate) mod table;
@@ -15,6 +16,7 @@ pub use checkpoint::Checkpoint;
 pub use error::StateError;
 pub use event::Event;
 pub use import::{ColumnNames, FrameChoice, ReadOptions};
+pub use recording::{Individual, Recording};
 
 pub(crate) use attributes::draw_attribute;
 pub(crate) use random::{Purpose, Random, own_factor, shader_random};

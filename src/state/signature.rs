@@ -15,6 +15,8 @@ pub(crate) enum Signature {
 
 const UNPACK: &str = "unpack it first";
 const EXPORT: &str = "save its table as CSV or Parquet";
+pub(super) const THROUGH_PYTHON: &str =
+    "load it in Python, and give its arrays to murmuration.measure or Simulation.positions, or save a table as CSV";
 
 const KNOWN: [(&[u8], Signature); 12] = [
     (&checkpoint::MAGIC, Signature::Checkpoint),
@@ -23,10 +25,10 @@ const KNOWN: [(&[u8], Signature); 12] = [
     (b"\x1f\x8b", Signature::Foreign("compressed with gzip", UNPACK)),
     (b"\x28\xb5\x2f\xfd", Signature::Foreign("compressed with zstd", UNPACK)),
     (b"\xfd7zXZ", Signature::Foreign("compressed with xz", UNPACK)),
-    (b"PK\x03\x04", Signature::Foreign("a zip archive, as .xlsx and .npz files are", EXPORT)),
-    (b"\x93NUMPY", Signature::Foreign("a NumPy .npy array", "write it with numpy.savetxt(name, array, header='x y')")),
-    (b"\x89HDF", Signature::Foreign("an HDF5 file", EXPORT)),
-    (b"MATLAB 5", Signature::Foreign("a MATLAB file", EXPORT)),
+    (b"PK\x03\x04", Signature::Foreign("a zip archive, as .xlsx and .npz files are", THROUGH_PYTHON)),
+    (b"\x93NUMPY", Signature::Foreign("a NumPy .npy array", THROUGH_PYTHON)),
+    (b"\x89HDF", Signature::Foreign("an HDF5 file", THROUGH_PYTHON)),
+    (b"MATLAB 5", Signature::Foreign("a MATLAB file", THROUGH_PYTHON)),
     (b"ARROW1", Signature::Foreign("an Arrow or Feather file", EXPORT)),
     (b"\x89PNG", Signature::Foreign("a PNG picture", "it holds no boids or settings")),
 ];

@@ -8,22 +8,18 @@ pub(super) use resume::{Resumed, check_population};
 pub(super) use source::Source;
 pub(super) use start::Start;
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::failure::unreadable;
+use super::failure::open_input;
 use crate::{
     Gpu, Scenario, State, Warning, WarningKind,
     scenario::{Folder, Override, Preset, Seed, excerpt, parse_count},
     state::{ColumnNames, FrameChoice, ReadOptions},
 };
 
-#[derive(clap::Args, Clone, Debug)]
+#[derive(clap::Args, Clone, Debug, Default)]
 pub(super) struct Flock {
     /// A preset's name, the path of a TOML file or of a checkpoint, or a link copied in the browser [default: meadow]
     pub scenario: Option<String>,
@@ -51,12 +47,16 @@ pub(super) struct Flock {
     /// Uses the adapter whose name contains this
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,
+    /// A scenario's TOML, which a script may give in place of its name.
+    #[arg(skip)]
+    pub text: Option<String>,
 }
 
 impl Flock {
     pub fn name(&self) -> &str {
         match self.scenario.as_deref() {
             Some(link) if Scenario::is_link(link) => "link",
+            None if self.text.is_some() => "scenario",
             name => name.or_else(|| self.resume.as_deref()?.to_str()).unwrap_or(Preset::DEFAULT.name),
         }
     }
@@ -100,13 +100,8 @@ impl Flock {
     /// With the boids of `--init`, if that is given.
     pub fn initialise(&self, scenario: Scenario) -> Result<Start> {
         let Some(path) = &self.init else { return Ok(Start::seeded(scenario)) };
-        let input: Box<dyn Read> = if path == Path::new("-") {
-            Box::new(io::stdin())
-        } else {
-            Box::new(File::open(path).map_err(|error| unreadable(&path.display().to_string(), &error))?)
-        };
         let options = ReadOptions { frame: self.frame, columns: self.columns.clone().unwrap_or_default() };
-        let (state, warnings) = State::read_file(&scenario, input, path, &options)?;
+        let (state, warnings) = State::read_file(&scenario, open_input(path)?, path, &options)?;
         Ok(Start { state: Some(state), warnings, ..Start::seeded(scenario) })
     }
 

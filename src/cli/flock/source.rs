@@ -57,6 +57,9 @@ impl Source {
     }
 
     fn named(flock: &Flock) -> Result<Self> {
+        if let Some(text) = &flock.text {
+            return Ok(Self::Text(text.clone()));
+        }
         let name = flock.name();
         let Some(path) = flock.scenario_file() else {
             return Ok(Self::Text(match flock.scenario.as_deref().filter(|text| Scenario::is_link(text)) {

@@ -21,11 +21,15 @@ pub(super) struct Input {
 }
 
 impl Input {
+    pub fn place_of(path: &Path) -> PathBuf {
+        resolved(if path == Path::new("-") { Path::new("/dev/stdin") } else { path })
+    }
+
     pub fn all(flock: &Flock, start: &Start) -> Vec<Self> {
         let checkpoint = start.resumed.as_ref().map(|resumed| resolved(&resumed.path));
         let scenario = flock.scenario_file().map(resolved).filter(|place| Some(place) != checkpoint.as_ref());
         let init = flock.init.as_deref().map(|path| {
-            let place = resolved(if path == Path::new("-") { Path::new("/dev/stdin") } else { path });
+            let place = Self::place_of(path);
             let signature = place.is_file().then(|| File::open(&place).and_then(Signature::of).ok()?.0).flatten();
             let content = match signature {
                 Some(Signature::Checkpoint) => Content::Checkpoint,

@@ -47,6 +47,14 @@ impl Outputs {
         }
     }
 
+    /// For work whose only input is a recording.
+    pub fn of_recording(path: &Path) -> Self {
+        let input = Input { role: "the recording", place: Input::place_of(path), content: Content::Trajectory };
+        let (inputs, warnings) =
+            ([input].into_iter().filter(|input| input.place.is_file()).collect(), Warnings::default());
+        Self { inputs, is_init_partly_read: false, resumed: None, claims: Vec::new(), warnings }
+    }
+
     /// Checks that `flag` can write to `path` and harm nothing. Claim every output before any is opened.
     pub fn claim(&mut self, flag: &'static str, path: &Path, content: Content) -> Result<()> {
         let earlier = Earlier::at(path, path.exists(), content, self.resumed.as_ref());

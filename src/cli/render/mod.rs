@@ -16,15 +16,16 @@ use super::{
     warnings::Warnings,
 };
 use crate::{
-    Simulation, Warning, WarningKind,
+    Scenario, Simulation, Warning, WarningKind,
     output::{
         Numbering, Provenance,
         film::{Animation, Cadence, Codec, Film, Replay, Shoot, Shutter, Sink, Stills, Video},
     },
+    packed::Header,
     render::{Canvas, Frame},
 };
 use format::Format;
-use record::record;
+pub(super) use record::record;
 
 /// Far beyond any film, and exact as a float.
 const MOST_STEPS: u64 = 1_000_000_000_000_000;
@@ -204,22 +205,34 @@ impl Render {
             Format::Gif => Box::new(Animation::new(file, frame.size.into(), rate, quality, scenario.look.background)?),
             Format::Video(codec) => Box::new(Video::new(file, codec, &frame, rate, quality)?),
             Format::Replay => {
-                let (megabytes, frames) = (self.max_megabytes.unwrap_or(100), cadence.frames());
-                let header = Replay::header(scenario, self.flock.name(), cadence, megabytes * 1_000_000);
-                let header = header.ok_or_else(|| {
-                    bad_input(format!("{frames} frames don't fit in {megabytes} MB; raise --max-megabytes or --every"))
-                })?;
-                outputs.warnings.extend(header.sampling().map(|sampling| {
-                    let message =
-                        format!("it shows {sampling}; a larger --max-megabytes or --every makes room for more");
-                    Warning::new(WarningKind::Sampled, self.out.display(), message)
-                }));
-                outputs.warnings.extend(crate::packed::Header::stillness(scenario));
+                let (name, megabytes) = (self.flock.name(), self.max_megabytes.unwrap_or(100));
+                let header =
+                    replay_header(scenario, name, cadence, megabytes, self.out.display(), &mut outputs.warnings)?;
                 return Ok(Box::new(Replay::new(file, simulation, header, rate)?));
             }
         };
         Ok(Box::new(Shoot::new(simulation, frame, self.shutter(format, simulation, cadence), sink)))
     }
+}
+
+/// As much of the flock as fits. The warnings say what the page, which they call `subject`, leaves out.
+pub(super) fn replay_header(
+    scenario: &Scenario,
+    title: &str,
+    cadence: &Cadence,
+    megabytes: u64,
+    subject: impl ToString,
+    warnings: &mut Warnings,
+) -> Result<Header> {
+    let header = Replay::header(scenario, title, cadence, megabytes * 1_000_000).ok_or_else(|| {
+        bad_input(format!("{} frames don't fit in {megabytes} MB; raise --max-megabytes or --every", cadence.frames()))
+    })?;
+    warnings.extend(header.sampling().map(|sampling| {
+        let message = format!("it shows {sampling}; a larger --max-megabytes or --every makes room for more");
+        Warning::new(WarningKind::Sampled, subject, message)
+    }));
+    warnings.extend(Header::stillness(scenario));
+    Ok(header)
 }
 
 fn parse_size(text: &str) -> Result<(u32, u32), String> {

@@ -4,12 +4,12 @@ use anyhow::Result;
 
 use crate::{
     Simulation,
-    cli::{progress::Progress, signals},
+    cli::progress::Progress,
     output::film::{Cadence, Film},
 };
 
 /// Makes every frame. After a signal the film ends early, but never without a frame.
-pub(super) fn record(
+pub(in crate::cli) fn record(
     film: &mut dyn Film,
     simulation: &mut Simulation,
     cadence: &Cadence,
@@ -26,7 +26,7 @@ pub(super) fn record(
         if simulation.step_count() == step || frame == 0 {
             film.add_frame(simulation, blend)?;
         }
-        if signals::is_stopping() {
+        if progress.is_stopping() {
             break;
         }
     }
@@ -80,7 +80,7 @@ mod tests {
 
         let error = record(&mut film, &mut simulation, &cadence, &Progress::new(5, "steps").unwrap()).unwrap_err();
         assert!(error.to_string().contains("the GPU failed"), "{error}");
-        assert_eq!(failure::report(&error), std::process::ExitCode::from(1));
+        assert_eq!(failure::report(&error), 1);
         assert_eq!(folder.path().read_dir().unwrap().count(), 2);
     }
 }

@@ -10,7 +10,6 @@ use super::{
     flock::Flock,
     outputs::Outputs,
     progress::Progress,
-    signals,
 };
 use crate::Simulation;
 use recorder::Recorder;
@@ -56,7 +55,7 @@ impl Run {
 
     fn take_steps(&self, simulation: &mut Simulation, recorder: &mut Recorder<'_>, progress: &Progress) -> Result<()> {
         let end = simulation.step_count().saturating_add(self.steps);
-        while simulation.step_count() < end && !signals::is_stopping() {
+        while simulation.step_count() < end && !progress.is_stopping() {
             let steps = recorder.steps_until_due(simulation.step_count()).min(end - simulation.step_count());
             progress.run(simulation, steps, |simulation| recorder.follow(simulation))?;
         }

@@ -167,9 +167,13 @@ impl<'a> Recorder<'a> {
     }
 
     fn open_metrics(&mut self, path: &Path, simulation: &Simulation) -> Result<MetricsTable> {
-        let (file, first_part) =
-            self.outputs.open_series(path, |_| MetricsTable::schema(path, simulation.scenario()).fits(path))?;
-        Ok(MetricsTable::new(file, simulation, first_part.as_deref())?)
+        let link = self.wanted.link;
+        let fits = |saved: &Provenance| {
+            MetricsTable::schema(path, simulation.scenario(), link).fits(path)
+                && saved.get("link") == link.map(f64::from)
+        };
+        let (file, first_part) = self.outputs.open_series(path, fits)?;
+        Ok(MetricsTable::new(file, simulation, link, first_part.as_deref())?)
     }
 
     fn open_trajectory(&mut self, path: &Path, simulation: &Simulation, is_resumed: bool) -> Result<Trajectory> {
@@ -189,7 +193,7 @@ impl<'a> Recorder<'a> {
         self.outputs.warnings.ask(simulation)?;
         self.outputs
             .warnings
-            .extend(self.metrics.as_ref().map(|metrics| metrics.spacing.warning()).transpose()?.flatten());
+            .extend(self.metrics.as_ref().map(|metrics| metrics.meter.warnings()).transpose()?.unwrap_or_default());
         Ok(())
     }
 
@@ -203,7 +207,8 @@ impl<'a> Recorder<'a> {
     }
 
     fn provenance(&self, simulation: &Simulation) -> Provenance {
-        Provenance::of_run(simulation, self.first_step).with("every", self.wanted.every())
+        let provenance = Provenance::of_run(simulation, self.first_step).with("every", self.wanted.every());
+        self.wanted.link.into_iter().fold(provenance, |provenance, link| provenance.with("link", link))
     }
 }
 

@@ -12,6 +12,7 @@ use crate::{
         flock::Start,
         outputs::{Content, Outputs},
     },
+    measures::Link,
     output::{Numbering, Provenance, extension, is_stream},
 };
 
@@ -27,6 +28,9 @@ pub(super) struct Recording {
     /// Writes each species' order, speed and spacing as CSV, or as .parquet
     #[arg(long, value_name = "FILE.csv")]
     pub metrics: Option<PathBuf>,
+    /// Adds each species' flocks to the metrics. A flock is joined by gaps under this distance
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    pub link: Option<Link>,
     /// Writes every boid, by extension: .csv, .parquet, .xyz (extended), .usda, or a file a frame such as flock-%05d.ply
     #[arg(long, value_name = "FILE")]
     pub trajectory: Option<PathBuf>,
@@ -71,6 +75,9 @@ impl Recording {
 
         if self.every.is_some() && self.metrics.is_none() && self.trajectory.is_none() {
             outputs.warnings.idle("--every", "without --metrics or --trajectory");
+        }
+        if self.link.is_some() && self.metrics.is_none() {
+            outputs.warnings.idle("--link", "without --metrics");
         }
         if self.unwrap && !start.scenario.world.wraps() {
             outputs.warnings.idle("--unwrap", "in a world that doesn't wrap");

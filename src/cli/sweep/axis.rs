@@ -9,12 +9,27 @@ use super::MAX_RUNS;
 use crate::scenario::{Key, Override, parse_count};
 
 #[derive(Clone, Debug)]
-pub(super) struct Axis {
+pub(in crate::cli) struct Axis {
     pub key: Key,
     pub values: Vec<Value>,
 }
 
 impl Axis {
+    pub fn new(key: Key, values: Vec<Value>) -> Result<Self> {
+        ensure!(!values.is_empty(), "expected at least one value");
+        let mut seen = HashSet::new();
+        if let Some(value) = values.iter().find(|value| !seen.insert(value.to_string())) {
+            anyhow::bail!("{value} is there twice; --seeds repeats a run");
+        }
+        let axis = Self { key, values };
+        if !axis.is_count() {
+            return Ok(axis);
+        }
+        let count =
+            |value: &Value| Ok(plainest(axis.number(&value.as_str().map_or(value.to_string(), str::to_owned))?));
+        Ok(Self { values: axis.values.iter().map(count).collect::<Result<_>>()?, ..axis })
+    }
+
     /// Whether it stands for `--count` and not for a key of the scenario.
     pub fn is_count(&self) -> bool {
         self.key.parts() == ["count"]
@@ -65,12 +80,7 @@ impl FromStr for Axis {
         let axis = Self { key: key.parse()?, values: Vec::new() };
         let is_range = values.split_once(':').is_some_and(|(start, _)| axis.number(start).is_ok());
         let values = if is_range { axis.range(values)? } else { axis.list(values)? };
-        ensure!(!values.is_empty(), "expected at least one value");
-        let mut seen = HashSet::new();
-        if let Some(value) = values.iter().find(|value| !seen.insert(value.to_string())) {
-            anyhow::bail!("{value} is there twice; --seeds repeats a run");
-        }
-        Ok(Self { values, ..axis })
+        Self::new(axis.key, values)
     }
 }
 

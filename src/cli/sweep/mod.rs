@@ -2,6 +2,7 @@
 
 mod axis;
 mod plan;
+mod study;
 mod table;
 
 use std::{io::IsTerminal, num::NonZeroU64, path::PathBuf, time::Instant};
@@ -15,30 +16,21 @@ use super::{
     flock::{Flock, Start},
     outputs::{Content, Outputs},
     progress::Progress,
-    signals,
-    warnings::Warnings,
 };
 use crate::{
-    Gpu, Sampling, Scenario, Summary, Warning, WarningKind,
+    Gpu, Sampling, Warning, WarningKind,
+    measures::Link,
     output::{Provenance, ResumableTable},
-    scenario::suggestion,
-    simulation::{check_fits, check_worms_fit, ensemble_boids},
     state::Checkpoint,
 };
-use axis::Axis;
-use plan::{Plan, Shard};
+use plan::Shard;
+pub(super) use {axis::Axis, plan::Plan, study::Study};
 
 const MAX_RUNS: u64 = 1_000_000;
-/// How many consecutive runs are looked at for some that can be stepped together.
-const RUNS_AT_ONCE: usize = 512;
 
 const EXAMPLES: &str = "Examples:
   murmur sweep vicsek --vary species.boid.noise=0:300:20 --seeds 10 --steps 3000 --burn-in 1000 --out sweep.csv
   murmur sweep mill --vary count=1k,4k --vary world.edges=wrap,bounce --steps 2000 --shard 1/4 --out part-1.csv";
-
-#[derive(Debug, thiserror::Error)]
-#[error("interrupted")]
-struct Interrupted;
 
 /// Runs every combination of some settings, into one table
 #[derive(clap::Args)]
@@ -64,6 +56,9 @@ pub(super) struct Sweep {
     /// The species to measure [default: the largest]
     #[arg(long, value_name = "NAME")]
     species: Option<String>,
+    /// Also measures its flocks, which are joined by gaps under this distance
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    link: Option<Link>,
     /// Does only the Kth of N shares of the runs, from 1
     #[arg(long, value_name = "K/N", default_value = "1/1")]
     shard: Shard,
@@ -74,16 +69,14 @@ pub(super) struct Sweep {
 
 impl Sweep {
     pub fn run(self) -> Result<()> {
-        if self.burn_in >= self.steps {
-            let (steps, burn_in) = (self.steps, self.burn_in);
-            return Err(bad_input(format!("--steps {steps} leaves nothing to measure after --burn-in {burn_in}")));
-        }
-        let plan = Plan::new(&self.flock, self.vary.clone(), self.seeds.get())?;
-        let species = self.species.clone().map_or_else(|| largest_species(&plan), Ok)?;
+        let sampling = Sampling { link: self.link, ..Sampling::new(self.steps, self.burn_in, self.every) };
+        let study =
+            Study::new(Plan::new(&self.flock, self.vary.clone(), self.seeds.get())?, self.species.clone(), sampling)?;
+        let plan = &study.plan;
         let mut outputs = Outputs::new(&self.flock, &plan.base);
         outputs.claim("--out", &self.out, Content::Sweep)?;
-        let (gpu, first, runs) = (self.flock.gpu()?, plan.start(0)?, self.shard.runs(&plan));
-        self.check_runs(&plan, &species, &gpu)?;
+        let (gpu, first, runs) = (self.flock.gpu()?, plan.start(0)?, self.shard.runs(plan));
+        study.check_runs(&gpu)?;
         outputs.prepare_for_signals()?;
         let warnings = &mut outputs.warnings;
         warnings.extend(plan.warnings(&first)?.into_iter().chain(first.warnings.iter().cloned()));
@@ -95,15 +88,15 @@ impl Sweep {
             ));
         }
 
-        let (provenance, fingerprint) = self.describe(&gpu, &plan, first, &species)?;
-        let (mut rows, done_before) = self.open_table(&plan, &runs, fingerprint)?;
+        let (provenance, fingerprint) = self.describe(&gpu, plan, first, &study.species)?;
+        let (mut rows, done_before) = self.open_table(&study, &runs, fingerprint)?;
         let progress = Progress::new(self.steps.saturating_mul((runs.len() - done_before) as u64), "steps")?;
         let (started, mut done) = (Instant::now(), done_before);
-        let outcome = self.measure(&gpu, &plan, &runs[done..], &species, &progress, |run, summary| {
-            rows.add(&(table::label(&plan, run)? + &table::measures(&plan, &species, &summary)))?;
+        let outcome = study.measure(&gpu, &runs[done..], &progress, |run, summary| {
+            rows.add(&table::row(&study, run, &summary))?;
             done += 1;
             progress
-                .aside(|| summary.warnings.into_iter().for_each(|warning| warn_of_run(warnings, warning, &plan, run)));
+                .aside(|| summary.warnings.into_iter().for_each(|warning| study.warn_of_run(warnings, warning, run)));
             // A job's log shows no bar.
             if !std::io::stderr().is_terminal() {
                 log::info!("{done}/{} runs", runs.len());
@@ -126,20 +119,10 @@ impl Sweep {
         Ok(())
     }
 
-    /// Refuses a bad value now and not hours later.
-    fn check_runs(&self, plan: &Plan, species: &str, gpu: &Gpu) -> Result<()> {
-        (0..plan.runs).step_by(plan.seeds as usize).try_for_each(|run| {
-            let scenario = plan.scenario(run)?;
-            species_index(&scenario, species)?;
-            check_fits(gpu, &scenario)?;
-            Ok(check_worms_fit(gpu, &scenario, self.steps)?)
-        })
-    }
-
     /// Opens the table, and returns how many of `runs` it already holds.
-    fn open_table(&self, plan: &Plan, runs: &[u64], fingerprint: String) -> Result<(ResumableTable, usize)> {
-        let header = table::header(plan)?;
-        let starts = [header.clone()].into_iter().chain(runs.iter().map_while(|&run| table::label(plan, run).ok()));
+    fn open_table(&self, study: &Study, runs: &[u64], fingerprint: String) -> Result<(ResumableTable, usize)> {
+        let header = table::header(study);
+        let starts = [header.clone()].into_iter().chain(runs.iter().map(|&run| table::label(&study.plan, run)));
         let (mut rows, lines) =
             ResumableTable::open(&self.out, fingerprint, starts).map_err(|error| bad_input(format!("{error:#}")))?;
         match lines {
@@ -149,43 +132,12 @@ impl Sweep {
         Ok((rows, lines.saturating_sub(1)))
     }
 
-    /// Hands `report` each run's summary, in order, until a signal comes.
-    fn measure(
-        &self,
-        gpu: &Gpu,
-        plan: &Plan,
-        mut runs: &[u64],
-        species: &str,
-        progress: &Progress,
-        mut report: impl FnMut(u64, Summary) -> Result<()>,
-    ) -> Result<()> {
-        let (sampling, mut most_runs) = (Sampling::new(self.steps, self.burn_in, self.every), RUNS_AT_ONCE);
-        while !runs.is_empty() && !signals::is_stopping() {
-            let starts = plan.starts(&runs[..most_runs.min(runs.len())], ensemble_boids(gpu))?;
-            let summaries = Summary::of_runs_by(gpu, &starts, species, sampling, |simulation, steps| {
-                progress.run(simulation, steps, |_| Ok(()))?;
-                if signals::is_stopping() { Err(anyhow::Error::from(Interrupted)) } else { Ok(()) }
-            });
-            match summaries {
-                Ok(summaries) => {
-                    runs.iter().zip(summaries).try_for_each(|(&run, summary)| report(run, summary))?;
-                    runs = &runs[starts.len()..];
-                }
-                Err(error) if error.is::<Interrupted>() => break,
-                // The runs before the one that fails still get their rows.
-                Err(_) if starts.len() > 1 => most_runs = starts.len() / 2,
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(())
-    }
-
     /// The provenance, and a fingerprint of all that the rows depend on.
     fn describe(&self, gpu: &Gpu, plan: &Plan, first: Start, species: &str) -> Result<(Provenance, String)> {
         let (base, count) = (&plan.base.scenario, self.flock.count);
         let vary: serde_json::Map<_, _> =
             plan.axes.iter().map(|axis| (axis.key.to_string(), json!(axis.values))).collect();
-        let sweep = json!({
+        let mut sweep = json!({
             "vary": vary,
             "count": count,
             "seeds": self.seeds,
@@ -195,6 +147,7 @@ impl Sweep {
             "species": species,
             "shard": [self.shard.number, self.shard.of],
         });
+        self.link.into_iter().for_each(|link| sweep["link"] = json!(link));
         let mut all =
             format!("{}{}{}{sweep}", env!("CARGO_PKG_VERSION"), gpu.description(), base.to_toml()).into_bytes();
         for file in plan.base.files.iter().filter(|file| file.is_file()) {
@@ -210,24 +163,4 @@ impl Sweep {
         }
         Ok((Provenance::new(gpu, base).with("sweep", sweep), format!("{:08x}", crc32fast::hash(&all))))
     }
-}
-
-/// The largest species in the last run, since varied counts tend to start from few or none.
-fn largest_species(plan: &Plan) -> Result<String> {
-    let scenario = plan.scenario(plan.runs - 1)?;
-    Ok(scenario.species.keys()[scenario.largest_species()].clone())
-}
-
-/// Adds a warning only for the first run that raises it, or a thousand seeds would give a thousand lines.
-fn warn_of_run(warnings: &mut Warnings, mut warning: Warning, plan: &Plan, run: u64) {
-    if !warnings.has(&warning) {
-        let values = if plan.axes.is_empty() { String::new() } else { format!(", with {}", plan.describe(run)) };
-        warning.message += &format!(" (first in run {run}{values})");
-        warnings.add(warning);
-    }
-}
-
-fn species_index(scenario: &Scenario, name: &str) -> Result<usize> {
-    let hint = || suggestion(name, scenario.species.keys().map(String::as_str));
-    scenario.species.get_index_of(name).ok_or_else(|| bad_input(format!("unknown species `{name}`; {}", hint())))
 }

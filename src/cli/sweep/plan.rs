@@ -16,7 +16,7 @@ use crate::{
     scenario::{Folder, Override, Seed},
 };
 
-pub(super) struct Plan {
+pub(in crate::cli) struct Plan {
     flock: Flock,
     /// With the first value of each key, and not yet scaled.
     pub base: Start,
@@ -27,6 +27,8 @@ pub(super) struct Plan {
     pub runs: u64,
     /// Those of all runs.
     pub attributes: IndexSet<String>,
+    /// The most of any run.
+    pub dimensions: usize,
 }
 
 impl Plan {
@@ -50,15 +52,26 @@ impl Plan {
             let unvaried = unvaried.map_or_else(|_| base.scenario.clone(), |start| start.scenario);
             (base, unvaried)
         };
-        let mut plan = Self { flock: flock.clone(), base, unvaried, axes, seeds, runs, attributes: IndexSet::new() };
+        let mut plan = Self {
+            flock: flock.clone(),
+            base,
+            unvaried,
+            axes,
+            seeds,
+            runs,
+            attributes: IndexSet::new(),
+            dimensions: 2,
+        };
         plan.check_count()?;
-        // Only a varied table or path can bring attributes or files that the first run lacks.
-        let may_add = plan.axes.iter().flat_map(|axis| &axis.values).any(|value| value.is_table() || value.is_str());
+        // A varied number can't bring attributes, files or a dimension that the first run lacks.
+        let is_number = |value: &Value| value.is_integer() || value.is_float();
+        let may_add = !plan.axes.iter().flat_map(|axis| &axis.values).all(is_number);
         let mut files = IndexSet::<_>::from_iter(plan.base.files.clone());
         for run in (0..if may_add { runs } else { 1 }).step_by(seeds as usize) {
             let mut folder = flock.folder();
-            plan.attributes
-                .extend(plan.scenario_in(run, &mut folder)?.attribute_names().into_iter().map(str::to_owned));
+            let scenario = plan.scenario_in(run, &mut folder)?;
+            plan.attributes.extend(scenario.attribute_names().into_iter().map(str::to_owned));
+            plan.dimensions = plan.dimensions.max(scenario.dimensions());
             files.extend(folder.opened());
         }
         plan.base.files = files.into_iter().collect();

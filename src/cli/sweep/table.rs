@@ -1,56 +1,74 @@
 //! The table's cells: those that say which run a row is, and those that it measured.
 
-use anyhow::Result;
 use toml::Value;
 
-use super::plan::Plan;
+use super::{Plan, Study};
 use crate::{
     Summary,
-    scenario::{Colour, Seed, stays_text},
+    measures::Flocks,
+    output::{as_text, quoted},
+    scenario::Seed,
+    state::table::Cell,
 };
 
 const MEASURES: &str = "species,boids,polarisation,polarisation_std,milling,mean_speed,mean_neighbours,\
                         nearest_distance,sampled,worms_eaten,catches";
 
-pub(super) fn header(plan: &Plan) -> Result<String> {
-    let keys = plan.axes.iter().filter(|axis| !axis.is_seed()).map(|axis| axis.key.to_string());
-    let means: String = plan.attributes.iter().map(|name| format!(",mean_{name}")).collect();
-    Ok(cells("run".to_owned(), keys, "seed".to_owned())? + MEASURES + &means)
+impl Study {
+    pub fn columns(&self) -> Vec<String> {
+        let keys = self.plan.axes.iter().filter(|axis| !axis.is_seed()).map(|axis| axis.key.to_string());
+        let means = self.plan.attributes.iter().map(|name| format!("mean_{name}"));
+        let own = ["run".to_owned()]
+            .into_iter()
+            .chain(keys)
+            .chain(["seed"].into_iter().chain(MEASURES.split(',')).map(str::to_owned));
+        own.chain(means).chain(self.flock_columns().map(str::to_owned)).collect()
+    }
+
+    /// The rest of a run's row, after [`Plan::labels`].
+    pub fn measures(&self, summary: &Summary) -> impl Iterator<Item = Cell<'_>> {
+        let Summary { count, sampled, worms_eaten, catches, .. } = *summary;
+        let Summary { polarisation, polarisation_std, milling, mean_speed, mean_neighbours, nearest_distance, .. } =
+            *summary;
+        let mean = |mean: f64| Cell::Float(mean as f32);
+        let means = [polarisation, polarisation_std, milling, mean_speed, mean_neighbours, nearest_distance].map(mean);
+        let of_attributes = self.plan.attributes.iter().map(|name| summary.attribute_means.get(name));
+        let more = of_attributes.chain(self.flock_columns().map(|name| summary.flock_means.get(name)));
+        let more: Vec<_> = more.map(|found| mean(found.copied().unwrap_or(0.0))).collect();
+        let own = [Cell::Text(&self.species), Cell::Whole(count.into())].into_iter().chain(means);
+        own.chain([sampled.into(), worms_eaten, catches].map(Cell::Whole)).chain(more)
+    }
+
+    fn flock_columns(&self) -> impl Iterator<Item = &'static str> {
+        self.sampling
+            .link
+            .into_iter()
+            .flat_map(|_| Flocks::default().columns(self.plan.dimensions))
+            .map(|(name, _)| name)
+    }
 }
 
-/// The start of a run's row, up to its measures.
-pub(super) fn label(plan: &Plan, run: u64) -> Result<String> {
-    let values = plan.values(run).filter(|(axis, _)| !axis.is_seed()).map(|(_, value)| match value {
-        Value::String(text) => as_text(text),
-        _ => value.to_string(),
-    });
-    let seed = match plan.seed(run) {
-        Seed::Number(number) => number.to_string(),
-        Seed::Word(word) => as_text(&word),
-    };
-    cells(run.to_string(), values, seed)
+impl Plan {
+    /// The start of a run's row: its number, its values and its seed.
+    pub fn labels(&self, run: u64) -> impl Iterator<Item = Value> {
+        let values = self.values(run).filter(|(axis, _)| !axis.is_seed()).map(|(_, value)| value.clone());
+        let seed = match self.seed(run) {
+            Seed::Number(number) => number.into(),
+            Seed::Word(word) => word.into(),
+        };
+        [Value::Integer(run as i64)].into_iter().chain(values).chain([seed])
+    }
 }
 
-/// Quoted where need be, with a comma after each.
-fn cells(run: String, varied: impl Iterator<Item = String>, seed: String) -> Result<String> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record([run].into_iter().chain(varied).chain([seed]))?;
-    Ok(String::from_utf8(writer.into_inner()?)?.trim_end_matches('\n').to_owned() + ",")
+pub(super) fn header(study: &Study) -> String {
+    study.columns().iter().map(|name| quoted(name)).collect::<Vec<_>>().join(",")
 }
 
-/// A spreadsheet takes `=A1` for a formula and `1e5` for a number, but not after an apostrophe.
-fn as_text(text: &str) -> String {
-    if stays_text(text) || Colour::try_from(text.to_owned()).is_ok() { text.to_owned() } else { format!("'{text}") }
+/// The labels as CSV, with a comma after each.
+pub(super) fn label(plan: &Plan, run: u64) -> String {
+    plan.labels(run).map(|value| quoted(&value.as_str().map_or_else(|| value.to_string(), as_text)) + ",").collect()
 }
 
-/// The rest of a run's row.
-pub(super) fn measures(plan: &Plan, species: &str, summary: &Summary) -> String {
-    let Summary { count, sampled, worms_eaten, catches, .. } = summary;
-    let Summary { polarisation, polarisation_std, milling, mean_speed, mean_neighbours, nearest_distance, .. } =
-        *summary;
-    let means = [polarisation, polarisation_std, milling, mean_speed, mean_neighbours, nearest_distance];
-    let means = means.map(|mean| (mean as f32).to_string()).join(",");
-    let of_attribute = |name| format!(",{}", summary.attribute_means.get(name).map_or(0.0, |&mean| mean as f32));
-    let of_attributes: String = plan.attributes.iter().map(of_attribute).collect();
-    format!("{species},{count},{means},{sampled},{worms_eaten},{catches}{of_attributes}")
+pub(super) fn row(study: &Study, run: u64, summary: &Summary) -> String {
+    label(&study.plan, run) + &study.measures(summary).map(|cell| cell.to_string()).collect::<Vec<_>>().join(",")
 }

@@ -12,7 +12,7 @@ use super::{OutputFile, extension};
 use crate::state::table::{Cell, write_csv_row};
 
 #[derive(Clone, Copy)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Int32,
     Int64,
     Float,
@@ -28,7 +28,7 @@ pub(crate) struct Schema {
 
 impl Schema {
     /// The name of the file chooses the format.
-    pub(super) fn new(path: &Path, columns: impl IntoIterator<Item = (impl ToString, Kind)>) -> Self {
+    pub fn new(path: &Path, columns: impl IntoIterator<Item = (impl ToString, Kind)>) -> Self {
         let columns = columns.into_iter().map(|(name, kind)| (name.to_string(), kind)).collect();
         Self { is_parquet: extension(path) == "parquet", columns }
     }
@@ -50,7 +50,7 @@ impl Schema {
     }
 }
 
-pub(super) enum Table {
+pub(crate) enum Table {
     Csv(OutputFile),
     #[cfg(feature = "parquet")]
     Parquet(Box<parquet::ParquetTable>),

@@ -28,7 +28,7 @@ const ROWS_PER_GROUP: usize = 1 << 17;
 const ROWS_AT_ONCE: usize = 1 << 10;
 const CLOSED: &str = "the Parquet file is closed";
 
-pub(in crate::output) struct ParquetTable {
+pub(crate) struct ParquetTable {
     /// `None` once the footer is written.
     writer: Option<SerializedFileWriter<OutputFile>>,
     columns: Vec<Column>,

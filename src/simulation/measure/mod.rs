@@ -2,6 +2,8 @@
 
 mod attributes;
 mod baseline;
+#[cfg(not(target_arch = "wasm32"))]
+mod flocks;
 #[cfg(feature = "cli")]
 mod laps;
 #[cfg(viewer)]

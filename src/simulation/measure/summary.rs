@@ -8,8 +8,10 @@ use super::{Depth, Metrics, Spacing, metrics::Measures, read_measures, spacing};
 use crate::{
     Error, Gpu, Scenario, Simulation, State, Status, Warning,
     gpu::InFlight,
+    measures::{Flocks, Link},
     scenario::MAX_ATTRIBUTES,
     simulation::{Stepper, admission::check_worms_fit, ensemble::Ensemble},
+    warning::keep_latest,
 };
 
 /// Which steps of a run are measured.
@@ -22,12 +24,14 @@ pub struct Sampling {
     pub burn_in: u64,
     /// The last step is measured, and each one that is a multiple of this before it.
     pub every: NonZeroU64,
+    /// With one, flocks are measured too.
+    pub link: Option<Link>,
 }
 
 impl Sampling {
     /// Measures a run of `steps` steps at intervals of `every`, after `burn_in`.
     pub fn new(steps: u64, burn_in: u64, every: NonZeroU64) -> Self {
-        Self { steps, burn_in, every }
+        Self { steps, burn_in, every, link: None }
     }
 }
 
@@ -49,6 +53,8 @@ pub struct Summary {
     pub catches: u64,
     /// The mean of each attribute, by its name.
     pub attribute_means: IndexMap<String, f64>,
+    /// The mean of each of [`Flocks::columns`], if there was a link.
+    pub flock_means: IndexMap<&'static str, f64>,
     /// The run's warnings.
     pub warnings: Vec<Warning>,
 }
@@ -102,7 +108,7 @@ impl Summary {
     fn of_worlds<E: From<Error>>(
         simulation: &mut Simulation,
         species: &[usize],
-        Sampling { steps, burn_in, every }: Sampling,
+        Sampling { steps, burn_in, every, link }: Sampling,
         mut queue: impl FnMut(&mut Simulation, u64) -> Result<(), E>,
     ) -> Result<Vec<Self>, E> {
         if species.iter().any(|&species| species >= simulation.scenario().species.len()) || burn_in >= steps {
@@ -112,7 +118,7 @@ impl Summary {
         let end = simulation.step_count().saturating_add(steps);
         queue(simulation, burn_in)?;
         let before = simulation.counters.query_all().ask(&simulation.gpu);
-        let mut sampler = Sampler::new(simulation, species)?;
+        let mut sampler = Sampler::new(simulation, species, link)?;
         while simulation.step_count() < end {
             queue(simulation, (end - simulation.step_count() - 1) % every + 1)?;
             sampler.sample(Some(simulation))?;
@@ -126,16 +132,21 @@ impl Summary {
 /// Adds up the samples of each world's species.
 struct Sampler<'a> {
     species: &'a [usize],
+    link: Option<Link>,
+    dimensions: usize,
     spacing: Spacing,
     in_flight: InFlight<(Vec<Measures>, spacing::Distances)>,
+    flocks_in_flight: InFlight<Vec<Flocks>>,
     means: Vec<Means>,
     last: Vec<Measures>,
 }
 
 impl<'a> Sampler<'a> {
-    fn new(simulation: &Simulation, species: &'a [usize]) -> Result<Self, Error> {
+    fn new(simulation: &Simulation, species: &'a [usize], link: Option<Link>) -> Result<Self, Error> {
         let (spacing, means) = (Spacing::new(simulation)?, vec![Means::default(); species.len()]);
-        Ok(Self { species, spacing, in_flight: InFlight::default(), means, last: Vec::new() })
+        let (dimensions, in_flight, flocks_in_flight) =
+            (simulation.scenario().dimensions(), InFlight::default(), InFlight::default());
+        Ok(Self { species, link, dimensions, spacing, in_flight, flocks_in_flight, means, last: Vec::new() })
     }
 
     /// Asks for a sample of `simulation`, if given, and takes in the one before.
@@ -150,6 +161,13 @@ impl<'a> Sampler<'a> {
             }
             self.last = worlds;
         }
+        let ask = |(simulation, link): (&Simulation, _)| {
+            simulation.query_flocks(link, self.species.iter().copied().enumerate()).ask(&simulation.gpu)
+        };
+        let flocks = self.flocks_in_flight.exchange(simulation.zip(self.link).map(ask))?;
+        for (means, flocks) in self.means.iter_mut().zip(flocks.unwrap_or_default()) {
+            means.add_flocks(&flocks, self.dimensions);
+        }
         Ok(())
     }
 
@@ -162,7 +180,7 @@ impl<'a> Sampler<'a> {
             let after = Status::new(&evidence.counters, 0, None);
             after.check()?;
             let mut warnings = evidence.warnings(scenario, &simulation.baselines[world]);
-            warnings.extend(spacing::warning(spacing_sampled));
+            warnings.extend(spacing::warning(spacing_sampled).into_iter().chain(means.warnings.clone()));
             let [polarisation, milling, mean_speed, mean_neighbours, nearest_distance] = means.means;
             Ok(Summary {
                 count: scenario.species[self.species[world]].count,
@@ -176,6 +194,7 @@ impl<'a> Sampler<'a> {
                 worms_eaten: after.worms_eaten - before[world].worms_eaten,
                 catches: after.catches - before[world].catches,
                 attribute_means: simulation.attributes.names.iter().cloned().zip(means.attributes).collect(),
+                flock_means: means.flocks.clone(),
                 warnings,
             })
         };
@@ -191,6 +210,8 @@ struct Means {
     attributes: [f64; MAX_ATTRIBUTES],
     /// The sum of polarisation's squared deviations from its mean, by Welford's method.
     sum_of_squares: f64,
+    flocks: IndexMap<&'static str, f64>,
+    warnings: Vec<Warning>,
 }
 
 impl Means {
@@ -204,5 +225,14 @@ impl Means {
             *mean += (value - *mean) / self.samples;
         }
         self.sum_of_squares += deviation * (sample[0] - self.means[0]);
+    }
+
+    /// Call it after `add`, for the same step.
+    fn add_flocks(&mut self, flocks: &Flocks, dimensions: usize) {
+        for (name, value) in flocks.columns(dimensions) {
+            let mean = self.flocks.entry(name).or_default();
+            *mean += (value - *mean) / self.samples;
+        }
+        keep_latest(&mut self.warnings, flocks.warnings());
     }
 }

@@ -1,5 +1,7 @@
 //! Boids to the GPU and back, a column at a time.
 
+use std::ops::Range;
+
 use super::{IdRanges, Population, record_columns, record_words, words_per_slot};
 use crate::{
     gpu::{Gpu, Query},
@@ -96,8 +98,8 @@ impl Population {
         let buffers = slot_columns().map(|(_, buffer, _)| &self.by_slot[buffer]).chain([&self.records]);
         Query::new(buffers.map(|buffer| (buffer.clone(), buffer.size())).collect(), move |bytes| {
             let (by_slot, records) = (&bytes[..bytes.len() - 1], bytes[bytes.len() - 1]);
-            let order =
-                slots_by_id(by_slot[0], records.len() / 4 / record_words(), slots.last().map_or(0, |slots| slots.end));
+            let all = 0..slots.last().map_or(0, |slots| slots.end);
+            let order = slots_by_id(by_slot[0], records.len() / 4 / record_words(), all);
             let of_species =
                 |slot: &u32| Boid { species: slots.partition_point(|slots| slots.end <= *slot), ..Boid::default() };
             let mut boids = Vec::with_capacity(order.len());
@@ -108,6 +110,24 @@ impl Population {
                 fill_from_records(&mut boids[first..], records);
             }
             boids
+        })
+    }
+
+    /// For each of some ranges of a world's slots, the components in each of some `buffers` of vectors, in id order.
+    pub fn query_vectors<const N: usize>(
+        &self,
+        buffers: [&wgpu::Buffer; N],
+        parts: &[(usize, Range<u32>)],
+    ) -> Query<Vec<[Vec<f32>; N]>> {
+        let parts: Vec<_> = parts.iter().map(|(world, slots)| (self.id_limits[*world], slots.clone())).collect();
+        let (buffers, dimensions) = ([&self.drawable.ids].into_iter().chain(buffers), self.dimensions);
+        Query::new(buffers.map(|buffer| (buffer.clone(), buffer.size())).collect(), move |bytes| {
+            let part = |(id_limit, slots): (u32, _)| {
+                let order = slots_by_id(bytes[0], id_limit as usize, slots);
+                let gather = if dimensions == 2 { gather::<2, 8> } else { gather::<3, 16> };
+                std::array::from_fn(|index| gather(bytes[index + 1], &order))
+            };
+            parts.into_iter().map(part).collect()
         })
     }
 
@@ -129,10 +149,18 @@ fn slot_columns() -> impl Iterator<Item = (&'static Column, &'static str, u32)> 
     })
 }
 
-/// The first `count` slots, in the order of their `ids`, which are below `id_limit`.
-fn slots_by_id(ids: &[u8], id_limit: usize, count: u32) -> Vec<u32> {
+fn gather<const DIMENSIONS: usize, const STRIDE: usize>(bytes: &[u8], slots: &[u32]) -> Vec<f32> {
+    let vectors = bytes.as_chunks::<STRIDE>().0;
+    let vector = |&slot: &u32| -> [f32; DIMENSIONS] {
+        std::array::from_fn(|axis| f32::from_le_bytes(vectors[slot as usize].as_chunks().0[axis]))
+    };
+    slots.iter().map(vector).collect::<Vec<_>>().into_flattened()
+}
+
+/// Some slots, in the order of their `ids`, which are below `id_limit`.
+fn slots_by_id(ids: &[u8], id_limit: usize, range: Range<u32>) -> Vec<u32> {
     let mut slots = vec![NONE; id_limit];
-    for (slot, &id) in (0..count).zip(ids.as_chunks().0) {
+    for (slot, &id) in range.clone().zip(&ids.as_chunks().0[range.start as usize..]) {
         slots[u32::from_le_bytes(id) as usize] = slot;
     }
     slots.retain(|&slot| slot != NONE);

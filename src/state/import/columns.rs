@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
+use super::wide::numbered;
 use crate::{
-    scenario::{Scenario, suggestion},
+    scenario::suggestion,
     state::{
         columns::{OPTIONAL, POSITION, VELOCITY},
         table::Heading,
@@ -34,7 +35,7 @@ impl ColumnNames {
     }
 
     /// Where `role` is among `names`. Letter case counts only to tell two apart.
-    fn find(&self, role: &str, names: &[String]) -> Vec<usize> {
+    pub(super) fn find(&self, role: &str, names: &[String]) -> Vec<usize> {
         let called = |wanted: &str| -> Vec<usize> {
             (0..names.len()).filter(|&index| !wanted.is_empty() && is_called(&names[index], wanted)).collect()
         };
@@ -51,7 +52,20 @@ impl ColumnNames {
     /// How many of a boid's values are among `names`, if x and y are.
     pub(super) fn count_in(&self, names: &[String]) -> Option<usize> {
         let has = |role: &&str| !self.find(role, names).is_empty();
-        ["x", "y"].iter().all(has).then(|| roles().filter(has).count())
+        (["x", "y"].iter().all(has) || self.are_wide(names)).then(|| roles().filter(has).count())
+    }
+
+    /// Whether `name` is that of `role`, or of one individual's `role`.
+    pub(super) fn may_hold(&self, name: &str, role: &str) -> bool {
+        let is_numbered = || self.given(role).is_none() && numbered(name).is_some_and(|(own, _)| own == role);
+        is_called(name, self.of(role)) || is_numbered()
+    }
+
+    /// Whether `names` have an x and a y only for each individual, as `x1` and `y1`.
+    pub(super) fn are_wide(&self, names: &[String]) -> bool {
+        let is_numbered =
+            |role| self.find(role, names).is_empty() && names.iter().any(|name| self.may_hold(name, role));
+        ["x", "y"].into_iter().all(is_numbered)
     }
 
     /// Says that `role` is not among `names`.
@@ -90,35 +104,28 @@ pub(super) struct Columns {
 
 impl Columns {
     /// Refuses names that can't be read in one way only.
-    pub fn new(names: Vec<String>, given: &ColumnNames, scenario: &Scenario) -> Result<Self, String> {
-        let (mut places, dimensions) = (Vec::new(), scenario.dimensions());
-        for role in [roles().collect(), scenario.attribute_names()].concat() {
+    pub fn new(names: Vec<String>, given: &ColumnNames, attributes: &[&str]) -> Result<Self, String> {
+        let mut places = Vec::new();
+        for role in [&roles().collect::<Vec<_>>(), attributes].concat() {
             let is_needed =
                 POSITION.headings[..2].contains(&role) || given.given(role).is_some_and(|name| !name.is_empty());
             match given.find(role, &names)[..] {
                 [] if is_needed => return Err(given.lack(role, &names)),
                 [] => {}
-                [_] if role == "vz" && dimensions == 2 => {}
                 [index] => places.push((role.to_owned(), index)),
                 [index, ..] => return Err(format!("there are two columns called `{}`; rename one", names[index])),
             }
         }
-        let columns = Self { names, places };
-        match (dimensions, columns.find("z")) {
-            (2, Some(_)) => {
-                return Err(
-                    "there is a `z` column, but the scenario's world is 2D; --columns z= leaves it out".to_owned()
-                );
-            }
-            (3, None) => return Err(format!("the scenario's world is 3D, but {}", given.lack("z", &columns.names))),
-            _ => {}
-        }
+        Ok(Self { names, places })
+    }
+
+    pub fn check_velocity(&self, dimensions: usize) -> Result<(), String> {
         let velocity = &VELOCITY.headings[..dimensions];
-        match velocity.iter().find(|role| columns.find(role).is_none()) {
-            Some(role) if velocity.iter().any(|role| columns.find(role).is_some()) => {
+        match velocity.iter().find(|role| self.find(role).is_none()) {
+            Some(role) if velocity.iter().any(|role| self.find(role).is_some()) => {
                 Err(format!("there is no `{role}` column; give all of {} or none", velocity.join(", ")))
             }
-            _ => Ok(columns),
+            _ => Ok(()),
         }
     }
 
@@ -130,14 +137,15 @@ impl Columns {
         self.places.iter().any(|&(_, place)| place == index)
     }
 
-    /// The unread columns that deserve a warning. Leaves out pandas' and R's row numbers, and a frame's time.
-    pub fn ignored(&self) -> Vec<&str> {
+    /// Lists the unread columns that deserve a warning. Leaves out pandas' and R's row numbers, and a frame's time.
+    pub fn ignored(&self) -> Option<String> {
         let matters = |name: &&str| {
-            let is_time_of_frame = is_called(name, "time") && self.find("frame").is_some();
+            let is_time_of_frame =
+                (is_called(name, "time") || is_called(name, "seconds")) && self.find("frame").is_some();
             !(name.is_empty() || *name == "__index_level_0__" || is_time_of_frame)
         };
         let unread = (0..self.names.len()).filter(|&index| !self.is_read(index));
-        unread.map(|index| self.names[index].as_str()).filter(matters).collect()
+        Some(listed(unread.map(|index| self.names[index].as_str()).filter(matters))).filter(|list| !list.is_empty())
     }
 }
 

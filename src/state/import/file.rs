@@ -1,11 +1,11 @@
-//! A state from any file that the program writes, or from other programs' tables.
+//! A state or a recording from any file that the program writes, or from other programs' tables.
 
 use std::{io::Read, path::Path};
 
-use super::{Fault, Imported, ReadOptions, Request, points, text};
+use super::{ColumnNames, Fault, Imported, ReadOptions, Reader, Request, Rows, points, text, tracks::Tracks};
 use crate::{
     Scenario, State, Warning,
-    state::{Signature, StateError},
+    state::{Recording, Signature, StateError},
 };
 
 impl State {
@@ -21,21 +21,32 @@ impl State {
         options: &ReadOptions,
     ) -> Result<(Self, Vec<Warning>), StateError> {
         let origin = path.display().to_string();
-        read(Request { scenario, origin: &origin, options }, input, path).map_err(|fault| fault.within(&origin))
+        read(Rows::new(scenario, &origin, options), input, path).map_err(|fault| fault.within(&origin))
     }
 }
 
-fn read(request: Request<'_>, input: impl Read, path: &Path) -> Imported {
+impl Recording {
+    /// Reads every frame of a file that [`State::read_file`] takes. Only velocities that it holds are there.
+    ///
+    /// # Errors
+    /// Names the line and column of the first fault.
+    pub fn read_file(input: impl Read, path: &Path, columns: &ColumnNames) -> Result<(Self, Vec<Warning>), StateError> {
+        let origin = path.display().to_string();
+        read(Tracks::new(Request { origin: &origin, columns }), input, path).map_err(|fault| fault.within(&origin))
+    }
+}
+
+fn read<R: Reader>(reader: R, input: impl Read, path: &Path) -> Imported<R> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     match Signature::of(input)? {
         #[cfg(feature = "parquet")]
-        (Some(Signature::Parquet), _) if path.is_file() => super::parquet::read(request, std::fs::File::open(path)?),
+        (Some(Signature::Parquet), _) if path.is_file() => super::parquet::read(reader, std::fs::File::open(path)?),
         #[cfg(not(feature = "parquet"))]
         (Some(Signature::Parquet), _) => Err(Fault::from(crate::state::NEEDS_PARQUET.to_owned())),
-        (Some(Signature::Ply), input) => points::read_ply(request, input),
-        (Some(Signature::Checkpoint), input) => points::read_checkpoint(request, input),
+        (Some(Signature::Ply), input) => points::read_ply(reader, input),
+        (Some(Signature::Checkpoint), input) => points::read_checkpoint(reader, input),
         (Some(signature), _) => Err(Fault::from(signature.mistaken_for("a table in text"))),
-        (None, input) if extension == "xyz" || extension == "extxyz" => points::read_xyz(request, input),
-        (None, input) => text::read(request, input),
+        (None, input) if extension == "xyz" || extension == "extxyz" => points::read_xyz(reader, input),
+        (None, input) => text::read(reader, input),
     }
 }

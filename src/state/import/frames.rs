@@ -77,6 +77,11 @@ impl Frames {
         })
     }
 
+    /// The number of the chosen frame, once all rows have been judged.
+    pub fn chosen(&self) -> Option<f64> {
+        self.best
+    }
+
     /// Whether the chosen frame was there.
     pub fn check(&self) -> Result<(), String> {
         match (self.choice, self.best) {

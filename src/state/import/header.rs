@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use super::{ColumnNames, columns::is_called, frames::number};
+use crate::state::signature::THROUGH_PYTHON;
 
 /// Separators, in the order in which they are tried. Space is NumPy's and R's.
 const DELIMITERS: [u8; 5] = *b",;\t| ";
@@ -19,6 +20,9 @@ impl Header {
     /// A title or a comment may mention x and y too. Of the lines that do, the header is the one that best fits the
     /// first row of numbers, and of equals the nearest to it.
     pub fn find(start: &str, given: &ColumnNames) -> Result<Self, String> {
+        if start.starts_with("scorer,") {
+            return Err(format!("this is DeepLabCut's table, with several points on each animal; {THROUGH_PYTHON}"));
+        }
         let mut candidates: Vec<(Self, usize)> = Vec::new();
         let mut first_row = "";
         for (index, line) in start.lines().enumerate() {
@@ -55,7 +59,7 @@ impl Header {
         let cells = split(line, self.delimiter);
         let has_number = |role| {
             let mut named = self.names.iter().zip(&cells);
-            named.any(|(name, cell)| is_called(name, given.of(role)) && number(cell).is_some())
+            named.any(|(name, cell)| given.may_hold(name, role) && number(cell).is_some())
         };
         !line.starts_with("# ") && has_number("x") && has_number("y")
     }

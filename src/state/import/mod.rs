@@ -1,6 +1,7 @@
-//! Reads boids from a table: one frame of it, by the names of its columns.
+//! Reads boids or tracked animals from a table, by the names of its columns.
 //!
-//! Each format turns its file into names and rows of text, and [`rows::Rows`] does the rest for all of them.
+//! Each format turns its file into names and rows of text. [`table::Table`] hands those to a [`Reader`] as a row for
+//! each individual: `rows` makes a state of one frame, and `tracks` a recording of all.
 
 mod columns;
 mod decimals;
@@ -8,12 +9,17 @@ mod decimals;
 mod file;
 mod frames;
 mod header;
+mod label;
 #[cfg(all(feature = "parquet", not(target_arch = "wasm32")))]
 mod parquet;
 #[cfg(not(target_arch = "wasm32"))]
 mod points;
+mod row;
 mod rows;
+mod table;
 mod text;
+mod tracks;
+mod wide;
 
 pub use columns::ColumnNames;
 pub use frames::FrameChoice;
@@ -22,6 +28,7 @@ use std::io::{self, Read};
 
 use super::{Signature, State, StateError};
 use crate::{Warning, scenario::Scenario};
+use {columns::Columns, row::Row, rows::Rows};
 
 /// Which part of a table to read.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,10 +60,10 @@ impl State {
         origin: &str,
         options: &ReadOptions,
     ) -> Result<(Self, Vec<Warning>), StateError> {
-        let request = Request { scenario, origin, options };
+        let rows = Rows::new(scenario, origin, options);
         let read = Signature::of(input).map_err(Fault::from).and_then(|found| match found {
             (Some(signature), _) => Err(signature.mistaken_for("a table in text").into()),
-            (None, input) => text::read(request, input),
+            (None, input) => text::read(rows, input),
         });
         read.map_err(|fault| fault.within(origin))
     }
@@ -64,12 +71,38 @@ impl State {
 
 #[derive(Clone, Copy)]
 struct Request<'a> {
-    scenario: &'a Scenario,
     origin: &'a str,
-    options: &'a ReadOptions,
+    columns: &'a ColumnNames,
 }
 
-type Imported = Result<(State, Vec<Warning>), Fault>;
+/// Makes something of a table's rows.
+trait Reader: Sized {
+    type Read;
+
+    fn request(&self) -> Request<'_>;
+
+    /// The one whose species and attributes the table has, if that is known.
+    fn scenario(&self) -> Option<&Scenario> {
+        None
+    }
+
+    /// Refuses columns that it can't use.
+    fn begin(&mut self, columns: &Columns) -> Result<(), String>;
+
+    /// If it needs the rows of no other frame.
+    fn only_frame(&self) -> Option<FrameChoice> {
+        None
+    }
+
+    fn add(&mut self, row: &mut Row<'_>, place: Place) -> Result<(), Fault>;
+
+    /// Notes a row that has cells, but nothing in them.
+    fn add_empty(&mut self, _line: u64) {}
+
+    fn finish(self, columns: &Columns) -> Imported<Self>;
+}
+
+type Imported<R> = Result<(<R as Reader>::Read, Vec<Warning>), Fault>;
 
 #[derive(Clone, Copy)]
 enum Place {

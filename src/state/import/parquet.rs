@@ -14,7 +14,7 @@ use parquet::{
     },
 };
 
-use super::{Fault, FrameChoice, Imported, Place, Request, rows::Rows};
+use super::{Fault, FrameChoice, Imported, Place, Reader, table::Table};
 
 impl From<ParquetError> for Fault {
     fn from(error: ParquetError) -> Self {
@@ -23,22 +23,18 @@ impl From<ParquetError> for Fault {
     }
 }
 
-pub(super) fn read(request: Request<'_>, file: File) -> Imported {
-    let reader = SerializedFileReader::new(file)?;
-    let metadata = reader.metadata();
+pub(super) fn read<R: Reader>(reader: R, file: File) -> Imported<R> {
+    let file = SerializedFileReader::new(file)?;
+    let metadata = file.metadata();
     let names = metadata.file_metadata().schema_descr().columns().iter().map(|column| column.path().string());
-    let mut rows = Rows::new(request, names.collect())?;
-    let needed = rows
-        .columns
-        .find("frame")
-        .zip(request.options.frame)
-        .and_then(|(column, frame)| groups_with(metadata, column, frame));
+    let mut rows = Table::new(reader, names.collect())?;
+    let needed = rows.only_frame().and_then(|(column, frame)| groups_with(metadata, column, frame));
 
     let mut rows_before = 0;
     for (index, group) in metadata.row_groups().iter().enumerate() {
         if needed.as_ref().is_none_or(|needed| needed.contains(&index)) {
-            let group = reader.get_row_group(index)?;
-            let read = |column| if rows.columns.is_read(column) { cells_of(&*group, column) } else { Ok(Vec::new()) };
+            let group = file.get_row_group(index)?;
+            let read = |column| if rows.is_read(column) { cells_of(&*group, column) } else { Ok(Vec::new()) };
             let columns = (0..group.num_columns()).map(read).collect::<Result<Vec<_>, _>>()?;
             for row in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
                 let cells: Vec<&str> = columns.iter().map(|cells| cells.get(row).map_or("", String::as_str)).collect();

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use super::{Fault, Imported, Place, Request, rows::Rows, text};
+use super::{Fault, Imported, Place, Reader, table::Table, text};
 use crate::state::{Checkpoint, PLY_PROPERTIES, XYZ_PROPERTIES};
 
 /// A limit on a line's bytes, far above any that the program writes.
@@ -10,42 +10,23 @@ const LONGEST_LINE: u64 = 1 << 12;
 /// The size of a record with [`PLY_PROPERTIES`]: seven words and the species' byte.
 const PLY_BYTES: usize = 29;
 
-/// Rows that always have a z, which in a flat world is 0.
-struct Points<'a> {
-    rows: Rows<'a>,
-    is_flat: bool,
+/// The columns are the step, the species, the position, the velocity, the id, and then `more`.
+fn table<R: Reader>(reader: R, more: &[&str]) -> Result<Table<R>, Fault> {
+    let names = ["step", "species", "x", "y", "z", "vx", "vy", "vz", "id"].iter().chain(more);
+    Ok(Table::new(reader, names.map(|&name| name.to_owned()).collect())?)
 }
 
-impl<'a> Points<'a> {
-    /// The columns are the step, the species, the position, the velocity, the id, and then `more`.
-    fn new(request: Request<'a>, more: &[&str]) -> Result<Self, Fault> {
-        let is_flat = request.scenario.dimensions() == 2;
-        let names = ["step", "species", "x", "y", "z", "vx", "vy", "vz", "id"].iter().chain(more);
-        let names = names.map(|&name| if is_flat && ["z", "vz"].contains(&name) { "" } else { name }.to_owned());
-        Ok(Self { rows: Rows::new(request, names.collect())?, is_flat })
-    }
-
-    fn add(&mut self, cells: &[&str], place: Place) -> Result<(), Fault> {
-        if self.is_flat && cells.get(4).is_some_and(|z| z.parse() != Ok(0.0)) {
-            return Err(Fault(place, "z is not 0, but the scenario's world is 2D".to_owned()));
-        }
-        self.rows.add(cells, place)
-    }
-}
-
-pub(super) fn read_xyz(request: Request<'_>, input: impl Read) -> Imported {
-    let (mut input, mut points, mut line) = (BufReader::new(input), None, 0);
+pub(super) fn read_xyz<R: Reader>(reader: R, input: impl Read) -> Imported<R> {
+    let (mut input, mut line) = (BufReader::new(input), 0);
     let foreign = |line| Fault(Place::Line(line), not_ours("XYZ"));
-    while let Some(count) = next_line(&mut input)? {
-        let about = next_line(&mut input)?.ok_or_else(|| foreign(line + 2))?;
+    let mut heading = [next_line(&mut input)?, next_line(&mut input)?];
+    let more = heading[1].as_deref().and_then(|about| about.split_once(XYZ_PROPERTIES)?.1.split(' ').next());
+    // Each further column is `:name:type:1`.
+    let mut points = table(reader, &more.unwrap_or_default().split(':').skip(1).step_by(3).collect::<Vec<_>>())?;
+    while let [Some(count), about] = heading {
+        let about = about.filter(|about| about.contains(XYZ_PROPERTIES)).ok_or_else(|| foreign(line + 2))?;
         let after = |key| about.split_once(key).map(|(_, rest)| rest).ok_or_else(|| foreign(line + 2));
-        let [more, step] =
-            [after(XYZ_PROPERTIES)?, after(" step=")?].map(|rest| rest.split(' ').next().unwrap_or_default());
-        let points = match &mut points {
-            Some(points) => points,
-            // Each further column is `:name:type:1`.
-            None => points.insert(Points::new(request, &more.split(':').skip(1).step_by(3).collect::<Vec<_>>())?),
-        };
+        let step = after(" step=")?.split(' ').next().unwrap_or_default();
         let names: Vec<_> =
             after("species_names=")?.trim_matches('"').split(',').filter_map(|pair| pair.split_once(':')).collect();
         let count: u64 = count.parse().map_err(|_| foreign(line + 1))?;
@@ -57,11 +38,12 @@ pub(super) fn read_xyz(request: Request<'_>, input: impl Read) -> Imported {
             cells[1] = names.iter().find(|(element, _)| *element == cells[1]).map_or(cells[1], |(_, name)| name);
             points.add(&cells, Place::Line(line))?;
         }
+        heading = [next_line(&mut input)?, next_line(&mut input)?];
     }
-    points.map_or_else(|| Points::new(request, &[]), Ok)?.rows.finish()
+    points.finish()
 }
 
-pub(super) fn read_ply(request: Request<'_>, input: impl Read) -> Imported {
+pub(super) fn read_ply<R: Reader>(reader: R, input: impl Read) -> Imported<R> {
     let (mut input, mut header) = (BufReader::new(input), Vec::new());
     while let Some(line) = next_line(&mut input)?.filter(|line| line != "end_header" && header.len() < 64) {
         header.push(line);
@@ -76,11 +58,12 @@ pub(super) fn read_ply(request: Request<'_>, input: impl Read) -> Imported {
     let count = count.ok_or_else(|| not_ours("PLY"))?;
     let step = after("comment step ").find_map(|rest| rest.split(' ').next()).unwrap_or_default();
     // The header is ASCII, so a name is found by its escaped form.
-    let own_name = |written| request.scenario.species.keys().find(|name| name.escape_default().to_string() == written);
+    let known: Vec<_> = reader.scenario().iter().flat_map(|scenario| scenario.species.keys()).cloned().collect();
+    let own_name = |written| known.iter().find(|name| name.escape_default().to_string() == written);
     let names = after("comment species ").filter_map(|rest| rest.split_once(' '));
     let names: Vec<&str> = names.map(|(_, written)| own_name(written).map_or(written, String::as_str)).collect();
 
-    let mut points = Points::new(request, &more.iter().map(|&(_, name)| name).collect::<Vec<_>>())?;
+    let mut points = table(reader, &more.iter().map(|&(_, name)| name).collect::<Vec<_>>())?;
     let kinds = ["float"; 6].into_iter().chain(["uint"]).chain(more.iter().map(|&(kind, _)| kind));
     let mut record = vec![0; PLY_BYTES + 4 * more.len()];
     for row in 1..=count {
@@ -97,15 +80,16 @@ pub(super) fn read_ply(request: Request<'_>, input: impl Read) -> Imported {
             Place::Row(row),
         )?;
     }
-    points.rows.finish()
+    points.finish()
 }
 
 /// Its boids alone, matched to the scenario's species by name.
-pub(super) fn read_checkpoint(request: Request<'_>, input: impl Read) -> Imported {
-    let Checkpoint { scenario, state } = Checkpoint::read(input, request.origin).map_err(|error| error.problem)?;
+pub(super) fn read_checkpoint<R: Reader>(reader: R, input: impl Read) -> Imported<R> {
+    let Checkpoint { scenario, state } =
+        Checkpoint::read(input, reader.request().origin).map_err(|error| error.problem)?;
     let mut table = Vec::new();
     state.write_csv(&scenario, &mut table)?;
-    text::read(request, table.as_slice()).map_err(|Fault(_, problem)| problem.into())
+    text::read(reader, table.as_slice()).map_err(|Fault(_, problem)| problem.into())
 }
 
 const ENDS_EARLY: &str = "the file ends in the middle of a frame";

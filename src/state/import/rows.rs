@@ -1,44 +1,56 @@
-//! Turns the rows of a table into boids, and keeps track of what was ignored or made up.
+//! Turns the rows of one frame into boids, and keeps track of what was ignored or made up.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{
-    Fault, Imported, Place, Request,
+    Fault, FrameChoice, Imported, Place, ReadOptions, Reader, Request,
     columns::{Columns, listed},
-    decimals::Decimals,
     frames::{Frames, Verdict},
+    label::Label,
+    row::Row,
+    tracks::Tracks,
 };
 use crate::{
-    Warning, WarningKind,
-    scenario::suggestion,
+    Scenario, Warning, WarningKind,
+    scenario::{Edges, suggestion},
     state::{
-        Boid, LARGEST_COORDINATE, Starter, State,
+        Boid, Starter, State,
         columns::{Column, ID, Kind, OPTIONAL, POSITION, VELOCITY},
         table::Heading,
     },
 };
 
+/// Ids below this fit every adapter.
+const SAFE_IDS: usize = 1 << 23;
+
 pub(super) struct Rows<'a> {
+    scenario: &'a Scenario,
     request: Request<'a>,
-    pub columns: Columns,
-    pub decimals: Decimals,
-    starters: Vec<Starter<'a>>,
+    /// With a choice, the file is taken for a tracker's, which may have gaps and any ids.
+    choice: Option<FrameChoice>,
     /// The scenario's attributes that the file has.
     attributes: Vec<&'a str>,
     frames: Frames,
     taken: Taken,
+    /// Every frame, if the velocities must come from those round the chosen one.
+    tracks: Option<Tracks<'a>>,
 }
 
 /// The rows of the chosen frame so far.
 #[derive(Default)]
 struct Taken {
+    /// A velocity that the file lacks is NaN.
     boids: Vec<Boid>,
+    /// For each boid, what a tracker calls it.
+    labels: Vec<Option<Label>>,
     /// For each boid, a value for each of the file's attributes.
     attributes: Vec<f32>,
     /// How many values were not 0, though the boid's species lacks the attribute.
     undeclared: usize,
+    /// How many rows have no position.
+    unseen: usize,
     places: Vec<Place>,
     /// An error in these rows. It is deferred, since the frame may prove not to be the last, or not the only one.
     fault: Option<Fault>,
@@ -47,23 +59,40 @@ struct Taken {
     gaps: usize,
 }
 
-impl<'a> Rows<'a> {
-    pub fn new(request: Request<'a>, names: Vec<String>) -> Result<Self, String> {
-        let Request { scenario, options, .. } = request;
-        let columns = Columns::new(names, &options.columns, scenario)?;
-        if options.frame.is_some() && columns.find("frame").is_none() {
-            return Err(format!("--frame was given, but {}", options.columns.lack("frame", &columns.names)));
-        }
-        let starters = (0..scenario.species.len()).map(|species| Starter::new(scenario, species)).collect();
-        let (frames, taken, decimals) = (Frames::new(options.frame), Taken::default(), Decimals::default());
-        let attributes = scenario.attribute_names().into_iter().filter(|name| columns.find(name).is_some()).collect();
-        Ok(Self { request, columns, decimals, starters, attributes, frames, taken })
+impl Reader for Rows<'_> {
+    type Read = State;
+
+    fn request(&self) -> Request<'_> {
+        self.request
     }
 
-    pub fn add(&mut self, cells: &[&str], place: Place) -> Result<(), Fault> {
-        let frame = self.cell(cells, "frame");
-        let verdict =
-            frame.map_or(Ok(Verdict::Take), |(column, cell)| self.frames.judge(&self.columns.names[column], cell));
+    fn scenario(&self) -> Option<&Scenario> {
+        Some(self.scenario)
+    }
+
+    fn begin(&mut self, columns: &Columns) -> Result<(), String> {
+        let (has, lack) =
+            (|role: &str| columns.find(role).is_some(), |role| self.request.columns.lack(role, &columns.names));
+        if self.scenario.dimensions() == 3 && !has("z") {
+            return Err(format!("the scenario's world is 3D, but {}", lack("z")));
+        }
+        columns.check_velocity(self.scenario.dimensions())?;
+        if self.choice.is_some() && !has("frame") {
+            return Err(format!("--frame was given, but {}", lack("frame")));
+        }
+        self.attributes = self.scenario.attribute_names().into_iter().filter(|name| has(name)).collect();
+        self.tracks = (self.choice.is_some() && has("id") && !has("vx")).then(|| Tracks::new(self.request));
+        Ok(())
+    }
+
+    fn only_frame(&self) -> Option<FrameChoice> {
+        self.choice.filter(|_| self.tracks.is_none())
+    }
+
+    fn add(&mut self, row: &mut Row<'_>, place: Place) -> Result<(), Fault> {
+        self.tracks.iter_mut().try_for_each(|tracks| tracks.add(row, place))?;
+        let frame = row.cell("frame");
+        let verdict = frame.map_or(Ok(Verdict::Take), |(column, cell)| self.frames.judge(column, cell));
         match verdict.map_err(|problem| Fault(place, problem))? {
             Verdict::Skip => {
                 self.taken.empty_lines.truncate(self.taken.gaps);
@@ -72,9 +101,14 @@ impl<'a> Rows<'a> {
             Verdict::StartAgain => self.taken = Taken::default(),
             Verdict::Take => self.taken.gaps = self.taken.empty_lines.len(),
         }
-        match self.boid(cells).and_then(|boid| self.take_attributes(cells, boid.species).map(|()| boid)) {
+        if self.is_gap(row, &POSITION) {
+            self.taken.unseen += 1;
+            return Ok(());
+        }
+        match self.boid(row).and_then(|boid| self.take_attributes(row, boid.species).map(|()| boid)) {
             Ok(boid) => {
                 self.taken.boids.push(boid);
+                self.taken.labels.extend(self.choice.and(row.cell("id")).map(|(_, cell)| Label::of(cell)));
                 self.taken.places.push(place);
             }
             Err(problem) if frame.is_none() => return Err(Fault(place, problem)),
@@ -83,56 +117,119 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    /// Notes a row that has cells, but nothing in them.
-    pub fn add_empty(&mut self, line: u64) {
+    fn add_empty(&mut self, line: u64) {
         self.taken.empty_lines.push(line);
     }
 
-    pub fn finish(mut self) -> Imported {
+    fn finish(mut self, columns: &Columns) -> Imported<Self> {
         self.frames.check()?;
         self.taken.fault.take().map_or(Ok(()), Err)?;
-        let Taken { boids, places, .. } = &self.taken;
-        let mut seen = HashSet::with_capacity(boids.len());
-        if let Some(row) = boids.iter().position(|boid| !seen.insert(boid.id)) {
-            let mut problem = format!("id {} is there twice; each boid needs its own", boids[row].id);
-            if self.columns.find("frame").is_none() {
-                problem +=
-                    ". If the file has several frames, name their column with --columns frame=NAME and give --frame";
-            }
-            return Err(Fault(places[row], problem));
-        }
-        let warnings = self.warnings();
-        let mut rows: Vec<usize> = (0..boids.len()).collect();
-        rows.sort_by_key(|&row| boids[row].id);
+        let renumbered = self.number_by_labels();
+        self.check_ids(columns)?;
+        let velocities = self.complete_velocities(columns)?;
+        let warnings = velocities.into_iter().chain(renumbered).chain(self.warnings(columns)).collect();
+        let mut rows: Vec<usize> = (0..self.taken.boids.len()).collect();
+        rows.sort_by_key(|&row| self.taken.boids[row].id);
         let mut state = State::from_boids(self.taken.boids);
         for (place, name) in self.attributes.iter().enumerate() {
             let values = rows.iter().map(|row| self.taken.attributes[row * self.attributes.len() + place]);
             state.attributes.insert((*name).to_owned(), values.collect());
         }
-        state.complete_attributes(self.request.scenario);
+        state.complete_attributes(self.scenario);
         Ok((state, warnings))
     }
+}
 
-    fn warnings(&self) -> Vec<Warning> {
-        let (Request { scenario, origin, .. }, Taken { boids, empty_lines, gaps, .. }) = (self.request, &self.taken);
-        let (ignored, lacks) = (self.columns.ignored(), |role| self.columns.find(role).is_none() && !boids.is_empty());
-        let mut warnings = Vec::new();
-        let mut warn = |kind, part: &str, message: String| {
-            warnings.push(Warning::new(kind, format!("{origin}, {part}"), message));
+impl<'a> Rows<'a> {
+    pub fn new(scenario: &'a Scenario, origin: &'a str, ReadOptions { frame, columns }: &'a ReadOptions) -> Self {
+        Self {
+            scenario,
+            request: Request { origin, columns },
+            choice: *frame,
+            attributes: Vec::new(),
+            frames: Frames::new(*frame),
+            taken: Taken::default(),
+            tracks: None,
+        }
+    }
+
+    fn warning(&self, kind: WarningKind, part: &str, message: impl Into<String>) -> Warning {
+        Warning::new(kind, format!("{}, {part}", self.request.origin), message)
+    }
+
+    /// Labels that can be ids are kept. Otherwise all are numbered in their order, and those without one come last.
+    fn number_by_labels(&mut self) -> Option<Warning> {
+        let Taken { boids, labels, .. } = &mut self.taken;
+        let as_id = |label: &Option<Label>| match label {
+            Some(Label::Number(number)) => {
+                usize::try_from(*number).ok().filter(|&id| id < SAFE_IDS.max(2 * labels.len()))
+            }
+            _ => None,
         };
-        if !ignored.is_empty() {
-            let message =
-                format!("ignored {}; --columns says what a column holds, as in vx=NAME or frame=NAME", listed(ignored));
-            warn(WarningKind::Ignored, "columns", message);
+        if let Some(ids) = labels.iter().map(as_id).collect::<Option<Vec<_>>>() {
+            boids.iter_mut().zip(ids).for_each(|(boid, id)| boid.id = id as u32);
+            return None;
         }
-        if lacks("vx") {
-            let names = VELOCITY.headings[..scenario.dimensions()].join(", ");
-            warn(
-                WarningKind::MadeUp,
-                "velocities",
-                format!("there are no columns {names}, so random ones were made up"),
-            );
+        let mut known: Vec<_> = labels.iter().flatten().collect();
+        known.sort();
+        let mut spare = known.len()..;
+        for (boid, label) in boids.iter_mut().zip(&*labels) {
+            let rank = label.as_ref().map(|label| known.partition_point(|&other| other < label));
+            boid.id = rank.or_else(|| spare.next()).unwrap_or_default() as u32;
         }
+        let first = known.first().map_or(String::new(), |first| format!(", so {first} is 0"));
+        let message = format!("not all are small whole numbers, so they were numbered in their order{first}");
+        Some(self.warning(WarningKind::Changed, "ids", message))
+    }
+
+    fn check_ids(&self, columns: &Columns) -> Result<(), Fault> {
+        let Taken { boids, labels, places, .. } = &self.taken;
+        let mut seen = HashSet::with_capacity(boids.len());
+        let Some(row) = boids.iter().position(|boid| !seen.insert(boid.id)) else { return Ok(()) };
+        let id = labels.get(row).cloned().flatten().unwrap_or(Label::Number(boids[row].id.into()));
+        let mut problem = format!("id {id} is there twice; each boid needs its own");
+        if columns.find("frame").is_none() {
+            problem += ". If the file has several frames, name their column with --columns frame=NAME and give --frame";
+        }
+        Err(Fault(places[row], problem))
+    }
+
+    /// From the frames before and after, which count as steps, or else at random.
+    fn complete_velocities(&mut self, columns: &Columns) -> Result<Option<Warning>, Fault> {
+        let (scenario, mut of_tracks) = (self.scenario, HashMap::new());
+        if let Some((tracks, frame)) = self.tracks.take().zip(self.frames.chosen()) {
+            let (mut recording, labels, _) = tracks.into_recording()?;
+            recording.complete_velocities_by(scenario.dt.recip(), |from, to| shortest(scenario, to - from));
+            of_tracks.extend(recording.velocities_in(frame).map(|(track, own)| (labels[track as usize].clone(), own)));
+        }
+        let starters: Vec<_> = (0..scenario.species.len()).map(|species| Starter::new(scenario, species)).collect();
+        let (mut derived, mut random) = (0, 0);
+        for (row, boid) in self.taken.boids.iter_mut().enumerate().filter(|(_, boid)| boid.velocity.is_nan()) {
+            let found = self.taken.labels.get(row).and_then(|label| of_tracks.get(label.as_ref()?));
+            *if found.is_some() { &mut derived } else { &mut random } += 1;
+            boid.velocity = found.map_or_else(|| starters[boid.species].velocity(boid.id), |own| own.as_vec3());
+        }
+        let names = VELOCITY.headings[..scenario.dimensions()].join(", ");
+        let message = match (derived, random) {
+            (0, 0) => return Ok(None),
+            (0, _) if columns.find("vx").is_some() => format!("{random} are missing, so random ones were made up"),
+            (0, _) => format!("there are no columns {names}, so random ones were made up"),
+            (_, 0) => {
+                format!("there are no columns {names}, so they are differences over frames, each taken as a step")
+            }
+            _ => format!(
+                "there are no columns {names}, so {derived} are differences over frames, each taken as a step, and \
+                 {random} random ones were made up"
+            ),
+        };
+        Ok(Some(self.warning(WarningKind::MadeUp, "velocities", message)))
+    }
+
+    fn warnings(&self, columns: &Columns) -> Vec<Warning> {
+        let (scenario, Taken { boids, empty_lines, gaps, unseen, .. }) = (self.scenario, &self.taken);
+        let lacks = |role| columns.find(role).is_none() && !boids.is_empty();
+        let mut warnings = Vec::new();
+        let mut warn = |kind, part: &str, message: String| warnings.push(self.warning(kind, part, message));
         if lacks("species") && scenario.species.len() > 1 {
             let name = &scenario.species.keys()[scenario.largest_species()];
             let message = format!("there is no such column, so all are `{name}` and the other species have no members");
@@ -158,35 +255,43 @@ impl<'a> Rows<'a> {
             let message = format!("left out {} with no number for the frame", self.frames.unnumbered);
             warn(WarningKind::Ignored, "rows", message);
         }
+        if *unseen > 0 {
+            warn(WarningKind::Ignored, "gaps", format!("left out {unseen} whose positions are missing in this frame"));
+        }
         warnings
     }
 
-    fn boid(&mut self, cells: &[&str]) -> Result<Boid, String> {
-        let id = self.whole(cells, "id", ID.most)?.unwrap_or(self.taken.boids.len() as u32);
-        let species = match self.cell(cells, "species") {
+    fn is_gap(&self, row: &Row<'_>, column: &Column) -> bool {
+        self.choice.is_some() && column.headings[..self.scenario.dimensions()].iter().any(|role| row.lacks(role))
+    }
+
+    fn boid(&self, row: &mut Row<'_>) -> Result<Boid, String> {
+        let id = if self.choice.is_some() { None } else { row.whole("id", ID.most)? };
+        let species = match row.cell("species") {
             Some((_, name)) => self.species(name)?,
-            None => self.request.scenario.largest_species(),
+            None => self.scenario.largest_species(),
         };
-        let position = self.vector(cells, &POSITION)?.unwrap_or_default();
-        let velocity = self.vector(cells, &VELOCITY)?.unwrap_or_else(|| self.starters[species].velocity(id));
-        let mut boid = Boid::new(id, species, position, velocity);
-        for heading in Heading::all(OPTIONAL, self.request.scenario.dimensions()) {
+        let position = self.vector(row, &POSITION)?.unwrap_or_default();
+        let velocity = if self.is_gap(row, &VELOCITY) { None } else { self.vector(row, &VELOCITY)? };
+        let mut boid =
+            Boid::new(id.unwrap_or(self.taken.boids.len() as u32), species, position, velocity.unwrap_or(Vec3::NAN));
+        for heading in Heading::all(OPTIONAL, self.scenario.dimensions()) {
             let word = match heading.column.kind {
-                Kind::Whole | Kind::Species => self.whole(cells, heading.name, heading.column.most)?,
-                Kind::Float | Kind::Vector => self.float(cells, heading.name)?.map(f32::to_bits),
+                Kind::Whole | Kind::Species => row.whole(heading.name, heading.column.most)?,
+                Kind::Float | Kind::Vector => row.number(heading.name)?.map(f32::to_bits),
             };
             heading.set(&mut boid, word.unwrap_or(0));
         }
         Ok(boid)
     }
 
-    fn take_attributes(&mut self, cells: &[&str], species: usize) -> Result<(), String> {
+    fn take_attributes(&mut self, row: &mut Row<'_>, species: usize) -> Result<(), String> {
         for name in &self.attributes {
-            let is_declared = self.request.scenario.species[species].has_attribute(name);
-            let cell = self.cell(cells, name).map_or("", |(_, cell)| cell);
+            let is_declared = self.scenario.species[species].has_attribute(name);
+            let cell = row.cell(name).map_or("", |(_, cell)| cell);
             // pandas, R and spreadsheets write a column of flags as words.
             let flag = || cell.to_ascii_lowercase().parse::<bool>().ok().map(f32::from);
-            let number = self.decimals.parse(cell).filter(|number: &f32| number.is_finite()).or_else(flag);
+            let number = row.decimals.parse(cell).filter(|number: &f32| number.is_finite()).or_else(flag);
             if is_declared {
                 self.taken
                     .attributes
@@ -199,13 +304,8 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    /// A row's cell for `role` with its column's index, or `None` if the file has no such column.
-    fn cell<'c>(&self, cells: &[&'c str], role: &str) -> Option<(usize, &'c str)> {
-        self.columns.find(role).map(|column| (column, cells.get(column).copied().unwrap_or_default()))
-    }
-
     fn species(&self, name: &str) -> Result<usize, String> {
-        let known = &self.request.scenario.species;
+        let known = &self.scenario.species;
         let in_other_case = || {
             let mut alike = known.keys().enumerate().filter(|(_, known)| known.to_lowercase() == name.to_lowercase());
             alike.next().filter(|_| alike.next().is_none()).map(|(index, _)| index)
@@ -215,31 +315,28 @@ impl<'a> Rows<'a> {
         known.get_index_of(name).or_else(in_other_case).ok_or_else(unknown)
     }
 
-    fn vector(&mut self, cells: &[&str], column: &Column) -> Result<Option<Vec3>, String> {
+    /// A flat world takes a z of 0, or none.
+    fn vector(&self, row: &mut Row<'_>, column: &Column) -> Result<Option<Vec3>, String> {
         let mut vector = Vec3::ZERO;
-        for (axis, role) in column.headings.iter().enumerate().take(self.request.scenario.dimensions()) {
-            let Some(number) = self.float(cells, role)? else { return Ok(None) };
-            vector[axis] = number;
+        for (axis, role) in column.headings.iter().enumerate() {
+            if axis < self.scenario.dimensions() {
+                let Some(number) = row.number(role)? else { return Ok(None) };
+                vector[axis] = number;
+            } else if !row.lacks(role) && row.number::<f32>(role)?.is_some_and(|number| number != 0.0) {
+                return Err(format!(
+                    "{role} is not 0, but the scenario's world is 2D; --columns {role}= leaves it out"
+                ));
+            }
         }
         Ok(Some(vector))
     }
+}
 
-    fn float(&mut self, cells: &[&str], role: &str) -> Result<Option<f32>, String> {
-        let Some((column, cell)) = self.cell(cells, role) else { return Ok(None) };
-        match self.decimals.parse(cell).filter(|number: &f32| number.abs() <= LARGEST_COORDINATE) {
-            None => Err(format!("{}: expected a number within ±1e15, found `{cell:.64}`", self.columns.names[column])),
-            number => Ok(number),
+fn shortest(scenario: &Scenario, mut offset: DVec3) -> DVec3 {
+    for (axis, side) in scenario.world.size.iter().enumerate() {
+        if scenario.world.edges_along(axis) == Edges::Wrap {
+            offset[axis] -= side * (offset[axis] / side).round();
         }
     }
-
-    fn whole(&mut self, cells: &[&str], role: &str, max: u32) -> Result<Option<u32>, String> {
-        let Some((column, cell)) = self.cell(cells, role) else { return Ok(None) };
-        match self.decimals.parse::<f64>(cell) {
-            Some(number) if number.fract() == 0.0 && (0.0..=max.into()).contains(&number) => Ok(Some(number as u32)),
-            _ => Err(format!(
-                "{}: expected a whole number from 0 to {max}, found `{cell:.64}`; --columns {role}= leaves the column out",
-                self.columns.names[column]
-            )),
-        }
-    }
+    offset
 }

@@ -3,17 +3,16 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use super::{
-    Fault, Imported, Place, Request,
-    columns::Columns,
+    Fault, Imported, Place, Reader,
     header::{Header, cells, reader},
-    rows::Rows,
+    table::Table,
 };
 
 /// The header must lie within this many bytes of the start.
 const HEADER_WITHIN: u64 = 1 << 16;
 const LONGEST_LINE: usize = 1 << 20;
 
-pub(super) fn read(request: Request<'_>, input: impl Read) -> Imported {
+pub(super) fn read<R: Reader>(of_rows: R, input: impl Read) -> Imported<R> {
     let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
         .encoding(Some(encoding_rs::UTF_8))
         .bom_override(true)
@@ -22,9 +21,9 @@ pub(super) fn read(request: Request<'_>, input: impl Read) -> Imported {
     let mut start = Vec::new();
     (&mut text).take(HEADER_WITHIN).read_to_end(&mut start)?;
     let Header { line, delimiter, names, .. } =
-        Header::find(&String::from_utf8_lossy(&start), &request.options.columns)?;
+        Header::find(&String::from_utf8_lossy(&start), of_rows.request().columns)?;
     let header_line = line as u64 + 1;
-    let mut rows = Rows::new(request, names).map_err(|problem| Fault(Place::Line(header_line), problem))?;
+    let mut rows = Table::new(of_rows, names).map_err(|problem| Fault(Place::Line(header_line), problem))?;
 
     let mut text = BufReader::new(start.as_slice().chain(text));
     (0..header_line).try_for_each(|_| text.skip_until(b'\n').map(drop))?;
@@ -37,7 +36,7 @@ pub(super) fn read(request: Request<'_>, input: impl Read) -> Imported {
             // A spreadsheet's `#N/A` is no comment.
             [first, ..] if *first == "#" || first.starts_with("# ") => {}
             cells => {
-                check_shape(cells, &rows.columns, delimiter).map_err(|problem| Fault(Place::Line(line), problem))?;
+                check_shape(cells, &rows, delimiter).map_err(|problem| Fault(Place::Line(line), problem))?;
                 rows.add(cells, Place::Line(line))?;
             }
         }
@@ -47,7 +46,7 @@ pub(super) fn read(request: Request<'_>, input: impl Read) -> Imported {
 }
 
 /// Refuses a row whose cells may not lie under their names.
-fn check_shape(cells: &[&str], columns: &Columns, delimiter: u8) -> Result<(), String> {
+fn check_shape(cells: &[&str], columns: &Table<impl Reader>, delimiter: u8) -> Result<(), String> {
     let (found, expected) = (cells.len(), columns.names.len());
     if cells.iter().skip(expected).any(|cell| !cell.is_empty()) {
         return Err(format!("{found} cells under a header of {expected}; name every column, and quote decimal commas"));

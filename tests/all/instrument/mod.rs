@@ -4,11 +4,13 @@ mod checkpoints;
 mod embedding;
 #[cfg(target_os = "linux")]
 mod faults;
+mod flocks;
 mod metrics;
 mod overwriting;
 mod recording;
 mod starting;
 mod sweeps;
+mod tracks;
 
 use crate::support::Folder;
 

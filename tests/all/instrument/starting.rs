@@ -44,15 +44,17 @@ fn a_tracking_file_is_read_by_the_names_and_the_frame_that_are_given() {
     folder.write("tracks.csv", TRACKS);
     let call = "run vicsek --init tracks.csv --steps 0 --columns x=POSITION_X,y=position_y,id=TRACK_ID";
     let messages = folder.messages(0, &format!("{call} --frame last --trajectory t.csv"));
-    assert_mentions(&messages, &["ignored `LABEL`, `ID`, `POSITION_Z`", "random ones were made up", "left out 1"]);
+    assert_mentions(
+        &messages,
+        &["ignored `LABEL`, `ID`, `POSITION_Z`", "1 random ones were made up", "names or units"],
+    );
     let table = folder.read("t.csv");
     assert_eq!(
         ["step", "id", "x", "y"].map(|name| numbers(&table, name)),
         [[0.0, 0.0], [0.0, 1.0], [3.0, 5.0], [4.0, 6.0]]
     );
-    for (more, cause) in
-        [("", "--frame N"), ("--frame 9", "line 6: POSITION_X: expected a number"), ("--frame x", "`last`")]
-    {
+    assert_mentions(&folder.messages(0, &format!("{call} --frame 9")), &["left out 1 whose positions are missing"]);
+    for (more, cause) in [("", "--frame N"), ("--frame x", "`last`")] {
         assert_mentions(&folder.messages(2, &format!("{call} {more}")), &[cause]);
     }
 }

@@ -1,0 +1,103 @@
+//! The rows of a run's metrics: one for each species at a step.
+
+use super::table::Kind;
+use crate::{
+    Error, Metrics, Readback, Scenario, Simulation, Spacing, Status, Warning,
+    measures::{Flocks, Link},
+    simulation::Distances,
+    state::table::Cell,
+    warning::keep_latest,
+};
+
+const COLUMNS: [(&str, Kind); 12] = [
+    ("step", Kind::Int64),
+    ("time", Kind::Double),
+    ("species", Kind::Text),
+    ("count", Kind::Int32),
+    ("polarisation", Kind::Float),
+    ("milling", Kind::Float),
+    ("mean_speed", Kind::Float),
+    ("mean_neighbours", Kind::Float),
+    ("sampled", Kind::Int32),
+    ("nearest_distance", Kind::Float),
+    ("worms_eaten", Kind::Int64),
+    ("catches", Kind::Int64),
+];
+/// How many of [`Flocks::columns`] are counts.
+const COUNTS_OF_FLOCKS: usize = 2;
+
+pub(crate) struct AskedMetrics {
+    own: Readback<((Vec<Metrics>, Status), Distances)>,
+    flocks: Option<Readback<Vec<Flocks>>>,
+}
+
+/// It is valid while the simulation keeps its world and counts.
+pub(crate) struct Meter {
+    spacing: Spacing,
+    of_flocks: Vec<Warning>,
+}
+
+impl Meter {
+    pub fn new(simulation: &Simulation) -> Result<Self, Error> {
+        Ok(Self { spacing: Spacing::new(simulation)?, of_flocks: Vec::new() })
+    }
+
+    pub fn columns(scenario: &Scenario, link: Option<Link>) -> impl Iterator<Item = (String, Kind)> {
+        let means = scenario.attribute_names().into_iter().map(|name| (format!("mean_{name}"), Kind::Float));
+        let owned = |(name, kind): (&str, Kind)| (name.to_owned(), kind);
+        COLUMNS.into_iter().map(owned).chain(means).chain(flock_columns(link, scenario.dimensions()).map(owned))
+    }
+
+    pub fn ask(&mut self, simulation: &Simulation, link: Option<Link>) -> Result<AskedMetrics, Error> {
+        let own = simulation.read_metrics().and(simulation.read_status()).and(self.spacing.ask(simulation)?);
+        Ok(AskedMetrics { own, flocks: link.map(|link| simulation.read_flocks(link)) })
+    }
+
+    pub fn rows<'a>(&mut self, scenario: &'a Scenario, asked: AskedMetrics) -> Result<Vec<Vec<Cell<'a>>>, Error> {
+        let ((metrics, status), distances) = asked.own.wait()?;
+        let (distances, flocks) = (distances?.swap_remove(0), asked.flocks.map(Readback::wait).transpose()?);
+        keep_latest(&mut self.of_flocks, flocks.iter().flatten().flat_map(Flocks::warnings));
+        let row = |(index, species): (usize, &'a String)| {
+            let Metrics { count, polarisation, milling, mean_speed, mean_neighbours, sampled, attributes, .. } =
+                metrics[index];
+            let cells = [
+                Cell::Whole(status.step),
+                Cell::Double(scenario.time_at(status.step)),
+                Cell::Text(species),
+                Cell::Whole(count.into()),
+                Cell::Float(polarisation),
+                Cell::Float(milling),
+                Cell::Float(mean_speed),
+                Cell::Float(mean_neighbours),
+                Cell::Whole(sampled.into()),
+                Cell::Float(distances[index]),
+                Cell::Whole(status.worms_eaten),
+                Cell::Whole(status.catches),
+            ];
+            let means = attributes.iter().take(scenario.attribute_names().len()).map(|own| Cell::Float(own.mean));
+            let of_flocks = flock_cells(flocks.as_ref().map(|all| all[index]), scenario.dimensions());
+            cells.into_iter().chain(means).chain(of_flocks).collect()
+        };
+        Ok(scenario.species.keys().enumerate().map(row).collect())
+    }
+
+    /// Says which figures so far were estimates.
+    #[cfg(feature = "cli")]
+    pub fn warnings(&self) -> Result<Vec<Warning>, Error> {
+        Ok(self.spacing.warning()?.into_iter().chain(self.of_flocks.clone()).collect())
+    }
+}
+
+pub(super) fn flock_columns(link: Option<Link>, dimensions: usize) -> impl Iterator<Item = (&'static str, Kind)> {
+    let all = link.into_iter().flat_map(move |_| Flocks::default().columns(dimensions)).enumerate();
+    all.map(|(index, (name, _))| (name, if index < COUNTS_OF_FLOCKS { Kind::Int32 } else { Kind::Float }))
+}
+
+pub(super) fn flock_cells<'a>(flocks: Option<Flocks>, dimensions: usize) -> impl Iterator<Item = Cell<'a>> {
+    let all = flocks.into_iter().flat_map(move |flocks| flocks.columns(dimensions)).enumerate();
+    all.map(
+        |(index, (_, value))| {
+            if index < COUNTS_OF_FLOCKS { Cell::Whole(value as u64) } else { Cell::Float(value as f32) }
+        },
+    )
+}

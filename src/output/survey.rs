@@ -1,0 +1,63 @@
+//! The rows of a recording's metrics: one for each frame and species.
+
+use super::{
+    meter::{flock_cells, flock_columns},
+    table::Kind,
+};
+use crate::{
+    Warning, WarningKind,
+    measures::{FrameMetrics, Link},
+    state::{Recording, table::Cell},
+    warning::keep_latest,
+};
+
+pub(crate) struct Survey {
+    pub recording: Recording,
+    link: Option<Link>,
+    frame_rate: Option<f64>,
+    has_whole_frames: bool,
+    pub warnings: Vec<Warning>,
+}
+
+impl Survey {
+    /// Fills in the velocities that `recording` lacks.
+    pub fn new(mut recording: Recording, link: Option<Link>, frame_rate: Option<f64>) -> Self {
+        recording.complete_velocities(frame_rate.unwrap_or(1.0));
+        let message = match recording.counts() {
+            [all, moving] if all == moving => None,
+            [_, 0] => Some(
+                "there are none, and no track is in two frames in a row, so only distances are measured".to_owned(),
+            ),
+            [all, moving] => {
+                Some(format!("{} of {all} positions have none, and count for distances only", all - moving))
+            }
+        };
+        let warnings = message.map(|message| Warning::new(WarningKind::Ignored, "velocities", message));
+        let has_whole_frames = recording.frames().iter().all(|&frame| frame as u64 as f64 == frame);
+        Self { recording, link, frame_rate, has_whole_frames, warnings: warnings.into_iter().collect() }
+    }
+
+    pub fn columns(&self) -> Vec<(&'static str, Kind)> {
+        let step = ("step", if self.has_whole_frames { Kind::Int64 } else { Kind::Double });
+        let start = [step].into_iter().chain(self.frame_rate.map(|_| ("time", Kind::Double)));
+        let means = ["polarisation", "milling", "mean_speed", "nearest_distance"].map(|name| (name, Kind::Float));
+        let own = start.chain([("species", Kind::Text), ("count", Kind::Int32)]).chain(means);
+        own.chain(flock_columns(self.link, self.recording.dimensions())).collect()
+    }
+
+    /// The rows of the frame with this place in the recording, which call the species by `names`.
+    pub fn rows<'a>(&mut self, place: usize, names: &'a [String]) -> Vec<Vec<Cell<'a>>> {
+        let frame = self.recording.frames()[place];
+        let step = if self.has_whole_frames { Cell::Whole(frame as u64) } else { Cell::Double(frame) };
+        let row = |(species, name): (usize, &'a String)| {
+            let FrameMetrics { count, polarisation, milling, mean_speed, nearest_distance, flocks } =
+                FrameMetrics::of(&self.recording.present(frame, species), self.link);
+            keep_latest(&mut self.warnings, flocks.iter().flat_map(|flocks| flocks.warnings()));
+            let start = [step].into_iter().chain(self.frame_rate.map(|rate| Cell::Double(frame / rate)));
+            let means = [polarisation, milling, mean_speed, nearest_distance].map(|mean| Cell::Float(mean as f32));
+            let own = start.chain([Cell::Text(name), Cell::Whole(count.into())]).chain(means);
+            own.chain(flock_cells(flocks, self.recording.dimensions())).collect()
+        };
+        names.iter().enumerate().map(row).collect()
+    }
+}

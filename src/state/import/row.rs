@@ -1,0 +1,50 @@
+//! One individual's cells, by what they hold.
+
+use super::{columns::Columns, decimals::Decimals};
+use crate::state::LARGEST_COORDINATE;
+
+/// How trackers, pandas, R and spreadsheets write that there is no value.
+const MISSING: [&str; 14] =
+    ["", "nan", "-nan", "inf", "+inf", "-inf", "infinity", "-infinity", "na", "n/a", "#n/a", "<na>", "none", "null"];
+
+pub(super) fn is_missing(cell: &str) -> bool {
+    MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+pub(super) struct Row<'a> {
+    pub cells: &'a [&'a str],
+    pub columns: &'a Columns,
+    pub decimals: &'a mut Decimals,
+}
+
+impl<'a> Row<'a> {
+    /// The column's name and the cell, or `None` if the file has no column for `role`.
+    pub fn cell(&self, role: &str) -> Option<(&'a str, &'a str)> {
+        let column = self.columns.find(role)?;
+        Some((&self.columns.names[column], self.cells.get(column).copied().unwrap_or_default()))
+    }
+
+    /// Whether the file has the column, but this row no value in it.
+    pub fn lacks(&self, role: &str) -> bool {
+        self.cell(role).is_some_and(|(_, cell)| is_missing(cell))
+    }
+
+    /// `None` if the file has no such column.
+    pub fn number<T: std::str::FromStr + Copy + Into<f64>>(&mut self, role: &str) -> Result<Option<T>, String> {
+        let Some((name, cell)) = self.cell(role) else { return Ok(None) };
+        match self.decimals.parse(cell).filter(|&number: &T| number.into().abs() <= LARGEST_COORDINATE.into()) {
+            None => Err(format!("{name}: expected a number within ±1e15, found `{cell:.64}`")),
+            number => Ok(number),
+        }
+    }
+
+    pub fn whole(&mut self, role: &str, max: u32) -> Result<Option<u32>, String> {
+        let Some((name, cell)) = self.cell(role) else { return Ok(None) };
+        match self.decimals.parse::<f64>(cell) {
+            Some(number) if number.fract() == 0.0 && (0.0..=max.into()).contains(&number) => Ok(Some(number as u32)),
+            _ => Err(format!(
+                "{name}: expected a whole number from 0 to {max}, found `{cell:.64}`; --columns {role}= leaves the column out"
+            )),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Takes any format's names and cells, and hands a reader one individual at a time.
+
+use super::{
+    Fault, Imported, Place, Reader,
+    columns::Columns,
+    decimals::Decimals,
+    frames::{FrameChoice, number},
+    row::{Row, is_missing},
+    wide::Wide,
+};
+use crate::{Warning, WarningKind};
+
+/// TrackMate has three rows of names and units under its header.
+const MOST_CAPTIONS: usize = 4;
+
+pub(super) struct Table<R> {
+    reader: R,
+    /// As the file has them.
+    pub names: Vec<String>,
+    columns: Columns,
+    pub decimals: Decimals,
+    wide: Option<Wide>,
+    captions: usize,
+    has_begun: bool,
+}
+
+impl<R: Reader> Table<R> {
+    pub fn new(mut reader: R, names: Vec<String>) -> Result<Self, String> {
+        let (given, mut spread) = (reader.request().columns, names.clone());
+        let wide = Wide::of(&mut spread, given)?;
+        let attributes = reader.scenario().map(|scenario| scenario.attribute_names()).unwrap_or_default();
+        let columns = Columns::new(spread, given, &attributes)?;
+        reader.begin(&columns)?;
+        Ok(Self { reader, names, columns, decimals: Decimals::default(), wide, captions: 0, has_begun: false })
+    }
+
+    pub fn is_read(&self, column: usize) -> bool {
+        self.columns.is_read(column) || self.wide.as_ref().is_some_and(|wide| wide.reads(column))
+    }
+
+    /// The frame's column and the choice, if the rows of other frames may be left out.
+    #[cfg_attr(any(not(feature = "parquet"), target_arch = "wasm32"), expect(dead_code, reason = "only Parquet skips"))]
+    pub fn only_frame(&self) -> Option<(usize, FrameChoice)> {
+        self.columns.find("frame").filter(|&column| column < self.names.len()).zip(self.reader.only_frame())
+    }
+
+    pub fn add(&mut self, cells: &[&str], place: Place) -> Result<(), Fault> {
+        if !self.has_begun && self.captions < MOST_CAPTIONS && self.is_caption(cells) {
+            self.captions += 1;
+            return Ok(());
+        }
+        self.has_begun = true;
+        let mut add = |cells: &[&str]| {
+            self.reader.add(&mut Row { cells, columns: &self.columns, decimals: &mut self.decimals }, place)
+        };
+        match &mut self.wide {
+            Some(wide) => wide.spread(cells, add),
+            None => add(cells),
+        }
+    }
+
+    /// Notes a row that has cells, but nothing in them.
+    pub fn add_empty(&mut self, line: u64) {
+        match &mut self.wide {
+            Some(wide) => wide.add_empty(),
+            None => self.reader.add_empty(line),
+        }
+    }
+
+    pub fn finish(self) -> Imported<R> {
+        let request = self.reader.request();
+        let subject = |part| format!("{}, {part}", request.origin);
+        let ignored = self.columns.ignored().map(|names| {
+            let message = format!("ignored {names}; --columns says what a column holds, as in vx=NAME or frame=NAME");
+            Warning::new(WarningKind::Ignored, subject("columns"), message)
+        });
+        let captions = (self.captions > 0).then(|| {
+            let message = format!("left out the rows of names or units under it, {} in all", self.captions);
+            Warning::new(WarningKind::Ignored, subject("header"), message)
+        });
+        let (read, warnings) = self.reader.finish(&self.columns)?;
+        Ok((read, ignored.into_iter().chain(captions).chain(warnings).collect()))
+    }
+
+    /// Whether it has words for both x and y, and no number in any column that is read.
+    fn is_caption(&self, cells: &[&str]) -> bool {
+        let own: Vec<_> = ["x", "y"].into_iter().filter_map(|role| self.columns.find(role)).collect();
+        let position = self.wide.as_ref().map_or(&own[..], Wide::first_position);
+        position.iter().all(|&column| cells.get(column).is_some_and(|cell| !is_missing(cell)))
+            && cells.iter().enumerate().all(|(column, cell)| number(cell).is_none() || !self.is_read(column))
+    }
+}
