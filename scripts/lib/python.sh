@@ -25,10 +25,13 @@ need_python_packages() {
     PATH="$venv/bin:$PATH"
 }
 
-# Lints all Python, and has other people's readers open what the built murmur writes.
+# Installs the package as users do, but without optimising. Then lints all Python, checks its types and tests it.
 test_python() {
-    need_python_packages
-    ruff format --check benches examples scripts tests/python
-    ruff check benches examples scripts tests/python
+    MATURIN_PEP517_ARGS="--profile dev" \
+        pip install --quiet --disable-pip-version-check --no-build-isolation --no-deps --force-reinstall .
+    ruff format --check benches examples python scripts tests/python
+    ruff check benches examples python scripts tests/python
+    mypy python/murmuration
+    python -m mypy.stubtest --mypy-config-file pyproject.toml murmuration._engine
     PYTHONDONTWRITEBYTECODE=1 pytest --quiet -p no:cacheprovider tests/python
 }
