@@ -1,6 +1,6 @@
 // Splats colour and area ("ink") into a screen-space map. Integer sums don't depend on order, so nothing flickers.
 
-import package::draw::maps::{FINEST, Map, size_of, texels_per_pixel};
+import package::draw::maps::{Map, finest, size_of, texels_per_pixel};
 import package::draw::scene::{INK_UNIT, nearest_depth, scene};
 
 var<storage, read_write> ink: array<atomic<u32>>;
@@ -29,7 +29,7 @@ fn deposit_in(map: Map, pixel: vec2f, colour: vec3f, area: f32) {
 }
 
 fn deposit(pixel: vec2f, colour: vec3f, area: f32) {
-    deposit_in(FINEST, pixel, colour, area);
+    deposit_in(finest(), pixel, colour, area);
 }
 
 // Spreads `area` evenly along a stroke, in up to `most_dabs` dabs a pixel apart.

@@ -10,9 +10,14 @@ struct Map {
     coarseness: u32,
 }
 
-const FINEST = Map(0u, 1u);
-// The reflection has a buffer of its own.
-const REFLECTION = Map(0u, 2u);
+fn finest() -> Map {
+    return Map(0u, 1u);
+}
+
+// It has a buffer of its own.
+fn reflection() -> Map {
+    return Map(0u, 2u);
+}
 
 fn blurs() -> Map {
     return Map(scene.map_size.x * scene.map_size.y, BLUR_COARSENESS);

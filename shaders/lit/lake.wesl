@@ -1,7 +1,7 @@
 // Still water that mirrors the sky, the solids and the flock.
 
 import package::draw::ground::resolve;
-import package::draw::maps::{REFLECTION, footprint_in};
+import package::draw::maps::{footprint_in, reflection};
 import package::draw::noise::noise;
 import package::draw::scene::{eye, linear_of, over, scene};
 import package::lit::shade::sunshine_at;
@@ -13,7 +13,7 @@ var mirrored_colours: texture_2d<f32>;
 var smoothly: sampler;
 
 fn reflection_at(pixel: vec2f) -> vec4f {
-    let near = footprint_in(REFLECTION, pixel);
+    let near = footprint_in(reflection(), pixel);
     var sum = vec4f();
     for (var corner = 0u; corner < 4u; corner++) {
         sum += vec4f(mirrored_density[near.texels[corner]]) * near.weights[corner];

@@ -7,8 +7,8 @@ import package::draw::scene::{nearest_depth, scene};
 import package::lit::figure::{Figure, figure_of};
 import package::lit::sizes::{wants_mesh, wants_shape};
 import package::lit::volumes::{
-    COST_WORD, EYE, EYE_CELLS, NO_END, REACH_WORD, SLICES, Volume, depth_of_slice, is_across, place_before_eye,
-    place_under_sun, sun_volume, word_in,
+    COST_WORD, EYE_CELLS, NO_END, REACH_WORD, SLICES, Volume, depth_of_slice, eye_volume, is_across,
+    place_before_eye, place_under_sun, sun_volume, word_in,
 };
 import package::supplied::columns::ids;
 
@@ -55,7 +55,7 @@ fn gather_opacity(thread: Thread) {
     if figure.at.z > nearest_depth() {
         let scale = scene.focal / figure.at.z;
         let place = place_before_eye(figure.at);
-        add(EYE, place, area * scale * scale / (scene.size.x * scene.size.y));
+        add(eye_volume(), place, area * scale * scale / (scene.size.x * scene.size.y));
         if is_across(place) && ids[slot] % POLLED == 0u {
             add_costs(figure, min(u32(place.z), SLICES - 1u));
         }
@@ -65,7 +65,7 @@ fn gather_opacity(thread: Thread) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn integrate_opacity(thread: Thread) {
     var column = thread_index(thread);
-    var volume = EYE;
+    var volume = eye_volume();
     // A tight clump would hide all of its cell, though it covers only a part.
     var most = 1.2;
     if column >= EYE_CELLS * EYE_CELLS {

@@ -1,6 +1,6 @@
 // Reads the volumes.
 
-import package::lit::volumes::{EYE, Volume, is_across, place_before_eye, place_under_sun, sun_volume, word_in};
+import package::lit::volumes::{Volume, eye_volume, is_across, place_before_eye, place_under_sun, sun_volume, word_in};
 
 var<storage> volumes: array<f32>;
 
@@ -29,5 +29,5 @@ fn sunshine_at(position: vec3f) -> f32 {
 
 // The optical depth of the boids before a projected point. It reads a slice short, so it counts none that are behind.
 fn depth_of_flock(at: vec3f) -> f32 {
-    return -log(max(light_in(EYE, place_before_eye(at) - vec3f(0.0, 0.0, 1.0)), 1e-6));
+    return -log(max(light_in(eye_volume(), place_before_eye(at) - vec3f(0.0, 0.0, 1.0)), 1e-6));
 }

@@ -6,7 +6,7 @@
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::world;
 import package::draw::deposit::{deposit_in, is_in_picture};
-import package::draw::maps::{FINEST, Map, REFLECTION, blurs};
+import package::draw::maps::{Map, blurs, finest, reflection};
 import package::draw::outline::BIRD;
 import package::draw::scene::{project_vector, scene};
 import package::lit::detail::detail_of;
@@ -58,9 +58,9 @@ fn splat_specks(thread: Thread) {
     stroke = select(stroke, span, scene.stage.bodies[figure.species].outline == BIRD && dot(span, span) > dot(stroke, stroke));
     let is_lost = hidden_of(slot) > LOST;
     let seen = unhidden(figure.at.xy, figure.at.z);
-    @if(MIRRORED) splat(REFLECTION, figure.at.xy, stroke, colour, shares.x * aspect.pixels * seen, is_lost);
+    @if(MIRRORED) splat(reflection(), figure.at.xy, stroke, colour, shares.x * aspect.pixels * seen, is_lost);
     @if(!MIRRORED) {
-        splat(FINEST, figure.at.xy, stroke, colour, shares.x * aspect.pixels * seen, is_lost);
+        splat(finest(), figure.at.xy, stroke, colour, shares.x * aspect.pixels * seen, is_lost);
         if shares.y > 0.0 {
             // Solids within the reach of shapes hide a blur pixel by pixel, in compose.wesl.
             let uncovered = seen + 1.0 - unhidden(figure.at.xy, shape_reach());

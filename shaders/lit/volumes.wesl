@@ -20,7 +20,9 @@ struct Volume {
     cells: u32,
 }
 
-const EYE = Volume(0u, EYE_CELLS);
+fn eye_volume() -> Volume {
+    return Volume(0u, EYE_CELLS);
+}
 
 fn sun_volume() -> Volume {
     return Volume(SLICES * EYE_CELLS * EYE_CELLS, scene.stage.sun_cells);

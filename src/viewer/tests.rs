@@ -339,6 +339,9 @@ fn each_tool_works_in_2d_and_3d() {
     for preset in ["wander", "predators-3d"] {
         let mut viewer = Viewer::open(preset);
         viewer.click("Pause");
+        // The whole world, and no tracking, so that every boid is in view and the view stays.
+        viewer.session().perform(set("camera", toml::Table::new()));
+        viewer.settle();
         let (place, unit) = (viewer.place_at(MIDDLE), viewer.scenario().world.size[0] as f32);
         viewer.click("Worm");
         viewer.stroke(&[MIDDLE]);
@@ -485,7 +488,7 @@ fn a_tick_of_a_slider_and_the_frames_round_it_make_nothing_and_serialise_nothing
     let mut viewer = Viewer::open_on(&gpu, "reef");
     ["Pause", "All settings", "world", "obstacles"].into_iter().for_each(|label| viewer.click(label));
     viewer.session().perform(Command::Camera(CameraMove::Resize([64, 64].into())));
-    // A screenshot is a frame, and one buffer to read it from.
+    // A screenshot is a frame, with a texture to draw it into and a buffer to read it from.
     let picture = |viewer: &mut Viewer| viewer.session().screenshot().unwrap().wait().unwrap();
     let (before, first_picture) = (viewer.scenario(), picture(&mut viewer));
     let counts = [gpu.creations(), scenario::SERIALISED.get()];
@@ -500,7 +503,7 @@ fn a_tick_of_a_slider_and_the_frames_round_it_make_nothing_and_serialise_nothing
         assert!(earlier != before && earlier != *viewer.session().simulation().scenario());
     }
     assert_ne!(picture(&mut viewer), first_picture);
-    assert_eq!([gpu.creations() - 1, scenario::SERIALISED.get()], counts);
+    assert_eq!([gpu.creations() - 2, scenario::SERIALISED.get()], counts);
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn the_shaders_are_written_without_an_adapter() {
     let folder = Folder::new();
     let status = folder.command("shaders starlings --out deep/wgsl").env("WGPU_BACKEND", "noop").status().unwrap();
     assert!(status.success());
-    for name in ["count", "gather", "flock", "flee", "advance", "measure_motion", "classify", "boids", "backdrop"] {
+    for name in ["count", "gather", "flock", "flee", "advance", "measure_motion", "classify", "outlines", "compose"] {
         let wgsl = folder.read(&format!("deep/wgsl/{name}.wgsl"));
         assert!(wgsl.contains("@binding(0)") && !wgsl.contains("import"), "{name}");
     }

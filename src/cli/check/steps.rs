@@ -21,7 +21,8 @@ pub(super) struct Case {
 
 pub(super) const RADIUS_2D: Case = Case { preset: "shy", count: 20_000, changes: &[], lead_in: 20 };
 pub(super) const HUNTERS_3D: Case = Case { preset: "predators-3d", count: 5000, changes: &[], lead_in: 20 };
-pub(super) const NEAREST_3D: Case = Case { preset: "starlings", count: 5000, changes: &["goals=[]"], lead_in: 20 };
+pub(super) const NEAREST_3D: Case =
+    Case { preset: "starlings", count: 5000, changes: &["goals=[]", "species.starling.noise=0"], lead_in: 20 };
 /// Its cells are so full that they are merge-sorted.
 pub(super) const CROWD: Case =
     Case { preset: "shy", count: 1500, changes: &["species.boid.start={ size = [20, 20] }"], lead_in: 0 };

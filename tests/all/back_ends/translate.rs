@@ -38,6 +38,11 @@ impl Parsed {
             binding_map: self.resources().map(|(binding, _)| (binding, register(binding.binding))).collect(),
             fake_missing_bindings: false,
             special_constants_binding: Some(register(self.resources().count() as u32)),
+            sampler_buffer_binding_map: [(
+                hlsl::SamplerIndexBufferKey { group: 0 },
+                register(self.resources().count() as u32 + 1),
+            )]
+            .into(),
             zero_initialize_workgroup_memory: false,
             restrict_indexing: true,
             force_loop_bounding: false,
@@ -57,9 +62,11 @@ impl Parsed {
     pub fn to_msl(&self, entry_point: &EntryPoint) -> Result<String, String> {
         let target = |(binding, space): (ResourceBinding, AddressSpace)| {
             let (slot, is_texture) = (Some(binding.binding as u8), space == AddressSpace::Handle);
+            // naga takes the texture's slot or the sampler's, as the variable's type asks.
             let (buffer, texture) = if is_texture { (None, slot) } else { (slot, None) };
+            let sampler = texture.map(msl::BindSamplerTarget::Resource);
             let mutable = matches!(space, AddressSpace::Storage { access } if access.contains(StorageAccess::STORE));
-            (binding, msl::BindTarget { buffer, texture, mutable, ..Default::default() })
+            (binding, msl::BindTarget { buffer, texture, sampler, mutable, ..Default::default() })
         };
         let resources = msl::EntryPointResources {
             resources: self.resources().map(target).collect(),
@@ -88,12 +95,12 @@ impl Parsed {
 
     /// For Vulkan 1.0.
     pub fn to_spirv(&self, entry_point: &EntryPoint) -> Result<Vec<u32>, String> {
+        // WebGPU requires shading for each sample, and so wgpu asks for it.
+        use spv::Capability::{ImageQuery, Matrix, SampleRateShading, Shader};
         let target = |binding| spv::BindingInfo { descriptor_set: 0, binding, binding_array_size: None };
         let options = spv::Options {
             lang_version: (1, 0),
-            capabilities: Some(
-                [spv::Capability::Shader, spv::Capability::Matrix, spv::Capability::ImageQuery].into_iter().collect(),
-            ),
+            capabilities: Some([Shader, Matrix, ImageQuery, SampleRateShading].into_iter().collect()),
             binding_map: self.resources().map(|(binding, _)| (binding, target(binding.binding))).collect(),
             fake_missing_bindings: false,
             bounds_check_policies: RESTRICT,
