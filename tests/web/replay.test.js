@@ -78,7 +78,7 @@ test("a replay's camera tracks a species, across a seam too", async () => {
       [species.near]
       count = 40
       speed = { min = 1, max = 1 }
-      start = { centre = [80, 20], size = [6, 6], heading = [1, 0] }
+      start.line = { position = [78, 18], position_step = [0.1, 0.1], velocity = [1, 0], velocity_step = [0, 0] }
       look = { colour = "#00ff00", length = 2 }`);
     await murmur("render far.toml --steps 30 --out far.html");
     const { page, errors } = await openOffline("far.html");
