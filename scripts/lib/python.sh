@@ -27,7 +27,7 @@ need_python_packages() {
 
 # Installs the package as users do, but without optimising. Then lints all Python, checks its types and tests it.
 test_python() {
-    MATURIN_PEP517_ARGS="--profile dev" \
+    MATURIN_PEP517_ARGS="--profile dev --features as-tested" \
         pip install --quiet --disable-pip-version-check --no-build-isolation --no-deps --force-reinstall .
     ruff format --check benches examples python scripts tests/python
     ruff check benches examples python scripts tests/python
