@@ -5,7 +5,7 @@ import package::base::vector::widen;
 import package::draw::batching::BOIDS_PER_INSTANCE;
 import package::draw::flock::{colour_of, magnification, position_of, species_of, style_of};
 import package::draw::inspected::INSPECTOR_COLOUR;
-import package::draw::marks::{INSPECTED, mark_of, paint_ring, ring_radius};
+import package::draw::marks::{INSPECTED, mark_of, mark_radius, mark_reach, paint_mark};
 import package::draw::outline::{BIRD, FISH, body_coverage, wing_coverage};
 import package::draw::scene::{clip_position, corner_of, over, paint, project, project_vector, scene};
 import package::supplied::columns::{ids, old_velocities, velocities};
@@ -25,8 +25,8 @@ struct Sprite {
     // From the spine to each wing's tip.
     @location(2) @interpolate(flat, either) wings: vec4f,
     @location(3) @interpolate(flat, either) colour: vec3f,
-    // The radius of the inspector's ring, or 0 for none.
-    @location(4) @interpolate(flat, either) ring_radius: f32,
+    // That of the inspector's ring or dot.
+    @location(4) @interpolate(flat, either) mark_radius: f32,
     @location(5) @interpolate(flat, either) shape: u32,
 }
 
@@ -62,11 +62,11 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let wings = vec4f(project_vector(at, left), project_vector(at, -left)) * 0.5 * style.width * grown;
 
     let mark = mark_of(slot, species);
-    let ring = ring_radius(mark, max(style.length, style.width) * scale);
+    let radius = mark_radius(mark, max(style.length, style.width) * scale);
     let across = vec2f(-along.y, along.x);
     let swept = max(abs(dot(wings.xy, along)), abs(dot(wings.zw, along)));
     let spread = max(max(abs(dot(wings.xy, across)), abs(dot(wings.zw, across))), 0.1 * style.width * scale);
-    let half = max(vec2f(0.5 * length(body) + swept, spread), vec2f(ring + f32(mark) * scene.point)) + 1.0;
+    let half = max(vec2f(0.5 * length(body) + swept, spread), vec2f(mark_reach(radius))) + 1.0;
     let corner = corner_of(index) * half;
     let offset = corner.x * along + corner.y * across;
     return Sprite(
@@ -75,7 +75,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         vec4f(body, style.width * scale, phase),
         wings,
         select(colour_of(slot, style, velocity), INSPECTOR_COLOUR, mark == INSPECTED),
-        ring,
+        radius,
         style.shape,
     );
 }
@@ -88,5 +88,5 @@ fn fragment(sprite: Sprite) -> @location(0) vec4f {
     let body = body_coverage(shape, sprite.offset, sprite.body.xy, sprite.body.z, sprite.body.w);
     let light = mix(select(1.0, 0.82, shape >= BIRD), body.y, body.x);
     let coverage = max(min(left + right, 1.0), body.x);
-    return over(paint(saturate(sprite.colour * light), coverage), paint_ring(sprite.offset, sprite.ring_radius));
+    return over(paint_mark(sprite.offset, sprite.mark_radius), paint(saturate(sprite.colour * light), coverage));
 }

@@ -20,5 +20,6 @@ fn inspected_position() -> vec3f {
 // Whether `offset` is within its field of view.
 fn inspected_sees(offset: Vector) -> bool {
     let heading = unit(narrow(report.velocity));
-    return all(heading == Vector()) || dot(offset, heading) >= scene.styles[report.species].cos_half_view * length(offset);
+    let least = scene.styles[report.species].cos_half_view * length(offset);
+    return all(heading == Vector()) || dot(offset, heading) >= least;
 }

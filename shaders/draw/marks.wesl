@@ -1,9 +1,9 @@
-// Which boids the inspector rings.
+// The inspector rings its boid, and puts a dot on each neighbour.
 
 import package::base::space::offset_to;
 import package::base::vector::narrow;
-import package::draw::inspected::{INSPECTOR_COLOUR, inspected_sees, is_inspecting, report};
-import package::draw::scene::{inside, paint, scene};
+import package::draw::inspected::{inspected_sees, is_inspecting, report};
+import package::draw::scene::{inside, over, paint, scene};
 import package::supplied::columns::{ids, old_positions};
 
 const UNMARKED = 0u;
@@ -23,15 +23,26 @@ fn mark_of(slot: u32, species: u32) -> u32 {
     let offset = offset_to(narrow(report.position), old_positions[slot]);
     let distance_squared = dot(offset, offset);
     let is_last = seer.seeks_nearest != 0u && id == report.farthest_id && distance_squared < 1.00001 * report.farthest;
-    let is_near = distance_squared < report.farthest || (distance_squared == report.farthest && id < report.farthest_id);
-    return select(UNMARKED, NEIGHBOUR, ((seer.flocks_with >> species) & 1u) != 0u && (is_near || is_last) && inspected_sees(offset));
+    let wins_tie = distance_squared == report.farthest && id < report.farthest_id;
+    let is_near = distance_squared < report.farthest || wins_tie || is_last;
+    let is_heeded = ((seer.flocks_with >> species) & 1u) != 0u;
+    return select(UNMARKED, NEIGHBOUR, is_heeded && is_near && inspected_sees(offset));
 }
 
-// For a boid of this many pixels. It is 0 if there is no ring.
-fn ring_radius(mark: u32, size: f32) -> f32 {
-    return select(0.0, 0.6 * size + 2.0 * scene.point, mark != UNMARKED);
+// For a boid of this many pixels. It is negative for a dot, and 0 for no mark.
+fn mark_radius(mark: u32, size: f32) -> f32 {
+    let of_dot = -clamp(0.1 * size, 1.2 * scene.point, 3.0 * scene.point);
+    return select(select(0.0, of_dot, mark == NEIGHBOUR), 0.6 * size + 3.0 * scene.point, mark == INSPECTED);
 }
 
-fn paint_ring(offset: vec2f, radius: f32) -> vec4f {
-    return paint(INSPECTOR_COLOUR, select(0.0, inside(0.6 * scene.point - abs(length(offset) - radius)), radius > 0.0));
+// How far a mark reaches from the boid's middle.
+fn mark_reach(radius: f32) -> f32 {
+    return abs(radius) + select(0.0, 2.0 * scene.point, radius != 0.0);
+}
+
+// It has a rim of the opposite shade, so that it shows on a boid of any colour.
+fn paint_mark(offset: vec2f, radius: f32) -> vec4f {
+    let within = select(0.8 * scene.point - abs(length(offset) - radius), -radius - length(offset), radius < 0.0);
+    let rim = paint(1.0 - scene.ink, 0.8 * inside(within + scene.point));
+    return over(paint(scene.ink, inside(within)), rim) * f32(radius != 0.0);
 }

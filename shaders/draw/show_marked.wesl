@@ -1,4 +1,4 @@
-// In 2D, a boid that the inspector rings needs a quad, however small it is.
+// In 2D, a boid that the inspector marks needs a quad, however small it is.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::world;

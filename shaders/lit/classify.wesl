@@ -1,6 +1,6 @@
 // Notes the light on each boid and what hides it, and shows it in the layers that it needs.
 //
-// IS_INSPECTING: a boid that the inspector rings needs a quad, whatever else it is drawn as.
+// IS_INSPECTING: a boid that the inspector marks needs a quad, whatever else it is drawn as.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::world;

@@ -1,7 +1,7 @@
 // A quad for each boid of middling size, with an outline that is worked out for each pixel, and lit at three places.
 
 import package::draw::batching::BOIDS_PER_INSTANCE;
-import package::draw::marks::{UNMARKED, mark_of, paint_ring, ring_radius};
+import package::draw::marks::{UNMARKED, mark_of, mark_radius, mark_reach, paint_mark};
 import package::draw::outline::{BIRD, CHEVRON, FISH, body_coverage, wing_coverage};
 import package::draw::scene::{clip_position, corner_of, over, project_vector, scene};
 import package::lit::detail::detail_of;
@@ -20,7 +20,7 @@ struct Sprite {
     @location(1) @interpolate(flat, either) body: vec4f,
     // From the spine to each wing's tip.
     @location(2) @interpolate(flat, either) wings: vec4f,
-    // The colours of its left, middle and right. The fourth parts are its opacity, its depth and its ring's radius.
+    // The colours of its left, middle and right. The fourth parts are its opacity, its depth and its mark's radius.
     @location(3) @interpolate(flat, either) left: vec4f,
     @location(4) @interpolate(flat, either) middle: vec4f,
     @location(5) @interpolate(flat, either) right: vec4f,
@@ -74,10 +74,10 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 
     @if(IS_INSPECTING) let mark = mark_of(slot, figure.species);
     @if(!IS_INSPECTING) let mark = UNMARKED;
-    let ring = ring_radius(mark, figure.pixels);
+    let radius = mark_radius(mark, figure.pixels);
     let swept = select(0.0, max(abs(dot(wings.xy, along)), abs(dot(wings.zw, along))), shape == BIRD);
     let spread = max(max(abs(dot(wings.xy, across)), abs(dot(wings.zw, across))), select(0.1, 0.48, shape == FISH) * width);
-    let half = max(vec2f(0.5 * length(body) + swept, spread), vec2f(ring + f32(mark) * scene.point)) + 0.7;
+    let half = max(vec2f(0.5 * length(body) + swept, spread), vec2f(mark_reach(radius))) + 0.7;
     let corner = corner_of(index) * half;
     let offset = corner.x * along + corner.y * across;
     return Sprite(
@@ -88,7 +88,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         vec4f(lit(pose.material, left, light), detail_of(figure, hidden_of(slot)).outline),
         // From a little nearer, so that its own mesh doesn't hide it.
         vec4f(lit(pose.material, middle, light), at.z - 0.6 * max(extent.x, extent.y)),
-        vec4f(lit(pose.material, right, light), ring),
+        vec4f(lit(pose.material, right, light), radius),
         shape,
     );
 }
@@ -103,6 +103,6 @@ fn fragment(sprite: Sprite) -> @location(0) vec4f {
     let side = select(clamp(aside, -1.0, 1.0), (1.0 - body) * (left - right) / (left + right + 1e-6), shape == BIRD);
     let colour = mix(sprite.middle.rgb, select(sprite.right.rgb, sprite.left.rgb, side > 0.0), abs(side));
     let coverage = max(min(left + right, 1.0), body) * sprite.left.a * unhidden(sprite.position.xy, sprite.middle.a);
-    @if(IS_INSPECTING) return over(vec4f(colour, 1.0) * coverage, paint_ring(sprite.offset, sprite.right.a));
+    @if(IS_INSPECTING) return over(paint_mark(sprite.offset, sprite.right.a), vec4f(colour, 1.0) * coverage);
     @if(!IS_INSPECTING) return vec4f(colour, 1.0) * coverage;
 }

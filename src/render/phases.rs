@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Shaders, model::Source, palette, scenery, scratch::DrawList, stage::VOLUME_COLUMNS};
 use crate::{
     gpu::{Constants, Scan, Shader, Target},
-    scenario::rule::Force,
+    scenario::rule::{Force, MAX_FORCES},
     simulation::with_obstacles,
 };
 
@@ -187,11 +187,19 @@ impl Shaders<'_> {
     }
 
     fn guides(self) -> (Shader, Call) {
-        let strokes = WORLD_EDGES + STROKES_PER_ARROW * Force::all().count() as u32;
+        // A rim for every arrow that there may be, and then those that there are.
+        let strokes = WORLD_EDGES + STROKES_PER_ARROW * (MAX_FORCES + Force::all().count()) as u32;
         (self.onto_picture("draw/guides", self.constants()), Call::Quads(strokes))
     }
 
     fn count(self) -> u32 {
         self.scenario.total_count() as u32
     }
+}
+
+#[test]
+fn the_guides_are_counted_as_their_shader_counts_them() {
+    let counts =
+        [("WORLD_EDGES", WORLD_EDGES), ("STROKES_PER_ARROW", STROKES_PER_ARROW), ("MAX_FORCES", MAX_FORCES as u32)];
+    crate::gpu::assert_constants("draw/guides", &counts);
 }
