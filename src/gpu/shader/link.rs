@@ -47,6 +47,12 @@ impl Shader {
         let linked = wesl::compile_sourcemap(&main_path(), self, &ModuleThenItem, &options);
         let linked = linked.map_err(|error| self.linking_error(error.into()))?;
         let (mut syntax, sources) = (linked.syntax, linked.sourcemap.unwrap_or_default());
+        // The linker follows two entry points in any order, and a driver's cache needs the same text each time.
+        if matches!(self.stage, Stage::Draw(_)) {
+            syntax
+                .global_declarations
+                .sort_by_cached_key(|declaration| declaration.ident().map(|name| name.to_string()));
+        }
         spell_out_aliases(&mut syntax);
         let resources = number_resources(&mut syntax, &sources);
         Ok(Linked { wgsl: syntax.to_string(), resources, shader: self.clone(), syntax, sources })
