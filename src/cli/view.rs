@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::flock::{Flock, Source};
 use crate::{
+    Scenario,
     scenario::Preset,
     viewer::{Opening, desktop},
 };
@@ -18,12 +19,13 @@ pub(super) fn run(flock: &Flock) -> Result<()> {
     // The flags hold for each later version of the file too.
     let watch = file.map(|path| {
         let flock = Flock { init: None, resume: None, ..flock.clone() };
-        desktop::Watch::new(path, start.files.clone(), move |folder| {
+        desktop::Watch::new(path, start.files.clone(), start.scenario.clone(), move |folder| {
             Ok(flock.start_in(Source::read(&flock)?, folder)?.scenario)
         })
     });
     let opening = Opening {
         may_shrink: is_preset && flock.count.is_none() && flock.set.is_empty() && start.state.is_none(),
+        warms_up: !flock.scenario.as_deref().is_some_and(Scenario::is_link),
         state: start.state,
         warnings: start.warnings,
         ..Opening::new(flock.name(), start.scenario)

@@ -16,7 +16,6 @@ pub struct Readback<T> {
     gpu: Gpu,
     copies: Vec<Copy>,
     /// The submit that fills them.
-    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a browser waits for nothing"))]
     submission: Option<wgpu::SubmissionIndex>,
     /// `None` once the value has been taken.
     decode: Option<Decode<T>>,
@@ -84,9 +83,9 @@ impl Gpu {
     }
 }
 
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(any(viewer, not(target_arch = "wasm32")))]
 impl<T: 'static> Readback<T> {
-    #[cfg(feature = "cli")]
+    #[cfg(viewer)]
     pub(crate) fn map<U>(self, then: impl FnOnce(T) -> U + Send + 'static) -> Readback<U> {
         let Self { gpu, copies, submission, decode, failure } = self;
         let decode = decode.map(|decode| Box::new(|bytes: &[&[u8]]| then(decode(bytes))) as Decode<U>);

@@ -54,8 +54,14 @@ impl Frame {
 
     /// The mapping between the world and this frame's pixels.
     pub fn projection(&self, scenario: &Scenario) -> Projection {
-        let corner = Vec2::new(self.hidden_left, 0.0);
-        let viewport = self.size.as_vec2() - Vec2::new(self.hidden_left, self.hidden_bottom);
-        Projection::new(scenario, &self.camera, corner, viewport.max(Vec2::ONE))
+        let [corner, size] = self.unhidden().map(|pixels| pixels.as_vec2());
+        Projection::new(scenario, &self.camera, corner, size)
+    }
+
+    /// The top left corner and the size of the part that no panel hides.
+    pub(crate) fn unhidden(&self) -> [UVec2; 2] {
+        let hidden = Vec2::new(self.hidden_left, self.hidden_bottom).round().as_uvec2();
+        let hidden = hidden.min(self.size.saturating_sub(UVec2::ONE));
+        [hidden.with_y(0), (self.size - hidden).max(UVec2::ONE)]
     }
 }

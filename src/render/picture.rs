@@ -67,10 +67,11 @@ impl Canvas {
 }
 
 impl Renderer {
-    /// Draws a frame offscreen and reads it back. The renderer's format must have four bytes a pixel.
+    /// Draws a frame offscreen, and reads back what no panel hides. The renderer's format must have four bytes a pixel.
     pub(crate) fn capture(&mut self, simulation: &Simulation, frame: &Frame) -> Result<Readback<Picture>, Error> {
-        let (gpu, format, (width, height)) = (self.gpu.clone(), self.format, frame.size.into());
-        require_at_most("pixels along a side", width.max(height).into(), Canvas::MAX_SIDE.into())?;
+        let (gpu, format, [corner, size]) = (self.gpu.clone(), self.format, frame.unhidden());
+        let (width, height) = size.into();
+        require_at_most("pixels along a side", frame.size.max_element().into(), Canvas::MAX_SIDE.into())?;
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let texture = gpu.texture("Renderer::capture", frame.size, (format, usage), |_| ());
         let mut encoder = gpu.encoder("Renderer::capture");
@@ -80,9 +81,12 @@ impl Renderer {
         let buffer = gpu.readable(u64::from(row) * u64::from(height));
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
         encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
+            wgpu::TexelCopyTextureInfo {
+                origin: wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 },
+                ..texture.as_image_copy()
+            },
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            texture.size(),
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         );
         let is_bgra = format.remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm;
         let picture = gpu.read_buffers(encoder, vec![buffer], move |bytes| {

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use crate::scenario::{Camera, Scenario, Vector};
+use crate::scenario::{Camera, Fit, Scenario, Vector};
 
 /// Nothing is drawn nearer than this share of the distance to the centre, as `nearest_depth` in the shaders has it.
 const NEAREST: f32 = 0.01;
@@ -25,7 +25,8 @@ impl Projection {
         let centre = camera.centre.as_ref().map_or(size / 2.0, Vector::to_vec3);
         let (middle, zoom) = (corner + viewport / 2.0, camera.zoom as f32);
         if scenario.dimensions() == 2 {
-            let focal = (viewport / size.truncate()).min_element() * zoom;
+            let scales = viewport / size.truncate();
+            let focal = zoom * if camera.fit == Fit::Fill { scales.max_element() } else { scales.min_element() };
             return Self { centre, right: Vec3::X, down: Vec3::Y, forward: Vec3::Z, distance: 1.0, focal, middle };
         }
         let [yaw, pitch, field] =
@@ -79,5 +80,11 @@ impl Projection {
     /// The scale at the camera's centre.
     pub fn pixels_per_unit(&self) -> f32 {
         self.focal / self.distance
+    }
+
+    /// The scale at `position`.
+    #[cfg(viewer)]
+    pub(crate) fn pixels_per_unit_at(&self, position: Vec3) -> f32 {
+        self.focal / ((position - self.centre).dot(self.forward) + self.distance).max(NEAREST * self.distance)
     }
 }

@@ -21,6 +21,8 @@ pub struct Camera {
     /// How far the view goes with that species or boid; at 0 it stays at `centre`.
     #[schemars(range(min = 0, max = 1))]
     pub follow: f64,
+    /// In 2D, what a `zoom` of 1 shows: the whole world, or as much of it as fills the picture.
+    pub fit: Fit,
     /// Magnification; at 1 the whole world fits.
     #[schemars(range(min = 0.01, max = 100_000))]
     pub zoom: f64,
@@ -36,6 +38,17 @@ pub struct Camera {
     /// In 3D, a slow turn round the centre, in degrees a second.
     #[schemars(range(min = -90, max = 90))]
     pub orbit: f64,
+}
+
+/// How a 2D world is fitted to a picture of other proportions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Fit {
+    /// All of it shows, between two blank bands.
+    Whole,
+    /// It fills the picture, and two of its sides are cut off.
+    Fill,
 }
 
 impl Camera {
@@ -59,6 +72,7 @@ impl Default for Camera {
             track: None,
             ride: None,
             follow: 1.0,
+            fit: Fit::Whole,
             zoom: 1.0,
             yaw: 25.0,
             pitch: 18.0,

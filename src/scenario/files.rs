@@ -67,6 +67,13 @@ impl Files {
         all.collect::<IndexMap<_, _>>().into_iter().collect()
     }
 
+    /// Takes on all of `newer`, in place of any of the same names.
+    #[cfg(feature = "cli")]
+    pub(super) fn extend(&mut self, newer: &Self) {
+        self.assets.extend(newer.assets.clone());
+        self.paths.extend(newer.paths.clone());
+    }
+
     /// Reads one, in place of any of that name.
     pub(crate) fn read(&mut self, name: &str, folder: Option<&mut Folder>) -> Result<(), String> {
         let asset = match (name.starts_with(BUILT_IN), folder) {
@@ -140,9 +147,10 @@ impl Scenario {
         Ok(())
     }
 
-    /// Its text for a file in `folder`, with each path leading from there. Also the names of the files that are on no disk.
+    /// As it must be for a file in `folder`, with each path leading from there. Also the names of the files that are on
+    /// no disk.
     #[cfg(feature = "cli")]
-    pub(crate) fn to_toml_in(&self, folder: &std::path::Path) -> (String, Vec<&str>) {
+    pub(crate) fn moved_to(&self, folder: &std::path::Path) -> (Self, Vec<&str>) {
         let (mut moved, folder) = (self.clone(), std::path::absolute(folder.join(".")).unwrap_or_default());
         for (key, name) in self.named_files() {
             let Some(path) = self.files.paths.get(name).filter(|&path| *path != folder.join(name)) else { continue };
@@ -150,6 +158,6 @@ impl Scenario {
             moved.field_mut(&key).and_then(|field| field.assign(from_there.into()));
         }
         let is_lost = |name: &&str| !self.files.paths.contains_key(*name) && !folder.join(name).exists();
-        (moved.to_toml(), self.files.names().filter(is_lost).collect())
+        (moved, self.files.names().filter(is_lost).collect())
     }
 }

@@ -48,6 +48,12 @@ impl Key {
         Some(moved)
     }
 
+    /// What it becomes when the table at `old`, which it may lead through, gets the key `new`.
+    #[cfg(viewer)]
+    pub(super) fn after_move(&self, old: &Self, new: &Self) -> Option<Self> {
+        Some(Self([&new.0, self.0.strip_prefix(&old.0[..])?].concat()))
+    }
+
     pub(crate) fn get<'a>(&self, root: &'a Value) -> Option<&'a Value> {
         self.0.iter().try_fold(root, |value, part| match value {
             Value::Array(items) => items.get(part.parse::<usize>().ok()?),

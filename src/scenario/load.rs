@@ -196,7 +196,7 @@ impl Scenario {
     }
 
     /// Another version of this scenario, which may name the same files.
-    fn rebuilt_from(&self, mut root: Value, overrides: &[Override]) -> Result<Self, ScenarioError> {
+    pub(super) fn rebuilt_from(&self, mut root: Value, overrides: &[Override]) -> Result<Self, ScenarioError> {
         settle(&mut root, overrides)?;
         Self::from_settled(root, &self.files, None)
     }
@@ -245,7 +245,7 @@ fn settle(root: &mut Value, overrides: &[Override]) -> Result<(), ScenarioError>
     add_keyed_settings(root)
 }
 
-fn give_header(item: &mut toml_edit::Item) {
+pub(super) fn give_header(item: &mut toml_edit::Item) {
     *item = match std::mem::take(item).into_table() {
         Ok(table) => toml_edit::Item::Table(table),
         Err(other) => other.into_array_of_tables().map_or_else(|other| other, toml_edit::Item::ArrayOfTables),

@@ -91,6 +91,14 @@ pub enum ColourBy {
     Attribute,
 }
 
+impl ColourBy {
+    /// Whether a boid mostly has its species' own colour.
+    #[cfg(viewer)]
+    pub(crate) fn shows_species(self) -> bool {
+        matches!(self, Self::Species | Self::Fed | Self::Alarm)
+    }
+}
+
 /// How an attribute is shown as a colour.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[non_exhaustive]

@@ -20,12 +20,18 @@ mod key;
 mod link;
 mod load;
 mod look;
+#[cfg(feature = "cli")]
+mod merge;
 mod name;
 mod obstacle;
 mod obstacle_tree;
 mod presets;
 #[cfg(test)]
 mod reference;
+#[cfg(viewer)]
+mod renaming;
+#[cfg(viewer)]
+mod rewrite;
 pub(crate) mod rule;
 mod rules;
 mod scaling;
@@ -44,7 +50,7 @@ mod warnings;
 mod world;
 
 pub use attributes::{Attribute, Distribution, MAX_ATTRIBUTES};
-pub use camera::Camera;
+pub use camera::{Camera, Fit};
 pub use control::{Choice, Control};
 pub use edges::Edges;
 pub use error::ScenarioError;
@@ -111,6 +117,9 @@ pub struct Scenario {
     /// One line about the scenario.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub description: String,
+    /// A few lines on what it shows and what to try, for the viewer's panel.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub notes: String,
     /// An integer or a word that fixes every random number.
     #[serde(default)]
     pub seed: Seed,
@@ -128,6 +137,10 @@ pub struct Scenario {
     /// The viewer waits for its Start button.
     #[serde(default)]
     pub wait_for_start: bool,
+    /// The steps that the viewer takes before it shows a newly opened flock, for four seconds at most.
+    #[serde(default)]
+    #[schemars(transform = typical(300.0, Unit::NONE))]
+    pub warm_up: u32,
     /// The space that the boids live in.
     pub world: World,
     /// Up to 256 numbers that rules of your own read, by name.

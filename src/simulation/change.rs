@@ -29,6 +29,13 @@ impl Simulation {
         self.set_scenario_placing(scenario, |_| {})
     }
 
+    /// So that the next change of scenario finds these boids under the new name.
+    #[cfg(viewer)]
+    pub(crate) fn rename_species(&mut self, old: &str, new: &str) {
+        self.scenarios[0].rename_species(old, new);
+        self.playhead = Playhead::new(&self.scenarios);
+    }
+
     /// As [`Simulation::set_scenario`]; `place` may move each new boid from its usual start.
     pub(crate) fn set_scenario_placing(&mut self, scenario: &Scenario, place: impl Fn(&mut Boid)) -> Result<(), Error> {
         check_fits(&self.gpu, scenario)?;

@@ -293,8 +293,9 @@ impl Simulation {
     ) -> impl Iterator<Item = crate::gpu::Shader> + use<> {
         let of_step: Vec<_> = Plan::outline(scenario, kernels).shaders().collect();
         let of_changes = change::migration_shaders(scenario).into_iter().chain(Attributes::shader(scenario));
-        let of_riding = scenario.camera.ride.map(|_| measure::locating_shader(scenario));
-        of_step.into_iter().chain(of_changes).chain(measure::shaders(scenario)).chain(of_riding)
+        let locates = scenario.camera.ride.is_some() || scenario.dimensions() == 3;
+        let of_locating = locates.then(|| measure::locating_shader(scenario));
+        of_step.into_iter().chain(of_changes).chain(measure::shaders(scenario)).chain(of_locating)
     }
 
     /// Call it when a part may have replaced a buffer.

@@ -6,8 +6,8 @@ use glam::{UVec2, Vec2, Vec3};
 
 use super::{clock::Playback, player::Player};
 use crate::{
-    Scenario,
-    render::{Chase, Frame, Projection},
+    Inspection, Scenario,
+    render::{Chase, Frame, Projection, palette::Appearance},
     scenario::{self, Key, Vector},
 };
 
@@ -15,6 +15,9 @@ const ZOOMS: [f64; 2] = [0.05, 100_000.0];
 const DEGREES_PER_POINT: f64 = 0.3;
 /// The seconds in which the camera closes most of its distance to a followed boid.
 const FOLLOW_LAG: f32 = 0.12;
+/// In points: the length below which a boid is too small to inspect, and its length in a close-up.
+const LEGIBLE: f32 = 12.0;
+const CLOSE_UP: f32 = 32.0;
 
 #[derive(Debug)]
 pub(super) struct Camera {
@@ -31,6 +34,8 @@ pub(super) struct Camera {
     subject: Option<Vec3>,
     /// It keeps the inspected boid in the middle.
     follows: bool,
+    /// The view and the free view to go back to when the inspection ends.
+    before_close_up: Option<(scenario::Camera, Option<scenario::Camera>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -65,7 +70,16 @@ pub(super) struct Viewport {
 impl Camera {
     pub fn new(scenario: &Scenario) -> Self {
         let (frame, view) = (Frame::new(scenario, 1, 1), scenario.camera.clone());
-        Self { frame, view, free_view: None, moment: 0.0, follows: false, chase: Chase::default(), subject: None }
+        Self {
+            frame,
+            view,
+            free_view: None,
+            moment: 0.0,
+            follows: false,
+            chase: Chase::default(),
+            subject: None,
+            before_close_up: None,
+        }
     }
 
     pub fn frame(&self) -> &Frame {
@@ -100,7 +114,7 @@ impl Camera {
 
     /// As an edit has it. One that follows a boid goes on doing so.
     pub fn set_view(&mut self, view: scenario::Camera, scenario: &Scenario) {
-        (self.view, self.free_view) = (view, None);
+        (self.view, self.free_view, self.before_close_up) = (view, None, None);
         self.place(scenario);
     }
 
@@ -129,11 +143,33 @@ impl Camera {
         self.place(scenario);
     }
 
+    /// Zooms in on a boid that is too small to see, and follows it.
+    pub fn close_in_on(&mut self, boid: &Inspection, scenario: &Scenario) {
+        let Some(length) =
+            (boid.species < scenario.species.len()).then(|| Appearance::of(scenario, boid.species).length as f32)
+        else {
+            return;
+        };
+        let points = |scale: f32| length * scale / self.frame.pixels_per_point;
+        let projection = self.projection(scenario);
+        if length == 0.0 || points(projection.pixels_per_unit_at(boid.position)) >= LEGIBLE {
+            return;
+        }
+        let factor = CLOSE_UP / points(projection.pixels_per_unit());
+        self.before_close_up.get_or_insert((self.view.clone(), self.free_view.clone()));
+        self.follows = true;
+        self.look_at(boid.position, scenario);
+        self.zoom(factor, projection.middle, scenario);
+    }
+
     /// What it does by itself.
     pub fn advance(&mut self, elapsed: Duration, player: &Player) {
         let (scenario, is_running) = (player.simulation().scenario(), player.playback() == Playback::Running);
         let seconds = player.speed() * elapsed.as_secs_f64().min(0.1);
         self.moment = player.moment();
+        if let Some(before) = self.before_close_up.take_if(|_| player.simulation().inspected().is_none()) {
+            ((self.view, self.free_view), self.follows) = (before, false);
+        }
         if is_running && !is_keyed(scenario) {
             self.view.orbit_for(seconds);
         }

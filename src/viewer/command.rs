@@ -4,7 +4,13 @@ use std::fmt::Display;
 
 use glam::{Vec2, Vec3};
 
-use super::{Opening, camera::CameraMove, clock::Playback, document::Edit};
+use super::{
+    Opening,
+    camera::CameraMove,
+    clock::Playback,
+    document::Edit,
+    history::{Direction, Grip},
+};
 use crate::{Error, GpuError, Push};
 
 /// The slowest and fastest playback.
@@ -16,6 +22,13 @@ pub(super) enum Command {
     Open(Box<Opening>),
     /// The flock stays, and goes on under the edited scenario.
     Edit(Edit),
+    /// Likewise, as a part of one change.
+    EditWithin(Grip, Edit),
+    /// Takes back the change of this grip, if that is the latest. It can't be redone.
+    Retract(Grip),
+    Go(Direction),
+    /// The scenario is now in a file.
+    Saved,
     /// From the seed.
     Restart,
     /// With a seed that follows from the old one and the moment.
@@ -36,6 +49,8 @@ pub(super) enum Command {
     /// Inspects the boid that is drawn at this pixel.
     Pick(Vec2),
     StopInspecting,
+    /// Finds where the boid is that is drawn at this pixel.
+    Aim(Vec2),
 
     Camera(CameraMove),
 
@@ -53,9 +68,23 @@ pub(super) struct Notice {
     pub line: Option<usize>,
 }
 
+impl Notice {
+    pub fn plain(text: impl Display) -> Self {
+        Self { text: text.to_string(), is_error: false, line: None }
+    }
+}
+
 impl Command {
+    /// Makes an edit a part of this grip's change.
+    pub fn within(self, grip: Option<Grip>) -> Self {
+        match (self, grip) {
+            (Self::Edit(edit), Some(grip)) => Self::EditWithin(grip, edit),
+            (other, _) => other,
+        }
+    }
+
     pub fn say(text: impl Display) -> Self {
-        Self::Notify(Notice { text: text.to_string(), is_error: false, line: None })
+        Self::Notify(Notice::plain(text))
     }
 
     pub fn complain(error: impl Display) -> Self {

@@ -8,11 +8,13 @@ use glam::Vec3;
 use super::{
     Opening,
     edits::{self, Changes},
-    keying, staging,
+    keying,
+    species::{self, Tie},
+    staging,
 };
 use crate::{
-    Scenario,
-    scenario::{Camera, Folder, Key, Obstacle, ScenarioError, Seed},
+    Scenario, Warning,
+    scenario::{Camera, Folder, Key, Obstacle, ScenarioError, Seed, last_part},
 };
 
 #[derive(Clone, Debug)]
@@ -22,8 +24,10 @@ pub(super) struct Document {
     pub scenario: Scenario,
     /// What a reset goes back to.
     pub defaults: Arc<Scenario>,
-    /// Counts what has been opened, so that a platform can tell when its file no longer is.
-    pub openings: u32,
+    /// Each thing that is opened gets a new number, by which a platform can tell whether this is its file.
+    pub opening: u32,
+    /// It has changes that are in no file.
+    pub is_unsaved: bool,
     /// The scenario and the defaults before a run of changes of size, so that rounding doesn't add up.
     unscaled: Option<[Arc<Scenario>; 2]>,
 }
@@ -40,25 +44,52 @@ pub(super) enum Edit {
     AddFile(String, Folder),
     /// At the same density.
     FlockSize(u32),
+    /// The flock starts again from it.
     Seed(Seed),
     NextColourMode,
     AddSpecies,
     RemoveSpecies(String),
+    /// From one name to another.
+    RenameSpecies(String, String),
+    /// Makes the tie, or undoes it.
+    Relate(Tie, bool),
     ReleasePredator(Vec3),
     AddObstacle(Obstacle),
     Erase(edits::Eraser),
-    /// A new version of the open file. The view stays, unless that is what was edited.
-    #[cfg(not(target_arch = "wasm32"))]
-    Reload(Box<Scenario>),
+    /// The open file before and after an edit. What that leaves alone stays as the viewer has it.
+    #[cfg(feature = "cli")]
+    Reload(Box<[Scenario; 2]>),
+}
+
+impl Edit {
+    /// A warning for each setting that it changes in vain, since the timeline has it.
+    pub fn overruled(&self, scenario: &Scenario) -> Vec<Warning> {
+        let Self::Set(changes) = self else { return Vec::new() };
+        let set = changes.iter().filter(|(key, value)| value.is_some() && key.parts().len() > 1);
+        set.filter_map(|(key, _)| scenario.overruled("set", key)).collect()
+    }
+
+    pub fn comes_from_the_file(&self) -> bool {
+        match self {
+            #[cfg(feature = "cli")]
+            Self::Reload(_) => true,
+            _ => false,
+        }
+    }
 }
 
 impl Document {
     /// `full` is the opening's scenario before it was shrunk, if it was.
-    pub fn new(opening: &Opening, full: Option<Scenario>, openings: u32) -> Self {
+    pub fn new(opening: &Opening, full: Option<Scenario>, number: u32) -> Self {
         let (name, scenario) = (opening.name.clone(), opening.scenario.clone());
         let defaults = opening.defaults.clone().unwrap_or_else(|| Arc::new(scenario.clone()));
         let unscaled = full.map(Arc::new).map(|full| [full.clone(), full]);
-        Self { name, scenario, defaults, openings, unscaled }
+        Self { name, scenario, defaults, opening: number, is_unsaved: opening.is_unsaved, unscaled }
+    }
+
+    /// Its name without any folders.
+    pub fn short_name(&self) -> &str {
+        last_part(&self.name)
     }
 
     pub fn with_view(&self, view: &Camera) -> Self {
@@ -84,19 +115,30 @@ impl Document {
             }
             Edit::Seed(seed) => scenario.seed = seed,
             Edit::NextColourMode => *scenario = edits::with_next_colouring(scenario, &self.defaults)?,
-            Edit::AddSpecies => edits::add_species(scenario),
-            Edit::RemoveSpecies(name) => edits::remove_species(scenario, &name),
-            Edit::ReleasePredator(_) => *scenario = edits::with_one_more_predator(scenario)?,
+            Edit::AddSpecies => species::add(scenario),
+            Edit::RemoveSpecies(name) => species::remove(scenario, &name),
+            Edit::RenameSpecies(old, new) => {
+                *scenario = species::renamed(scenario, &old, &new)?;
+                if !self.defaults.species.contains_key(&new) {
+                    Arc::make_mut(&mut self.defaults).rename_species(&old, &new);
+                }
+            }
+            Edit::Relate(tie, holds) => *scenario = species::related(scenario, tie, holds)?,
+            Edit::ReleasePredator(_) => *scenario = species::with_one_more_predator(scenario)?,
             Edit::AddObstacle(obstacle) => scenario.obstacles.push(obstacle),
             Edit::Erase(eraser) => {
                 edits::erase(scenario, eraser, step);
                 scenario.gather_files(&scenario.files.clone(), None)?;
             }
-            #[cfg(not(target_arch = "wasm32"))]
-            Edit::Reload(file) => {
-                let keeps_view = file.camera == self.defaults.camera && file.world.size == scenario.world.size;
-                let camera = if keeps_view { &scenario.camera } else { &file.camera }.clone();
-                (*scenario, self.defaults) = (Scenario { camera, ..*file.clone() }, file.into());
+            #[cfg(feature = "cli")]
+            Edit::Reload(versions) => {
+                let [before, after] = *versions;
+                if after.world.size != before.world.size {
+                    scenario.camera.clone_from(&before.camera);
+                }
+                // If the two sets of changes don't go together, the file counts. Undo brings back the others.
+                *scenario = scenario.with_changes_between(&before, &after).unwrap_or_else(|_| after.clone());
+                self.defaults = Arc::new(after);
             }
         }
         if self.scenario.dimensions() != dimensions {

@@ -9,13 +9,14 @@ use super::numbers::significant;
 use crate::{
     Scenario,
     render::palette::Appearance,
-    scenario::{
-        ColourBy, Convertible, Custom, Key, Kind, Override, ScenarioError, Setting, Shape, Solid, SumKind, as_number,
-    },
+    scenario::{ColourBy, Convertible, Custom, Key, Kind, Override, ScenarioError, Setting, Solid, SumKind, as_number},
 };
 
 /// Keys to set, or without a value to remove.
 pub(super) type Changes = Vec<(Key, Option<Value>)>;
+
+/// Reynolds's rules, by their keys in a species.
+pub(super) const THREE_RULES: [&str; 3] = ["separation", "alignment", "cohesion"];
 
 /// Applies `changes`, and adjusts any other keys that they need in order to be valid.
 pub(super) fn apply(scenario: &Scenario, changes: &[(Key, Option<Value>)]) -> Result<Scenario, ScenarioError> {
@@ -42,6 +43,12 @@ fn follower(scenario: &Scenario, Override { key, value }: &Override, all: &[Over
             let max = key.parent().child("speed").child("max");
             let value = suggestion(scenario, &max).filter(|_| number(&max).is_none())?;
             Some(Override { key: max, value })
+        }
+        // These rules act on neighbours.
+        [.., rule] if THREE_RULES.contains(&rule.as_str()) && key.parts().len() == 3 => {
+            let vision = key.parent().child("vision");
+            let is_blind = scenario.field(&vision).is_none() && all.iter().all(|change| !change.key.overlaps(&vision));
+            Some(Override { value: suggestion(scenario, &vision).filter(|_| is_blind)?, key: vision })
         }
         // A slider that meets the other speed limit takes it along.
         [.., table, limit] if table == "speed" => {
@@ -148,81 +155,6 @@ pub(super) fn with_next_colouring(scenario: &Scenario, defaults: &Scenario) -> R
     apply(scenario, &colour_by(all[next], defaults))
 }
 
-/// Adds a smaller flock with the rules of the largest, that keeps to itself.
-pub(super) fn add_species(scenario: &mut Scenario) {
-    let mut species = scenario.species[scenario.largest_species()].clone();
-    (species.count, species.flocks_with, species.start, species.look.colour) =
-        (species.count.div_ceil(4), None, None, None);
-    scenario.species.insert(free_name(scenario, "flock"), species);
-}
-
-/// Removes a species, and every mention of it.
-pub(super) fn remove_species(scenario: &mut Scenario, name: &str) {
-    scenario.drop_tracks_of(&Key::of("species").child(name));
-    scenario.species.shift_remove(name);
-    scenario
-        .goals
-        .iter_mut()
-        .filter_map(|goal| goal.species.as_mut())
-        .for_each(|names| names.retain(|listed| listed != name));
-    scenario.camera.track.take_if(|tracked| tracked == name);
-    for species in scenario.species.values_mut() {
-        let lists = [
-            species.flocks_with.as_mut(),
-            species.flee.as_mut().map(|flee| &mut flee.from),
-            species.catch.as_mut().map(|catch| &mut catch.prey),
-        ];
-        lists.into_iter().flatten().for_each(|names| names.retain(|listed| listed != name));
-    }
-    let is_about = |key: &String| {
-        key.parse().is_ok_and(|key: Key| key.parts().starts_with(&["species".to_owned(), name.to_owned()]))
-    };
-    scenario.controls.retain(|control| {
-        !control.keys.iter().chain(control.choices.iter().flat_map(|choice| choice.set.keys())).any(is_about)
-    });
-}
-
-pub(super) fn with_one_more_predator(scenario: &Scenario) -> Result<Scenario, ScenarioError> {
-    let (mut scenario, predator) = with_predator(scenario)?;
-    scenario.species[predator].count += 1;
-    Ok(scenario)
-}
-
-/// A scenario with a predator, and its index. If nobody is feared yet, it makes one with no members.
-fn with_predator(scenario: &Scenario) -> Result<(Scenario, usize), ScenarioError> {
-    let feared = scenario.species.values().filter_map(|species| species.flee.as_ref()).flat_map(|flee| &flee.from);
-    let indices = feared.filter_map(|name| scenario.species.get_index_of(name));
-    if let Some(index) = indices.min_by_key(|&index| scenario.species[index].count) {
-        return Ok((scenario.clone(), index));
-    }
-    let (name, prey) = (free_name(scenario, "predator"), scenario.largest_species());
-    let (scale, prey_names) = (scenario.scale(prey), scenario.species.keys().map(String::as_str).collect::<Vec<_>>());
-    let speed = significant(3, 1.3 * scenario.species[prey].speed.max.unwrap_or(scale.length / scale.time));
-    let length = significant(3, 2.2 * Appearance::of(scenario, prey).length);
-    let pull = significant(3, 1.5 * speed / scale.time);
-    let predator = toml::toml! {
-        count = 0
-        flocks_with = prey_names
-        speed = { min = speed, max = speed }
-        vision = { nearest = 3 }
-        cohesion = { weight = pull, mode = "unit" }
-        look = { length = length, colour = "#f0483e", stand_out = true }
-    };
-    let mut changes = vec![(Key::of("species").child(&name), Some(predator.into()))];
-    for other in scenario.species.keys() {
-        let flee = Key::of("species").child(other).child("flee");
-        changes.push((flee.clone(), suggestion(scenario, &flee)));
-        changes.extend([
-            (flee.child("from"), Some(vec![name.as_str()].into())),
-            (flee.child("falloff"), Some("spring".into())),
-        ]);
-    }
-    let mut hunted = apply(scenario, &changes)?;
-    hunted.species[&name].look.shape =
-        Some(scenario.species[prey].look.shape).filter(|&shape| shape != Shape::Triangle).unwrap_or_default();
-    Ok((hunted, scenario.species.len()))
-}
-
 /// The changes that make the largest species forage, or `None` if some species already does.
 pub(super) fn foraging(scenario: &Scenario) -> Option<Changes> {
     let key = scenario.species_key(scenario.largest_species()).child("forage");
@@ -267,12 +199,4 @@ pub(super) fn erase(scenario: &mut Scenario, eraser: Eraser, step: u64) {
         scenario.drop_tracks_of(&Key::of("obstacles").child(index));
         scenario.obstacles.remove(index);
     }
-}
-
-fn free_name(scenario: &Scenario, stem: &str) -> String {
-    let numbered = (2..).map(|number| format!("{stem}-{number}"));
-    std::iter::once(stem.to_owned())
-        .chain(numbered)
-        .find(|name| !scenario.species.contains_key(name))
-        .unwrap_or_default()
 }

@@ -31,13 +31,14 @@ pub(super) enum Job {
     DropWorm(Vec3),
     /// Inspects the boid that is drawn at this pixel.
     Pick(Vec2),
+    Aim(Vec2),
 }
 
 impl Job {
     pub fn document(&self) -> Option<&Document> {
         match self {
             Self::Open(document, _) | Self::Restart(document) | Self::Change { document, .. } => Some(document),
-            Self::DropWorm(_) | Self::Pick(_) => None,
+            Self::DropWorm(_) | Self::Pick(_) | Self::Aim(_) => None,
         }
     }
 }
@@ -68,6 +69,13 @@ impl Jobs {
     /// The document that they lead to.
     pub fn document(&self) -> Option<&Document> {
         self.waiting.iter().rev().find_map(Job::document)
+    }
+
+    pub fn document_mut(&mut self) -> Option<&mut Document> {
+        self.waiting.iter_mut().rev().find_map(|job| match job {
+            Job::Open(document, _) | Job::Restart(document) | Job::Change { document, .. } => Some(document),
+            _ => None,
+        })
     }
 
     /// Pops the first job if the shaders that it `needs` are compiled. An error clears the queue, since each job builds

@@ -3,6 +3,7 @@
 //! A [`Session`] is a document, a player and a camera. `overlay` shows it and turns input into commands, and [`Screen`]
 //! puts both on a window.
 
+mod aim;
 mod camera;
 mod clock;
 mod command;
@@ -12,21 +13,27 @@ pub(crate) mod desktop;
 mod document;
 mod draft;
 mod edits;
+mod hand;
+mod history;
 mod jobs;
+mod kept;
 mod keying;
 mod numbers;
 mod opening;
 mod overlay;
 mod pacer;
 mod player;
+mod quantities;
 mod readings;
 mod screen;
 mod session;
 mod snapshots;
+mod species;
 mod staging;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod warm_up;
 mod warnings;
 #[cfg(target_arch = "wasm32")]
 mod web;

@@ -2,12 +2,15 @@
 
 use std::{io::Read, sync::Arc};
 
-use super::clock::Playback;
+use super::{clock::Playback, numbers::significant};
 use crate::{
     Error, Scenario, State, Warning,
     scenario::Folder,
     state::{Checkpoint, Signature},
 };
+
+/// The share of a shrunken world's length that the pointer may reach. A wider one would clear the screen.
+const WIDEST_POINTER: f64 = 0.08;
 
 /// A scenario, with the name to show for it.
 #[derive(Clone, Debug)]
@@ -24,6 +27,10 @@ pub(crate) struct Opening {
     pub may_shrink: bool,
     /// Left out, as the scenario says.
     pub playback: Option<Playback>,
+    /// Otherwise it is shown from its first step on, as a link's or a script's flock must be.
+    pub warms_up: bool,
+    /// It has changes that are in no file.
+    pub is_unsaved: bool,
 }
 
 impl Opening {
@@ -36,11 +43,13 @@ impl Opening {
             warnings: Vec::new(),
             may_shrink: false,
             playback: None,
+            warms_up: false,
+            is_unsaved: false,
         }
     }
 
     pub fn preset(name: &str) -> Result<Self, Error> {
-        Ok(Self { may_shrink: true, ..Self::new(name, Scenario::preset(name)?) })
+        Ok(Self { may_shrink: true, warms_up: true, ..Self::new(name, Scenario::preset(name)?) })
     }
 
     /// With the counts that its state has, which decide some shaders.
@@ -58,6 +67,8 @@ impl Opening {
         let mut fewer =
             if self.scenario.timeline.is_empty() { self.scenario.scaled_to(most) } else { self.scenario.clone() };
         fewer.species[self.scenario.largest_species()].count = most;
+        let widest = WIDEST_POINTER * fewer.world.size.iter().copied().fold(0.0, f64::max);
+        fewer.pointer.iter_mut().for_each(|pointer| pointer.radius = pointer.radius.min(significant(2, widest)));
         Some(std::mem::replace(&mut self.scenario, fewer))
     }
 
@@ -74,7 +85,8 @@ impl Opening {
             }
             (Some(other), _) => Err(format!("{name}: {}", other.mistaken_for("a scenario")).into()),
             (None, file) => {
-                Ok(Self::new(name, Scenario::from_toml_in(&Scenario::read_text(file)?, name, &[], folder)?))
+                let scenario = Scenario::from_toml_in(&Scenario::read_text(file)?, name, &[], folder)?;
+                Ok(Self { warms_up: true, ..Self::new(name, scenario) })
             }
         }
     }

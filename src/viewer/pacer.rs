@@ -18,6 +18,11 @@ const MOST_STEPS_A_FRAME: u64 = 256;
 /// How much of the earlier frames' weight is left after each report. A browser that reports in bursts gives most frames
 /// no time and one all of it, so only a mean over several is right.
 const MEMORY: f64 = 0.9;
+/// A driver may finish its compiling in the first frames of steps, so what this many reports say is soon forgotten.
+const UNTYPICAL_REPORTS: u32 = 2;
+/// The mean cost can be trusted after this many reports, or this many seconds of typical ones.
+const ENOUGH_REPORTS: u32 = 12;
+const ENOUGH_SECONDS: f64 = 0.3;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pacer(Arc<Mutex<Load>>);
@@ -30,6 +35,7 @@ struct Load {
     /// Exponentially decaying sums of the time taken and of the steps.
     seconds: f64,
     steps: f64,
+    reports: u32,
 }
 
 impl Pacer {
@@ -42,6 +48,14 @@ impl Pacer {
         } else {
             ((FRAME_SHARE / cost) as u64).clamp(1, MOST_STEPS_A_FRAME)
         }
+    }
+
+    /// The seconds that a step takes, once that is known.
+    pub fn step_cost(&self) -> Option<f64> {
+        let load = self.load();
+        let is_known =
+            load.reports >= ENOUGH_REPORTS || (load.reports > UNTYPICAL_REPORTS && load.seconds > ENOUGH_SECONDS);
+        is_known.then(|| load.seconds / load.steps)
     }
 
     /// Call it before submitting a frame's steps. Call the returned closure when the GPU has finished all earlier work.
@@ -57,8 +71,10 @@ impl Pacer {
         move |done| {
             let mut load = pacer.load();
             let time = done.saturating_duration_since(load.began.take().unwrap_or(done)).max(recording);
-            load.seconds = MEMORY * load.seconds + time.as_secs_f64();
-            load.steps = MEMORY * load.steps + steps as f64;
+            let memory = if load.reports > UNTYPICAL_REPORTS { MEMORY } else { 0.0 };
+            load.seconds = memory * load.seconds + time.as_secs_f64();
+            load.steps = memory * load.steps + steps as f64;
+            load.reports = load.reports.saturating_add(1);
             load.queued -= steps;
         }
     }
@@ -132,6 +148,17 @@ mod tests {
             let played = play(30, 240.0, 0.01, |time| time + delay);
             assert_eq!((played.most_in_a_frame, played.steps), (2, 300), "{delay} s late");
         }
+    }
+
+    #[test]
+    fn a_slow_first_step_is_not_taken_for_the_cost() {
+        let (pacer, start) = (Pacer::default(), Instant::now());
+        for milliseconds in [900, 400].into_iter().chain([2; 10]) {
+            assert_eq!(pacer.step_cost(), None);
+            pacer.before_steps()(start);
+            pacer.after_steps(1, Duration::ZERO)(start + Duration::from_millis(milliseconds));
+        }
+        assert!((pacer.step_cost().unwrap() - 0.002).abs() < 1e-9);
     }
 
     #[test]

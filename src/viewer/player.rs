@@ -6,14 +6,16 @@ use glam::{Vec2, Vec3};
 use web_time::Instant;
 
 use super::{
+    aim::Aim,
     clock::{Clock, Playback},
     pacer::Pacer,
     readings::Readings,
     snapshots::Snapshots,
+    warm_up::WarmUp,
     warnings::Warnings,
 };
 use crate::{
-    Error, Push, Readback, Scenario, Simulation, State,
+    Error, Inspection, Push, Readback, Scenario, Simulation, State,
     gpu::Bindings,
     render::{Frame, Picture, Renderer},
 };
@@ -29,12 +31,14 @@ pub(super) struct Player {
     push: Option<Push>,
     /// The step that it is on its way to, as fast as it can.
     destination: Option<u64>,
+    warm_up: Option<WarmUp>,
     snapshots: Snapshots,
     clock: Clock,
     pacer: Pacer,
     readings: Readings,
     warnings: Warnings,
     picking: Option<Readback<Option<u32>>>,
+    aim: Aim,
     renderer: Renderer,
     /// The buffers that were in use when the replaced ones were last freed.
     held: Bindings,
@@ -50,12 +54,14 @@ impl Player {
             blend: 1.0,
             push: None,
             destination: None,
+            warm_up: None,
             snapshots: Snapshots::new(None),
             clock: Clock::default(),
             pacer: Pacer::default(),
             readings: Readings::default(),
             warnings: Warnings::default(),
             picking: None,
+            aim: Aim::default(),
             held: Bindings::default(),
         }
     }
@@ -93,12 +99,36 @@ impl Player {
         self.playback == Playback::Running
             || self.destination.is_some()
             || self.picking.is_some()
+            || self.aim.is_waiting()
             || self.readings.is_waiting()
             || self.warnings.is_waiting()
     }
 
     pub fn destination(&self) -> Option<u64> {
         self.destination
+    }
+
+    /// The latest report on the inspected boid.
+    pub fn inspection(&self) -> Option<&Inspection> {
+        self.readings.status.inspection.as_ref().filter(|boid| self.simulation.inspected() == Some(boid.id))
+    }
+
+    pub fn is_picking(&self) -> bool {
+        self.picking.is_some()
+    }
+
+    pub fn aim(&self) -> &Aim {
+        &self.aim
+    }
+
+    /// From 0 to 1, while the flock is not to be shown yet.
+    pub fn warm_up_progress(&self) -> Option<f32> {
+        self.warm_up.map(|warm_up| warm_up.progress(self.simulation.step_count()))
+    }
+
+    /// The size of flock that the device holds at full pace, if the warm-up has shown that to be less.
+    pub fn fitting_size(&self) -> Option<u32> {
+        self.warm_up?.fitting_size(self.simulation.scenario(), self.pacer.step_cost()?)
     }
 
     /// The step that the picture shows, which may lie between two.
@@ -108,7 +138,7 @@ impl Player {
 
     /// Where the inspected boid will be drawn in this many seconds, if it flies straight on.
     pub fn inspected_position_in(&self, seconds: f32) -> Option<Vec3> {
-        let boid = self.readings.status.inspection.as_ref()?;
+        let boid = self.inspection()?;
         Some(boid.position + boid.velocity * self.time_from(self.readings.status.step, seconds))
     }
 
@@ -136,8 +166,8 @@ impl Player {
     /// Begins another run. Nothing that is on its way from the last one reaches it.
     pub fn start(&mut self, simulation: Simulation) {
         (self.simulation, self.blend) = (simulation, 1.0);
-        (self.readings, self.warnings, self.pacer, self.picking, self.push) = Default::default();
-        (self.destination, self.snapshots) = (None, Snapshots::new(None));
+        (self.readings, self.warnings, self.pacer, self.picking, self.aim, self.push) = Default::default();
+        (self.destination, self.warm_up, self.snapshots) = (None, None, Snapshots::new(None));
         self.renderer.clear_trails();
     }
 
@@ -146,16 +176,25 @@ impl Player {
         self.snapshots = Snapshots::new(origin);
     }
 
+    /// Takes the scenario's first steps over the next frames, as fast as it can. A pause ends that.
+    pub fn warm_up(&mut self) {
+        let last_step = self.simulation.scenario().warm_up.into();
+        let is_due = self.playback == Playback::Running && self.simulation.step_count() < last_step;
+        self.warm_up = is_due.then_some(WarmUp { last_step, elapsed: Duration::ZERO });
+    }
+
     /// Pauses, and goes to a step of the run that a film would show, over the next frames.
     pub fn seek(&mut self, step: u64) {
-        (self.playback, self.blend, self.snapshots.are_wanted) = (Playback::Paused, 1.0, true);
+        self.play(Playback::Paused);
+        (self.blend, self.snapshots.are_wanted) = (1.0, true);
         self.destination = Some(step.max(self.snapshots.first_step()));
     }
 
     /// Goes on with the same flock. New boids go to `newcomers_at`, if that is given.
     pub fn change(&mut self, scenario: &Scenario, newcomers_at: Option<Vec3>) -> Result<(), Error> {
-        let has_same_boids = scenario.has_population_of(self.simulation.scenario());
         let old = self.simulation.scenario().clone();
+        old.renamed_in(scenario).for_each(|(old, new)| self.simulation.rename_species(old, new));
+        let has_same_boids = scenario.has_population_of(self.simulation.scenario());
         self.simulation.set_scenario_placing(scenario, |boid| boid.position = newcomers_at.unwrap_or(boid.position))?;
         self.snapshots.follow_edit(&old, scenario, self.simulation.step_count());
         if has_same_boids {
@@ -169,6 +208,7 @@ impl Player {
 
     pub fn play(&mut self, playback: Playback) {
         (self.playback, self.destination) = (playback, None);
+        self.warm_up.take_if(|_| playback != Playback::Running);
     }
 
     pub fn set_speed(&mut self, speed: f64) {
@@ -185,7 +225,8 @@ impl Player {
 
     /// Pauses, and takes some steps.
     pub fn step(&mut self, steps: u64, frame: &Frame) -> Result<(), Error> {
-        (self.playback, self.blend, self.destination) = (Playback::Paused, 1.0, None);
+        self.play(Playback::Paused);
+        self.blend = 1.0;
         self.take_steps(steps, frame)
     }
 
@@ -198,6 +239,12 @@ impl Player {
     /// Inspects the boid that is drawn at `pixel`, once the GPU has found it.
     pub fn pick(&mut self, pixel: Vec2, frame: &Frame) -> Result<(), Error> {
         self.picking = Some(self.renderer.pick(&self.simulation, &self.blended(frame), pixel)?);
+        Ok(())
+    }
+
+    pub fn aim_at(&mut self, pixel: Vec2, frame: &Frame) -> Result<(), Error> {
+        let id = self.renderer.pick(&self.simulation, &self.blended(frame), pixel)?;
+        self.aim.ask(pixel, id);
         Ok(())
     }
 
@@ -245,7 +292,13 @@ impl Player {
             self.simulation.inspect(id);
             id.map_or(Ok(()), |_| self.show_if_paused(frame))?;
         }
-        if self.playback == Playback::Running {
+        self.aim.update(&self.simulation)?;
+        if let Some(warm_up) = &mut self.warm_up {
+            warm_up.elapsed += elapsed;
+            let left = warm_up.last_step - self.simulation.step_count();
+            self.take_steps(left.min(self.pacer.allowance()), frame)?;
+            self.warm_up.take_if(|warm_up| warm_up.progress(self.simulation.step_count()) >= 1.0);
+        } else if self.playback == Playback::Running {
             let pace = self.simulation.scenario().steps_per_second * self.speed;
             let steps = self.clock.advance(elapsed, pace, self.pacer.allowance());
             self.blend = self.clock.blend();
@@ -275,7 +328,7 @@ impl Player {
         }
         let (started, report) = (Instant::now(), self.pacer.before_steps());
         self.simulation.gpu().queue().on_submitted_work_done(move || report(Instant::now()));
-        let push = self.push.filter(|_| self.destination.is_none());
+        let push = self.push.filter(|_| self.destination.is_none() && self.warm_up.is_none());
         self.simulation.set_push(push);
         self.snapshots.is_on_course &= push.is_none();
         for _ in 0..steps {

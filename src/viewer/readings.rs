@@ -7,17 +7,15 @@ use indexmap::IndexMap;
 
 use crate::{AttributeMetrics, Error, Metrics, Readback, Scenario, Simulation, Status};
 
-/// The points in a plot.
-const HISTORY: usize = 240;
+/// The most samples that are kept.
+const HISTORY: usize = 10_000;
 /// Metrics read every boid, so they are taken at most once in this many steps.
 const STEPS_PER_SAMPLE: u64 = 10;
 
-/// The flock at one step. The polarisation and the speed are the largest species'.
+/// The flock at one step.
 #[derive(Clone, Debug)]
 pub(super) struct Sample {
     pub step: u64,
-    pub polarisation: f32,
-    pub mean_speed: f32,
     pub worms_eaten: u64,
     pub catches: u64,
     /// Each over the species that declare it.
@@ -27,8 +25,7 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    fn new(step: u64, subject: &Subject, metrics: &[Metrics], status: &Status) -> Self {
-        let Metrics { polarisation, mean_speed, .. } = metrics[subject.largest_species];
+    fn new(subject: &Subject, metrics: &[Metrics], status: &Status) -> Self {
         let over_species = |(index, (name, species)): (usize, (&String, &Vec<usize>))| {
             let parts = || species.iter().map(|&species| &metrics[species]).filter(|metrics| metrics.count > 0);
             let count: f32 = parts().map(|metrics| metrics.count as f32).sum();
@@ -40,9 +37,7 @@ impl Sample {
             Some((name.clone(), all))
         };
         Self {
-            step,
-            polarisation,
-            mean_speed,
+            step: status.step,
             worms_eaten: status.worms_eaten,
             catches: status.catches,
             attributes: subject.attributes.iter().enumerate().filter_map(over_species).collect(),
@@ -55,7 +50,6 @@ impl Sample {
 #[derive(Debug)]
 struct Subject {
     species: Vec<String>,
-    largest_species: usize,
     /// Each with the species that declare it.
     attributes: IndexMap<String, Vec<usize>>,
 }
@@ -68,7 +62,6 @@ impl Subject {
         };
         Self {
             species: scenario.species.keys().cloned().collect(),
-            largest_species: scenario.largest_species(),
             attributes: scenario.attribute_names().into_iter().map(declaring).collect(),
         }
     }
@@ -85,8 +78,7 @@ pub(super) struct Readings {
     sought: Option<(u64, u32)>,
     asked_ridden: Option<Readback<Option<[Vec3; 2]>>>,
     asked_status: Option<Readback<Status>>,
-    /// With their step.
-    asked_metrics: Option<(u64, Subject, Readback<Vec<Metrics>>)>,
+    asked_sample: Option<Readback<Sample>>,
 }
 
 impl Readings {
@@ -96,12 +88,10 @@ impl Readings {
             (self.status, self.asked_status) = (status, None);
             self.status.check()?;
         }
-        if let Some((step, subject, asked)) = &mut self.asked_metrics
-            && let Some(metrics) = asked.poll()?
-        {
+        if let Some(sample) = self.asked_sample.as_mut().map(Readback::poll).transpose()?.flatten() {
             self.history.drain(..(self.history.len() + 1).saturating_sub(HISTORY));
-            self.history.push_back(Sample::new(*step, subject, &metrics, &self.status));
-            self.asked_metrics = None;
+            self.history.push_back(sample);
+            self.asked_sample = None;
         }
 
         if let (Some((step, _)), Some(asked)) = (self.sought, &mut self.asked_ridden)
@@ -119,13 +109,15 @@ impl Readings {
         if self.asked_status.is_none() && self.status.step != step {
             self.asked_status = Some(simulation.read_status());
         }
-        if self.asked_metrics.is_none() && self.history.back().is_none_or(|last| step >= last.step + STEPS_PER_SAMPLE) {
-            self.asked_metrics = Some((step, Subject::of(simulation.scenario()), simulation.read_metrics()));
+        if self.asked_sample.is_none() && self.history.back().is_none_or(|last| step >= last.step + STEPS_PER_SAMPLE) {
+            let (subject, asked) =
+                (Subject::of(simulation.scenario()), simulation.read_metrics().and(simulation.read_status()));
+            self.asked_sample = Some(asked.map(move |(metrics, status)| Sample::new(&subject, &metrics, &status)));
         }
         Ok(())
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.asked_status.is_some() || self.asked_metrics.is_some() || self.asked_ridden.is_some()
+        self.asked_status.is_some() || self.asked_sample.is_some() || self.asked_ridden.is_some()
     }
 }

@@ -82,8 +82,13 @@ impl Screen {
 
     /// For what winit doesn't deliver in a browser.
     #[cfg(target_arch = "wasm32")]
-    pub fn take_clipboard_event(&mut self, event: egui::Event) {
-        self.input.egui_input_mut().events.push(event);
+    pub fn take_overlay_events(&mut self, events: impl IntoIterator<Item = egui::Event>) {
+        self.input.egui_input_mut().events.extend(events);
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub fn context(&self) -> &egui::Context {
+        self.input.egui_ctx()
     }
 
     pub fn toggle_full_screen(&self) {
@@ -91,12 +96,13 @@ impl Screen {
     }
 
     /// Runs a frame, and returns how soon the next is due: `None` if not before some input.
-    /// `after_overlay` lets the platform see what the overlay did.
+    /// `after_overlay` lets the platform see what the overlay did. At `after_flock` the surface has the flock alone.
     pub fn frame(
         &mut self,
         session: &mut Session,
         overlay: &mut Overlay,
         mut after_overlay: impl FnMut(&egui::Context),
+        after_flock: impl FnOnce(&Session),
     ) -> Result<Option<Duration>, Error> {
         let last_frame = self.last_frame.take();
         let Some(texture) = self.acquire()? else { return Ok(self.has_area().then_some(Duration::from_millis(100))) };
@@ -109,17 +115,25 @@ impl Screen {
             after_overlay(ui.ctx());
         });
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
-        // The overlay shows their effect only in the next frame.
-        let is_overlay_stale = !commands.is_empty();
+        // The overlay shows their effect, and what comes back from the GPU, only in the next frame.
+        let is_overlay_stale = !commands.is_empty() || session.is_busy();
+        let is_veiled = session.player().warm_up_progress().is_some();
         commands.into_iter().for_each(|command| session.perform(command));
 
         let elapsed = last_frame.map_or(Duration::ZERO, |last| now - last);
-        overlay.count_frame(elapsed, session.advance(elapsed));
+        overlay.rates.count_frame(elapsed, session.advance(elapsed));
         #[cfg(not(target_arch = "wasm32"))]
         self.poller.follow(&self.gpu);
 
         let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
-        self.paint(session, &context, output, &texture.texture.create_view(&wgpu::TextureViewDescriptor::default()))?;
+        let target = texture.texture.create_view(&wgpu::TextureViewDescriptor::default());
+        if !is_veiled && session.player().warm_up_progress().is_none() {
+            let mut encoder = self.gpu.encoder("Screen::frame");
+            session.draw(&mut encoder, &target)?;
+            self.gpu.queue().submit([encoder.finish()]);
+            after_flock(session);
+        }
+        self.paint_overlay(&context, output, &target);
         self.window.pre_present_notify();
         self.gpu.queue().present(texture);
         session.end_frame();
@@ -166,24 +180,16 @@ impl Screen {
         }
     }
 
-    fn paint(
-        &mut self,
-        session: &mut Session,
-        context: &egui::Context,
-        mut output: egui::FullOutput,
-        target: &wgpu::TextureView,
-    ) -> Result<(), Error> {
+    fn paint_overlay(&mut self, context: &egui::Context, mut output: egui::FullOutput, target: &wgpu::TextureView) {
         let (device, queue) = (self.gpu.device(), self.gpu.queue());
         let unused = std::mem::take(&mut output.textures_delta.free);
         for (id, changes) in output.textures_delta.set.drain() {
             changes.iter().for_each(|change| self.painter.update_texture(device, queue, id, change));
         }
-        let mut encoder = self.gpu.encoder("Screen::paint");
-        session.draw(&mut encoder, target)?;
-
+        let mut encoder = self.gpu.encoder("Screen::paint_overlay");
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
         let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: session.camera().frame().size.into(),
+            size_in_pixels: [self.configuration.width, self.configuration.height],
             pixels_per_point: output.pixels_per_point,
         };
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
@@ -197,6 +203,5 @@ impl Screen {
         self.painter.render(&mut encoder.begin_render_pass(&descriptor).forget_lifetime(), &shapes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         unused.iter().for_each(|id| self.painter.free_texture(id));
-        Ok(())
     }
 }

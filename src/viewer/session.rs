@@ -1,6 +1,8 @@
 //! A document, the player that runs it and a camera, changed through commands. A command that fails changes nothing.
 
-use std::{borrow::Cow, task::Context, time::Duration};
+use std::{borrow::Cow, collections::HashSet, task::Context, time::Duration};
+
+use glam::Vec3;
 
 use super::{
     Opening,
@@ -9,9 +11,11 @@ use super::{
     command::{Command, Notice, SPEEDS},
     compiler::compile,
     document::{Document, Edit},
+    history::{Direction, Effect, Grip, History},
     jobs::{Job, Jobs},
     numbers::grouped,
     player::Player,
+    quantities,
     warnings::Warnings,
 };
 use crate::{
@@ -35,6 +39,15 @@ pub(super) struct Session {
     notice: Option<Notice>,
     /// Larger presets open at this size.
     fluid_flock: Option<u32>,
+    /// What was last opened, while nothing has changed it. The warm-up may show that it has to open again, smaller.
+    untouched: Option<Opening>,
+    history: History,
+    /// Grows with each change to the document.
+    revision: u64,
+    /// The number of the latest opening.
+    openings: u32,
+    /// A boid has been picked, and the camera has yet to see whether it is large enough.
+    owes_close_up: bool,
 }
 
 impl Session {
@@ -46,7 +59,7 @@ impl Session {
         fluid_flock: Option<u32>,
     ) -> Result<Self, Error> {
         let fluid_flock = if gpu.is_software() { Some(SOFTWARE_FLOCK) } else { fluid_flock };
-        let mut opening = opening.counted();
+        let (untouched, mut opening) = (opening.may_shrink.then(|| opening.clone()), opening.counted());
         let full = opening.shrink_to(fluid_flock);
         let scenario = &opening.scenario;
         check_can_run(gpu, scenario)?;
@@ -59,6 +72,11 @@ impl Session {
             notice: full.is_some().then(|| shrinking_notice(gpu, scenario)),
             document: Document::new(&opening, full, 1),
             fluid_flock,
+            untouched,
+            history: History::default(),
+            revision: 0,
+            openings: 1,
+            owes_close_up: false,
         };
         session.adopt(opening);
         Ok(session)
@@ -75,6 +93,23 @@ impl Session {
 
     pub fn camera(&self) -> &Camera {
         &self.camera
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The latest scenario that has changes which are in no file. It may since have been left for another.
+    pub fn last_unsaved(&self) -> Option<Document> {
+        let (present, mut seen) = (self.present_document(), HashSet::new());
+        // Of each thing that was opened, only the latest version counts.
+        let mut latest =
+            [&present].into_iter().chain(self.history.earlier()).filter(|document| seen.insert(document.opening));
+        latest.find(|document| document.is_unsaved).cloned()
     }
 
     pub fn notice(&self) -> Option<&Notice> {
@@ -130,7 +165,15 @@ impl Session {
 
     /// A failure becomes a notice, which stays until the user tries something else.
     pub fn perform(&mut self, command: Command) {
-        if matches!(command, Command::Edit(_) | Command::Restart | Command::Reseed | Command::Step(_)) {
+        if matches!(
+            command,
+            Command::Edit(_)
+                | Command::EditWithin(..)
+                | Command::Go(_)
+                | Command::Restart
+                | Command::Reseed
+                | Command::Step(_)
+        ) {
             self.notice.take_if(|notice| notice.is_error);
         }
         if let Err(error) = self.try_perform(command) {
@@ -141,12 +184,22 @@ impl Session {
     pub fn try_perform(&mut self, command: Command) -> Result<(), Error> {
         match command {
             Command::Open(opening) => self.open(*opening)?,
-            Command::Edit(edit) => self.edit(edit)?,
-            Command::Restart => self.ask(Job::Restart(self.document().with_view(self.view())))?,
+            Command::Edit(edit) => self.edit(edit, None)?,
+            Command::EditWithin(grip, edit) => self.edit(edit, Some(grip))?,
+            Command::Retract(grip) => {
+                let earlier = self.history.retract(grip);
+                earlier.map_or(Ok(()), |(document, effect)| self.return_to(document, effect))?;
+            }
+            Command::Go(direction) => self.go(direction)?,
+            Command::Saved => {
+                self.revision += 1;
+                self.jobs.document_mut().unwrap_or(&mut self.document).is_unsaved = false;
+            }
+            Command::Restart => self.ask(Job::Restart(self.present_document()))?,
             Command::Reseed => {
                 let stirred = (self.document().scenario.seed.bits() ^ self.simulation().step_count()).wrapping_add(1);
                 let seed = Seed::Number((stirred.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44).cast_signed());
-                self.ask(Job::Restart(self.document().with_view(self.view()).edited(Edit::Seed(seed), 0)?))?;
+                self.edit(Edit::Seed(seed), None)?;
             }
             Command::Play(playback) => self.player.play(playback),
             Command::PauseOrPlay if self.player.playback() == Playback::Running => self.player.play(Playback::Paused),
@@ -160,6 +213,7 @@ impl Session {
             Command::Push(push) => self.player.set_push(push),
             Command::DropWorm(place) => self.ask(Job::DropWorm(place))?,
             Command::Pick(pixel) => self.ask(Job::Pick(pixel))?,
+            Command::Aim(pixel) => self.ask(Job::Aim(pixel))?,
             Command::StopInspecting => self.player.stop_inspecting(),
             Command::Camera(movement) => self.camera.apply(movement, self.player.simulation().scenario()),
             Command::Notify(notice) => self.notice = Some(notice),
@@ -178,7 +232,7 @@ impl Session {
                 let is_inspecting = match job {
                     Job::Open(..) | Job::Restart(_) => scenario.look.inspect.is_some(),
                     Job::Change { .. } | Job::DropWorm(_) => simulation.inspected().is_some(),
-                    Job::Pick(_) => true,
+                    Job::Pick(_) | Job::Aim(_) => true,
                 };
                 shaders(simulation.gpu(), scenario, format, is_inspecting)
             };
@@ -194,8 +248,13 @@ impl Session {
     pub fn advance(&mut self, elapsed: Duration) -> u64 {
         let jobs = self.do_jobs(None);
         let before = self.simulation().step_count();
-        if let Err(error) = self.player.advance(elapsed, self.camera.frame()).and(jobs) {
+        let advanced = self.player.advance(elapsed, self.camera.frame());
+        if let Err(error) = advanced.and(jobs).and_then(|()| self.shrink_if_slow()) {
             self.perform(Command::report_failure(&error));
+        }
+        if let Some(boid) = self.player.inspection().filter(|_| self.owes_close_up && !self.player.is_picking()) {
+            self.camera.close_in_on(boid, self.player.simulation().scenario());
+            self.owes_close_up = false;
         }
         self.camera.advance(elapsed, &self.player);
         self.simulation().step_count().saturating_sub(before)
@@ -210,6 +269,17 @@ impl Session {
         self.player.free_replaced_buffers();
     }
 
+    /// What the plots show, as CSV.
+    pub fn write_plots(&self, output: impl std::io::Write) -> std::io::Result<()> {
+        quantities::write_csv(self.simulation().scenario(), &self.player.readings().history, output)
+    }
+
+    /// For when a script has set the scene, which its viewer should not undo.
+    #[cfg(target_arch = "wasm32")]
+    pub fn forget_history(&mut self) {
+        self.history = History::default();
+    }
+
     /// The flock as it is on screen, without the overlay.
     pub fn screenshot(&mut self) -> Result<Readback<Picture>, Error> {
         self.player.screenshot(self.camera.frame())
@@ -220,45 +290,91 @@ impl Session {
         self.jobs.document().map_or(self.camera.view(), |document| &document.scenario.camera)
     }
 
+    fn present_document(&self) -> Document {
+        self.document().with_view(self.view())
+    }
+
     fn open(&mut self, opening: Opening) -> Result<(), Error> {
-        let mut opening = opening.counted();
-        let full = opening.shrink_to(self.fluid_flock);
-        let notice = full.is_some().then(|| shrinking_notice(self.gpu(), &opening.scenario));
-        self.ask(Job::Open(Document::new(&opening, full, self.document().openings + 1), Box::new(opening)))?;
-        self.notice = notice;
+        let before = self.present_document();
+        self.open_at_most(opening, self.fluid_flock, self.openings + 1)?;
+        if before.is_unsaved {
+            let news = format!("Undo brings back {}, with your changes.", before.short_name());
+            self.notice =
+                Some(Notice::plain(self.notice.iter().fold(news, |news, size| format!("{news} {}", size.text))));
+        }
+        self.history.record(before, Effect::Restarts, None);
+        (self.openings, self.revision) = (self.openings + 1, self.revision + 1);
         Ok(())
     }
 
-    fn edit(&mut self, edit: Edit) -> Result<(), Error> {
+    fn open_at_most(&mut self, opening: Opening, most: Option<u32>, number: u32) -> Result<(), Error> {
+        let (untouched, mut opening) = (opening.may_shrink.then(|| opening.clone()), opening.counted());
+        let full = opening.shrink_to(most);
+        let notice = full.is_some().then(|| shrinking_notice(self.gpu(), &opening.scenario));
+        self.ask(Job::Open(Document::new(&opening, full, number), Box::new(opening)))?;
+        (self.notice, self.untouched) = (notice, untouched);
+        Ok(())
+    }
+
+    fn shrink_if_slow(&mut self) -> Result<(), Error> {
+        let Some(most) = self.player.fitting_size().filter(|_| !self.is_compiling()) else { return Ok(()) };
+        self.untouched.take().map_or(Ok(()), |opening| self.open_at_most(opening, Some(most), self.document.opening))
+    }
+
+    fn edit(&mut self, edit: Edit, grip: Option<Grip>) -> Result<(), Error> {
         let newcomers_at = if let Edit::ReleasePredator(place) = edit { Some(place) } else { None };
-        let scenario = &self.document().scenario;
-        let overruled: Vec<_> = match &edit {
-            Edit::Set(changes) => changes
-                .iter()
-                .filter_map(|(key, value)| {
-                    scenario.overruled("set", key).filter(|_| value.is_some() && key.parts().len() > 1)
-                })
-                .collect(),
-            _ => Vec::new(),
+        let (before, is_adjusting) = (self.present_document(), matches!(edit, Edit::Adjust(_)));
+        let (overruled, comes_from_the_file) = (edit.overruled(&before.scenario), edit.comes_from_the_file());
+        let least = match edit {
+            Edit::Seed(_) => Effect::Restarts,
+            Edit::KeyCamera(_) => Effect::MovesView,
+            _ => Effect::KeepsView,
         };
-        let (is_adjusting, keys_camera) = (matches!(edit, Edit::Adjust(_)), matches!(edit, Edit::KeyCamera(_)));
-        let document = self.document().with_view(self.view()).edited(edit, self.step())?;
+        let mut document = before.clone().edited(edit, self.step())?;
+        let (effect, has_changed) =
+            (least.max(effect_between(&before, &document)), document.scenario != before.scenario);
+        document.is_unsaved |= has_changed && !comes_from_the_file;
         // A slider that is dragged while the flock runs would leave a key at every step.
         if is_adjusting
-            && document.scenario.timeline != scenario.timeline
+            && document.scenario.timeline != before.scenario.timeline
             && self.player.playback() == Playback::Running
         {
             self.player.play(Playback::Paused);
         }
         self.player.warnings_mut().given.extend(overruled);
-        if document.scenario.dimensions() != self.document().scenario.dimensions() {
-            return self.ask(Job::Restart(document));
+        self.change_to(document, effect, newcomers_at)?;
+        if has_changed {
+            self.history.record(before, effect, grip);
         }
-        self.ask(Job::Change {
-            moves_camera: keys_camera || document.scenario.camera != *self.view(),
-            document,
-            newcomers_at,
-        })
+        Ok(())
+    }
+
+    fn go(&mut self, direction: Direction) -> Result<(), Error> {
+        let Some((mut document, effect)) = self.history.go(direction, self.present_document()) else { return Ok(()) };
+        // A file may have been saved in between.
+        document.is_unsaved |= document.opening == self.document().opening;
+        self.notice = None;
+        self.return_to(document, effect)
+    }
+
+    /// The view stays where the user has since taken it, if it still makes sense there.
+    fn return_to(&mut self, document: Document, effect: Effect) -> Result<(), Error> {
+        let keeps_view = effect == Effect::KeepsView
+            && document.scenario.world.size == self.document().scenario.world.size
+            && document.scenario.camera.track == self.view().track;
+        match keeps_view {
+            true => self.change_to(document.with_view(self.view()), effect, None),
+            false => self.change_to(document, effect.max(Effect::MovesView), None),
+        }
+    }
+
+    fn change_to(&mut self, document: Document, effect: Effect, newcomers_at: Option<Vec3>) -> Result<(), Error> {
+        self.ask(match effect {
+            Effect::Restarts => Job::Restart(document),
+            _ => Job::Change { document, moves_camera: effect == Effect::MovesView, newcomers_at },
+        })?;
+        (self.untouched, self.revision) = (None, self.revision + 1);
+        Ok(())
     }
 
     /// Queues a job. It is validated first, so that most errors show at once even if it has to wait.
@@ -283,7 +399,11 @@ impl Session {
                 self.document = document;
             }
             Job::DropWorm(place) => self.player.drop_worm(place, self.camera.frame())?,
-            Job::Pick(pixel) => self.player.pick(pixel, self.camera.frame())?,
+            Job::Pick(pixel) => {
+                self.player.pick(pixel, self.camera.frame())?;
+                self.owes_close_up = true;
+            }
+            Job::Aim(pixel) => self.player.aim_at(pixel, self.camera.frame())?,
         }
         Ok(())
     }
@@ -291,25 +411,33 @@ impl Session {
     fn start(&mut self, simulation: Simulation, document: Document) {
         self.camera.apply(CameraMove::JumpTo(document.scenario.camera.clone()), &document.scenario);
         self.player.start(simulation);
-        self.document = document;
+        (self.document, self.owes_close_up) = (document, false);
     }
 
     /// Takes on the playback and the warnings of what has just started.
     fn adopt(&mut self, opening: Opening) {
         let usual = if opening.scenario.wait_for_start { Playback::Waiting } else { Playback::Running };
         self.player.play(opening.playback.unwrap_or(usual));
+        if opening.warms_up && opening.state.is_none() {
+            self.player.warm_up();
+        }
         self.player.set_origin(opening.state);
         *self.player.warnings_mut() = Warnings::new(opening.warnings);
     }
 }
 
 fn shrinking_notice(gpu: &Gpu, scenario: &Scenario) -> Notice {
-    let reason = if gpu.is_software() { "This is a software adapter, not a GPU" } else { "This device may be slow" };
+    let reason =
+        if gpu.is_software() { "This is a software adapter, not a GPU" } else { "More might be slow on this device" };
     let count = grouped(scenario.flock_size().into());
-    Notice {
-        text: format!("{reason}, so the flock starts with {count} boids. Flock size gives more."),
-        is_error: false,
-        line: None,
+    Notice::plain(format!("{reason}, so the flock starts with {count} boids. Flock size gives more."))
+}
+
+fn effect_between(before: &Document, after: &Document) -> Effect {
+    match (&before.scenario, &after.scenario) {
+        (before, after) if before.dimensions() != after.dimensions() => Effect::Restarts,
+        (before, after) if before.camera != after.camera => Effect::MovesView,
+        _ => Effect::KeepsView,
     }
 }
 

@@ -1,5 +1,5 @@
 //! What the pointer does to the flock. In 3D a push comes from the whole line of sight, and
-//! things are put as far ahead as the camera's centre.
+//! things are put as far ahead as the boid under the pointer, or else as the camera's centre.
 
 use glam::{Vec2, Vec3};
 
@@ -62,6 +62,12 @@ pub(super) struct Touch {
     pub clicked: bool,
 }
 
+impl Touch {
+    pub fn acts(self) -> bool {
+        self.is_down || self.clicked
+    }
+}
+
 impl Tool {
     /// In the order of the keys 1 to 0.
     pub const ALL: [Self; 10] = [
@@ -77,19 +83,28 @@ impl Tool {
         Self::Path,
     ];
 
-    pub fn help(self, session: &Session) -> &'static str {
+    pub const FOR_PLAY: &[Self] = Self::ALL.split_at(8).0;
+    pub const FOR_BUILDING: &[Self] = Self::ALL.split_at(8).1;
+
+    pub fn help(self, session: &Session, is_finger: bool) -> String {
+        let click = if is_finger { "Tap" } else { "Click" };
         match self {
-            Self::Scare if scares_on_hover(session) => "Boids flee the pointer. Drag to move the view.",
-            Self::Scare => "Hold the button to scare boids. Right-drag moves the view.",
-            Self::Attract => "Hold the button to draw boids in.",
-            Self::Worm => "Click to drop a worm.",
-            Self::Predator => "Click to release a predator.",
-            Self::Paint => "Drag to paint a wall.",
-            Self::Erase => "Drag over obstacles to erase them.",
-            Self::Inspect => "Click a boid to see what it sees, and why it turns.",
-            Self::Move => "Drag to move the view. Scroll or pinch to zoom.",
-            Self::Goal => "Drag a goal, a path's point or an obstacle. Click elsewhere for a point to fly to.",
-            Self::Path => "Drag to draw a path. End where you began for a loop.",
+            Self::Scare if is_finger => "Touch the flock to scare it. Two fingers move the view.".into(),
+            Self::Scare if scares_on_hover(session) => "Boids flee the pointer. Drag to move the view.".into(),
+            Self::Scare => "Hold the button to scare boids. Right-drag moves the view.".into(),
+            Self::Attract => {
+                format!("Hold {} to draw boids in.", if is_finger { "a finger down" } else { "the button" })
+            }
+            Self::Worm => format!("{click} to drop a worm."),
+            Self::Predator => format!("{click} to release a predator."),
+            Self::Paint => "Drag to paint a wall.".into(),
+            Self::Erase => "Drag over obstacles to erase them.".into(),
+            Self::Inspect => format!("{click} a boid to see what it sees, and why it turns."),
+            Self::Move => format!("Drag to move the view. {} to zoom.", if is_finger { "Pinch" } else { "Scroll" }),
+            Self::Goal => {
+                format!("Drag a goal, a path's point or an obstacle. {click} elsewhere for a point to fly to.")
+            }
+            Self::Path => "Drag to draw a path. End where you began for a loop.".into(),
         }
     }
 
@@ -100,6 +115,16 @@ impl Tool {
             Self::Attract | Self::Paint | Self::Erase | Self::Goal | Self::Path => true,
             Self::Worm | Self::Predator | Self::Inspect | Self::Move => false,
         }
+    }
+
+    pub fn puts_things(self) -> bool {
+        matches!(self, Self::Worm | Self::Predator | Self::Paint | Self::Goal | Self::Path)
+    }
+
+    /// Where it acts when the pointer is at `pixel`.
+    pub fn place_at(self, session: &Session, pixel: Vec2) -> Vec3 {
+        let (view, boid) = (session.projection(), session.player().aim().boid.filter(|_| self.puts_things()));
+        view.position_beside(pixel, boid.unwrap_or(view.centre))
     }
 
     /// How far it reaches, in pixels.
@@ -121,14 +146,15 @@ impl Tool {
         };
         let push = touch.filter(pushes).map(|touch| self.push(session, touch.pixel));
         let mut commands = Vec::from_iter((push != session.player().push()).then_some(Command::Push(push)));
-        let Some(Touch { pixel, clicked, .. }) = touch.filter(|touch| touch.is_down || touch.clicked) else {
+        let Some(Touch { pixel, clicked, .. }) = touch.filter(|touch| touch.acts()) else {
             if let Gesture::Path(points) = std::mem::take(gesture) {
                 commands.extend(finished_path(session, points));
             }
             return commands;
         };
-        let (scenario, view) = (&session.document().scenario, session.projection());
-        let (place, radius) = (view.position_at(pixel), self.reach(session).unwrap_or(0.0) / view.pixels_per_unit());
+        let (scenario, place) = (&session.document().scenario, self.place_at(session, pixel));
+        let scale = session.projection().pixels_per_unit_at(place);
+        let radius = self.reach(session).unwrap_or(0.0) / scale;
         match self {
             Self::Worm if clicked => {
                 if let Some(changes) = edits::foraging(scenario) {
@@ -140,7 +166,7 @@ impl Tool {
             Self::Predator if clicked => commands.push(Command::Edit(Edit::ReleasePredator(place))),
             Self::Inspect if clicked => commands.push(Command::Pick(pixel)),
             Self::Goal => commands.extend(move_or_add(session, Touch { pixel, is_down: true, clicked }, gesture)),
-            Self::Path => draw_path(gesture, place, path_stride(session)),
+            Self::Path => draw_path(gesture, place, path_stride(session, place)),
             Self::Paint if !matches!(gesture, Gesture::Wall(last) if last.distance(place) < BRUSH_STRIDE * radius) => {
                 let earlier = std::mem::replace(gesture, Gesture::Wall(place));
                 let ends = [if let Gesture::Wall(last) = earlier { last } else { place }, place];
@@ -197,14 +223,17 @@ fn move_or_add(session: &Session, Touch { pixel, clicked, .. }: Touch, gesture: 
             is_moved.then(|| Command::Edit(Edit::Adjust(vec![(key.clone(), Some(new))])))
         }
         _ => clicked.then(|| {
-            Command::Edit(Edit::Set(staging::adding_point(&session.document().scenario, view.position_at(pixel))))
+            Command::Edit(Edit::Set(staging::adding_point(
+                &session.document().scenario,
+                Tool::Goal.place_at(session, pixel),
+            )))
         }),
     }
 }
 
-/// In the world's units.
-fn path_stride(session: &Session) -> f32 {
-    PATH_STRIDE * session.camera().frame().pixels_per_point / session.projection().pixels_per_unit()
+/// In the world's units, at this place.
+fn path_stride(session: &Session, place: Vec3) -> f32 {
+    PATH_STRIDE * session.camera().frame().pixels_per_point / session.projection().pixels_per_unit_at(place)
 }
 
 fn draw_path(gesture: &mut Gesture, place: Vec3, stride: f32) {
@@ -216,7 +245,8 @@ fn draw_path(gesture: &mut Gesture, place: Vec3, stride: f32) {
 
 /// A last stretch that is short is joined to the one before.
 fn finished_path(session: &Session, mut points: Vec<Vec3>) -> Option<Command> {
-    let (stride, end) = (path_stride(session), points.pop()?);
+    let end = points.pop()?;
+    let stride = path_stride(session, end);
     points.pop_if(|last| last.distance(end) < stride / 2.0);
     points.push(end);
     (points.len() >= 2)

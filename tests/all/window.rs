@@ -16,11 +16,13 @@ use crate::support::{Folder, changed, scenario, systems_lavapipe, wait_until};
 const WIDTH: usize = 1440;
 const HEIGHT: usize = 810;
 /// The panel is no wider.
-const PANEL: usize = 340;
+const PANEL: usize = 350;
 
 const FLOCK: &str = "world.size = [400, 300]
 look.background = '#123456'
 species.boid = { count = 200, speed = { min = 1, max = 1 }, look = { length = 12, colour = '#558cf4' } }";
+
+const UNSAVED: &str = "data/murmuration/unsaved.toml";
 
 /// Stands in for the system's file dialog: it answers with what the file `answer` holds.
 const DIALOG: &str = "#!/bin/sh\ncat answer";
@@ -71,6 +73,7 @@ impl Desktop {
         murmur.env("PATH", format!("{}:{}", folder.path("").display(), std::env::var("PATH").unwrap()));
         // With no bus there is no portal, and the tester's own desktop shows no dialog.
         murmur.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", folder.path("no-bus").display()));
+        murmur.env("XDG_DATA_HOME", folder.path("data"));
         if protocol == Protocol::Wayland {
             helpers.push(start_compositor(&folder, &display));
             murmur.env("WAYLAND_DISPLAY", folder.path("wayland")).env_remove("DISPLAY");
@@ -137,6 +140,10 @@ impl Desktop {
     }
 
     fn quit(mut self) {
+        self.press_quit();
+    }
+
+    fn press_quit(&mut self) {
         self.xdotool("key q");
         wait_until(|| self.murmur.try_wait().unwrap().is_some());
         assert!(self.murmur.wait().unwrap().success());
@@ -185,8 +192,8 @@ fn it_draws_moves_takes_a_slider_change_and_quits() {
         sleep(Duration::from_secs(1));
         ticks == desktop.ticks()
     });
-    // The first slider is the playback's, and the second the flock's size.
-    let (left, middle) = desktop.sliders()[1];
+    // With the three rules off, the first slider is the flock's size.
+    let (left, middle) = desktop.sliders()[0];
     desktop.xdotool(&format!("mousemove {left} {middle} sleep 0.3 mousedown 1"));
     desktop.await_title("mine.toml, 1 boids, paused");
     desktop.xdotool("mouseup 1");
@@ -289,4 +296,68 @@ fn saving_a_rules_file_swaps_the_rule_and_a_bad_one_leaves_it_running() {
     wait_until(|| desktop.viewport().iter().zip(&before).filter(|(now, then)| now != then).count() > 20_000);
     desktop.await_colour([0xe0, 0xa0, 0x20], 5000);
     desktop.quit();
+}
+
+#[test]
+fn a_change_outlasts_an_edit_to_the_file_and_saving_keeps_the_comments() {
+    let desktop = Desktop::open(Protocol::X11);
+    desktop.xdotool("key c");
+    wait_until(|| desktop.folder.path(UNSAVED).exists());
+    let commented = format!("# Mine\n{} # a few more\n", FLOCK.replace("200", "300"));
+    desktop.folder.write("mine.toml", &commented);
+    desktop.await_title("300 boids");
+    desktop.folder.write("answer", "mine.toml");
+    desktop.xdotool("key ctrl+s");
+    wait_until(|| !desktop.folder.path(UNSAVED).exists());
+    let saved = commented.replace("'\nspecies", "'\nlook.colour_by = \"heading\"\nspecies");
+    assert_eq!(desktop.folder.read("mine.toml"), saved);
+    desktop.quit();
+}
+
+#[test]
+fn the_next_start_offers_what_was_not_saved() {
+    let mut first = Desktop::open(Protocol::X11);
+    first.xdotool("key c");
+    first.await_colour([0x12, 0x34, 0x56], 500_000);
+    first.xdotool("key p");
+    first.await_title("paused");
+    first.press_quit();
+
+    let folder = Folder::new();
+    fs::create_dir_all(folder.path(UNSAVED).parent().unwrap()).unwrap();
+    folder.write(UNSAVED, first.folder.read(UNSAVED));
+    folder.write("other.toml", FLOCK.replace("123456", "402010"));
+    let second = Desktop::run(Protocol::X11, folder, "other.toml");
+    second.await_colour([0x40, 0x20, 0x10], 500_000);
+    // From the end, the stops are the flock and the offer's two answers.
+    second.xdotool("key --delay 400 shift+Tab shift+Tab shift+Tab Return");
+    second.await_title("mine.toml");
+    second.folder.write("answer", "back.toml");
+    second.xdotool("key ctrl+s");
+    wait_until(|| second.folder.path("back.toml").exists());
+    assert_eq!(scenario(&second.folder.read("back.toml")), changed(&scenario(FLOCK), &["look.colour_by=heading"]));
+    second.quit();
+}
+
+#[test]
+fn a_clip_has_the_flock_without_the_panel_and_is_finished_on_quitting() {
+    let mut desktop = Desktop::open(Protocol::X11);
+    desktop.await_colour([0x12, 0x34, 0x56], 500_000);
+    desktop.xdotool("key m");
+    // The button has turned red.
+    wait_until(|| desktop.screen().contains(&[0xb3, 0x26, 0x2a]));
+    desktop.xdotool("sleep 2");
+    desktop.press_quit();
+    let mut decoding = Command::new("ffmpeg");
+    decoding.args(["-loglevel", "error", "-i"]).arg(desktop.folder.path("murmuration-1.mp4"));
+    let video = decoding.args(["-r", "3", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]).output().unwrap().stdout;
+    let frames: Vec<_> = video.chunks(3 * (WIDTH - 344) * HEIGHT).map(|frame| frame.as_chunks::<3>().0).collect();
+    assert!(
+        frames.len() >= 2
+            && frames.iter().all(|frame| frame.len() == frames[0].len())
+            && frames[0] != frames[frames.len() - 1]
+    );
+    let is_background =
+        |pixel: &&[u8; 3]| pixel.iter().zip([0x12, 0x34, 0x56]).all(|(level, own)| level.abs_diff(own) < 6);
+    assert!(frames[0].iter().step_by(WIDTH - 344).filter(is_background).count() > HEIGHT / 2);
 }

@@ -1,11 +1,9 @@
-// Input that the canvas doesn't deliver: files, links, the clipboard and the browser's own keys.
+// Input that the canvas doesn't deliver: files, links and the clipboard.
 
 import { picker } from "./page.js";
 
 /** A file is read whole into WebAssembly's 4 GiB, where its boids need room too. */
 const LARGEST_FILE = 2 ** 30;
-/** With Ctrl or Cmd, these edit the overlay's text fields. */
-const EDITING_KEYS = /^([az]|Arrow.*|Backspace|Control|Meta)$/;
 
 /** @param {import("./murmuration.js").Flock} flock */
 export function listen(flock) {
@@ -33,6 +31,10 @@ export function listen(flock) {
     event.preventDefault();
     open(event.dataTransfer?.files);
   });
+  // The twin of a field pastes and copies by itself.
+  for (const type of ["paste", "copy", "cut"]) {
+    document.querySelector("#typing")?.addEventListener(type, (event) => event.stopPropagation());
+  }
   addEventListener("paste", ({ clipboardData }) => {
     if (clipboardData?.files.length) open(clipboardData.files);
     else flock.paste(clipboardData?.getData("text/plain") ?? "");
@@ -40,15 +42,4 @@ export function listen(flock) {
   addEventListener("copy", () => flock.copy(false));
   addEventListener("cut", () => flock.copy(true));
   addEventListener("hashchange", () => flock.followLink());
-  // winit cancels every key that reaches the canvas, which would take reloading, zooming and the like.
-  addEventListener("keydown", (event) => isForBrowser(event) && event.stopPropagation(), { capture: true });
-}
-
-/** @param {KeyboardEvent} event */
-function isForBrowser({ key, ctrlKey, metaKey, altKey }) {
-  return (
-    /^F([2-9]|1\d)$/.test(key) ||
-    (altKey && key.startsWith("Arrow")) ||
-    ((ctrlKey || metaKey) && !EDITING_KEYS.test(key))
-  );
 }

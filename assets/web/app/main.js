@@ -3,8 +3,12 @@
 import * as cover from "./cover.js";
 import { listen } from "./input.js";
 import { createInterface } from "./interface.js";
+import { answerMessages } from "./messages.js";
 import instantiate, { start } from "./murmuration.js";
 import { page } from "./page.js";
+import { keepUpToDate } from "./storage.js";
+import { followTaps } from "./typing.js";
+import { yieldInput } from "./yielding.js";
 
 class Unsupported extends Error {}
 
@@ -36,7 +40,8 @@ async function launch() {
   await checkBrowser();
   await instantiate({ module_or_path: await fetchViewer() });
   const flock = await start(page);
-  listen(flock);
+  for (const attach of [listen, yieldInput, followTaps, keepUpToDate]) attach(flock);
+  if (wrongOrigin) flock.complain(wrongOrigin);
   cover.lift();
   if (window === top) page.canvas.focus();
   return flock;
@@ -53,4 +58,6 @@ started.catch((error) => {
   if (error instanceof Unsupported) cover.explain(error.message, { listsBrowsers: true });
   else cover.explain(`The viewer could not start: ${error.message}`);
 });
-Object.assign(window, { murmur: createInterface(started) });
+const murmur = createInterface(started);
+const wrongOrigin = answerMessages(murmur);
+Object.assign(window, { murmur });

@@ -9,6 +9,11 @@ export interface Flock {
   followLink(): void;
   paste(text: string): void;
   copy(isCut: boolean): void;
+  tappedField(): string | undefined;
+  fill(text: string): void;
+  leaveField(): void;
+  passesOnTab(isBackwards: boolean): boolean;
+  keep(isLeaving: boolean): void;
   complain(message: string): void;
   load(scenario: string, state?: string, frame?: string, columns?: string): Promise<void>;
   set(key: string, json: string): Promise<void>;

@@ -1,18 +1,23 @@
 // What the page does for the viewer. src/viewer/web/page.rs is the other side, and says what each part is for.
 
+import { Clip } from "./clip.js";
 import { explain } from "./cover.js";
+import { storage } from "./storage.js";
 
-/** Phones and tablets have small GPUs, and batteries. */
-const HANDHELD_FLOCK = 50_000;
 /** In milliseconds. A browser may read a download only once the user has agreed to it. */
 const DOWNLOAD_LIFETIME = 60_000;
 
 export const picker = /** @type {HTMLInputElement} */ (document.querySelector("#picker"));
 const focus = /** @type {HTMLElement} */ (document.querySelector("#focus"));
 
+/** @type {Clip | undefined} */
+let clip;
+
 export const page = {
+  ...storage,
   canvas: /** @type {HTMLCanvasElement} */ (document.querySelector("canvas")),
-  fluidFlock: matchMedia("(pointer: coarse)").matches ? HANDHELD_FLOCK : undefined,
+  isHandheld: matchMedia("(pointer: coarse)").matches,
+  isEmbedded: new URLSearchParams(location.search).has("embed"),
   prefersStillness: () => matchMedia("(prefers-reduced-motion: reduce)").matches,
   address: () => location.origin + location.pathname,
   fragment: () => location.hash,
@@ -23,7 +28,7 @@ export const page = {
 
   /**
    * @param {string} name
-   * @param {Uint8Array<ArrayBuffer>} bytes
+   * @param {BlobPart} bytes
    */
   download(name, bytes) {
     const href = URL.createObjectURL(new Blob([bytes]));
@@ -31,8 +36,21 @@ export const page = {
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LIFETIME);
   },
 
+  /** @type {(left: number, width: number, height: number) => void} */
+  addToClip: (left, width, height) => (clip ??= new Clip(width, height)).add(page.canvas, left, width, height),
+
+  /** @param {string} stem */
+  async finishClip(stem) {
+    const finished = clip?.finish() ?? Promise.reject(new Error("it has no frames yet"));
+    clip = undefined;
+    const { video, extension } = await finished;
+    page.download(`${stem}.${extension}`, video);
+    return `${stem}.${extension}`;
+  },
+
   /** @param {string} text */
-  copyText: (text) => navigator.clipboard.writeText(text).catch(() => console.warn("The browser refused the clipboard.")),
+  copyText: (text) =>
+    navigator.clipboard.writeText(text).catch(() => console.warn("The browser refused the clipboard.")),
 
   /** @param {string} link */
   async shareLink(link) {

@@ -1,4 +1,4 @@
-//! Finds one boid by its id, for a camera that rides with it.
+//! Finds one boid by its id, for a camera that rides with it or a tool that aims at it.
 
 use glam::{Vec3, Vec4};
 

@@ -43,6 +43,7 @@ impl Dialog {
             ),
             Action::SaveScenario => Box::pin(save("Save the scenario", SCENARIO)),
             Action::SaveCheckpoint => Box::pin(save("Save a checkpoint", Checkpoint::EXTENSION)),
+            Action::SavePlots => Box::pin(save("Save the plots", "csv")),
         };
         let ((sender, answer), window) = (mpsc::channel(), Arc::downgrade(window));
         std::thread::spawn(move || {

@@ -1,6 +1,7 @@
 //! Opening, saving and watching files.
 
 use std::{
+    collections::HashMap,
     fs::{self, File},
     io::{BufRead, BufReader, Write},
     path::{Path, PathBuf},
@@ -23,6 +24,7 @@ pub(super) enum Action {
     Open,
     SaveScenario,
     SaveCheckpoint,
+    SavePlots,
 }
 
 type Read = dyn Fn(&mut Folder) -> Result<Scenario>;
@@ -33,17 +35,24 @@ pub(crate) struct Watch {
     /// That file and the others, each as it was when last read.
     versions: Vec<(PathBuf, Option<(SystemTime, u64)>)>,
     read: Box<Read>,
+    /// What it last said.
+    known: Scenario,
 }
 
 impl Watch {
-    pub fn new(path: &Path, named: Vec<PathBuf>, read: impl Fn(&mut Folder) -> Result<Scenario> + 'static) -> Self {
+    pub fn new(
+        path: &Path,
+        named: Vec<PathBuf>,
+        known: Scenario,
+        read: impl Fn(&mut Folder) -> Result<Scenario> + 'static,
+    ) -> Self {
         let versions = [path.to_owned()].into_iter().chain(named).map(|path| (path.clone(), version_of(&path)));
-        Self { path: path.to_owned(), versions: versions.collect(), read: Box::new(read) }
+        Self { path: path.to_owned(), versions: versions.collect(), read: Box::new(read), known }
     }
 
-    fn of_file(path: &Path, named: Vec<PathBuf>) -> Self {
+    fn of_file(path: &Path, named: Vec<PathBuf>, known: Scenario) -> Self {
         let owned = path.to_owned();
-        Self::new(path, named, move |folder| Ok(Scenario::from_file_in(&owned, folder)?))
+        Self::new(path, named, known, move |folder| Ok(Scenario::from_file_in(&owned, folder)?))
     }
 
     /// `None` if nothing has changed.
@@ -69,26 +78,26 @@ fn version_of(path: &Path) -> Option<(SystemTime, u64)> {
 }
 
 pub(super) struct Files {
-    /// With the session's count of openings when it was opened.
-    watch: Option<(Watch, u32)>,
+    /// By the document's opening. Undo may go back to an earlier one.
+    watches: HashMap<u32, Watch>,
 }
 
 impl Files {
     pub fn new(session: &Session, watch: Option<Watch>) -> Self {
-        Self { watch: watch.map(|watch| (watch, session.document().openings)) }
+        Self { watches: watch.map(|watch| (session.document().opening, watch)).into_iter().collect() }
     }
 
-    pub fn is_watching(&self) -> bool {
-        self.watch.is_some()
+    pub fn is_watching(&self, session: &Session) -> bool {
+        self.watches.contains_key(&session.document().opening)
     }
 
     /// Whether the file had changed. A bad edit becomes a notice.
     pub fn reload_if_edited(&mut self, session: &mut Session) -> bool {
-        self.watch.take_if(|(_, opening)| *opening != session.document().openings);
-        let Some((watch, _)) = &mut self.watch else { return false };
+        let Some(watch) = self.watches.get_mut(&session.document().opening) else { return false };
         let Some(read) = watch.read_if_edited() else { return false };
         let reloaded = read.and_then(|file| {
-            session.try_perform(Command::Edit(Edit::Reload(Box::new(file))))?;
+            session.try_perform(Command::Edit(Edit::Reload(Box::new([watch.known.clone(), file.clone()]))))?;
+            watch.known = file;
             Ok(format!("Reloaded {}", watch.path.display()))
         });
         session.perform(Command::report(reloaded));
@@ -100,18 +109,25 @@ impl Files {
             Action::Open => self.open(path, session).err().map(Command::complain),
             Action::SaveScenario => Some(Command::report(self.save_scenario(path, session))),
             Action::SaveCheckpoint => Some(Command::report(save_checkpoint(path, session))),
+            Action::SavePlots => Some(Command::report(save(path, |file| session.write_plots(file)))),
         };
         report.into_iter().for_each(|report| session.perform(report));
     }
 
-    fn save_scenario(&mut self, path: &Path, session: &Session) -> Result<String> {
+    fn save_scenario(&mut self, path: &Path, session: &mut Session) -> Result<String> {
         let scenario = session.scenario();
-        let (text, lost) = scenario.to_toml_in(path.parent().unwrap_or(Path::new("")));
+        let (moved, lost) = scenario.moved_to(path.parent().unwrap_or(Path::new("")));
+        let mut folder = Folder::of(path);
+        let text = match path.is_file() {
+            true => moved.to_toml_over(&Scenario::read_text(File::open(path)?)?, &mut folder),
+            false => moved.to_toml(),
+        };
         let mut news = save(path, |file| file.write_all(text.as_bytes()))?;
         if !lost.is_empty() {
             news += &format!(". It needs {} beside it, which only the checkpoint has now", lost.join(" and "));
         }
-        self.watch = Some((Watch::of_file(path, Vec::new()), session.document().openings));
+        self.watches.insert(session.document().opening, Watch::of_file(path, folder.opened(), moved));
+        session.perform(Command::Saved);
         Ok(news)
     }
 
@@ -126,8 +142,9 @@ impl Files {
         let is_scenario = !Checkpoint::is_checkpoint(file.fill_buf().with_context(cannot_read)?);
         let mut folder = Folder::of(path);
         let opening = Opening::from_file(&name, file, Some(&mut folder)).map_err(anyhow::Error::from_boxed)?;
+        let watch = is_scenario.then(|| Watch::of_file(path, folder.opened(), opening.scenario.clone()));
         session.try_perform(Command::Open(Box::new(opening)))?;
-        self.watch = is_scenario.then(|| (Watch::of_file(path, folder.opened()), session.document().openings));
+        self.watches.extend(watch.map(|watch| (session.document().opening, watch)));
         Ok(())
     }
 }
@@ -137,17 +154,19 @@ fn save_checkpoint(path: &Path, session: &Session) -> Result<String> {
     save(path, |file| checkpoint.write(file))
 }
 
-/// Into the working folder, under the first free number.
 pub(super) fn save_screenshot(session: &mut Session) -> Result<String> {
-    let mut paths =
-        (1..).map(|number| format!("murmuration-{number}.png")).filter_map(|name| std::path::absolute(name).ok());
-    let path = paths.find(|path| !path.exists()).context("no free name for a screenshot")?;
     let picture = session.screenshot()?.wait()?;
-    save(&path, |file| picture.write_png(file))
+    save(&free_path("png")?, |file| picture.write_png(file))
+}
+
+/// In the working folder, under the first free number.
+pub(super) fn free_path(extension: &str) -> Result<PathBuf> {
+    let mut names = (1..).map(|number| PathBuf::from(format!("murmuration-{number}.{extension}")));
+    Ok(std::path::absolute(names.find(|name| !name.exists()).unwrap_or_default())?)
 }
 
 /// Gives what to tell the user.
-fn save(path: &Path, write: impl FnOnce(&mut OutputFile) -> std::io::Result<()>) -> Result<String> {
+pub(super) fn save(path: &Path, write: impl FnOnce(&mut OutputFile) -> std::io::Result<()>) -> Result<String> {
     let mut file = OutputFile::create(path)?;
     write(&mut file)?;
     file.finish()?;

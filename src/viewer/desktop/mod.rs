@@ -1,8 +1,10 @@
 //! The viewer in a native window.
 
+mod clip;
 mod dialog;
 mod files;
 pub(super) mod poller;
+mod recovery;
 
 pub(crate) use files::Watch;
 
@@ -21,12 +23,15 @@ use winit::{
 };
 
 use super::{Command, Opening, Overlay, Request, Screen, Session, clock::Playback, numbers::grouped};
+use crate::scenario::last_part;
+use clip::Clip;
 use dialog::Dialog;
 use files::{Action, Files};
+use recovery::Recovery;
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1440, 810);
-/// How often an open file is checked for edits.
-const WATCH_INTERVAL: Duration = Duration::from_millis(300);
+/// How often it looks whether the open file is edited, changes have settled, or a clip is encoded.
+const LOOK_INTERVAL: Duration = Duration::from_millis(300);
 
 /// Opens a window and returns when it is closed.
 pub(crate) fn run(opening: Opening, adapter: Option<String>, watch: Option<Watch>) -> Result<()> {
@@ -75,16 +80,14 @@ impl ApplicationHandler for Program {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let wakings = self
-            .viewer
-            .iter()
-            .flat_map(|viewer| [viewer.next_frame, viewer.files.is_watching().then_some(viewer.next_look)]);
+        let wakings =
+            self.viewer.iter().flat_map(|viewer| [viewer.next_frame, viewer.has_chores().then_some(viewer.next_look)]);
         event_loop.set_control_flow(wakings.flatten().min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go before the display does.
-        self.viewer = None;
+        self.viewer.take().into_iter().for_each(Viewer::close);
     }
 }
 
@@ -93,6 +96,9 @@ struct Viewer {
     overlay: Overlay,
     screen: Screen,
     files: Files,
+    recovery: Recovery,
+    /// Only the last may still be recording.
+    clips: Vec<Clip>,
     dialog: Option<Dialog>,
     title: String,
     next_frame: Option<Instant>,
@@ -109,16 +115,21 @@ impl Viewer {
         let attributes = Window::default_attributes().with_title("Murmuration").with_inner_size(FIRST_SIZE);
         let window = Arc::new(event_loop.create_window(attributes).context("can't open a window")?);
         let screen = pollster::block_on(Screen::new(window, adapter))?;
+        let (recovery, mut overlay) = (Recovery::new(), Overlay::new());
+        // A link starts just as it is.
+        overlay.offer = recovery.offer().filter(|_| opening.warms_up).map(|name| last_part(name).to_owned());
         let session = pollster::block_on(Session::new(&screen.gpu, screen.format(), opening, None))?;
         if let Some(notice) = session.notice() {
             log::info!("{}", notice.text);
         }
-        let (files, overlay, now) = (Files::new(&session, watch), Overlay::new(), Instant::now());
+        let (files, now) = (Files::new(&session, watch), Instant::now());
         Ok(Self {
             session,
             overlay,
             screen,
             files,
+            recovery,
+            clips: Vec::new(),
             dialog: None,
             title: String::new(),
             next_frame: Some(now),
@@ -126,12 +137,35 @@ impl Viewer {
         })
     }
 
+    fn has_chores(&self) -> bool {
+        self.files.is_watching(&self.session) || self.recovery.is_behind(&self.session) || !self.clips.is_empty()
+    }
+
+    /// Returns whether there is news.
+    fn do_chores(&mut self) -> bool {
+        let mut news = Vec::from_iter(self.recovery.look(&self.session).err().map(Command::complain));
+        for clip in self.clips.extract_if(.., |clip| clip.is_done()) {
+            self.overlay.clip_began.take_if(|_| clip.is_recording());
+            news.push(Command::report(clip.outcome()));
+        }
+        let has_news = !news.is_empty();
+        news.into_iter().for_each(|command| self.session.perform(command));
+        self.files.reload_if_edited(&mut self.session) || has_news
+    }
+
+    /// Nothing is lost: not the changes, and not a clip.
+    fn close(mut self) {
+        let kept = self.recovery.catch_up(&self.session);
+        let clips = self.clips.drain(..).map(|clip| clip.outcome().map(|news| log::info!("{news}")));
+        clips.chain([kept]).filter_map(Result::err).for_each(|error| log::warn!("{error:#}"));
+    }
+
     fn wake(&mut self) {
         let now = Instant::now();
         let mut is_due = self.next_frame.take_if(|due| *due <= now).is_some();
         if self.next_look <= now {
-            self.next_look = now + WATCH_INTERVAL;
-            is_due |= self.files.reload_if_edited(&mut self.session);
+            self.next_look = now + LOOK_INTERVAL;
+            is_due |= self.do_chores();
         }
         if is_due {
             self.screen.window.request_redraw();
@@ -153,6 +187,32 @@ impl Viewer {
         self.dialog.get_or_insert_with(|| Dialog::show(action, &self.session.document().name, &self.screen.window));
     }
 
+    fn grant(&mut self, request: Request, event_loop: &ActiveEventLoop) -> Result<()> {
+        match request {
+            Request::Open => self.ask_for_file(Action::Open),
+            Request::SaveScenario => self.ask_for_file(Action::SaveScenario),
+            Request::SaveCheckpoint => self.ask_for_file(Action::SaveCheckpoint),
+            Request::SavePlots => self.ask_for_file(Action::SavePlots),
+            Request::Screenshot => {
+                let news = files::save_screenshot(&mut self.session)?;
+                self.session.perform(Command::say(news));
+            }
+            Request::StartClip => self.clips.push(Clip::start(&self.session)),
+            Request::FinishClip => self.clips.last_mut().into_iter().for_each(Clip::finish),
+            Request::FullScreen => self.screen.toggle_full_screen(),
+            Request::AcceptOffer => {
+                self.overlay.offer = None;
+                self.session.try_perform(Command::Open(Box::new(self.recovery.accept()?)))?;
+            }
+            Request::DeclineOffer => {
+                self.overlay.offer = None;
+                self.recovery.decline(&self.session)?;
+            }
+            Request::Quit => event_loop.exit(),
+        }
+        Ok(())
+    }
+
     fn frame(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         if let Some((action, answer)) = self.dialog.as_ref().and_then(|dialog| Some((dialog.action, dialog.answer()?)))
         {
@@ -162,22 +222,15 @@ impl Viewer {
                 None => self.session.perform(Command::say(dialog::NOTHING_CHOSEN)),
             }
         }
-        let delay = self.screen.frame(&mut self.session, &mut self.overlay, |_| {})?;
+        let delay = self.screen.frame(&mut self.session, &mut self.overlay, |_| {}, |_| {})?;
         self.next_frame = delay.map(|delay| Instant::now() + delay);
         for request in std::mem::take(&mut self.overlay.requests) {
-            match request {
-                Request::Open => self.ask_for_file(Action::Open),
-                Request::SaveScenario => self.ask_for_file(Action::SaveScenario),
-                Request::SaveCheckpoint => self.ask_for_file(Action::SaveCheckpoint),
-                Request::Screenshot => {
-                    let saved = files::save_screenshot(&mut self.session);
-                    self.session.perform(Command::report(saved));
-                }
-                Request::FullScreen => self.screen.toggle_full_screen(),
-                Request::Quit => event_loop.exit(),
+            if let Err(error) = self.grant(request, event_loop) {
+                self.session.perform(Command::complain(error));
             }
             self.next_frame = Some(Instant::now());
         }
+        self.clips.last_mut().map_or(Ok(()), |clip| clip.follow(&mut self.session))?;
         let boids = grouped(self.session.simulation().scenario().total_count());
         let paused = if self.session.player().playback() == Playback::Running { "" } else { ", paused" };
         let title = format!("{}, {boids} boids{paused} - Murmuration", self.session.document().name);

@@ -1,80 +1,107 @@
-//! What floats over the flock: the inspector, warnings, notices, the Start button and the list of keys.
+//! What floats over the flock: a few buttons, the inspector, warnings, notices, the Start button and the list of keys.
 
 use egui::{Align2, Context, Rect, RichText, Ui};
 
-use super::{ACCENT, NARROW, Overlay, RED, keys, legend};
-use crate::{
-    Inspection,
-    scenario::rule::Force,
-    viewer::{Command, Session, camera::CameraMove, clock::Playback, command::Notice, numbers::brief},
-};
+use super::{ACCENT, Overlay, RED, Request, focus, inspector, keys, panel};
+use crate::viewer::{Command, Session, clock::Playback, command::Notice, history::Direction};
 
-const MARGIN: f32 = 12.0;
+const MARGIN: f32 = 10.0;
 const AMBER: egui::Color32 = egui::Color32::from_rgb(0xff, 0xd1, 0x80);
 /// How long a notice stays, unless it is an error.
 const NOTICE_SECONDS: f64 = 8.0;
 
 impl Overlay {
     pub(super) fn cards(&mut self, context: &Context, viewport: Rect, session: &Session) {
-        let card = |corner: Align2, contents: &mut dyn FnMut(&mut Ui)| {
-            let area = egui::Area::new(egui::Id::unique(corner))
-                .pivot(corner)
-                .fixed_pos(corner.pos_in_rect(&viewport.shrink(MARGIN)));
-            area.show(context, |ui| {
-                ui.set_max_width((viewport.width() - 4.0 * MARGIN).clamp(100.0, 560.0));
-                egui::Frame::popup(ui.style())
-                    .inner_margin(if corner == Align2::LEFT_TOP { 2 } else { 8 })
-                    .show(ui, contents);
-            });
-        };
+        let (mut room, has_fingers) = (viewport.shrink(MARGIN), self.has_fingers(context));
+        if !self.is_hidden && (!self.panel_is_open || !has_fingers) {
+            let bar = card(context, Align2::LEFT_TOP, room, |ui| drop(ui.horizontal(|ui| self.bar(ui, session))));
+            // On a narrow screen the inspector goes below it.
+            if room.width() - bar.width() < 220.0 {
+                room.min.y = bar.bottom() + MARGIN / 2.0;
+            }
+        }
         let notice = session.notice().filter(|notice| notice.is_error || !self.is_hidden);
         let has_warnings = !self.is_hidden && session.player().warnings().shown().next().is_some();
-        if notice.is_some() || has_warnings {
-            card(Align2::CENTER_BOTTOM, &mut |ui| {
+        let offer = self.offer.clone().filter(|_| !self.is_hidden);
+        if notice.is_some() || has_warnings || offer.is_some() {
+            card(context, Align2::CENTER_BOTTOM, room, |ui| {
                 if has_warnings {
                     self.commands.extend(warnings(ui, session));
                 }
                 self.commands.extend(notice.filter(|notice| !stays(ui, notice)).cloned().map(Command::Dismiss));
+                self.requests.extend(offer.and_then(|name| answer_to_offer(ui, &name)));
             });
         }
         if self.shows_keys {
-            card(Align2::CENTER_CENTER, &mut keys::list);
+            card(context, Align2::CENTER_CENTER, room, |ui| {
+                let height = room.height() - 2.0 * ui.spacing().interact_size.y;
+                let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+                focus::scrolled(ui, area, |ui| keys::list(ui, has_fingers));
+                self.shows_keys = !ui.button("Got it").clicked();
+            });
         } else if session.player().playback() == Playback::Waiting {
-            card(Align2::CENTER_CENTER, &mut |ui| {
-                if ui
-                    .add_sized([140.0, 48.0], egui::Button::new(RichText::new("Start").size(24.0)).fill(ACCENT))
-                    .clicked()
-                {
-                    self.commands.push(Command::Play(Playback::Running));
-                }
+            card(context, Align2::CENTER_CENTER, room, |ui| {
+                let start = egui::Button::new(RichText::new("Start").size(24.0)).fill(ACCENT);
+                self.commands
+                    .extend(ui.add_sized([140.0, 48.0], start).clicked().then_some(Command::Play(Playback::Running)));
             });
         }
-        if self.is_hidden {
-            return;
-        }
-        let (is_closed, is_phone) = (self.panel_is_open == Some(false), context.content_rect().width() < NARROW);
-        if is_closed || !is_phone {
-            card(Align2::LEFT_TOP, &mut |ui| {
-                ui.horizontal(|ui| {
-                    if is_closed && ui.button("Controls").clicked() {
-                        self.panel_is_open = Some(true);
-                    }
-                    let hint = egui::Button::new(RichText::new("? for keys").size(11.5)).frame(false);
-                    self.shows_keys ^= !is_phone && ui.add(hint).clicked();
-                });
-            });
-        }
-        if let Some(boid) = session
-            .player()
-            .readings()
-            .status
-            .inspection
-            .as_ref()
-            .filter(|boid| session.simulation().inspected() == Some(boid.id))
-        {
-            card(Align2::RIGHT_TOP, &mut |ui| inspector(ui, boid, session, &mut self.commands));
+        if let Some(boid) = session.player().inspection().filter(|_| !self.is_hidden) {
+            card(context, Align2::RIGHT_TOP, room, |ui| inspector::show(ui, boid, session, &mut self.commands));
         }
     }
+
+    /// Stands in for the picture while the flock warms up.
+    pub(super) fn veil(&self, ui: &Ui, session: &Session, progress: f32) {
+        let (screen, painter) = (ui.max_rect(), ui.painter());
+        let middle = egui::Pos2::from(session.projection().middle.to_array()) / ui.pixels_per_point();
+        let bar = Rect::from_center_size(middle + egui::vec2(0.0, 22.0), egui::vec2(180.0, 3.0));
+        painter.rect_filled(screen, 0.0, egui::Color32::from_rgb(0x0a, 0x10, 0x18));
+        let font = egui::FontId::proportional(15.0);
+        painter.text(middle, Align2::CENTER_CENTER, "The flock is gathering", font, ui.visuals().text_color());
+        painter.rect_filled(bar, 1.5, ui.visuals().widgets.inactive.bg_fill);
+        painter.rect_filled(bar.with_max_x(bar.left() + progress * bar.width()), 1.5, ACCENT);
+    }
+
+    /// What is wanted most often while the panel is closed.
+    fn bar(&mut self, ui: &mut Ui, session: &Session) {
+        if !self.panel_is_open {
+            self.panel_is_open = ui.button("Controls").clicked();
+            self.gallery.is_open |= ui.button("Presets").clicked();
+            self.commands.extend(ui.button(panel::play_label(session)).clicked().then_some(Command::PauseOrPlay));
+            if session.history().can(Direction::Undo) && ui.button("Undo").clicked() {
+                self.commands.push(Command::Go(Direction::Undo));
+            }
+            if self.clip_began.is_some() {
+                self.record_button(ui);
+            }
+        }
+        if !self.has_fingers(ui.ctx()) {
+            self.shows_keys ^= ui.add(egui::Button::new(RichText::new("? for keys").size(11.5)).frame(false)).clicked();
+        }
+    }
+}
+
+/// Returns where it lies.
+fn card(context: &Context, corner: Align2, room: Rect, contents: impl FnOnce(&mut Ui)) -> Rect {
+    let area = egui::Area::new(egui::Id::unique(corner)).pivot(corner).fixed_pos(corner.pos_in_rect(&room));
+    let frame =
+        egui::Frame::popup(&context.global_style()).inner_margin(if corner == Align2::LEFT_TOP { 4 } else { 8 });
+    let framed = |ui: &mut Ui| {
+        ui.set_max_width((room.width() - 2.0 * MARGIN).clamp(100.0, 560.0));
+        frame.show(ui, contents);
+    };
+    area.sense(egui::Sense::CLICK).show(context, framed).response.rect
+}
+
+fn answer_to_offer(ui: &mut Ui, name: &str) -> Option<Request> {
+    ui.add(egui::Label::new(format!("Last time, your changes to {name} were not saved.")).wrap());
+    let answers = [("Bring them back", Request::AcceptOffer), ("Discard them", Request::DeclineOffer)];
+    ui.horizontal(|ui| answers.map(|(label, request)| ui.button(label).clicked().then_some(request)))
+        .inner
+        .into_iter()
+        .flatten()
+        .next()
 }
 
 fn warnings(ui: &mut Ui, session: &Session) -> Option<Command> {
@@ -98,46 +125,4 @@ fn stays(ui: &mut Ui, notice: &Notice) -> bool {
         ui.ctx().request_repaint_after_secs((NOTICE_SECONDS - age) as f32);
     }
     stays
-}
-
-fn inspector(ui: &mut Ui, boid: &Inspection, session: &Session, commands: &mut Vec<Command>) {
-    let scenario = session.simulation().scenario();
-    let species = scenario.species.get_index(boid.species).map_or("", |(name, _)| name);
-    let place: Vec<String> =
-        boid.position.to_array()[..scenario.dimensions()].iter().map(|&number| brief(number)).collect();
-    ui.set_width(190.0);
-    ui.strong(format!("{species} {}", boid.id));
-    egui::Grid::new("inspector").min_row_height(14.0).spacing([10.0, 2.0]).show(ui, |ui| {
-        let neighbours = format!("{}{}", if boid.sampled { "about " } else { "" }, boid.neighbours);
-        let declared =
-            |name: &&String| scenario.species.get_index(boid.species).is_some_and(|(_, own)| own.has_attribute(name));
-        let attributes = boid
-            .attributes
-            .iter()
-            .filter(|(name, _)| declared(name))
-            .map(|(name, &value)| (name.as_str(), brief(value)));
-        let rows = [
-            ("at", place.join(", ")),
-            ("speed", brief(boid.velocity.length())),
-            ("neighbours", neighbours),
-            ("fed", boid.fed.to_string()),
-        ];
-        for (name, text) in rows.into_iter().chain(attributes) {
-            ui.weak(name);
-            ui.label(text);
-            ui.end_row();
-        }
-        for ((name, force), Force { colour, .. }) in boid.forces.iter().zip(Force::all()) {
-            legend::swatch(ui, colour, name);
-            ui.label(RichText::new(brief(force.length())).size(12.0));
-            ui.end_row();
-        }
-    });
-    ui.horizontal(|ui| {
-        let mut follows = session.camera().follows();
-        commands.extend(
-            ui.checkbox(&mut follows, "Follow").changed().then_some(Command::Camera(CameraMove::Follow(follows))),
-        );
-        commands.extend(ui.button("Stop inspecting").clicked().then_some(Command::StopInspecting));
-    });
 }

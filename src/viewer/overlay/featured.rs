@@ -1,24 +1,70 @@
-//! The controls that the scenario names, and a slider for each of its parameters.
+//! The three rules with their switches, the controls that the scenario names, and a slider for each of its parameters.
 
 use egui::Ui;
 
-use super::{edit_of, settings::HEADROOM, widgets};
+use super::{
+    edit_of,
+    fields::{self, Keyboard, Numbers},
+    settings::HEADROOM,
+    shelf::Shelf,
+    widgets::{self, Row},
+};
 use crate::{
     Scenario,
     scenario::{Control, Key, Kind, MAX_LETTERS, Setting, as_number},
-    viewer::{Command, edits::Changes},
+    viewer::{
+        Command,
+        edits::{self, Changes, THREE_RULES},
+    },
 };
 
 /// The most parameters whose sliders show at once.
 const MOST_UNFOLDED: usize = 8;
 
-pub(super) fn show(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario) -> Option<Command> {
+pub(super) fn show(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario, shelf: &mut Shelf) -> Option<Command> {
+    let mut changes = Changes::new();
+    for control in three_rules(scenario, defaults, shelf) {
+        changes.extend(switched(ui, &control, scenario, defaults, shelf).unwrap_or_default());
+    }
+    let others = scenario.controls.iter().filter(|control| !THREE_RULES.iter().any(|rule| weighs(control, rule)));
     let show = |control: &Control| match control.range {
         _ if !control.choices.is_empty() => choices(ui, control, scenario),
         Some(_) => slider(ui, control, scenario, defaults),
         None => text(ui, control, scenario),
     };
-    edit_of(scenario.controls.iter().filter_map(show).flatten().collect())
+    changes.extend(others.filter_map(show).flatten());
+    edit_of(changes)
+}
+
+/// Whether it is a slider for nothing but the weight of this rule.
+fn weighs(control: &Control, rule: &str) -> bool {
+    let is_weight = |key: Key| matches!(key.parts(), [_, _, own, last] if own == rule && last == "weight");
+    control.range.is_some() && keys_of(control).all(is_weight)
+}
+
+/// The scenario's own sliders for them, or else ones for its largest species. One that flocks by other means gets none.
+fn three_rules(scenario: &Scenario, defaults: &Scenario, shelf: &Shelf) -> Vec<Control> {
+    let species = scenario.species_key(scenario.largest_species());
+    let has = |rule| scenario.field(&species.child(rule)).is_some() || shelf.remembers(&species.child(rule), defaults);
+    let is_bare = scenario.controls.is_empty() && scenario.field(&species.child("custom")).is_none();
+    let is_flocking = is_bare || THREE_RULES.into_iter().any(has);
+    let of_rule = |rule: &str| {
+        let own: Vec<_> = scenario.controls.iter().filter(|control| weighs(control, rule)).cloned().collect();
+        if !own.is_empty() || !is_flocking {
+            return own;
+        }
+        let key = species.child(rule).child("weight");
+        let usual = [defaults.get(&key), edits::suggestion(defaults, &key)].into_iter().flatten();
+        let usual = usual.filter_map(|value| as_number(&value)).find(|&weight| weight != 0.0).unwrap_or(1.0);
+        let label = rule[..1].to_uppercase() + &rule[1..];
+        vec![Control { label, keys: vec![key.to_string()], range: Some(range_round(usual)), choices: Vec::new() }]
+    };
+    THREE_RULES.into_iter().flat_map(of_rule).collect()
+}
+
+fn range_round(usual: f64) -> [f64; 2] {
+    let reach = if usual == 0.0 { 1.0 } else { HEADROOM * usual.abs() };
+    [if usual > 0.0 { 0.0 } else { -reach }, reach]
 }
 
 /// Those that no control has. A long list is folded away.
@@ -30,9 +76,7 @@ pub(super) fn parameters(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario) 
             // The range comes from a value that holds still under a drag: the file's, or else the first that was seen.
             let id = egui::Id::unique(("parameter", name));
             let first_seen = ui.data_mut(|data| *data.get_temp_mut_or(id, scenario.parameters[name]));
-            let usual = defaults.parameters.get(name).copied().unwrap_or(first_seen);
-            let reach = if usual == 0.0 { 1.0 } else { HEADROOM * usual.abs() };
-            let range = Some([if usual > 0.0 { 0.0 } else { -reach }, reach]);
+            let range = Some(range_round(defaults.parameters.get(name).copied().unwrap_or(first_seen)));
             let control =
                 Control { label: name.clone(), keys: vec![format!("parameters.{name}")], range, choices: Vec::new() };
             slider(ui, &control, scenario, defaults)
@@ -44,32 +88,74 @@ pub(super) fn parameters(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario) 
     edit_of(changes)
 }
 
+/// Those of its keys that the scenario has.
+fn keys_in(control: &Control, scenario: &Scenario) -> Vec<Key> {
+    keys_of(control).filter(|key| scenario.field(key).is_some()).collect()
+}
+
+fn keys_of(control: &Control) -> impl Iterator<Item = Key> {
+    control.keys.iter().filter_map(|key| key.parse().ok())
+}
+
+fn row_of<'a>(control: &'a Control, key: &Key, defaults: &Scenario) -> Option<Row<'a>> {
+    let (setting, [low, high]) = (Setting::find(key)?, control.range?);
+    Some(Row {
+        label: &control.label,
+        help: &setting.help,
+        range: low..=high,
+        numbers: Numbers::whole_if(matches!(setting.kind, Kind::Number(allowed) if allowed.whole)),
+        default: defaults.get(key).as_ref().and_then(as_number),
+    })
+}
+
+/// Back at the first key's default, each key gets its own.
+fn setting_all(keys: Vec<Key>, number: f64, row: &Row<'_>, defaults: &Scenario) -> Changes {
+    let value = |key: &Key| defaults.get(key).filter(|_| row.default == Some(number)).unwrap_or(number.into());
+    keys.into_iter().map(|key| (key.clone(), Some(value(&key)))).collect()
+}
+
 /// Nothing is shown for a rule that is switched off.
 fn slider(ui: &mut Ui, control: &Control, current: &Scenario, defaults: &Scenario) -> Option<Changes> {
-    let keys: Vec<Key> =
-        control.keys.iter().filter_map(|key| key.parse().ok()).filter(|key| current.field(key).is_some()).collect();
-    let (first, [low, high]) = (keys.first()?, control.range?);
-    let (setting, value) = (Setting::find(first)?, current.get(first)?);
-    let mut number = as_number(&value)?;
-    let slider =
-        widgets::slider(&mut number, low..=high, matches!(setting.kind, Kind::Number(allowed) if allowed.whole));
-    let can_reset = defaults.get(first).is_some_and(|default| default != value);
-    let outcome = widgets::row(ui, &control.label, &setting.help, slider, can_reset);
-    let value = |key: &Key| defaults.get(key).filter(|_| outcome.reset).unwrap_or(number.into());
-    (outcome.changed || outcome.reset).then(|| keys.iter().map(|key| (key.clone(), Some(value(key)))).collect())
+    let keys = keys_in(control, current);
+    let row = row_of(control, keys.first()?, defaults)?;
+    let number = row.show(ui, as_number(&current.get(&keys[0])?)?)?;
+    Some(setting_all(keys, number, &row, defaults))
+}
+
+/// The slider of a rule's weight, with a switch for the whole rule.
+fn switched(
+    ui: &mut Ui,
+    control: &Control,
+    current: &Scenario,
+    defaults: &Scenario,
+    shelf: &mut Shelf,
+) -> Option<Changes> {
+    let first = keys_of(control).find(|key| current.field(&key.parent().parent()).is_some())?;
+    let (row, weight) = (row_of(control, &first, defaults)?, current.get(&first).as_ref().and_then(as_number));
+    let contents = |ui: &mut Ui| {
+        let is_switched = row.heading(ui, egui::Checkbox::new(&mut weight.is_some(), row.label)).changed();
+        let slider = |ui: &mut Ui| row.slider(ui, weight.or(row.default).unwrap_or(0.0));
+        let number = ui.add_enabled_ui(weight.is_some(), slider).inner;
+        let rules = keys_of(control).map(|key| key.parent()).filter(|rule| {
+            is_switched && current.field(&rule.parent()).is_some() && current.field(rule).is_some() == weight.is_some()
+        });
+        let switches = rules.map(|rule| shelf.toggle(&rule, current, defaults)).collect();
+        number.map_or(switches, |number| setting_all(keys_in(control, current), number, &row, defaults))
+    };
+    Some(ui.horizontal(contents).inner)
 }
 
 fn text(ui: &mut Ui, control: &Control, current: &Scenario) -> Option<Changes> {
-    let keys: Vec<Key> = control.keys.iter().filter_map(|key| key.parse().ok()).collect();
+    let keys: Vec<Key> = keys_of(control).collect();
     let mut text: String = current.get(keys.first()?)?.try_into().ok()?;
     let field = |ui: &mut Ui| {
-        let label = widgets::label_in(
+        widgets::label_in(
             ui,
             control.label.as_str().into(),
             egui::vec2(widgets::LABEL_WIDTH, ui.spacing().interact_size.y),
         );
         let field = egui::TextEdit::multiline(&mut text).desired_rows(1).char_limit(MAX_LETTERS);
-        ui.add(field.desired_width(f32::INFINITY)).labelled_by(label.id).changed()
+        fields::text(ui.add(field.desired_width(f32::INFINITY)), &control.label, &text, Keyboard::Lines).changed()
     };
     ui.horizontal(field).inner.then(|| keys.into_iter().map(|key| (key, Some(text.as_str().into()))).collect())
 }

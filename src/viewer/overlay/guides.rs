@@ -1,4 +1,4 @@
-//! The goals, drawn over the flock. They are a part of the overlay, so no picture or film has them.
+//! The goals and a tool's aim, drawn over the flock. They are a part of the overlay, so no picture or film has them.
 
 use egui::{Color32, Painter, Pos2, Stroke, pos2};
 use glam::{Quat, Vec3};
@@ -11,6 +11,7 @@ use crate::{
 };
 
 const COLOUR: Color32 = Color32::from_rgb(0x4d, 0xd4, 0xe8);
+const AIM: Color32 = Color32::from_rgb(0xff, 0xc9, 0x4d);
 /// Under each line, so that it shows on a light sky too.
 const SHADOW: Color32 = Color32::from_black_alpha(70);
 const HANDLE_RADIUS: f32 = 5.0;
@@ -40,6 +41,32 @@ pub(super) fn paint(painter: &Painter, session: &Session, is_editing: bool, gest
     {
         painter.circle(handle, HANDLE_RADIUS, Color32::WHITE, Stroke::new(2.0, COLOUR));
     }
+}
+
+/// A line from `place` straight down to a ring on the world's floor, and two lines across that floor.
+pub(super) fn paint_depth(painter: &Painter, session: &Session, place: Vec3) {
+    let guides = Guides { painter, view: session.projection(), colour: AIM };
+    let (foot, size) = (place.with_y(0.0), session.simulation().scenario().world.size.to_vec3());
+    let radius = 14.0 * painter.pixels_per_point() / guides.view.pixels_per_unit_at(place);
+    guides.line([place, foot].into_iter());
+    guides.ring(place, guides.view.forward, radius);
+    guides.ring(foot, Vec3::Y, 2.0 * radius);
+    let faint = Guides { colour: AIM.gamma_multiply(0.5), ..guides };
+    // Each is in many pieces, since a line breaks off behind the eye.
+    for [from, to] in [[foot.with_x(0.0), foot.with_x(size.x)], [foot.with_z(0.0), foot.with_z(size.z)]] {
+        faint.line((0..=32_u8).map(|piece| from.lerp(to, f32::from(piece) / 32.0)));
+    }
+}
+
+pub(super) fn paint_cross(painter: &Painter, middle: Pos2) {
+    for way in [egui::Vec2::X, egui::Vec2::Y] {
+        stroke(painter, vec![middle - 10.0 * way, middle + 10.0 * way], COLOUR);
+    }
+}
+
+fn stroke(painter: &Painter, points: Vec<Pos2>, colour: Color32) {
+    painter.line(points.clone(), Stroke::new(3.0, SHADOW.gamma_multiply_u8(colour.a())));
+    painter.line(points, Stroke::new(1.3, colour));
 }
 
 impl Guides<'_> {
@@ -112,8 +139,7 @@ impl Guides<'_> {
     }
 
     fn stroke(&self, points: Vec<Pos2>) {
-        self.painter.line(points.clone(), Stroke::new(3.0, SHADOW.gamma_multiply_u8(self.colour.a())));
-        self.painter.line(points, Stroke::new(1.3, self.colour));
+        stroke(self.painter, points, self.colour);
     }
 
     fn point(&self, place: Vec3) -> Option<Pos2> {

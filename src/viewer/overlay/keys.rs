@@ -1,11 +1,12 @@
 //! The keyboard. One table both binds the keys and lists them.
 
 use egui::{Context, Event, Key, Modifiers, Ui};
+use glam::Vec2;
 
-use super::{Overlay, Request, strip};
+use super::{Overlay, Request, focus, strip};
 use crate::{
     Scenario,
-    viewer::{Command, Opening, Session, camera::CameraMove, document::Edit, tools::Tool},
+    viewer::{Command, Opening, Session, camera::CameraMove, document::Edit, history::Direction, tools::Tool},
 };
 
 /// The keys, how the list names them, what they do, and the action itself.
@@ -16,7 +17,14 @@ enum Action {
     Command(fn(&Session) -> Command),
     Request(Request),
     Overlay(fn(&mut Overlay, Key)),
+    /// It gets the key, and whether Shift is down.
+    Camera(fn(&Session, Key, bool) -> CameraMove),
 }
+
+/// How far an arrow moves the view, in points, and how much I and O zoom.
+const STRIDE: f32 = 24.0;
+const ZOOM: f32 = 1.15;
+const ARROWS: [Key; 4] = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown];
 
 const TOOL_KEYS: [Key; 10] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9, Key::Num0];
@@ -29,6 +37,15 @@ const BINDINGS: &[Binding] = &[
     (&[Key::R], "R", "Restart", Action::Command(|_| Command::Restart)),
     (&[Key::N], "N", "Restart with a new seed", Action::Command(|_| Command::Reseed)),
     (&TOOL_KEYS, "1 to 0", "Choose a tool", Action::Overlay(choose_tool)),
+    (&[Key::Enter], "Enter", "Use it in the middle of the view", Action::Overlay(press_enter)),
+    (&ARROWS, "Arrows", "Pan, or orbit in 3D. With Shift, pan", Action::Camera(steer)),
+    (&[Key::I, Key::O], "I, O", "Zoom in or out", Action::Camera(zoom)),
+    (
+        &[Key::G],
+        "G",
+        "The gallery of presets",
+        Action::Overlay(|overlay, _| overlay.gallery.is_open = !overlay.is_hidden),
+    ),
     (&[Key::T], "T", "Show or hide the timeline", Action::Overlay(|overlay, _| overlay.strip.is_open ^= true)),
     (&[Key::K], "K", "Key the camera", Action::Command(strip::key_camera)),
     (&[Key::OpenBracket], "[", "To the key before", Action::Command(|session| strip::to_key(session, false))),
@@ -36,6 +53,7 @@ const BINDINGS: &[Binding] = &[
     (&[Key::C], "C", "Next colour mode", Action::Command(|_| Command::Edit(Edit::NextColourMode))),
     (&[Key::V, Key::Home], "V", "Reset the view", Action::Command(reset_view)),
     (&[Key::S], "S", "Screenshot", Action::Request(Request::Screenshot)),
+    (&[Key::M], "M", "Record a clip, or stop", Action::Overlay(|overlay, _| overlay.start_or_finish_clip())),
     (&[Key::F, Key::F11], "F", "Full screen", Action::Request(Request::FullScreen)),
     (&[Key::H], "H", "Hide or show the overlay", Action::Overlay(|overlay, _| overlay.is_hidden ^= true)),
     (
@@ -44,95 +62,131 @@ const BINDINGS: &[Binding] = &[
         "This list",
         Action::Overlay(|overlay, _| overlay.shows_keys ^= true),
     ),
-    (&[Key::Escape], "Esc", "Close this list, and stop inspecting", Action::Overlay(escape)),
+    (&[Key::Escape], "Esc", "Close this list or a message, or stop inspecting", Action::Command(escape)),
     #[cfg(not(target_arch = "wasm32"))]
     (&[Key::Q], "Q", "Quit", Action::Request(Request::Quit)),
 ];
 
-/// With Ctrl, or Cmd on a Mac. In a browser these keys are the browser's.
-const SHORTCUTS: &[(Key, &str, &str, Request)] = match cfg!(target_arch = "wasm32") {
-    true => &[],
-    false => &[
-        (Key::O, "Ctrl+O", "Open a file", Request::Open),
-        (Key::S, "Ctrl+S", "Save the scenario", Request::SaveScenario),
-    ],
-};
+/// With Ctrl, or Cmd on a Mac. Those with Shift come first, since egui matches a shortcut whatever Shift does.
+const SHORTCUTS: &[(Modifiers, Binding)] = &[
+    (
+        Modifiers::COMMAND.plus(Modifiers::SHIFT),
+        (&[Key::Z], "Ctrl+Shift+Z", "Redo", Action::Command(|_| Command::Go(Direction::Redo))),
+    ),
+    (Modifiers::COMMAND, (&[Key::Y], "Ctrl+Y", "Redo", Action::Command(|_| Command::Go(Direction::Redo)))),
+    (Modifiers::COMMAND, (&[Key::Z], "Ctrl+Z", "Undo", Action::Command(|_| Command::Go(Direction::Undo)))),
+    // In a browser these two are the browser's.
+    #[cfg(not(target_arch = "wasm32"))]
+    (Modifiers::COMMAND, (&[Key::O], "Ctrl+O", "Open a file", Action::Request(Request::Open))),
+    #[cfg(not(target_arch = "wasm32"))]
+    (Modifiers::COMMAND, (&[Key::S], "Ctrl+S", "Save the scenario", Action::Request(Request::SaveScenario))),
+];
 
-const GESTURES: [(&str, &str); 4] = [
+const OF_MOUSE: [(&str, &str); 5] = [
     ("Ctrl+V", "Open a copied link"),
+    ("Tab", "Go through the controls"),
     ("Right-drag", "Pan, or orbit in 3D"),
     ("Shift-drag", "Pan"),
-    ("Scroll, pinch", "Zoom"),
+    ("Scroll", "Zoom"),
+];
+const OF_FINGERS: [(&str, &str); 4] = [
+    ("One finger", "Use the chosen tool"),
+    ("Two fingers", "Pan, or orbit in 3D"),
+    ("Pinch", "Zoom"),
+    ("Tap a number", "Type it"),
 ];
 
 impl Overlay {
     pub(super) fn take_keys(&mut self, context: &Context, session: &Session) {
-        // A widget with the focus, or a dialog, has the keys for itself.
-        if context.egui_wants_keyboard_input() || context.memory(|memory| memory.top_modal_layer().is_some()) {
+        // A field that is being typed in, or a dialog, has the keys for itself.
+        if context.text_edit_focused() || context.memory(|memory| memory.top_modal_layer().is_some()) {
             return;
         }
         let pasted = |event: &Event| if let Event::Paste(text) = event { Some(text.trim().to_owned()) } else { None };
-        match context.input(|input| input.events.iter().find_map(pasted)) {
-            Some(link) if Scenario::is_link(&link) => {
-                self.commands
-                    .push(Command::open(Scenario::from_link(&link).map(|scenario| Opening::new("link", scenario))));
+        self.commands.extend(context.input(|input| input.events.iter().find_map(pasted)).map(open_pasted));
+        for &(modifiers, (keys, .., action)) in SHORTCUTS {
+            for _ in 0..context.input_mut(|input| input.count_and_consume_key(modifiers, keys[0])) {
+                self.act(action, keys[0], false, session);
             }
-            Some(_) => self.commands.push(Command::say(
-                "That is not a link to a flock. To paste a number or a word, click its field first.",
-            )),
-            None => {}
         }
-        for &(key, .., request) in SHORTCUTS {
-            self.requests
-                .extend(context.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)).then_some(request));
-        }
+        // Another control keeps those that work it.
+        let is_on_control = context.egui_wants_keyboard_input() && !focus::is_on_flock(context);
+        let is_its_own = |key| is_on_control && (ARROWS.contains(&key) || matches!(key, Key::Space | Key::Enter));
         let pressed = |event: &Event| match *event {
             Event::Key { key, pressed: true, repeat, modifiers, .. } if !modifiers.command && !modifiers.alt => {
-                (!repeat || key == Key::Period).then_some(key)
+                (!is_its_own(key)).then_some((key, repeat, modifiers.shift))
             }
             _ => None,
         };
-        for key in context.input(|input| input.events.iter().filter_map(pressed).collect::<Vec<_>>()) {
+        for (key, repeats, shift) in context.input(|input| input.events.iter().filter_map(pressed).collect::<Vec<_>>())
+        {
             match BINDINGS.iter().find(|(keys, ..)| keys.contains(&key)) {
-                Some((keys, .., action)) => {
-                    self.shows_keys &= keys.contains(&Key::F1) || key == Key::Escape;
-                    match *action {
-                        Action::Command(command) => self.commands.push(command(session)),
-                        Action::Request(request) => self.requests.push(request),
-                        Action::Overlay(act) => act(self, key),
-                    }
+                Some((.., action)) if repeats && key != Key::Period && !matches!(action, Action::Camera(_)) => {}
+                Some(_) if key == Key::Escape && self.shows_keys => self.shows_keys = false,
+                Some(&(keys, .., action)) => {
+                    self.shows_keys &= keys.contains(&Key::F1);
+                    self.act(action, key, shift, session);
                 }
                 None => self.shows_keys |= key != Key::Tab && !is_modifier(key),
             }
         }
     }
+
+    fn act(&mut self, action: Action, key: Key, shift: bool, session: &Session) {
+        match action {
+            Action::Command(command) => self.commands.push(command(session)),
+            Action::Request(request) => self.requests.push(request),
+            Action::Overlay(act) => act(self, key),
+            Action::Camera(movement) => self.commands.push(Command::Camera(movement(session, key, shift))),
+        }
+    }
 }
 
-fn reset_view(session: &Session) -> Command {
+fn open_pasted(text: String) -> Command {
+    match Scenario::is_link(&text) {
+        true => Command::open(Scenario::from_link(&text).map(|scenario| Opening::new("link", scenario))),
+        false => Command::say("That is not a link to a flock. To paste a number or a word, click its field first."),
+    }
+}
+
+/// The view goes the arrow's way, as if the world were dragged the other.
+fn steer(session: &Session, key: Key, shift: bool) -> CameraMove {
+    let drags = ARROWS.into_iter().zip([Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y]);
+    let way: Vec2 = drags.filter(|&(arrow, _)| arrow == key).map(|(_, way)| way).sum();
+    let pixels = way * STRIDE * session.camera().frame().pixels_per_point;
+    if shift { CameraMove::Pan(pixels) } else { CameraMove::Drag(pixels) }
+}
+
+fn zoom(session: &Session, key: Key, _: bool) -> CameraMove {
+    CameraMove::Zoom { factor: if key == Key::I { ZOOM } else { ZOOM.recip() }, pixel: session.projection().middle }
+}
+
+fn press_enter(overlay: &mut Overlay, _: Key) {
+    (overlay.holds_enter, overlay.presses) = (true, overlay.presses + 1);
+}
+
+pub(super) fn reset_view(session: &Session) -> Command {
     Command::Camera(CameraMove::JumpTo(session.document().defaults.camera.clone()))
 }
 
 fn choose_tool(overlay: &mut Overlay, key: Key) {
-    overlay.tool =
-        TOOL_KEYS.into_iter().zip(Tool::ALL).find(|(own, _)| *own == key).map_or(overlay.tool, |(_, tool)| tool);
+    let chosen = TOOL_KEYS.into_iter().zip(Tool::ALL).find(|(own, _)| *own == key);
+    overlay.hand.tool = chosen.map_or(overlay.hand.tool, |(_, tool)| tool);
 }
 
-fn escape(overlay: &mut Overlay, _: Key) {
-    if !std::mem::take(&mut overlay.shows_keys) {
-        overlay.commands.push(Command::StopInspecting);
-    }
+fn escape(session: &Session) -> Command {
+    session.notice().filter(|notice| notice.is_error).cloned().map_or(Command::StopInspecting, Command::Dismiss)
 }
 
 fn is_modifier(key: Key) -> bool {
     ["Shift", "Control", "Alt", "Super"].iter().any(|name| key.name().starts_with(name))
 }
 
-pub(super) fn list(ui: &mut Ui) {
-    egui::Grid::new("keys").spacing([18.0, 2.0]).show(ui, |ui| {
-        let shortcuts = SHORTCUTS.iter().map(|&(_, keys, meaning, _)| (keys, meaning));
-        for (keys, meaning) in
-            BINDINGS.iter().map(|&(_, keys, meaning, _)| (keys, meaning)).chain(shortcuts).chain(GESTURES)
-        {
+pub(super) fn list(ui: &mut Ui, has_fingers: bool) {
+    let bindings = BINDINGS.iter().chain(SHORTCUTS.iter().rev().map(|(_, binding)| binding));
+    let of_keys = bindings.map(|&(_, keys, meaning, _)| (keys, meaning)).chain(OF_MOUSE);
+    egui::Grid::new("keys").min_row_height(0.0).spacing([18.0, 3.0]).show(ui, |ui| {
+        for (keys, meaning) in if has_fingers { OF_FINGERS.to_vec() } else { of_keys.collect() } {
             ui.strong(keys);
             ui.label(meaning);
             ui.end_row();

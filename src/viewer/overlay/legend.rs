@@ -2,7 +2,11 @@
 
 use egui::{Color32, RichText, Sense, Ui, vec2};
 
-use super::{edit_of, widgets};
+use super::{
+    edit_of,
+    fields::Numbers,
+    widgets::{LABEL_WIDTH, Row, label_in},
+};
 use crate::{
     Scenario,
     render::palette::{self, Appearance},
@@ -19,7 +23,7 @@ pub(super) fn controls(ui: &mut Ui, session: &Session) -> Option<Command> {
     let (mut look, mut changes, mut chosen) = (scenario.look.clone(), Vec::new(), None);
     let mut set = |key, value: toml::Value| changes.push((Key::of(key), Some(value)));
     ui.horizontal(|ui| {
-        let label = ui.label("Colour by");
+        label_in(ui, "Colour by".into(), vec2(LABEL_WIDTH, ui.spacing().interact_size.y));
         let menu =
             egui::ComboBox::from_id_salt("colour").selected_text(colouring(scenario)).height(400.0).show_ui(ui, |ui| {
                 for choice in colourings(scenario) {
@@ -28,7 +32,7 @@ pub(super) fn controls(ui: &mut Ui, session: &Session) -> Option<Command> {
                     }
                 }
             });
-        menu.response.labelled_by(label.id);
+        menu.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, "Colour by"));
         if ui.checkbox(&mut look.grid, "Grid").changed() {
             set("look.grid", look.grid.into());
         }
@@ -43,16 +47,10 @@ pub(super) fn controls(ui: &mut Ui, session: &Session) -> Option<Command> {
         }
     });
     legend(ui, scenario);
-    if widgets::row(
-        ui,
-        "Trails",
-        "How many steps a trail lasts.",
-        widgets::slider(&mut look.trails, 0.0..=120.0, true),
-        false,
-    )
-    .changed
-    {
-        set("look.trails", look.trails.into());
+    let help = "How many steps a trail lasts.";
+    let trails = Row { label: "Trails", help, range: 0.0..=120.0, numbers: Numbers::Whole, default: None };
+    if let Some(steps) = trails.show(ui, look.trails) {
+        set("look.trails", steps.into());
     }
     edit_of(chosen.unwrap_or(changes))
 }
@@ -86,13 +84,12 @@ fn legend(ui: &mut Ui, scenario: &Scenario) {
         }
         ColourBy::Species => {}
     }
-    let keeps_colours = matches!(mode, ColourBy::Species | ColourBy::Fed | ColourBy::Alarm);
     let lacks_it = |species: &Species| mode == ColourBy::Attribute && !species.has_attribute(colouring(scenario));
     let species = scenario
         .species
         .iter()
         .enumerate()
-        .filter(|(_, (_, species))| keeps_colours || species.look.stand_out || lacks_it(species));
+        .filter(|(_, (_, species))| mode.shows_species() || species.look.stand_out || lacks_it(species));
     swatches.extend(species.map(|(index, (name, _))| (Appearance::of(scenario, index).colour, name.as_str())));
     if !swatches.is_empty() {
         ui.horizontal_wrapped(|ui| swatches.into_iter().for_each(|(colour, meaning)| swatch(ui, colour, meaning)));
@@ -134,6 +131,6 @@ fn ramp(ui: &mut Ui, look: &Look, labels: &[String]) {
     }
 }
 
-fn colour32(Colour([red, green, blue]): Colour) -> Color32 {
+pub(super) fn colour32(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }

@@ -1,39 +1,47 @@
 //! The egui overlay: a panel at the side, a few cards over the flock, and all input. It only reads the session, and
 //! gives commands, which take effect once the frame's widgets are all done.
 
+mod build;
 mod cards;
 mod code_box;
 mod featured;
+pub(super) mod fields;
+mod finger;
+mod focus;
+mod form;
+mod gallery;
 mod guides;
+mod inspector;
 mod keys;
 mod legend;
 mod panel;
+mod play;
 mod plots;
+mod rates;
 mod rule_editor;
 mod settings;
+mod shelf;
+mod species;
 mod strip;
 mod viewport;
 mod widgets;
 
-use std::time::Duration;
-
 use egui::{Color32, Ui};
+use web_time::Instant;
 
 use super::{
     Command, Session,
     camera::{CameraMove, Viewport},
     document::Edit,
     edits::Changes,
-    tools::{Gesture, Tool},
+    hand::Hand,
+    history::Grip,
+    tools::Tool,
 };
+use form::Form;
 
-const PANEL_WIDTH: f32 = 330.0;
-/// On a screen narrower than this the panel would hide the flock, so it starts closed and opens from the bottom.
-const NARROW: f32 = 700.0;
 const ACCENT: Color32 = Color32::from_rgb(0x3d, 0x7e, 0xd8);
 const RED: Color32 = Color32::from_rgb(0xff, 0x8a, 0x80);
-/// Rates are averaged over this long.
-const RATE_WINDOW: Duration = Duration::from_millis(500);
 
 /// What only the platform can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,82 +49,93 @@ pub(super) enum Request {
     Open,
     SaveScenario,
     SaveCheckpoint,
+    SavePlots,
     Screenshot,
+    StartClip,
+    FinishClip,
     FullScreen,
+    AcceptOffer,
+    DeclineOffer,
     #[cfg(target_arch = "wasm32")]
     CopyLink,
     #[cfg(not(target_arch = "wasm32"))]
     Quit,
 }
 
-#[derive(Debug)]
 pub(super) struct Overlay {
     /// For the platform to take.
     pub requests: Vec<Request>,
-    commands: Vec<Command>,
     /// Shows nothing but the flock, and errors.
     pub is_hidden: bool,
+    /// The platform knows that there is no mouse.
+    pub is_handheld: bool,
+    /// The name of an unsaved scenario from an earlier visit.
+    pub offer: Option<String>,
+    /// When the clip that is being recorded began.
+    pub clip_began: Option<Instant>,
+    pub rates: rates::Rates,
+    commands: Vec<Command>,
     /// `None` until the screen's size is known.
-    panel_is_open: Option<bool>,
+    form: Option<Form>,
+    panel_is_open: bool,
+    tab: panel::Tab,
     shows_keys: bool,
-    /// The session's count of openings that the tool and the settings are for.
-    opening: u32,
-    tool: Tool,
-    gesture: Gesture,
     shows_guides: bool,
+    /// The document's opening that the tool, the strip and the shelf are for.
+    opening: u32,
+    hand: Hand,
+    /// Counts the presses of a button, a finger or Enter.
+    presses: u64,
+    /// Enter is down, and stands for the pointer's button in the middle of the view.
+    holds_enter: bool,
     strip: strip::Strip,
-    settings: settings::Settings,
+    shelf: shelf::Shelf,
+    gallery: gallery::Gallery,
+    plots: plots::Plots,
     rule_editor: rule_editor::RuleEditor,
-    /// Frames and steps a second.
-    rates: [f64; 2],
-    counted: (Duration, [u64; 2]),
 }
 
 impl Overlay {
     pub fn new() -> Self {
         Self {
             requests: Vec::new(),
-            commands: Vec::new(),
             is_hidden: false,
-            panel_is_open: None,
+            is_handheld: false,
+            offer: None,
+            clip_began: None,
+            rates: rates::Rates::default(),
+            commands: Vec::new(),
+            form: None,
+            panel_is_open: false,
+            tab: panel::Tab::Play,
             shows_keys: false,
-            opening: 0,
-            tool: Tool::Scare,
-            gesture: Gesture::None,
             shows_guides: true,
+            opening: 0,
+            hand: Hand::holding(Tool::Scare),
+            presses: 0,
+            holds_enter: false,
             strip: strip::Strip::default(),
-            settings: settings::Settings::default(),
+            shelf: shelf::Shelf::default(),
+            gallery: gallery::Gallery::default(),
+            plots: plots::Plots::default(),
             rule_editor: rule_editor::RuleEditor::default(),
-            rates: [0.0; 2],
-            counted: Default::default(),
         }
     }
 
     #[must_use]
     pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Vec<Command> {
-        let screen = ui.max_rect();
-        let is_narrow = screen.width() < NARROW;
-        if self.panel_is_open.is_none() {
-            set_style(ui.ctx(), is_narrow);
-            ui.ctx().request_discard("the style has changed");
+        let (screen, context) = (ui.max_rect(), &ui.ctx().clone());
+        let form = self.take_form(context, Form::of(screen.size(), self.is_handheld));
+        self.follow_opening(session, form);
+        self.presses += u64::from(context.input(|input| input.pointer.any_pressed()));
+        finger::follow(context);
+        self.take_keys(context, session);
+        self.end_long_clip(context);
+        if let Some(progress) = session.player().warm_up_progress() {
+            self.veil(ui, session, progress);
         }
-        let document = session.document();
-        if std::mem::replace(&mut self.opening, document.openings) != document.openings {
-            self.settings = settings::Settings::default();
-            self.rule_editor.forget_drafts();
-            self.strip = strip::Strip::default();
-            self.strip.is_open = !document.scenario.timeline.is_empty() && !is_narrow;
-            self.tool = if document.scenario.pointer.is_some() { Tool::Scare } else { Tool::Move };
-        }
-        self.take_keys(ui.ctx(), session);
-        if *self.panel_is_open.get_or_insert(!is_narrow) && !self.is_hidden {
-            let panel = if is_narrow {
-                egui::Panel::bottom("panel").exact_size(0.55 * screen.height())
-            } else {
-                egui::Panel::left("panel").exact_size(PANEL_WIDTH)
-            };
-            let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(12);
-            panel.resizable(false).show_separator_line(false).frame(frame).show(ui, |ui| self.panel(ui, session));
+        if self.panel_is_open && !self.is_hidden {
+            form.panel(ui.style(), screen.size()).show(ui, |ui| self.panel(ui, session));
         }
         if self.strip.is_open && !self.is_hidden {
             let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(12, 8));
@@ -133,59 +152,73 @@ impl Overlay {
             self.commands.push(Command::Camera(CameraMove::Fit(fitting)));
         }
         self.viewport(ui, viewport, session);
-        self.cards(ui.ctx(), viewport, session);
+        self.cards(context, viewport, session);
         if !self.is_hidden {
-            self.commands.extend(self.rule_editor.show(ui.ctx(), viewport, session));
+            self.commands.extend(self.rule_editor.show(context, viewport, session));
+            self.requests.extend(self.plots.show_enlarged(context, viewport, session));
+            self.commands.extend(self.gallery.show(context, session));
         }
-        for command in &self.commands {
-            match command {
-                Command::Edit(Edit::Adjust(changes)) => {
-                    self.strip.last_changed = changes.iter().map(|(key, _)| key.clone()).collect()
-                }
-                Command::Edit(Edit::Key(_) | Edit::KeyCamera(_)) => self.strip.is_open = true,
-                _ => {}
-            }
-        }
-        std::mem::take(&mut self.commands)
+        focus::last_stop(ui, viewport);
+        self.commands.extend(fields::complaint(context).map(Command::complain));
+        self.take_commands(context)
     }
 
-    pub fn count_frame(&mut self, elapsed: Duration, steps: u64) {
-        let (time, [frames, all_steps]) = self.counted;
-        self.counted = (time + elapsed, [frames + 1, all_steps + steps]);
-        if elapsed.is_zero() {
-            self.counted = Default::default();
-        } else if self.counted.0 >= RATE_WINDOW {
-            let (time, counts) = std::mem::take(&mut self.counted);
-            self.rates = counts.map(|count| count as f64 / time.as_secs_f64());
+    /// Whether Tab has nowhere left to go in the overlay, so that a page should take the focus.
+    #[cfg(target_arch = "wasm32")]
+    pub fn is_out_of_stops(&self, context: &egui::Context, is_backwards: bool) -> bool {
+        self.is_hidden || if is_backwards { !context.egui_wants_keyboard_input() } else { focus::is_on_flock(context) }
+    }
+
+    fn take_form(&mut self, context: &egui::Context, form: Form) -> Form {
+        if self.form.is_none() {
+            self.panel_is_open = !form.is_small();
         }
+        if self.form.replace(form) != Some(form) {
+            form.set_style(context);
+            context.request_discard("the style has changed");
+        }
+        form
+    }
+
+    fn follow_opening(&mut self, session: &Session, form: Form) {
+        let document = session.document();
+        if std::mem::replace(&mut self.opening, document.opening) != document.opening {
+            (self.shelf, self.strip) = Default::default();
+            self.rule_editor.forget_drafts();
+            self.strip.is_open = !document.scenario.timeline.is_empty() && !form.is_small();
+            self.hand = Hand::holding(if document.scenario.pointer.is_some() { Tool::Scare } else { Tool::Move });
+        }
+    }
+
+    fn has_fingers(&self, context: &egui::Context) -> bool {
+        self.is_handheld || context.input(egui::InputState::has_touch_screen)
+    }
+
+    /// That of the latest press.
+    fn grip(&self) -> Grip {
+        Grip(egui::Id::unique(self.presses))
+    }
+
+    /// The frame's commands. Edits by a drag, or by the keys in one field or slider, are parts of one change.
+    fn take_commands(&mut self, context: &egui::Context) -> Vec<Command> {
+        let (is_dragging, is_nudging) = context.input(|input| {
+            let arrows = [egui::Key::ArrowLeft, egui::Key::ArrowRight];
+            (input.pointer.any_down() || input.pointer.any_released(), arrows.iter().any(|&key| input.key_pressed(key)))
+        });
+        let field = context.memory(egui::Memory::focused).filter(|_| is_nudging || context.text_edit_focused());
+        let grip = is_dragging.then(|| self.grip()).or(field.map(|id| Grip(id.with(self.presses))));
+        let mut commands = Vec::new();
+        for command in std::mem::take(&mut self.commands) {
+            if let Command::Edit(edit) | Command::EditWithin(_, edit) = &command {
+                self.strip.take_note(edit);
+            }
+            commands.push(command.within(grip));
+        }
+        commands
     }
 }
 
 /// `None` if nothing changes.
 fn edit_of(changes: Changes) -> Option<Command> {
     (!changes.is_empty()).then_some(Command::Edit(Edit::Adjust(changes)))
-}
-
-fn set_style(context: &egui::Context, for_fingers: bool) {
-    context.set_theme(egui::Theme::Dark);
-    // A finger that rests is still pressing, and on a slow frame a tap is still a tap.
-    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
-    context.global_style_mut(|style| {
-        let visuals = &mut style.visuals;
-        visuals.panel_fill = Color32::from_rgba_unmultiplied(17, 21, 29, 246);
-        visuals.window_fill = visuals.panel_fill;
-        visuals.selection.bg_fill = ACCENT;
-        visuals.selection.stroke.color = Color32::WHITE;
-        visuals.popup_shadow = egui::Shadow::NONE;
-        visuals.slider_trailing_fill = true;
-        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
-        visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(225);
-        visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(42, 49, 62);
-        visuals.widgets.inactive.bg_fill = Color32::from_rgb(52, 60, 76);
-        style.spacing.item_spacing = egui::vec2(6.0, 6.0);
-        style.spacing.button_padding = egui::vec2(7.0, 3.0);
-        style.spacing.interact_size.y = if for_fingers { 30.0 } else { 20.0 };
-        style.spacing.scroll = egui::style::ScrollStyle::solid();
-        style.interaction.selectable_labels = false;
-    });
 }

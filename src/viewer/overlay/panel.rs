@@ -1,155 +1,143 @@
-//! The panel, from top to bottom.
+//! The panel's frame. Its head and foot are always in sight, and a tab scrolls between them.
 
-use egui::{RichText, Ui};
+use std::time::Duration;
 
-use super::{Overlay, Request, featured, legend, plots, widgets};
-use crate::{
-    Scenario,
-    scenario::Preset,
-    simulation::most_boids,
-    viewer::{
-        Command, Opening, Session, clock::Playback, command::SPEEDS, document::Edit, numbers::grouped, tools::Tool,
-    },
-};
+use egui::{Button, Color32, RichText, Ui};
+use web_time::Instant;
+
+use super::{Overlay, Request, focus, widgets};
+use crate::viewer::{Command, Session, clock::Playback, history::Direction, numbers::grouped, tools::Tool};
+
+const LONGEST_CLIP: Duration = Duration::from_secs(120);
+const RECORDING: Color32 = Color32::from_rgb(0xb3, 0x26, 0x2a);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Tab {
+    Play,
+    Build,
+}
 
 impl Overlay {
     pub(super) fn panel(&mut self, ui: &mut Ui, session: &Session) {
+        self.title(ui, session);
+        self.transport(ui, session);
+        self.tabs(ui, session);
+        // The foot comes last, as it should for the Tab key.
+        let height = ui.available_height() - ui.spacing().interact_size.y - 2.0 * ui.spacing().item_spacing.y - 2.0;
+        let area = egui::ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).min_scrolled_height(0.0);
+        focus::scrolled(ui, area.max_height(height.max(0.0)), |ui| match self.tab {
+            Tab::Play => self.play_tab(ui, session),
+            Tab::Build => self.build_tab(ui, session),
+        });
+        ui.add(egui::Separator::default().spacing(2.0));
+        ui.horizontal(|ui| self.files(ui));
+    }
+
+    fn title(&mut self, ui: &mut Ui, session: &Session) {
         ui.horizontal(|ui| {
-            ui.label(RichText::new("Murmuration").size(20.0).strong());
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                if ui.button("Close").on_hover_text("Closes this panel. H hides the whole overlay.").clicked() {
-                    self.panel_is_open = Some(false);
+            let size = egui::vec2(ui.available_width() - 116.0, ui.spacing().interact_size.y);
+            widgets::label_in(ui, RichText::new(session.document().short_name()).size(18.0).strong(), size);
+            self.gallery.is_open |= ui.button("Presets").clicked();
+            self.panel_is_open &= !ui.button("Close").on_hover_text("H hides the whole overlay.").clicked();
+        });
+    }
+
+    fn transport(&mut self, ui: &mut Ui, session: &Session) {
+        let [undo, redo] = [Direction::Undo, Direction::Redo];
+        let (buttons, commands) = (
+            [
+                (Button::new(play_label(session)), true),
+                (Button::new("Step"), true),
+                (Button::new("Restart"), true),
+                (Button::new("Undo"), session.history().can(undo)),
+                (Button::new("Redo"), session.history().can(redo)),
+            ],
+            [Command::PauseOrPlay, Command::Step(1), Command::Restart, Command::Go(undo), Command::Go(redo)],
+        );
+        self.commands.extend(widgets::button_row(ui, buttons).and_then(|place| commands.into_iter().nth(place)));
+    }
+
+    fn tabs(&mut self, ui: &mut Ui, session: &Session) {
+        ui.horizontal(|ui| {
+            for tab in [Tab::Play, Tab::Build] {
+                let text = RichText::new(format!("{tab:?}")).size(15.0);
+                let button = Button::new(if self.tab == tab { text.strong() } else { text.weak() }).frame(false);
+                let response = ui.add_sized([52.0, ui.spacing().interact_size.y], button);
+                if self.tab == tab {
+                    ui.painter().hline(response.rect.x_range(), response.rect.bottom() + 1.0, (2.0, super::ACCENT));
                 }
-                self.commands.extend(presets(ui, session));
-            });
-        });
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.weak(&session.document().scenario.description);
-            self.figures(ui, session);
-            transport(ui, session, &mut self.commands);
-            ui.separator();
-            self.commands.extend(flock_size(ui, session));
-            let (present, defaults) = (session.present(), &session.document().defaults);
-            self.commands.extend(featured::show(ui, &present, defaults));
-            self.commands.extend(featured::parameters(ui, &present, defaults));
-            ui.horizontal(|ui| self.editors(ui, &present));
-            ui.separator();
-            self.tools(ui, session);
-            ui.separator();
-            self.commands.extend(legend::controls(ui, session));
-            ui.separator();
-            egui::CollapsingHeader::new("Plots")
-                .default_open(true)
-                .show_unindented(ui, |ui| plots::show(ui, session.player().readings()));
-            egui::CollapsingHeader::new("All settings")
-                .show_unindented(ui, |ui| self.commands.extend(self.settings.show(ui, session)));
-            ui.separator();
-            self.files(ui);
+                if widgets::named(response, &format!("{tab:?} tab")).clicked() {
+                    self.tab = tab;
+                }
+            }
+            let state = match session.player().playback() {
+                _ if session.is_compiling() => "compiling…".to_owned(),
+                Playback::Running => format!("{:.0} steps/s", self.rates.steps),
+                _ => "paused".to_owned(),
+            };
+            let figures = format!("Step {}  ·  {state}", grouped(session.simulation().step_count()));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.weak(figures));
         });
     }
 
-    fn figures(&self, ui: &mut Ui, session: &Session) {
-        let [frames, steps] = self.rates;
-        let step = grouped(session.simulation().step_count());
-        ui.label(match session.player().playback() {
-            _ if session.is_compiling() => format!("Step {step}  ·  compiling shaders…"),
-            Playback::Running => format!("Step {step}  ·  {frames:.0} frames/s  ·  {steps:.0} steps/s"),
-            _ => format!("Step {step}  ·  paused"),
-        });
-        ui.add(egui::Label::new(RichText::new(session.gpu().description()).small().weak()).truncate());
-        if let sampled @ 1.. = session.player().readings().status.sampled {
-            let warning = format!("{} boids are so crowded that they sample their neighbours", grouped(sampled.into()));
-            ui.colored_label(ui.visuals().warn_fg_color, warning)
-                .on_hover_text("Set neighbour_budget to 0 to be exact at any cost.");
+    fn files(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().button_padding.x = 6.0;
+        let buttons = [
+            ("Open", "Open", Request::Open),
+            ("Save", "Save scenario", Request::SaveScenario),
+            #[cfg(target_arch = "wasm32")]
+            ("Copy link", "Copy link", Request::CopyLink),
+            ("Screenshot", "Screenshot", Request::Screenshot),
+        ];
+        for (label, name, request) in buttons {
+            self.requests.extend(widgets::named(ui.button(label), name).clicked().then_some(request));
+        }
+        self.record_button(ui);
+    }
+
+    pub(super) fn record_button(&mut self, ui: &mut Ui) {
+        let button = match self.clip_began.map(|began| began.elapsed().as_secs()) {
+            Some(seconds) => Button::new(format!("Stop {}:{:02}", seconds / 60, seconds % 60)).fill(RECORDING),
+            None => Button::new("Record"),
+        };
+        if ui.add(button).clicked() {
+            self.start_or_finish_clip();
         }
     }
 
-    fn editors(&mut self, ui: &mut Ui, scenario: &Scenario) {
-        let has_rule = scenario.species.values().any(|species| species.custom.is_some());
-        let rule = if has_rule { "Edit the rule" } else { "Write a rule" };
-        for (label, is_open) in [(rule, &mut self.rule_editor.is_open), ("Timeline", &mut self.strip.is_open)] {
-            *is_open ^= ui.add(egui::Button::new(label).selected(*is_open)).clicked();
-        }
-        if !scenario.goals.is_empty() {
-            ui.checkbox(&mut self.shows_guides, "Guides");
+    pub(super) fn start_or_finish_clip(&mut self) {
+        self.clip_began = self.clip_began.xor(Some(Instant::now()));
+        self.requests.push(if self.clip_began.is_some() { Request::StartClip } else { Request::FinishClip });
+    }
+
+    /// A clip also needs frames while the flock is paused.
+    pub(super) fn end_long_clip(&mut self, context: &egui::Context) {
+        match self.clip_began {
+            Some(began) if began.elapsed() >= LONGEST_CLIP => self.start_or_finish_clip(),
+            Some(_) => context.request_repaint(),
+            None => {}
         }
     }
 
-    fn tools(&mut self, ui: &mut Ui, session: &Session) {
-        for row in Tool::ALL.chunks(4) {
+    /// In rows of four, with the help for the one in hand.
+    pub(super) fn tools(&mut self, ui: &mut Ui, session: &Session, tools: &[Tool]) {
+        for row in tools.chunks(4) {
             ui.columns(4, |columns| {
                 for (ui, &tool) in columns.iter_mut().zip(row) {
-                    let button = egui::Button::new(format!("{tool:?}")).selected(self.tool == tool);
+                    let button = Button::new(format!("{tool:?}")).selected(self.hand.tool == tool);
                     if ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button).clicked() {
-                        self.tool = tool;
+                        self.hand.tool = tool;
                     }
                 }
             });
         }
-        ui.weak(self.tool.help(session));
-    }
-
-    fn files(&mut self, ui: &mut Ui) {
-        let buttons = [
-            ("Open", Request::Open),
-            ("Save scenario", Request::SaveScenario),
-            ("Save checkpoint", Request::SaveCheckpoint),
-            ("Screenshot", Request::Screenshot),
-            ("Full screen", Request::FullScreen),
-            #[cfg(target_arch = "wasm32")]
-            ("Copy link", Request::CopyLink),
-        ];
-        ui.horizontal_wrapped(|ui| {
-            self.requests.extend(
-                buttons.into_iter().filter(|(label, _)| ui.button(*label).clicked()).map(|(_, request)| request),
-            );
-            self.shows_keys ^= ui.button("Keys").clicked();
-        });
+        if tools.contains(&self.hand.tool) {
+            ui.weak(self.hand.tool.help(session, self.has_fingers(ui.ctx())));
+        }
     }
 }
 
-fn presets(ui: &mut Ui, session: &Session) -> Option<Command> {
-    let name = session.document().name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-    let menu = egui::ComboBox::from_id_salt("preset").selected_text(&name).truncate().height(400.0).show_ui(ui, |ui| {
-        let chosen =
-            Preset::ALL.iter().filter(|preset| ui.selectable_label(preset.name == name, preset.name).clicked());
-        chosen.fold(None, |_, preset| Some(Command::open(Opening::preset(preset.name))))
-    });
-    menu.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, "Preset"));
-    menu.inner.flatten()
-}
-
-fn transport(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-    let (playback, mut speed) = (session.player().playback(), session.player().speed());
-    ui.horizontal(|ui| {
-        let label = if playback == Playback::Running { "Pause" } else { "Play" };
-        if ui.add(egui::Button::new(label).min_size(egui::vec2(64.0, 0.0))).clicked() {
-            commands.push(Command::PauseOrPlay);
-        }
-        for (label, command) in
-            [("Step", Command::Step(1)), ("Restart", Command::Restart), ("New seed", Command::Reseed)]
-        {
-            commands.extend(ui.button(label).clicked().then_some(command));
-        }
-    });
-    let can_reset = speed != 1.0;
-    let slider = egui::Slider::new(&mut speed, SPEEDS[0]..=SPEEDS[1]).logarithmic(true).max_decimals(2).suffix("×");
-    let outcome =
-        widgets::row(ui, "Playback", "Slow motion and fast forward. The steps stay the same.", slider, can_reset);
-    commands.extend((outcome.changed || outcome.reset).then_some(Command::Speed(if outcome.reset {
-        1.0
-    } else {
-        speed
-    })));
-}
-
-fn flock_size(ui: &mut Ui, session: &Session) -> Option<Command> {
-    let scenario = &session.document().scenario;
-    // The other species grow too, and each may round up.
-    let share = f64::from(scenario.flock_size().max(1)) / scenario.total_count().max(1) as f64;
-    let most = (most_boids(session.gpu(), scenario) as f64 * share) as u32 / 1000 * 1000;
-    let mut count = scenario.flock_size();
-    let slider = widgets::count_slider(&mut count, 1..=most.max(1));
-    let help = "Boids in the largest species. The world grows with it, so the density stays.";
-    widgets::row(ui, "Flock size", help, slider, false).changed.then_some(Command::Edit(Edit::FlockSize(count)))
+pub(super) fn play_label(session: &Session) -> &'static str {
+    if session.player().playback() == Playback::Running { "Pause" } else { "Play" }
 }

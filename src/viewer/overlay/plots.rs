@@ -1,72 +1,107 @@
-//! The flock's recent past.
+//! The flock's past: small plots in the panel, and one of them enlarged over the flock.
 
-use egui::{Color32, RichText, Ui};
-use egui_plot::{Line, Plot};
+use egui::{Color32, Context, Rect, RichText, Ui};
+use egui_plot::{Legend, Line, Plot, PlotUi};
 
+use super::{Request, widgets};
 use crate::viewer::{
+    Session,
     numbers::significant,
-    readings::{Readings, Sample},
+    quantities::{Quantity, quantities},
 };
 
 const HEIGHT: f32 = 44.0;
-const ATTRIBUTE_COLOUR: Color32 = Color32::from_rgb(0xc7, 0x92, 0xff);
+/// The samples in a small plot.
+const RECENT: usize = 240;
+const LARGE: egui::Vec2 = egui::vec2(620.0, 300.0);
+/// A species' own colour may not show on the panel.
+const COLOURS: [u32; 8] = [0x6fb1ff, 0xff9420, 0x52d6a4, 0xc792ff, 0xff8fb1, 0xffe066, 0x4dd4e8, 0xd0d0d0];
 
-/// A name, a colour, a value that the plot always reaches, and what it shows.
-type Measure = (&'static str, Color32, f64, fn(&Sample) -> f64);
-
-const MEASURES: [Measure; 4] = [
-    ("Polarisation", Color32::from_rgb(0x6f, 0xb1, 0xff), 1.0, |sample| sample.polarisation.into()),
-    ("Speed", Color32::from_rgb(0x52, 0xd6, 0xa4), 0.0, |sample| sample.mean_speed.into()),
-    ("Worms eaten", Color32::from_rgb(0xff, 0x8f, 0xb1), 1.0, |sample| sample.worms_eaten as f64),
-    ("Catches", Color32::from_rgb(0xff, 0x94, 0x20), 1.0, |sample| sample.catches as f64),
-];
-
-struct Series {
-    name: String,
-    colour: Color32,
-    top: f64,
-    /// Steps and values.
-    points: Vec<[f64; 2]>,
+#[derive(Debug, Default)]
+pub(super) struct Plots {
+    /// Its name.
+    enlarged: Option<String>,
 }
 
-pub(super) fn show(ui: &mut Ui, readings: &Readings) {
-    let points = |value: &dyn Fn(&Sample) -> Option<f64>| {
-        readings.history.iter().filter_map(|sample| Some([sample.step as f64, value(sample)?])).collect()
-    };
-    let of_attribute = |name: &String| Series {
-        name: format!("Mean {name}"),
-        colour: ATTRIBUTE_COLOUR,
-        top: 0.0,
-        points: points(&|sample| Some(sample.attributes.get(name)?.mean.into())),
-    };
-    let of_measure = |(name, colour, top, value): Measure| Series {
-        name: name.to_owned(),
-        colour,
-        top,
-        points: points(&|sample| Some(value(sample))),
-    };
-    let attributes = readings.history.back().into_iter().flat_map(|latest| latest.attributes.keys());
-    let all: Vec<_> = MEASURES.map(of_measure).into_iter().chain(attributes.map(of_attribute)).collect();
-    for row in all.chunks(2) {
-        ui.columns(2, |columns| columns.iter_mut().zip(row).for_each(|(ui, series)| plot(ui, series)));
+impl Plots {
+    pub fn show(&mut self, ui: &mut Ui, session: &Session) {
+        for row in quantities(session.simulation().scenario()).chunks(2) {
+            ui.columns(2, |columns| {
+                columns.iter_mut().zip(row).for_each(|(ui, quantity)| self.small(ui, quantity, session))
+            });
+        }
+    }
+
+    fn small(&mut self, ui: &mut Ui, quantity: &Quantity, session: &Session) {
+        let history = &session.player().readings().history;
+        let latest = match history.back().and_then(|sample| quantity.curves.first()?.value(sample)).unwrap_or(0.0) {
+            whole if whole.fract() == 0.0 => whole.to_string(),
+            small if small.abs() < 0.1 => significant(2, small).to_string(),
+            other => format!("{other:.2}"),
+        };
+        ui.add(egui::Label::new(RichText::new(format!("{}  {latest}", quantity.name)).size(11.5)).truncate());
+        let plot =
+            fixed(quantity, "small").height(HEIGHT).show_axes(false).show_grid(false).show_x(false).show_y(false);
+        let response = plot.show(ui, |plot| draw(plot, quantity, session, RECENT)).response;
+        let corner = response.rect.right_top() + egui::vec2(-5.0, 5.0);
+        let bracket = vec![corner - egui::vec2(6.0, 0.0), corner, corner + egui::vec2(0.0, 6.0)];
+        ui.painter().line(bracket, (1.2, ui.visuals().weak_text_color()));
+        ui.painter().line_segment([corner, corner + egui::vec2(-6.0, 6.0)], (1.2, ui.visuals().weak_text_color()));
+        if widgets::named(response, &format!("Enlarge {}", quantity.name))
+            .on_hover_cursor(egui::CursorIcon::ZoomIn)
+            .clicked()
+        {
+            self.enlarged = Some(quantity.name.clone()).filter(|name| self.enlarged.as_ref() != Some(name));
+        }
+    }
+
+    /// It has the whole run so far, as does the table that it saves.
+    pub fn show_enlarged(&mut self, context: &Context, viewport: Rect, session: &Session) -> Option<Request> {
+        let name = self.enlarged.as_ref()?;
+        let quantity =
+            quantities(session.simulation().scenario()).into_iter().find(|quantity| quantity.name == *name)?;
+        let (room, mut request) = (viewport.shrink(8.0), None);
+        let size = LARGE.min(room.size() * egui::vec2(1.0, 0.7) - egui::vec2(18.0, 50.0)).max(egui::Vec2::splat(80.0));
+        let area =
+            egui::Area::new(egui::Id::unique("plot")).pivot(egui::Align2::RIGHT_BOTTOM).fixed_pos(room.right_bottom());
+        let contents = |ui: &mut Ui| {
+            ui.set_width(size.x);
+            ui.horizontal(|ui| {
+                let title = egui::vec2(size.x - 152.0, ui.spacing().interact_size.y);
+                widgets::label_in(ui, RichText::new(&quantity.name).strong(), title);
+                request = ui
+                    .button("Save as CSV")
+                    .on_hover_text("Saves all the plots.")
+                    .clicked()
+                    .then_some(Request::SavePlots);
+                self.enlarged.take_if(|_| widgets::named(ui.button("Close"), "Close the plot").clicked());
+            });
+            let plot = fixed(&quantity, "large").height(size.y).x_axis_label("Step").y_axis_label(&quantity.name);
+            let plot = if quantity.curves.len() > 1 {
+                plot.legend(Legend::default().position(egui_plot::Corner::LeftTop))
+            } else {
+                plot
+            };
+            plot.show(ui, |plot| draw(plot, &quantity, session, usize::MAX));
+        };
+        area.show(context, |ui| egui::Frame::popup(ui.style()).inner_margin(8).show(ui, contents));
+        request
     }
 }
 
-fn plot(ui: &mut Ui, Series { name, colour, top, points }: &Series) {
-    let latest = match points.last().map_or(0.0, |&[_, value]| value) {
-        whole if whole.fract() == 0.0 => whole.to_string(),
-        small if small.abs() < 0.1 => significant(2, small).to_string(),
-        other => format!("{other:.2}"),
-    };
-    ui.add(egui::Label::new(RichText::new(format!("{name}  {latest}")).size(11.5)).truncate());
-    let plot = Plot::new(name)
-        .height(HEIGHT)
-        .min_size(egui::Vec2::ZERO)
-        .include_y(0.0)
-        .include_y(*top)
-        .show_axes(false)
-        .show_grid(false);
-    let fixed =
-        plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show_crosshair(false);
-    fixed.show(ui, |plot| plot.line(Line::new(name, points.clone()).color(*colour).width(1.5)));
+fn fixed<'a>(quantity: &Quantity, size: &str) -> Plot<'a> {
+    let plot = Plot::new((&quantity.name, size)).min_size(egui::Vec2::ZERO).include_y(0.0).include_y(quantity.top);
+    let still = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
+    still.allow_axis_zoom_drag(false).show_crosshair(false).sense(egui::Sense::click())
+}
+
+fn draw(plot: &mut PlotUi<'_>, quantity: &Quantity, session: &Session, most: usize) {
+    let history = &session.player().readings().history;
+    for (curve, colour) in quantity.curves.iter().zip(COLOURS) {
+        let samples = history.range(history.len().saturating_sub(most)..);
+        let points: Vec<_> = samples.filter_map(|sample| Some([sample.step as f64, curve.value(sample)?])).collect();
+        let [_, red, green, blue] = colour.to_be_bytes();
+        let name = curve.species.as_ref().unwrap_or(&quantity.name);
+        plot.line(Line::new(name, points).color(Color32::from_rgb(red, green, blue)).width(1.5));
+    }
 }

@@ -1,18 +1,22 @@
 //! Every setting of the scenario, as a tree that is derived from [`Setting`].
 
-use std::collections::HashMap;
-
 use egui::{RichText, Ui};
 use toml::Value;
 
-use super::{edit_of, widgets};
+use super::{
+    edit_of,
+    fields::{self, Keyboard, Numbers},
+    shelf::Shelf,
+    species, widgets,
+};
 use crate::{
     Scenario,
-    scenario::{Colour, Key, Kind, MAX_SPECIES, Number, Setting, as_number, keyable},
+    scenario::{Colour, Key, Kind, Number, Setting, as_number, keyable},
     viewer::{
         Command, Session,
         document::Edit,
         edits::{self, Changes},
+        species::{Relation, Tie},
         staging,
     },
 };
@@ -25,28 +29,20 @@ pub(super) const HEADROOM: f64 = 4.0;
 /// A setting with limits this close together gets a slider from one to the other.
 const SHORT_RANGE: f64 = 1000.0;
 
-#[derive(Debug, Default)]
-pub(super) struct Settings {
-    /// What was switched off, to switch on again as it was.
-    shelved: HashMap<Key, Value>,
-}
-
-impl Settings {
-    pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Option<Command> {
-        let scenario = &Scenario { camera: session.present_camera(), ..session.present().into_owned() };
-        let defaults = &session.document().defaults;
-        let mut tree = Tree { scenario, defaults, shelved: &mut self.shelved, changes: Vec::new(), other_edit: None };
-        tree.contents(ui, Setting::root(), &Key::default());
-        tree.other_edit.map(Command::Edit).or(edit_of(tree.changes))
-    }
+pub(super) fn show(ui: &mut Ui, session: &Session, shelf: &mut Shelf) -> Vec<Command> {
+    let scenario = &Scenario { camera: session.present_camera(), ..session.present().into_owned() };
+    let defaults = &session.document().defaults;
+    let mut tree = Tree { scenario, defaults, shelf, changes: Vec::new(), commands: Vec::new() };
+    tree.contents(ui, Setting::root(), &Key::default());
+    tree.commands.into_iter().chain(edit_of(tree.changes)).collect()
 }
 
 struct Tree<'a> {
     scenario: &'a Scenario,
     defaults: &'a Scenario,
-    shelved: &'a mut HashMap<Key, Value>,
+    shelf: &'a mut Shelf,
     changes: Changes,
-    other_edit: Option<Edit>,
+    commands: Vec<Command>,
 }
 
 impl Tree<'_> {
@@ -126,7 +122,7 @@ impl Tree<'_> {
                 && keyable(key).is_ok()
                 && widgets::key_button(ui, &key.to_string(), self.scenario.is_keyed(key))
             {
-                self.other_edit = Some(Edit::Key(vec![key.clone()]));
+                self.commands.push(Command::Edit(Edit::Key(vec![key.clone()])));
             }
             let default = self.defaults.get(key).or_else(|| setting.default.clone());
             if default.is_some() && value.is_some() && default != value && widgets::reset_button(ui) {
@@ -158,7 +154,7 @@ impl Tree<'_> {
                 ui.label(&name);
                 let key = key.child(&name);
                 if keyable(&key).is_ok() && widgets::key_button(ui, &key.to_string(), self.scenario.is_keyed(&key)) {
-                    self.other_edit = Some(Edit::Key(vec![key]));
+                    self.commands.push(Command::Edit(Edit::Key(vec![key])));
                 }
             });
             if value.is_table() {
@@ -170,33 +166,26 @@ impl Tree<'_> {
     }
 
     fn switch(&mut self, ui: &mut Ui, name: &str, key: &Key) {
-        if ui.checkbox(&mut self.scenario.field(key).is_some(), name).changed() {
-            let new = match self.scenario.get(key) {
-                Some(value) => self.shelved.insert(key.clone(), value).and(None),
-                None => self
-                    .shelved
-                    .remove(key)
-                    .or_else(|| self.defaults.get(key))
-                    .or_else(|| edits::suggestion(self.scenario, key)),
-            };
-            self.changes.push((key.clone(), new));
+        let scenario = self.scenario;
+        if !ui.checkbox(&mut scenario.field(key).is_some(), name).changed() {
+            return;
+        }
+        // To catch anybody, a species has to chase it too.
+        let who = edits::species_of(scenario, key);
+        let is_new_hunter =
+            name == "catch" && scenario.field(key).is_none() && !self.shelf.remembers(key, self.defaults);
+        let others = (0..scenario.species.len()).filter(|&other| is_new_hunter && other != who);
+        match others.max_by_key(|&other| scenario.species[other].count) {
+            Some(whom) => {
+                self.commands.extend(species::relating(scenario, Tie { who, relation: Relation::Hunts, whom }, true))
+            }
+            None => self.changes.push(self.shelf.toggle(key, scenario, self.defaults)),
         }
     }
 
     fn species(&mut self, ui: &mut Ui, setting: &Setting, key: &Key) {
         for name in self.scenario.species.keys() {
-            ui.collapsing(RichText::new(name).strong(), |ui| {
-                self.contents(ui, setting, &key.child(name));
-                if ui
-                    .add_enabled(self.scenario.species.len() > 1, egui::Button::new(format!("Remove {name}")))
-                    .clicked()
-                {
-                    self.other_edit = Some(Edit::RemoveSpecies(name.clone()));
-                }
-            });
-        }
-        if ui.add_enabled(self.scenario.species.len() < MAX_SPECIES, egui::Button::new("Add a species")).clicked() {
-            self.other_edit = Some(Edit::AddSpecies);
+            ui.collapsing(RichText::new(name).strong(), |ui| self.contents(ui, setting, &key.child(name)));
         }
     }
 
@@ -229,20 +218,26 @@ impl Tree<'_> {
 
     /// The new value, if the user has changed it.
     fn editor(&self, ui: &mut Ui, setting: &Setting, key: &Key, value: &Value) -> Option<Value> {
+        let label = &key.to_string();
         match (&setting.kind, value) {
             (Kind::Number(_) | Kind::NumberOrTable(_), _) => {
                 let allowed = if let Kind::Number(allowed) = setting.kind { allowed } else { Number::ANY };
                 let mut number = as_number(value)?;
-                let slider = widgets::slider(&mut number, self.range(setting, allowed, key), allowed.whole);
-                ui.horizontal(|ui| widgets::fill(ui, slider)).inner.changed().then(|| number.into())
+                let (range, numbers) = (self.range(setting, allowed, key), Numbers::whole_if(allowed.whole));
+                ui.horizontal(|ui| fields::slider(ui, label, &mut number, range, numbers)).inner.then(|| number.into())
             }
-            (Kind::Angles, Value::Array(items)) => numbers(ui, items, Some(1.0)),
+            (Kind::Angles, Value::Array(items)) => numbers(ui, label, items, Some(1.0)),
             (Kind::Vector | Kind::Range(_), Value::Array(items)) => {
                 let pace = setting
                     .typical(self.scenario, edits::species_of(self.scenario, key))
                     .unwrap_or(self.defaults.world.size[0] / 4.0)
                     / 100.0;
-                numbers(ui, items, (!matches!(setting.kind, Kind::Range(allowed) if allowed.whole)).then_some(pace))
+                numbers(
+                    ui,
+                    label,
+                    items,
+                    (!matches!(setting.kind, Kind::Range(allowed) if allowed.whole)).then_some(pace),
+                )
             }
             (Kind::Switch, &Value::Boolean(mut is_on)) => ui.checkbox(&mut is_on, "on").changed().then(|| is_on.into()),
             (Kind::Choice(words), Value::String(chosen)) => {
@@ -271,7 +266,9 @@ impl Tree<'_> {
             }
             (Kind::Text | Kind::Seed, _) => {
                 let mut text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                ui.text_edit_singleline(&mut text).changed().then(|| text.into())
+                fields::text(ui.text_edit_singleline(&mut text), label, &text, Keyboard::Line)
+                    .changed()
+                    .then(|| text.into())
             }
             _ => None,
         }
@@ -308,13 +305,12 @@ fn explain(ui: &mut Ui, setting: &Setting) {
 }
 
 /// With no `pace`, whole numbers.
-fn numbers(ui: &mut Ui, items: &[Value], pace: Option<f64>) -> Option<Value> {
+fn numbers(ui: &mut Ui, label: &str, items: &[Value], pace: Option<f64>) -> Option<Value> {
     let mut numbers: Vec<f64> = items.iter().filter_map(as_number).collect();
     let mut changed = false;
     ui.horizontal(|ui| {
         for number in &mut numbers {
-            let field = egui::DragValue::new(number).update_while_editing(false).speed(pace.unwrap_or(1.0));
-            changed |= ui.add(if pace.is_some() { field } else { field.fixed_decimals(0) }).changed();
+            changed |= fields::number(ui, label, number, pace.unwrap_or(1.0), Numbers::whole_if(pace.is_none()), true);
         }
     });
     changed.then(|| numbers.into())

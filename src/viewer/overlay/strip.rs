@@ -2,7 +2,7 @@
 
 use egui::{Color32, Rangef, Rect, Response, RichText, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
-use super::{ACCENT, widgets};
+use super::{ACCENT, focus, widgets};
 use crate::{
     Scenario,
     scenario::{Convertible, Ease, Key, keyable},
@@ -20,7 +20,7 @@ const MOST_PICKABLE: usize = 200;
 pub(super) struct Strip {
     pub is_open: bool,
     /// The settings that the user last changed.
-    pub last_changed: Vec<Key>,
+    last_changed: Vec<Key>,
     /// The step at its right end. It never shrinks, so that it holds still under a drag.
     end: u64,
     /// A track's place, and a key's in that.
@@ -28,6 +28,15 @@ pub(super) struct Strip {
 }
 
 impl Strip {
+    /// Call it with each edit that the user makes.
+    pub fn take_note(&mut self, edit: &Edit) {
+        match edit {
+            Edit::Adjust(changes) => self.last_changed = changes.iter().map(|(key, _)| key.clone()).collect(),
+            Edit::Key(_) | Edit::KeyCamera(_) => self.is_open = true,
+            _ => {}
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Vec<Command> {
         let (scenario, mut commands) = (&session.document().scenario, Vec::new());
         let last_key = scenario.timeline.iter().filter_map(|track| track.steps.last().copied()).max().unwrap_or(0);
@@ -53,16 +62,16 @@ impl Strip {
         // As egui keeps its handle within the slider.
         let span = ruler.inner.rect.x_range().shrink(0.75 * ruler.inner.rect.height() / 2.5);
 
-        egui::ScrollArea::vertical()
-            .max_height(MOST_HEIGHT)
-            .min_scrolled_height(MOST_HEIGHT)
-            .auto_shrink([false, true])
-            .show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                ui.spacing_mut().interact_size.y = ROW_HEIGHT;
-                (0..scenario.timeline.len())
-                    .for_each(|track| self.row(ui, scenario, track, (label_width, span), &mut commands));
-            });
+        // On a low screen the flock needs the room.
+        let height = MOST_HEIGHT.min(0.12 * ui.ctx().content_rect().height() + ROW_HEIGHT);
+        let rows =
+            egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]);
+        focus::scrolled(ui, rows, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.spacing_mut().interact_size.y = ROW_HEIGHT;
+            (0..scenario.timeline.len())
+                .for_each(|track| self.row(ui, scenario, track, (label_width, span), &mut commands));
+        });
         let x = self.x_of(session.simulation().step_count(), span);
         ui.painter().vline(
             x,
@@ -110,7 +119,7 @@ impl Strip {
         }
     }
 
-    /// A click on a key goes to its step, and a drag moves it.
+    /// A click on a key goes to its step, and a drag or the arrow keys move it.
     fn row(
         &mut self,
         ui: &mut Ui,
@@ -145,9 +154,10 @@ impl Strip {
                 self.picked = Some((index, place));
             }
             commands.extend(response.clicked().then_some(Command::Seek(step)));
-            if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
-                let wanted =
-                    (f64::from((pointer.x - span.min) / span.span()).clamp(0.0, 1.0) * self.end as f64).round() as u64;
+            let dragged_to = response.interact_pointer_pos().filter(|_| response.dragged()).map(|pointer| {
+                (f64::from((pointer.x - span.min) / span.span()).clamp(0.0, 1.0) * self.end as f64).round() as u64
+            });
+            if let Some(wanted) = dragged_to.or_else(|| step.checked_add_signed(nudge(ui, &response)?)) {
                 let changes = keying::retiming(scenario, index, place, wanted);
                 commands.extend((!changes.is_empty()).then_some(Command::Edit(Edit::Set(changes))));
             }
@@ -158,6 +168,14 @@ impl Strip {
     fn x_of(&self, step: u64, span: Rangef) -> f32 {
         span.min + span.span() * (step as f64 / self.end.max(1) as f64).min(1.0) as f32
     }
+}
+
+/// By how many steps the arrows move a key that has the focus.
+fn nudge(ui: &Ui, response: &Response) -> Option<i64> {
+    let arrows = egui::EventFilter { horizontal_arrows: true, ..Default::default() };
+    ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
+    let presses = |key| ui.input(|input| input.num_presses(key)) as i64;
+    response.has_focus().then(|| presses(egui::Key::ArrowRight) - presses(egui::Key::ArrowLeft))
 }
 
 pub(super) fn key_camera(session: &Session) -> Command {

@@ -2,40 +2,66 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Color32, Slider, SliderClamping, Ui};
+use egui::{Color32, Response, Ui};
 
-use crate::{
-    scenario::parse_count,
-    viewer::{numbers::grouped, numbers::significant},
-};
+use super::fields::{self, Numbers};
 
-pub(super) const LABEL_WIDTH: f32 = 88.0;
-/// Beside a slider: its number, and the reset button.
-const NUMBER_WIDTH: f32 = 94.0;
+pub(super) const LABEL_WIDTH: f32 = 96.0;
 pub(super) const KEYED: Color32 = Color32::from_rgb(0xff, 0xc9, 0x4d);
 
-pub(super) struct Outcome {
-    pub changed: bool,
-    pub reset: bool,
+/// A label, a slider that fills the rest, and a button to reset it.
+pub(super) struct Row<'a> {
+    pub label: &'a str,
+    pub help: &'a str,
+    pub range: RangeInclusive<f64>,
+    pub numbers: Numbers,
+    /// What a reset goes back to.
+    pub default: Option<f64>,
 }
 
-/// A label, a slider that fills the row, and a button to reset it if `can_reset`.
-pub(super) fn row(ui: &mut Ui, label: &str, help: &str, slider: Slider<'_>, can_reset: bool) -> Outcome {
-    ui.horizontal(|ui| {
+impl Row<'_> {
+    /// Returns the new value, if there is one.
+    pub fn show(&self, ui: &mut Ui, value: f64) -> Option<f64> {
+        let row = |ui: &mut Ui| {
+            self.heading(ui, egui::Label::new(self.label).wrap());
+            self.slider(ui, value)
+        };
+        ui.horizontal(row).inner
+    }
+
+    pub fn heading(&self, ui: &mut Ui, widget: impl egui::Widget) -> Response {
         let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
-        let label = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        let heading = |ui: &mut Ui| {
             ui.set_min_size(size);
-            ui.add(egui::Label::new(label).wrap()).on_hover_text(help)
-        });
-        let changed = fill(ui, slider).labelled_by(label.inner.id).changed();
-        Outcome { changed, reset: can_reset && reset_button(ui) }
-    })
-    .inner
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+            ui.add(widget).on_hover_text(self.help)
+        };
+        ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), heading).inner
+    }
+
+    pub fn slider(&self, ui: &mut Ui, mut value: f64) -> Option<f64> {
+        let default = self.default.filter(|&default| default != value);
+        let has_changed = fields::slider(ui, self.label, &mut value, self.range.clone(), self.numbers);
+        default.filter(|_| reset_button(ui)).or(has_changed.then_some(value))
+    }
 }
 
-pub(super) fn fill(ui: &mut Ui, slider: Slider<'_>) -> egui::Response {
-    ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).max(40.0);
-    ui.add(slider.update_while_editing(false))
+/// Buttons of equal width that fill a row. Returns the place of the one that was clicked.
+pub(super) fn button_row<const COUNT: usize>(ui: &mut Ui, buttons: [(egui::Button<'_>, bool); COUNT]) -> Option<usize> {
+    let width = (ui.available_width() - (COUNT - 1) as f32 * ui.spacing().item_spacing.x) / COUNT as f32;
+    let size = egui::vec2(width.floor(), ui.spacing().interact_size.y);
+    let row = |ui: &mut Ui| {
+        let clicks = buttons
+            .map(|(button, is_enabled)| ui.add_enabled_ui(is_enabled, |ui| ui.add_sized(size, button).clicked()).inner);
+        clicks.iter().position(|&is_clicked| is_clicked)
+    };
+    ui.horizontal(row).inner
+}
+
+/// Gives a button whose text is short, or is none, a name for screen readers.
+pub(super) fn named(response: Response, name: &str) -> Response {
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, response.enabled(), name));
+    response
 }
 
 /// An arrow that turns back, at the end of the row. The font has none.
@@ -43,7 +69,7 @@ pub(super) fn reset_button(ui: &mut Ui) -> bool {
     let place =
         |ui: &mut Ui| ui.allocate_response(egui::vec2(16.0, ui.spacing().interact_size.y), egui::Sense::click());
     let response = ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), place).inner.on_hover_text("Reset");
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "Reset"));
+    let response = named(response, "Reset");
     let on_circle = |step: u8| response.rect.center() + 5.0 * egui::Vec2::angled(0.33 * f32::from(step) - 2.6);
     let (tip, stroke) = (on_circle(0), egui::Stroke::new(1.3, ui.style().interact(&response).text_color()));
     ui.painter().line((0..16).map(on_circle).collect(), stroke);
@@ -73,22 +99,7 @@ pub(super) fn diamond(painter: &egui::Painter, middle: egui::Pos2, fill: Option<
 /// It is filled if the setting has a track.
 pub(super) fn key_button(ui: &mut Ui, name: &str, is_keyed: bool) -> bool {
     let response = ui.allocate_response(egui::vec2(16.0, ui.spacing().interact_size.y), egui::Sense::click());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Key {name}")));
+    let response = named(response, &format!("Key {name}"));
     diamond(ui.painter(), response.rect.center(), is_keyed.then_some(KEYED));
     response.on_hover_text("Keys it at the present step.").clicked()
-}
-
-/// A typed number may lie outside the range.
-pub(super) fn slider(value: &mut f64, range: RangeInclusive<f64>, whole: bool) -> Slider<'_> {
-    let slider = Slider::new(value, range).clamping(SliderClamping::Never);
-    let brief = |number: f64, _| significant(4, number).to_string();
-    if whole { slider.step_by(1.0).fixed_decimals(0) } else { slider.custom_formatter(brief) }
-}
-
-pub(super) fn count_slider(count: &mut u32, range: RangeInclusive<u32>) -> Slider<'_> {
-    Slider::new(count, range)
-        .logarithmic(true)
-        .clamping(SliderClamping::Never)
-        .custom_formatter(|count, _| grouped(count as u64))
-        .custom_parser(|text| parse_count(text).ok().map(f64::from))
 }

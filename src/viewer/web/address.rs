@@ -15,6 +15,7 @@ pub(super) fn opening(page: &Page, given: &mut Folder) -> Result<Opening, Error>
         let preset = page.parameter("preset").map_or(Ok(Preset::DEFAULT), |name| Preset::find(&name))?;
         Opening::preset(preset.name)?
     };
+    opening.warms_up &= !page.is_embedded();
     if let Some(Ok(seed)) = page.parameter("seed").map(|seed| seed.parse()) {
         opening.scenario.seed = seed;
     }

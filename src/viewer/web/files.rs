@@ -2,12 +2,31 @@
 
 use std::path::Path;
 
-use super::{Failure, Shared};
-use crate::state::Checkpoint;
+use super::{Failure, Shared, page::reason};
+use crate::{state::Checkpoint, viewer::Command};
 
 pub(super) async fn save_scenario(viewer: Shared) -> Result<String, Failure> {
-    let text = viewer.borrow().session.scenario().to_toml();
+    let text = {
+        let viewer = &mut *viewer.borrow_mut();
+        let (scenario, earlier) =
+            (viewer.session.scenario(), viewer.given.texts.get(&viewer.session.document().opening));
+        viewer.session.perform(Command::Saved);
+        viewer.renew_offer();
+        earlier.map_or_else(|| scenario.to_toml(), |earlier| scenario.to_toml_over(earlier, &mut viewer.given.folder()))
+    };
     Ok(download(&viewer, "toml", text.as_bytes()))
+}
+
+pub(super) async fn save_plots(viewer: Shared) -> Result<String, Failure> {
+    let mut bytes = Vec::new();
+    viewer.borrow().session.write_plots(&mut bytes)?;
+    Ok(download(&viewer, "csv", &bytes))
+}
+
+pub(super) async fn save_clip(viewer: Shared) -> Result<String, Failure> {
+    let (page, stem) = (viewer.borrow().page.clone(), file_name(&viewer, ""));
+    let name = page.finish_clip(&stem).await.map_err(|thrown| format!("can't save the clip: {}", reason(&thrown)))?;
+    Ok(format!("Downloading {}", name.as_string().unwrap_or(stem)))
 }
 
 pub(super) async fn save_checkpoint(viewer: Shared) -> Result<String, Failure> {
@@ -38,8 +57,11 @@ pub(super) async fn copy_link(viewer: Shared) -> Result<String, Failure> {
 }
 
 fn download(viewer: &Shared, extension: &str, bytes: &[u8]) -> String {
-    let viewer = viewer.borrow();
-    let name = Path::new(&viewer.session.document().name).with_extension(extension).display().to_string();
-    viewer.page.download(&name, bytes);
+    let name = file_name(viewer, extension);
+    viewer.borrow().page.download(&name, bytes);
     format!("Downloading {name}")
+}
+
+fn file_name(viewer: &Shared, extension: &str) -> String {
+    Path::new(&viewer.borrow().session.document().name).with_extension(extension).display().to_string()
 }

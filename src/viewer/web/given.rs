@@ -1,12 +1,14 @@
 //! The files that the user has handed to the page. A page can read no others, so a scenario that lacks one waits for it.
 
-use std::{path::Path, sync::Arc};
+use std::{collections::HashMap, path::Path, sync::Arc};
 
 use super::{Failure, Viewer, address};
 use crate::{
+    Scenario,
     geometry::{Asset, Source},
     scenario::Folder,
-    viewer::{Command, Opening, document::Edit},
+    state::Checkpoint,
+    viewer::{Command, Opening, document::Edit, kept},
 };
 
 const NOT_GIVEN: &str = "this page has not been given it; drop it here, or choose it with Open";
@@ -16,8 +18,10 @@ const PARTS: [&str; 5] = ["bin", "mtl", "jpg", "jpeg", "wgsl"];
 #[derive(Default)]
 pub(super) struct Given {
     files: Vec<Source>,
-    /// With the session's count of openings when it began to wait.
+    /// With the document's opening when it began to wait.
     waiting: Option<(Wanted, u32)>,
+    /// The scenario files that were opened, by the document's opening. Saving keeps their comments.
+    pub texts: HashMap<u32, String>,
 }
 
 #[derive(Clone)]
@@ -26,6 +30,8 @@ pub(super) enum Wanted {
     File(Source),
     /// The link in the page's address.
     Address,
+    /// A scenario that the browser has kept.
+    Kept(String),
     /// A mesh or a picture, to add to the scenario.
     Asset(String),
 }
@@ -48,7 +54,7 @@ impl Viewer {
         let (parts, documents): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|(name, _)| Asset::has_name_of_one(name) || has_ending(name, &PARTS));
         parts.iter().for_each(|(name, bytes)| self.given.add(name, bytes.clone()));
-        let waiting = self.given.waiting.take().filter(|&(_, openings)| openings == self.session.document().openings);
+        let waiting = self.given.waiting.take().filter(|&(_, opening)| opening == self.session.document().opening);
         // A picture that comes with a mesh is its texture.
         let asset = parts
             .iter()
@@ -57,30 +63,37 @@ impl Viewer {
             .min_by_key(|name| is_picture(name));
         let wanted = documents.into_iter().next().map(Wanted::File).or(waiting.map(|(wanted, _)| wanted));
         match wanted.or(asset.cloned().map(Wanted::Asset)) {
-            Some(wanted) => self.offer(wanted),
+            Some(wanted) => self.want(wanted),
             None => self.session.perform(Command::say("That is kept for a scenario or a mesh that names it.")),
         }
     }
 
     /// A failure is shown, and the flock stays.
-    pub fn offer(&mut self, wanted: Wanted) {
-        if let Err(error) = self.try_offer(wanted.clone()) {
+    pub fn want(&mut self, wanted: Wanted) {
+        if let Err(error) = self.open_wanted(wanted.clone()) {
             self.refuse(wanted, &error);
         }
     }
 
     pub fn refuse(&mut self, wanted: Wanted, error: &Failure) {
-        self.given.waiting = error.to_string().contains(NOT_GIVEN).then(|| (wanted, self.session.document().openings));
+        self.given.waiting = error.to_string().contains(NOT_GIVEN).then(|| (wanted, self.session.document().opening));
         self.session.perform(Command::complain(error));
     }
 
-    fn try_offer(&mut self, wanted: Wanted) -> Result<(), Failure> {
+    fn open_wanted(&mut self, wanted: Wanted) -> Result<(), Failure> {
         let mut folder = self.given.folder();
-        Ok(match wanted {
-            Wanted::File((name, bytes)) => self.open(Opening::from_file(&name, &*bytes, Some(&mut folder))?),
-            Wanted::Address => self.open(address::opening(&self.page, &mut folder)?),
-            Wanted::Asset(name) => self.session.try_perform(Command::Edit(Edit::AddFile(name, folder))),
-        }?)
+        match wanted {
+            Wanted::File((name, bytes)) => {
+                self.open(Opening::from_file(&name, &*bytes, Some(&mut folder))?)?;
+                if !Checkpoint::is_checkpoint(&bytes) {
+                    self.given.texts.insert(self.session.document().opening, Scenario::read_text(&*bytes)?);
+                }
+            }
+            Wanted::Address => self.open_as_given(address::opening(&self.page, &mut folder)?)?,
+            Wanted::Kept(text) => self.open(kept::opening(&text, &mut folder)?)?,
+            Wanted::Asset(name) => self.session.try_perform(Command::Edit(Edit::AddFile(name, folder)))?,
+        }
+        Ok(())
     }
 }
 

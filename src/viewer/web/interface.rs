@@ -2,12 +2,12 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{Shared, Viewer, given::Wanted};
+use super::{Shared, Viewer, given::Wanted, viewer};
 use crate::{
     Scenario, State,
     scenario::Preset,
     state::ReadOptions,
-    viewer::{Command, Opening, clock::Playback, document::Edit},
+    viewer::{Command, Opening, clock::Playback, document::Edit, overlay::fields},
 };
 
 /// The running viewer.
@@ -17,6 +17,12 @@ pub struct Flock(Shared);
 impl Flock {
     pub(super) fn new(viewer: Shared) -> Self {
         Self(viewer)
+    }
+
+    /// Those who read a page should not undo what its author's script has set up.
+    async fn after_script(&self) -> Result<(), JsError> {
+        Viewer::act(&self.0, |viewer| viewer.page.is_embedded().then(|| viewer.session.forget_history()));
+        Ok(Viewer::settled(&self.0).await?)
     }
 }
 
@@ -40,19 +46,68 @@ impl Flock {
     #[wasm_bindgen(js_name = followLink)]
     pub fn follow_link(&self) {
         if Scenario::is_link(&self.0.borrow().page.fragment()) {
-            Viewer::act(&self.0, |viewer| viewer.offer(Wanted::Address));
+            Viewer::act(&self.0, |viewer| viewer.want(Wanted::Address));
         }
     }
 
     /// Into the field that has the focus. With none, a link opens.
     pub fn paste(&self, text: String) {
-        Viewer::act(&self.0, |viewer| viewer.screen.take_clipboard_event(egui::Event::Paste(text)));
+        Viewer::act(&self.0, |viewer| viewer.screen.take_overlay_events([egui::Event::Paste(text)]));
     }
 
     /// Of what is selected in a field.
     pub fn copy(&self, is_cut: bool) {
         let event = if is_cut { egui::Event::Cut } else { egui::Event::Copy };
-        Viewer::act(&self.0, |viewer| viewer.screen.take_clipboard_event(event));
+        Viewer::act(&self.0, |viewer| viewer.screen.take_overlay_events([event]));
+    }
+
+    /// The field that a tap has just given the focus, as JSON. A phone raises its keyboard only while it is still
+    /// handling that tap, so this can't wait for the next frame.
+    #[wasm_bindgen(js_name = tappedField)]
+    pub fn tapped_field(&self) -> Option<String> {
+        if self.0.borrow().overlay.is_hidden {
+            return None;
+        }
+        viewer::frame(&self.0);
+        Viewer::act(&self.0, |viewer| serde_json::to_string(&fields::typing(viewer.screen.context())?).ok())
+    }
+
+    /// Replaces all that is in the field which has the focus.
+    pub fn fill(&self, text: String) {
+        let press = |key, modifiers| {
+            [true, false].map(|pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+        };
+        let clearing =
+            [press(egui::Key::A, egui::Modifiers::COMMAND), press(egui::Key::Backspace, egui::Modifiers::NONE)];
+        Viewer::act(&self.0, |viewer| {
+            if fields::typing(viewer.screen.context()).is_some() {
+                viewer.screen.take_overlay_events(clearing.into_iter().flatten().chain([egui::Event::Paste(text)]));
+            }
+        });
+    }
+
+    /// Takes the focus from a field, which then acts on what it holds.
+    #[wasm_bindgen(js_name = leaveField)]
+    pub fn leave_field(&self) {
+        viewer::frame(&self.0);
+        Viewer::act(&self.0, |viewer| viewer.screen.context().memory_mut(egui::Memory::stop_text_input));
+    }
+
+    /// Whether the overlay has no more controls in that direction. It then lets go of the focus.
+    #[wasm_bindgen(js_name = passesOnTab)]
+    pub fn passes_on_tab(&self, is_backwards: bool) -> bool {
+        Viewer::act(&self.0, |Viewer { overlay, screen, .. }| {
+            let is_out = overlay.is_out_of_stops(screen.context(), is_backwards);
+            is_out.then(|| screen.context().memory_mut(egui::Memory::stop_text_input)).is_some()
+        })
+    }
+
+    /// Has the browser keep the scenario, if it has changed.
+    pub fn keep(&self, is_leaving: bool) {
+        // After a crash it stays borrowed.
+        if let Ok(mut viewer) = self.0.try_borrow_mut() {
+            viewer.keep(is_leaving);
+        }
     }
 
     /// Shows an error over the flock.
@@ -87,9 +142,9 @@ impl Flock {
         Viewer::act(&self.0, |viewer| {
             opening.playback =
                 Some(viewer.session.player().playback()).filter(|&playback| playback == Playback::Paused);
-            viewer.open(opening)
+            viewer.open_as_given(opening)
         })?;
-        Ok(Viewer::settled(&self.0).await?)
+        self.after_script().await
     }
 
     /// Sets a dotted key to a value in JSON. `null` removes the key.
@@ -97,7 +152,7 @@ impl Flock {
         let value = serde_json::from_str(json).map_err(|error| JsError::new(&format!("{key}: {error}")))?;
         let change = (key.parse()?, value);
         Viewer::act(&self.0, |viewer| viewer.session.try_perform(Command::Edit(Edit::Set(vec![change]))))?;
-        Ok(Viewer::settled(&self.0).await?)
+        self.after_script().await
     }
 
     /// Stops the clock.

@@ -5,6 +5,7 @@ mod compile;
 mod files;
 mod given;
 mod interface;
+mod keeping;
 mod page;
 mod viewer;
 

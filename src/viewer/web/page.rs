@@ -11,9 +11,12 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn canvas(this: &Page) -> JsValue;
 
-    /// The most boids that a preset should open with on this device.
-    #[wasm_bindgen(method, getter, js_name = fluidFlock)]
-    pub fn fluid_flock(this: &Page) -> Option<u32>;
+    /// Whether this is a phone or a tablet.
+    #[wasm_bindgen(method, getter, js_name = isHandheld)]
+    pub fn is_handheld(this: &Page) -> bool;
+
+    #[wasm_bindgen(method, getter, js_name = isEmbedded)]
+    pub fn is_embedded(this: &Page) -> bool;
 
     #[wasm_bindgen(method, js_name = prefersStillness)]
     pub fn prefers_stillness(this: &Page) -> bool;
@@ -29,7 +32,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn fragment(this: &Page) -> String;
 
-    /// The chosen file comes back through `Flock::open_file`.
+    /// The chosen file comes back through `Flock::open_files`.
     #[wasm_bindgen(method, js_name = pickFile)]
     pub fn pick_file(this: &Page);
 
@@ -43,6 +46,29 @@ extern "C" {
     #[wasm_bindgen(method, js_name = copyText)]
     pub fn copy_text(this: &Page, text: &str);
 
+    /// What this tab kept, if the page has been reloaded.
+    #[wasm_bindgen(method, js_name = keptForReload)]
+    pub fn kept_for_reload(this: &Page) -> Option<String>;
+
+    /// With `None`, a reload opens the address. Returns false if the browser refuses.
+    #[wasm_bindgen(method, js_name = keepForReload)]
+    pub fn keep_for_reload(this: &Page, text: Option<String>) -> bool;
+
+    /// The last unsaved scenario of any tab.
+    #[wasm_bindgen(method, js_name = keptForLater)]
+    pub fn kept_for_later(this: &Page) -> Option<String>;
+
+    #[wasm_bindgen(method, js_name = keepForLater)]
+    pub fn keep_for_later(this: &Page, text: Option<String>) -> bool;
+
+    /// Adds this part of the canvas to the clip, and starts one if there is none. The numbers are pixels.
+    #[wasm_bindgen(method, catch, js_name = addToClip)]
+    pub fn add_to_clip(this: &Page, left: u32, width: u32, height: u32) -> Result<(), JsValue>;
+
+    /// Downloads it under this name and the ending of its format, and resolves to both.
+    #[wasm_bindgen(method, catch, js_name = finishClip)]
+    pub async fn finish_clip(this: &Page, stem: &str) -> Result<JsValue, JsValue>;
+
     /// Tells screen readers which control has the focus, and where it is in CSS pixels.
     #[wasm_bindgen(method)]
     pub fn announce(this: &Page, description: &str, left: f32, top: f32, width: f32, height: f32);
@@ -53,4 +79,16 @@ extern "C" {
 
     #[wasm_bindgen(js_namespace = console, js_name = error)]
     pub fn report_panic(message: &str);
+}
+
+impl Page {
+    /// The most boids that a preset should open with. Phones and tablets have small GPUs, and batteries.
+    pub fn fluid_flock(&self) -> Option<u32> {
+        self.is_handheld().then_some(50_000)
+    }
+}
+
+/// What the page has thrown, as words.
+pub fn reason(thrown: &JsValue) -> String {
+    thrown.unchecked_ref::<wasm_bindgen_futures::js_sys::Object>().to_string().into()
 }

@@ -9,11 +9,13 @@ use winit::{event::WindowEvent, window::Window};
 use super::{
     Failure, Page, Shared, address, files,
     given::{Given, Wanted},
+    keeping::Keeping,
+    page::reason,
 };
 use crate::{
     Error,
     scenario::Preset,
-    viewer::{Command, Opening, Overlay, Request, Screen, Session, clock::Playback},
+    viewer::{Command, Opening, Overlay, Request, Screen, Session, clock::Playback, kept},
 };
 
 /// A device that fails this soon after the last one did would fail again.
@@ -24,7 +26,8 @@ pub(super) struct Viewer {
     pub screen: Screen,
     pub page: Page,
     pub given: Given,
-    overlay: Overlay,
+    pub keeping: Keeping,
+    pub overlay: Overlay,
     health: Health,
 }
 
@@ -37,26 +40,44 @@ enum Health {
 }
 
 impl Viewer {
-    /// An address that can't be opened gives the default flock and a message.
+    /// After a reload it goes on with the scenario that was open. One that can't be opened gives the default flock and a message.
     pub async fn start(window: Arc<Window>, page: Page) -> Result<Self, Error> {
         let screen = open_screen(window).await?;
         let open = async |opening| {
             Session::new(&screen.gpu, screen.format(), calmed(opening, &page), page.fluid_flock()).await
         };
         let given = Given::default();
-        let (session, refusal) = match async { open(address::opening(&page, &mut given.folder())?).await }.await {
-            Ok(session) => (session, None),
-            Err(error) => (open(Opening::preset(Preset::DEFAULT.name)?).await?, Some(error)),
+        let reloaded = page.kept_for_reload().filter(|_| !page.is_embedded());
+        let opening = match &reloaded {
+            Some(text) => kept::opening(text, &mut given.folder()).map_err(Error::from),
+            None => address::opening(&page, &mut given.folder()),
         };
-        let mut overlay = Overlay::new();
-        overlay.is_hidden = page.parameter("embed").is_some();
-        let mut viewer = Self { session, screen, page, given, overlay, health: Health::Sound };
-        refusal.into_iter().for_each(|error| viewer.refuse(Wanted::Address, &error.into()));
+        let offers = reloaded.is_none() && opening.as_ref().is_ok_and(|opening| opening.warms_up);
+        let (session, refusal) = match async { open(opening?).await }.await {
+            Ok(session) => (session, None),
+            Err(error) => {
+                (open(Opening { warms_up: false, ..Opening::preset(Preset::DEFAULT.name)? }).await?, Some(error))
+            }
+        };
+        let keeping = Keeping::new(&page, offers, reloaded.is_some() && refusal.is_none());
+        let mut overlay = new_overlay(&page, page.is_embedded());
+        overlay.offer = keeping.offer();
+        let mut viewer = Self { session, screen, page, given, keeping, overlay, health: Health::Sound };
+        if let Some(error) = refusal {
+            viewer.refuse(reloaded.map_or(Wanted::Address, Wanted::Kept), &error.into());
+        }
         Ok(viewer)
     }
 
     pub fn open(&mut self, opening: Opening) -> Result<(), Error> {
         self.session.try_perform(Command::Open(Box::new(calmed(opening, &self.page))))
+    }
+
+    /// For what the address or a script asks for. It starts at its first step, and a reload doesn't keep it.
+    pub fn open_as_given(&mut self, opening: Opening) -> Result<(), Error> {
+        self.open(Opening { warms_up: false, ..opening })?;
+        self.keeping.given_at = Some(self.session.revision());
+        Ok(())
     }
 
     pub fn link(&self) -> Result<String, Error> {
@@ -82,6 +103,12 @@ impl Viewer {
     }
 }
 
+fn new_overlay(page: &Page, is_hidden: bool) -> Overlay {
+    let mut overlay = Overlay::new();
+    (overlay.is_hidden, overlay.is_handheld) = (is_hidden, page.is_handheld());
+    overlay
+}
+
 /// Unlike a pause, waiting shows a Start button, with or without the overlay.
 fn calmed(opening: Opening, page: &Page) -> Opening {
     Opening { playback: opening.playback.or(page.prefers_stillness().then_some(Playback::Waiting)), ..opening }
@@ -95,15 +122,20 @@ async fn rebuild(shared: &Shared, cause: &Error) -> Result<(), Error> {
         let old = &shared.borrow().session;
         let document = old.document();
         let opening = Opening::new(&document.name, old.scenario());
-        (Opening { defaults: Some(document.defaults.clone()), ..opening }, shared.borrow().page.fluid_flock())
+        (
+            Opening { defaults: Some(document.defaults.clone()), is_unsaved: document.is_unsaved, ..opening },
+            shared.borrow().page.fluid_flock(),
+        )
     };
     let mut session = Session::new(&screen.gpu, screen.format(), opening, fluid_flock).await?;
     Viewer::act(shared, |viewer| {
         session.perform(Command::Play(viewer.session.player().playback()));
         session.perform(Command::Speed(viewer.session.player().speed()));
         session.perform(Command::complain(format!("The flock has restarted with the same settings, because {cause}")));
-        let mut overlay = Overlay::new();
-        overlay.is_hidden = viewer.overlay.is_hidden;
+        let mut overlay = new_overlay(&viewer.page, viewer.overlay.is_hidden);
+        overlay.clip_began = viewer.overlay.clip_began;
+        viewer.keep(false);
+        viewer.keeping.start_over();
         (viewer.session, viewer.screen, viewer.overlay) = (session, screen, overlay);
         viewer.health = Health::Rebuilt(Instant::now());
     });
@@ -121,30 +153,48 @@ async fn open_screen(window: Arc<Window>) -> Result<Screen, Error> {
 
 /// Runs a frame. Returns when to ask for the next, unless it is asked for already or waits for input.
 pub(super) fn frame(shared: &Shared) -> Option<Duration> {
-    let Viewer { session, screen, page, overlay, health, .. } = &mut *shared.borrow_mut();
+    let viewer = &mut *shared.borrow_mut();
+    let Viewer { session, screen, page, overlay, health, .. } = viewer;
     if *health == Health::Down {
         return None;
     }
-    let outcome = screen.frame(session, overlay, |context| {
+    let (is_recording, mut recorded) = (overlay.clip_began.is_some(), Ok(()));
+    let after_overlay = |context: &egui::Context| {
         announce_focus(context, page);
         pass_on_copies(context, page);
+    };
+    let outcome = screen.frame(session, overlay, after_overlay, |session| {
+        let [corner, size] = session.camera().frame().unhidden();
+        recorded = if is_recording { page.add_to_clip(corner.x, size.x, size.y) } else { Ok(()) };
     });
-    for request in overlay.requests.drain(..) {
-        match request {
-            Request::Open => page.pick_file(),
-            Request::SaveScenario => run(shared, files::save_scenario),
-            Request::SaveCheckpoint => run(shared, files::save_checkpoint),
-            Request::Screenshot => run(shared, files::save_screenshot),
-            Request::CopyLink => run(shared, files::copy_link),
-            Request::FullScreen => screen.toggle_full_screen(),
-        }
+    if let Err(thrown) = recorded {
+        overlay.clip_began = None;
+        session.perform(Command::complain(format!("this browser can't record: {}", reason(&thrown))));
     }
+    std::mem::take(&mut overlay.requests).into_iter().for_each(|request| grant(request, viewer, shared));
     match outcome {
-        Ok(Some(Duration::ZERO)) => screen.window.request_redraw(),
+        Ok(Some(Duration::ZERO)) => viewer.screen.window.request_redraw(),
         Ok(delay) => return delay,
-        Err(cause) => spawn_local(recover(shared.clone(), std::mem::replace(health, Health::Down), cause)),
+        Err(cause) => spawn_local(recover(shared.clone(), std::mem::replace(&mut viewer.health, Health::Down), cause)),
     }
     None
+}
+
+fn grant(request: Request, viewer: &mut Viewer, shared: &Shared) {
+    match request {
+        Request::Open => viewer.page.pick_file(),
+        Request::SaveScenario => run(shared, files::save_scenario),
+        Request::SaveCheckpoint => run(shared, files::save_checkpoint),
+        Request::SavePlots => run(shared, files::save_plots),
+        Request::Screenshot => run(shared, files::save_screenshot),
+        Request::CopyLink => run(shared, files::copy_link),
+        Request::FinishClip => run(shared, files::save_clip),
+        Request::FullScreen => viewer.screen.toggle_full_screen(),
+        Request::AcceptOffer | Request::DeclineOffer => viewer.answer_offer(request == Request::AcceptOffer),
+        // Its first frame starts it.
+        Request::StartClip => {}
+    }
+    viewer.screen.window.request_redraw();
 }
 
 /// Starts `job` after this frame, and shows how it went.

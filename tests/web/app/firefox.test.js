@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { basename, extname } from "node:path";
 import { test } from "node:test";
 import { launchFirefox } from "../firefox.js";
-import { assertCase, projectPath, readCase, until } from "./viewer.js";
+import { assertCase, assertClip, projectPath, readCase, until } from "./viewer.js";
 
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
@@ -51,4 +51,23 @@ test("Firefox takes the reference steps, and plays and draws presets", async (te
     await until(async () => (await firefox.evaluate(COUNT_COLOURS, await firefox.screenshot())) > 50);
     assert.equal(await firefox.evaluate(`document.querySelector("main").checkVisibility()`), false);
   }
+});
+
+test("Firefox records a clip", async (test) => {
+  const firefox = await launchFirefox(test);
+  await firefox.open(`${await serveViewer(test)}?embed&preset=shy`);
+  const press = `["keydown", "keyup"].forEach((type) =>
+    document.querySelector("canvas").dispatchEvent(new KeyboardEvent(type, { key: "m", code: "KeyM" })))`;
+  await firefox.evaluate(`import("./page.js").then(({ page }) => {
+    Object.assign(page.canvas.style, { width: "400px", height: "300px" });
+    window.saved = new Promise((resolve) => (page.download = (_, video) => resolve(video)));
+    return murmur.step(), murmur.play();
+  })`);
+  await until(() => firefox.evaluate(`document.querySelector("canvas").width === 400`));
+  await firefox.evaluate(press);
+  const enough = (await firefox.evaluate("murmur.stepCount()")) + 90;
+  await until(async () => (await firefox.evaluate("murmur.stepCount()")) > enough);
+  await firefox.evaluate(press);
+  const video = await firefox.evaluate("saved.then((video) => video.bytes()).then((bytes) => bytes.toBase64())");
+  assertClip(Buffer.from(video, "base64"), 400, 300);
 });

@@ -32,7 +32,7 @@ test("a typed rule takes over the flock, a wrong one doesn't, and a link carries
   const { page, murmur, errors } = await openViewer(test, browser, "?preset=shy", options);
   await murmur.load(SCENARIO);
   assert.deepEqual(await stepAge(murmur), [1, 1]);
-  await clickControl(page, /^Edit the rule/);
+  for (const control of [/^Build tab/, /^Edit the rule/]) await clickControl(page, control);
   await findControl(page, /^Code/);
   /** @param {string} code */
   const type = async (code) => {

@@ -1,9 +1,9 @@
-// The canvas: its size, its colours, and fingers on it.
+// The canvas: its size, its colours, and clips of it.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch } from "../browser.js";
-import { downloadOf, findControl, frames, openViewer, pixelsOf, until, watchBuffers, WEBGPU } from "./viewer.js";
+import { assertClip, downloadOf, frames, openViewer, pixelsOf, until, watchBuffers, WEBGPU } from "./viewer.js";
 
 const browser = await launch(WEBGPU);
 after(() => browser.close());
@@ -75,53 +75,13 @@ test("a 1001 by 563 screenshot has the page's pixels, and they have the scenario
   assert(background > 0.5 && background < 0.999, `${background} of the picture is background`);
 });
 
-test("on a phone, fingers scare, pinch, drag and work the overlay", async (test) => {
-  const phone = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
-  const { page, murmur } = await openViewer(test, browser, "?preset=shy", phone);
-  const protocol = await page.context().newCDPSession(page);
-  /** @type {(type: "touchStart" | "touchMove" | "touchEnd", ...fingers: number[][]) => Promise<void>} */
-  const touch = async (type, ...fingers) => {
-    await protocol.send("Input.dispatchTouchEvent", { type, touchPoints: fingers.map(([x, y], id) => ({ x, y, id })) });
-    await frames(page);
-  };
-  /** @param {(share: number) => number[][]} fingers along their way, from 0 to 1 */
-  const gesture = async (fingers) => {
-    await touch("touchStart", ...fingers(0));
-    for (const share of [0.25, 0.5, 1]) await touch("touchMove", ...fingers(share));
-    await touch("touchEnd");
-  };
-  const camera = async () => (await murmur.scenario()).split("[camera]")[1]?.split("\n\n")[0] ?? "";
-  await murmur.set("look.inspect", null);
-  const scenario = await murmur.scenario();
-  const stepFromStart = async () => {
-    await murmur.load(scenario);
-    await frames(page);
-    await murmur.step();
-    return murmur.state();
-  };
-
-  await murmur.pause();
-  const calm = await stepFromStart();
-  await touch("touchStart", [180, 320]);
-  assert.notEqual(await stepFromStart(), calm);
-  await touch("touchEnd");
-  assert.equal(await stepFromStart(), calm);
-
-  await gesture((share) => [
-    [150 - 30 * share, 320],
-    [210 + 30 * share, 320],
-  ]);
-  const pinched = await camera();
-  assert(Math.abs(Number(pinched.match(/zoom = (.*)/)?.[1]) - 2) < 0.01, pinched);
-  await page.keyboard.press("8");
-  await frames(page);
-  await gesture((share) => [[150 + 80 * share, 320]]);
-  assert.notEqual(await camera(), pinched);
-
-  for (const control of [/^Controls/, /^Step/]) {
-    const { x, y } = await findControl(page, control);
-    await page.touchscreen.tap(x, y);
-    await frames(page);
-  }
-  assert.equal(await murmur.stepCount(), 2);
+test("a clip has the moving flock, and not the panel", async (test) => {
+  const { page, murmur } = await openViewer(test, browser, "?preset=shy", { viewport: { width: 744, height: 520 } });
+  await murmur.play();
+  await page.keyboard.press("m");
+  const enough = (await murmur.stepCount()) + 60;
+  await until(async () => (await murmur.stepCount()) > enough);
+  const clip = await downloadOf(page, () => page.keyboard.press("m"));
+  assert.match(clip.name, /^shy\.(mp4|webm)$/);
+  assertClip(clip.buffer, 400, 520);
 });

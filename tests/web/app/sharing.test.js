@@ -10,7 +10,7 @@ after(() => browser.close());
 
 /** Tall enough for the whole panel. */
 const WITH_PANEL = { viewport: { width: 720, height: 1300 } };
-const TINY = "version = 1\n[world]\nsize = [100, 100]\n[species.moth]\ncount = 7\n";
+const TINY = "# Moths\nversion = 1\n[world]\nsize = [100, 100]\n[species.moth]\ncount = 7\n";
 
 /**
  * Whether an error is shown, by the colour of its text.
@@ -22,7 +22,7 @@ test("a click on the overlay changes the simulation, and a copied link restores 
   const options = { ...WITH_PANEL, permissions: ["clipboard-read", "clipboard-write"] };
   const { page, murmur } = await openViewer(test, browser, "?preset=shy", options);
   const [scenario, state] = [await murmur.scenario(), await murmur.state()];
-  await clickControl(page, /^New seed/);
+  await clickControl(page, /^New seed/, "Shift+Tab");
   assert.notEqual(await murmur.scenario(), scenario);
   assert.notEqual(await murmur.state(), state);
   await page.mouse.move(600, 300);
@@ -103,8 +103,13 @@ test("files open by picker and by drop, and save by download", async (test) => {
   await murmur.step(5);
   const state = await murmur.state();
 
+  await murmur.set("species.moth.noise", 0.5);
   const scenario = await downloadOf(page, () => clickControl(page, /^Save scenario/, "Shift+Tab"));
-  assert.deepEqual([scenario.name, String(scenario.buffer)], ["moths.toml", await murmur.scenario()]);
+  assert.deepEqual([scenario.name, String(scenario.buffer)], ["moths.toml", `${TINY}noise = 0.5\n`]);
+  await clickControl(page, /^Enlarge Polarisation/, "Shift+Tab");
+  const plots = await downloadOf(page, () => clickControl(page, /^Save as CSV/, "Shift+Tab"));
+  assert.match(`${plots.name} ${plots.buffer}`, /^moths\.csv step,moth_polarisation,moth_mean_speed\n0,0\.\d+,/);
+  await clickControl(page, /^Build tab/);
   const checkpoint = await downloadOf(page, () => clickControl(page, /^Save checkpoint/, "Shift+Tab"));
   assert.equal(checkpoint.name, "moths.ckpt");
 

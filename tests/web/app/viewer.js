@@ -1,6 +1,7 @@
 // The built viewer in Chromium. Its host is made up and answered from dist/, in a folder, as any host might serve it.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -256,4 +257,37 @@ export function assertCase(name, state) {
     assert(miss("vx", "vy", "vz") < 1e-4 * meanSpeed, `the velocity of boid ${boid.id}`);
     assert(miss("x", "y", "z") < 1e-6 * side, `the position of boid ${boid.id}`);
   });
+}
+
+/**
+ * Real touches, as the browser's own input pipeline makes them.
+ * @param {Page} page
+ */
+export async function fingersOn(page) {
+  const protocol = await page.context().newCDPSession(page);
+  /** @type {(type: "touchStart" | "touchMove" | "touchEnd", ...fingers: number[][]) => Promise<void>} */
+  const touch = async (type, ...fingers) => {
+    await protocol.send("Input.dispatchTouchEvent", { type, touchPoints: fingers.map(([x, y], id) => ({ x, y, id })) });
+    await frames(page);
+  };
+  /** @param {(share: number) => number[][]} fingers along their way, from 0 to 1 */
+  const gesture = async (fingers) => {
+    await touch("touchStart", ...fingers(0));
+    for (const share of [0.25, 0.5, 1]) await touch("touchMove", ...fingers(share));
+    await touch("touchEnd");
+  };
+  return { touch, gesture };
+}
+
+/**
+ * Holds that a video shows the preset `shy` at this size: moving black boids on white, up to its left edge.
+ * @param {Buffer} video @param {number} width @param {number} height
+ */
+export function assertClip(video, width, height) {
+  const options = "-loglevel error -i - -fps_mode passthrough -f rawvideo -pix_fmt gray -".split(" ");
+  const [levels, size] = [execFileSync("ffmpeg", options, { input: video, maxBuffer: 2 ** 30 }), width * height];
+  assert(levels.length >= 3 * size && levels.length % size === 0, `${levels.length / size} frames`);
+  const [first, last] = [levels.subarray(0, size), levels.subarray(-size)];
+  assert(last.filter((level, index) => index % width === 9 && level > 200).length > height / 2, "the panel shows");
+  assert(last.filter((level, index) => level < 100 && first[index] > 200).length > 100, "nothing has moved");
 }

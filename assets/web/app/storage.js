@@ -1,0 +1,47 @@
+// Where the browser keeps scenarios: one for a reload of this tab, and one for a later visit.
+
+/** In milliseconds. */
+const INTERVAL = 1000;
+const FOR_LATER = `murmuration ${location.pathname}`;
+/** Frames of one origin share the tab's storage, so each address has its own. */
+const forReload = () => `murmuration ${location.href}`;
+
+/**
+ * A browser may deny a page its storage, or have no room.
+ * @template T
+ * @param {() => T} access
+ */
+function attempt(access) {
+  try {
+    return access();
+  } catch {
+    return undefined;
+  }
+}
+
+/** @type {(storage: () => Storage, key: string, text?: string) => boolean} */
+const store = (storage, key, text) =>
+  attempt(() => (text === undefined ? storage().removeItem(key) : storage().setItem(key, text), true)) ?? false;
+
+/** A phone that has dropped the tab to save memory goes back to it, too. */
+function isReturning() {
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return visit.type !== "navigate" || Boolean(Reflect.get(document, "wasDiscarded"));
+}
+
+export const storage = {
+  keptForReload: () => (isReturning() ? attempt(() => sessionStorage.getItem(forReload())) : undefined),
+  keptForLater: () => attempt(() => localStorage.getItem(FOR_LATER)),
+  /** @param {string} [text] */
+  keepForReload: (text) => store(() => sessionStorage, forReload(), text),
+  /** @param {string} [text] */
+  keepForLater: (text) => store(() => localStorage, FOR_LATER, text),
+};
+
+/** @param {import("./murmuration.js").Flock} flock */
+export function keepUpToDate(flock) {
+  setInterval(() => flock.keep(false), INTERVAL);
+  addEventListener("pagehide", () => flock.keep(true));
+  // A phone may end a hidden page without another word.
+  document.addEventListener("visibilitychange", () => document.hidden && flock.keep(true));
+}

@@ -1,0 +1,56 @@
+//! The tool in the user's hand. In 3D, what it puts down has to wait until the GPU has said how far ahead that is.
+
+use super::{
+    Command, Session,
+    tools::{Gesture, Tool, Touch},
+};
+
+#[derive(Debug)]
+pub(super) struct Hand {
+    pub tool: Tool,
+    pub gesture: Gesture,
+    was_down: bool,
+    /// What the pointer has done in each frame since it went down, while the aim is not known.
+    waiting: Vec<Option<Touch>>,
+}
+
+impl Hand {
+    pub fn holding(tool: Tool) -> Self {
+        Self { tool, gesture: Gesture::None, was_down: false, waiting: Vec::new() }
+    }
+
+    pub fn needs_aim(&self, session: &Session) -> bool {
+        self.tool.puts_things() && session.simulation().scenario().dimensions() == 3
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    /// Drops a stroke that is not finished.
+    pub fn let_go(&mut self) {
+        *self = Self::holding(self.tool);
+    }
+
+    /// Call it in each frame.
+    pub fn commands(&mut self, session: &Session, touch: Option<Touch>) -> Vec<Command> {
+        let was_down = std::mem::replace(&mut self.was_down, touch.is_some_and(|touch| touch.is_down));
+        let is_first = self.waiting.is_empty();
+        self.waiting.push(touch);
+        let mut aim = None;
+        if self.needs_aim(session) {
+            let is_aiming = session.player().aim().is_waiting() || session.is_compiling();
+            match touch {
+                Some(touch) if is_first && !was_down && touch.acts() => return vec![Command::Aim(touch.pixel)],
+                _ if !is_first && is_aiming => return Vec::new(),
+                // A hover aims too, for the guide.
+                Some(Touch { pixel, .. }) if !self.was_down && !is_aiming => {
+                    aim = (session.player().aim().pixel != Some(pixel)).then_some(Command::Aim(pixel));
+                }
+                _ => {}
+            }
+        }
+        let touches = self.waiting.drain(..);
+        touches.flat_map(|touch| self.tool.commands(session, touch, &mut self.gesture)).chain(aim).collect()
+    }
+}

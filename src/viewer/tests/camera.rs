@@ -1,0 +1,79 @@
+//! The view, and pictures of it.
+
+use super::*;
+
+#[test]
+fn the_camera_tracks_a_species_until_it_is_panned() {
+    let mut viewer = Viewer::open("couzin");
+    viewer.session().perform(set("parameters.orientation", 10));
+    viewer.await_shaders();
+    viewer.session().perform(Command::Step(600));
+    viewer.settle();
+    viewer.session().perform(Command::Play(Playback::Running));
+    for _ in 0..40 {
+        viewer.session().advance(Duration::from_millis(30));
+        viewer.session().gpu().wait().unwrap();
+    }
+    let centre = viewer.session().simulation().read_metrics().wait().unwrap()[0].centre;
+    let [middle, view] = [viewer.scenario().world.size.to_vec3() / 2.0, viewer.session().projection().centre];
+    assert!(centre.distance(middle) > 100.0 && centre.distance(view) < 4.0, "{centre} from {view}");
+    viewer.session().perform(Command::Camera(CameraMove::Pan(Vec2::X)));
+    assert_eq!(viewer.scenario().camera.track, None);
+}
+
+#[test]
+fn a_drag_pans_or_orbits_and_a_zoom_holds_its_point() {
+    let drag = [MIDDLE, pos2(820.0, 1000.0), pos2(900.0, 1000.0)];
+    let mut flat = Viewer::open("shy");
+    let grabbed = flat.place_at(MIDDLE);
+    flat.stroke(&drag);
+    assert!(flat.place_at(drag[2]).distance(grabbed) < 0.01);
+    flat.session().perform(Command::Camera(CameraMove::Zoom { factor: 5.0, pixel: Vec2::new(900.0, 1000.0) }));
+    assert!(flat.place_at(drag[2]).distance(grabbed) < 0.01 && flat.scenario().camera.zoom == 5.0);
+
+    let mut deep = Viewer::open("predators-3d");
+    deep.stroke(&drag);
+    assert!((deep.scenario().camera.yaw + 5.0).abs() < 1e-3);
+}
+
+#[test]
+fn a_wide_world_fills_a_screen_of_any_shape() {
+    for size in [PHONE, [844.0, 390.0], [1100.0, 800.0]] {
+        let mut viewer = Viewer::new(&GPU, cold("meadow"), size);
+        let world = viewer.scenario().world.size.to_vec3();
+        let [near, far] = [Vec3::ZERO, world].map(|corner| viewer.point_of(corner));
+        let left = viewer.session().camera().viewport().hidden_left;
+        assert!(near.x <= left && near.y <= 0.0 && far.x >= size[0] && far.y >= size[1], "{size:?}");
+    }
+}
+
+#[test]
+fn a_screenshot_beside_the_panel_has_the_world_in_its_middle() {
+    let text = "world.size = [90, 90]\nlook = { outline = false, background = '#000000' }\nspecies.moth.count = 0
+        obstacles = [{ shape = 'ball', centre = [45, 45], radius = 9 }]";
+    let mut viewer =
+        Viewer::new(&GPU, Opening::new("ball", Scenario::from_toml(text, "ball").unwrap()), [900.0, 520.0]);
+    viewer.press(Key::T);
+    let hidden = viewer.session().camera().viewport();
+    let picture = viewer.session().screenshot().unwrap().wait().unwrap();
+    let lit: Vec<_> = (0..).zip(&picture.pixels).filter(|(_, pixel)| pixel[2] > 60).map(|(index, _)| index).collect();
+    let sum: Vec2 =
+        lit.iter().map(|index| Vec2::new((index % picture.width) as f32, (index / picture.width) as f32) + 0.5).sum();
+    let middle = Vec2::new(picture.width as f32, picture.height as f32) / 2.0;
+    assert!(hidden.hidden_left > 300.0 && hidden.hidden_bottom > 30.0);
+    assert!((sum / lit.len() as f32).distance(middle) < 0.5);
+}
+
+#[test]
+fn inspecting_a_speck_closes_in_on_it_until_the_inspection_ends() {
+    let mut viewer = Viewer::new(&GPU, cold("meadow"), [900.0, 520.0]);
+    viewer.click("Pause");
+    let before = viewer.scenario();
+    viewer.session().perform(Command::Pick(Vec2::new(600.0, 260.0)));
+    viewer.settle();
+    let position = viewer.session().player().inspection().unwrap().position;
+    let view = viewer.session().projection();
+    assert!(view.centre.distance(position) < 0.01 && (7.0 * view.pixels_per_unit() - 32.0).abs() < 0.1);
+    viewer.click("Stop inspecting");
+    assert_eq!(viewer.scenario(), before);
+}

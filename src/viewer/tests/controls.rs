@@ -1,0 +1,180 @@
+//! Sliders, switches, fields and plots.
+
+use super::*;
+use crate::{
+    scenario::{Kind, Setting},
+    state::Checkpoint,
+    viewer::{edits, quantities::quantities},
+};
+
+#[test]
+fn a_featured_slider_acts_at_once_keeps_the_flock_and_resets() {
+    let mut viewer = Viewer::open("shy");
+    viewer.click("Step");
+    let before = viewer.state();
+    viewer.slide("Speed", 350.0);
+    let speed = viewer.scenario().species[0].speed.clone();
+    assert_eq!((speed.min, speed.max, viewer.state() == before), (350.0, Some(350.0), true));
+    viewer.slide("Count", 260.0);
+    let grown = viewer.state();
+    assert_eq!((grown.boids.len(), grown.boids[199].position, grown.step), (260, before.boids[199].position, 1));
+    viewer.click("Reset");
+    viewer.click("Reset");
+    assert_eq!(viewer.scenario(), Scenario::preset("shy").unwrap());
+}
+
+#[test]
+fn flock_size_keeps_the_density_and_a_size_too_large_changes_nothing() {
+    let mut viewer = Viewer::open("meadow");
+    assert!(viewer.shows("the flock starts with 5,000 boids"));
+    viewer.slide("Flock size", 25_000.0);
+    let expected = Scenario::preset("meadow").unwrap().scaled_to(25_000);
+    assert_eq!(viewer.scenario(), expected);
+    viewer.session().perform(Command::Edit(Edit::FlockSize(scenario::MAX_BOIDS - 100_000)));
+    viewer.settle();
+    assert!(viewer.shows("its maximum is") && viewer.scenario() == expected);
+}
+
+#[test]
+fn every_table_can_be_switched_on_with_a_valid_suggestion() {
+    let bare =
+        Scenario::from_toml("world.size = [9, 9, 9]\nspecies.boid.count = 9\nspecies.other.count = 1", "bare").unwrap();
+    for parent in [
+        scenario::Key::default(),
+        scenario::Key::of("world"),
+        scenario::Key::of("species.boid"),
+        scenario::Key::of("look"),
+    ] {
+        let Some(Kind::Table(children)) = Setting::find(&parent).map(|setting| &setting.kind) else {
+            panic!("{parent}")
+        };
+        for child in children.iter().filter(|child| {
+            !child.required
+                && child.default.is_none()
+                && !matches!(child.kind, Kind::List(_) | Kind::Named(_) | Kind::Text)
+        }) {
+            let key = parent.child(&child.name);
+            let switched_on = edits::apply(&bare, &[(key.clone(), edits::suggestion(&bare, &key))]);
+            assert!(switched_on.is_ok_and(|scenario| scenario != bare), "{key}");
+        }
+    }
+}
+
+#[test]
+fn plots_fill_and_a_checkpoint_opens_where_it_was() {
+    let mut viewer = Viewer::open("worms");
+    for _ in 0..3 {
+        viewer.session().try_perform(Command::Step(40)).unwrap();
+        viewer.settle();
+    }
+    let (saved, mut bytes) = (Checkpoint { scenario: viewer.scenario(), state: viewer.state() }, Vec::new());
+    assert!(
+        viewer.session().player().readings().history.len() >= 3
+            && viewer.shows(&format!("Worms eaten  {}", saved.state.worms_eaten))
+    );
+    saved.write(&mut bytes).unwrap();
+    viewer.click("Restart");
+    viewer.session().perform(Command::open(Opening::from_file("saved", &bytes[..], None)));
+    viewer.await_shaders();
+    assert!(viewer.state() == saved.state && viewer.session().player().readings().history.is_empty());
+}
+
+#[test]
+fn a_tick_of_a_slider_and_the_frames_round_it_make_nothing_and_serialise_nothing() {
+    let gpu = Gpu::new().unwrap();
+    let mut viewer = Viewer::new(&gpu, cold("reef"), TALL);
+    viewer.click_all(&["Pause", "Build tab", "All settings", "world", "obstacles", "Play tab"]);
+    viewer.session().perform(Command::Camera(CameraMove::Resize([64, 64].into())));
+    // A screenshot is a frame, with a texture to draw it into and a buffer to read it from.
+    let picture = |viewer: &mut Viewer| viewer.session().screenshot().unwrap().wait().unwrap();
+    let (before, first_picture) = (viewer.scenario(), picture(&mut viewer));
+    let counts = [gpu.creations(), scenario::SERIALISED.get()];
+
+    let control = before.controls.iter().find(|control| control.keys[0].ends_with(".weight")).unwrap();
+    viewer.slide(&control.label, control.range.unwrap()[1]);
+    viewer.click("Build tab");
+    let radius = format!("species.{}.separation.radius", before.species.keys()[0]);
+    for command in [set(&radius, 1.5), set("obstacles.0.centre", vec![50.0, 60.0]), set("look.background", "#203040")] {
+        let earlier = viewer.scenario();
+        viewer.session().perform(command);
+        viewer.settle();
+        assert!(earlier != before && earlier != *viewer.session().simulation().scenario());
+    }
+    assert_ne!(picture(&mut viewer), first_picture);
+    assert_eq!([gpu.creations() - 2, scenario::SERIALISED.get()], counts);
+}
+
+#[test]
+fn a_command_that_fails_leaves_the_document_as_it_was() {
+    let mut viewer = Viewer::open("shy");
+    let before = viewer.scenario();
+    viewer.session().perform(set("species.boid.vision.radius", -1));
+    assert!(viewer.session().notice().is_some_and(|notice| notice.is_error && notice.text.contains("vision.radius")));
+    assert_eq!([viewer.scenario(), viewer.session().running_scenario()], [before.clone(), before]);
+    viewer.session().perform(set("species.boid.vision.radius", 9));
+    assert_eq!(viewer.session().notice(), None);
+}
+
+#[test]
+fn letters_spells_what_is_typed() {
+    let mut viewer = Viewer::open("letters");
+    viewer.type_into(Role::MultilineTextInput, "Text", "I");
+    viewer.session().perform(Command::Step(300));
+    let middle = viewer.scenario().world.size.to_vec3().x / 2.0;
+    assert!(viewer.state().boids.iter().all(|boid| (boid.position.x - middle).abs() < 0.15 * middle));
+}
+
+#[test]
+fn a_switch_takes_a_rule_away_and_brings_it_back_as_it_was() {
+    let mut viewer = Viewer::open("predators-2d");
+    viewer.slide("Alignment", 0.125);
+    let before = viewer.scenario();
+    for is_on in [false, true] {
+        viewer.0.get_by_role_and_label(Role::CheckBox, "Alignment").click();
+        viewer.settle();
+        assert!(viewer.scenario().species.values().all(|species| species.alignment.is_some() == is_on));
+    }
+    assert_eq!(viewer.scenario(), before);
+
+    let bare = Scenario::from_toml("world.size = [99, 99]\nspecies.moth.count = 50", "bare").unwrap();
+    let mut viewer = Viewer::new(&GPU, Opening::new("bare", bare), TALL);
+    viewer.0.get_by_role_and_label(Role::CheckBox, "Cohesion").click();
+    viewer.settle();
+    assert!(viewer.scenario().species[0].cohesion.is_some() && viewer.scenario().species[0].vision.is_some());
+}
+
+#[test]
+fn a_number_is_typed_with_a_comma_and_what_is_no_number_gets_a_message() {
+    let mut viewer = Viewer::open("worms");
+    for (text, complaint) in
+        [("0,2", None), ("fast", Some("Alignment: expected a number")), ("1,500", Some("1.500 or 1500"))]
+    {
+        viewer.type_into(Role::SpinButton, "Alignment", text);
+        assert_eq!(viewer.scenario().species[0].alignment.as_ref().unwrap().weight, 0.2);
+        assert!(complaint.is_none_or(|complaint| viewer.shows(complaint)), "{text}");
+    }
+    viewer.type_into(Role::SpinButton, "Flock size", "1.5k");
+    assert_eq!(viewer.scenario().flock_size(), 1500);
+}
+
+#[test]
+fn plots_suit_the_scenario_and_their_table_has_the_flocks_own_numbers() {
+    let names = |preset| {
+        quantities(&Scenario::preset(preset).unwrap()).into_iter().map(|quantity| quantity.name).collect::<Vec<_>>()
+    };
+    assert_eq!(names("vicsek"), ["Polarisation", "Neighbours"]);
+    assert_eq!(names("mill"), ["Polarisation", "Milling", "Neighbours"]);
+    assert_eq!(names("meadow"), ["Polarisation", "Neighbours", "Speed", "Catches", "Worms eaten"]);
+
+    let mut viewer = Viewer::open("vicsek");
+    viewer.settle();
+    viewer.session().perform(Command::Step(30));
+    viewer.settle();
+    viewer.click_all(&["Enlarge Polarisation", "Save as CSV"]);
+    assert_eq!(viewer.0.state().0.requests, [Request::SavePlots]);
+    let (metrics, mut table) = (viewer.session().simulation().read_metrics().wait().unwrap()[0], Vec::new());
+    viewer.session().write_plots(&mut table).unwrap();
+    let table = String::from_utf8(table).unwrap();
+    assert!(table.starts_with("step,boid_polarisation,boid_mean_neighbours\n0,"), "{table}");
+    assert!(table.ends_with(&format!("\n30,{},{}\n", metrics.polarisation, metrics.mean_neighbours)), "{table}");
+}

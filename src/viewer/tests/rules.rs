@@ -1,0 +1,70 @@
+//! Rules of one's own, and attributes.
+
+use super::*;
+use crate::viewer::numbers::brief;
+
+impl Viewer {
+    fn typed(&self, label: &str) -> String {
+        self.0.get_by_label(label).value().unwrap()
+    }
+
+    fn running_rule(&mut self) -> Option<String> {
+        self.session().running_scenario().species[0].custom.clone()?.wgsl
+    }
+}
+
+#[test]
+fn a_typed_rule_runs_on_the_same_flock_and_a_wrong_one_leaves_the_last_running() {
+    let mut viewer = Viewer::open("shy");
+    viewer.click("Step");
+    let before = viewer.state();
+    viewer.click_all(&["Build tab", "Write a rule", "Start from an example"]);
+    assert!(viewer.shows("The flock runs this rule") && viewer.running_rule() == Some(viewer.typed("Code")));
+
+    let (example, declarations) = (viewer.running_rule(), "attributes={age=3}\nparameters.rate=2");
+    let code = "fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector {
+        (*next).age += parameters.rate;
+        return Vector();
+    }";
+    viewer.type_into(Role::MultilineTextInput, "Code", code);
+    assert!(viewer.shows("Line 2: `Parameters` has no `rate`") && viewer.running_rule() == example);
+    viewer.type_into(Role::MultilineTextInput, "Declarations", declarations);
+    assert_eq!((viewer.running_rule().as_deref(), viewer.typed("Declarations").as_str()), (Some(code), declarations));
+    assert_eq!(viewer.state().boids, before.boids);
+
+    // A slider's change reaches the declarations, and leaves code that is still wrong alone.
+    viewer.type_into(Role::MultilineTextInput, "Code", &code.replace("Vector()", "1.0"));
+    viewer.click("Play tab");
+    viewer.slide("rate", 5.0);
+    assert!(
+        viewer.shows("Line 3: ")
+            && viewer.typed("Declarations").contains("rate = 5.0")
+            && viewer.typed("Code").contains("1.0")
+    );
+    viewer.click("Revert");
+    assert!(viewer.shows("The flock runs this rule") && viewer.typed("Code") == code);
+
+    (0..10).for_each(|_| viewer.session().perform(Command::Step(1)));
+    viewer.settle();
+    assert!(viewer.shows("Mean age  53"));
+    viewer.type_into(Role::MultilineTextInput, "Code", "");
+    assert!(viewer.running_rule().is_none() && viewer.state().attributes["age"][0] == 53.0);
+}
+
+#[test]
+fn an_attribute_is_inspected_and_chosen_as_the_colour() {
+    let mut viewer = Viewer::open("shy");
+    viewer.session().perform(set("species.boid.attributes", toml::toml! { luck = { min = 2, max = 3 } }));
+    viewer.session().perform(set("look.inspect", 4));
+    viewer.click_all(&["Restart", "Step"]);
+    let luck = viewer.state().attributes["luck"].clone();
+    assert!(viewer.shows(&brief(luck[4])));
+    let mut presses = 0;
+    while viewer.scenario().shown_attribute().is_none() && presses < 9 {
+        viewer.press(Key::C);
+        presses += 1;
+    }
+    viewer.click("Fit");
+    let ends = [f32::min, f32::max].map(|pick| luck.iter().copied().reduce(pick).unwrap());
+    assert_eq!(viewer.scenario().look.attribute.unwrap().range.unwrap().map(|end| end as f32), ends);
+}

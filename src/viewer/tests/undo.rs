@@ -1,0 +1,75 @@
+//! Going back and forward through changes.
+
+use super::*;
+use crate::viewer::{history::Direction, kept};
+
+#[test]
+fn every_kind_of_change_is_undone_and_redone_and_a_drag_is_one() {
+    let mut viewer = Viewer::open("worms");
+    let drag_slider = |viewer: &mut Viewer| {
+        let rail = viewer.0.get_by_role_and_label(Role::Slider, "Cohesion").rect();
+        viewer.stroke(&[0.3, 0.5, 0.7, 0.9].map(|share| rail.lerp_inside(vec2(share, 0.5))));
+    };
+    let changes: [&dyn Fn(&mut Viewer); 9] = [
+        &drag_slider,
+        &|viewer| viewer.type_into(Role::SpinButton, "Cohesion", "0.003"),
+        &|viewer| viewer.stroke(&[0.0, 40.0, 80.0, 120.0].map(|along| MIDDLE + vec2(along, 0.0))),
+        &|viewer| viewer.slide("Flock size", 300.0),
+        &|viewer| viewer.click("New seed"),
+        &|viewer| viewer.press(Key::C),
+        &|viewer| viewer.press(Key::K),
+        &|viewer| viewer.click_all(&["Build tab", "Add a species"]),
+        &|viewer| viewer.click_all(&["Presets", "Open predators-3d"]),
+    ];
+    viewer.press(Key::Num5);
+    let mut versions = vec![viewer.scenario()];
+    for change in changes {
+        change(&mut viewer);
+        assert_ne!(Some(&viewer.scenario()), versions.last(), "change {}", versions.len());
+        versions.push(viewer.scenario());
+    }
+    assert!(viewer.shows("Undo brings back worms"));
+    for version in versions.iter().rev().skip(1) {
+        viewer.press_with(Modifiers::COMMAND, Key::Z);
+        assert_eq!([&viewer.scenario(), &viewer.session().running_scenario()], [version; 2]);
+    }
+    assert!(!viewer.session().history().can(Direction::Undo));
+    for version in &versions[1..] {
+        viewer.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+        assert_eq!(&viewer.scenario(), version);
+    }
+}
+
+#[test]
+fn undo_keeps_the_flock_and_the_view_and_a_new_change_ends_redo() {
+    let mut viewer = Viewer::open("worms");
+    viewer.slide("Cohesion", 0.01);
+    viewer.press(Key::I);
+    viewer.click("Step");
+    let (state, camera) = (viewer.state(), viewer.scenario().camera);
+    viewer.click("Undo");
+    assert!(viewer.state() == state && viewer.scenario() == Scenario { camera, ..Scenario::preset("worms").unwrap() });
+    assert!(viewer.session().history().can(Direction::Redo));
+    viewer.slide("Trails", 5.0);
+    assert!(!viewer.session().history().can(Direction::Redo));
+}
+
+#[test]
+fn the_last_unsaved_scenario_outlasts_a_preset_until_it_is_saved() {
+    let mut viewer = Viewer::open("worms");
+    assert!(viewer.session().last_unsaved().is_none());
+    viewer.slide("Trails", 5.0);
+    viewer.slide("Trails", 7.0);
+    let changed = viewer.scenario();
+    viewer.click_all(&["Presets", "Open shy"]);
+    let unsaved = viewer.session().last_unsaved().unwrap();
+    let text = kept::text_of(&unsaved.name, &unsaved.scenario);
+    let opening = kept::opening(&text, &mut scenario::Folder::holding(Vec::new(), "there is none")).unwrap();
+    assert_eq!((opening.name.as_str(), opening.scenario), ("worms", changed));
+
+    viewer.click("Undo");
+    viewer.session().perform(Command::Saved);
+    assert!(viewer.session().last_unsaved().is_none());
+    viewer.click("Undo");
+    assert_eq!(viewer.session().last_unsaved().unwrap().scenario.look.trails, 5.0);
+}

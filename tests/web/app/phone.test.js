@@ -1,0 +1,85 @@
+// Fingers on a phone, and its keyboard.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { launch } from "../browser.js";
+import { findControl, fingersOn, frames, openViewer, until, WEBGPU } from "./viewer.js";
+
+const browser = await launch(WEBGPU);
+after(() => browser.close());
+
+const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+
+/** @type {(page: import("playwright-core").Page, control: RegExp) => Promise<void>} */
+async function tapControl(page, control) {
+  const { x, y } = await findControl(page, control);
+  await page.keyboard.press("Escape");
+  await frames(page);
+  await page.touchscreen.tap(x, y);
+  await frames(page);
+}
+
+test("on a phone, fingers scare, pinch, drag and work the overlay", async (test) => {
+  const { page, murmur } = await openViewer(test, browser, "?preset=shy", PHONE);
+  const { touch, gesture } = await fingersOn(page);
+  const camera = async () => (await murmur.scenario()).split("[camera]")[1]?.split("\n\n")[0] ?? "";
+  await murmur.set("look.inspect", null);
+  const scenario = await murmur.scenario();
+  const stepFromStart = async () => {
+    await murmur.load(scenario);
+    await frames(page);
+    await murmur.step();
+    return murmur.state();
+  };
+
+  await murmur.pause();
+  const calm = await stepFromStart();
+  await touch("touchStart", [180, 320]);
+  assert.notEqual(await stepFromStart(), calm);
+  await touch("touchEnd");
+  assert.equal(await stepFromStart(), calm);
+
+  await gesture((share) => [
+    [150 - 30 * share, 320],
+    [210 + 30 * share, 320],
+  ]);
+  const pinched = await camera();
+  assert(Math.abs(Number(pinched.match(/zoom = (.*)/)?.[1]) - 2) < 0.01, pinched);
+  await page.keyboard.press("8");
+  await frames(page);
+  await gesture((share) => [[150 + 80 * share, 320]]);
+  assert.notEqual(await camera(), pinched);
+
+  for (const control of [/^Controls/, /^Step/]) await tapControl(page, control);
+  assert.equal(await murmur.stepCount(), 2);
+});
+
+test("a pinch paints nothing, a swipe only scrolls, and a tapped number raises the keyboard", async (test) => {
+  const { page, murmur } = await openViewer(test, browser, "?preset=worms", PHONE);
+  const { gesture } = await fingersOn(page);
+  await murmur.pause();
+  await page.keyboard.press("5");
+  await gesture((share) => [
+    [150 - 30 * share, 220],
+    [210 + 30 * share, 220],
+  ]);
+  const scenario = await murmur.scenario();
+  assert.match(scenario, /zoom = (2|1\.9)/);
+  assert.doesNotMatch(scenario, /obstacles/);
+
+  await tapControl(page, /^Controls/);
+  const slider = await findControl(page, /^Alignment: slider/);
+  await gesture((share) => [[slider.x + 8 * share, slider.y - 70 * share]]);
+  assert.equal(await murmur.scenario(), scenario);
+  assert((await findControl(page, /^Alignment: slider/)).y < slider.y - 30, "the panel has not scrolled");
+
+  // Safari raises its keyboard only for a focus that comes while the tap is being handled.
+  await page.evaluate(`addEventListener("touchend", () => (window.focusedInTap = document.activeElement.inputMode))`);
+  await tapControl(page, /^Alignment: spin button/);
+  assert.equal(await page.evaluate("focusedInTap"), "decimal");
+  // A phone's keyboard sends no keys, only text.
+  await page.keyboard.insertText("0,2");
+  await page.getByRole("button", { name: "Done" }).tap();
+  await until(async () => /alignment = \{ weight = 0\.2,/.test(await murmur.scenario()));
+  assert(await page.locator("#typing").isHidden());
+});
