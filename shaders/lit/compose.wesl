@@ -4,10 +4,11 @@
 // HAS_LAKE, SHOWS_SEA: which of those it is. ENCODES: the target takes sRGB values.
 
 import constants::{ENCODES, HAS_LAKE, SHOWS_SEA};
-import package::draw::ground::{ground_over, map_index, resolve};
+import package::draw::ground::{ground_over, map_index};
 import package::draw::maps::{blurs, footprint_in};
 import package::draw::noise::{rough_noise, speckle};
 import package::draw::scene::{corner_of, eye, over, paint, ray_through, scene, srgb_of};
+import package::lit::ink::light_of;
 @if(HAS_LAKE) import package::lit::lake::lake;
 import package::lit::light::{Material, light_at, lit};
 import package::lit::reach::shape_reach;
@@ -50,12 +51,6 @@ fn background(pixel: vec2f) -> vec4f {
     }
     @if(SHOWS_SEA) return vec4f(tone_mapped(sea(ray)), 1.0);
     @if(!HAS_LAKE && !SHOWS_SEA) return paint(scene.background.rgb, scene.background.a);
-}
-
-// The maps hold the roots of colours.
-fn light_of(sum: vec4f) -> vec4f {
-    let ink = resolve(sum);
-    return vec4f(ink.rgb * ink.rgb, 1.0) * ink.a;
 }
 
 fn blur_at(pixel: vec2f) -> vec4f {

@@ -1,9 +1,9 @@
 // Still water that mirrors the sky, the solids and the flock.
 
-import package::draw::ground::resolve;
 import package::draw::maps::{footprint_in, reflection};
 import package::draw::noise::noise;
 import package::draw::scene::{eye, linear_of, over, scene};
+import package::lit::ink::light_of;
 import package::lit::shade::sunshine_at;
 import package::lit::sky::{landscape, reflectance};
 
@@ -18,10 +18,9 @@ fn reflection_at(pixel: vec2f) -> vec4f {
     for (var corner = 0u; corner < 4u; corner++) {
         sum += vec4f(mirrored_density[near.texels[corner]]) * near.weights[corner];
     }
-    let specks = resolve(sum);
     // The sampler repeats, for models' textures.
     let inside = clamp(pixel, vec2f(1.0), max(scene.size - 1.0, vec2f(1.0))) / scene.size;
-    return over(vec4f(specks.rgb * specks.rgb, 1.0) * specks.a, textureSampleLevel(mirrored_colours, smoothly, inside, 0.0));
+    return over(light_of(sum), textureSampleLevel(mirrored_colours, smoothly, inside, 0.0));
 }
 
 // `ray` points down.
