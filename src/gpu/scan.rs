@@ -2,7 +2,7 @@
 
 use super::{Bindings, Constants, Gpu, Shader, WORKGROUP_SIZE};
 
-/// The counts that one thread takes, as in `shaders/scan.wesl`.
+/// The counts that one thread takes. `shaders/scan.wesl` reads them four at a time.
 const RUN: u32 = 32;
 /// Up to this many workgroups each add up the earlier ones' sums, which costs less than a dispatch for it.
 const FEW_BLOCKS: u32 = 512;
@@ -62,4 +62,9 @@ impl Scan {
 
 fn threads(length: u32) -> u32 {
     (length + 1).div_ceil(RUN)
+}
+
+#[test]
+fn the_shaders_agree() {
+    super::assert_constants("scan", &[("RUN", RUN / 4)]);
 }

@@ -83,3 +83,9 @@ impl DrawList {
         self.scan.bindings().and(&Bindings::from_pairs([own, of_3d].as_flattened()))
     }
 }
+
+#[test]
+fn the_shaders_agree() {
+    crate::gpu::assert_constants("draw/batching", &[("LAYERS", LAYERS)]);
+    crate::gpu::assert_constants("draw/maps", &[("BLUR_COARSENESS", BLUR_COARSENESS)]);
+}

@@ -14,3 +14,11 @@ pub(super) fn words(number: u64) -> UVec2 {
 pub(super) fn from_words(words: UVec2) -> u64 {
     u64::from(words.x) | u64::from(words.y) << 32
 }
+
+#[test]
+fn the_shaders_agree() {
+    crate::gpu::assert_constants(
+        "base/types",
+        &[("NONE", NONE), ("NEIGHBOUR_BITS", NEIGHBOUR_BITS), ("SAMPLED", SAMPLED)],
+    );
+}

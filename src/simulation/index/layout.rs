@@ -138,5 +138,6 @@ impl World<'_> {
 #[test]
 fn the_shaders_agree() {
     crate::gpu::assert_constants("grid/segments", &[("MOST_SEGMENTS", MOST_SEGMENTS as u32)]);
+    crate::gpu::assert_constants("grid/index", &[("NODE_WORDS", NODE_WORDS)]);
     crate::gpu::assert_constants("base/types", &[("LEAF", LEAF), ("MOST_SPECIES", MAX_SPECIES as u32)]);
 }

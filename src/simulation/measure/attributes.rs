@@ -41,3 +41,8 @@ impl AttributeTotals {
         AttributeMetrics { mean: (mean as f32).max(min).min(max), min, max }
     }
 }
+
+#[test]
+fn the_shaders_agree() {
+    crate::gpu::assert_constants("measure/attributes", &[("SIGN", SIGN)]);
+}

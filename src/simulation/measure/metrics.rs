@@ -217,3 +217,15 @@ impl Totals {
 pub(super) fn power_above(magnitude: f32) -> f32 {
     f32::from_bits(((magnitude.to_bits() >> 23).max(32) + 1) << 23)
 }
+
+#[test]
+fn the_shaders_agree() {
+    let places = [
+        ("HEADING_AND_SPEED", HEADING_AND_SPEED),
+        ("NEIGHBOURS_AND_SAMPLED", NEIGHBOURS_AND_SAMPLED),
+        ("TURNING", TURNING),
+        ("PLACE", PLACE),
+        ("SINE", SINE),
+    ];
+    crate::gpu::assert_constants("measure/measure", &places.map(|(name, place)| (name, place as u32)));
+}

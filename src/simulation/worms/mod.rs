@@ -183,3 +183,8 @@ impl From<&state::Worm> for Worm {
         Self { position: worm.position, eater: NONE, id: words(worm.id), ..Self::default() }
     }
 }
+
+#[test]
+fn the_shaders_agree() {
+    crate::gpu::assert_constants("step/worms", &[("NUMBER_BITS", NUMBER_BITS)]);
+}
