@@ -28,6 +28,13 @@ impl Dispatch {
     pub fn record(&self, pass: &mut wgpu::ComputePass<'_>) {
         self.bound.dispatch_threads(pass, self.threads);
     }
+
+    /// Runs it in a submit of its own.
+    pub(crate) fn submit(&self, gpu: &Gpu, label: &str) {
+        let mut encoder = gpu.encoder(label);
+        self.record(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()));
+        gpu.queue().submit([encoder.finish()]);
+    }
 }
 
 impl Bound {

@@ -149,10 +149,7 @@ impl Attributes {
         gpu.write(&list, 0, writes);
         let bindings =
             self.bindings().with("writes", &list).with("write_count", &gpu.uniform("Attributes::count", &count));
-        let mut encoder = gpu.encoder("Attributes::write");
-        Dispatch::new(gpu, &shader, &bindings, count)?
-            .record(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()));
-        gpu.queue().submit([encoder.finish()]);
+        Dispatch::new(gpu, &shader, &bindings, count)?.submit(gpu, "Attributes::write");
         Ok(())
     }
 }

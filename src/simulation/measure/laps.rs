@@ -39,9 +39,7 @@ impl Laps {
 
     /// Call it once after each step.
     pub fn count(&self) {
-        let mut encoder = self.gpu.encoder("Laps::count");
-        self.count.record(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()));
-        self.gpu.queue().submit([encoder.finish()]);
+        self.count.submit(&self.gpu, "Laps::count");
     }
 
     /// Asks for the laps by id.

@@ -137,11 +137,8 @@ impl Worms {
     /// Moves them with a world that has grown by this much along each axis.
     pub fn stretch(&self, gpu: &Gpu, scenario: &Scenario, stretch: Vec3) -> Result<(), GpuError> {
         let bindings = self.bindings().with("stretch", &gpu.uniform("Worms::stretch", &stretch));
-        let dispatch =
-            Dispatch::new(gpu, &Self::stretch_shader(scenario), &bindings, (self.ring.size() / WORM_BYTES) as u32)?;
-        let mut encoder = gpu.encoder("Worms::stretch");
-        dispatch.record(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()));
-        gpu.queue().submit([encoder.finish()]);
+        let threads = (self.ring.size() / WORM_BYTES) as u32;
+        Dispatch::new(gpu, &Self::stretch_shader(scenario), &bindings, threads)?.submit(gpu, "Worms::stretch");
         Ok(())
     }
 
