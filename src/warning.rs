@@ -57,7 +57,9 @@ impl fmt::Display for Warning {
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn keep_latest(warnings: &mut Vec<Warning>, more: impl IntoIterator<Item = Warning>) {
     for warning in more {
-        warnings.retain(|earlier| !earlier.repeats(&warning));
-        warnings.push(warning);
+        match warnings.iter_mut().find(|earlier| earlier.repeats(&warning)) {
+            Some(earlier) => *earlier = warning,
+            None => warnings.push(warning),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::{Simulation, Warning, WarningKind};
+use crate::{Simulation, Warning, WarningKind, warning::keep_latest};
 
 #[derive(Default)]
 pub(super) struct Warnings(Vec<Warning>);
@@ -10,12 +10,10 @@ pub(super) struct Warnings(Vec<Warning>);
 impl Warnings {
     /// One that repeats an earlier one only brings its figures up to date.
     pub fn add(&mut self, warning: Warning) {
-        if let Some(earlier) = self.0.iter_mut().find(|earlier| earlier.repeats(&warning)) {
-            *earlier = warning;
-        } else {
+        if !self.has(&warning) {
             log::warn!("{warning}");
-            self.0.push(warning);
         }
+        keep_latest(&mut self.0, [warning]);
     }
 
     pub fn has(&self, warning: &Warning) -> bool {
