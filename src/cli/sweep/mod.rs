@@ -2,6 +2,7 @@
 
 mod axis;
 mod plan;
+mod shard;
 mod study;
 mod table;
 
@@ -23,7 +24,7 @@ use crate::{
     output::{Provenance, ResumableTable},
     state::Checkpoint,
 };
-use plan::Shard;
+use shard::Shard;
 pub(super) use {axis::Axis, plan::Plan, study::Study};
 
 const MAX_RUNS: u64 = 1_000_000;
