@@ -150,6 +150,8 @@ def test_events_are_the_commands(murmur):
     ("call", "kind", "cause"),
     [
         (lambda: mm.Simulation("vicsec"), mm.ScenarioError, "did you mean `vicsek`"),
+        (lambda: mm.Simulation({"world": {"sise": [9, 9]}}), mm.ScenarioError, r"^world\.sise: "),
+        (lambda: mm.Simulation("\nworld.sise = [9, 9]"), mm.ScenarioError, r"^scenario, line 2: world\.sise: "),
         (lambda: mm.Simulation("nowhere.toml"), FileNotFoundError, "nowhere.toml"),
         (lambda: mm.Simulation("vicsek", count=-1), ValueError, "count: "),
         (lambda: mm.Simulation("vicsek", set={"species.boid.noise": None}), TypeError, "species.boid.noise"),

@@ -15,7 +15,7 @@ use anyhow::Result;
 use super::failure::open_input;
 use crate::{
     Gpu, Scenario, State, Warning, WarningKind,
-    scenario::{Folder, Override, Preset, Seed, excerpt, parse_count},
+    scenario::{Folder, Override, Preset, ScenarioError, Seed, excerpt, parse_count},
     state::{ColumnNames, FrameChoice, ReadOptions},
 };
 
@@ -50,6 +50,9 @@ pub(super) struct Flock {
     /// A scenario's TOML, which a script may give in place of its name.
     #[arg(skip)]
     pub text: Option<String>,
+    /// That TOML was written from a dict, so its lines mean nothing to the user.
+    #[arg(skip)]
+    pub is_from_dict: bool,
 }
 
 impl Flock {
@@ -84,7 +87,7 @@ impl Flock {
     }
 
     pub fn start_in(&self, source: Source, folder: &mut Folder) -> Result<Start> {
-        let mut parse = |text: &str| Scenario::from_toml_in(text, self.name(), &self.set, Some(folder));
+        let mut parse = |text: &str| self.parse(text, folder);
         let asked = match source {
             Source::Text(text) => parse(&text)?,
             Source::Checkpoint(saved, text) => {
@@ -122,6 +125,17 @@ impl Flock {
 
     pub fn gpu(&self) -> Result<Gpu> {
         Ok(Gpu::named(self.adapter.as_deref())?)
+    }
+
+    /// With `--set`.
+    fn parse(&self, text: &str, folder: &mut Folder) -> Result<Scenario, ScenarioError> {
+        Scenario::from_toml_in(text, self.name(), &self.set, Some(folder)).map_err(|mut error| {
+            // A fault in a file that the dict names keeps its line.
+            if self.is_from_dict && error.origin.as_deref() == Some(self.name()) {
+                (error.origin, error.line) = (None, None);
+            }
+            error
+        })
     }
 
     /// With `--seed` and `--count`.

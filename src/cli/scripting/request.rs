@@ -56,6 +56,7 @@ impl Request {
         Ok(Flock {
             scenario,
             text,
+            is_from_dict: self.0.get("scenario").is_some_and(Value::is_table),
             count: self.parsed("count", parse_count)?,
             seed: self.get("seed")?,
             set: self.changes("set")?,
