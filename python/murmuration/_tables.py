@@ -35,14 +35,20 @@ def sweep(
     """Runs every combination of the values in `vary`, with `seeds` seeds each, as `murmur sweep` does.
 
     The result has an array for each column, with an item for each run, and goes into `pandas.DataFrame`.
+    After Ctrl-C, the `KeyboardInterrupt` has the finished runs in its `runs`.
     """
     start = {"count": count, "seed": seed, "set": set, "init": init, "frame": frame, "columns": columns_of(columns)}
     sampling = {"steps": steps, "burn_in": burn_in, "every": every, "species": species, "link": link}
     given = {"scenario": scenario_of(scenario), "vary": vary, "seeds": seeds, "adapter": adapter, **start, **sampling}
     with progress_bar("step", progress) as report:
-        table, warnings = _engine.sweep(given, report)
+        (table, warnings), stop = _engine.sweep(given, report)
     warn(warnings)
-    return {name: _array(values) for name, values in table.items()}
+    runs = {name: _array(values) for name, values in table.items()}
+    if stop is not None:
+        # Not a subclass, since Python exits as if by the signal only for KeyboardInterrupt itself.
+        vars(stop)["runs"] = runs
+        raise stop
+    return runs
 
 
 def measure(

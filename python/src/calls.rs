@@ -32,6 +32,16 @@ pub fn watched<T: Send>(
     report: &Py<PyAny>,
     work: impl FnOnce(Watcher<'_>) -> Result<T, Failure> + Send,
 ) -> PyResult<T> {
+    let (done, raised) = stoppable(py, report, work)?;
+    raised.map_or(Ok(done), Err)
+}
+
+/// As [`watched`], but work that was stopped gives what it has done, with the exception beside it.
+pub fn stoppable<T: Send>(
+    py: Python<'_>,
+    report: &Py<PyAny>,
+    work: impl FnOnce(Watcher<'_>) -> Result<T, Failure> + Send,
+) -> PyResult<(T, Option<PyErr>)> {
     detached(py, || {
         let (last, raised) = (Cell::new(Instant::now()), RefCell::new(None));
         let watcher = |done: u64, total: u64| {
@@ -44,6 +54,9 @@ pub fn watched<T: Send>(
             raised.borrow().is_none()
         };
         let outcome = work(&watcher);
-        raised.into_inner().map_or(outcome.map(Ok), |raised| Ok(Err(raised)))
+        match (outcome, raised.into_inner()) {
+            (Err(_), Some(raised)) => Ok(Err(raised)),
+            (outcome, raised) => outcome.map(|done| Ok((done, raised))),
+        }
     })?
 }

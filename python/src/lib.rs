@@ -14,16 +14,16 @@ mod _engine {
     #[pymodule_export]
     use crate::session::Session;
     use crate::{
-        calls::watched,
+        calls::{stoppable, watched},
         values::{arguments, to_python},
     };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    type Answer<'py> = PyResult<(Bound<'py, PyAny>, Vec<String>)>;
+    type Answer<'py> = (Bound<'py, PyAny>, Vec<String>);
 
-    fn answer(py: Python<'_>, (columns, warnings): Columns) -> Answer<'_> {
+    fn answer(py: Python<'_>, (columns, warnings): Columns) -> PyResult<Answer<'_>> {
         let table = columns.into_iter().map(|(name, values)| (name, Value::Array(values))).collect();
         Ok((to_python(py, Value::Table(table))?, warnings))
     }
@@ -34,13 +34,23 @@ mod _engine {
     }
 
     #[pyfunction]
-    fn sweep<'py>(py: Python<'py>, given: &Bound<'_, PyDict>, report: Py<PyAny>) -> Answer<'py> {
+    fn sweep<'py>(
+        py: Python<'py>,
+        given: &Bound<'_, PyDict>,
+        report: Py<PyAny>,
+    ) -> PyResult<(Answer<'py>, Option<PyErr>)> {
         let given = arguments(given)?;
-        answer(py, watched(py, &report, |watcher| scripting::sweep(given, watcher))?)
+        let (columns, raised) = stoppable(py, &report, |watcher| scripting::sweep(given, watcher))?;
+        Ok((answer(py, columns)?, raised))
     }
 
     #[pyfunction]
-    fn measure_file<'py>(py: Python<'py>, path: PathBuf, given: &Bound<'_, PyDict>, report: Py<PyAny>) -> Answer<'py> {
+    fn measure_file<'py>(
+        py: Python<'py>,
+        path: PathBuf,
+        given: &Bound<'_, PyDict>,
+        report: Py<PyAny>,
+    ) -> PyResult<Answer<'py>> {
         let given = arguments(given)?;
         answer(py, watched(py, &report, |watcher| scripting::measure_file(&path, given, watcher))?)
     }
@@ -53,7 +63,7 @@ mod _engine {
         velocities: Option<&[u8]>,
         given: &Bound<'_, PyDict>,
         report: Py<PyAny>,
-    ) -> Answer<'py> {
+    ) -> PyResult<Answer<'py>> {
         let given = arguments(given)?;
         let columns = watched(py, &report, |watcher| {
             let (positions, velocities): (Vec<f64>, Option<Vec<f64>>) =

@@ -1,5 +1,6 @@
 """The installed package, as a researcher uses it."""
 
+import contextlib
 import copy
 import html
 import io
@@ -205,6 +206,19 @@ except KeyboardInterrupt:
         child.send_signal(signal.SIGINT)
         assert (child.communicate(timeout=120)[0], child.returncode) == (b"5\n", 0)
     assert b"%|" in bar
+
+
+def test_a_stopped_sweep_keeps_its_finished_runs(monkeypatch):
+    def stop_in_the_second_run(done, total):
+        if done > total / 2:
+            raise KeyboardInterrupt
+
+    whole = mm.sweep("vicsek", vary={"count": [10]}, steps=500)
+    monkeypatch.setattr("murmuration._tables.progress_bar", lambda *_: contextlib.nullcontext(stop_in_the_second_run))
+    # The second is too large to share the first one's batch.
+    with pytest.raises(KeyboardInterrupt) as raised:
+        mm.sweep("vicsek", vary={"count": [10, "600k"]}, steps=500)
+    assert pd.DataFrame(raised.value.runs).equals(pd.DataFrame(whole))
 
 
 def test_another_thread_runs_while_the_engine_works():
