@@ -8,7 +8,8 @@ use crate::{Contender, scenario};
 /// Holds each kind of search against the float64 reference, and a run against its own repeat.
 pub fn engine(gpu: &Gpu) -> Result<()> {
     println!(
-        "| Check | Boids compared | Largest error in velocity, over speed | 50 steps repeat to the byte |\n|---|---|---|---|"
+        "| Check | Boids compared | Largest error in velocity, over speed | 50 steps repeat to the byte |\n\
+         |---|---|---|---|"
     );
     let benches = ["sparse-2d", "dense-2d", "dense-3d", "nearest-3d"].map(|name| (name, scenario(name, 3000)));
     let presets = ["predators-3d", "nearest", "shy"].map(|name| (name, Scenario::preset(name).map_err(Into::into)));

@@ -74,7 +74,9 @@ fn simulation(gpu: &Gpu, name: &str, count: u32) -> Result<Simulation> {
     Ok(Simulation::new(gpu, &scenario(name, count)?)?)
 }
 
-const BASELINE_HEADER: &str = "| Scenario | Boids | Ours, ms | Wrapping grid, ms | Peers' grid, ms | Over the faster | rayon, ms | Candidates a neighbour | Bytes a boid | Dispatches |
+const BASELINE_HEADER: &str =
+    "| Scenario | Boids | Ours, ms | Wrapping grid, ms | Peers' grid, ms | Over the faster | \
+    rayon, ms | Candidates a neighbour | Bytes a boid | Dispatches |
 |---|---|---|---|---|---|---|---|---|---|";
 
 fn against_baselines(gpu: &Gpu, count: u32) -> Result<()> {

@@ -95,8 +95,8 @@ fn grid_module(rules: Rules, boids: usize) -> Module {
     let Rules { cells, size, radius, separation_radius, separation, alignment, cohesion, speed, .. } = rules;
     let text = format!(
         "{}const COUNT = {boids}u; const CELLS = {cells}i; const SIZE = {size:?}f; const RADIUS = {radius:?}f;
-         const SEPARATION_RADIUS = {separation_radius:?}f; const SEPARATION = {separation:?}f; const ALIGNMENT = {alignment:?}f;
-         const COHESION = {cohesion:?}f; const SPEED = {speed:?}f;",
+         const SEPARATION_RADIUS = {separation_radius:?}f; const SEPARATION = {separation:?}f;
+         const ALIGNMENT = {alignment:?}f; const COHESION = {cohesion:?}f; const SPEED = {speed:?}f;",
         include_str!("plain_grid.wesl")
     );
     Module::Text { name: "plain_grid.wesl".into(), text: text.into() }

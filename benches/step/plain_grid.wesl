@@ -103,7 +103,8 @@ fn steer(thread: Thread) {
     }
     var velocity = velocity_of(boid, own);
     if neighbours > 0.0 {
-        velocity += SEPARATION * push + ALIGNMENT * (headings / neighbours - velocity) + COHESION * offsets / neighbours;
+        velocity +=
+            SEPARATION * push + ALIGNMENT * (headings / neighbours - velocity) + COHESION * offsets / neighbours;
     }
     velocity = SPEED * normalize(velocity);
     let moved = position + velocity;

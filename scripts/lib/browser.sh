@@ -4,7 +4,8 @@
 NODE_VERSION=20.19
 
 node_is_recent() {
-    has node && has npm && printf '%s\n' "$NODE_VERSION" "$(node --print process.versions.node)" | sort --check=quiet --version-sort
+    has node && has npm &&
+        printf '%s\n' "$NODE_VERSION" "$(node --print process.versions.node)" | sort --check=quiet --version-sort
 }
 
 need_node() {
@@ -15,7 +16,8 @@ need_node() {
     else
         need_packages nodejs npm
     fi
-    node_is_recent || fail "Node $NODE_VERSION or newer is needed; with micromamba or conda on the PATH, it would be installed"
+    node_is_recent ||
+        fail "Node $NODE_VERSION or newer is needed; with micromamba or conda on the PATH, it would be installed"
 }
 
 need_npm_packages() {
@@ -31,7 +33,8 @@ need_chromium() {
 
 need_firefox() {
     { has firefox && has geckodriver; } && return
-    need_conda firefox firefox geckodriver || fail "Firefox and geckodriver are needed; with micromamba or conda on the PATH, they would be installed"
+    need_conda firefox firefox geckodriver ||
+        fail "Firefox and geckodriver are needed; with micromamba or conda on the PATH, they would be installed"
     need_packages libasound2 libdbus-glib-1-2 libgtk-3-0
     # Last, since the folder holds many other programs.
     export PATH="$PATH:$CACHE/firefox/bin"

@@ -22,7 +22,8 @@ need_packages() {
     say "Installing with apt: ${missing[*]}"
     ((EUID == 0)) || as_root=(sudo)
     "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # need_conda FOLDER PACKAGE... puts packages from conda-forge into $CACHE/FOLDER. It fails without a conda client.
@@ -55,7 +56,8 @@ need_rust() {
     export RUSTUP_TOOLCHAIN="$RUST_VERSION"
 }
 
-# Makes lavapipe, Mesa's Vulkan driver for the CPU, the only adapter. conda-forge's is some 4 times as fast as Debian 12's.
+# Makes lavapipe, Mesa's Vulkan driver for the CPU, the only adapter.
+# conda-forge's is some 4 times as fast as Debian 12's.
 use_software_driver() {
     need_packages libvulkan1
     local drivers="$CACHE/lavapipe/share/vulkan/icd.d"

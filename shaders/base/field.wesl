@@ -30,7 +30,8 @@ fn sample_field(field: Field, offset: vec3f) -> vec4f {
     let edge = mix(face.xy, face.zw, share.y);
     let distance = mix(edge.x, edge.y, share.x);
     let along_z = mix(deeper.xy, deeper.zw, share.y);
-    let slope = vec3f(edge.y - edge.x, mix(face.z - face.x, face.w - face.y, share.x), mix(along_z.x, along_z.y, share.x));
+    let slope =
+        vec3f(edge.y - edge.x, mix(face.z - face.x, face.w - face.y, share.x), mix(along_z.x, along_z.y, share.x));
 
     // From beyond the cells, the way to the shape leads through their nearest point.
     let beyond = place - inside;

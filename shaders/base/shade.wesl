@@ -1,7 +1,7 @@
 // What a boid's colour shows, for the renderer and for packed frames.
 //
-// SHOWS_ATTRIBUTE: it shows the one at the place SHOWN_ATTRIBUTE. A drawing pass has no binding for that besides those of
-// the other modes.
+// SHOWS_ATTRIBUTE: it shows the one at the place SHOWN_ATTRIBUTE. A drawing pass has no binding for that besides those
+// of the other modes.
 
 import constants::SHOWN_ATTRIBUTE;
 import package::base::attributes::attribute_of;

@@ -47,6 +47,7 @@ fn nearest_surface(obstacle: Obstacle, offset: Vector) -> Surface {
     let beyond = abs(from_core) - narrow(obstacle.half_size);
     let side = select(Vector(-1.0), Vector(1.0), from_core >= Vector());
     let deepest = largest(beyond);
-    let outward = select(select(Vector(), Vector(1.0), beyond == Vector(deepest)), max(beyond, Vector()), deepest > 1e-15);
+    let outward =
+        select(select(Vector(), Vector(1.0), beyond == Vector(deepest)), max(beyond, Vector()), deepest > 1e-15);
     return Surface(length(max(beyond, Vector())) + min(deepest, 0.0) - obstacle.radius, normalize(side * outward));
 }

@@ -3,6 +3,10 @@
 // IS_3D: whether the world has three dimensions.
 
 @if(IS_3D) @publish
-import package::base::vector3::{DIMENSIONS, Axes, Vector, axes_in, largest, morton, narrow, perpendicular, scatter, widen};
+import package::base::vector3::{
+    DIMENSIONS, Axes, Vector, axes_in, largest, morton, narrow, perpendicular, scatter, widen,
+};
 @if(!IS_3D) @publish
-import package::base::vector2::{DIMENSIONS, Axes, Vector, axes_in, largest, morton, narrow, perpendicular, scatter, widen};
+import package::base::vector2::{
+    DIMENSIONS, Axes, Vector, axes_in, largest, morton, narrow, perpendicular, scatter, widen,
+};

@@ -30,7 +30,9 @@ fn scatter(v: Vector, half_angle: f32, random: vec2f) -> Vector {
     let sine = 2.0 * half_sine * sqrt(max(1.0 - half_sine * half_sine, 0.0));
     let round = (2.0 * random.y - 1.0) * 3.1415925;
     let side = perpendicular(v);
-    return normalize((1.0 - 2.0 * half_sine * half_sine) * v + sine * (cos(round) * side + sin(round) * cross(v, side)));
+    return normalize(
+        (1.0 - 2.0 * half_sine * half_sine) * v + sine * (cos(round) * side + sin(round) * cross(v, side)),
+    );
 }
 
 fn morton(fraction: Vector) -> u32 {

@@ -1,5 +1,5 @@
-// Sorts the boids of a 2D world by how they are best drawn. One too small to have a shape adds its area to the density map.
-// A larger one in view is shown in a layer, and those that stand out come last.
+// Sorts the boids of a 2D world by how they are best drawn. One too small to have a shape adds its area to the density
+// map. A larger one in view is shown in a layer, and those that stand out come last.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::{unit, world};

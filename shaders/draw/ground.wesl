@@ -41,7 +41,8 @@ fn grid_lines(pixel: vec2f) -> f32 {
     let cells = place / size.xy;
     let per_pixel = max(fwidth(cells), vec2f(1e-9));
     // Lines too close to tell apart fade out.
-    let lines = saturate(1.0 - abs(cells - round(cells)) / per_pixel) * (1.0 - smoothstep(vec2f(0.1), vec2f(0.4), per_pixel));
+    let lines =
+        saturate(1.0 - abs(cells - round(cells)) / per_pixel) * (1.0 - smoothstep(vec2f(0.1), vec2f(0.4), per_pixel));
     return select(0.0, max(lines.x, lines.y), is_ahead && all(place >= vec2f()) && all(place <= size.zw));
 }
 
@@ -57,7 +58,8 @@ fn vision_tint(pixel: vec2f) -> f32 {
         let place = narrow(scene.centre + in_focal_plane(pixel));
         let offset = offset_to(narrow(seer), place);
         let within = (radius - length(offset)) * scene.focal;
-        return f32(!is_beyond_seam(place) && inspected_sees(offset)) * inside(within) * (0.12 + 0.6 * inside(1.2 * scene.point - within));
+        return f32(!is_beyond_seam(place) && inspected_sees(offset)) * inside(within)
+            * (0.12 + 0.6 * inside(1.2 * scene.point - within));
     }
     // In 3D, sample the ray's chord through the vision sphere. A wrapping world has up to 8 periodic images of it.
     let ray = ray_through(pixel);
@@ -73,7 +75,8 @@ fn vision_tint(pixel: vec2f) -> f32 {
         for (var sample = -0.96; sample < 1.0 && half_chord > 0.0; sample += 0.08) {
             let offset = miss + ray * half_chord * sample;
             let place = seer + shift + offset;
-            tint += f32(!is_beyond_seam(narrow(place)) && inspected_sees(narrow(offset))) * 0.04 * (0.34 - 0.16 * half_chord / radius);
+            tint += f32(!is_beyond_seam(narrow(place)) && inspected_sees(narrow(offset))) * 0.04
+                * (0.34 - 0.16 * half_chord / radius);
         }
     }
     return min(tint, 0.5);

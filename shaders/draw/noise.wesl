@@ -15,5 +15,6 @@ fn noise(place: vec2f) -> f32 {
 }
 
 fn rough_noise(place: vec2f) -> f32 {
-    return 0.53 * noise(place) + 0.27 * noise(2.1 * place + 7.0) + 0.13 * noise(4.3 * place + 3.0) + 0.07 * noise(9.1 * place);
+    return 0.53 * noise(place) + 0.27 * noise(2.1 * place + 7.0) + 0.13 * noise(4.3 * place + 3.0)
+        + 0.07 * noise(9.1 * place);
 }

@@ -23,7 +23,8 @@ fn fragment(piece: Patch) -> @location(0) vec4f {
     let obstacle = obstacle_of(piece.instance);
     let is_rim = piece.instance < world.obstacle_count;
     let place = scene.centre + in_focal_plane(piece.position.xy);
-    let depth = -(nearest_surface(obstacle, narrow(place - obstacle.centre)).distance + 0.25 * cell_size_of(obstacle)) * scene.focal;
+    let depth = -(nearest_surface(obstacle, narrow(place - obstacle.centre)).distance + 0.25 * cell_size_of(obstacle))
+        * scene.focal;
     let grain = rough_noise(place.xy * 60.0 / largest(world_size()));
     let colour = scene.obstacle_colour * select(0.72 + 0.5 * grain, 1.35, is_rim);
     return paint(saturate(colour), inside(depth - select(1.5 * scene.point, 0.0, is_rim)));

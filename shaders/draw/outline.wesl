@@ -10,7 +10,11 @@ const FISH = 3u;
 
 // A wing's edges as a + b y + c y², from the spine (y = 0) to the tip (y = 1). The nose is at 0.5 and the tail at -0.5.
 fn leading_edge(shape: u32) -> vec3f {
-    return select(select(vec3f(0.5, -1.0, 0.0), vec3f(0.2, 0.42, -0.78), shape == BIRD), vec3f(0.42, -0.3, -0.14), shape == FISH);
+    return select(
+        select(vec3f(0.5, -1.0, 0.0), vec3f(0.2, 0.42, -0.78), shape == BIRD),
+        vec3f(0.42, -0.3, -0.14),
+        shape == FISH,
+    );
 }
 
 fn trailing_edge(shape: u32) -> vec3f {
@@ -31,7 +35,8 @@ fn wing_coverage(shape: u32, offset: vec2f, body: vec2f, wing: vec2f) -> f32 {
     let per_x = vec2f(wing.y, -wing.x) / area;
     let per_y = vec2f(-body.y, body.x) / area;
     let place = vec2f(dot(offset, per_x), dot(offset, per_y));
-    let chord = behind_edge(leading_edge(shape), place, per_x, per_y) - behind_edge(trailing_edge(shape), place, per_x, per_y);
+    let chord =
+        behind_edge(leading_edge(shape), place, per_x, per_y) - behind_edge(trailing_edge(shape), place, per_x, per_y);
     let span = inside(place.y / length(per_y)) - inside((place.y - 1.0) / length(per_y));
     return max(chord, 0.0) * span;
 }
@@ -57,6 +62,7 @@ fn body_coverage(shape: u32, offset: vec2f, body: vec2f, width: f32, phase: f32)
     let aside = (body.x * offset.y - body.y * offset.x) / size - sway;
     let half = girth(shape, place) * width;
     let fork = select(0.0, max(0.1 - 0.4 * abs(aside) / width, 0.0), shape == FISH);
-    let coverage = (inside(half - aside) - inside(-half - aside)) * inside(place * size) * inside((1.0 - fork - place) * size);
+    let coverage =
+        (inside(half - aside) - inside(-half - aside)) * inside(place * size) * inside((1.0 - fork - place) * size);
     return vec2f(coverage, 1.1 - 0.3 * min(aside * aside / (half * half + 0.5), 1.0));
 }

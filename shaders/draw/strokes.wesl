@@ -33,7 +33,12 @@ fn stroke_between(start: vec3f, end: vec3f, radius: f32, colour: vec4f) -> Strok
     if any(depths < vec2f()) {
         cut = mix(start, end, depths.x / (depths.x - depths.y));
     }
-    return Stroke(project(select(start, cut, depths.x < 0.0)), project(select(end, cut, depths.y < 0.0)), radius, colour);
+    return Stroke(
+        project(select(start, cut, depths.x < 0.0)),
+        project(select(end, cut, depths.y < 0.0)),
+        radius,
+        colour,
+    );
 }
 
 fn ribbon_corner(stroke: Stroke, index: u32) -> Ribbon {
@@ -46,7 +51,13 @@ fn ribbon_corner(stroke: Stroke, index: u32) -> Ribbon {
     let pixel = stroke.start.xy + half + offset.x * along + offset.y * vec2f(-along.y, along.x);
     let depth = select(stroke.start.z, stroke.end.z, offset.x > 0.0);
     let colour = vec4f(stroke.colour.rgb, stroke.colour.a * clearness(depth));
-    return Ribbon(clip_position(pixel), offset, vec2f(length(half), stroke.radius), colour, 1.0 / max(depth, nearest_depth()));
+    return Ribbon(
+        clip_position(pixel),
+        offset,
+        vec2f(length(half), stroke.radius),
+        colour,
+        1.0 / max(depth, nearest_depth()),
+    );
 }
 
 fn paint_ribbon(ribbon: Ribbon) -> vec4f {

@@ -35,5 +35,11 @@ fn lay_trails(thread: Thread) {
     let velocity = old_velocities[slot];
     let stroke = project_vector(at, -widen(velocity) * world.dt);
     let width = min(0.3 * style.width * magnification(style, at.z), 1.5 * scene.point);
-    deposit_stroke(at.xy, stroke, colour_of(slot, style, velocities[slot]), TRAIL_INK * width * min(length(stroke), 64.0) * clearness(at.z), 48.0);
+    deposit_stroke(
+        at.xy,
+        stroke,
+        colour_of(slot, style, velocities[slot]),
+        TRAIL_INK * width * min(length(stroke), 64.0) * clearness(at.z),
+        48.0,
+    );
 }

@@ -40,6 +40,7 @@ fn into_form(goal: Goal, boid: Boid) -> Vector {
 
     // From this speed it can stop in time with half of its weight.
     let distance = length(to_place);
-    let speed = clamp(min(sqrt(goal.weight * distance), distance / (3.0 * world.dt)), min_speed(boid.id), max_speed(boid.id));
+    let speed =
+        clamp(min(sqrt(goal.weight * distance), distance / (3.0 * world.dt)), min_speed(boid.id), max_speed(boid.id));
     return steering(boid, speed * unit(to_place), world.dt, goal.weight);
 }

@@ -54,7 +54,8 @@ fn response_time(boid: Boid, weight: f32) -> f32 {
     return max(0.5 * pace_of(boid) / abs(weight), world.dt);
 }
 
-// How much a flow leans inwards, as a tangent. Well within its radius it doesn't, so the flock keeps its own shape there.
+// How much a flow leans inwards, as a tangent. Well within its radius it doesn't, so the flock keeps its own shape
+// there.
 fn lean(distance: f32, radius: f32) -> f32 {
     return clamp(1.5 * (distance / radius - 0.7), 0.0, 3.0);
 }

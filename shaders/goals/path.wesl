@@ -42,7 +42,8 @@ fn gap_to_run(path: Path, run: u32, position: Vector) -> f32 {
     return length(offset_to(position, narrow(ball.xyz))) - ball.w;
 }
 
-// A segment that leads the boid's own way counts as nearer, so that it keeps to its branch where the path crosses itself.
+// A segment that leads the boid's own way counts as nearer, so that it keeps to its branch where the path crosses
+// itself.
 fn nearest_in_run(path: Path, run: u32, boid: Boid, radius: f32, so_far: Nearest) -> Nearest {
     var nearest = so_far;
     var start = point_of(path, run * SEGMENTS);
@@ -88,7 +89,8 @@ fn along_path(goal: Goal, boid: Boid) -> Vector {
     if !path.is_closed && nearest.along >= end {
         return Vector();
     }
-    // It heads the way that the path goes where it will be by the time it has come round, so a bend doesn't fling it out.
+    // It heads the way that the path goes where it will be by the time it has come round, so a bend doesn't fling it
+    // out.
     let time = response_time(boid, goal.weight);
     let lead = min(time, 3.0 * goal.radius / max(pace_of(boid), 1e-30));
     var ahead = nearest.along + lead * length(boid.velocity) / max(path.segment_length, 1e-30);

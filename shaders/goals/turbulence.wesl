@@ -15,7 +15,8 @@ fn turbulence(goal: Goal, position: Vector) -> Vector {
     for (var wave = 0u; wave < WAVES; wave++) {
         let draws = random(world.temperament_key, FOR_EDDIES, goal.place, 3u * wave);
         // An eddy is half a wave across.
-        let free = random_direction(world.temperament_key, FOR_EDDIES, goal.place, 3u * wave + 1u) * (0.6 + draws.x) / (4.0 * goal.radius);
+        let free = random_direction(world.temperament_key, FOR_EDDIES, goal.place, 3u * wave + 1u) * (0.6 + draws.x)
+            / (4.0 * goal.radius);
         let waves_a_unit = select(free, round(free * world_size()) / world_size(), wrapping_axes());
         @if(IS_3D) let other = random_direction(world.temperament_key, FOR_EDDIES, goal.place, 3u * wave + 2u);
         @if(!IS_3D) let other = vec3f(0.0, 0.0, 1.0);

@@ -50,7 +50,19 @@ fn begin_joint_walk(grid: Grid, one: Vector, other: Vector, radius: f32) -> Walk
     let first = select(low, vec3f(), covers);
     let last = select(high, grid.cells - 1.0, covers);
     let origin = first.x - f32(folded(grid, first).x);
-    return Walk(centre, other_centre, reach * reach, first.yz, first.yz, last.yz, covers.yz, origin, last.x - origin >= grid.cells.x, false, covers.x);
+    return Walk(
+        centre,
+        other_centre,
+        reach * reach,
+        first.yz,
+        first.yz,
+        last.yz,
+        covers.yz,
+        origin,
+        last.x - origin >= grid.cells.x,
+        false,
+        covers.x,
+    );
 }
 
 fn has_rows(walk: Walk) -> bool {
@@ -79,7 +91,8 @@ fn next_span(grid: Grid, walk: ptr<function, Walk>) -> Span {
     let one = chord(grid, here, here.centre);
     let other = chord(grid, here, here.other_centre);
     let ends = floor(vec2f(min(one.x, other.x), max(one.y, other.y))) + vec2f(0.0, 1.0) - here.origin;
-    let columns = vec2u(vec2i(select(clamp(ends, vec2f(), grid.cells.xx), vec2f(0.0, grid.cells.x), here.takes_whole_rows)));
+    let columns =
+        vec2u(vec2i(select(clamp(ends, vec2f(), grid.cells.xx), vec2f(0.0, grid.cells.x), here.takes_whole_rows)));
     let base = row_start(grid, folded(grid, vec3f(0.0, here.row)));
     let first = cell_start(base + columns.x);
     return Span(first, cell_start(base + max(columns.x, columns.y)) - first);

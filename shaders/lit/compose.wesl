@@ -1,5 +1,5 @@
-// One triangle over a whole 3D picture. It lays the outlines over the specks and the solids, tone-maps them, and puts them
-// before the sky, the sea or the background.
+// One triangle over a whole 3D picture. It lays the outlines over the specks and the solids, tone-maps them, and puts
+// them before the sky, the sea or the background.
 //
 // HAS_LAKE, SHOWS_SEA: which of those it is. ENCODES: the target takes sRGB values.
 
@@ -37,7 +37,8 @@ fn sea(ray: vec3f) -> vec3f {
     if ray.y > 0.0 {
         return mix(water(ray), surface(position, ray), water_clearness(distance)) * shafts(ray);
     }
-    let sand = Material(scene.stage.floor.rgb * (0.6 + 0.7 * rough_noise(position.xz * 14.0 / scene.stage.sun_span)), 0.0);
+    let sand =
+        Material(scene.stage.floor.rgb * (0.6 + 0.7 * rough_noise(position.xz * 14.0 / scene.stage.sun_span)), 0.0);
     return lit(sand, vec3f(0.0, 1.0, 0.0), light_at(position, sunshine_at(position))) * shafts(ray);
 }
 

@@ -28,7 +28,11 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     // Frame 0 is at rest, and the others loop.
     let frames = frame_count() - 1u;
     let time = pose.phase * f32(frames);
-    let beating = between(vertex_in(1u + u32(time) % frames, index), vertex_in(1u + (u32(time) + 1u) % frames, index), fract(time));
+    let beating = between(
+        vertex_in(1u + u32(time) % frames, index),
+        vertex_in(1u + (u32(time) + 1u) % frames, index),
+        fract(time),
+    );
     let own = between(vertex_in(0u, index), beating, pose.amplitude);
 
     let position = figure.position + pose.axes * (own.position * body.scale * figure.size);

@@ -27,7 +27,8 @@ fn reflection_at(pixel: vec2f) -> vec4f {
 fn lake(pixel: vec2f, ray: vec3f) -> vec3f {
     let under = -ray.y;
     let position = eye() + ray * (eye().y - scene.stage.water_level) / max(under, 1e-4);
-    // Ripples tilt the water, which smears a reflection up and down. They are sized by the view, so they show at any scale.
+    // Ripples tilt the water, which smears a reflection up and down.
+    // They are sized by the view, so they show at any scale.
     let place = ray.xz / (under + 0.012) * vec2f(5.0, 9.0);
     let drift = 0.35 * scene.seconds;
     let tilt = 0.55 * noise(place + drift) + 0.45 * noise(vec2f(3.1, 4.3) * place - 1.7 * drift) - 0.5;

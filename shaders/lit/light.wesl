@@ -33,7 +33,13 @@ fn light_at(position: vec3f, sunshine: f32) -> Light {
     let sun = scene.stage.sunlight * sunshine;
     if HAS_SEA {
         let daylight = daylight_at(position);
-        return Light(ray, sun * daylight * caustics(position), open * sqrt(daylight), water(ray), water_clearness(length(offset)));
+        return Light(
+            ray,
+            sun * daylight * caustics(position),
+            open * sqrt(daylight),
+            water(ray),
+            water_clearness(length(offset)),
+        );
     }
     let clear = vec3f(clearness(dot(seen(position) - scene.centre, scene.forward) + scene.distance));
     if HAS_SKY {

@@ -20,7 +20,9 @@ fn call_meshes(thread: Thread) {
     let species = thread_index(thread);
     if species < scene.species_count {
         let first = entries_before(scene.styles[species].first_slot);
-        let end = select(world.count, scene.styles[min(species + 1u, 7u)].first_slot, species + 1u < scene.species_count);
-        mesh_calls[species] = MeshCall(scene.stage.bodies[species].index_count, entries_before(end) - first, 0u, 0u, 0u, first + 1u);
+        let end =
+            select(world.count, scene.styles[min(species + 1u, 7u)].first_slot, species + 1u < scene.species_count);
+        mesh_calls[species] =
+            MeshCall(scene.stage.bodies[species].index_count, entries_before(end) - first, 0u, 0u, 0u, first + 1u);
     }
 }

@@ -59,7 +59,16 @@ fn facet_of(index: u32, vertex: Vertex, clip: vec4f, tint: vec3f, own: vec3f) ->
     let uv_bounds = bitcast<vec4f>(texel(model, 2u));
     let uv = uv_bounds.xy + unpack2x16unorm(words.w) * uv_bounds.zw;
     let offset = vertex.position - scene.centre;
-    return Facet(clip, offset, vertex.normal, tint * linear_of(unpack4x8unorm(words.z).rgb), uv, offset, words.z >> 24u, own);
+    return Facet(
+        clip,
+        offset,
+        vertex.normal,
+        tint * linear_of(unpack4x8unorm(words.z).rgb),
+        uv,
+        offset,
+        words.z >> 24u,
+        own,
+    );
 }
 
 // Either side of a triangle is lit.
@@ -67,7 +76,8 @@ fn shade_facet(facet: Facet, sunshine: f32) -> vec3f {
     let light = light_at(scene.centre + facet.offset, sunshine);
     let across = cross(normalize(dpdx(facet.plane) + 1e-20), normalize(dpdy(facet.plane) + 1e-20)) - 1e-9 * light.ray;
     let flat = faceForward(across, light.ray, across);
-    let normal = normalize(select(faceForward(facet.normal, -flat, facet.normal) + 1e-6 * flat, flat, facet.flags >= IS_FLAT));
+    let normal =
+        normalize(select(faceForward(facet.normal, -flat, facet.normal) + 1e-6 * flat, flat, facet.flags >= IS_FLAT));
     var colour = facet.colour;
     @if(HAS_TEXTURES) {
         let layer = facet.flags % IS_FLAT;

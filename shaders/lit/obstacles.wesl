@@ -43,7 +43,11 @@ fn fragment(piece: Patch) -> Hit {
     var surface = nearest_surface(obstacle, start + travel * ray);
     let is_outside = surface.distance > 0.0;
     let close = 0.03 / scene.focal;
-    for (var stride = 0u; stride < 24u && surface.distance > close * travel && dot(surface.normal, ray) < -1e-6; stride++) {
+    for (
+        var stride = 0u;
+        stride < 24u && surface.distance > close * travel && dot(surface.normal, ray) < -1e-6;
+        stride++
+    ) {
         travel -= 0.9999 * surface.distance / dot(surface.normal, ray);
         surface = nearest_surface(obstacle, start + travel * ray);
     }

@@ -102,7 +102,10 @@ fn reach_of(first: u32, budget: f32) -> f32 {
 fn find_reach(thread: Thread) {
     if thread_index(thread) == 0u {
         let shapes = reach_of(COST_WORD + SLICES, scene.stage.most_shapes);
-        atomicStore(&volumes[REACH_WORD], bitcast<u32>(min(reach_of(COST_WORD, scene.stage.most_triangles), 0.8 * shapes)));
+        atomicStore(
+            &volumes[REACH_WORD],
+            bitcast<u32>(min(reach_of(COST_WORD, scene.stage.most_triangles), 0.8 * shapes)),
+        );
         atomicStore(&volumes[REACH_WORD + 1u], bitcast<u32>(shapes));
     }
 }

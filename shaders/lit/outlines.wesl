@@ -51,7 +51,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     var body = project_vector(at, pose.axes[0] * extent.x);
     let along = select(normalize(body), vec2f(1.0, 0.0), dot(body, body) < 1e-12);
     let across = vec2f(-along.y, along.x);
-    body = along * max(length(body), select(1.3 * sqrt(aspect.pixels), 0.25 * extent.x * scene.focal / at.z, shape == BIRD));
+    body = along
+        * max(length(body), select(1.3 * sqrt(aspect.pixels), 0.25 * extent.x * scene.focal / at.z, shape == BIRD));
 
     // A round body shows its side to the eye, and is as wide as gives it its mesh's area.
     var width = aspect.pixels / (fill_of(shape) * max(length(body), 1e-6));
@@ -76,7 +77,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     @if(!IS_INSPECTING) let mark = UNMARKED;
     let ring = ring_radius(mark, figure.pixels);
     let swept = select(0.0, max(abs(dot(wings.xy, along)), abs(dot(wings.zw, along))), shape == BIRD);
-    let spread = max(max(abs(dot(wings.xy, across)), abs(dot(wings.zw, across))), select(0.1, 0.48, shape == FISH) * width);
+    let spread =
+        max(max(abs(dot(wings.xy, across)), abs(dot(wings.zw, across))), select(0.1, 0.48, shape == FISH) * width);
     let half = max(vec2f(0.5 * length(body) + swept, spread), vec2f(ring + f32(mark) * scene.point)) + 0.7;
     let corner = corner_of(index) * half;
     let offset = corner.x * along + corner.y * across;
@@ -99,7 +101,8 @@ fn fragment(sprite: Sprite) -> @location(0) vec4f {
     let left = wing_coverage(shape, sprite.offset, sprite.body.xy, sprite.wings.xy);
     let right = wing_coverage(shape, sprite.offset, sprite.body.xy, sprite.wings.zw);
     let body = body_coverage(shape, sprite.offset, sprite.body.xy, sprite.body.z, sprite.body.w).x;
-    let aside = dot(sprite.offset, vec2f(-sprite.body.y, sprite.body.x)) / (0.3 * sprite.body.z * length(sprite.body.xy) + 1e-6);
+    let aside = dot(sprite.offset, vec2f(-sprite.body.y, sprite.body.x))
+        / (0.3 * sprite.body.z * length(sprite.body.xy) + 1e-6);
     let side = select(clamp(aside, -1.0, 1.0), (1.0 - body) * (left - right) / (left + right + 1e-6), shape == BIRD);
     let colour = mix(sprite.middle.rgb, select(sprite.right.rgb, sprite.left.rgb, side > 0.0), abs(side));
     let coverage = max(min(left + right, 1.0), body) * sprite.left.a * unhidden(sprite.position.xy, sprite.middle.a);

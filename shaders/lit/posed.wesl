@@ -32,7 +32,13 @@ fn pose_of(slot: u32, species: u32) -> Pose {
     let right = cos(bank) * level - sin(bank) * cross(level, forward);
     let colour = unpack4x8unorm(words.z);
     let material = Material(linear_of(colour.rgb), scene.stage.bodies[species].shine);
-    return Pose(mat3x3f(forward, cross(right, forward), right), material, unpack2x16unorm(words.w).x, colour.a, unpack4x8unorm(words.w).z);
+    return Pose(
+        mat3x3f(forward, cross(right, forward), right),
+        material,
+        unpack2x16unorm(words.w).x,
+        colour.a,
+        unpack4x8unorm(words.w).z,
+    );
 }
 
 // A boid from afar.
@@ -42,7 +48,8 @@ struct Aspect {
     normal: vec3f,
 }
 
-// It is taken for an ellipsoid with its model's silhouettes. So a bird that rolls shows more wing, and a fish more flank.
+// It is taken for an ellipsoid with its model's silhouettes.
+// So a bird that rolls shows more wing, and a fish more flank.
 fn aspect_of(figure: Figure, pose: Pose, ray: vec3f) -> Aspect {
     let silhouette = scene.stage.bodies[figure.species].silhouette;
     let unit_area = max(silhouette.x + silhouette.y + silhouette.z, 1e-30);

@@ -20,7 +20,13 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let own = vertex_in(0u, index);
     let position = place.xyz + place.w * rotated(rotation, own.position - model_centre());
     let tint = select(linear_of(scene.obstacle_colour), vec3f(1.0), IS_COLOURED);
-    return facet_of(index, Vertex(position, rotated(rotation, own.normal)), clip_of(position), tint, vec3f(0.04, 1.0, 1.0));
+    return facet_of(
+        index,
+        Vertex(position, rotated(rotation, own.normal)),
+        clip_of(position),
+        tint,
+        vec3f(0.04, 1.0, 1.0),
+    );
 }
 
 @fragment

@@ -55,7 +55,8 @@ fn surface(position: vec3f, ray: vec3f) -> vec3f {
 fn shafts(ray: vec3f) -> f32 {
     let bearing = normalize(vec2f(dot(ray, scene.stage.sun_right), dot(ray, scene.stage.sun_up)) + 1e-9);
     let drift = 0.25 * scene.seconds;
-    let beams = noise(9.0 * bearing + drift) * (0.6 * noise(23.0 * bearing - drift + 7.0) + 0.4 * noise(61.0 * bearing + drift));
+    let beams = noise(9.0 * bearing + drift)
+        * (0.6 * noise(23.0 * bearing - drift + 7.0) + 0.4 * noise(61.0 * bearing + drift));
     return 1.0 + 1.1 * (beams - 0.2) * smoothstep(-0.35, 0.6, dot(ray, scene.stage.to_sun));
 }
 

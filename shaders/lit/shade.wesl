@@ -6,7 +6,8 @@ var<storage> volumes: array<f32>;
 
 fn in_slice(volume: Volume, cell: vec3u, share: vec2f) -> f32 {
     let near = vec2f(volumes[word_in(volume, cell)], volumes[word_in(volume, cell + vec3u(1u, 0u, 0u))]);
-    let far = vec2f(volumes[word_in(volume, cell + vec3u(0u, 1u, 0u))], volumes[word_in(volume, cell + vec3u(1u, 1u, 0u))]);
+    let far =
+        vec2f(volumes[word_in(volume, cell + vec3u(0u, 1u, 0u))], volumes[word_in(volume, cell + vec3u(1u, 1u, 0u))]);
     let row = mix(near, far, share.y);
     return mix(row.x, row.y, share.x);
 }

@@ -1,5 +1,5 @@
-// Dusk: a sky with a low sun and thin cloud, over a far line of trees. Colours are mixed as sRGB, in which people choose
-// them, and returned as linear.
+// Dusk: a sky with a low sun and thin cloud, over a far line of trees. Colours are mixed as sRGB, in which people
+// choose them, and returned as linear.
 
 import package::draw::noise::{noise, rough_noise};
 import package::draw::scene::{inside, linear_of, scene};
@@ -34,8 +34,10 @@ fn landscape(ray: vec3f) -> vec3f {
         let bearing = normalize(ray.xz + 1e-9);
         let hills = 0.008 + 0.026 * rough_noise(3.5 * bearing + 20.0);
         let woods = smoothstep(0.3, 0.6, noise(11.0 * bearing + 40.0));
-        let trees = 0.003 + (0.002 + 0.011 * woods) * (0.85 * rough_noise(110.0 * bearing + 300.0) + 0.15 * noise(2300.0 * bearing));
-        let far_land = mix(scene.ground, mix(mix(scene.zenith, scene.horizon, 0.45), scene.glow, 0.5 * glow(ray)), 0.66);
+        let trees = 0.003
+            + (0.002 + 0.011 * woods) * (0.85 * rough_noise(110.0 * bearing + 300.0) + 0.15 * noise(2300.0 * bearing));
+        let far_land =
+            mix(scene.ground, mix(mix(scene.zenith, scene.horizon, 0.45), scene.glow, 0.5 * glow(ray)), 0.66);
         colour = mix(colour, far_land, inside((hills - ray.y) * scene.focal));
         colour = mix(colour, mix(scene.ground, far_land, 0.2), inside((trees - ray.y) * scene.focal));
     }

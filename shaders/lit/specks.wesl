@@ -55,7 +55,11 @@ fn splat_specks(thread: Thread) {
     let style = scene.styles[figure.species];
     var stroke = project_vector(figure.at, seen_direction(pose.axes[0]) * style.length * figure.size);
     let span = project_vector(figure.at, seen_direction(pose.axes[2]) * style.width * figure.size);
-    stroke = select(stroke, span, scene.stage.bodies[figure.species].outline == BIRD && dot(span, span) > dot(stroke, stroke));
+    stroke = select(
+        stroke,
+        span,
+        scene.stage.bodies[figure.species].outline == BIRD && dot(span, span) > dot(stroke, stroke),
+    );
     let is_lost = hidden_of(slot) > LOST;
     let seen = unhidden(figure.at.xy, figure.at.z);
     @if(MIRRORED) splat(reflection(), figure.at.xy, stroke, colour, shares.x * aspect.pixels * seen, is_lost);

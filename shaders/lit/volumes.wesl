@@ -9,7 +9,8 @@ const EYE_CELLS = 48u;
 const MOST_SUN_CELLS = 128u;
 // The eye's slices, for each doubling of the depth.
 const SLICES_PER_OCTAVE = 7.0;
-// After both volumes come what the meshes and the shapes in each of the eye's slices would cost, and then their reaches.
+// After both volumes come what the meshes and the shapes in each of the eye's slices would cost, and then their
+// reaches.
 const COST_WORD = SLICES * (EYE_CELLS * EYE_CELLS + MOST_SUN_CELLS * MOST_SUN_CELLS);
 const REACH_WORD = COST_WORD + 2u * SLICES;
 // A reach that takes in everybody.
@@ -36,7 +37,8 @@ fn word_in(volume: Volume, cell: vec3u) -> u32 {
 // Both give x and y from 0 to 1, and z in slices.
 fn place_under_sun(position: vec3f) -> vec3f {
     let offset = (position - 0.5 * world.size) / scene.stage.sun_span;
-    let shares = 0.5 + vec3f(dot(offset, scene.stage.sun_right), dot(offset, scene.stage.sun_up), -dot(offset, scene.stage.to_sun));
+    let shares = 0.5
+        + vec3f(dot(offset, scene.stage.sun_right), dot(offset, scene.stage.sun_up), -dot(offset, scene.stage.to_sun));
     return shares * vec3f(1.0, 1.0, f32(SLICES));
 }
 

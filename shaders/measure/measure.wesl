@@ -19,7 +19,8 @@ const AT_CENTRE = 1e-6;
 const HEADING_AND_SPEED = 0u;
 const NEIGHBOURS_AND_SAMPLED = 4u;
 const TURNING = 8u;
-// Along an axis that wraps, these are the cosines and sines of the places; otherwise the first is the places themselves.
+// Along an axis that wraps, these are the cosines and sines of the places; otherwise the first is the places
+// themselves.
 const PLACE = 12u;
 const SINE = 16u;
 
@@ -43,8 +44,18 @@ fn contribute(place: u32, sum: Sum) {
 }
 
 fn mean(place: u32) -> Vector {
-    let low = vec4u(atomicLoad(&totals[segment()].low[place]), atomicLoad(&totals[segment()].low[place + 1u]), atomicLoad(&totals[segment()].low[place + 2u]), 0u);
-    let high = vec4u(atomicLoad(&totals[segment()].high[place]), atomicLoad(&totals[segment()].high[place + 1u]), atomicLoad(&totals[segment()].high[place + 2u]), 0u);
+    let low = vec4u(
+        atomicLoad(&totals[segment()].low[place]),
+        atomicLoad(&totals[segment()].low[place + 1u]),
+        atomicLoad(&totals[segment()].low[place + 2u]),
+        0u,
+    );
+    let high = vec4u(
+        atomicLoad(&totals[segment()].high[place]),
+        atomicLoad(&totals[segment()].high[place + 1u]),
+        atomicLoad(&totals[segment()].high[place + 2u]),
+        0u,
+    );
     return narrow(to_float(Sum(low, high)).xyz) / f32(parameters.part.end - parameters.part.first);
 }
 
@@ -105,7 +116,8 @@ fn measure_motion(thread: Thread) {
     for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
         let velocity = velocities[slot];
         motion = add(motion, vec4f(widen(unit(velocity)), length(velocity) / speed_scale));
-        company = add_whole(company, vec4i(i32(senses[slot] & NEIGHBOUR_BITS), i32((senses[slot] & SAMPLED) != 0u), 0, 0));
+        company =
+            add_whole(company, vec4i(i32(senses[slot] & NEIGHBOUR_BITS), i32((senses[slot] & SAMPLED) != 0u), 0, 0));
         let angle = 2.0 * PI * (positions[slot] / world_size() - 0.5);
         place = add(place, vec4f(widen(select(positions[slot] / scale, cos(angle), wrapping_axes())), 0.0));
         if HAS_SEAMS {

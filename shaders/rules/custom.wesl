@@ -46,7 +46,14 @@ fn add(sum: Sum, boid: Boid, other: Neighbour) -> Sum {
     @if(SEES) {
         fill_scope();
         let slot = other.slot;
-        let seen = Other(ids[slot], species_at(slot), other.offset, sqrt(other.distance_squared), other.velocity, attributes_at(slot));
+        let seen = Other(
+            ids[slot],
+            species_at(slot),
+            other.offset,
+            sqrt(other.distance_squared),
+            other.velocity,
+            attributes_at(slot),
+        );
         var is_sound = true;
         let own = added(sum.own, see(me_of(boid, boid.own.neighbours), seen), other.is_seen, &is_sound);
         return Sum(own, sum.has_fault | (other.is_seen & !is_sound));

@@ -1,6 +1,8 @@
 // The random numbers that a user's rule is given. Each is a hash of the seed, the step, the boid's id and `n`.
 
-import package::base::random::{FOR_OWN_DIRECTION, FOR_OWN_GAUSSIAN, FOR_OWN_RANDOM, random as hashed, random_direction as hashed_direction};
+import package::base::random::{
+    FOR_OWN_DIRECTION, FOR_OWN_GAUSSIAN, FOR_OWN_RANDOM, random as hashed, random_direction as hashed_direction,
+};
 import package::base::space::world;
 import package::base::vector::Vector;
 import package::supplied::custom_scope::Me;

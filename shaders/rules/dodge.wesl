@@ -15,7 +15,10 @@ alias Sum = f32;
 fn add(sum: Sum, boid: Boid, other: Neighbour) -> Sum {
     let dodge = old_attribute(DODGE, other.slot);
     let progress = fract(dodge) / parameters.dodge_share;
-    return max(sum, select(0.0, floor(dodge), other.is_seen & (progress >= parameters.dodge_noticed) & (progress < 0.5)));
+    return max(
+        sum,
+        select(0.0, floor(dodge), other.is_seen & (progress >= parameters.dodge_noticed) & (progress < 0.5)),
+    );
 }
 
 // A dodge starts half a step in, which keeps it off the thresholds when its times are whole steps.
@@ -26,7 +29,11 @@ fn started(copies: f32) -> f32 {
 fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
     let dodge = old_attribute(DODGE, boid.slot);
     if dodge > 0.0 {
-        set_attribute(DODGE, boid.id, select(0.0, dodge + parameters.dodge_step, fract(dodge) + parameters.dodge_step < 1.0));
+        set_attribute(
+            DODGE,
+            boid.id,
+            select(0.0, dodge + parameters.dodge_step, fract(dodge) + parameters.dodge_step < 1.0),
+        );
     } else if sum > 0.0 {
         set_attribute(DODGE, boid.id, started(min(sum - 1.0, parameters.dodge_reach)));
     }

@@ -29,7 +29,8 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
     }
     let offset = other.offset;
     let distance_squared = other.distance_squared;
-    (*sums).alarm |= PREDATOR_IN_SIGHT | select(0u, PREDATOR_CLOSE, distance_squared < parameters.close_radius * parameters.close_radius);
+    (*sums).alarm |= PREDATOR_IN_SIGHT
+        | select(0u, PREDATOR_CLOSE, distance_squared < parameters.close_radius * parameters.close_radius);
     if FLEE_FALLOFF != SIDESTEP {
         (*sums).push += push(FLEE_FALLOFF, offset, parameters.flee_radius);
         if distance_squared <= TINY {

@@ -13,7 +13,11 @@ import package::step::boid::Boid;
 import package::supplied::parameters::{flight_speed, parameters};
 
 fn wanted_bank(boid: Boid, sideways: f32) -> f32 {
-    var wanted = clamp(degrees(atan(clamp(sideways / parameters.gravity, -8.0, 8.0))), -parameters.max_bank, parameters.max_bank);
+    var wanted = clamp(
+        degrees(atan(clamp(sideways / parameters.gravity, -8.0, 8.0))),
+        -parameters.max_bank,
+        parameters.max_bank,
+    );
     @if(DODGES) {
         let progress = fract(max(attribute_of(DODGE, boid.id), 0.0)) / parameters.rolling_share;
         wanted += select(0.0, parameters.dodge_angle * sin(6.2831855 * progress), progress < 1.0);
@@ -27,7 +31,11 @@ fn acceleration(boid: Boid, steering: Vector) -> Vector {
     let right = right_of(heading);
     let sideways = dot(widen(steering), right);
     let old_bank = attribute_of(BANK, boid.id);
-    let roll = clamp((wanted_bank(boid, sideways) - old_bank) * parameters.roll_share, -parameters.most_roll, parameters.most_roll);
+    let roll = clamp(
+        (wanted_bank(boid, sideways) - old_bank) * parameters.roll_share,
+        -parameters.most_roll,
+        parameters.most_roll,
+    );
     let bank = clamp(old_bank + roll, -parameters.max_bank, parameters.max_bank);
     set_attribute(BANK, boid.id, bank);
 

@@ -9,7 +9,8 @@ import package::supplied::parameters::{max_speed, parameters, wander_weight};
 
 fn new_velocity(boid: Boid, velocity: Vector) -> Vector {
     let temperament = random_bits(world.temperament_key, FOR_WANDER, boid.id, 0u);
-    let period = parameters.shortest_period + temperament.x % (parameters.longest_period - parameters.shortest_period + 1u);
+    let period =
+        parameters.shortest_period + temperament.x % (parameters.longest_period - parameters.shortest_period + 1u);
     // The 64-bit step number modulo a 16-bit period.
     let now = ((world.step.number.y % period) * (NONE % period + 1u) + world.step.number.x % period) % period;
     if now != temperament.y % period {

@@ -22,7 +22,8 @@ struct Contact {
     normal: Vector,
     // It is thicker far from the obstacle's centre, where rounding error is larger.
     skin: f32,
-    // How deep a boid may go into a field, so that it slides over bumps. That is still outside the mesh. 0 for other shapes.
+    // How deep a boid may go into a field, so that it slides over bumps. That is still outside the mesh.
+    // 0 for other shapes.
     give: f32,
 }
 
@@ -34,7 +35,8 @@ fn contact_with(leaf: u32, position: Vector) -> Contact {
     return Contact(obstacle.index, surface.distance, surface.normal, thickness, 0.25 * cell_size_of(obstacle));
 }
 
-// How far a straight move can surely go from a field's surface. Even a sheet is 1.5 cells thick at the depth of its give.
+// How far a straight move can surely go from a field's surface.
+// Even a sheet is 1.5 cells thick at the depth of its give.
 fn stride_from(contact: Contact) -> f32 {
     return max(0.9 * contact.distance, 2.0 * contact.give);
 }

@@ -38,7 +38,8 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
     let is_seen = other.is_near & (SEEKS_NEAREST || in_view(boid, other.offset, other.distance_squared));
     @if(SEPARATES) let is_excluded = is_seen & excludes(other.distance_squared);
     @if(!SEPARATES) let is_excluded = false;
-    let neighbour = Neighbour(other.slot, other.offset, other.velocity, other.distance_squared, is_seen, is_seen & !is_excluded);
+    let neighbour =
+        Neighbour(other.slot, other.offset, other.velocity, other.distance_squared, is_seen, is_seen & !is_excluded);
     (*sums).rules = add_neighbour((*sums).rules, boid, neighbour);
     (*sums).neighbours += u32(is_seen);
     (*sums).excluded += u32(is_excluded);

@@ -15,7 +15,8 @@ import package::supplied::motion_rules::{add_forces, changed_heading, changed_mo
 import package::supplied::parameters::{max_speed, min_speed, parameters};
 
 fn next_velocity(boid: Boid, acceleration: Vector) -> Vector {
-    let velocity = clamp(changed_velocity(boid, boid.velocity + world.dt * acceleration), Vector(-LARGEST), Vector(LARGEST));
+    let velocity =
+        clamp(changed_velocity(boid, boid.velocity + world.dt * acceleration), Vector(-LARGEST), Vector(LARGEST));
     let speed = length(velocity);
     let limited = clamp(speed, min_speed(boid.id), max_speed(boid.id));
     let heading = unit(velocity);

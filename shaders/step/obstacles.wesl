@@ -124,7 +124,11 @@ fn move_in_legs(start: Motion, id: u32) -> Motion {
         let allowed = allowed_move(motion.position, wanted);
         if any(allowed != wanted) {
             // The boid keeps its speed and heads the way it slid, or reverses if it was blocked.
-            motion.velocity = select(unit(allowed) * length(motion.velocity), -motion.velocity, dot(allowed, allowed) < 1e-4 * dot(wanted, wanted));
+            motion.velocity = select(
+                unit(allowed) * length(motion.velocity),
+                -motion.velocity,
+                dot(allowed, allowed) < 1e-4 * dot(wanted, wanted),
+            );
         }
         let end = motion.position + allowed;
         if crosses_no_edge(end) {
@@ -132,7 +136,8 @@ fn move_in_legs(start: Motion, id: u32) -> Motion {
         }
         let to_edge = select(motion.position, world_size() - motion.position, allowed > Vector());
         let meets_edge = !open_axes() & (allowed != Vector());
-        let share = clamp(-largest(-select(Vector(1.0), to_edge / max(abs(allowed), Vector(1e-18)), meets_edge)), 0.0, 1.0);
+        let share =
+            clamp(-largest(-select(Vector(1.0), to_edge / max(abs(allowed), Vector(1e-18)), meets_edge)), 0.0, 1.0);
         // Go just past the edge, so that `apply_edges` wraps or reflects the boid.
         let past = min(share + 0.25 * skin(motion.position) / max(largest(abs(allowed)), 1e-18), 1.0);
         let crossed = apply_edges(Motion(motion.position + past * allowed, motion.velocity));

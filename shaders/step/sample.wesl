@@ -25,5 +25,8 @@ fn allowance(sample: Sample) -> u32 {
 // Adjacent slots share a sample, and so their reads of memory.
 fn sample_of(candidates: u32, slot: u32) -> Sample {
     let stride = (candidates - 1u) / world.budget + 1u;
-    return Sample(random_bits(world.step.random_key, FOR_SAMPLING, (slot - share.first_slot) / 32u, 0u).x % stride, stride);
+    return Sample(
+        random_bits(world.step.random_key, FOR_SAMPLING, (slot - share.first_slot) / 32u, 0u).x % stride,
+        stride,
+    );
 }

@@ -1,5 +1,5 @@
-// An obstacle that has moved since the last step pushes aside those in its way, however thin or fast it is. As the obstacle
-// sees it, the boid makes the opposite move, and slides along whatever it meets.
+// An obstacle that has moved since the last step pushes aside those in its way, however thin or fast it is. As the
+// obstacle sees it, the boid makes the opposite move, and slides along whatever it meets.
 
 import package::base::obstacle_tree::{earlier_obstacle_in, first_near, next_near, obstacle_in};
 import package::base::rotation::{rotated, rotated_back};
@@ -13,8 +13,10 @@ fn shift_at(leaf: u32, position: Vector) -> Vector {
     let offset = widen(position) - earlier.centre;
     let along = dot(offset, earlier.half_segment) / max(dot(earlier.half_segment, earlier.half_segment), 1e-30);
     var shift = now.centre - earlier.centre + clamp(along, -1.0, 1.0) * (now.half_segment - earlier.half_segment);
-    @if(HAS_FIELDS) if any(now.field.rotation != earlier.field.rotation) || (now.field.cells.x != 0u && now.radius != earlier.radius) {
-        shift += rotated(now.field.rotation, rotated_back(earlier.field.rotation, offset)) * (now.radius / earlier.radius) - offset;
+    @if(HAS_FIELDS)
+    if any(now.field.rotation != earlier.field.rotation) || (now.field.cells.x != 0u && now.radius != earlier.radius) {
+        shift += rotated(now.field.rotation, rotated_back(earlier.field.rotation, offset))
+            * (now.radius / earlier.radius) - offset;
     }
     return narrow(shift);
 }

@@ -21,7 +21,11 @@ fn unwrapping_round(centre: Vector) -> Unwrapping {
 }
 
 fn unwrapped(unwrapping: Unwrapping, position: Vector) -> Vector {
-    return select(position, position + select(unwrapping.above, unwrapping.below, position < unwrapping.cut), wrapping_axes());
+    return select(
+        position,
+        position + select(unwrapping.above, unwrapping.below, position < unwrapping.cut),
+        wrapping_axes(),
+    );
 }
 
 // Whether the unwrapping is also valid for a search sphere whose centre is `gap` away from the unwrapping's.

@@ -21,7 +21,15 @@ import package::supplied::parameters::parameters;
 import package::supplied::visitor::{Sums, conclude, radius_for, visit};
 
 // Visits every `stride`th slot from `first` to `end`, and returns the first one beyond.
-fn visit_slots(boid: Boid, first: u32, end: u32, stride: u32, radius: f32, wraps: bool, sums: ptr<function, Sums>) -> u32 {
+fn visit_slots(
+    boid: Boid,
+    first: u32,
+    end: u32,
+    stride: u32,
+    radius: f32,
+    wraps: bool,
+    sums: ptr<function, Sums>,
+) -> u32 {
     var slot = first;
     for (; slot < end; slot += stride) {
         let position = old_positions[slot];
@@ -54,9 +62,11 @@ fn search(thread: Thread) {
                 let end = span.first + select(0u, span.count, candidates <= allowance(sample));
                 // Most waves have no boid near the seam, and skip the loop that minds it.
                 if wraps {
-                    sample.next = visit_slots(boid, span.first + sample.next, end, sample.stride, radius, true, &sums) - end;
+                    sample.next =
+                        visit_slots(boid, span.first + sample.next, end, sample.stride, radius, true, &sums) - end;
                 } else {
-                    sample.next = visit_slots(boid, span.first + sample.next, end, sample.stride, radius, false, &sums) - end;
+                    sample.next =
+                        visit_slots(boid, span.first + sample.next, end, sample.stride, radius, false, &sums) - end;
                 }
             }
         }

@@ -1,6 +1,6 @@
 // within.wesl for a driver that runs on the CPU, where registers are no limit but every read of memory and every turn
-// of a loop is costly. A thread searches for two boids in adjacent slots. They are nearly always close together, so they
-// share the walk and the reading of each candidate.
+// of a loop is costly. A thread searches for two boids in adjacent slots. They are nearly always close together, so
+// they share the walk and the reading of each candidate.
 
 import constants::SOUGHT;
 import package::base::counters::{count_candidates, detect_truncated_loops};
@@ -37,11 +37,22 @@ struct Found {
 
 fn pair_of(one: Boid, other: Boid) -> Pair {
     let unwrapping = unwrapping_round(one.position);
-    return Pair(Seeker(one, unwrapped(unwrapping, one.position)), Seeker(other, unwrapped(unwrapping, other.position)), unwrapping);
+    return Pair(
+        Seeker(one, unwrapped(unwrapping, one.position)),
+        Seeker(other, unwrapped(unwrapping, other.position)),
+        unwrapping,
+    );
 }
 
 // Visits a batch's candidates for both boids. Returns the index at which to start in the next batch.
-fn visit_batch(pair: Pair, batch: Batch, radius: f32, sample: Sample, ones: ptr<function, Sums>, others: ptr<function, Sums>) -> u32 {
+fn visit_batch(
+    pair: Pair,
+    batch: Batch,
+    radius: f32,
+    sample: Sample,
+    ones: ptr<function, Sums>,
+    others: ptr<function, Sums>,
+) -> u32 {
     var next = sample.next;
     // The test is at the end, since some drivers run a loop's body once more after its last lane has left.
     if next < batch.count {
@@ -50,7 +61,11 @@ fn visit_batch(pair: Pair, batch: Batch, radius: f32, sample: Sample, ones: ptr<
             let place = unwrapped(pair.unwrapping, old_positions[slot]);
             let velocity = old_velocities[slot];
             visit(pair.one.boid, candidate(pair.one.boid, slot, place - pair.one.place, velocity, radius), ones);
-            visit(pair.other.boid, candidate(pair.other.boid, slot, place - pair.other.place, velocity, radius), others);
+            visit(
+                pair.other.boid,
+                candidate(pair.other.boid, slot, place - pair.other.place, velocity, radius),
+                others,
+            );
             next += sample.stride;
             if next >= batch.count {
                 break;

@@ -25,7 +25,8 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Measure {
-    /// CSV or Parquet with a row for each individual and frame, or for each frame with x1,y1,x2,y2… (- is standard input)
+    /// CSV or Parquet with a row for each individual and frame, or for each frame with x1,y1,x2,y2… (- is standard
+    /// input)
     tracks: PathBuf,
     /// Writes a row for each frame and species as CSV, or as .parquet (- is standard output)
     #[arg(long, value_name = "FILE.csv", default_value = "-")]

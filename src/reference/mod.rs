@@ -34,7 +34,8 @@ pub struct Expected {
     pub attributes: Vec<f64>,
 }
 
-/// A rule of one's own in float64. It takes the boid, its neighbours with the offset to each, and its attributes to change.
+/// A rule of one's own in float64. It takes the boid, its neighbours with the offset to each, and its attributes to
+/// change.
 pub type Twin<'a> = &'a dyn Fn(&Boid, &[(&Boid, DVec3)], &mut [f64]) -> Steering;
 
 /// What a [`Twin`] adds to the acceleration.

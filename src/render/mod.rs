@@ -1,9 +1,9 @@
 //! Draws a simulation into any texture, straight from its buffers.
 //!
-//! A picture is a list of phases, which `phases` plans without a device and `renderer` records. Boids too small to have a
-//! shape add their area to a density map, which is cheaper than a triangle and doesn't flicker. Larger ones are listed
-//! and drawn as quads, whose outlines are computed for each pixel, and in 3D the nearest are meshes. None of this depends
-//! on the order in which threads ran.
+//! A picture is a list of phases, which `phases` plans without a device and `renderer` records. Boids too small to have
+//! a shape add their area to a density map, which is cheaper than a triangle and doesn't flicker. Larger ones are
+//! listed and drawn as quads, whose outlines are computed for each pixel, and in 3D the nearest are meshes. None of
+//! this depends on the order in which threads ran.
 
 mod budget;
 #[cfg(viewer)]

@@ -20,8 +20,8 @@ impl Simulation {
     /// ones, and nobody is renumbered. Positions stretch with the world. Between 2D and 3D it starts afresh.
     /// An attribute starts again for a species that now declares it in another way.
     ///
-    /// A change of numbers alone, such as weights and obstacles' places, only writes them to the GPU, and may come at every
-    /// step. First submit the steps that you have recorded. An unsubmitted picture may show the new numbers.
+    /// A change of numbers alone, such as weights and obstacles' places, only writes them to the GPU, and may come at
+    /// every step. First submit the steps that you have recorded. An unsubmitted picture may show the new numbers.
     ///
     /// # Errors
     /// If the scenario is not valid, is too large for the adapter or has a shader that fails. Then nothing has changed.

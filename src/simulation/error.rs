@@ -25,8 +25,8 @@ pub enum Error {
     },
     /// The driver ended a loop early, so the last steps are wrong.
     #[error(
-        "the driver cut a shader's loop short, as older lavapipe does after 65,535 turns, so the result would be wrong; \
-         use a newer driver, or a neighbour_budget from 1 to 8192"
+        "the driver cut a shader's loop short, as older lavapipe does after 65,535 turns, so the result would be \
+         wrong; use a newer driver, or a neighbour_budget from 1 to 8192"
     )]
     LoopCutShort,
     /// The GPU failed.

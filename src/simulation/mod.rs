@@ -1,8 +1,8 @@
 //! The flock on the GPU.
 //!
-//! `population`, `attributes`, `index`, `obstacles`, `goals`, `worms`, `events` and `counters` each own their buffers. `plan` compiles a scenario into
-//! passes, and `program` binds those to the buffers. [`Simulation`] puts them in order: `step` moves it on, `change`
-//! gives it another scenario, and `read` asks the GPU about it.
+//! `population`, `attributes`, `index`, `obstacles`, `goals`, `worms`, `events` and `counters` each own their buffers.
+//! `plan` compiles a scenario into passes, and `program` binds those to the buffers. [`Simulation`] puts them in order:
+//! `step` moves it on, `change` gives it another scenario, and `read` asks the GPU about it.
 
 mod admission;
 mod attributes;

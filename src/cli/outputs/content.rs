@@ -11,8 +11,8 @@ use crate::{
 };
 
 /// Programs that open a file by one of these names would fail on text, or on another of them.
-const OTHER_FORMATS: &str = "png jpg jpeg gif webp tif tiff bmp exr svg pdf mp4 webm mov avi mkv html gz zip zst bz2 xz \
-                             npy npz pkl rds xlsx xls ods h5 hdf5 nc mat feather arrow parquet pq usd usda obj \
+const OTHER_FORMATS: &str = "png jpg jpeg gif webp tif tiff bmp exr svg pdf mp4 webm mov avi mkv html gz zip zst bz2 \
+                             xz npy npz pkl rds xlsx xls ods h5 hdf5 nc mat feather arrow parquet pq usd usda obj \
                              glb vtk ply xyz extxyz toml ckpt";
 const TEXT_FORMATS: &str = "csv tsv json jsonl";
 

@@ -31,7 +31,8 @@ pub(super) struct Recording {
     /// Adds each species' flocks to the metrics. A flock is joined by gaps under this distance
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     pub link: Option<Link>,
-    /// Writes every boid, by extension: .csv, .parquet, .xyz (extended), .usda, or a file a frame such as flock-%05d.ply
+    /// Writes every boid, by extension: .csv, .parquet, .xyz (extended), .usda, or a file a frame such as
+    /// flock-%05d.ply
     #[arg(long, value_name = "FILE")]
     pub trajectory: Option<PathBuf>,
     /// Writes metrics and trajectory at the steps that are multiples of K [default: 1]

@@ -127,8 +127,8 @@ fn drain_into<T: DataType>(column: &mut ColumnWriterImpl<'_, T>, cells: &mut Vec
     Ok(())
 }
 
-/// Measured numbers never repeat, so a dictionary or compression would take most of the time and save nothing. Nor would
-/// statistics of the species, since every frame has them all.
+/// Measured numbers never repeat, so a dictionary or compression would take most of the time and save nothing. Nor
+/// would statistics of the species, since every frame has them all.
 fn properties(columns: &[(String, Kind)]) -> WriterProperties {
     let usual = WriterProperties::builder().set_compression(Compression::SNAPPY).set_dictionary_enabled(false);
     let of_column = |properties: WriterPropertiesBuilder, (name, kind): &(String, Kind)| match kind {

@@ -85,8 +85,8 @@ enum Writer {
 }
 
 impl Trajectory {
-    /// The name chooses the format: `.csv`, `.parquet` (with that feature), `.xyz`, `.usda`, or a file for each frame, as in
-    /// `flock-%05d.ply`.
+    /// The name chooses the format: `.csv`, `.parquet` (with that feature), `.xyz`, `.usda`, or a file for each frame,
+    /// as in `flock-%05d.ply`.
     ///
     /// # Errors
     /// If the name has no such ending, or the file can't be written.

@@ -117,8 +117,8 @@ fn outside_the_world(scenario: &Scenario, state: &State) -> Option<Warning> {
     let remedy =
         if low.min_element() < 0.0 { "Shift them to start at 0, within world.size" } else { "Enlarge world.size" };
     let message = format!(
-        "{outside} of {} boids start outside the world, which spans 0 to {}, and are {fate} into it. They lie from {} to \
-         {}. {remedy}, or set world.edges = \"open\"",
+        "{outside} of {} boids start outside the world, which spans 0 to {}, and are {fate} into it. They lie \
+         from {} to {}. {remedy}, or set world.edges = \"open\"",
         state.boids.len(),
         list(size),
         list(low),

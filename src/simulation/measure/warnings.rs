@@ -73,8 +73,8 @@ fn rounding(
         return None;
     }
     let message = format!(
-        "rounding puts each step about {:.0}% off: a step is {} long, and float32 numbers are {} apart at coordinate {}. \
-         Raise dt or the speed, or use a smaller world.size",
+        "rounding puts each step about {:.0}% off: a step is {} long, and float32 numbers are {} apart at \
+         coordinate {}. Raise dt or the speed, or use a smaller world.size",
         100.0 * error,
         roughly(stride),
         roughly(spacing),

@@ -1,4 +1,5 @@
-//! Writes the modules `package::supplied::neighbour_rules` and `motion_rules`, which call the hooks of the rules that are on, in order.
+//! Writes the modules `package::supplied::neighbour_rules` and `motion_rules`, which call the hooks of the rules that
+//! are on, in order.
 
 use std::fmt::Write;
 

@@ -81,7 +81,8 @@ struct Species<'a> {
 
 impl Species<'_> {
     /// Whether the search for neighbours can also take the step, which saves a pass over the boids. Obstacles would
-    /// cost it registers, the other hooks need passes before the move, and attributes more buffers than it has room for.
+    /// cost it registers, the other hooks need passes before the move, and attributes more buffers than it has room
+    /// for.
     fn moves_as_it_flocks(&self) -> bool {
         let mut hooks = self.rules.iter().flat_map(|(rule, _)| rule.hooks);
         self.scenario.obstacles.is_empty()

@@ -12,7 +12,9 @@ use crate::{
 fn variants_have_the_numbers_that_the_shaders_give_them() {
     use crate::{gpu::assert_constants, scenario::*};
     macro_rules! agree {
-        ($file:literal: $($name:literal $variant:expr),+) => { assert_constants($file, &[$(($name, $variant as u32)),+]) };
+        ($file:literal: $($name:literal $variant:expr),+) => {
+            assert_constants($file, &[$(($name, $variant as u32)),+])
+        };
     }
     agree!("step/flock_nearest": "QUICK_ROUND" QUICK_ROUND);
     agree!("draw/guides": "MAX_FORCES" rule::MAX_FORCES);
@@ -20,7 +22,8 @@ fn variants_have_the_numbers_that_the_shaders_give_them() {
     agree!("step/push": "LINEAR" FleeFalloff::Linear, "INVERSE" FleeFalloff::Inverse, "SPRING" FleeFalloff::Spring);
     agree!("step/push": "EXPONENTIAL" Falloff::Exponential, "EXPONENTIAL" FleeFalloff::Exponential);
     agree!("step/push": "SIDESTEP" FleeFalloff::Sidestep);
-    agree!("rules/separation": "EXCLUDE_NONE" Excludes::None, "EXCLUDE_PAIR" Excludes::Pair, "EXCLUDE_ALL" Excludes::All);
+    agree!("rules/separation": "EXCLUDE_NONE" Excludes::None, "EXCLUDE_PAIR" Excludes::Pair);
+    agree!("rules/separation": "EXCLUDE_ALL" Excludes::All);
     agree!("rules/alignment": "MATCH" AlignmentMode::Match, "MEAN" AlignmentMode::Mean, "UNIT" AlignmentMode::Unit);
     agree!("rules/cohesion": "MEAN" CohesionMode::Mean, "UNIT" CohesionMode::Unit);
 }
