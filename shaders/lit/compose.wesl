@@ -1,13 +1,14 @@
-// One triangle over a whole 3D picture. It lays the outlines over the specks and the solids, tone-maps them, and puts them
-// before the sky, the sea or the background.
+// One triangle over a whole 3D picture. It lays the outlines over the specks and the solids, tone-maps them, and puts
+// them before the sky, the sea or the background.
 //
 // HAS_LAKE, SHOWS_SEA: which of those it is. ENCODES: the target takes sRGB values.
 
 import constants::{ENCODES, HAS_LAKE, SHOWS_SEA};
-import package::draw::ground::{ground_over, map_index, resolve};
+import package::draw::ground::{ground_over, map_index};
 import package::draw::maps::{blurs, footprint_in};
 import package::draw::noise::{rough_noise, speckle};
 import package::draw::scene::{corner_of, eye, over, paint, ray_through, scene, srgb_of};
+import package::lit::ink::light_of;
 @if(HAS_LAKE) import package::lit::lake::lake;
 import package::lit::light::{Material, light_at, lit};
 import package::lit::reach::shape_reach;
@@ -36,7 +37,8 @@ fn sea(ray: vec3f) -> vec3f {
     if ray.y > 0.0 {
         return mix(water(ray), surface(position, ray), water_clearness(distance)) * shafts(ray);
     }
-    let sand = Material(scene.stage.floor.rgb * (0.6 + 0.7 * rough_noise(position.xz * 14.0 / scene.stage.sun_span)), 0.0);
+    let sand =
+        Material(scene.stage.floor.rgb * (0.6 + 0.7 * rough_noise(position.xz * 14.0 / scene.stage.sun_span)), 0.0);
     return lit(sand, vec3f(0.0, 1.0, 0.0), light_at(position, sunshine_at(position))) * shafts(ray);
 }
 
@@ -50,12 +52,6 @@ fn background(pixel: vec2f) -> vec4f {
     }
     @if(SHOWS_SEA) return vec4f(tone_mapped(sea(ray)), 1.0);
     @if(!HAS_LAKE && !SHOWS_SEA) return paint(scene.background.rgb, scene.background.a);
-}
-
-// The maps hold the roots of colours.
-fn light_of(sum: vec4f) -> vec4f {
-    let ink = resolve(sum);
-    return vec4f(ink.rgb * ink.rgb, 1.0) * ink.a;
 }
 
 fn blur_at(pixel: vec2f) -> vec4f {
