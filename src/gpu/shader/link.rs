@@ -9,6 +9,7 @@ use wesl::{
         PathOrigin, TranslationUnit,
     },
 };
+use wgsl_parse::SyntaxNode;
 
 use super::{Module, Shader, Stage, file_name, file_text};
 use crate::gpu::ShaderError;

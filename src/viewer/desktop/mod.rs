@@ -155,7 +155,7 @@ impl Viewer {
 
     /// Nothing is lost: not the changes, and not a clip.
     fn close(mut self) {
-        let kept = self.recovery.catch_up(&self.session);
+        let kept = self.recovery.write(&self.session);
         let clips = self.clips.drain(..).map(|clip| clip.outcome().map(|news| log::info!("{news}")));
         clips.chain([kept]).filter_map(Result::err).for_each(|error| log::warn!("{error:#}"));
     }

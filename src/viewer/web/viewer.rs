@@ -49,7 +49,9 @@ impl Viewer {
         let given = Given::default();
         let reloaded = page.kept_for_reload().filter(|_| !page.is_embedded());
         let opening = match &reloaded {
-            Some(text) => kept::opening(text, &mut given.folder()).map_err(Error::from),
+            Some(text) => kept::opening(text, &mut given.folder())
+                .map(|opening| Opening { is_unsaved: page.kept_for_later() == reloaded, ..opening })
+                .map_err(Error::from),
             None => address::opening(&page, &mut given.folder()),
         };
         let offers = reloaded.is_none() && opening.as_ref().is_ok_and(|opening| opening.warms_up);

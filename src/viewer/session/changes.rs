@@ -1,0 +1,128 @@
+//! Changes to a session's document, and the way back from each: openings, edits, undo and redo.
+
+use std::collections::HashSet;
+
+use glam::Vec3;
+
+use super::Session;
+use crate::{
+    Error, Gpu, Scenario,
+    viewer::{
+        Opening,
+        clock::Playback,
+        command::Notice,
+        document::{Document, Edit},
+        history::{Direction, Effect, Grip},
+        jobs::Job,
+        numbers::grouped,
+    },
+};
+
+impl Session {
+    /// The latest scenario that has changes which are in no file. It may since have been left for another.
+    pub fn last_unsaved(&self) -> Option<Document> {
+        let (present, mut seen) = (self.present_document(), HashSet::new());
+        // Of each thing that was opened, only the latest version counts.
+        let mut latest =
+            [&present].into_iter().chain(self.history.earlier()).filter(|document| seen.insert(document.opening));
+        latest.find(|document| document.is_unsaved).cloned()
+    }
+
+    pub(super) fn open(&mut self, opening: Opening) -> Result<(), Error> {
+        let before = self.present_document();
+        self.open_at_most(opening, self.fluid_flock, self.openings + 1)?;
+        if before.is_unsaved {
+            let news = format!("Undo brings back {}, with your changes.", before.short_name());
+            self.notice =
+                Some(Notice::plain(self.notice.iter().fold(news, |news, size| format!("{news} {}", size.text))));
+        }
+        self.history.record(before, Effect::Restarts, None);
+        (self.openings, self.revision) = (self.openings + 1, self.revision + 1);
+        Ok(())
+    }
+
+    fn open_at_most(&mut self, opening: Opening, most: Option<u32>, number: u32) -> Result<(), Error> {
+        let (untouched, mut opening) = (opening.may_shrink.then(|| opening.clone()), opening.counted());
+        let full = opening.shrink_to(most);
+        let notice = full.is_some().then(|| shrinking_notice(self.gpu(), &opening.scenario));
+        self.ask(Job::Open(Document::new(&opening, full, number), Box::new(opening)))?;
+        (self.notice, self.untouched) = (notice, untouched);
+        Ok(())
+    }
+
+    pub(super) fn shrink_if_slow(&mut self) -> Result<(), Error> {
+        let Some(most) = self.player.fitting_size().filter(|_| !self.is_compiling()) else { return Ok(()) };
+        self.untouched.take().map_or(Ok(()), |opening| self.open_at_most(opening, Some(most), self.document.opening))
+    }
+
+    pub(super) fn edit(&mut self, edit: Edit, grip: Option<Grip>) -> Result<(), Error> {
+        let newcomers_at = if let Edit::ReleasePredator(place) = edit { Some(place) } else { None };
+        let (before, is_adjusting) = (self.present_document(), matches!(edit, Edit::Adjust(_)));
+        let (overruled, comes_from_the_file) = (edit.overruled(&before.scenario), edit.comes_from_the_file());
+        let least = match edit {
+            Edit::Seed(_) => Effect::Restarts,
+            Edit::KeyCamera(_) => Effect::MovesView,
+            _ => Effect::KeepsView,
+        };
+        let mut document = before.clone().edited(edit, self.step())?;
+        let (effect, has_changed) =
+            (least.max(effect_between(&before, &document)), document.scenario != before.scenario);
+        document.is_unsaved |= has_changed && !comes_from_the_file;
+        // A slider that is dragged while the flock runs would leave a key at every step.
+        if is_adjusting
+            && document.scenario.timeline != before.scenario.timeline
+            && self.player.playback() == Playback::Running
+        {
+            self.player.play(Playback::Paused);
+        }
+        self.player.warnings_mut().given.extend(overruled);
+        self.change_to(document, effect, newcomers_at)?;
+        if has_changed {
+            self.history.record(before, effect, grip);
+        }
+        Ok(())
+    }
+
+    pub(super) fn go(&mut self, direction: Direction) -> Result<(), Error> {
+        let Some((mut document, effect)) = self.history.go(direction, self.present_document()) else { return Ok(()) };
+        // A file may have been saved in between.
+        document.is_unsaved |= document.opening == self.document().opening;
+        self.notice = None;
+        self.return_to(document, effect)
+    }
+
+    /// The view stays where the user has since taken it, if it still makes sense there.
+    pub(super) fn return_to(&mut self, document: Document, effect: Effect) -> Result<(), Error> {
+        let keeps_view = effect == Effect::KeepsView
+            && document.scenario.world.size == self.document().scenario.world.size
+            && document.scenario.camera.track == self.view().track;
+        match keeps_view {
+            true => self.change_to(document.with_view(self.view()), effect, None),
+            false => self.change_to(document, effect.max(Effect::MovesView), None),
+        }
+    }
+
+    fn change_to(&mut self, document: Document, effect: Effect, newcomers_at: Option<Vec3>) -> Result<(), Error> {
+        self.ask(match effect {
+            Effect::Restarts => Job::Restart(document),
+            _ => Job::Change { document, moves_camera: effect == Effect::MovesView, newcomers_at },
+        })?;
+        (self.untouched, self.revision) = (None, self.revision + 1);
+        Ok(())
+    }
+}
+
+pub(super) fn shrinking_notice(gpu: &Gpu, scenario: &Scenario) -> Notice {
+    let reason =
+        if gpu.is_software() { "This is a software adapter, not a GPU" } else { "More might be slow on this device" };
+    let count = grouped(scenario.flock_size().into());
+    Notice::plain(format!("{reason}, so the flock starts with {count} boids. Flock size gives more."))
+}
+
+fn effect_between(before: &Document, after: &Document) -> Effect {
+    match (&before.scenario, &after.scenario) {
+        (before, after) if before.dimensions() != after.dimensions() => Effect::Restarts,
+        (before, after) if before.camera != after.camera => Effect::MovesView,
+        _ => Effect::KeepsView,
+    }
+}
