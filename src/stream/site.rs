@@ -11,9 +11,9 @@ use axum::{
     extract::{State, WebSocketUpgrade, ws::rejection::WebSocketUpgradeRejection},
     http::{HeaderMap, HeaderName, StatusCode, header},
     response::{Html, IntoResponse, Response},
-    routing::get,
+    routing::{any, get},
 };
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 
 use super::{Access, event_client, flock_client, hub::Hub, socket::Socket};
 use crate::packed::Page;
@@ -23,6 +23,8 @@ const LOGGED_REFUSALS: u64 = 10;
 
 const EVENTS_PATH: &str = "/";
 const FLOCK_PATH: &str = "/flock/v1";
+/// A browser hides from a page why its websocket was refused, so the page asks here.
+const ADMISSION_PATH: &str = "/admission";
 
 /// The headers of every response except a websocket upgrade.
 const HEADERS: [(HeaderName, &str); 3] =
@@ -62,6 +64,7 @@ impl Site {
         Router::new()
             .route(EVENTS_PATH, get(page_or_events))
             .route(FLOCK_PATH, get(flock))
+            .route(ADMISSION_PATH, any(admission))
             .method_not_allowed_fallback(async || refusal(StatusCode::BAD_REQUEST, "expected a GET request"))
             .fallback(async || not_found())
             .with_state(self)
@@ -80,19 +83,29 @@ impl Site {
         drop(self.places.acquire_many(self.access.most_clients.into()).await);
     }
 
-    fn open(self: Arc<Self>, stream: Stream, upgrade: WebSocketUpgrade, headers: &HeaderMap) -> Response {
+    /// A place for a websocket, or the status and the reason of its refusal.
+    fn admit(&self, headers: &HeaderMap) -> Result<OwnedSemaphorePermit, (StatusCode, String)> {
         let text_of = |name: HeaderName| headers.get(name).map(|value| value.to_str().unwrap_or_default());
         let host = text_of(header::HOST).unwrap_or_default();
         if let Some(origin) = text_of(header::ORIGIN).filter(|origin| !self.access.admits(origin, host)) {
             let reason = format!("refused a page of `{origin:.100}`; --allow-origin would let it in");
-            if self.refusals.fetch_add(1, Ordering::Relaxed) < LOGGED_REFUSALS {
-                log::warn!("{reason}");
-            }
-            return refusal(StatusCode::FORBIDDEN, &reason);
+            return Err((StatusCode::FORBIDDEN, reason));
         }
-        let Ok(place) = self.places.clone().try_acquire_owned() else {
+        self.places.clone().try_acquire_owned().map_err(|_| {
             let reason = format!("the limit of --max-clients {} is reached", self.access.most_clients);
-            return refusal(StatusCode::SERVICE_UNAVAILABLE, &reason);
+            (StatusCode::SERVICE_UNAVAILABLE, reason)
+        })
+    }
+
+    fn open(self: Arc<Self>, stream: Stream, upgrade: WebSocketUpgrade, headers: &HeaderMap) -> Response {
+        let place = match self.admit(headers) {
+            Ok(place) => place,
+            Err((status, reason)) => {
+                if status == StatusCode::FORBIDDEN && self.refusals.fetch_add(1, Ordering::Relaxed) < LOGGED_REFUSALS {
+                    log::warn!("{reason}");
+                }
+                return refusal(status, &reason);
+            }
         };
         Socket::accept(upgrade, move |socket| async move {
             self.talk(stream, socket).await;
@@ -123,6 +136,13 @@ async fn page_or_events(State(site): State<Arc<Site>>, headers: HeaderMap, upgra
 
 async fn flock(State(site): State<Arc<Site>>, headers: HeaderMap, upgrade: Upgrade) -> Response {
     upgrade.map_or_else(|_| not_found(), |upgrade| site.open(Stream::Flock, upgrade, &headers))
+}
+
+async fn admission(State(site): State<Arc<Site>>, headers: HeaderMap) -> Response {
+    match site.admit(&headers) {
+        Ok(_) => (StatusCode::NO_CONTENT, HEADERS).into_response(),
+        Err((status, reason)) => refusal(status, &reason),
+    }
 }
 
 fn not_found() -> Response {

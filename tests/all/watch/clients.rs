@@ -58,10 +58,13 @@ fn garbage_and_vanishing_clients_leave_the_server_healthy() {
     assert_mentions(&answer(b"GET /flock/v2 HTTP/1.1\r\n\r\n"), &["404", "/flock/v1"]);
     assert_mentions(&answer(format!("{:a<32768}", "GET / HTTP/1.1\r\nCookie: ").as_bytes()), &["431"]);
     assert_mentions(&answer(b"GET /?x=1 HTTP/1.1\r\n\r\n"), &["200 OK", "text/html", "<canvas"]);
+    assert_mentions(&answer(b"POST /admission HTTP/1.1\r\n\r\n"), &["204"]);
+    assert_mentions(&answer(b"POST /admission HTTP/1.1\r\nOrigin: null\r\n\r\n"), &["403", "--allow-origin"]);
 
     let (mut noisy, mut wordy, vanishing) = (server.connect("/"), server.connect("/flock/v1"), server.connect("/"));
     let url = format!("ws://{}/", server.address);
     assert_eq!(server.try_connect(&url, None).err(), Some(503));
+    assert_mentions(&answer(b"POST /admission HTTP/1.1\r\n\r\n"), &["503", "--max-clients 3"]);
     noisy.get_mut().write_all(&[0xff; 64]).unwrap();
     wordy.send(Message::text("a".repeat(2000))).unwrap();
     drop(vanishing);
