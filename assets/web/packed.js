@@ -13,11 +13,13 @@
  * @property {number} width
  * @property {number} fill
  * @property {boolean} stands_out
+ * @property {[number, number] | null} shade_range what its first and last shades stand for, if they are a scale
  */
 
 /**
  * @typedef {object} Look
  * @property {string} colour_by
+ * @property {string | null} attribute the one that is shown
  * @property {string[]} shades
  * @property {string} fed_colour
  * @property {string} background
@@ -50,6 +52,7 @@
  * @property {Vector} low
  * @property {Vector} span
  * @property {Species[]} species
+ * @property {boolean} has_worms
  * @property {number} worm_stride
  * @property {Viewpoint} camera
  * @property {Look} look

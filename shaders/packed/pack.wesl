@@ -1,6 +1,6 @@
 // Packs the chosen boids of one species into the 16-bit words of a packed frame, which docs/watching.md lays out.
 //
-// COLOUR_BY: the look's. OWN, FED, ABSENT, FIRST_SHADE, SHADES: the tones, from src/packed/header.rs.
+// COLOUR_BY: the look's. OWN, FED, ABSENT, FIRST_SHADE, SHADES: the tones, from src/packed/tones.rs.
 
 import constants::{ABSENT, COLOUR_BY, FED, FIRST_SHADE, OWN, SHADES};
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};

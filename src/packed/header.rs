@@ -5,17 +5,12 @@ use std::path::Path;
 use glam::{BVec3, Vec3};
 use serde::Serialize;
 
+use super::{blocks::blocks_of, tones};
 use crate::{
     Warning, WarningKind,
     render::palette::{self, Appearance},
-    scenario::{self, Colour, ColourBy, Edges, Scenario, Shape, Sky, Solid, Vector},
+    scenario::{Colour, ColourBy, Edges, Scenario, Shape, Sky, Vector},
 };
-
-const FIRST_SHADE: u32 = 3;
-const SHADES: u32 = 13;
-/// A boid's colour in 4 bits: its species' own, gold, none as it is out of range, or a shade of the look's ramp.
-pub(super) const TONES: [(&str, u32); 5] =
-    [("OWN", 0), ("FED", 1), ("ABSENT", 2), ("FIRST_SHADE", FIRST_SHADE), ("SHADES", SHADES)];
 
 /// The fields are those of docs/watching.md.
 #[derive(Serialize)]
@@ -29,6 +24,7 @@ pub(crate) struct Header {
     pub low: [f32; 3],
     pub span: [f32; 3],
     pub species: Vec<Species>,
+    has_worms: bool,
     pub worm_stride: u64,
     camera: Camera,
     look: Look,
@@ -46,6 +42,7 @@ pub(crate) struct Species {
     width: f64,
     fill: f64,
     pub stands_out: bool,
+    shade_range: Option<[f64; 2]>,
 }
 
 #[derive(Serialize)]
@@ -69,6 +66,7 @@ struct Tracking {
 #[derive(Serialize)]
 struct Look {
     colour_by: ColourBy,
+    attribute: Option<String>,
     shades: Vec<Colour>,
     fed_colour: Colour,
     background: Colour,
@@ -120,6 +118,7 @@ impl Header {
             low: low.into(),
             span: span.into(),
             species: (0..scenario.species.len()).map(|index| Species::new(scenario, index, boids)).collect(),
+            has_worms: Self::most_worms(scenario) > 0,
             worm_stride: Self::most_worms(scenario).div_ceil(worms.max(1)).max(1),
             camera: Camera {
                 centre: centre.into(),
@@ -135,7 +134,8 @@ impl Header {
             },
             look: Look {
                 colour_by: look.colour_by,
-                shades: (0..SHADES as usize).map(|index| shade(look, index)).collect(),
+                attribute: scenario.shown_attribute().map(|place| scenario.attribute_names()[place].to_owned()),
+                shades: tones::shades(look),
                 fed_colour: palette::FED,
                 background: palette::sea(scenario).map_or(look.background, |sea| sea.deep),
                 sky: palette::sky(scenario).cloned(),
@@ -198,40 +198,7 @@ impl Species {
             width: appearance.width,
             fill: appearance.fill,
             stands_out: species.look.stand_out,
+            shade_range: tones::shade_range(&scenario.look, &appearance).filter(|_| !species.look.stand_out),
         }
     }
-}
-
-/// The pages draw only plain shapes, so a mesh or picture is sketched as rows of blocks.
-fn blocks_of(solid: Solid, dimensions: usize) -> Vec<Solid> {
-    if solid.field.is_none() {
-        return vec![solid];
-    }
-    let (half, across) = (solid.half_extent(), if dimensions == 2 { 160.0 } else { 20.0 });
-    let side = 2.0 * half.max_element() / across;
-    let counts = (2.0 * half / side).ceil().as_uvec3();
-    let first = solid.centre - (counts.as_vec3() - 1.0) * side / 2.0;
-    let mut blocks = Vec::new();
-    for (y, z) in (0..counts.y).flat_map(|y| (0..counts.z).map(move |z| (y, z))) {
-        let row: Vec<_> = (0..counts.x).map(|x| first + glam::UVec3::new(x, y, z).as_vec3() * side).collect();
-        let is_solid = |place: &Vec3| solid.distance(*place) <= side / 2.0;
-        for run in row.chunk_by(|one, next| is_solid(one) == is_solid(next)).filter(|run| is_solid(&run[0])) {
-            let half_size = Vec3::new(run.len() as f32, 1.0, (dimensions - 2) as f32) * side / 2.0;
-            let centre = run[0].midpoint(run[run.len() - 1]);
-            blocks.push(Solid { centre, half_segment: Vec3::ZERO, half_size, radius: 0.0, field: None });
-        }
-    }
-    blocks
-}
-
-/// Matches `tone_of` in `shaders/packed/pack.wesl`.
-fn shade(look: &scenario::Look, index: usize) -> Colour {
-    if look.colour_by == ColourBy::Effort {
-        let [rest, force, speed] = palette::EFFORT.map(|Colour(channels)| Vec3::from(channels.map(f32::from)));
-        let mixed = rest + (force - rest) * (index / 3).min(3) as f32 / 3.0 + (speed - rest) * (index % 3) as f32 / 2.0;
-        return Colour(mixed.round().to_array().map(|channel| channel as u8));
-    }
-    let ramp = palette::ramp(look);
-    let (Colour(below), Colour(above)) = (ramp[index / 2], ramp[index.div_ceil(2)]);
-    Colour(std::array::from_fn(|channel| below[channel].midpoint(above[channel])))
 }

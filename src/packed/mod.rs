@@ -3,11 +3,13 @@
 //! A [`Header`] says once what never changes. A packed frame then holds one step: a record for each boid that is
 //! shown, packed on the GPU and always in the same order, and the worms. The live page and the replay share both.
 
+mod blocks;
 mod chosen;
 mod follower;
 mod header;
 mod packer;
 mod page;
+mod tones;
 mod worms;
 
 pub(crate) use follower::{Followed, Follower};

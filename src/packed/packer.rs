@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Header, WormsOut, chosen::Chosen, header::TONES};
+use super::{Header, WormsOut, chosen::Chosen, tones::TONES};
 use crate::{
     gpu::{Dispatch, GpuError, Readback, Shader, gpu_struct},
     render::{palette::Appearance, shading},
