@@ -1,88 +1,99 @@
-// Where the page looks from. It projects as src/render/projection.rs does, so both show the same view.
+// The scenario's camera, as the user moves it.
 
-/** @import { Header, Vector } from "murmur/packed.js" */
+import { followGestures } from "murmur/gestures.js";
+import { Projection } from "murmur/projection.js";
+
+/** @import { Control } from "murmur/controls.js" */
+/** @import { Point } from "murmur/gestures.js" */
+/** @import { Header, Vector, Viewpoint } from "murmur/packed.js" */
 
 const DEGREES_PER_PIXEL = 0.3;
-const RADIANS = Math.PI / 180;
+/** A key does as much as a drag of this length, or a pinch of this growth. */
+const [KEY_PIXELS, KEY_GROWTH] = [30, 1.25];
 
-/** A camera placed for one picture. A 2D world is a plane at distance 1. */
-export class Projection {
-  /** @param {Header} header @param {Header["camera"]} camera @param {number} width @param {number} height */
-  constructor({ size, dimensions }, camera, width, height) {
-    const is3d = dimensions === 3;
-    const [yaw, pitch, half] = [camera.yaw * RADIANS, camera.pitch * RADIANS, (camera.field_of_view * RADIANS) / 2];
-    const [sinYaw, cosYaw, sinPitch, cosPitch] = [Math.sin(yaw), Math.cos(yaw), Math.sin(pitch), Math.cos(pitch)];
-    this.width = width;
-    this.height = height;
-    this.centre = camera.centre;
-    this.right = is3d ? [cosYaw, 0, -sinYaw] : [1, 0, 0];
-    this.down = is3d ? [sinYaw * sinPitch, -cosPitch, cosYaw * sinPitch] : [0, 1, 0];
-    this.forward = is3d ? [-sinYaw * cosPitch, -sinPitch, -cosYaw * cosPitch] : [0, 0, 0];
-    this.distance = is3d ? Math.hypot(...size) / 2 / Math.sin(half) / camera.zoom : 1;
-    this.focal = is3d
-      ? Math.min(width, height) / 2 / Math.tan(half)
-      : Math.min(width / size[0], height / size[1]) * camera.zoom;
-    this.nearest = 0.01 * this.distance;
-  }
-
-  /** A point as the eye has it: to the right, down and ahead. @param {number[]} point @returns {Vector} */
-  seen(point) {
-    const along = (/** @type {number[]} */ axis) =>
-      axis.reduce((sum, part, index) => sum + part * (point[index] - this.centre[index]), 0);
-    return [along(this.right), along(this.down), along(this.forward) + this.distance];
-  }
-
-  /** The pixel of a point that is `seen`, and the pixels for a unit there. @param {Vector} seen @returns {Vector} */
-  pixel([right, down, ahead]) {
-    const scale = this.focal / Math.max(ahead, this.nearest);
-    return [this.width / 2 + right * scale, this.height / 2 + down * scale, scale];
-  }
-}
-
-/** The scenario's camera, as the user moves it: a drag orbits or pans, the wheel zooms and a double click resets. */
 export class Camera {
+  #header;
+  #canvas;
+  #onMove;
+  #state;
+
   /** @param {Header} header @param {HTMLCanvasElement} canvas @param {() => void} onMove */
   constructor(header, canvas, onMove) {
-    this.header = header;
-    this.canvas = canvas;
-    this.state = header.camera;
-    // As properties, these handlers replace those of an earlier camera.
-    canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
-    canvas.onpointermove = (event) => {
-      if (!canvas.hasPointerCapture(event.pointerId)) return;
-      this.#drag(event.movementX, event.movementY);
-      onMove();
-    };
+    this.#header = header;
+    this.#canvas = canvas;
+    this.#onMove = onMove;
+    this.#state = header.camera;
+    followGestures(canvas, {
+      drag: (from, to) => this.#drag(to.x - from.x, to.y - from.y),
+      pinch: (from, to, growth) => this.#pinch(from, to, growth),
+      doubleTap: () => this.#set(header.camera),
+    });
     canvas.onwheel = (event) => {
       event.preventDefault();
-      const zoom = this.state.zoom * Math.exp(-0.0015 * event.deltaY);
-      this.state = { ...this.state, zoom: Math.min(Math.max(zoom, header.camera.zoom / 8), header.camera.zoom * 64) };
-      onMove();
-    };
-    canvas.ondblclick = () => {
-      this.state = header.camera;
-      onMove();
+      // A pinch on a trackpad comes as small turns with Ctrl.
+      const rate = event.ctrlKey && Math.abs(event.deltaY) < 50 ? 0.01 : 0.0015;
+      this.#pinch(event, event, Math.exp(-rate * event.deltaY));
     };
   }
 
   /** @param {number} step the orbit goes by the run's own clock @param {number[]} shift of the centre */
   projection(step, shift = [0, 0, 0]) {
-    const yaw = this.state.yaw + (this.state.orbit * step) / this.header.steps_per_second;
-    const centre = /** @type {Vector} */ (this.state.centre.map((part, axis) => part + shift[axis]));
-    return new Projection(this.header, { ...this.state, yaw, centre }, this.canvas.width, this.canvas.height);
+    const yaw = this.#state.yaw + (this.#state.orbit * step) / this.#header.steps_per_second;
+    const centre = /** @type {Vector} */ (this.#state.centre.map((part, axis) => part + shift[axis]));
+    return new Projection(this.#header, { ...this.#state, yaw, centre }, this.#canvas.width, this.#canvas.height);
   }
 
-  /** @param {number} right @param {number} down */
-  #drag(right, down) {
-    const { yaw, pitch, centre } = this.state;
-    if (this.header.dimensions === 3) {
-      const tilted = Math.min(Math.max(pitch + down * DEGREES_PER_PIXEL, -89), 89);
-      this.state = { ...this.state, yaw: yaw - right * DEGREES_PER_PIXEL, pitch: tilted };
-    } else {
-      const units = this.canvas.width / this.canvas.clientWidth / this.projection(0).focal;
-      /** @type {Vector} */
-      const panned = [centre[0] - right * units, centre[1] - down * units, 0];
-      this.state = { ...this.state, centre: panned };
+  /** @param {{hasArrows: boolean}} page whether it leaves the plain arrow keys to the camera @returns {Control[]} */
+  controls({ hasArrows }) {
+    /** @type {Control["actions"]} */
+    const moves = {};
+    for (const [side, [right, down]] of Object.entries({ Left: [-1, 0], Right: [1, 0], Up: [0, -1], Down: [0, 1] })) {
+      // The camera goes that way, so the picture goes the other.
+      moves[`Shift+Arrow${side}`] = () => this.#drag(-right * KEY_PIXELS, -down * KEY_PIXELS);
+      if (hasArrows) moves[`Arrow${side}`] = moves[`Shift+Arrow${side}`];
     }
+    const [closer, farther] = [KEY_GROWTH, 1 / KEY_GROWTH].map((growth) => () => this.#zoom(growth));
+    const zooms = { "+": closer, "=": closer, "-": farther };
+    const reset = () => this.#set(this.#header.camera);
+    const does = this.#header.dimensions === 3 ? "Orbit" : "Pan";
+    return [
+      { does, gesture: "Drag", keys: hasArrows ? "Arrows" : "Shift and an arrow", actions: moves },
+      { does: "Zoom", gesture: "Wheel or pinch", keys: "+ and −", actions: zooms },
+      { does: "Reset the view", gesture: "Double click or double tap", keys: "0", actions: { 0: reset } },
+    ];
+  }
+
+  /** @param {Partial<Viewpoint>} change */
+  #set(change) {
+    this.#state = { ...this.#state, ...change };
+    this.#onMove();
+  }
+
+  /** In CSS pixels. @param {number} right @param {number} down */
+  #drag(right, down) {
+    const { yaw, pitch, centre } = this.#state;
+    if (this.#header.dimensions === 3) {
+      const tilted = Math.min(Math.max(pitch + down * DEGREES_PER_PIXEL, -89), 89);
+      this.#set({ yaw: yaw - right * DEGREES_PER_PIXEL, pitch: tilted });
+    } else {
+      const units = this.#canvas.width / this.#canvas.clientWidth / this.projection(0).focal;
+      this.#set({ centre: [centre[0] - right * units, centre[1] - down * units, 0] });
+    }
+  }
+
+  /** @param {number} growth */
+  #zoom(growth) {
+    const { zoom } = this.#header.camera;
+    this.#set({ zoom: Math.min(Math.max(this.#state.zoom * growth, zoom / 8), zoom * 64) });
+  }
+
+  /** In 2D, what was at `from` ends up at `to`. @param {Point} from @param {Point} to @param {number} growth */
+  #pinch(from, to, growth) {
+    if (this.#header.dimensions === 3) return this.#zoom(growth);
+    const { left, top, width, height } = this.#canvas.getBoundingClientRect();
+    const [x, y] = [left + width / 2, top + height / 2];
+    this.#drag(x - from.x, y - from.y);
+    this.#zoom(growth);
+    this.#drag(to.x - x, to.y - y);
   }
 }

@@ -10,17 +10,23 @@ export class Chunks {
   /** @type {{script: HTMLScriptElement, first: number, frames: number, packedFrames?: Promise<PackedFrame[]>}[]} */
   #chunks = [];
   frames = 0;
+  lastStep = 0;
+  /** Whether the file has its last line, and all before it. */
+  isWhole = document.getElementById("end") !== null;
 
   /** @param {Header} header @param {number[]} differences how many times each word was differenced */
   constructor(header, differences) {
     this.#header = header;
     this.#differences = differences;
     for (const script of /** @type {NodeListOf<HTMLScriptElement>} */ (document.querySelectorAll("script.chunk"))) {
-      // The file was cut off here.
-      if (script.text.length !== Number(script.dataset.length)) break;
+      if (script.text.length !== Number(script.dataset.length)) {
+        this.isWhole = false;
+        break;
+      }
       const frames = Number(script.dataset.frames);
       this.#chunks.push({ script, first: this.frames, frames });
       this.frames += frames;
+      this.lastStep = Number(script.dataset.lastStep);
     }
   }
 
@@ -29,7 +35,8 @@ export class Chunks {
     const index = this.#chunks.findLastIndex(({ first }) => first <= frame);
     const [chunk, next] = [this.#chunks[index], this.#chunks[(index + 1) % this.#chunks.length]];
     for (const other of this.#chunks) {
-      other.packedFrames = other === chunk || other === next ? (other.packedFrames ?? this.#unpack(other.script, other.frames)) : undefined;
+      if (other === chunk || other === next) other.packedFrames ??= this.#unpack(other.script, other.frames);
+      else other.packedFrames = undefined;
     }
     const [packedFrames, place] = [/** @type {PackedFrame[]} */ (await chunk.packedFrames), frame - chunk.first];
     const following = packedFrames.at(place + 1) ?? (next.first > frame ? (await next.packedFrames)?.[0] : undefined);

@@ -1,47 +1,65 @@
-// Processes and the events between them, laid out by d3-force. It knows no names: it grows from the flows that arrive.
+// Draws processes and the events between them. It knows no names: it grows from the flows that arrive.
 
-import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
+import { followGestures } from "murmur/gestures.js";
+import { Layout } from "murmur/layout.js";
 import { Rates } from "murmur/rates.js";
+import { moved, nearestRoom } from "murmur/spacing.js";
 
+/** @import { Box, Point } from "murmur/spacing.js" */
 /** @typedef {{source: string, event: string, targets: string[], count: number}} Flow */
-/** @typedef {{x: number, y: number, fx?: number | null, fy?: number | null, shape: SVGElement, margin: number}} Node */
-/** @typedef {{source: Node, target: Node, shape: SVGElement, count: number, flowedAt: number}} Link */
+/** @typedef {import("murmur/layout.js").Body & {shape: SVGElement}} Node */
+/**
+ * @typedef {{source: Node, target: Node, shape: SVGElement, label: SVGElement, count: number, flowedAt: number}} Link
+ */
 
-const RADIUS = 17;
+const RADIUS = 15;
 /** How far a link bows aside when another comes back the same way. */
 const BOW = 0.36;
-const UNTANGLING_TRIES = 12;
 const GLOW_SECONDS = 0.5;
+/** A panel with fewer pixels than this shows the graph smaller. */
+const LEAST_AREA = 140_000;
+/** A longer name takes two lines. */
+const LINE_LETTERS = 12;
+/** The room for a rate, the places along its link that it tries, and how far from there it may be. */
+const RATE_BOX = { left: -20, top: -8, right: 20, bottom: 8 };
+const RATE_SHARES = [0.5, 0.4, 0.6, 0.3, 0.7];
+const RATE_REACH = 30;
 const rateText = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 2 }).format;
 
 export class Graph {
+  static CONTROLS = [
+    { does: "Pin a node", gesture: "Drag it" },
+    { does: "Free a node", gesture: "Double click or double tap it" },
+  ];
+
   #svg;
   /** @type {Map<string, Node>} */
   #nodes = new Map();
   /** @type {Map<string, Link>} */
   #links = new Map();
   #rates = new Rates();
-  #springs = forceLink(/** @type {Link[]} */ ([])).strength(0.6);
-  #layout = forceSimulation(/** @type {Node[]} */ ([]));
+  #layout = new Layout(() => this.#place());
 
   /** @param {SVGSVGElement} svg */
   constructor(svg) {
     this.#svg = svg;
-    this.#layout
-      .force("springs", this.#springs)
-      .force("repulsion", forceManyBody().strength(-1400))
-      .force("room", forceCollide(3.2 * RADIUS))
-      .force("walls", () => this.#keepInside())
-      .on("tick", () => this.#place());
     new ResizeObserver(() => this.#fit()).observe(svg);
+    this.#fit();
   }
 
   /** Forgets a run, to be ready for another. */
   clear() {
-    for (const { shape } of [...this.#nodes.values(), ...this.#links.values()]) shape.remove();
+    for (const part of this.#svg.querySelectorAll(".node, .link, .rate")) part.remove();
     this.#nodes.clear();
     this.#links.clear();
     this.#rates = new Rates();
+  }
+
+  /** Shows that nothing is known to flow. */
+  halt() {
+    this.#rates = new Rates();
+    for (const link of this.#links.values()) Object.assign(link, { count: 0, flowedAt: -Infinity });
+    this.#light(new Map(), 0);
   }
 
   /** @param {Flow[]} flows @param {number} seconds */
@@ -58,142 +76,136 @@ export class Graph {
       for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + count);
     }
     if (this.#links.size > known) {
-      this.#layout.nodes([...this.#nodes.values()]);
-      this.#springs.links([...this.#links.values()]);
-      this.#untangle();
+      this.#layout.arrange([...this.#nodes.values()], [...this.#links.values()]);
+      this.#place();
     }
     this.#rates.add(seconds, counts);
     this.#light(counts, seconds);
   }
 
-  /** Forces alone can't undo a tangle, so this settles from other starts too, and takes one that is clearly neater. */
-  #untangle() {
-    const [nodes, links, random] = [this.#layout.nodes(), [...this.#links.values()], this.#layout.randomSource()];
-    const { width, height } = this.#svg.viewBox.baseVal;
-    let best = { clutter: Infinity, places: nodes.map(({ x, y }) => ({ x, y })) };
-    for (let tries = 0; tries < UNTANGLING_TRIES; tries++) {
-      this.#layout.alpha(1).tick(150);
-      const clutter = clutterOf(nodes, links);
-      if (clutter < 0.95 * best.clutter) best = { clutter, places: nodes.map(({ x, y }) => ({ x, y })) };
-      for (const node of nodes) Object.assign(node, { x: (random() - 0.5) * width, y: (random() - 0.5) * height });
-    }
-    nodes.forEach((node, index) => Object.assign(node, best.places[index]));
-    this.#layout.restart();
-  }
-
   /** @param {Map<string, number>} counts @param {number} seconds */
   #light(counts, seconds) {
     const busy = new Set();
+    let hasNewLabel = false;
     for (const [key, link] of this.#links) {
       const [count, rate] = [counts.get(key) ?? 0, this.#rates.of(key)];
-      if (count > link.count) Object.assign(link, { count, flowedAt: seconds });
+      // A link's first count may be from long ago.
+      if (link.count > 0 && count > link.count) link.flowedAt = seconds;
+      link.count = count;
       const glow = Math.max(1 - (seconds - link.flowedAt) / GLOW_SECONDS, 0);
       const isBusy = rate > 0 || glow > 0;
       link.shape.style.setProperty("--glow", glow.toFixed(1));
       link.shape.classList.toggle("idle", !isBusy);
-      const [label, text] = [link.shape.children[1], rate > 0 ? `${rateText(rate)}/s` : ""];
-      if (label.textContent !== text) label.textContent = text;
+      const text = rate > 0 ? `${rateText(rate)}/s` : "";
+      hasNewLabel ||= text !== "" && link.label.textContent === "";
+      if (link.label.textContent !== text) link.label.textContent = text;
       if (isBusy) busy.add(link.source).add(link.target);
     }
     for (const node of this.#nodes.values()) node.shape.classList.toggle("idle", !busy.has(node));
+    if (hasNewLabel) this.#place();
   }
 
   /** @param {string} name @param {"process" | "event"} kind */
   #node(name, kind) {
     const known = this.#nodes.get(`${kind} ${name}`);
     if (known) return known;
-    const half = 0.75 * RADIUS;
+    const half = 0.8 * RADIUS;
     const shape = svgElement("g", { class: `node ${kind}` });
-    const label = svgElement("text", { y: RADIUS + 15 });
-    label.textContent = name;
+    const label = svgElement("text", { y: RADIUS });
+    for (const line of linesOf(name)) label.appendChild(svgElement("tspan", { x: 0, dy: 13 })).textContent = line;
     const square = { x: -half, y: -half, width: 2 * half, height: 2 * half, rx: 3 };
     shape.append(kind === "process" ? svgElement("circle", { r: RADIUS }) : svgElement("rect", square), label);
     this.#svg.append(shape);
+    const { x, y, width, height } = shape.getBBox();
+    const box = { left: x - 5, top: y - 5, right: x + width + 5, bottom: y + height + 3 };
     // d3 finds a first place for a node that has none.
-    const node = { x: NaN, y: NaN, shape, margin: Math.max(label.getComputedTextLength() / 2, RADIUS) + 8 };
+    const node = { x: NaN, y: NaN, shape, box };
     this.#nodes.set(`${kind} ${name}`, node);
-    this.#makeDraggable(node);
+    const inGraph = (/** @type {Point} */ at) =>
+      new DOMPoint(at.x, at.y).matrixTransform(this.#svg.getScreenCTM()?.inverse());
+    followGestures(shape, {
+      drag: (_, to) => this.#layout.pin(node, inGraph(to)),
+      doubleTap: () => this.#layout.pin(node),
+    });
     return node;
   }
 
   /** @param {string} key @param {Node} source @param {Node} target */
   #link(key, source, target) {
     if (!this.#links.has(key)) {
-      const shape = svgElement("g", { class: "link" });
-      shape.append(svgElement("path", { "marker-end": "url(#arrow)" }), svgElement("text", {}));
+      const shape = svgElement("path", { class: "link", "marker-end": "url(#arrow)" });
+      const label = svgElement("text", { class: "rate" });
       this.#svg.prepend(shape);
-      this.#links.set(key, { source, target, shape, count: 0, flowedAt: 0 });
+      this.#svg.append(label);
+      this.#links.set(key, { source, target, shape, label, count: 0, flowedAt: -Infinity });
     }
     return key;
   }
 
-  /** A dragged node stays where it is put, until a double click frees it. @param {Node} node */
-  #makeDraggable(node) {
-    const { shape } = node;
-    /** @param {number | null} fx @param {number | null} fy */
-    const pin = (fx, fy) => {
-      Object.assign(node, { fx, fy });
-      this.#layout.alpha(Math.max(this.#layout.alpha(), 0.3)).restart();
-    };
-    shape.onpointerdown = (event) => shape.setPointerCapture(event.pointerId);
-    shape.onpointermove = (event) => {
-      if (!shape.hasPointerCapture(event.pointerId)) return;
-      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.#svg.getScreenCTM()?.inverse());
-      pin(x, y);
-    };
-    shape.ondblclick = () => pin(null, null);
-  }
-
-  /** The origin is in the middle, and the pull towards it is weaker along the longer side. */
   #fit() {
-    const { width, height } = this.#svg.getBoundingClientRect();
-    if (width === 0 || height === 0) return;
+    const panel = this.#svg.getBoundingClientRect();
+    if (panel.width === 0 || panel.height === 0) return;
+    const scale = Math.min(Math.sqrt((panel.width * panel.height) / LEAST_AREA), 1);
+    const [width, height] = [panel.width / scale, panel.height / scale];
     this.#svg.setAttribute("viewBox", `${-width / 2} ${-height / 2} ${width} ${height}`);
-    this.#springs.distance(Math.sqrt(width * height) / 4.2);
-    this.#layout.force("x", forceX().strength((150 / width) ** 2)).force("y", forceY().strength((150 / height) ** 2));
-    this.#layout.alpha(1).restart();
-  }
-
-  #keepInside() {
-    const { width, height } = this.#svg.viewBox.baseVal;
-    const within = (/** @type {number} */ at, /** @type {number} */ reach) => Math.min(Math.max(at, -reach), reach);
-    for (const node of this.#nodes.values()) {
-      node.x = within(node.x, width / 2 - node.margin);
-      node.y = within(node.y, height / 2 - 2.4 * RADIUS);
-    }
+    this.#layout.resize(width, height);
   }
 
   #place() {
-    this.#keepInside();
-    for (const { shape, x, y } of this.#nodes.values()) shape.setAttribute("transform", `translate(${x} ${y})`);
-    const links = [...this.#links.values()];
-    for (const { source, target, shape } of links) {
+    const [nodes, links] = [[...this.#nodes.values()], [...this.#links.values()]];
+    for (const { shape, x, y } of nodes) shape.setAttribute("transform", `translate(${x} ${y})`);
+    const taken = nodes.map((node) => moved(node.box, node));
+    for (const { source, target, shape, label } of links) {
       const bow = links.some((other) => other.source === target && other.target === source) ? BOW : 0;
-      const bend = {
-        x: (source.x + target.x) / 2 + bow * (target.y - source.y),
-        y: (source.y + target.y) / 2 - bow * (target.x - source.x),
-      };
-      const [from, to] = [source, target].map(({ x, y }) => {
-        const share = (RADIUS + 4) / (Math.hypot(bend.x - x, bend.y - y) || 1);
-        return { x: x + (bend.x - x) * share, y: y + (bend.y - y) * share };
-      });
-      const [path, label] = shape.children;
-      path.setAttribute("d", `M${from.x} ${from.y}Q${bend.x} ${bend.y} ${to.x} ${to.y}`);
-      label.setAttribute("transform", `translate(${(from.x + to.x) / 4 + bend.x / 2} ${(from.y + to.y) / 4 + bend.y / 2})`);
+      const curve = curveBetween(source, target, bow);
+      const [from, bend, to] = curve.map(({ x, y }) => `${x} ${y}`);
+      shape.setAttribute("d", `M${from}Q${bend} ${to}`);
+      if (label.textContent === "") continue;
+      const place = this.#roomForRate(curve, taken);
+      // No number is better than one that can't be read, or that seems to be another link's.
+      label.style.display = place ? "" : "none";
+      if (!place) continue;
+      label.setAttribute("transform", `translate(${place.x} ${place.y})`);
+      taken.push(moved(RATE_BOX, place));
     }
+  }
+
+  /** @param {Point[]} curve @param {Box[]} taken */
+  #roomForRate([from, bend, to], taken) {
+    let [best, least] = [/** @type {Point | undefined} */ (undefined), RATE_REACH];
+    for (const share of RATE_SHARES) {
+      const wanted = partWay(partWay(from, bend, share), partWay(bend, to, share), share);
+      const place = nearestRoom(RATE_BOX, wanted, taken, this.#layout.walls);
+      const miss = place ? Math.hypot(place.x - wanted.x, place.y - wanted.y) : Infinity;
+      if (miss < least) [best, least] = [place, miss];
+    }
+    return best;
   }
 }
 
-/** Grows as nodes and points along the links come near each other. @param {Node[]} nodes @param {Link[]} links */
-function clutterOf(nodes, links) {
-  const alongLinks = links.flatMap(({ source, target }) =>
-    [0.3, 0.5, 0.7].map((share) => ({ x: source.x + (target.x - source.x) * share, y: source.y + (target.y - source.y) * share })),
-  );
-  const points = [...nodes, ...alongLinks];
-  const nearness = points.flatMap((one, index) =>
-    points.slice(0, index).map((other) => 1 / (RADIUS ** 2 + (one.x - other.x) ** 2 + (one.y - other.y) ** 2)),
-  );
-  return nearness.reduce((sum, part) => sum + part, 0);
+/** @param {Point} from @param {Point} to @param {number} share */
+const partWay = (from, to, share) => ({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
+
+/** A link's start, control point and end. @param {Node} source @param {Node} target @param {number} bow */
+function curveBetween(source, target, bow) {
+  const { x, y } = partWay(source, target, 0.5);
+  const bend = { x: x + bow * (target.y - source.y), y: y - bow * (target.x - source.x) };
+  const [from, to] = [source, target].map((end) => {
+    const [aside, down] = [Math.abs(bend.x - end.x), bend.y - end.y];
+    // A straight link from below stops at the name, which would hide its arrow.
+    const meetsName = bow === 0 && down > aside;
+    const share = meetsName ? end.box.bottom / down : (RADIUS + 4) / (Math.hypot(aside, down) || 1);
+    return partWay(end, bend, Math.min(share, 1));
+  });
+  return [from, bend, to];
+}
+
+/** A long name breaks at the capital nearest its middle. @param {string} name */
+function linesOf(name) {
+  const offMiddle = (/** @type {number} */ at) => Math.abs(at - name.length / 2);
+  const capitals = [...name.matchAll(/\B[A-Z]/g)].map(({ index }) => index);
+  const [cut] = capitals.sort((one, other) => offMiddle(one) - offMiddle(other));
+  return name.length > LINE_LETTERS && cut ? [name.slice(0, cut), name.slice(cut)] : [name];
 }
 
 /** @template {keyof SVGElementTagNameMap} Tag @param {Tag} tag @param {Record<string, string | number>} attributes */

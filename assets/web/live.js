@@ -1,98 +1,104 @@
-// The live page: a client of the compact stream.
+// The live page: shows the frames of the compact stream.
 
+import { Camera } from "murmur/camera.js";
+import { Connection } from "murmur/connection.js";
+import { offerControls } from "murmur/controls.js";
 import { Graph } from "murmur/graph.js";
+import { Legend } from "murmur/legend.js";
+import { shownCount, wordsPerBoid } from "murmur/packed.js";
 import { element, grouped, introduce, setText } from "murmur/page.js";
 import { Rates } from "murmur/rates.js";
-import { shownCount, wordsPerBoid } from "murmur/packed.js";
 import { View } from "murmur/view.js";
 
-/** @import { Flow } from "murmur/graph.js" */
+/** @import { Status } from "murmur/connection.js" */
 /** @import { PackedFrame, Header } from "murmur/packed.js" */
-/** @typedef {{step: number, seconds: number, worms: number, flows: Flow[]}} Status */
 
-const RETRY_MILLISECONDS = 1000;
-
+const canvas = element("flock", HTMLCanvasElement);
 const graph = new Graph(element("graph", SVGSVGElement));
 
-/** What one connection shows. */
+/** What one scenario shows. */
 class Watch {
-  #socket;
   #header;
   #view;
+  #legend;
   #rates = new Rates();
-  /** @type {{status: Status, packed: PackedFrame} | undefined} */
-  #latest;
+  /** @type {PackedFrame | undefined} */
+  #packed;
+  /** That of the latest frame, until it is shown. @type {Status | undefined} */
+  #status;
   #framesShown = 0;
   #isDrawDue = false;
-  /** Whether to ask for a frame at the next draw. A hidden page never draws, so it stops asking. */
-  #isHoldingBack = false;
 
-  /** @param {WebSocket} socket @param {Header} header */
-  constructor(socket, header) {
-    this.#socket = socket;
+  /** @param {Header} header */
+  constructor(header) {
+    const camera = new Camera(header, canvas, () => this.drawSoon());
     this.#header = header;
-    this.#view = new View(element("flock", HTMLCanvasElement), header, () => this.#drawSoon());
+    this.#view = new View(canvas, header, camera);
+    this.#legend = new Legend(header);
     introduce(header);
+    offerControls([...camera.controls({ hasArrows: true }), ...Graph.CONTROLS]);
     graph.clear();
   }
 
   /** @param {Status} status @param {Uint16Array} words */
   receive(status, words) {
     const split = shownCount(this.#header) * wordsPerBoid(this.#header);
-    this.#latest = { status, packed: { step: status.step, boids: words.subarray(0, split), worms: words.subarray(split) } };
-    if (this.#isDrawDue) this.#isHoldingBack = true;
-    else this.#socket.send("next");
-    this.#drawSoon();
+    this.#packed = { step: status.step, boids: words.subarray(0, split), worms: words.subarray(split) };
+    this.#status = status;
+    // A hidden page never draws, so it stops asking.
+    if (!this.#isDrawDue) connection.ask();
+    this.drawSoon();
   }
 
-  #drawSoon() {
+  /** Takes down the rates, which are no longer true. */
+  halt() {
+    this.#status = undefined;
+    this.#rates = new Rates();
+    graph.halt();
+    setText("pace", "");
+  }
+
+  drawSoon() {
     if (!this.#isDrawDue) requestAnimationFrame(() => this.#draw());
     this.#isDrawDue = true;
   }
 
   #draw() {
-    if (this.#isHoldingBack && this.#socket.readyState === WebSocket.OPEN) this.#socket.send("next");
-    this.#isDrawDue = this.#isHoldingBack = false;
-    if (!this.#latest) return;
-    const { status, packed } = this.#latest;
-    this.#view.draw(packed);
-    if (this.#socket.readyState !== WebSocket.OPEN) return;
+    this.#isDrawDue = false;
+    connection.ask();
+    if (!this.#packed || this !== watch) return;
+    this.#legend.note(this.#packed);
+    this.#view.draw(this.#packed);
+    setText("step", grouped(this.#packed.step));
+    if (this.#status) this.#showRates(this.#status);
+    this.#status = undefined;
+  }
 
-    graph.update(status.flows, status.seconds);
-    this.#rates.add(status.seconds, new Map([["steps", status.step], ["frames", ++this.#framesShown]]));
-    const [steps, frames] = ["steps", "frames"].map((name) => grouped(this.#rates.of(name)));
-    setText("step", grouped(status.step));
-    setText("pace", `${status.worms > 0 ? `${grouped(status.worms)} worms out · ` : ""}${steps} steps/s · ${frames} frames/s`);
+  /** @param {Status} status */
+  #showRates({ step, seconds, worms, flows }) {
+    graph.update(flows, seconds);
+    this.#rates.add(seconds, new Map([["steps", step], ["frames", ++this.#framesShown]]));
+    const paces = ["steps", "frames"].map((name) => `${grouped(this.#rates.of(name))} ${name}/s`);
+    setText("pace", [...(this.#header.has_worms ? [`${grouped(worms)} worms out`] : []), ...paces].join(" · "));
   }
 }
 
-/** @param {"live" | "reconnecting"} state */
-function showConnection(state) {
-  setText("connection", state);
-  element("connection", HTMLElement).className = state;
-}
+/** @type {Watch | undefined} */
+let watch;
+let headerJson = "";
 
-function connect() {
-  const socket = new WebSocket(new URL("flock/v1", location.href.replace(/^http/, "ws")));
-  socket.binaryType = "arraybuffer";
-  /** @type {Watch | undefined} */
-  let watch;
-  /** @type {Status} */
-  let status;
-  socket.onmessage = ({ data }) => {
-    if (!watch) {
-      watch = new Watch(socket, JSON.parse(data));
-      showConnection("live");
-    } else if (typeof data === "string") {
-      status = JSON.parse(data);
-    } else {
-      watch.receive(status, new Uint16Array(data));
-    }
-  };
-  socket.onclose = () => {
-    showConnection("reconnecting");
-    setTimeout(connect, RETRY_MILLISECONDS);
-  };
-}
-
-connect();
+const connection = new Connection({
+  onHeader(json) {
+    // After a mere break the camera and the pinned nodes stay.
+    if (json !== headerJson) watch = new Watch(JSON.parse(json));
+    headerJson = json;
+  },
+  onFrame: (status, words) => watch?.receive(status, words),
+  onState(state, reason) {
+    setText("connection", state);
+    element("connection", HTMLElement).className = state;
+    setText("notice", reason);
+    if (state !== "live") watch?.halt();
+  },
+});
+new ResizeObserver(() => watch?.drawSoon()).observe(canvas);

@@ -1,4 +1,4 @@
-// The parts that both pages have: the heading, the legend and the step.
+// The text that both pages have.
 
 import { shownCount } from "murmur/packed.js";
 
@@ -24,15 +24,6 @@ export function introduce(header) {
   document.title = `${header.title} · Murmuration`;
   setText("title", header.title);
   setText("description", header.description);
-
-  const entries = header.species.map(({ name, count, colour, stands_out }) => {
-    const isShaded = !stands_out && !["species", "fed", "alarm"].includes(header.look.colour_by);
-    const [swatch, entry] = [document.createElement("i"), document.createElement("li")];
-    swatch.style.background = isShaded ? `conic-gradient(${header.look.shades})` : colour;
-    entry.append(swatch, `${name} ${grouped(count)}`);
-    return entry;
-  });
-  element("legend", HTMLElement).replaceChildren(...entries);
 
   const [shown, count] = [shownCount(header), header.species.reduce((sum, species) => sum + species.count, 0)];
   const samples = [

@@ -1,8 +1,11 @@
 // The replay page: plays the chunks in its own file, in a loop.
 
-import { element, grouped, introduce, setText } from "murmur/page.js";
+import { Camera } from "murmur/camera.js";
 import { Chunks } from "murmur/chunks.js";
+import { offerControls } from "murmur/controls.js";
+import { Legend } from "murmur/legend.js";
 import { between } from "murmur/packed.js";
+import { element, grouped, introduce, setText } from "murmur/page.js";
 import { View } from "murmur/view.js";
 
 /** After a pause in drawing, as in a hidden tab, the playhead moves on by no more than this. */
@@ -11,20 +14,24 @@ const LONGEST_LEAP_SECONDS = 0.25;
 /** @type {{header: import("murmur/packed.js").Header, frame_rate: number, differences: number[]}} */
 const { header, frame_rate, differences } = JSON.parse(element("replay", HTMLScriptElement).text);
 const chunks = new Chunks(header, differences);
+const canvas = element("flock", HTMLCanvasElement);
 const play = element("play", HTMLButtonElement);
 const scrubber = element("scrubber", HTMLInputElement);
 const speed = element("speed", HTMLSelectElement);
 
-/** In frames. */
+/** In frames. It is between two only while playing. */
 let playhead = 0;
-let isPlaying = true;
+let isPlaying = false;
 let isStale = true;
-const view = new View(element("flock", HTMLCanvasElement), header, () => (isStale = true));
+const camera = new Camera(header, canvas, () => (isStale = true));
+const view = new View(canvas, header, camera);
+const legend = new Legend(header);
 
 /** @param {boolean} shouldPlay */
 function setPlaying(shouldPlay) {
   isPlaying = shouldPlay;
   play.textContent = isPlaying ? "Pause" : "Play";
+  if (!isPlaying) seek(Math.floor(playhead));
 }
 
 /** @param {number} frame */
@@ -34,10 +41,17 @@ function seek(frame) {
   isStale = true;
 }
 
+/** @param {number} frames */
+function moveBy(frames) {
+  setPlaying(false);
+  seek(playhead + frames);
+}
+
 async function show() {
   isStale = false;
   const share = playhead % 1;
   const { packed, following } = await chunks.pair(Math.floor(playhead));
+  legend.note(packed);
   view.draw(following && share > 0 ? between(header, packed, following, share) : packed);
   setText("step", grouped(packed.step));
 }
@@ -54,18 +68,37 @@ async function run() {
   }
 }
 
+function listen() {
+  const [toggle, back, forward] = [() => setPlaying(!isPlaying), () => moveBy(-1), () => moveBy(1)];
+  play.onclick = toggle;
+  element("back", HTMLElement).onclick = back;
+  element("forward", HTMLElement).onclick = forward;
+  scrubber.max = String(chunks.frames - 1);
+  scrubber.oninput = () => seek(scrubber.valueAsNumber);
+  new ResizeObserver(() => (isStale = true)).observe(canvas);
+  const actions = { ArrowLeft: back, ArrowRight: forward };
+  offerControls([
+    { does: "Play or pause", gesture: "Play, Pause", keys: "Space", actions: { " ": toggle } },
+    { does: "Move by a frame", gesture: "The buttons beside that", keys: "← and →", actions },
+    { does: "Change the speed", gesture: "The list", keys: "↑ and ↓ in the list" },
+    ...camera.controls({ hasArrows: false }),
+  ]);
+}
+
+/** @param {string} reason */
+function giveUp(reason) {
+  setText("notice", reason);
+  for (const control of document.querySelectorAll("nav > *")) control.toggleAttribute("disabled", true);
+}
+
 introduce(header);
-scrubber.max = String(chunks.frames - 1);
-scrubber.oninput = () => seek(scrubber.valueAsNumber);
-play.onclick = () => setPlaying(!isPlaying);
-document.onkeydown = (event) => {
-  // A control that has the focus has its own use for these keys.
-  if (event.target === speed || (event.key === " " && event.target === play)) return;
-  const move = { ArrowLeft: -1, ArrowRight: 1, " ": 0 }[event.key];
-  if (move === undefined) return;
-  event.preventDefault();
-  setPlaying(move === 0 && !isPlaying);
-  seek(Math.floor(playhead) + move);
-};
-if (chunks.frames > 0) run();
-else setText("notice", "this file was cut off before its first frame");
+if (chunks.frames === 0) {
+  giveUp("This file was cut short before its first frame.");
+} else {
+  if (!chunks.isWhole) setText("notice", `This file was cut short. It plays up to step ${grouped(chunks.lastStep)}.`);
+  listen();
+  const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+  stillness.onchange = () => setPlaying(isPlaying && !stillness.matches);
+  setPlaying(!stillness.matches);
+  run().catch((error) => giveUp(`The replay has stopped, perhaps because this file is damaged. ${error}`));
+}

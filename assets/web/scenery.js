@@ -2,14 +2,17 @@
 
 import { RANGE, channels, mix } from "murmur/packed.js";
 
-/** @import { Projection } from "murmur/camera.js" */
+/** @import { Projection } from "murmur/projection.js" */
 /** @import { Header, Vector } from "murmur/packed.js" */
 
 /** A box's corners have a bit for each axis. */
 const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7];
 const FACES = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
 
-/** Fills `image` with the background, or with a sky over its reflection. @param {ImageData} image @param {Header} header @param {Projection} view */
+/**
+ * Fills `image` with the background, or with a sky over its reflection.
+ * @param {ImageData} image @param {Header} header @param {Projection} view
+ */
 export function fillBackdrop(image, { look }, view) {
   const pixels = new Uint32Array(image.data.buffer);
   for (let row = 0; row < image.height; row++) {
@@ -51,7 +54,8 @@ export function drawObstacles(context, { obstacles, look, dimensions }, view) {
     const middle = view.seen(centre);
     if (middle[2] < view.nearest) continue;
     /** @param {Vector} half @param {number} corner */
-    const seen = (half, corner) => view.seen(centre.map((at, axis) => at + half[axis] * ((corner >> axis) & 1 ? 1 : -1)));
+    const seen = (half, corner) =>
+      view.seen(centre.map((at, axis) => at + half[axis] * ((corner >> axis) & 1 ? 1 : -1)));
     if (radius > 0) {
       const [x, y, scale] = view.pixel(middle);
       context.lineWidth = 2 * radius * scale;
@@ -74,11 +78,15 @@ export function drawObstacles(context, { obstacles, look, dimensions }, view) {
   context.globalAlpha = 1;
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Header} header @param {Projection} view @param {Uint16Array} words */
+/**
+ * @param {CanvasRenderingContext2D} context @param {Header} header @param {Projection} view
+ * @param {Uint16Array} words
+ */
 export function drawWorms(context, { low, span, look, dimensions }, view, words) {
   context.fillStyle = look.worm_colour;
   for (let first = 0; first < words.length; first += dimensions) {
-    const seen = view.seen(low.map((start, axis) => (axis < dimensions ? start + (span[axis] * words[first + axis]) / RANGE : 0)));
+    const along = (/** @type {number} */ axis) => low[axis] + (span[axis] * words[first + axis]) / RANGE;
+    const seen = view.seen([along(0), along(1), dimensions === 3 ? along(2) : 0]);
     if (seen[2] < view.nearest) continue;
     const [x, y, scale] = view.pixel(seen);
     const radius = look.worm_radius * scale;
@@ -93,7 +101,10 @@ export function drawWorms(context, { low, span, look, dimensions }, view, words)
   }
 }
 
-/** Adds the part of a segment that is ahead of the eye. @param {CanvasRenderingContext2D} context @param {Projection} view @param {Vector} from @param {Vector} to */
+/**
+ * Adds the part of a segment that is ahead of the eye.
+ * @param {CanvasRenderingContext2D} context @param {Projection} view @param {Vector} from @param {Vector} to
+ */
 function traceSegment(context, view, from, to) {
   if (Math.max(from[2], to[2]) < view.nearest) return;
   const crossing = mix(from, to, (view.nearest - from[2]) / (to[2] - from[2]));

@@ -6,7 +6,10 @@ export const LONGEST_SPECK = 6;
 export const SUBPIXELS = 256;
 const DOT_SPACING = 1.5 * SUBPIXELS;
 
-/** @typedef {{pixels: Int32Array, width: number, height: number}} Sheet an image's data, a little-endian word a pixel */
+/**
+ * An image's data, a little-endian word a pixel.
+ * @typedef {{pixels: Int32Array, width: number, height: number}} Sheet
+ */
 
 /**
  * A streak that thins towards the nose.

@@ -1,13 +1,13 @@
 // Draws packed frames on a 2D canvas, which every browser has, with or without a GPU.
 
-import { Camera } from "murmur/camera.js";
 import { drawObstacles, drawOutline, drawWorms, fillBackdrop } from "murmur/scenery.js";
 import { drawShapes } from "murmur/shapes.js";
 import { ABSENT, BEARING, CLIMB, OWN, RANGE, TONE, X, Y, Z, channels, mix, wordsPerBoid } from "murmur/packed.js";
 import { LONGEST_SPECK, SUBPIXELS, drawSpeck } from "murmur/specks.js";
 import { trackedShift } from "murmur/tracking.js";
 
-/** @import { Projection } from "murmur/camera.js" */
+/** @import { Camera } from "murmur/camera.js" */
+/** @import { Projection } from "murmur/projection.js" */
 /** @import { Shape } from "murmur/shapes.js" */
 /** @import { PackedFrame, Species, Header, Vector } from "murmur/packed.js" */
 
@@ -31,18 +31,17 @@ export class View {
   /** Round the compass, for a look that colours by heading. */
   #hues;
 
-  /** @param {HTMLCanvasElement} canvas @param {Header} header @param {() => void} onStale asks to be drawn again */
-  constructor(canvas, header, onStale) {
+  /** @param {HTMLCanvasElement} canvas @param {Header} header @param {Camera} camera */
+  constructor(canvas, header, camera) {
     const { fed_colour, shades, colour_by } = header.look;
     this.#header = header;
     this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
-    this.#camera = new Camera(header, canvas, onStale);
+    this.#camera = camera;
     this.#palettes = header.species.map(({ colour }) => [colour, fed_colour, colour, ...shades].map(channels));
     this.#hues = Array.from({ length: colour_by === "heading" ? HUES : 0 }, (_, hue) => {
       const place = (hue / HUES) * (shades.length - 1);
       return mix(channels(shades[Math.floor(place)]), channels(shades[Math.ceil(place)]), place % 1);
     });
-    window.onresize = onStale;
   }
 
   /** @param {PackedFrame} packed */
@@ -80,18 +79,21 @@ export class View {
   /**
    * Draws the small boids of one species, and adds the large ones to `shapes`. This loop is most of a
    * frame's time, so it spells out the projection.
-   * @param {Species} species @param {Vector[]} palette @param {Uint16Array} records @param {Projection} view @param {Shape[]} shapes
+   * @param {Species} species @param {Vector[]} palette @param {Uint16Array} records
+   * @param {Projection} view @param {Shape[]} shapes
    */
   #classify(species, palette, records, view, shapes) {
     const { low, span, size, dimensions, look } = this.#header;
     const { width, height, focal, nearest } = view;
     const [words, is3d] = [wordsPerBoid(this.#header), dimensions === 3];
     const sheet = { pixels: new Int32Array(this.#image.data.buffer), width: width | 0, height: height | 0 };
-    const [[rightX, rightY, rightZ], [downX, downY, downZ], [aheadX, aheadY, aheadZ]] = [view.right, view.down, view.forward];
+    const [[rightX, rightY, rightZ], [downX, downY, downZ]] = [view.right, view.down];
+    const [aheadX, aheadY, aheadZ] = view.forward;
     const [lowRight, lowDown, lowAhead] = view.seen(low);
     const [unitX, unitY, unitZ] = span.map((side) => side / RANGE);
     const hues = species.stands_out || this.#hues.length === 0 ? null : this.#hues;
-    const leastScale = species.stands_out ? (STANDING_OUT * width) / this.#context.canvas.clientWidth / species.length : 0;
+    const density = width / this.#context.canvas.clientWidth;
+    const leastScale = species.stands_out ? (STANDING_OUT * density) / species.length : 0;
     const [extent, area] = [Math.max(species.length, species.width), species.length * species.width * species.fill];
     // A sample is drawn heavier, so that a flock keeps its weight.
     const weight = Math.min(species.count / species.shown, 16);
@@ -129,7 +131,9 @@ export class View {
       } else {
         const ink = (area * scale * scale * weight * opacity * SUBPIXELS + 0.5) | 0;
         const packed = colour[0] | (colour[1] << 8) | (colour[2] << 16);
-        drawSpeck(sheet, (x * SUBPIXELS) | 0, (y * SUBPIXELS) | 0, (bodyX * SUBPIXELS) | 0, (bodyY * SUBPIXELS) | 0, ink, packed);
+        const fineX = (x * SUBPIXELS) | 0;
+        const fineY = (y * SUBPIXELS) | 0;
+        drawSpeck(sheet, fineX, fineY, (bodyX * SUBPIXELS) | 0, (bodyY * SUBPIXELS) | 0, ink, packed);
       }
     }
   }

@@ -15,16 +15,33 @@ macro_rules! modules {
     ($($own:literal),+ $(; $($library:literal),+)?) => {
         &[
             $((concat!("murmur/", $own, ".js"), asset!($own, ".js")),)+
-            $($(($library, concat!("/*\n", asset!("vendor/", $library, ".LICENSE"), "*/\n", asset!("vendor/", $library, ".min.mjs"))),)+)?
+            $($(($library, concat!(
+                "/*\n", asset!("vendor/", $library, ".LICENSE"), "*/\n", asset!("vendor/", $library, ".min.mjs")
+            )),)+)?
         ]
     };
 }
 
 type Modules = &'static [(&'static str, &'static str)];
 
-const SHARED: Modules = modules!["packed", "camera", "scenery", "specks", "shapes", "tracking", "view", "page"];
+const SHARED: Modules = modules![
+    "packed",
+    "projection",
+    "gestures",
+    "camera",
+    "scenery",
+    "specks",
+    "shapes",
+    "tracking",
+    "view",
+    "page",
+    "legend",
+    "controls"
+];
 
 pub(crate) struct Page {
+    /// What comes first in the file.
+    head: &'static str,
     body: &'static str,
     /// The first one starts the page.
     modules: Modules,
@@ -32,24 +49,33 @@ pub(crate) struct Page {
 
 impl Page {
     pub const LIVE: Self = Self {
+        head: asset!("head.html"),
         body: asset!("live.html"),
-        modules: modules!["live", "graph", "rates"; "d3-force", "d3-dispatch", "d3-quadtree", "d3-timer"],
+        modules: modules![
+            "live", "connection", "graph", "layout", "spacing", "rates";
+            "d3-force", "d3-dispatch", "d3-quadtree", "d3-timer"
+        ],
     };
-    pub const REPLAY: Self = Self { body: asset!("replay.html"), modules: modules!["replay", "chunks"] };
+    pub const REPLAY: Self = Self {
+        head: concat!(asset!("head.html"), asset!("cut-short.html")),
+        body: asset!("replay.html"),
+        modules: modules!["replay", "chunks"],
+    };
 
-    /// The document, whose body is left open for data to follow.
-    pub fn html(&self) -> String {
+    /// The document, whose body is left open for more to follow. It starts only if `data` has arrived whole.
+    pub fn html(&self, data: &str) -> String {
         let data_url = |text: &str| format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(text.as_bytes()));
         let imports: Map<_, _> =
             SHARED.iter().chain(self.modules).map(|&(name, text)| (name.to_owned(), data_url(text).into())).collect();
         format!(
-            "{}<style>\n{}</style>\n<script type=\"importmap\">{}</script>\n\
-             <script type=\"module\">import \"{}\";</script>\n{}",
-            asset!("head.html"),
+            "{}<style>\n{}</style>\n{}{}<script type=\"importmap\">{}</script>\n\
+             {data}<script type=\"module\">import \"{}\";</script>\n",
+            self.head,
             asset!("page.css"),
+            self.body,
+            asset!("controls.html"),
             json!({ "imports": imports }),
             self.modules[0].0,
-            self.body,
         )
     }
 

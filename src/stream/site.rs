@@ -51,7 +51,7 @@ pub(super) struct Site {
 impl Site {
     pub fn new(access: Access, hub: Arc<Hub>) -> Self {
         Self {
-            page: Page::LIVE.html().into(),
+            page: Page::LIVE.html("").into(),
             places: Arc::new(Semaphore::new(access.most_clients.into())),
             access,
             hub,

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch, open } from "./browser.js";
 import { serve, urlOf, write } from "./murmur.js";
-import { SCENARIO_WITH_MARKUP, assertMarkupIsText, changesFrom, drag, passes, pictureOf, pixelsOf, stepOf } from "./watching.js";
+import {
+  SCENARIO_WITH_MARKUP, assertMarkupIsText, changesFrom, drag, passes, pictureOf, pixelsOf, stepOf,
+} from "./watching.js";
 
 const browser = await launch(["--disable-gpu"]);
 after(() => browser.close());
@@ -20,8 +22,8 @@ test("each link has the rate of its events", async (context) => {
   await page.reload();
   await page.waitForSelector("#pace:has-text(' 40 steps/s')");
   // One worm pops up in each step, on three links, and 50 boids move.
-  await page.waitForSelector(":nth-match(.link text:text-is('40/s'), 3)");
-  await page.waitForSelector(".link text:text-is('2K/s')");
+  await page.waitForSelector(":nth-match(.rate:text-is('40/s'), 3)");
+  await page.waitForSelector(".rate:text-is('2K/s')");
 });
 
 test("the flock moves beside a graph of its events", async (context) => {
@@ -33,9 +35,11 @@ test("the flock moves beside a graph of its events", async (context) => {
   }
   await changesFrom(page, await pictureOf(page));
 
-  const labels = async (/** @type {string} */ shape) => (await page.locator(`.node:has(${shape})`).allTextContents()).sort();
+  const labels = async (/** @type {string} */ shape) =>
+    (await page.locator(`.node:has(${shape})`).allTextContents()).sort();
   assert.deepEqual(await labels("circle"), ["Boid", "HadesInternalProcess", "PredefinedEventAdder", "WormHider"]);
-  assert.deepEqual(await labels("rect"), ["BoidMoved", "SimulationStarted", "WormEaten", "WormHid", "WormPopsHisHeadUp"]);
+  const events = ["BoidMoved", "SimulationStarted", "WormEaten", "WormHid", "WormPopsHisHeadUp"];
+  assert.deepEqual(await labels("rect"), events);
   await page.waitForSelector(".node.idle:has-text('SimulationStarted')");
   await page.waitForSelector(".node:not(.idle):has-text('BoidMoved')");
 
@@ -62,6 +66,7 @@ test("it draws 3D, finds a new server by itself, and keeps text as text", async 
 
   await first.stop();
   await page.waitForSelector("#connection.reconnecting");
+  assert.equal(await page.innerText("#notice"), "The run has ended.");
   const still = await pictureOf(page);
   await drag(page, [300, 300], [400, 330]);
   await changesFrom(page, still);
@@ -71,7 +76,7 @@ test("it draws 3D, finds a new server by itself, and keeps text as text", async 
   await page.waitForSelector("#connection.live");
   await assertMarkupIsText(page);
   await passes(page, await stepOf(page));
-  assert.deepEqual(errors.filter((error) => !error.includes("WebSocket connection")), []);
+  assert.deepEqual(errors.filter((error) => !/WebSocket connection|ERR_CONNECTION_REFUSED/.test(error)), []);
   await page.close();
 });
 

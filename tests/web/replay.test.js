@@ -3,10 +3,14 @@ import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { launch, open } from "./browser.js";
 import { murmur, pathOf, urlOf, write } from "./murmur.js";
-import { SCENARIO_WITH_MARKUP, assertMarkupIsText, changesFrom, drag, passes, pictureOf, pixelsOf, stepOf } from "./watching.js";
+import {
+  SCENARIO_WITH_MARKUP, assertMarkupIsText, changesFrom, drag, passes, pictureOf, pixelsOf, reaches, returnsTo,
+  settledPicture, stepOf,
+} from "./watching.js";
 
 const browser = await launch(["--disable-gpu"]);
 after(() => browser.close());
+await murmur("render worms --steps 300 --out worms.html");
 
 /** @param {string} name */
 const openOffline = (name) => open(browser, urlOf(name), { offline: true });
@@ -15,11 +19,10 @@ const openOffline = (name) => open(browser, urlOf(name), { offline: true });
 async function pauseAt(page, step) {
   await page.getByRole("button", { name: "Pause" }).click();
   await page.fill("#scrubber", String(step - 1));
-  await page.waitForSelector(`#step:text-is("${step}")`);
+  await reaches(page, step);
 }
 
 test("it plays, pauses, seeks, loops and shows the run's own state", async () => {
-  await murmur("render worms --steps 300 --out worms.html");
   const { page, errors } = await openOffline("worms.html");
   await passes(page, 2);
   await changesFrom(page, await pictureOf(page));
@@ -30,7 +33,9 @@ test("it plays, pauses, seeks, loops and shows the run's own state", async () =>
   const boids = stdout.trim().split("\n").slice(1).map((row) => row.split(",").map(Number));
   const [width, height] = await page.$eval("canvas", (canvas) => [canvas.width, canvas.height]);
   const places = (/** @type {boolean} */ isFed) =>
-    boids.filter((boid) => boid[7] > 0 === isFed).map(([, , x, y]) => [width / 2 + ((x - 500) * height) / 1000, (y * height) / 1000]);
+    boids
+      .filter((boid) => boid[7] > 0 === isFed)
+      .map(([, , x, y]) => [width / 2 + ((x - 500) * height) / 1000, (y * height) / 1000]);
   const isNear = (/** @type {number[][]} */ others) => (/** @type {number[]} */ [x, y]) =>
     others.some(([otherX, otherY]) => Math.hypot(x - otherX, y - otherY) < 6);
   const [gold, blue] = [await pixelsOf(page, 0xffd700), await pixelsOf(page, 0x558cf4)];
@@ -41,18 +46,86 @@ test("it plays, pauses, seeks, loops and shows the run's own state", async () =>
   assert.equal(await stepOf(page), 290);
 
   await page.keyboard.press("ArrowLeft");
-  await page.waitForSelector(`#step:text-is("289")`);
+  await reaches(page, 289);
   await page.selectOption("#speed", "2");
   await page.getByRole("button", { name: "Play" }).click();
   await page.waitForFunction(() => Number(document.getElementById("step")?.innerText) < 200);
   assert.deepEqual(errors, []);
+  await page.close();
+});
 
-  const whole = readFileSync(pathOf("worms.html"));
-  write("cut.html", whole.subarray(0, whole.length - 500));
-  await page.goto(urlOf("cut.html"));
-  await passes(page, 2);
-  assert.equal(await page.getAttribute("#scrubber", "max"), "255");
+test("a file that is cut short or damaged says so, and plays what it has", async () => {
+  const whole = readFileSync(pathOf("worms.html"), "utf8");
+  const { page, errors } = await openOffline("worms.html");
+  await passes(page, 1);
+  assert.equal(await page.innerText("#notice"), "");
+  const show = (/** @type {string} */ text) => (write("cut.html", text), page.goto(urlOf("cut.html")));
+
+  const [first, second] = [...whole.matchAll(/<script type="text\/plain"/g)].map(({ index }) => index);
+  const end = whole.lastIndexOf("</script>");
+  for (const length of [second - 1, second, second + 30, second + 500, end + 4]) {
+    await show(whole.slice(0, length));
+    await passes(page, 1);
+    assert.equal(await page.innerText("#notice"), "This file was cut short. It plays up to step 256.");
+    assert.equal(await page.getAttribute("#scrubber", "max"), "255");
+  }
+  const early = ["<style>", "<nav>", '"imports"', '"header"', 'import "murmur'].map((mark) => whole.indexOf(mark) + 9);
+  for (const length of [...early, first, first + 500]) {
+    await show(whole.slice(0, length));
+    assert.match(await page.innerText("body"), /cut short before its first frame/, `at ${length}`);
+  }
   assert.deepEqual(errors, []);
+
+  await show(`${whole.slice(0, first + 500)}${"A".repeat(40)}${whole.slice(first + 540)}`);
+  await page.waitForSelector("#notice:has-text('damaged')");
+  await page.close();
+});
+
+test("Pause stops on the labelled step, and buttons move by a frame", async () => {
+  const { page } = await openOffline("worms.html");
+  const press = (/** @type {string} */ name) => page.getByRole("button", { name }).click();
+  await page.selectOption("#speed", "0.1");
+  for (let round = 0; round < 3; round++) {
+    await passes(page, await stepOf(page));
+    await press("Pause");
+    const [paused, step] = [await settledPicture(page), await stepOf(page)];
+    await press("Next frame");
+    await reaches(page, step + 1);
+    await press("Previous frame");
+    await reaches(page, step);
+    assert((await pictureOf(page)) === paused, `the pause was not on step ${step}`);
+    await press("Play");
+  }
+  await page.close();
+});
+
+test("with reduced motion it waits to be played", async () => {
+  const { page } = await open(browser, urlOf("worms.html"), { reducedMotion: "reduce" });
+  await reaches(page, 1);
+  assert((await settledPicture(page)) === (await settledPicture(page)), "it moves");
+  assert.equal(await stepOf(page), 1);
+  await page.getByRole("button", { name: "Play" }).click();
+  await passes(page, 2);
+  await page.close();
+});
+
+test("Space and the arrows work from the speed list and the scrubber", async () => {
+  const { page } = await open(browser, urlOf("worms.html"), { reducedMotion: "reduce" });
+  await reaches(page, 1);
+  for (const control of ["#scrubber", "#speed"]) {
+    await page.focus(control);
+    const step = await stepOf(page);
+    for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"]) await page.keyboard.press(key);
+    await reaches(page, step + 2);
+    for (const label of ["Pause", "Play"]) {
+      await page.keyboard.press("Space");
+      assert.equal(await page.innerText("#play"), label);
+    }
+    await settledPicture(page);
+  }
+  assert.equal(await page.inputValue("#speed"), "1");
+  await page.keyboard.press("ArrowDown");
+  assert.equal(await page.inputValue("#speed"), "2");
   await page.close();
 });
 
@@ -65,7 +138,7 @@ test("a 3D replay orbits, and says that it is a sample", async () => {
   await drag(page, [600, 300], [700, 320]);
   await changesFrom(page, before);
   await page.dblclick("canvas");
-  await page.waitForFunction((picture) => document.querySelector("canvas")?.toDataURL() === picture, before);
+  await returnsTo(page, before);
   assert.deepEqual(errors, []);
   await page.close();
 });
@@ -85,7 +158,8 @@ test("a replay's camera tracks a species, across a seam too", async () => {
     await pauseAt(page, 19);
     const [width, height] = await page.$eval("canvas", (canvas) => [canvas.width, canvas.height]);
     const green = await pixelsOf(page, 0x00ff00);
-    assert(green.length > 100 && green.every(([x, y]) => Math.hypot(x - width / 2, y - height / 2) < height / 3), edges);
+    const isCentred = green.every(([x, y]) => Math.hypot(x - width / 2, y - height / 2) < height / 3);
+    assert(green.length > 100 && isCentred, edges);
     assert.deepEqual(errors, []);
     await page.close();
   }

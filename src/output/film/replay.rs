@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// Room for the page itself and for what is said about each frame.
-const PAGE_BYTES: u64 = 64_000;
+const PAGE_BYTES: u64 = 96_000;
 const FRAME_BYTES: u64 = 4;
 const MOST_BOIDS: u64 = 1_000_000;
 /// With no more than this, deflate's window reaches back to the same worm in the frame before.
@@ -101,7 +101,7 @@ impl Replay {
         let channels = Channel::all(scenario);
         let differences: Vec<usize> = channels.iter().map(|channel| channel.differences).collect();
         let about = json!({ "header": header, "frame_rate": frame_rate, "differences": differences });
-        write!(file, "{}{}", Page::REPLAY.html(), Page::data("replay", &about)?)?;
+        file.write_all(Page::REPLAY.html(&Page::data("replay", &about)?).as_bytes())?;
         file.flush()?;
         if scenario.worms.is_some() {
             simulation.record_events();
@@ -169,6 +169,8 @@ impl Film for Replay {
 
     fn close(mut self: Box<Self>) -> Result<Closed> {
         self.write_chunk()?;
+        // Without this the page knows that it was cut short, even between two chunks.
+        writeln!(self.file, r#"<template id="end"></template>"#)?;
         Ok(Closed::File(self.file))
     }
 }

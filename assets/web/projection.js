@@ -1,0 +1,39 @@
+// From the world to pixels. It projects as src/render/projection.rs does, so both show the same view.
+
+/** @import { Header, Vector } from "murmur/packed.js" */
+
+const RADIANS = Math.PI / 180;
+
+/** A camera placed for one picture. A 2D world is a plane at distance 1. */
+export class Projection {
+  /** @param {Header} header @param {Header["camera"]} camera @param {number} width @param {number} height */
+  constructor({ size, dimensions }, camera, width, height) {
+    const is3d = dimensions === 3;
+    const [yaw, pitch, half] = [camera.yaw * RADIANS, camera.pitch * RADIANS, (camera.field_of_view * RADIANS) / 2];
+    const [sinYaw, cosYaw, sinPitch, cosPitch] = [Math.sin(yaw), Math.cos(yaw), Math.sin(pitch), Math.cos(pitch)];
+    this.width = width;
+    this.height = height;
+    this.centre = camera.centre;
+    this.right = is3d ? [cosYaw, 0, -sinYaw] : [1, 0, 0];
+    this.down = is3d ? [sinYaw * sinPitch, -cosPitch, cosYaw * sinPitch] : [0, 1, 0];
+    this.forward = is3d ? [-sinYaw * cosPitch, -sinPitch, -cosYaw * cosPitch] : [0, 0, 0];
+    this.distance = is3d ? Math.hypot(...size) / 2 / Math.sin(half) / camera.zoom : 1;
+    this.focal = is3d
+      ? Math.min(width, height) / 2 / Math.tan(half)
+      : Math.min(width / size[0], height / size[1]) * camera.zoom;
+    this.nearest = 0.01 * this.distance;
+  }
+
+  /** A point as the eye has it: to the right, down and ahead. @param {number[]} point @returns {Vector} */
+  seen(point) {
+    const along = (/** @type {number[]} */ axis) =>
+      axis.reduce((sum, part, index) => sum + part * (point[index] - this.centre[index]), 0);
+    return [along(this.right), along(this.down), along(this.forward) + this.distance];
+  }
+
+  /** The pixel of a point that is `seen`, and the pixels for a unit there. @param {Vector} seen @returns {Vector} */
+  pixel([right, down, ahead]) {
+    const scale = this.focal / Math.max(ahead, this.nearest);
+    return [this.width / 2 + right * scale, this.height / 2 + down * scale, scale];
+  }
+}
