@@ -31,7 +31,8 @@ export const murmur = (line) => promisify(execFile)(MURMUR, line.split(" "), { c
 export async function serve(test, line, port = "0") {
   const child = spawn(MURMUR, ["serve", ...line.split(" "), "--port", port], { cwd: folder });
   const ended = once(child, "exit");
-  const stop = () => (child.kill("SIGINT"), ended);
+  const signal = (/** @type {NodeJS.Signals} */ name) => child.kill(name);
+  const stop = () => (signal("SIGCONT"), signal("SIGINT"), ended);
   test.after(stop);
   let messages = "";
   /** @type {string} */
@@ -43,5 +44,5 @@ export async function serve(test, line, port = "0") {
     });
     ended.then(() => reject(new Error(messages)));
   });
-  return { url, stop };
+  return { url, stop, signal };
 }
