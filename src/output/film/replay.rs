@@ -140,14 +140,9 @@ impl Replay {
         let chunk = std::mem::take(&mut self.chunk);
         let (Some(first), Some(last)) = (chunk.first(), chunk.last()) else { return Ok(()) };
         let text = BASE64_STANDARD.encode(&pack(&chunk, &self.channels)?);
-        writeln!(
-            self.file,
-            r#"<script type="text/plain" class="chunk" data-frames="{}" data-first-step="{}" data-last-step="{}" data-length="{}">{text}</script>"#,
-            chunk.len(),
-            first.step,
-            last.step,
-            text.len(),
-        )?;
+        let steps = format!(r#"data-first-step="{}" data-last-step="{}""#, first.step, last.step);
+        let about = format!(r#"data-frames="{}" {steps} data-length="{}""#, chunk.len(), text.len());
+        writeln!(self.file, r#"<script type="text/plain" class="chunk" {about}>{text}</script>"#)?;
         self.file.flush()
     }
 }
