@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// Room for the page itself and for what is said about each frame.
-const PAGE_BYTES: u64 = 64_000;
+const PAGE_BYTES: u64 = 96_000;
 const FRAME_BYTES: u64 = 4;
 const MOST_BOIDS: u64 = 1_000_000;
 /// With no more than this, deflate's window reaches back to the same worm in the frame before.
@@ -101,7 +101,7 @@ impl Replay {
         let channels = Channel::all(scenario);
         let differences: Vec<usize> = channels.iter().map(|channel| channel.differences).collect();
         let about = json!({ "header": header, "frame_rate": frame_rate, "differences": differences });
-        write!(file, "{}{}", Page::REPLAY.html(), Page::data("replay", &about)?)?;
+        file.write_all(Page::REPLAY.html(&Page::data("replay", &about)?).as_bytes())?;
         file.flush()?;
         if scenario.worms.is_some() {
             simulation.record_events();
@@ -140,14 +140,9 @@ impl Replay {
         let chunk = std::mem::take(&mut self.chunk);
         let (Some(first), Some(last)) = (chunk.first(), chunk.last()) else { return Ok(()) };
         let text = BASE64_STANDARD.encode(&pack(&chunk, &self.channels)?);
-        writeln!(
-            self.file,
-            r#"<script type="text/plain" class="chunk" data-frames="{}" data-first-step="{}" data-last-step="{}" data-length="{}">{text}</script>"#,
-            chunk.len(),
-            first.step,
-            last.step,
-            text.len(),
-        )?;
+        let steps = format!(r#"data-first-step="{}" data-last-step="{}""#, first.step, last.step);
+        let about = format!(r#"data-frames="{}" {steps} data-length="{}""#, chunk.len(), text.len());
+        writeln!(self.file, r#"<script type="text/plain" class="chunk" {about}>{text}</script>"#)?;
         self.file.flush()
     }
 }
@@ -169,6 +164,8 @@ impl Film for Replay {
 
     fn close(mut self: Box<Self>) -> Result<Closed> {
         self.write_chunk()?;
+        // Without this the page knows that it was cut short, even between two chunks.
+        writeln!(self.file, r#"<template id="end"></template>"#)?;
         Ok(Closed::File(self.file))
     }
 }
