@@ -30,6 +30,7 @@ mod reference;
 mod simulation;
 #[cfg(feature = "cli")]
 mod stream;
+mod text;
 #[cfg(viewer)]
 mod viewer;
 mod warning;

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::scenario::{Edges, World};
+use crate::scenario::World;
 
 /// Along an axis that wraps, all positions lie within one period.
 #[derive(Clone, Copy, Debug)]
@@ -21,14 +21,7 @@ impl Space {
     pub const OPEN: Self = Self { periods: DVec3::INFINITY };
 
     pub fn of(world: &World) -> Self {
-        let mut periods = DVec3::INFINITY;
-        for (axis, &side) in world.size.iter().enumerate() {
-            if world.edges_along(axis) == Edges::Wrap {
-                // The engine wraps at the side as float32 has it.
-                periods[axis] = f64::from(side as f32);
-            }
-        }
-        Self { periods }
+        Self { periods: world.periods() }
     }
 
     #[inline]

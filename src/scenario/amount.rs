@@ -13,8 +13,9 @@ pub(crate) fn parse_amount(text: &str) -> Option<u64> {
         .into_iter()
         .find_map(|(suffix, unit)| Some((lower.strip_suffix(suffix)?, unit)))
         .unwrap_or((&lower, 1.0));
-    // "1,5M" has a decimal comma, and "5.000" is five thousand in much of the world.
-    let is_clear = digits.split(',').skip(1).all(|group| group.len() == 3) && !lower.ends_with(".000");
+    // "1,5M" and "0,250M" have a decimal comma, and "5.000" is five thousand in much of the world.
+    let is_grouped = digits.split(',').skip(1).all(|group| group.len() == 3);
+    let is_clear = is_grouped && !digits.starts_with(',') && !digits.starts_with("0,") && !lower.ends_with(".000");
     let amount = digits.replace(',', "").parse::<f64>().ok()? * unit;
     (is_clear && amount >= 0.0 && (amount - amount.round()).abs() < 1e-6).then_some(amount.round() as u64)
 }
@@ -37,7 +38,7 @@ fn counts_are_read_as_people_type_them() {
     {
         assert_eq!(parse_count(text), Ok(count));
     }
-    for text in ["1,5M", "5.000", "2.5", "-1", "nan", "inf", "many", "", "1e12"] {
+    for text in ["1,5M", "0,250M", "0,500", ",500", "5.000", "2.5", "-1", "nan", "inf", "many", "", "1e12"] {
         assert!(parse_count(text).is_err(), "{text}");
     }
     assert_eq!(parse_amount("9007199254740993"), Some((1 << 53) + 1));

@@ -4,7 +4,9 @@ use toml::Value;
 
 use super::{
     Colour, Field, Key, Kind, Number, Scenario, ScenarioError, Setting, VERSION, error::suggestion, parse_amount,
+    validate::validate_species_count,
 };
+use crate::text::quoted;
 
 /// Checks a whole scenario, turns `1e6` and `"250k"` into integers where those are wanted, and `"Wrap"` into `"wrap"`.
 pub(super) fn check(root: &mut Value) -> Result<(), ScenarioError> {
@@ -14,7 +16,10 @@ pub(super) fn check(root: &mut Value) -> Result<(), ScenarioError> {
         let problem = format!("{version} is newer than this program, which reads up to version {VERSION}");
         return Err(ScenarioError::new(Key::of("version"), problem));
     }
-    let names = root.get("species").and_then(Value::as_table).map(|species| species.keys().cloned().collect());
+    let names: Option<Vec<_>> =
+        root.get("species").and_then(Value::as_table).map(|species| species.keys().cloned().collect());
+    // Each name that is used is sought among them all, so their number comes first.
+    names.iter().filter(|names| !names.is_empty()).try_for_each(|names| validate_species_count(names.len()))?;
     let dimensions = Key::of("world.size").get(root).and_then(Value::as_array).map(Vec::len);
     let context =
         Context { species: names.unwrap_or_default(), dimensions: dimensions.filter(|count| matches!(count, 2 | 3)) };
@@ -117,7 +122,7 @@ impl Context {
             }
             (Kind::Choice(words) | Kind::ChoiceByAxis(words), Value::String(word)) => {
                 let Some(known) = words.iter().find(|known| known.eq_ignore_ascii_case(word.trim())) else {
-                    return fail(format!("unknown value `{word}`; expected one of {}", words.join(", ")));
+                    return fail(format!("unknown value {}; expected one of {}", quoted(word), words.join(", ")));
                 };
                 word.clone_from(known);
                 Ok(())
@@ -157,7 +162,7 @@ impl Context {
             return Ok(());
         }
         let hint = suggestion(name, self.species.iter().map(String::as_str));
-        Err(ScenarioError::new(key.clone(), format!("unknown species `{name}`; {hint}")))
+        Err(ScenarioError::new(key.clone(), format!("unknown species {}; {hint}", quoted(name))))
     }
 
     fn describe(&self, kind: &Kind) -> String {

@@ -74,9 +74,9 @@ impl Scenario {
     /// If it can't be read.
     pub fn read_text(file: impl Read) -> io::Result<String> {
         let mut bytes = Vec::new();
-        // One byte more than is allowed, so that a longer file is refused rather than cut.
-        file.take(MAX_SCENARIO_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        // One byte more than is allowed, once decoded, so that a longer text is refused rather than cut.
+        crate::text::decoded(file).take(MAX_SCENARIO_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// Reads a scenario with some settings changed. Only the result has to be valid.

@@ -1,6 +1,7 @@
 //! What must hold between settings, once each is right on its own.
 
 use indexmap::IndexSet;
+use toml::Value;
 
 use super::{
     Control, Key, Kind, MAX_ATTRIBUTES, MAX_BOIDS, MAX_SPECIES, Scenario, ScenarioError, Setting, Species, Vector,
@@ -21,11 +22,7 @@ pub(super) fn validate(scenario: &Scenario) -> Checked {
     require_positive(Some(&scenario.world.size), Key::of("world.size"))?;
 
     let (key, count) = (Key::of("species"), scenario.species.len());
-    require(
-        (1..=MAX_SPECIES).contains(&count),
-        key.clone(),
-        format!("expected 1 to {MAX_SPECIES} species, found {count}"),
-    )?;
+    validate_species_count(count)?;
     let total = scenario.total_count();
     require(total <= MAX_BOIDS.into(), key.clone(), format!("{total} boids in all, but the maximum is {MAX_BOIDS}"))?;
     for (name, species) in &scenario.species {
@@ -43,6 +40,11 @@ pub(super) fn validate(scenario: &Scenario) -> Checked {
         validate_control(control, &Key::of("controls").child(index))?;
     }
     Ok(())
+}
+
+pub(super) fn validate_species_count(count: usize) -> Checked {
+    let problem = format!("expected 1 to {MAX_SPECIES} species, found {count}");
+    require((1..=MAX_SPECIES).contains(&count), Key::of("species"), problem)
 }
 
 /// One species, goal or obstacle, by the first two parts of its key.
@@ -122,8 +124,18 @@ fn validate_control(control: &Control, key: &Key) -> Checked {
             format!("`{name}` is not the key of a number"),
         )?;
     }
-    for name in control.choices.iter().flat_map(|choice| choice.set.keys()) {
+    for (name, value) in control.choices.iter().flat_map(|choice| &choice.set) {
         require(kind(name).is_some(), key.child("choices"), format!("`{name}` is not a key"))?;
+        // A value is checked in full when it is chosen, but with this one a scenario would not equal itself.
+        require(!holds_nan(value), key.child("choices"), format!("`{name}` can't be nan"))?;
     }
     Ok(())
+}
+
+fn holds_nan(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(holds_nan),
+        Value::Table(table) => table.values().any(holds_nan),
+        _ => value.as_float().is_some_and(f64::is_nan),
+    }
 }

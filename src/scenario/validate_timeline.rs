@@ -51,8 +51,11 @@ fn unknown(key: &Key) -> String {
 /// Gives each keyed setting that a checked scenario leaves out its first value, as `--set` would.
 pub(super) fn add_keyed_settings(root: &mut Value) -> Checked {
     let tracks: Vec<Track> = root.get("timeline").and_then(|tracks| tracks.clone().try_into().ok()).unwrap_or_default();
+    let fault_in =
+        |index: usize, part, problem| ScenarioError::new(Key::of("timeline").child(index).child(part), problem);
+    let mut added = Vec::new();
     for (index, track) in tracks.iter().enumerate().take(MAX_TRACKS) {
-        let fault = |part, problem: String| ScenarioError::new(Key::of("timeline").child(index).child(part), problem);
+        let fault = |part, problem: String| fault_in(index, part, problem);
         let key: Key = track.key.parse().map_err(|error: ScenarioError| fault("key", error.problem))?;
         let kind = keyable(&key).map_err(|problem| fault("key", problem))?;
         if let ([table, name, ..], Some(Value::Table(species))) = (key.parts(), root.get("species"))
@@ -66,10 +69,19 @@ pub(super) fn add_keyed_settings(root: &mut Value) -> Checked {
         }
         if let (None, Some(first)) = (key.get(root), track.values.first()) {
             check_value(None, &kind, first).map_err(|problem| fault("values", problem))?;
-            key.set(root, first.clone()).and_then(|()| check(root)).map_err(|error| fault("key", error.to_string()))?;
+            key.set(root, first.clone()).map_err(|error| fault("key", error.to_string()))?;
+            added.push((index, key));
         }
     }
-    Ok(())
+    if added.is_empty() {
+        return Ok(());
+    }
+    // Once for all, since a check reads every obstacle. The track that is nearest to a fault brought it.
+    check(root).map_err(|error| {
+        let shared = |key: &Key| key.parts().iter().zip(error.key.parts()).take_while(|(a, b)| a == b).count();
+        let nearest = added.iter().rev().max_by_key(|(_, key)| shared(key));
+        fault_in(nearest.map_or(0, |&(index, _)| index), "key", error.to_string())
+    })
 }
 
 pub(super) fn validate_timeline(scenario: &Scenario) -> Checked {

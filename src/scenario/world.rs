@@ -1,5 +1,6 @@
 //! The world, and what acts in it besides boids.
 
+use glam::DVec3;
 use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -97,6 +98,18 @@ impl World {
     /// Whether any axis does.
     pub(crate) fn wraps(&self) -> bool {
         self.axes_with(Edges::Wrap) != 0
+    }
+
+    /// The side along each axis that wraps, as float32 and so the engine has it. Infinite along the others.
+    pub(crate) fn periods(&self) -> DVec3 {
+        let side = |axis| self.size.get(axis).filter(|_| self.edges_along(axis) == Edges::Wrap);
+        DVec3::from_array([0, 1, 2].map(|axis| side(axis).map_or(f64::INFINITY, |&side| f64::from(side as f32))))
+    }
+
+    /// The shortest way from one place to another, which may cross edges that wrap.
+    pub(crate) fn offset(&self, from: DVec3, to: DVec3) -> DVec3 {
+        let (direct, periods) = (to - from, self.periods());
+        DVec3::select(periods.is_finite_mask(), direct - periods * (direct / periods).round(), direct)
     }
 
     /// The area in 2D.

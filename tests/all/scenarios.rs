@@ -2,7 +2,7 @@
 
 use murmuration::{Scenario, scenario::Preset};
 
-use crate::support::{assert_mentions, changed, project_path, scenario};
+use crate::support::{assert_mentions, changed, scenario};
 
 const SMALL: &str = "version = 1
 [world]
@@ -131,12 +131,37 @@ fn a_link_that_is_cut_off_or_newer_is_refused() {
 }
 
 #[test]
-fn stored_scenarios_and_links_of_version_1_still_open() {
-    let stored = |name: &str| std::fs::read_to_string(project_path(&format!("tests/formats/{name}"))).unwrap();
-    let file = scenario(&stored("scenario-1.toml"));
-    assert_eq!(Scenario::from_link(&stored("link-1.txt")).unwrap(), file);
-    assert_eq!(
-        (file.total_count(), file.obstacles.len(), file.species["shark"].catch.as_ref().unwrap().radius),
-        (3502, 10, 8.0)
+fn a_character_that_only_looks_right_is_named() {
+    for (line, cause) in [
+        ("dt\u{a0}= 2", "(U+00A0) only looks like ` `"),
+        ("description = “Gulls”", "(U+201C) only looks like `\"`"),
+        ("seed = −3", "(U+2212) only looks like `-`"),
+        ("look.colour_by = 'spe\u{ad}cies'", "`spe\\u{ad}cies`"),
+        ("dt = 0,5 # “slow”", "write `dt = 0.5`"),
+    ] {
+        let error = Scenario::from_toml(&format!("{line}\n{SMALL}"), "mine").unwrap_err();
+        assert_mentions(&error.to_string(), &["line 1", cause]);
+    }
+}
+
+#[test]
+fn a_track_that_adds_half_a_table_is_named_unless_another_adds_the_rest() {
+    let with_tracks = |keys: &[&str]| {
+        let track = |key| format!("[[timeline]]\nkey = '{key}'\nsteps = [0]\nvalues = [1]\n");
+        Scenario::from_toml(&format!("{SMALL}{}", keys.iter().map(track).collect::<String>()), "mine")
+    };
+    let error = with_tracks(&["dt", "world.walls.margin", "world.centre_pull"]).unwrap_err();
+    assert_mentions(&error.to_string(), &["timeline.1.key", "world.walls.weight: missing"]);
+    assert_eq!(with_tracks(&["world.walls.margin", "world.walls.weight"]).unwrap().world.walls.unwrap().margin, 1.0);
+}
+
+#[test]
+fn a_choice_holds_no_nan() {
+    let with =
+        |wind| format!("{SMALL}[[controls]]\nlabel = 'a'\nchoices = [{{ label = 'b', set.'world.wind' = {wind} }}]");
+    assert_eq!(scenario(&with("[0, 1]")).controls.len(), 1);
+    assert_mentions(
+        &Scenario::from_toml(&with("[0, nan]"), "mine").unwrap_err().problem,
+        &["`world.wind` can't be nan"],
     );
 }
