@@ -104,7 +104,10 @@ fn what_could_be_misread_is_refused_with_its_cause() {
         ("x,y\n1,nan\n", "found `nan`"),
         ("x,y\n1\n", "line 2: y: expected a number"),
         ("x,y\n1,2\n#N/A,3\n", "line 3: x: expected a number"),
-        ("x,y,note\n1,2,\"open\n3,4,\n5,6,\n", "quote"),
+        ("x,y,note\n1,2,\"open\n3,4,\n5,6,", "line 2: a cell runs on over the rows below it; close its quote"),
+        ("x,y,note\n1,2,\n3,4,\"open\n5,6,\n7,8,\n", "line 3: a cell runs on"),
+        ("species,x,y\nMo\u{308}we 2,1,2\n", "`Mo\\u{308}we 2`; did you mean `Möwe 2`?"),
+        ("x,y\n\u{1b}[32m1\u{a0}000,2\n", "found `\\u{1b}[32m1\\u{a0}000`"),
         ("x\ty\n1,234\t5\n", "may mark decimals or thousands"),
         ("x;y\n1.234;5,5\n", "different decimal marks"),
         ("id,x,y\n7,1,2\n7,3,4\n", "line 3: id 7 is there twice"),
@@ -125,4 +128,22 @@ fn numbers_and_names_read_back_the_same() {
     state.write_csv(&two_species(), &mut text).unwrap();
     assert!(text.starts_with(b"id,species,x,y,vx,vy,neighbours,fed\n0,hawk,"));
     assert_eq!(read(text), Ok(state));
+}
+
+#[test]
+fn a_frame_with_grouped_thousands_is_not_taken_for_an_early_one() {
+    let mut options = ReadOptions::default();
+    options.frame = Some("last".parse().unwrap());
+    let text = "frame\tx\ty\n999\t1\t1\n1,000\t2\t2\n";
+    let error = State::read_csv_with(&two_species(), text.as_bytes(), "flock.csv", &options).unwrap_err();
+    assert_mentions(&error.to_string(), &["`1,000` may mark decimals or thousands"]);
+}
+
+#[test]
+fn a_track_takes_the_short_way_only_across_edges_that_wrap() {
+    let mut options = ReadOptions::default();
+    options.frame = Some("last".parse().unwrap());
+    let world = scenario("world = { size = [100, 100], edges = ['wrap', 'bounce'] }\nspecies.a.count = 1");
+    let (state, _) = State::read_csv_with(&world, &b"frame,id,x,y\n0,0,99,99\n1,0,2,2"[..], "a", &options).unwrap();
+    assert_eq!(state.boids[0].velocity, Vec3::new(3.0, -97.0, 0.0));
 }

@@ -9,6 +9,7 @@ use crate::{
         columns::{OPTIONAL, POSITION, VELOCITY},
         table::Heading,
     },
+    text::quoted,
 };
 
 /// A message names no more columns than this.
@@ -156,7 +157,6 @@ pub(super) fn is_called(name: &str, wanted: &str) -> bool {
 /// Names from a file, kept short and free of control characters.
 pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let mut names = names.into_iter().filter(|name| !name.is_empty());
-    let quoted = |name: &str| format!("`{:.64}`", name.replace(char::is_control, " "));
     let first: Vec<String> = names.by_ref().take(MOST_LISTED).map(quoted).collect();
     match names.count() {
         0 => first.join(", "),

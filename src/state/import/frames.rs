@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::scenario::parse_amount;
+use crate::{scenario::parse_amount, text::quoted};
 
 /// One frame of a trajectory or of a tracking file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,8 +56,10 @@ impl Frames {
                 return Ok(Verdict::Take);
             }
             return Err(format!(
-                "`{column}` goes from `{first:.64}` to `{cell:.64}`, so there are several frames; choose one with \
-                 --frame N or --frame last. If every row is a boid of its own, give --columns frame="
+                "`{column}` goes from {} to {}, so there are several frames; choose one with --frame N or \
+                 --frame last. If every row is a boid of its own, give --columns frame=",
+                quoted(first),
+                quoted(cell)
             ));
         };
         let Some(frame) = number(cell) else {

@@ -5,6 +5,8 @@ use std::io::Read;
 use super::{ColumnNames, columns::is_called, frames::number};
 use crate::state::signature::THROUGH_PYTHON;
 
+/// The header must start within this many bytes.
+pub(super) const HEADER_WITHIN: usize = 64 << 10;
 /// Separators, in the order in which they are tried. Space is NumPy's and R's.
 const DELIMITERS: [u8; 5] = *b",;\t| ";
 
@@ -73,6 +75,13 @@ fn describe(start: &str, given: &ColumnNames) -> String {
     let readings = |line| DELIMITERS.map(|delimiter| Header::of(0, line, delimiter).names);
     let numbers = |cells: &Vec<String>| cells.iter().filter(|cell| number(cell).is_some()).count();
     let lines = start.lines().filter(|line| !line.trim().is_empty());
+    if start.len() > HEADER_WITHIN && lines.clone().all(|line| readings(line).iter().all(|cells| numbers(cells) < 2)) {
+        return format!(
+            "no line in its first {} KiB names the columns for x and y; shorten the text above the header, or give \
+             --columns x=NAME,y=NAME",
+            HEADER_WITHIN >> 10
+        );
+    }
     let above = lines.clone().take_while(|line| readings(line).iter().all(|cells| numbers(cells) < 2)).take(20);
     // The widest reading of the lines above the numbers, by a real separator if there is one.
     let widths = above.flat_map(|line| readings(line).into_iter().zip(DELIMITERS)).collect::<Vec<_>>();
@@ -89,8 +98,12 @@ fn describe(start: &str, given: &ColumnNames) -> String {
 }
 
 fn split(line: &str, delimiter: u8) -> Vec<String> {
+    // Setting up a CSV reader is slow, and the search may try 300,000 splits.
+    if !line.contains('"') {
+        return cells(line.split(char::from(delimiter)), delimiter).map(str::to_owned).collect();
+    }
     let record = reader(delimiter, line.as_bytes()).into_records().next().and_then(Result::ok).unwrap_or_default();
-    cells(&record, delimiter).map(str::to_owned).collect()
+    cells(record.iter(), delimiter).map(str::to_owned).collect()
 }
 
 pub(super) fn reader<R: Read>(delimiter: u8, input: R) -> csv::Reader<R> {
@@ -98,6 +111,6 @@ pub(super) fn reader<R: Read>(delimiter: u8, input: R) -> csv::Reader<R> {
 }
 
 /// A row's cells without padding or stray quotes. A run of spaces is one separator.
-pub(super) fn cells(record: &csv::StringRecord, delimiter: u8) -> impl Iterator<Item = &str> {
-    record.iter().map(|cell| cell.trim().trim_matches('"')).filter(move |cell| delimiter != b' ' || !cell.is_empty())
+pub(super) fn cells<'a>(parts: impl Iterator<Item = &'a str>, delimiter: u8) -> impl Iterator<Item = &'a str> {
+    parts.map(|cell| cell.trim().trim_matches('"')).filter(move |cell| delimiter != b' ' || !cell.is_empty())
 }

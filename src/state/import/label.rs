@@ -1,6 +1,7 @@
 //! What a tracker calls an individual.
 
 use super::row::is_missing;
+use crate::text::quoted;
 
 /// They sort as people count: `fish2` comes before `fish10`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,7 +31,7 @@ impl std::fmt::Display for Label {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Number(number) => number.fmt(formatter),
-            Self::Word { text, .. } => write!(formatter, "`{text:.64}`"),
+            Self::Word { text, .. } => quoted(text).fmt(formatter),
         }
     }
 }

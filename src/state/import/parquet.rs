@@ -1,6 +1,9 @@
 //! Parquet, of which only the needed columns and row groups are read.
 
-use std::fs::File;
+use std::{
+    fs::File,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
 
 use parquet::{
     basic::ConvertedType,
@@ -24,8 +27,10 @@ impl From<ParquetError> for Fault {
 }
 
 pub(super) fn read<R: Reader>(reader: R, file: File) -> Imported<R> {
+    let length = file.metadata()?.len();
     let file = SerializedFileReader::new(file)?;
     let metadata = file.metadata();
+    check_places(metadata, length)?;
     let names = metadata.file_metadata().schema_descr().columns().iter().map(|column| column.path().string());
     let mut rows = Table::new(reader, names.collect())?;
     let needed = rows.only_frame().and_then(|(column, frame)| groups_with(metadata, column, frame));
@@ -44,6 +49,16 @@ pub(super) fn read<R: Reader>(reader: R, file: File) -> Imported<R> {
         rows_before = rows_before.saturating_add_signed(group.num_rows());
     }
     rows.finish()
+}
+
+/// The `parquet` crate trusts what a file says of where its columns lie.
+fn check_places(metadata: &ParquetMetaData, length: u64) -> Result<(), ParquetError> {
+    let is_within = |bytes: i64| u64::try_from(bytes).is_ok_and(|bytes| bytes <= length);
+    let is_sound = metadata.row_groups().iter().flat_map(|group| group.columns()).all(|column| {
+        let start = column.dictionary_page_offset().unwrap_or(column.data_page_offset());
+        is_within(start) && is_within(column.compressed_size())
+    });
+    if is_sound { Ok(()) } else { Err(ParquetError::General("a column lies outside the file".to_owned())) }
 }
 
 /// The row groups that may hold a frame, if the file's statistics point to some.
@@ -90,7 +105,13 @@ fn all_cells<T: DataType>(
     text: impl Fn(&T::T) -> String,
 ) -> Result<Vec<String>, Fault> {
     let (mut levels, mut values) = (Vec::new(), Vec::new());
-    while reader.read_records(1 << 16, Some(&mut levels), None, &mut values)?.0 > 0 {}
+    // The crate's decoders panic on some damaged pages. Nothing that they touched is used after that.
+    let mut read_some = || {
+        let read =
+            catch_unwind(AssertUnwindSafe(|| reader.read_records(1 << 16, Some(&mut levels), None, &mut values)));
+        read.unwrap_or_else(|_| Err(ParquetError::General("a page is damaged".to_owned())))
+    };
+    while read_some()?.0 > 0 {}
     let mut values = values.iter().map(text);
     if present == 0 {
         return Ok(values.collect());

@@ -1,7 +1,7 @@
 //! One individual's cells, by what they hold.
 
 use super::{columns::Columns, decimals::Decimals};
-use crate::state::LARGEST_COORDINATE;
+use crate::{state::LARGEST_COORDINATE, text::quoted};
 
 /// How trackers, pandas, R and spreadsheets write that there is no value.
 const MISSING: [&str; 14] =
@@ -33,7 +33,7 @@ impl<'a> Row<'a> {
     pub fn number<T: std::str::FromStr + Copy + Into<f64>>(&mut self, role: &str) -> Result<Option<T>, String> {
         let Some((name, cell)) = self.cell(role) else { return Ok(None) };
         match self.decimals.parse(cell).filter(|&number: &T| number.into().abs() <= LARGEST_COORDINATE.into()) {
-            None => Err(format!("{name}: expected a number within ±1e15, found `{cell:.64}`")),
+            None => Err(format!("{name}: expected a number within ±1e15, found {}", quoted(cell))),
             number => Ok(number),
         }
     }
@@ -43,7 +43,8 @@ impl<'a> Row<'a> {
         match self.decimals.parse::<f64>(cell) {
             Some(number) if number.fract() == 0.0 && (0.0..=max.into()).contains(&number) => Ok(Some(number as u32)),
             _ => Err(format!(
-                "{name}: expected a whole number from 0 to {max}, found `{cell:.64}`; --columns {role}= leaves the column out"
+                "{name}: expected a whole number from 0 to {max}, found {}; --columns {role}= leaves the column out",
+                quoted(cell)
             )),
         }
     }

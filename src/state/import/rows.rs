@@ -2,24 +2,25 @@
 
 use std::collections::{HashMap, HashSet};
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
 use super::{
     Fault, FrameChoice, Imported, Place, ReadOptions, Reader, Request,
     columns::{Columns, listed},
-    frames::{Frames, Verdict},
+    frames::{Frames, Verdict, number},
     label::Label,
     row::Row,
     tracks::Tracks,
 };
 use crate::{
     Scenario, Warning, WarningKind,
-    scenario::{Edges, suggestion},
+    scenario::suggestion,
     state::{
         Boid, Starter, State,
         columns::{Column, ID, Kind, OPTIONAL, POSITION, VELOCITY},
         table::Heading,
     },
+    text::quoted,
 };
 
 /// Ids below this fit every adapter.
@@ -92,6 +93,10 @@ impl Reader for Rows<'_> {
     fn add(&mut self, row: &mut Row<'_>, place: Place) -> Result<(), Fault> {
         self.tracks.iter_mut().try_for_each(|tracks| tracks.add(row, place))?;
         let frame = row.cell("frame");
+        if let Some((_, cell)) = frame.filter(|(_, cell)| self.choice.is_some() && number(cell).is_some()) {
+            // So that `1,000` is refused, and not taken for frame 1.
+            row.decimals.parse::<f64>(cell);
+        }
         let verdict = frame.map_or(Ok(Verdict::Take), |(column, cell)| self.frames.judge(column, cell));
         match verdict.map_err(|problem| Fault(place, problem))? {
             Verdict::Skip => {
@@ -199,7 +204,7 @@ impl<'a> Rows<'a> {
         let (scenario, mut of_tracks) = (self.scenario, HashMap::new());
         if let Some((tracks, frame)) = self.tracks.take().zip(self.frames.chosen()) {
             let (mut recording, labels, _) = tracks.into_recording()?;
-            recording.complete_velocities_by(scenario.dt.recip(), |from, to| shortest(scenario, to - from));
+            recording.complete_velocities_by(scenario.dt.recip(), |from, to| scenario.world.offset(from, to));
             of_tracks.extend(recording.velocities_in(frame).map(|(track, own)| (labels[track as usize].clone(), own)));
         }
         let starters: Vec<_> = (0..scenario.species.len()).map(|species| Starter::new(scenario, species)).collect();
@@ -295,7 +300,7 @@ impl<'a> Rows<'a> {
             if is_declared {
                 self.taken
                     .attributes
-                    .push(number.ok_or_else(|| format!("{name}: expected a finite number, found `{cell:.64}`"))?);
+                    .push(number.ok_or_else(|| format!("{name}: expected a finite number, found {}", quoted(cell)))?);
             } else {
                 self.taken.attributes.push(0.0);
                 self.taken.undeclared += usize::from(number.is_some_and(|number| number != 0.0));
@@ -311,7 +316,7 @@ impl<'a> Rows<'a> {
             alike.next().filter(|_| alike.next().is_none()).map(|(index, _)| index)
         };
         let unknown =
-            || format!("unknown species `{name:.64}`; {}", suggestion(name, known.keys().map(String::as_str)));
+            || format!("unknown species {}; {}", quoted(name), suggestion(name, known.keys().map(String::as_str)));
         known.get_index_of(name).or_else(in_other_case).ok_or_else(unknown)
     }
 
@@ -330,13 +335,4 @@ impl<'a> Rows<'a> {
         }
         Ok(Some(vector))
     }
-}
-
-fn shortest(scenario: &Scenario, mut offset: DVec3) -> DVec3 {
-    for (axis, side) in scenario.world.size.iter().enumerate() {
-        if scenario.world.edges_along(axis) == Edges::Wrap {
-            offset[axis] -= side * (offset[axis] / side).round();
-        }
-    }
-    offset
 }

@@ -4,33 +4,34 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use super::{
     Fault, Imported, Place, Reader,
-    header::{Header, cells, reader},
+    header::{HEADER_WITHIN, Header, cells, reader},
     table::Table,
 };
+use crate::text::decoded;
 
-/// The header must lie within this many bytes of the start.
-const HEADER_WITHIN: u64 = 1 << 16;
 const LONGEST_LINE: usize = 1 << 20;
 
 pub(super) fn read<R: Reader>(of_rows: R, input: impl Read) -> Imported<R> {
-    let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
-        .encoding(Some(encoding_rs::UTF_8))
-        .bom_override(true)
-        .build(input);
-    let mut text = Lines { text: decoded.chain(&b"\n"[..]), length: 0, after_return: false };
+    let mut text = BufReader::new(Lines { text: decoded(input).chain(&b"\n"[..]), length: 0, after_return: false });
     let mut start = Vec::new();
-    (&mut text).take(HEADER_WITHIN).read_to_end(&mut start)?;
+    (&mut text).take(HEADER_WITHIN as u64).read_to_end(&mut start)?;
+    // The header may be the line that goes on from there. A fault in it matters less than having none.
+    let rest_of_line = text.read_until(b'\n', &mut start);
     let Header { line, delimiter, names, .. } =
         Header::find(&String::from_utf8_lossy(&start), of_rows.request().columns)?;
+    rest_of_line?;
     let header_line = line as u64 + 1;
     let mut rows = Table::new(of_rows, names).map_err(|problem| Fault(Place::Line(header_line), problem))?;
 
-    let mut text = BufReader::new(start.as_slice().chain(text));
+    let mut text = start.as_slice().chain(text);
     (0..header_line).try_for_each(|_| text.skip_until(b'\n').map(drop))?;
     let (mut records, mut record) = (reader(delimiter, text), csv::StringRecord::new());
     while records.read_record(&mut record).map_err(|error| error.to_string())? {
-        let line = header_line + records.position().line() - 1;
-        match &cells(&record, delimiter).collect::<Vec<_>>()[..] {
+        // A quoted cell may span lines, and one that is never closed takes the last line's end too.
+        let all = record.as_slice();
+        let breaks = all.strip_suffix('\n').unwrap_or(all).bytes().filter(|&byte| byte == b'\n').count();
+        let line = header_line + records.position().line() - 1 - breaks as u64;
+        match &cells(record.iter(), delimiter).collect::<Vec<_>>()[..] {
             [] | [""] => {}
             cells if cells.iter().all(|cell| cell.is_empty()) => rows.add_empty(line),
             // A spreadsheet's `#N/A` is no comment.
@@ -81,11 +82,10 @@ impl<R: Read> Read for Lines<R> {
             buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
             self.length = if buffer[kept] == b'\n' { 0 } else { self.length + 1 };
             kept += 1;
+            if self.length > LONGEST_LINE {
+                return Err(io::Error::other("a line is longer than 1 MiB"));
+            }
         }
-        match kept {
-            _ if self.length > LONGEST_LINE => Err(io::Error::other("a line is longer than 1 MiB")),
-            0 if read > 0 => self.read(buffer),
-            _ => Ok(kept),
-        }
+        if kept == 0 && read > 0 { self.read(buffer) } else { Ok(kept) }
     }
 }

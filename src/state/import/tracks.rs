@@ -5,7 +5,12 @@ use std::collections::HashSet;
 use glam::DVec3;
 use indexmap::IndexSet;
 
-use super::{Fault, Imported, Place, Reader, Request, columns::Columns, label::Label, row::Row};
+use super::{
+    Fault, Imported, Place, Reader, Request,
+    columns::{Columns, is_called, listed},
+    label::Label,
+    row::Row,
+};
 use crate::{
     Warning, WarningKind,
     state::{
@@ -147,7 +152,11 @@ impl Reader for Tracks<'_> {
         if recording.counts()[0] == 0 {
             return Err("no row has a position".to_owned().into());
         }
+        let species = recording.species();
+        let has_twin = |name: &&str| species.iter().any(|other| other.as_str() != *name && is_called(other, name));
+        let twins = listed(species.iter().map(String::as_str).filter(has_twin));
         let all = [
+            (!twins.is_empty(), "species", format!("{twins} differ only in letter case, and are measured apart")),
             (gaps > 0, "gaps", format!("left out {gaps} whose positions are missing")),
             (
                 is_untracked && columns.find("vx").is_none(),

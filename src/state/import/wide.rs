@@ -17,7 +17,8 @@ pub(super) fn numbered(name: &str) -> Option<(&'static str, u32)> {
 pub(super) struct Wide {
     /// Each one's id, and its column for each of the roles that the table has.
     individuals: Vec<(String, Vec<usize>)>,
-    width: usize,
+    /// For each of the table's columns, whether it is an individual's.
+    is_read: Vec<bool>,
     /// The next frame's number, if no column has it.
     next_frame: Option<u64>,
     /// With no other column, a frame in which nobody was seen is an empty row.
@@ -37,6 +38,7 @@ impl Wide {
                 .to_owned());
         }
         let mut columns = BTreeMap::<u32, BTreeMap<&str, usize>>::new();
+        let is_read = names.iter().map(|name| numbered(name).is_some()).collect();
         for (index, name) in names.iter_mut().enumerate() {
             let Some((role, id)) = numbered(name) else { continue };
             if columns.entry(id).or_default().insert(role, index).is_some() {
@@ -52,7 +54,7 @@ impl Wide {
         };
         let wide = Self {
             individuals: columns.iter().map(individual).collect::<Result<_, String>>()?,
-            width: names.len(),
+            is_read,
             next_frame: given.find("frame", names).is_empty().then_some(0),
             has_only_individuals: names.len() == columns.len() * roles.len(),
             empty_rows: 0,
@@ -62,7 +64,7 @@ impl Wide {
     }
 
     pub fn reads(&self, column: usize) -> bool {
-        self.individuals.iter().any(|(_, columns)| columns.contains(&column))
+        self.is_read.get(column) == Some(&true)
     }
 
     /// The columns of the first individual's x and y.
@@ -79,9 +81,9 @@ impl Wide {
         for cells in (0..std::mem::take(&mut self.empty_rows)).map(|_| &[][..]).chain([cells]) {
             let (cell, frame) =
                 (|column| cells.get(column).copied().unwrap_or(""), self.next_frame.map(|next| next.to_string()));
-            let mut row: Vec<&str> = (0..self.width).map(cell).collect();
+            let mut row: Vec<&str> = (0..self.is_read.len()).map(cell).collect();
             for (id, columns) in &self.individuals {
-                row.truncate(self.width);
+                row.truncate(self.is_read.len());
                 row.extend([id.as_str()].into_iter().chain(columns.iter().copied().map(cell)).chain(frame.as_deref()));
                 add(&row)?;
             }

@@ -130,6 +130,7 @@ fn what_could_be_misread_is_refused_or_told() {
         (b"\x89HDF\r\n\x1a\n", 2, "Python"),
         (b"PK\x03\x04", 2, "Python"),
         (b"frame,id,x,y\n0,1,1,1\n1,2,2,2\n", 0, "none is in two frames; --columns id=NAME"),
+        (b"species,x,y\ngull,1,1\nGull,2,2\nhawk,3,3\n", 0, "`Gull`, `gull` differ only in letter case"),
         (b"t,x,y\n0,1,1\n1,2,2\n", 0, "all rows are one frame"),
         (b"frame,id,x,y\n0,1,1,1\n1,1,,\n", 0, "left out 1 whose positions are missing"),
     ] {
