@@ -9,7 +9,7 @@ use std::{
 
 use glam::Vec3;
 
-use super::{Creature, DistanceField, Filling, Model, Outcome, field, gltf, mask::Mask, mesh::Mesh, obj, stl};
+use super::{Creature, DistanceField, Filling, Model, Outcome, field, gltf, mask::Mask, mesh::Mesh, obj, stl, svg};
 
 /// The most that a file and the files that it names may hold together.
 pub(crate) const MAX_ASSET_BYTES: usize = 256 << 20;
@@ -75,7 +75,7 @@ impl Asset {
             "obj" => Shape::Mesh(obj::read(&fetch(name)?, &part, &mut remarks)?.into()),
             "stl" => Shape::Mesh(stl::read(&fetch(name)?)?.into()),
             "png" => Shape::Picture(Mask::from_png(&fetch(name)?)?.checked()?),
-            "svg" => Shape::Picture(Mask::from_svg(&fetch(name)?, &mut remarks)?),
+            "svg" => Shape::Picture(svg::read(&fetch(name)?, &mut remarks)?),
             _ => return Err("expected a mesh (.gltf, .glb, .obj or .stl) or a picture (.png or .svg)".to_owned()),
         };
         if let Shape::Mesh(model) = &shape {

@@ -3,16 +3,13 @@
 use std::io::Cursor;
 
 use glam::{UVec2, Vec2, Vec3Swizzles};
-use resvg::{
-    tiny_skia::{self, Pixmap},
-    usvg,
-};
+use resvg::tiny_skia::Pixmap;
 
 use super::{Outcome, lattice::nodes_of, mesh::Mesh, triangle::for_cells_touched};
 
 /// The cells along the longer side. With a field's margin they still take 10 bits.
 pub(super) const SIDE: f32 = 1016.0;
-const LARGEST_PICTURE: u32 = 8192;
+pub(super) const LARGEST_PICTURE: u32 = 8192;
 
 /// Its rows go down, as a picture's do.
 pub(super) struct Mask {
@@ -50,33 +47,6 @@ impl Mask {
         let frame = reader.next_frame(&mut pixels).map_err(invalid)?;
         let ink = ink(&pixels[..frame.buffer_size()], frame.color_type.samples());
         Ok(Self::resampled(&ink, UVec2::new(frame.width, frame.height)))
-    }
-
-    pub fn from_svg(bytes: &[u8], remarks: &mut Vec<String>) -> Outcome<Self> {
-        let text = encoding_rs::UTF_8.decode(bytes).0;
-        let options = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-        let document = usvg::roxmltree::Document::parse_with_options(&text, options).map_err(invalid_svg)?;
-        for (tag, remark) in [
-            ("text", "its text is left out; convert that to outlines"),
-            ("image", "the pictures in it are left out; save it as a PNG"),
-        ] {
-            remarks.extend(document.descendants().any(|node| node.has_tag_name(tag)).then(|| remark.to_owned()));
-        }
-        // By default it would read any path that the file names.
-        let image_href = usvg::ImageHrefResolver {
-            resolve_data: Box::new(|_, _, _, _| None),
-            resolve_string: Box::new(|_, _, _| None),
-        };
-        let tree = usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &usvg::Resolvers { image_href });
-        let tree = tree.map_err(invalid_svg)?;
-
-        let sides = Vec2::new(tree.size().width(), tree.size().height());
-        let mask = Self::blank(sides);
-        // A background must reach the last cell's far edge, or that would count as transparency.
-        let scale = mask.size.as_vec2() / sides;
-        let mut pixmap = mask.pixmap();
-        resvg::render(&tree, tiny_skia::Transform::from_scale(scale.x, scale.y), &mut pixmap.as_mut());
-        mask.inked(&pixmap).checked().map_err(|problem| [&[problem], &remarks[..]].concat().join("; "))
     }
 
     /// Upright, as seen along -z.
@@ -146,8 +116,4 @@ fn ink(pixels: &[u8], channels: usize) -> Vec<u8> {
         _ => pixel[channels - 1],
     };
     pixels.chunks(channels).map(level).collect()
-}
-
-fn invalid_svg(error: impl std::fmt::Display) -> String {
-    format!("not a valid SVG file: {error}")
 }

@@ -12,9 +12,12 @@ mod lattice;
 mod mask;
 mod mesh;
 mod model;
+mod mtl;
 mod obj;
 mod silhouette;
+mod statements;
 mod stl;
+mod svg;
 mod text;
 mod triangle;
 

@@ -56,11 +56,15 @@ pub(super) fn check(accessor: Option<Accessor<'_>>, dimensions: Dimensions, type
                 && is_sound(&indices.view(), indices.offset())
                 && is_sound(&values.view(), values.offset())
         });
-    if holds {
-        Ok(())
-    } else {
-        Err(invalid(format!("accessor {} has the wrong type or size for its use", accessor.index())))
+    if !holds {
+        return Err(invalid(format!("accessor {} has the wrong type or size for its use", accessor.index())));
     }
+    // The crate would read it as one that is not there, and so drop a skin or colours in silence.
+    let fits = accessor.view().is_none_or(|view| {
+        let before_last = view.stride().unwrap_or(accessor.size()) as u64 * (accessor.count() as u64 - 1);
+        before_last + (accessor.offset() + accessor.size()) as u64 <= view.length() as u64
+    });
+    if fits { Ok(()) } else { Err(cut_short()) }
 }
 
 pub(super) fn invalid(sign: impl std::fmt::Display) -> String {

@@ -16,6 +16,8 @@ use crate::geometry::{Outcome, Vertex, creature::Clip};
 const FRAMES_PER_SECOND: f32 = 30.0;
 const FEWEST_FRAMES: f32 = 16.0;
 const MOST_FRAMES: f32 = 64.0;
+/// Over all of a clip's channels, which may use the same ones again and again.
+const MOST_KEYS: usize = 1 << 23;
 
 /// The values that a clip gives some nodes at one moment.
 #[derive(Default)]
@@ -74,7 +76,12 @@ impl File {
             return Err(invalid("a clip moves something that is not there"));
         }
         let channels = self.document.animations().nth(clip).into_iter().flat_map(|clip| clip.channels());
-        let tracks: Vec<_> = channels.map(|channel| self.track(&channel)).collect::<Outcome<_>>()?;
+        let keys = |channel: &Channel<'_>| channel.sampler().input().count().max(channel.sampler().output().count());
+        let channels: Vec<_> = channels.collect();
+        if channels.iter().map(keys).fold(0, usize::saturating_add) > MOST_KEYS {
+            return Err(format!("its clip has more than {MOST_KEYS} keys"));
+        }
+        let tracks: Vec<_> = channels.iter().map(|channel| self.track(channel)).collect::<Outcome<_>>()?;
         let times = tracks.iter().flat_map(|track| &track.times);
         let (start, end) = times.fold((f32::MAX, 0.0_f32), |(start, end), &time| (start.min(time), end.max(time)));
         let seconds = (end - start).max(1e-3);

@@ -7,7 +7,7 @@ mod paint;
 use std::sync::Arc;
 
 use ::gltf::{
-    Document, Gltf, Node, Primitive, Semantic,
+    Accessor, Document, Gltf, Node, Primitive, Semantic,
     accessor::{DataType, Dimensions},
     buffer,
     mesh::Mode,
@@ -20,7 +20,10 @@ use checks::{FRACTIONS, check, cut_short, invalid, validate};
 use clip::Pose;
 use paint::Painter;
 
-/// Gives the file too if it has clips, which [`File::frames`] can play.
+/// The most joints, indices and moves by morph targets in one pose. A small file may use the same ones again and again.
+const MOST_WORK: u64 = 3 * MAX_VERTICES as u64;
+
+/// Gives the file too if it has clips, which [`File::play`] can play.
 pub(super) fn read(bytes: &[u8], part: ReadPart<'_>, remarks: &mut Vec<String>) -> Outcome<(Model, Option<File>)> {
     let file = File::open(bytes, part)?;
     let (mut model, mut painter, mut has_lines) = (Model::default(), Painter::new(&file, part), false);
@@ -62,7 +65,11 @@ impl File {
             buffer::Source::Bin => blob.clone().ok_or_else(|| invalid("its binary chunk is missing")),
             buffer::Source::Uri(uri) => read_uri(uri, part),
         };
-        Ok(Self { buffers: document.buffers().map(contents).collect::<Outcome<_>>()?, document })
+        let buffers: Vec<_> = document.buffers().map(contents).collect::<Outcome<_>>()?;
+        let is_whole = document
+            .views()
+            .all(|view| view.offset().saturating_add(view.length()) <= buffers[view.buffer().index()].len());
+        if is_whole { Ok(Self { document, buffers }) } else { Err(cut_short()) }
     }
 
     /// Visits each that its scene shows, in a fixed order, with its vertices in the world.
@@ -71,11 +78,17 @@ impl File {
         pose: &Pose,
         mut visit: impl FnMut(&Primitive<'_>, Vec<Vertex>) -> Outcome<()>,
     ) -> Outcome<()> {
-        let (placements, mut count) = (self.placements(pose)?, 0);
+        let (placements, mut count, mut work) = (self.placements(pose)?, 0, 0_u64);
         for (node, &placement) in self.shown_nodes(&placements) {
-            let joints = self.joints(&node, &placements)?;
+            let (joints, weights) = (self.joints(&node, &placements)?, pose.weights(&node));
             for primitive in node.mesh().iter().flat_map(::gltf::Mesh::primitives) {
-                let mut vertices = self.morphed(&primitive, &pose.weights(&node))?;
+                work = work.saturating_add(work_on(&primitive, &weights)).saturating_add(joints.len() as u64);
+                if work > MOST_WORK {
+                    return Err(
+                        "its nodes use too many morph targets, joints or indices in all; simplify it".to_owned()
+                    );
+                }
+                let mut vertices = self.morphed(&primitive, &weights)?;
                 count += vertices.len() + 1;
                 if count > MAX_VERTICES {
                     return Err(format!("it has more than {MAX_VERTICES} vertices"));
@@ -201,6 +214,14 @@ impl File {
     fn contents(&self, buffer: &buffer::Buffer<'_>) -> Option<&[u8]> {
         self.buffers.get(buffer.index()).map(|bytes| &**bytes)
     }
+}
+
+/// Towards [`MOST_WORK`]. A count that no accessor may have is left for [`check`] to name.
+fn work_on(primitive: &Primitive<'_>, weights: &[f32]) -> u64 {
+    let count = |accessor: Option<Accessor<'_>>| accessor.map_or(0, |own| own.count().min(MAX_VERTICES) as u64);
+    let targets = primitive.morph_targets().len();
+    let in_use = weights.iter().take(targets).filter(|&&weight| weight != 0.0).count() as u64;
+    (targets + weights.len()) as u64 + count(primitive.indices()) + in_use * count(primitive.get(&Semantic::Positions))
 }
 
 /// Only data that is in the URI, or a file beside this one. Nothing is fetched.

@@ -142,6 +142,9 @@ fn a_models_faults_are_named_and_a_checkpoint_carries_it() {
     let folder = project();
     folder.write("heavy.obj", obj(&surface(101, |u, v| Vec3::new(u, 0.0, v))));
     folder.write("cube.obj", obj(&cube(Mat4::IDENTITY)));
+    let mut long = plate();
+    long.0["accessors"][5]["count"] = json!(9_000_000);
+    folder.write("long.glb", glb(long));
     let film = |look: &str| {
         format!(
             "render predators-3d --count 20 --steps 2 --size 200x200 --out a.png --set species.boid.look={{length=0.3,{look}}}"
@@ -152,6 +155,7 @@ fn a_models_faults_are_named_and_a_checkpoint_carries_it() {
         ("model='skin.png'", ["look.model", "skin.png"]),
         ("model='heavy.obj'", ["20402 triangles", "may have 20000"]),
         ("model='plate.glb',clip='Swin'", ["look.clip", "did you mean `Swim`"]),
+        ("model='long.glb'", ["long.glb", "more than 8388608 keys"]),
         ("model='cube.obj',clip='Swim'", ["look.clip", "none at all"]),
         ("model='plate.glb',forward='+x'", ["plate.glb", "no length in the direction of `forward`"]),
     ] {
@@ -165,6 +169,29 @@ fn a_models_faults_are_named_and_a_checkpoint_carries_it() {
     std::fs::remove_file(folder.path("plate.obj")).unwrap();
     folder.murmur("render part --steps 2 --size 200x200 --out b.png");
     assert!(std::fs::read(folder.path("b.png")).unwrap() == whole);
+}
+
+#[test]
+fn materials_are_read_as_exporters_write_them_and_a_missing_one_is_told() {
+    let folder = project();
+    let plate = folder.read("plate.obj").replace("skin", "Material #25");
+    folder.write("plate.obj", plate);
+    let picture = |material: &str| {
+        folder.write("plate.mtl", format!("newmtl Material #25\n{material}"));
+        cut_out(&wearing(&folder, "model = 'plate.obj'"), 100).pixels
+    };
+    let (textured, grey) = (picture("map_Kd skin.png"), picture("Kd 0.2 0.2 0.2"));
+    assert!(textured != grey && grey != picture(""));
+    assert!(picture("Ka spectral a.rfl\rKd\t0.2 # grey\rKs 1") == grey);
+    assert!(picture("map_Kd -s 1 1 1 -clamp on skin.png") == textured);
+
+    for (material, cause) in [
+        ("newmtl other", "`Material #25` is left out, since plate.mtl doesn't have it"),
+        ("newmtl Material #25\nKd 0,5 0,5 0,5", "line 2: expected one number or three"),
+    ] {
+        folder.write("plate.mtl", material);
+        assert_mentions(&folder.messages(0, "run mine.toml --steps 0"), &["warning", cause]);
+    }
 }
 
 #[test]

@@ -50,6 +50,13 @@ fn every_format_gives_the_same_run() {
         ("c.obj", obj(&triangles).into()),
         ("d.stl", text_stl(&triangles).into()),
         ("e.stl", binary_stl(&triangles)),
+        ("f.stl", [binary_stl(&triangles), vec![0; 30]].concat()),
+        // As CAD programs write the bodies of an assembly.
+        ("g.stl", placements().map(|placement| text_stl(&cube(placement))).concat().into()),
+        ("h.stl", format!("\u{feff} {}", text_stl(&triangles).replace(" thing", "").to_uppercase()).into()),
+        ("i.stl", text_stl(&triangles).replace("normal 0 0 0", "normal nan nan nan").replace('\n', "\r").into()),
+        ("j.obj", obj(&triangles).replace(' ', "\t").replace("\r\n", " # C:\\\r").into()),
+        ("k.obj", obj(&triangles).replace(" -1\r\n", " \\\r\n-1\r\nusemtl\r\nvt 0.5\r\n").into()),
     ] {
         folder.write(name, bytes);
         assert!(folder.murmur(&run_with(&folder, name)) == expected, "{name}");
@@ -66,6 +73,20 @@ fn a_missing_or_broken_file_is_named_with_the_cause() {
     };
     let white = png([4, 4], png::ColorType::Rgb, |_, _| vec![255; 3]);
     let lettering = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><text y="9">A</text></svg>"#;
+    let drawing = |body: &str| format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{body}</svg>"#);
+    const HUGE_PATTERN: &str = "<pattern id='p' width='9999' height='9999' patternUnits='userSpaceOnUse'>
+        <path d='M0 0h9v9z'/></pattern><path d='M0 0h9v9z' fill='url(#p)'/>";
+    let nested = format!("{}<path d='M0 0h9v9z'/>{}", "<g opacity='0.999'>".repeat(70), "</g>".repeat(70));
+    let short_normals = |file: &mut serde_json::Value| {
+        let normals = json!({ "bufferView": 1, "componentType": 5126, "count": 18, "type": "VEC3" });
+        file["accessors"].as_array_mut().unwrap().push(normals);
+        file["meshes"][0]["primitives"][0]["attributes"]["NORMAL"] = json!(3);
+    };
+    let many_targets = |file: &mut serde_json::Value| {
+        file["accessors"][0]["count"] = json!(4_000_000);
+        file["meshes"][0]["primitives"][0]["targets"] = json!(vec![json!({ "POSITION": 0 }); 100]);
+        file["meshes"][0]["weights"] = json!(vec![1; 100]);
+    };
     for (name, bytes, cause) in [
         ("a.fbx", vec![], "expected a mesh"),
         ("b.obj", b"v 0 0 0\nl 1 1".into(), "no triangles"),
@@ -87,6 +108,14 @@ fn a_missing_or_broken_file_is_named_with_the_cause() {
             "only files beside it",
         ),
         ("l.glb", altered(&|file| file["buffers"][0]["uri"] = json!("l.bin")), "it needs l.bin"),
+        ("q.obj", b"# a\n\nv 0 \\\n0 0\nv 1,5 0 0".into(), "line 5: position parse error in `v 1,5 0 0`"),
+        ("r.stl", text_stl(&cube(Mat4::IDENTITY)).replace("endsolid thing", "").into(), "cut off"),
+        ("s.stl", b"solid\nfacet\nouter loop\nvertex 0 0 0\nendloop".into(), "line 5: expected facets of three"),
+        ("t.glb", altered(&|file| file["bufferViews"][0]["byteLength"] = json!(999)), "past the end"),
+        ("u.glb", altered(&short_normals), "past the end"),
+        ("v.glb", altered(&many_targets), "too many morph targets"),
+        ("w.svg", drawing(HUGE_PATTERN).into(), "too much memory"),
+        ("x.svg", drawing(&nested).into(), "too much memory"),
         ("m.png", white, "no shape"),
         ("n.png", png([8200, 1], png::ColorType::Grayscale, |_, _| vec![0]), "at most 8192"),
         ("o.svg", lettering.into(), "convert that to outlines"),

@@ -2,5 +2,5 @@
 
 mod creatures;
 mod files;
-mod models;
+pub mod models;
 mod solid;
