@@ -87,3 +87,22 @@ impl FromStr for Axis {
 fn plainest(number: f64) -> Value {
     if number as i64 as f64 == number { Value::Integer(number as i64) } else { Value::Float(number) }
 }
+
+#[test]
+fn any_text_gives_distinct_values_or_a_fault() {
+    use proptest::{prelude::*, strategy::ValueTree, test_runner::TestRunner};
+    let word =
+        prop::sample::select(vec!["0", "1", "-3", "0.25", "2k", "1e308", "1e-320", "nan", "é", "[1,2]", "'", ""]);
+    let key = prop::sample::select(vec!["dt", "count", "seed", "a.'b c'"]);
+    let parts = (key, prop::collection::vec(word, 1..5), prop::sample::select(vec![":", ","]));
+    let (mut runner, mut taken) = (TestRunner::deterministic(), 0);
+    for _ in 0..2000 {
+        let (key, words, mark) = parts.new_tree(&mut runner).expect("it filters nothing").current();
+        let Ok(Axis { values, .. }) = format!("{key}={}", words.join(mark)).parse::<Axis>() else { continue };
+        let distinct: HashSet<_> = values.iter().map(Value::to_string).collect();
+        assert!(!values.is_empty() && distinct.len() == values.len(), "{key}: {words:?}");
+        assert!(key != "count" || values.iter().all(|count| count.as_integer().is_some_and(|count| count >= 0)));
+        taken += 1;
+    }
+    assert!((200..1800).contains(&taken), "{taken} were taken");
+}
