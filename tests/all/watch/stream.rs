@@ -153,3 +153,37 @@ fn a_resumed_run_is_served_with_the_worms_that_are_out() {
         Some(60)
     );
 }
+
+/// Whether `now` has all that `stored` has. It may have gained fields.
+fn keeps(now: &Value, stored: &Value) -> bool {
+    match (now, stored) {
+        (Value::Object(_), Value::Object(fields)) => fields.iter().all(|(name, value)| keeps(&now[name], value)),
+        (Value::Array(now), Value::Array(stored)) => {
+            now.len() == stored.len() && now.iter().zip(stored).all(|(now, stored)| keeps(now, stored))
+        }
+        _ => now == stored,
+    }
+}
+
+#[test]
+fn the_compact_stream_is_still_that_of_version_1() {
+    let stored = |name: &str| std::fs::read(project_path(&format!("tests/formats/{name}"))).unwrap();
+    let folder = Folder::new();
+    folder.write("checkpoint-2.ckpt", stored("checkpoint-2.ckpt"));
+    let server = Server::start(&folder, "checkpoint-2.ckpt --set steps_per_second=0.001");
+    let mut client = server.connect("/flock/v1");
+    let (header, (mut status, words)) = (next_json(&mut client), next_frame(&mut client));
+
+    let messages = String::from_utf8(stored("stream-1.jsonl")).unwrap();
+    let messages: Vec<Value> = messages.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(status["seconds"].is_number());
+    status["seconds"] = messages[1]["seconds"].clone();
+    assert!(keeps(&header, &messages[0]) && keeps(&status, &messages[1]), "{header}\n{status}");
+    // Adapters differ a little in a place and more in an angle, but a colour is exact.
+    let expected: Vec<u16> = bytemuck::pod_collect_to_vec(&stored("stream-1.bin"));
+    assert_eq!(words.len(), expected.len());
+    for (index, (word, expected)) in words.iter().zip(expected).enumerate() {
+        let leeway = if index < 4 * 50 { [1, 1, 16, 0][index % 4] } else { 1 };
+        assert!(word.wrapping_sub(expected).cast_signed().unsigned_abs() <= leeway, "word {index}");
+    }
+}
