@@ -34,6 +34,7 @@
 /**
  * @typedef {object} Viewpoint
  * @property {Vector} centre
+ * @property {"whole" | "fill"} fit
  * @property {number} zoom
  * @property {number} yaw
  * @property {number} pitch

@@ -20,7 +20,7 @@ export class Projection {
     this.distance = is3d ? Math.hypot(...size) / 2 / Math.sin(half) / camera.zoom : 1;
     this.focal = is3d
       ? Math.min(width, height) / 2 / Math.tan(half)
-      : Math.min(width / size[0], height / size[1]) * camera.zoom;
+      : Math[camera.fit === "fill" ? "max" : "min"](width / size[0], height / size[1]) * camera.zoom;
     this.nearest = 0.01 * this.distance;
   }
 

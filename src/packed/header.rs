@@ -9,7 +9,7 @@ use super::{blocks::blocks_of, tones};
 use crate::{
     Warning, WarningKind,
     render::palette::{self, Appearance},
-    scenario::{Colour, ColourBy, Edges, Scenario, Shape, Sky, Vector},
+    scenario::{Colour, ColourBy, Edges, Fit, Scenario, Shape, Sky, Vector},
 };
 
 /// The fields are those of docs/watching.md.
@@ -48,6 +48,7 @@ pub(crate) struct Species {
 #[derive(Serialize)]
 struct Camera {
     centre: [f32; 3],
+    fit: Fit,
     zoom: f64,
     yaw: f64,
     pitch: f64,
@@ -122,6 +123,7 @@ impl Header {
             worm_stride: Self::most_worms(scenario).div_ceil(worms.max(1)).max(1),
             camera: Camera {
                 centre: centre.into(),
+                fit: camera.fit,
                 zoom: camera.zoom,
                 yaw: camera.yaw,
                 pitch: camera.pitch,

@@ -1,16 +1,18 @@
 // Touches that go through the browser's own input, so that it may take them for a scroll as a phone would.
 
-/** @param {import("playwright-core").Page} page */
-export async function fingersOn(page) {
+/**
+ * @param {import("playwright-core").Page} page
+ * @param {() => Promise<void>} [settle] follows each touch
+ */
+export async function fingersOn(page, settle) {
   const session = await page.context().newCDPSession(page);
   /** @param {"touchStart" | "touchMove" | "touchEnd"} type @param {number[][]} points @param {number} [timestamp] */
   const send = (type, points, timestamp) =>
-    session.send("Input.dispatchTouchEvent", {
-      type,
-      touchPoints: points.map(([x, y], id) => ({ x, y, id })),
-      timestamp,
-    });
+    session
+      .send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })), timestamp })
+      .then(settle);
   return {
+    send,
     /** Each finger goes from one point to another. @param {number[][][]} paths */
     async slide(...paths) {
       const at = (/** @type {number} */ share) =>

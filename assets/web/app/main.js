@@ -43,7 +43,7 @@ async function launch() {
   for (const attach of [listen, yieldInput, followTaps, keepUpToDate]) attach(flock);
   if (wrongOrigin) flock.complain(wrongOrigin);
   cover.lift();
-  if (window === top) page.canvas.focus();
+  if (!page.isFramed) page.canvas.focus();
   return flock;
 }
 

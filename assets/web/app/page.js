@@ -18,6 +18,9 @@ export const page = {
   canvas: /** @type {HTMLCanvasElement} */ (document.querySelector("canvas")),
   isHandheld: matchMedia("(pointer: coarse)").matches,
   isEmbedded: new URLSearchParams(location.search).has("embed"),
+  isFramed: window !== top,
+  /** @type {() => boolean} */
+  isAmidPage: () => page.isEmbedded && page.isFramed && !document.fullscreenElement,
   prefersStillness: () => matchMedia("(prefers-reduced-motion: reduce)").matches,
   address: () => location.origin + location.pathname,
   fragment: () => location.hash,
@@ -64,13 +67,13 @@ export const page = {
   },
 
   /**
-   * @param {string} description
+   * @param {string | undefined} description
    * @param {number[]} box
    */
   announce(description, ...box) {
     const [left, top, width, height] = box.map((length) => `${length}px`);
     Object.assign(focus.style, { left, top, width, height });
-    focus.textContent = description;
+    if (description !== undefined) focus.textContent = description;
   },
 
   /**

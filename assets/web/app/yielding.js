@@ -4,12 +4,10 @@
 import { page } from "./page.js";
 
 /** With Ctrl or Cmd, these edit the overlay's text fields, or undo and redo. */
-const EDITING_KEYS = /^([ayzZ]|Arrow.*|Backspace|Control|Meta)$/;
+const EDITING_KEYS = /^([ayzZ]|Arrow.*|Backspace|Control|Meta|Shift)$/;
 const SCROLLING_KEYS = ["PageUp", "PageDown", "Home", "End"];
 
-const isFramed = window !== top;
-/** On the full screen there is no page to scroll. */
-const isAmidPage = () => page.isEmbedded && isFramed && !document.fullscreenElement;
+const { isFramed, isAmidPage } = page;
 
 /** @param {import("./murmuration.js").Flock} flock */
 export function yieldInput(flock) {

@@ -55,13 +55,17 @@ impl Fingers {
 }
 
 /// Call it at the start of each frame.
-pub(super) fn follow(context: &Context) {
+pub(super) fn follow(context: &Context, is_amid_page: bool) {
     let mut fingers = Some(fingers(context)).filter(|fingers| !fingers.down.is_empty()).unwrap_or_default();
     context.input_mut(|input| {
         for event in &input.events {
             if let Event::Touch { id, phase, pos, .. } = *event {
                 fingers.take(id, phase, pos);
             }
+        }
+        // The browser is about to say so.
+        if is_amid_page && fingers.intent == Intent::Upright {
+            fingers.intent = Intent::Cancelled;
         }
         // egui would hold its button down for ever.
         if fingers.intent == Intent::Cancelled {

@@ -69,6 +69,8 @@ pub(super) struct Overlay {
     pub is_hidden: bool,
     /// The platform knows that there is no mouse.
     pub is_handheld: bool,
+    /// A swipe up or down is for the page round the viewer.
+    pub is_amid_page: bool,
     /// The name of an unsaved scenario from an earlier visit.
     pub offer: Option<String>,
     /// When the clip that is being recorded began.
@@ -101,6 +103,7 @@ impl Overlay {
             requests: Vec::new(),
             is_hidden: false,
             is_handheld: false,
+            is_amid_page: false,
             offer: None,
             clip_began: None,
             rates: rates::Rates::default(),
@@ -128,7 +131,7 @@ impl Overlay {
         let form = self.take_form(context, Form::of(screen.size(), self.is_handheld));
         self.follow_opening(session, form);
         self.presses += u64::from(context.input(|input| input.pointer.any_pressed()));
-        finger::follow(context);
+        finger::follow(context, self.is_amid_page);
         self.take_keys(context, session);
         self.end_long_clip(context);
         if let Some(progress) = session.player().warm_up_progress() {

@@ -83,6 +83,7 @@ impl Strip {
 
     fn buttons(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         let scenario = &session.document().scenario;
+        self.is_open = !widgets::named(ui.button("Close"), "Close the timeline").clicked();
         if ui.button("Key camera").on_hover_text("Keys the view as it is now (K).").clicked() {
             commands.push(key_camera(session));
         }

@@ -18,6 +18,10 @@ extern "C" {
     #[wasm_bindgen(method, getter, js_name = isEmbedded)]
     pub fn is_embedded(this: &Page) -> bool;
 
+    /// Whether there is a page round it that the wheel and a swipe should scroll.
+    #[wasm_bindgen(method, js_name = isAmidPage)]
+    pub fn is_amid_page(this: &Page) -> bool;
+
     #[wasm_bindgen(method, js_name = prefersStillness)]
     pub fn prefers_stillness(this: &Page) -> bool;
 
@@ -69,9 +73,10 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = finishClip)]
     pub async fn finish_clip(this: &Page, stem: &str) -> Result<JsValue, JsValue>;
 
-    /// Tells screen readers which control has the focus, and where it is in CSS pixels.
+    /// Tells screen readers which control has the focus, and where it is in CSS pixels. With no description it has
+    /// only moved.
     #[wasm_bindgen(method)]
-    pub fn announce(this: &Page, description: &str, left: f32, top: f32, width: f32, height: f32);
+    pub fn announce(this: &Page, description: Option<String>, left: f32, top: f32, width: f32, height: f32);
 
     /// Replaces the viewer with an explanation, and a link to the scenario that was open.
     #[wasm_bindgen(method, js_name = giveUp)]

@@ -160,6 +160,7 @@ pub(super) fn frame(shared: &Shared) -> Option<Duration> {
     if *health == Health::Down {
         return None;
     }
+    overlay.is_amid_page = page.is_amid_page();
     let (is_recording, mut recorded) = (overlay.clip_began.is_some(), Ok(()));
     let after_overlay = |context: &egui::Context| {
         announce_focus(context, page);
@@ -222,8 +223,8 @@ async fn recover(shared: Shared, health: Health, cause: Error) {
 fn announce_focus(context: &egui::Context, page: &Page) {
     let description = context.output(|output| output.events.last().map(|event| event.widget_info().description()));
     let focused = context.memory(egui::Memory::focused).and_then(|id| context.read_response(id));
-    if let Some((description, egui::Response { rect, .. })) = description.zip(focused) {
-        page.announce(&description, rect.left(), rect.top(), rect.width(), rect.height());
+    if let Some(egui::Response { rect, .. }) = focused {
+        page.announce(description, rect.left(), rect.top(), rect.width(), rect.height());
     }
 }
 

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch } from "../browser.js";
-import { fingersOn, frames, newPage, remote, SITE, until, WEBGPU } from "./viewer.js";
+import { fingersOn } from "../fingers.js";
+import { frames, newPage, remote, SITE, until, WEBGPU } from "./viewer.js";
 
 const browser = await launch(WEBGPU);
 after(() => browser.close());
@@ -32,11 +33,11 @@ const focused = (page) => page.evaluate(() => document.activeElement?.textConten
 
 test("the wheel, a swipe and PageDown scroll the page, and Tab passes through", async (test) => {
   const { page, murmur } = await openArticle(test, "?embed&preset=worms");
-  const [scenario, { gesture }] = [await murmur.scenario(), await fingersOn(page)];
+  const [scenario, { slide }] = [await murmur.scenario(), await fingersOn(page, () => frames(page))];
   const ways = [
     () => page.mouse.move(170, 200).then(() => page.mouse.wheel(0, 100)),
     () => page.mouse.click(170, 200).then(() => page.keyboard.press("PageDown")),
-    () => gesture((share) => [[170, 280 - 150 * share]]),
+    () => slide([[170, 280], [170, 130]]),
   ];
   for (const scroll of ways) {
     await scroll();
@@ -55,10 +56,7 @@ test("the wheel, a swipe and PageDown scroll the page, and Tab passes through", 
     await until(async () => (await focused(page)) === end);
   }
 
-  await gesture((share) => [
-    [150 - 30 * share, 150],
-    [210 + 30 * share, 150],
-  ]);
+  await slide([[150, 150], [120, 150]], [[210, 150], [240, 150]]);
   assert.match(await murmur.scenario(), /zoom = (2|1\.9)/);
 });
 

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch } from "../browser.js";
-import { findControl, fingersOn, frames, openViewer, until, WEBGPU } from "./viewer.js";
+import { fingersOn } from "../fingers.js";
+import { findControl, frames, openViewer, until, WEBGPU } from "./viewer.js";
 
 const browser = await launch(WEBGPU);
 after(() => browser.close());
@@ -21,7 +22,7 @@ async function tapControl(page, control) {
 
 test("on a phone, fingers scare, pinch, drag and work the overlay", async (test) => {
   const { page, murmur } = await openViewer(test, browser, "?preset=shy", PHONE);
-  const { touch, gesture } = await fingersOn(page);
+  const { send, slide } = await fingersOn(page, () => frames(page));
   const camera = async () => (await murmur.scenario()).split("[camera]")[1]?.split("\n\n")[0] ?? "";
   await murmur.set("look.inspect", null);
   const scenario = await murmur.scenario();
@@ -34,20 +35,17 @@ test("on a phone, fingers scare, pinch, drag and work the overlay", async (test)
 
   await murmur.pause();
   const calm = await stepFromStart();
-  await touch("touchStart", [180, 320]);
+  await send("touchStart", [[180, 320]]);
   assert.notEqual(await stepFromStart(), calm);
-  await touch("touchEnd");
+  await send("touchEnd", []);
   assert.equal(await stepFromStart(), calm);
 
-  await gesture((share) => [
-    [150 - 30 * share, 320],
-    [210 + 30 * share, 320],
-  ]);
+  await slide([[150, 320], [120, 320]], [[210, 320], [240, 320]]);
   const pinched = await camera();
   assert(Math.abs(Number(pinched.match(/zoom = (.*)/)?.[1]) - 2) < 0.01, pinched);
   await page.keyboard.press("8");
   await frames(page);
-  await gesture((share) => [[150 + 80 * share, 320]]);
+  await slide([[150, 320], [230, 320]]);
   assert.notEqual(await camera(), pinched);
 
   for (const control of [/^Controls/, /^Step/]) await tapControl(page, control);
@@ -56,20 +54,17 @@ test("on a phone, fingers scare, pinch, drag and work the overlay", async (test)
 
 test("a pinch paints nothing, a swipe only scrolls, and a tapped number raises the keyboard", async (test) => {
   const { page, murmur } = await openViewer(test, browser, "?preset=worms", PHONE);
-  const { gesture } = await fingersOn(page);
+  const { slide } = await fingersOn(page, () => frames(page));
   await murmur.pause();
   await page.keyboard.press("5");
-  await gesture((share) => [
-    [150 - 30 * share, 220],
-    [210 + 30 * share, 220],
-  ]);
+  await slide([[150, 220], [120, 220]], [[210, 220], [240, 220]]);
   const scenario = await murmur.scenario();
   assert.match(scenario, /zoom = (2|1\.9)/);
   assert.doesNotMatch(scenario, /obstacles/);
 
   await tapControl(page, /^Controls/);
   const slider = await findControl(page, /^Alignment: slider/);
-  await gesture((share) => [[slider.x + 8 * share, slider.y - 70 * share]]);
+  await slide([[slider.x, slider.y], [slider.x + 8, slider.y - 70]]);
   assert.equal(await murmur.scenario(), scenario);
   assert((await findControl(page, /^Alignment: slider/)).y < slider.y - 30, "the panel has not scrolled");
 

@@ -260,26 +260,6 @@ export function assertCase(name, state) {
 }
 
 /**
- * Real touches, as the browser's own input pipeline makes them.
- * @param {Page} page
- */
-export async function fingersOn(page) {
-  const protocol = await page.context().newCDPSession(page);
-  /** @type {(type: "touchStart" | "touchMove" | "touchEnd", ...fingers: number[][]) => Promise<void>} */
-  const touch = async (type, ...fingers) => {
-    await protocol.send("Input.dispatchTouchEvent", { type, touchPoints: fingers.map(([x, y], id) => ({ x, y, id })) });
-    await frames(page);
-  };
-  /** @param {(share: number) => number[][]} fingers along their way, from 0 to 1 */
-  const gesture = async (fingers) => {
-    await touch("touchStart", ...fingers(0));
-    for (const share of [0.25, 0.5, 1]) await touch("touchMove", ...fingers(share));
-    await touch("touchEnd");
-  };
-  return { touch, gesture };
-}
-
-/**
  * Holds that a video shows the preset `shy` at this size: moving black boids on white, up to its left edge.
  * @param {Buffer} video @param {number} width @param {number} height
  */
