@@ -5,7 +5,7 @@ import package::base::vector::widen;
 import package::draw::batching::BOIDS_PER_INSTANCE;
 import package::draw::flock::{colour_of, magnification, position_of, species_of, style_of};
 import package::draw::inspected::INSPECTOR_COLOUR;
-import package::draw::marks::{INSPECTED, mark_of, mark_radius, mark_reach, paint_mark};
+import package::draw::marks::{INSPECTED, mark_of, mark_radius, mark_reach, opacity_under_mark, paint_mark};
 import package::draw::outline::{BIRD, FISH, body_coverage, wing_coverage};
 import package::draw::scene::{clip_position, corner_of, over, paint, project, project_vector, scene};
 import package::supplied::columns::{ids, old_velocities, velocities};
@@ -87,6 +87,6 @@ fn fragment(sprite: Sprite) -> @location(0) vec4f {
     let right = wing_coverage(shape, sprite.offset, sprite.body.xy, sprite.wings.zw);
     let body = body_coverage(shape, sprite.offset, sprite.body.xy, sprite.body.z, sprite.body.w);
     let light = mix(select(1.0, 0.82, shape >= BIRD), body.y, body.x);
-    let coverage = max(min(left + right, 1.0), body.x);
+    let coverage = max(min(left + right, 1.0), body.x) * opacity_under_mark(sprite.mark_radius);
     return over(paint_mark(sprite.offset, sprite.mark_radius), paint(saturate(sprite.colour * light), coverage));
 }

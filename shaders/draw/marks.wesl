@@ -40,6 +40,11 @@ fn mark_reach(radius: f32) -> f32 {
     return abs(radius) + select(0.0, 2.0 * scene.point, radius != 0.0);
 }
 
+// Neighbours are faint, so that the boid shows through a crowd of them.
+fn opacity_under_mark(radius: f32) -> f32 {
+    return select(1.0, 0.4, radius < 0.0);
+}
+
 // It has a rim of the opposite shade, so that it shows on a boid of any colour.
 fn paint_mark(offset: vec2f, radius: f32) -> vec4f {
     let within = select(0.8 * scene.point - abs(length(offset) - radius), -radius - length(offset), radius < 0.0);

@@ -1,7 +1,7 @@
 // A quad for each boid of middling size, with an outline that is worked out for each pixel, and lit at three places.
 
 import package::draw::batching::BOIDS_PER_INSTANCE;
-import package::draw::marks::{UNMARKED, mark_of, mark_radius, mark_reach, paint_mark};
+import package::draw::marks::{UNMARKED, mark_of, mark_radius, mark_reach, opacity_under_mark, paint_mark};
 import package::draw::outline::{BIRD, CHEVRON, FISH, body_coverage, wing_coverage};
 import package::draw::scene::{clip_position, corner_of, over, project_vector, scene};
 import package::lit::detail::detail_of;
@@ -106,6 +106,7 @@ fn fragment(sprite: Sprite) -> @location(0) vec4f {
     let side = select(clamp(aside, -1.0, 1.0), (1.0 - body) * (left - right) / (left + right + 1e-6), shape == BIRD);
     let colour = mix(sprite.middle.rgb, select(sprite.right.rgb, sprite.left.rgb, side > 0.0), abs(side));
     let coverage = max(min(left + right, 1.0), body) * sprite.left.a * unhidden(sprite.position.xy, sprite.middle.a);
-    @if(IS_INSPECTING) return over(paint_mark(sprite.offset, sprite.right.a), vec4f(colour, 1.0) * coverage);
+    @if(IS_INSPECTING) let own = vec4f(colour, 1.0) * coverage * opacity_under_mark(sprite.right.a);
+    @if(IS_INSPECTING) return over(paint_mark(sprite.offset, sprite.right.a), own);
     @if(!IS_INSPECTING) return vec4f(colour, 1.0) * coverage;
 }

@@ -18,6 +18,8 @@ const FOLLOW_LAG: f32 = 0.12;
 /// In points: the length below which a boid is too small to inspect, and its length in a close-up.
 const LEGIBLE: f32 = 12.0;
 const CLOSE_UP: f32 = 32.0;
+/// Among more neighbours than this, a boid needs the close-up's length.
+const CROWD: u32 = 12;
 
 #[derive(Debug)]
 pub(super) struct Camera {
@@ -152,7 +154,8 @@ impl Camera {
         };
         let points = |scale: f32| length * scale / self.frame.pixels_per_point;
         let projection = self.projection(scenario);
-        if length == 0.0 || points(projection.pixels_per_unit_at(boid.position)) >= LEGIBLE {
+        let enough = if boid.neighbours > CROWD { CLOSE_UP } else { LEGIBLE };
+        if length == 0.0 || points(projection.pixels_per_unit_at(boid.position)) >= enough {
             return;
         }
         let factor = CLOSE_UP / points(projection.pixels_per_unit());

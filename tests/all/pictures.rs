@@ -107,7 +107,7 @@ fn in_3d_nearer_is_larger_and_the_projection_agrees_with_the_shaders() {
 }
 
 #[test]
-fn the_inspector_picks_a_boid_and_rings_its_neighbours_across_the_wrap() {
+fn the_inspector_picks_a_boid_and_dots_its_neighbours_across_the_wrap() {
     let seeing = changed(&blue_on_black("[200, 200]", 0, 10.0), &["species.boid.vision={ radius = 40, angle = 200 }"]);
     // Ahead across the seam, behind, and too far.
     let boids = flat_state(&[
@@ -123,7 +123,8 @@ fn the_inspector_picks_a_boid_and_rings_its_neighbours_across_the_wrap() {
     simulation.inspect(Some(0));
     simulation.run(1).unwrap();
     let picture = draw(&simulation, &frame);
-    assert_eq!([15, 165, 100].map(|x| at(&picture, x, 107)[0].max(at(&picture, x, 108)[0]) > 80), [true, false, false]);
+    assert_eq!([15, 165, 100].map(|x| at(&picture, x, 100)[0] > 200), [true, false, false]);
+    assert!(at(&picture, 190, 91)[0] > 200 && at(&picture, 15, 91)[0] < 80, "only the inspected boid has a ring");
     assert!(at(&picture, 5, 80) != BLACK && at(&picture, 175, 80) == BLACK, "only the field of view is tinted");
 }
 
