@@ -127,7 +127,8 @@ impl Setting {
 impl Kind {
     fn from_schema(schema: &Json) -> Self {
         let item = |keyword: &str| Box::new(Setting::from_schema("", &schema[keyword], true));
-        if let Some(variants) = schema["oneOf"].as_array() {
+        // An optional choice is any of the choice and null.
+        if let Some(variants) = schema["oneOf"].as_array().or(schema["anyOf"][0]["oneOf"].as_array()) {
             let words = variants.iter().filter_map(|variant| variant["const"].as_str());
             let kind = if schema["by_axis"] == true { Self::ChoiceByAxis } else { Self::Choice };
             return kind(words.map(str::to_owned).collect());
