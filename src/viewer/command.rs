@@ -27,8 +27,8 @@ pub(super) enum Command {
     /// Takes back the change of this grip, if that is the latest. It can't be redone.
     Retract(Grip),
     Go(Direction),
-    /// The scenario is now in a file.
-    Saved,
+    /// The scenario is now in a file, and goes by this name.
+    Saved(String),
     /// From the seed.
     Restart,
     /// With a seed that follows from the old one and the moment.

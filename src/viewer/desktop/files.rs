@@ -127,7 +127,7 @@ impl Files {
             news += &format!(". It needs {} beside it, which only the checkpoint has now", lost.join(" and "));
         }
         self.watches.insert(session.document().opening, Watch::of_file(path, folder.opened(), moved));
-        session.perform(Command::Saved);
+        session.perform(Command::Saved(path.display().to_string()));
         Ok(news)
     }
 

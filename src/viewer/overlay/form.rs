@@ -57,7 +57,7 @@ impl Form {
             visuals.widgets.inactive.bg_fill = Color32::from_rgb(52, 60, 76);
             style.spacing.item_spacing = egui::vec2(6.0, 6.0);
             style.spacing.button_padding = egui::vec2(7.0, 3.0);
-            style.spacing.interact_size.y = if self.is_for_fingers { 32.0 } else { 20.0 };
+            style.spacing.interact_size.y = if self.is_for_fingers { 32.0 } else { 21.0 };
             style.spacing.icon_width = if self.is_for_fingers { 20.0 } else { 14.0 };
             style.spacing.scroll = egui::style::ScrollStyle::solid();
             style.interaction.selectable_labels = false;

@@ -21,11 +21,13 @@ impl Overlay {
     pub(super) fn panel(&mut self, ui: &mut Ui, session: &Session) {
         self.title(ui, session);
         self.transport(ui, session);
+        // A field that is being typed in needs this frame to act on its text.
+        let shown = self.tab;
         self.tabs(ui, session);
         // The foot comes last, as it should for the Tab key.
         let height = ui.available_height() - ui.spacing().interact_size.y - 2.0 * ui.spacing().item_spacing.y - 2.0;
-        let area = egui::ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).min_scrolled_height(0.0);
-        focus::scrolled(ui, area.max_height(height.max(0.0)), |ui| match self.tab {
+        let area = egui::ScrollArea::vertical().id_salt(shown).auto_shrink(false).min_scrolled_height(0.0);
+        focus::scrolled(ui, area.max_height(height.max(0.0)), |ui| match shown {
             Tab::Play => self.play_tab(ui, session),
             Tab::Build => self.build_tab(ui, session),
         });

@@ -86,7 +86,9 @@ impl Session {
     pub(super) fn go(&mut self, direction: Direction) -> Result<(), Error> {
         let Some((mut document, effect)) = self.history.go(direction, self.present_document()) else { return Ok(()) };
         // A file may have been saved in between.
-        document.is_unsaved |= document.opening == self.document().opening;
+        if document.opening == self.document().opening {
+            (document.name, document.is_unsaved) = (self.document().name.clone(), true);
+        }
         self.notice = None;
         self.return_to(document, effect)
     }

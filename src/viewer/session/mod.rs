@@ -181,9 +181,9 @@ impl Session {
                 earlier.map_or(Ok(()), |(document, effect)| self.return_to(document, effect))?;
             }
             Command::Go(direction) => self.go(direction)?,
-            Command::Saved => {
-                self.revision += 1;
-                self.jobs.document_mut().unwrap_or(&mut self.document).is_unsaved = false;
+            Command::Saved(name) => {
+                let document = self.jobs.document_mut().unwrap_or(&mut self.document);
+                (document.name, document.is_unsaved, self.revision) = (name, false, self.revision + 1);
             }
             Command::Restart => self.ask(Job::Restart(self.present_document()))?,
             Command::Reseed => {

@@ -49,6 +49,15 @@ fn a_new_species_that_is_told_to_hunt_is_a_hunter() {
 }
 
 #[test]
+fn a_name_that_is_left_for_the_other_tab_counts() {
+    let mut viewer = Viewer::open("worms");
+    viewer.click_all(&["Build tab", "Name of boid"]);
+    viewer.0.event(Event::Text("s".to_owned()));
+    viewer.click("Play tab");
+    assert_eq!(viewer.scenario().species.keys()[0], "boids");
+}
+
+#[test]
 fn the_table_ties_and_unties_species() {
     let mut viewer = Viewer::open("reef");
     let names = |list: &[String]| list.join(" ");

@@ -68,7 +68,7 @@ fn the_last_unsaved_scenario_outlasts_a_preset_until_it_is_saved() {
     assert_eq!((opening.name.as_str(), opening.scenario), ("worms", changed));
 
     viewer.click("Undo");
-    viewer.session().perform(Command::Saved);
+    viewer.session().perform(Command::Saved("mine.toml".to_owned()));
     assert!(viewer.session().last_unsaved().is_none());
     viewer.click("Undo");
     assert_eq!(viewer.session().last_unsaved().unwrap().scenario.look.trails, 5.0);
