@@ -73,8 +73,9 @@ impl Measure {
             None => "differences per frame, or with --fps per second",
         };
         let (positions, frames, dimensions) = (positions as u64, frames as u64, survey.recording.dimensions());
+        let noun = if frames == 1 { "frame" } else { "frames" };
         log::info!(
-            "{} positions in {} frames, in {dimensions}D; velocities are {speeds}",
+            "{} positions in {} {noun}, in {dimensions}D; velocities are {speeds}",
             HumanCount(positions),
             HumanCount(frames)
         );

@@ -192,8 +192,8 @@ fn it_draws_moves_takes_a_slider_change_and_quits() {
         sleep(Duration::from_secs(1));
         ticks == desktop.ticks()
     });
-    // With the three rules off, the first slider is the flock's size.
-    let (left, middle) = desktop.sliders()[0];
+    // The first band of that colour underlines the tab. With the three rules off, the next is the flock's size.
+    let (left, middle) = desktop.sliders()[1];
     desktop.xdotool(&format!("mousemove {left} {middle} sleep 0.3 mousedown 1"));
     desktop.await_title("mine.toml, 1 boids, paused");
     desktop.xdotool("mouseup 1");

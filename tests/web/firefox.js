@@ -39,6 +39,11 @@ export async function launchFirefox(test) {
     open: (url) => call("POST", "/url", { url }),
     /** @type {(expression: string, ...args: unknown[]) => Promise<any>} */
     evaluate: (expression, ...args) => call("POST", "/execute/sync", { script: `return ${expression}`, args }),
+    /** @param {string} value */
+    press(value) {
+      const actions = ["keyDown", "keyUp"].map((type) => ({ type, value }));
+      return call("POST", "/actions", { actions: [{ type: "key", id: "keyboard", actions }] });
+    },
     /** As PNG, in base64. */
     screenshot: () => call("GET", "/screenshot"),
   };

@@ -10,6 +10,9 @@ const DOWNLOAD_LIFETIME = 60_000;
 export const picker = /** @type {HTMLInputElement} */ (document.querySelector("#picker"));
 const focus = /** @type {HTMLElement} */ (document.querySelector("#focus"));
 
+const isEmbedded = new URLSearchParams(location.search).has("embed");
+const isFramed = window !== top;
+
 /** @type {Clip | undefined} */
 let clip;
 
@@ -17,10 +20,9 @@ export const page = {
   ...storage,
   canvas: /** @type {HTMLCanvasElement} */ (document.querySelector("canvas")),
   isHandheld: matchMedia("(pointer: coarse)").matches,
-  isEmbedded: new URLSearchParams(location.search).has("embed"),
-  isFramed: window !== top,
-  /** @type {() => boolean} */
-  isAmidPage: () => page.isEmbedded && page.isFramed && !document.fullscreenElement,
+  isEmbedded,
+  isFramed,
+  isAmidPage: () => isEmbedded && isFramed && !document.fullscreenElement,
   prefersStillness: () => matchMedia("(prefers-reduced-motion: reduce)").matches,
   address: () => location.origin + location.pathname,
   fragment: () => location.hash,

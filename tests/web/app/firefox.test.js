@@ -56,18 +56,17 @@ test("Firefox takes the reference steps, and plays and draws presets", async (te
 test("Firefox records a clip", async (test) => {
   const firefox = await launchFirefox(test);
   await firefox.open(`${await serveViewer(test)}?embed&preset=shy`);
-  const press = `["keydown", "keyup"].forEach((type) =>
-    document.querySelector("canvas").dispatchEvent(new KeyboardEvent(type, { key: "m", code: "KeyM" })))`;
-  await firefox.evaluate(`import("./page.js").then(({ page }) => {
-    Object.assign(page.canvas.style, { width: "400px", height: "300px" });
-    window.saved = new Promise((resolve) => (page.download = (_, video) => resolve(video)));
-    return murmur.step(), murmur.play();
+  await firefox.evaluate(`murmur.step().then(() => {
+    Object.assign(document.querySelector("canvas").style, { width: "400px", height: "300px" });
+    window.saved = new Promise((resolve) => (URL.createObjectURL = (video) => (resolve(video), "#")));
+    HTMLAnchorElement.prototype.click = () => {};
+    return murmur.play();
   })`);
   await until(() => firefox.evaluate(`document.querySelector("canvas").width === 400`));
-  await firefox.evaluate(press);
+  await firefox.press("m");
   const enough = (await firefox.evaluate("murmur.stepCount()")) + 90;
   await until(async () => (await firefox.evaluate("murmur.stepCount()")) > enough);
-  await firefox.evaluate(press);
+  await firefox.press("m");
   const video = await firefox.evaluate("saved.then((video) => video.bytes()).then((bytes) => bytes.toBase64())");
   assertClip(Buffer.from(video, "base64"), 400, 300);
 });

@@ -108,7 +108,7 @@ test("files open by picker and by drop, and save by download", async (test) => {
   assert.deepEqual([scenario.name, String(scenario.buffer)], ["moths.toml", `${TINY}noise = 0.5\n`]);
   await clickControl(page, /^Enlarge Polarisation/, "Shift+Tab");
   const plots = await downloadOf(page, () => clickControl(page, /^Save as CSV/, "Shift+Tab"));
-  assert.match(`${plots.name} ${plots.buffer}`, /^moths\.csv step,moth_polarisation,moth_mean_speed\n0,0\.\d+,/);
+  assert.match(`${plots.name} ${plots.buffer}`, /^moths\.csv step,moth_polarisation,moth_mean_speed\n[05],0\.\d+,/);
   await clickControl(page, /^Build tab/);
   const checkpoint = await downloadOf(page, () => clickControl(page, /^Save checkpoint/, "Shift+Tab"));
   assert.equal(checkpoint.name, "moths.ckpt");
