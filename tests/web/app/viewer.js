@@ -171,10 +171,22 @@ export async function findControl(page, description, key = "Tab") {
     await page.keyboard.press(key);
     await frames(page, 2);
     seen.push(await page.locator("#focus").textContent());
-    const box = description.test(String(seen.at(-1))) && (await page.locator("#focus").boundingBox());
+    const box = description.test(String(seen.at(-1))) && (await restingBox(page));
     if (box) return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   }
   assert.fail(`no control is ${description}, of ${seen.join("; ")}`);
+}
+
+/**
+ * Where the control with the focus is, once it has scrolled into sight.
+ * @param {Page} page
+ * @returns {ReturnType<import("playwright-core").Locator["boundingBox"]>}
+ */
+async function restingBox(page) {
+  const before = await page.locator("#focus").boundingBox();
+  await frames(page);
+  const box = await page.locator("#focus").boundingBox();
+  return box?.y === before?.y ? box : restingBox(page);
 }
 
 /**
