@@ -12,7 +12,6 @@ pub(crate) fn roughly(number: impl Into<f64>) -> String {
 }
 
 /// With commas between thousands.
-#[cfg(viewer)]
 pub(crate) fn grouped(number: u64) -> String {
     match number {
         ..1000 => number.to_string(),

@@ -10,6 +10,9 @@
 //! # Ok::<(), murmuration::Error>(())
 //! ```
 
+// The engine doesn't know who calls it, so a build that leaves out a front end leaves some of it unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 #[cfg(not(target_arch = "wasm32"))]
 pub mod measures;
 #[cfg(not(target_arch = "wasm32"))]
@@ -18,7 +21,6 @@ pub mod render;
 pub mod scenario;
 pub mod state;
 
-#[cfg(viewer)]
 mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -26,10 +28,9 @@ pub mod cli;
 mod digits;
 mod geometry;
 mod gpu;
-#[cfg(feature = "cli")]
+#[cfg(not(target_arch = "wasm32"))]
 mod packed;
 mod reference;
-#[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "in a browser no step stalls"))]
 mod simulation;
 #[cfg(feature = "cli")]
 mod stream;

@@ -46,7 +46,6 @@ enum Shape {
 }
 
 impl Asset {
-    #[cfg(viewer)]
     pub const EXTENSIONS: [&str; 6] = ["gltf", "glb", "obj", "stl", "png", "svg"];
 
     /// The ending of `name` tells the format. `read` gets that name, and those of other files from the same start.
@@ -90,7 +89,6 @@ impl Asset {
     }
 
     /// Whether [`Asset::read`] takes a file of this name.
-    #[cfg(viewer)]
     pub fn has_name_of_one(name: &str) -> bool {
         Self::EXTENSIONS.contains(&extension(name).as_str())
     }

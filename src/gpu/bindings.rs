@@ -91,7 +91,6 @@ impl Bindings {
     }
 
     /// Destroys every buffer and image that is not in `kept`. No recorded but unsubmitted command may use them.
-    #[cfg(viewer)]
     pub(crate) fn destroy_all_but(self, kept: &Self) {
         self.buffers().filter(|&buffer| kept.buffers().all(|kept| kept != buffer)).for_each(wgpu::Buffer::destroy);
         for (_, binding) in self.0.iter().filter(|(_, binding)| kept.0.iter().all(|(_, kept)| kept != binding)) {

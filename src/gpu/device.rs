@@ -14,7 +14,6 @@ pub struct Gpu {
     queue: wgpu::Queue,
     pub(crate) kernels: Kernels,
     /// Why it is not one of the adapters that come before it.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only scripts, which have no log, read it"))]
     pub(crate) passed_over: Arc<Vec<String>>,
     /// The first failure.
     fault: Arc<OnceLock<GpuError>>,

@@ -105,9 +105,7 @@ impl Gpu {
     }
 }
 
-#[cfg(any(viewer, not(target_arch = "wasm32")))]
 impl<T: 'static> Readback<T> {
-    #[cfg(viewer)]
     pub(crate) fn map<U>(self, then: impl FnOnce(T) -> U + Send + 'static) -> Readback<U> {
         let Self { gpu, copies, submission, decode, failure } = self;
         let decode = decode.map(|decode| Box::new(|bytes: &[&[u8]]| then(decode(bytes))) as Decode<U>);

@@ -80,7 +80,6 @@ impl Gpu {
     }
 
     /// The same device, taken for one of another speed.
-    #[cfg(any(test, viewer))]
     pub(crate) fn with_speed(&self, speed: f64) -> Self {
         let mut gpu = self.clone();
         gpu.speed = std::sync::Arc::new(speed.into());

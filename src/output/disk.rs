@@ -15,7 +15,6 @@ pub(crate) fn resolved(path: &Path) -> PathBuf {
 }
 
 /// Whether two [`resolved`] paths may name one file. Windows and macOS take names in any letter case.
-#[cfg(feature = "cli")]
 pub(crate) fn is_same_place(one: &Path, other: &Path) -> bool {
     let lower_case = |path: &Path| path.to_string_lossy().to_lowercase();
     one == other || (cfg!(any(windows, target_os = "macos")) && lower_case(one) == lower_case(other))

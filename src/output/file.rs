@@ -65,13 +65,11 @@ impl OutputFile {
     }
 
     /// Where the file grows, for another program to write to.
-    #[cfg(feature = "cli")]
     pub fn growing_path(&self) -> &Path {
         self.partial.as_ref().map_or(&self.path, |(partial, _)| partial)
     }
 
     /// Puts all that has been written on the disk. A stream gives `None`.
-    #[cfg(feature = "cli")]
     pub fn secure(&mut self) -> io::Result<Option<super::Secured>> {
         self.flush()?;
         let Some((partial, _)) = &self.partial else { return Ok(None) };
@@ -133,7 +131,6 @@ pub(crate) fn partial_prefix(name: &str) -> String {
 }
 
 /// The partial files or folders that runs have left for `output`.
-#[cfg(feature = "cli")]
 pub(crate) fn partials_of(output: &Path) -> Vec<PathBuf> {
     let place = resolved(output);
     let prefix = partial_prefix(&place.file_name().unwrap_or_default().to_string_lossy());
@@ -143,7 +140,6 @@ pub(crate) fn partials_of(output: &Path) -> Vec<PathBuf> {
 }
 
 /// Whether `output` is standard output, a pipe or a device.
-#[cfg(feature = "cli")]
 pub(crate) fn is_stream(output: &Path) -> bool {
     output == Path::new("-") || disk::is_no_file(output)
 }
@@ -154,7 +150,6 @@ pub(crate) fn extension(path: &Path) -> String {
 }
 
 /// The name of `output` with more added, in the folder where the file really is.
-#[cfg(feature = "cli")]
 pub(super) fn with_suffix(output: &Path, suffix: &str) -> PathBuf {
     let mut name = dunce::canonicalize(output).unwrap_or_else(|_| output.to_owned()).into_os_string();
     name.push(suffix);

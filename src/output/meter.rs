@@ -84,7 +84,6 @@ impl Meter {
     }
 
     /// Says which figures so far were estimates.
-    #[cfg(feature = "cli")]
     pub fn warnings(&self) -> Result<Vec<Warning>, Error> {
         Ok(self.spacing.warning()?.into_iter().chain(self.of_flocks.clone()).collect())
     }

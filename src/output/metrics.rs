@@ -72,7 +72,6 @@ impl MetricsTable {
         self.table.flush()
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn secure(&mut self) -> io::Result<Option<super::Secured>> {
         self.table.secure()
     }

@@ -7,7 +7,6 @@ use std::{
 };
 
 use super::OutputFile;
-#[cfg(feature = "cli")]
 use super::resolved;
 
 /// A file name with a place for a number: `%d`, or `%05d` for five digits.
@@ -35,20 +34,17 @@ impl Numbering {
     }
 
     /// The same names in another folder.
-    #[cfg(feature = "cli")]
     pub fn in_folder(&self, folder: &Path) -> Self {
         Self { pattern: folder.join(self.pattern.file_name().unwrap_or_default()), ..self.clone() }
     }
 
     /// The number that would name this file.
-    #[cfg(feature = "cli")]
     pub fn number_of(&self, file: &Path) -> Option<u64> {
         let number = file.file_name()?.to_str()?.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse().ok()?;
         (resolved(&self.path(number)) == resolved(file)).then_some(number)
     }
 
     /// The numbers of the files that are there now, rising.
-    #[cfg(feature = "cli")]
     pub fn existing(&self) -> Vec<u64> {
         let entries = resolved(&self.pattern).parent().and_then(|folder| folder.read_dir().ok());
         let mut numbers: Vec<_> =

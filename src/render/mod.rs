@@ -6,9 +6,7 @@
 //! this depends on the order in which threads ran.
 
 mod budget;
-#[cfg(viewer)]
 mod chase;
-#[cfg(feature = "cli")]
 mod director;
 mod frame;
 mod layers;
@@ -24,16 +22,12 @@ mod scratch;
 mod shaders;
 mod stage;
 
-#[cfg(feature = "cli")]
-pub(crate) use director::Director;
 pub use frame::Frame;
 pub use picture::{Canvas, Picture};
 pub use projection::Projection;
 pub use renderer::Renderer;
 
 pub(crate) use budget::Budget;
-#[cfg(viewer)]
 pub(crate) use chase::{Chase, shortest_turn};
-pub(crate) use shaders::Shaders;
-#[cfg(feature = "cli")]
-pub(crate) use shaders::shading;
+pub(crate) use director::Director;
+pub(crate) use shaders::{Shaders, shading};

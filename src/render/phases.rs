@@ -74,7 +74,6 @@ impl Shaders<'_> {
     }
 
     /// Every shader that such a picture may use.
-    #[cfg(viewer)]
     pub fn all(self) -> Vec<Shader> {
         let scenario = self.scenario;
         let has_worms = scenario.worms.is_some() || scenario.species.values().any(|species| species.forage.is_some());

@@ -83,7 +83,6 @@ impl Projection {
     }
 
     /// The scale at `position`.
-    #[cfg(viewer)]
     pub(crate) fn pixels_per_unit_at(&self, position: Vec3) -> f32 {
         self.focal / ((position - self.centre).dot(self.forward) + self.distance).max(NEAREST * self.distance)
     }

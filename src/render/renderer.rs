@@ -146,7 +146,6 @@ impl Renderer {
         }))
     }
 
-    #[cfg(viewer)]
     pub(crate) fn format(&self) -> wgpu::TextureFormat {
         self.format
     }

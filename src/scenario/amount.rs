@@ -1,6 +1,5 @@
 //! Whole numbers as people type them.
 
-#[cfg(viewer)]
 use super::{Key, MAX_BOIDS, ScenarioError};
 
 /// Reads `250000`, `250,000`, `2.5e5`, `250k` or `0.25M`.
@@ -21,7 +20,6 @@ pub(crate) fn parse_amount(text: &str) -> Option<u64> {
 }
 
 /// Reads a number of boids.
-#[cfg(viewer)]
 pub(crate) fn parse_count(text: &str) -> Result<u32, ScenarioError> {
     let problem = match parse_amount(text) {
         Some(count) if count <= MAX_BOIDS.into() => return Ok(count as u32),

@@ -53,7 +53,6 @@ pub enum Fit {
 
 impl Camera {
     /// Turns it as far as its orbit goes in this time.
-    #[cfg(viewer)]
     pub(crate) fn orbit_for(&mut self, seconds: f64) {
         self.turn(self.orbit * seconds);
     }

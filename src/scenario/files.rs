@@ -68,7 +68,6 @@ impl Files {
     }
 
     /// Takes on all of `newer`, in place of any of the same names.
-    #[cfg(feature = "cli")]
     pub(super) fn extend(&mut self, newer: &Self) {
         self.assets.extend(newer.assets.clone());
         self.paths.extend(newer.paths.clone());
@@ -149,7 +148,6 @@ impl Scenario {
 
     /// As it must be for a file in `folder`, with each path leading from there. Also the names of the files that are on
     /// no disk.
-    #[cfg(feature = "cli")]
     pub(crate) fn moved_to(&self, folder: &std::path::Path) -> (Self, Vec<&str>) {
         let (mut moved, folder) = (self.clone(), std::path::absolute(folder.join(".")).unwrap_or_default());
         for (key, name) in self.named_files() {

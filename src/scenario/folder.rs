@@ -45,7 +45,6 @@ impl Folder {
         Self { place, opened: Vec::new(), rules: Vec::new() }
     }
 
-    #[cfg(feature = "cli")]
     pub fn opened(&self) -> Vec<PathBuf> {
         self.opened.clone()
     }

@@ -39,7 +39,6 @@ impl Key {
     }
 
     /// What it becomes when an earlier item leaves a list that it leads through, if it does.
-    #[cfg(viewer)]
     pub(crate) fn after_removal_of(&self, removed: &Self) -> Option<Self> {
         let (last, list) = removed.0.split_last()?;
         let index = self.0.strip_prefix(list)?.first()?.parse::<usize>().ok()?;
@@ -49,7 +48,6 @@ impl Key {
     }
 
     /// What it becomes when the table at `old`, which it may lead through, gets the key `new`.
-    #[cfg(viewer)]
     pub(super) fn after_move(&self, old: &Self, new: &Self) -> Option<Self> {
         Some(Self([&new.0, self.0.strip_prefix(&old.0[..])?].concat()))
     }

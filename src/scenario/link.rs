@@ -19,7 +19,6 @@ const MAX_LINK_BYTES: usize = 128 << 10;
 
 impl Scenario {
     /// Whether `text` is meant as a link, whole or not.
-    #[cfg(viewer)]
     pub(crate) fn is_link(text: &str) -> bool {
         text.contains(MARK)
     }

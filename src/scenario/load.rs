@@ -124,7 +124,6 @@ impl Scenario {
     }
 
     /// As [`Scenario::with`], for overrides that may name files.
-    #[cfg(feature = "cli")]
     pub(crate) fn with_in(&self, overrides: &[Override], folder: &mut Folder) -> Result<Self, ScenarioError> {
         self.with_in_place(overrides)
             .map_or_else(|| Self::from_value_in(self.to_value(), overrides, &self.files, Some(folder)), Ok)
@@ -145,7 +144,6 @@ impl Scenario {
     }
 
     /// A copy without the setting, table or item at `key`.
-    #[cfg(viewer)]
     pub(crate) fn without(&self, key: &Key) -> Result<Self, ScenarioError> {
         let mut untracked = self.clone();
         untracked.drop_tracks_of(key);

@@ -93,7 +93,6 @@ pub enum ColourBy {
 
 impl ColourBy {
     /// Whether a boid mostly has its species' own colour.
-    #[cfg(viewer)]
     pub(crate) fn shows_species(self) -> bool {
         matches!(self, Self::Species | Self::Fed | Self::Alarm)
     }

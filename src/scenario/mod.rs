@@ -21,7 +21,6 @@ mod key;
 mod link;
 mod load;
 mod look;
-#[cfg(feature = "cli")]
 mod merge;
 mod name;
 mod obstacle;
@@ -30,9 +29,7 @@ mod parse;
 mod presets;
 #[cfg(test)]
 mod reference;
-#[cfg(viewer)]
 mod renaming;
-#[cfg(viewer)]
 mod rewrite;
 pub(crate) mod rule;
 mod rules;
@@ -83,11 +80,8 @@ pub(crate) use solid::Solid;
 pub(crate) use validate_rules::most_candidates;
 pub(crate) use value::fnv1a;
 pub(crate) use variation::Varying;
-#[cfg(viewer)]
 pub(crate) use {amount::parse_count, check::as_number};
-#[cfg(feature = "cli")]
 pub(crate) use {check::excerpt, name::stays_text};
-#[cfg(viewer)]
 pub(crate) use {fields::Convertible, folder::last_part, parse::parse_table, validate_timeline::keyable};
 #[cfg(test)]
 pub(crate) use {load::SERIALISED, name::COLUMN_NAMES};

@@ -65,7 +65,6 @@ impl ObstacleShape {
 
 impl Obstacle {
     /// Everything within `radius` of the segment between two points.
-    #[cfg(viewer)]
     pub(crate) fn capsule(from: Vector, to: Vector, radius: f64) -> Self {
         let (shape, from, to, radius) = (ObstacleShape::Capsule, Some(from), Some(to), Some(radius));
         Self { shape, centre: None, radius, size: None, from, to, file: None, scale: None, rotation: None }

@@ -26,7 +26,6 @@ impl Scenario {
 
     /// The text `edited`, which need not be valid, with the changes that lead from `before` to this scenario.
     /// Fails with the reason if both sides' changes can't be kept.
-    #[cfg(feature = "cli")]
     pub(crate) fn to_toml_joining(&self, edited: &str, before: &Self) -> Result<String, String> {
         let unreadable = || "it is not valid TOML now".to_owned();
         let theirs = super::parse_table(edited).map_err(|_| unreadable())?.into();

@@ -14,7 +14,6 @@ pub(super) const SMALLEST: f64 = 1.0 / LARGEST;
 
 /// The name, help and allowed values of one key.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(viewer), expect(dead_code, reason = "only the overlay shows help, defaults and usual sizes"))]
 pub(crate) struct Setting {
     /// The last part of its key.
     pub name: String,
@@ -105,7 +104,6 @@ impl Setting {
     }
 
     /// A usual size for this setting in `scenario`, for the species at `species`.
-    #[cfg(viewer)]
     pub fn typical(&self, scenario: &Scenario, species: usize) -> Option<f64> {
         let (factor, Unit { length, time }) = self.typical?;
         let scale = scenario.scale(species.min(scenario.species.len().checked_sub(1)?));

@@ -41,7 +41,6 @@ impl Shelf {
     }
 }
 
-#[cfg(viewer)]
 impl Shelf {
     pub(crate) fn get(&self, key: &super::Key) -> Option<&Value> {
         self.settings.get(&key.to_string())

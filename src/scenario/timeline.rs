@@ -172,7 +172,6 @@ impl Scenario {
     }
 
     /// Refuses a change to a setting that the timeline overrules. `self` has the changes.
-    #[cfg(viewer)]
     pub(crate) fn check_unkeyed(&self, changes: &[super::Override]) -> Result<(), super::ScenarioError> {
         let brings_tracks = changes.iter().any(|change| change.key.parts()[..1] == ["timeline"]);
         for super::Override { key, value } in changes {
@@ -235,7 +234,6 @@ impl Scenario {
     }
 
     /// Drops the tracks of a setting that is being removed. Those of later items of its list move up.
-    #[cfg(viewer)]
     pub(crate) fn drop_tracks_of(&mut self, removed: &Key) {
         self.timeline.retain(|track| !track.target().overlaps(removed));
         for track in &mut self.timeline {

@@ -37,13 +37,11 @@ schema_format!(Vector, "vector");
 
 impl Vector {
     /// The first `dimensions` components of `vector`.
-    #[cfg(viewer)]
     pub(crate) fn truncated(vector: Vec3, dimensions: usize) -> Self {
         Self(vector.to_array().into_iter().take(dimensions).map(Self::brief).collect())
     }
 
     /// The shortest decimal that is this float32, so that a saved file stays readable.
-    #[cfg(viewer)]
     pub(crate) fn brief(number: f32) -> f64 {
         number.to_string().parse().unwrap_or(number.into())
     }

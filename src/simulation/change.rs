@@ -30,7 +30,6 @@ impl Simulation {
     }
 
     /// For a view, which may sample a crowd to keep its pace unless the scenario has a `neighbour_budget`.
-    #[cfg(viewer)]
     pub(crate) fn live(mut self) -> Result<Self, Error> {
         self.build.is_live = true;
         self.set_scenario(&self.scenario().clone())?;
@@ -38,7 +37,6 @@ impl Simulation {
     }
 
     /// So that the next change of scenario finds these boids under the new name.
-    #[cfg(viewer)]
     pub(crate) fn rename_species(&mut self, old: &str, new: &str) {
         self.scenarios[0].rename_species(old, new);
         self.playhead = Playhead::new(&self.scenarios);

@@ -76,7 +76,6 @@ pub(crate) fn ensemble_boids(gpu: &Gpu) -> u64 {
 }
 
 /// Every shader that an ensemble of such runs is stepped and measured with.
-#[cfg(feature = "cli")]
 pub(crate) fn ensemble_shaders(scenario: &Scenario, kernels: Kernels) -> Result<Vec<Shader>, Error> {
     let mut all = Vec::new();
     if scenario.total_count() <= GPU_BOIDS / 2 {

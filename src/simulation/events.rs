@@ -75,7 +75,6 @@ impl EventLog {
     }
 
     /// How many steps may pass between two reads, for the log to stay small whatever happens in them.
-    #[cfg(viewer)]
     pub fn steps_between_reads(&self, scenario: &Scenario) -> u64 {
         const MOST_ENTRIES: u64 = 1 << 20;
         self.pending.as_ref().map_or(u64::MAX, |_| (MOST_ENTRIES / most_in_a_step(scenario, 1)).max(1))

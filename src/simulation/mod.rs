@@ -47,7 +47,6 @@ pub use {
     profile::{PassTime, Profile},
 };
 
-#[cfg(viewer)]
 pub(crate) use {
     admission::{check_fits, check_worms_fit, most_boids},
     measure::Evidence,
@@ -60,7 +59,6 @@ pub(crate) use {
     obstacles::{obstacle_texels, with_obstacles},
     words::NONE,
 };
-#[cfg(feature = "cli")]
 pub(crate) use {
     ensemble::{ensemble_boids, ensemble_shaders},
     measure::Laps,
@@ -184,7 +182,6 @@ impl Simulation {
     }
 
     /// From `state`, or without one from the seed.
-    #[cfg(viewer)]
     pub(crate) fn starting(gpu: &Gpu, scenario: &Scenario, state: Option<&State>) -> Result<Self, Error> {
         state.map_or_else(|| Self::new(gpu, scenario), |state| Self::from_state(gpu, scenario, state))
     }
@@ -249,7 +246,6 @@ impl Simulation {
     }
 
     /// The ids of a species' members, in rising order.
-    #[cfg(feature = "cli")]
     pub(crate) fn ids(&self, species: usize) -> impl Iterator<Item = u32> {
         self.population.ids(species)
     }
@@ -291,7 +287,6 @@ impl Simulation {
     }
 
     /// Every shader that stepping, changing and [`Simulation::read_metrics`] use under a valid scenario.
-    #[cfg(viewer)]
     pub(crate) fn shaders(
         scenario: &Scenario,
         kernels: crate::gpu::Kernels,

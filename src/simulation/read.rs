@@ -70,7 +70,6 @@ impl Simulation {
     }
 
     /// The warnings that `evidence` gives under the present scenario.
-    #[cfg(viewer)]
     pub(crate) fn judge(&self, evidence: &Evidence) -> Vec<Warning> {
         evidence.warnings(self.scenario(), &self.baselines[0])
     }

@@ -20,7 +20,6 @@ pub(super) struct Mark {
 
 impl Simulation {
     /// How many worlds it steps at once.
-    #[cfg(feature = "cli")]
     pub(crate) fn worlds(&self) -> u64 {
         self.scenarios.len() as u64
     }

@@ -31,12 +31,10 @@ impl Playhead {
 
 impl Simulation {
     /// Each world's scenario, with the values of the step that was last begun.
-    #[cfg(viewer)]
     pub(super) fn present(&self) -> &[Scenario] {
         self.playhead.as_ref().map_or(&self.scenarios, |playhead| &playhead.present)
     }
 
-    #[cfg(viewer)]
     pub(crate) fn present_dt(&self) -> f64 {
         self.present()[0].dt
     }

@@ -69,7 +69,6 @@ struct WormRecord {
 
 impl Checkpoint {
     /// The usual ending of a checkpoint's file name.
-    #[cfg(viewer)]
     pub(crate) const EXTENSION: &str = "ckpt";
 
     /// A run that has come to `state`.

@@ -3,8 +3,14 @@
 #[cfg(feature = "parquet")]
 mod parquet;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "parquet")]
 pub(super) use parquet::append_index;
+
+/// Only Parquet files have an index.
+#[cfg(not(feature = "parquet"))]
+pub(super) fn append_index(_: &std::fs::File, _: &[Vec<u8>]) -> io::Result<()> {
+    Ok(())
+}
 
 use std::{
     io::{self, Write},
@@ -33,7 +39,6 @@ pub(crate) struct Schema {
     is_parquet: bool,
     columns: Vec<(String, Kind)>,
     /// Of the world that its positions are in.
-    #[cfg_attr(not(feature = "parquet"), expect(dead_code, reason = "only Parquet has room for it"))]
     wrap: Option<Wrap>,
 }
 
@@ -49,9 +54,9 @@ impl Schema {
     }
 
     /// Whether such rows can be added to this file.
-    #[cfg(feature = "cli")]
     pub fn fits(&self, earlier: &Path) -> bool {
         use std::{fs::File, io::Read};
+        #[cfg(feature = "parquet")]
         if self.is_parquet {
             return parquet::has_columns(earlier, &self.columns);
         }
@@ -117,7 +122,6 @@ impl Table {
     }
 
     /// Puts the rows so far on the disk.
-    #[cfg(feature = "cli")]
     pub fn secure(&mut self) -> io::Result<Option<super::Secured>> {
         match self {
             Self::Csv(file) => file.secure(),

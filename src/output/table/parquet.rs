@@ -38,7 +38,6 @@ pub(crate) struct ParquetTable {
     columns: Vec<Column>,
     rows: usize,
     /// How many of its row groups have been secured.
-    #[cfg(feature = "cli")]
     secured: usize,
 }
 
@@ -79,13 +78,7 @@ impl ParquetTable {
             writer.append_key_value_metadata(KeyValue::new(WRAP_IN_PARQUET.to_owned(), wrap.to_string()))
         });
         earlier.map(|earlier| copy_row_groups(&File::open(earlier)?, &mut writer)).transpose()?;
-        Ok(Self {
-            writer: Some(writer),
-            columns,
-            rows: 0,
-            #[cfg(feature = "cli")]
-            secured: 0,
-        })
+        Ok(Self { writer: Some(writer), columns, rows: 0, secured: 0 })
     }
 
     /// `cell` takes a row and a column.
@@ -105,7 +98,6 @@ impl ParquetTable {
     }
 
     /// A file can't be read without the index at its end, so this gives the part of that which is new.
-    #[cfg(feature = "cli")]
     pub fn secure(&mut self) -> Result<Option<crate::output::Secured>> {
         if self.rows > 0 {
             self.write_group()?;
@@ -199,7 +191,6 @@ fn schema(columns: &[(String, Kind)]) -> Result<Type> {
     Ok(parse_message_type(&format!("message trajectory {{ {fields} }}"))?)
 }
 
-#[cfg(feature = "cli")]
 pub(super) fn has_columns(path: &Path, columns: &[(String, Kind)]) -> bool {
     let found = SerializedFileReader::try_from(path);
     schema(columns)
@@ -208,7 +199,6 @@ pub(super) fn has_columns(path: &Path, columns: &[(String, Kind)]) -> bool {
         .is_some_and(|(wanted, found)| wanted.get_fields() == found.metadata().file_metadata().schema().get_fields())
 }
 
-#[cfg(feature = "cli")]
 fn write_index(
     schema: parquet::schema::types::SchemaDescPtr,
     groups: Vec<parquet::file::metadata::RowGroupMetaData>,
@@ -220,7 +210,6 @@ fn write_index(
 }
 
 /// Ends a file that was cut off, with the parts of its index that [`ParquetTable::secure`] gave.
-#[cfg(feature = "cli")]
 pub(in crate::output) fn append_index(file: &File, parts: &[Vec<u8>]) -> Result<()> {
     use parquet::file::{FOOTER_SIZE, metadata::ParquetMetaDataReader};
     let (mut schema, mut groups) = (None, Vec::new());

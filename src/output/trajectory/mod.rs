@@ -63,7 +63,6 @@ impl Layout {
     }
 
     /// Whether frames can be added to this file, which the program wrote under the same name.
-    #[cfg(feature = "cli")]
     pub fn fits(&self, earlier: &Path) -> bool {
         match self {
             Self::Table { schema, .. } => schema.fits(earlier),
@@ -150,7 +149,6 @@ impl Trajectory {
     }
 
     /// Puts the frames so far on the disk, if the format is one that a resumed run can go on with.
-    #[cfg(feature = "cli")]
     pub(crate) fn secure(&mut self) -> io::Result<Option<super::Secured>> {
         match &mut self.0 {
             Writer::Table { table, .. } => table.secure(),

@@ -69,7 +69,6 @@ impl Metrics {
     }
 
     /// Where the centre is some time later, if the flock flies straight on.
-    #[cfg(viewer)]
     pub(crate) fn centre_after(&self, time: f32) -> Vec3 {
         self.centre + self.heading * self.mean_speed * time
     }
@@ -162,7 +161,6 @@ fn record(
     Ok(query)
 }
 
-#[cfg(viewer)]
 pub(in crate::simulation) fn shaders(scenario: &Scenario) -> Vec<Shader> {
     [Depth::Speed, Depth::All].into_iter().flat_map(|depth| depth.shaders(scenario).1).collect()
 }

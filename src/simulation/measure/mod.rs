@@ -4,9 +4,7 @@ mod attributes;
 mod baseline;
 #[cfg(not(target_arch = "wasm32"))]
 mod flocks;
-#[cfg(feature = "cli")]
 mod laps;
-#[cfg(viewer)]
 mod locate;
 mod metrics;
 #[cfg(not(target_arch = "wasm32"))]
@@ -24,7 +22,6 @@ pub use {
 };
 
 pub(super) use baseline::Baseline;
-#[cfg(feature = "cli")]
 pub(crate) use laps::Laps;
 pub(super) use metrics::{Depth, read_measures};
 #[cfg(not(target_arch = "wasm32"))]
@@ -32,5 +29,4 @@ pub(crate) use spacing::Distances;
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) use spacing::probe_of;
 pub(crate) use warnings::Evidence;
-#[cfg(viewer)]
 pub(super) use {locate::locating_shader, metrics::shaders};

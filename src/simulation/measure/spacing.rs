@@ -43,7 +43,6 @@ impl Spacing {
         Ok(Self { probe: Simulation::build(&simulation.gpu, scenarios, &states, simulation.build)? })
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn shaders(scenario: &Scenario, kernels: crate::gpu::Kernels) -> Result<Vec<crate::gpu::Shader>, Error> {
         Ok(Simulation::shaders(&probe_of(scenario)?, kernels).collect())
     }

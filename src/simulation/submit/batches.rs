@@ -78,7 +78,6 @@ impl Simulation {
     }
 
     /// How many submits its steps have taken.
-    #[cfg(feature = "cli")]
     pub(crate) fn submits(&self) -> u64 {
         self.submitter.submits
     }

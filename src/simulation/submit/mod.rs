@@ -67,7 +67,6 @@ fn capacity(gpu: &Gpu) -> f64 {
 }
 
 /// What a large flock needs besides its own passes.
-#[cfg(feature = "cli")]
 pub(crate) fn submitting_shaders() -> impl Iterator<Item = crate::gpu::Shader> {
     Gate::shaders().into_iter().chain([Gpu::speed_shader()])
 }
@@ -128,7 +127,6 @@ impl Simulation {
     }
 
     /// How many steps to queue between two looks at a signal, a progress bar or the events.
-    #[cfg(viewer)]
     pub(crate) fn batch_size(&self) -> u64 {
         const RATIONED_BATCHES: f64 = 4.0;
         // Rationed steps are waited for at each look, so they take several batches at a time.

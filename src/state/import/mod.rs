@@ -119,7 +119,6 @@ enum Place {
     Anywhere,
     Line(u64),
     /// From 1, in a file that is not text.
-    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a browser reads only text"))]
     Row(u64),
 }
 

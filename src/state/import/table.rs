@@ -41,7 +41,6 @@ impl<R: Reader> Table<R> {
     }
 
     /// The frame's column and the choice, if the rows of other frames may be left out.
-    #[cfg_attr(any(not(feature = "parquet"), target_arch = "wasm32"), expect(dead_code, reason = "only Parquet skips"))]
     pub fn only_frame(&self) -> Option<(usize, FrameChoice)> {
         self.columns.find("frame").filter(|&column| column < self.names.len()).zip(self.reader.only_frame())
     }

@@ -18,20 +18,14 @@ fn example(name: &str) -> Command {
 
 #[test]
 fn the_headless_example_finds_order() {
-    for name in ["headless", "released_headless"] {
-        let printed = printed_by(&mut example(name));
-        assert!(printed.trim().strip_prefix("polarisation ").unwrap().parse::<f32>().unwrap() > 0.8, "{printed}");
-    }
+    let printed = printed_by(&mut example("headless"));
+    assert!(printed.trim().strip_prefix("polarisation ").unwrap().parse::<f32>().unwrap() > 0.8, "{printed}");
 }
 
 #[test]
 fn the_game_draws_a_flock_that_keeps_clear_of_the_pointer() {
-    ["own_device", "released_own_device"].into_iter().for_each(check_the_game);
-}
-
-fn check_the_game(name: &str) {
     let folder = Folder::new();
-    assert_eq!(printed_by(example(name).arg(folder.path("frame.png"))), "");
+    assert_eq!(printed_by(example("own_device").arg(folder.path("frame.png"))), "");
     let file = std::io::Cursor::new(super::bytes(&folder, "frame.png"));
     let mut pixels = vec![0; 4 * 1280 * 720];
     png::Decoder::new(file).read_info().unwrap().next_frame(&mut pixels).unwrap();
