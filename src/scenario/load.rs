@@ -65,7 +65,7 @@ impl Scenario {
     /// # Errors
     /// Names the line and key of the first fault.
     pub fn from_toml(text: &str, origin: &str) -> Result<Self, ScenarioError> {
-        Self::from_toml_with(text, origin, &[])
+        Self::from_toml_in(text, origin, &[], None)
     }
 
     /// The text of a scenario file, which may be in UTF-16.
@@ -79,14 +79,7 @@ impl Scenario {
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
-    /// Reads a scenario with some settings changed. Only the result has to be valid.
-    ///
-    /// # Errors
-    /// Names the line and key of the first fault, or the override that brought it.
-    pub fn from_toml_with(text: &str, origin: &str, overrides: &[Override]) -> Result<Self, ScenarioError> {
-        Self::from_toml_in(text, origin, overrides, None)
-    }
-
+    /// With some settings changed. Only the result has to be valid, and an error names the override that brought it.
     pub(crate) fn from_toml_in(
         text: &str,
         origin: &str,
@@ -264,6 +257,13 @@ fn offset_of(error: &ScenarioError, text: &str) -> Option<usize> {
         breaks.get((error.code_line? + dropped).checked_sub(2)?).copied()
     };
     in_code().or(offset)
+}
+
+#[test]
+fn an_error_names_the_override_that_brought_it() {
+    let (text, change) = ("world.size = [9, 9]\nspecies.boid.count = 1", "species.boid.nosie=3".parse().unwrap());
+    let error = Scenario::from_toml_in(text, "mine.toml", &[change], None).unwrap_err().to_string();
+    assert!(error.contains("mine.toml with species.boid.nosie=3") && error.contains("did you mean `noise`"), "{error}");
 }
 
 #[test]

@@ -52,7 +52,7 @@ mod world;
 pub use attributes::{Attribute, Distribution, MAX_ATTRIBUTES};
 pub use camera::{Camera, Fit};
 pub use control::{Choice, Control};
-pub use edges::Edges;
+pub use edges::{AxisEdges, Edges};
 pub use error::ScenarioError;
 pub use files::{Files, MAX_FILES};
 pub use key::Key;

@@ -5,23 +5,18 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Edges, Field, Fields, Unit, Vector, Walls, edges::WrittenEdges, typical, value};
+use super::{AxisEdges, Edges, Fields, Unit, Vector, Walls, typical, value};
 
 /// The space that the boids live in.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(from = "WrittenWorld", into = "WrittenWorld")]
-#[schemars(!from, !into)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
 #[non_exhaustive]
 pub struct World {
     /// Two numbers, or three for 3D. The world spans 0 to size.
     pub size: Vector,
     /// What happens to a boid that reaches the world's edge. A list has one kind for each axis.
     #[serde(default)]
-    #[schemars(extend("by_axis" = true))]
-    pub edges: Edges,
-    /// The kind for each axis, where `edges` is [`Edges::Mixed`].
-    #[schemars(skip)]
-    pub axis_edges: Vec<Edges>,
+    #[schemars(with = "Edges", extend("by_axis" = true))]
+    pub edges: AxisEdges,
     /// A soft push away from the edges.
     pub walls: Option<Walls>,
     /// A pull towards the middle that grows with distance.
@@ -33,61 +28,10 @@ pub struct World {
     pub wind: Option<Vector>,
 }
 
-/// A file has one key for both `edges` and `axis_edges`.
-#[derive(Serialize, Deserialize)]
-struct WrittenWorld {
-    size: Vector,
-    #[serde(default)]
-    edges: WrittenEdges,
-    walls: Option<Walls>,
-    #[serde(default)]
-    centre_pull: f64,
-    wind: Option<Vector>,
-}
-
-impl From<WrittenWorld> for World {
-    fn from(WrittenWorld { size, edges, walls, centre_pull, wind }: WrittenWorld) -> Self {
-        let (edges, axis_edges) = edges.split();
-        Self { size, edges, axis_edges, walls, centre_pull, wind }
-    }
-}
-
-impl From<World> for WrittenWorld {
-    fn from(World { size, edges, axis_edges, walls, centre_pull, wind }: World) -> Self {
-        let edges = if edges == Edges::Mixed { WrittenEdges::Each(axis_edges) } else { WrittenEdges::All(edges) };
-        Self { size, edges, walls, centre_pull, wind }
-    }
-}
-
-impl Field for World {
-    fn child(&self, name: &str) -> Option<&dyn Field> {
-        match name {
-            "size" => Some(&self.size),
-            "edges" if self.edges == Edges::Mixed => Some(&self.axis_edges),
-            "edges" => Some(&self.edges),
-            "walls" => Some(&self.walls),
-            "centre_pull" => Some(&self.centre_pull),
-            "wind" => Some(&self.wind),
-            _ => None,
-        }
-    }
-
-    /// A change of `edges` may concern two fields, so it is left to the way through TOML.
-    fn child_mut(&mut self, name: &str) -> Option<&mut dyn Field> {
-        match name {
-            "size" => Some(&mut self.size),
-            "walls" => Some(&mut self.walls),
-            "centre_pull" => Some(&mut self.centre_pull),
-            "wind" => Some(&mut self.wind),
-            _ => None,
-        }
-    }
-}
-
 impl World {
     /// The kind of edges at the two ends of an axis; 0 is x.
     pub fn edges_along(&self, axis: usize) -> Edges {
-        if self.edges == Edges::Mixed { self.axis_edges.get(axis).copied().unwrap_or(Edges::Open) } else { self.edges }
+        self.edges.along(axis)
     }
 
     /// The axes that have this kind of edges, a bit each.

@@ -30,7 +30,7 @@ fn a_list_reads_back_and_gives_way_to_one_kind() {
     assert_eq!(changed(&mixed, &["world.edges.1=wrap"]), channel("'wrap'"));
 
     let mut assigned = mixed;
-    assigned.world.edges = Edges::Open;
+    assigned.world.edges = Edges::Open.into();
     assert_eq!(scenario(&assigned.to_toml()), channel("'open'"));
     for wrong in ["['wrap']", "['wrap', 'open', 'open']", "['wrap', 'mixed']", "'mixed'", "[['wrap'], 'open']", "[]"] {
         let error = assigned.with(&[format!("world.edges={wrong}").parse().unwrap()]).unwrap_err();

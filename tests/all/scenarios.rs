@@ -107,8 +107,6 @@ fn overrides_take_toml_or_a_bare_word() {
         SMALL.replace("[100, 100]", "[100, 40]\nedges = 'bounce'").replace("version = 1", "seed = 'Reynolds'")
             + "cohesion.weight = 2";
     assert_eq!(overridden, scenario(&written));
-    let error = Scenario::from_toml_with(SMALL, "mine.toml", &["species.boid.nosie=3".parse().unwrap()]).unwrap_err();
-    assert_mentions(&error.to_string(), &["mine.toml with species.boid.nosie=3", "did you mean `noise`"]);
 }
 
 #[test]

@@ -115,6 +115,6 @@ pub(in crate::simulation) fn probe_of(scenario: &Scenario) -> Result<Scenario, E
     probe.neighbour_budget = scenario.neighbour_budget;
     probe.world.size = scenario.world.size.clone();
     let edges = |axis| if scenario.world.edges_along(axis) == Edges::Wrap { Edges::Wrap } else { Edges::Open };
-    (probe.world.edges, probe.world.axis_edges) = (Edges::Mixed, (0..scenario.dimensions()).map(edges).collect());
+    probe.world.edges = (0..scenario.dimensions()).map(edges).collect();
     Ok(probe)
 }

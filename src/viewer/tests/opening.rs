@@ -11,7 +11,7 @@ fn a_preset_that_waits_starts_by_its_button_and_has_choices() {
     assert!(viewer.session().advance(Duration::from_millis(50)) > 0);
     viewer.click("Off");
     viewer.click("Wrap");
-    assert_eq!((viewer.state().boids.len(), viewer.scenario().world.edges), (550, scenario::Edges::Wrap));
+    assert_eq!((viewer.state().boids.len(), viewer.scenario().world.edges), (550, scenario::Edges::Wrap.into()));
 }
 
 #[test]
