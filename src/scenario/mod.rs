@@ -2,97 +2,41 @@
 //!
 //! The types in this module are the one statement of every setting. Their doc comments and
 //! attributes become `Setting`s, from which come validation, the overlay and the reference page.
+//!
+//! Each folder uses only those before it: `schema`, `model`, `files`, `shapes`, `code`, `rules`, `validate`, `load`, `edit`.
 
-mod amount;
-mod attributes;
-mod camera;
-mod check;
 mod code;
-mod control;
-mod creature;
-mod custom_scope;
-mod edges;
-mod error;
-mod fields;
+mod edit;
 mod files;
-mod folder;
-mod ground;
-mod key;
-mod link;
 mod load;
-mod look;
-mod merge;
-mod name;
-mod obstacle;
-mod obstacle_tree;
-mod parse;
-mod presets;
-#[cfg(test)]
-mod reference;
-mod renaming;
-mod rewrite;
-pub(crate) mod rule;
+mod model;
 mod rules;
-mod scaling;
-mod setting;
-mod shelf;
-mod solid;
-mod spelling;
-mod start;
-mod timeline;
+mod schema;
+mod shapes;
 mod validate;
-mod validate_places;
-mod validate_rules;
-mod validate_timeline;
-mod value;
-mod variation;
-mod warnings;
-mod world;
 
-pub use attributes::{Attribute, Distribution, MAX_ATTRIBUTES};
-pub use camera::{Camera, Fit};
-pub use control::{Choice, Control};
-pub use edges::{AxisEdges, Edges};
-pub use error::ScenarioError;
 pub use files::{Files, MAX_FILES};
-pub use key::Key;
-pub use load::Override;
-pub use look::{AttributeLook, Axis, ColourBy, Look, Sea, Shape, Sky, SpeciesLook};
-pub use obstacle::{Obstacle, ObstacleShape};
-pub use presets::Preset;
+pub use load::Preset;
+pub use model::*;
 pub use rules::*;
-pub use shelf::{RuleText, Shelf};
-pub use start::{Line, Start};
-pub use timeline::{Ease, MAX_KEYS, MAX_TRACKS, Track};
-pub use value::{Angles, Colour, Seed, Vector};
-pub use variation::Variation;
-pub use world::{PlannedWorm, World, Worms};
+pub use schema::{Angles, Colour, Key, Override, ScenarioError, Seed, Vector};
 
-pub(crate) use amount::parse_amount;
-pub(crate) use attributes::Draw;
-pub(crate) use error::suggestion;
-pub(crate) use fields::Field;
-pub(crate) use folder::Folder;
-pub(crate) use obstacle_tree::{ObstacleTree, TreeNode};
-pub(crate) use rules::RULES;
-pub(crate) use setting::{Kind, Number, Scale, Setting};
-pub(crate) use solid::Solid;
-pub(crate) use validate_rules::most_candidates;
-pub(crate) use value::fnv1a;
-pub(crate) use variation::Varying;
-pub(crate) use {amount::parse_count, check::as_number};
-pub(crate) use {check::excerpt, name::stays_text};
-pub(crate) use {fields::Convertible, folder::last_part, parse::parse_table, validate_timeline::keyable};
+pub(crate) use files::{Folder, last_part};
+pub(crate) use load::parse_table;
+pub(crate) use schema::{
+    Convertible, Field, Kind, Number, Scale, Setting, as_number, excerpt, fnv1a, parse_amount, parse_count, suggestion,
+};
+pub(crate) use shapes::{ObstacleTree, Solid, TreeNode};
+pub(crate) use validate::{keyable, most_candidates, stays_text};
 #[cfg(test)]
-pub(crate) use {load::SERIALISED, name::COLUMN_NAMES};
+pub(crate) use {load::SERIALISED, validate::COLUMN_NAMES};
 
 use indexmap::IndexMap;
 use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use fields::Fields;
-use setting::{Unit, positive, typical};
+use schema::{Fields, Unit, positive, typical, value};
 
 /// The newest scenario format that this build reads.
 pub const VERSION: u32 = 1;
@@ -201,6 +145,10 @@ impl Scenario {
     pub(crate) fn largest_species(&self) -> usize {
         let size = self.flock_size();
         self.species.values().position(|species| species.count == size).unwrap_or(0)
+    }
+
+    pub(crate) fn species_key(&self, index: usize) -> Key {
+        Key::of("species").child(&self.species.keys()[index])
     }
 
     /// The species with these names, a bit each.

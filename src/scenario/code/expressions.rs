@@ -11,7 +11,7 @@ use super::{
     shape::{MOST_PARTS, Shape},
     walk::Walker,
 };
-use crate::scenario::error::{nearest_word, suggestion};
+use crate::scenario::{schema::nearest_word, suggestion};
 
 /// The operations of one of WGSL's own functions.
 const BUILTIN_FUNCTION: u64 = 4;

@@ -1,5 +1,5 @@
 //! A species, and the list of the rules that it can have. Each rule has a module here, and one of the same name in
-//! `shaders/rules`.
+//! `shaders/rules`. `rule` says what such a module tells the engine.
 
 mod alignment;
 mod avoid;
@@ -20,6 +20,7 @@ mod max_turn;
 mod noise;
 mod pointer;
 mod roost;
+pub(crate) mod rule;
 mod separation;
 mod speed;
 mod vision;
@@ -29,15 +30,16 @@ mod wind;
 
 pub use self::{
     alignment::*, avoid::*, capture::*, cohesion::*, cruise::*, custom::*, dodge::*, falloff::*, flee::*, flight::*,
-    forage::*, goals::*, pointer::*, roost::*, separation::*, speed::*, vision::*, walls::*, wander::*,
+    forage::*, goals::*, pointer::*, roost::*, separation::*, speed::*, vision::*, wander::*,
 };
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Attribute, Fields, MAX_BOIDS, SpeciesLook, Start, Unit, Variation, rule::Rule, typical};
+use super::{Attribute, Draw, Fields, MAX_BOIDS, Scenario, SpeciesLook, Start, Unit, Variation, Varying, typical};
+use rule::Rule;
 
 /// Every rule, in the order in which a step applies them.
 pub(crate) const RULES: &[Rule] = &[
@@ -127,6 +129,16 @@ pub struct Species {
 }
 
 impl Species {
+    /// `None` if that key of its variation is left out.
+    pub(crate) fn varying(&self, key: &str) -> Option<Varying> {
+        self.variation.as_ref()?.of(key)
+    }
+
+    /// The most that its variation adds to a speed, as a share of that.
+    pub(crate) fn speed_spread(&self) -> f64 {
+        self.varying("speed").map_or(0.0, |varying| varying.spread)
+    }
+
     pub(crate) fn dodges(&self) -> bool {
         self.flight.as_ref().is_some_and(|flight| flight.dodge.is_some())
     }
@@ -154,5 +166,23 @@ impl Species {
             (None, Some(max)) => Some(min.midpoint(max)),
             (None, None) => (min > 0.0).then_some(min),
         }
+    }
+}
+
+impl Scenario {
+    /// The attributes of all species, each once, in the order in which they are first declared. Files and
+    /// [`Metrics`](crate::Metrics) have them in this order.
+    pub fn attribute_names(&self) -> Vec<&str> {
+        self.species.values().flat_map(Species::attribute_names).collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    pub(crate) fn attribute_place(&self, name: &str) -> Option<usize> {
+        self.attribute_names().into_iter().position(|known| known == name)
+    }
+
+    /// `None` if that species doesn't have it.
+    pub(crate) fn attribute_draw(&self, species: usize, name: &str) -> Option<Draw> {
+        let species = &self.species[species];
+        species.attributes.get(name).map_or(species.has_attribute(name).then_some(Draw::Alike(0.0)), Attribute::draw)
     }
 }

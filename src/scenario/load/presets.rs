@@ -1,0 +1,69 @@
+//! The scenarios that are built in. A preset is a file and nothing else.
+
+use crate::scenario::{Key, Scenario, ScenarioError, suggestion};
+
+/// A built-in scenario.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Preset {
+    /// Its name.
+    pub name: &'static str,
+    /// Its commented file.
+    pub text: &'static str,
+}
+
+macro_rules! presets {
+    ($($name:literal),*) => {
+        &[$(Preset { name: $name, text: include_str!(concat!("../../../assets/presets/", $name, ".toml")) }),*]
+    };
+}
+
+impl Preset {
+    /// Every preset, with the default first.
+    pub const ALL: &[Self] = presets![
+        "meadow",
+        "starlings",
+        "baitball",
+        "reef",
+        "worms",
+        "wander",
+        "nearest",
+        "shy",
+        "predators-2d",
+        "predators-3d",
+        "vicsek",
+        "mill",
+        "bands",
+        "couzin",
+        "leaders",
+        "panic",
+        "life",
+        "letters",
+        "show"
+    ];
+
+    /// The preset that opens when none is named.
+    pub const DEFAULT: Self = Self::ALL[0];
+
+    /// The preset of this name, in any letter case.
+    ///
+    /// # Errors
+    /// Suggests a name, if there is no such preset.
+    pub fn find(name: &str) -> Result<Self, ScenarioError> {
+        Self::ALL.iter().copied().find(|preset| preset.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let hint = suggestion(name, Self::ALL.iter().map(|preset| preset.name));
+            ScenarioError::new(Key::default(), format!("no preset is called `{name}`; {hint}"))
+        })
+    }
+}
+
+impl Scenario {
+    /// The preset of this name, in any letter case.
+    ///
+    /// # Errors
+    /// Suggests a name, if there is no such preset.
+    pub fn preset(name: &str) -> Result<Self, ScenarioError> {
+        let preset = Preset::find(name)?;
+        Self::from_toml(preset.text, preset.name)
+    }
+}

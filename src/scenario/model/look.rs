@@ -1,0 +1,249 @@
+//! How a scenario is drawn. None of this changes the motion.
+
+use macro_rules_attribute::derive;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::{Colour, Fields, Key, Scenario, Unit, Vector, positive, typical};
+
+/// Colours and effects.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Look {
+    /// What a boid's colour shows. It may also be an attribute's name.
+    pub colour_by: ColourBy,
+    /// How `colour_by` shows an attribute.
+    pub attribute: Option<AttributeLook>,
+    /// The colour behind the boids.
+    pub background: Colour,
+    /// How many steps a trail lasts; 0 is none.
+    #[schemars(range(min = 0, max = 300))]
+    pub trails: f64,
+    /// Outline the world.
+    pub outline: bool,
+    /// Show the cells in which the largest species looks for neighbours.
+    pub grid: bool,
+    /// How much distant boids fade in 3D.
+    #[schemars(range(min = 0, max = 1))]
+    pub haze: f64,
+    /// The colour of worms.
+    pub worm_colour: Colour,
+    /// Their radius; left out, it suits the boids.
+    #[schemars(range(min = 0), transform = typical(0.08, Unit::LENGTH))]
+    pub worm_radius: Option<f64>,
+    /// The colour of obstacles.
+    pub obstacle_colour: Colour,
+    /// The id of a boid to inspect from the start.
+    pub inspect: Option<u32>,
+    /// In 3D, a sky and a landscape in place of the background.
+    pub sky: Option<Sky>,
+    /// In 3D, open water in place of the background and the sky.
+    pub sea: Option<Sea>,
+    /// In 3D, the direction towards the sun; left out, it suits the sky or the sea.
+    pub sun: Option<Vector>,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            colour_by: ColourBy::Species,
+            attribute: None,
+            background: Colour::hex(0x0d1420),
+            trails: 0.0,
+            outline: true,
+            grid: false,
+            haze: 0.5,
+            worm_colour: Colour::hex(0xff8fb1),
+            worm_radius: None,
+            obstacle_colour: Colour::hex(0x5b6779),
+            inspect: None,
+            sky: None,
+            sea: None,
+            sun: None,
+        }
+    }
+}
+
+/// What a boid's colour shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ColourBy {
+    /// Its species' own colour.
+    Species,
+    /// Its direction, as a hue.
+    Heading,
+    /// Its speed.
+    Speed,
+    /// How much its velocity changed in the last step.
+    Force,
+    /// Force as red and speed as green.
+    Effort,
+    /// Its number of neighbours.
+    Crowding,
+    /// Gold once it has eaten.
+    Fed,
+    /// Green with a predator in sight, orange with one close.
+    Alarm,
+    /// The attribute that `look.attribute` names.
+    Attribute,
+}
+
+impl ColourBy {
+    /// Whether a boid mostly has its species' own colour.
+    pub(crate) fn shows_species(self) -> bool {
+        matches!(self, Self::Species | Self::Fed | Self::Alarm)
+    }
+}
+
+/// How an attribute is shown as a colour.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[non_exhaustive]
+pub struct AttributeLook {
+    /// Which one; left out, the first.
+    pub name: Option<String>,
+    /// The values at the two ends of the colours; left out, those that it starts with.
+    pub range: Option<[f64; 2]>,
+    /// Up to 7 colours, from low to high; left out, blue to red.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub colours: Vec<Colour>,
+}
+
+impl Scenario {
+    /// At any step.
+    pub(crate) fn has_trails(&self) -> bool {
+        self.look.trails > 0.0 || self.is_keyed(&Key::of("look.trails"))
+    }
+
+    /// The place among [`Scenario::attribute_names`] of the one that boids are coloured by.
+    pub(crate) fn shown_attribute(&self) -> Option<usize> {
+        let wanted = self.look.attribute.as_ref().and_then(|look| look.name.as_deref());
+        let place = self.attribute_names().iter().position(|&name| wanted.is_none_or(|wanted| wanted == name));
+        place.filter(|_| self.look.colour_by == ColourBy::Attribute)
+    }
+}
+
+/// A sky and a landscape.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Sky {
+    /// The colour overhead.
+    pub zenith: Colour,
+    /// The colour at the horizon.
+    pub horizon: Colour,
+    /// The colour of the low sun's glow.
+    pub glow: Colour,
+    /// The colour of the land.
+    pub ground: Colour,
+}
+
+impl Default for Sky {
+    fn default() -> Self {
+        Self {
+            zenith: Colour::hex(0x4d6592),
+            horizon: Colour::hex(0xf0b48c),
+            glow: Colour::hex(0xffd9a0),
+            ground: Colour::hex(0x14121a),
+        }
+    }
+}
+
+/// Open water, lit from above. Its floor is the world's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Sea {
+    /// The colour of the water towards the surface.
+    pub shallow: Colour,
+    /// The colour of the water towards the floor.
+    pub deep: Colour,
+    /// The colour of the floor.
+    pub floor: Colour,
+    /// The distance at which a twentieth of a thing's colour is left; left out, twice the world's diagonal.
+    #[schemars(transform = positive, transform = typical(30.0, Unit::LENGTH))]
+    pub visibility: Option<f64>,
+}
+
+impl Default for Sea {
+    fn default() -> Self {
+        Self {
+            shallow: Colour::hex(0x2f9fd0),
+            deep: Colour::hex(0x04203f),
+            floor: Colour::hex(0xb9b394),
+            visibility: None,
+        }
+    }
+}
+
+/// How a species' members are drawn.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct SpeciesLook {
+    /// The outline.
+    pub shape: Shape,
+    /// From nose to tail, in world units; left out, it suits the spacing.
+    #[schemars(range(min = 0), transform = typical(0.2, Unit::LENGTH))]
+    pub length: Option<f64>,
+    /// From side to side; left out, it suits the shape.
+    #[schemars(range(min = 0), transform = typical(0.13, Unit::LENGTH))]
+    pub width: Option<f64>,
+    /// The species' colour; left out, one from a palette.
+    pub colour: Option<Colour>,
+    /// Keep that colour whatever `look.colour_by` says, and stay visible from afar.
+    pub stand_out: bool,
+    /// In 3D, a glTF, GLB or OBJ file to draw in place of the shape. Its path is relative to the scenario's.
+    pub model: Option<String>,
+    /// The way that the model's nose points in its file; left out, "+z". Its up is y, or z if it faces along y.
+    pub forward: Option<Axis>,
+    /// The name of the model's animation to play; left out, one that swims or flies, or else the first.
+    pub clip: Option<String>,
+    /// In 3D, beats of its wings or tail in a second of playing, at an ordinary effort; left out, it suits the shape or clip.
+    #[schemars(range(min = 0, max = 30))]
+    pub beat: Option<f64>,
+    /// In 3D, how much of a mirror it is; left out, a fish is silver and the others are nearly matt.
+    #[schemars(range(min = 0, max = 1))]
+    pub shine: Option<f64>,
+}
+
+/// A direction in a model's file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[non_exhaustive]
+pub enum Axis {
+    /// Along z, as glTF has a model's front.
+    #[serde(rename = "+z")]
+    PlusZ,
+    /// Against z.
+    #[serde(rename = "-z")]
+    MinusZ,
+    /// Along x.
+    #[serde(rename = "+x")]
+    PlusX,
+    /// Against x.
+    #[serde(rename = "-x")]
+    MinusX,
+    /// Along y.
+    #[serde(rename = "+y")]
+    PlusY,
+    /// Against y.
+    #[serde(rename = "-y")]
+    MinusY,
+}
+
+/// The outline of a boid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Shape {
+    /// A plain triangle.
+    Triangle,
+    /// An arrowhead with a notch.
+    #[default]
+    Chevron,
+    /// A bird that flaps.
+    Bird,
+    /// A fish that beats its tail.
+    Fish,
+}

@@ -1,0 +1,18 @@
+//! The tables of a scenario, as plain data. A species and its rules are in `rules`.
+
+mod attributes;
+mod camera;
+mod control;
+mod edges;
+mod look;
+mod obstacle;
+mod shelf;
+mod start;
+mod timeline;
+mod variation;
+mod world;
+
+pub use self::{
+    attributes::*, camera::*, control::*, edges::*, look::*, obstacle::*, shelf::*, start::*, timeline::*,
+    variation::*, world::*,
+};

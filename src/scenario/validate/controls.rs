@@ -1,0 +1,34 @@
+//! What must hold of the controls that a scenario features.
+
+use toml::Value;
+
+use super::{Checked, require};
+use crate::scenario::{Control, Key, Kind, Setting};
+
+pub(super) fn validate_control(control: &Control, key: &Key) -> Checked {
+    let kind = |name: &String| name.parse().ok().and_then(|key| Setting::find(&key)).map(|setting| &setting.kind);
+    let is_for_text = control.range.is_none() && control.keys.iter().all(|name| matches!(kind(name), Some(Kind::Text)));
+    let has_keys = !control.keys.is_empty() && (control.range.is_some() || is_for_text);
+    require(has_keys == control.choices.is_empty(), key.clone(), "needs either keys and a range, or choices")?;
+    for name in control.keys.iter().filter(|_| !is_for_text) {
+        require(
+            matches!(kind(name), Some(Kind::Number(_) | Kind::NumberOrTable(_))),
+            key.child("keys"),
+            format!("`{name}` is not the key of a number"),
+        )?;
+    }
+    for (name, value) in control.choices.iter().flat_map(|choice| &choice.set) {
+        require(kind(name).is_some(), key.child("choices"), format!("`{name}` is not a key"))?;
+        // A value is checked in full when it is chosen, but with this one a scenario would not equal itself.
+        require(!holds_nan(value), key.child("choices"), format!("`{name}` can't be nan"))?;
+    }
+    Ok(())
+}
+
+fn holds_nan(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(holds_nan),
+        Value::Table(table) => table.values().any(holds_nan),
+        _ => value.as_float().is_some_and(f64::is_nan),
+    }
+}

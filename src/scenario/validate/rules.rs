@@ -1,0 +1,98 @@
+//! What must hold of rules of one's own, and of their parameters.
+
+use super::{Checked, name::check_identifier, require};
+use crate::scenario::{Custom, Key, MAX_PARAMETERS, MAX_SUMS, Override, Scenario, ScenarioError, members, suggestion};
+
+/// The most operations that `see` may come to for one boid. They run one after another on one thread, however the
+/// step is split, and a GPU's thread does some 10⁸ a second.
+const MOST_OPERATIONS_A_BOID: u64 = 1 << 27;
+
+/// The most operations that compilers are given for all species together.
+const MOST_WRITTEN: u64 = 8000;
+
+pub(super) fn validate_rules(scenario: &Scenario) -> Checked {
+    validate_names(scenario.parameters.keys(), MAX_PARAMETERS, &Key::of("parameters"))?;
+    for (index, species) in scenario.species.values().enumerate() {
+        species.custom.iter().try_for_each(|rule| validate_rule(scenario, index, rule))?;
+    }
+    let all: Vec<_> = (0..scenario.species.len()).filter_map(|index| scenario.code_of(index)).collect();
+    let written: u64 =
+        all.iter().flat_map(|code| code.see.iter().chain([&code.steer])).map(|effects| effects.cost.written).sum();
+    let problem =
+        format!("written out, their own rules have {written} operations in all, and the limit is {MOST_WRITTEN}");
+    require(written <= MOST_WRITTEN, Key::of("species"), problem)
+}
+
+fn validate_names<'a>(mut names: impl ExactSizeIterator<Item = &'a String>, most: usize, key: &Key) -> Checked {
+    require(names.len() <= most, key.clone(), format!("expected at most {most}, found {}", names.len()))?;
+    names.try_for_each(|name| check_identifier(name).map_err(|problem| ScenarioError::new(key.child(name), problem)))
+}
+
+fn validate_rule(scenario: &Scenario, index: usize, rule: &Custom) -> Checked {
+    let key = scenario.species_key(index).child("custom");
+    require(rule.wgsl.is_some() != rule.file.is_some(), key.clone(), "needs either `wgsl` or `file`")?;
+    let no_files = "only a scenario that is opened from a folder can read a file; give the code as `wgsl`";
+    require(rule.file.is_none(), key.child("file"), no_files)?;
+    validate_names(rule.sums.keys(), MAX_SUMS, &key.child("sums"))?;
+    // The likeliest cause of an error in `see` would be hidden behind it.
+    let lacks_sums = r#"`see` needs them, as in sums = { pull = "vector" }"#;
+    let code =
+        scenario.checked_code(index).map_err(|error| match rule.sums.is_empty() && error.problem.contains("Sums") {
+            true => {
+                ScenarioError { problem: format!("{}; there are no `sums`, and {lacks_sums}", error.problem), ..error }
+            }
+            false => error,
+        })?;
+    let Some(see) = &code.see else {
+        return require(rule.sums.is_empty(), key.child("sums"), "they need `fn see(me: Me, other: Other) -> Sums`");
+    };
+    require(!rule.sums.is_empty(), key.child("sums"), format!("missing; {lacks_sums}"))?;
+
+    // With no budget, the limit applies to the candidates that a boid really has.
+    let (Some(budget), Some(most)) = (scenario.neighbour_budget, scenario.crowd_limit(index)) else { return Ok(()) };
+    let problem = format!(
+        "in a crowd, one boid might run the {} operations of {key}'s `see` for over {most} others, which could hang a \
+         GPU; set it from 1 to {}, or leave it out",
+        see.cost.run,
+        most / 2
+    );
+    // A search that overruns its budget starts again with a sample.
+    require((1..=most / 2).contains(&budget), Key::of("neighbour_budget"), problem)
+}
+
+/// The most candidates that one boid may have, with a rule that takes this many operations for each.
+pub(crate) fn most_candidates(operations: u64) -> Option<u32> {
+    MOST_OPERATIONS_A_BOID.checked_div(operations).map(|most| most as u32)
+}
+
+impl Scenario {
+    /// The [`most_candidates`] for the rule of species `index`, if there are enough boids to pass that.
+    pub(crate) fn crowd_limit(&self, index: usize) -> Option<u32> {
+        self.species[index].vision.as_ref().filter(|vision| vision.nearest == 0)?;
+        let sought: u64 = members(self.flock_mask(index)).map(|other| u64::from(self.species[other].count)).sum();
+        most_candidates(self.code_of(index)?.see.as_ref()?.cost.run).filter(|&most| sought > most.into())
+    }
+
+    pub(super) fn reads_parameter(&self, name: &str) -> bool {
+        (0..self.species.len()).filter_map(|index| self.code_of(index)).any(|code| code.uses("Parameters", name))
+    }
+
+    /// Refuses an override that adds a parameter to the `declared` ones which no rule reads, since that is a slip.
+    pub(crate) fn check_new_parameters(&self, declared: &[String], overrides: &[Override]) -> Checked {
+        for Override { key, .. } in overrides {
+            if let [table, name] = key.parts()
+                && table == "parameters"
+                && !declared.contains(name)
+                && !self.reads_parameter(name)
+            {
+                let hint = if declared.is_empty() {
+                    "the scenario has none".to_owned()
+                } else {
+                    suggestion(name, declared.iter().map(String::as_str))
+                };
+                return Err(ScenarioError::new(key.clone(), format!("unknown parameter; {hint}")));
+            }
+        }
+        Ok(())
+    }
+}

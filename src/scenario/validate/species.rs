@@ -1,0 +1,61 @@
+//! What must hold of the species, and of their attributes.
+
+use indexmap::IndexSet;
+
+use super::{Checked, name::check_attribute_name, require, require_positive};
+use crate::scenario::{Key, MAX_ATTRIBUTES, MAX_SPECIES, Scenario, ScenarioError, Species};
+
+pub(super) fn validate_species_count(count: usize) -> Checked {
+    let problem = format!("expected 1 to {MAX_SPECIES} species, found {count}");
+    require((1..=MAX_SPECIES).contains(&count), Key::of("species"), problem)
+}
+
+pub(super) fn validate_species(species: &Species, key: &Key) -> Checked {
+    let (min, max) = (species.speed.min, species.speed.max);
+    if let Some(max) = max {
+        require(min <= max, key.child("speed"), format!("min ({min}) is above max ({max})"))?;
+    }
+    require(
+        species.wander.is_none() || max.is_some(),
+        key.child("wander"),
+        "needs speed.max, the size of its random velocity",
+    )?;
+    require(
+        !species.dodges() || species.flee.is_some(),
+        key.child("flight").child("dodge"),
+        "needs `flee`, which names the predators",
+    )?;
+    if let Some(vision) = &species.vision {
+        require(
+            vision.radius.is_some() || vision.nearest > 0,
+            key.child("vision"),
+            "needs a radius, or nearest above 0",
+        )?;
+    }
+    require_positive(species.start.as_ref().and_then(|start| start.size.as_ref()), key.child("start").child("size"))
+}
+
+pub(super) fn validate_attributes(scenario: &Scenario) -> Checked {
+    let mut names: IndexSet<&str> = scenario.species.values().flat_map(Species::added_attributes).collect();
+    for (index, species) in scenario.species.values().enumerate() {
+        for (name, attribute) in &species.attributes {
+            let key = scenario.species_key(index).child("attributes").child(name);
+            require(
+                attribute.draw().is_some(),
+                key.clone(),
+                "needs a share, or a mean and a spread, or a min and a max above it",
+            )?;
+            if !names.contains(name.as_str()) {
+                check_attribute_name(name, names.iter()).map_err(|problem| ScenarioError::new(key.clone(), problem))?;
+                names.insert(name);
+            }
+            require(
+                names.len() <= MAX_ATTRIBUTES,
+                key,
+                format!("a scenario has at most {MAX_ATTRIBUTES} names of attributes"),
+            )?;
+        }
+    }
+    let colours = scenario.look.attribute.as_ref().map_or(0, |look| look.colours.len());
+    require(colours <= 7, Key::of("look.attribute.colours"), format!("expected at most 7 colours, found {colours}"))
+}
