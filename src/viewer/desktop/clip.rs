@@ -21,7 +21,7 @@ use crate::{
     },
     render::{Frame, Picture},
     scenario::Colour,
-    viewer::Session,
+    viewer::Studio,
 };
 
 const VIDEO_RATE: f64 = 30.0;
@@ -46,9 +46,9 @@ pub(super) struct Clip {
 }
 
 impl Clip {
-    pub fn start(session: &Session) -> Self {
-        let ((shots, receiver), mut frame) = (sync_channel(MOST_WAITING), session.camera().frame().clone());
-        let background = session.simulation().scenario().look.background;
+    pub fn start(studio: &Studio) -> Self {
+        let ((shots, receiver), mut frame) = (sync_channel(MOST_WAITING), studio.camera().frame().clone());
+        let background = studio.simulation().scenario().look.background;
         frame.size = frame.unhidden()[1];
         let encoder = std::thread::spawn(move || encode(&receiver, frame, background));
         Self { began: Instant::now(), due: 0.0, asked: VecDeque::new(), shots: Some(shots), encoder }
@@ -64,7 +64,7 @@ impl Clip {
     }
 
     /// Call it after each frame.
-    pub fn follow(&mut self, session: &mut Session) -> Result<()> {
+    pub fn follow(&mut self, studio: &mut Studio) -> Result<()> {
         let Some(shots) = &self.shots else { return Ok(()) };
         while let Some((time, asked)) = self.asked.front_mut()
             && let Some(picture) = asked.poll()?
@@ -74,7 +74,7 @@ impl Clip {
         }
         let now = self.began.elapsed().as_secs_f64();
         if now >= self.due && self.asked.len() < MOST_WAITING {
-            self.asked.push_back((now, session.screenshot()?));
+            self.asked.push_back((now, studio.screenshot()?));
             self.due = ((now * VIDEO_RATE).floor() + 1.0) / VIDEO_RATE;
         }
         Ok(())

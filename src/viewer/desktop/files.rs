@@ -17,7 +17,7 @@ use crate::{
     scenario::{Folder, last_part},
     state::Checkpoint,
     viewer::{
-        Command, Opening, Session,
+        Command, Opening, Studio,
         document::{Document, Edit},
     },
 };
@@ -36,13 +36,13 @@ pub(super) struct Files {
 }
 
 impl Files {
-    pub fn new(session: &Session, watch: Option<Watch>) -> Self {
-        Self { watches: watch.map(|watch| (session.document().opening, watch)).into_iter().collect() }
+    pub fn new(studio: &Studio, watch: Option<Watch>) -> Self {
+        Self { watches: watch.map(|watch| (studio.document().opening, watch)).into_iter().collect() }
     }
 
-    /// For the session's present document.
-    pub fn watch(&mut self, session: &Session, watch: Option<Watch>) {
-        self.watches.extend(watch.map(|watch| (session.document().opening, watch)));
+    /// For the studio's present document.
+    pub fn watch(&mut self, studio: &Studio, watch: Option<Watch>) {
+        self.watches.extend(watch.map(|watch| (studio.document().opening, watch)));
     }
 
     pub fn watch_of(&self, document: &Document) -> Option<&Watch> {
@@ -50,46 +50,46 @@ impl Files {
     }
 
     /// Whether the file had changed. A bad edit becomes a notice.
-    pub fn reload_if_edited(&mut self, session: &mut Session) -> bool {
-        let reloaded = self.watches.get_mut(&session.document().opening).and_then(|watch| watch.reload(session));
-        reloaded.map(|outcome| session.perform(Command::report(outcome))).is_some()
+    pub fn reload_if_edited(&mut self, studio: &mut Studio) -> bool {
+        let reloaded = self.watches.get_mut(&studio.document().opening).and_then(|watch| watch.reload(studio));
+        reloaded.map(|outcome| studio.perform(Command::report(outcome))).is_some()
     }
 
     /// Saves the scenario to its own file, if it has one and that loses nothing. Returns false if a dialog must ask.
-    pub fn save_in_place(&mut self, session: &mut Session) -> bool {
-        self.reload_if_edited(session);
-        let Some(path) = self.watch_of(session.document()).map(|watch| watch.path.clone()) else { return false };
-        if let Some(Err(clash)) = self.joined_text(&path, session) {
+    pub fn save_in_place(&mut self, studio: &mut Studio) -> bool {
+        self.reload_if_edited(studio);
+        let Some(path) = self.watch_of(studio.document()).map(|watch| watch.path.clone()) else { return false };
+        if let Some(Err(clash)) = self.joined_text(&path, studio) {
             let name = path.display();
-            session
+            studio
                 .perform(Command::complain(format!("{name} was edited too, and {clash}. Choose where to save yours.")));
             return false;
         }
-        self.act(Action::SaveScenario, &path, session);
+        self.act(Action::SaveScenario, &path, studio);
         true
     }
 
-    pub fn act(&mut self, action: Action, path: &Path, session: &mut Session) {
+    pub fn act(&mut self, action: Action, path: &Path, studio: &mut Studio) {
         let report = match action {
-            Action::Open => self.open(path, session).err().map(Command::complain),
-            Action::SaveScenario => Some(Command::report(self.save_scenario(path, session))),
-            Action::SaveCheckpoint => Some(Command::report(save_checkpoint(path, session))),
-            Action::SavePlots => Some(Command::report(save(path, |file| session.write_plots(file)))),
+            Action::Open => self.open(path, studio).err().map(Command::complain),
+            Action::SaveScenario => Some(Command::report(self.save_scenario(path, studio))),
+            Action::SaveCheckpoint => Some(Command::report(save_checkpoint(path, studio))),
+            Action::SavePlots => Some(Command::report(save(path, |file| studio.write_plots(file)))),
         };
-        report.into_iter().for_each(|report| session.perform(report));
+        report.into_iter().for_each(|report| studio.perform(report));
     }
 
     /// If the scenario's own file is at `path`, and has an edit that the viewer lacks, its text with both sides' changes.
-    fn joined_text(&self, path: &Path, session: &Session) -> Option<Result<String, String>> {
+    fn joined_text(&self, path: &Path, studio: &Studio) -> Option<Result<String, String>> {
         let watch =
-            self.watch_of(session.document()).filter(|watch| watch.is_ahead && is_same_place(&watch.path, path))?;
+            self.watch_of(studio.document()).filter(|watch| watch.is_ahead && is_same_place(&watch.path, path))?;
         let edited = File::open(path).and_then(Scenario::read_text).ok()?;
-        Some(session.scenario().moved_to(folder_of(path)).0.to_toml_joining(&edited, &watch.known))
+        Some(studio.scenario().moved_to(folder_of(path)).0.to_toml_joining(&edited, &watch.known))
     }
 
-    fn save_scenario(&mut self, path: &Path, session: &mut Session) -> Result<String> {
-        self.reload_if_edited(session);
-        let (scenario, joined) = (session.scenario(), self.joined_text(path, session).and_then(Result::ok));
+    fn save_scenario(&mut self, path: &Path, studio: &mut Studio) -> Result<String> {
+        self.reload_if_edited(studio);
+        let (scenario, joined) = (studio.scenario(), self.joined_text(path, studio).and_then(Result::ok));
         let ((moved, lost), is_ahead) = (scenario.moved_to(folder_of(path)), joined.is_some());
         let mut folder = Folder::of(path);
         let text = match joined {
@@ -106,16 +106,16 @@ impl Files {
         }
         let mut watch = Watch::of_file(path, folder.opened(), moved);
         watch.is_ahead = is_ahead;
-        self.watch(session, Some(watch));
-        session.perform(Command::Saved(path.display().to_string()));
+        self.watch(studio, Some(watch));
+        studio.perform(Command::Saved(path.display().to_string()));
         Ok(news)
     }
 
-    fn open(&mut self, path: &Path, session: &mut Session) -> Result<()> {
+    fn open(&mut self, path: &Path, studio: &mut Studio) -> Result<()> {
         let name = path.display().to_string();
         if Asset::has_name_of_one(&name) {
             let edit = Edit::AddFile(last_part(&name).to_owned(), Folder::of(path));
-            return Ok(session.try_perform(Command::Edit(edit))?);
+            return Ok(studio.try_perform(Command::Edit(edit))?);
         }
         let cannot_read = || format!("can't read {name}");
         let mut file = BufReader::new(File::open(path).with_context(cannot_read)?);
@@ -123,8 +123,8 @@ impl Files {
         let mut folder = Folder::of(path);
         let opening = Opening::from_file(&name, file, Some(&mut folder)).map_err(anyhow::Error::from_boxed)?;
         let watch = is_scenario.then(|| Watch::of_file(path, folder.opened(), opening.scenario.clone()));
-        session.try_perform(Command::Open(Box::new(opening)))?;
-        self.watch(session, watch);
+        studio.try_perform(Command::Open(Box::new(opening)))?;
+        self.watch(studio, watch);
         Ok(())
     }
 }
@@ -133,13 +133,13 @@ fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
 }
 
-fn save_checkpoint(path: &Path, session: &Session) -> Result<String> {
-    let checkpoint = Checkpoint::new(session.running_scenario(), session.simulation().read_state().wait()?);
+fn save_checkpoint(path: &Path, studio: &Studio) -> Result<String> {
+    let checkpoint = Checkpoint::new(studio.running_scenario(), studio.simulation().read_state().wait()?);
     save(path, |file| checkpoint.write(file))
 }
 
-pub(super) fn save_screenshot(session: &mut Session) -> Result<String> {
-    let picture = session.screenshot()?.wait()?;
+pub(super) fn save_screenshot(studio: &mut Studio) -> Result<String> {
+    let picture = studio.screenshot()?.wait()?;
     save(&free_path("png")?, |file| picture.write_png(file))
 }
 

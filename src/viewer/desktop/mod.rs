@@ -3,7 +3,6 @@
 mod clip;
 mod dialog;
 mod files;
-pub(super) mod poller;
 mod recovery;
 mod watch;
 
@@ -24,7 +23,8 @@ use winit::{
     window::{Window, WindowAttributes, WindowId},
 };
 
-use super::{Command, Opening, Overlay, Request, Screen, Session, clock::Playback, numbers::grouped};
+use super::{Command, Opening, Overlay, Request, Screen, Studio, player::Playback};
+use crate::digits::grouped;
 use clip::Clip;
 use dialog::Dialog;
 use files::{Action, Files};
@@ -112,7 +112,7 @@ fn fitted(attributes: WindowAttributes, event_loop: &ActiveEventLoop) -> WindowA
 }
 
 struct Viewer {
-    session: Session,
+    studio: Studio,
     overlay: Overlay,
     screen: Screen,
     files: Files,
@@ -138,13 +138,13 @@ impl Viewer {
         let (recovery, mut overlay) = (Recovery::new(), Overlay::new());
         // A link starts just as it is.
         overlay.offers = if opening.warms_up { recovery.keeper.offers() } else { Vec::new() };
-        let session = pollster::block_on(Session::new(&screen.gpu, screen.format(), opening, None))?;
-        if let Some(notice) = session.notice() {
+        let studio = pollster::block_on(Studio::new(&screen.gpu, screen.format(), opening, None))?;
+        if let Some(notice) = studio.notice() {
             log::info!("{}", notice.text);
         }
-        let (files, now) = (Files::new(&session, watch), Instant::now());
+        let (files, now) = (Files::new(&studio, watch), Instant::now());
         Ok(Self {
-            session,
+            studio,
             overlay,
             screen,
             files,
@@ -158,26 +158,26 @@ impl Viewer {
     }
 
     fn has_chores(&self) -> bool {
-        self.files.watch_of(self.session.document()).is_some()
-            || self.recovery.is_behind(&self.session)
+        self.files.watch_of(self.studio.document()).is_some()
+            || self.recovery.is_behind(&self.studio)
             || !self.clips.is_empty()
     }
 
     /// Returns whether there is news.
     fn do_chores(&mut self) -> bool {
-        let mut news = Vec::from_iter(self.recovery.look(&self.session, &self.files).err().map(Command::complain));
+        let mut news = Vec::from_iter(self.recovery.look(&self.studio, &self.files).err().map(Command::complain));
         for clip in self.clips.extract_if(.., |clip| clip.is_done()) {
             self.overlay.clip_began.take_if(|_| clip.is_recording());
             news.push(Command::report(clip.outcome()));
         }
         let has_news = !news.is_empty();
-        news.into_iter().for_each(|command| self.session.perform(command));
-        self.files.reload_if_edited(&mut self.session) || has_news
+        news.into_iter().for_each(|command| self.studio.perform(command));
+        self.files.reload_if_edited(&mut self.studio) || has_news
     }
 
     /// Nothing is lost: not the changes, and not a clip.
     fn close(mut self) {
-        let kept = self.recovery.write(&self.session, &self.files);
+        let kept = self.recovery.write(&self.studio, &self.files);
         let clips = self.clips.drain(..).map(|clip| clip.outcome().map(|news| log::info!("{news}")));
         clips.chain([kept]).filter_map(Result::err).for_each(|error| log::warn!("{error:#}"));
     }
@@ -198,7 +198,7 @@ impl Viewer {
         self.screen.take_event(&event);
         match event {
             WindowEvent::CloseRequested => event_loop.exit(),
-            WindowEvent::DroppedFile(path) => self.files.act(Action::Open, &path, &mut self.session),
+            WindowEvent::DroppedFile(path) => self.files.act(Action::Open, &path, &mut self.studio),
             WindowEvent::RedrawRequested => return self.frame(event_loop),
             _ => {}
         }
@@ -206,26 +206,26 @@ impl Viewer {
     }
 
     fn ask_for_file(&mut self, action: Action) {
-        self.dialog.get_or_insert_with(|| Dialog::show(action, &self.session.document().name, &self.screen.window));
+        self.dialog.get_or_insert_with(|| Dialog::show(action, &self.studio.document().name, &self.screen.window));
     }
 
     fn grant(&mut self, request: Request, event_loop: &ActiveEventLoop) -> Result<()> {
         match request {
             Request::Open => self.ask_for_file(Action::Open),
-            Request::SaveScenario if self.files.save_in_place(&mut self.session) => {}
+            Request::SaveScenario if self.files.save_in_place(&mut self.studio) => {}
             Request::SaveScenario | Request::SaveScenarioAs => self.ask_for_file(Action::SaveScenario),
             Request::SaveCheckpoint => self.ask_for_file(Action::SaveCheckpoint),
             Request::SavePlots => self.ask_for_file(Action::SavePlots),
             Request::Screenshot => {
-                let news = files::save_screenshot(&mut self.session)?;
-                self.session.perform(Command::say(news));
+                let news = files::save_screenshot(&mut self.studio)?;
+                self.studio.perform(Command::say(news));
             }
-            Request::StartClip => self.clips.push(Clip::start(&self.session)),
+            Request::StartClip => self.clips.push(Clip::start(&self.studio)),
             Request::FinishClip => self.clips.last_mut().into_iter().for_each(Clip::finish),
             Request::FullScreen => self.screen.toggle_full_screen(),
             Request::AcceptOffer | Request::DeclineOffer | Request::DeclineAllOffers => {
                 let answered = match request {
-                    Request::AcceptOffer => self.recovery.accept(&mut self.session, &mut self.files),
+                    Request::AcceptOffer => self.recovery.accept(&mut self.studio, &mut self.files),
                     _ => self.recovery.keeper.decline(if request == Request::DeclineOffer { 1 } else { usize::MAX }),
                 };
                 self.overlay.offers = self.recovery.keeper.offers();
@@ -241,24 +241,23 @@ impl Viewer {
         {
             self.dialog = None;
             match answer {
-                Some(path) => self.files.act(action, &path, &mut self.session),
-                None => self.session.perform(Command::say(dialog::NOTHING_CHOSEN)),
+                Some(path) => self.files.act(action, &path, &mut self.studio),
+                None => self.studio.perform(Command::say(dialog::NOTHING_CHOSEN)),
             }
         }
-        let delay = self.screen.frame(&mut self.session, &mut self.overlay, |_| {}, |_| {})?;
+        let delay = self.screen.frame(&mut self.studio, &mut self.overlay, |_| {}, |_| {})?;
         self.next_frame = delay.map(|delay| Instant::now() + delay);
         for request in std::mem::take(&mut self.overlay.requests) {
             if let Err(error) = self.grant(request, event_loop) {
-                self.session.perform(Command::complain(error));
+                self.studio.perform(Command::complain(error));
             }
             self.next_frame = Some(Instant::now());
         }
-        self.clips.last_mut().map_or(Ok(()), |clip| clip.follow(&mut self.session))?;
-        let boids = grouped(self.session.simulation().scenario().total_count());
-        let paused = if self.session.player().playback() == Playback::Running { "" } else { ", paused" };
-        let unsaved =
-            if self.session.has_unsaved() || !self.overlay.offers.is_empty() { " (unsaved work)" } else { "" };
-        let title = format!("{}, {boids} boids{paused} - Murmuration{unsaved}", self.session.document().name);
+        self.clips.last_mut().map_or(Ok(()), |clip| clip.follow(&mut self.studio))?;
+        let boids = grouped(self.studio.simulation().scenario().total_count());
+        let paused = if self.studio.player().playback() == Playback::Running { "" } else { ", paused" };
+        let unsaved = if self.studio.has_unsaved() || !self.overlay.offers.is_empty() { " (unsaved work)" } else { "" };
+        let title = format!("{}, {boids} boids{paused} - Murmuration{unsaved}", self.studio.document().name);
         if title != self.title {
             self.screen.window.set_title(&title);
             self.title = title;

@@ -16,10 +16,9 @@ use super::{
 use crate::{
     scenario::Folder,
     viewer::{
-        Command, Session,
+        Command, Studio,
         document::Document,
-        keeper::{Keeper, Store},
-        kept,
+        keeper::{Keeper, Store, kept},
     },
 };
 
@@ -28,7 +27,7 @@ const ORIGINAL: &str = "#<";
 
 pub(super) struct Recovery {
     pub keeper: Keeper<DataFolder>,
-    /// The session's revision at the last look, and the one that the files are up to date with.
+    /// The studio's revision at the last look, and the one that the files are up to date with.
     seen: u64,
     written: u64,
 }
@@ -39,31 +38,31 @@ impl Recovery {
     }
 
     /// Opens the work that is on offer. Its file's edits since then come in as any others do.
-    pub fn accept(&mut self, session: &mut Session, files: &mut Files) -> Result<()> {
+    pub fn accept(&mut self, studio: &mut Studio, files: &mut Files) -> Result<()> {
         let Some(text) = self.keeper.take_offer() else { return Ok(()) };
         let place = DataFolder::path(1)?;
         let opening = kept::opening(&text, &mut Folder::of(&place));
         let opening = opening.with_context(|| format!("it stays in {}", place.with_file_name("").display()))?;
-        session.try_perform(Command::Open(Box::new(opening)))?;
-        self.keeper.adopt(session.document().opening, &text);
+        studio.try_perform(Command::Open(Box::new(opening)))?;
+        self.keeper.adopt(studio.document().opening, &text);
         let original: Vec<_> = text.lines().rev().map_while(|line| line.strip_prefix(ORIGINAL)).collect();
         let original = original.into_iter().rev().collect::<Vec<_>>().join("\n");
-        files.watch(session, Watch::since(Path::new(kept::name_in(&text)), original));
+        files.watch(studio, Watch::since(Path::new(kept::name_in(&text)), original));
         Ok(())
     }
 
-    pub fn is_behind(&self, session: &Session) -> bool {
-        self.written != session.revision()
+    pub fn is_behind(&self, studio: &Studio) -> bool {
+        self.written != studio.revision()
     }
 
     /// Call it now and then. It waits for a drag to end, since writing holds up a frame.
-    pub fn look(&mut self, session: &Session, files: &Files) -> Result<()> {
-        let has_settled = std::mem::replace(&mut self.seen, session.revision()) == session.revision();
-        if has_settled && self.is_behind(session) { self.write(session, files) } else { Ok(()) }
+    pub fn look(&mut self, studio: &Studio, files: &Files) -> Result<()> {
+        let has_settled = std::mem::replace(&mut self.seen, studio.revision()) == studio.revision();
+        if has_settled && self.is_behind(studio) { self.write(studio, files) } else { Ok(()) }
     }
 
-    pub fn write(&mut self, session: &Session, files: &Files) -> Result<()> {
-        self.written = session.revision();
+    pub fn write(&mut self, studio: &Studio, files: &Files) -> Result<()> {
+        self.written = studio.revision();
         let text = |document: Document| {
             let (watch, folder) = (files.watch_of(&document), DataFolder::path(1)?.with_file_name(""));
             let name = watch.map_or(Ok(document.name.clone().into()), |watch| std::path::absolute(&watch.path))?;
@@ -71,7 +70,7 @@ impl Recovery {
             let original = watch.iter().flat_map(|watch| watch.original.lines());
             Ok((document.opening, original.fold(own, |all, line| all + ORIGINAL + line + "\n")))
         };
-        let texts = session.unsaved().into_iter().map(text).collect::<Result<_>>();
+        let texts = studio.unsaved().into_iter().map(text).collect::<Result<_>>();
         texts.and_then(|texts| self.keeper.keep(texts)).context("unsaved changes can't be kept for the next start")
     }
 }

@@ -11,7 +11,7 @@ use anyhow::Result;
 use crate::{
     Scenario,
     scenario::Folder,
-    viewer::{Command, Session, document::Edit},
+    viewer::{Command, Studio, document::Edit},
 };
 
 type Read = dyn Fn(&mut Folder) -> Result<Scenario>;
@@ -54,12 +54,12 @@ impl Watch {
         Some(Self { versions: vec![(path.to_owned(), None)], original, ..Self::of_file(path, Vec::new(), known) })
     }
 
-    /// Brings an edit into the session. `None` if nothing has changed.
-    pub(super) fn reload(&mut self, session: &mut Session) -> Option<Result<String>> {
+    /// Brings an edit into the studio. `None` if nothing has changed.
+    pub(super) fn reload(&mut self, studio: &mut Studio) -> Option<Result<String>> {
         let read = self.read_if_edited()?;
         self.is_ahead = true;
         Some(read.and_then(|file| {
-            session.try_perform(Command::Edit(Edit::Reload(Box::new([self.known.clone(), file.clone()]))))?;
+            studio.try_perform(Command::Edit(Edit::Reload(Box::new([self.known.clone(), file.clone()]))))?;
             (self.original, self.known, self.is_ahead) = (original_at(&self.path, &file), file, false);
             Ok(format!("Reloaded {}", self.path.display()))
         }))

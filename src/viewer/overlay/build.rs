@@ -3,11 +3,11 @@
 use egui::{RichText, Ui};
 
 use super::{Overlay, Request, settings, species};
-use crate::viewer::{Session, tools::Tool};
+use crate::viewer::{Studio, tools::Tool};
 
 impl Overlay {
-    pub(super) fn build_tab(&mut self, ui: &mut Ui, session: &Session) {
-        let scenario = &session.document().scenario;
+    pub(super) fn build_tab(&mut self, ui: &mut Ui, studio: &Studio) {
+        let scenario = &studio.document().scenario;
         self.commands.extend(species::show(ui, scenario));
         ui.separator();
         ui.horizontal(|ui| {
@@ -20,14 +20,14 @@ impl Overlay {
                 ui.checkbox(&mut self.shows_guides, "Guides");
             }
         });
-        self.tools(ui, session, Tool::FOR_BUILDING);
+        self.tools(ui, studio, Tool::FOR_BUILDING);
         ui.separator();
         egui::CollapsingHeader::new("All settings")
-            .show_unindented(ui, |ui| self.commands.extend(settings::show(ui, session)));
+            .show_unindented(ui, |ui| self.commands.extend(settings::show(ui, studio)));
         ui.separator();
         let checkpoint = ui.button("Save checkpoint").on_hover_text("Saves the boids as well as the settings.");
         self.requests.extend(checkpoint.clicked().then_some(Request::SaveCheckpoint));
-        let device = format!("{:.0} frames/s on {}", self.rates.frames, session.gpu().description());
+        let device = format!("{:.0} frames/s on {}", self.rates.frames, studio.gpu().description());
         ui.label(RichText::new(device).size(11.0).weak());
     }
 }

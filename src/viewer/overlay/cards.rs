@@ -3,7 +3,11 @@
 use egui::{Align2, Context, Rect, RichText, Ui};
 
 use super::{ACCENT, Overlay, RED, Request, focus, inspector, keys, panel};
-use crate::viewer::{Command, Session, clock::Playback, command::Notice, history::Direction};
+use crate::viewer::{
+    Command, Studio,
+    player::Playback,
+    studio::{Direction, Notice},
+};
 
 const MARGIN: f32 = 10.0;
 const AMBER: egui::Color32 = egui::Color32::from_rgb(0xff, 0xd1, 0x80);
@@ -11,22 +15,22 @@ const AMBER: egui::Color32 = egui::Color32::from_rgb(0xff, 0xd1, 0x80);
 const NOTICE_SECONDS: f64 = 8.0;
 
 impl Overlay {
-    pub(super) fn cards(&mut self, context: &Context, viewport: Rect, session: &Session) {
+    pub(super) fn cards(&mut self, context: &Context, viewport: Rect, studio: &Studio) {
         let (mut room, has_fingers) = (viewport.shrink(MARGIN), self.has_fingers(context));
         if !self.is_hidden && (!self.panel_is_open || !has_fingers) {
-            let bar = card(context, Align2::LEFT_TOP, room, |ui| drop(ui.horizontal(|ui| self.bar(ui, session))));
+            let bar = card(context, Align2::LEFT_TOP, room, |ui| drop(ui.horizontal(|ui| self.bar(ui, studio))));
             // On a narrow screen the inspector goes below it.
             if room.width() - bar.width() < 220.0 {
                 room.min.y = bar.bottom() + MARGIN / 2.0;
             }
         }
-        let notice = session.notice().filter(|notice| notice.is_error || !self.is_hidden);
-        let has_warnings = !self.is_hidden && session.player().warnings().shown().next().is_some();
+        let notice = studio.notice().filter(|notice| notice.is_error || !self.is_hidden);
+        let has_warnings = !self.is_hidden && studio.player().warnings().shown().next().is_some();
         let offer = self.offers.first().cloned().filter(|_| !self.is_hidden);
         if notice.is_some() || has_warnings || offer.is_some() {
             card(context, Align2::CENTER_BOTTOM, room, |ui| {
                 if has_warnings {
-                    self.commands.extend(warnings(ui, session));
+                    self.commands.extend(warnings(ui, studio));
                 }
                 self.commands.extend(notice.filter(|notice| !stays(ui, notice)).cloned().map(Command::Dismiss));
                 self.requests.extend(offer.and_then(|name| answer_to_offer(ui, &name, self.offers.len())));
@@ -39,22 +43,22 @@ impl Overlay {
                 focus::scrolled(ui, area, |ui| keys::list(ui, has_fingers));
                 self.shows_keys = !ui.button("Got it").clicked();
             });
-        } else if session.player().playback() == Playback::Waiting {
+        } else if studio.player().playback() == Playback::Waiting {
             card(context, Align2::CENTER_CENTER, room, |ui| {
                 let start = egui::Button::new(RichText::new("Start").size(24.0)).fill(ACCENT);
                 self.commands
                     .extend(ui.add_sized([140.0, 48.0], start).clicked().then_some(Command::Play(Playback::Running)));
             });
         }
-        if let Some(boid) = session.player().inspection().filter(|_| !self.is_hidden) {
-            card(context, Align2::RIGHT_TOP, room, |ui| inspector::show(ui, boid, session, &mut self.commands));
+        if let Some(boid) = studio.player().inspection().filter(|_| !self.is_hidden) {
+            card(context, Align2::RIGHT_TOP, room, |ui| inspector::show(ui, boid, studio, &mut self.commands));
         }
     }
 
     /// Stands in for the picture while the flock warms up.
-    pub(super) fn veil(&self, ui: &Ui, session: &Session, progress: f32) {
+    pub(super) fn veil(&self, ui: &Ui, studio: &Studio, progress: f32) {
         let (screen, painter) = (ui.max_rect(), ui.painter());
-        let middle = egui::Pos2::from(session.projection().middle.to_array()) / ui.pixels_per_point();
+        let middle = egui::Pos2::from(studio.projection().middle.to_array()) / ui.pixels_per_point();
         let bar = Rect::from_center_size(middle + egui::vec2(0.0, 22.0), egui::vec2(180.0, 3.0));
         painter.rect_filled(screen, 0.0, egui::Color32::from_rgb(0x0a, 0x10, 0x18));
         let font = egui::FontId::proportional(15.0);
@@ -64,12 +68,12 @@ impl Overlay {
     }
 
     /// What is wanted most often while the panel is closed.
-    fn bar(&mut self, ui: &mut Ui, session: &Session) {
+    fn bar(&mut self, ui: &mut Ui, studio: &Studio) {
         if !self.panel_is_open {
             self.panel_is_open = ui.button("Controls").clicked();
             self.gallery.is_open |= ui.button("Presets").clicked();
-            self.commands.extend(ui.button(panel::play_label(session)).clicked().then_some(Command::PauseOrPlay));
-            if session.history().can(Direction::Undo) && ui.button("Undo").clicked() {
+            self.commands.extend(ui.button(panel::play_label(studio)).clicked().then_some(Command::PauseOrPlay));
+            if studio.history().can(Direction::Undo) && ui.button("Undo").clicked() {
                 self.commands.push(Command::Go(Direction::Undo));
             }
             if self.clip_began.is_some() {
@@ -109,8 +113,8 @@ fn answer_to_offer(ui: &mut Ui, name: &str, count: usize) -> Option<Request> {
     ui.horizontal_wrapped(row).inner
 }
 
-fn warnings(ui: &mut Ui, session: &Session) -> Option<Command> {
-    for warning in session.player().warnings().shown() {
+fn warnings(ui: &mut Ui, studio: &Studio) -> Option<Command> {
+    for warning in studio.player().warnings().shown() {
         ui.add(egui::Label::new(RichText::new(warning.to_string()).color(AMBER)).wrap());
     }
     ui.button("Understood").clicked().then_some(Command::DismissWarnings)

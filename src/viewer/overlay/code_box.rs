@@ -2,7 +2,7 @@
 
 use egui::{Color32, FontId, RichText, TextEdit, TextFormat, Ui, text::LayoutJob};
 
-use super::fields::{self, Keyboard};
+use super::inputs::{self, Keyboard};
 
 const FONT: FontId = FontId::monospace(12.5);
 const KEYWORDS: [&str; 13] =
@@ -18,7 +18,7 @@ const WRONG_LINE: Color32 = Color32::from_rgb(0x5c, 0x1f, 0x24);
 pub(super) fn declarations(ui: &mut Ui, text: &mut String) {
     egui::ScrollArea::vertical().id_salt("declarations").max_height(100.0).show(ui, |ui| {
         let response = ui.add(TextEdit::multiline(text).font(FONT).desired_rows(3).desired_width(f32::INFINITY));
-        fields::text(response, "Declarations", text, Keyboard::Lines);
+        inputs::text(response, "Declarations", text, Keyboard::Lines);
     });
 }
 
@@ -37,7 +37,7 @@ pub(super) fn code(ui: &mut Ui, text: &mut String, wrong_line: Option<usize>) {
                 ui.add(egui::Label::new(RichText::new(numbers).font(FONT).color(COMMENT)).extend());
                 // Tab moves on, as everywhere, so that a keyboard is not trapped here.
                 let edit = TextEdit::multiline(text).font(FONT).frame(egui::Frame::NONE).layouter(&mut layouter);
-                fields::text(ui.add(edit.min_size(room - egui::vec2(48.0, 16.0))), "Code", text, Keyboard::Lines);
+                inputs::text(ui.add(edit.min_size(room - egui::vec2(48.0, 16.0))), "Code", text, Keyboard::Lines);
             });
         });
     });

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::{
     edit_of,
-    fields::{self, Keyboard, Numbers},
+    inputs::{self, Keyboard, Numbers},
     settings::HEADROOM,
     widgets::{self, Row},
 };
@@ -13,9 +13,11 @@ use crate::{
     scenario::{Control, Key, Kind, MAX_LETTERS, Setting, as_number},
     viewer::{
         Command,
-        document::Edit,
-        edits::{self, Changes, THREE_RULES},
-        switches,
+        document::{
+            Edit,
+            edits::{self, Changes, THREE_RULES},
+            switches,
+        },
     },
 };
 
@@ -159,7 +161,7 @@ fn text(ui: &mut Ui, control: &Control, current: &Scenario) -> Option<Changes> {
             egui::vec2(widgets::LABEL_WIDTH, ui.spacing().interact_size.y),
         );
         let field = egui::TextEdit::multiline(&mut text).desired_rows(1).char_limit(MAX_LETTERS);
-        fields::text(ui.add(field.desired_width(f32::INFINITY)), &control.label, &text, Keyboard::Lines).changed()
+        inputs::text(ui.add(field.desired_width(f32::INFINITY)), &control.label, &text, Keyboard::Lines).changed()
     };
     ui.horizontal(field).inner.then(|| keys.into_iter().map(|key| (key, Some(text.as_str().into()))).collect())
 }

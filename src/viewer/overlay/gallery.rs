@@ -6,7 +6,7 @@ use super::{ACCENT, focus, widgets};
 use crate::{
     Scenario,
     scenario::Preset,
-    viewer::{Command, Opening, Session},
+    viewer::{Command, Opening, Studio},
 };
 
 /// `scripts/gallery` draws them.
@@ -32,7 +32,7 @@ struct Card {
 }
 
 impl Gallery {
-    pub fn show(&mut self, context: &Context, session: &Session) -> Option<Command> {
+    pub fn show(&mut self, context: &Context, studio: &Studio) -> Option<Command> {
         if !self.is_open {
             return None;
         }
@@ -55,8 +55,7 @@ impl Gallery {
                 for row in self.cards.chunks(count) {
                     ui.columns(count, |columns| {
                         for (ui, card) in columns.iter_mut().zip(row) {
-                            chosen =
-                                card.show(ui, card.name == session.document().name).then_some(card.name).or(chosen);
+                            chosen = card.show(ui, card.name == studio.document().name).then_some(card.name).or(chosen);
                         }
                     });
                 }

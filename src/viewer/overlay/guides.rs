@@ -7,7 +7,7 @@ use crate::{
     Scenario,
     render::Projection,
     scenario::{Angles, Goal, GoalKind},
-    viewer::{Session, staging, tools::Gesture},
+    viewer::{Studio, document::placing, tools::Gesture},
 };
 
 const COLOUR: Color32 = Color32::from_rgb(0x4d, 0xd4, 0xe8);
@@ -23,11 +23,11 @@ struct Guides<'a> {
 }
 
 /// While they are being edited they are bolder, and have their handles. Otherwise one with no weight is left out.
-pub(super) fn paint(painter: &Painter, session: &Session, is_editing: bool, gesture: &Gesture) {
-    let scenario = &*session.present();
+pub(super) fn paint(painter: &Painter, studio: &Studio, is_editing: bool, gesture: &Gesture) {
+    let scenario = &*studio.present();
     let guides = Guides {
         painter,
-        view: session.projection(),
+        view: studio.projection(),
         colour: COLOUR.gamma_multiply(if is_editing { 1.0 } else { 0.45 }),
     };
     for goal in scenario.goals.iter().filter(|goal| is_editing || (goal.weight != 0.0 && goal.kind != GoalKind::Form)) {
@@ -37,16 +37,16 @@ pub(super) fn paint(painter: &Painter, session: &Session, is_editing: bool, gest
         guides.line(points.iter().copied());
     }
     for handle in
-        staging::handles(scenario).into_iter().filter(|_| is_editing).filter_map(|(_, place)| guides.point(place))
+        placing::handles(scenario).into_iter().filter(|_| is_editing).filter_map(|(_, place)| guides.point(place))
     {
         painter.circle(handle, HANDLE_RADIUS, Color32::WHITE, Stroke::new(2.0, COLOUR));
     }
 }
 
 /// A line from `place` straight down to a ring on the world's floor, and two lines across that floor.
-pub(super) fn paint_depth(painter: &Painter, session: &Session, place: Vec3) {
-    let guides = Guides { painter, view: session.projection(), colour: AIM };
-    let (foot, size) = (place.with_y(0.0), session.simulation().scenario().world.size.to_vec3());
+pub(super) fn paint_depth(painter: &Painter, studio: &Studio, place: Vec3) {
+    let guides = Guides { painter, view: studio.projection(), colour: AIM };
+    let (foot, size) = (place.with_y(0.0), studio.simulation().scenario().world.size.to_vec3());
     let radius = 14.0 * painter.pixels_per_point() / guides.view.pixels_per_unit_at(place);
     guides.line([place, foot].into_iter());
     guides.ring(place, guides.view.forward, radius);

@@ -2,15 +2,15 @@
 
 use egui::{RichText, Ui};
 
-use super::legend;
+use super::{legend, numbers::brief};
 use crate::{
     Inspection,
     scenario::rule::Force,
-    viewer::{Command, Session, camera::CameraMove, edits::THREE_RULES, numbers::brief},
+    viewer::{Command, Studio, document::edits::THREE_RULES, studio::CameraMove},
 };
 
-pub(super) fn show(ui: &mut Ui, boid: &Inspection, session: &Session, commands: &mut Vec<Command>) {
-    let scenario = session.simulation().scenario();
+pub(super) fn show(ui: &mut Ui, boid: &Inspection, studio: &Studio, commands: &mut Vec<Command>) {
+    let scenario = studio.simulation().scenario();
     let species = scenario.species.get_index(boid.species).map_or("", |(name, _)| name);
     let place: Vec<String> =
         boid.position.to_array()[..scenario.dimensions()].iter().map(|&number| brief(number)).collect();
@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, boid: &Inspection, session: &Session, commands: 
         }
         for ((name, force), Force { colour, .. }) in boid.forces.iter().zip(Force::all()) {
             // Another force gets its row once it has acted on this boid.
-            let id = egui::Id::unique((session.document().opening, boid.id, name));
+            let id = egui::Id::unique((studio.document().opening, boid.id, name));
             let has_acted = ui.data_mut(|data| {
                 let has_acted = data.get_temp_mut_or(id, THREE_RULES.contains(&name));
                 *has_acted |= force != glam::Vec3::ZERO;
@@ -53,7 +53,7 @@ pub(super) fn show(ui: &mut Ui, boid: &Inspection, session: &Session, commands: 
         }
     });
     ui.horizontal(|ui| {
-        let mut follows = session.camera().follows();
+        let mut follows = studio.camera().follows();
         commands.extend(
             ui.checkbox(&mut follows, "Follow").changed().then_some(Command::Camera(CameraMove::Follow(follows))),
         );

@@ -6,7 +6,12 @@ use glam::Vec2;
 use super::{Overlay, Request, focus, strip};
 use crate::{
     Scenario,
-    viewer::{Command, Opening, Session, camera::CameraMove, document::Edit, history::Direction, tools::Tool},
+    viewer::{
+        Command, Opening, Studio,
+        document::Edit,
+        studio::{CameraMove, Direction},
+        tools::Tool,
+    },
 };
 
 /// The keys, how the list names them, what they do, and the action itself.
@@ -14,11 +19,11 @@ type Binding = (&'static [Key], &'static str, &'static str, Action);
 
 #[derive(Clone, Copy)]
 enum Action {
-    Command(fn(&Session) -> Command),
+    Command(fn(&Studio) -> Command),
     Request(Request),
     Overlay(fn(&mut Overlay, Key)),
     /// It gets the key, and whether Shift is down.
-    Camera(fn(&Session, Key, bool) -> CameraMove),
+    Camera(fn(&Studio, Key, bool) -> CameraMove),
 }
 
 /// How far an arrow moves the view, in points, and how much I and O zoom.
@@ -48,8 +53,8 @@ const BINDINGS: &[Binding] = &[
     ),
     (&[Key::T], "T", "Show or hide the timeline", Action::Overlay(|overlay, _| overlay.strip.is_open ^= true)),
     (&[Key::K], "K", "Key the camera", Action::Command(strip::key_camera)),
-    (&[Key::OpenBracket], "[", "To the key before", Action::Command(|session| strip::to_key(session, false))),
-    (&[Key::CloseBracket], "]", "To the next key", Action::Command(|session| strip::to_key(session, true))),
+    (&[Key::OpenBracket], "[", "To the key before", Action::Command(|studio| strip::to_key(studio, false))),
+    (&[Key::CloseBracket], "]", "To the next key", Action::Command(|studio| strip::to_key(studio, true))),
     (&[Key::C], "C", "Next colour mode", Action::Command(|_| Command::Edit(Edit::NextColourMode))),
     (&[Key::V, Key::Home], "V", "Reset the view", Action::Command(reset_view)),
     (&[Key::S], "S", "Screenshot", Action::Request(Request::Screenshot)),
@@ -102,7 +107,7 @@ const OF_FINGERS: [(&str, &str); 4] = [
 ];
 
 impl Overlay {
-    pub(super) fn take_keys(&mut self, context: &Context, session: &Session) {
+    pub(super) fn take_keys(&mut self, context: &Context, studio: &Studio) {
         // A field that is being typed in, or a dialog, has the keys for itself.
         if context.text_edit_focused() || context.memory(|memory| memory.top_modal_layer().is_some()) {
             return;
@@ -111,7 +116,7 @@ impl Overlay {
         self.commands.extend(context.input(|input| input.events.iter().find_map(pasted)).map(open_pasted));
         for &(modifiers, (keys, .., action)) in SHORTCUTS {
             for _ in 0..context.input_mut(|input| input.count_and_consume_key(modifiers, keys[0])) {
-                self.act(action, keys[0], false, session);
+                self.act(action, keys[0], false, studio);
             }
         }
         // Another control keeps those that work it.
@@ -132,19 +137,19 @@ impl Overlay {
                 Some(_) if key == Key::Escape && self.shows_keys => self.shows_keys = false,
                 Some(&(keys, .., action)) => {
                     self.shows_keys &= keys.contains(&Key::F1);
-                    self.act(action, key, shift, session);
+                    self.act(action, key, shift, studio);
                 }
                 None => self.shows_keys |= key != Key::Tab && !is_modifier(key),
             }
         }
     }
 
-    fn act(&mut self, action: Action, key: Key, shift: bool, session: &Session) {
+    fn act(&mut self, action: Action, key: Key, shift: bool, studio: &Studio) {
         match action {
-            Action::Command(command) => self.commands.push(command(session)),
+            Action::Command(command) => self.commands.push(command(studio)),
             Action::Request(request) => self.requests.push(request),
             Action::Overlay(act) => act(self, key),
-            Action::Camera(movement) => self.commands.push(Command::Camera(movement(session, key, shift))),
+            Action::Camera(movement) => self.commands.push(Command::Camera(movement(studio, key, shift))),
         }
     }
 }
@@ -157,23 +162,23 @@ fn open_pasted(text: String) -> Command {
 }
 
 /// The view goes the arrow's way, as if the world were dragged the other.
-fn steer(session: &Session, key: Key, shift: bool) -> CameraMove {
+fn steer(studio: &Studio, key: Key, shift: bool) -> CameraMove {
     let drags = ARROWS.into_iter().zip([Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y]);
     let way: Vec2 = drags.filter(|&(arrow, _)| arrow == key).map(|(_, way)| way).sum();
-    let pixels = way * STRIDE * session.camera().frame().pixels_per_point;
+    let pixels = way * STRIDE * studio.camera().frame().pixels_per_point;
     if shift { CameraMove::Pan(pixels) } else { CameraMove::Drag(pixels) }
 }
 
-fn zoom(session: &Session, key: Key, _: bool) -> CameraMove {
-    CameraMove::Zoom { factor: if key == Key::I { ZOOM } else { ZOOM.recip() }, pixel: session.projection().middle }
+fn zoom(studio: &Studio, key: Key, _: bool) -> CameraMove {
+    CameraMove::Zoom { factor: if key == Key::I { ZOOM } else { ZOOM.recip() }, pixel: studio.projection().middle }
 }
 
 fn press_enter(overlay: &mut Overlay, _: Key) {
     (overlay.holds_enter, overlay.presses) = (true, overlay.presses + 1);
 }
 
-pub(super) fn reset_view(session: &Session) -> Command {
-    Command::Camera(CameraMove::JumpTo(session.document().defaults.camera.clone()))
+pub(super) fn reset_view(studio: &Studio) -> Command {
+    Command::Camera(CameraMove::JumpTo(studio.document().defaults.camera.clone()))
 }
 
 fn choose_tool(overlay: &mut Overlay, key: Key) {
@@ -181,8 +186,8 @@ fn choose_tool(overlay: &mut Overlay, key: Key) {
     overlay.hand.tool = chosen.map_or(overlay.hand.tool, |(_, tool)| tool);
 }
 
-fn escape(session: &Session) -> Command {
-    session.notice().filter(|notice| notice.is_error).cloned().map_or(Command::StopInspecting, Command::Dismiss)
+fn escape(studio: &Studio) -> Command {
+    studio.notice().filter(|notice| notice.is_error).cloned().map_or(Command::StopInspecting, Command::Dismiss)
 }
 
 fn is_modifier(key: Key) -> bool {

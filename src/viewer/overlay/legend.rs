@@ -4,22 +4,22 @@ use egui::{Color32, RichText, Sense, Ui, vec2};
 
 use super::{
     edit_of,
-    fields::Numbers,
+    inputs::Numbers,
     widgets::{LABEL_WIDTH, Row, label_in},
 };
 use crate::{
     Scenario,
+    digits::significant,
     render::palette::{self, Appearance},
     scenario::{Colour, ColourBy, Key, Look, Species, Vector},
     viewer::{
-        Command, Session,
-        edits::{colour_by, colouring, colourings},
-        numbers::significant,
+        Command, Studio,
+        document::edits::{colour_by, colouring, colourings},
     },
 };
 
-pub(super) fn controls(ui: &mut Ui, session: &Session) -> Option<Command> {
-    let (scenario, defaults) = (&*session.present(), &session.document().defaults);
+pub(super) fn controls(ui: &mut Ui, studio: &Studio) -> Option<Command> {
+    let (scenario, defaults) = (&*studio.present(), &studio.document().defaults);
     let (mut look, mut changes, mut chosen) = (scenario.look.clone(), Vec::new(), None);
     let mut set = |key, value: toml::Value| changes.push((Key::of(key), Some(value)));
     ui.horizontal(|ui| {
@@ -36,7 +36,7 @@ pub(super) fn controls(ui: &mut Ui, session: &Session) -> Option<Command> {
         if ui.checkbox(&mut look.grid, "Grid").changed() {
             set("look.grid", look.grid.into());
         }
-        let latest = session.player().readings().history.back().filter(|_| scenario.shown_attribute().is_some());
+        let latest = studio.player().readings().history.back().filter(|_| scenario.shown_attribute().is_some());
         if let Some(values) = latest.and_then(|sample| sample.attributes.get(colouring(scenario)))
             && ui.button("Fit").on_hover_text("Spreads the colours over the values that there are now.").clicked()
         {

@@ -1,19 +1,20 @@
-//! The egui overlay: a panel at the side, a few cards over the flock, and all input. It only reads the session, and
+//! The egui overlay: a panel at the side, a few cards over the flock, and all input. It only reads the studio, and
 //! gives commands, which take effect once the frame's widgets are all done.
 
 mod build;
 mod cards;
 mod code_box;
 mod featured;
-pub(super) mod fields;
 mod finger;
 mod focus;
 mod form;
 mod gallery;
 mod guides;
+pub(super) mod inputs;
 mod inspector;
 mod keys;
 mod legend;
+pub(super) mod numbers;
 mod panel;
 mod play;
 mod plots;
@@ -29,13 +30,10 @@ use egui::{Color32, Ui};
 use web_time::Instant;
 
 use super::{
-    Command, Session,
-    camera::{CameraMove, Viewport},
-    document::Edit,
-    edits::Changes,
-    hand::Hand,
-    history::Grip,
-    tools::Tool,
+    Command, Studio,
+    document::{Edit, edits::Changes},
+    studio::{CameraMove, Grip, Viewport},
+    tools::{Hand, Tool},
 };
 use form::Form;
 
@@ -126,24 +124,24 @@ impl Overlay {
     }
 
     #[must_use]
-    pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Vec<Command> {
+    pub fn show(&mut self, ui: &mut Ui, studio: &Studio) -> Vec<Command> {
         let (screen, context) = (ui.max_rect(), &ui.ctx().clone());
         let form = self.take_form(context, Form::of(screen.size(), self.is_handheld));
-        self.follow_opening(session, form);
+        self.follow_opening(studio, form);
         self.presses += u64::from(context.input(|input| input.pointer.any_pressed()));
         finger::follow(context, self.is_amid_page);
-        self.take_keys(context, session);
+        self.take_keys(context, studio);
         self.end_long_clip(context);
-        if let Some(progress) = session.player().warm_up_progress() {
-            self.veil(ui, session, progress);
+        if let Some(progress) = studio.player().warm_up_progress() {
+            self.veil(ui, studio, progress);
         }
         if self.panel_is_open && !self.is_hidden {
-            form.panel(ui.style(), screen.size()).show(ui, |ui| self.panel(ui, session));
+            form.panel(ui.style(), screen.size()).show(ui, |ui| self.panel(ui, studio));
         }
         if self.strip.is_open && !self.is_hidden {
             let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(12, 8));
             let panel = egui::Panel::bottom("strip").resizable(false).show_separator_line(false).frame(frame);
-            panel.show(ui, |ui| self.commands.extend(self.strip.show(ui, session)));
+            panel.show(ui, |ui| self.commands.extend(self.strip.show(ui, studio)));
         }
         let viewport = ui.available_rect_before_wrap();
         let fitting = Viewport {
@@ -151,18 +149,18 @@ impl Overlay {
             hidden_left: (viewport.left() - screen.left()) * ui.pixels_per_point(),
             hidden_bottom: (screen.bottom() - viewport.bottom()) * ui.pixels_per_point(),
         };
-        if fitting != session.camera().viewport() {
+        if fitting != studio.camera().viewport() {
             self.commands.push(Command::Camera(CameraMove::Fit(fitting)));
         }
-        self.viewport(ui, viewport, session);
-        self.cards(context, viewport, session);
+        self.viewport(ui, viewport, studio);
+        self.cards(context, viewport, studio);
         if !self.is_hidden {
-            self.commands.extend(self.rule_editor.show(context, viewport, session));
-            self.requests.extend(self.plots.show_enlarged(context, viewport, session));
-            self.commands.extend(self.gallery.show(context, session));
+            self.commands.extend(self.rule_editor.show(context, viewport, studio));
+            self.requests.extend(self.plots.show_enlarged(context, viewport, studio));
+            self.commands.extend(self.gallery.show(context, studio));
         }
         focus::last_stop(ui, viewport);
-        self.commands.extend(fields::complaint(context).map(Command::complain));
+        self.commands.extend(inputs::complaint(context).map(Command::complain));
         self.take_commands(context)
     }
 
@@ -183,8 +181,8 @@ impl Overlay {
         form
     }
 
-    fn follow_opening(&mut self, session: &Session, form: Form) {
-        let document = session.document();
+    fn follow_opening(&mut self, studio: &Studio, form: Form) {
+        let document = studio.document();
         if std::mem::replace(&mut self.opening, document.opening) != document.opening {
             self.strip = strip::Strip::default();
             self.rule_editor.forget_drafts();

@@ -6,7 +6,10 @@ use egui::{Button, Color32, RichText, Ui};
 use web_time::Instant;
 
 use super::{Overlay, Request, focus, widgets};
-use crate::viewer::{Command, Session, clock::Playback, history::Direction, numbers::grouped, tools::Tool};
+use crate::{
+    digits::grouped,
+    viewer::{Command, Studio, player::Playback, studio::Direction, tools::Tool},
+};
 
 const LONGEST_CLIP: Duration = Duration::from_secs(120);
 const RECORDING: Color32 = Color32::from_rgb(0xb3, 0x26, 0x2a);
@@ -18,48 +21,48 @@ pub(super) enum Tab {
 }
 
 impl Overlay {
-    pub(super) fn panel(&mut self, ui: &mut Ui, session: &Session) {
-        self.title(ui, session);
-        self.transport(ui, session);
+    pub(super) fn panel(&mut self, ui: &mut Ui, studio: &Studio) {
+        self.title(ui, studio);
+        self.transport(ui, studio);
         // A field that is being typed in needs this frame to act on its text.
         let shown = self.tab;
-        self.tabs(ui, session);
+        self.tabs(ui, studio);
         // The foot comes last, as it should for the Tab key.
         let height = ui.available_height() - ui.spacing().interact_size.y - 2.0 * ui.spacing().item_spacing.y - 2.0;
         let area = egui::ScrollArea::vertical().id_salt(shown).auto_shrink(false).min_scrolled_height(0.0);
         focus::scrolled(ui, area.max_height(height.max(0.0)), |ui| match shown {
-            Tab::Play => self.play_tab(ui, session),
-            Tab::Build => self.build_tab(ui, session),
+            Tab::Play => self.play_tab(ui, studio),
+            Tab::Build => self.build_tab(ui, studio),
         });
         ui.add(egui::Separator::default().spacing(2.0));
         ui.horizontal(|ui| self.files(ui));
     }
 
-    fn title(&mut self, ui: &mut Ui, session: &Session) {
+    fn title(&mut self, ui: &mut Ui, studio: &Studio) {
         ui.horizontal(|ui| {
             let size = egui::vec2(ui.available_width() - 116.0, ui.spacing().interact_size.y);
-            widgets::label_in(ui, RichText::new(session.document().short_name()).size(18.0).strong(), size);
+            widgets::label_in(ui, RichText::new(studio.document().short_name()).size(18.0).strong(), size);
             self.gallery.is_open |= ui.button("Presets").clicked();
             self.panel_is_open &= !ui.button("Close").on_hover_text("H hides the whole overlay.").clicked();
         });
     }
 
-    fn transport(&mut self, ui: &mut Ui, session: &Session) {
+    fn transport(&mut self, ui: &mut Ui, studio: &Studio) {
         let [undo, redo] = [Direction::Undo, Direction::Redo];
         let (buttons, commands) = (
             [
-                (Button::new(play_label(session)), true),
+                (Button::new(play_label(studio)), true),
                 (Button::new("Step"), true),
                 (Button::new("Restart"), true),
-                (Button::new("Undo"), session.history().can(undo)),
-                (Button::new("Redo"), session.history().can(redo)),
+                (Button::new("Undo"), studio.history().can(undo)),
+                (Button::new("Redo"), studio.history().can(redo)),
             ],
             [Command::PauseOrPlay, Command::Step(1), Command::Restart, Command::Go(undo), Command::Go(redo)],
         );
         self.commands.extend(widgets::button_row(ui, buttons).and_then(|place| commands.into_iter().nth(place)));
     }
 
-    fn tabs(&mut self, ui: &mut Ui, session: &Session) {
+    fn tabs(&mut self, ui: &mut Ui, studio: &Studio) {
         ui.horizontal(|ui| {
             for tab in [Tab::Play, Tab::Build] {
                 let text = RichText::new(format!("{tab:?}")).size(15.0);
@@ -72,12 +75,12 @@ impl Overlay {
                     self.tab = tab;
                 }
             }
-            let state = match session.player().playback() {
-                _ if session.is_compiling() => "compiling…".to_owned(),
+            let state = match studio.player().playback() {
+                _ if studio.is_compiling() => "compiling…".to_owned(),
                 Playback::Running => format!("{:.0} steps/s", self.rates.steps),
                 _ => "paused".to_owned(),
             };
-            let figures = format!("Step {}  ·  {state}", grouped(session.simulation().step_count()));
+            let figures = format!("Step {}  ·  {state}", grouped(studio.simulation().step_count()));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| ui.weak(figures));
         });
     }
@@ -125,7 +128,7 @@ impl Overlay {
     }
 
     /// In rows of four, with the help for the one in hand.
-    pub(super) fn tools(&mut self, ui: &mut Ui, session: &Session, tools: &[Tool]) {
+    pub(super) fn tools(&mut self, ui: &mut Ui, studio: &Studio, tools: &[Tool]) {
         for row in tools.chunks(4) {
             ui.columns(4, |columns| {
                 for (ui, &tool) in columns.iter_mut().zip(row) {
@@ -137,11 +140,11 @@ impl Overlay {
             });
         }
         if tools.contains(&self.hand.tool) {
-            ui.weak(self.hand.tool.help(session, self.has_fingers(ui.ctx())));
+            ui.weak(self.hand.tool.help(studio, self.has_fingers(ui.ctx())));
         }
     }
 }
 
-pub(super) fn play_label(session: &Session) -> &'static str {
-    if session.player().playback() == Playback::Running { "Pause" } else { "Play" }
+pub(super) fn play_label(studio: &Studio) -> &'static str {
+    if studio.player().playback() == Playback::Running { "Pause" } else { "Play" }
 }

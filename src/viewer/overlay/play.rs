@@ -2,18 +2,19 @@
 
 use egui::{RichText, Ui};
 
-use super::{Overlay, Request, featured, fields::Numbers, legend, widgets::Row};
+use super::{Overlay, Request, featured, inputs::Numbers, legend, widgets::Row};
 use crate::{
+    digits::grouped,
     simulation::most_boids,
-    viewer::{Command, Session, command::SPEEDS, document::Edit, numbers::grouped, tools::Tool},
+    viewer::{Command, Studio, document::Edit, studio::SPEEDS, tools::Tool},
 };
 
 impl Overlay {
-    pub(super) fn play_tab(&mut self, ui: &mut Ui, session: &Session) {
-        let (present, defaults) = (session.present(), &session.document().defaults);
+    pub(super) fn play_tab(&mut self, ui: &mut Ui, studio: &Studio) {
+        let (present, defaults) = (studio.present(), &studio.document().defaults);
         let texts = [RichText::new(&present.description), RichText::new(&present.notes).weak()];
         texts.into_iter().filter(|text| !text.is_empty()).for_each(|text| drop(ui.label(text)));
-        if let sampled @ 1.. = session.player().readings().status.sampled {
+        if let sampled @ 1.. = studio.player().readings().status.sampled {
             let warning = format!("{} boids are so crowded that they sample their neighbours", grouped(sampled.into()));
             ui.colored_label(ui.visuals().warn_fg_color, warning)
                 .on_hover_text("Set neighbour_budget to 0 to be exact at any cost.");
@@ -21,34 +22,34 @@ impl Overlay {
         ui.separator();
         self.commands.extend(featured::show(ui, &present, defaults));
         self.commands.extend(featured::parameters(ui, &present, defaults));
-        self.commands.extend(flock_size(ui, session));
+        self.commands.extend(flock_size(ui, studio));
         ui.separator();
-        self.tools(ui, session, Tool::FOR_PLAY);
+        self.tools(ui, studio, Tool::FOR_PLAY);
         ui.separator();
-        self.plots.show(ui, session);
+        self.plots.show(ui, studio);
         ui.separator();
-        self.commands.extend(legend::controls(ui, session));
-        self.commands.extend(playback(ui, session));
+        self.commands.extend(legend::controls(ui, studio));
+        self.commands.extend(playback(ui, studio));
         ui.horizontal_wrapped(|ui| {
             self.commands.extend(ui.button("New seed").clicked().then_some(Command::Reseed));
-            self.commands.extend(ui.button("Reset view").clicked().then(|| super::keys::reset_view(session)));
+            self.commands.extend(ui.button("Reset view").clicked().then(|| super::keys::reset_view(studio)));
             self.requests.extend(ui.button("Full screen").clicked().then_some(Request::FullScreen));
             self.shows_keys ^= ui.button(if self.has_fingers(ui.ctx()) { "Gestures" } else { "Keys" }).clicked();
         });
     }
 }
 
-fn playback(ui: &mut Ui, session: &Session) -> Option<Command> {
+fn playback(ui: &mut Ui, studio: &Studio) -> Option<Command> {
     let (help, [slowest, fastest]) = ("Slow motion and fast forward. The steps stay the same.", SPEEDS);
     let row = Row { label: "Playback", help, range: slowest..=fastest, numbers: Numbers::Factor, default: Some(1.0) };
-    row.show(ui, session.player().speed()).map(|speed| Command::Speed(speed.max(0.0)))
+    row.show(ui, studio.player().speed()).map(|speed| Command::Speed(speed.max(0.0)))
 }
 
-fn flock_size(ui: &mut Ui, session: &Session) -> Option<Command> {
-    let scenario = &session.document().scenario;
+fn flock_size(ui: &mut Ui, studio: &Studio) -> Option<Command> {
+    let scenario = &studio.document().scenario;
     // The other species grow too, and each may round up.
     let share = f64::from(scenario.flock_size().max(1)) / scenario.total_count().max(1) as f64;
-    let most = (most_boids(session.gpu(), scenario) as f64 * share) as u32 / 1000 * 1000;
+    let most = (most_boids(studio.gpu(), scenario) as f64 * share) as u32 / 1000 * 1000;
     let help = "Boids in the largest species. The world grows with it, so the density stays.";
     let row =
         Row { label: "Flock size", help, range: 1.0..=most.max(1).into(), numbers: Numbers::Count, default: None };

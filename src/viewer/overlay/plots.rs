@@ -4,10 +4,12 @@ use egui::{Color32, Context, Rect, RichText, Ui};
 use egui_plot::{Legend, Line, Plot, PlotUi};
 
 use super::{Request, widgets};
-use crate::viewer::{
-    Session,
-    numbers::significant,
-    quantities::{Quantity, quantities},
+use crate::{
+    digits::significant,
+    viewer::{
+        Studio,
+        player::quantities::{Quantity, quantities},
+    },
 };
 
 const HEIGHT: f32 = 44.0;
@@ -24,16 +26,16 @@ pub(super) struct Plots {
 }
 
 impl Plots {
-    pub fn show(&mut self, ui: &mut Ui, session: &Session) {
-        for row in quantities(session.simulation().scenario()).chunks(2) {
+    pub fn show(&mut self, ui: &mut Ui, studio: &Studio) {
+        for row in quantities(studio.simulation().scenario()).chunks(2) {
             ui.columns(2, |columns| {
-                columns.iter_mut().zip(row).for_each(|(ui, quantity)| self.small(ui, quantity, session))
+                columns.iter_mut().zip(row).for_each(|(ui, quantity)| self.small(ui, quantity, studio))
             });
         }
     }
 
-    fn small(&mut self, ui: &mut Ui, quantity: &Quantity, session: &Session) {
-        let history = &session.player().readings().history;
+    fn small(&mut self, ui: &mut Ui, quantity: &Quantity, studio: &Studio) {
+        let history = &studio.player().readings().history;
         let latest = match history.back().and_then(|sample| quantity.curves.first()?.value(sample)).unwrap_or(0.0) {
             whole if whole.fract() == 0.0 => whole.to_string(),
             small if small.abs() < 0.1 => significant(2, small).to_string(),
@@ -42,7 +44,7 @@ impl Plots {
         ui.add(egui::Label::new(RichText::new(format!("{}  {latest}", quantity.name)).size(11.5)).truncate());
         let plot =
             fixed(quantity, "small").height(HEIGHT).show_axes(false).show_grid(false).show_x(false).show_y(false);
-        let response = plot.show(ui, |plot| draw(plot, quantity, session, RECENT)).response;
+        let response = plot.show(ui, |plot| draw(plot, quantity, studio, RECENT)).response;
         let corner = response.rect.right_top() + egui::vec2(-5.0, 5.0);
         let bracket = vec![corner - egui::vec2(6.0, 0.0), corner, corner + egui::vec2(0.0, 6.0)];
         ui.painter().line(bracket, (1.2, ui.visuals().weak_text_color()));
@@ -56,10 +58,10 @@ impl Plots {
     }
 
     /// It has the whole run so far, as does the table that it saves.
-    pub fn show_enlarged(&mut self, context: &Context, viewport: Rect, session: &Session) -> Option<Request> {
+    pub fn show_enlarged(&mut self, context: &Context, viewport: Rect, studio: &Studio) -> Option<Request> {
         let name = self.enlarged.as_ref()?;
         let quantity =
-            quantities(session.simulation().scenario()).into_iter().find(|quantity| quantity.name == *name)?;
+            quantities(studio.simulation().scenario()).into_iter().find(|quantity| quantity.name == *name)?;
         let (room, mut request) = (viewport.shrink(8.0), None);
         let size = LARGE.min(room.size() * egui::vec2(1.0, 0.7) - egui::vec2(18.0, 50.0)).max(egui::Vec2::splat(80.0));
         let area =
@@ -82,7 +84,7 @@ impl Plots {
             } else {
                 plot
             };
-            plot.show(ui, |plot| draw(plot, &quantity, session, usize::MAX));
+            plot.show(ui, |plot| draw(plot, &quantity, studio, usize::MAX));
         };
         area.show(context, |ui| egui::Frame::popup(ui.style()).inner_margin(8).show(ui, contents));
         request
@@ -95,8 +97,8 @@ fn fixed<'a>(quantity: &Quantity, size: &str) -> Plot<'a> {
     still.allow_axis_zoom_drag(false).show_crosshair(false).sense(egui::Sense::click())
 }
 
-fn draw(plot: &mut PlotUi<'_>, quantity: &Quantity, session: &Session, most: usize) {
-    let history = &session.player().readings().history;
+fn draw(plot: &mut PlotUi<'_>, quantity: &Quantity, studio: &Studio, most: usize) {
+    let history = &studio.player().readings().history;
     for (curve, colour) in quantity.curves.iter().zip(COLOURS) {
         let samples = history.range(history.len().saturating_sub(most)..);
         let points: Vec<_> = samples.filter_map(|sample| Some([sample.step as f64, curve.value(sample)?])).collect();

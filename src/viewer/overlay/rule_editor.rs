@@ -8,7 +8,10 @@ use super::{RED, code_box, edit_of};
 use crate::{
     Scenario,
     scenario::ScenarioError,
-    viewer::{Command, Session, draft::Draft, edits},
+    viewer::{
+        Command, Studio,
+        document::{Draft, edits},
+    },
 };
 
 /// The seconds after the last key at which the rule is tried.
@@ -45,8 +48,8 @@ impl RuleEditor {
         *self = Self { is_open: self.is_open, ..Self::default() };
     }
 
-    pub fn show(&mut self, context: &Context, viewport: Rect, session: &Session) -> Vec<Command> {
-        let scenario = &session.document().scenario;
+    pub fn show(&mut self, context: &Context, viewport: Rect, studio: &Studio) -> Vec<Command> {
+        let scenario = &studio.document().scenario;
         self.drafts.retain(|name, _| scenario.species.contains_key(name));
         for (index, name) in scenario.species.keys().enumerate() {
             if scenario.shelf.drafts.contains_key(name) && !self.drafts.contains_key(name) {
@@ -68,7 +71,7 @@ impl RuleEditor {
         self.is_open = is_open;
         let mut commands = Vec::new();
         for (name, (draft, progress)) in &mut self.drafts {
-            commands.extend(advance(context, draft, progress, session));
+            commands.extend(advance(context, draft, progress, studio));
             let ahead = draft.is_ahead().then_some(&draft.typed);
             if ahead != scenario.shelf.drafts.get(name) {
                 commands.push(Command::Shelve(name.clone(), ahead.cloned()));
@@ -123,13 +126,13 @@ fn state(ui: &mut Ui, draft: &mut Draft, progress: &Progress, scenario: &Scenari
 }
 
 /// Returns the edit that is due, if one is.
-fn advance(context: &Context, draft: &mut Draft, progress: &mut Progress, session: &Session) -> Option<Command> {
+fn advance(context: &Context, draft: &mut Draft, progress: &mut Progress, studio: &Studio) -> Option<Command> {
     match *progress {
         Progress::Typed(when) => {
             let wait = when + PAUSE - context.input(|input| input.time);
             context.request_repaint_after_secs(wait.max(0.0) as f32);
             if wait <= 0.0 {
-                match draft.changes(&session.document().scenario) {
+                match draft.changes(&studio.document().scenario) {
                     Ok(changes) => {
                         *progress = Progress::Compiles;
                         return edit_of(changes);
@@ -141,14 +144,14 @@ fn advance(context: &Context, draft: &mut Draft, progress: &mut Progress, sessio
                 }
             }
         }
-        _ if session.is_compiling() => {}
+        _ if studio.is_compiling() => {}
         _ => {
-            draft.follow(session.simulation().scenario());
+            draft.follow(studio.simulation().scenario());
             if !draft.is_ahead() {
                 *progress = Progress::Runs;
             } else if matches!(progress, Progress::Compiles) {
                 // A browser checks types only as it compiles.
-                let notice = session.notice().filter(|notice| notice.is_error)?;
+                let notice = studio.notice().filter(|notice| notice.is_error)?;
                 *progress = Progress::Failed(notice.line, notice.text.clone());
                 return Some(Command::Dismiss(notice.clone()));
             }

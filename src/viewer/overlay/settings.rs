@@ -5,18 +5,21 @@ use toml::Value;
 
 use super::{
     edit_of,
-    fields::{self, Keyboard, Numbers},
+    inputs::{self, Keyboard, Numbers},
     species, widgets,
 };
 use crate::{
     Scenario,
     scenario::{Colour, Key, Kind, Number, Setting, as_number, keyable},
     viewer::{
-        Command, Session,
-        document::Edit,
-        edits::{self, Changes},
-        species::{Relation, Tie},
-        staging, switches,
+        Command, Studio,
+        document::{
+            Edit,
+            edits::{self, Changes},
+            placing,
+            species::{Relation, Tie},
+            switches,
+        },
     },
 };
 
@@ -28,9 +31,9 @@ pub(super) const HEADROOM: f64 = 4.0;
 /// A setting with limits this close together gets a slider from one to the other.
 const SHORT_RANGE: f64 = 1000.0;
 
-pub(super) fn show(ui: &mut Ui, session: &Session) -> Vec<Command> {
-    let scenario = &Scenario { camera: session.present_camera(), ..session.present().into_owned() };
-    let defaults = &session.document().defaults;
+pub(super) fn show(ui: &mut Ui, studio: &Studio) -> Vec<Command> {
+    let scenario = &Scenario { camera: studio.present_camera(), ..studio.present().into_owned() };
+    let defaults = &studio.document().defaults;
     let mut tree = Tree { scenario, defaults, changes: Vec::new(), commands: Vec::new() };
     tree.contents(ui, Setting::root(), &Key::default());
     tree.commands.into_iter().chain(edit_of(tree.changes)).collect()
@@ -135,7 +138,7 @@ impl Tree<'_> {
         if let Some(new) = self.scenario.get(key).and_then(editor) {
             // A goal of another kind has other keys.
             self.changes.push(match new.as_str().filter(|_| setting.name == "kind") {
-                Some(kind) => (key.parent(), Some(staging::new_goal(self.scenario, kind, &key.parent()).into())),
+                Some(kind) => (key.parent(), Some(placing::new_goal(self.scenario, kind, &key.parent()).into())),
                 None => (key.clone(), Some(new)),
             });
         }
@@ -222,7 +225,7 @@ impl Tree<'_> {
                 let allowed = if let Kind::Number(allowed) = setting.kind { allowed } else { Number::ANY };
                 let mut number = as_number(value)?;
                 let (range, numbers) = (self.range(setting, allowed, key), Numbers::whole_if(allowed.whole));
-                ui.horizontal(|ui| fields::slider(ui, label, &mut number, range, numbers)).inner.then(|| number.into())
+                ui.horizontal(|ui| inputs::slider(ui, label, &mut number, range, numbers)).inner.then(|| number.into())
             }
             (Kind::Angles, Value::Array(items)) => numbers(ui, label, items, Some(1.0)),
             (Kind::Vector | Kind::Range(_), Value::Array(items)) => {
@@ -264,7 +267,7 @@ impl Tree<'_> {
             }
             (Kind::Text | Kind::Seed, _) => {
                 let mut text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                fields::text(ui.text_edit_singleline(&mut text), label, &text, Keyboard::Line)
+                inputs::text(ui.text_edit_singleline(&mut text), label, &text, Keyboard::Line)
                     .changed()
                     .then(|| text.into())
             }
@@ -308,7 +311,7 @@ fn numbers(ui: &mut Ui, label: &str, items: &[Value], pace: Option<f64>) -> Opti
     let mut changed = false;
     ui.horizontal(|ui| {
         for number in &mut numbers {
-            changed |= fields::number(ui, label, number, pace.unwrap_or(1.0), Numbers::whole_if(pace.is_none()), true);
+            changed |= inputs::number(ui, label, number, pace.unwrap_or(1.0), Numbers::whole_if(pace.is_none()), true);
         }
     });
     changed.then(|| numbers.into())

@@ -8,7 +8,7 @@ use egui::{
 
 use super::{
     edit_of,
-    fields::{self, Numbers},
+    inputs::{self, Numbers},
     widgets,
 };
 use crate::{
@@ -17,8 +17,10 @@ use crate::{
     scenario::{MAX_SPECIES, members},
     viewer::{
         Command,
-        document::Edit,
-        species::{Relation, Tie},
+        document::{
+            Edit,
+            species::{Relation, Tie},
+        },
     },
 };
 
@@ -69,9 +71,9 @@ fn identity(ui: &mut Ui, scenario: &Scenario, index: usize) -> Vec<Command> {
     if widgets::named(ui.color_edit_button_srgb(&mut colour.0), &format!("Colour of {name}")).changed() {
         changes.push((key.child("look").child("colour"), Some(String::from(colour).into())));
     }
-    let new_name = fields::word(ui, &format!("Name of {name}"), name, ui.available_width() - 140.0);
+    let new_name = inputs::word(ui, &format!("Name of {name}"), name, ui.available_width() - 140.0);
     let pace = count / 50.0;
-    if fields::number(ui, &format!("Count of {name}"), &mut count, pace, Numbers::Count, false) {
+    if inputs::number(ui, &format!("Count of {name}"), &mut count, pace, Numbers::Count, false) {
         changes.push((key.child("count"), Some(count.max(0.0).into())));
     }
     let removal = widgets::named(

@@ -6,7 +6,11 @@ use super::{ACCENT, focus, widgets};
 use crate::{
     Scenario,
     scenario::{Convertible, Ease, Key, keyable},
-    viewer::{Command, Session, camera::CameraMove, document::Edit, keying},
+    viewer::{
+        Command, Studio,
+        document::{Edit, keying},
+        studio::CameraMove,
+    },
 };
 
 const ROW_HEIGHT: f32 = 15.0;
@@ -37,19 +41,19 @@ impl Strip {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &Session) -> Vec<Command> {
-        let (scenario, mut commands) = (&session.document().scenario, Vec::new());
+    pub fn show(&mut self, ui: &mut Ui, studio: &Studio) -> Vec<Command> {
+        let (scenario, mut commands) = (&studio.document().scenario, Vec::new());
         let last_key = scenario.timeline.iter().filter_map(|track| track.steps.last().copied()).max().unwrap_or(0);
         if !ui.input(|input| input.pointer.any_down()) {
             let stretch = (STRETCH * scenario.steps_per_second).ceil() as u64;
-            self.end = self.end.max((last_key.max(session.step()) + 1).next_multiple_of(stretch)).max(2 * stretch);
+            self.end = self.end.max((last_key.max(studio.step()) + 1).next_multiple_of(stretch)).max(2 * stretch);
         }
         self.picked
             .take_if(|&mut (track, place)| scenario.timeline.get(track).is_none_or(|track| place >= track.steps.len()));
-        ui.horizontal_wrapped(|ui| self.buttons(ui, session, &mut commands));
+        ui.horizontal_wrapped(|ui| self.buttons(ui, studio, &mut commands));
 
         let label_width = (0.25 * ui.available_width()).min(190.0);
-        let (mut step, top) = (session.step(), ui.cursor().top());
+        let (mut step, top) = (studio.step(), ui.cursor().top());
         let ruler = ui.horizontal(|ui| {
             let text = format!("Step {step}  ·  {:.2} s", step as f64 / scenario.steps_per_second);
             widgets::label_in(ui, RichText::new(text), vec2(label_width, ui.spacing().interact_size.y));
@@ -72,7 +76,7 @@ impl Strip {
             (0..scenario.timeline.len())
                 .for_each(|track| self.row(ui, scenario, track, (label_width, span), &mut commands));
         });
-        let x = self.x_of(session.simulation().step_count(), span);
+        let x = self.x_of(studio.simulation().step_count(), span);
         ui.painter().vline(
             x,
             Rangef::new(top + ruler.inner.rect.height(), ui.min_rect().bottom()),
@@ -81,11 +85,11 @@ impl Strip {
         commands
     }
 
-    fn buttons(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-        let scenario = &session.document().scenario;
+    fn buttons(&mut self, ui: &mut Ui, studio: &Studio, commands: &mut Vec<Command>) {
+        let scenario = &studio.document().scenario;
         self.is_open = !widgets::named(ui.button("Close"), "Close the timeline").clicked();
         if ui.button("Key camera").on_hover_text("Keys the view as it is now (K).").clicked() {
-            commands.push(key_camera(session));
+            commands.push(key_camera(studio));
         }
         self.last_changed.retain(|key| keyable(key).is_ok() && scenario.field(key).is_some());
         if let Some(key) = self.last_changed.first()
@@ -96,7 +100,7 @@ impl Strip {
         {
             commands.push(Command::Edit(Edit::Key(self.last_changed.clone())));
         }
-        if session.camera().is_free() && ui.button("Back to the keyed camera").clicked() {
+        if studio.camera().is_free() && ui.button("Back to the keyed camera").clicked() {
             commands.push(Command::Camera(CameraMove::Direct));
         }
         let Some((track, place)) = self.picked else {
@@ -179,14 +183,14 @@ fn nudge(ui: &Ui, response: &Response) -> Option<i64> {
     response.has_focus().then(|| presses(egui::Key::ArrowRight) - presses(egui::Key::ArrowLeft))
 }
 
-pub(super) fn key_camera(session: &Session) -> Command {
-    Command::Edit(Edit::KeyCamera(session.present_camera()))
+pub(super) fn key_camera(studio: &Studio) -> Command {
+    Command::Edit(Edit::KeyCamera(studio.present_camera()))
 }
 
 /// Goes to the nearest key before the present step, or after it.
-pub(super) fn to_key(session: &Session, is_forward: bool) -> Command {
+pub(super) fn to_key(studio: &Studio, is_forward: bool) -> Command {
     let (now, steps) =
-        (session.step(), session.document().scenario.timeline.iter().flat_map(|track| track.steps.iter().copied()));
+        (studio.step(), studio.document().scenario.timeline.iter().flat_map(|track| track.steps.iter().copied()));
     Command::Seek(if is_forward {
         steps.filter(|&step| step > now).min().unwrap_or(now)
     } else {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Color32, Response, Ui};
 
-use super::fields::{self, Numbers};
+use super::inputs::{self, Numbers};
 
 pub(super) const LABEL_WIDTH: f32 = 96.0;
 pub(super) const KEYED: Color32 = Color32::from_rgb(0xff, 0xc9, 0x4d);
@@ -41,7 +41,7 @@ impl Row<'_> {
 
     pub fn slider(&self, ui: &mut Ui, mut value: f64) -> Option<f64> {
         let default = self.default.filter(|&default| default != value);
-        let has_changed = fields::slider(ui, self.label, &mut value, self.range.clone(), self.numbers);
+        let has_changed = inputs::slider(ui, self.label, &mut value, self.range.clone(), self.numbers);
         default.filter(|_| reset_button(ui)).or(has_changed.then_some(value))
     }
 }

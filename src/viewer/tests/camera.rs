@@ -5,19 +5,19 @@ use super::*;
 #[test]
 fn the_camera_tracks_a_species_until_it_is_panned() {
     let mut viewer = Viewer::open("couzin");
-    viewer.session().perform(set("parameters.orientation", 10));
+    viewer.studio().perform(set("parameters.orientation", 10));
     viewer.await_shaders();
-    viewer.session().perform(Command::Step(600));
+    viewer.studio().perform(Command::Step(600));
     viewer.settle();
-    viewer.session().perform(Command::Play(Playback::Running));
+    viewer.studio().perform(Command::Play(Playback::Running));
     for _ in 0..40 {
-        viewer.session().advance(Duration::from_millis(30));
-        viewer.session().gpu().wait().unwrap();
+        viewer.studio().advance(Duration::from_millis(30));
+        viewer.studio().gpu().wait().unwrap();
     }
-    let centre = viewer.session().simulation().read_metrics().wait().unwrap()[0].centre;
-    let [middle, view] = [viewer.scenario().world.size.to_vec3() / 2.0, viewer.session().projection().centre];
+    let centre = viewer.studio().simulation().read_metrics().wait().unwrap()[0].centre;
+    let [middle, view] = [viewer.scenario().world.size.to_vec3() / 2.0, viewer.studio().projection().centre];
     assert!(centre.distance(middle) > 100.0 && centre.distance(view) < 4.0, "{centre} from {view}");
-    viewer.session().perform(Command::Camera(CameraMove::Pan(Vec2::X)));
+    viewer.studio().perform(Command::Camera(CameraMove::Pan(Vec2::X)));
     assert_eq!(viewer.scenario().camera.track, None);
 }
 
@@ -28,7 +28,7 @@ fn a_drag_pans_or_orbits_and_a_zoom_holds_its_point() {
     let grabbed = flat.place_at(MIDDLE);
     flat.stroke(&drag);
     assert!(flat.place_at(drag[2]).distance(grabbed) < 0.01);
-    flat.session().perform(Command::Camera(CameraMove::Zoom { factor: 5.0, pixel: Vec2::new(900.0, 1000.0) }));
+    flat.studio().perform(Command::Camera(CameraMove::Zoom { factor: 5.0, pixel: Vec2::new(900.0, 1000.0) }));
     assert!(flat.place_at(drag[2]).distance(grabbed) < 0.01 && flat.scenario().camera.zoom == 5.0);
 
     let mut deep = Viewer::open("predators-3d");
@@ -42,7 +42,7 @@ fn a_wide_world_fills_a_screen_of_any_shape() {
         let mut viewer = Viewer::new(&GPU, cold("meadow"), size);
         let world = viewer.scenario().world.size.to_vec3();
         let [near, far] = [Vec3::ZERO, world].map(|corner| viewer.point_of(corner));
-        let left = viewer.session().camera().viewport().hidden_left;
+        let left = viewer.studio().camera().viewport().hidden_left;
         assert!(near.x <= left && near.y <= 0.0 && far.x >= size[0] && far.y >= size[1], "{size:?}");
     }
 }
@@ -54,8 +54,8 @@ fn a_screenshot_beside_the_panel_has_the_world_in_its_middle() {
     let mut viewer =
         Viewer::new(&GPU, Opening::new("ball", Scenario::from_toml(text, "ball").unwrap()), [900.0, 520.0]);
     viewer.press(Key::T);
-    let hidden = viewer.session().camera().viewport();
-    let picture = viewer.session().screenshot().unwrap().wait().unwrap();
+    let hidden = viewer.studio().camera().viewport();
+    let picture = viewer.studio().screenshot().unwrap().wait().unwrap();
     let lit: Vec<_> = (0..).zip(&picture.pixels).filter(|(_, pixel)| pixel[2] > 60).map(|(index, _)| index).collect();
     let sum: Vec2 =
         lit.iter().map(|index| Vec2::new((index % picture.width) as f32, (index / picture.width) as f32) + 0.5).sum();
@@ -69,10 +69,10 @@ fn inspecting_a_speck_closes_in_on_it_until_the_inspection_ends() {
     let mut viewer = Viewer::new(&GPU, cold("meadow"), [900.0, 520.0]);
     viewer.click("Pause");
     let before = viewer.scenario();
-    viewer.session().perform(Command::Pick(Vec2::new(600.0, 260.0)));
+    viewer.studio().perform(Command::Pick(Vec2::new(600.0, 260.0)));
     viewer.settle();
-    let position = viewer.session().player().inspection().unwrap().position;
-    let view = viewer.session().projection();
+    let position = viewer.studio().player().inspection().unwrap().position;
+    let view = viewer.studio().projection();
     assert!(view.centre.distance(position) < 0.01 && (7.0 * view.pixels_per_unit() - 32.0).abs() < 0.1);
     viewer.click("Stop inspecting");
     assert_eq!(viewer.scenario(), before);

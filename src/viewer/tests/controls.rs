@@ -4,7 +4,7 @@ use super::*;
 use crate::{
     scenario::{Kind, Setting},
     state::Checkpoint,
-    viewer::{edits, quantities::quantities},
+    viewer::{document::edits, player::quantities::quantities},
 };
 
 #[test]
@@ -30,7 +30,7 @@ fn flock_size_keeps_the_density_and_a_size_too_large_changes_nothing() {
     viewer.slide("Flock size", 25_000.0);
     let expected = Scenario::preset("meadow").unwrap().scaled_to(25_000);
     assert_eq!(viewer.scenario(), expected);
-    viewer.session().perform(Command::Edit(Edit::FlockSize(scenario::MAX_BOIDS - 100_000)));
+    viewer.studio().perform(Command::Edit(Edit::FlockSize(scenario::MAX_BOIDS - 100_000)));
     viewer.settle();
     assert!(viewer.shows("its maximum is") && viewer.scenario() == expected);
 }
@@ -65,19 +65,19 @@ fn every_table_can_be_switched_on_with_a_valid_suggestion() {
 fn plots_fill_and_a_checkpoint_opens_where_it_was() {
     let mut viewer = Viewer::open("worms");
     for _ in 0..3 {
-        viewer.session().try_perform(Command::Step(40)).unwrap();
+        viewer.studio().try_perform(Command::Step(40)).unwrap();
         viewer.settle();
     }
     let (saved, mut bytes) = (Checkpoint { scenario: viewer.scenario(), state: viewer.state() }, Vec::new());
     assert!(
-        viewer.session().player().readings().history.len() >= 3
+        viewer.studio().player().readings().history.len() >= 3
             && viewer.shows(&format!("Worms eaten  {}", saved.state.worms_eaten))
     );
     saved.write(&mut bytes).unwrap();
     viewer.click("Restart");
-    viewer.session().perform(Command::open(Opening::from_file("saved", &bytes[..], None)));
+    viewer.studio().perform(Command::open(Opening::from_file("saved", &bytes[..], None)));
     viewer.await_shaders();
-    assert!(viewer.state() == saved.state && viewer.session().player().readings().history.is_empty());
+    assert!(viewer.state() == saved.state && viewer.studio().player().readings().history.is_empty());
 }
 
 #[test]
@@ -85,9 +85,9 @@ fn a_tick_of_a_slider_and_the_frames_round_it_make_nothing_and_serialise_nothing
     let gpu = Gpu::new().unwrap();
     let mut viewer = Viewer::new(&gpu, cold("reef"), TALL);
     viewer.click_all(&["Pause", "Build tab", "All settings", "world", "obstacles", "Play tab"]);
-    viewer.session().perform(Command::Camera(CameraMove::Resize([64, 64].into())));
+    viewer.studio().perform(Command::Camera(CameraMove::Resize([64, 64].into())));
     // A screenshot is a frame, with a texture to draw it into.
-    let picture = |viewer: &mut Viewer| viewer.session().screenshot().unwrap().wait().unwrap();
+    let picture = |viewer: &mut Viewer| viewer.studio().screenshot().unwrap().wait().unwrap();
     let (before, first_picture) = (viewer.scenario(), picture(&mut viewer));
     let counts = [gpu.creations(), scenario::SERIALISED.get()];
 
@@ -97,9 +97,9 @@ fn a_tick_of_a_slider_and_the_frames_round_it_make_nothing_and_serialise_nothing
     let radius = format!("species.{}.separation.radius", before.species.keys()[0]);
     for command in [set(&radius, 1.5), set("obstacles.0.centre", vec![50.0, 60.0]), set("look.background", "#203040")] {
         let earlier = viewer.scenario();
-        viewer.session().perform(command);
+        viewer.studio().perform(command);
         viewer.settle();
-        assert!(earlier != before && earlier != *viewer.session().simulation().scenario());
+        assert!(earlier != before && earlier != *viewer.studio().simulation().scenario());
     }
     assert_ne!(picture(&mut viewer), first_picture);
     assert_eq!([gpu.creations() - 1, scenario::SERIALISED.get()], counts);
@@ -109,18 +109,18 @@ fn a_tick_of_a_slider_and_the_frames_round_it_make_nothing_and_serialise_nothing
 fn a_command_that_fails_leaves_the_document_as_it_was() {
     let mut viewer = Viewer::open("shy");
     let before = viewer.scenario();
-    viewer.session().perform(set("species.boid.vision.radius", -1));
-    assert!(viewer.session().notice().is_some_and(|notice| notice.is_error && notice.text.contains("vision.radius")));
-    assert_eq!([viewer.scenario(), viewer.session().running_scenario()], [before.clone(), before]);
-    viewer.session().perform(set("species.boid.vision.radius", 9));
-    assert_eq!(viewer.session().notice(), None);
+    viewer.studio().perform(set("species.boid.vision.radius", -1));
+    assert!(viewer.studio().notice().is_some_and(|notice| notice.is_error && notice.text.contains("vision.radius")));
+    assert_eq!([viewer.scenario(), viewer.studio().running_scenario()], [before.clone(), before]);
+    viewer.studio().perform(set("species.boid.vision.radius", 9));
+    assert_eq!(viewer.studio().notice(), None);
 }
 
 #[test]
 fn letters_spells_what_is_typed() {
     let mut viewer = Viewer::open("letters");
     viewer.type_into(Role::MultilineTextInput, "Text", "I");
-    viewer.session().perform(Command::Step(300));
+    viewer.studio().perform(Command::Step(300));
     let middle = viewer.scenario().world.size.to_vec3().x / 2.0;
     assert!(viewer.state().boids.iter().all(|boid| (boid.position.x - middle).abs() < 0.15 * middle));
 }
@@ -169,12 +169,12 @@ fn plots_suit_the_scenario_and_their_table_has_the_flocks_own_numbers() {
 
     let mut viewer = Viewer::open("vicsek");
     viewer.settle();
-    viewer.session().perform(Command::Step(30));
+    viewer.studio().perform(Command::Step(30));
     viewer.settle();
     viewer.click_all(&["Enlarge Polarisation", "Save as CSV"]);
     assert_eq!(viewer.0.state().0.requests, [Request::SavePlots]);
-    let (metrics, mut table) = (viewer.session().simulation().read_metrics().wait().unwrap()[0], Vec::new());
-    viewer.session().write_plots(&mut table).unwrap();
+    let (metrics, mut table) = (viewer.studio().simulation().read_metrics().wait().unwrap()[0], Vec::new());
+    viewer.studio().write_plots(&mut table).unwrap();
     let table = String::from_utf8(table).unwrap();
     assert!(table.starts_with("step,boid_polarisation,boid_mean_neighbours\n0,"), "{table}");
     assert!(table.ends_with(&format!("\n30,{},{}\n", metrics.polarisation, metrics.mean_neighbours)), "{table}");

@@ -9,10 +9,10 @@ fn keys_work_and_one_that_does_nothing_lists_them() {
     let start = viewer.state();
     [Key::Period, Key::Period, Key::Plus, Key::C].into_iter().for_each(|key| viewer.press(key));
     assert_eq!(
-        (viewer.state().step, viewer.session().player().playback(), viewer.session().player().speed()),
+        (viewer.state().step, viewer.studio().player().playback(), viewer.studio().player().speed()),
         (2, Playback::Paused, 2.0)
     );
-    assert!(viewer.scenario().look.colour_by == scenario::ColourBy::Speed && !viewer.session().is_busy());
+    assert!(viewer.scenario().look.colour_by == scenario::ColourBy::Speed && !viewer.studio().is_busy());
     viewer.press(Key::R);
     assert!(viewer.state() == start);
     viewer.press(Key::N);
@@ -42,7 +42,7 @@ fn keys_that_come_in_one_frame_all_count() {
         .events
         .extend([Key::Plus, Key::Space, Key::C].into_iter().flat_map(|key| [key; 2]).flat_map(press));
     viewer.settle();
-    let player = viewer.session().player();
+    let player = viewer.studio().player();
     assert_eq!((player.speed(), player.playback()), (4.0, Playback::Running));
     assert_eq!(viewer.scenario().look.colour_by, scenario::ColourBy::Force);
 }

@@ -17,7 +17,7 @@ use egui::{Event, Key, Modifiers, Pos2, Role, pos2, vec2};
 use egui_kittest::{Harness, kittest::Queryable};
 use glam::{Vec2, Vec3};
 
-use super::{Command, Opening, Overlay, Request, Session, camera::CameraMove, clock::Playback, document::Edit};
+use super::{Command, Opening, Overlay, Request, Studio, document::Edit, player::Playback, studio::CameraMove};
 use crate::{Gpu, Scenario, State, scenario};
 
 /// So that nothing needs scrolling to.
@@ -28,7 +28,7 @@ const MIDDLE: Pos2 = pos2(800.0, 1000.0);
 static GPU: std::sync::LazyLock<Gpu> =
     std::sync::LazyLock::new(|| Gpu::new().expect("the tests need an adapter: use scripts/test"));
 
-struct Viewer(Harness<'static, (Overlay, Session)>);
+struct Viewer(Harness<'static, (Overlay, Studio)>);
 
 fn set(key: &str, value: impl Into<toml::Value>) -> Command {
     Command::Edit(Edit::Set(vec![(key.parse().unwrap(), Some(value.into()))]))
@@ -45,30 +45,30 @@ impl Viewer {
     }
 
     fn new(gpu: &Gpu, opening: Opening, size: [f32; 2]) -> Self {
-        let mut session =
-            pollster::block_on(Session::new(gpu, wgpu::TextureFormat::Rgba8Unorm, opening, Some(5000))).unwrap();
-        session.perform(Command::Camera(CameraMove::Resize(Vec2::from(size).as_uvec2())));
-        let show = |ui: &mut egui::Ui, (overlay, session): &mut (Overlay, Session)| {
+        let mut studio =
+            pollster::block_on(Studio::new(gpu, wgpu::TextureFormat::Rgba8Unorm, opening, Some(5000))).unwrap();
+        studio.perform(Command::Camera(CameraMove::Resize(Vec2::from(size).as_uvec2())));
+        let show = |ui: &mut egui::Ui, (overlay, studio): &mut (Overlay, Studio)| {
             ui.ctx().all_styles_mut(|style| {
                 (style.animation_time, style.scroll_animation) = (0.0, egui::style::ScrollAnimation::none());
             });
-            overlay.show(ui, session).into_iter().for_each(|command| session.perform(command));
+            overlay.show(ui, studio).into_iter().for_each(|command| studio.perform(command));
         };
         // Screen readers are not connected, and the deeper settings are named by the text beside them.
         let builder = Harness::builder().with_accessibility_check(false).with_size(size);
-        Self(builder.build_ui_state(show, (Overlay::new(), session)))
+        Self(builder.build_ui_state(show, (Overlay::new(), studio)))
     }
 
-    fn session(&mut self) -> &mut Session {
+    fn studio(&mut self) -> &mut Studio {
         &mut self.0.state_mut().1
     }
 
     fn scenario(&mut self) -> Scenario {
-        self.session().scenario()
+        self.studio().scenario()
     }
 
     fn state(&mut self) -> State {
-        self.session().simulation().read_state().wait().unwrap()
+        self.studio().simulation().read_state().wait().unwrap()
     }
 
     /// Lets input take effect and answers arrive, with no time passing for the flock.
@@ -76,15 +76,15 @@ impl Viewer {
         for _ in 0..6 {
             self.0.step();
             self.await_shaders();
-            self.session().advance(Duration::ZERO);
-            self.session().gpu().wait().unwrap();
+            self.studio().advance(Duration::ZERO);
+            self.studio().gpu().wait().unwrap();
         }
     }
 
     fn await_shaders(&mut self) {
-        while self.session().is_compiling() {
+        while self.studio().is_compiling() {
             std::thread::sleep(Duration::from_millis(5));
-            self.session().advance(Duration::ZERO);
+            self.studio().advance(Duration::ZERO);
         }
     }
 
@@ -116,11 +116,11 @@ impl Viewer {
     }
 
     fn place_at(&mut self, point: Pos2) -> Vec3 {
-        self.session().projection().position_at(Vec2::new(point.x, point.y))
+        self.studio().projection().position_at(Vec2::new(point.x, point.y))
     }
 
     fn point_of(&mut self, place: Vec3) -> Pos2 {
-        self.session().projection().pixel_of(place).unwrap().to_array().into()
+        self.studio().projection().pixel_of(place).unwrap().to_array().into()
     }
 
     fn click_all(&mut self, labels: &[&str]) {

@@ -6,9 +6,9 @@ use super::*;
 fn a_preset_that_waits_starts_by_its_button_and_has_choices() {
     let mut viewer = Viewer::open("worms");
     viewer.click_all(&["Presets", "Open nearest"]);
-    assert_eq!(viewer.session().advance(Duration::from_millis(50)), 0);
+    assert_eq!(viewer.studio().advance(Duration::from_millis(50)), 0);
     viewer.click("Start");
-    assert!(viewer.session().advance(Duration::from_millis(50)) > 0);
+    assert!(viewer.studio().advance(Duration::from_millis(50)) > 0);
     viewer.click("Off");
     viewer.click("Wrap");
     assert_eq!((viewer.state().boids.len(), viewer.scenario().world.edges), (550, scenario::Edges::Wrap.into()));
@@ -30,8 +30,8 @@ fn a_pasted_link_opens_and_other_text_changes_nothing() {
 fn the_flock_runs_on_while_a_change_waits_for_its_shaders_and_no_frame_compiles() {
     let gpu = Gpu::new().unwrap();
     let mut viewer = Viewer::new(&gpu, cold("starlings"), TALL);
-    let session = viewer.session();
-    session.perform(Command::Camera(CameraMove::Resize([64, 64].into())));
+    let studio = viewer.studio();
+    studio.perform(Command::Camera(CameraMove::Resize([64, 64].into())));
     let changes = [
         "species.starling.vision.nearest=12",
         "species.starling.noise=5",
@@ -40,29 +40,29 @@ fn the_flock_runs_on_while_a_change_waits_for_its_shaders_and_no_frame_compiles(
         "worms.rate=1",
     ];
     for change in changes {
-        let (before, wanted) = (session.scenario(), session.scenario().with(&[change.parse().unwrap()]).unwrap());
-        session.try_perform(Command::Edit(Edit::Reload(Box::new([before.clone(), wanted.clone()])))).unwrap();
-        if session.is_compiling() {
-            session.try_perform(Command::Step(1)).unwrap();
-            assert_eq!((session.running_scenario(), session.scenario()), (before, wanted.clone()), "{change}");
+        let (before, wanted) = (studio.scenario(), studio.scenario().with(&[change.parse().unwrap()]).unwrap());
+        studio.try_perform(Command::Edit(Edit::Reload(Box::new([before.clone(), wanted.clone()])))).unwrap();
+        if studio.is_compiling() {
+            studio.try_perform(Command::Step(1)).unwrap();
+            assert_eq!((studio.running_scenario(), studio.scenario()), (before, wanted.clone()), "{change}");
         }
-        while session.is_compiling() {
-            session.advance(Duration::ZERO);
+        while studio.is_compiling() {
+            studio.advance(Duration::ZERO);
         }
         let compiled = gpu.pipeline_count();
-        session.try_perform(Command::Step(11)).unwrap();
-        session.advance(Duration::ZERO);
-        session.screenshot().unwrap().wait().unwrap();
-        assert_eq!((session.running_scenario(), gpu.pipeline_count()), (wanted, compiled), "{change}");
+        studio.try_perform(Command::Step(11)).unwrap();
+        studio.advance(Duration::ZERO);
+        studio.screenshot().unwrap().wait().unwrap();
+        assert_eq!((studio.running_scenario(), gpu.pipeline_count()), (wanted, compiled), "{change}");
     }
-    assert!(session.simulation().step_count() > 11 * changes.len() as u64, "no change had to wait");
+    assert!(studio.simulation().step_count() > 11 * changes.len() as u64, "no change had to wait");
 }
 
 #[test]
 fn a_warning_shows_while_its_cause_lasts_or_until_it_is_understood() {
     let mut viewer = Viewer::open("nearest");
     let mut set_margin = |margin: i64| {
-        viewer.session().perform(set("world.walls.margin", margin));
+        viewer.studio().perform(set("world.walls.margin", margin));
         viewer.settle();
         viewer.shows("overlap")
     };
@@ -74,19 +74,19 @@ fn a_warning_shows_while_its_cause_lasts_or_until_it_is_understood() {
 #[test]
 fn a_preset_warms_up_to_the_state_that_its_steps_give_and_a_pause_ends_that() {
     let mut viewer = Viewer::new(&GPU, Opening::preset("couzin").unwrap(), TALL);
-    while viewer.session().player().warm_up_progress().is_some() {
+    while viewer.studio().player().warm_up_progress().is_some() {
         viewer.settle();
     }
     let mut plain = crate::Simulation::new(&GPU, &Scenario::preset("couzin").unwrap()).unwrap();
     plain.run(300).unwrap();
     assert!(viewer.state() == plain.read_state().wait().unwrap());
     viewer.click("Restart");
-    assert_eq!(viewer.session().step(), 0);
+    assert_eq!(viewer.studio().step(), 0);
 
-    viewer.session().perform(Command::open(Opening::preset("couzin")));
-    assert!(viewer.session().player().warm_up_progress().is_some());
-    viewer.session().perform(Command::PauseOrPlay);
-    assert!(viewer.session().player().warm_up_progress().is_none());
+    viewer.studio().perform(Command::open(Opening::preset("couzin")));
+    assert!(viewer.studio().player().warm_up_progress().is_some());
+    viewer.studio().perform(Command::PauseOrPlay);
+    assert!(viewer.studio().player().warm_up_progress().is_none());
 }
 
 #[test]
@@ -99,8 +99,8 @@ fn a_pace_that_no_device_holds_shrinks_a_preset_but_not_a_count_that_was_asked_f
         (0..4).for_each(|_| viewer.settle());
         assert_eq!((viewer.scenario().flock_size(), viewer.shows("starts with 2,000 boids")), (count, may_shrink));
         // Its time is up.
-        viewer.session().advance(Duration::from_secs(4));
-        assert!(viewer.session().player().warm_up_progress().is_none());
+        viewer.studio().advance(Duration::from_secs(4));
+        assert!(viewer.studio().player().warm_up_progress().is_none());
     }
 }
 
@@ -110,7 +110,7 @@ fn an_edit_to_the_file_keeps_what_was_changed_in_the_viewer() {
     viewer.slide("Trails", 9.0);
     let edited = file.with(&["species.boid.count=60".parse().unwrap()]).unwrap();
     for after in [&file, &edited] {
-        viewer.session().perform(Command::Edit(Edit::Reload(Box::new([file.clone(), after.clone()]))));
+        viewer.studio().perform(Command::Edit(Edit::Reload(Box::new([file.clone(), after.clone()]))));
         viewer.settle();
         assert_eq!((viewer.scenario().look.trails, viewer.scenario().flock_size()), (9.0, after.flock_size()));
     }
@@ -135,7 +135,7 @@ fn the_files_and_the_transport_are_in_sight_on_any_screen() {
 #[test]
 fn a_message_lies_over_a_plot_that_is_enlarged_after_it() {
     let mut viewer = Viewer::new(&GPU, cold("shy"), [900.0, 2000.0]);
-    viewer.session().perform(Command::complain("something is wrong"));
+    viewer.studio().perform(Command::complain("something is wrong"));
     viewer.settle();
     viewer.click("Enlarge Polarisation");
     let place = viewer.0.get_by_label("something is wrong").rect().center();

@@ -1,7 +1,7 @@
 //! Rules of one's own, and attributes.
 
 use super::*;
-use crate::viewer::numbers::brief;
+use crate::viewer::overlay::numbers::brief;
 
 impl Viewer {
     fn typed(&self, label: &str) -> String {
@@ -9,7 +9,7 @@ impl Viewer {
     }
 
     fn running_rule(&mut self) -> Option<String> {
-        self.session().running_scenario().species[0].custom.clone()?.wgsl
+        self.studio().running_scenario().species[0].custom.clone()?.wgsl
     }
 }
 
@@ -44,7 +44,7 @@ fn a_typed_rule_runs_on_the_same_flock_and_a_wrong_one_leaves_the_last_running()
     viewer.click("Revert");
     assert!(viewer.shows("The flock runs this rule") && viewer.typed("Code") == code);
 
-    (0..10).for_each(|_| viewer.session().perform(Command::Step(1)));
+    (0..10).for_each(|_| viewer.studio().perform(Command::Step(1)));
     viewer.settle();
     assert!(viewer.shows("Mean age  53"));
     viewer.type_into(Role::MultilineTextInput, "Code", "");
@@ -54,8 +54,8 @@ fn a_typed_rule_runs_on_the_same_flock_and_a_wrong_one_leaves_the_last_running()
 #[test]
 fn an_attribute_is_inspected_and_chosen_as_the_colour() {
     let mut viewer = Viewer::open("shy");
-    viewer.session().perform(set("species.boid.attributes", toml::toml! { luck = { min = 2, max = 3 } }));
-    viewer.session().perform(set("look.inspect", 4));
+    viewer.studio().perform(set("species.boid.attributes", toml::toml! { luck = { min = 2, max = 3 } }));
+    viewer.studio().perform(set("look.inspect", 4));
     viewer.click_all(&["Restart", "Step"]);
     let luck = viewer.state().attributes["luck"].clone();
     assert!(viewer.shows(&brief(luck[4])));
@@ -79,7 +79,7 @@ fn code_with_a_typo_is_saved_and_is_in_the_box_again() {
 
     let mut viewer = Viewer::new(&GPU, Opening::new("saved", saved), TALL);
     viewer.settle();
-    assert!(viewer.typed("Code") == typo && viewer.shows("Line 8: ") && !viewer.session().has_unsaved());
+    assert!(viewer.typed("Code") == typo && viewer.shows("Line 8: ") && !viewer.studio().has_unsaved());
     viewer.click("Revert");
     assert_eq!(viewer.scenario(), sound);
 }

@@ -35,15 +35,15 @@ fn a_new_species_that_is_told_to_hunt_is_a_hunter() {
         }
         // So that all catches are the newcomer's.
         if preset == "meadow" {
-            viewer.session().perform(set("species.hawk.count", 0));
+            viewer.studio().perform(set("species.hawk.count", 0));
         }
         viewer.settle();
         let scenario = viewer.scenario();
         let (prey, hunter) = (&scenario.species["boid"], &scenario.species["flock"]);
         assert!(hunter.look.stand_out && hunter.look.colour != prey.look.colour && hunter.count <= 8, "{preset}");
         assert!(prey.flee.as_ref().unwrap().from.contains(&"flock".to_owned()) && viewer.shows("is now a hunter"));
-        viewer.session().perform(Command::Step(600));
-        let catches = viewer.session().simulation().read_status().wait().unwrap().catches;
+        viewer.studio().perform(Command::Step(600));
+        let catches = viewer.studio().simulation().read_status().wait().unwrap().catches;
         assert!(catches > 0, "{preset}");
     }
 }

@@ -8,7 +8,7 @@ fn each_tool_works_in_2d_and_3d() {
         let mut viewer = Viewer::open(preset);
         viewer.click("Pause");
         // The whole world, and no tracking, so that every boid is in view and the view stays.
-        viewer.session().perform(set("camera", toml::Table::new()));
+        viewer.studio().perform(set("camera", toml::Table::new()));
         viewer.settle();
         let unit = viewer.scenario().world.size[0] as f32;
         viewer.click("Worm");
@@ -33,7 +33,7 @@ fn each_tool_works_in_2d_and_3d() {
 
         viewer.click("Inspect");
         let boid = viewer.state().boids[7];
-        let pixel = viewer.session().projection().pixel_of(boid.position).unwrap();
+        let pixel = viewer.studio().projection().pixel_of(boid.position).unwrap();
         viewer.stroke(&[pos2(pixel.x, pixel.y)]);
         assert!(viewer.shows("boid 7") && viewer.shows("alignment"), "{preset}");
 
@@ -43,19 +43,19 @@ fn each_tool_works_in_2d_and_3d() {
             viewer.0.hover_at(beside);
             viewer.0.drag_at(beside);
             viewer.settle();
-            viewer.session().try_perform(Command::Step(1)).unwrap();
+            viewer.studio().try_perform(Command::Step(1)).unwrap();
             viewer.0.drop_at(beside);
             viewer.settle();
-            let push = viewer.session().player().readings().status.inspection.as_ref().unwrap().forces.pointer;
-            assert!(sign * push.dot(viewer.session().projection().right) > 0.0, "{preset}: {tool} gave {push}");
+            let push = viewer.studio().player().readings().status.inspection.as_ref().unwrap().forces.pointer;
+            assert!(sign * push.dot(viewer.studio().projection().right) > 0.0, "{preset}: {tool} gave {push}");
         }
         viewer.click("Follow");
-        viewer.session().perform(Command::Speed(1e-6));
-        viewer.session().perform(Command::Play(Playback::Running));
-        viewer.session().advance(Duration::from_secs(5));
+        viewer.studio().perform(Command::Speed(1e-6));
+        viewer.studio().perform(Command::Play(Playback::Running));
+        viewer.studio().advance(Duration::from_secs(5));
         let followed = viewer.state().boids[7].position;
-        assert!(viewer.session().projection().centre.distance(followed) < 0.1 * unit, "{preset}");
-        assert!(viewer.session().notice().is_none_or(|notice| !notice.is_error));
+        assert!(viewer.studio().projection().centre.distance(followed) < 0.1 * unit, "{preset}");
+        assert!(viewer.studio().notice().is_none_or(|notice| !notice.is_error));
     }
 }
 
@@ -79,7 +79,7 @@ fn a_path_is_drawn_its_point_is_dragged_and_erasing_an_obstacle_takes_its_track(
         obstacles = [{ shape = "mesh", file = "builtin:lighthouse.obj", scale = 4 }, { shape = "ball", centre = [9, 9], radius = 5 }]
         timeline = [{ key = "obstacles.0.scale", steps = [0], values = [4] }, { key = "obstacles.1.radius", steps = [0], values = [6] }]
     };
-    scenery.into_iter().for_each(|(key, value)| viewer.session().perform(set(&key, value)));
+    scenery.into_iter().for_each(|(key, value)| viewer.studio().perform(set(&key, value)));
     viewer.click_all(&["Play tab", "Erase"]);
     let middle = viewer.scenario().world.size.to_vec3() / 2.0;
     let at = viewer.point_of(middle);
@@ -100,7 +100,7 @@ fn in_3d_things_land_at_the_boid_that_was_clicked() {
     assert!(viewer.place_at(point).distance(moth) > 30.0);
     viewer.click("Paint");
     viewer.stroke(&[point, point + vec2(100.0, 0.0), point + vec2(200.0, 0.0)]);
-    let (wall, forward) = (viewer.scenario().solids(), viewer.session().projection().forward);
+    let (wall, forward) = (viewer.scenario().solids(), viewer.studio().projection().forward);
     assert!(wall.len() == 3 && wall.iter().all(|solid| (solid.centre - moth).dot(forward).abs() < 0.01));
     viewer.click_all(&["Undo", "Predator"]);
     viewer.stroke(&[point]);

@@ -2,12 +2,15 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{Shared, Viewer, given::Wanted, viewer};
+use super::{
+    Shared, Viewer,
+    viewer::{self, given::Wanted},
+};
 use crate::{
     Scenario, State,
     scenario::{Key, Override, Preset},
     state::ReadOptions,
-    viewer::{Command, Opening, clock::Playback, document::Edit, overlay::fields},
+    viewer::{Command, Opening, document::Edit, overlay::inputs, player::Playback},
 };
 
 /// The running viewer.
@@ -21,7 +24,7 @@ impl Flock {
 
     /// Those who read a page should not undo what its author's script has set up.
     async fn after_script(&self) -> Result<(), JsError> {
-        Viewer::act(&self.0, |viewer| viewer.page.is_embedded().then(|| viewer.session.forget_history()));
+        Viewer::act(&self.0, |viewer| viewer.page.is_embedded().then(|| viewer.studio.forget_history()));
         Ok(Viewer::settled(&self.0).await?)
     }
 }
@@ -69,7 +72,7 @@ impl Flock {
             return None;
         }
         viewer::frame(&self.0);
-        Viewer::act(&self.0, |viewer| serde_json::to_string(&fields::typing(viewer.screen.context())?).ok())
+        Viewer::act(&self.0, |viewer| serde_json::to_string(&inputs::typing(viewer.screen.context())?).ok())
     }
 
     /// Replaces all that is in the field which has the focus.
@@ -80,7 +83,7 @@ impl Flock {
         let clearing =
             [press(egui::Key::A, egui::Modifiers::COMMAND), press(egui::Key::Backspace, egui::Modifiers::NONE)];
         Viewer::act(&self.0, |viewer| {
-            if fields::typing(viewer.screen.context()).is_some() {
+            if inputs::typing(viewer.screen.context()).is_some() {
                 viewer.screen.take_overlay_events(clearing.into_iter().flatten().chain([egui::Event::Paste(text)]));
             }
         });
@@ -112,7 +115,7 @@ impl Flock {
 
     /// Shows an error over the flock.
     pub fn complain(&self, message: &str) {
-        Viewer::act(&self.0, |viewer| viewer.session.perform(Command::complain(message)));
+        Viewer::act(&self.0, |viewer| viewer.studio.perform(Command::complain(message)));
     }
 
     /// Opens a preset, a link or TOML, from the boids in some CSV or else from its seeded start. `frame` and
@@ -140,8 +143,7 @@ impl Flock {
             (opening.state, opening.warnings, opening.may_shrink) = (Some(state), warnings, false);
         }
         Viewer::act(&self.0, |viewer| {
-            opening.playback =
-                Some(viewer.session.player().playback()).filter(|&playback| playback == Playback::Paused);
+            opening.playback = Some(viewer.studio.player().playback()).filter(|&playback| playback == Playback::Paused);
             viewer.open_as_given(opening)
         })?;
         self.after_script().await
@@ -152,20 +154,20 @@ impl Flock {
         let value = serde_json::from_str(json).map_err(|error| JsError::new(&format!("{key}: {error}")))?;
         let change: (Key, Option<toml::Value>) = (key.parse()?, value);
         if let (key, Some(value)) = change.clone() {
-            self.0.borrow().session.document().scenario.check_unkeyed(&[Override { key, value }])?;
+            self.0.borrow().studio.document().scenario.check_unkeyed(&[Override { key, value }])?;
         }
-        Viewer::act(&self.0, |viewer| viewer.session.try_perform(Command::Edit(Edit::Set(vec![change]))))?;
+        Viewer::act(&self.0, |viewer| viewer.studio.try_perform(Command::Edit(Edit::Set(vec![change]))))?;
         self.after_script().await
     }
 
     /// Stops the clock.
     pub fn pause(&self) {
-        Viewer::act(&self.0, |viewer| viewer.session.perform(Command::Play(Playback::Paused)));
+        Viewer::act(&self.0, |viewer| viewer.studio.perform(Command::Play(Playback::Paused)));
     }
 
     /// Starts the clock.
     pub fn play(&self) {
-        Viewer::act(&self.0, |viewer| viewer.session.perform(Command::Play(Playback::Running)));
+        Viewer::act(&self.0, |viewer| viewer.studio.perform(Command::Play(Playback::Running)));
     }
 
     /// Pauses and takes some steps, in batches so that the page stays alive.
@@ -174,10 +176,10 @@ impl Flock {
         self.pause();
         let mut left = u64::from(steps);
         while left > 0 {
-            let status = Viewer::act(&self.0, |Viewer { session, .. }| {
-                let batch = left.min(session.simulation().batch_size());
+            let status = Viewer::act(&self.0, |Viewer { studio, .. }| {
+                let batch = left.min(studio.simulation().batch_size());
                 left -= batch;
-                session.try_perform(Command::Step(batch)).map(|()| session.simulation().read_status())
+                studio.try_perform(Command::Step(batch)).map(|()| studio.simulation().read_status())
             })?;
             status.arrival().await?.check()?;
         }
@@ -187,27 +189,27 @@ impl Flock {
     /// How many steps the flock has taken.
     #[wasm_bindgen(js_name = stepCount)]
     pub fn step_count(&self) -> f64 {
-        self.0.borrow().session.simulation().step_count() as f64
+        self.0.borrow().studio.simulation().step_count() as f64
     }
 
     /// The scenario and the camera, as TOML.
     pub fn scenario(&self) -> String {
-        self.0.borrow().session.scenario().to_toml()
+        self.0.borrow().studio.scenario().to_toml()
     }
 
     /// The warnings about the run so far.
     pub async fn warnings(&self) -> Result<Vec<String>, JsError> {
         Viewer::idle(&self.0).await;
-        let given = self.0.borrow().session.player().warnings().given.clone();
-        let found = self.0.borrow().session.simulation().read_warnings();
+        let given = self.0.borrow().studio.player().warnings().given.clone();
+        let found = self.0.borrow().studio.simulation().read_warnings();
         Ok(given.iter().chain(&found.arrival().await?).map(ToString::to_string).collect())
     }
 
     /// The boids, as CSV.
     pub async fn state(&self) -> Result<String, JsError> {
         Viewer::idle(&self.0).await;
-        let scenario = self.0.borrow().session.running_scenario();
-        let state = self.0.borrow().session.simulation().read_state();
+        let scenario = self.0.borrow().studio.running_scenario();
+        let state = self.0.borrow().studio.simulation().read_state();
         let mut csv = Vec::new();
         state.arrival().await?.write_csv(&scenario, &mut csv)?;
         Ok(String::from_utf8(csv)?)

@@ -2,11 +2,7 @@
 
 mod address;
 mod check;
-mod compile;
-mod files;
-mod given;
 mod interface;
-mod keeping;
 mod page;
 mod viewer;
 
@@ -26,8 +22,6 @@ use winit::{
     platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys},
     window::{Window, WindowAttributes, WindowId},
 };
-
-pub(super) use compile::compile;
 
 use interface::Flock;
 use page::Page;

@@ -1,0 +1,99 @@
+//! What is worth plotting of a scenario, and the table of its values so far.
+
+use std::io;
+
+use super::readings::Sample;
+use crate::{Metrics, Scenario};
+
+/// A smaller species has no curve of its own, unless it is the largest.
+const LEAST_PLOTTED: u32 = 10;
+
+/// One plot.
+pub(crate) struct Quantity {
+    pub name: String,
+    /// A value that its axis always reaches.
+    pub top: f64,
+    pub curves: Vec<Curve>,
+}
+
+pub(crate) struct Curve {
+    /// `None` if it is about the whole flock.
+    pub species: Option<String>,
+    /// Its column in the table.
+    column: String,
+    reading: Reading,
+}
+
+enum Reading {
+    Metric(fn(&Metrics) -> f32),
+    Total(fn(&Sample) -> u64),
+    Attribute(String),
+}
+
+impl Curve {
+    pub fn value(&self, sample: &Sample) -> Option<f64> {
+        Some(match &self.reading {
+            Reading::Metric(read) => read(sample.metrics.get(self.species.as_ref()?)?).into(),
+            Reading::Total(read) => read(sample) as f64,
+            Reading::Attribute(name) => sample.attributes.get(name)?.mean.into(),
+        })
+    }
+}
+
+/// It leaves out what can't change, such as a fixed speed or catches with no hunter.
+pub(crate) fn quantities(scenario: &Scenario) -> Vec<Quantity> {
+    let largest = scenario.flock_size();
+    let flocks: Vec<_> = scenario.species.iter().filter(|(_, own)| own.count >= LEAST_PLOTTED.min(largest)).collect();
+    let of_flocks = |name: &str, column: &str, top, read| {
+        let curve = |&(species, _): &(&String, _)| Curve {
+            species: Some(species.clone()),
+            column: format!("{species}_{column}"),
+            reading: Reading::Metric(read),
+        };
+        Quantity { name: name.to_owned(), top, curves: flocks.iter().map(curve).collect() }
+    };
+    let of_all = |name: &str, top, reading| {
+        let column = name.to_lowercase().replace(' ', "_");
+        Quantity { name: name.to_owned(), top, curves: vec![Curve { species: None, column, reading }] }
+    };
+    let mut declared: Vec<_> = scenario.attribute_names();
+    declared.retain(|&name| scenario.species.values().any(|species| species.attributes.contains_key(name)));
+    let of_attributes =
+        declared.iter().map(|&name| of_all(&format!("Mean {name}"), 0.0, Reading::Attribute(name.into())));
+
+    let speed_varies = flocks.iter().any(|(_, own)| own.speed.max != Some(own.speed.min));
+    let crowding_varies = flocks.iter().any(|(_, own)| own.vision.as_ref().is_some_and(|vision| vision.nearest == 0));
+    let eats = scenario.species.values().any(|species| species.forage.is_some());
+    let hunts = scenario.species.values().any(|species| species.catch.is_some());
+    // Milling is about one group's centre, and a camera tracks only a species that stays in one.
+    let is_one_group = scenario.camera.track.is_some();
+    let others = [
+        is_one_group.then(|| of_flocks("Milling", "milling", 1.0, |metrics| metrics.milling)),
+        crowding_varies.then(|| of_flocks("Neighbours", "mean_neighbours", 1.0, |metrics| metrics.mean_neighbours)),
+        speed_varies.then(|| of_flocks("Speed", "mean_speed", 0.0, |metrics| metrics.mean_speed)),
+        hunts.then(|| of_all("Catches", 1.0, Reading::Total(|sample| sample.catches))),
+        eats.then(|| of_all("Worms eaten", 1.0, Reading::Total(|sample| sample.worms_eaten))),
+    ];
+    let polarisation = of_flocks("Polarisation", "polarisation", 1.0, |metrics| metrics.polarisation);
+    [polarisation].into_iter().chain(of_attributes).chain(others.into_iter().flatten()).collect()
+}
+
+/// A row for each sample, and a column for each curve. A cell is blank from before its species or attribute existed.
+pub(crate) fn write_csv<'a>(
+    scenario: &Scenario,
+    samples: impl IntoIterator<Item = &'a Sample>,
+    output: impl io::Write,
+) -> io::Result<()> {
+    let curves: Vec<_> = quantities(scenario).into_iter().flat_map(|quantity| quantity.curves).collect();
+    let mut table = csv::Writer::from_writer(output);
+    table.write_record(["step"].into_iter().chain(curves.iter().map(|curve| curve.column.as_str())))?;
+    for sample in samples {
+        let cell = |curve: &Curve| match (curve.value(sample), &curve.reading) {
+            (None, _) => String::new(),
+            (Some(total), Reading::Total(_)) => total.to_string(),
+            (Some(measured), _) => (measured as f32).to_string(),
+        };
+        table.write_record([sample.step.to_string()].into_iter().chain(curves.iter().map(cell)))?;
+    }
+    table.flush()
+}

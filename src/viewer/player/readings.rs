@@ -1,0 +1,123 @@
+//! What comes back from the GPU for the overlay. Nothing here waits for it.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+use indexmap::IndexMap;
+
+use crate::{AttributeMetrics, Error, Metrics, Readback, Scenario, Simulation, Status};
+
+/// The most samples that are kept.
+const HISTORY: usize = 10_000;
+/// Metrics read every boid, so they are taken at most once in this many steps.
+const STEPS_PER_SAMPLE: u64 = 10;
+
+/// The flock at one step.
+#[derive(Clone, Debug)]
+pub(crate) struct Sample {
+    pub step: u64,
+    pub worms_eaten: u64,
+    pub catches: u64,
+    /// Each over the species that declare it.
+    pub attributes: IndexMap<String, AttributeMetrics>,
+    /// By the species' name.
+    pub metrics: IndexMap<String, Metrics>,
+}
+
+impl Sample {
+    fn new(subject: &Subject, metrics: &[Metrics], status: &Status) -> Self {
+        let over_species = |(index, (name, species)): (usize, (&String, &Vec<usize>))| {
+            let parts = || species.iter().map(|&species| &metrics[species]).filter(|metrics| metrics.count > 0);
+            let count: f32 = parts().map(|metrics| metrics.count as f32).sum();
+            let all = AttributeMetrics {
+                mean: parts().map(|metrics| metrics.attributes[index].mean * (metrics.count as f32 / count)).sum(),
+                min: parts().map(|metrics| metrics.attributes[index].min).reduce(f32::min)?,
+                max: parts().map(|metrics| metrics.attributes[index].max).reduce(f32::max)?,
+            };
+            Some((name.clone(), all))
+        };
+        Self {
+            step: status.step,
+            worms_eaten: status.worms_eaten,
+            catches: status.catches,
+            attributes: subject.attributes.iter().enumerate().filter_map(over_species).collect(),
+            metrics: subject.species.iter().cloned().zip(metrics.iter().copied()).collect(),
+        }
+    }
+}
+
+/// What some metrics are of. The scenario may change before they arrive.
+#[derive(Debug)]
+struct Subject {
+    species: Vec<String>,
+    /// Each with the species that declare it.
+    attributes: IndexMap<String, Vec<usize>>,
+}
+
+impl Subject {
+    fn of(scenario: &Scenario) -> Self {
+        let declaring = |name: &str| {
+            let species = (0..scenario.species.len()).filter(|&index| scenario.species[index].has_attribute(name));
+            (name.to_owned(), species.collect())
+        };
+        Self {
+            species: scenario.species.keys().cloned().collect(),
+            attributes: scenario.attribute_names().into_iter().map(declaring).collect(),
+        }
+    }
+}
+
+/// Belongs to one run. Dropping it drops the answers on their way, so none reaches a later run.
+#[derive(Debug, Default)]
+pub(crate) struct Readings {
+    pub status: Status,
+    pub history: VecDeque<Sample>,
+    /// At some step, the position and velocity of the boid that the camera rides with.
+    pub ridden: Option<(u64, [Vec3; 2])>,
+    /// The step and the id that were last asked about.
+    sought: Option<(u64, u32)>,
+    asked_ridden: Option<Readback<Option<[Vec3; 2]>>>,
+    asked_status: Option<Readback<Status>>,
+    asked_sample: Option<Readback<Sample>>,
+}
+
+impl Readings {
+    /// Takes in what has arrived, and asks for what is out of date.
+    pub fn update(&mut self, simulation: &Simulation) -> Result<(), Error> {
+        if let Some(status) = self.asked_status.as_mut().map(Readback::poll).transpose()?.flatten() {
+            (self.status, self.asked_status) = (status, None);
+            self.status.check()?;
+        }
+        if let Some(sample) = self.asked_sample.as_mut().map(Readback::poll).transpose()?.flatten() {
+            self.history.drain(..(self.history.len() + 1).saturating_sub(HISTORY));
+            self.history.push_back(sample);
+            self.asked_sample = None;
+        }
+
+        if let (Some((step, _)), Some(asked)) = (self.sought, &mut self.asked_ridden)
+            && let Some(found) = asked.poll()?
+        {
+            (self.ridden, self.asked_ridden) = (found.map(|motion| (step, motion)), None);
+        }
+
+        let step = simulation.step_count();
+        if let (Some(id), None) = (simulation.scenario().camera.ride, &self.asked_ridden)
+            && self.sought != Some((step, id))
+        {
+            (self.sought, self.asked_ridden) = (Some((step, id)), Some(simulation.locate(id)));
+        }
+        if self.asked_status.is_none() && self.status.step != step {
+            self.asked_status = Some(simulation.read_status());
+        }
+        if self.asked_sample.is_none() && self.history.back().is_none_or(|last| step >= last.step + STEPS_PER_SAMPLE) {
+            let (subject, asked) =
+                (Subject::of(simulation.scenario()), simulation.read_metrics().and(simulation.read_status()));
+            self.asked_sample = Some(asked.map(move |(metrics, status)| Sample::new(&subject, &metrics, &status)));
+        }
+        Ok(())
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.asked_status.is_some() || self.asked_sample.is_some() || self.asked_ridden.is_some()
+    }
+}

@@ -1,0 +1,67 @@
+//! Has the browser compile shaders in the background.
+//!
+//! wgpu only makes pipelines in the way that holds up every later command. So the page first makes the same pipeline
+//! with `createComputePipelineAsync`, and the browser then finds wgpu's among those that it has.
+
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, js_sys::Promise};
+
+use crate::gpu::{Gpu, GpuError, Resource, Shader, Stage};
+
+#[wasm_bindgen(raw_module = "./compile.js")]
+extern "C" {
+    /// It holds the pipeline, so that the browser doesn't forget it too soon.
+    type Outcome;
+
+    #[wasm_bindgen(method, getter)]
+    fn problem(this: &Outcome) -> Option<String>;
+
+    /// Where the problem is in the code, in bytes.
+    #[wasm_bindgen(method, getter)]
+    fn offset(this: &Outcome) -> Option<usize>;
+
+    #[wasm_bindgen(js_name = compile)]
+    fn compile_in_page(device: &JsValue, code: &str, description: &str) -> Promise;
+}
+
+pub(super) async fn compile(gpu: &Gpu, shaders: &[Shader]) -> Result<(), GpuError> {
+    let device = gpu.device().as_webgpu().ok_or_else(|| GpuError::device("the device is not WebGPU's"))?;
+    let mut started = Vec::new();
+    for shader in shaders {
+        let linked = shader.link()?;
+        let resources: Vec<_> = linked.resources.iter().map(|&(_, resource)| layout(resource)).collect();
+        let description = match shader.stage {
+            Stage::Compute(entry_point) => json!({ "resources": resources, "entryPoint": entry_point }),
+            Stage::Draw(target) => {
+                // WebGPU spells the formats that we draw into as wgpu does, but in lower case.
+                let formats: Vec<_> =
+                    target.formats().iter().map(|format| format!("{format:?}").to_lowercase()).collect();
+                json!({ "resources": resources, "formats": formats, "samples": target.depth_samples() })
+            }
+        };
+        started.push((JsFuture::from(compile_in_page(device, &linked.wgsl, &description.to_string())), linked));
+    }
+    for (outcome, linked) in started {
+        let outcome: Outcome = outcome.await.map_err(|error| GpuError::device(format!("{error:?}")))?.unchecked_into();
+        if let Some(problem) = outcome.problem() {
+            return Err(linked.error(outcome.offset(), &problem).into());
+        }
+        gpu.compile_linked(&linked)?;
+    }
+    Ok(())
+}
+
+/// Its part of a `GPUBindGroupLayoutEntry`.
+fn layout(resource: Resource) -> serde_json::Value {
+    let buffer = |kind: &str| json!({ "buffer": { "type": kind } });
+    match resource {
+        Resource::Buffer(wgpu::BufferBindingType::Uniform) => buffer("uniform"),
+        Resource::Buffer(wgpu::BufferBindingType::Storage { read_only: true }) => buffer("read-only-storage"),
+        Resource::Buffer(wgpu::BufferBindingType::Storage { read_only: false }) => buffer("storage"),
+        Resource::Table => json!({ "texture": { "sampleType": "uint" } }),
+        Resource::Image(wgpu::TextureViewDimension::D2Array) => json!({ "texture": { "viewDimension": "2d-array" } }),
+        Resource::Image(_) => json!({ "texture": {} }),
+        Resource::Sampler => json!({ "sampler": {} }),
+    }
+}

@@ -1,0 +1,25 @@
+//! Compiles shaders while frames go on.
+
+#[cfg(target_arch = "wasm32")]
+mod browser;
+
+use futures_channel::oneshot;
+
+use crate::gpu::{Gpu, GpuError, Shader};
+
+/// Resolves once the device has them all.
+pub(super) type Compilation = oneshot::Receiver<Result<(), GpuError>>;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) fn compile(gpu: &Gpu, shaders: Vec<Shader>) -> Compilation {
+    let ((sender, compilation), gpu) = (oneshot::channel(), gpu.clone());
+    std::thread::spawn(move || sender.send(gpu.compile_all(shaders)));
+    compilation
+}
+
+#[cfg(target_arch = "wasm32")]
+pub(super) fn compile(gpu: &Gpu, shaders: Vec<Shader>) -> Compilation {
+    let ((sender, compilation), gpu) = (oneshot::channel(), gpu.clone());
+    wasm_bindgen_futures::spawn_local(async move { drop(sender.send(browser::compile(&gpu, &shaders).await)) });
+    compilation
+}

@@ -1,0 +1,371 @@
+//! A document, the player that runs it and a camera, changed through commands. A command that fails changes nothing.
+
+mod camera;
+mod changes;
+mod command;
+mod compiler;
+mod history;
+mod jobs;
+
+pub(crate) use self::{
+    camera::{CameraMove, Viewport},
+    command::{Command, Notice, SPEEDS},
+    history::{Direction, Grip},
+};
+
+use std::{borrow::Cow, collections::BTreeMap, task::Context, time::Duration};
+
+use super::{
+    Opening,
+    document::{Document, Edit},
+    player::{Playback, Player, Warnings, quantities},
+};
+use crate::{
+    Error, Gpu, GpuError, Readback, Scenario, Simulation,
+    gpu::Shader,
+    render::{Budget, Picture, Projection, Shaders},
+    scenario::{self, Seed},
+    simulation::{check_fits, check_worms_fit},
+};
+use camera::Camera;
+use compiler::compile;
+use history::History;
+use jobs::{Job, Jobs};
+
+/// A flock that a software driver steps and draws fluidly.
+const SOFTWARE_FLOCK: u32 = 5000;
+
+#[derive(Debug)]
+pub(crate) struct Studio {
+    /// The one that the player runs. Jobs that wait may hold later ones.
+    document: Document,
+    player: Player,
+    camera: Camera,
+    jobs: Jobs,
+    notice: Option<Notice>,
+    /// Larger presets open at this size.
+    fluid_flock: Option<u32>,
+    /// What was last opened, while nothing has changed it. The warm-up may show that it has to open again, smaller.
+    untouched: Option<Opening>,
+    history: History,
+    /// Those that were left for another with their changes unsaved, by their openings.
+    left_unsaved: BTreeMap<u32, Document>,
+    /// Grows with each change to the document.
+    revision: u64,
+    /// The number of the latest opening.
+    openings: u32,
+    /// A boid has been picked, and the camera has yet to see whether it is large enough.
+    owes_close_up: bool,
+}
+
+impl Studio {
+    /// `fluid_flock` is the most that a preset should open with. A software adapter lowers it.
+    pub async fn new(
+        gpu: &Gpu,
+        format: wgpu::TextureFormat,
+        opening: Opening,
+        fluid_flock: Option<u32>,
+    ) -> Result<Self, Error> {
+        let fluid_flock = if gpu.is_software() { Some(SOFTWARE_FLOCK) } else { fluid_flock };
+        let (untouched, mut opening) = (opening.may_shrink.then(|| opening.clone()), opening.counted());
+        let full = opening.shrink_to(fluid_flock);
+        let scenario = &opening.scenario;
+        check_can_run(gpu, scenario)?;
+        gpu.measure_speed().await?;
+        let needed = gpu.uncompiled(shaders(gpu, scenario, format, scenario.look.inspect.is_some()));
+        compile(gpu, needed).await.map_err(GpuError::device)??;
+        let mut studio = Self {
+            player: Player::new(Simulation::starting(gpu, scenario, opening.state.as_ref())?.live()?, format),
+            camera: Camera::new(scenario),
+            jobs: Jobs::default(),
+            notice: full.is_some().then(|| changes::shrinking_notice(gpu, scenario)),
+            document: Document::new(&opening, full, 1),
+            fluid_flock,
+            untouched,
+            history: History::default(),
+            left_unsaved: BTreeMap::new(),
+            revision: 0,
+            openings: 1,
+            owes_close_up: false,
+        };
+        studio.adopt(opening);
+        Ok(studio)
+    }
+
+    /// The document with all edits so far, including those that are still waiting for their shaders.
+    pub fn document(&self) -> &Document {
+        self.jobs.document().unwrap_or(&self.document)
+    }
+
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    pub fn camera(&self) -> &Camera {
+        &self.camera
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn notice(&self) -> Option<&Notice> {
+        self.notice.as_ref()
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        self.player.simulation()
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        self.simulation().gpu()
+    }
+
+    pub fn projection(&self) -> Projection {
+        self.camera.projection(self.simulation().scenario())
+    }
+
+    /// The document's scenario, with the present view.
+    pub fn scenario(&self) -> Scenario {
+        Scenario { camera: self.view().clone(), ..self.document().scenario.clone() }
+    }
+
+    /// The document's scenario, with each keyed setting as it is at the present step.
+    pub fn present(&self) -> Cow<'_, Scenario> {
+        self.document().scenario.at(self.step() as f64)
+    }
+
+    /// The camera as the timeline or the user has it now.
+    pub fn present_camera(&self) -> scenario::Camera {
+        if self.is_compiling() { self.view().clone() } else { self.camera.present(self.simulation().scenario()) }
+    }
+
+    /// The present one, or that which the player is on its way to.
+    pub fn step(&self) -> u64 {
+        self.player.destination().unwrap_or(self.simulation().step_count())
+    }
+
+    /// The one that the boids belong to, with the present view.
+    pub fn running_scenario(&self) -> Scenario {
+        let (camera, shelf) = (self.camera.view().clone(), self.document.scenario.shelf.clone());
+        Scenario { camera, shelf, ..self.simulation().scenario().clone() }
+    }
+
+    /// Whether something that was asked for is waiting for its shaders.
+    pub fn is_compiling(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    /// Whether the next frame may differ from this one without any input.
+    pub fn is_busy(&self) -> bool {
+        self.player.is_busy() || self.is_compiling()
+    }
+
+    /// A failure becomes a notice, which stays until the user tries something else.
+    pub fn perform(&mut self, command: Command) {
+        if matches!(
+            command,
+            Command::Edit(_)
+                | Command::EditWithin(..)
+                | Command::Go(_)
+                | Command::Restart
+                | Command::Reseed
+                | Command::Step(_)
+        ) {
+            self.notice.take_if(|notice| notice.is_error);
+        }
+        if let Err(error) = self.try_perform(command) {
+            self.perform(Command::report_failure(&error));
+        }
+    }
+
+    pub fn try_perform(&mut self, command: Command) -> Result<(), Error> {
+        match command {
+            Command::Open(opening) => self.open(*opening)?,
+            Command::Edit(edit) => self.edit(edit, None)?,
+            Command::EditWithin(grip, edit) => self.edit(edit, Some(grip))?,
+            Command::Retract(grip) => {
+                let earlier = self.history.retract(grip);
+                earlier.map_or(Ok(()), |(document, effect)| self.return_to(document, effect))?;
+            }
+            Command::Go(direction) => self.go(direction)?,
+            Command::Shelve(species, text) => self.shelve(species, text),
+            Command::Saved(name) => {
+                let document = self.jobs.document_mut().unwrap_or(&mut self.document);
+                (document.name, document.is_unsaved, self.revision) = (name, false, self.revision + 1);
+            }
+            Command::Restart => self.ask(Job::Restart(self.present_document()))?,
+            Command::Reseed => {
+                let stirred = (self.document().scenario.seed.bits() ^ self.simulation().step_count()).wrapping_add(1);
+                let seed = Seed::Number((stirred.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44).cast_signed());
+                self.edit(Edit::Seed(seed), None)?;
+            }
+            Command::Play(playback) => self.player.play(playback),
+            Command::PauseOrPlay if self.player.playback() == Playback::Running => self.player.play(Playback::Paused),
+            Command::PauseOrPlay => self.player.play(Playback::Running),
+            Command::Step(steps) => self.player.step(steps, self.camera.frame())?,
+            Command::Seek(step) => self.player.seek(step),
+            Command::Speed(speed) => self.player.set_speed(speed),
+            Command::ScaleSpeed(factor) => {
+                self.player.set_speed((self.player.speed() * factor).clamp(SPEEDS[0], SPEEDS[1]))
+            }
+            Command::Push(push) => self.player.set_push(push),
+            Command::DropWorm(place) => self.ask(Job::DropWorm(place))?,
+            Command::Pick(pixel) => self.ask(Job::Pick(pixel))?,
+            Command::Aim(pixel) => self.ask(Job::Aim(pixel))?,
+            Command::StopInspecting => self.player.stop_inspecting(),
+            Command::Camera(movement) => self.camera.apply(movement, self.player.simulation().scenario()),
+            Command::Notify(notice) => self.notice = Some(notice),
+            Command::Dismiss(notice) => drop(self.notice.take_if(|shown| *shown == notice)),
+            Command::DismissWarnings => self.player.warnings_mut().dismiss(),
+        }
+        Ok(())
+    }
+
+    /// Does the jobs that have their shaders. `waker` hears when more have.
+    pub fn do_jobs(&mut self, mut waker: Option<&mut Context<'_>>) -> Result<(), Error> {
+        loop {
+            let (simulation, format) = (self.player.simulation(), self.player.format());
+            let needs = |job: &Job| {
+                let scenario = job.document().map_or(simulation.scenario(), |document| &document.scenario);
+                let is_inspecting = match job {
+                    Job::Open(..) | Job::Restart(_) => scenario.look.inspect.is_some(),
+                    Job::Change { .. } | Job::DropWorm(_) => simulation.inspected().is_some(),
+                    Job::Pick(_) | Job::Aim(_) => true,
+                };
+                shaders(simulation.gpu(), scenario, format, is_inspecting)
+            };
+            let Some(job) = self.jobs.next(simulation.gpu(), needs, waker.as_deref_mut())? else { return Ok(()) };
+            self.do_job(job)?;
+            // Queued writes to the old buffers must be under way before those go.
+            self.gpu().queue().submit([]);
+            self.player.free_replaced_buffers();
+        }
+    }
+
+    /// Moves on by some real time, and returns how many steps that was.
+    pub fn advance(&mut self, elapsed: Duration) -> u64 {
+        let jobs = self.do_jobs(None);
+        let before = self.simulation().step_count();
+        let advanced = self.player.advance(elapsed, self.camera.frame());
+        if let Err(error) = advanced.and(jobs).and_then(|()| self.shrink_if_slow()) {
+            self.perform(Command::report_failure(&error));
+        }
+        if let Some(boid) = self.player.inspection().filter(|_| self.owes_close_up && !self.player.is_picking()) {
+            self.camera.close_in_on(boid, self.player.simulation().scenario());
+            self.owes_close_up = false;
+        }
+        self.camera.advance(elapsed, &self.player);
+        self.simulation().step_count().saturating_sub(before)
+    }
+
+    pub fn draw(&mut self, target: &wgpu::TextureView) -> Result<(), Error> {
+        self.player.draw(self.camera.frame(), target)
+    }
+
+    /// Call it once the frame is submitted.
+    pub fn end_frame(&mut self) {
+        self.player.free_replaced_buffers();
+    }
+
+    /// What the plots show, as CSV.
+    pub fn write_plots(&self, output: impl std::io::Write) -> std::io::Result<()> {
+        quantities::write_csv(self.simulation().scenario(), &self.player.readings().history, output)
+    }
+
+    /// For when a script has set the scene, which its viewer should not undo.
+    #[cfg(target_arch = "wasm32")]
+    pub fn forget_history(&mut self) {
+        self.history = History::default();
+    }
+
+    /// The flock as it is on screen, without the overlay.
+    pub fn screenshot(&mut self) -> Result<Readback<Picture>, Error> {
+        self.player.screenshot(self.camera.frame())
+    }
+
+    /// The camera's, unless a job that waits will move it.
+    fn view(&self) -> &scenario::Camera {
+        self.jobs.document().map_or(self.camera.view(), |document| &document.scenario.camera)
+    }
+
+    fn present_document(&self) -> Document {
+        self.document().with_view(self.view())
+    }
+
+    /// Queues a job. It is validated first, so that most errors show at once even if it has to wait.
+    fn ask(&mut self, job: Job) -> Result<(), Error> {
+        job.document().map_or(Ok(()), |document| check_can_run(self.gpu(), &document.scenario))?;
+        let present = self.document();
+        if let Some(next) = job.document().map(|next| next.opening).filter(|&next| next != present.opening) {
+            let left = present.is_unsaved.then(|| (present.opening, self.present_document()));
+            self.left_unsaved.remove(&next);
+            self.left_unsaved.extend(left);
+        }
+        self.jobs.push(job);
+        self.do_jobs(None)
+    }
+
+    fn do_job(&mut self, job: Job) -> Result<(), Error> {
+        match job {
+            Job::Open(document, opening) => {
+                self.start(
+                    Simulation::starting(self.gpu(), &document.scenario, opening.state.as_ref())?.live()?,
+                    document,
+                );
+                self.adopt(*opening);
+            }
+            Job::Restart(document) => self.start(Simulation::new(self.gpu(), &document.scenario)?.live()?, document),
+            Job::Change { document, moves_camera, newcomers_at } => {
+                self.player.change(&document.scenario, newcomers_at)?;
+                if moves_camera {
+                    self.camera.set_view(document.scenario.camera.clone(), &document.scenario);
+                }
+                self.document = document;
+            }
+            Job::DropWorm(place) => self.player.drop_worm(place, self.camera.frame())?,
+            Job::Pick(pixel) => {
+                self.player.pick(pixel, self.camera.frame())?;
+                self.owes_close_up = true;
+            }
+            Job::Aim(pixel) => self.player.aim_at(pixel, self.camera.frame())?,
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, simulation: Simulation, document: Document) {
+        self.camera.apply(CameraMove::JumpTo(document.scenario.camera.clone()), &document.scenario);
+        self.player.start(simulation);
+        (self.document, self.owes_close_up) = (document, false);
+    }
+
+    /// Takes on the playback and the warnings of what has just started.
+    fn adopt(&mut self, opening: Opening) {
+        let usual = if opening.scenario.wait_for_start { Playback::Waiting } else { Playback::Running };
+        self.player.play(opening.playback.unwrap_or(usual));
+        if opening.warms_up && opening.state.is_none() {
+            self.player.warm_up();
+        }
+        self.player.set_origin(opening.state);
+        *self.player.warnings_mut() = Warnings::new(opening.warnings);
+    }
+}
+
+/// Checks that the scenario fits the adapter for an unlimited number of steps.
+fn check_can_run(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
+    check_fits(gpu, scenario).and_then(|()| check_worms_fit(gpu, scenario, u64::MAX))
+}
+
+/// All that stepping, measuring and drawing a scenario take.
+fn shaders(gpu: &Gpu, scenario: &Scenario, format: wgpu::TextureFormat, is_inspecting: bool) -> Vec<Shader> {
+    Simulation::shaders(scenario, gpu.kernels)
+        .chain(
+            Shaders { scenario, format, is_transparent: false, is_inspecting, samples: Budget::live_samples(gpu) }
+                .all(),
+        )
+        .collect()
+}

@@ -1,0 +1,73 @@
+//! What leaves the page: downloads and links. Each returns what to tell the user.
+
+use std::path::Path;
+
+use crate::{
+    state::Checkpoint,
+    viewer::{
+        Command,
+        web::{Failure, Shared, page::reason},
+    },
+};
+
+pub(super) async fn save_scenario(viewer: Shared) -> Result<String, Failure> {
+    let text = {
+        let viewer = &mut *viewer.borrow_mut();
+        let (scenario, earlier) = (viewer.studio.scenario(), viewer.given.texts.get(&viewer.studio.document().opening));
+        viewer.studio.perform(Command::Saved(viewer.studio.document().name.clone()));
+        let text = earlier
+            .map_or_else(|| scenario.to_toml(), |earlier| scenario.to_toml_over(earlier, &mut viewer.given.folder()));
+        viewer.keep(false);
+        text
+    };
+    Ok(download(&viewer, "toml", text.as_bytes()))
+}
+
+pub(super) async fn save_plots(viewer: Shared) -> Result<String, Failure> {
+    let mut bytes = Vec::new();
+    viewer.borrow().studio.write_plots(&mut bytes)?;
+    Ok(download(&viewer, "csv", &bytes))
+}
+
+pub(super) async fn save_clip(viewer: Shared) -> Result<String, Failure> {
+    let (page, stem) = (viewer.borrow().page.clone(), file_name(&viewer, ""));
+    let name = page.finish_clip(&stem).await.map_err(|thrown| format!("can't save the clip: {}", reason(&thrown)))?;
+    Ok(format!("Downloading {}", name.as_string().unwrap_or(stem)))
+}
+
+pub(super) async fn save_checkpoint(viewer: Shared) -> Result<String, Failure> {
+    let scenario = viewer.borrow().studio.running_scenario();
+    let state = viewer.borrow().studio.simulation().read_state();
+    let mut bytes = Vec::new();
+    Checkpoint { scenario, state: state.arrival().await? }.write(&mut bytes)?;
+    Ok(download(&viewer, Checkpoint::EXTENSION, &bytes))
+}
+
+pub(super) async fn save_screenshot(viewer: Shared) -> Result<String, Failure> {
+    let picture = viewer.borrow_mut().studio.screenshot()?;
+    let mut bytes = Vec::new();
+    picture.arrival().await?.write_png(&mut bytes)?;
+    Ok(download(&viewer, "png", &bytes))
+}
+
+pub(super) async fn copy_link(viewer: Shared) -> Result<String, Failure> {
+    let (page, link) = (viewer.borrow().page.clone(), viewer.borrow().link()?);
+    let files = viewer.borrow().studio.document().scenario.files.names().collect::<Vec<_>>().join(", ");
+    let news = if page.share_link(&link).await.is_truthy() {
+        "Copied a link to this scenario and view."
+    } else {
+        "The browser refused the clipboard, so the link is in the address bar."
+    };
+    let lack = format!(" It can't carry {files}. Send that too, or a checkpoint, which has everything.");
+    Ok(format!("{news}{}", if files.is_empty() { "" } else { &lack }))
+}
+
+fn download(viewer: &Shared, extension: &str, bytes: &[u8]) -> String {
+    let name = file_name(viewer, extension);
+    viewer.borrow().page.download(&name, bytes);
+    format!("Downloading {name}")
+}
+
+fn file_name(viewer: &Shared, extension: &str) -> String {
+    Path::new(&viewer.borrow().studio.document().name).with_extension(extension).display().to_string()
+}
