@@ -10,18 +10,12 @@ use std::{
 use glam::Vec3;
 
 use super::{
-    Creature, DistanceField, Filling, Model, Outcome, field, gltf, mask::Mask, mesh::Mesh, obj, picture::Picture,
-    simplify, stl, svg,
+    Creature, DistanceField, Filling, MAX_ASSET_BYTES, Model, Outcome, field, gltf, mask::Mask, mesh::Mesh, obj,
+    picture::Picture, simplify, stl, svg,
 };
-
-/// The most that a file and the files that it names may hold together.
-pub(crate) const MAX_ASSET_BYTES: usize = 256 << 20;
 
 /// A file's name and contents.
 pub(crate) type Source = (String, Arc<[u8]>);
-
-/// Reads a file that the asset's own names, by a path from there.
-pub(super) type ReadPart<'a> = &'a dyn Fn(&str) -> Outcome<Arc<[u8]>>;
 
 pub(crate) struct Asset {
     /// Its own file, and then those that it names.

@@ -25,7 +25,7 @@ mod svg;
 mod text;
 mod triangle;
 
-pub(crate) use asset::{Asset, MAX_ASSET_BYTES, Source};
+pub(crate) use asset::{Asset, Source};
 pub(crate) use creature::Creature;
 pub(crate) use curve::Curve;
 pub(crate) use field::DistanceField;
@@ -33,5 +33,11 @@ pub(crate) use filling::Filling;
 pub(crate) use model::{Model, Paint, Vertex, bounds_of, linear_of, srgb_of};
 pub(crate) use text::{filling_of_text, missing_letters};
 
+/// The most that a file and the files that it names may hold together.
+pub(crate) const MAX_ASSET_BYTES: usize = 256 << 20;
+
 /// What is wrong with a file, to follow its name.
 type Outcome<T> = Result<T, String>;
+
+/// Reads a file that an asset's own names, by a path from there.
+type ReadPart<'a> = &'a dyn Fn(&str) -> Outcome<std::sync::Arc<[u8]>>;

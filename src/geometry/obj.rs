@@ -7,9 +7,7 @@ use indexmap::IndexSet;
 use tobj::LoadError;
 
 use super::{
-    Model, Outcome, Paint, Vertex,
-    asset::ReadPart,
-    linear_of,
+    Model, Outcome, Paint, ReadPart, Vertex, linear_of,
     mtl::{self, Material},
     polygon::triangulate,
     statements::{keyword_and_rest, numbered_lines, without_comment},

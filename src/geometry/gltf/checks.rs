@@ -7,8 +7,10 @@ use ::gltf::{
     json::{self, validation::Validate},
 };
 
-use super::unpack::{DRACO, MESHOPT};
 use crate::geometry::{MAX_ASSET_BYTES, Outcome, model::MAX_VERTICES};
+
+pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
+pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 
 /// Those that may hold numbers from 0 to 1.
 pub(super) const FRACTIONS: &[DataType] = &[DataType::U8, DataType::U16, DataType::F32];

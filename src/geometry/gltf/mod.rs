@@ -16,7 +16,7 @@ use ::gltf::{
 use base64::{Engine, prelude::BASE64_STANDARD};
 use glam::{Mat3, Mat4, Vec3};
 
-use super::{Model, Outcome, Vertex, asset::ReadPart, model::MAX_VERTICES};
+use super::{Model, Outcome, ReadPart, Vertex, model::MAX_VERTICES};
 use checks::{FRACTIONS, NUMBERS, check, check_extensions, cut_short, invalid, validate};
 use clip::Pose;
 use paint::Painter;
@@ -68,7 +68,7 @@ impl File {
             _ if buffer
                 .extensions
                 .iter()
-                .any(|all| unpack::MESHOPT.iter().any(|name| all.others.contains_key(*name))) =>
+                .any(|all| checks::MESHOPT.iter().any(|name| all.others.contains_key(*name))) =>
             {
                 Ok(Arc::default())
             }

@@ -6,7 +6,7 @@ use ::gltf::{Primitive, Semantic, accessor::Dimensions, json};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::{FRACTIONS, File, check, cut_short, read_uri};
-use crate::geometry::{Model, Outcome, Paint, asset::ReadPart};
+use crate::geometry::{Model, Outcome, Paint, ReadPart};
 
 pub(super) struct Painter<'a> {
     file: &'a File,

@@ -11,14 +11,11 @@ use draco_core::{DataType, DecodeLimits, DecoderBuffer, Mesh, MeshDecoder, Point
 use optimesh::{indexcodec, vertexcodec, vertexfilter};
 use serde::Deserialize;
 
-use super::{cut_short, invalid};
+use super::checks::{DRACO, MESHOPT, cut_short, invalid};
 use crate::geometry::{
     MAX_ASSET_BYTES, Outcome,
     model::{MAX_TRIANGLES, MAX_VERTICES},
 };
-
-pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
-pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -4,7 +4,6 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::flight::with_attribute;
 use crate::scenario::{
     Fields, Scenario, Unit, members, positive,
     rule::{Hook, Rule, Setup},
@@ -64,7 +63,7 @@ pub(super) const RULE: Rule = Rule {
         let (rule, feared) = (flight.dodge.as_ref()?, &species.flee.as_ref()?.from);
         // Beside a whole part of 255, float32 would lose a smaller share.
         let step_share = (scenario.dt / (rule.time + rule.recovery)).clamp(1e-4, 0.5);
-        let setup = with_attribute(scenario, "DODGE", DODGE)
+        let setup = Setup::for_attribute(scenario, "DODGE", DODGE)
             .seeking(members(scenario.species_mask(feared)).map(|feared| (feared, rule.radius)))
             .number("dodge_radius", rule.radius)
             .number("dodge_reach", rule.reach.into())

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dodge, Roost};
 use crate::scenario::{
-    Fields, Scenario, Unit, positive,
+    Fields, Unit, positive,
     rule::{Force, Hook, Rule, Setup},
     typical, value,
 };
@@ -66,7 +66,7 @@ pub(super) const RULE: Rule = Rule {
     hooks: &[Hook::Acceleration],
     setup: |scenario, species| {
         let (rule, dt) = (species.flight.as_ref()?, scenario.dt);
-        let setup = with_attribute(scenario, "BANK", BANK)
+        let setup = Setup::for_attribute(scenario, "BANK", BANK)
             .varied("flight_speed", rule.speed, species.varying("speed"))
             .number("gravity", rule.gravity)
             .number("drag_to_lift", rule.lift_to_drag.recip())
@@ -76,11 +76,3 @@ pub(super) const RULE: Rule = Rule {
         Some(rule.dodge.iter().fold(setup, |setup, dodge| dodge.for_flight(scenario, setup)))
     },
 };
-
-/// For a rule that writes the attribute `name`, whose place its shader knows as `constant`.
-pub(super) fn with_attribute(scenario: &Scenario, constant: &'static str, name: &str) -> Setup {
-    Setup::default()
-        .flag("WRITES_ATTRIBUTES", true)
-        .variant("ATTRIBUTES", scenario.attribute_names().len() as u32)
-        .variant(constant, scenario.attribute_place(name).unwrap_or(0) as u32)
-}

@@ -120,6 +120,14 @@ pub(crate) enum Parameter {
 }
 
 impl Setup {
+    /// For a rule that writes the attribute `name`, whose place its shader knows as `constant`.
+    pub fn for_attribute(scenario: &Scenario, constant: &'static str, name: &str) -> Self {
+        Self::default()
+            .flag("WRITES_ATTRIBUTES", true)
+            .variant("ATTRIBUTES", scenario.attribute_names().len() as u32)
+            .variant(constant, scenario.attribute_place(name).unwrap_or(0) as u32)
+    }
+
     pub fn number(mut self, name: impl Into<Cow<'static, str>>, number: f64) -> Self {
         self.parameters.push((name.into(), Parameter::Number(number as f32)));
         self
