@@ -10,8 +10,8 @@ use std::{
 use glam::Vec3;
 
 use super::{
-    Creature, DistanceField, Filling, MAX_ASSET_BYTES, Model, Outcome, field, gltf, mask::Mask, mesh::Mesh, obj,
-    picture::Picture, simplify, stl, svg,
+    Creature, DistanceField, Filling, MAX_ASSET_BYTES, Model, Parsed, distance_field, gltf, mask::Mask, mesh::Mesh,
+    obj, picture::Bitmap, simplify, stl, svg,
 };
 
 /// A file's name and contents.
@@ -22,28 +22,28 @@ pub(crate) struct Asset {
     pub sources: Vec<Source>,
     /// What reading it left out.
     pub remarks: Vec<String>,
-    shape: Shape,
+    figure: Figure,
     /// For two and for three dimensions.
-    fields: [OnceLock<Arc<DistanceField>>; 2],
+    distance_fields: [OnceLock<Arc<DistanceField>>; 2],
     fillings: [OnceLock<Arc<Filling>>; 2],
     /// The file, if it has clips.
     rig: Option<gltf::File>,
-    creatures: Mutex<Vec<(Fitting, Outcome<Arc<Creature>>)>>,
+    creatures: Mutex<Vec<(Fitting, Parsed<Arc<Creature>>)>>,
 }
 
 /// The place of a clip, and the way that the nose points.
 type Fitting = (Option<usize>, Vec3);
 
-enum Shape {
+enum Figure {
     Mesh(Arc<Model>),
-    Picture(Picture),
+    Picture(Bitmap),
 }
 
 impl Asset {
     pub const EXTENSIONS: [&str; 6] = ["gltf", "glb", "obj", "stl", "png", "svg"];
 
     /// The ending of `name` tells the format. `read` gets that name, and those of other files from the same start.
-    pub fn read(name: &str, read: impl FnMut(&str) -> io::Result<Arc<[u8]>>) -> Outcome<Arc<Self>> {
+    pub fn read(name: &str, read: impl FnMut(&str) -> io::Result<Arc<[u8]>>) -> Parsed<Arc<Self>> {
         let reading = RefCell::new((read, Vec::<Source>::new()));
         let fetch = |name: &str| {
             let (read, sources) = &mut *reading.borrow_mut();
@@ -62,24 +62,24 @@ impl Asset {
             fetch(&format!("{folder}{path}")).map_err(|problem| format!("it needs {path:.200}: {problem}"))
         };
         let (mut remarks, mut rig) = (Vec::new(), None);
-        let shape = match extension(name).as_str() {
+        let figure = match extension(name).as_str() {
             "gltf" | "glb" => {
                 let model;
                 (model, rig) = gltf::read(&fetch(name)?, &part, &mut remarks)?;
-                Shape::Mesh(model.into())
+                Figure::Mesh(model.into())
             }
-            "obj" => Shape::Mesh(obj::read(&fetch(name)?, &part, &mut remarks)?.into()),
-            "stl" => Shape::Mesh(stl::read(&fetch(name)?)?.into()),
-            "png" => Shape::Picture(Picture::from_png(&fetch(name)?)?),
-            "svg" => Shape::Picture(svg::read(&fetch(name)?, &mut remarks)?),
+            "obj" => Figure::Mesh(obj::read(&fetch(name)?, &part, &mut remarks)?.into()),
+            "stl" => Figure::Mesh(stl::read(&fetch(name)?)?.into()),
+            "png" => Figure::Picture(Bitmap::from_png(&fetch(name)?)?),
+            "svg" => Figure::Picture(svg::read(&fetch(name)?, &mut remarks)?),
             _ => return Err("expected a mesh (.gltf, .glb, .obj or .stl) or a picture (.png or .svg)".to_owned()),
         };
-        if let Shape::Mesh(model) = &shape {
-            field::check_work(&Mesh::of(model).checked()?)?;
+        if let Figure::Mesh(model) = &figure {
+            distance_field::check_work(&Mesh::of(model).checked()?)?;
         }
         remarks.dedup();
-        let (sources, (fields, fillings, creatures)) = (reading.into_inner().1, Default::default());
-        Ok(Self { sources, remarks, shape, fields, fillings, rig, creatures }.shared())
+        let (sources, (distance_fields, fillings, creatures)) = (reading.into_inner().1, Default::default());
+        Ok(Self { sources, remarks, figure, distance_fields, fillings, rig, creatures }.shared())
     }
 
     /// Whether [`Asset::read`] takes a file of this name.
@@ -87,7 +87,7 @@ impl Asset {
         Self::EXTENSIONS.contains(&extension(name).as_str())
     }
 
-    /// One of the same files that is still in use serves instead, so that a reloaded scenario makes no field anew.
+    /// One of the same files that is still in use serves instead, so that a reload makes no distance field anew.
     fn shared(self) -> Arc<Self> {
         static IN_USE: Mutex<Vec<Weak<Asset>>> = Mutex::new(Vec::new());
         let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
@@ -101,7 +101,7 @@ impl Asset {
 
     /// `None` for a picture.
     pub fn model(&self) -> Option<&Arc<Model>> {
-        if let Shape::Mesh(model) = &self.shape { Some(model) } else { None }
+        if let Figure::Mesh(model) = &self.figure { Some(model) } else { None }
     }
 
     pub fn clip_names(&self) -> Vec<String> {
@@ -109,7 +109,7 @@ impl Asset {
     }
 
     /// Its model as a boid. `clip` is a place among [`Asset::clip_names`], and `forward` is an axis.
-    pub fn creature(&self, clip: Option<usize>, forward: Vec3) -> Outcome<Arc<Creature>> {
+    pub fn creature(&self, clip: Option<usize>, forward: Vec3) -> Parsed<Arc<Creature>> {
         let mut made = self.creatures.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, creature)) = made.iter().find(|(fitting, _)| *fitting == (clip, forward)) {
             return creature.clone();
@@ -123,22 +123,22 @@ impl Asset {
     }
 
     /// In two dimensions a mesh is its outline, as seen from the front.
-    pub fn field(&self, dimensions: usize) -> &Arc<DistanceField> {
-        self.fields[dimensions - 2].get_or_init(|| {
-            Arc::new(match &self.shape {
-                Shape::Mesh(model) if dimensions == 3 => DistanceField::of_mesh(&Mesh::of(model)),
-                Shape::Mesh(model) => DistanceField::of_mask(&Mask::from_front(&Mesh::of(model))),
-                Shape::Picture(picture) => DistanceField::of_mask(&picture.outline),
+    pub fn distance_field(&self, dimensions: usize) -> &Arc<DistanceField> {
+        self.distance_fields[dimensions - 2].get_or_init(|| {
+            Arc::new(match &self.figure {
+                Figure::Mesh(model) if dimensions == 3 => DistanceField::of_mesh(&Mesh::of(model)),
+                Figure::Mesh(model) => DistanceField::of_mask(&Mask::from_front(&Mesh::of(model))),
+                Figure::Picture(picture) => DistanceField::of_mask(&picture.outline),
             })
         })
     }
 
     pub fn filling(&self, dimensions: usize) -> &Arc<Filling> {
         self.fillings[dimensions - 2].get_or_init(|| {
-            Arc::new(match &self.shape {
-                Shape::Mesh(_) if dimensions == 3 => Filling::of_field(self.field(3)),
-                Shape::Mesh(model) => Filling::of_mask(&Mask::from_front(&Mesh::of(model))),
-                Shape::Picture(picture) => Filling::of_mask(picture.form()),
+            Arc::new(match &self.figure {
+                Figure::Mesh(_) if dimensions == 3 => Filling::of_distances(self.distance_field(3)),
+                Figure::Mesh(model) => Filling::of_mask(&Mask::from_front(&Mesh::of(model))),
+                Figure::Picture(picture) => Filling::of_mask(picture.form()),
             })
         })
     }

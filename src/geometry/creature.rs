@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat3, Vec3};
 
-use super::{Model, Outcome, Vertex, bounds_of, silhouette::silhouettes};
+use super::{Model, Parsed, Vertex, bounds_of, silhouette::silhouettes};
 
 /// A clip that takes the whole body further than this share of its size was meant to move it through a scene.
 const MOST_BOBBING: f32 = 0.25;
@@ -85,7 +85,7 @@ impl Creature {
     }
 
     /// Turns, centres and scales a user's model, whose nose points along `forward`.
-    pub(super) fn fitted(model: Arc<Model>, clip: Option<Clip>, forward: Vec3) -> Outcome<Self> {
+    pub(super) fn fitted(model: Arc<Model>, clip: Option<Clip>, forward: Vec3) -> Parsed<Self> {
         let Clip { mut frames, seconds } = clip.unwrap_or(Clip { frames: vec![model.vertices.clone()], seconds: 1.0 });
         let up = if forward.y == 0.0 { Vec3::Y } else { Vec3::Z };
         let turn = Mat3::from_cols(forward, up, forward.cross(up)).transpose();

@@ -3,7 +3,7 @@
 
 use glam::{UVec3, Vec3};
 
-use super::{DistanceField, field::GROWTH, lattice::nodes_of, mask::Mask};
+use super::{DistanceField, distance_field::GROWTH, lattice::nodes_of, mask::Mask};
 
 #[derive(Debug, Default)]
 pub(crate) struct Filling {
@@ -21,9 +21,9 @@ impl Filling {
     }
 
     /// A cell round each node that is inside, or within half a cell of the surface.
-    pub(super) fn of_field(field: &DistanceField) -> Self {
-        let nodes = nodes_of(field.cells).filter(|&node| field.at(node) <= 0.52 - GROWTH);
-        Self::new(nodes, field.extent.max(Vec3::ONE), field.cells.as_vec3() / 2.0 + 0.5)
+    pub(super) fn of_distances(distances: &DistanceField) -> Self {
+        let nodes = nodes_of(distances.cells).filter(|&node| distances.at(node) <= 0.52 - GROWTH);
+        Self::new(nodes, distances.extent.max(Vec3::ONE), distances.cells.as_vec3() / 2.0 + 0.5)
     }
 
     fn new(cells: impl Iterator<Item = UVec3>, extent: Vec3, middle: Vec3) -> Self {

@@ -5,7 +5,7 @@ use resvg::tiny_skia::Pixmap;
 
 use super::{lattice::nodes_of, mesh::Mesh, triangle::for_cells_touched};
 
-/// The cells along the longer side. With a field's margin they still take 10 bits.
+/// The cells along the longer side. With a distance field's margin they still take 10 bits.
 pub(super) const SIDE: f32 = 1016.0;
 
 /// Its rows go down, as a picture's do.

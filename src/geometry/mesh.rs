@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Model, Outcome, bounds_of};
+use super::{Model, Parsed, bounds_of};
 
 /// They need not be joined, closed or wound in any one way.
 pub(super) struct Mesh {
@@ -15,7 +15,7 @@ impl Mesh {
         Self { triangles: model.triangles.iter().map(corners).collect() }
     }
 
-    pub fn checked(self) -> Outcome<Self> {
+    pub fn checked(self) -> Parsed<Self> {
         if self.triangles.is_empty() {
             return Err("it has no triangles".to_owned());
         }

@@ -5,7 +5,7 @@ mod asset;
 pub(crate) mod bodies;
 mod creature;
 mod curve;
-mod field;
+mod distance_field;
 mod filling;
 mod gltf;
 mod lattice;
@@ -28,7 +28,7 @@ mod triangle;
 pub(crate) use asset::{Asset, Source};
 pub(crate) use creature::Creature;
 pub(crate) use curve::Curve;
-pub(crate) use field::DistanceField;
+pub(crate) use distance_field::DistanceField;
 pub(crate) use filling::Filling;
 pub(crate) use model::{Model, Paint, Vertex, bounds_of, linear_of, srgb_of};
 pub(crate) use text::{filling_of_text, missing_letters};
@@ -37,7 +37,7 @@ pub(crate) use text::{filling_of_text, missing_letters};
 pub(crate) const MAX_ASSET_BYTES: usize = 256 << 20;
 
 /// What is wrong with a file, to follow its name.
-type Outcome<T> = Result<T, String>;
+type Parsed<T> = Result<T, String>;
 
 /// Reads a file that an asset's own names, by a path from there.
-type ReadPart<'a> = &'a dyn Fn(&str) -> Outcome<std::sync::Arc<[u8]>>;
+type ReadPart<'a> = &'a dyn Fn(&str) -> Parsed<std::sync::Arc<[u8]>>;

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use glam::{Vec2, Vec3};
 use image::{ImageReader, Limits, RgbaImage, imageops};
 
-use super::Outcome;
+use super::Parsed;
 
 pub(super) const MAX_TRIANGLES: usize = 1 << 22;
 pub(super) const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
@@ -54,7 +54,7 @@ impl Model {
         vertices: impl IntoIterator<Item = Vertex>,
         paints: impl IntoIterator<Item = Paint>,
         triangles: &[[u32; 3]],
-    ) -> Outcome<()> {
+    ) -> Parsed<()> {
         let first = self.vertices.len();
         self.vertices.extend(vertices);
         self.paints.extend(paints.into_iter().take(self.vertices.len() - first));
@@ -78,7 +78,7 @@ impl Model {
     }
 
     /// Decodes a PNG or a JPEG, and gives its place.
-    pub(super) fn add_texture(&mut self, bytes: &[u8]) -> Outcome<u8> {
+    pub(super) fn add_texture(&mut self, bytes: &[u8]) -> Parsed<u8> {
         if self.textures.len() == MAX_TEXTURES {
             return Err(format!("only {MAX_TEXTURES} are drawn"));
         }

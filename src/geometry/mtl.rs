@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use glam::Vec3;
 
 use super::{
-    Outcome,
+    Parsed,
     statements::{keyword_and_rest, numbered_lines, triple, without_comment},
 };
 use crate::text::quoted;
@@ -19,7 +19,7 @@ pub(super) struct Material {
 }
 
 /// By name.
-pub(super) fn read(bytes: &[u8]) -> Outcome<HashMap<String, Material>> {
+pub(super) fn read(bytes: &[u8]) -> Parsed<HashMap<String, Material>> {
     let (text, mut materials) = (encoding_rs::UTF_8.decode(bytes).0, Vec::<(String, Material)>::new());
     for (number, line) in numbered_lines(&text) {
         match (keyword_and_rest(line), materials.last_mut()) {

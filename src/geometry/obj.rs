@@ -7,14 +7,14 @@ use indexmap::IndexSet;
 use tobj::LoadError;
 
 use super::{
-    Model, Outcome, Paint, ReadPart, Vertex, linear_of,
+    Model, Paint, Parsed, ReadPart, Vertex, linear_of,
     mtl::{self, Material},
     polygon::triangulate,
     statements::{keyword_and_rest, numbered_lines, without_comment},
 };
 use crate::text::quoted;
 
-pub(super) fn read(bytes: &[u8], part: ReadPart<'_>, remarks: &mut Vec<String>) -> Outcome<Model> {
+pub(super) fn read(bytes: &[u8], part: ReadPart<'_>, remarks: &mut Vec<String>) -> Parsed<Model> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
     let statements = Statements::of(&text);
     let (parts, materials) = (statements.parts()?, statements.materials(part, remarks));
@@ -84,7 +84,7 @@ impl<'a> Statements<'a> {
         all
     }
 
-    fn parts(&self) -> Outcome<Vec<tobj::Model>> {
+    fn parts(&self) -> Parsed<Vec<tobj::Model>> {
         use LoadError::{ColorParseError, FaceParseError, NormalParseError, PositionParseError, TexcoordParseError};
         let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
         let mut unread = self.geometry.as_bytes();

@@ -6,21 +6,21 @@ use glam::{IVec3, UVec2};
 use resvg::tiny_skia::Pixmap;
 
 use super::{
-    Outcome,
+    Parsed,
     mark::Colours,
     mask::{Mask, SIDE},
 };
 
 pub(super) const LARGEST_PICTURE: u32 = 8192;
 
-pub(super) struct Picture {
+pub(super) struct Bitmap {
     /// Where it is opaque or, with no transparency, dark. An obstacle has this shape.
     pub outline: Mask,
     mark: Option<Mask>,
 }
 
-impl Picture {
-    pub fn from_png(bytes: &[u8]) -> Outcome<Self> {
+impl Bitmap {
+    pub fn from_png(bytes: &[u8]) -> Parsed<Self> {
         let invalid = |error| format!("not a valid PNG file: {error}");
         let mut decoder = png::Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
@@ -36,7 +36,7 @@ impl Picture {
     }
 
     /// `pixmap` has a pixel for each cell of `blank`.
-    pub fn drawn(blank: &Mask, pixmap: Pixmap) -> Outcome<Self> {
+    pub fn drawn(blank: &Mask, pixmap: Pixmap) -> Parsed<Self> {
         Self::new(&pixmap.take_demultiplied(), blank.size, |ink| blank.inked(ink.iter().copied()))
     }
 
@@ -46,7 +46,7 @@ impl Picture {
     }
 
     /// A pixel is grey or RGB, and then alpha.
-    fn new(pixels: &[u8], size: UVec2, mask_of: impl Fn(&[u8]) -> Mask) -> Outcome<Self> {
+    fn new(pixels: &[u8], size: UVec2, mask_of: impl Fn(&[u8]) -> Mask) -> Parsed<Self> {
         let channels = pixels.len() / size.element_product() as usize;
         let is_opaque = pixels.chunks(channels).all(|pixel| pixel[channels - 1] == u8::MAX);
         let level = |pixel: &[u8]| match is_opaque {

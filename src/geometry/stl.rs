@@ -5,7 +5,7 @@ use std::io::Cursor;
 use glam::Vec3;
 
 use super::{
-    Model, Outcome, Vertex,
+    Model, Parsed, Vertex,
     model::MAX_TRIANGLES,
     statements::{keyword_and_rest, numbered_lines, triple},
 };
@@ -13,7 +13,7 @@ use crate::text::quoted;
 
 const HEADER: usize = 80;
 
-pub(super) fn read(bytes: &[u8]) -> Outcome<Model> {
+pub(super) fn read(bytes: &[u8]) -> Parsed<Model> {
     // Many programs start a binary file with "solid", as a text one starts. Its count of triangles has a zero byte.
     let start = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(HEADER + 4)]).0.to_lowercase();
     let is_text = start.trim_start().starts_with("solid") && !start.contains('\0');
@@ -28,7 +28,7 @@ pub(super) fn read(bytes: &[u8]) -> Outcome<Model> {
     Ok(model)
 }
 
-fn corners_in_binary(bytes: &[u8]) -> Outcome<Vec<Vec3>> {
+fn corners_in_binary(bytes: &[u8]) -> Parsed<Vec<Vec3>> {
     // Or `stl_io` might take it for text.
     let mut bytes = bytes.to_vec();
     bytes.iter_mut().take(HEADER).for_each(|byte| *byte = 0);
@@ -39,7 +39,7 @@ fn corners_in_binary(bytes: &[u8]) -> Outcome<Vec<Vec3>> {
 }
 
 /// `stl_io` would stop after the first solid, and CAD programs write one for each body.
-fn corners_in_text(text: &str) -> Outcome<Vec<Vec3>> {
+fn corners_in_text(text: &str) -> Parsed<Vec<Vec3>> {
     let (mut corners, mut in_facet, mut is_in_solid) = (Vec::new(), 0, false);
     for (number, line) in numbered_lines(text) {
         let fault = |expected| format!("line {number}: expected {expected}, found {}", quoted(line.trim()));

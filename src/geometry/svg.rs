@@ -7,15 +7,15 @@ use resvg::{
 };
 
 use super::{
-    Outcome,
+    Parsed,
     mask::{Mask, SIDE},
-    picture::{LARGEST_PICTURE, Picture},
+    picture::{Bitmap, LARGEST_PICTURE},
 };
 
 /// As many as the largest PNG has.
 const MOST_PIXELS_HELD: f32 = (LARGEST_PICTURE * LARGEST_PICTURE) as f32;
 
-pub(super) fn read(bytes: &[u8], remarks: &mut Vec<String>) -> Outcome<Picture> {
+pub(super) fn read(bytes: &[u8], remarks: &mut Vec<String>) -> Parsed<Bitmap> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
     let options = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let document = usvg::roxmltree::Document::parse_with_options(&text, options).map_err(invalid)?;
@@ -41,7 +41,7 @@ pub(super) fn read(bytes: &[u8], remarks: &mut Vec<String>) -> Outcome<Picture> 
     }
     let mut pixmap = mask.pixmap();
     resvg::render(&tree, to_cells, &mut pixmap.as_mut());
-    Picture::drawn(&mask, pixmap).map_err(|problem| [&[problem], &remarks[..]].concat().join("; "))
+    Bitmap::drawn(&mask, pixmap).map_err(|problem| [&[problem], &remarks[..]].concat().join("; "))
 }
 
 /// About the most that drawing `group` holds at once, in the tiles of patterns and the layers of nested groups.

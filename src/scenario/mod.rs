@@ -24,7 +24,8 @@ pub use schema::{Angles, Colour, Key, Override, ScenarioError, Seed, Vector};
 pub(crate) use files::{Folder, last_part};
 pub(crate) use load::parse_table;
 pub(crate) use schema::{
-    Convertible, Field, Kind, Number, Scale, Setting, as_number, excerpt, fnv1a, parse_amount, parse_count, suggestion,
+    Convertible, Number, Scale, Settable, Setting, ValueKind, as_number, excerpt, fnv1a, parse_amount, parse_count,
+    suggestion,
 };
 pub(crate) use shapes::{ObstacleTree, Solid, TreeNode};
 pub(crate) use validate::{keyable, most_candidates, stays_text};
@@ -36,7 +37,7 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use schema::{Fields, Unit, positive, typical, value};
+use schema::{Unit, positive, typical, value};
 
 /// The newest scenario format that this build reads.
 pub const VERSION: u32 = 1;
@@ -53,7 +54,7 @@ pub const MAX_BOIDS: u32 = (1 << 28) - 1;
 pub(crate) const LIVE_BUDGET: u32 = 2048;
 
 /// A complete description of a simulation and of how it looks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Scenario {
     /// The version of the file format.

@@ -19,6 +19,6 @@ mod web;
 
 pub(crate) use document::Opening;
 
-use overlay::{Overlay, Request};
+use overlay::{Errand, Overlay};
 use screen::Screen;
 use studio::{Command, Studio};

@@ -7,7 +7,7 @@ use ::gltf::{
     json::{self, validation::Validate},
 };
 
-use crate::geometry::{MAX_ASSET_BYTES, Outcome, model::MAX_VERTICES};
+use crate::geometry::{MAX_ASSET_BYTES, Parsed, model::MAX_VERTICES};
 
 pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
@@ -19,7 +19,7 @@ pub(super) const FRACTIONS: &[DataType] = &[DataType::U8, DataType::U16, DataTyp
 pub(super) const NUMBERS: &[DataType] = &[DataType::I8, DataType::U8, DataType::I16, DataType::U16, DataType::F32];
 
 /// It lets pass those that don't concern shapes.
-pub(super) fn check_extensions(root: &json::Root) -> Outcome<()> {
+pub(super) fn check_extensions(root: &json::Root) -> Parsed<()> {
     let is_known = |name: &&String| {
         ["_materials_", "_texture_", "_lights_"].iter().any(|word| name.contains(word))
             || MESHOPT.iter().chain(&[DRACO, "KHR_mesh_quantization"]).any(|known| name == known)
@@ -31,7 +31,7 @@ pub(super) fn check_extensions(root: &json::Root) -> Outcome<()> {
 }
 
 /// It lets positions pass without their bounds.
-pub(super) fn validate(root: &json::Root) -> Outcome<()> {
+pub(super) fn validate(root: &json::Root) -> Parsed<()> {
     let mut accessors =
         root.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|primitive| primitive.attributes.values());
     if accessors.any(|accessor| accessor.value() >= root.accessors.len()) {
@@ -49,7 +49,7 @@ pub(super) fn validate(root: &json::Root) -> Outcome<()> {
     first.map_or(Ok(()), |fault| Err(invalid(fault)))
 }
 
-pub(super) fn check(accessor: Option<Accessor<'_>>, dimensions: Dimensions, types: &[DataType]) -> Outcome<()> {
+pub(super) fn check(accessor: Option<Accessor<'_>>, dimensions: Dimensions, types: &[DataType]) -> Parsed<()> {
     let Some(accessor) = accessor else { return Ok(()) };
     // These bounds keep the crate's sums of them within 32 bits, which is all that a browser has.
     let is_sound = |view: &buffer::View<'_>, offset: usize| {

@@ -11,7 +11,7 @@ use ::gltf::{
 use glam::{Mat4, Quat, Vec3};
 
 use super::{File, check, cut_short, invalid};
-use crate::geometry::{Outcome, Vertex, creature::Clip};
+use crate::geometry::{Parsed, Vertex, creature::Clip};
 
 const FRAMES_PER_SECOND: f32 = 30.0;
 const FEWEST_FRAMES: f32 = 16.0;
@@ -49,7 +49,7 @@ impl Pose {
 }
 
 /// One property of one node, over time.
-struct Track {
+struct Keyframes {
     node: usize,
     property: Property,
     interpolation: Interpolation,
@@ -66,7 +66,7 @@ impl File {
     }
 
     /// The model's vertices with the places `kept`, at even times through a clip, which loops.
-    pub fn play(&self, clip: usize, kept: &[u32]) -> Outcome<Clip> {
+    pub fn play(&self, clip: usize, kept: &[u32]) -> Parsed<Clip> {
         let written = &self.document.as_json().animations[clip];
         let is_sound = |channel: &::gltf::json::animation::Channel| {
             matches!(channel.target.path, Checked::Valid(_))
@@ -81,7 +81,7 @@ impl File {
         if channels.iter().map(keys).fold(0, usize::saturating_add) > MOST_KEYS {
             return Err(format!("its clip has more than {MOST_KEYS} keys"));
         }
-        let tracks: Vec<_> = channels.iter().map(|channel| self.track(channel)).collect::<Outcome<_>>()?;
+        let tracks: Vec<_> = channels.iter().map(|channel| self.track(channel)).collect::<Parsed<_>>()?;
         let times = tracks.iter().flat_map(|track| &track.times);
         let (start, end) = times.fold((f32::MAX, 0.0_f32), |(start, end), &time| (start.min(time), end.max(time)));
         let seconds = (end - start).max(1e-3);
@@ -98,11 +98,11 @@ impl File {
             })?;
             Ok(kept.iter().map(|&place| all[place as usize]).collect::<Vec<_>>())
         };
-        let clip = Clip { frames: (0..count as u32).map(&frame).collect::<Outcome<_>>()?, seconds };
+        let clip = Clip { frames: (0..count as u32).map(&frame).collect::<Parsed<_>>()?, seconds };
         Ok(clip.on_the_spot(&frame(count as u32)?))
     }
 
-    fn track(&self, channel: &Channel<'_>) -> Outcome<Track> {
+    fn track(&self, channel: &Channel<'_>) -> Parsed<Keyframes> {
         use DataType::{F32, I8, I16, U8, U16};
         let (sampler, property) = (channel.sampler(), channel.target().property());
         let (dimensions, types): (_, &[_]) = match property {
@@ -120,7 +120,7 @@ impl File {
             ReadOutputs::MorphTargetWeights(values) => values.into_f32().collect(),
         };
         let (node, interpolation) = (channel.target().node().index(), sampler.interpolation());
-        let track = Track { node, property, interpolation, times, numbers };
+        let track = Keyframes { node, property, interpolation, times, numbers };
         let is_whole =
             track.width() > 0 && (dimensions == Dimensions::Scalar || track.width() == dimensions.multiplicity());
         if is_whole && track.times.is_sorted() && track.times.iter().all(|time| time.abs() < 1e9) {
@@ -131,7 +131,7 @@ impl File {
     }
 }
 
-impl Track {
+impl Keyframes {
     fn parts(&self) -> usize {
         if self.interpolation == Interpolation::CubicSpline { 3 } else { 1 }
     }

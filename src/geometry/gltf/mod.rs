@@ -16,7 +16,7 @@ use ::gltf::{
 use base64::{Engine, prelude::BASE64_STANDARD};
 use glam::{Mat3, Mat4, Vec3};
 
-use super::{Model, Outcome, ReadPart, Vertex, model::MAX_VERTICES};
+use super::{Model, Parsed, ReadPart, Vertex, model::MAX_VERTICES};
 use checks::{FRACTIONS, NUMBERS, check, check_extensions, cut_short, invalid, validate};
 use clip::Pose;
 use paint::Painter;
@@ -26,7 +26,7 @@ const MOST_WORK: u64 = 3 * MAX_VERTICES as u64;
 const MOST_JOINT_SETS: u32 = 8;
 
 /// Gives the file too if it has clips, which [`File::play`] can play.
-pub(super) fn read(bytes: &[u8], part: ReadPart<'_>, remarks: &mut Vec<String>) -> Outcome<(Model, Option<File>)> {
+pub(super) fn read(bytes: &[u8], part: ReadPart<'_>, remarks: &mut Vec<String>) -> Parsed<(Model, Option<File>)> {
     let file = File::open(bytes, part)?;
     let (mut model, mut painter, mut has_lines) = (Model::default(), Painter::new(&file, part), false);
     file.for_each_primitive(&Pose::default(), |primitive, vertices| {
@@ -53,7 +53,7 @@ struct Placement {
 }
 
 impl File {
-    fn open(bytes: &[u8], part: ReadPart<'_>) -> Outcome<Self> {
+    fn open(bytes: &[u8], part: ReadPart<'_>) -> Parsed<Self> {
         if bytes.starts_with(b"glTF")
             && bytes.get(8..12).is_none_or(|length| bytemuck::pod_read_unaligned::<u32>(length) < 12)
         {
@@ -75,7 +75,7 @@ impl File {
             Some(uri) => read_uri(uri, part),
             None => blob.clone().ok_or_else(|| invalid("its binary chunk is missing")),
         };
-        let mut buffers: Vec<_> = root.buffers.iter().map(contents).collect::<Outcome<_>>()?;
+        let mut buffers: Vec<_> = root.buffers.iter().map(contents).collect::<Parsed<_>>()?;
         unpack::unpack(&mut root, &mut buffers)?;
         validate(&root)?;
         let document = Document::from_json_without_validation(root);
@@ -89,8 +89,8 @@ impl File {
     fn for_each_primitive(
         &self,
         pose: &Pose,
-        mut visit: impl FnMut(&Primitive<'_>, Vec<Vertex>) -> Outcome<()>,
-    ) -> Outcome<()> {
+        mut visit: impl FnMut(&Primitive<'_>, Vec<Vertex>) -> Parsed<()>,
+    ) -> Parsed<()> {
         let (placements, mut count, mut work) = (self.placements(pose)?, 0, 0_u64);
         for (node, &placement) in self.shown_nodes(&placements) {
             let (joints, weights) = (self.joints(&node, &placements)?, pose.weights(&node));
@@ -114,7 +114,7 @@ impl File {
     }
 
     /// Of each node, in the world.
-    fn placements(&self, pose: &Pose) -> Outcome<Vec<Placement>> {
+    fn placements(&self, pose: &Pose) -> Parsed<Vec<Placement>> {
         let mut parents = vec![0_usize; self.document.nodes().len()];
         self.document.nodes().flat_map(|node| node.children()).for_each(|child| parents[child.index()] += 1);
         if parents.iter().any(|&count| count > 1) {
@@ -144,7 +144,7 @@ impl File {
     }
 
     /// The matrix of each joint of the node's skin, if it has one.
-    fn joints(&self, node: &Node<'_>, placements: &[Placement]) -> Outcome<Vec<Mat4>> {
+    fn joints(&self, node: &Node<'_>, placements: &[Placement]) -> Parsed<Vec<Mat4>> {
         let Some(skin) = node.skin() else { return Ok(Vec::new()) };
         check(skin.inverse_bind_matrices(), Dimensions::Mat4, &[DataType::F32])?;
         let mut inverses =
@@ -157,7 +157,7 @@ impl File {
     }
 
     /// Its vertices, with these weights on its morph targets.
-    fn morphed(&self, primitive: &Primitive<'_>, weights: &[f32]) -> Outcome<Vec<Vertex>> {
+    fn morphed(&self, primitive: &Primitive<'_>, weights: &[f32]) -> Parsed<Vec<Vertex>> {
         let vectors = |accessor| self.numbers::<3>(accessor).map(|all| all.into_iter().map(Vec3::from));
         let mut normals = vectors(primitive.get(&Semantic::Normals))?;
         let vertex = |position| Vertex { position, normal: normals.next().unwrap_or_default() };
@@ -170,7 +170,7 @@ impl File {
     }
 
     /// A skinned vertex goes with its joints, and not with its node.
-    fn place(&self, primitive: &Primitive<'_>, vertices: &mut [Vertex], of_node: Mat4, joints: &[Mat4]) -> Outcome<()> {
+    fn place(&self, primitive: &Primitive<'_>, vertices: &mut [Vertex], of_node: Mat4, joints: &[Mat4]) -> Parsed<()> {
         let (reader, mut skinned) = (primitive.reader(|buffer| self.contents(&buffer)), Vec::new());
         // Each set has four joints for a vertex.
         for set in (0..MOST_JOINT_SETS).filter(|_| !joints.is_empty()) {
@@ -195,7 +195,7 @@ impl File {
     }
 
     /// `None` for points and lines.
-    fn triangles(&self, primitive: &Primitive<'_>, vertices: usize) -> Outcome<Option<Vec<[u32; 3]>>> {
+    fn triangles(&self, primitive: &Primitive<'_>, vertices: usize) -> Parsed<Option<Vec<[u32; 3]>>> {
         check(primitive.indices(), Dimensions::Scalar, &[DataType::U8, DataType::U16, DataType::U32])?;
         let indices: Vec<u32> = match primitive.indices() {
             Some(_) => primitive
@@ -217,7 +217,7 @@ impl File {
     }
 
     /// Vectors of any type that a quantised file may have. An accessor that is not there gives none.
-    fn numbers<const N: usize>(&self, accessor: Option<Accessor<'_>>) -> Outcome<Vec<[f32; N]>>
+    fn numbers<const N: usize>(&self, accessor: Option<Accessor<'_>>) -> Parsed<Vec<[f32; N]>>
     where
         [i8; N]: Item,
         [u8; N]: Item,
@@ -236,7 +236,7 @@ impl File {
         }
     }
 
-    fn scaled<T: Into<f32>, const N: usize>(&self, accessor: Accessor<'_>, full: T) -> Outcome<Vec<[f32; N]>>
+    fn scaled<T: Into<f32>, const N: usize>(&self, accessor: Accessor<'_>, full: T) -> Parsed<Vec<[f32; N]>>
     where
         [T; N]: Item,
     {
@@ -259,7 +259,7 @@ fn work_on(primitive: &Primitive<'_>, weights: &[f32]) -> u64 {
 }
 
 /// Only data that is in the URI, or a file beside this one. Nothing is fetched.
-fn read_uri(uri: &str, part: ReadPart<'_>) -> Outcome<Arc<[u8]>> {
+fn read_uri(uri: &str, part: ReadPart<'_>) -> Parsed<Arc<[u8]>> {
     match uri.split_once(':') {
         Some(("data", rest)) => {
             let decoded = rest.split_once(";base64,").and_then(|(_, digits)| BASE64_STANDARD.decode(digits).ok());

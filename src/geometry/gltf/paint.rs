@@ -6,7 +6,7 @@ use ::gltf::{Primitive, Semantic, accessor::Dimensions, json};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::{FRACTIONS, File, check, cut_short, read_uri};
-use crate::geometry::{Model, Outcome, Paint, ReadPart};
+use crate::geometry::{Model, Paint, Parsed, ReadPart};
 
 pub(super) struct Painter<'a> {
     file: &'a File,
@@ -22,7 +22,7 @@ impl<'a> Painter<'a> {
     }
 
     /// One for each of `vertices`. It adds the texture to `model`.
-    pub fn paints(&mut self, primitive: &Primitive<'_>, vertices: usize, model: &mut Model) -> Outcome<Vec<Paint>> {
+    pub fn paints(&mut self, primitive: &Primitive<'_>, vertices: usize, model: &mut Model) -> Parsed<Vec<Paint>> {
         let file = self.file;
         let written = primitive.material().index().map(|index| &file.document.as_json().materials[index]);
         let (factor, textured) = written.map_or((Vec4::ONE, None), base_of);
@@ -59,7 +59,7 @@ impl<'a> Painter<'a> {
         self.textures[&image]
     }
 
-    fn image(&self, index: usize) -> Outcome<Arc<[u8]>> {
+    fn image(&self, index: usize) -> Parsed<Arc<[u8]>> {
         let document = &self.file.document;
         let image = document.as_json().images.get(index).ok_or("expected a PNG or JPEG")?;
         let Some(view) = image.buffer_view.and_then(|view| document.views().nth(view.value())) else {

@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use super::checks::{DRACO, MESHOPT, cut_short, invalid};
 use crate::geometry::{
-    MAX_ASSET_BYTES, Outcome,
+    MAX_ASSET_BYTES, Parsed,
     model::{MAX_TRIANGLES, MAX_VERTICES},
 };
 
@@ -38,7 +38,7 @@ struct Draco {
     attributes: HashMap<String, u32>,
 }
 
-pub(super) fn unpack(root: &mut json::Root, buffers: &mut Vec<Arc<[u8]>>) -> Outcome<()> {
+pub(super) fn unpack(root: &mut json::Root, buffers: &mut Vec<Arc<[u8]>>) -> Parsed<()> {
     let mut unpacker = Unpacker { room: MAX_ASSET_BYTES as u64, root, buffers };
     (0..unpacker.root.buffer_views.len()).try_for_each(|view| unpacker.unpack_view(view))?;
     let mut meshes = std::mem::take(&mut unpacker.root.meshes);
@@ -55,7 +55,7 @@ struct Unpacker<'a> {
 }
 
 impl Unpacker<'_> {
-    fn unpack_view(&mut self, place: usize) -> Outcome<()> {
+    fn unpack_view(&mut self, place: usize) -> Parsed<()> {
         let extensions = self.root.buffer_views[place].extensions.as_ref();
         let Some(given) = extensions.and_then(|all| MESHOPT.iter().find_map(|name| all.others.get(*name))) else {
             return Ok(());
@@ -69,7 +69,7 @@ impl Unpacker<'_> {
         Ok(())
     }
 
-    fn unpack_primitive(&mut self, primitive: &mut json::mesh::Primitive) -> Outcome<()> {
+    fn unpack_primitive(&mut self, primitive: &mut json::mesh::Primitive) -> Parsed<()> {
         let Some(given) = primitive.extensions.as_ref().and_then(|all| all.others.get(DRACO)) else { return Ok(()) };
         let given = Draco::deserialize(given).map_err(invalid)?;
         let view = self.root.buffer_views.get(given.buffer_view).ok_or_else(cut_short)?;
@@ -102,7 +102,7 @@ impl Unpacker<'_> {
         bytes: Vec<u8>,
         kind: ComponentType,
         count: usize,
-    ) -> Outcome<()> {
+    ) -> Parsed<()> {
         self.reserve(bytes.len() as u64)?;
         let (length, view) = (bytes.len(), self.add(bytes));
         let view = self.root.push(view);
@@ -123,13 +123,13 @@ impl Unpacker<'_> {
         json::buffer::View { buffer, byte_length, byte_offset, byte_stride, name, target, extensions, extras }
     }
 
-    fn reserve(&mut self, bytes: u64) -> Outcome<()> {
+    fn reserve(&mut self, bytes: u64) -> Parsed<()> {
         let too_much = || format!("unpacked, it has more than the {} MiB allowed", MAX_ASSET_BYTES >> 20);
         self.room = self.room.checked_sub(bytes).ok_or_else(too_much)?;
         Ok(())
     }
 
-    fn bytes(&self, buffer: usize, offset: u64, length: u64) -> Outcome<&[u8]> {
+    fn bytes(&self, buffer: usize, offset: u64, length: u64) -> Parsed<&[u8]> {
         let part = || self.buffers.get(buffer)?.get(offset.try_into().ok()?..)?.get(..length.try_into().ok()?);
         part().ok_or_else(cut_short)
     }

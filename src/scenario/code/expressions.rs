@@ -5,10 +5,10 @@ use std::rc::Rc;
 use wgsl_parse::syntax::{BinaryOperator, Expression, ExpressionNode, FunctionCall, TypeExpression, UnaryOperator};
 
 use super::{
-    Fault, Outcome,
+    CodeFault, Proved,
     builtins::{FUNCTIONS, LONG_FUNCTIONS, SMALL_TYPES, is_among, is_matrix},
     fault, loops,
-    shape::{MOST_PARTS, Shape},
+    shape::{MOST_PARTS, ValueShape},
     walk::Walker,
 };
 use crate::scenario::{schema::nearest_word, suggestion};
@@ -19,8 +19,8 @@ const BUILTIN_FUNCTION: u64 = 4;
 /// long to compile as a sine does.
 const WRITTEN_LONG: u64 = 20;
 
-impl Shape {
-    pub(super) fn within_limit(self, at: usize) -> Outcome<Self> {
+impl ValueShape {
+    pub(super) fn within_limit(self, at: usize) -> Proved<Self> {
         if self.parts() > MOST_PARTS {
             return fault(at, format!("an array or a struct holds at most {MOST_PARTS} numbers or vectors"));
         }
@@ -30,14 +30,14 @@ impl Shape {
 
 impl Walker<'_> {
     /// An expression whose whole value is used.
-    pub fn value(&mut self, expression: &ExpressionNode) -> Outcome<Shape> {
+    pub fn value(&mut self, expression: &ExpressionNode) -> Proved<ValueShape> {
         let shape = self.expression(expression)?;
         self.spend(shape.bulk());
         Ok(shape)
     }
 
     /// An expression that is assigned to, or whose address is taken.
-    pub fn changed(&mut self, place: &ExpressionNode) -> Outcome<Shape> {
+    pub fn changed(&mut self, place: &ExpressionNode) -> Proved<ValueShape> {
         let shape = self.expression(place)?;
         let mut root = place;
         loop {
@@ -46,7 +46,7 @@ impl Walker<'_> {
                 Expression::Indexing(indexing) => &indexing.base,
                 Expression::Unary(unary) => &unary.operand,
                 Expression::NamedComponent(field) => {
-                    if matches!(self.shape_alone(&field.base)?, Shape::Struct(name, _) if *name == *"Attributes") {
+                    if matches!(self.shape_alone(&field.base)?, ValueShape::Struct(name, _) if *name == *"Attributes") {
                         self.effects.assigned_attributes.insert(field.component.to_string());
                     }
                     &field.base
@@ -63,19 +63,19 @@ impl Walker<'_> {
     }
 
     /// The shape of a name, or of what it points to. That is all that `changed` needs, and walks nothing twice.
-    fn shape_alone(&mut self, expression: &ExpressionNode) -> Outcome<Shape> {
+    fn shape_alone(&mut self, expression: &ExpressionNode) -> Proved<ValueShape> {
         match expression.node() {
             Expression::Parenthesized(inner) => self.shape_alone(&inner.expression),
             Expression::Unary(unary) => self.shape_alone(&unary.operand),
             Expression::TypeOrIdentifier(name) => self.shape_of(name, expression.span().start),
-            _ => Ok(Shape::Small),
+            _ => Ok(ValueShape::Small),
         }
     }
 
-    fn expression(&mut self, expression: &ExpressionNode) -> Outcome<Shape> {
+    fn expression(&mut self, expression: &ExpressionNode) -> Proved<ValueShape> {
         let at = expression.span().start;
         self.deeper(at, |walker| match expression.node() {
-            Expression::Literal(_) => Ok(Shape::Small),
+            Expression::Literal(_) => Ok(ValueShape::Small),
             Expression::Parenthesized(inner) => walker.expression(&inner.expression),
             Expression::TypeOrIdentifier(name) => walker.shape_of(name, at),
             Expression::FunctionCall(call) => walker.call(call, at),
@@ -112,8 +112,8 @@ impl Walker<'_> {
         self.effects.cost.written += if is_long { WRITTEN_LONG - spent } else { 0 };
     }
 
-    fn field(&mut self, base: &Shape, name: &str, at: usize) -> Outcome<Shape> {
-        let Shape::Struct(structure, fields) = base else { return Ok(Shape::Small) };
+    fn field(&mut self, base: &ValueShape, name: &str, at: usize) -> Proved<ValueShape> {
+        let ValueShape::Struct(structure, fields) = base else { return Ok(ValueShape::Small) };
         if let Some((_, shape)) = fields.iter().find(|(own, _)| own == name) {
             self.effects.fields.insert((structure.to_string(), name.to_owned()));
             return Ok(shape.clone());
@@ -124,9 +124,9 @@ impl Walker<'_> {
         fault(at, format!("`{structure}` has no `{name:.64}`; {hint}"))
     }
 
-    pub fn call(&mut self, call: &FunctionCall, at: usize) -> Outcome<Shape> {
+    pub fn call(&mut self, call: &FunctionCall, at: usize) -> Proved<ValueShape> {
         let name = call.ty.ident.to_string();
-        let arguments = call.arguments.iter().map(|argument| self.value(argument)).collect::<Outcome<Vec<_>>>()?;
+        let arguments = call.arguments.iter().map(|argument| self.value(argument)).collect::<Proved<Vec<_>>>()?;
         let largest = arguments.iter().max_by_key(|shape| shape.parts()).cloned().unwrap_or_default();
         if let Some(meaning) = self.meaning(&name, at)? {
             self.effects.cost.written += 1 + meaning.effects.cost.written;
@@ -138,13 +138,13 @@ impl Walker<'_> {
             self.write_long_if(is_among(&name, LONG_FUNCTIONS), BUILTIN_FUNCTION);
             return self.template(&call.ty).map(|_| largest);
         } else if name == "array" && call.ty.template_args.is_none() {
-            return Shape::Array(arguments.len() as u64, Rc::new(largest)).within_limit(at);
+            return ValueShape::Array(arguments.len() as u64, Rc::new(largest)).within_limit(at);
         }
         self.shape_of(&call.ty, at)
     }
 
     /// Of a type, or of anything else that has a name.
-    pub fn shape_of(&mut self, ty: &TypeExpression, at: usize) -> Outcome<Shape> {
+    pub fn shape_of(&mut self, ty: &TypeExpression, at: usize) -> Proved<ValueShape> {
         let (name, arguments) = (ty.ident.to_string(), self.template(ty)?);
         if let Some(meaning) = self.meaning(&name, at)? {
             return Ok(meaning.shape);
@@ -155,27 +155,27 @@ impl Walker<'_> {
                 let length = ty.template_args.iter().flatten().nth(1).map(|length| &length.expression);
                 match length.and_then(|length| loops::evaluate(length, &|name| self.lookup(name))) {
                     Some(length) if length.value > 0 => {
-                        Shape::Array(length.value as u64, Rc::new(item.clone())).within_limit(at)
+                        ValueShape::Array(length.value as u64, Rc::new(item.clone())).within_limit(at)
                     }
                     _ => fault(at, "an array needs a constant length, as in `array<f32, 8>`"),
                 }
             }
-            ("function", []) => Ok(Shape::Small),
-            _ if is_among(&name, SMALL_TYPES) => Ok(Shape::Small),
-            _ if is_matrix(&name) => Ok(Shape::Matrix),
+            ("function", []) => Ok(ValueShape::Small),
+            _ if is_among(&name, SMALL_TYPES) => Ok(ValueShape::Small),
+            _ if is_matrix(&name) => Ok(ValueShape::Matrix),
             _ => Err(self.unknown(&name, at)),
         }
     }
 
-    fn template(&mut self, ty: &TypeExpression) -> Outcome<Vec<Shape>> {
+    fn template(&mut self, ty: &TypeExpression) -> Proved<Vec<ValueShape>> {
         ty.template_args.iter().flatten().map(|argument| self.expression(&argument.expression)).collect()
     }
 
-    fn unknown(&self, name: &str, at: usize) -> Fault {
+    fn unknown(&self, name: &str, at: usize) -> CodeFault {
         let declared = self.globals.keys().chain(self.locals.iter().map(|(own, _)| own)).map(String::as_str);
         let mut known: Vec<_> = declared.chain(FUNCTIONS.split(' ')).chain(SMALL_TYPES.split(' ')).collect();
         known.sort_unstable();
         let hint = nearest_word(name, &known).map_or(String::new(), |nearest| format!("; did you mean `{nearest}`?"));
-        Fault { offset: Some(at), problem: format!("unknown name `{name:.64}`{hint}") }
+        CodeFault { offset: Some(at), problem: format!("unknown name `{name:.64}`{hint}") }
     }
 }

@@ -20,14 +20,14 @@ use wgsl_parse::error::ErrorKind;
 
 /// The longest code.
 pub(super) const MAX_CODE_BYTES: usize = 32 << 10;
-const SEE_LIMIT: Cost = Cost { written: 2000, run: 10_000 };
-const STEER_LIMIT: Cost = Cost { written: 4000, run: 100_000 };
+const SEE_LIMIT: OperationCount = OperationCount { written: 2000, run: 10_000 };
+const STEER_LIMIT: OperationCount = OperationCount { written: 4000, run: 100_000 };
 /// A slider's tick validates the scenario, so this many outcomes are kept.
 const REMEMBERED: usize = 32;
 
 /// Code that has passed.
 #[derive(Debug)]
-pub(crate) struct Checked {
+pub(crate) struct CheckedCode {
     /// Without its comments, and with every line where it was.
     pub text: String,
     pub see: Option<Effects>,
@@ -37,7 +37,7 @@ pub(crate) struct Checked {
 /// What a function does, with all that it calls.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Effects {
-    pub cost: Cost,
+    pub cost: OperationCount,
     /// Each is a struct's name and a field's.
     fields: BTreeSet<(String, String)>,
     pub assigned_attributes: BTreeSet<String>,
@@ -45,7 +45,7 @@ pub(crate) struct Effects {
 
 /// Operations, with each call counted in full.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cost {
+pub(crate) struct OperationCount {
     /// How many a compiler may write out, which decides how long it takes.
     pub written: u64,
     /// How many a GPU may run.
@@ -54,18 +54,18 @@ pub(crate) struct Cost {
 
 /// What is wrong, at which byte of the code.
 #[derive(Clone, Debug)]
-pub(super) struct Fault {
+pub(super) struct CodeFault {
     pub offset: Option<usize>,
     pub problem: String,
 }
 
-type Outcome<T> = Result<T, Fault>;
+type Proved<T> = Result<T, CodeFault>;
 
-fn fault<T>(offset: usize, problem: impl Into<String>) -> Outcome<T> {
-    Err(Fault { offset: Some(offset), problem: problem.into() })
+fn fault<T>(offset: usize, problem: impl Into<String>) -> Proved<T> {
+    Err(CodeFault { offset: Some(offset), problem: problem.into() })
 }
 
-impl Checked {
+impl CheckedCode {
     pub fn uses(&self, structure: &str, field: &str) -> bool {
         self.see.iter().chain([&self.steer]).any(|effects| effects.uses(structure, field))
     }
@@ -78,12 +78,15 @@ impl Effects {
 }
 
 /// `scope` is WGSL that declares all that the code is given.
-pub(super) fn check(code: &str, scope: &str) -> Outcome<Arc<Checked>> {
-    type Known = VecDeque<([String; 2], Outcome<Arc<Checked>>)>;
+pub(super) fn check(code: &str, scope: &str) -> Proved<Arc<CheckedCode>> {
+    type Known = VecDeque<([String; 2], Proved<Arc<CheckedCode>>)>;
     static KNOWN: Mutex<Known> = Mutex::new(VecDeque::new());
     let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
     if code.len() > MAX_CODE_BYTES {
-        return Err(Fault { offset: None, problem: format!("a rule is at most {} KiB long", MAX_CODE_BYTES >> 10) });
+        return Err(CodeFault {
+            offset: None,
+            problem: format!("a rule is at most {} KiB long", MAX_CODE_BYTES >> 10),
+        });
     }
     if let Some((_, outcome)) = known().iter().find(|(texts, _)| *texts == [code, scope]) {
         return outcome.clone();
@@ -95,16 +98,16 @@ pub(super) fn check(code: &str, scope: &str) -> Outcome<Arc<Checked>> {
     outcome
 }
 
-fn check_afresh(code: &str, scope: &str) -> Outcome<Checked> {
+fn check_afresh(code: &str, scope: &str) -> Proved<CheckedCode> {
     let text = text::plain(code)?;
     let syntax = wgsl_parse::parse_str(&text).or_else(|error| fault(error.span.start, describe(&error, &text)))?;
-    let given = wgsl_parse::parse_str(scope).map_err(|error| Fault { offset: None, problem: error.to_string() })?;
+    let given = wgsl_parse::parse_str(scope).map_err(|error| CodeFault { offset: None, problem: error.to_string() })?;
     let (see, steer) = walk::entry_points(&syntax, &given)?;
     #[cfg(not(target_arch = "wasm32"))]
     if let Some((offset, problem)) = crate::wgsl::first_fault(&format!("{text}\n{scope}"), text.len()) {
-        return Err(Fault { offset, problem });
+        return Err(CodeFault { offset, problem });
     }
-    Ok(Checked { text, see, steer })
+    Ok(CheckedCode { text, see, steer })
 }
 
 /// The parser's own message lists dozens of tokens.

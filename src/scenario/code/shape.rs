@@ -6,17 +6,17 @@ use std::rc::Rc;
 pub(super) const MOST_PARTS: u64 = 256;
 
 #[derive(Clone, Debug, Default)]
-pub(super) enum Shape {
+pub(super) enum ValueShape {
     /// A scalar or a vector.
     #[default]
     Small,
     Matrix,
-    Array(u64, Rc<Shape>),
+    Array(u64, Rc<ValueShape>),
     /// With its name, and its fields'.
-    Struct(Rc<str>, Rc<[(String, Shape)]>),
+    Struct(Rc<str>, Rc<[(String, ValueShape)]>),
 }
 
-impl Shape {
+impl ValueShape {
     /// How many scalars and vectors it holds.
     pub fn parts(&self) -> u64 {
         match self {

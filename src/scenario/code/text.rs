@@ -1,7 +1,7 @@
 //! What is checked before the parser runs. A syntax tree is walked and dropped by recursion, so its depth has to be
 //! bounded before there is one.
 
-use super::{Outcome, fault};
+use super::{Proved, fault};
 
 /// The most brackets and operators that may be open at one place. It is above what `walk` allows.
 const MOST_OPEN: usize = 400;
@@ -11,7 +11,7 @@ const MOST_ANGLES: usize = 5;
 const LINE_ENDS: [char; 7] = ['\n', '\u{b}', '\u{c}', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// `code` with spaces for its comments, so that every later reader sees the same tokens at the same offsets.
-pub(super) fn plain(code: &str) -> Outcome<String> {
+pub(super) fn plain(code: &str) -> Proved<String> {
     let text = without_comments(code)?;
     // The first three are how WESL switches code off and reaches other modules, and how the linker joins names.
     for (mark, problem) in [
@@ -33,7 +33,7 @@ pub(super) fn plain(code: &str) -> Outcome<String> {
     Ok(text)
 }
 
-fn without_comments(code: &str) -> Outcome<String> {
+fn without_comments(code: &str) -> Proved<String> {
     let mut text = String::with_capacity(code.len());
     // Block comments nest. These are where the open ones start.
     let mut open = Vec::new();
@@ -67,7 +67,7 @@ struct Open {
     angles: usize,
 }
 
-fn check_nesting(text: &str) -> Outcome<()> {
+fn check_nesting(text: &str) -> Proved<()> {
     // `inside` is what was open just within the innermost bracket, and `outer` has both figures for the others.
     let (mut outer, mut inside, mut open) = (Vec::new(), Open::default(), Open::default());
     for (offset, letter) in text.char_indices() {

@@ -9,9 +9,9 @@ use wgsl_parse::syntax::{
 };
 
 use super::{
-    Cost, Effects, Fault, Outcome, SEE_LIMIT, STEER_LIMIT, fault,
+    CodeFault, Effects, OperationCount, Proved, SEE_LIMIT, STEER_LIMIT, fault,
     loops::{self, Whole},
-    shape::Shape,
+    shape::ValueShape,
 };
 
 /// The most functions, constants, structs and aliases.
@@ -29,7 +29,7 @@ const LOOPS: &str =
 /// What a name stands for. For a function, the shape is its result's.
 #[derive(Clone, Default)]
 pub(super) struct Meaning {
-    pub shape: Shape,
+    pub shape: ValueShape,
     pub whole: Option<Whole>,
     /// Why the code may not change it, if WGSL itself would allow that.
     pub read_only: Option<&'static str>,
@@ -49,8 +49,8 @@ pub(super) struct Walker<'a> {
 }
 
 /// Checks every declaration, and returns the effects of `see` and `steer`.
-pub(super) fn entry_points(code: &TranslationUnit, given: &TranslationUnit) -> Outcome<(Option<Effects>, Effects)> {
-    let of_whole = |problem: &str| Fault { offset: None, problem: problem.to_owned() };
+pub(super) fn entry_points(code: &TranslationUnit, given: &TranslationUnit) -> Proved<(Option<Effects>, Effects)> {
+    let of_whole = |problem: &str| CodeFault { offset: None, problem: problem.to_owned() };
     if !code.imports.is_empty() || !code.global_directives.is_empty() {
         return Err(of_whole("a rule has no `import`, `enable`, `requires` or `diagnostic`"));
     }
@@ -102,8 +102,8 @@ fn name_of(item: &GlobalDeclaration) -> Option<String> {
     }
 }
 
-impl Cost {
-    fn check(self, limit: Self, what: &str, at: usize) -> Outcome<()> {
+impl OperationCount {
+    fn check(self, limit: Self, what: &str, at: usize) -> Proved<()> {
         if self.run > limit.run {
             return fault(
                 at,
@@ -123,7 +123,7 @@ impl Cost {
 
 impl Walker<'_> {
     /// `None` if the code has no function of that name.
-    fn entry_point(&mut self, name: &str, signature: &str, limit: Cost) -> Outcome<Option<Effects>> {
+    fn entry_point(&mut self, name: &str, signature: &str, limit: OperationCount) -> Proved<Option<Effects>> {
         let Some(&(item, _)) = self.globals.get(name) else { return Ok(None) };
         // `vec2f` and `vec2<f32>` are one type, and `Vector` is that or its like in 3D.
         let spelling = |text: String| text.replace("<f32>", "f").replace(' ', "");
@@ -146,14 +146,14 @@ impl Walker<'_> {
     }
 
     /// `at` is where the name is used.
-    pub fn meaning(&mut self, name: &str, at: usize) -> Outcome<Option<Meaning>> {
+    pub fn meaning(&mut self, name: &str, at: usize) -> Proved<Option<Meaning>> {
         match self.locals.iter().rfind(|(own, _)| own == name) {
             Some((_, meaning)) => Ok(Some(meaning.clone())),
             None => self.global(name, at),
         }
     }
 
-    fn global(&mut self, name: &str, at: usize) -> Outcome<Option<Meaning>> {
+    fn global(&mut self, name: &str, at: usize) -> Proved<Option<Meaning>> {
         let Some(&(item, is_given)) = self.globals.get(name) else { return Ok(None) };
         match self.known.get(name) {
             Some(None) => return fault(at, format!("`{name}` depends on itself, and WGSL has no recursion")),
@@ -165,7 +165,7 @@ impl Walker<'_> {
         (self.locals, self.effects) = outer;
         // The offsets of what is given are not in the code.
         let meaning =
-            meaning.map_err(|fault| Fault { offset: if is_given { Some(at) } else { fault.offset }, ..fault })?;
+            meaning.map_err(|fault| CodeFault { offset: if is_given { Some(at) } else { fault.offset }, ..fault })?;
         self.known.insert(name.to_owned(), Some(meaning.clone()));
         Ok(Some(meaning))
     }
@@ -176,7 +176,7 @@ impl Walker<'_> {
         local.or_else(|| self.globals.contains_key(name).then(|| self.known.get(name)?.as_ref()?.whole))
     }
 
-    pub fn deeper<T>(&mut self, at: usize, walk: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    pub fn deeper<T>(&mut self, at: usize, walk: impl FnOnce(&mut Self) -> Proved<T>) -> Proved<T> {
         if self.depth == MOST_DEPTH {
             return fault(at, format!("this is nested more than {MOST_DEPTH} deep; split it with `let`"));
         }
@@ -191,7 +191,7 @@ impl Walker<'_> {
         self.effects.cost.run += operations;
     }
 
-    fn declaration(&mut self, item: &GlobalDeclarationNode, is_given: bool) -> Outcome<Meaning> {
+    fn declaration(&mut self, item: &GlobalDeclarationNode, is_given: bool) -> Proved<Meaning> {
         let at = item.span().start;
         let shape = match item.node() {
             GlobalDeclaration::Declaration(variable) if is_given => {
@@ -209,16 +209,17 @@ impl Walker<'_> {
             GlobalDeclaration::Struct(structure) => {
                 let fields =
                     structure.members.iter().map(|field| Ok((field.ident.to_string(), self.shape_of(&field.ty, at)?)));
-                Shape::Struct(structure.ident.to_string().into(), fields.collect::<Outcome<_>>()?).within_limit(at)?
+                ValueShape::Struct(structure.ident.to_string().into(), fields.collect::<Proved<_>>()?)
+                    .within_limit(at)?
             }
             GlobalDeclaration::ConstAssert(assertion) => self.value(&assertion.expression)?,
-            GlobalDeclaration::Void => Shape::Small,
+            GlobalDeclaration::Void => ValueShape::Small,
         };
         Ok(Meaning { shape, ..Meaning::default() })
     }
 
-    fn function(&mut self, function: &Function, is_given: bool, at: usize) -> Outcome<Meaning> {
-        let shape = function.return_type.as_ref().map_or(Ok(Shape::Small), |ty| self.shape_of(ty, at))?;
+    fn function(&mut self, function: &Function, is_given: bool, at: usize) -> Proved<Meaning> {
+        let shape = function.return_type.as_ref().map_or(Ok(ValueShape::Small), |ty| self.shape_of(ty, at))?;
         if is_given {
             self.spend(GIVEN_FUNCTION);
         } else {
@@ -228,14 +229,14 @@ impl Walker<'_> {
                     Meaning { shape: self.shape_of(&parameter.ty, at)?, ..Meaning::default() },
                 ))
             });
-            self.locals = parameters.collect::<Outcome<_>>()?;
+            self.locals = parameters.collect::<Proved<_>>()?;
             self.block(&function.body)?;
         }
         Ok(Meaning { shape, effects: self.effects.clone(), ..Meaning::default() })
     }
 
     /// Its `whole` is the value that it starts with.
-    fn variable(&mut self, variable: &Declaration, at: usize) -> Outcome<Meaning> {
+    fn variable(&mut self, variable: &Declaration, at: usize) -> Proved<Meaning> {
         let first = variable.initializer.as_ref().map(|value| self.value(value)).transpose()?;
         let shape = variable.ty.as_ref().map(|ty| self.shape_of(ty, at)).transpose()?.or(first).unwrap_or_default();
         self.spend(shape.bulk());
@@ -246,7 +247,7 @@ impl Walker<'_> {
         Ok(Meaning { shape, whole, ..Meaning::default() })
     }
 
-    fn block(&mut self, block: &CompoundStatement) -> Outcome<()> {
+    fn block(&mut self, block: &CompoundStatement) -> Proved<()> {
         let outer = self.locals.len();
         for statement in &block.statements {
             self.deeper(statement.span().start, |walker| walker.statement(statement))?;
@@ -256,7 +257,7 @@ impl Walker<'_> {
         Ok(())
     }
 
-    fn statement(&mut self, statement: &StatementNode) -> Outcome<()> {
+    fn statement(&mut self, statement: &StatementNode) -> Proved<()> {
         let at = statement.span().start;
         self.spend(1);
         match statement.node() {
@@ -308,14 +309,14 @@ impl Walker<'_> {
     }
 
     /// Compilers nest each `else if` in the one before.
-    fn clauses(&mut self, clauses: &[(&ExpressionNode, &CompoundStatement)]) -> Outcome<()> {
+    fn clauses(&mut self, clauses: &[(&ExpressionNode, &CompoundStatement)]) -> Proved<()> {
         let Some(((condition, body), rest)) = clauses.split_first() else { return Ok(()) };
         self.value(condition)?;
         self.block(body)?;
         self.deeper(condition.span().start, |walker| walker.clauses(rest))
     }
 
-    fn counted_loop(&mut self, repeat: &ForStatement, at: usize) -> Outcome<()> {
+    fn counted_loop(&mut self, repeat: &ForStatement, at: usize) -> Proved<()> {
         let (Some(Statement::Declaration(counter)), Some(condition), Some(update)) =
             (repeat.initializer.as_deref(), &repeat.condition, &repeat.update)
         else {
@@ -340,8 +341,10 @@ impl Walker<'_> {
             return fault(at, format!("{LOOPS}, and this one must end within {most} turns"));
         };
         let copies = if turns <= UNROLLED_TURNS { turns.max(1) } else { 1 };
-        self.effects.cost =
-            Cost { written: before.written + copies * turn.written, run: before.run + turns.max(1) * turn.run };
+        self.effects.cost = OperationCount {
+            written: before.written + copies * turn.written,
+            run: before.run + turns.max(1) * turn.run,
+        };
         Ok(())
     }
 }

@@ -31,7 +31,7 @@ impl Scenario {
         let mut changed = self.clone();
         for Override { key, value } in overrides {
             let value = checked(&changed, key, value.clone())?;
-            changed.field_mut(key)?.assign(value)?;
+            changed.find_mut(key)?.assign(value)?;
         }
         changed.gather_files(&self.files, None).ok()?;
         let mode = changed.look.colour_by.value()?;

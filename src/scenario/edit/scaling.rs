@@ -40,7 +40,7 @@ impl Scenario {
         let mut tracks: Vec<_> = self.timeline.iter_mut().filter(may_grow).collect();
         for track in &tracks {
             let ones = shaped_like(&track.values[0], &mut std::iter::repeat(1.0));
-            trial.field_mut(&track.target()).and_then(|field| field.assign(ones));
+            trial.find_mut(&track.target()).and_then(|held| held.assign(ones));
         }
         trial.grow(factor);
         for track in &mut tracks {

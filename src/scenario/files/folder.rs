@@ -17,7 +17,7 @@ use crate::{
 /// Without one, a scenario can't name a file.
 #[derive(Clone, Debug)]
 pub(crate) struct Folder {
-    place: Place,
+    place: Location,
     /// The files on a disk that loading has tried to read.
     opened: Vec<PathBuf>,
     /// The key of each rule whose code came from a file, and what to call that file.
@@ -25,7 +25,7 @@ pub(crate) struct Folder {
 }
 
 #[derive(Clone, Debug)]
-enum Place {
+enum Location {
     /// Paths start from here.
     Disk(PathBuf),
     /// Those that a checkpoint carries, or that were given to a page. With what to say of one that is not among them.
@@ -35,15 +35,15 @@ enum Place {
 impl Folder {
     /// That of a scenario's file.
     pub fn of(file: &Path) -> Self {
-        Self::new(Place::Disk(file.parent().unwrap_or(Path::new("")).to_owned()))
+        Self::new(Location::Disk(file.parent().unwrap_or(Path::new("")).to_owned()))
     }
 
     /// One that holds these files, and reads nothing else. Of two with one name, the later counts.
     pub fn holding(files: Vec<Source>, if_missing: &'static str) -> Self {
-        Self::new(Place::Memory(files, if_missing))
+        Self::new(Location::Memory(files, if_missing))
     }
 
-    fn new(place: Place) -> Self {
+    fn new(place: Location) -> Self {
         Self { place, opened: Vec::new(), rules: Vec::new() }
     }
 
@@ -54,12 +54,12 @@ impl Folder {
     /// `None` unless it is on a disk.
     pub(super) fn path_of(&self, name: &str) -> Option<PathBuf> {
         // A scenario from Windows must open elsewhere too.
-        if let Place::Disk(folder) = &self.place { Some(folder.join(name.replace('\\', "/"))) } else { None }
+        if let Location::Disk(folder) = &self.place { Some(folder.join(name.replace('\\', "/"))) } else { None }
     }
 
     /// It gives one byte more than any file may have, so that a longer one is refused rather than cut.
     pub(super) fn read(&mut self, name: &str) -> io::Result<Arc<[u8]>> {
-        if let Place::Memory(files, if_missing) = &self.place {
+        if let Location::Memory(files, if_missing) = &self.place {
             // A browser tells a file's name, but not its folder.
             let by_name = || files.iter().rfind(|(own, _)| last_part(own) == last_part(name));
             let found = files.iter().rfind(|(own, _)| own == name).or_else(by_name);

@@ -49,7 +49,7 @@ impl Convertible for Files {
     }
 }
 
-impl super::Field for Files {}
+impl super::Settable for Files {}
 
 impl Files {
     pub(crate) fn get(&self, name: &str) -> Option<&Arc<Asset>> {
@@ -157,7 +157,7 @@ impl Scenario {
         for (key, name) in self.named_files() {
             let Some(path) = self.files.paths.get(name).filter(|&path| *path != folder.join(name)) else { continue };
             let from_there = path.strip_prefix(&folder).unwrap_or(path).display().to_string();
-            moved.field_mut(&key).and_then(|field| field.assign(from_there.into()));
+            moved.find_mut(&key).and_then(|held| held.assign(from_there.into()));
         }
         let is_lost = |name: &&str| !self.files.paths.contains_key(*name) && !folder.join(name).exists();
         (moved, self.files.names().filter(is_lost).collect())

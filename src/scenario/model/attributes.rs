@@ -4,7 +4,7 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{Field, Fields};
+use crate::scenario::Settable;
 
 /// The most names of attributes in one scenario.
 pub const MAX_ATTRIBUTES: usize = 16;
@@ -22,7 +22,7 @@ pub enum Attribute {
 }
 
 /// It has `share`, or `mean` and `spread`, or `min` and `max`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Distribution {
     /// It is 1 for this share of the species, rounded, and 0 for the others.
@@ -75,12 +75,12 @@ impl Draw {
     }
 }
 
-impl Field for Attribute {
-    fn child(&self, name: &str) -> Option<&dyn Field> {
+impl Settable for Attribute {
+    fn child(&self, name: &str) -> Option<&dyn Settable> {
         if let Self::Drawn(distribution) = self { distribution.child(name) } else { None }
     }
 
-    fn child_mut(&mut self, name: &str) -> Option<&mut dyn Field> {
+    fn child_mut(&mut self, name: &str) -> Option<&mut dyn Settable> {
         if let Self::Drawn(distribution) = self { distribution.child_mut(name) } else { None }
     }
 }

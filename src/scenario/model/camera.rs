@@ -4,10 +4,10 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{Field, Fields, Key, Scenario, Vector, positive};
+use crate::scenario::{Key, Scenario, Settable, Vector, positive};
 
 /// Where the view starts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Camera {
@@ -41,7 +41,7 @@ pub struct Camera {
 }
 
 /// How a 2D world is fitted to a picture of other proportions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Fit {
@@ -91,9 +91,10 @@ impl Scenario {
     pub(crate) fn directed(&self, mut camera: Camera, step: f64) -> Camera {
         for track in self.tracks_of(&Key::of("camera")) {
             let target = track.target();
-            let field =
-                target.parts()[1..].iter().try_fold(&mut camera as &mut dyn Field, |field, part| field.child_mut(part));
-            field.and_then(|field| field.assign(track.value_at(step)));
+            let held = target.parts()[1..]
+                .iter()
+                .try_fold(&mut camera as &mut dyn Settable, |held, part| held.child_mut(part));
+            held.and_then(|held| held.assign(track.value_at(step)));
         }
         camera.turn(self.orbit_until(camera.orbit, step));
         camera

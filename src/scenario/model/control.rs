@@ -5,10 +5,10 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::Fields;
+use crate::scenario::Settable;
 
 /// A slider over some keys, or a choice between sets of values.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Control {
     /// The name beside the control.
@@ -24,7 +24,7 @@ pub struct Control {
 }
 
 /// One alternative of a [`Control`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Choice {
     /// The name on its button.

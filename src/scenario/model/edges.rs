@@ -4,10 +4,10 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{Field, Fields};
+use crate::scenario::Settable;
 
 /// What happens to a boid that reaches the world's edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Edges {
@@ -54,7 +54,7 @@ impl FromIterator<Edges> for AxisEdges {
     }
 }
 
-impl Field for AxisEdges {}
+impl Settable for AxisEdges {}
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]

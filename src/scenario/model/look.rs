@@ -4,10 +4,10 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{Colour, Fields, Key, Scenario, Unit, Vector, positive, typical};
+use crate::scenario::{Colour, Key, Scenario, Settable, Unit, Vector, positive, typical};
 
 /// Colours and effects.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Look {
@@ -66,7 +66,7 @@ impl Default for Look {
 }
 
 /// What a boid's colour shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ColourBy {
@@ -98,7 +98,7 @@ impl ColourBy {
 }
 
 /// How an attribute is shown as a colour.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct AttributeLook {
     /// Which one; left out, the first.
@@ -125,7 +125,7 @@ impl Scenario {
 }
 
 /// A sky and a landscape.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Sky {
@@ -151,7 +151,7 @@ impl Default for Sky {
 }
 
 /// Open water, lit from above. Its floor is the world's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Sea {
@@ -178,7 +178,7 @@ impl Default for Sea {
 }
 
 /// How a species' members are drawn.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SpeciesLook {
@@ -209,7 +209,7 @@ pub struct SpeciesLook {
 }
 
 /// A direction in a model's file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub enum Axis {
     /// Along z, as glTF has a model's front.
@@ -233,7 +233,7 @@ pub enum Axis {
 }
 
 /// The outline of a boid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Shape {

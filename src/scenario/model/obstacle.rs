@@ -4,10 +4,10 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{Angles, Fields, Unit, Vector, positive, typical};
+use crate::scenario::{Angles, Settable, Unit, Vector, positive, typical};
 
 /// A solid shape that boids steer round.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Obstacle {
     /// The kind of shape.
@@ -34,7 +34,7 @@ pub struct Obstacle {
 }
 
 /// The kinds of obstacle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ObstacleShape {

@@ -6,10 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
-use crate::scenario::{Fields, Key, Track};
+use crate::scenario::{Key, Settable, Track};
 
 /// What the viewer has set aside.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Shelf {
     /// Settings that are switched off, by their dotted keys, with the values that they come back with.
@@ -25,7 +25,7 @@ pub struct Shelf {
 }
 
 /// A rule as the viewer's two boxes hold it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct RuleText {

@@ -4,10 +4,10 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{Fields, Unit, Vector, typical};
+use crate::scenario::{Settable, Unit, Vector, typical};
 
 /// Where a species' members start.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Start {
     /// The middle of the ellipse or ellipsoid that they fill; left out, the world's.
@@ -25,7 +25,7 @@ pub struct Start {
 }
 
 /// A row of boids.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Line {
     /// The first boid's position.

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
-use crate::scenario::{Colour, Fields, Key, Scenario, as_number};
+use crate::scenario::{Colour, Key, Scenario, Settable, as_number};
 
 /// The most tracks in one scenario.
 pub const MAX_TRACKS: usize = 256;
@@ -15,7 +15,7 @@ pub const MAX_TRACKS: usize = 256;
 pub const MAX_KEYS: usize = 16_384;
 
 /// The values that one setting takes at some steps.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Track {
     /// The dotted key of a number, a list of numbers or a colour.
@@ -31,7 +31,7 @@ pub struct Track {
 }
 
 /// How a value gets from one key to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Ease {
@@ -150,8 +150,8 @@ impl Scenario {
 
     /// Gives the track's setting its value at `step`, and returns whether that changed it.
     pub(crate) fn take_on(&mut self, track: &Track, step: f64) -> bool {
-        let (value, Some(field)) = (track.value_at(step), self.field_mut(&track.target())) else { return false };
-        field.value().is_none_or(|old| numbers_in(&old) != numbers_in(&value)) && field.assign(value).is_some()
+        let (value, Some(held)) = (track.value_at(step), self.find_mut(&track.target())) else { return false };
+        held.value().is_none_or(|old| numbers_in(&old) != numbers_in(&value)) && held.assign(value).is_some()
     }
 
     /// With each keyed number at its highest, which is what buffers and submits need room for.

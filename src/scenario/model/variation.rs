@@ -4,10 +4,10 @@ use macro_rules_attribute::derive;
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{Field, Fields, Unit, as_number, fnv1a, typical};
+use crate::scenario::{Settable, Unit, as_number, fnv1a, typical};
 
 /// Each boid has its own lasting factor on these, uniform within 1 ± the number.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Variation {
     /// Its limits on speed and its cruise speed.

@@ -5,10 +5,10 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{AxisEdges, Edges, Fields, Unit, Vector, typical, value};
+use crate::scenario::{AxisEdges, Edges, Settable, Unit, Vector, typical, value};
 
 /// The space that the boids live in.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct World {
     /// Two numbers, or three for 3D. The world spans 0 to size.
@@ -67,7 +67,7 @@ impl World {
 }
 
 /// A soft push away from the edges.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Walls {
     /// How far from an edge the push starts.
@@ -79,7 +79,7 @@ pub struct Walls {
 }
 
 /// Food that pops up and hides again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Worms {
     /// New worms per step, at random places.
@@ -102,7 +102,7 @@ impl Default for Worms {
 }
 
 /// A worm at a given step and place.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct PlannedWorm {
     /// The step at which it pops up.

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::walls::SURROUNDINGS;
 use crate::scenario::{
-    Fields,
+    Settable,
     rule::{Hook, Rule, Setup},
 };
 
 /// Steer round obstacles. They are solid whatever these say.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Avoid {

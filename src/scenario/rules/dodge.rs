@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scenario::{
-    Fields, Scenario, Unit, members, positive,
+    Scenario, Settable, Unit, members, positive,
     rule::{Hook, Rule, Setup},
     typical, value,
 };
@@ -15,7 +15,7 @@ use crate::scenario::{
 pub(crate) const DODGE: &str = "dodge";
 
 /// Roll from side to side near a predator, or when a neighbour does. It needs `flee`, and adds the attribute `dodge`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Dodge {
     /// How near a species of `flee.from` must be to start it.

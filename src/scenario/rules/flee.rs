@@ -5,13 +5,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scenario::{
-    Fields, Unit, members,
+    Settable, Unit, members,
     rule::{Force, Hook, Rule, Setup},
     typical,
 };
 
 /// Keep away from other species, seen or not.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Flee {
     /// The species to flee.
@@ -29,7 +29,7 @@ pub struct Flee {
 }
 
 /// A [`Falloff`](super::Falloff), or a dodge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum FleeFalloff {

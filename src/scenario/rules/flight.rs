@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dodge, Roost};
 use crate::scenario::{
-    Fields, Unit, positive,
+    Settable, Unit, positive,
     rule::{Force, Hook, Rule, Setup},
     typical, value,
 };
@@ -15,7 +15,7 @@ use crate::scenario::{
 pub(crate) const BANK: &str = "bank";
 
 /// Fly on wings, with lift, drag and gravity, and turn by banking. It adds the attribute `bank`, in degrees.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Flight {
     /// The speed at which lift equals weight, and thrust equals drag.

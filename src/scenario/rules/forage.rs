@@ -5,13 +5,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scenario::{
-    Fields, Unit,
+    Settable, Unit,
     rule::{Force, Hook, Rule, Setup},
     typical,
 };
 
 /// Go for worms that pop up nearby.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Forage {
     /// A boid notices a worm that pops up this near.

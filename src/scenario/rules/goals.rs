@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     geometry::Curve,
     scenario::{
-        Angles, Fields, Scenario, Unit, Vector, positive,
+        Angles, Scenario, Settable, Unit, Vector, positive,
         rule::{Force, Hook, Rule, Setup, Subject},
         typical,
     },
@@ -27,7 +27,7 @@ pub const MAX_LETTERS: usize = 200;
 const USUAL_FORM: f32 = 0.8;
 
 /// Something that boids steer for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Goal {
     /// The kind of goal.
@@ -66,7 +66,7 @@ pub struct Goal {
 }
 
 /// The kinds of goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum GoalKind {

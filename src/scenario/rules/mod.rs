@@ -38,7 +38,7 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Attribute, Draw, Fields, MAX_BOIDS, Scenario, SpeciesLook, Start, Unit, Variation, Varying, typical};
+use super::{Attribute, Draw, MAX_BOIDS, Scenario, Settable, SpeciesLook, Start, Unit, Variation, Varying, typical};
 use rule::Rule;
 
 /// Every rule, in the order in which a step applies them.
@@ -68,7 +68,7 @@ pub(crate) const RULES: &[Rule] = &[
 ];
 
 /// One kind of boid. A predator is a species that others flee.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Species {
     /// How many there are.

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Falloff;
 use crate::scenario::{
-    Fields, Unit, Vector,
+    Settable, Unit, Vector,
     rule::{Force, Hook, Rule, Setup},
     typical,
 };
 
 /// How the mouse or a finger pushes boids.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Pointer {
     /// How far the pointer reaches.
@@ -32,7 +32,7 @@ pub struct Pointer {
 }
 
 /// When the mouse drives the pointer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum PointerActs {

@@ -5,13 +5,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scenario::{
-    Fields, Unit, Vector, positive,
+    Settable, Unit, Vector, positive,
     rule::{Force, Hook, Rule, Setup},
     typical,
 };
 
 /// Stay over a place, and at its height.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Roost {
     /// The place, at the height that birds keep to; left out, the world's centre.

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Falloff;
 use crate::scenario::{
-    Fields, Unit,
+    Settable, Unit,
     rule::{Force, Hook, Rule, Setup},
     typical,
 };
 
 /// Keep away from close neighbours.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Separation {
     /// Neighbours closer than this push.
@@ -33,7 +33,7 @@ pub struct Separation {
 }
 
 /// Whom alignment and cohesion leave out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Excludes {

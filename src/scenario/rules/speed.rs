@@ -4,10 +4,10 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{Fields, Unit, typical};
+use crate::scenario::{Settable, Unit, typical};
 
 /// Limits on speed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Speed {
     /// The lowest speed.

@@ -4,10 +4,10 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{Fields, Unit, typical, value};
+use crate::scenario::{Settable, Unit, typical, value};
 
 /// Who counts as a neighbour.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Vision {
     /// How far a boid sees. It may be left out with `nearest`.

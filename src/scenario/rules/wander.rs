@@ -5,13 +5,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scenario::{
-    Fields, Unit,
+    Settable, Unit,
     rule::{Hook, Rule, Setup},
     typical,
 };
 
 /// Change course at random now and then. It needs `speed.max`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Wander {
     /// The share of the velocity that a random one replaces.

@@ -1,19 +1,19 @@
 //! Holds `docs/scenario.md` against the settings.
 
-use crate::scenario::{Kind, Setting};
+use crate::scenario::{Setting, ValueKind};
 
 fn document(setting: &Setting, key: &str, page: &mut String) {
     let children = match &setting.kind {
-        Kind::Table(children) | Kind::NumberOrTable(children) => children,
-        Kind::Named(item) => return document(item, &format!("{key}.NAME"), page),
-        Kind::List(item) => return document(item, key, page),
+        ValueKind::Table(children) | ValueKind::NumberOrTable(children) => children,
+        ValueKind::Named(item) => return document(item, &format!("{key}.NAME"), page),
+        ValueKind::List(item) => return document(item, key, page),
         _ => return,
     };
     for child in children {
         let key = format!("{key}.{}", child.name).trim_start_matches('.').to_owned();
-        let is_group = matches!(child.kind, Kind::Table(_) | Kind::Named(_) | Kind::List(_));
+        let is_group = matches!(child.kind, ValueKind::Table(_) | ValueKind::Named(_) | ValueKind::List(_));
         if is_group && !key.contains('.') {
-            let has_keys = !matches!(&child.kind, Kind::Named(item) if matches!(item.kind, Kind::Number(_)));
+            let has_keys = !matches!(&child.kind, ValueKind::Named(item) if matches!(item.kind, ValueKind::Number(_)));
             *page += &format!("\n## `{key}`\n\n{}\n", child.help);
             page.extend(has_keys.then(|| format!("\n{HEADER}")));
         } else {

@@ -20,7 +20,7 @@ pub(crate) struct Setting {
     /// A line of explanation.
     pub help: String,
     /// What it holds.
-    pub kind: Kind,
+    pub kind: ValueKind,
     /// Its table must have it.
     pub required: bool,
     /// Its value when left out. With neither this nor `required`, leaving it out switches it off.
@@ -31,7 +31,7 @@ pub(crate) struct Setting {
 
 /// What a [`Setting`] holds.
 #[derive(Clone, Debug)]
-pub(crate) enum Kind {
+pub(crate) enum ValueKind {
     /// A number.
     Number(Number),
     /// `true` or `false`.
@@ -97,8 +97,10 @@ impl Setting {
     /// The setting that a dotted key names.
     pub fn find(key: &Key) -> Option<&'static Self> {
         key.parts().iter().try_fold(Self::root(), |setting, part| match &setting.kind {
-            Kind::Table(children) | Kind::NumberOrTable(children) => children.iter().find(|child| child.name == *part),
-            Kind::Named(item) | Kind::List(item) => Some(&**item),
+            ValueKind::Table(children) | ValueKind::NumberOrTable(children) => {
+                children.iter().find(|child| child.name == *part)
+            }
+            ValueKind::Named(item) | ValueKind::List(item) => Some(&**item),
             _ => None,
         })
     }
@@ -114,7 +116,7 @@ impl Setting {
         Self {
             name: name.to_owned(),
             help: schema["description"].as_str().unwrap_or_default().replace('\n', " "),
-            kind: Kind::from_schema(schema),
+            kind: ValueKind::from_schema(schema),
             required,
             default: toml_from_json(&schema["default"]),
             typical: serde_json::from_value(schema["typical"].clone()).ok(),
@@ -122,7 +124,7 @@ impl Setting {
     }
 }
 
-impl Kind {
+impl ValueKind {
     fn from_schema(schema: &Json) -> Self {
         let item = |keyword: &str| Box::new(Setting::from_schema("", &schema[keyword], true));
         // An optional choice is any of the choice and null.
@@ -174,7 +176,7 @@ impl fmt::Display for Number {
 }
 
 /// What a user should write, as in "expected …".
-impl fmt::Display for Kind {
+impl fmt::Display for ValueKind {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Number(allowed) => return allowed.fmt(formatter),

@@ -16,7 +16,7 @@ pub(crate) fn real<const N: u32>() -> f64 {
     f64::from(N)
 }
 
-/// Gives a type the schema `{"format": …}`, which names its [`Kind`](super::Kind).
+/// Gives a type the schema `{"format": …}`, which names its [`ValueKind`](super::ValueKind).
 macro_rules! schema_format {
     ($type:ty, $format:literal) => {
         impl JsonSchema for $type {

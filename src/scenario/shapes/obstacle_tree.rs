@@ -43,7 +43,7 @@ impl TreeNode {
 }
 
 impl ObstacleTree {
-    /// `earlier` is empty, or has each solid as it was a step before. A box then holds all that its solid has swept.
+    /// `earlier` is empty, or has each solid as it was a step before. A box then holds all that its solid has covered.
     pub fn new(solids: Vec<Solid>, earlier: &[Solid]) -> Self {
         let leaves = solids.len().next_power_of_two();
         let mut nodes = vec![TreeNode::EMPTY; leaves];

@@ -9,7 +9,7 @@ use crate::{
     scenario::{Angles, Obstacle, ObstacleShape, Scenario, Vector},
 };
 
-/// A boid is inside a field once it is this many cells deep, as `way_out` in `shaders/step/obstacles.wesl` has it.
+/// A boid is inside a distance field once it is this many cells deep, as in `shaders/step/obstacles.wesl`.
 const DEPTH_OF_INSIDE: f32 = 0.375;
 
 /// Every shape in one form: a segment or a box, grown by a radius, or a distance field within such a box.
@@ -18,7 +18,7 @@ pub(crate) struct Solid {
     pub centre: Vec3,
     pub half_segment: Vec3,
     pub half_size: Vec3,
-    /// Of a field, the size of a cell.
+    /// Of a distance field, the size of a cell.
     pub radius: f32,
     pub field: Option<(Arc<DistanceField>, Quat)>,
 }
@@ -47,18 +47,18 @@ impl Scenario {
                 field: None,
             };
         };
-        let (field, world) = (asset.field(self.dimensions()), self.world.size.to_vec3());
+        let (distances, world) = (asset.distance_field(self.dimensions()), self.world.size.to_vec3());
         let cell_size = match obstacle.shape {
-            ObstacleShape::Picture => (size.unwrap_or(world) / field.extent).truncate().min_element(),
-            _ => field.cell_size * obstacle.scale.unwrap_or(1.0) as f32,
+            ObstacleShape::Picture => (size.unwrap_or(world) / distances.extent).truncate().min_element(),
+            _ => distances.cell_size * obstacle.scale.unwrap_or(1.0) as f32,
         };
         let rotation = obstacle.rotation.map_or(Quat::IDENTITY, Angles::to_quat);
         Solid {
             centre: centre.unwrap_or(world / 2.0),
             half_segment: Vec3::ZERO,
-            half_size: Mat3::from_quat(rotation).abs() * (field.extent / 2.0 + 1.0) * cell_size,
+            half_size: Mat3::from_quat(rotation).abs() * (distances.extent / 2.0 + 1.0) * cell_size,
             radius: cell_size,
-            field: Some((field.clone(), rotation)),
+            field: Some((distances.clone(), rotation)),
         }
     }
 }
@@ -67,8 +67,8 @@ impl Solid {
     /// The distance from `point` to the shape; at most 0 inside it.
     pub fn distance(&self, point: Vec3) -> f32 {
         let offset = point - self.centre;
-        if let Some((field, rotation)) = &self.field {
-            return self.radius * (field.distance(rotation.conjugate() * offset / self.radius) + DEPTH_OF_INSIDE);
+        if let Some((distances, rotation)) = &self.field {
+            return self.radius * (distances.distance(rotation.conjugate() * offset / self.radius) + DEPTH_OF_INSIDE);
         }
         let along = offset.dot(self.half_segment) / self.half_segment.length_squared().max(f32::MIN_POSITIVE);
         let offset = offset - self.half_segment * along.clamp(-1.0, 1.0);

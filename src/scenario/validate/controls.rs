@@ -2,17 +2,18 @@
 
 use toml::Value;
 
-use super::{Checked, require};
-use crate::scenario::{Control, Key, Kind, Setting};
+use super::{Validity, require};
+use crate::scenario::{Control, Key, Setting, ValueKind};
 
-pub(super) fn validate_control(control: &Control, key: &Key) -> Checked {
+pub(super) fn validate_control(control: &Control, key: &Key) -> Validity {
     let kind = |name: &String| name.parse().ok().and_then(|key| Setting::find(&key)).map(|setting| &setting.kind);
-    let is_for_text = control.range.is_none() && control.keys.iter().all(|name| matches!(kind(name), Some(Kind::Text)));
+    let is_for_text =
+        control.range.is_none() && control.keys.iter().all(|name| matches!(kind(name), Some(ValueKind::Text)));
     let has_keys = !control.keys.is_empty() && (control.range.is_some() || is_for_text);
     require(has_keys == control.choices.is_empty(), key.clone(), "needs either keys and a range, or choices")?;
     for name in control.keys.iter().filter(|_| !is_for_text) {
         require(
-            matches!(kind(name), Some(Kind::Number(_) | Kind::NumberOrTable(_))),
+            matches!(kind(name), Some(ValueKind::Number(_) | ValueKind::NumberOrTable(_))),
             key.child("keys"),
             format!("`{name}` is not the key of a number"),
         )?;

@@ -14,13 +14,13 @@ pub(crate) use self::{name::*, rules::*, timeline::*, values::*};
 
 use super::{Key, MAX_BOIDS, Scenario, ScenarioError, Vector, schema::SMALLEST};
 
-type Checked = Result<(), ScenarioError>;
+type Validity = Result<(), ScenarioError>;
 
-fn require(holds: bool, key: Key, problem: impl Into<String>) -> Checked {
+fn require(holds: bool, key: Key, problem: impl Into<String>) -> Validity {
     if holds { Ok(()) } else { Err(ScenarioError::new(key, problem)) }
 }
 
-pub(super) fn validate(scenario: &Scenario) -> Checked {
+pub(super) fn validate(scenario: &Scenario) -> Validity {
     require_positive(Some(&scenario.world.size), Key::of("world.size"))?;
 
     let (key, count) = (Key::of("species"), scenario.species.len());
@@ -44,7 +44,7 @@ pub(super) fn validate(scenario: &Scenario) -> Checked {
     Ok(())
 }
 
-fn require_positive(size: Option<&Vector>, key: Key) -> Checked {
+fn require_positive(size: Option<&Vector>, key: Key) -> Validity {
     let positive = size.is_none_or(|size| size.iter().all(|&side| side >= SMALLEST));
     require(positive, key, format!("every side must be above 0 (at least {SMALLEST:e})"))
 }

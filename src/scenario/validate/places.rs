@@ -1,12 +1,12 @@
 //! What must hold of goals and obstacles. Each kind takes its own keys.
 
-use super::{Checked, require, require_positive};
+use super::{Validity, require, require_positive};
 use crate::scenario::{
-    Angles, Field, Goal, GoalKind, Key, MAX_FORMS, MAX_GOALS, MAX_LETTERS, MAX_OBSTACLES, MAX_PATH_POINTS, Obstacle,
-    ObstacleShape, Scenario, ScenarioError, files::not_at_hand,
+    Angles, Goal, GoalKind, Key, MAX_FORMS, MAX_GOALS, MAX_LETTERS, MAX_OBSTACLES, MAX_PATH_POINTS, Obstacle,
+    ObstacleShape, Scenario, ScenarioError, Settable, files::not_at_hand,
 };
 
-pub(super) fn validate_places(scenario: &Scenario) -> Checked {
+pub(super) fn validate_places(scenario: &Scenario) -> Validity {
     let forms = scenario.goals.iter().filter(|goal| goal.kind == GoalKind::Form).count();
     for (list, what, count, most) in [
         ("obstacles", "obstacles", scenario.obstacles.len(), MAX_OBSTACLES),
@@ -19,7 +19,7 @@ pub(super) fn validate_places(scenario: &Scenario) -> Checked {
     (0..scenario.goals.len()).try_for_each(|index| validate_goal(scenario, index))
 }
 
-pub(super) fn validate_obstacle(scenario: &Scenario, index: usize) -> Checked {
+pub(super) fn validate_obstacle(scenario: &Scenario, index: usize) -> Validity {
     let (obstacle @ Obstacle { shape, size, file, rotation, .. }, key) =
         (&scenario.obstacles[index], Key::of("obstacles").child(index));
     let given = ["centre", "radius", "size", "from", "to", "file", "scale", "rotation"]
@@ -42,7 +42,7 @@ pub(super) fn validate_obstacle(scenario: &Scenario, index: usize) -> Checked {
     validate_rotation(scenario, *rotation, &key)
 }
 
-pub(super) fn validate_goal(scenario: &Scenario, index: usize) -> Checked {
+pub(super) fn validate_goal(scenario: &Scenario, index: usize) -> Validity {
     let (goal @ Goal { kind, points, file, text, .. }, key) = (&scenario.goals[index], Key::of("goals").child(index));
     let given = ["centre", "radius", "direction", "points", "closed", "file", "text", "size", "rotation", "period"]
         .map(|name| (name, if name == "points" { !points.is_empty() } else { is_set(goal, name) }));
@@ -82,11 +82,11 @@ pub(super) fn validate_goal(scenario: &Scenario, index: usize) -> Checked {
     }
 }
 
-fn is_set(table: &dyn Field, name: &str) -> bool {
-    table.child(name).is_some_and(Field::is_set)
+fn is_set(table: &dyn Settable, name: &str) -> bool {
+    table.child(name).is_some_and(Settable::is_set)
 }
 
-fn validate_keys((word, needed, optional): (&str, &[&str], &[&str]), given: &[(&str, bool)], key: &Key) -> Checked {
+fn validate_keys((word, needed, optional): (&str, &[&str], &[&str]), given: &[(&str, bool)], key: &Key) -> Validity {
     let is_wrong = |&&(name, is_given): &&(&str, bool)| is_given != needed.contains(&name) && !optional.contains(&name);
     let Some((name, _)) = given.iter().find(is_wrong) else { return Ok(()) };
     let takes = match (needed.join(", "), optional.join(", ")) {
@@ -102,7 +102,7 @@ fn is_mesh(scenario: &Scenario, name: &str, key: &Key) -> Result<bool, ScenarioE
     Ok(asset.model().is_some())
 }
 
-fn validate_rotation(scenario: &Scenario, rotation: Option<Angles>, key: &Key) -> Checked {
+fn validate_rotation(scenario: &Scenario, rotation: Option<Angles>, key: &Key) -> Validity {
     let is_flat = rotation.is_none_or(|Angles([x, y, _])| x == 0.0 && y == 0.0);
     require(
         is_flat || scenario.dimensions() == 3,

@@ -1,6 +1,6 @@
 //! What must hold of rules of one's own, and of their parameters.
 
-use super::{Checked, name::check_identifier, require};
+use super::{Validity, name::check_identifier, require};
 use crate::scenario::{Custom, Key, MAX_PARAMETERS, MAX_SUMS, Override, Scenario, ScenarioError, members, suggestion};
 
 /// The most operations that `see` may come to for one boid. They run one after another on one thread, however the
@@ -10,7 +10,7 @@ const MOST_OPERATIONS_A_BOID: u64 = 1 << 27;
 /// The most operations that compilers are given for all species together.
 const MOST_WRITTEN: u64 = 8000;
 
-pub(super) fn validate_rules(scenario: &Scenario) -> Checked {
+pub(super) fn validate_rules(scenario: &Scenario) -> Validity {
     validate_names(scenario.parameters.keys(), MAX_PARAMETERS, &Key::of("parameters"))?;
     for (index, species) in scenario.species.values().enumerate() {
         species.custom.iter().try_for_each(|rule| validate_rule(scenario, index, rule))?;
@@ -23,12 +23,12 @@ pub(super) fn validate_rules(scenario: &Scenario) -> Checked {
     require(written <= MOST_WRITTEN, Key::of("species"), problem)
 }
 
-fn validate_names<'a>(mut names: impl ExactSizeIterator<Item = &'a String>, most: usize, key: &Key) -> Checked {
+fn validate_names<'a>(mut names: impl ExactSizeIterator<Item = &'a String>, most: usize, key: &Key) -> Validity {
     require(names.len() <= most, key.clone(), format!("expected at most {most}, found {}", names.len()))?;
     names.try_for_each(|name| check_identifier(name).map_err(|problem| ScenarioError::new(key.child(name), problem)))
 }
 
-fn validate_rule(scenario: &Scenario, index: usize, rule: &Custom) -> Checked {
+fn validate_rule(scenario: &Scenario, index: usize, rule: &Custom) -> Validity {
     let key = scenario.species_key(index).child("custom");
     require(rule.wgsl.is_some() != rule.file.is_some(), key.clone(), "needs either `wgsl` or `file`")?;
     let no_files = "only a scenario that is opened from a folder can read a file; give the code as `wgsl`";
@@ -78,7 +78,7 @@ impl Scenario {
     }
 
     /// Refuses an override that adds a parameter to the `declared` ones which no rule reads, since that is a slip.
-    pub(crate) fn check_new_parameters(&self, declared: &[String], overrides: &[Override]) -> Checked {
+    pub(crate) fn check_new_parameters(&self, declared: &[String], overrides: &[Override]) -> Validity {
         for Override { key, .. } in overrides {
             if let [table, name] = key.parts()
                 && table == "parameters"

@@ -2,15 +2,15 @@
 
 use indexmap::IndexSet;
 
-use super::{Checked, name::check_attribute_name, require, require_positive};
+use super::{Validity, name::check_attribute_name, require, require_positive};
 use crate::scenario::{Key, MAX_ATTRIBUTES, MAX_SPECIES, Scenario, ScenarioError, Species};
 
-pub(super) fn validate_species_count(count: usize) -> Checked {
+pub(super) fn validate_species_count(count: usize) -> Validity {
     let problem = format!("expected 1 to {MAX_SPECIES} species, found {count}");
     require((1..=MAX_SPECIES).contains(&count), Key::of("species"), problem)
 }
 
-pub(super) fn validate_species(species: &Species, key: &Key) -> Checked {
+pub(super) fn validate_species(species: &Species, key: &Key) -> Validity {
     let (min, max) = (species.speed.min, species.speed.max);
     if let Some(max) = max {
         require(min <= max, key.child("speed"), format!("min ({min}) is above max ({max})"))?;
@@ -35,7 +35,7 @@ pub(super) fn validate_species(species: &Species, key: &Key) -> Checked {
     require_positive(species.start.as_ref().and_then(|start| start.size.as_ref()), key.child("start").child("size"))
 }
 
-pub(super) fn validate_attributes(scenario: &Scenario) -> Checked {
+pub(super) fn validate_attributes(scenario: &Scenario) -> Validity {
     let mut names: IndexSet<&str> = scenario.species.values().flat_map(Species::added_attributes).collect();
     for (index, species) in scenario.species.values().enumerate() {
         for (name, attribute) in &species.attributes {

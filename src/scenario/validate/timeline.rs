@@ -3,23 +3,23 @@
 use toml::Value;
 
 use super::{
-    Checked,
+    Validity,
     places::{validate_goal, validate_obstacle},
     require,
     species::validate_species,
     values::{check, check_value},
 };
 use crate::scenario::{
-    Key, Kind, MAX_KEYS, MAX_TRACKS, Number, Override, Scenario, ScenarioError, Setting, Track, model::numbers_in,
+    Key, MAX_KEYS, MAX_TRACKS, Number, Override, Scenario, ScenarioError, Setting, Track, ValueKind, model::numbers_in,
     suggestion,
 };
 
 /// The kind of the setting at `key`, or why it can't be keyed.
-pub(crate) fn keyable(key: &Key) -> Result<Kind, String> {
+pub(crate) fn keyable(key: &Key) -> Result<ValueKind, String> {
     let kind = match (Setting::find(key), Setting::find(&key.parent()).map(|parent| &parent.kind)) {
         (Some(setting), _) => setting.kind.clone(),
-        (None, Some(Kind::Vector | Kind::Angles)) => Kind::Number(Number::ANY),
-        (None, Some(&Kind::Range(allowed))) => Kind::Number(allowed),
+        (None, Some(ValueKind::Vector | ValueKind::Angles)) => ValueKind::Number(Number::ANY),
+        (None, Some(&ValueKind::Range(allowed))) => ValueKind::Number(allowed),
         (None, _) => return Err(unknown(key)),
     };
     let parts: Vec<&str> = key.parts().iter().map(String::as_str).collect();
@@ -34,17 +34,17 @@ pub(crate) fn keyable(key: &Key) -> Result<Kind, String> {
     Err(format!("`{key}` can't be keyed: {reason}"))
 }
 
-fn is_continuous(kind: &Kind) -> bool {
+fn is_continuous(kind: &ValueKind) -> bool {
     match kind {
-        Kind::Number(allowed) | Kind::Range(allowed) => !allowed.whole,
-        Kind::List(item) => is_continuous(&item.kind),
-        _ => matches!(kind, Kind::Vector | Kind::Angles | Kind::Colour),
+        ValueKind::Number(allowed) | ValueKind::Range(allowed) => !allowed.whole,
+        ValueKind::List(item) => is_continuous(&item.kind),
+        _ => matches!(kind, ValueKind::Vector | ValueKind::Angles | ValueKind::Colour),
     }
 }
 
 fn unknown(key: &Key) -> String {
     match (Setting::find(&key.parent()).map(|parent| &parent.kind), key.parts().last()) {
-        (Some(Kind::Table(children)), Some(name)) => {
+        (Some(ValueKind::Table(children)), Some(name)) => {
             format!("unknown key `{key}`; {}", suggestion(name, children.iter().map(|child| child.name.as_str())))
         }
         (None, _) => unknown(&key.parent()),
@@ -53,7 +53,7 @@ fn unknown(key: &Key) -> String {
 }
 
 /// Gives each keyed setting that a checked scenario leaves out its first value, as `--set` would.
-pub(crate) fn add_keyed_settings(root: &mut Value) -> Checked {
+pub(crate) fn add_keyed_settings(root: &mut Value) -> Validity {
     let tracks: Vec<Track> = root.get("timeline").and_then(|tracks| tracks.clone().try_into().ok()).unwrap_or_default();
     let fault_in =
         |index: usize, part, problem| ScenarioError::new(Key::of("timeline").child(index).child(part), problem);
@@ -88,7 +88,7 @@ pub(crate) fn add_keyed_settings(root: &mut Value) -> Checked {
     })
 }
 
-pub(super) fn validate_timeline(scenario: &Scenario) -> Checked {
+pub(super) fn validate_timeline(scenario: &Scenario) -> Validity {
     let (timeline, key) = (&scenario.timeline, Key::of("timeline"));
     require(
         timeline.len() <= MAX_TRACKS,
@@ -106,7 +106,7 @@ pub(super) fn validate_timeline(scenario: &Scenario) -> Checked {
     if timeline.is_empty() { Ok(()) } else { validate_moments(scenario, &targets) }
 }
 
-fn validate_track(scenario: &Scenario, track: &Track, key: &Key) -> Checked {
+fn validate_track(scenario: &Scenario, track: &Track, key: &Key) -> Validity {
     let target = track.target();
     let kind = keyable(&target).map_err(|problem| ScenarioError::new(key.child("key"), problem))?;
     let own = scenario
@@ -129,7 +129,7 @@ fn validate_track(scenario: &Scenario, track: &Track, key: &Key) -> Checked {
 }
 
 /// At each key, the species, goal or obstacle that it belongs to must be valid as a whole.
-fn validate_moments(scenario: &Scenario, targets: &[Key]) -> Checked {
+fn validate_moments(scenario: &Scenario, targets: &[Key]) -> Validity {
     let mut present = scenario.clone();
     for (index, track) in scenario.timeline.iter().enumerate() {
         let Some(owner) = targets[index].parts().get(..2) else { continue };
@@ -146,7 +146,7 @@ fn validate_moments(scenario: &Scenario, targets: &[Key]) -> Checked {
 }
 
 /// One species, goal or obstacle, by the first two parts of its key.
-fn validate_part(scenario: &Scenario, list: &str, item: &str) -> Checked {
+fn validate_part(scenario: &Scenario, list: &str, item: &str) -> Validity {
     match (list, item.parse()) {
         ("species", _) => validate_species(&scenario.species[item], &Key::of(list).child(item)),
         ("goals", Ok(index)) => validate_goal(scenario, index),

@@ -5,8 +5,8 @@ use toml::Value;
 use super::species::validate_species_count;
 use crate::{
     scenario::{
-        Colour, Field, Key, Kind, Number, Scenario, ScenarioError, Setting, VERSION, as_number, excerpt, parse_amount,
-        suggestion,
+        Colour, Key, Number, Scenario, ScenarioError, Settable, Setting, VERSION, ValueKind, as_number, excerpt,
+        parse_amount, suggestion,
     },
     text::quoted,
 };
@@ -41,7 +41,7 @@ pub(crate) fn checked(scenario: &Scenario, key: &Key, mut value: Value) -> Optio
 }
 
 /// Says what is wrong with one value of a track. Without a scenario, a vector may have either length.
-pub(super) fn check_value(scenario: Option<&Scenario>, kind: &Kind, value: &Value) -> Result<(), String> {
+pub(super) fn check_value(scenario: Option<&Scenario>, kind: &ValueKind, value: &Value) -> Result<(), String> {
     let context = scenario.map_or(Context { species: Vec::new(), dimensions: None }, Context::of);
     context.check(kind, &mut value.clone(), &Key::default()).map_err(|error| error.problem)
 }
@@ -58,83 +58,90 @@ impl Context {
         Self { species: scenario.species.keys().cloned().collect(), dimensions }
     }
 
-    fn admits(&self, setting: &Setting, field: &dyn Field) -> bool {
+    fn admits(&self, setting: &Setting, held: &dyn Settable) -> bool {
         match &setting.kind {
-            _ if !field.is_set() => true,
-            Kind::Table(children) => {
-                children.iter().all(|child| field.child(&child.name).is_some_and(|field| self.admits(child, field)))
+            _ if !held.is_set() => true,
+            ValueKind::Table(children) => {
+                children.iter().all(|child| held.child(&child.name).is_some_and(|held| self.admits(child, held)))
             }
-            Kind::Named(item) | Kind::List(item) => field.items().into_iter().all(|field| self.admits(item, field)),
-            Kind::Number(_)
-            | Kind::NumberOrTable(_)
-            | Kind::Vector
-            | Kind::Angles
-            | Kind::Range(_)
-            | Kind::SpeciesName
-            | Kind::SpeciesNames
-            | Kind::ChoiceByAxis(_) => {
-                field.value().is_some_and(|mut value| self.check(&setting.kind, &mut value, &Key::default()).is_ok())
+            ValueKind::Named(item) | ValueKind::List(item) => {
+                held.items().into_iter().all(|held| self.admits(item, held))
+            }
+            ValueKind::Number(_)
+            | ValueKind::NumberOrTable(_)
+            | ValueKind::Vector
+            | ValueKind::Angles
+            | ValueKind::Range(_)
+            | ValueKind::SpeciesName
+            | ValueKind::SpeciesNames
+            | ValueKind::ChoiceByAxis(_) => {
+                held.value().is_some_and(|mut value| self.check(&setting.kind, &mut value, &Key::default()).is_ok())
             }
             // Their types hold nothing wrong.
-            Kind::Switch | Kind::Choice(_) | Kind::Text | Kind::Seed | Kind::Colour | Kind::Any => true,
+            ValueKind::Switch
+            | ValueKind::Choice(_)
+            | ValueKind::Text
+            | ValueKind::Seed
+            | ValueKind::Colour
+            | ValueKind::Any => true,
         }
     }
 
-    fn check(&self, kind: &Kind, value: &mut Value, key: &Key) -> Result<(), ScenarioError> {
+    fn check(&self, kind: &ValueKind, value: &mut Value, key: &Key) -> Result<(), ScenarioError> {
         let fail = |problem: String| Err(ScenarioError::new(key.clone(), problem));
         match (kind, &mut *value) {
-            (Kind::Table(children) | Kind::NumberOrTable(children), Value::Table(table)) => {
+            (ValueKind::Table(children) | ValueKind::NumberOrTable(children), Value::Table(table)) => {
                 self.check_table(children, table, key)
             }
-            (Kind::NumberOrTable(_), Value::Integer(_) | Value::Float(_)) => check_number(Number::ANY, value, key),
-            (Kind::Named(item), Value::Table(table)) => {
+            (ValueKind::NumberOrTable(_), Value::Integer(_) | Value::Float(_)) => check_number(Number::ANY, value, key),
+            (ValueKind::Named(item), Value::Table(table)) => {
                 table.iter_mut().try_for_each(|(name, value)| self.check(&item.kind, value, &key.child(name)))
             }
-            (Kind::List(item), Value::Array(items)) => items
+            (ValueKind::List(item), Value::Array(items)) => items
                 .iter_mut()
                 .enumerate()
                 .try_for_each(|(index, value)| self.check(&item.kind, value, &key.child(index))),
-            (Kind::Number(allowed), Value::Integer(_) | Value::Float(_)) => check_number(*allowed, value, key),
-            (Kind::Number(allowed), Value::String(text)) if allowed.whole && parse_amount(text).is_some() => {
+            (ValueKind::Number(allowed), Value::Integer(_) | Value::Float(_)) => check_number(*allowed, value, key),
+            (ValueKind::Number(allowed), Value::String(text)) if allowed.whole && parse_amount(text).is_some() => {
                 *value = Value::Float(parse_amount(text).unwrap_or_default() as f64);
                 check_number(*allowed, value, key)
             }
-            (Kind::Vector, Value::Array(items))
+            (ValueKind::Vector, Value::Array(items))
                 if self.dimensions.map_or(matches!(items.len(), 2 | 3), |count| count == items.len()) =>
             {
                 items.iter_mut().try_for_each(|item| check_number(Number::ANY, item, key))
             }
-            (Kind::Angles, Value::Array(items)) if items.len() == 3 => {
+            (ValueKind::Angles, Value::Array(items)) if items.len() == 3 => {
                 items.iter_mut().try_for_each(|item| check_number(Number::ANY, item, key))
             }
-            (Kind::Range(allowed), Value::Array(items)) if items.len() == 2 => {
+            (ValueKind::Range(allowed), Value::Array(items)) if items.len() == 2 => {
                 items.iter_mut().try_for_each(|item| check_number(*allowed, item, key))?;
                 match as_number(&items[0]) <= as_number(&items[1]) {
                     true => Ok(()),
                     false => fail(format!("the lower number must come first, as in [{}, {}]", items[1], items[0])),
                 }
             }
-            (Kind::ChoiceByAxis(_), Value::Array(items))
+            (ValueKind::ChoiceByAxis(_), Value::Array(items))
                 if self.dimensions.is_none_or(|count| count == items.len()) && items.iter().all(Value::is_str) =>
             {
                 items.iter_mut().try_for_each(|item| self.check(kind, item, key))
             }
-            (Kind::Choice(words) | Kind::ChoiceByAxis(words), Value::String(word)) => {
+            (ValueKind::Choice(words) | ValueKind::ChoiceByAxis(words), Value::String(word)) => {
                 let Some(known) = words.iter().find(|known| known.eq_ignore_ascii_case(word.trim())) else {
                     return fail(format!("unknown value {}; expected one of {}", quoted(word), words.join(", ")));
                 };
                 word.clone_from(known);
                 Ok(())
             }
-            (Kind::SpeciesNames, Value::Array(names)) if names.iter().all(Value::is_str) => {
+            (ValueKind::SpeciesNames, Value::Array(names)) if names.iter().all(Value::is_str) => {
                 names.iter().filter_map(Value::as_str).try_for_each(|name| self.check_species(name, key))
             }
-            (Kind::SpeciesName, Value::String(name)) => self.check_species(name, key),
-            (Kind::Colour, Value::String(text)) if Colour::try_from(text.clone()).is_ok() => Ok(()),
-            (Kind::Text | Kind::Seed, Value::String(_))
-            | (Kind::Seed, Value::Integer(_))
-            | (Kind::Switch, Value::Boolean(_))
-            | (Kind::Any, _) => Ok(()),
+            (ValueKind::SpeciesName, Value::String(name)) => self.check_species(name, key),
+            (ValueKind::Colour, Value::String(text)) if Colour::try_from(text.clone()).is_ok() => Ok(()),
+            (ValueKind::Text | ValueKind::Seed, Value::String(_))
+            | (ValueKind::Seed, Value::Integer(_))
+            | (ValueKind::Switch, Value::Boolean(_))
+            | (ValueKind::Any, _) => Ok(()),
             (kind, _) => fail(format!("expected {}, found {}", self.describe(kind), excerpt(value))),
         }
     }
@@ -164,10 +171,10 @@ impl Context {
         Err(ScenarioError::new(key.clone(), format!("unknown species {}; {hint}", quoted(name))))
     }
 
-    fn describe(&self, kind: &Kind) -> String {
+    fn describe(&self, kind: &ValueKind) -> String {
         match (kind, self.dimensions) {
-            (Kind::Vector, Some(count)) => format!("a list of {count} numbers, as in world.size"),
-            (Kind::ChoiceByAxis(words), Some(count)) => {
+            (ValueKind::Vector, Some(count)) => format!("a list of {count} numbers, as in world.size"),
+            (ValueKind::ChoiceByAxis(words), Some(count)) => {
                 format!("one of {}, or a list of {count} of them, as in world.size", words.join(", "))
             }
             _ => kind.to_string(),

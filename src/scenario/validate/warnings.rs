@@ -6,7 +6,7 @@ use crate::{
     Warning, WarningKind,
     digits::roughly,
     geometry::missing_letters,
-    scenario::{AlignmentMode, ColourBy, Convertible, Field, Key, Scenario, suggestion},
+    scenario::{AlignmentMode, ColourBy, Convertible, Key, Scenario, Settable, suggestion},
 };
 
 impl Scenario {

@@ -35,7 +35,7 @@ const MOST_WAITING: usize = 3;
 /// A picture, and its time in seconds.
 type Shot<T> = (f64, T);
 
-pub(super) struct Clip {
+pub(super) struct ClipRecorder {
     began: Instant,
     /// The time from which the next picture is due.
     due: f64,
@@ -45,7 +45,7 @@ pub(super) struct Clip {
     encoder: JoinHandle<Result<String>>,
 }
 
-impl Clip {
+impl ClipRecorder {
     pub fn start(studio: &Studio) -> Self {
         let ((shots, receiver), mut frame) = (sync_channel(MOST_WAITING), studio.camera().frame().clone());
         let background = studio.simulation().scenario().look.background;
@@ -94,25 +94,25 @@ impl Clip {
     }
 }
 
-struct Recording {
+struct Encoding {
     sink: Box<dyn Sink>,
     size: UVec2,
     rate: f64,
     path: PathBuf,
 }
 
-fn video(mut frame: Frame) -> Result<Recording> {
+fn video(mut frame: Frame) -> Result<Encoding> {
     frame.size = (frame.size / 2 * 2).max(UVec2::splat(2));
     let path = free_path("mp4")?;
     let sink = Box::new(Video::new(OutputFile::create(&path)?, Codec::H264, &frame, VIDEO_RATE, QUALITY)?);
-    Ok(Recording { sink, size: frame.size, rate: VIDEO_RATE, path })
+    Ok(Encoding { sink, size: frame.size, rate: VIDEO_RATE, path })
 }
 
-fn gif(size: UVec2, background: Colour) -> Result<Recording> {
+fn gif(size: UVec2, background: Colour) -> Result<Encoding> {
     let size = (size.as_vec2() * (GIF_SIDE / size.max_element() as f32).min(1.0)).ceil().as_uvec2();
     let path = free_path("gif")?;
     let sink = Box::new(Animation::new(OutputFile::create(&path)?, size.into(), GIF_RATE, QUALITY, background)?);
-    Ok(Recording { sink, size, rate: GIF_RATE, path })
+    Ok(Encoding { sink, size, rate: GIF_RATE, path })
 }
 
 fn encode(shots: &Receiver<Shot<Picture>>, frame: Frame, background: Colour) -> Result<String> {

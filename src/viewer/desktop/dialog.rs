@@ -7,7 +7,7 @@ use std::{
 
 use winit::window::Window;
 
-use super::files::Action;
+use super::files::FileTask;
 use crate::{geometry::Asset, state::Checkpoint};
 
 const SCENARIO: &str = "toml";
@@ -20,13 +20,13 @@ pub(super) const NOTHING_CHOSEN: &str = if cfg!(any(windows, target_os = "macos"
 };
 
 pub(super) struct Dialog {
-    pub action: Action,
+    pub action: FileTask,
     answer: mpsc::Receiver<Option<PathBuf>>,
 }
 
 impl Dialog {
     /// `name` is that of what is open. The window gets a frame once there is an answer.
-    pub fn show(action: Action, name: &str, window: &Arc<Window>) -> Self {
+    pub fn show(action: FileTask, name: &str, window: &Arc<Window>) -> Self {
         let here = std::path::absolute(name).unwrap_or_else(|_| name.into());
         let dialog = rfd::AsyncFileDialog::new().set_parent(window).set_directory(here.with_file_name(""));
         let save = |title, extension: &str| {
@@ -42,10 +42,10 @@ impl Dialog {
                 .add_filter("All files", &["*"]);
         }
         let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match action {
-            Action::Open => Box::pin(open.pick_file()),
-            Action::SaveScenario => Box::pin(save("Save the scenario", SCENARIO)),
-            Action::SaveCheckpoint => Box::pin(save("Save a checkpoint", Checkpoint::EXTENSION)),
-            Action::SavePlots => Box::pin(save("Save the plots", "csv")),
+            FileTask::Open => Box::pin(open.pick_file()),
+            FileTask::SaveScenario => Box::pin(save("Save the scenario", SCENARIO)),
+            FileTask::SaveCheckpoint => Box::pin(save("Save a checkpoint", Checkpoint::EXTENSION)),
+            FileTask::SavePlots => Box::pin(save("Save the plots", "csv")),
         };
         let ((sender, answer), window) = (mpsc::channel(), Arc::downgrade(window));
         std::thread::spawn(move || {

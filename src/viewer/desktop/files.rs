@@ -23,19 +23,19 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
+pub(super) enum FileTask {
     Open,
     SaveScenario,
     SaveCheckpoint,
     SavePlots,
 }
 
-pub(super) struct Files {
+pub(super) struct OpenFiles {
     /// By the document's opening. Undo may go back to an earlier one.
     watches: HashMap<u32, Watch>,
 }
 
-impl Files {
+impl OpenFiles {
     pub fn new(studio: &Studio, watch: Option<Watch>) -> Self {
         Self { watches: watch.map(|watch| (studio.document().opening, watch)).into_iter().collect() }
     }
@@ -65,16 +65,16 @@ impl Files {
                 .perform(Command::complain(format!("{name} was edited too, and {clash}. Choose where to save yours.")));
             return false;
         }
-        self.act(Action::SaveScenario, &path, studio);
+        self.act(FileTask::SaveScenario, &path, studio);
         true
     }
 
-    pub fn act(&mut self, action: Action, path: &Path, studio: &mut Studio) {
+    pub fn act(&mut self, action: FileTask, path: &Path, studio: &mut Studio) {
         let report = match action {
-            Action::Open => self.open(path, studio).err().map(Command::complain),
-            Action::SaveScenario => Some(Command::report(self.save_scenario(path, studio))),
-            Action::SaveCheckpoint => Some(Command::report(save_checkpoint(path, studio))),
-            Action::SavePlots => Some(Command::report(save(path, |file| studio.write_plots(file)))),
+            FileTask::Open => self.open(path, studio).err().map(Command::complain),
+            FileTask::SaveScenario => Some(Command::report(self.save_scenario(path, studio))),
+            FileTask::SaveCheckpoint => Some(Command::report(save_checkpoint(path, studio))),
+            FileTask::SavePlots => Some(Command::report(save(path, |file| studio.write_plots(file)))),
         };
         report.into_iter().for_each(|report| studio.perform(report));
     }

@@ -23,11 +23,11 @@ use winit::{
     window::{Window, WindowAttributes, WindowId},
 };
 
-use super::{Command, Opening, Overlay, Request, Screen, Studio, player::Playback};
+use super::{Command, Errand, Opening, Overlay, Screen, Studio, player::Playback};
 use crate::digits::grouped;
-use clip::Clip;
+use clip::ClipRecorder;
 use dialog::Dialog;
-use files::{Action, Files};
+use files::{FileTask, OpenFiles};
 use recovery::Recovery;
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1440, 810);
@@ -41,19 +41,19 @@ pub(crate) fn run(opening: Opening, adapter: Option<String>, watch: Option<Watch
     let event_loop = EventLoop::new().map_err(|_| {
         anyhow::anyhow!("there is no display to open a window on; `murmur render` and `murmur run` need none")
     })?;
-    let mut program = Program { launch: Some((opening, adapter, watch)), viewer: None, outcome: Ok(()) };
+    let mut program = NativeApp { launch: Some((opening, adapter, watch)), viewer: None, outcome: Ok(()) };
     event_loop.run_app(&mut program)?;
     program.outcome
 }
 
 /// A window can only be made from inside the event loop.
-struct Program {
+struct NativeApp {
     launch: Option<(Opening, Option<String>, Option<Watch>)>,
-    viewer: Option<Viewer>,
+    viewer: Option<NativeViewer>,
     outcome: Result<()>,
 }
 
-impl Program {
+impl NativeApp {
     fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
         if outcome.is_err() {
             self.outcome = outcome;
@@ -62,11 +62,11 @@ impl Program {
     }
 }
 
-impl ApplicationHandler for Program {
+impl ApplicationHandler for NativeApp {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some((opening, adapter, watch)) = self.launch.take() {
-            let outcome =
-                Viewer::new(event_loop, opening, adapter.as_deref(), watch).map(|viewer| self.viewer = Some(viewer));
+            let outcome = NativeViewer::new(event_loop, opening, adapter.as_deref(), watch)
+                .map(|viewer| self.viewer = Some(viewer));
             self.stop_on_error(event_loop, outcome);
         }
     }
@@ -90,7 +90,7 @@ impl ApplicationHandler for Program {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go before the display does.
-        self.viewer.take().into_iter().for_each(Viewer::close);
+        self.viewer.take().into_iter().for_each(NativeViewer::close);
     }
 }
 
@@ -111,21 +111,21 @@ fn fitted(attributes: WindowAttributes, event_loop: &ActiveEventLoop) -> WindowA
         .with_position(PhysicalPosition::new(corner.x + margin.x, corner.y + margin.y))
 }
 
-struct Viewer {
+struct NativeViewer {
     studio: Studio,
     overlay: Overlay,
     screen: Screen,
-    files: Files,
+    files: OpenFiles,
     recovery: Recovery,
     /// Only the last may still be recording.
-    clips: Vec<Clip>,
+    clips: Vec<ClipRecorder>,
     dialog: Option<Dialog>,
     title: String,
     next_frame: Option<Instant>,
     next_look: Instant,
 }
 
-impl Viewer {
+impl NativeViewer {
     fn new(
         event_loop: &ActiveEventLoop,
         opening: Opening,
@@ -142,7 +142,7 @@ impl Viewer {
         if let Some(notice) = studio.notice() {
             log::info!("{}", notice.text);
         }
-        let (files, now) = (Files::new(&studio, watch), Instant::now());
+        let (files, now) = (OpenFiles::new(&studio, watch), Instant::now());
         Ok(Self {
             studio,
             overlay,
@@ -198,40 +198,40 @@ impl Viewer {
         self.screen.take_event(&event);
         match event {
             WindowEvent::CloseRequested => event_loop.exit(),
-            WindowEvent::DroppedFile(path) => self.files.act(Action::Open, &path, &mut self.studio),
+            WindowEvent::DroppedFile(path) => self.files.act(FileTask::Open, &path, &mut self.studio),
             WindowEvent::RedrawRequested => return self.frame(event_loop),
             _ => {}
         }
         Ok(())
     }
 
-    fn ask_for_file(&mut self, action: Action) {
+    fn ask_for_file(&mut self, action: FileTask) {
         self.dialog.get_or_insert_with(|| Dialog::show(action, &self.studio.document().name, &self.screen.window));
     }
 
-    fn grant(&mut self, request: Request, event_loop: &ActiveEventLoop) -> Result<()> {
-        match request {
-            Request::Open => self.ask_for_file(Action::Open),
-            Request::SaveScenario if self.files.save_in_place(&mut self.studio) => {}
-            Request::SaveScenario | Request::SaveScenarioAs => self.ask_for_file(Action::SaveScenario),
-            Request::SaveCheckpoint => self.ask_for_file(Action::SaveCheckpoint),
-            Request::SavePlots => self.ask_for_file(Action::SavePlots),
-            Request::Screenshot => {
+    fn grant(&mut self, errand: Errand, event_loop: &ActiveEventLoop) -> Result<()> {
+        match errand {
+            Errand::Open => self.ask_for_file(FileTask::Open),
+            Errand::SaveScenario if self.files.save_in_place(&mut self.studio) => {}
+            Errand::SaveScenario | Errand::SaveScenarioAs => self.ask_for_file(FileTask::SaveScenario),
+            Errand::SaveCheckpoint => self.ask_for_file(FileTask::SaveCheckpoint),
+            Errand::SavePlots => self.ask_for_file(FileTask::SavePlots),
+            Errand::Screenshot => {
                 let news = files::save_screenshot(&mut self.studio)?;
                 self.studio.perform(Command::say(news));
             }
-            Request::StartClip => self.clips.push(Clip::start(&self.studio)),
-            Request::FinishClip => self.clips.last_mut().into_iter().for_each(Clip::finish),
-            Request::FullScreen => self.screen.toggle_full_screen(),
-            Request::AcceptOffer | Request::DeclineOffer | Request::DeclineAllOffers => {
-                let answered = match request {
-                    Request::AcceptOffer => self.recovery.accept(&mut self.studio, &mut self.files),
-                    _ => self.recovery.keeper.decline(if request == Request::DeclineOffer { 1 } else { usize::MAX }),
+            Errand::StartClip => self.clips.push(ClipRecorder::start(&self.studio)),
+            Errand::FinishClip => self.clips.last_mut().into_iter().for_each(ClipRecorder::finish),
+            Errand::FullScreen => self.screen.toggle_full_screen(),
+            Errand::AcceptOffer | Errand::DeclineOffer | Errand::DeclineAllOffers => {
+                let answered = match errand {
+                    Errand::AcceptOffer => self.recovery.accept(&mut self.studio, &mut self.files),
+                    _ => self.recovery.keeper.decline(if errand == Errand::DeclineOffer { 1 } else { usize::MAX }),
                 };
                 self.overlay.offers = self.recovery.keeper.offers();
                 answered?;
             }
-            Request::Quit => event_loop.exit(),
+            Errand::Quit => event_loop.exit(),
         }
         Ok(())
     }
@@ -247,8 +247,8 @@ impl Viewer {
         }
         let delay = self.screen.frame(&mut self.studio, &mut self.overlay, |_| {}, |_| {})?;
         self.next_frame = delay.map(|delay| Instant::now() + delay);
-        for request in std::mem::take(&mut self.overlay.requests) {
-            if let Err(error) = self.grant(request, event_loop) {
+        for errand in std::mem::take(&mut self.overlay.errands) {
+            if let Err(error) = self.grant(errand, event_loop) {
                 self.studio.perform(Command::complain(error));
             }
             self.next_frame = Some(Instant::now());

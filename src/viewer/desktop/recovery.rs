@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{
-    files::{self, Files},
+    files::{self, OpenFiles},
     watch::Watch,
 };
 use crate::{
@@ -38,7 +38,7 @@ impl Recovery {
     }
 
     /// Opens the work that is on offer. Its file's edits since then come in as any others do.
-    pub fn accept(&mut self, studio: &mut Studio, files: &mut Files) -> Result<()> {
+    pub fn accept(&mut self, studio: &mut Studio, files: &mut OpenFiles) -> Result<()> {
         let Some(text) = self.keeper.take_offer() else { return Ok(()) };
         let place = DataFolder::path(1)?;
         let opening = kept::opening(&text, &mut Folder::of(&place));
@@ -56,12 +56,12 @@ impl Recovery {
     }
 
     /// Call it now and then. It waits for a drag to end, since writing holds up a frame.
-    pub fn look(&mut self, studio: &Studio, files: &Files) -> Result<()> {
+    pub fn look(&mut self, studio: &Studio, files: &OpenFiles) -> Result<()> {
         let has_settled = std::mem::replace(&mut self.seen, studio.revision()) == studio.revision();
         if has_settled && self.is_behind(studio) { self.write(studio, files) } else { Ok(()) }
     }
 
-    pub fn write(&mut self, studio: &Studio, files: &Files) -> Result<()> {
+    pub fn write(&mut self, studio: &Studio, files: &OpenFiles) -> Result<()> {
         self.written = studio.revision();
         let text = |document: Document| {
             let (watch, folder) = (files.watch_of(&document), DataFolder::path(1)?.with_file_name(""));

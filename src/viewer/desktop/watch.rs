@@ -14,13 +14,13 @@ use crate::{
     viewer::{Command, Studio, document::Edit},
 };
 
-type Read = dyn Fn(&mut Folder) -> Result<Scenario>;
+type Reread = dyn Fn(&mut Folder) -> Result<Scenario>;
 
 pub(crate) struct Watch {
     pub(super) path: PathBuf,
     /// That file and the others, each as it was when last read.
     versions: Vec<(PathBuf, Option<(SystemTime, u64)>)>,
-    read: Box<Read>,
+    read: Box<Reread>,
     /// What the viewer last took from it, or gave it.
     pub(super) known: Scenario,
     /// Likewise as TOML, and with no flags applied.

@@ -9,7 +9,9 @@ use crate::{
     Scenario,
     digits::significant,
     render::palette::Appearance,
-    scenario::{ColourBy, Convertible, Custom, Key, Kind, Override, ScenarioError, Setting, Solid, SumKind, as_number},
+    scenario::{
+        ColourBy, Convertible, Custom, Key, Override, ScenarioError, Setting, Solid, SumKind, ValueKind, as_number,
+    },
 };
 
 /// Keys to set, or without a value to remove.
@@ -47,7 +49,7 @@ fn follower(scenario: &Scenario, Override { key, value }: &Override, all: &[Over
         // These rules act on neighbours.
         [.., rule] if THREE_RULES.contains(&rule.as_str()) && key.parts().len() == 3 => {
             let vision = key.parent().child("vision");
-            let is_blind = scenario.field(&vision).is_none() && all.iter().all(|change| !change.key.overlaps(&vision));
+            let is_blind = scenario.find(&vision).is_none() && all.iter().all(|change| !change.key.overlaps(&vision));
             Some(Override { value: suggestion(scenario, &vision).filter(|_| is_blind)?, key: vision })
         }
         // A slider that meets the other speed limit takes it along.
@@ -65,22 +67,24 @@ pub(crate) fn suggestion(scenario: &Scenario, key: &Key) -> Option<Value> {
     let (setting, species) = (Setting::find(key)?, species_of(scenario, key));
     let typical = setting.typical(scenario, species).map(|number| significant(3, number));
     Some(match &setting.kind {
-        Kind::Number(allowed) if allowed.whole => Value::Integer(typical.unwrap_or(allowed.min) as i64),
-        Kind::Number(allowed) => typical.unwrap_or(0.0).clamp(allowed.min, allowed.max).into(),
-        Kind::Vector => scenario.world.size.iter().map(|side| typical.unwrap_or(side / 2.0)).collect::<Vec<_>>().into(),
-        Kind::Angles => vec![0; 3].into(),
-        Kind::Switch => true.into(),
-        Kind::Colour => String::from(Appearance::of(scenario, species).colour).into(),
-        Kind::Choice(words) => words.first()?.as_str().into(),
-        Kind::SpeciesName => scenario.species.keys()[species].as_str().into(),
-        Kind::Range(_) => vec![0, 1].into(),
-        Kind::SpeciesNames => {
+        ValueKind::Number(allowed) if allowed.whole => Value::Integer(typical.unwrap_or(allowed.min) as i64),
+        ValueKind::Number(allowed) => typical.unwrap_or(0.0).clamp(allowed.min, allowed.max).into(),
+        ValueKind::Vector => {
+            scenario.world.size.iter().map(|side| typical.unwrap_or(side / 2.0)).collect::<Vec<_>>().into()
+        }
+        ValueKind::Angles => vec![0; 3].into(),
+        ValueKind::Switch => true.into(),
+        ValueKind::Colour => String::from(Appearance::of(scenario, species).colour).into(),
+        ValueKind::Choice(words) => words.first()?.as_str().into(),
+        ValueKind::SpeciesName => scenario.species.keys()[species].as_str().into(),
+        ValueKind::Range(_) => vec![0, 1].into(),
+        ValueKind::SpeciesNames => {
             let is_own = setting.name == "flocks_with";
             let names = scenario.species.keys().enumerate().filter(|&(index, _)| (index == species) == is_own);
             names.map(|(_, name)| name.as_str()).collect::<Vec<_>>().into()
         }
-        Kind::Table(_) if setting.name == "custom" => first_rule(scenario, species).value()?,
-        Kind::Table(children) => {
+        ValueKind::Table(_) if setting.name == "custom" => first_rule(scenario, species).value()?,
+        ValueKind::Table(children) => {
             // A vision needs a radius, and an obstacle, which starts as a ball, a centre too.
             let is_needed = |child: &&Setting| {
                 child.required || child.name == "radius" || (child.name == "centre" && setting.name.is_empty())
@@ -124,7 +128,7 @@ const COLOUR_BY: &str = "look.colour_by";
 
 fn colour_modes() -> &'static [String] {
     match Setting::find(&Key::of(COLOUR_BY)).map(|setting| &setting.kind) {
-        Some(Kind::Choice(words)) => words,
+        Some(ValueKind::Choice(words)) => words,
         _ => &[],
     }
 }
@@ -175,7 +179,7 @@ pub(crate) struct Eraser {
 
 impl Eraser {
     /// The distance to a convex shape has one minimum along a line, which a ternary search finds.
-    /// A field need not be convex, so the line is walked first.
+    /// A distance field need not be convex, so the line is walked first.
     pub fn touches(&self, solid: &Solid) -> bool {
         let Self { point, direction, radius } = *self;
         let distance = |along: f32| solid.distance(point + direction * along);

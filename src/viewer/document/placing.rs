@@ -103,10 +103,10 @@ pub(super) fn with_file(scenario: &Scenario, name: &str, folder: &mut Folder) ->
     match scenario.files.get(name).filter(|asset| asset.model().is_some()) {
         _ if !changes.is_empty() => {}
         Some(mesh) => {
-            let field = mesh.field(scenario.dimensions());
+            let distances = mesh.distance_field(scenario.dimensions());
             let scale = significant(
                 2,
-                0.4 * scenario.world.shortest_side() / f64::from(field.extent.max_element() * field.cell_size),
+                0.4 * scenario.world.shortest_side() / f64::from(distances.extent.max_element() * distances.cell_size),
             );
             changes = appending(&scenario, "obstacles", toml::toml! { shape = "mesh" file = name scale = scale });
         }

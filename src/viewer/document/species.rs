@@ -121,7 +121,7 @@ pub(super) fn related(scenario: &Scenario, tie: Tie, holds: bool) -> Result<Scen
 fn with_hunter(scenario: &Scenario, who: usize, prey: usize) -> Result<Scenario, ScenarioError> {
     let (key, species, prey_count) = (scenario.species_key(who), &scenario.species[who], scenario.species[prey].count);
     let habits =
-        HABITS_OF_PREY.map(|habit| key.child(habit)).into_iter().filter(|habit| scenario.field(habit).is_some());
+        HABITS_OF_PREY.map(|habit| key.child(habit)).into_iter().filter(|habit| scenario.find(habit).is_some());
     let mut changes: Changes = habits.map(|habit| (habit, None)).collect();
     changes.extend(hunting_ways(scenario, prey).into_iter().map(|(name, value)| (key.child(name), Some(value))));
     changes.push((key.child("flocks_with"), Some(names(scenario, 1 << prey))));

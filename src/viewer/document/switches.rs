@@ -8,7 +8,7 @@ use crate::{
 
 /// Whether there is a value for the setting to come back with.
 pub(crate) fn has_been_on(key: &Key, scenario: &Scenario, defaults: &Scenario) -> bool {
-    scenario.shelf.get(key).is_some() || defaults.field(key).is_some()
+    scenario.shelf.get(key).is_some() || defaults.find(key).is_some()
 }
 
 /// With the setting at `key` off if it was on, and otherwise on.
@@ -19,14 +19,14 @@ pub(super) fn switched(scenario: &Scenario, key: &Key, defaults: &Scenario) -> R
     if let Some(value) = scenario.get(key) {
         let mut off = with(None)?;
         off.shelf.settings.insert(key.to_string(), value);
-        off.shelf.tracks.extend(tracks.into_iter().filter(|track| scenario.field(&track.target()).is_none()));
+        off.shelf.tracks.extend(tracks.into_iter().filter(|track| scenario.find(&track.target()).is_none()));
         off.shelf.tracks.extend(scenario.tracks_of(key).cloned());
         return Ok(off);
     }
     let as_it_was = scenario.shelf.get(key).and_then(|value| {
         let mut on = with(Some(value.clone())).ok()?;
         for track in tracks {
-            let list = if on.field(&track.target()).is_some() { &mut on.timeline } else { &mut on.shelf.tracks };
+            let list = if on.find(&track.target()).is_some() { &mut on.timeline } else { &mut on.shelf.tracks };
             list.push(track);
         }
         on.validate().is_ok().then_some(on)

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 
-use super::{Overlay, Request, settings, species};
+use super::{Errand, Overlay, settings, species};
 use crate::viewer::{Studio, tools::Tool};
 
 impl Overlay {
@@ -26,7 +26,7 @@ impl Overlay {
             .show_unindented(ui, |ui| self.commands.extend(settings::show(ui, studio)));
         ui.separator();
         let checkpoint = ui.button("Save checkpoint").on_hover_text("Saves the boids as well as the settings.");
-        self.requests.extend(checkpoint.clicked().then_some(Request::SaveCheckpoint));
+        self.errands.extend(checkpoint.clicked().then_some(Errand::SaveCheckpoint));
         let device = format!("{:.0} frames/s on {}", self.rates.frames, studio.gpu().description());
         ui.label(RichText::new(device).size(11.0).weak());
     }

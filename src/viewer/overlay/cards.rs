@@ -2,7 +2,7 @@
 
 use egui::{Align2, Context, Rect, RichText, Ui};
 
-use super::{ACCENT, Overlay, RED, Request, focus, inspector, keys, panel};
+use super::{ACCENT, Errand, Overlay, RED, focus, inspector, keys, panel};
 use crate::viewer::{
     Command, Studio,
     player::Playback,
@@ -33,7 +33,7 @@ impl Overlay {
                     self.commands.extend(warnings(ui, studio));
                 }
                 self.commands.extend(notice.filter(|notice| !stays(ui, notice)).cloned().map(Command::Dismiss));
-                self.requests.extend(offer.and_then(|name| answer_to_offer(ui, &name, self.offers.len())));
+                self.errands.extend(offer.and_then(|name| answer_to_offer(ui, &name, self.offers.len())));
             });
         }
         if self.shows_keys {
@@ -101,14 +101,14 @@ fn card(context: &Context, corner: Align2, room: Rect, contents: impl FnOnce(&mu
 }
 
 /// `count` pieces of work are waiting, of which this is the first.
-fn answer_to_offer(ui: &mut Ui, name: &str, count: usize) -> Option<Request> {
+fn answer_to_offer(ui: &mut Ui, name: &str, count: usize) -> Option<Errand> {
     let place =
         if count > 1 { format!(" This is the latest of {count} pieces of unsaved work.") } else { String::new() };
     ui.add(egui::Label::new(format!("Your changes to {name} were not saved.{place}")).wrap());
-    let answers = [("Bring them back", Request::AcceptOffer), ("Discard them", Request::DeclineOffer)];
-    let answers = answers.into_iter().chain((count > 1).then_some(("Discard all", Request::DeclineAllOffers)));
+    let answers = [("Bring them back", Errand::AcceptOffer), ("Discard them", Errand::DeclineOffer)];
+    let answers = answers.into_iter().chain((count > 1).then_some(("Discard all", Errand::DeclineAllOffers)));
     let row = |ui: &mut Ui| {
-        answers.fold(None, |chosen, (label, request)| ui.button(label).clicked().then_some(request).or(chosen))
+        answers.fold(None, |chosen, (label, errand)| ui.button(label).clicked().then_some(errand).or(chosen))
     };
     ui.horizontal_wrapped(row).inner
 }

@@ -6,11 +6,11 @@ use super::{
     edit_of,
     inputs::{self, Keyboard, Numbers},
     settings::HEADROOM,
-    widgets::{self, Row},
+    widgets::{self, SliderRow},
 };
 use crate::{
     Scenario,
-    scenario::{Control, Key, Kind, MAX_LETTERS, Setting, as_number},
+    scenario::{Control, Key, MAX_LETTERS, Setting, ValueKind, as_number},
     viewer::{
         Command,
         document::{
@@ -49,10 +49,9 @@ fn weighs(control: &Control, rule: &str) -> bool {
 fn three_rules(scenario: &Scenario, defaults: &Scenario) -> Vec<Control> {
     let species = scenario.species_key(scenario.largest_species());
     let has = |rule| {
-        scenario.field(&species.child(rule)).is_some()
-            || switches::has_been_on(&species.child(rule), scenario, defaults)
+        scenario.find(&species.child(rule)).is_some() || switches::has_been_on(&species.child(rule), scenario, defaults)
     };
-    let is_bare = scenario.controls.is_empty() && scenario.field(&species.child("custom")).is_none();
+    let is_bare = scenario.controls.is_empty() && scenario.find(&species.child("custom")).is_none();
     let is_flocking = is_bare || THREE_RULES.into_iter().any(has);
     let of_rule = |rule: &str| {
         let own: Vec<_> = scenario.controls.iter().filter(|control| weighs(control, rule)).cloned().collect();
@@ -96,26 +95,26 @@ pub(super) fn parameters(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario) 
 
 /// Those of its keys that the scenario has.
 fn keys_in(control: &Control, scenario: &Scenario) -> Vec<Key> {
-    keys_of(control).filter(|key| scenario.field(key).is_some()).collect()
+    keys_of(control).filter(|key| scenario.find(key).is_some()).collect()
 }
 
 fn keys_of(control: &Control) -> impl Iterator<Item = Key> {
     control.keys.iter().filter_map(|key| key.parse().ok())
 }
 
-fn row_of<'a>(control: &'a Control, key: &Key, defaults: &Scenario) -> Option<Row<'a>> {
+fn row_of<'a>(control: &'a Control, key: &Key, defaults: &Scenario) -> Option<SliderRow<'a>> {
     let (setting, [low, high]) = (Setting::find(key)?, control.range?);
-    Some(Row {
+    Some(SliderRow {
         label: &control.label,
         help: &setting.help,
         range: low..=high,
-        numbers: Numbers::whole_if(matches!(setting.kind, Kind::Number(allowed) if allowed.whole)),
+        numbers: Numbers::whole_if(matches!(setting.kind, ValueKind::Number(allowed) if allowed.whole)),
         default: defaults.get(key).as_ref().and_then(as_number),
     })
 }
 
 /// Back at the first key's default, each key gets its own.
-fn setting_all(keys: Vec<Key>, number: f64, row: &Row<'_>, defaults: &Scenario) -> Changes {
+fn setting_all(keys: Vec<Key>, number: f64, row: &SliderRow<'_>, defaults: &Scenario) -> Changes {
     let value = |key: &Key| defaults.get(key).filter(|_| row.default == Some(number)).unwrap_or(number.into());
     keys.into_iter().map(|key| (key.clone(), Some(value(&key)))).collect()
 }
@@ -136,14 +135,14 @@ fn switched(
     defaults: &Scenario,
     flipped: &mut Vec<Key>,
 ) -> Option<Changes> {
-    let first = keys_of(control).find(|key| current.field(&key.parent().parent()).is_some())?;
+    let first = keys_of(control).find(|key| current.find(&key.parent().parent()).is_some())?;
     let (row, weight) = (row_of(control, &first, defaults)?, current.get(&first).as_ref().and_then(as_number));
     let contents = |ui: &mut Ui| {
         let is_switched = row.heading(ui, egui::Checkbox::new(&mut weight.is_some(), row.label)).changed();
         let slider = |ui: &mut Ui| row.slider(ui, weight.or(row.default).unwrap_or(0.0));
         let number = ui.add_enabled_ui(weight.is_some(), slider).inner;
         let rules = keys_of(control).map(|key| key.parent()).filter(|rule| {
-            is_switched && current.field(&rule.parent()).is_some() && current.field(rule).is_some() == weight.is_some()
+            is_switched && current.find(&rule.parent()).is_some() && current.find(rule).is_some() == weight.is_some()
         });
         flipped.extend(rules);
         number.map(|number| setting_all(keys_in(control, current), number, &row, defaults))
@@ -154,16 +153,16 @@ fn switched(
 fn text(ui: &mut Ui, control: &Control, current: &Scenario) -> Option<Changes> {
     let keys: Vec<Key> = keys_of(control).collect();
     let mut text: String = current.get(keys.first()?)?.try_into().ok()?;
-    let field = |ui: &mut Ui| {
+    let input = |ui: &mut Ui| {
         widgets::label_in(
             ui,
             control.label.as_str().into(),
             egui::vec2(widgets::LABEL_WIDTH, ui.spacing().interact_size.y),
         );
-        let field = egui::TextEdit::multiline(&mut text).desired_rows(1).char_limit(MAX_LETTERS);
-        inputs::text(ui.add(field.desired_width(f32::INFINITY)), &control.label, &text, Keyboard::Lines).changed()
+        let input = egui::TextEdit::multiline(&mut text).desired_rows(1).char_limit(MAX_LETTERS);
+        inputs::text(ui.add(input.desired_width(f32::INFINITY)), &control.label, &text, Keyboard::Lines).changed()
     };
-    ui.horizontal(field).inner.then(|| keys.into_iter().map(|key| (key, Some(text.as_str().into()))).collect())
+    ui.horizontal(input).inner.then(|| keys.into_iter().map(|key| (key, Some(text.as_str().into()))).collect())
 }
 
 fn choices(ui: &mut Ui, control: &Control, current: &Scenario) -> Option<Changes> {

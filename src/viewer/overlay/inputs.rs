@@ -1,4 +1,4 @@
-//! All that can be typed into or slid. A field says what it can't read, and tells a phone which keyboard it needs.
+//! All that can be typed into or slid. An input says what it can't read, and tells a phone which keyboard it needs.
 
 use std::ops::RangeInclusive;
 
@@ -36,7 +36,7 @@ pub(in crate::viewer) enum Keyboard {
     Lines,
 }
 
-/// The field that has the focus.
+/// The input that has the focus.
 #[derive(Clone, Debug, serde::Serialize)]
 pub(in crate::viewer) struct Typing {
     label: String,
@@ -105,14 +105,14 @@ pub(super) fn number(ui: &mut Ui, label: &str, value: &mut f64, pace: f64, numbe
             |problem| context.data_mut(|data| data.insert_temp(complaint_id(), format!("{label}: {problem}")));
         (text != shown).then(|| numbers.parse(text).map_err(complain).ok()).flatten()
     };
-    let field = DragValue::new(value).speed(pace).update_while_editing(false).custom_parser(parse);
-    let field = field.custom_formatter(|number, _| numbers.text(number));
-    let field = if matches!(numbers, Numbers::Whole | Numbers::Count) {
-        field.speed(pace.max(1.0)).max_decimals(0)
+    let input = DragValue::new(value).speed(pace).update_while_editing(false).custom_parser(parse);
+    let input = input.custom_formatter(|number, _| numbers.text(number));
+    let input = if matches!(numbers, Numbers::Whole | Numbers::Count) {
+        input.speed(pace.max(1.0)).max_decimals(0)
     } else {
-        field
+        input
     };
-    let response = ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], field);
+    let response = ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], input);
     if response.dragged() && !may_slide(ui.ctx()) {
         *value = before;
     }
@@ -125,7 +125,7 @@ pub(super) fn number(ui: &mut Ui, label: &str, value: &mut f64, pace: f64, numbe
     *value != before
 }
 
-/// Names a text field that has just been added.
+/// Names a text input that has just been added.
 pub(super) fn text(response: Response, label: &str, text: &str, keyboard: Keyboard) -> Response {
     let role = if keyboard == Keyboard::Lines { egui::Role::MultilineTextInput } else { egui::Role::TextInput };
     response.widget_info(|| WidgetInfo {
@@ -140,8 +140,8 @@ pub(super) fn text(response: Response, label: &str, text: &str, keyboard: Keyboa
 pub(super) fn word(ui: &mut Ui, label: &str, word: &str, width: f32) -> Option<String> {
     let id = ui.next_auto_id();
     let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| word.to_owned());
-    let field = TextEdit::singleline(&mut typed).align(egui::Align2::LEFT_CENTER);
-    let response = text(ui.add_sized([width, ui.spacing().interact_size.y], field), label, &typed, Keyboard::Line);
+    let input = TextEdit::singleline(&mut typed).align(egui::Align2::LEFT_CENTER);
+    let response = text(ui.add_sized([width, ui.spacing().interact_size.y], input), label, &typed, Keyboard::Line);
     if ui.memory(|memory| memory.has_focus(response.id)) {
         ui.data_mut(|data| data.insert_temp(id, typed.clone()));
     }
@@ -155,7 +155,7 @@ pub(in crate::viewer) fn typing(context: &Context) -> Option<Typing> {
     context.memory(|memory| memory.has_focus(id)).then_some(typing)
 }
 
-/// What a field could not read in this frame.
+/// What an input could not read in this frame.
 pub(super) fn complaint(context: &Context) -> Option<String> {
     context.data_mut(|data| data.remove_temp(complaint_id()))
 }

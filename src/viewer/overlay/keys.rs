@@ -3,7 +3,7 @@
 use egui::{Context, Event, Key, Modifiers, Ui};
 use glam::Vec2;
 
-use super::{Overlay, Request, focus, strip};
+use super::{Errand, Overlay, focus, strip};
 use crate::{
     Scenario,
     viewer::{
@@ -15,12 +15,12 @@ use crate::{
 };
 
 /// The keys, how the list names them, what they do, and the action itself.
-type Binding = (&'static [Key], &'static str, &'static str, Action);
+type KeyBinding = (&'static [Key], &'static str, &'static str, KeyAction);
 
 #[derive(Clone, Copy)]
-enum Action {
+enum KeyAction {
     Command(fn(&Studio) -> Command),
-    Request(Request),
+    Errand(Errand),
     Overlay(fn(&mut Overlay, Key)),
     /// It gets the key, and whether Shift is down.
     Camera(fn(&Studio, Key, bool) -> CameraMove),
@@ -34,62 +34,62 @@ const ARROWS: [Key; 4] = [Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::Ar
 const TOOL_KEYS: [Key; 10] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9, Key::Num0];
 
-const BINDINGS: &[Binding] = &[
-    (&[Key::Space, Key::P], "Space, P", "Pause or play", Action::Command(|_| Command::PauseOrPlay)),
-    (&[Key::Period], ".", "One step", Action::Command(|_| Command::Step(1))),
-    (&[Key::Minus], "-", "Slower", Action::Command(|_| Command::ScaleSpeed(0.5))),
-    (&[Key::Plus, Key::Equals], "+", "Faster", Action::Command(|_| Command::ScaleSpeed(2.0))),
-    (&[Key::R], "R", "Restart", Action::Command(|_| Command::Restart)),
-    (&[Key::N], "N", "Restart with a new seed", Action::Command(|_| Command::Reseed)),
-    (&TOOL_KEYS, "1 to 0", "Choose a tool", Action::Overlay(choose_tool)),
-    (&[Key::Enter], "Enter", "Use it in the middle of the view", Action::Overlay(press_enter)),
-    (&ARROWS, "Arrows", "Pan, or orbit in 3D. With Shift, pan", Action::Camera(steer)),
-    (&[Key::I, Key::O], "I, O", "Zoom in or out", Action::Camera(zoom)),
+const BINDINGS: &[KeyBinding] = &[
+    (&[Key::Space, Key::P], "Space, P", "Pause or play", KeyAction::Command(|_| Command::PauseOrPlay)),
+    (&[Key::Period], ".", "One step", KeyAction::Command(|_| Command::Step(1))),
+    (&[Key::Minus], "-", "Slower", KeyAction::Command(|_| Command::ScaleSpeed(0.5))),
+    (&[Key::Plus, Key::Equals], "+", "Faster", KeyAction::Command(|_| Command::ScaleSpeed(2.0))),
+    (&[Key::R], "R", "Restart", KeyAction::Command(|_| Command::Restart)),
+    (&[Key::N], "N", "Restart with a new seed", KeyAction::Command(|_| Command::Reseed)),
+    (&TOOL_KEYS, "1 to 0", "Choose a tool", KeyAction::Overlay(choose_tool)),
+    (&[Key::Enter], "Enter", "Use it in the middle of the view", KeyAction::Overlay(press_enter)),
+    (&ARROWS, "Arrows", "Pan, or orbit in 3D. With Shift, pan", KeyAction::Camera(steer)),
+    (&[Key::I, Key::O], "I, O", "Zoom in or out", KeyAction::Camera(zoom)),
     (
         &[Key::G],
         "G",
         "The gallery of presets",
-        Action::Overlay(|overlay, _| overlay.gallery.is_open = !overlay.is_hidden),
+        KeyAction::Overlay(|overlay, _| overlay.gallery.is_open = !overlay.is_hidden),
     ),
-    (&[Key::T], "T", "Show or hide the timeline", Action::Overlay(|overlay, _| overlay.strip.is_open ^= true)),
-    (&[Key::K], "K", "Key the camera", Action::Command(strip::key_camera)),
-    (&[Key::OpenBracket], "[", "To the key before", Action::Command(|studio| strip::to_key(studio, false))),
-    (&[Key::CloseBracket], "]", "To the next key", Action::Command(|studio| strip::to_key(studio, true))),
-    (&[Key::C], "C", "Next colour mode", Action::Command(|_| Command::Edit(Edit::NextColourMode))),
-    (&[Key::V, Key::Home], "V", "Reset the view", Action::Command(reset_view)),
-    (&[Key::S], "S", "Screenshot", Action::Request(Request::Screenshot)),
-    (&[Key::M], "M", "Record a clip, or stop", Action::Overlay(|overlay, _| overlay.start_or_finish_clip())),
-    (&[Key::F, Key::F11], "F", "Full screen", Action::Request(Request::FullScreen)),
-    (&[Key::H], "H", "Hide or show the overlay", Action::Overlay(|overlay, _| overlay.is_hidden ^= true)),
+    (&[Key::T], "T", "Show or hide the timeline", KeyAction::Overlay(|overlay, _| overlay.strip.is_open ^= true)),
+    (&[Key::K], "K", "Key the camera", KeyAction::Command(strip::key_camera)),
+    (&[Key::OpenBracket], "[", "To the key before", KeyAction::Command(|studio| strip::to_key(studio, false))),
+    (&[Key::CloseBracket], "]", "To the next key", KeyAction::Command(|studio| strip::to_key(studio, true))),
+    (&[Key::C], "C", "Next colour mode", KeyAction::Command(|_| Command::Edit(Edit::NextColourMode))),
+    (&[Key::V, Key::Home], "V", "Reset the view", KeyAction::Command(reset_view)),
+    (&[Key::S], "S", "Screenshot", KeyAction::Errand(Errand::Screenshot)),
+    (&[Key::M], "M", "Record a clip, or stop", KeyAction::Overlay(|overlay, _| overlay.start_or_finish_clip())),
+    (&[Key::F, Key::F11], "F", "Full screen", KeyAction::Errand(Errand::FullScreen)),
+    (&[Key::H], "H", "Hide or show the overlay", KeyAction::Overlay(|overlay, _| overlay.is_hidden ^= true)),
     (
         &[Key::Questionmark, Key::Slash, Key::F1],
         "?",
         "This list",
-        Action::Overlay(|overlay, _| overlay.shows_keys ^= true),
+        KeyAction::Overlay(|overlay, _| overlay.shows_keys ^= true),
     ),
-    (&[Key::Escape], "Esc", "Close this list or a message, or stop inspecting", Action::Command(escape)),
+    (&[Key::Escape], "Esc", "Close this list or a message, or stop inspecting", KeyAction::Command(escape)),
     #[cfg(not(target_arch = "wasm32"))]
-    (&[Key::Q], "Q", "Quit", Action::Request(Request::Quit)),
+    (&[Key::Q], "Q", "Quit", KeyAction::Errand(Errand::Quit)),
 ];
 
 /// With Ctrl, or Cmd on a Mac. Those with Shift come first, since egui matches a shortcut whatever Shift does.
-const SHORTCUTS: &[(Modifiers, Binding)] = &[
+const SHORTCUTS: &[(Modifiers, KeyBinding)] = &[
     (
         Modifiers::COMMAND.plus(Modifiers::SHIFT),
-        (&[Key::Z], "Ctrl+Shift+Z", "Redo", Action::Command(|_| Command::Go(Direction::Redo))),
+        (&[Key::Z], "Ctrl+Shift+Z", "Redo", KeyAction::Command(|_| Command::Go(Direction::Redo))),
     ),
     #[cfg(not(target_arch = "wasm32"))]
     (
         Modifiers::COMMAND.plus(Modifiers::SHIFT),
-        (&[Key::S], "Ctrl+Shift+S", "Save the scenario as another file", Action::Request(Request::SaveScenarioAs)),
+        (&[Key::S], "Ctrl+Shift+S", "Save the scenario as another file", KeyAction::Errand(Errand::SaveScenarioAs)),
     ),
-    (Modifiers::COMMAND, (&[Key::Y], "Ctrl+Y", "Redo", Action::Command(|_| Command::Go(Direction::Redo)))),
-    (Modifiers::COMMAND, (&[Key::Z], "Ctrl+Z", "Undo", Action::Command(|_| Command::Go(Direction::Undo)))),
+    (Modifiers::COMMAND, (&[Key::Y], "Ctrl+Y", "Redo", KeyAction::Command(|_| Command::Go(Direction::Redo)))),
+    (Modifiers::COMMAND, (&[Key::Z], "Ctrl+Z", "Undo", KeyAction::Command(|_| Command::Go(Direction::Undo)))),
     // In a browser these two are the browser's.
     #[cfg(not(target_arch = "wasm32"))]
-    (Modifiers::COMMAND, (&[Key::O], "Ctrl+O", "Open a file", Action::Request(Request::Open))),
+    (Modifiers::COMMAND, (&[Key::O], "Ctrl+O", "Open a file", KeyAction::Errand(Errand::Open))),
     #[cfg(not(target_arch = "wasm32"))]
-    (Modifiers::COMMAND, (&[Key::S], "Ctrl+S", "Save the scenario", Action::Request(Request::SaveScenario))),
+    (Modifiers::COMMAND, (&[Key::S], "Ctrl+S", "Save the scenario", KeyAction::Errand(Errand::SaveScenario))),
 ];
 
 const OF_MOUSE: [(&str, &str); 5] = [
@@ -108,7 +108,7 @@ const OF_FINGERS: [(&str, &str); 4] = [
 
 impl Overlay {
     pub(super) fn take_keys(&mut self, context: &Context, studio: &Studio) {
-        // A field that is being typed in, or a dialog, has the keys for itself.
+        // An input that is being typed in, or a dialog, has the keys for itself.
         if context.text_edit_focused() || context.memory(|memory| memory.top_modal_layer().is_some()) {
             return;
         }
@@ -133,7 +133,7 @@ impl Overlay {
         for (key, repeats, shift) in context.input(|input| input.events.iter().filter_map(pressed).collect::<Vec<_>>())
         {
             match BINDINGS.iter().find(|(keys, ..)| keys.contains(&key)) {
-                Some((.., action)) if repeats && key != Key::Period && !matches!(action, Action::Camera(_)) => {}
+                Some((.., action)) if repeats && key != Key::Period && !matches!(action, KeyAction::Camera(_)) => {}
                 Some(_) if key == Key::Escape && self.shows_keys => self.shows_keys = false,
                 Some(&(keys, .., action)) => {
                     self.shows_keys &= keys.contains(&Key::F1);
@@ -144,12 +144,12 @@ impl Overlay {
         }
     }
 
-    fn act(&mut self, action: Action, key: Key, shift: bool, studio: &Studio) {
+    fn act(&mut self, action: KeyAction, key: Key, shift: bool, studio: &Studio) {
         match action {
-            Action::Command(command) => self.commands.push(command(studio)),
-            Action::Request(request) => self.requests.push(request),
-            Action::Overlay(act) => act(self, key),
-            Action::Camera(movement) => self.commands.push(Command::Camera(movement(studio, key, shift))),
+            KeyAction::Command(command) => self.commands.push(command(studio)),
+            KeyAction::Errand(errand) => self.errands.push(errand),
+            KeyAction::Overlay(act) => act(self, key),
+            KeyAction::Camera(movement) => self.commands.push(Command::Camera(movement(studio, key, shift))),
         }
     }
 }

@@ -5,7 +5,7 @@ use egui::{Color32, RichText, Sense, Ui, vec2};
 use super::{
     edit_of,
     inputs::Numbers,
-    widgets::{LABEL_WIDTH, Row, label_in},
+    widgets::{LABEL_WIDTH, SliderRow, label_in},
 };
 use crate::{
     Scenario,
@@ -48,7 +48,7 @@ pub(super) fn controls(ui: &mut Ui, studio: &Studio) -> Option<Command> {
     });
     legend(ui, scenario);
     let help = "How many steps a trail lasts.";
-    let trails = Row { label: "Trails", help, range: 0.0..=120.0, numbers: Numbers::Whole, default: None };
+    let trails = SliderRow { label: "Trails", help, range: 0.0..=120.0, numbers: Numbers::Whole, default: None };
     if let Some(steps) = trails.show(ui, look.trails) {
         set("look.trails", steps.into());
     }

@@ -42,7 +42,7 @@ const RED: Color32 = Color32::from_rgb(0xff, 0x8a, 0x80);
 
 /// What only the platform can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Request {
+pub(super) enum Errand {
     Open,
     SaveScenario,
     #[cfg(not(target_arch = "wasm32"))]
@@ -64,7 +64,7 @@ pub(super) enum Request {
 
 pub(super) struct Overlay {
     /// For the platform to take.
-    pub requests: Vec<Request>,
+    pub errands: Vec<Errand>,
     /// Shows nothing but the flock, and errors.
     pub is_hidden: bool,
     /// The platform knows that there is no mouse.
@@ -99,7 +99,7 @@ pub(super) struct Overlay {
 impl Overlay {
     pub fn new() -> Self {
         Self {
-            requests: Vec::new(),
+            errands: Vec::new(),
             is_hidden: false,
             is_handheld: false,
             is_amid_page: false,
@@ -156,7 +156,7 @@ impl Overlay {
         self.cards(context, viewport, studio);
         if !self.is_hidden {
             self.commands.extend(self.rule_editor.show(context, viewport, studio));
-            self.requests.extend(self.plots.show_enlarged(context, viewport, studio));
+            self.errands.extend(self.plots.show_enlarged(context, viewport, studio));
             self.commands.extend(self.gallery.show(context, studio));
         }
         focus::last_stop(ui, viewport);
@@ -200,14 +200,14 @@ impl Overlay {
         Grip(egui::Id::unique(self.presses))
     }
 
-    /// The frame's commands. Edits by a drag, or by the keys in one field or slider, are parts of one change.
+    /// The frame's commands. Edits by a drag, or by the keys in one input or slider, are parts of one change.
     fn take_commands(&mut self, context: &egui::Context) -> Vec<Command> {
         let (is_dragging, is_nudging) = context.input(|input| {
             let arrows = [egui::Key::ArrowLeft, egui::Key::ArrowRight];
             (input.pointer.any_down() || input.pointer.any_released(), arrows.iter().any(|&key| input.key_pressed(key)))
         });
-        let field = context.memory(egui::Memory::focused).filter(|_| is_nudging || context.text_edit_focused());
-        let grip = is_dragging.then(|| self.grip()).or(field.map(|id| Grip(id.with(self.presses))));
+        let focused = context.memory(egui::Memory::focused).filter(|_| is_nudging || context.text_edit_focused());
+        let grip = is_dragging.then(|| self.grip()).or(focused.map(|id| Grip(id.with(self.presses))));
         let mut commands = Vec::new();
         for command in std::mem::take(&mut self.commands) {
             if let Command::Edit(edit) | Command::EditWithin(_, edit) = &command {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Button, Color32, RichText, Ui};
 use web_time::Instant;
 
-use super::{Overlay, Request, focus, widgets};
+use super::{Errand, Overlay, focus, widgets};
 use crate::{
     digits::grouped,
     viewer::{Command, Studio, player::Playback, studio::Direction, tools::Tool},
@@ -24,7 +24,7 @@ impl Overlay {
     pub(super) fn panel(&mut self, ui: &mut Ui, studio: &Studio) {
         self.title(ui, studio);
         self.transport(ui, studio);
-        // A field that is being typed in needs this frame to act on its text.
+        // An input that is being typed in needs this frame to act on its text.
         let shown = self.tab;
         self.tabs(ui, studio);
         // The foot comes last, as it should for the Tab key.
@@ -89,16 +89,16 @@ impl Overlay {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.spacing_mut().button_padding.x = 6.0;
         let buttons = [
-            ("Open", "Open", Request::Open),
-            ("Save", "Save scenario", Request::SaveScenario),
+            ("Open", "Open", Errand::Open),
+            ("Save", "Save scenario", Errand::SaveScenario),
             #[cfg(not(target_arch = "wasm32"))]
-            ("Save as", "Save as", Request::SaveScenarioAs),
+            ("Save as", "Save as", Errand::SaveScenarioAs),
             #[cfg(target_arch = "wasm32")]
-            ("Copy link", "Copy link", Request::CopyLink),
-            ("Screenshot", "Screenshot", Request::Screenshot),
+            ("Copy link", "Copy link", Errand::CopyLink),
+            ("Screenshot", "Screenshot", Errand::Screenshot),
         ];
-        for (label, name, request) in buttons {
-            self.requests.extend(widgets::named(ui.button(label), name).clicked().then_some(request));
+        for (label, name, errand) in buttons {
+            self.errands.extend(widgets::named(ui.button(label), name).clicked().then_some(errand));
         }
         self.record_button(ui);
     }
@@ -115,7 +115,7 @@ impl Overlay {
 
     pub(super) fn start_or_finish_clip(&mut self) {
         self.clip_began = self.clip_began.xor(Some(Instant::now()));
-        self.requests.push(if self.clip_began.is_some() { Request::StartClip } else { Request::FinishClip });
+        self.errands.push(if self.clip_began.is_some() { Errand::StartClip } else { Errand::FinishClip });
     }
 
     /// A clip also needs frames while the flock is paused.

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 
-use super::{Overlay, Request, featured, inputs::Numbers, legend, widgets::Row};
+use super::{Errand, Overlay, featured, inputs::Numbers, legend, widgets::SliderRow};
 use crate::{
     digits::grouped,
     simulation::most_boids,
@@ -33,7 +33,7 @@ impl Overlay {
         ui.horizontal_wrapped(|ui| {
             self.commands.extend(ui.button("New seed").clicked().then_some(Command::Reseed));
             self.commands.extend(ui.button("Reset view").clicked().then(|| super::keys::reset_view(studio)));
-            self.requests.extend(ui.button("Full screen").clicked().then_some(Request::FullScreen));
+            self.errands.extend(ui.button("Full screen").clicked().then_some(Errand::FullScreen));
             self.shows_keys ^= ui.button(if self.has_fingers(ui.ctx()) { "Gestures" } else { "Keys" }).clicked();
         });
     }
@@ -41,7 +41,8 @@ impl Overlay {
 
 fn playback(ui: &mut Ui, studio: &Studio) -> Option<Command> {
     let (help, [slowest, fastest]) = ("Slow motion and fast forward. The steps stay the same.", SPEEDS);
-    let row = Row { label: "Playback", help, range: slowest..=fastest, numbers: Numbers::Factor, default: Some(1.0) };
+    let row =
+        SliderRow { label: "Playback", help, range: slowest..=fastest, numbers: Numbers::Factor, default: Some(1.0) };
     row.show(ui, studio.player().speed()).map(|speed| Command::Speed(speed.max(0.0)))
 }
 
@@ -51,7 +52,12 @@ fn flock_size(ui: &mut Ui, studio: &Studio) -> Option<Command> {
     let share = f64::from(scenario.flock_size().max(1)) / scenario.total_count().max(1) as f64;
     let most = (most_boids(studio.gpu(), scenario) as f64 * share) as u32 / 1000 * 1000;
     let help = "Boids in the largest species. The world grows with it, so the density stays.";
-    let row =
-        Row { label: "Flock size", help, range: 1.0..=most.max(1).into(), numbers: Numbers::Count, default: None };
+    let row = SliderRow {
+        label: "Flock size",
+        help,
+        range: 1.0..=most.max(1).into(),
+        numbers: Numbers::Count,
+        default: None,
+    };
     row.show(ui, scenario.flock_size().into()).map(|count| Command::Edit(Edit::FlockSize(count as u32)))
 }

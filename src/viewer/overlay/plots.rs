@@ -3,7 +3,7 @@
 use egui::{Color32, Context, Rect, RichText, Ui};
 use egui_plot::{Legend, Line, Plot, PlotUi};
 
-use super::{Request, widgets};
+use super::{Errand, widgets};
 use crate::{
     digits::significant,
     viewer::{
@@ -58,11 +58,11 @@ impl Plots {
     }
 
     /// It has the whole run so far, as does the table that it saves.
-    pub fn show_enlarged(&mut self, context: &Context, viewport: Rect, studio: &Studio) -> Option<Request> {
+    pub fn show_enlarged(&mut self, context: &Context, viewport: Rect, studio: &Studio) -> Option<Errand> {
         let name = self.enlarged.as_ref()?;
         let quantity =
             quantities(studio.simulation().scenario()).into_iter().find(|quantity| quantity.name == *name)?;
-        let (room, mut request) = (viewport.shrink(8.0), None);
+        let (room, mut errand) = (viewport.shrink(8.0), None);
         let size = LARGE.min(room.size() * egui::vec2(1.0, 0.7) - egui::vec2(18.0, 50.0)).max(egui::Vec2::splat(80.0));
         let area =
             egui::Area::new(egui::Id::unique("plot")).pivot(egui::Align2::RIGHT_BOTTOM).fixed_pos(room.right_bottom());
@@ -71,11 +71,11 @@ impl Plots {
             ui.horizontal(|ui| {
                 let title = egui::vec2(size.x - 152.0, ui.spacing().interact_size.y);
                 widgets::label_in(ui, RichText::new(&quantity.name).strong(), title);
-                request = ui
+                errand = ui
                     .button("Save as CSV")
                     .on_hover_text("Saves all the plots.")
                     .clicked()
-                    .then_some(Request::SavePlots);
+                    .then_some(Errand::SavePlots);
                 self.enlarged.take_if(|_| widgets::named(ui.button("Close"), "Close the plot").clicked());
             });
             let plot = fixed(&quantity, "large").height(size.y).x_axis_label("Step").y_axis_label(&quantity.name);
@@ -87,7 +87,7 @@ impl Plots {
             plot.show(ui, |plot| draw(plot, &quantity, studio, usize::MAX));
         };
         area.show(context, |ui| egui::Frame::popup(ui.style()).inner_margin(8).show(ui, contents));
-        request
+        errand
     }
 }
 

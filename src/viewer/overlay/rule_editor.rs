@@ -29,11 +29,11 @@ pub(super) struct RuleEditor {
     /// The name of the one that is shown.
     species: String,
     /// By the species' name, so that a look at another loses nothing.
-    drafts: HashMap<String, (Draft, Progress)>,
+    drafts: HashMap<String, (Draft, DraftState)>,
 }
 
 #[derive(Debug)]
-enum Progress {
+enum DraftState {
     Runs,
     /// Since this time.
     Typed(f64),
@@ -53,7 +53,7 @@ impl RuleEditor {
         self.drafts.retain(|name, _| scenario.species.contains_key(name));
         for (index, name) in scenario.species.keys().enumerate() {
             if scenario.shelf.drafts.contains_key(name) && !self.drafts.contains_key(name) {
-                self.drafts.insert(name.clone(), (Draft::new(scenario, index), Progress::Typed(0.0)));
+                self.drafts.insert(name.clone(), (Draft::new(scenario, index), DraftState::Typed(0.0)));
                 (self.species, self.is_open) = (name.clone(), true);
             }
         }
@@ -90,7 +90,7 @@ impl RuleEditor {
         }
         let Some(index) = scenario.species.get_index_of(&self.species) else { return };
         let (draft, progress) =
-            self.drafts.entry(self.species.clone()).or_insert_with(|| (Draft::new(scenario, index), Progress::Runs));
+            self.drafts.entry(self.species.clone()).or_insert_with(|| (Draft::new(scenario, index), DraftState::Runs));
         let before = draft.typed.clone();
         code_box::declarations(ui, &mut draft.typed.declarations);
         let footer =
@@ -99,48 +99,48 @@ impl RuleEditor {
             ui.horizontal_wrapped(|ui| state(ui, draft, progress, scenario, index));
             ui.label(RichText::new(HELP).size(11.0).weak());
         });
-        let wrong_line = if let Progress::Failed(line, _) = progress { *line } else { None };
+        let wrong_line = if let DraftState::Failed(line, _) = progress { *line } else { None };
         code_box::code(ui, &mut draft.typed.code, wrong_line);
         if draft.typed != before {
-            *progress = Progress::Typed(ui.input(|input| input.time));
+            *progress = DraftState::Typed(ui.input(|input| input.time));
         }
     }
 }
 
-fn state(ui: &mut Ui, draft: &mut Draft, progress: &Progress, scenario: &Scenario, species: usize) {
+fn state(ui: &mut Ui, draft: &mut Draft, progress: &DraftState, scenario: &Scenario, species: usize) {
     match progress {
-        Progress::Failed(_, problem) => {
+        DraftState::Failed(_, problem) => {
             ui.colored_label(RED, problem);
             if ui.button("Revert").on_hover_text("Goes back to the rule that is running.").clicked() {
                 draft.revert();
             }
         }
-        Progress::Typed(_) | Progress::Compiles => drop(ui.weak("Compiling…")),
-        Progress::Runs if draft.typed.code.trim().is_empty() => {
+        DraftState::Typed(_) | DraftState::Compiles => drop(ui.weak("Compiling…")),
+        DraftState::Runs if draft.typed.code.trim().is_empty() => {
             if ui.button("Start from an example").clicked() {
                 draft.start_from(&edits::first_rule(scenario, species));
             }
         }
-        Progress::Runs => drop(ui.colored_label(GREEN, "The flock runs this rule.")),
+        DraftState::Runs => drop(ui.colored_label(GREEN, "The flock runs this rule.")),
     }
 }
 
 /// Returns the edit that is due, if one is.
-fn advance(context: &Context, draft: &mut Draft, progress: &mut Progress, studio: &Studio) -> Option<Command> {
+fn advance(context: &Context, draft: &mut Draft, progress: &mut DraftState, studio: &Studio) -> Option<Command> {
     match *progress {
-        Progress::Typed(when) => {
+        DraftState::Typed(when) => {
             let wait = when + PAUSE - context.input(|input| input.time);
             context.request_repaint_after_secs(wait.max(0.0) as f32);
             if wait <= 0.0 {
                 match draft.changes(&studio.document().scenario) {
                     Ok(changes) => {
-                        *progress = Progress::Compiles;
+                        *progress = DraftState::Compiles;
                         return edit_of(changes);
                     }
                     Err(ScenarioError { code_line: Some(line), problem, .. }) => {
-                        *progress = Progress::Failed(Some(line), format!("Line {line}: {problem}"));
+                        *progress = DraftState::Failed(Some(line), format!("Line {line}: {problem}"));
                     }
-                    Err(error) => *progress = Progress::Failed(None, error.to_string()),
+                    Err(error) => *progress = DraftState::Failed(None, error.to_string()),
                 }
             }
         }
@@ -148,11 +148,11 @@ fn advance(context: &Context, draft: &mut Draft, progress: &mut Progress, studio
         _ => {
             draft.follow(studio.simulation().scenario());
             if !draft.is_ahead() {
-                *progress = Progress::Runs;
-            } else if matches!(progress, Progress::Compiles) {
+                *progress = DraftState::Runs;
+            } else if matches!(progress, DraftState::Compiles) {
                 // A browser checks types only as it compiles.
                 let notice = studio.notice().filter(|notice| notice.is_error)?;
-                *progress = Progress::Failed(notice.line, notice.text.clone());
+                *progress = DraftState::Failed(notice.line, notice.text.clone());
                 return Some(Command::Dismiss(notice.clone()));
             }
         }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Scenario,
-    scenario::{Colour, Key, Kind, Number, Setting, as_number, keyable},
+    scenario::{Colour, Key, Number, Setting, ValueKind, as_number, keyable},
     viewer::{
         Command, Studio,
         document::{
@@ -34,22 +34,22 @@ const SHORT_RANGE: f64 = 1000.0;
 pub(super) fn show(ui: &mut Ui, studio: &Studio) -> Vec<Command> {
     let scenario = &Scenario { camera: studio.present_camera(), ..studio.present().into_owned() };
     let defaults = &studio.document().defaults;
-    let mut tree = Tree { scenario, defaults, changes: Vec::new(), commands: Vec::new() };
+    let mut tree = SettingsTree { scenario, defaults, changes: Vec::new(), commands: Vec::new() };
     tree.contents(ui, Setting::root(), &Key::default());
     tree.commands.into_iter().chain(edit_of(tree.changes)).collect()
 }
 
-struct Tree<'a> {
+struct SettingsTree<'a> {
     scenario: &'a Scenario,
     defaults: &'a Scenario,
     changes: Changes,
     commands: Vec<Command>,
 }
 
-impl Tree<'_> {
+impl SettingsTree<'_> {
     fn contents(&mut self, ui: &mut Ui, setting: &Setting, key: &Key) {
         match &setting.kind {
-            Kind::Table(children) => {
+            ValueKind::Table(children) => {
                 let own = self.keys_of_its_kind(key);
                 let is_shown = |child: &&Setting| {
                     let name = child.name.as_str();
@@ -60,14 +60,14 @@ impl Tree<'_> {
                     self.entry(ui, child, &key.child(&child.name));
                 }
             }
-            Kind::NumberOrTable(children) => {
-                for child in children.iter().filter(|child| self.scenario.field(&key.child(&child.name)).is_some()) {
+            ValueKind::NumberOrTable(children) => {
+                for child in children.iter().filter(|child| self.scenario.find(&key.child(&child.name)).is_some()) {
                     self.value(ui, child, &key.child(&child.name));
                 }
             }
-            Kind::Named(species) if *key == Key::of("species") => self.species(ui, species, key),
-            Kind::Named(item) => self.named(ui, item, key),
-            Kind::List(item) => self.list(ui, item, key),
+            ValueKind::Named(species) if *key == Key::of("species") => self.species(ui, species, key),
+            ValueKind::Named(item) => self.named(ui, item, key),
+            ValueKind::List(item) => self.list(ui, item, key),
             _ => self.value(ui, setting, key),
         }
     }
@@ -84,11 +84,11 @@ impl Tree<'_> {
     }
 
     fn entry(&mut self, ui: &mut Ui, setting: &Setting, key: &Key) {
-        let is_list = matches!(setting.kind, Kind::List(_) | Kind::Named(_));
-        let is_group = is_list || matches!(setting.kind, Kind::Table(_));
+        let is_list = matches!(setting.kind, ValueKind::List(_) | ValueKind::Named(_));
+        let is_group = is_list || matches!(setting.kind, ValueKind::Table(_));
         let is_optional =
-            !setting.required && setting.default.is_none() && !is_list && !matches!(setting.kind, Kind::Text);
-        let (field, name) = (self.scenario.field(key), key.parts().last().map_or("", String::as_str));
+            !setting.required && setting.default.is_none() && !is_list && !matches!(setting.kind, ValueKind::Text);
+        let (held, name) = (self.scenario.find(key), key.parts().last().map_or("", String::as_str));
         let heading = |tree: &mut Self, ui: &mut Ui| {
             if is_optional {
                 tree.switch(ui, name, key);
@@ -110,13 +110,13 @@ impl Tree<'_> {
             }
             header.body(|ui| {
                 explain(ui, setting);
-                if field.is_some() {
+                if held.is_some() {
                     self.contents(ui, setting, key);
                 }
             });
             return;
         }
-        let value = field.and_then(|field| field.value());
+        let value = held.and_then(|held| held.value());
         ui.horizontal(|ui| {
             heading(self, ui);
             if value.is_some()
@@ -168,13 +168,13 @@ impl Tree<'_> {
 
     fn switch(&mut self, ui: &mut Ui, name: &str, key: &Key) {
         let scenario = self.scenario;
-        if !ui.checkbox(&mut scenario.field(key).is_some(), name).changed() {
+        if !ui.checkbox(&mut scenario.find(key).is_some(), name).changed() {
             return;
         }
         // To catch anybody, a species has to chase it too.
         let who = edits::species_of(scenario, key);
         let is_new_hunter =
-            name == "catch" && scenario.field(key).is_none() && !switches::has_been_on(key, scenario, self.defaults);
+            name == "catch" && scenario.find(key).is_none() && !switches::has_been_on(key, scenario, self.defaults);
         let others = (0..scenario.species.len()).filter(|&other| is_new_hunter && other != who);
         match others.max_by_key(|&other| scenario.species[other].count) {
             Some(whom) => {
@@ -191,7 +191,7 @@ impl Tree<'_> {
     }
 
     fn list(&mut self, ui: &mut Ui, item: &Setting, key: &Key) {
-        let items = self.scenario.field(key).map_or_else(Vec::new, |list| list.items());
+        let items = self.scenario.find(key).map_or_else(Vec::new, |list| list.items());
         for index in 0..items.len().min(MOST_LISTED) {
             ui.collapsing(index.to_string(), |ui| {
                 self.contents(ui, item, &key.child(index));
@@ -221,14 +221,14 @@ impl Tree<'_> {
     fn editor(&self, ui: &mut Ui, setting: &Setting, key: &Key, value: &Value) -> Option<Value> {
         let label = &key.to_string();
         match (&setting.kind, value) {
-            (Kind::Number(_) | Kind::NumberOrTable(_), _) => {
-                let allowed = if let Kind::Number(allowed) = setting.kind { allowed } else { Number::ANY };
+            (ValueKind::Number(_) | ValueKind::NumberOrTable(_), _) => {
+                let allowed = if let ValueKind::Number(allowed) = setting.kind { allowed } else { Number::ANY };
                 let mut number = as_number(value)?;
                 let (range, numbers) = (self.range(setting, allowed, key), Numbers::whole_if(allowed.whole));
                 ui.horizontal(|ui| inputs::slider(ui, label, &mut number, range, numbers)).inner.then(|| number.into())
             }
-            (Kind::Angles, Value::Array(items)) => numbers(ui, label, items, Some(1.0)),
-            (Kind::Vector | Kind::Range(_), Value::Array(items)) => {
+            (ValueKind::Angles, Value::Array(items)) => numbers(ui, label, items, Some(1.0)),
+            (ValueKind::Vector | ValueKind::Range(_), Value::Array(items)) => {
                 let pace = setting
                     .typical(self.scenario, edits::species_of(self.scenario, key))
                     .unwrap_or(self.defaults.world.size[0] / 4.0)
@@ -237,18 +237,20 @@ impl Tree<'_> {
                     ui,
                     label,
                     items,
-                    (!matches!(setting.kind, Kind::Range(allowed) if allowed.whole)).then_some(pace),
+                    (!matches!(setting.kind, ValueKind::Range(allowed) if allowed.whole)).then_some(pace),
                 )
             }
-            (Kind::Switch, &Value::Boolean(mut is_on)) => ui.checkbox(&mut is_on, "on").changed().then(|| is_on.into()),
-            (Kind::Choice(words), Value::String(chosen)) => {
+            (ValueKind::Switch, &Value::Boolean(mut is_on)) => {
+                ui.checkbox(&mut is_on, "on").changed().then(|| is_on.into())
+            }
+            (ValueKind::Choice(words), Value::String(chosen)) => {
                 buttons(ui, words, |word| word == chosen).map(|word| word.as_str().into())
             }
-            (Kind::ChoiceByAxis(words), _) => choices_by_axis(ui, words, value, self.scenario.dimensions()),
-            (Kind::SpeciesName, Value::String(chosen)) => {
+            (ValueKind::ChoiceByAxis(words), _) => choices_by_axis(ui, words, value, self.scenario.dimensions()),
+            (ValueKind::SpeciesName, Value::String(chosen)) => {
                 buttons(ui, self.scenario.species.keys(), |name| name == chosen).map(|name| name.as_str().into())
             }
-            (Kind::SpeciesNames, Value::Array(listed)) => {
+            (ValueKind::SpeciesNames, Value::Array(listed)) => {
                 let is_listed = |name: &String| listed.iter().any(|item| item.as_str() == Some(name));
                 let toggled = buttons(ui, self.scenario.species.keys(), is_listed)?;
                 Some(
@@ -261,11 +263,11 @@ impl Tree<'_> {
                         .into(),
                 )
             }
-            (Kind::Colour, Value::String(text)) => {
+            (ValueKind::Colour, Value::String(text)) => {
                 let mut colour = Colour::try_from(text.clone()).ok()?;
                 ui.color_edit_button_srgb(&mut colour.0).changed().then(|| String::from(colour).into())
             }
-            (Kind::Text | Kind::Seed, _) => {
+            (ValueKind::Text | ValueKind::Seed, _) => {
                 let mut text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
                 inputs::text(ui.text_edit_singleline(&mut text), label, &text, Keyboard::Line)
                     .changed()

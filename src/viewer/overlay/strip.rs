@@ -91,7 +91,7 @@ impl Strip {
         if ui.button("Key camera").on_hover_text("Keys the view as it is now (K).").clicked() {
             commands.push(key_camera(studio));
         }
-        self.last_changed.retain(|key| keyable(key).is_ok() && scenario.field(key).is_some());
+        self.last_changed.retain(|key| keyable(key).is_ok() && scenario.find(key).is_some());
         if let Some(key) = self.last_changed.first()
             && ui
                 .button(format!("Key {}", short_name(&key.to_string())))

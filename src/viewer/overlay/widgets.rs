@@ -10,7 +10,7 @@ pub(super) const LABEL_WIDTH: f32 = 96.0;
 pub(super) const KEYED: Color32 = Color32::from_rgb(0xff, 0xc9, 0x4d);
 
 /// A label, a slider that fills the rest, and a button to reset it.
-pub(super) struct Row<'a> {
+pub(super) struct SliderRow<'a> {
     pub label: &'a str,
     pub help: &'a str,
     pub range: RangeInclusive<f64>,
@@ -19,7 +19,7 @@ pub(super) struct Row<'a> {
     pub default: Option<f64>,
 }
 
-impl Row<'_> {
+impl SliderRow<'_> {
     /// Returns the new value, if there is one.
     pub fn show(&self, ui: &mut Ui, value: f64) -> Option<f64> {
         let row = |ui: &mut Ui| {

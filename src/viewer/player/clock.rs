@@ -14,13 +14,13 @@ pub(crate) enum Playback {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Clock {
+pub(super) struct StepClock {
     /// The share of the next step that has gone by.
     owed: f64,
     is_behind: bool,
 }
 
-impl Clock {
+impl StepClock {
     /// How many steps are due after `elapsed`, up to `most`. Any more are dropped, which slows the flock.
     pub fn advance(&mut self, elapsed: Duration, steps_per_second: f64, most: u64) -> u64 {
         // The nanosecond makes up for durations being rounded down.
@@ -48,7 +48,7 @@ mod tests {
     #[test]
     fn the_same_seconds_give_the_same_steps_on_any_display() {
         for hertz in [30, 60, 144] {
-            let mut clock = Clock::default();
+            let mut clock = StepClock::default();
             let steps: u64 = (0..10 * hertz).map(|_| clock.advance(Duration::from_secs(1) / hertz, 60.0, 99)).sum();
             assert_eq!(steps, 600, "{hertz} Hz");
         }
@@ -56,14 +56,14 @@ mod tests {
 
     #[test]
     fn an_hour_asleep_is_dropped() {
-        let mut clock = Clock::default();
+        let mut clock = StepClock::default();
         assert_eq!(clock.advance(Duration::from_secs(3600), 60.0, 99), 6);
         assert_eq!(clock.advance(Duration::from_secs(1) / 60, 60.0, 99), 1);
     }
 
     #[test]
     fn a_fast_display_blends_between_steps() {
-        let mut clock = Clock::default();
+        let mut clock = StepClock::default();
         assert_eq!(clock.advance(Duration::from_millis(25), 10.0, 99), 0);
         assert!((clock.blend() - 0.25).abs() < 1e-6);
     }

@@ -10,7 +10,7 @@ mod stopwatch;
 mod warm_up;
 mod warnings;
 
-pub(crate) use self::{clock::Playback, warnings::Warnings};
+pub(crate) use self::{clock::Playback, warnings::LiveWarnings};
 
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ use crate::{
     render::{Frame, Picture, Renderer},
 };
 use aim::Aim;
-use clock::Clock;
+use clock::StepClock;
 use pacer::Pacer;
 use readings::Readings;
 use snapshots::Snapshots;
@@ -42,10 +42,10 @@ pub(crate) struct Player {
     destination: Option<u64>,
     warm_up: Option<WarmUp>,
     snapshots: Snapshots,
-    clock: Clock,
+    clock: StepClock,
     pacer: Pacer,
     readings: Readings,
-    warnings: Warnings,
+    warnings: LiveWarnings,
     picking: Option<Readback<Option<u32>>>,
     aim: Aim,
     renderer: Renderer,
@@ -65,10 +65,10 @@ impl Player {
             destination: None,
             warm_up: None,
             snapshots: Snapshots::new(None),
-            clock: Clock::default(),
+            clock: StepClock::default(),
             pacer: Pacer::default(),
             readings: Readings::default(),
-            warnings: Warnings::default(),
+            warnings: LiveWarnings::default(),
             picking: None,
             aim: Aim::default(),
             held: Bindings::default(),
@@ -95,7 +95,7 @@ impl Player {
         &self.readings
     }
 
-    pub fn warnings(&self) -> &Warnings {
+    pub fn warnings(&self) -> &LiveWarnings {
         &self.warnings
     }
 
@@ -232,7 +232,7 @@ impl Player {
         self.push = push;
     }
 
-    pub fn warnings_mut(&mut self) -> &mut Warnings {
+    pub fn warnings_mut(&mut self) -> &mut LiveWarnings {
         &mut self.warnings
     }
 

@@ -69,7 +69,7 @@ mod tests {
 
     use web_time::Instant;
 
-    use super::{super::clock::Clock, *};
+    use super::{super::clock::StepClock, *};
 
     /// What the last five of six seconds came to.
     #[derive(Debug, Default)]
@@ -82,7 +82,7 @@ mod tests {
 
     /// Plays on a GPU whose steps take `cost`. `heard` turns the time of a report into that of its arrival.
     fn play(hertz: u32, steps_per_second: f64, cost: f64, heard: impl Fn(f64) -> f64) -> Played {
-        let (pacer, mut clock, start) = (Pacer::default(), Clock::default(), Instant::now());
+        let (pacer, mut clock, start) = (Pacer::default(), StepClock::default(), Instant::now());
         let mut reports = VecDeque::<(f64, Box<dyn FnOnce(Instant)>)>::new();
         let (mut played, mut free_at) = (Played::default(), 0.0_f64);
         for frame in 0..6 * hertz {

@@ -13,10 +13,10 @@ pub(crate) struct Quantity {
     pub name: String,
     /// A value that its axis always reaches.
     pub top: f64,
-    pub curves: Vec<Curve>,
+    pub curves: Vec<Series>,
 }
 
-pub(crate) struct Curve {
+pub(crate) struct Series {
     /// `None` if it is about the whole flock.
     pub species: Option<String>,
     /// Its column in the table.
@@ -30,7 +30,7 @@ enum Reading {
     Attribute(String),
 }
 
-impl Curve {
+impl Series {
     pub fn value(&self, sample: &Sample) -> Option<f64> {
         Some(match &self.reading {
             Reading::Metric(read) => read(sample.metrics.get(self.species.as_ref()?)?).into(),
@@ -45,7 +45,7 @@ pub(crate) fn quantities(scenario: &Scenario) -> Vec<Quantity> {
     let largest = scenario.flock_size();
     let flocks: Vec<_> = scenario.species.iter().filter(|(_, own)| own.count >= LEAST_PLOTTED.min(largest)).collect();
     let of_flocks = |name: &str, column: &str, top, read| {
-        let curve = |&(species, _): &(&String, _)| Curve {
+        let curve = |&(species, _): &(&String, _)| Series {
             species: Some(species.clone()),
             column: format!("{species}_{column}"),
             reading: Reading::Metric(read),
@@ -54,7 +54,7 @@ pub(crate) fn quantities(scenario: &Scenario) -> Vec<Quantity> {
     };
     let of_all = |name: &str, top, reading| {
         let column = name.to_lowercase().replace(' ', "_");
-        Quantity { name: name.to_owned(), top, curves: vec![Curve { species: None, column, reading }] }
+        Quantity { name: name.to_owned(), top, curves: vec![Series { species: None, column, reading }] }
     };
     let mut declared: Vec<_> = scenario.attribute_names();
     declared.retain(|&name| scenario.species.values().any(|species| species.attributes.contains_key(name)));
@@ -88,7 +88,7 @@ pub(crate) fn write_csv<'a>(
     let mut table = csv::Writer::from_writer(output);
     table.write_record(["step"].into_iter().chain(curves.iter().map(|curve| curve.column.as_str())))?;
     for sample in samples {
-        let cell = |curve: &Curve| match (curve.value(sample), &curve.reading) {
+        let cell = |curve: &Series| match (curve.value(sample), &curve.reading) {
             (None, _) => String::new(),
             (Some(total), Reading::Total(_)) => total.to_string(),
             (Some(measured), _) => (measured as f32).to_string(),

@@ -25,7 +25,7 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    fn new(subject: &Subject, metrics: &[Metrics], status: &Status) -> Self {
+    fn new(subject: &Roster, metrics: &[Metrics], status: &Status) -> Self {
         let over_species = |(index, (name, species)): (usize, (&String, &Vec<usize>))| {
             let parts = || species.iter().map(|&species| &metrics[species]).filter(|metrics| metrics.count > 0);
             let count: f32 = parts().map(|metrics| metrics.count as f32).sum();
@@ -48,13 +48,13 @@ impl Sample {
 
 /// What some metrics are of. The scenario may change before they arrive.
 #[derive(Debug)]
-struct Subject {
+struct Roster {
     species: Vec<String>,
     /// Each with the species that declare it.
     attributes: IndexMap<String, Vec<usize>>,
 }
 
-impl Subject {
+impl Roster {
     fn of(scenario: &Scenario) -> Self {
         let declaring = |name: &str| {
             let species = (0..scenario.species.len()).filter(|&index| scenario.species[index].has_attribute(name));
@@ -111,7 +111,7 @@ impl Readings {
         }
         if self.asked_sample.is_none() && self.history.back().is_none_or(|last| step >= last.step + STEPS_PER_SAMPLE) {
             let (subject, asked) =
-                (Subject::of(simulation.scenario()), simulation.read_metrics().and(simulation.read_status()));
+                (Roster::of(simulation.scenario()), simulation.read_metrics().and(simulation.read_status()));
             self.asked_sample = Some(asked.map(move |(metrics, status)| Sample::new(&subject, &metrics, &status)));
         }
         Ok(())

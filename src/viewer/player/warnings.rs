@@ -6,7 +6,7 @@ use crate::{GpuError, Readback, Simulation, Warning, WarningKind, simulation::Ev
 const STEPS_PER_LOOK: u64 = 60;
 
 #[derive(Debug, Default)]
-pub(crate) struct Warnings {
+pub(crate) struct LiveWarnings {
     /// About the input that was opened.
     pub given: Vec<Warning>,
     found: Vec<Warning>,
@@ -16,7 +16,7 @@ pub(crate) struct Warnings {
     next_look: u64,
 }
 
-impl Warnings {
+impl LiveWarnings {
     pub fn new(given: Vec<Warning>) -> Self {
         given.iter().for_each(|warning| log::warn!("{warning}"));
         Self { given, ..Self::default() }

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec3};
 use crate::{
     Inspection, Scenario,
     render::{Chase, Frame, Projection, palette::Appearance},
-    scenario::{self, Key, Vector},
+    scenario::{Camera, Key, Vector},
     viewer::player::{Playback, Player},
 };
 
@@ -22,13 +22,13 @@ const CLOSE_UP: f32 = 32.0;
 const CROWD: u32 = 12;
 
 #[derive(Debug)]
-pub(crate) struct Camera {
+pub(crate) struct LiveCamera {
     /// With the camera as it is shown. Its blend is left to the player.
     frame: Frame,
     /// The document's camera.
-    view: scenario::Camera,
+    view: Camera,
     /// Where the user has taken a camera that the timeline keys. It is no part of the document until it is keyed.
-    free_view: Option<scenario::Camera>,
+    free_view: Option<Camera>,
     /// The step that is shown.
     moment: f64,
     chase: Chase,
@@ -37,7 +37,7 @@ pub(crate) struct Camera {
     /// It keeps the inspected boid in the middle.
     follows: bool,
     /// The view and the free view to go back to when the inspection ends.
-    before_close_up: Option<(scenario::Camera, Option<scenario::Camera>)>,
+    before_close_up: Option<(Camera, Option<Camera>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,7 +55,7 @@ pub(crate) enum CameraMove {
     },
     Follow(bool),
     /// It stops following.
-    JumpTo(scenario::Camera),
+    JumpTo(Camera),
     /// Hands it back to the timeline.
     Direct,
 }
@@ -69,7 +69,7 @@ pub(crate) struct Viewport {
     pub hidden_bottom: f32,
 }
 
-impl Camera {
+impl LiveCamera {
     pub fn new(scenario: &Scenario) -> Self {
         let (frame, view) = (Frame::new(scenario, 1, 1), scenario.camera.clone());
         Self {
@@ -88,7 +88,7 @@ impl Camera {
         &self.frame
     }
 
-    pub fn view(&self) -> &scenario::Camera {
+    pub fn view(&self) -> &Camera {
         &self.view
     }
 
@@ -97,7 +97,7 @@ impl Camera {
     }
 
     /// Where the timeline or the user has it now, before it goes with a species or a boid.
-    pub fn present(&self, scenario: &Scenario) -> scenario::Camera {
+    pub fn present(&self, scenario: &Scenario) -> Camera {
         match &self.free_view {
             _ if !is_keyed(scenario) => self.view.clone(),
             Some(view) => view.clone(),
@@ -115,7 +115,7 @@ impl Camera {
     }
 
     /// As an edit has it. One that follows a boid goes on doing so.
-    pub fn set_view(&mut self, view: scenario::Camera, scenario: &Scenario) {
+    pub fn set_view(&mut self, view: Camera, scenario: &Scenario) {
         (self.view, self.free_view, self.before_close_up) = (view, None, None);
         self.place(scenario);
     }
@@ -206,14 +206,14 @@ impl Camera {
     }
 
     /// The view that the user's moves change.
-    fn steered(&mut self, scenario: &Scenario) -> &mut scenario::Camera {
+    fn steered(&mut self, scenario: &Scenario) -> &mut Camera {
         let present = self.present(scenario);
         if is_keyed(scenario) { self.free_view.insert(present) } else { &mut self.view }
     }
 
     fn pan(&mut self, pixels: Vec2, scenario: &Scenario) {
         let (projection, shown) = (self.projection(scenario), self.frame.camera.clone());
-        (*self.steered(scenario), self.follows) = (scenario::Camera { track: None, ride: None, ..shown }, false);
+        (*self.steered(scenario), self.follows) = (Camera { track: None, ride: None, ..shown }, false);
         self.look_at(projection.position_at(projection.middle - pixels), scenario);
     }
 

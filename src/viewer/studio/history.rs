@@ -5,7 +5,7 @@ use crate::viewer::document::Document;
 /// The most changes that can be undone.
 const MOST: usize = 100;
 
-/// Edits in a row that have the same grip are one change: those of a drag, or of typing in one field.
+/// Edits in a row that have the same grip are one change: those of a drag, or of typing in one input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Grip(pub egui::Id);
 

@@ -18,16 +18,16 @@ use std::{borrow::Cow, collections::BTreeMap, task::Context, time::Duration};
 use super::{
     Opening,
     document::{Document, Edit},
-    player::{Playback, Player, Warnings, quantities},
+    player::{LiveWarnings, Playback, Player, quantities},
 };
 use crate::{
     Error, Gpu, GpuError, Readback, Scenario, Simulation,
     gpu::Shader,
     render::{Budget, Picture, Projection, Shaders},
-    scenario::{self, Seed},
+    scenario::{Camera, Seed},
     simulation::{check_fits, check_worms_fit},
 };
-use camera::Camera;
+use camera::LiveCamera;
 use compiler::compile;
 use history::History;
 use jobs::{Job, Jobs};
@@ -40,7 +40,7 @@ pub(crate) struct Studio {
     /// The one that the player runs. Jobs that wait may hold later ones.
     document: Document,
     player: Player,
-    camera: Camera,
+    camera: LiveCamera,
     jobs: Jobs,
     notice: Option<Notice>,
     /// Larger presets open at this size.
@@ -76,7 +76,7 @@ impl Studio {
         compile(gpu, needed).await.map_err(GpuError::device)??;
         let mut studio = Self {
             player: Player::new(Simulation::starting(gpu, scenario, opening.state.as_ref())?.live()?, format),
-            camera: Camera::new(scenario),
+            camera: LiveCamera::new(scenario),
             jobs: Jobs::default(),
             notice: full.is_some().then(|| changes::shrinking_notice(gpu, scenario)),
             document: Document::new(&opening, full, 1),
@@ -101,7 +101,7 @@ impl Studio {
         &self.player
     }
 
-    pub fn camera(&self) -> &Camera {
+    pub fn camera(&self) -> &LiveCamera {
         &self.camera
     }
 
@@ -140,7 +140,7 @@ impl Studio {
     }
 
     /// The camera as the timeline or the user has it now.
-    pub fn present_camera(&self) -> scenario::Camera {
+    pub fn present_camera(&self) -> Camera {
         if self.is_compiling() { self.view().clone() } else { self.camera.present(self.simulation().scenario()) }
     }
 
@@ -289,7 +289,7 @@ impl Studio {
     }
 
     /// The camera's, unless a job that waits will move it.
-    fn view(&self) -> &scenario::Camera {
+    fn view(&self) -> &Camera {
         self.jobs.document().map_or(self.camera.view(), |document| &document.scenario.camera)
     }
 
@@ -351,7 +351,7 @@ impl Studio {
             self.player.warm_up();
         }
         self.player.set_origin(opening.state);
-        *self.player.warnings_mut() = Warnings::new(opening.warnings);
+        *self.player.warnings_mut() = LiveWarnings::new(opening.warnings);
     }
 }
 

@@ -1,8 +1,8 @@
-//! Sliders, switches, fields and plots.
+//! Sliders, switches, inputs and plots.
 
 use super::*;
 use crate::{
-    scenario::{Kind, Setting},
+    scenario::{Setting, ValueKind},
     state::Checkpoint,
     viewer::{document::edits, player::quantities::quantities},
 };
@@ -45,14 +45,14 @@ fn every_table_can_be_switched_on_with_a_valid_suggestion() {
         scenario::Key::of("species.boid"),
         scenario::Key::of("look"),
     ] {
-        let Some(Kind::Table(children)) = Setting::find(&parent).map(|setting| &setting.kind) else {
+        let Some(ValueKind::Table(children)) = Setting::find(&parent).map(|setting| &setting.kind) else {
             panic!("{parent}")
         };
         for child in children.iter().filter(|child| {
             !child.required
                 && child.name != "shelf"
                 && child.default.is_none()
-                && !matches!(child.kind, Kind::List(_) | Kind::Named(_) | Kind::Text)
+                && !matches!(child.kind, ValueKind::List(_) | ValueKind::Named(_) | ValueKind::Text)
         }) {
             let key = parent.child(&child.name);
             let switched_on = edits::apply(&bare, &[(key.clone(), edits::suggestion(&bare, &key))]);
@@ -172,7 +172,7 @@ fn plots_suit_the_scenario_and_their_table_has_the_flocks_own_numbers() {
     viewer.studio().perform(Command::Step(30));
     viewer.settle();
     viewer.click_all(&["Enlarge Polarisation", "Save as CSV"]);
-    assert_eq!(viewer.0.state().0.requests, [Request::SavePlots]);
+    assert_eq!(viewer.0.state().0.errands, [Errand::SavePlots]);
     let (metrics, mut table) = (viewer.studio().simulation().read_metrics().wait().unwrap()[0], Vec::new());
     viewer.studio().write_plots(&mut table).unwrap();
     let table = String::from_utf8(table).unwrap();

@@ -21,7 +21,7 @@ fn keys_work_and_one_that_does_nothing_lists_them() {
     assert!(viewer.shows("Pause or play"));
     [Key::H, Key::S, Key::F, Key::Q].into_iter().for_each(|key| viewer.press(key));
     assert!(!viewer.shows("Presets") && !viewer.shows("Pause or play"));
-    assert_eq!(viewer.0.state().0.requests, [Request::Screenshot, Request::FullScreen, Request::Quit]);
+    assert_eq!(viewer.0.state().0.errands, [Errand::Screenshot, Errand::FullScreen, Errand::Quit]);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn tab_reaches_each_control_brings_it_into_sight_and_ends_at_the_flock_where_ent
     for label in ["Presets", "Build tab", "Cohesion", "Inspect", "Enlarge Polarisation", "New seed", "Record"] {
         assert!(seen.iter().any(|own| own == label), "{label} is not among {seen:?}");
     }
-    // Passing through the fields has changed nothing.
+    // Passing through the inputs has changed nothing.
     assert_eq!(viewer.scenario(), Scenario::preset("worms").unwrap());
 
     viewer.0.key_down(Key::Enter);

@@ -17,7 +17,7 @@ use egui::{Event, Key, Modifiers, Pos2, Role, pos2, vec2};
 use egui_kittest::{Harness, kittest::Queryable};
 use glam::{Vec2, Vec3};
 
-use super::{Command, Opening, Overlay, Request, Studio, document::Edit, player::Playback, studio::CameraMove};
+use super::{Command, Errand, Opening, Overlay, Studio, document::Edit, player::Playback, studio::CameraMove};
 use crate::{Gpu, Scenario, State, scenario};
 
 /// So that nothing needs scrolling to.
@@ -132,7 +132,7 @@ impl Viewer {
         self.settle();
     }
 
-    /// Replaces what is in a field, and waits until that has been tried.
+    /// Replaces what is in an input, and waits until that has been tried.
     fn type_into(&mut self, role: Role, label: &str, text: &str) {
         self.0.get_by_role_and_label(role, label).focus();
         self.0.step();

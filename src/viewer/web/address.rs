@@ -1,13 +1,13 @@
 //! The flock that the page's address asks for. It reads like the command line: a preset or a link, a seed, a count.
 
-use super::Page;
+use super::WebPage;
 use crate::{
     Error, Scenario,
     scenario::{Folder, Preset, parse_count},
     viewer::Opening,
 };
 
-pub(super) fn opening(page: &Page, given: &mut Folder) -> Result<Opening, Error> {
+pub(super) fn opening(page: &WebPage, given: &mut Folder) -> Result<Opening, Error> {
     let fragment = page.fragment();
     let mut opening = if Scenario::is_link(&fragment) {
         Opening::new("link", Scenario::from_link_with(&fragment, Some(given))?)

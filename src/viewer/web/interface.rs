@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::{
-    Shared, Viewer,
+    Shared, WebViewer,
     viewer::{self, given::Wanted},
 };
 use crate::{
@@ -24,8 +24,8 @@ impl Flock {
 
     /// Those who read a page should not undo what its author's script has set up.
     async fn after_script(&self) -> Result<(), JsError> {
-        Viewer::act(&self.0, |viewer| viewer.page.is_embedded().then(|| viewer.studio.forget_history()));
-        Ok(Viewer::settled(&self.0).await?)
+        WebViewer::act(&self.0, |viewer| viewer.page.is_embedded().then(|| viewer.studio.forget_history()));
+        Ok(WebViewer::settled(&self.0).await?)
     }
 }
 
@@ -36,7 +36,7 @@ impl Flock {
     pub fn open_files(&self, names: Vec<String>, lengths: &[u32], mut bytes: &[u8]) {
         let file = |(name, &length): (String, &u32)| Some((name, bytes.split_off(..length as usize)?.into()));
         let files = names.into_iter().zip(lengths).filter_map(file).collect();
-        Viewer::act(&self.0, |viewer| viewer.take_files(files));
+        WebViewer::act(&self.0, |viewer| viewer.take_files(files));
     }
 
     /// Keeps a file for the scenarios that are loaded from now on.
@@ -49,57 +49,57 @@ impl Flock {
     #[wasm_bindgen(js_name = followLink)]
     pub fn follow_link(&self) {
         if Scenario::is_link(&self.0.borrow().page.fragment()) {
-            Viewer::act(&self.0, |viewer| viewer.want(Wanted::Address));
+            WebViewer::act(&self.0, |viewer| viewer.want(Wanted::Address));
         }
     }
 
-    /// Into the field that has the focus. With none, a link opens.
+    /// Into the input that has the focus. With none, a link opens.
     pub fn paste(&self, text: String) {
-        Viewer::act(&self.0, |viewer| viewer.screen.take_overlay_events([egui::Event::Paste(text)]));
+        WebViewer::act(&self.0, |viewer| viewer.screen.take_overlay_events([egui::Event::Paste(text)]));
     }
 
-    /// Of what is selected in a field.
+    /// Of what is selected in an input.
     pub fn copy(&self, is_cut: bool) {
         let event = if is_cut { egui::Event::Cut } else { egui::Event::Copy };
-        Viewer::act(&self.0, |viewer| viewer.screen.take_overlay_events([event]));
+        WebViewer::act(&self.0, |viewer| viewer.screen.take_overlay_events([event]));
     }
 
-    /// The field that a tap has just given the focus, as JSON. A phone raises its keyboard only while it is still
+    /// The input that a tap has just given the focus, as JSON. A phone raises its keyboard only while it is still
     /// handling that tap, so this can't wait for the next frame.
     #[wasm_bindgen(js_name = tappedField)]
-    pub fn tapped_field(&self) -> Option<String> {
+    pub fn tapped_input(&self) -> Option<String> {
         if self.0.borrow().overlay.is_hidden {
             return None;
         }
         viewer::frame(&self.0);
-        Viewer::act(&self.0, |viewer| serde_json::to_string(&inputs::typing(viewer.screen.context())?).ok())
+        WebViewer::act(&self.0, |viewer| serde_json::to_string(&inputs::typing(viewer.screen.context())?).ok())
     }
 
-    /// Replaces all that is in the field which has the focus.
+    /// Replaces all that is in the input which has the focus.
     pub fn fill(&self, text: String) {
         let press = |key, modifiers| {
             [true, false].map(|pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
         };
         let clearing =
             [press(egui::Key::A, egui::Modifiers::COMMAND), press(egui::Key::Backspace, egui::Modifiers::NONE)];
-        Viewer::act(&self.0, |viewer| {
+        WebViewer::act(&self.0, |viewer| {
             if inputs::typing(viewer.screen.context()).is_some() {
                 viewer.screen.take_overlay_events(clearing.into_iter().flatten().chain([egui::Event::Paste(text)]));
             }
         });
     }
 
-    /// Takes the focus from a field, which then acts on what it holds.
+    /// Takes the focus from an input, which then acts on what it holds.
     #[wasm_bindgen(js_name = leaveField)]
-    pub fn leave_field(&self) {
+    pub fn leave_input(&self) {
         viewer::frame(&self.0);
-        Viewer::act(&self.0, |viewer| viewer.screen.context().memory_mut(egui::Memory::stop_text_input));
+        WebViewer::act(&self.0, |viewer| viewer.screen.context().memory_mut(egui::Memory::stop_text_input));
     }
 
     /// Whether the overlay has no more controls in that direction. It then lets go of the focus.
     #[wasm_bindgen(js_name = passesOnTab)]
     pub fn passes_on_tab(&self, is_backwards: bool) -> bool {
-        Viewer::act(&self.0, |Viewer { overlay, screen, .. }| {
+        WebViewer::act(&self.0, |WebViewer { overlay, screen, .. }| {
             let is_out = overlay.is_out_of_stops(screen.context(), is_backwards);
             is_out.then(|| screen.context().memory_mut(egui::Memory::stop_text_input)).is_some()
         })
@@ -115,7 +115,7 @@ impl Flock {
 
     /// Shows an error over the flock.
     pub fn complain(&self, message: &str) {
-        Viewer::act(&self.0, |viewer| viewer.studio.perform(Command::complain(message)));
+        WebViewer::act(&self.0, |viewer| viewer.studio.perform(Command::complain(message)));
     }
 
     /// Opens a preset, a link or TOML, from the boids in some CSV or else from its seeded start. `frame` and
@@ -142,7 +142,7 @@ impl Flock {
                 State::read_csv_with(&opening.scenario, csv.as_bytes(), "state", &read_options(frame, columns)?)?;
             (opening.state, opening.warnings, opening.may_shrink) = (Some(state), warnings, false);
         }
-        Viewer::act(&self.0, |viewer| {
+        WebViewer::act(&self.0, |viewer| {
             opening.playback = Some(viewer.studio.player().playback()).filter(|&playback| playback == Playback::Paused);
             viewer.open_as_given(opening)
         })?;
@@ -156,27 +156,27 @@ impl Flock {
         if let (key, Some(value)) = change.clone() {
             self.0.borrow().studio.document().scenario.check_unkeyed(&[Override { key, value }])?;
         }
-        Viewer::act(&self.0, |viewer| viewer.studio.try_perform(Command::Edit(Edit::Set(vec![change]))))?;
+        WebViewer::act(&self.0, |viewer| viewer.studio.try_perform(Command::Edit(Edit::Set(vec![change]))))?;
         self.after_script().await
     }
 
     /// Stops the clock.
     pub fn pause(&self) {
-        Viewer::act(&self.0, |viewer| viewer.studio.perform(Command::Play(Playback::Paused)));
+        WebViewer::act(&self.0, |viewer| viewer.studio.perform(Command::Play(Playback::Paused)));
     }
 
     /// Starts the clock.
     pub fn play(&self) {
-        Viewer::act(&self.0, |viewer| viewer.studio.perform(Command::Play(Playback::Running)));
+        WebViewer::act(&self.0, |viewer| viewer.studio.perform(Command::Play(Playback::Running)));
     }
 
     /// Pauses and takes some steps, in batches so that the page stays alive.
     pub async fn step(&self, steps: u32) -> Result<(), JsError> {
-        Viewer::idle(&self.0).await;
+        WebViewer::idle(&self.0).await;
         self.pause();
         let mut left = u64::from(steps);
         while left > 0 {
-            let status = Viewer::act(&self.0, |Viewer { studio, .. }| {
+            let status = WebViewer::act(&self.0, |WebViewer { studio, .. }| {
                 let batch = left.min(studio.simulation().batch_size());
                 left -= batch;
                 studio.try_perform(Command::Step(batch)).map(|()| studio.simulation().read_status())
@@ -199,7 +199,7 @@ impl Flock {
 
     /// The warnings about the run so far.
     pub async fn warnings(&self) -> Result<Vec<String>, JsError> {
-        Viewer::idle(&self.0).await;
+        WebViewer::idle(&self.0).await;
         let given = self.0.borrow().studio.player().warnings().given.clone();
         let found = self.0.borrow().studio.simulation().read_warnings();
         Ok(given.iter().chain(&found.arrival().await?).map(ToString::to_string).collect())
@@ -207,7 +207,7 @@ impl Flock {
 
     /// The boids, as CSV.
     pub async fn state(&self) -> Result<String, JsError> {
-        Viewer::idle(&self.0).await;
+        WebViewer::idle(&self.0).await;
         let scenario = self.0.borrow().studio.running_scenario();
         let state = self.0.borrow().studio.simulation().read_state();
         let mut csv = Vec::new();

@@ -24,23 +24,23 @@ use winit::{
 };
 
 use interface::Flock;
-use page::Page;
-use viewer::Viewer;
+use page::WebPage;
+use viewer::WebViewer;
 
 /// The event loop, the page's calls and finished read-backs take turns at the viewer. None holds it over an `await`.
-type Shared = Rc<RefCell<Viewer>>;
-type Failure = Box<dyn std::error::Error + Send + Sync>;
+type Shared = Rc<RefCell<WebViewer>>;
+type AnyError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Opens the flock that the page's address asks for. A page can call it once.
 #[wasm_bindgen]
-pub async fn start(page: Page) -> Result<Flock, JsError> {
+pub async fn start(page: WebPage) -> Result<Flock, JsError> {
     report_panics();
     // Taking the focus would scroll a page that embeds this one.
     let attributes = Window::default_attributes().with_canvas(Some(page.canvas().unchecked_into())).with_active(false);
     let (sender, window) = oneshot::channel();
     let slot = Rc::new(OnceCell::new());
-    EventLoop::new()?.spawn_app(Program { launch: Some((attributes, sender)), viewer: slot.clone(), is_seen: true });
-    let viewer = Viewer::start(Arc::new(window.await??), page).await?;
+    EventLoop::new()?.spawn_app(WebApp { launch: Some((attributes, sender)), viewer: slot.clone(), is_seen: true });
+    let viewer = WebViewer::start(Arc::new(window.await??), page).await?;
     // The canvas may have asked for frames while the shaders were compiled.
     viewer.screen.window.request_redraw();
     Ok(Flock::new(slot.get_or_init(|| Rc::new(RefCell::new(viewer))).clone()))
@@ -51,14 +51,14 @@ fn report_panics() {
 }
 
 /// A window can only be made from inside the event loop, and a device only outside it.
-struct Program {
+struct WebApp {
     launch: Option<(WindowAttributes, oneshot::Sender<Result<Window, OsError>>)>,
     viewer: Rc<OnceCell<Shared>>,
     /// False in a hidden tab, and in a frame that is scrolled out of sight.
     is_seen: bool,
 }
 
-impl ApplicationHandler for Program {
+impl ApplicationHandler for WebApp {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some((attributes, sender)) = self.launch.take() {
             drop(sender.send(event_loop.create_window(attributes)));

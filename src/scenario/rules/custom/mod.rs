@@ -10,8 +10,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::scenario::{
-    Fields, Scenario, ScenarioError,
-    code::{self, Checked, Fault},
+    Scenario, ScenarioError, Settable,
+    code::{self, CheckedCode, CodeFault},
     rule::{Force, Hook, Rule, Setup, Subject},
 };
 
@@ -21,7 +21,7 @@ pub const MAX_PARAMETERS: usize = 256;
 pub const MAX_SUMS: usize = 16;
 
 /// A rule of your own, in WGSL.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[non_exhaustive]
 pub struct Custom {
     /// What `see` returns for each neighbour, by name: each is "number" or "vector".
@@ -34,7 +34,7 @@ pub struct Custom {
 }
 
 /// The type of a sum over the neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Fields!)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum SumKind {
@@ -67,14 +67,14 @@ fn setup(scenario: &Scenario, species: Subject<'_>) -> Option<Setup> {
 
 impl Scenario {
     /// The code of species `index`, in a valid scenario.
-    pub(crate) fn code_of(&self, index: usize) -> Option<Arc<Checked>> {
+    pub(crate) fn code_of(&self, index: usize) -> Option<Arc<CheckedCode>> {
         self.species[index].custom.as_ref().and_then(|_| self.checked_code(index).ok())
     }
 
     /// An error quotes the line that it is about.
-    pub(in crate::scenario) fn checked_code(&self, index: usize) -> Result<Arc<Checked>, ScenarioError> {
+    pub(in crate::scenario) fn checked_code(&self, index: usize) -> Result<Arc<CheckedCode>, ScenarioError> {
         let text = self.species[index].custom.as_ref().and_then(|rule| rule.wgsl.as_deref()).unwrap_or_default();
-        code::check(text, &scope::alone(self, index)).map_err(|Fault { offset, problem }| {
+        code::check(text, &scope::alone(self, index)).map_err(|CodeFault { offset, problem }| {
             let key = self.species_key(index).child("custom").child("wgsl");
             let Some(offset) = offset else { return ScenarioError::new(key, problem) };
             let before = text.trim_end().bytes().take(offset).filter(|&byte| byte == b'\n').count();

@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use crate::scenario::{Scenario, SumKind, code::Checked, rule::SuppliedModule};
+use crate::scenario::{Scenario, SumKind, code::CheckedCode, rule::SuppliedModule};
 
 const IMPORT_VECTOR: &str = "import package::base::vector::Vector;\n";
 
@@ -36,7 +36,7 @@ pub(super) fn alone(scenario: &Scenario, index: usize) -> String {
     format!("alias Vector = vec{}f;\n{}{FUNCTIONS}", scenario.dimensions(), declarations(scenario, index, parameters))
 }
 
-pub(super) fn modules(scenario: &Scenario, index: usize, code: &Checked) -> Vec<SuppliedModule> {
+pub(super) fn modules(scenario: &Scenario, index: usize, code: &CheckedCode) -> Vec<SuppliedModule> {
     let parameters: Vec<_> =
         scenario.parameters.keys().map(String::as_str).filter(|name| code.uses("Parameters", name)).collect();
     let generated = |role, text| SuppliedModule { role, name: format!("<{role}>"), text };

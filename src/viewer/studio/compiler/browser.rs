@@ -12,14 +12,14 @@ use crate::gpu::{Gpu, GpuError, Resource, Shader, Stage};
 #[wasm_bindgen(raw_module = "./compile.js")]
 extern "C" {
     /// It holds the pipeline, so that the browser doesn't forget it too soon.
-    type Outcome;
+    type PagePipeline;
 
     #[wasm_bindgen(method, getter)]
-    fn problem(this: &Outcome) -> Option<String>;
+    fn problem(this: &PagePipeline) -> Option<String>;
 
     /// Where the problem is in the code, in bytes.
     #[wasm_bindgen(method, getter)]
-    fn offset(this: &Outcome) -> Option<usize>;
+    fn offset(this: &PagePipeline) -> Option<usize>;
 
     #[wasm_bindgen(js_name = compile)]
     fn compile_in_page(device: &JsValue, code: &str, description: &str) -> Promise;
@@ -43,7 +43,8 @@ pub(super) async fn compile(gpu: &Gpu, shaders: &[Shader]) -> Result<(), GpuErro
         started.push((JsFuture::from(compile_in_page(device, &linked.wgsl, &description.to_string())), linked));
     }
     for (outcome, linked) in started {
-        let outcome: Outcome = outcome.await.map_err(|error| GpuError::device(format!("{error:?}")))?.unchecked_into();
+        let outcome: PagePipeline =
+            outcome.await.map_err(|error| GpuError::device(format!("{error:?}")))?.unchecked_into();
         if let Some(problem) = outcome.problem() {
             return Err(linked.error(outcome.offset(), &problem).into());
         }

@@ -6,11 +6,11 @@ use crate::{
     state::Checkpoint,
     viewer::{
         Command,
-        web::{Failure, Shared, page::reason},
+        web::{AnyError, Shared, page::reason},
     },
 };
 
-pub(super) async fn save_scenario(viewer: Shared) -> Result<String, Failure> {
+pub(super) async fn save_scenario(viewer: Shared) -> Result<String, AnyError> {
     let text = {
         let viewer = &mut *viewer.borrow_mut();
         let (scenario, earlier) = (viewer.studio.scenario(), viewer.given.texts.get(&viewer.studio.document().opening));
@@ -23,19 +23,19 @@ pub(super) async fn save_scenario(viewer: Shared) -> Result<String, Failure> {
     Ok(download(&viewer, "toml", text.as_bytes()))
 }
 
-pub(super) async fn save_plots(viewer: Shared) -> Result<String, Failure> {
+pub(super) async fn save_plots(viewer: Shared) -> Result<String, AnyError> {
     let mut bytes = Vec::new();
     viewer.borrow().studio.write_plots(&mut bytes)?;
     Ok(download(&viewer, "csv", &bytes))
 }
 
-pub(super) async fn save_clip(viewer: Shared) -> Result<String, Failure> {
+pub(super) async fn save_clip(viewer: Shared) -> Result<String, AnyError> {
     let (page, stem) = (viewer.borrow().page.clone(), file_name(&viewer, ""));
     let name = page.finish_clip(&stem).await.map_err(|thrown| format!("can't save the clip: {}", reason(&thrown)))?;
     Ok(format!("Downloading {}", name.as_string().unwrap_or(stem)))
 }
 
-pub(super) async fn save_checkpoint(viewer: Shared) -> Result<String, Failure> {
+pub(super) async fn save_checkpoint(viewer: Shared) -> Result<String, AnyError> {
     let scenario = viewer.borrow().studio.running_scenario();
     let state = viewer.borrow().studio.simulation().read_state();
     let mut bytes = Vec::new();
@@ -43,14 +43,14 @@ pub(super) async fn save_checkpoint(viewer: Shared) -> Result<String, Failure> {
     Ok(download(&viewer, Checkpoint::EXTENSION, &bytes))
 }
 
-pub(super) async fn save_screenshot(viewer: Shared) -> Result<String, Failure> {
+pub(super) async fn save_screenshot(viewer: Shared) -> Result<String, AnyError> {
     let picture = viewer.borrow_mut().studio.screenshot()?;
     let mut bytes = Vec::new();
     picture.arrival().await?.write_png(&mut bytes)?;
     Ok(download(&viewer, "png", &bytes))
 }
 
-pub(super) async fn copy_link(viewer: Shared) -> Result<String, Failure> {
+pub(super) async fn copy_link(viewer: Shared) -> Result<String, AnyError> {
     let (page, link) = (viewer.borrow().page.clone(), viewer.borrow().link()?);
     let files = viewer.borrow().studio.document().scenario.files.names().collect::<Vec<_>>().join(", ");
     let news = if page.share_link(&link).await.is_truthy() {

@@ -11,7 +11,7 @@ use crate::{
         Command, Opening,
         document::Edit,
         keeper::kept,
-        web::{Failure, Viewer, address},
+        web::{AnyError, WebViewer, address},
     },
 };
 
@@ -51,7 +51,7 @@ impl Given {
     }
 }
 
-impl Viewer {
+impl WebViewer {
     /// Takes the files of one drop, or of one use of the picker.
     pub fn take_files(&mut self, files: Vec<Source>) {
         let is_picture = |name: &str| has_ending(name, &["png", "svg"]);
@@ -79,12 +79,12 @@ impl Viewer {
         }
     }
 
-    pub fn refuse(&mut self, wanted: Wanted, error: &Failure) {
+    pub fn refuse(&mut self, wanted: Wanted, error: &AnyError) {
         self.given.waiting = error.to_string().contains(NOT_GIVEN).then(|| (wanted, self.studio.document().opening));
         self.studio.perform(Command::complain(error));
     }
 
-    fn open_wanted(&mut self, wanted: Wanted) -> Result<(), Failure> {
+    fn open_wanted(&mut self, wanted: Wanted) -> Result<(), AnyError> {
         let mut folder = self.given.folder();
         match wanted {
             Wanted::File((name, bytes)) => {

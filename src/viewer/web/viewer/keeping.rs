@@ -2,14 +2,14 @@
 
 use super::given::Wanted;
 use crate::viewer::{
-    Command, Request,
+    Command, Errand,
     document::Document,
     keeper::{Keeper, Store, kept},
-    web::{Page, Viewer},
+    web::{WebPage, WebViewer},
 };
 
 pub(crate) struct Keeping {
-    pub keeper: Keeper<Page>,
+    pub keeper: Keeper<WebPage>,
     /// The studio's revision that was last kept.
     written: u64,
     /// The revision at which the address or a script opened the scenario. They would do so again.
@@ -17,7 +17,7 @@ pub(crate) struct Keeping {
     has_been_refused: bool,
 }
 
-impl Store for Page {
+impl Store for WebPage {
     type Error = ();
 
     fn numbers(&self) -> Vec<u32> {
@@ -38,13 +38,13 @@ impl Store for Page {
 }
 
 impl Keeping {
-    pub fn new(page: &Page, is_reloaded: bool) -> Self {
+    pub fn new(page: &WebPage, is_reloaded: bool) -> Self {
         let keeper = Keeper::new(page.clone());
         Self { keeper, written: 0, given_at: (!is_reloaded).then_some(0), has_been_refused: false }
     }
 
     /// For a new studio that goes on with this scenario. It counts from the start, and has yet to be kept.
-    pub fn start_over(&mut self, page: &Page, document: &Document) {
+    pub fn start_over(&mut self, page: &WebPage, document: &Document) {
         (self.written, self.given_at) = (u64::MAX, self.given_at.filter(|&given| given == self.written).map(|_| 0));
         self.keeper = Keeper::new(page.clone());
         if document.is_unsaved {
@@ -53,7 +53,7 @@ impl Keeping {
     }
 }
 
-impl Viewer {
+impl WebViewer {
     /// The view may have moved without any change to the document, so a page that is leaving keeps it anew.
     pub fn keep(&mut self, is_leaving: bool) {
         let (revision, studio, keeping) = (self.studio.revision(), &mut self.studio, &mut self.keeping);
@@ -72,12 +72,12 @@ impl Viewer {
         }
     }
 
-    pub fn answer_offer(&mut self, answer: Request) {
+    pub fn answer_offer(&mut self, answer: Errand) {
         let keeper = &mut self.keeping.keeper;
         match answer {
-            Request::AcceptOffer => keeper.take_offer().into_iter().for_each(|text| self.want(Wanted::Kept(text))),
+            Errand::AcceptOffer => keeper.take_offer().into_iter().for_each(|text| self.want(Wanted::Kept(text))),
             // What a browser won't remove is only offered again.
-            _ => _ = keeper.decline(if answer == Request::DeclineOffer { 1 } else { usize::MAX }),
+            _ => _ = keeper.decline(if answer == Errand::DeclineOffer { 1 } else { usize::MAX }),
         }
         self.overlay.offers = self.keeping.keeper.offers();
     }

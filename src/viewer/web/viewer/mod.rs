@@ -10,12 +10,12 @@ use wasm_bindgen_futures::spawn_local;
 use web_time::Instant;
 use winit::{event::WindowEvent, window::Window};
 
-use super::{Failure, Page, Shared, address, page::reason};
+use super::{AnyError, Shared, WebPage, address, page::reason};
 use crate::{
     Error,
     scenario::Preset,
     viewer::{
-        Command, Opening, Overlay, Request, Screen, Studio,
+        Command, Errand, Opening, Overlay, Screen, Studio,
         keeper::{Store, kept},
         player::Playback,
     },
@@ -26,10 +26,10 @@ use keeping::Keeping;
 /// A device that fails this soon after the last one did would fail again.
 const PROBATION: Duration = Duration::from_secs(60);
 
-pub(super) struct Viewer {
+pub(super) struct WebViewer {
     pub studio: Studio,
     pub screen: Screen,
-    pub page: Page,
+    pub page: WebPage,
     pub given: Given,
     pub keeping: Keeping,
     pub overlay: Overlay,
@@ -44,9 +44,9 @@ enum Health {
     Down,
 }
 
-impl Viewer {
+impl WebViewer {
     /// After a reload it goes on with the scenario that was open. One that can't be opened gives the default flock and a message.
-    pub async fn start(window: Arc<Window>, page: Page) -> Result<Self, Error> {
+    pub async fn start(window: Arc<Window>, page: WebPage) -> Result<Self, Error> {
         let screen = open_screen(window, &page).await?;
         let open =
             async |opening| Studio::new(&screen.gpu, screen.format(), calmed(opening, &page), page.fluid_flock()).await;
@@ -114,7 +114,7 @@ impl Viewer {
         .await
     }
 
-    /// As [`Viewer::settled`], for a caller who has asked for no change. One that fails is the user's, who is told.
+    /// As [`WebViewer::settled`], for a caller who has asked for no change. One that fails is the user's, who is told.
     pub async fn idle(shared: &Shared) {
         if let Err(error) = Self::settled(shared).await {
             Self::act(shared, |viewer| viewer.studio.perform(Command::report_failure(&error)));
@@ -122,14 +122,14 @@ impl Viewer {
     }
 }
 
-fn new_overlay(page: &Page, is_hidden: bool) -> Overlay {
+fn new_overlay(page: &WebPage, is_hidden: bool) -> Overlay {
     let mut overlay = Overlay::new();
     (overlay.is_hidden, overlay.is_handheld) = (is_hidden, page.is_handheld());
     overlay
 }
 
 /// Unlike a pause, waiting shows a Start button, with or without the overlay.
-fn calmed(opening: Opening, page: &Page) -> Opening {
+fn calmed(opening: Opening, page: &WebPage) -> Opening {
     Opening { playback: opening.playback.or(page.prefers_stillness().then_some(Playback::Waiting)), ..opening }
 }
 
@@ -147,7 +147,7 @@ async fn rebuild(shared: &Shared, cause: &Error) -> Result<(), Error> {
         )
     };
     let mut studio = Studio::new(&screen.gpu, screen.format(), opening, fluid_flock).await?;
-    Viewer::act(shared, |viewer| {
+    WebViewer::act(shared, |viewer| {
         studio.perform(Command::Play(viewer.studio.player().playback()));
         studio.perform(Command::Speed(viewer.studio.player().speed()));
         studio.perform(Command::complain(format!("The flock has restarted with the same settings, because {cause}")));
@@ -161,7 +161,7 @@ async fn rebuild(shared: &Shared, cause: &Error) -> Result<(), Error> {
     Ok(())
 }
 
-async fn open_screen(window: Arc<Window>, page: &Page) -> Result<Screen, Error> {
+async fn open_screen(window: Arc<Window>, page: &WebPage) -> Result<Screen, Error> {
     let mut screen = Screen::new(window.clone(), None).await?;
     // On a Mac the shortcuts take Cmd.
     screen.context().set_os(egui::os::OperatingSystem::from_user_agent(&page.user_agent()));
@@ -175,7 +175,7 @@ async fn open_screen(window: Arc<Window>, page: &Page) -> Result<Screen, Error> 
 /// Runs a frame. Returns when to ask for the next, unless it is asked for already or waits for input.
 pub(super) fn frame(shared: &Shared) -> Option<Duration> {
     let viewer = &mut *shared.borrow_mut();
-    let Viewer { studio, screen, page, overlay, health, .. } = viewer;
+    let WebViewer { studio, screen, page, overlay, health, .. } = viewer;
     if *health == Health::Down {
         return None;
     }
@@ -194,7 +194,7 @@ pub(super) fn frame(shared: &Shared) -> Option<Duration> {
         overlay.clip_began = None;
         studio.perform(Command::complain(format!("this browser can't record: {}", reason(&thrown))));
     }
-    std::mem::take(&mut overlay.requests).into_iter().for_each(|request| grant(request, viewer, shared));
+    std::mem::take(&mut overlay.errands).into_iter().for_each(|errand| grant(errand, viewer, shared));
     match outcome {
         Ok(Some(Duration::ZERO)) => viewer.screen.window.request_redraw(),
         Ok(delay) => return delay,
@@ -203,29 +203,29 @@ pub(super) fn frame(shared: &Shared) -> Option<Duration> {
     None
 }
 
-fn grant(request: Request, viewer: &mut Viewer, shared: &Shared) {
-    match request {
-        Request::Open => viewer.page.pick_file(),
-        Request::SaveScenario => run(shared, files::save_scenario),
-        Request::SaveCheckpoint => run(shared, files::save_checkpoint),
-        Request::SavePlots => run(shared, files::save_plots),
-        Request::Screenshot => run(shared, files::save_screenshot),
-        Request::CopyLink => run(shared, files::copy_link),
-        Request::FinishClip => run(shared, files::save_clip),
-        Request::FullScreen => viewer.screen.toggle_full_screen(),
-        Request::AcceptOffer | Request::DeclineOffer | Request::DeclineAllOffers => viewer.answer_offer(request),
+fn grant(errand: Errand, viewer: &mut WebViewer, shared: &Shared) {
+    match errand {
+        Errand::Open => viewer.page.pick_file(),
+        Errand::SaveScenario => run(shared, files::save_scenario),
+        Errand::SaveCheckpoint => run(shared, files::save_checkpoint),
+        Errand::SavePlots => run(shared, files::save_plots),
+        Errand::Screenshot => run(shared, files::save_screenshot),
+        Errand::CopyLink => run(shared, files::copy_link),
+        Errand::FinishClip => run(shared, files::save_clip),
+        Errand::FullScreen => viewer.screen.toggle_full_screen(),
+        Errand::AcceptOffer | Errand::DeclineOffer | Errand::DeclineAllOffers => viewer.answer_offer(errand),
         // Its first frame starts it.
-        Request::StartClip => {}
+        Errand::StartClip => {}
     }
     viewer.screen.window.request_redraw();
 }
 
 /// Starts `job` after this frame, and shows how it went.
-fn run(shared: &Shared, job: impl AsyncFnOnce(Shared) -> Result<String, Failure> + 'static) {
+fn run(shared: &Shared, job: impl AsyncFnOnce(Shared) -> Result<String, AnyError> + 'static) {
     let shared = shared.clone();
     spawn_local(async move {
         let outcome = job(shared.clone()).await;
-        Viewer::act(&shared, |viewer| viewer.studio.perform(Command::report(outcome)));
+        WebViewer::act(&shared, |viewer| viewer.studio.perform(Command::report(outcome)));
     });
 }
 
@@ -240,7 +240,7 @@ async fn recover(shared: Shared, health: Health, cause: Error) {
     }
 }
 
-fn announce_focus(context: &egui::Context, page: &Page) {
+fn announce_focus(context: &egui::Context, page: &WebPage) {
     let description = context.output(|output| output.events.last().map(|event| event.widget_info().description()));
     let focused = context.memory(egui::Memory::focused).and_then(|id| context.read_response(id));
     if let Some(egui::Response { rect, .. }) = focused {
@@ -248,7 +248,7 @@ fn announce_focus(context: &egui::Context, page: &Page) {
     }
 }
 
-fn pass_on_copies(context: &egui::Context, page: &Page) {
+fn pass_on_copies(context: &egui::Context, page: &WebPage) {
     for command in context.output(|output| output.commands.clone()) {
         if let egui::OutputCommand::CopyText(text) = command {
             page.copy_text(&text);

@@ -2,12 +2,12 @@
 //!
 //! The solid is all that lies within one cell of the surface, and all that this shuts off from outside. So a sheet is as
 //! good a barrier as a closed mesh, surfaces may overlap, and their winding doesn't matter. Between nodes the
-//! distance to a surface is overstated by at most √3 / 2 of a cell, so the field is negative on every triangle.
+//! distance to a surface is overstated by at most √3 / 2 of a cell, so the values are negative on every triangle.
 
 use glam::{BVec3, UVec3, Vec3};
 
 use super::{
-    Outcome,
+    Parsed,
     lattice::{Lattice, nodes_of},
     mask::Mask,
     mesh::Mesh,
@@ -99,8 +99,8 @@ impl DistanceField {
     }
 }
 
-/// Refuses a mesh whose field would take minutes.
-pub(super) fn check_work(mesh: &Mesh) -> Outcome<()> {
+/// Refuses a mesh whose distance field would take minutes.
+pub(super) fn check_work(mesh: &Mesh) -> Parsed<()> {
     let cell_size = lay_out(mesh.bounds().1).1;
     let touched = |&[first, second, third]: &[Vec3; 3]| {
         let [one, other] = [second, third].map(|corner| (corner - first) / cell_size);
