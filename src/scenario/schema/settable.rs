@@ -78,37 +78,29 @@ impl Settable for Value {}
 impl Settable for super::Colour {}
 impl Settable for super::Seed {}
 
-impl Settable for super::Vector {
-    fn child(&self, axis: &str) -> Option<&dyn Settable> {
-        self.0.child(axis)
-    }
+/// For a list, or with `.0` for a type that wraps one.
+macro_rules! children_by_index {
+    ($($list:tt)*) => {
+        fn child(&self, index: &str) -> Option<&dyn Settable> {
+            Some(self$($list)*.get(index.parse::<usize>().ok()?)?)
+        }
 
-    fn child_mut(&mut self, axis: &str) -> Option<&mut dyn Settable> {
-        self.0.child_mut(axis)
-    }
+        fn child_mut(&mut self, index: &str) -> Option<&mut dyn Settable> {
+            Some(self$($list)*.get_mut(index.parse::<usize>().ok()?)?)
+        }
+    };
+}
+
+impl Settable for super::Vector {
+    children_by_index!(.0);
 }
 
 impl Settable for super::Angles {
-    fn child(&self, axis: &str) -> Option<&dyn Settable> {
-        self.0.child(axis)
-    }
-
-    fn child_mut(&mut self, axis: &str) -> Option<&mut dyn Settable> {
-        self.0.child_mut(axis)
-    }
+    children_by_index!(.0);
 }
 
-impl<T: Settable, const N: usize> Settable for [T; N]
-where
-    Self: Convertible,
-{
-    fn child(&self, index: &str) -> Option<&dyn Settable> {
-        Some(self.get(index.parse::<usize>().ok()?)?)
-    }
-
-    fn child_mut(&mut self, index: &str) -> Option<&mut dyn Settable> {
-        Some(self.get_mut(index.parse::<usize>().ok()?)?)
-    }
+impl<T: Settable + Serialize + DeserializeOwned> Settable for [T; 2] {
+    children_by_index!();
 }
 
 impl<T: Settable + Serialize + DeserializeOwned> Settable for Option<T> {
@@ -126,13 +118,7 @@ impl<T: Settable + Serialize + DeserializeOwned> Settable for Option<T> {
 }
 
 impl<T: Settable + Serialize + DeserializeOwned> Settable for Vec<T> {
-    fn child(&self, index: &str) -> Option<&dyn Settable> {
-        Some(self.get(index.parse::<usize>().ok()?)?)
-    }
-
-    fn child_mut(&mut self, index: &str) -> Option<&mut dyn Settable> {
-        Some(self.get_mut(index.parse::<usize>().ok()?)?)
-    }
+    children_by_index!();
 
     fn items(&self) -> Vec<&dyn Settable> {
         self.iter().map(|item| item as _).collect()

@@ -44,6 +44,10 @@ pub(super) fn validate(scenario: &Scenario) -> Validity {
     Ok(())
 }
 
+fn require_at_most(most: usize, what: &str, count: usize, key: Key) -> Validity {
+    require(count <= most, key, format!("expected at most {most} {what}, found {count}"))
+}
+
 fn require_positive(size: Option<&Vector>, key: Key) -> Validity {
     let positive = size.is_none_or(|size| size.iter().all(|&side| side >= SMALLEST));
     require(positive, key, format!("every side must be above 0 (at least {SMALLEST:e})"))

@@ -1,6 +1,6 @@
 //! What must hold of goals and obstacles. Each kind takes its own keys.
 
-use super::{Validity, require, require_positive};
+use super::{Validity, require, require_at_most, require_positive};
 use crate::scenario::{
     Angles, Goal, GoalKind, Key, MAX_FORMS, MAX_GOALS, MAX_LETTERS, MAX_OBSTACLES, MAX_PATH_POINTS, Obstacle,
     ObstacleShape, Scenario, ScenarioError, Settable, files::not_at_hand,
@@ -8,13 +8,9 @@ use crate::scenario::{
 
 pub(super) fn validate_places(scenario: &Scenario) -> Validity {
     let forms = scenario.goals.iter().filter(|goal| goal.kind == GoalKind::Form).count();
-    for (list, what, count, most) in [
-        ("obstacles", "obstacles", scenario.obstacles.len(), MAX_OBSTACLES),
-        ("goals", "goals", scenario.goals.len(), MAX_GOALS),
-        ("goals", "forms", forms, MAX_FORMS),
-    ] {
-        require(count <= most, Key::of(list), format!("expected at most {most} {what}, found {count}"))?;
-    }
+    require_at_most(MAX_OBSTACLES, "obstacles", scenario.obstacles.len(), Key::of("obstacles"))?;
+    require_at_most(MAX_GOALS, "goals", scenario.goals.len(), Key::of("goals"))?;
+    require_at_most(MAX_FORMS, "forms", forms, Key::of("goals"))?;
     (0..scenario.obstacles.len()).try_for_each(|index| validate_obstacle(scenario, index))?;
     (0..scenario.goals.len()).try_for_each(|index| validate_goal(scenario, index))
 }
@@ -62,11 +58,7 @@ pub(super) fn validate_goal(scenario: &Scenario, index: usize) -> Validity {
             require(file.is_some() != text.is_some(), key.clone(), "a form needs either `file` or `text`")?;
             file.as_ref().map(|name| is_mesh(scenario, name, &key)).transpose()?;
             let letters = text.as_ref().map_or(0, |text| text.chars().count());
-            require(
-                letters <= MAX_LETTERS,
-                key.child("text"),
-                format!("expected at most {MAX_LETTERS} letters, found {letters}"),
-            )?;
+            require_at_most(MAX_LETTERS, "letters", letters, key.child("text"))?;
             // A flat form needs no depth.
             let is_box =
                 goal.size.as_ref().is_none_or(|size| size[0] > 0.0 && size[1] > 0.0 && size.to_vec3().z >= 0.0);

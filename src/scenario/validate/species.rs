@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::{Validity, name::check_attribute_name, require, require_positive};
+use super::{Validity, name::check_attribute_name, require, require_at_most, require_positive};
 use crate::scenario::{Key, MAX_ATTRIBUTES, MAX_SPECIES, Scenario, ScenarioError, Species};
 
 pub(super) fn validate_species_count(count: usize) -> Validity {
@@ -57,5 +57,5 @@ pub(super) fn validate_attributes(scenario: &Scenario) -> Validity {
         }
     }
     let colours = scenario.look.attribute.as_ref().map_or(0, |look| look.colours.len());
-    require(colours <= 7, Key::of("look.attribute.colours"), format!("expected at most 7 colours, found {colours}"))
+    require_at_most(7, "colours", colours, Key::of("look.attribute.colours"))
 }

@@ -5,7 +5,7 @@ use toml::Value;
 use super::{
     Validity,
     places::{validate_goal, validate_obstacle},
-    require,
+    require, require_at_most,
     species::validate_species,
     values::{check, check_value},
 };
@@ -90,13 +90,9 @@ pub(crate) fn add_keyed_settings(root: &mut Value) -> Validity {
 
 pub(super) fn validate_timeline(scenario: &Scenario) -> Validity {
     let (timeline, key) = (&scenario.timeline, Key::of("timeline"));
-    require(
-        timeline.len() <= MAX_TRACKS,
-        key.clone(),
-        format!("expected at most {MAX_TRACKS} tracks, found {}", timeline.len()),
-    )?;
+    require_at_most(MAX_TRACKS, "tracks", timeline.len(), key.clone())?;
     let keys: usize = timeline.iter().map(|track| track.steps.len()).sum();
-    require(keys <= MAX_KEYS, key.clone(), format!("expected at most {MAX_KEYS} keys in all, found {keys}"))?;
+    require_at_most(MAX_KEYS, "keys in all", keys, key.clone())?;
     let targets: Vec<_> = timeline.iter().map(Track::target).collect();
     for (index, (track, target)) in timeline.iter().zip(&targets).enumerate() {
         validate_track(scenario, track, &key.child(index))?;

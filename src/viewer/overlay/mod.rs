@@ -62,6 +62,7 @@ pub(super) enum Errand {
     Quit,
 }
 
+#[derive(Default)]
 pub(super) struct Overlay {
     /// For the platform to take.
     pub errands: Vec<Errand>,
@@ -98,29 +99,7 @@ pub(super) struct Overlay {
 
 impl Overlay {
     pub fn new() -> Self {
-        Self {
-            errands: Vec::new(),
-            is_hidden: false,
-            is_handheld: false,
-            is_amid_page: false,
-            offers: Vec::new(),
-            clip_began: None,
-            rates: rates::Rates::default(),
-            commands: Vec::new(),
-            form: None,
-            panel_is_open: false,
-            tab: panel::Tab::Play,
-            shows_keys: false,
-            shows_guides: true,
-            opening: 0,
-            hand: Hand::holding(Tool::Scare),
-            presses: 0,
-            holds_enter: false,
-            strip: strip::Strip::default(),
-            gallery: gallery::Gallery::default(),
-            plots: plots::Plots::default(),
-            rule_editor: rule_editor::RuleEditor::default(),
-        }
+        Self { shows_guides: true, ..Self::default() }
     }
 
     #[must_use]

@@ -14,8 +14,9 @@ use crate::{
 const LONGEST_CLIP: Duration = Duration::from_secs(120);
 const RECORDING: Color32 = Color32::from_rgb(0xb3, 0x26, 0x2a);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub(super) enum Tab {
+    #[default]
     Play,
     Build,
 }

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::arrived;
 use crate::{GpuError, Readback, Simulation};
 
 #[derive(Debug, Default)]
@@ -24,12 +25,12 @@ impl Aim {
     }
 
     pub fn update(&mut self, simulation: &Simulation) -> Result<(), GpuError> {
-        if let Some(id) = self.asked_id.as_mut().map(Readback::poll).transpose()?.flatten() {
-            (self.asked_id, self.asked_place) = (None, id.map(|id| simulation.locate(id)));
+        if let Some(id) = arrived(&mut self.asked_id)? {
+            self.asked_place = id.map(|id| simulation.locate(id));
             self.boid.take_if(|_| id.is_none());
         }
-        if let Some(found) = self.asked_place.as_mut().map(Readback::poll).transpose()?.flatten() {
-            (self.boid, self.asked_place) = (found.map(|[position, _]| position), None);
+        if let Some(found) = arrived(&mut self.asked_place)? {
+            self.boid = found.map(|[position, _]| position);
         }
         Ok(())
     }

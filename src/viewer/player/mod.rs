@@ -18,7 +18,7 @@ use glam::{Vec2, Vec3};
 use web_time::Instant;
 
 use crate::{
-    Error, Inspection, Push, Readback, Scenario, Simulation, State,
+    Error, GpuError, Inspection, Push, Readback, Scenario, Simulation, State,
     gpu::Bindings,
     render::{Frame, Picture, Renderer},
 };
@@ -302,8 +302,7 @@ impl Player {
     }
 
     fn try_advance(&mut self, elapsed: Duration, frame: &Frame) -> Result<(), Error> {
-        if let Some(id) = self.picking.as_mut().map(Readback::poll).transpose()?.flatten() {
-            self.picking = None;
+        if let Some(id) = arrived(&mut self.picking)? {
             self.simulation.inspect(id);
             id.map_or(Ok(()), |_| self.show_if_paused(frame))?;
         }
@@ -354,4 +353,9 @@ impl Player {
         self.pacer.note_recording(steps, started.elapsed());
         Ok(())
     }
+}
+
+/// Takes the answer once it is there, which ends the question.
+fn arrived<T>(asked: &mut Option<Readback<T>>) -> Result<Option<T>, GpuError> {
+    Ok(asked.as_mut().map(Readback::poll).transpose()?.flatten().inspect(|_| *asked = None))
 }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use glam::Vec3;
 use indexmap::IndexMap;
 
+use super::arrived;
 use crate::{AttributeMetrics, Error, Metrics, Readback, Scenario, Simulation, Status};
 
 /// The most samples that are kept.
@@ -84,20 +85,16 @@ pub(crate) struct Readings {
 impl Readings {
     /// Takes in what has arrived, and asks for what is out of date.
     pub fn update(&mut self, simulation: &Simulation) -> Result<(), Error> {
-        if let Some(status) = self.asked_status.as_mut().map(Readback::poll).transpose()?.flatten() {
-            (self.status, self.asked_status) = (status, None);
+        if let Some(status) = arrived(&mut self.asked_status)? {
+            self.status = status;
             self.status.check()?;
         }
-        if let Some(sample) = self.asked_sample.as_mut().map(Readback::poll).transpose()?.flatten() {
+        if let Some(sample) = arrived(&mut self.asked_sample)? {
             self.history.drain(..(self.history.len() + 1).saturating_sub(HISTORY));
             self.history.push_back(sample);
-            self.asked_sample = None;
         }
-
-        if let (Some((step, _)), Some(asked)) = (self.sought, &mut self.asked_ridden)
-            && let Some(found) = asked.poll()?
-        {
-            (self.ridden, self.asked_ridden) = (found.map(|motion| (step, motion)), None);
+        if let (Some((step, _)), Some(found)) = (self.sought, arrived(&mut self.asked_ridden)?) {
+            self.ridden = found.map(|motion| (step, motion));
         }
 
         let step = simulation.step_count();

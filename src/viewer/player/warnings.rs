@@ -1,5 +1,6 @@
 //! The warnings about the open run, kept up to date without waiting for the GPU.
 
+use super::arrived;
 use crate::{GpuError, Readback, Simulation, Warning, WarningKind, simulation::Evidence};
 
 /// Looking for them reads every boid, so it is done once in this many steps, and when the boids change.
@@ -46,8 +47,8 @@ impl LiveWarnings {
     }
 
     pub fn update(&mut self, simulation: &Simulation) -> Result<(), GpuError> {
-        if let Some(evidence) = self.asked.as_mut().map(Readback::poll).transpose()?.flatten() {
-            (self.evidence, self.asked) = (Some(evidence), None);
+        if let Some(evidence) = arrived(&mut self.asked)? {
+            self.evidence = Some(evidence);
             self.judge_again(simulation);
         }
         if self.asked.is_none() && simulation.step_count() >= self.next_look {

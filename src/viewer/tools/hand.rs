@@ -3,7 +3,7 @@
 use super::{Gesture, Tool, Touch};
 use crate::viewer::{Command, Studio};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Hand {
     pub tool: Tool,
     pub gesture: Gesture,
@@ -14,7 +14,7 @@ pub(crate) struct Hand {
 
 impl Hand {
     pub fn holding(tool: Tool) -> Self {
-        Self { tool, gesture: Gesture::None, was_down: false, waiting: Vec::new() }
+        Self { tool, ..Self::default() }
     }
 
     pub fn needs_aim(&self, studio: &Studio) -> bool {

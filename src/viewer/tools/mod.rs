@@ -31,8 +31,9 @@ pub(super) const HANDLE_REACH: f32 = 16.0;
 /// Attraction reaches this much farther than a scare, and pulls this much more gently.
 const ATTRACTION_SPREAD: f32 = 2.5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tool {
+    #[default]
     Scare,
     Attract,
     Worm,
