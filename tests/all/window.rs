@@ -88,7 +88,7 @@ impl Desktop {
         }
         let desktop = Self { murmur: murmur.spawn().unwrap(), folder, display, helpers };
         if protocol == Protocol::Wayland {
-            desktop.xdotool("search --name Weston windowmove %1 0 0 mousemove 1430 800");
+            desktop.xdotool("search --sync --name Weston windowmove %1 0 0 mousemove 1430 800");
         } else {
             desktop.await_title(", 200 boids -");
             desktop.on_window("windowmove --sync %1 0 0 windowfocus %1 mousemove 1430 800");
@@ -133,6 +133,13 @@ impl Desktop {
     #[track_caller]
     fn await_colour(&self, colour: [u8; 3], pixels: usize) {
         wait_until(|| self.viewport().iter().filter(|&&pixel| pixel == colour).count() > pixels);
+    }
+
+    /// Until a running flock has flown some way.
+    #[track_caller]
+    fn await_motion(&self) {
+        let before = self.viewport();
+        wait_until(|| self.viewport().iter().zip(&before).filter(|(now, then)| now != then).count() > 20_000);
     }
 
     /// Until a running flock has been drawn a few more times.
@@ -191,8 +198,7 @@ fn it_draws_moves_takes_a_slider_change_and_quits() {
     // The colours are the file's to the bit, as they are in a PNG.
     desktop.await_colour([0x12, 0x34, 0x56], 500_000);
     desktop.await_colour([0x55, 0x8c, 0xf4], 5000);
-    let before = desktop.viewport();
-    wait_until(|| desktop.viewport().iter().zip(&before).filter(|(now, then)| now != then).count() > 20_000);
+    desktop.await_motion();
 
     desktop.xdotool("key space");
     desktop.await_title("paused");
@@ -204,7 +210,12 @@ fn it_draws_moves_takes_a_slider_change_and_quits() {
     });
     // The first band of that colour underlines the tab. With the three rules off, the next is the flock's size.
     let (left, middle) = desktop.sliders()[1];
-    desktop.xdotool(&format!("mousemove {left} {middle} sleep 0.3 mousedown 1"));
+    // Its handle lights up under the pointer, whose own picture is at the left end.
+    let handle = || desktop.screen()[middle * WIDTH..][left + 40..PANEL].to_vec();
+    let at_rest = handle();
+    desktop.xdotool(&format!("mousemove {left} {middle}"));
+    wait_until(|| handle() != at_rest);
+    desktop.xdotool("mousedown 1");
     desktop.await_title("mine.toml, 1 boids, paused");
     desktop.xdotool("mouseup 1");
     desktop.quit();
@@ -223,12 +234,14 @@ fn it_keeps_its_state_through_resizing_and_a_bad_edit_and_reloads_a_good_one() {
     };
     let before = screenshot(1);
     // X has no window of size zero; `Screen` treats that like any frame that it can't draw.
-    for size in ["800 1", "1 1", "1440 810"] {
-        desktop.on_window(&format!("windowsize --sync %1 {size} sleep 0.3"));
+    for (number, [width, height]) in (2..).zip([[800_u32, 1], [1, 1], [1440, 810]]) {
+        desktop.on_window(&format!("windowsize --sync %1 {width} {height}"));
+        // A PNG's header shows that the viewer has drawn a frame of that size.
+        assert_eq!(screenshot(number)[16..24], [width.to_be_bytes(), height.to_be_bytes()].concat());
     }
     desktop.folder.write("mine.toml", FLOCK.replace("count = 200", "cuont = 300"));
     desktop.await_colour([0xff, 0x8a, 0x80], 3);
-    assert!(screenshot(2) == before);
+    assert!(screenshot(5) == before);
 
     desktop.folder.write("mine.toml", FLOCK.replace("count = 200", "count = 300").replace("123456", "402010"));
     desktop.await_title("300 boids");
@@ -241,8 +254,7 @@ fn under_wayland_it_draws_moves_opens_a_file_and_quits() {
     let desktop = Desktop::open(Protocol::Wayland);
     desktop.await_colour([0x12, 0x34, 0x56], 500_000);
     desktop.await_colour([0x55, 0x8c, 0xf4], 5000);
-    let before = desktop.viewport();
-    wait_until(|| desktop.viewport().iter().zip(&before).filter(|(now, then)| now != then).count() > 20_000);
+    desktop.await_motion();
     desktop.folder.write("other.toml", FLOCK.replace("123456", "402010"));
     desktop.folder.write("answer", "other.toml");
     desktop.xdotool("key ctrl+o");
@@ -259,10 +271,11 @@ fn a_pasted_link_opens_and_the_systems_dialog_saves_it() {
     xclip.args(["-quiet", "-selection", "clipboard"]).arg(desktop.folder.path("link")).stderr(Stdio::null());
     desktop.helpers.push(xclip.env("DISPLAY", &desktop.display).spawn().expect("scripts/test installs xclip"));
     // It takes a moment to own the clipboard.
-    wait_until(|| {
-        desktop.xdotool("key ctrl+v sleep 0.3");
-        desktop.on_window("getwindowname").contains("link, 77 boids")
-    });
+    let mut paste = Command::new("xclip");
+    paste.args(["-out", "-selection", "clipboard"]).env("DISPLAY", &desktop.display);
+    wait_until(|| paste.output().unwrap().stdout.starts_with(b"https:"));
+    desktop.xdotool("key ctrl+v");
+    desktop.await_title("link, 77 boids");
 
     desktop.folder.write("answer", "saved.toml");
     desktop.xdotool("key ctrl+s");
@@ -302,8 +315,7 @@ fn saving_a_rules_file_swaps_the_rule_and_a_bad_one_leaves_it_running() {
     desktop.await_colour([0xe0, 0xa0, 0x20], 5000);
     desktop.folder.write("rule.wgsl", rule("(*next).wramth = 0.0;"));
     desktop.await_colour([0xff, 0x8a, 0x80], 3);
-    let before = desktop.viewport();
-    wait_until(|| desktop.viewport().iter().zip(&before).filter(|(now, then)| now != then).count() > 20_000);
+    desktop.await_motion();
     desktop.await_colour([0xe0, 0xa0, 0x20], 5000);
     desktop.quit();
 }
@@ -381,11 +393,13 @@ fn a_clip_has_the_flock_without_the_panel_and_is_finished_on_quitting() {
     desktop.xdotool("key m");
     // The button has turned red.
     wait_until(|| desktop.screen().contains(&[0xb3, 0x26, 0x2a]));
-    desktop.xdotool("sleep 2");
+    (0..3).for_each(|_| desktop.await_motion());
     desktop.press_quit();
     let mut decoding = Command::new("ffmpeg");
     decoding.args(["-loglevel", "error", "-i"]).arg(desktop.folder.path("murmuration-1.mp4"));
-    let video = decoding.args(["-r", "3", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]).output().unwrap().stdout;
+    // A slow viewer repeats frames, of which one each is enough.
+    decoding.args(["-vf", "mpdecimate,setpts=N/FRAME_RATE/TB"]);
+    let video = decoding.args(["-f", "rawvideo", "-pix_fmt", "rgb24", "-"]).output().unwrap().stdout;
     let frames: Vec<_> = video.chunks(3 * (WIDTH - 344) * HEIGHT).map(|frame| frame.as_chunks::<3>().0).collect();
     assert!(
         frames.len() >= 2

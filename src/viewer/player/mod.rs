@@ -144,6 +144,14 @@ impl Player {
         self.warm_up?.fitting_size(self.simulation.scenario(), self.pacer.steps.cost()?, self.pacer.pictures.cost())
     }
 
+    /// As if the GPU had reported a step that took this long.
+    #[cfg(test)]
+    pub fn note_step(&self, time: Duration) {
+        let began = Instant::now();
+        self.pacer.steps.before()(began);
+        self.pacer.steps.after(1)(began + time);
+    }
+
     /// The step that the picture shows, which may lie between two.
     pub fn moment(&self) -> f64 {
         (self.simulation.step_count() as f64 - f64::from(1.0 - self.blend)).max(0.0)

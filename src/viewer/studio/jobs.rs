@@ -92,10 +92,13 @@ impl Jobs {
                 self.compilation = None;
                 return Ok(self.waiting.pop_front());
             }
+            let is_new = self.compilation.is_none();
             let (shaders, compilation) =
                 self.compilation.get_or_insert_with(|| (missing.clone(), compile(gpu, missing.clone())));
             let outcome = match &mut waker {
                 Some(waker) => Pin::new(compilation).poll(waker),
+                // So a job that needs shaders always waits for a later frame, however fast the compiler is.
+                None if is_new => Poll::Pending,
                 None => compilation.try_recv().transpose().map_or(Poll::Pending, Poll::Ready),
             };
             let Poll::Ready(outcome) = outcome else { break };

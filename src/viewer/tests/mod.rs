@@ -11,7 +11,7 @@ mod timeline;
 mod tools;
 mod undo;
 
-use std::time::Duration;
+use std::{task::Poll, time::Duration};
 
 use egui::{Event, Key, Modifiers, Pos2, Role, pos2, vec2};
 use egui_kittest::{Harness, kittest::Queryable};
@@ -82,10 +82,13 @@ impl Viewer {
     }
 
     fn await_shaders(&mut self) {
-        while self.studio().is_compiling() {
-            std::thread::sleep(Duration::from_millis(5));
-            self.studio().advance(Duration::ZERO);
-        }
+        let studio = self.studio();
+        pollster::block_on(std::future::poll_fn(|waker| {
+            while let Err(error) = studio.do_jobs(Some(waker)) {
+                studio.perform(Command::report_failure(&error));
+            }
+            if studio.is_compiling() { Poll::Pending } else { Poll::Ready(()) }
+        }));
     }
 
     fn click(&mut self, label: &str) {

@@ -30,8 +30,7 @@ fn a_pasted_link_opens_and_other_text_changes_nothing() {
 fn the_flock_runs_on_while_a_change_waits_for_its_shaders_and_no_frame_compiles() {
     let gpu = Gpu::new().unwrap();
     let mut viewer = Viewer::new(&gpu, cold("starlings"), TALL);
-    let studio = viewer.studio();
-    studio.perform(Command::Camera(CameraMove::Resize([64, 64].into())));
+    viewer.studio().perform(Command::Camera(CameraMove::Resize([64, 64].into())));
     let changes = [
         "species.starling.vision.nearest=12",
         "species.starling.noise=5",
@@ -40,22 +39,21 @@ fn the_flock_runs_on_while_a_change_waits_for_its_shaders_and_no_frame_compiles(
         "worms.rate=1",
     ];
     for change in changes {
+        let studio = viewer.studio();
         let (before, wanted) = (studio.scenario(), studio.scenario().with(&[change.parse().unwrap()]).unwrap());
         studio.try_perform(Command::Edit(Edit::Reload(Box::new([before.clone(), wanted.clone()])))).unwrap();
         if studio.is_compiling() {
             studio.try_perform(Command::Step(1)).unwrap();
             assert_eq!((studio.running_scenario(), studio.scenario()), (before, wanted.clone()), "{change}");
         }
-        while studio.is_compiling() {
-            studio.advance(Duration::ZERO);
-        }
-        let compiled = gpu.pipeline_count();
+        viewer.await_shaders();
+        let (studio, compiled) = (viewer.studio(), gpu.pipeline_count());
         studio.try_perform(Command::Step(11)).unwrap();
         studio.advance(Duration::ZERO);
         studio.screenshot().unwrap().wait().unwrap();
         assert_eq!((studio.running_scenario(), gpu.pipeline_count()), (wanted, compiled), "{change}");
     }
-    assert!(studio.simulation().step_count() > 11 * changes.len() as u64, "no change had to wait");
+    assert!(viewer.studio().step() > 11 * changes.len() as u64, "no change had to wait");
 }
 
 #[test]
@@ -96,6 +94,8 @@ fn a_pace_that_no_device_holds_shrinks_a_preset_but_not_a_count_that_was_asked_f
         opening.scenario = opening.scenario.scaled_to(5000);
         (opening.scenario.steps_per_second, opening.scenario.warm_up) = (10_000.0, 1_000_000);
         let mut viewer = Viewer::new(&GPU, opening, PHONE);
+        // They make the mean slow on any device, and are too few to be trusted until real steps are timed too.
+        (0..3).for_each(|_| viewer.studio().player().note_step(Duration::from_millis(290)));
         (0..4).for_each(|_| viewer.settle());
         assert_eq!((viewer.scenario().flock_size(), viewer.shows("starts with 2,000 boids")), (count, may_shrink));
         // Its time is up.
