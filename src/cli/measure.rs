@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Warning,
     measures::Link,
-    output::{Closed, Provenance, Schema, Survey, Table, as_text, extension, quoted},
+    output::{Closed, Provenance, Schema, Survey, TableFile, as_text, extension, quoted},
     scenario::World,
     state::{ColumnNames, Recording, TrackOptions, Wrap},
 };
@@ -66,7 +66,7 @@ impl Measure {
             .map_err(|problem| bad_input(format!("{}: {problem}", self.tracks[0].display())))?;
 
         outputs.prepare_for_signals()?;
-        let mut table = Table::new(outputs.open(&self.out)?, &Schema::new(&self.out, survey.columns()), None)?;
+        let mut table = TableFile::new(outputs.open(&self.out)?, &Schema::new(&self.out, survey.columns()), None)?;
         let frames = survey.recording.frames().len();
         let progress = Progress::new(frames as u64, "frames")?;
         let outcome = progress

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, DVec4};
 
 use super::{
     space::Bounds,
-    tree::{Node, Tree},
+    tree::{KdTree, Node},
 };
 
 /// Up to this many members, every pair counts.
@@ -18,7 +18,7 @@ const OPENING: f64 = 0.5;
 /// is NaN unless C starts above zero and gets there.
 ///
 /// `deviations` has (u, 1) for each of the tree's points, or zeros for one with no velocity.
-pub(super) fn correlation_length(tree: &Tree, deviations: &[DVec4], width: f64) -> f64 {
+pub(super) fn correlation_length(tree: &KdTree, deviations: &[DVec4], width: f64) -> f64 {
     let bins = (tree.reach(tree.root, tree.root).1.sqrt() / width) as usize + 2;
     let mut pairs = Pairs { tree, deviations, per_width: width.recip(), bins: vec![DVec2::ZERO; bins] };
     if deviations.len() <= MOST_EXACT {
@@ -39,7 +39,7 @@ pub(super) fn correlation_length(tree: &Tree, deviations: &[DVec4], width: f64) 
 }
 
 struct Pairs<'a> {
-    tree: &'a Tree,
+    tree: &'a KdTree,
     deviations: &'a [DVec4],
     per_width: f64,
     /// The sum of u·u′, and the number of pairs.
@@ -48,14 +48,14 @@ struct Pairs<'a> {
 
 /// Over a node's points.
 #[derive(Clone, Copy, Default)]
-struct Sums {
+struct NodeSums {
     deviation: DVec4,
     position: DVec3,
 }
 
 impl Pairs<'_> {
     fn add_each(&mut self, source: usize, others: std::ops::Range<usize>) {
-        let Tree { points, space, .. } = self.tree;
+        let KdTree { points, space, .. } = self.tree;
         let (from, own) = (points[source].position, self.deviations[source]);
         for (point, &deviation) in points[others.clone()].iter().zip(&self.deviations[others]) {
             let bin = self.bin(space.distance_squared(from, point.position).sqrt());
@@ -65,7 +65,7 @@ impl Pairs<'_> {
 
     /// The tree's order spreads the sources evenly through the flock.
     fn estimate(&mut self) {
-        let mut sums = vec![Sums::default(); self.tree.nodes()];
+        let mut sums = vec![NodeSums::default(); self.tree.nodes()];
         self.sum_up(self.tree.root, &mut sums);
         let mut changes = vec![DVec2::ZERO; self.bins.len() + 1];
         for source in (0..SOURCES).map(|index| (2 * index + 1) * self.deviations.len() / (2 * SOURCES)) {
@@ -80,22 +80,22 @@ impl Pairs<'_> {
         }
     }
 
-    fn sum_up(&self, node: Node, sums: &mut [Sums]) -> Sums {
-        let add = |one: Sums, other: Sums| Sums {
+    fn sum_up(&self, node: Node, sums: &mut [NodeSums]) -> NodeSums {
+        let add = |one: NodeSums, other: NodeSums| NodeSums {
             deviation: one.deviation + other.deviation,
             position: one.position + other.position,
         };
         let of_point =
-            |place: usize| Sums { deviation: self.deviations[place], position: self.tree.points[place].position };
+            |place: usize| NodeSums { deviation: self.deviations[place], position: self.tree.points[place].position };
         sums[node.number()] = match node.children() {
             Some([left, right]) => add(self.sum_up(left, sums), self.sum_up(right, sums)),
-            None => node.range().map(of_point).fold(Sums::default(), add),
+            None => node.range().map(of_point).fold(NodeSums::default(), add),
         };
         sums[node.number()]
     }
 
     /// A far node's pairs are shared among the bins that it spans. `changes` has those shares as steps from bin to bin.
-    fn add_node(&mut self, source: usize, node: Node, sums: &[Sums], changes: &mut [DVec2]) {
+    fn add_node(&mut self, source: usize, node: Node, sums: &[NodeSums], changes: &mut [DVec2]) {
         let (from, bounds, sum) = (self.tree.points[source].position, self.tree.bounds(node), sums[node.number()]);
         let distance = self.tree.space.distance_squared(from, sum.position / node.range().len() as f64).sqrt();
         let (size, all) = (bounds.size(), product(self.deviations[source], sum.deviation));

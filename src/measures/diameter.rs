@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use super::tree::{Node, Tree};
+use super::tree::{KdTree, Node};
 
 /// Under float32's rounding, as a share of the squared distance.
 const TOLERANCE: f64 = 1e-7;
@@ -10,7 +10,7 @@ const TOLERANCE: f64 = 1e-7;
 const MOST_PAIRS: usize = 200_000;
 
 /// The diameter, and whether it is exact. Only a large flock that is very round can make it fall a little short.
-pub(super) fn diameter(tree: &Tree) -> (f64, bool) {
+pub(super) fn diameter(tree: &KdTree) -> (f64, bool) {
     let distance =
         |one: usize, other: usize| tree.space.distance_squared(tree.points[one].position, tree.points[other].position);
     // Floats that aren't negative sort as their bits do. Of equally promising pairs the smaller goes first.
@@ -38,7 +38,7 @@ pub(super) fn diameter(tree: &Tree) -> (f64, bool) {
 }
 
 /// A squared distance that is nearly the largest: from a point to its farthest, and on to the farthest from that.
-fn far_pair(tree: &Tree) -> f64 {
+fn far_pair(tree: &KdTree) -> f64 {
     let farthest = |(_, from): (f64, glam::DVec3), _| {
         let all = tree.points.iter().map(|to| (tree.space.distance_squared(from, to.position), to.position));
         all.fold((0.0, from), |best, next| if next.0 > best.0 { next } else { best })

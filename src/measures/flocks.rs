@@ -9,7 +9,7 @@ use super::{
     correlation::{MOST_EXACT, correlation_length},
     diameter::diameter,
     linking, order, shape,
-    tree::Tree,
+    tree::KdTree,
 };
 use crate::{Warning, WarningKind, state::Individual};
 
@@ -87,11 +87,12 @@ impl Flocks {
         if individuals.is_empty() {
             return Self::default();
         }
-        let (count, members) = linking::groups(&Tree::new(individuals.iter().map(|one| one.position), space), link);
+        let (count, members) = linking::groups(&KdTree::new(individuals.iter().map(|one| one.position), space), link);
         let members: Vec<_> = members.into_iter().map(|index| individuals[index as usize]).collect();
         let mut positions: Vec<_> = members.iter().map(|member| member.position).collect();
         let space = shape::unwrap(&mut positions, space, link);
-        let (tree, mean) = (Tree::new(positions.iter().copied(), space), order::mean(&members, |_, velocity| velocity));
+        let (tree, mean) =
+            (KdTree::new(positions.iter().copied(), space), order::mean(&members, |_, velocity| velocity));
         let velocities = tree.points.iter().map(|point| members[point.index as usize].velocity);
         let deviations: Vec<_> =
             velocities.map(|own| own.map_or(DVec4::ZERO, |own| (own - mean).extend(1.0))).collect();

@@ -2,12 +2,12 @@
 
 use super::{
     space::Bounds,
-    tree::{Node, Tree},
+    tree::{KdTree, Node},
 };
 
 /// How many groups there are, and the indices of the largest one's points, rising. Of equals it is the one with the
 /// lowest index.
-pub(super) fn groups(tree: &Tree, gap: f64) -> (u32, Vec<u32>) {
+pub(super) fn groups(tree: &KdTree, gap: f64) -> (u32, Vec<u32>) {
     let count = tree.points.len();
     let mut linker =
         Linker { tree, limit: gap * gap, parents: (0..count as u32).collect(), is_whole: vec![false; tree.nodes()] };
@@ -25,7 +25,7 @@ pub(super) fn groups(tree: &Tree, gap: f64) -> (u32, Vec<u32>) {
 }
 
 struct Linker<'a> {
-    tree: &'a Tree,
+    tree: &'a KdTree,
     /// The square of the gap.
     limit: f64,
     /// A union-find forest over the tree's points.
@@ -73,7 +73,7 @@ impl Linker<'_> {
     }
 
     fn link_to(&mut self, place: usize, others: std::ops::Range<usize>) {
-        let Tree { points, space, .. } = self.tree;
+        let KdTree { points, space, .. } = self.tree;
         for other in others {
             if space.distance_squared(points[place].position, points[other].position) < self.limit {
                 self.join(place, other);

@@ -1,6 +1,6 @@
 //! Those of a run's metrics that need no scenario, for tracked animals.
 
-use super::{Flocks, Link, Space, order, tree::Tree};
+use super::{Flocks, Link, Space, order, tree::KdTree};
 use crate::state::{Individual, Wrap};
 
 /// One species in one frame of a recording. The fields are as in [`Metrics`](crate::Metrics), and NaN is no value.
@@ -21,7 +21,7 @@ impl FrameMetrics {
     /// One with no velocity counts for distances only.
     pub fn of(individuals: &[Individual], wrap: Wrap, link: Option<Link>) -> Self {
         let space = Space { periods: wrap.periods() };
-        let tree = (individuals.len() > 1).then(|| Tree::new(individuals.iter().map(|one| one.position), space));
+        let tree = (individuals.len() > 1).then(|| KdTree::new(individuals.iter().map(|one| one.position), space));
         Self {
             count: individuals.len() as u32,
             polarisation: order::polarisation(individuals),

@@ -17,7 +17,7 @@ pub(super) struct Point {
     pub index: u32,
 }
 
-pub(super) struct Tree {
+pub(super) struct KdTree {
     pub space: Space,
     /// Each node's are adjacent.
     pub points: Vec<Point>,
@@ -51,7 +51,7 @@ impl Node {
         self.number as usize
     }
 
-    /// Its part of [`Tree::points`].
+    /// Its part of [`KdTree::points`].
     #[inline]
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
@@ -65,7 +65,7 @@ impl Node {
     }
 }
 
-impl Tree {
+impl KdTree {
     /// There is at least one position.
     pub fn new(positions: impl Iterator<Item = DVec3>, space: Space) -> Self {
         let mut points: Vec<_> = positions.zip(0..).map(|(position, index)| Point { position, index }).collect();

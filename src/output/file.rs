@@ -10,6 +10,14 @@ use tempfile::TempPath;
 
 use super::disk::{self, resolved};
 
+/// What an output has on the disk.
+pub(crate) struct Secured {
+    pub partial: PathBuf,
+    pub bytes: u64,
+    /// For Parquet, the index of the row groups since the last time.
+    pub index: Vec<u8>,
+}
+
 /// Every error from it names its path.
 pub(crate) struct OutputFile {
     path: PathBuf,
@@ -70,12 +78,12 @@ impl OutputFile {
     }
 
     /// Puts all that has been written on the disk. A stream gives `None`.
-    pub fn secure(&mut self) -> io::Result<Option<super::Secured>> {
+    pub fn secure(&mut self) -> io::Result<Option<Secured>> {
         self.flush()?;
         let Some((partial, _)) = &self.partial else { return Ok(None) };
         let synced = File::options().write(true).open(partial).and_then(|file| disk::sync(&file).and(file.metadata()));
         let bytes = synced.map_err(|error| self.named(&error))?.len();
-        Ok(Some(super::Secured { partial: partial.to_path_buf(), bytes, index: Vec::new() }))
+        Ok(Some(Secured { partial: partial.to_path_buf(), bytes, index: Vec::new() }))
     }
 
     /// A file with no name, on the same disk, for what can be put in order only at the end.

@@ -12,15 +12,7 @@ use std::{
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
 
-use super::{Provenance, disk, file::partials_of, table::append_index};
-
-/// What an output has on the disk.
-pub(crate) struct Secured {
-    pub partial: PathBuf,
-    pub bytes: u64,
-    /// For Parquet, the index of the row groups since the last time.
-    pub index: Vec<u8>,
-}
+use super::{Provenance, Secured, disk, file::partials_of, table::append_index};
 
 #[derive(Serialize, Deserialize)]
 struct Entry {

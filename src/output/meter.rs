@@ -1,27 +1,26 @@
 //! The rows of a run's metrics: one for each species at a step.
 
-use super::table::Kind;
 use crate::{
     Error, Metrics, Readback, Scenario, Simulation, Spacing, Status, Warning,
     measures::{Flocks, Link},
     simulation::Distances,
-    state::table::Cell,
+    state::table::{Cell, CellKind},
     warning::keep_latest,
 };
 
-const COLUMNS: [(&str, Kind); 12] = [
-    ("step", Kind::Int64),
-    ("time", Kind::Double),
-    ("species", Kind::Text),
-    ("count", Kind::Int32),
-    ("polarisation", Kind::Measure),
-    ("milling", Kind::Measure),
-    ("mean_speed", Kind::Measure),
-    ("mean_neighbours", Kind::Measure),
-    ("sampled", Kind::Int32),
-    ("nearest_distance", Kind::Measure),
-    ("worms_eaten", Kind::Int64),
-    ("catches", Kind::Int64),
+const COLUMNS: [(&str, CellKind); 12] = [
+    ("step", CellKind::Int64),
+    ("time", CellKind::Double),
+    ("species", CellKind::Text),
+    ("count", CellKind::Int32),
+    ("polarisation", CellKind::Measure),
+    ("milling", CellKind::Measure),
+    ("mean_speed", CellKind::Measure),
+    ("mean_neighbours", CellKind::Measure),
+    ("sampled", CellKind::Int32),
+    ("nearest_distance", CellKind::Measure),
+    ("worms_eaten", CellKind::Int64),
+    ("catches", CellKind::Int64),
 ];
 /// How many of [`Flocks::columns`] are counts.
 const COUNTS_OF_FLOCKS: usize = 2;
@@ -42,9 +41,9 @@ impl Meter {
         Ok(Self { spacing: Spacing::new(simulation)?, of_flocks: Vec::new() })
     }
 
-    pub fn columns(scenario: &Scenario, link: Option<Link>) -> impl Iterator<Item = (String, Kind)> {
-        let means = scenario.attribute_names().into_iter().map(|name| (format!("mean_{name}"), Kind::Measure));
-        let owned = |(name, kind): (&str, Kind)| (name.to_owned(), kind);
+    pub fn columns(scenario: &Scenario, link: Option<Link>) -> impl Iterator<Item = (String, CellKind)> {
+        let means = scenario.attribute_names().into_iter().map(|name| (format!("mean_{name}"), CellKind::Measure));
+        let owned = |(name, kind): (&str, CellKind)| (name.to_owned(), kind);
         COLUMNS.into_iter().map(owned).chain(means).chain(flock_columns(link, scenario.dimensions()).map(owned))
     }
 
@@ -89,9 +88,9 @@ impl Meter {
     }
 }
 
-pub(super) fn flock_columns(link: Option<Link>, dimensions: usize) -> impl Iterator<Item = (&'static str, Kind)> {
+pub(super) fn flock_columns(link: Option<Link>, dimensions: usize) -> impl Iterator<Item = (&'static str, CellKind)> {
     let all = link.into_iter().flat_map(move |_| Flocks::default().columns(dimensions)).enumerate();
-    all.map(|(index, (name, _))| (name, if index < COUNTS_OF_FLOCKS { Kind::Int32 } else { Kind::Measure }))
+    all.map(|(index, (name, _))| (name, if index < COUNTS_OF_FLOCKS { CellKind::Int32 } else { CellKind::Measure }))
 }
 
 pub(super) fn flock_cells<'a>(flocks: Option<Flocks>, dimensions: usize) -> impl Iterator<Item = Cell<'a>> {

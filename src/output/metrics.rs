@@ -5,13 +5,13 @@ use std::{io, path::Path};
 use super::{
     OutputFile,
     meter::{AskedMetrics, Meter},
-    table::{Schema, Table},
+    table::{Schema, TableFile},
 };
 use crate::{Scenario, Simulation, measures::Link};
 
 /// A table of each species' order, speed and spacing. It takes its name at [`MetricsTable::finish`].
 pub struct MetricsTable {
-    table: Table,
+    table: TableFile,
     attributes: Vec<String>,
     link: Option<Link>,
     pub(crate) meter: Meter,
@@ -48,7 +48,7 @@ impl MetricsTable {
         let (meter, schema) =
             (Meter::new(simulation).map_err(io::Error::other)?, Self::schema(file.path(), simulation.scenario(), link));
         let attributes = simulation.scenario().attribute_names().into_iter().map(str::to_owned).collect();
-        Ok(Self { table: Table::new(file, &schema, earlier)?, attributes, link, meter })
+        Ok(Self { table: TableFile::new(file, &schema, earlier)?, attributes, link, meter })
     }
 
     /// Waits for the steps so far, and adds a row for each species.

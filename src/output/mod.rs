@@ -19,21 +19,21 @@ pub use trajectory::Trajectory;
 
 pub(crate) use {
     disk::{is_null_device, is_same_place, rename, resolved},
-    file::{OutputFile, extension, is_stream, partial_prefix, partials_of},
-    journal::{Journal, Salvage, Secured},
+    file::{OutputFile, Secured, extension, is_stream, partial_prefix, partials_of},
+    journal::{Journal, Salvage},
     meter::{AskedMetrics, Meter},
-    numbering::{Frames, Numbering},
+    numbering::{NumberedFiles, Numbering},
     provenance::Provenance,
     resumable::ResumableTable,
     survey::Survey,
-    table::{Schema, Table},
+    table::{Schema, TableFile},
     text::{as_text, quoted},
-    trajectory::Layout,
+    trajectory::BoidFormat,
 };
 
 /// An output to which nothing more will be written.
 pub(crate) enum Closed {
     /// It has yet to take its name.
     File(OutputFile),
-    Frames(Frames),
+    Frames(NumberedFiles),
 }

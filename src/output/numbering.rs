@@ -55,12 +55,12 @@ impl Numbering {
 }
 
 /// The files of a series that one run writes. Each takes its name as soon as it is whole.
-pub(crate) struct Frames {
+pub(crate) struct NumberedFiles {
     pub names: Numbering,
     pub written: Range<u64>,
 }
 
-impl Frames {
+impl NumberedFiles {
     pub fn new(names: Numbering, first: u64) -> Self {
         Self { names, written: first..first }
     }

@@ -1,13 +1,13 @@
 //! The rows of a recording's metrics: one for each frame and species.
 
-use super::{
-    meter::{flock_cells, flock_columns},
-    table::Kind,
-};
+use super::meter::{flock_cells, flock_columns};
 use crate::{
     Warning, WarningKind,
     measures::{FrameMetrics, Link},
-    state::{Lost, Recording, TrackOptions, table::Cell},
+    state::{
+        Lost, Recording, TrackOptions,
+        table::{Cell, CellKind},
+    },
     warning::keep_latest,
 };
 
@@ -53,11 +53,11 @@ impl Survey {
         Ok(Self { recording, link, has_whole_frames, warnings })
     }
 
-    pub fn columns(&self) -> Vec<(&'static str, Kind)> {
-        let step = ("step", if self.has_whole_frames { Kind::Int64 } else { Kind::Double });
-        let start = [step].into_iter().chain(self.recording.times().first().map(|_| ("time", Kind::Double)));
-        let means = ["polarisation", "milling", "mean_speed", "nearest_distance"].map(|name| (name, Kind::Measure));
-        let own = start.chain([("species", Kind::Text), ("count", Kind::Int32)]).chain(means);
+    pub fn columns(&self) -> Vec<(&'static str, CellKind)> {
+        let step = ("step", if self.has_whole_frames { CellKind::Int64 } else { CellKind::Double });
+        let start = [step].into_iter().chain(self.recording.times().first().map(|_| ("time", CellKind::Double)));
+        let means = ["polarisation", "milling", "mean_speed", "nearest_distance"].map(|name| (name, CellKind::Measure));
+        let own = start.chain([("species", CellKind::Text), ("count", CellKind::Int32)]).chain(means);
         own.chain(flock_columns(self.link, self.recording.dimensions())).collect()
     }
 

@@ -1,6 +1,6 @@
 //! A run in a file, to go on from.
 //!
-//! Format 2 is little-endian and unpadded: a `Header`, the scenario as TOML, the boids' columns as text such as
+//! Format 2 is little-endian and unpadded: a `Preamble`, the scenario as TOML, the boids' columns as text such as
 //! `id:u32 attribute.age:f32`, those columns' words for each boid, a `WormRecord` for each worm, and a CRC-32 of it all.
 //!
 //! Format 3 is for a scenario that names files. After the columns' text it has their count as a `u32`, and then each
@@ -45,7 +45,7 @@ pub struct Checkpoint {
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct Header {
+struct Preamble {
     magic: [u8; 8],
     version: u32,
     scenario_bytes: u32,
@@ -109,7 +109,7 @@ impl Checkpoint {
             COLUMNS.iter().map(declaration).chain(of_attributes).chain((!laps.is_empty()).then(|| LAPS.to_owned()));
         let declarations = declarations.collect::<Vec<_>>().join(" ");
         let files = self.scenario.files.sources();
-        let header = Header {
+        let header = Preamble {
             magic: MAGIC,
             version: if files.is_empty() { WITHOUT_FILES } else { VERSION },
             scenario_bytes: text.len() as u32,
@@ -150,17 +150,17 @@ impl Checkpoint {
     }
 
     pub(crate) fn read_with_laps(input: impl Read, origin: &str) -> Result<(Self, Vec<IVec3>), StateError> {
-        let reader = Reader { input: BufReader::new(input), checksum: crc32fast::Hasher::new() };
+        let reader = Decoder { input: BufReader::new(input), checksum: crc32fast::Hasher::new() };
         reader.checkpoint().map_err(|problem| StateError { origin: origin.to_owned(), line: None, problem })
     }
 }
 
-struct Reader<R> {
+struct Decoder<R> {
     input: BufReader<R>,
     checksum: crc32fast::Hasher,
 }
 
-impl<R: Read> Reader<R> {
+impl<R: Read> Decoder<R> {
     fn checkpoint(mut self) -> Result<(Checkpoint, Vec<IVec3>), String> {
         let header = self.header()?;
         let text = self.bytes(header.scenario_bytes.into())?;
@@ -198,14 +198,14 @@ impl<R: Read> Reader<R> {
         Ok((Checkpoint { scenario: scenario.map_err(|error| error.to_string())?, state }, laps))
     }
 
-    fn header(&mut self) -> Result<Header, String> {
+    fn header(&mut self) -> Result<Preamble, String> {
         let mut start = Vec::new();
-        (&mut self.input).take(size_of::<Header>() as u64).read_to_end(&mut start).map_err(unreadable)?;
+        (&mut self.input).take(size_of::<Preamble>() as u64).read_to_end(&mut start).map_err(unreadable)?;
         self.checksum.update(&start);
         if !Checkpoint::is_checkpoint(&start) {
             return Err("not a checkpoint; `murmur run --checkpoint FILE` writes one".to_owned());
         }
-        let header: Header = bytemuck::try_pod_read_unaligned(&start).map_err(|_| damaged("it ends early"))?;
+        let header: Preamble = bytemuck::try_pod_read_unaligned(&start).map_err(|_| damaged("it ends early"))?;
         if !(1..=VERSION).contains(&header.version) {
             return Err(format!(
                 "a checkpoint of format {}, but this program reads up to format {VERSION}",

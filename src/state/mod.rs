@@ -109,18 +109,6 @@ impl State {
         self.boids.last().map_or(0, |boid| boid.id + 1)
     }
 
-    /// The seeded start of a valid scenario.
-    pub fn start(scenario: &Scenario) -> Self {
-        let mut boids = Vec::with_capacity(scenario.total_count() as usize);
-        for (index, species) in scenario.species.values().enumerate() {
-            let (starter, first_id) = (Starter::new(scenario, index), boids.len() as u32);
-            boids.extend((0..species.count).map(|rank| starter.boid(first_id + rank, rank)));
-        }
-        let mut state = Self::from_boids(boids);
-        state.complete_attributes(scenario);
-        state
-    }
-
     /// These boids at step 0, with no worms or attributes.
     pub fn from_boids(mut boids: Vec<Boid>) -> Self {
         boids.sort_by_key(|boid| boid.id);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Boid, Purpose, Random, own_factor};
+use super::{Boid, Purpose, Random, State, own_factor};
 use crate::scenario::{ObstacleTree, Scenario, Solid, Start, Varying, Vector};
 
 /// How often a place inside an obstacle or under a terrain is drawn again. The first step moves out of obstacles
@@ -10,6 +10,20 @@ use crate::scenario::{ObstacleTree, Scenario, Solid, Start, Varying, Vector};
 const TRIES: usize = 64;
 /// How far headings stray from a shared one, as a share of its length.
 const HEADING_SPREAD: f32 = 0.5;
+
+impl State {
+    /// The seeded start of a valid scenario.
+    pub fn start(scenario: &Scenario) -> Self {
+        let mut boids = Vec::with_capacity(scenario.total_count() as usize);
+        for (index, species) in scenario.species.values().enumerate() {
+            let (starter, first_id) = (Starter::new(scenario, index), boids.len() as u32);
+            boids.extend((0..species.count).map(|rank| starter.boid(first_id + rank, rank)));
+        }
+        let mut state = Self::from_boids(boids);
+        state.complete_attributes(scenario);
+        state
+    }
+}
 
 /// Makes the members of one species.
 pub(crate) struct Starter<'a> {

@@ -17,10 +17,21 @@ pub(crate) enum Cell<'a> {
     Whole(u64),
     /// NaN is no value, and is written as nothing.
     Float(f32),
-    #[cfg(not(target_arch = "wasm32"))]
     Double(f64),
     /// It needs no quoting. Validation allows no other names of species.
     Text(&'a str),
+}
+
+/// What the cells of a table's column hold.
+#[derive(Clone, Copy)]
+pub(crate) enum CellKind {
+    Int32,
+    Int64,
+    Float,
+    /// A float that may have no value.
+    Measure,
+    Double,
+    Text,
 }
 
 impl fmt::Display for Cell<'_> {
@@ -29,9 +40,7 @@ impl fmt::Display for Cell<'_> {
             Self::Whole(number) => number.fmt(formatter),
             Self::Float(number) if number.is_nan() => Ok(()),
             Self::Float(number) => number.fmt(formatter),
-            #[cfg(not(target_arch = "wasm32"))]
             Self::Double(number) if number.is_nan() => Ok(()),
-            #[cfg(not(target_arch = "wasm32"))]
             Self::Double(number) => number.fmt(formatter),
             Self::Text(text) => text.fmt(formatter),
         }

@@ -16,7 +16,7 @@ use tokio::sync::watch;
 
 use super::{
     backlog::Backlog,
-    hub::{Frame, Hub},
+    hub::{Hub, LiveFrame},
     message::Route,
 };
 use crate::{
@@ -110,7 +110,7 @@ impl Broadcast {
             json!({ "step": step, "seconds": seconds, "worms": worms, "flows": flows, "scene": scene }).to_string();
         self.hub
             .frames
-            .send_replace(Frame { status: status.into(), packed: bytemuck::cast_slice(&words).to_vec().into() });
+            .send_replace(LiveFrame { status: status.into(), packed: bytemuck::cast_slice(&words).to_vec().into() });
         Ok(())
     }
 }

@@ -14,12 +14,12 @@ pub(crate) struct Hub {
     /// The header, as JSON.
     pub(super) header: Utf8Bytes,
     /// A client subscribes only while it waits for a frame, so none is made for nobody.
-    pub(super) frames: watch::Sender<Frame>,
+    pub(super) frames: watch::Sender<LiveFrame>,
 }
 
 /// One step of the whole flock. Clients share its bytes.
 #[derive(Clone, Default)]
-pub(super) struct Frame {
+pub(super) struct LiveFrame {
     /// The step and the true counts, as JSON.
     pub status: Utf8Bytes,
     pub packed: Bytes,

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Warning, WarningKind,
-    output::{Frames, Numbering, Provenance, partial_prefix, partials_of, rename, resolved},
+    output::{NumberedFiles, Numbering, Provenance, partial_prefix, partials_of, rename, resolved},
 };
 
 impl Outputs {
@@ -34,7 +34,12 @@ impl Outputs {
 
     /// Frames from the number `first`, or without one from 0 or after those of the run's earlier parts. They are whole
     /// one by one, so their `provenance` can't wait for the end.
-    pub fn open_frames(&mut self, names: &Numbering, first: Option<u64>, provenance: Provenance) -> Result<Frames> {
+    pub fn open_frames(
+        &mut self,
+        names: &Numbering,
+        first: Option<u64>,
+        provenance: Provenance,
+    ) -> Result<NumberedFiles> {
         let resumed = self.resumed.clone();
         let claim = self.claim_on(&names.pattern)?;
         if matches!(claim.earlier, Earlier::OtherWork) && resumed.is_none() {
@@ -57,11 +62,15 @@ impl Outputs {
             self.warnings.add(Warning::new(WarningKind::Output, names.pattern.display(), message));
         }
         self.write_provenance(&names.pattern, provenance, Ending::Unfinished)?;
-        Ok(Frames::new(names, next))
+        Ok(NumberedFiles::new(names, next))
     }
 
     /// Gives frames that have waited their names, unless the run has failed. Returns the names that they now have.
-    pub(super) fn name_frames(&mut self, Frames { names, written }: Frames, ending: Ending) -> Result<Numbering> {
+    pub(super) fn name_frames(
+        &mut self,
+        NumberedFiles { names, written }: NumberedFiles,
+        ending: Ending,
+    ) -> Result<Numbering> {
         let claim = self.claim_on(&names.pattern)?;
         let own = claim.numbering.clone().unwrap_or(names.clone());
         if claim.staging.take_if(|_| ending != Ending::Failed).is_none() {

@@ -41,7 +41,7 @@ mod tests {
         Gpu, Scenario,
         cli::failure,
         output::{
-            Closed, Frames, Numbering,
+            Closed, NumberedFiles, Numbering,
             film::{Shoot, Shutter, Sink, Stills},
         },
         render::{Frame, Picture},
@@ -69,7 +69,7 @@ mod tests {
         let (folder, gpu) = (tempfile::tempdir().unwrap(), Gpu::new().unwrap());
         let mut simulation = Simulation::new(&gpu, &Scenario::preset("worms").unwrap()).unwrap();
         let names = Numbering::find(&folder.path().join("%d.png")).unwrap();
-        let stills = Stills::Numbered(Frames::new(names, 0));
+        let stills = Stills::Numbered(NumberedFiles::new(names, 0));
         let mut film = Shoot::new(
             &simulation,
             Frame::new(simulation.scenario(), 64, 64),

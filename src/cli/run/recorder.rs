@@ -17,7 +17,7 @@ use crate::{
         flock::Start,
         outputs::{Ending, Outputs},
     },
-    output::{AskedMetrics, Closed, Layout, MetricsTable, OutputFile, Provenance, Secured, Trajectory},
+    output::{AskedMetrics, BoidFormat, Closed, MetricsTable, OutputFile, Provenance, Secured, Trajectory},
     simulation::{AskedEvents, Laps},
     state::Checkpoint,
 };
@@ -199,7 +199,7 @@ impl<'a> Recorder<'a> {
                 (self.first_step / self.wanted.every() + u64::from(is_resumed), self.provenance(simulation));
             return Ok(Trajectory::numbered(self.outputs.open_frames(&names, Some(first), provenance)?));
         }
-        let (layout, is_unwrapped) = (Layout::of(path, simulation.scenario(), true), self.wanted.unwrap);
+        let (layout, is_unwrapped) = (BoidFormat::of(path, simulation.scenario(), true), self.wanted.unwrap);
         let fits =
             |saved: &Provenance, earlier: &Path| layout.fits(earlier) && saved.has_flag("--unwrap") == is_unwrapped;
         let (file, first_part) = self.outputs.open_series(path, fits)?;
@@ -242,7 +242,7 @@ fn write_checkpoint(path: &Path, scenario: &Scenario, flock: AskedFlock) -> Resu
 
 fn write_state(file: OutputFile, simulation: &Simulation) -> Result<Closed> {
     let (scenario, state) = (simulation.scenario(), simulation.read_state().wait()?);
-    let layout = Layout::of(file.path(), scenario, false);
+    let layout = BoidFormat::of(file.path(), scenario, false);
     let mut boids = Trajectory::new(file, layout, None)?;
     boids.add(scenario, &state)?;
     Ok(boids.close()?)

@@ -20,7 +20,7 @@ use crate::{
         warnings::Warnings,
     },
     output::{
-        Closed, Layout, Meter, OutputFile, Trajectory, extension,
+        BoidFormat, Closed, Meter, OutputFile, Trajectory, extension,
         film::{Cadence, Film, Replay},
     },
     render::{Canvas, Director, Frame, Picture},
@@ -196,7 +196,8 @@ impl Session {
             "ckpt" => self.checkpoint()?,
             "toml" => scenario.to_toml().into_bytes(),
             "csv" | "parquet" | "xyz" | "extxyz" | "ply" | "usda" => {
-                let mut boids = Trajectory::new(OutputFile::create(path)?, Layout::of(path, scenario, false), None)?;
+                let mut boids =
+                    Trajectory::new(OutputFile::create(path)?, BoidFormat::of(path, scenario, false), None)?;
                 boids.add(scenario, &self.simulation.read_state().wait()?)?;
                 return Ok(boids.finish()?);
             }

@@ -68,10 +68,10 @@ pub(crate) struct Replay {
     /// The frames that are not yet written.
     chunk: Vec<PackedFrame>,
     /// Oldest first.
-    in_flight: VecDeque<Asked>,
+    in_flight: VecDeque<Awaited>,
 }
 
-enum Asked {
+enum Awaited {
     Events(Box<AskedEvents>),
     Frame(Box<AskedFrame>),
 }
@@ -118,8 +118,8 @@ impl Replay {
             && let Some(asked) = self.in_flight.pop_front()
         {
             match asked {
-                Asked::Events(events) => events.wait()?.iter().for_each(|event| drop(self.worms.note(event))),
-                Asked::Frame(asked) => self.add_to_chunk(self.packer.receive(*asked, &self.worms)?)?,
+                Awaited::Events(events) => events.wait()?.iter().for_each(|event| drop(self.worms.note(event))),
+                Awaited::Frame(asked) => self.add_to_chunk(self.packer.receive(*asked, &self.worms)?)?,
             }
         }
         Ok(())
@@ -145,12 +145,12 @@ impl Replay {
 
 impl Film for Replay {
     fn follow(&mut self, simulation: &mut Simulation, _: bool) -> Result<()> {
-        self.in_flight.extend(simulation.ask_events().map(|events| Asked::Events(events.into())));
+        self.in_flight.extend(simulation.ask_events().map(|events| Awaited::Events(events.into())));
         self.receive_all_but(LEFT_IN_FLIGHT)
     }
 
     fn add_frame(&mut self, simulation: &Simulation, _: f32) -> Result<()> {
-        self.in_flight.push_back(Asked::Frame(self.packer.ask(simulation)?.into()));
+        self.in_flight.push_back(Awaited::Frame(self.packer.ask(simulation)?.into()));
         self.receive_all_but(LEFT_IN_FLIGHT)
     }
 

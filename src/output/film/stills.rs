@@ -4,13 +4,13 @@ use anyhow::Result;
 
 use super::Sink;
 use crate::{
-    output::{Closed, Frames, OutputFile},
+    output::{Closed, NumberedFiles, OutputFile},
     render::Picture,
 };
 
 pub(crate) enum Stills {
     One(OutputFile),
-    Numbered(Frames),
+    Numbered(NumberedFiles),
 }
 
 impl Sink for Stills {

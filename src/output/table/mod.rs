@@ -2,9 +2,11 @@
 
 #[cfg(feature = "parquet")]
 mod parquet;
+mod schema;
 
 #[cfg(feature = "parquet")]
 pub(super) use parquet::append_index;
+pub(crate) use schema::Schema;
 
 /// Only Parquet files have an index.
 #[cfg(not(feature = "parquet"))]
@@ -17,42 +19,10 @@ use std::{
     path::Path,
 };
 
-use super::{OutputFile, extension};
-use crate::state::{
-    Wrap,
-    table::{Cell, write_csv_row},
-};
-
-#[derive(Clone, Copy)]
-pub(crate) enum Kind {
-    Int32,
-    Int64,
-    Float,
-    /// A float that may have no value.
-    Measure,
-    Double,
-    Text,
-}
-
-/// A table's format and columns.
-pub(crate) struct Schema {
-    is_parquet: bool,
-    columns: Vec<(String, Kind)>,
-    /// Of the world that its positions are in.
-    wrap: Option<Wrap>,
-}
+use super::OutputFile;
+use crate::state::table::{Cell, write_csv_row};
 
 impl Schema {
-    /// The name of the file chooses the format.
-    pub fn new(path: &Path, columns: impl IntoIterator<Item = (impl ToString, Kind)>) -> Self {
-        let columns = columns.into_iter().map(|(name, kind)| (name.to_string(), kind)).collect();
-        Self { is_parquet: extension(path) == "parquet", columns, wrap: None }
-    }
-
-    pub fn of_positions_in(self, wrap: Wrap) -> Self {
-        Self { wrap: Some(wrap), ..self }
-    }
-
     /// Whether such rows can be added to this file.
     pub fn fits(&self, earlier: &Path) -> bool {
         use std::{fs::File, io::Read};
@@ -64,19 +34,15 @@ impl Schema {
         let mut start = vec![0; header.len()];
         File::open(earlier).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == header.as_bytes()
     }
-
-    fn header(&self) -> String {
-        self.columns.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(",") + "\n"
-    }
 }
 
-pub(crate) enum Table {
+pub(crate) enum TableFile {
     Csv(OutputFile),
     #[cfg(feature = "parquet")]
     Parquet(Box<parquet::ParquetTable>),
 }
 
-impl Table {
+impl TableFile {
     /// It starts with the rows of `earlier`, which must fit.
     pub fn new(mut file: OutputFile, schema: &Schema, earlier: Option<&Path>) -> io::Result<Self> {
         if schema.is_parquet {

@@ -20,10 +20,13 @@ use parquet::{
     schema::{parser::parse_message_type, types::Type},
 };
 
-use super::{Kind, Schema};
+use super::Schema;
 use crate::{
     output::OutputFile,
-    state::{WRAP_IN_PARQUET, table::Cell},
+    state::{
+        WRAP_IN_PARQUET,
+        table::{Cell, CellKind},
+    },
 };
 
 /// Rows wait until there are this many, whether that is a part of a frame or a thousand frames.
@@ -35,13 +38,13 @@ const CLOSED: &str = "the Parquet file is closed";
 pub(crate) struct ParquetTable {
     /// `None` once the footer is written.
     writer: Option<SerializedFileWriter<OutputFile>>,
-    columns: Vec<Column>,
+    columns: Vec<Cells>,
     rows: usize,
     /// How many of its row groups have been secured.
     secured: usize,
 }
 
-enum Column {
+enum Cells {
     Int32(Vec<i32>),
     Int64(Vec<i64>),
     Float(Vec<f32>),
@@ -50,7 +53,7 @@ enum Column {
     Text(Vec<ByteArray>),
 }
 
-impl Column {
+impl Cells {
     #[inline(always)]
     fn push(&mut self, cell: Cell<'_>) -> Result<()> {
         match (self, cell) {
@@ -72,7 +75,7 @@ impl Column {
 impl ParquetTable {
     pub fn new(file: OutputFile, Schema { columns, wrap, .. }: &Schema, earlier: Option<&Path>) -> Result<Self> {
         let (schema, properties) = (schema(columns)?, properties(columns));
-        let columns = columns.iter().map(|(name, kind)| field(name, *kind).1).collect();
+        let columns = columns.iter().map(|(name, kind)| declaration(name, *kind).1).collect();
         let mut writer = SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties))?;
         wrap.inspect(|wrap| {
             writer.append_key_value_metadata(KeyValue::new(WRAP_IN_PARQUET.to_owned(), wrap.to_string()))
@@ -124,12 +127,12 @@ impl ParquetTable {
             let mut column =
                 group.next_column()?.ok_or_else(|| Error::other("the Parquet schema has too few columns"))?;
             match cells {
-                Column::Int32(cells) => drain_into(column.typed::<Int32Type>(), cells),
-                Column::Int64(cells) => drain_into(column.typed::<Int64Type>(), cells),
-                Column::Float(cells) => drain_into(column.typed::<FloatType>(), cells),
-                Column::Measure(cells) => drain_with_nulls(column.typed::<FloatType>(), cells),
-                Column::Double(cells) => drain_into(column.typed::<DoubleType>(), cells),
-                Column::Text(cells) => drain_into(column.typed::<ByteArrayType>(), cells),
+                Cells::Int32(cells) => drain_into(column.typed::<Int32Type>(), cells),
+                Cells::Int64(cells) => drain_into(column.typed::<Int64Type>(), cells),
+                Cells::Float(cells) => drain_into(column.typed::<FloatType>(), cells),
+                Cells::Measure(cells) => drain_with_nulls(column.typed::<FloatType>(), cells),
+                Cells::Double(cells) => drain_into(column.typed::<DoubleType>(), cells),
+                Cells::Text(cells) => drain_into(column.typed::<ByteArrayType>(), cells),
             }?;
             column.close()?;
         }
@@ -159,39 +162,39 @@ fn drain_with_nulls(column: &mut ColumnWriterImpl<'_, FloatType>, cells: &mut Ve
 
 /// Measured numbers never repeat, so a dictionary or compression would take most of the time and save nothing. Nor
 /// would statistics of the species, since every frame has them all.
-fn properties(columns: &[(String, Kind)]) -> WriterProperties {
+fn properties(columns: &[(String, CellKind)]) -> WriterProperties {
     let usual = WriterProperties::builder().set_compression(Compression::SNAPPY).set_dictionary_enabled(false);
-    let of_column = |properties: WriterPropertiesBuilder, (name, kind): &(String, Kind)| match kind {
-        Kind::Float | Kind::Measure => {
+    let of_column = |properties: WriterPropertiesBuilder, (name, kind): &(String, CellKind)| match kind {
+        CellKind::Float | CellKind::Measure => {
             properties.set_column_compression(name.as_str().into(), Compression::UNCOMPRESSED)
         }
-        Kind::Text => properties
+        CellKind::Text => properties
             .set_column_dictionary_enabled(name.as_str().into(), true)
             .set_column_statistics_enabled(name.as_str().into(), EnabledStatistics::None),
-        Kind::Int32 | Kind::Int64 | Kind::Double => properties,
+        CellKind::Int32 | CellKind::Int64 | CellKind::Double => properties,
     };
     columns.iter().fold(usual, of_column).build()
 }
 
 /// Its line in the schema, and room for its cells.
-fn field(name: &str, kind: Kind) -> (String, Column) {
+fn declaration(name: &str, kind: CellKind) -> (String, Cells) {
     let (declared, column) = match kind {
-        Kind::Int32 => (format!("int32 {name}"), Column::Int32(Vec::new())),
-        Kind::Int64 => (format!("int64 {name}"), Column::Int64(Vec::new())),
-        Kind::Float => (format!("float {name}"), Column::Float(Vec::new())),
-        Kind::Measure => return (format!("optional float {name}; "), Column::Measure(Vec::new())),
-        Kind::Double => (format!("double {name}"), Column::Double(Vec::new())),
-        Kind::Text => (format!("binary {name} (STRING)"), Column::Text(Vec::new())),
+        CellKind::Int32 => (format!("int32 {name}"), Cells::Int32(Vec::new())),
+        CellKind::Int64 => (format!("int64 {name}"), Cells::Int64(Vec::new())),
+        CellKind::Float => (format!("float {name}"), Cells::Float(Vec::new())),
+        CellKind::Measure => return (format!("optional float {name}; "), Cells::Measure(Vec::new())),
+        CellKind::Double => (format!("double {name}"), Cells::Double(Vec::new())),
+        CellKind::Text => (format!("binary {name} (STRING)"), Cells::Text(Vec::new())),
     };
     (format!("required {declared}; "), column)
 }
 
-fn schema(columns: &[(String, Kind)]) -> Result<Type> {
-    let fields: String = columns.iter().map(|(name, kind)| field(name, *kind).0).collect();
+fn schema(columns: &[(String, CellKind)]) -> Result<Type> {
+    let fields: String = columns.iter().map(|(name, kind)| declaration(name, *kind).0).collect();
     Ok(parse_message_type(&format!("message trajectory {{ {fields} }}"))?)
 }
 
-pub(super) fn has_columns(path: &Path, columns: &[(String, Kind)]) -> bool {
+pub(super) fn has_columns(path: &Path, columns: &[(String, CellKind)]) -> bool {
     let found = SerializedFileReader::try_from(path);
     schema(columns)
         .ok()

@@ -1,14 +1,15 @@
-//! Every boid in id order, at one step or at many. Frames leave as they come, so memory doesn't grow with the run.
+//! Every boid in id order, at one step or at many. NumberedFiles leave as they come, so memory doesn't grow with the run.
 
+mod moment;
 mod ply;
 mod usd;
 mod xyz;
 
-use std::{borrow::Cow, io, path::Path};
+use std::{io, path::Path};
 
 use super::{
-    Closed, Frames, Numbering, OutputFile, extension,
-    table::{Kind, Schema, Table},
+    Closed, NumberedFiles, Numbering, OutputFile, extension,
+    table::{Schema, TableFile},
 };
 use crate::{
     Scenario, State,
@@ -16,27 +17,28 @@ use crate::{
     state::{
         Wrap,
         columns::{self, COLUMNS},
-        table::{Cell, Heading},
+        table::{Cell, CellKind, Heading},
     },
 };
+use moment::Moment;
 
 /// How boids are set out in a file.
-pub(crate) enum Layout {
-    Table { schema: Schema, rows: Rows },
+pub(crate) enum BoidFormat {
+    Table { schema: Schema, rows: RowContents },
     Xyz,
     Ply,
     Usd,
 }
 
 /// What each row of a table holds.
-pub(crate) struct Rows {
+pub(crate) struct RowContents {
     dimensions: usize,
     attributes: Vec<String>,
     /// The step and the time.
     has_steps: bool,
 }
 
-impl Layout {
+impl BoidFormat {
     /// The name of the file chooses the format. A table of one state has no need of the step and the time.
     pub fn of(path: &Path, scenario: &Scenario, has_steps: bool) -> Self {
         match extension(path).as_str() {
@@ -45,21 +47,21 @@ impl Layout {
             "usda" => return Self::Usd,
             _ => {}
         }
-        let when = [("step", Kind::Int64), ("time", Kind::Double)].into_iter().filter(|_| has_steps);
+        let when = [("step", CellKind::Int64), ("time", CellKind::Double)].into_iter().filter(|_| has_steps);
         let columns = when.chain(Heading::all(COLUMNS, scenario.dimensions()).map(|heading| {
             let kind = match heading.column.kind {
-                columns::Kind::Whole if i32::try_from(heading.column.most).is_ok() => Kind::Int32,
-                columns::Kind::Whole => Kind::Int64,
-                columns::Kind::Species => Kind::Text,
-                columns::Kind::Float | columns::Kind::Vector => Kind::Float,
+                columns::Kind::Whole if i32::try_from(heading.column.most).is_ok() => CellKind::Int32,
+                columns::Kind::Whole => CellKind::Int64,
+                columns::Kind::Species => CellKind::Text,
+                columns::Kind::Float | columns::Kind::Vector => CellKind::Float,
             };
             (heading.name, kind)
         }));
         let names = scenario.attribute_names();
-        let schema = Schema::new(path, columns.chain(names.iter().map(|&name| (name, Kind::Float))));
+        let schema = Schema::new(path, columns.chain(names.iter().map(|&name| (name, CellKind::Float))));
         let schema = schema.of_positions_in(Wrap::of(&scenario.world));
         let attributes = names.into_iter().map(str::to_owned).collect();
-        Self::Table { schema, rows: Rows { dimensions: scenario.dimensions(), attributes, has_steps } }
+        Self::Table { schema, rows: RowContents { dimensions: scenario.dimensions(), attributes, has_steps } }
     }
 
     /// Whether frames can be added to this file, which the program wrote under the same name.
@@ -78,11 +80,11 @@ impl Layout {
 pub struct Trajectory(Writer);
 
 enum Writer {
-    Table { table: Table, rows: Rows },
+    Table { table: TableFile, rows: RowContents },
     Xyz(OutputFile),
     Ply(OutputFile),
-    PlyFiles(Frames),
-    Usd(usd::Stage),
+    PlyFiles(NumberedFiles),
+    Usd(usd::UsdFile),
 }
 
 impl Trajectory {
@@ -94,9 +96,9 @@ impl Trajectory {
     pub fn create(path: impl AsRef<Path>, scenario: &Scenario) -> io::Result<Self> {
         let path = path.as_ref();
         match (extension(path).as_str(), Numbering::find(path)) {
-            ("ply", Some(names)) => Ok(Self::numbered(Frames::new(names, 0))),
+            ("ply", Some(names)) => Ok(Self::numbered(NumberedFiles::new(names, 0))),
             ("csv" | "parquet" | "xyz" | "extxyz" | "usda", _) => {
-                Self::new(OutputFile::create(path)?, Layout::of(path, scenario, true), None)
+                Self::new(OutputFile::create(path)?, BoidFormat::of(path, scenario, true), None)
             }
             _ => Err(io::Error::new(
                 io::ErrorKind::InvalidInput,
@@ -109,20 +111,22 @@ impl Trajectory {
     }
 
     /// It starts with the frames of `earlier`, which must fit.
-    pub(crate) fn new(mut file: OutputFile, layout: Layout, earlier: Option<&Path>) -> io::Result<Self> {
+    pub(crate) fn new(mut file: OutputFile, layout: BoidFormat, earlier: Option<&Path>) -> io::Result<Self> {
         Ok(Self(match layout {
-            Layout::Table { schema, rows } => Writer::Table { table: Table::new(file, &schema, earlier)?, rows },
-            Layout::Xyz => {
+            BoidFormat::Table { schema, rows } => {
+                Writer::Table { table: TableFile::new(file, &schema, earlier)?, rows }
+            }
+            BoidFormat::Xyz => {
                 earlier.map(|earlier| file.copy_from(earlier)).transpose()?;
                 Writer::Xyz(file)
             }
-            Layout::Ply => Writer::Ply(file),
-            Layout::Usd => Writer::Usd(usd::Stage::new(file)?),
+            BoidFormat::Ply => Writer::Ply(file),
+            BoidFormat::Usd => Writer::Usd(usd::UsdFile::new(file)?),
         }))
     }
 
     /// A PLY file for each frame.
-    pub(crate) fn numbered(frames: Frames) -> Self {
+    pub(crate) fn numbered(frames: NumberedFiles) -> Self {
         Self(Writer::PlyFiles(frames))
     }
 
@@ -137,7 +141,7 @@ impl Trajectory {
         let attributes = state
             .attribute_columns(scenario)
             .map_err(|problem| io::Error::new(io::ErrorKind::InvalidInput, problem))?;
-        let frame = Frame { scenario, state, attributes: &attributes, time: scenario.time_at(state.step) };
+        let frame = Moment { scenario, state, attributes: &attributes, time: scenario.time_at(state.step) };
         match &mut self.0 {
             Writer::Table { table, rows } => add_rows(&frame, table, rows)?,
             Writer::Xyz(file) => xyz::write(&frame, file)?,
@@ -178,18 +182,10 @@ impl Trajectory {
     }
 }
 
-struct Frame<'a> {
-    scenario: &'a Scenario,
-    state: &'a State,
-    /// In the scenario's order, each with a value for each boid.
-    attributes: &'a [Cow<'a, [f32]>],
-    time: f64,
-}
-
 fn add_rows(
-    &Frame { scenario, state, attributes, time }: &Frame<'_>,
-    table: &mut Table,
-    rows: &Rows,
+    &Moment { scenario, state, attributes, time }: &Moment<'_>,
+    table: &mut TableFile,
+    rows: &RowContents,
 ) -> io::Result<()> {
     if scenario.dimensions() != rows.dimensions {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("the trajectory is in {}D", rows.dimensions)));

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Frame;
+use super::moment::Moment;
 use crate::state::{
     PLY_PROPERTIES, Wrap,
     columns::{Kind, OPTIONAL},
@@ -13,7 +13,7 @@ use crate::state::{
 const LEFT_OUT: [&str; 2] = ["neighbours", "fed"];
 
 pub(super) fn write(
-    Frame { scenario, state, attributes, time }: &Frame<'_>,
+    Moment { scenario, state, attributes, time }: &Moment<'_>,
     output: &mut impl Write,
 ) -> io::Result<()> {
     writeln!(output, "ply\nformat binary_little_endian 1.0\ncomment step {} time {time}", state.step)?;

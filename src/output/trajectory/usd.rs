@@ -13,7 +13,7 @@ use std::{
 use glam::{Mat3, Quat, Vec3};
 use indexmap::IndexMap;
 
-use super::Frame;
+use super::moment::Moment;
 use crate::{Scenario, output::OutputFile, render::palette::Appearance, scenario::BANK, state::own_factor};
 
 /// A dart of length 1 that flies along +z with its back to +y.
@@ -22,7 +22,7 @@ const DART: &str = "int[] faceVertexCounts = [3, 3, 3, 3]
                 point3f[] points = [(0, 0, 0.5), (0.3, 0, -0.5), (-0.3, 0, -0.5), (0, 0.12, -0.35)]
                 uniform token subdivisionScheme = \"none\"";
 
-pub(super) struct Stage {
+pub(super) struct UsdFile {
     file: OutputFile,
     scratch: File,
     /// That of the first frame, with the first step and the last.
@@ -38,12 +38,12 @@ struct Instancer {
     ids: Option<Vec<u32>>,
 }
 
-impl Stage {
+impl UsdFile {
     pub fn new(file: OutputFile) -> io::Result<Self> {
         Ok(Self { scratch: file.scratch()?, file, span: None, instancers: Vec::new() })
     }
 
-    pub fn add(&mut self, frame: &Frame<'_>) -> io::Result<()> {
+    pub fn add(&mut self, frame: &Moment<'_>) -> io::Result<()> {
         let (scenario, step) = (frame.scenario, frame.state.step);
         let refusal = |problem| Err(io::Error::new(io::ErrorKind::InvalidInput, problem));
         match &mut self.span {
@@ -107,7 +107,7 @@ impl Instancer {
     /// Each attribute's type and name, with its value as text. What follows from the ids comes only when they change.
     fn values(
         &mut self,
-        &Frame { scenario, state, attributes, .. }: &Frame<'_>,
+        &Moment { scenario, state, attributes, .. }: &Moment<'_>,
         species: usize,
     ) -> Vec<(String, String)> {
         let rows: Vec<_> = (0..state.boids.len()).filter(|&row| state.boids[row].species == species).collect();

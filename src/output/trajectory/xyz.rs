@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Frame;
+use super::moment::Moment;
 use crate::{
     scenario::{Edges, MAX_SPECIES},
     state::{
@@ -16,7 +16,7 @@ use crate::{
 const ELEMENTS: [&str; MAX_SPECIES] = ["H", "He", "Li", "Be", "B", "C", "N", "O"];
 
 pub(super) fn write(
-    Frame { scenario, state, attributes, time }: &Frame<'_>,
+    Moment { scenario, state, attributes, time }: &Moment<'_>,
     output: &mut impl Write,
 ) -> io::Result<()> {
     // A box needs three sides, so a 2D world is one unit deep.

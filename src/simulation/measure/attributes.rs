@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::metrics::{ONE, power_above};
+use super::exact::{ONE, power_above};
 use crate::{gpu::gpu_struct, simulation::words::from_words};
 
 // As in the shader.

@@ -16,13 +16,13 @@ use crate::{
 pub(in crate::simulation) struct Baseline {
     pub step: u64,
     pub warnings: Vec<Warning>,
-    /// Each species' extent and median speed, by its name, which outlasts its index in a live change.
-    pub species: HashMap<String, (Extent, f64)>,
+    /// Each species' envelope and median speed, by its name, which outlasts its index in a live change.
+    pub species: HashMap<String, (Envelope, f64)>,
 }
 
 /// How fast and how far out one species is.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::simulation) struct Extent {
+pub(in crate::simulation) struct Envelope {
     pub mean_speed: f64,
     pub top_speed: f64,
     /// The largest size of any coordinate.
@@ -34,15 +34,18 @@ impl Baseline {
     pub fn new(scenario: &Scenario, state: &State) -> Result<Self, Error> {
         // These are the settings that the last step left the boids under.
         let scenario = &*scenario.at(state.step.saturating_sub(1) as f64);
-        let mut extents = vec![Extent::default(); scenario.species.len()];
+        let mut envelopes = vec![Envelope::default(); scenario.species.len()];
         for boid in &state.boids {
-            let (extent, speed) = (&mut extents[boid.species], f64::from(boid.velocity.length()));
-            extent.mean_speed += speed / f64::from(scenario.species[boid.species].count);
-            extent.top_speed = extent.top_speed.max(speed);
-            extent.farthest = extent.farthest.max(in_world(scenario, *boid).position.abs().max_element());
+            let (envelope, speed) = (&mut envelopes[boid.species], f64::from(boid.velocity.length()));
+            envelope.mean_speed += speed / f64::from(scenario.species[boid.species].count);
+            envelope.top_speed = envelope.top_speed.max(speed);
+            envelope.farthest = envelope.farthest.max(in_world(scenario, *boid).position.abs().max_element());
         }
         if state.step == 0 {
-            extents.iter().enumerate().try_for_each(|(index, extent)| check_resolution(scenario, index, extent))?;
+            envelopes
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, envelope)| check_resolution(scenario, index, envelope))?;
         }
         let medians = (0..).map(|index| median_speed(state, index));
         Ok(Self {
@@ -51,7 +54,7 @@ impl Baseline {
                 .into_iter()
                 .flatten()
                 .collect(),
-            species: scenario.species.keys().cloned().zip(extents.into_iter().zip(medians)).collect(),
+            species: scenario.species.keys().cloned().zip(envelopes.into_iter().zip(medians)).collect(),
         })
     }
 }
@@ -77,10 +80,10 @@ pub(super) fn spacing_at(coordinate: f32) -> f64 {
 
 /// Rejects a start so far from the origin that float32 rounds each step away. Boids that merely start at rest are
 /// allowed, since they may speed up.
-fn check_resolution(scenario: &Scenario, index: usize, extent: &Extent) -> Result<(), Error> {
-    let (farthest, spacing) = (extent.farthest, spacing_at(extent.farthest));
+fn check_resolution(scenario: &Scenario, index: usize, envelope: &Envelope) -> Result<(), Error> {
+    let (farthest, spacing) = (envelope.farthest, spacing_at(envelope.farthest));
     let [stride, usual] =
-        [extent.mean_speed, scenario.starting_speed(index)].map(|speed| stride(scenario, index, speed));
+        [envelope.mean_speed, scenario.starting_speed(index)].map(|speed| stride(scenario, index, speed));
     let is_at_rest = stride < spacing_at(scenario.world.size.to_vec3().max_element()) && usual >= spacing;
     if stride == 0.0 || stride >= spacing || is_at_rest {
         return Ok(());

@@ -4,7 +4,12 @@
 
 use glam::{DVec4, UVec2, Vec3};
 
-use super::{AttributeMetrics, Evidence, attributes::AttributeTotals, baseline::Extent};
+use super::{
+    AttributeMetrics, Evidence,
+    attributes::AttributeTotals,
+    baseline::Envelope,
+    exact::{ONE, power_above},
+};
 use crate::{
     gpu::{GpuError, Query, Readback, Shader, gpu_struct},
     scenario::{Edges, MAX_ATTRIBUTES, Scenario, World},
@@ -23,7 +28,6 @@ const LEAST_BOIDS_PER_THREAD: u32 = 16;
 const MOST_THREADS: u32 = 1 << 14;
 
 // As in `shaders/measure`.
-pub(super) const ONE: f64 = (1 << 30) as f64;
 const HEADING_AND_SPEED: usize = 0;
 const NEIGHBOURS_AND_SAMPLED: usize = 4;
 const TURNING: usize = 8;
@@ -115,17 +119,17 @@ pub(in crate::simulation) fn read_measures<T: 'static>(
     let worlds: Vec<World> = simulation.scenarios.iter().map(|scenario| scenario.world.clone()).collect();
     let by_world = move |((totals, of_attributes), counters): (AllTotals, Vec<Counters>)| {
         let of_segment = |segment: usize| {
-            let (mut metrics, extent) = totals[segment].measures(counts[segment], &worlds[segment / species]);
+            let (mut metrics, envelope) = totals[segment].measures(counts[segment], &worlds[segment / species]);
             for (metrics, totals) in
                 metrics.attributes.iter_mut().zip(of_attributes.iter().skip(segment * attributes).take(attributes))
             {
                 *metrics = totals.metrics(counts[segment]);
             }
-            (metrics, extent)
+            (metrics, envelope)
         };
         let measures = |(world, counters)| {
-            let (metrics, extents) = (world * species..(world + 1) * species).map(of_segment).unzip();
-            Measures { metrics, evidence: Evidence { step, extents, counters } }
+            let (metrics, envelopes) = (world * species..(world + 1) * species).map(of_segment).unzip();
+            Measures { metrics, evidence: Evidence { step, envelopes, counters } }
         };
         decode(counters.into_iter().enumerate().map(measures).collect())
     };
@@ -184,7 +188,7 @@ impl Depth {
 }
 
 impl Totals {
-    fn measures(&self, count: u32, world: &World) -> (Metrics, Extent) {
+    fn measures(&self, count: u32, world: &World) -> (Metrics, Envelope) {
         let members = f64::from(count.max(1));
         let motion = self.sums(HEADING_AND_SPEED) / ONE / members;
         let turning = self.sums(TURNING) / ONE / members;
@@ -202,7 +206,7 @@ impl Totals {
             attributes: Default::default(),
         };
         let (mean_speed, top_speed) = (metrics.mean_speed.into(), self.top_speed.into());
-        (metrics, Extent { mean_speed, top_speed, farthest: self.farthest })
+        (metrics, Envelope { mean_speed, top_speed, farthest: self.farthest })
     }
 
     /// As `centre` in `shaders/measure/measure.wesl`.
@@ -221,11 +225,6 @@ impl Totals {
         let sum = |index: usize| from_words(UVec2::new(self.low[place + index], self.high[place + index]));
         DVec4::from_array(std::array::from_fn(|index| sum(index).cast_signed() as f64))
     }
-}
-
-/// Matches `power_above` in `shaders/measure/exact.wesl`.
-pub(super) fn power_above(magnitude: f32) -> f32 {
-    f32::from_bits(((magnitude.to_bits() >> 23).max(32) + 1) << 23)
 }
 
 #[test]

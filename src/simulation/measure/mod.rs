@@ -2,6 +2,7 @@
 
 mod attributes;
 mod baseline;
+mod exact;
 #[cfg(not(target_arch = "wasm32"))]
 mod flocks;
 mod laps;

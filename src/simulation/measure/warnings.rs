@@ -1,6 +1,6 @@
 //! Warnings that come from measuring the flock: runaway speeds, rounding error, sampling and unsound rules.
 
-use super::baseline::{Baseline, Extent, spacing_at, stride};
+use super::baseline::{Baseline, Envelope, spacing_at, stride};
 use crate::{
     Scenario, Warning, WarningKind,
     digits::roughly,
@@ -24,13 +24,13 @@ const IN_ATTRIBUTE: u32 = 2;
 pub(crate) struct Evidence {
     pub(in crate::simulation) step: u64,
     /// Of each species.
-    pub(in crate::simulation) extents: Vec<Extent>,
+    pub(in crate::simulation) envelopes: Vec<Envelope>,
     pub(in crate::simulation) counters: Counters,
 }
 
 impl Evidence {
     pub(in crate::simulation) fn warnings(&self, scenario: &Scenario, baseline: &Baseline) -> Vec<Warning> {
-        let of_species = self.extents.iter().take(scenario.species.len()).enumerate().filter_map(|(index, now)| {
+        let of_species = self.envelopes.iter().take(scenario.species.len()).enumerate().filter_map(|(index, now)| {
             runaway(scenario, baseline, index, now)
                 .or_else(|| rounding(scenario, baseline, index, now, self.step > baseline.step))
         });
@@ -44,11 +44,11 @@ impl Evidence {
     }
 }
 
-fn at_first(scenario: &Scenario, baseline: &Baseline, index: usize) -> Extent {
-    baseline.species.get(&scenario.species.keys()[index]).map(|&(extent, _)| extent).unwrap_or_default()
+fn at_first(scenario: &Scenario, baseline: &Baseline, index: usize) -> Envelope {
+    baseline.species.get(&scenario.species.keys()[index]).map(|&(envelope, _)| envelope).unwrap_or_default()
 }
 
-fn runaway(scenario: &Scenario, baseline: &Baseline, index: usize, now: &Extent) -> Option<Warning> {
+fn runaway(scenario: &Scenario, baseline: &Baseline, index: usize, now: &Envelope) -> Option<Warning> {
     // A run that was resumed may have run away before.
     let given = if baseline.step == 0 { at_first(scenario, baseline, index).top_speed } else { 0.0 };
     let growth = now.top_speed / given.max(scenario.starting_speed(index));
@@ -63,7 +63,7 @@ fn rounding(
     scenario: &Scenario,
     baseline: &Baseline,
     index: usize,
-    now: &Extent,
+    now: &Envelope,
     has_stepped: bool,
 ) -> Option<Warning> {
     // A few fast boids can hide many slow ones in the mean, so use the starting median unless the mean has grown. A

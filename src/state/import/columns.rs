@@ -2,10 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{
-    names::{TRACK, is_called, listed, places_of, synonyms, without_unit},
-    wide::numbered,
-};
+use super::names::{TRACK, is_called, listed, numbered, places_of, synonyms, without_unit};
 use crate::{
     scenario::suggestion,
     state::{
@@ -104,7 +101,7 @@ impl FromStr for ColumnNames {
     }
 }
 
-pub(super) struct Columns {
+pub(super) struct ColumnPlaces {
     pub names: Vec<String>,
     places: Vec<(String, usize)>,
     /// A column that is read, and one of the same name that must agree with it.
@@ -119,7 +116,7 @@ pub(super) struct Columns {
     pub may_be_corners: bool,
 }
 
-impl Columns {
+impl ColumnPlaces {
     /// Refuses names that can't be read in one way only.
     pub fn new(names: Vec<String>, given: &ColumnNames, attributes: &[&str]) -> Result<Self, String> {
         let is_attribute = |name: &String| attributes.iter().any(|own| is_called(name, own));

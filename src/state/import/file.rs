@@ -3,7 +3,8 @@
 use std::{io::Read, path::Path};
 
 use super::{
-    ColumnNames, Columns, Fault, Imported, Place, ReadOptions, Reader, Request, Row, Rows, points, text, tracks::Tracks,
+    ColumnNames, Imported, ReadOptions, Reader, RowPlace, StateRows, TableFault, TableInput, columns::ColumnPlaces,
+    points, row::TableRow, text, tracks::Tracks,
 };
 use crate::{
     Scenario, State, Warning,
@@ -23,7 +24,7 @@ impl State {
         options: &ReadOptions,
     ) -> Result<(Self, Vec<Warning>), StateError> {
         let origin = path.display().to_string();
-        read(Rows::new(scenario, &origin, options), input, path).map_err(|fault| fault.within(&origin))
+        read(StateRows::new(scenario, &origin, options), input, path).map_err(|fault| fault.within(&origin))
     }
 }
 
@@ -40,7 +41,7 @@ impl Recording {
         let (mut tracks, mut warnings, mut first) = (Tracks::default(), Vec::<Warning>::new(), None);
         for (input, path) in files {
             let origin = path.display().to_string();
-            let reader = TrackFile { tracks: &mut tracks, request: Request { origin: &origin, columns } };
+            let reader = TrackFile { tracks: &mut tracks, request: TableInput { origin: &origin, columns } };
             let ((), mut more) = read(reader, input, path).map_err(|fault| fault.within(&origin))?;
             // The files of one recording are alike, and so are their warnings.
             more.retain(|new| warnings.iter().all(|known| known.message != new.message));
@@ -48,7 +49,7 @@ impl Recording {
             first.get_or_insert(origin);
         }
         let origin = first.unwrap_or_default();
-        let within = |problem: String| Fault::from(problem).within(&origin);
+        let within = |problem: String| TableFault::from(problem).within(&origin);
         let (recording, _, more) = tracks.finish(&origin).map_err(within)?;
         if recording.counts()[0] == 0 {
             return Err(within("no row has a position".to_owned()));
@@ -60,13 +61,13 @@ impl Recording {
 /// One of a recording's files.
 struct TrackFile<'a> {
     tracks: &'a mut Tracks,
-    request: Request<'a>,
+    request: TableInput<'a>,
 }
 
 impl Reader for TrackFile<'_> {
     type Read = ();
 
-    fn request(&self) -> Request<'_> {
+    fn request(&self) -> TableInput<'_> {
         self.request
     }
 
@@ -74,15 +75,15 @@ impl Reader for TrackFile<'_> {
         self.tracks.wrap = Some(wrap);
     }
 
-    fn begin(&mut self, columns: &Columns) -> Result<(), String> {
+    fn begin(&mut self, columns: &ColumnPlaces) -> Result<(), String> {
         columns.check_velocity(2)
     }
 
-    fn add(&mut self, row: &mut Row<'_>, place: Place) -> Result<(), Fault> {
+    fn add(&mut self, row: &mut TableRow<'_>, place: RowPlace) -> Result<(), TableFault> {
         self.tracks.add(row, place)
     }
 
-    fn finish(self, columns: &Columns) -> Imported<Self> {
+    fn finish(self, columns: &ColumnPlaces) -> Imported<Self> {
         Ok((self.tracks.end_table(columns)?, Vec::new()))
     }
 }
@@ -93,10 +94,10 @@ fn read<R: Reader>(reader: R, input: impl Read, path: &Path) -> Imported<R> {
         #[cfg(feature = "parquet")]
         (Some(Signature::Parquet), _) if path.is_file() => super::parquet::read(reader, std::fs::File::open(path)?),
         #[cfg(not(feature = "parquet"))]
-        (Some(Signature::Parquet), _) => Err(Fault::from(crate::state::NEEDS_PARQUET.to_owned())),
+        (Some(Signature::Parquet), _) => Err(TableFault::from(crate::state::NEEDS_PARQUET.to_owned())),
         (Some(Signature::Ply), input) => points::read_ply(reader, input),
         (Some(Signature::Checkpoint), input) => points::read_checkpoint(reader, input),
-        (Some(signature), _) => Err(Fault::from(signature.mistaken_for("a table in text"))),
+        (Some(signature), _) => Err(TableFault::from(signature.mistaken_for("a table in text"))),
         (None, input) if extension == "xyz" || extension == "extxyz" => points::read_xyz(reader, input),
         (None, input) => text::read(reader, input),
     }

@@ -33,7 +33,7 @@ pub(super) enum Verdict {
     StartAgain,
 }
 
-pub(super) struct Frames {
+pub(super) struct FramePicker {
     choice: Option<FrameChoice>,
     /// The first row's cell, when no frame was chosen.
     only: Option<String>,
@@ -43,7 +43,7 @@ pub(super) struct Frames {
     pub unnumbered: u64,
 }
 
-impl Frames {
+impl FramePicker {
     pub fn new(choice: Option<FrameChoice>) -> Self {
         Self { choice, only: None, best: None, unnumbered: 0 }
     }

@@ -10,7 +10,7 @@ pub(super) const HEADER_WITHIN: usize = 64 << 10;
 /// Separators, in the order in which they are tried. Space is NumPy's and R's.
 const DELIMITERS: [u8; 5] = *b",;\t| ";
 
-pub(super) struct Header {
+pub(super) struct HeaderLine {
     /// From 0.
     pub line: usize,
     pub delimiter: u8,
@@ -18,7 +18,7 @@ pub(super) struct Header {
     pub names: Vec<String>,
 }
 
-impl Header {
+impl HeaderLine {
     /// A title or a comment may mention x and y too. Of the lines that do, the header is the one that best fits the
     /// first row of numbers, and of equals the nearest to it. TrackMate's captions lie under their header, though.
     pub fn find(start: &str, given: &ColumnNames) -> Result<Self, String> {
@@ -73,7 +73,7 @@ fn describe(start: &str, given: &ColumnNames) -> String {
     if start.contains('\0') {
         return "this is not text; expected a table in UTF-8, or in UTF-16 with a byte-order mark".to_owned();
     }
-    let readings = |line| DELIMITERS.map(|delimiter| Header::of(0, line, delimiter).names);
+    let readings = |line| DELIMITERS.map(|delimiter| HeaderLine::of(0, line, delimiter).names);
     let numbers = |cells: &Vec<String>| cells.iter().filter(|cell| number(cell).is_some()).count();
     let lines = start.lines().filter(|line| !line.trim().is_empty());
     if start.len() > HEADER_WITHIN && lines.clone().all(|line| readings(line).iter().all(|cells| numbers(cells) < 2)) {

@@ -71,3 +71,14 @@ pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
         more => format!("{} and {more} more", first.join(", ")),
     }
 }
+
+/// What a table with a row for each frame may hold of each individual.
+pub(super) const ROLES: [&str; 6] = ["x", "y", "z", "vx", "vy", "vz"];
+
+/// The role and the individual that a name such as `x1`, `X_1` or `vy 12` stands for.
+pub(super) fn numbered(name: &str) -> Option<(&'static str, u32)> {
+    let name = without_unit(name).0;
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let role = ROLES.into_iter().find(|role| stem.trim_end_matches(['_', ' ', '.']).eq_ignore_ascii_case(role))?;
+    Some((role, name[stem.len()..].parse().ok()?))
+}

@@ -19,10 +19,10 @@ use parquet::{
     },
 };
 
-use super::{Fault, FrameChoice, Imported, Place, Reader, pages, table::Table};
+use super::{FrameChoice, Imported, Reader, RowPlace, TableFault, pages, table::TableFeed};
 use crate::state::WRAP_IN_PARQUET;
 
-impl From<ParquetError> for Fault {
+impl From<ParquetError> for TableFault {
     fn from(error: ParquetError) -> Self {
         format!("can't read this Parquet file ({error}); it must be whole, and not compressed with Brotli or LZO")
             .into()
@@ -37,7 +37,7 @@ pub(super) fn read<R: Reader>(mut reader: R, file: File) -> Imported<R> {
         .into_iter()
         .for_each(|wrap| reader.wraps(wrap));
     let names = metadata.file_metadata().schema_descr().columns().iter().map(|column| column.path().string());
-    let (mut rows, file) = (Table::new(reader, names.collect())?, Arc::new(file));
+    let (mut rows, file) = (TableFeed::new(reader, names.collect())?, Arc::new(file));
     let needed = rows.only_frame().and_then(|(column, frame)| groups_with(metadata, column, frame));
 
     let mut rows_before = 0;
@@ -50,7 +50,7 @@ pub(super) fn read<R: Reader>(mut reader: R, file: File) -> Imported<R> {
             let columns = group.columns().iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
             for row in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
                 let cells: Vec<&str> = columns.iter().map(|cells| cells.get(row).map_or("", String::as_str)).collect();
-                rows.add(&cells, Place::Row(rows_before + row as u64 + 1))?;
+                rows.add(&cells, RowPlace::Row(rows_before + row as u64 + 1))?;
             }
         }
         rows_before = rows_before.saturating_add_signed(group.num_rows());
@@ -136,9 +136,9 @@ fn cells_of(
     chunk: &ColumnChunkMetaData,
     rows: i64,
     ticks: Option<i64>,
-) -> Result<Vec<String>, Fault> {
+) -> Result<Vec<String>, TableFault> {
     let kind = chunk.column_descr_ptr();
-    let unreadable = || Fault::from(format!("`{}` holds neither plain numbers nor text", kind.path().string()));
+    let unreadable = || TableFault::from(format!("`{}` holds neither plain numbers nor text", kind.path().string()));
     if kind.max_rep_level() > 0 || kind.converted_type() == ConvertedType::DECIMAL {
         return Err(unreadable());
     }
@@ -170,7 +170,7 @@ fn all_cells<T: DataType>(
     mut reader: ColumnReaderImpl<T>,
     present: i16,
     text: impl Fn(&T::T) -> String,
-) -> Result<Vec<String>, Fault> {
+) -> Result<Vec<String>, TableFault> {
     let (mut levels, mut values) = (Vec::new(), Vec::new());
     while guarded(|| reader.read_records(1 << 16, Some(&mut levels), None, &mut values))?.0 > 0 {}
     let mut values = values.iter().map(text);

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use super::{Fault, Imported, Place, Reader, table::Table, text};
+use super::{Imported, Reader, RowPlace, TableFault, table::TableFeed, text};
 use crate::state::{Checkpoint, PLY_PROPERTIES, Wrap, XYZ_PROPERTIES};
 
 /// A limit on a line's bytes, far above any that the program writes.
@@ -11,14 +11,14 @@ const LONGEST_LINE: u64 = 1 << 12;
 const PLY_BYTES: usize = 29;
 
 /// The columns are the step, the species, the position, the velocity, the id, and then `more`.
-fn table<R: Reader>(reader: R, more: &[&str]) -> Result<Table<R>, Fault> {
+fn table<R: Reader>(reader: R, more: &[&str]) -> Result<TableFeed<R>, TableFault> {
     let names = ["step", "species", "x", "y", "z", "vx", "vy", "vz", "id"].iter().chain(more);
-    Ok(Table::new(reader, names.map(|&name| name.to_owned()).collect())?)
+    Ok(TableFeed::new(reader, names.map(|&name| name.to_owned()).collect())?)
 }
 
 pub(super) fn read_xyz<R: Reader>(mut reader: R, input: impl Read) -> Imported<R> {
     let (mut input, mut line) = (BufReader::new(input), 0);
-    let foreign = |line| Fault(Place::Line(line), not_ours("XYZ"));
+    let foreign = |line| TableFault(RowPlace::Line(line), not_ours("XYZ"));
     let mut heading = [next_line(&mut input)?, next_line(&mut input)?];
     let more = heading[1].as_deref().and_then(|about| about.split_once(XYZ_PROPERTIES)?.1.split(' ').next());
     heading[1].as_deref().and_then(wrap_in_xyz).into_iter().for_each(|wrap| reader.wraps(wrap));
@@ -34,10 +34,10 @@ pub(super) fn read_xyz<R: Reader>(mut reader: R, input: impl Read) -> Imported<R
         line += 2;
         for _ in 0..count {
             line += 1;
-            let row = next_line(&mut input)?.ok_or_else(|| Fault(Place::Line(line), ENDS_EARLY.to_owned()))?;
+            let row = next_line(&mut input)?.ok_or_else(|| TableFault(RowPlace::Line(line), ENDS_EARLY.to_owned()))?;
             let mut cells: Vec<&str> = [step].into_iter().chain(row.split(' ')).collect();
             cells[1] = names.iter().find(|(element, _)| *element == cells[1]).map_or(cells[1], |(_, name)| name);
-            points.add(&cells, Place::Line(line))?;
+            points.add(&cells, RowPlace::Line(line))?;
         }
         heading = [next_line(&mut input)?, next_line(&mut input)?];
     }
@@ -75,7 +75,7 @@ pub(super) fn read_ply<R: Reader>(mut reader: R, input: impl Read) -> Imported<R
     let kinds = ["float"; 6].into_iter().chain(["uint"]).chain(more.iter().map(|&(kind, _)| kind));
     let mut record = vec![0; PLY_BYTES + 4 * more.len()];
     for row in 1..=count {
-        input.read_exact(&mut record).map_err(|_| Fault(Place::Row(row), ENDS_EARLY.to_owned()))?;
+        input.read_exact(&mut record).map_err(|_| TableFault(RowPlace::Row(row), ENDS_EARLY.to_owned()))?;
         let words = record[..PLY_BYTES].as_chunks().0.iter().chain(record[PLY_BYTES..].as_chunks().0);
         let number = |(&word, kind)| match kind {
             "float" => f32::from_le_bytes(word).to_string(),
@@ -85,7 +85,7 @@ pub(super) fn read_ply<R: Reader>(mut reader: R, input: impl Read) -> Imported<R
         let name = names.get(usize::from(record[PLY_BYTES - 1])).copied().unwrap_or_default();
         points.add(
             &[step, name].into_iter().chain(numbers.iter().map(String::as_str)).collect::<Vec<_>>(),
-            Place::Row(row),
+            RowPlace::Row(row),
         )?;
     }
     points.finish()
@@ -98,7 +98,7 @@ pub(super) fn read_checkpoint<R: Reader>(mut reader: R, input: impl Read) -> Imp
     reader.wraps(Wrap::of(&scenario.world));
     let mut table = Vec::new();
     state.write_csv(&scenario, &mut table)?;
-    text::read(reader, table.as_slice()).map_err(|Fault(_, problem)| problem.into())
+    text::read(reader, table.as_slice()).map_err(|TableFault(_, problem)| problem.into())
 }
 
 const ENDS_EARLY: &str = "the file ends in the middle of a frame";
@@ -107,6 +107,6 @@ fn not_ours(format: &str) -> String {
     format!("of {format} files, only those that murmur wrote can be read; save its table as CSV or Parquet")
 }
 
-fn next_line(input: &mut impl BufRead) -> Result<Option<String>, Fault> {
+fn next_line(input: &mut impl BufRead) -> Result<Option<String>, TableFault> {
     Ok(input.take(LONGEST_LINE).lines().next().transpose()?)
 }

@@ -1,6 +1,6 @@
 //! One individual's cells, by what they hold.
 
-use super::{columns::Columns, decimals::Decimals};
+use super::{columns::ColumnPlaces, decimals::Decimals};
 use crate::{state::LARGEST_COORDINATE, text::quoted};
 
 /// How trackers, pandas, R and spreadsheets write that there is no value.
@@ -11,13 +11,13 @@ pub(super) fn is_missing(cell: &str) -> bool {
     MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
-pub(super) struct Row<'a> {
+pub(super) struct TableRow<'a> {
     pub cells: &'a [&'a str],
-    pub columns: &'a Columns,
+    pub columns: &'a ColumnPlaces,
     pub decimals: &'a mut Decimals,
 }
 
-impl<'a> Row<'a> {
+impl<'a> TableRow<'a> {
     /// The column's name and the cell, or `None` if the file has no column for `role`.
     pub fn cell(&self, role: &str) -> Option<(&'a str, &'a str)> {
         let column = self.columns.find(role)?;

@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use glam::Vec3;
 
 use super::{
-    Fault, FrameChoice, Imported, Place, ReadOptions, Reader, Request,
-    columns::Columns,
-    frames::{Frames, Verdict, number},
+    FrameChoice, Imported, ReadOptions, Reader, RowPlace, TableFault, TableInput,
+    columns::ColumnPlaces,
+    frames::{FramePicker, Verdict, number},
     label::Label,
     names::listed,
-    row::Row,
+    row::TableRow,
     tracks::Tracks,
 };
 use crate::{
@@ -27,14 +27,14 @@ use crate::{
 /// Ids below this fit every adapter.
 const SAFE_IDS: usize = 1 << 23;
 
-pub(super) struct Rows<'a> {
+pub(super) struct StateRows<'a> {
     scenario: &'a Scenario,
-    request: Request<'a>,
+    request: TableInput<'a>,
     /// With a choice, the file is taken for a tracker's, which may have gaps and any ids.
     choice: Option<FrameChoice>,
     /// The scenario's attributes that the file has.
     attributes: Vec<&'a str>,
-    frames: Frames,
+    frames: FramePicker,
     taken: Taken,
     /// Every frame, if the velocities must come from those round the chosen one.
     tracks: Option<Tracks>,
@@ -54,9 +54,9 @@ struct Taken {
     undeclared: usize,
     /// How many rows have no position.
     unseen: usize,
-    places: Vec<Place>,
+    places: Vec<RowPlace>,
     /// An error in these rows. It is deferred, since the frame may prove not to be the last, or not the only one.
-    fault: Option<Fault>,
+    fault: Option<TableFault>,
     /// The lines of empty rows, and how many of them have a boid after them.
     empty_lines: Vec<u64>,
     gaps: usize,
@@ -74,7 +74,7 @@ impl Taken {
     }
 
     /// Of the branches of a track that has split, only the first keeps its name.
-    fn part_branches(&mut self, columns: &Columns) {
+    fn part_branches(&mut self, columns: &ColumnPlaces) {
         let mut seen = HashSet::new();
         for label in self.labels.iter_mut().filter(|_| columns.numbers_detections()) {
             label.take_if(|label| !seen.insert(label.clone()));
@@ -82,10 +82,10 @@ impl Taken {
     }
 }
 
-impl Reader for Rows<'_> {
+impl Reader for StateRows<'_> {
     type Read = State;
 
-    fn request(&self) -> Request<'_> {
+    fn request(&self) -> TableInput<'_> {
         self.request
     }
 
@@ -93,7 +93,7 @@ impl Reader for Rows<'_> {
         Some(self.scenario)
     }
 
-    fn begin(&mut self, columns: &Columns) -> Result<(), String> {
+    fn begin(&mut self, columns: &ColumnPlaces) -> Result<(), String> {
         let (has, lack) =
             (|role: &str| columns.find(role).is_some(), |role| self.request.columns.lack(role, &columns.names));
         if self.scenario.dimensions() == 3 && !has("z") {
@@ -112,7 +112,7 @@ impl Reader for Rows<'_> {
         self.choice.filter(|_| self.tracks.is_none())
     }
 
-    fn add(&mut self, row: &mut Row<'_>, place: Place) -> Result<(), Fault> {
+    fn add(&mut self, row: &mut TableRow<'_>, place: RowPlace) -> Result<(), TableFault> {
         self.tracks.iter_mut().try_for_each(|tracks| tracks.add(row, place))?;
         let frame = row.cell("frame");
         if let Some((_, cell)) = frame.filter(|(_, cell)| self.choice.is_some() && number(cell).is_some()) {
@@ -120,7 +120,7 @@ impl Reader for Rows<'_> {
             row.decimals.parse::<f64>(cell);
         }
         let verdict = frame.map_or(Ok(Verdict::Take), |(column, cell)| self.frames.judge(column, cell));
-        match verdict.map_err(|problem| Fault(place, problem))? {
+        match verdict.map_err(|problem| TableFault(place, problem))? {
             Verdict::Skip => {
                 self.taken.empty_lines.truncate(self.taken.gaps);
                 return Ok(());
@@ -138,8 +138,8 @@ impl Reader for Rows<'_> {
                 self.taken.labels.extend(self.choice.and(row.cell("id")).map(|(_, cell)| Label::of(cell)));
                 self.taken.places.push(place);
             }
-            Err(problem) if frame.is_none() => return Err(Fault(place, problem)),
-            Err(problem) => drop(self.taken.fault.get_or_insert(Fault(place, problem))),
+            Err(problem) if frame.is_none() => return Err(TableFault(place, problem)),
+            Err(problem) => drop(self.taken.fault.get_or_insert(TableFault(place, problem))),
         }
         Ok(())
     }
@@ -148,7 +148,7 @@ impl Reader for Rows<'_> {
         self.taken.empty_lines.push(line);
     }
 
-    fn finish(mut self, columns: &Columns) -> Imported<Self> {
+    fn finish(mut self, columns: &ColumnPlaces) -> Imported<Self> {
         self.frames.check()?;
         self.taken.fault.take().map_or(Ok(()), Err)?;
         let of_tracks = self.follow_tracks(columns)?;
@@ -169,15 +169,15 @@ impl Reader for Rows<'_> {
     }
 }
 
-impl<'a> Rows<'a> {
+impl<'a> StateRows<'a> {
     pub fn new(scenario: &'a Scenario, origin: &'a str, options: &'a ReadOptions) -> Self {
         let ReadOptions { frame, columns, trusts_tracks } = options;
         Self {
             scenario,
-            request: Request { origin, columns },
+            request: TableInput { origin, columns },
             choice: *frame,
             attributes: Vec::new(),
-            frames: Frames::new(*frame),
+            frames: FramePicker::new(*frame),
             taken: Taken::default(),
             tracks: None,
             trusts_tracks: *trusts_tracks,
@@ -213,7 +213,7 @@ impl<'a> Rows<'a> {
         Some(self.warning(WarningKind::Changed, "ids", message))
     }
 
-    fn check_ids(&self, columns: &Columns) -> Result<(), Fault> {
+    fn check_ids(&self, columns: &ColumnPlaces) -> Result<(), TableFault> {
         let Taken { boids, labels, places, .. } = &self.taken;
         let mut seen = HashSet::with_capacity(boids.len());
         let Some(row) = boids.iter().position(|boid| !seen.insert(boid.id)) else { return Ok(()) };
@@ -222,11 +222,11 @@ impl<'a> Rows<'a> {
         if columns.find("frame").is_none() {
             problem += ". If the file has several frames, name their column with --columns frame=NAME and give --frame";
         }
-        Err(Fault(places[row], problem))
+        Err(TableFault(places[row], problem))
     }
 
     /// The velocity of each track in the chosen frame. A usual frame counts as a step.
-    fn follow_tracks(&mut self, columns: &Columns) -> Result<HashMap<Label, Vec3>, Fault> {
+    fn follow_tracks(&mut self, columns: &ColumnPlaces) -> Result<HashMap<Label, Vec3>, TableFault> {
         let Some((mut tracks, frame)) = self.tracks.take().zip(self.frames.chosen()) else { return Ok(HashMap::new()) };
         tracks.end_table(columns)?;
         let (mut recording, labels, _) = tracks.finish(self.request.origin)?;
@@ -239,7 +239,7 @@ impl<'a> Rows<'a> {
     }
 
     /// From the tracks, or else at random.
-    fn complete_velocities(&mut self, columns: &Columns, of_tracks: &HashMap<Label, Vec3>) -> Option<Warning> {
+    fn complete_velocities(&mut self, columns: &ColumnPlaces, of_tracks: &HashMap<Label, Vec3>) -> Option<Warning> {
         let scenario = self.scenario;
         let starters: Vec<_> = (0..scenario.species.len()).map(|species| Starter::new(scenario, species)).collect();
         let (mut derived, mut random) = (0, 0);
@@ -264,7 +264,7 @@ impl<'a> Rows<'a> {
         Some(self.warning(WarningKind::MadeUp, "velocities", message))
     }
 
-    fn warnings(&self, columns: &Columns) -> Vec<Warning> {
+    fn warnings(&self, columns: &ColumnPlaces) -> Vec<Warning> {
         let (scenario, Taken { boids, empty_lines, gaps, unseen, .. }) = (self.scenario, &self.taken);
         let lacks = |role| columns.find(role).is_none() && !boids.is_empty();
         let mut warnings = Vec::new();
@@ -300,11 +300,11 @@ impl<'a> Rows<'a> {
         warnings
     }
 
-    fn is_gap(&self, row: &Row<'_>, column: &Column) -> bool {
+    fn is_gap(&self, row: &TableRow<'_>, column: &Column) -> bool {
         self.choice.is_some() && column.headings[..self.scenario.dimensions()].iter().any(|role| row.lacks(role))
     }
 
-    fn boid(&self, row: &mut Row<'_>) -> Result<Boid, String> {
+    fn boid(&self, row: &mut TableRow<'_>) -> Result<Boid, String> {
         let id = if self.choice.is_some() { None } else { row.whole("id", ID.most)? };
         let species = match row.cell("species") {
             Some((_, name)) => self.species(name)?,
@@ -324,7 +324,7 @@ impl<'a> Rows<'a> {
         Ok(boid)
     }
 
-    fn take_attributes(&mut self, row: &mut Row<'_>, species: usize) -> Result<(), String> {
+    fn take_attributes(&mut self, row: &mut TableRow<'_>, species: usize) -> Result<(), String> {
         for name in &self.attributes {
             let is_declared = self.scenario.species[species].has_attribute(name);
             let cell = row.cell(name).map_or("", |(_, cell)| cell);
@@ -355,7 +355,7 @@ impl<'a> Rows<'a> {
     }
 
     /// A flat world takes a z of 0, or none.
-    fn vector(&self, row: &mut Row<'_>, column: &Column) -> Result<Option<Vec3>, String> {
+    fn vector(&self, row: &mut TableRow<'_>, column: &Column) -> Result<Option<Vec3>, String> {
         let mut vector = Vec3::ZERO;
         for (axis, role) in column.headings.iter().enumerate() {
             if axis < self.scenario.dimensions() {

@@ -1,12 +1,12 @@
 //! Takes any format's names and cells, and hands a reader one individual at a time.
 
 use super::{
-    Fault, Imported, Place, Reader,
-    columns::Columns,
+    Imported, Reader, RowPlace, TableFault,
+    columns::ColumnPlaces,
     dates,
     decimals::Decimals,
     frames::{FrameChoice, number},
-    row::{Row, is_missing},
+    row::{TableRow, is_missing},
     wide::Wide,
 };
 use crate::{Warning, WarningKind, text::quoted};
@@ -14,23 +14,23 @@ use crate::{Warning, WarningKind, text::quoted};
 /// TrackMate has three rows of names and units under its header.
 const MOST_CAPTIONS: usize = 4;
 
-pub(super) struct Table<R> {
+pub(super) struct TableFeed<R> {
     reader: R,
     /// As the file has them.
     pub names: Vec<String>,
-    columns: Columns,
+    columns: ColumnPlaces,
     pub decimals: Decimals,
     wide: Option<Wide>,
     captions: usize,
     has_begun: bool,
 }
 
-impl<R: Reader> Table<R> {
+impl<R: Reader> TableFeed<R> {
     pub fn new(mut reader: R, names: Vec<String>) -> Result<Self, String> {
         let (given, mut spread) = (reader.request().columns, names.clone());
         let wide = Wide::of(&mut spread, given)?;
         let attributes = reader.scenario().map(|scenario| scenario.attribute_names()).unwrap_or_default();
-        let mut columns = Columns::new(spread, given, &attributes)?;
+        let mut columns = ColumnPlaces::new(spread, given, &attributes)?;
         columns.may_be_corners = wide.as_ref().is_some_and(Wide::may_be_corners);
         reader.begin(&columns)?;
         Ok(Self { reader, names, columns, decimals: Decimals::default(), wide, captions: 0, has_begun: false })
@@ -45,17 +45,17 @@ impl<R: Reader> Table<R> {
         self.columns.find("frame").filter(|&column| column < self.names.len()).zip(self.reader.only_frame())
     }
 
-    pub fn add(&mut self, cells: &[&str], place: Place) -> Result<(), Fault> {
+    pub fn add(&mut self, cells: &[&str], place: RowPlace) -> Result<(), TableFault> {
         if !self.has_begun && self.captions < MOST_CAPTIONS && self.is_caption(cells) {
             self.captions += 1;
             return Ok(());
         }
         self.has_begun = true;
-        let rewritten = self.rewritten(cells).map_err(|problem| Fault(place, problem))?;
+        let rewritten = self.rewritten(cells).map_err(|problem| TableFault(place, problem))?;
         let mut cells = std::borrow::Cow::from(cells);
         rewritten.iter().for_each(|(column, text)| cells.to_mut()[*column] = text);
         let mut add = |cells: &[&str]| {
-            self.reader.add(&mut Row { cells, columns: &self.columns, decimals: &mut self.decimals }, place)
+            self.reader.add(&mut TableRow { cells, columns: &self.columns, decimals: &mut self.decimals }, place)
         };
         match &mut self.wide {
             Some(wide) => wide.spread(&cells, add),

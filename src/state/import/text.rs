@@ -3,9 +3,9 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use super::{
-    Fault, Imported, Place, Reader,
-    header::{HEADER_WITHIN, Header, cells, reader},
-    table::Table,
+    Imported, Reader, RowPlace, TableFault,
+    header::{HEADER_WITHIN, HeaderLine, cells, reader},
+    table::TableFeed,
 };
 use crate::text::decoded;
 
@@ -17,11 +17,12 @@ pub(super) fn read<R: Reader>(of_rows: R, input: impl Read) -> Imported<R> {
     (&mut text).take(HEADER_WITHIN as u64).read_to_end(&mut start)?;
     // The header may be the line that goes on from there. A fault in it matters less than having none.
     let rest_of_line = text.read_until(b'\n', &mut start);
-    let Header { line, delimiter, names, .. } =
-        Header::find(&String::from_utf8_lossy(&start), of_rows.request().columns)?;
+    let HeaderLine { line, delimiter, names, .. } =
+        HeaderLine::find(&String::from_utf8_lossy(&start), of_rows.request().columns)?;
     rest_of_line?;
     let header_line = line as u64 + 1;
-    let mut rows = Table::new(of_rows, names).map_err(|problem| Fault(Place::Line(header_line), problem))?;
+    let mut rows =
+        TableFeed::new(of_rows, names).map_err(|problem| TableFault(RowPlace::Line(header_line), problem))?;
 
     let mut text = start.as_slice().chain(text);
     (0..header_line).try_for_each(|_| text.skip_until(b'\n').map(drop))?;
@@ -37,8 +38,8 @@ pub(super) fn read<R: Reader>(of_rows: R, input: impl Read) -> Imported<R> {
             // A spreadsheet's `#N/A` is no comment.
             [first, ..] if *first == "#" || first.starts_with("# ") => {}
             cells => {
-                check_shape(cells, &rows, delimiter).map_err(|problem| Fault(Place::Line(line), problem))?;
-                rows.add(cells, Place::Line(line))?;
+                check_shape(cells, &rows, delimiter).map_err(|problem| TableFault(RowPlace::Line(line), problem))?;
+                rows.add(cells, RowPlace::Line(line))?;
             }
         }
     }
@@ -47,7 +48,7 @@ pub(super) fn read<R: Reader>(of_rows: R, input: impl Read) -> Imported<R> {
 }
 
 /// Refuses a row whose cells may not lie under their names.
-fn check_shape(cells: &[&str], columns: &Table<impl Reader>, delimiter: u8) -> Result<(), String> {
+fn check_shape(cells: &[&str], columns: &TableFeed<impl Reader>, delimiter: u8) -> Result<(), String> {
     let (found, expected) = (cells.len(), columns.names.len());
     if cells.iter().skip(expected).any(|cell| !cell.is_empty()) {
         return Err(format!("{found} cells under a header of {expected}; name every column, and quote decimal commas"));

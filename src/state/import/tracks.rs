@@ -6,18 +6,18 @@ use glam::DVec3;
 use indexmap::IndexSet;
 
 use super::{
-    Fault, Place,
-    columns::Columns,
+    RowPlace, TableFault,
+    columns::ColumnPlaces,
     label::Label,
     names::{is_called, listed, seconds_in_unit_of},
-    row::Row,
+    row::TableRow,
 };
 use crate::{
     Warning, WarningKind,
     state::{
         Individual, Recording, Wrap,
         columns::{POSITION, VELOCITY},
-        recording::{Clock, Sighting},
+        recording::{FrameTimes, Sighting},
     },
 };
 
@@ -33,26 +33,26 @@ pub(super) struct Tracks {
     /// Of the tables that have ended. A missing z or vz is NaN here, since it matters only if they prove to be in 3D.
     sightings: Vec<Sighting>,
     /// Of the table that is being read.
-    fresh: Vec<(Sighting, Place)>,
+    fresh: Vec<(Sighting, RowPlace)>,
     tables: u64,
     gaps: usize,
     unnumbered: usize,
     branches: usize,
     /// What the files say of their world.
     pub wrap: Option<Wrap>,
-    clock: Clock,
+    clock: FrameTimes,
     may_be_corners: bool,
     lacks_frames: bool,
 }
 
 impl Tracks {
-    pub fn add(&mut self, row: &mut Row<'_>, place: Place) -> Result<(), Fault> {
-        let sighting = self.sighting(row).map_err(|problem| Fault(place, problem))?;
+    pub fn add(&mut self, row: &mut TableRow<'_>, place: RowPlace) -> Result<(), TableFault> {
+        let sighting = self.sighting(row).map_err(|problem| TableFault(place, problem))?;
         self.fresh.extend(sighting.map(|sighting| (sighting, place)));
         Ok(())
     }
 
-    fn sighting(&mut self, row: &mut Row<'_>) -> Result<Option<Sighting>, String> {
+    fn sighting(&mut self, row: &mut TableRow<'_>) -> Result<Option<Sighting>, String> {
         if row.lacks("frame") {
             self.unnumbered += 1;
             return Ok(None);
@@ -84,7 +84,7 @@ impl Tracks {
     }
 
     /// Call it after each table's rows.
-    pub fn end_table(&mut self, columns: &Columns) -> Result<(), Fault> {
+    pub fn end_table(&mut self, columns: &ColumnPlaces) -> Result<(), TableFault> {
         // The sort is stable, so the later line of two is named.
         self.fresh.sort_by(|(one, _), (other, _)| one.frame.total_cmp(&other.frame));
         let is_one_animal = self.fresh.array_windows().all(|[(one, _), (next, _)]| one.frame != next.frame);
@@ -99,12 +99,12 @@ impl Tracks {
         columns.check_velocity(if is_deep { 3 } else { 2 })?;
 
         let time = columns.find("time").or(columns.find("frame")).map_or("", |column| &columns.names[column]);
-        self.clock = Clock {
+        self.clock = FrameTimes {
             column: time.to_owned(),
             seconds_in_unit: if columns.has_dates { 1.0 } else { seconds_in_unit_of(time) },
             has_dates: columns.has_dates,
             counts_frames: columns.has_only_times,
-            ..Clock::default()
+            ..FrameTimes::default()
         };
         self.may_be_corners = columns.may_be_corners;
         self.lacks_frames |= columns.find("frame").is_none() && columns.find("vx").is_none();
@@ -114,13 +114,13 @@ impl Tracks {
     }
 
     /// A track that has split is in a frame twice. Nothing says which branch goes on where, so they lose their track.
-    fn part_branches(&mut self, columns: &Columns) -> Result<(), Fault> {
+    fn part_branches(&mut self, columns: &ColumnPlaces) -> Result<(), TableFault> {
         for frame in self.fresh.chunk_by_mut(|(one, _), (next, _)| one.frame == next.frame) {
             let (mut seen, mut split) = (HashSet::new(), HashSet::new());
             for &(Sighting { frame, track, .. }, place) in &*frame {
                 let Some(track) = track.filter(|&track| !seen.insert(track)) else { continue };
                 if !columns.numbers_detections() {
-                    return Err(Fault(place, twice(&self.tracks[track as usize].1, frame)));
+                    return Err(TableFault(place, twice(&self.tracks[track as usize].1, frame)));
                 }
                 split.insert(track);
             }
@@ -213,7 +213,7 @@ fn is_deep(one: Individual) -> bool {
 }
 
 /// `None` without x or y.
-fn vector(row: &mut Row<'_>, roles: &[&str]) -> Result<Option<DVec3>, String> {
+fn vector(row: &mut TableRow<'_>, roles: &[&str]) -> Result<Option<DVec3>, String> {
     let mut along = |axis: usize| if row.lacks(roles[axis]) { Ok(Some(f64::NAN)) } else { row.number(roles[axis]) };
     let (x, y, z) = (along(0)?, along(1)?, along(2)?.unwrap_or(0.0));
     Ok(x.zip(y).map(|(x, y)| DVec3::new(x, y, z)).filter(|vector| vector.truncate().is_finite()))

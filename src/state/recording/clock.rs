@@ -12,7 +12,7 @@ const LEAST_ROUNDED: usize = 3;
 const COARSEST_ROUNDING: f64 = 0.01;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(in crate::state) struct Clock {
+pub(in crate::state) struct FrameTimes {
     /// For each frame, or empty. A frame whose rows have none has NaN.
     pub times: Vec<f64>,
     /// The name of their column.
@@ -28,7 +28,7 @@ pub(in crate::state) struct Clock {
     pub doubt: f64,
 }
 
-impl Clock {
+impl FrameTimes {
     /// `frames` rise, each with the earliest and the latest time of its rows. Numbers of frames that are not whole can
     /// only be times.
     pub fn with_times(mut self, frames: &[(f64, Option<[f64; 2]>)]) -> Result<Self, String> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
-use super::{Lost, Recording, Sighting, Wrap, median, quantile};
+use super::{Lost, Move, Recording, Sighting, Wrap, median, quantile};
 
 /// A move to or from a place like the origin that is this many times a track's quick ones shows that it marks a gap.
 const TO_A_MARK: f64 = 4.0;
@@ -19,14 +19,6 @@ const MOST_SHUFFLED: f64 = 0.4;
 const FEWEST_SHUFFLED: usize = 20;
 
 const TRUST: &str = "If the tracks are right, give --trust-tracks";
-
-/// From one frame to the next.
-pub(super) struct Move {
-    /// The places of its two sightings.
-    pub ends: [usize; 2],
-    pub way: DVec3,
-    pub time: f64,
-}
 
 impl Recording {
     /// Many trackers put an individual that they have lost at 0,0 or -1,-1. One that is really there comes and goes at

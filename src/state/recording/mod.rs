@@ -4,13 +4,12 @@ mod clock;
 mod continuity;
 mod wrap;
 
-pub(super) use clock::Clock;
+pub(super) use clock::FrameTimes;
 pub use wrap::Wrap;
 
 use glam::DVec3;
 
 use super::LARGEST_COORDINATE;
-use continuity::Move;
 
 /// One animal or boid at one moment. In 2D, z is 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +29,7 @@ pub struct Recording {
     species: Vec<String>,
     /// In order of frame, species and track.
     sightings: Vec<Sighting>,
-    pub(super) clock: Clock,
+    pub(super) clock: FrameTimes,
     /// If its files say so, or once it is complete.
     pub(crate) wrap: Option<Wrap>,
     /// Says where a track first crosses the side of a box that nobody has given, if its velocities hold all the same.
@@ -70,6 +69,14 @@ pub(super) struct Sighting {
     pub individual: Individual,
 }
 
+/// From one frame to the next.
+struct Move {
+    /// The places of its two sightings.
+    ends: [usize; 2],
+    way: DVec3,
+    time: f64,
+}
+
 impl Recording {
     /// The species of a recording that names none.
     pub const SPECIES: &str = "animal";
@@ -87,7 +94,7 @@ impl Recording {
             frames,
             species,
             sightings,
-            clock: Clock::default(),
+            clock: FrameTimes::default(),
             wrap: None,
             crossing: None,
             may_be_corners: false,
