@@ -166,7 +166,8 @@ fn every_file_of_boids_has_them_and_reads_back() {
                 .messages(0, &format!("run herd.toml --seed 9 --init {file} --steps 0 --out back.csv"))
                 .contains("warning")
         );
-        let read = State::read_csv(&herd(), folder.read("back.csv").as_bytes(), file).unwrap();
+        let (read, _) =
+            State::read_csv_with(&herd(), folder.read("back.csv").as_bytes(), file, &Default::default()).unwrap();
         assert_eq!(read.attributes, saved.state.attributes, "{file}");
     }
     let metrics = folder.read("m.csv");

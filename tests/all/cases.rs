@@ -25,7 +25,7 @@ fn run_case(name: &str, steps: u32) -> Case {
     folder.murmur(&format!("run scenario.toml --init before.csv --steps {steps} --out got.csv --events events.jsonl"));
     let scenario = scenario(&folder.read("scenario.toml"));
     let [before, expected, got] = [path("before.csv"), path("after.csv"), folder.path("got.csv")]
-        .map(|path| State::read_csv(&scenario, File::open(path).unwrap(), name).unwrap());
+        .map(|path| State::read_csv_with(&scenario, File::open(path).unwrap(), name, &Default::default()).unwrap().0);
     assert_eq!(got.boids.len(), expected.boids.len());
     Case { scenario, before, expected, got, folder }
 }

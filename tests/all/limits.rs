@@ -9,7 +9,8 @@ use crate::support::{assert_mentions, scenario};
 const SMALL: &str = "world.size = [100, 100]\nspecies.boid.count = 1\n";
 
 fn read_state(text: &str) -> Result<State, String> {
-    State::read_csv(&scenario(SMALL), text.as_bytes(), "flock.csv").map_err(|error| error.to_string())
+    let read = State::read_csv_with(&scenario(SMALL), text.as_bytes(), "flock.csv", &Default::default());
+    read.map(|(state, _)| state).map_err(|error| error.to_string())
 }
 
 #[test]

@@ -69,7 +69,8 @@ fn state_files() {
     let text = b"id,species,x,y,vx,vy,neighbours,fed\n0,boid,1.5,2,3,4,5,6\n1,boid,7,8.25,9,10,11,12\n";
     let mill = Scenario::preset("mill").unwrap();
     some_of_each(9, cases(1500), edits(), |edits| {
-        let state = State::read_csv(&mill, &mangle(text, &edits)[..], "mangled").ok()?;
+        let (state, _) =
+            State::read_csv_with(&mill, &mangle(text, &edits)[..], "mangled", &ReadOptions::default()).ok()?;
         assert!(state.boids.iter().all(|boid| boid.position.is_finite() && boid.velocity.is_finite()), "{edits:?}");
         Some(())
     });

@@ -13,7 +13,8 @@ fn two_species() -> Scenario {
 }
 
 fn read(text: impl AsRef<[u8]>) -> Result<State, String> {
-    State::read_csv(&two_species(), text.as_ref(), "flock.csv").map_err(|error| error.to_string())
+    let read = State::read_csv_with(&two_species(), text.as_ref(), "flock.csv", &ReadOptions::default());
+    read.map(|(state, _)| state).map_err(|error| error.to_string())
 }
 
 const CLEAN: &str = "id,species,x,y,vx,vy\n0,hawk,1.5,2000,-0.25,0\n1,Möwe 2,3,4.125,1,1e-3\n";

@@ -50,7 +50,8 @@ fn a_clean_call_prints_none_and_its_provenance_says_so() {
 fn a_state_from_a_larger_world_is_not_folded_in_silence() {
     let folder = Folder::new();
     folder.murmur("run vicsek --count 4000 --steps 0 --out a.csv");
-    let state = State::read_csv(&Scenario::preset("vicsek").unwrap(), folder.read("a.csv").as_bytes(), "").unwrap();
+    let (vicsek, text) = (Scenario::preset("vicsek").unwrap(), folder.read("a.csv"));
+    let (state, _) = State::read_csv_with(&vicsek, text.as_bytes(), "", &Default::default()).unwrap();
     let outside = state.boids.iter().filter(|boid| boid.position.max_element() > 10.0).count();
     let said = format!("{outside} of 4000 boids start outside");
     for call in ["run --out b.csv", "sweep --out b.csv", "render --size 8x8 --out b.png"] {

@@ -40,14 +40,6 @@ use {
 };
 
 impl State {
-    /// As [`State::read_csv_with`], for a file of one frame with the usual names. It drops the warnings.
-    ///
-    /// # Errors
-    /// Names the line and column of the first fault.
-    pub fn read_csv(scenario: &Scenario, input: impl Read, origin: &str) -> Result<Self, StateError> {
-        Ok(Self::read_csv_with(scenario, input, origin, &ReadOptions::default())?.0)
-    }
-
     /// Reads boids from CSV, as this crate, spreadsheets, pandas, NumPy and R write it. Only positions are required,
     /// and the warnings say what was ignored or made up. `origin` names the input in them and in errors.
     ///

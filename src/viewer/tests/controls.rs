@@ -68,7 +68,7 @@ fn plots_fill_and_a_checkpoint_opens_where_it_was() {
         viewer.studio().try_perform(Command::Step(40)).unwrap();
         viewer.settle();
     }
-    let (saved, mut bytes) = (Checkpoint { scenario: viewer.scenario(), state: viewer.state() }, Vec::new());
+    let (saved, mut bytes) = (Checkpoint::new(viewer.scenario(), viewer.state()), Vec::new());
     assert!(
         viewer.studio().player().readings().history.len() >= 3
             && viewer.shows(&format!("Worms eaten  {}", saved.state.worms_eaten))

@@ -39,7 +39,7 @@ pub(super) async fn save_checkpoint(viewer: Shared) -> Result<String, AnyError> 
     let scenario = viewer.borrow().studio.running_scenario();
     let state = viewer.borrow().studio.simulation().read_state();
     let mut bytes = Vec::new();
-    Checkpoint { scenario, state: state.arrival().await? }.write(&mut bytes)?;
+    Checkpoint::new(scenario, state.arrival().await?).write(&mut bytes)?;
     Ok(download(&viewer, Checkpoint::EXTENSION, &bytes))
 }
 
