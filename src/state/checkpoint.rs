@@ -1,12 +1,12 @@
 //! A run in a file, to go on from.
 //!
-//! Format 2 is little-endian and unpadded: a `Preamble`, the scenario as TOML, the boids' columns as text such as
-//! `id:u32 attribute.age:f32`, those columns' words for each boid, a `WormRecord` for each worm, and a CRC-32 of it all.
+//! Format 3 is little-endian and unpadded. It has a `Preamble`, the scenario as TOML, and the boids' columns as text
+//! such as `id:u32 attribute.age:f32`. Then come the count of the scenario's files as a `u32`, and each one's name and
+//! contents, both after a `u32` length. Last are the columns' words for each boid, a `WormRecord` for each worm, and a
+//! CRC-32 of it all.
 //!
-//! Format 3 is for a scenario that names files. After the columns' text it has their count as a `u32`, and then each
-//! one's name and contents, both after a `u32` length.
-//!
-//! Format 1 has no such text. Its columns are `FORMAT_1_COLUMNS`, and any laps come after the worms.
+//! Earlier formats are only read. Format 2 has no files and no count of them. Format 1 has no text for the columns
+//! either: they are `FORMAT_1_COLUMNS`, and any laps come after the worms.
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 
@@ -27,7 +27,6 @@ const _: () = assert!(cfg!(target_endian = "little"), "records are written as th
 /// As in PNG's signature, the first byte rules out text, and the newline detects line-ending conversion.
 pub(super) const MAGIC: [u8; 8] = *b"\x89MURMUR\n";
 const VERSION: u32 = 3;
-const WITHOUT_FILES: u32 = 2;
 const FORMAT_1_COLUMNS: &str = "id:u32 species:u32 position:f32x3 velocity:f32x3 neighbours:u32 fed:u32 target:u32";
 /// How often a boid has gone round a wrapping world. Only `--unwrap` keeps it, and no step depends on it.
 const LAPS: &str = "laps:i32x3";
@@ -41,6 +40,10 @@ pub struct Checkpoint {
     pub scenario: Scenario,
     /// The flock.
     pub state: State,
+    /// How often each boid has gone round a wrapping world. It is empty unless the run counted that.
+    pub laps: Vec<IVec3>,
+    /// It was read from a format that only earlier releases wrote.
+    pub(crate) is_of_earlier_release: bool,
 }
 
 #[repr(C)]
@@ -73,7 +76,7 @@ impl Checkpoint {
 
     /// A run that has come to `state`.
     pub fn new(scenario: Scenario, state: State) -> Self {
-        Self { scenario, state }
+        Self { scenario, state, laps: Vec::new(), is_of_earlier_release: false }
     }
 
     /// Whether a file that starts with these bytes, eight or more, means to be a checkpoint.
@@ -81,25 +84,24 @@ impl Checkpoint {
         first_bytes.starts_with(&MAGIC)
     }
 
-    /// Writes it, with the files that its scenario names.
-    ///
-    /// # Errors
-    /// If writing fails, the attributes don't fit the scenario, or its text would be too long to read back.
-    pub fn write(&self, output: impl Write) -> io::Result<()> {
-        self.write_with_laps(&[], output)
-    }
-
     /// Reads a checkpoint of this or any earlier format. `origin` names the input in errors.
     ///
     /// # Errors
     /// If it is not a checkpoint, is damaged or has a newer format.
     pub fn read(input: impl Read, origin: &str) -> Result<Self, StateError> {
-        Ok(Self::read_with_laps(input, origin)?.0)
+        let decoder = Decoder { input: BufReader::new(input), checksum: crc32fast::Hasher::new() };
+        decoder.checkpoint().map_err(|problem| StateError { origin: origin.to_owned(), line: None, problem })
     }
 
-    /// `laps` is empty, or has those of each boid.
-    pub(crate) fn write_with_laps(&self, laps: &[IVec3], output: impl Write) -> io::Result<()> {
-        let (text, state) = (self.scenario.to_toml(), &self.state);
+    /// Writes it, with the files that its scenario names.
+    ///
+    /// # Errors
+    /// If writing fails, the attributes or laps don't fit, or the scenario's text would be too long to read back.
+    pub fn write(&self, output: impl Write) -> io::Result<()> {
+        let (text, state, laps) = (self.scenario.to_toml(), &self.state, &self.laps);
+        if ![0, state.boids.len()].contains(&laps.len()) {
+            return Err(io::Error::other("a checkpoint has laps for every boid, or for none"));
+        }
         if text.len() > MAX_SCENARIO_BYTES {
             return Err(io::Error::other("the scenario is too long for a checkpoint"));
         }
@@ -111,7 +113,7 @@ impl Checkpoint {
         let files = self.scenario.files.sources();
         let header = Preamble {
             magic: MAGIC,
-            version: if files.is_empty() { WITHOUT_FILES } else { VERSION },
+            version: VERSION,
             scenario_bytes: text.len() as u32,
             boids: state.boids.len() as u32,
             worms: state.worms.len() as u32,
@@ -129,9 +131,7 @@ impl Checkpoint {
         put(bytemuck::bytes_of(&header))?;
         put(text.as_bytes())?;
         put(declarations.as_bytes())?;
-        if !files.is_empty() {
-            put(&(files.len() as u32).to_le_bytes())?;
-        }
+        put(&(files.len() as u32).to_le_bytes())?;
         for part in files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]) {
             put(&(part.len() as u32).to_le_bytes())?;
             put(part)?;
@@ -148,11 +148,6 @@ impl Checkpoint {
         output.write_all(&checksum.finalize().to_le_bytes())?;
         output.flush()
     }
-
-    pub(crate) fn read_with_laps(input: impl Read, origin: &str) -> Result<(Self, Vec<IVec3>), StateError> {
-        let reader = Decoder { input: BufReader::new(input), checksum: crc32fast::Hasher::new() };
-        reader.checkpoint().map_err(|problem| StateError { origin: origin.to_owned(), line: None, problem })
-    }
 }
 
 struct Decoder<R> {
@@ -161,14 +156,14 @@ struct Decoder<R> {
 }
 
 impl<R: Read> Decoder<R> {
-    fn checkpoint(mut self) -> Result<(Checkpoint, Vec<IVec3>), String> {
+    fn checkpoint(mut self) -> Result<Checkpoint, String> {
         let header = self.header()?;
         let text = self.bytes(header.scenario_bytes.into())?;
         let declarations = match header.version {
             1 => FORMAT_1_COLUMNS.into(),
             _ => self.bytes(header.column_bytes)?,
         };
-        let files = if header.version > WITHOUT_FILES { self.files()? } else { Vec::new() };
+        let files = if header.version >= 3 { self.files()? } else { Vec::new() };
         let (State { boids, attributes, .. }, mut laps) =
             self.boids(header.boids, &String::from_utf8_lossy(&declarations))?;
         let mut state = State {
@@ -195,7 +190,8 @@ impl<R: Read> Decoder<R> {
         }
         let mut carried = Folder::holding(files, "the checkpoint doesn't carry it");
         let scenario = Scenario::from_toml_in(&String::from_utf8_lossy(&text), "its scenario", &[], Some(&mut carried));
-        Ok((Checkpoint { scenario: scenario.map_err(|error| error.to_string())?, state }, laps))
+        let scenario = scenario.map_err(|error| error.to_string())?;
+        Ok(Checkpoint { scenario, state, laps, is_of_earlier_release: header.version < VERSION })
     }
 
     fn header(&mut self) -> Result<Preamble, String> {

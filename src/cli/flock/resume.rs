@@ -42,7 +42,7 @@ impl Resumed {
 
 /// `named` is what SCENARIO, `--count` and `--set` would start without the checkpoint.
 pub(super) fn start(saved: Saved, named: Option<Scenario>, flock: &Flock, folder: &mut Folder) -> Result<Start> {
-    let Saved { path, checkpoint: Checkpoint { scenario, state }, laps } = saved;
+    let Saved { path, checkpoint: Checkpoint { scenario, state, laps, is_of_earlier_release } } = saved;
     let resumed = Resumed { path, step: state.step, scenario, laps: laps.into() };
     let (saved, name) = (&resumed.scenario, resumed.path.display());
 
@@ -55,7 +55,7 @@ pub(super) fn start(saved: Saved, named: Option<Scenario>, flock: &Flock, folder
     let (changes, warning) = match named {
         None => (flock.set.clone(), None),
         Some(named) if named == *saved => (Vec::new(), None),
-        Some(named) if may_be_retuned(&named, saved, flock) => {
+        Some(named) if may_be_retuned(&named, saved, flock) || (is_of_earlier_release && count.is_some()) => {
             let message = format!("its own scenario counts, which differs from today's `{}`", flock.name());
             (flock.set.clone(), Some(Warning::new(WarningKind::Ignored, &name, message)))
         }
@@ -90,18 +90,12 @@ pub(in crate::cli) fn check_population(resumed: &Resumed, scenario: &Scenario) -
     Err(bad_input(format!("{name} decides the species, their counts and world.size; they can't be changed")))
 }
 
-/// Whether another version of the program may have made `saved` from the same call: presets get retuned, and
-/// versions differ in how `--count` scales walls.
+/// Whether `saved` may be another release's version of the preset that is named.
 fn may_be_retuned(named: &Scenario, saved: &Scenario, flock: &Flock) -> bool {
-    let mut with_saved_walls = named.clone();
-    with_saved_walls.world.walls.clone_from(&saved.world.walls);
-    with_saved_walls.world.centre_pull = saved.world.centre_pull;
     // Several presets have the same species, but each has its own description, and most a word for a seed.
     let has_its_marks =
         named.description == saved.description || (matches!(named.seed, Seed::Word(_)) && named.seed == saved.seed);
-    let is_preset =
-        Preset::find(flock.name()).is_ok() && has_its_marks && named.species.keys().eq(saved.species.keys());
-    is_preset || (flock.count.is_some() && with_saved_walls == *saved)
+    Preset::find(flock.name()).is_ok() && has_its_marks && named.species.keys().eq(saved.species.keys())
 }
 
 /// With what the rest of the same call gave the run that saved the checkpoint.

@@ -7,7 +7,6 @@ use std::{
 };
 
 use anyhow::Result;
-use glam::IVec3;
 
 use super::Flock;
 use crate::{
@@ -30,7 +29,6 @@ pub(in crate::cli) enum Source {
 pub(in crate::cli) struct Saved {
     pub path: PathBuf,
     pub checkpoint: Checkpoint,
-    pub laps: Vec<IVec3>,
 }
 
 impl Source {
@@ -87,7 +85,7 @@ impl Source {
 
 impl Saved {
     fn read(file: impl Read, path: &Path) -> Result<Box<Self>> {
-        let (checkpoint, laps) = Checkpoint::read_with_laps(file, &path.display().to_string())?;
-        Ok(Box::new(Self { path: path.to_owned(), checkpoint, laps }))
+        let checkpoint = Checkpoint::read(file, &path.display().to_string())?;
+        Ok(Box::new(Self { path: path.to_owned(), checkpoint }))
     }
 }

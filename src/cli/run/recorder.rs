@@ -236,7 +236,7 @@ fn attempt<T, A>(output: &mut Option<T>, asked: Option<A>, write: impl FnOnce(&m
 
 fn write_checkpoint(path: &Path, scenario: &Scenario, flock: AskedFlock) -> Result<OutputFile> {
     let ((state, laps), mut file) = (flock.wait()?, OutputFile::create(path)?);
-    Checkpoint { scenario: scenario.clone(), state }.write_with_laps(&laps, &mut file)?;
+    Checkpoint { laps, ..Checkpoint::new(scenario.clone(), state) }.write(&mut file)?;
     Ok(file)
 }
 

@@ -50,7 +50,7 @@ impl Session {
         let (request, mut warnings) = (Request(arguments), Warnings::default());
         let flock = request.flock()?;
         let start = match checkpoint.map(|bytes| Checkpoint::read(bytes, "the pickle")).transpose()? {
-            Some(Checkpoint { scenario, state }) => Start { state: Some(state), ..Start::seeded(scenario) },
+            Some(Checkpoint { scenario, state, .. }) => Start { state: Some(state), ..Start::seeded(scenario) },
             None => flock.load()?,
         };
         let gpu = devices::shared(flock.adapter.as_deref())?;

@@ -93,7 +93,7 @@ pub(super) fn read_ply<R: Reader>(mut reader: R, input: impl Read) -> Imported<R
 
 /// Its boids alone, matched to the scenario's species by name.
 pub(super) fn read_checkpoint<R: Reader>(mut reader: R, input: impl Read) -> Imported<R> {
-    let Checkpoint { scenario, state } =
+    let Checkpoint { scenario, state, .. } =
         Checkpoint::read(input, reader.request().origin).map_err(|error| error.problem)?;
     reader.wraps(Wrap::of(&scenario.world));
     let mut table = Vec::new();

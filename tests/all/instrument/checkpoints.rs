@@ -72,6 +72,18 @@ fn beside_a_retuned_preset_the_checkpoints_own_scenario_counts() {
 }
 
 #[test]
+fn only_an_earlier_release_may_have_scaled_a_file_otherwise() {
+    let (folder, mut mine) = (Folder::new(), Checkpoint::read(FORMAT_2, "old").unwrap().scenario);
+    mine.world.centre_pull += 0.01;
+    folder.write("mine.toml", mine.to_toml());
+    folder.write("old", FORMAT_2);
+    folder.murmur("run old --steps 0 --checkpoint new");
+    let call = "run mine.toml --count 50 --steps 1 --resume";
+    assert_mentions(&folder.messages(0, &format!("{call} old")), &["its own scenario counts"]);
+    assert_mentions(&folder.messages(2, &format!("{call} new")), &["other settings"]);
+}
+
+#[test]
 fn the_clock_and_the_randomness_go_on_past_24_and_32_bits() {
     let (folder, scenario) = (Folder::new(), scenario(BUSY));
     let mut ends = Vec::new();
@@ -107,11 +119,16 @@ fn neighbouring_steps_past_24_bits_have_noise_of_their_own() {
 
 #[test]
 fn every_format_still_reads() {
-    let Checkpoint { scenario, state, .. } = Checkpoint::read(FORMAT_1, "format 1").unwrap();
+    let first = Checkpoint::read(FORMAT_1, "format 1").unwrap();
+    let Checkpoint { scenario, state, laps, .. } = &first;
     assert_eq!(scenario.seed.to_string(), "Reynolds");
     assert_eq!((state.step, state.worms.len(), state.unplanned_worms, state.worms_eaten), (120, 17, 24, 3));
     assert!(state.boids.iter().any(|boid| boid.target.is_some()));
-    assert_eq!(Checkpoint::read(FORMAT_2, "format 2").unwrap(), Checkpoint::new(scenario, state));
+    assert_eq!(Checkpoint::read(FORMAT_2, "format 2").unwrap(), first);
+    let mut rewritten = Vec::new();
+    first.write(&mut rewritten).unwrap();
+    let again = Checkpoint::read(&rewritten[..], "c").unwrap();
+    assert_eq!((rewritten[8], &again.state, &again.laps, laps.len()), (3, state, laps, state.boids.len()));
 
     let folder = Folder::new();
     let unwrapped = [FORMAT_1, FORMAT_2].map(|file| {
