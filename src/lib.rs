@@ -13,7 +13,6 @@
 // The engine doesn't know who calls it, so a build that leaves out a front end leaves some of it unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-#[cfg(not(target_arch = "wasm32"))]
 pub mod measures;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod output;

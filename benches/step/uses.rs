@@ -3,7 +3,7 @@
 use anyhow::Result;
 use murmuration::{
     Gpu, Readback, Sampling, Scenario, Simulation, State, Summary,
-    measures::Link,
+    measures::LinkDistance,
     output::{MetricsTable, Trajectory},
     scenario::Seed,
 };
@@ -98,7 +98,7 @@ fn outputs(gpu: &Gpu) -> Result<()> {
     let (folder, scenario) = (tempfile::tempdir()?, scenario("sparse-2d", 200_000)?);
     let flock = || Simulation::new(gpu, &scenario);
     let (mut measured, mut recorded) = (flock()?, flock()?);
-    let mut metrics = MetricsTable::create(folder.path().join("metrics.csv"), &measured)?;
+    let mut metrics = MetricsTable::create(folder.path().join("metrics.csv"), &measured, None)?;
     let mut trajectory = Trajectory::create(folder.path().join("trajectory.parquet"), &scenario)?;
     let mut measuring = Job(|| {
         measured.step()?;
@@ -118,8 +118,8 @@ fn flocks(gpu: &Gpu) -> Result<()> {
     for (name, link) in [("sparse-2d", 0.8), ("dense-3d", 0.6)] {
         let (mut stepped, measured) = (simulation(gpu, name, 1_000_000)?, simulation(gpu, name, 1_000_000)?);
         let radius = stepped.scenario().species[0].vision.as_ref().and_then(|vision| vision.radius).unwrap_or(1.0);
-        let link = Link::try_from(link * radius).map_err(anyhow::Error::msg)?;
-        let mut table = MetricsTable::create_with_flocks(folder.path().join("flocks.csv"), &measured, link)?;
+        let link = LinkDistance::try_from(link * radius).map_err(anyhow::Error::msg)?;
+        let mut table = MetricsTable::create(folder.path().join("flocks.csv"), &measured, Some(link))?;
         let mut sampling = Job(|| Ok(table.sample(&measured)?));
         let mut reading = Job(|| Ok(measured.read_positions().wait().map(drop)?));
         let [sample, positions, step] = race([&mut sampling, &mut reading, &mut stepped])?;

@@ -13,9 +13,9 @@ use super::{
     flock::Flock,
     progress::Progress,
     signals,
-    warnings::Warnings,
 };
 use crate::Simulation;
+use crate::output::WarningLog;
 
 const EXAMPLES: &str = "Examples:
   murmur bench meadow --count 1M
@@ -67,7 +67,7 @@ struct PassResult {
 
 impl Bench {
     pub fn run(self) -> Result<()> {
-        let (mut warnings, steps) = (Warnings::default(), self.skip.saturating_add(self.steps));
+        let (mut warnings, steps) = (WarningLog::default(), self.skip.saturating_add(self.steps));
         let mut simulation = self.flock.load()?.simulation(&self.flock.gpu()?, steps, &mut warnings)?;
         let progress = Progress::new(steps, "steps")?;
         progress.run(&mut simulation, self.skip, |_| Ok(()))?;
@@ -95,7 +95,7 @@ impl Bench {
         simulation: &mut Simulation,
         elapsed: Duration,
         submits: u64,
-        warnings: &Warnings,
+        warnings: &WarningLog,
     ) -> Result<Results> {
         let profile = simulation.profile()?;
         let (boids, seconds) = (simulation.scenario().total_count(), elapsed.as_secs_f64() / self.steps as f64);

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Warning,
-    measures::Link,
+    measures::LinkDistance,
     output::{Closed, Provenance, Schema, Survey, TableFile, as_text, extension, quoted},
     scenario::World,
     state::{ColumnNames, Recording, TrackOptions, Wrap},
@@ -36,7 +36,7 @@ pub(super) struct Measure {
     out: PathBuf,
     /// Also measures flocks, which are joined by gaps under this distance
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
-    link: Option<Link>,
+    link: Option<LinkDistance>,
     /// Frames a second, for a file with no times. Velocities that it lacks are then per second, and not per frame
     #[arg(long, value_name = "RATE", value_parser = parse_frame_rate, allow_negative_numbers = true)]
     fps: Option<f64>,

@@ -19,7 +19,6 @@ mod shaders;
 mod signals;
 mod sweep;
 mod view;
-mod warnings;
 
 use std::{ffi::OsString, io::Write, process::ExitCode};
 

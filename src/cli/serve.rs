@@ -7,7 +7,8 @@ use std::{
 
 use anyhow::{Result, anyhow};
 
-use super::{amount::amount, failure::bad_input, flock::Flock, signals, warnings::Warnings};
+use super::{amount::amount, failure::bad_input, flock::Flock, signals};
+use crate::output::WarningLog;
 use crate::{
     Warning, WarningKind,
     packed::Header,
@@ -51,7 +52,7 @@ impl Serve {
         let start = self.flock.load()?;
         let listener = self.listen()?;
         let address = listener.local_addr()?;
-        let mut warnings = Warnings::default();
+        let mut warnings = WarningLog::default();
         let mut simulation = start.simulation(&self.flock.gpu()?, u64::MAX, &mut warnings)?.live()?;
         drop(start);
         let header = Header::new(simulation.scenario(), self.flock.name(), self.show.into(), self.show.into());
@@ -72,7 +73,7 @@ impl Serve {
         broadcast.run(&mut simulation, signals::is_stopping)?;
         drop(server);
         log::info!("stopped at step {}", simulation.step_count());
-        warnings.ask(&simulation)
+        Ok(warnings.ask(&simulation)?)
     }
 
     fn listen(&self) -> Result<TcpListener> {

@@ -4,23 +4,17 @@ use std::str::FromStr;
 
 use glam::{DVec3, DVec4};
 
-use super::{
-    Space,
-    correlation::{MOST_EXACT, correlation_length},
-    diameter::diameter,
-    linking, order, shape,
-    tree::KdTree,
-};
-use crate::{Warning, WarningKind, state::Individual};
+use super::{correlation::correlation_length, diameter::diameter, linking, order, shape, space::Space, tree::KdTree};
+use crate::state::{Individual, Wrap};
 
 /// Individuals that are nearer to each other than this are in one flock.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-pub struct Link(f64);
+pub struct LinkDistance(f64);
 
 // It is never NaN.
-impl Eq for Link {}
+impl Eq for LinkDistance {}
 
-impl TryFrom<f64> for Link {
+impl TryFrom<f64> for LinkDistance {
     type Error = &'static str;
 
     fn try_from(distance: f64) -> Result<Self, Self::Error> {
@@ -28,13 +22,13 @@ impl TryFrom<f64> for Link {
     }
 }
 
-impl From<Link> for f64 {
-    fn from(Link(distance): Link) -> Self {
+impl From<LinkDistance> for f64 {
+    fn from(LinkDistance(distance): LinkDistance) -> Self {
         distance
     }
 }
 
-impl FromStr for Link {
+impl FromStr for LinkDistance {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -60,8 +54,8 @@ pub struct Flocks {
     pub heading: DVec3,
     /// The distance at which its members' deviations from that velocity cease to be alike.
     pub correlation_length: f64,
-    is_diameter_short: bool,
-    is_ring: bool,
+    pub(super) is_diameter_short: bool,
+    pub(super) is_ring: bool,
 }
 
 /// Of a species with no members.
@@ -83,14 +77,16 @@ impl Default for Flocks {
 
 impl Flocks {
     /// `individuals` are in id order.
-    pub(crate) fn among(individuals: &[Individual], space: Space, Link(link): Link) -> Self {
+    pub(crate) fn among(individuals: &[Individual], wrap: Wrap, LinkDistance(link_distance): LinkDistance) -> Self {
         if individuals.is_empty() {
             return Self::default();
         }
-        let (count, members) = linking::groups(&KdTree::new(individuals.iter().map(|one| one.position), space), link);
+        let space = Space { periods: wrap.periods() };
+        let (count, members) =
+            linking::groups(&KdTree::new(individuals.iter().map(|one| one.position), space), link_distance);
         let members: Vec<_> = members.into_iter().map(|index| individuals[index as usize]).collect();
         let mut positions: Vec<_> = members.iter().map(|member| member.position).collect();
-        let space = shape::unwrap(&mut positions, space, link);
+        let space = shape::unwrap(&mut positions, space, link_distance);
         let (tree, mean) =
             (KdTree::new(positions.iter().copied(), space), order::mean(&members, |_, velocity| velocity));
         let velocities = tree.points.iter().map(|point| members[point.index as usize].velocity);
@@ -104,50 +100,9 @@ impl Flocks {
             sizes: shape::sizes(&positions),
             diameter,
             heading: mean.normalize_or(DVec3::NAN),
-            correlation_length: correlation_length(&tree, &deviations, link),
+            correlation_length: correlation_length(&tree, &deviations, link_distance),
             is_diameter_short: !is_exact,
             is_ring: members.len() > 1 && space.periods.is_finite_mask().any(),
         }
-    }
-
-    /// The name and the value of each of a table's columns. The first two are whole numbers.
-    pub fn columns(&self, dimensions: usize) -> impl Iterator<Item = (&'static str, f64)> + use<> {
-        let [thickness, width, length] = self.sizes;
-        let all = [
-            ("flocks", self.count.into()),
-            ("largest_flock", self.largest.into()),
-            ("flock_polarisation", self.polarisation),
-            ("thickness", thickness),
-            ("width", width),
-            ("length", length),
-            ("diameter", self.diameter),
-            ("heading_x", self.heading.x),
-            ("heading_y", self.heading.y),
-            ("heading_z", self.heading.z),
-            ("correlation_length", self.correlation_length),
-        ];
-        all.into_iter().filter(move |(name, _)| dimensions == 3 || !["thickness", "heading_z"].contains(name))
-    }
-
-    /// Says which figures are estimates, or describe the world more than the flock.
-    pub fn warnings(&self) -> Vec<Warning> {
-        let estimate = format!("it is an estimate for a flock of more than {MOST_EXACT}, from a sample of its pairs");
-        let all = [
-            (self.largest as usize > MOST_EXACT, WarningKind::Sampled, "correlation_length", estimate.as_str()),
-            (
-                self.is_diameter_short,
-                WarningKind::Sampled,
-                "diameter",
-                "it is an estimate for so large and round a flock, and may be slightly short",
-            ),
-            (
-                self.is_ring,
-                WarningKind::Changed,
-                "length",
-                "the largest flock reaches round the world, so its sizes are taken with a cut at its widest gap",
-            ),
-        ];
-        let due = all.into_iter().filter(|&(is_due, ..)| is_due);
-        due.map(|(_, kind, subject, message)| Warning::new(kind, subject, message)).collect()
     }
 }

@@ -46,7 +46,7 @@ impl Linker<'_> {
             self.across(left, right);
             self.are_one(left, right)
         } else {
-            range.clone().for_each(|place| self.link_to(place, place + 1..range.end));
+            range.clone().for_each(|place| self.join_near(place, place + 1..range.end));
             range.clone().all(|place| self.group(place) == self.group(range.start))
         };
     }
@@ -66,13 +66,13 @@ impl Linker<'_> {
             for place in one.range() {
                 let here = Bounds::at(self.tree.points[place].position);
                 if self.tree.space.reach(here, self.tree.bounds(other)).0 < self.limit && !self.are_one(one, other) {
-                    self.link_to(place, other.range());
+                    self.join_near(place, other.range());
                 }
             }
         }
     }
 
-    fn link_to(&mut self, place: usize, others: std::ops::Range<usize>) {
+    fn join_near(&mut self, place: usize, others: std::ops::Range<usize>) {
         let KdTree { points, space, .. } = self.tree;
         for other in others {
             if space.distance_squared(points[place].position, points[other].position) < self.limit {

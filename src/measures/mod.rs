@@ -1,16 +1,27 @@
-//! Flocks and their shapes, measured in float64 on the CPU. Runs, sweeps, recordings and Python all come here.
+//! What is measured of a species. `list` names each measure once, for runs, sweeps, recordings and Python alike.
+//!
+//! `metrics` holds what a run's GPU sums up. The rest works in float64 on the CPU: `order` on how alike the
+//! individuals move, and `flocks` on their groups and shapes.
 
 mod correlation;
 mod diameter;
 mod flocks;
+mod gauge;
 mod linking;
+mod list;
+mod measure;
+mod metrics;
 mod order;
 mod recorded;
 mod shape;
 mod space;
 mod tree;
 
-pub use flocks::{Flocks, Link};
+pub use flocks::{Flocks, LinkDistance};
+pub use metrics::{AttributeMetrics, Metrics};
 pub use recorded::FrameMetrics;
 
-pub(crate) use space::Space;
+pub(crate) use {
+    gauge::Gauge,
+    measure::{Observation, OverTime, RunFigures, Tabulated},
+};

@@ -1,7 +1,10 @@
-//! How alike some individuals move. Those with no velocity are left out, and a mean over nobody is NaN.
+//! How alike some individuals move, and how near they are.
+//!
+//! Those with no velocity are left out, and a mean over nobody is NaN.
 
 use glam::{DVec2, DVec3};
 
+use super::{space::Space, tree::KdTree};
 use crate::state::{Individual, Wrap};
 
 /// The mean of what `of` makes of each position and velocity.
@@ -32,4 +35,10 @@ pub(super) fn milling(individuals: &[Individual], wrap: Wrap) -> f64 {
 
 pub(super) fn mean_speed(individuals: &[Individual]) -> f64 {
     mean(individuals, |_, velocity| DVec3::splat(velocity.length())).x
+}
+
+/// Everyone counts here.
+pub(super) fn nearest_distance(individuals: &[Individual], wrap: Wrap) -> f64 {
+    let tree = || KdTree::new(individuals.iter().map(|one| one.position), Space { periods: wrap.periods() });
+    if individuals.len() > 1 { tree().mean_nearest_distance() } else { f64::NAN }
 }

@@ -1,6 +1,6 @@
 //! Those of a run's metrics that need no scenario, for tracked animals.
 
-use super::{Flocks, Link, Space, order, tree::KdTree};
+use super::{Flocks, LinkDistance, order};
 use crate::state::{Individual, Wrap};
 
 /// One species in one frame of a recording. The fields are as in [`Metrics`](crate::Metrics), and NaN is no value.
@@ -13,22 +13,20 @@ pub struct FrameMetrics {
     pub milling: f64,
     pub mean_speed: f64,
     pub nearest_distance: f64,
-    /// If a link was given.
+    /// If a link distance was given.
     pub flocks: Option<Flocks>,
 }
 
 impl FrameMetrics {
     /// One with no velocity counts for distances only.
-    pub fn of(individuals: &[Individual], wrap: Wrap, link: Option<Link>) -> Self {
-        let space = Space { periods: wrap.periods() };
-        let tree = (individuals.len() > 1).then(|| KdTree::new(individuals.iter().map(|one| one.position), space));
+    pub fn of(individuals: &[Individual], wrap: Wrap, link_distance: Option<LinkDistance>) -> Self {
         Self {
             count: individuals.len() as u32,
             polarisation: order::polarisation(individuals),
             milling: order::milling(individuals, wrap),
             mean_speed: order::mean_speed(individuals),
-            nearest_distance: tree.map_or(f64::NAN, |tree| tree.mean_nearest_distance()),
-            flocks: link.map(|link| Flocks::among(individuals, space, link)),
+            nearest_distance: order::nearest_distance(individuals, wrap),
+            flocks: link_distance.map(|link_distance| Flocks::among(individuals, wrap, link_distance)),
         }
     }
 }

@@ -5,12 +5,13 @@ use glam::{DMat3, DVec3};
 use super::space::{Bounds, Space};
 
 /// Each axis that wraps is cut at the widest gap in `positions`, and those before the gap move on by a period. Returns
-/// the space that is left: it still wraps where there was no gap as wide as `link`, since the flock may be a ring there.
-pub(super) fn unwrap(positions: &mut [DVec3], mut space: Space, link: f64) -> Space {
+/// the space that is left: it still wraps where there was no gap as wide as `link_distance`, since the flock may be a
+/// ring there.
+pub(super) fn unwrap(positions: &mut [DVec3], mut space: Space, link_distance: f64) -> Space {
     for (axis, period) in space.periods.to_array().into_iter().enumerate().filter(|(_, period)| period.is_finite()) {
         let (start, width) = widest_gap(positions.iter().map(|position| position[axis]), period);
         positions.iter_mut().filter(|position| position[axis] <= start).for_each(|position| position[axis] += period);
-        if width >= link {
+        if width >= link_distance {
             space.periods[axis] = f64::INFINITY;
         }
     }

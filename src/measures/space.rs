@@ -2,11 +2,9 @@
 
 use glam::DVec3;
 
-use crate::scenario::World;
-
 /// Along an axis that wraps, all positions lie within one period.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Space {
+pub(super) struct Space {
     /// Infinite along an axis that doesn't wrap.
     pub periods: DVec3,
 }
@@ -18,10 +16,6 @@ pub(super) struct Bounds {
 }
 
 impl Space {
-    pub fn of(world: &World) -> Self {
-        Self { periods: world.periods() }
-    }
-
     #[inline]
     pub(super) fn distance_squared(self, one: DVec3, other: DVec3) -> f64 {
         let direct = (one - other).abs();

@@ -2,53 +2,56 @@
 
 use std::{io, path::Path};
 
-use super::{
-    OutputFile,
-    meter::{AskedMetrics, Meter},
-    table::{Schema, TableFile},
+use super::{Meter, OutputFile, Schema, TableFile, WarningLog};
+use crate::{
+    Readback, Scenario, Simulation, Spacing, Warning, WarningKind, measures::LinkDistance, simulation::Observed,
 };
-use crate::{Scenario, Simulation, measures::Link};
 
 /// A table of each species' order, speed and spacing. It takes its name at [`MetricsTable::finish`].
 pub struct MetricsTable {
     table: TableFile,
     attributes: Vec<String>,
-    link: Option<Link>,
+    spacing: Spacing,
     pub(crate) meter: Meter,
+    told: WarningLog,
 }
 
 impl MetricsTable {
-    /// CSV or, by that ending and with that feature, Parquet.
+    /// CSV or, by that ending and with that feature, Parquet. With a `link_distance` it has the columns of each
+    /// species' [`Flocks`](crate::measures::Flocks) too.
     ///
     /// # Errors
     /// If the file can't be written, or the GPU failed.
-    pub fn create(path: impl AsRef<Path>, simulation: &Simulation) -> io::Result<Self> {
-        Self::new(OutputFile::create(path.as_ref())?, simulation, None, None)
-    }
-
-    /// As [`MetricsTable::create`], with the columns of each species' [`Flocks`](crate::measures::Flocks) too.
-    ///
-    /// # Errors
-    /// Likewise.
-    pub fn create_with_flocks(path: impl AsRef<Path>, simulation: &Simulation, link: Link) -> io::Result<Self> {
-        Self::new(OutputFile::create(path.as_ref())?, simulation, Some(link), None)
-    }
-
-    pub(crate) fn schema(path: &Path, scenario: &Scenario, link: Option<Link>) -> Schema {
-        Schema::new(path, Meter::columns(scenario, link))
+    pub fn create(
+        path: impl AsRef<Path>,
+        simulation: &Simulation,
+        link_distance: Option<LinkDistance>,
+    ) -> io::Result<Self> {
+        Self::new(
+            OutputFile::create(path.as_ref())?,
+            simulation,
+            Meter::new(simulation.scenario(), link_distance),
+            None,
+        )
     }
 
     /// It starts with the rows of `earlier`.
     pub(crate) fn new(
         file: OutputFile,
         simulation: &Simulation,
-        link: Option<Link>,
+        meter: Meter,
         earlier: Option<&Path>,
     ) -> io::Result<Self> {
-        let (meter, schema) =
-            (Meter::new(simulation).map_err(io::Error::other)?, Self::schema(file.path(), simulation.scenario(), link));
+        let (spacing, schema) =
+            (Spacing::new(simulation).map_err(io::Error::other)?, Schema::new(file.path(), meter.columns()));
         let attributes = simulation.scenario().attribute_names().into_iter().map(str::to_owned).collect();
-        Ok(Self { table: TableFile::new(file, &schema, earlier)?, attributes, link, meter })
+        Ok(Self {
+            table: TableFile::new(file, &schema, earlier)?,
+            attributes,
+            spacing,
+            meter,
+            told: WarningLog::default(),
+        })
     }
 
     /// Waits for the steps so far, and adds a row for each species.
@@ -57,17 +60,28 @@ impl MetricsTable {
     /// If writing fails, the GPU does, or the scenario's attributes have changed.
     pub fn sample(&mut self, simulation: &Simulation) -> io::Result<()> {
         let asked = self.ask(simulation)?;
-        self.add(simulation.scenario(), asked)
+        self.add(simulation.scenario(), asked)?;
+        if simulation.scenario().neighbour_budget.is_some_and(|budget| budget > 0) {
+            let of_run = simulation.read_warnings().wait().map_err(io::Error::other)?;
+            self.told.extend(of_run.into_iter().filter(|warning| warning.kind == WarningKind::Sampled));
+        }
+        self.told.extend(self.meter.warnings.iter().cloned());
+        Ok(())
     }
 
-    pub(crate) fn ask(&mut self, simulation: &Simulation) -> io::Result<AskedMetrics> {
+    /// Says which figures so far are estimates, or mislead. Each warning also goes to `log`, once.
+    pub fn warnings(&self) -> &[Warning] {
+        self.told.all()
+    }
+
+    pub(crate) fn ask(&mut self, simulation: &Simulation) -> io::Result<Readback<Observed>> {
         if simulation.scenario().attribute_names() != self.attributes {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the table has other attributes"));
         }
-        self.meter.ask(simulation, self.link).map_err(io::Error::other)
+        self.meter.ask(simulation, &mut self.spacing).map_err(io::Error::other)
     }
 
-    pub(crate) fn add(&mut self, scenario: &Scenario, asked: AskedMetrics) -> io::Result<()> {
+    pub(crate) fn add(&mut self, scenario: &Scenario, asked: Readback<Observed>) -> io::Result<()> {
         self.meter.rows(scenario, asked).map_err(io::Error::other)?.iter().try_for_each(|row| self.table.add(row))?;
         self.table.flush()
     }

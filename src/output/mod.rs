@@ -13,6 +13,7 @@ mod survey;
 mod table;
 mod text;
 mod trajectory;
+mod warnings;
 
 pub use metrics::MetricsTable;
 pub use trajectory::Trajectory;
@@ -21,7 +22,7 @@ pub(crate) use {
     disk::{is_null_device, is_same_place, rename, resolved},
     file::{OutputFile, Secured, extension, is_stream, partial_prefix, partials_of},
     journal::{Journal, Salvage},
-    meter::{AskedMetrics, Meter},
+    meter::Meter,
     numbering::{NumberedFiles, Numbering},
     provenance::Provenance,
     resumable::ResumableTable,
@@ -29,6 +30,7 @@ pub(crate) use {
     table::{Schema, TableFile},
     text::{as_text, quoted},
     trajectory::BoidFormat,
+    warnings::WarningLog,
 };
 
 /// An output to which nothing more will be written.

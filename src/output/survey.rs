@@ -1,9 +1,8 @@
 //! The rows of a recording's metrics: one for each frame and species.
 
-use super::meter::{flock_cells, flock_columns};
 use crate::{
     Warning, WarningKind,
-    measures::{FrameMetrics, Link},
+    measures::{Gauge, LinkDistance, Tabulated},
     state::{
         Lost, Recording, TrackOptions,
         table::{Cell, CellKind},
@@ -13,14 +12,18 @@ use crate::{
 
 pub(crate) struct Survey {
     pub recording: Recording,
-    link: Option<Link>,
+    gauge: Gauge,
     has_whole_frames: bool,
     pub warnings: Vec<Warning>,
 }
 
 impl Survey {
     /// Fills in the velocities that `recording` lacks.
-    pub fn new(mut recording: Recording, link: Option<Link>, options: &TrackOptions) -> Result<Self, String> {
+    pub fn new(
+        mut recording: Recording,
+        link_distance: Option<LinkDistance>,
+        options: &TrackOptions,
+    ) -> Result<Self, String> {
         let left_out = |Lost { place, count }| {
             let message =
                 format!("left out {count} at {0},{0}, where the tracker puts those that it has lost", place.x);
@@ -29,7 +32,7 @@ impl Survey {
         let mut warnings: Vec<_> = recording.complete(options)?.into_iter().map(left_out).collect();
         if let Some(crossing) = &recording.crossing {
             // The sides would cut flocks in two. Arrays are in open space unless their caller says otherwise.
-            if link.is_some() && recording.is_from_a_table() {
+            if link_distance.is_some() && recording.is_from_a_table() {
                 return Err(crossing.clone());
             }
             warnings.push(Warning::new(
@@ -50,15 +53,14 @@ impl Survey {
         warnings.extend(message.map(|message| Warning::new(WarningKind::Ignored, "velocities", message)));
         let has_whole_frames =
             (0..recording.frames().len()).map(|place| recording.step(place)).all(|step| step as u64 as f64 == step);
-        Ok(Self { recording, link, has_whole_frames, warnings })
+        let gauge = Gauge::new(Tabulated::Recording, recording.dimensions(), &[], link_distance);
+        Ok(Self { recording, gauge, has_whole_frames, warnings })
     }
 
-    pub fn columns(&self) -> Vec<(&'static str, CellKind)> {
+    pub fn columns(&self) -> Vec<(&str, CellKind)> {
         let step = ("step", if self.has_whole_frames { CellKind::Int64 } else { CellKind::Double });
         let start = [step].into_iter().chain(self.recording.times().first().map(|_| ("time", CellKind::Double)));
-        let means = ["polarisation", "milling", "mean_speed", "nearest_distance"].map(|name| (name, CellKind::Measure));
-        let own = start.chain([("species", CellKind::Text), ("count", CellKind::Int32)]).chain(means);
-        own.chain(flock_columns(self.link, self.recording.dimensions())).collect()
+        start.chain([("species", CellKind::Text)]).chain(self.gauge.columns()).collect()
     }
 
     /// The rows of the frame with this place in the recording, which call the species by `names`.
@@ -67,13 +69,10 @@ impl Survey {
         let step = if self.has_whole_frames { Cell::Whole(step as u64) } else { Cell::Double(step) };
         let wrap = self.recording.wrap.unwrap_or_default();
         let row = |(species, name): (usize, &'a String)| {
-            let FrameMetrics { count, polarisation, milling, mean_speed, nearest_distance, flocks } =
-                FrameMetrics::of(&self.recording.present(frame, species), wrap, self.link);
-            keep_latest(&mut self.warnings, flocks.iter().flat_map(|flocks| flocks.warnings()));
+            let seen = self.gauge.observe(None, self.recording.present(frame, species), wrap);
+            keep_latest(&mut self.warnings, seen.warnings());
             let start = [step].into_iter().chain(self.recording.times().get(place).copied().map(Cell::Double));
-            let means = [polarisation, milling, mean_speed, nearest_distance].map(|mean| Cell::Float(mean as f32));
-            let own = start.chain([Cell::Text(name), Cell::Whole(count.into())]).chain(means);
-            own.chain(flock_cells(flocks, self.recording.dimensions())).collect()
+            start.chain([Cell::Text(name)]).chain(self.gauge.cells(&seen)).collect()
         };
         names.iter().enumerate().map(row).collect()
     }

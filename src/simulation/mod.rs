@@ -65,7 +65,7 @@ pub(crate) use {
     submit::submitting_shaders,
 };
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) use {events::taking::AskedEvents, measure::Distances};
+pub(crate) use {events::taking::AskedEvents, measure::Observed};
 
 use std::{ops::Range, sync::Arc};
 

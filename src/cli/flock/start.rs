@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Resumed;
-use crate::{Gpu, Scenario, Simulation, State, Warning, cli::warnings::Warnings, simulation::check_worms_fit};
+use crate::{Gpu, Scenario, Simulation, State, Warning, output::WarningLog, simulation::check_worms_fit};
 
 #[derive(Clone)]
 pub(in crate::cli) struct Start {
@@ -32,7 +32,7 @@ impl Start {
     }
 
     /// Creates the simulation, after checking that the worms of `steps` steps fit. Adds the warnings so far.
-    pub fn simulation(&self, gpu: &Gpu, steps: u64, warnings: &mut Warnings) -> Result<Simulation> {
+    pub fn simulation(&self, gpu: &Gpu, steps: u64, warnings: &mut WarningLog) -> Result<Simulation> {
         warnings.extend(self.warnings.iter().cloned());
         check_worms_fit(gpu, &self.scenario, steps)?;
         let simulation = Simulation::starting(gpu, &self.scenario, self.state.as_ref())?;

@@ -17,8 +17,8 @@ use super::{
     failure::bad_input,
     flock::{Flock, Resumed, Start},
     signals,
-    warnings::Warnings,
 };
+use crate::output::WarningLog;
 use crate::{
     Warning, WarningKind,
     output::{Journal, OutputFile, Provenance, Salvage, Secured, is_stream, partials_of, resolved},
@@ -31,7 +31,7 @@ pub(super) struct Outputs {
     is_init_partly_read: bool,
     resumed: Option<Resumed>,
     claims: Vec<Claim>,
-    pub warnings: Warnings,
+    pub warnings: WarningLog,
 }
 
 impl Outputs {
@@ -44,7 +44,7 @@ impl Outputs {
             is_init_partly_read,
             resumed,
             claims: Vec::new(),
-            warnings: Warnings::default(),
+            warnings: WarningLog::default(),
         }
     }
 
@@ -56,7 +56,7 @@ impl Outputs {
             content: Content::Trajectory,
         };
         let (inputs, warnings) =
-            (paths.iter().map(input).filter(|input| input.place.is_file()).collect(), Warnings::default());
+            (paths.iter().map(input).filter(|input| input.place.is_file()).collect(), WarningLog::default());
         Self { inputs, is_init_partly_read: false, resumed: None, claims: Vec::new(), warnings }
     }
 

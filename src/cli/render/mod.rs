@@ -13,8 +13,8 @@ use super::{
     flock::Flock,
     outputs::{Content, Ending, Outputs},
     progress::Progress,
-    warnings::Warnings,
 };
+use crate::output::WarningLog;
 use crate::{
     Scenario, Simulation, Warning, WarningKind,
     output::{
@@ -114,7 +114,7 @@ impl Render {
         let outcome = record(&mut *film, &mut simulation, &cadence, &progress);
         let is_cut_short = progress.is_cut_short();
         progress.aside(|| {
-            let outcome = outcome.and(outputs.warnings.ask(&simulation));
+            let outcome = outcome.and(outputs.warnings.ask(&simulation).map_err(Into::into));
             let (ending, provenance) =
                 (Ending::of(&outcome, is_cut_short), Provenance::of_run(&simulation, first_step));
             // A film that has failed stays in its partial file, which plays as far as it got.
@@ -124,7 +124,7 @@ impl Render {
         progress.conclude(&simulation)
     }
 
-    fn check_flags(&self, format: Format, warnings: &mut Warnings) -> Result<()> {
+    fn check_flags(&self, format: Format, warnings: &mut WarningLog) -> Result<()> {
         let (out, top) = (self.out.display(), format.top_frame_rate());
         if self.transparent
             && !matches!(format, Format::Picture | Format::Sequence | Format::Video(Codec::Vp9 | Codec::ProRes))
@@ -153,7 +153,7 @@ impl Render {
     }
 
     /// The frames to make, and how many of them to show in a second.
-    fn timing(&self, format: Format, simulation: &Simulation, warnings: &mut Warnings) -> (Cadence, f64) {
+    fn timing(&self, format: Format, simulation: &Simulation, warnings: &mut WarningLog) -> (Cadence, f64) {
         let pace = simulation.scenario().steps_per_second;
         let (top, fps) = (format.top_frame_rate(), self.fps.filter(|_| format != Format::Replay));
         let steps_per_frame = match (self.every, fps) {
@@ -177,7 +177,7 @@ impl Render {
         Shutter { steps: (steps_per_frame * f64::from(degrees) / 360.0) as f32, pictures: self.samples.unwrap_or(16) }
     }
 
-    fn frame(&self, format: Format, simulation: &Simulation, warnings: &mut Warnings) -> Frame {
+    fn frame(&self, format: Format, simulation: &Simulation, warnings: &mut WarningLog) -> Frame {
         let (mut width, mut height) =
             self.size.unwrap_or(if format == Format::Gif { (800, 450) } else { (1920, 1080) });
         if format == Format::Video(Codec::H264) && (width % 2 == 1 || height % 2 == 1) {
@@ -222,7 +222,7 @@ pub(super) fn replay_header(
     cadence: &Cadence,
     megabytes: u64,
     subject: impl ToString,
-    warnings: &mut Warnings,
+    warnings: &mut WarningLog,
 ) -> Result<Header> {
     let header = Replay::header(scenario, title, cadence, megabytes * 1_000_000).ok_or_else(|| {
         bad_input(format!("{} frames don't fit in {megabytes} MB; raise --max-megabytes or --every", cadence.frames()))

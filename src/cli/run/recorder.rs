@@ -17,8 +17,8 @@ use crate::{
         flock::Start,
         outputs::{Ending, Outputs},
     },
-    output::{AskedMetrics, BoidFormat, Closed, MetricsTable, OutputFile, Provenance, Secured, Trajectory},
-    simulation::{AskedEvents, Laps},
+    output::{BoidFormat, Closed, Meter, MetricsTable, OutputFile, Provenance, Schema, Secured, Trajectory},
+    simulation::{AskedEvents, Laps, Observed},
     state::Checkpoint,
 };
 
@@ -38,7 +38,7 @@ pub(super) struct Recorder<'a> {
 #[derive(Default)]
 struct Asked {
     events: Option<AskedEvents>,
-    metrics: Option<AskedMetrics>,
+    metrics: Option<Readback<Observed>>,
     frame: Option<AskedFlock>,
     checkpoint: Option<(AskedFlock, Provenance)>,
 }
@@ -183,13 +183,12 @@ impl<'a> Recorder<'a> {
     }
 
     fn open_metrics(&mut self, path: &Path, simulation: &Simulation) -> Result<MetricsTable> {
-        let link = self.wanted.link;
+        let (link, meter) = (self.wanted.link, Meter::new(simulation.scenario(), self.wanted.link));
         let fits = |saved: &Provenance, earlier: &Path| {
-            MetricsTable::schema(path, simulation.scenario(), link).fits(earlier)
-                && saved.get("link") == link.map(f64::from)
+            Schema::new(path, meter.columns()).fits(earlier) && saved.get("link") == link.map(f64::from)
         };
         let (file, first_part) = self.outputs.open_series(path, fits)?;
-        Ok(MetricsTable::new(file, simulation, link, first_part.as_deref())?)
+        Ok(MetricsTable::new(file, simulation, meter, first_part.as_deref())?)
     }
 
     fn open_trajectory(&mut self, path: &Path, simulation: &Simulation, is_resumed: bool) -> Result<Trajectory> {
@@ -208,9 +207,7 @@ impl<'a> Recorder<'a> {
 
     fn gather_warnings(&mut self, simulation: &Simulation) -> Result<()> {
         self.outputs.warnings.ask(simulation)?;
-        self.outputs
-            .warnings
-            .extend(self.metrics.as_ref().map(|metrics| metrics.meter.warnings()).transpose()?.unwrap_or_default());
+        self.outputs.warnings.extend(self.metrics.iter().flat_map(|metrics| metrics.meter.warnings.clone()));
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use crate::{
         flock::Start,
         outputs::{Content, Outputs},
     },
-    measures::Link,
+    measures::LinkDistance,
     output::{Numbering, Provenance, extension, is_stream},
 };
 
@@ -30,7 +30,7 @@ pub(super) struct Recording {
     pub metrics: Option<PathBuf>,
     /// Adds each species' flocks to the metrics. A flock is joined by gaps under this distance
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
-    pub link: Option<Link>,
+    pub link: Option<LinkDistance>,
     /// Writes every boid, by extension: .csv, .parquet, .xyz (extended), .usda, or a file a frame such as
     /// flock-%05d.ply
     #[arg(long, value_name = "FILE")]

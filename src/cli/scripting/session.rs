@@ -10,6 +10,7 @@ use glam::Vec3;
 use toml::{Table, Value};
 
 use super::{Failure, Watcher, devices, failure::reworded, request::Request, tables::value};
+use crate::output::WarningLog;
 use crate::{
     Simulation, State, Warning, WarningKind,
     cli::{
@@ -17,7 +18,6 @@ use crate::{
         flock::{Flock, Start},
         progress::Progress,
         render::{record, replay_header},
-        warnings::Warnings,
     },
     output::{
         BoidFormat, Closed, Meter, OutputFile, Trajectory, extension,
@@ -35,11 +35,11 @@ const SLICE: Duration = Duration::from_millis(50);
 pub struct Session {
     flock: Flock,
     simulation: Simulation,
-    meter: Option<Meter>,
+    spacing: Option<crate::Spacing>,
     canvas: Canvas,
     /// Those that the script has yet to take, if it asked for them.
     events: Option<Vec<Event>>,
-    warnings: Warnings,
+    warnings: WarningLog,
     /// How many of those it has been given.
     told: usize,
 }
@@ -47,7 +47,7 @@ pub struct Session {
 impl Session {
     /// With a `checkpoint`, the arguments only choose the adapter and the events.
     pub fn new(arguments: Table, checkpoint: Option<&[u8]>) -> Result<Self, Failure> {
-        let (request, mut warnings) = (Request(arguments), Warnings::default());
+        let (request, mut warnings) = (Request(arguments), WarningLog::default());
         let flock = request.flock()?;
         let start = match checkpoint.map(|bytes| Checkpoint::read(bytes, "the pickle")).transpose()? {
             Some(Checkpoint { scenario, state, .. }) => Start { state: Some(state), ..Start::seeded(scenario) },
@@ -60,7 +60,7 @@ impl Session {
         let events = request.get("events")?.unwrap_or(false).then(Vec::new);
         events.iter().for_each(|_| simulation.record_events());
         let canvas = Canvas::new(&gpu);
-        Ok(Self { flock, simulation, meter: None, canvas, events, warnings, told: 0 })
+        Ok(Self { flock, simulation, spacing: None, canvas, events, warnings, told: 0 })
     }
 
     /// Call it before any other use. A forked child can't use the device.
@@ -153,19 +153,19 @@ impl Session {
         scenario.check_unkeyed(&changes)?;
         self.simulation.set_scenario(&scenario)?;
         self.events.iter().for_each(|_| self.simulation.record_events());
-        self.meter = None;
+        self.spacing = None;
         Ok(())
     }
 
     /// A row for each species, as the metrics file has it.
     pub fn metrics(&mut self, arguments: Table) -> Result<Vec<Table>, Failure> {
         let (link, scenario) = (Request(arguments).get("link")?, self.simulation.scenario());
-        let meter = self.meter.take().map_or_else(|| Meter::new(&self.simulation), Ok)?;
-        let meter = self.meter.insert(meter);
-        let asked = meter.ask(&self.simulation, link)?;
+        let spacing = self.spacing.take().map_or_else(|| crate::Spacing::new(&self.simulation), Ok)?;
+        let mut meter = Meter::new(scenario, link);
+        let asked = meter.ask(&self.simulation, self.spacing.insert(spacing))?;
         let rows = meter.rows(scenario, asked)?;
-        self.warnings.extend(meter.warnings()?);
-        let names = || Meter::columns(scenario, link).map(|(name, _)| name);
+        self.warnings.extend(meter.warnings.clone());
+        let names = || meter.columns().map(|(name, _)| name.to_owned());
         Ok(rows.into_iter().map(|row| names().zip(row.into_iter().map(value)).collect()).collect())
     }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::{Failure, Watcher, devices, failure::reworded, request::Request};
+use crate::output::WarningLog;
 use crate::{
     Sampling, Warning,
     cli::{
@@ -12,7 +13,6 @@ use crate::{
         measure::{self, parse_frame_rate},
         progress::Progress,
         sweep::{Axis, Plan, Study},
-        warnings::Warnings,
     },
     output::Survey,
     scenario::Override,
@@ -42,9 +42,10 @@ pub fn sweep(arguments: Table, watcher: Watcher<'_>) -> Result<Columns, Failure>
     let sampling =
         Sampling::new(request.amount("steps", 1)?, request.amount("burn_in", 0)?, request.amount("every", 1)?);
     let plan = Plan::new(&flock, axes, request.amount("seeds", 1)?)?;
-    let study = Study::new(plan, request.get("species")?, Sampling { link: request.get("link")?, ..sampling })?;
+    let study =
+        Study::new(plan, request.get("species")?, Sampling { link_distance: request.get("link")?, ..sampling })?;
     let (gpu, first, mut warnings) =
-        (devices::shared(flock.adapter.as_deref())?, study.plan.start(0)?, Warnings::default());
+        (devices::shared(flock.adapter.as_deref())?, study.plan.start(0)?, WarningLog::default());
     study.check_runs(&gpu)?;
     warnings.extend(study.plan.warnings(&first)?.into_iter().chain(first.warnings));
 

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     Gpu, Sampling, Warning, WarningKind,
-    measures::Link,
+    measures::LinkDistance,
     output::{Provenance, ResumableTable},
     state::Checkpoint,
 };
@@ -59,7 +59,7 @@ pub(super) struct Sweep {
     species: Option<String>,
     /// Also measures its flocks, which are joined by gaps under this distance
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
-    link: Option<Link>,
+    link: Option<LinkDistance>,
     /// Does only the Kth of N shares of the runs, from 1
     #[arg(long, value_name = "K/N", default_value = "1/1")]
     shard: Shard,
@@ -70,7 +70,7 @@ pub(super) struct Sweep {
 
 impl Sweep {
     pub fn run(self) -> Result<()> {
-        let sampling = Sampling { link: self.link, ..Sampling::new(self.steps, self.burn_in, self.every) };
+        let sampling = Sampling { link_distance: self.link, ..Sampling::new(self.steps, self.burn_in, self.every) };
         let study =
             Study::new(Plan::new(&self.flock, self.vary.clone(), self.seeds.get())?, self.species.clone(), sampling)?;
         let plan = &study.plan;

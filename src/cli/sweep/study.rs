@@ -3,9 +3,11 @@
 use anyhow::Result;
 
 use super::Plan;
+use crate::output::WarningLog;
 use crate::{
     Gpu, Sampling, Summary, Warning,
-    cli::{failure::bad_input, progress::Progress, warnings::Warnings},
+    cli::{failure::bad_input, progress::Progress},
+    measures::{Gauge, Tabulated},
     scenario::suggestion,
     simulation::{check_fits, check_worms_fit, ensemble_boids},
 };
@@ -21,6 +23,7 @@ pub(in crate::cli) struct Study {
     pub plan: Plan,
     pub species: String,
     pub sampling: Sampling,
+    pub gauge: Gauge,
 }
 
 impl Study {
@@ -31,7 +34,9 @@ impl Study {
             return Err(bad_input(format!("--steps {steps} leaves nothing to measure after --burn-in {burn_in}")));
         }
         let largest = || plan.scenario(plan.runs - 1).map(|last| last.species.keys()[last.largest_species()].clone());
-        Ok(Self { species: species.map_or_else(largest, Ok)?, plan, sampling })
+        let attributes: Vec<_> = plan.attributes.iter().map(String::as_str).collect();
+        let gauge = Gauge::new(Tabulated::Sweep, plan.dimensions, &attributes, sampling.link_distance);
+        Ok(Self { species: species.map_or_else(largest, Ok)?, plan, sampling, gauge })
     }
 
     /// Refuses a bad value now and not hours later.
@@ -77,7 +82,7 @@ impl Study {
     }
 
     /// Adds a warning only for the first run that raises it, or a thousand seeds would give a thousand lines.
-    pub fn warn_of_run(&self, warnings: &mut Warnings, mut warning: Warning, run: u64) {
+    pub fn warn_of_run(&self, warnings: &mut WarningLog, mut warning: Warning, run: u64) {
         if !warnings.has(&warning) {
             let values =
                 if self.plan.axes.is_empty() { String::new() } else { format!(", with {}", self.plan.describe(run)) };

@@ -5,46 +5,22 @@ use toml::Value;
 use super::{Plan, Study};
 use crate::{
     Summary,
-    measures::Flocks,
     output::{as_text, quoted},
     scenario::Seed,
     state::table::Cell,
 };
 
-const MEASURES: &str = "species,boids,polarisation,polarisation_std,milling,mean_speed,mean_neighbours,\
-                        nearest_distance,sampled,worms_eaten,catches";
-
 impl Study {
     pub fn columns(&self) -> Vec<String> {
         let keys = self.plan.axes.iter().filter(|axis| !axis.is_seed()).map(|axis| axis.key.to_string());
-        let means = self.plan.attributes.iter().map(|name| format!("mean_{name}"));
-        let own = ["run".to_owned()]
-            .into_iter()
-            .chain(keys)
-            .chain(["seed"].into_iter().chain(MEASURES.split(',')).map(str::to_owned));
-        own.chain(means).chain(self.flock_columns().map(str::to_owned)).collect()
+        let labels = ["run".to_owned()].into_iter().chain(keys).chain(["seed", "species"].map(str::to_owned));
+        labels.chain(self.gauge.measures.iter().map(|measure| measure.name.clone())).collect()
     }
 
     /// The rest of a run's row, after [`Plan::labels`].
     pub fn measures(&self, summary: &Summary) -> impl Iterator<Item = Cell<'_>> {
-        let Summary { count, sampled, worms_eaten, catches, .. } = *summary;
-        let Summary { polarisation, polarisation_std, milling, mean_speed, mean_neighbours, nearest_distance, .. } =
-            *summary;
-        let mean = |mean: f64| Cell::Float(mean as f32);
-        let means = [polarisation, polarisation_std, milling, mean_speed, mean_neighbours, nearest_distance].map(mean);
-        let of_attributes = self.plan.attributes.iter().map(|name| summary.attribute_means.get(name));
-        let more = of_attributes.chain(self.flock_columns().map(|name| summary.flock_means.get(name)));
-        let more: Vec<_> = more.map(|found| mean(found.copied().unwrap_or(f64::NAN))).collect();
-        let own = [Cell::Text(&self.species), Cell::Whole(count.into())].into_iter().chain(means);
-        own.chain([sampled.into(), worms_eaten, catches].map(Cell::Whole)).chain(more)
-    }
-
-    fn flock_columns(&self) -> impl Iterator<Item = &'static str> {
-        self.sampling
-            .link
-            .into_iter()
-            .flat_map(|_| Flocks::default().columns(self.plan.dimensions))
-            .map(|(name, _)| name)
+        let cells = self.gauge.measures.iter().map(|own| own.cell(summary.measures.get(&own.name).copied().flatten()));
+        [Cell::Text(&self.species)].into_iter().chain(cells)
     }
 }
 

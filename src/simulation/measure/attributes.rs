@@ -3,23 +3,11 @@
 use glam::UVec2;
 
 use super::exact::{ONE, power_above};
-use crate::{gpu::gpu_struct, simulation::words::from_words};
+use crate::{gpu::gpu_struct, measures::AttributeMetrics, simulation::words::from_words};
 
 // As in the shader.
 const SIGN: u32 = 1 << 31;
 const HEADROOM: f64 = 0.125;
-
-/// One attribute over one species.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct AttributeMetrics {
-    /// Its mean.
-    pub mean: f32,
-    /// Its lowest value.
-    pub min: f32,
-    /// Its highest value.
-    pub max: f32,
-}
 
 gpu_struct!(AttributeTotals in "measure/attributes" {
     highest: u32,

@@ -5,14 +5,15 @@
 use glam::{DVec4, UVec2, Vec3};
 
 use super::{
-    AttributeMetrics, Evidence,
+    Evidence,
     attributes::AttributeTotals,
     baseline::Envelope,
     exact::{ONE, power_above},
 };
 use crate::{
     gpu::{GpuError, Query, Readback, Shader, gpu_struct},
-    scenario::{Edges, MAX_ATTRIBUTES, Scenario, World},
+    measures::Metrics,
+    scenario::{Edges, Scenario, World},
     simulation::{
         Simulation,
         counters::Counters,
@@ -33,50 +34,6 @@ const NEIGHBOURS_AND_SAMPLED: usize = 4;
 const TURNING: usize = 8;
 const PLACE: usize = 12;
 const SINE: usize = 16;
-
-/// How one species is moving. With no members, every field is 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Metrics {
-    /// How many members it has.
-    pub count: u32,
-    /// The length of the mean unit velocity: 1 when all fly the same way.
-    pub polarisation: f32,
-    /// The length of the mean of unit(offset from the centre) × unit(velocity): 1 when all circle the centre.
-    /// In a wrapping world the centre is the circular mean.
-    pub milling: f32,
-    /// The mean speed.
-    pub mean_speed: f32,
-    /// The mean number of neighbours in the last step.
-    pub mean_neighbours: f32,
-    /// How many members looked at only a sample of their crowd in the last step.
-    pub sampled: u32,
-    /// The mean position, as `milling` takes it.
-    pub centre: Vec3,
-    /// The mean unit velocity.
-    pub heading: Vec3,
-    /// In the order of [`Scenario::attribute_names`].
-    pub attributes: [AttributeMetrics; MAX_ATTRIBUTES],
-}
-
-impl Metrics {
-    /// With NaN for each mean over nobody.
-    #[cfg(not(target_arch = "wasm32"))]
-    pub(crate) fn or_no_value(mut self) -> Self {
-        if self.count == 0 {
-            let own = [&mut self.polarisation, &mut self.milling, &mut self.mean_speed, &mut self.mean_neighbours];
-            own.into_iter()
-                .chain(self.attributes.iter_mut().map(|own| &mut own.mean))
-                .for_each(|mean| *mean = f32::NAN);
-        }
-        self
-    }
-
-    /// Where the centre is some time later, if the flock flies straight on.
-    pub(crate) fn centre_after(&self, time: f32) -> Vec3 {
-        self.centre + self.heading * self.mean_speed * time
-    }
-}
 
 /// What was measured of one world.
 pub(in crate::simulation) struct Measures {

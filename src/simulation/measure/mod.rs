@@ -3,19 +3,18 @@
 mod attributes;
 mod baseline;
 mod exact;
-#[cfg(not(target_arch = "wasm32"))]
-mod flocks;
 mod laps;
 mod locate;
 mod metrics;
+#[cfg(not(target_arch = "wasm32"))]
+mod observe;
 #[cfg(not(target_arch = "wasm32"))]
 mod spacing;
 #[cfg(not(target_arch = "wasm32"))]
 mod summary;
 mod warnings;
 
-pub use attributes::AttributeMetrics;
-pub use metrics::Metrics;
+pub use crate::measures::{AttributeMetrics, Metrics};
 #[cfg(not(target_arch = "wasm32"))]
 pub use {
     spacing::Spacing,
@@ -26,7 +25,7 @@ pub(super) use baseline::Baseline;
 pub(crate) use laps::Laps;
 pub(super) use metrics::{Depth, read_measures};
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) use spacing::Distances;
+pub(crate) use observe::Observed;
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) use spacing::probe_of;
 pub(crate) use warnings::Evidence;

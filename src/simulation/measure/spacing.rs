@@ -4,19 +4,19 @@
 //! flock, at rest, whose only rule is cohesion of weight 1 with the nearest. After one step each velocity is the
 //! offset to that boid, and the mean speed is the answer.
 
-use std::fmt::Write;
-
 use glam::Vec3;
+use serde_json::json;
 
 use super::{Depth, read_measures};
 use crate::{
-    Error, Readback, Simulation, Status, Warning, WarningKind,
-    scenario::{Edges, Scenario},
+    Error, Readback, Simulation, Status, Warning,
+    measures::{Observation, RunFigures},
+    scenario::{Cohesion, CohesionMode, Edges, Key, Scenario, ScenarioError, Species, Vision},
     state::{Boid, State},
 };
 
-/// By world and species.
-pub(crate) type Distances = Result<Vec<Vec<f32>>, Error>;
+/// For each world: each species' distance, and the most boids that have sampled a clump in one measurement.
+type Distances = Result<Vec<(Vec<f32>, u32)>, Error>;
 
 /// Measures the mean distance from a boid to the nearest other member of its species.
 #[derive(Debug)]
@@ -52,11 +52,11 @@ impl Spacing {
     /// # Errors
     /// If the simulation's world or counts have changed, or the GPU failed.
     pub fn measure(&mut self, simulation: &Simulation) -> Result<Vec<f32>, Error> {
-        Ok(self.ask(simulation)?.wait()??.swap_remove(0))
+        Ok(self.ask(simulation)?.wait()??.swap_remove(0).0)
     }
 
     /// Asks for the distances in each world.
-    pub(crate) fn ask(&mut self, simulation: &Simulation) -> Result<Readback<Distances>, Error> {
+    pub(super) fn ask(&mut self, simulation: &Simulation) -> Result<Readback<Distances>, Error> {
         let [own, other] = [&self.probe, simulation].map(|flock| &flock.scenario().world);
         if !simulation.slots().eq(self.probe.slots())
             || own.size != other.size
@@ -78,7 +78,8 @@ impl Spacing {
         Ok(read_measures(&self.probe, Depth::Speed, |worlds| {
             let distances = |world: &super::metrics::Measures| {
                 Status::new(&world.evidence.counters, 0, None).check()?;
-                Ok(world.metrics.iter().map(|own| if own.count > 1 { own.mean_speed } else { f32::NAN }).collect())
+                let distances = world.metrics.iter().map(|own| if own.count > 1 { own.mean_speed } else { f32::NAN });
+                Ok((distances.collect(), world.evidence.counters.most_sampled))
             };
             worlds.iter().map(distances).collect()
         }))
@@ -89,29 +90,24 @@ impl Spacing {
     /// # Errors
     /// If the GPU failed.
     pub fn warning(&self) -> Result<Option<Warning>, Error> {
-        Ok(warning(self.most_sampled()?[0]))
+        let most_sampled = [0, self.probe.read_status().wait()?.most_sampled];
+        let run = Some(RunFigures { most_sampled, ..RunFigures::default() });
+        Ok(Observation { run, ..Observation::default() }.warnings().next())
     }
-
-    /// In each world, the most boids whose nearest came from a sample of a clump in any one measurement.
-    pub(super) fn most_sampled(&self) -> Result<Vec<u32>, Error> {
-        let all = self.probe.counters.query_all().ask(&self.probe.gpu).wait()?;
-        Ok(all.iter().map(|counters| counters.most_sampled).collect())
-    }
-}
-
-pub(super) fn warning(sampled: u32) -> Option<Warning> {
-    let message = format!(
-        "it is an estimate for up to {sampled} boids in clumps, which were sampled; neighbour_budget=0 is always exact"
-    );
-    (sampled > 0).then(|| Warning::new(WarningKind::Sampled, "nearest_distance", message))
 }
 
 pub(in crate::simulation) fn probe_of(scenario: &Scenario) -> Result<Scenario, Error> {
-    let mut text = String::from("world.size = [1, 1]\n");
-    for (index, count) in scenario.species.values().map(|species| species.count).enumerate() {
-        let _ = writeln!(text, "species.s{index} = {{ count = {count}, vision.nearest = 1, cohesion.weight = 1 }}");
-    }
-    let mut probe = Scenario::from_toml(&text, "the search for the nearest")?;
+    // Only deserialising knows each setting's default.
+    let defaults = json!({ "world": { "size": [1, 1] }, "species": { "any": { "count": 0 } } });
+    let mut probe: Scenario =
+        serde_json::from_value(defaults).map_err(|error| ScenarioError::new(Key::default(), error.to_string()))?;
+    let seeker = Species {
+        vision: Some(Vision { radius: None, nearest: 1, angle: 360.0, include_self: false }),
+        cohesion: Some(Cohesion { weight: 1.0, mode: CohesionMode::Mean }),
+        ..probe.species[0].clone()
+    };
+    let copy = |(index, own): (usize, &Species)| (format!("s{index}"), Species { count: own.count, ..seeker.clone() });
+    probe.species = scenario.species.values().enumerate().map(copy).collect();
     probe.neighbour_budget = scenario.neighbour_budget;
     probe.world.size = scenario.world.size.clone();
     let edges = |axis| if scenario.world.edges_along(axis) == Edges::Wrap { Edges::Wrap } else { Edges::Open };

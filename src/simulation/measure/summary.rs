@@ -4,13 +4,12 @@ use std::num::NonZeroU64;
 
 use indexmap::IndexMap;
 
-use super::{Depth, Metrics, Spacing, metrics::Measures, read_measures, spacing};
+use super::{Evidence, Observed, Spacing, observe::counted};
 use crate::{
-    Error, Gpu, Scenario, Simulation, State, Status, Warning,
+    Error, Gpu, Scenario, Simulation, State, Warning,
     gpu::InFlight,
-    measures::{Flocks, Link},
-    scenario::MAX_ATTRIBUTES,
-    simulation::{admission::check_worms_fit, ensemble::Ensemble},
+    measures::{Gauge, LinkDistance, Observation, OverTime, Tabulated},
+    simulation::{admission::check_worms_fit, counters::Counters, ensemble::Ensemble},
     warning::keep_latest,
 };
 
@@ -25,18 +24,18 @@ pub struct Sampling {
     /// The last step is measured, and each one that is a multiple of this before it.
     pub every: NonZeroU64,
     /// With one, flocks are measured too.
-    pub link: Option<Link>,
+    pub link_distance: Option<LinkDistance>,
 }
 
 impl Sampling {
     /// Measures a run of `steps` steps at intervals of `every`, after `burn_in`.
     pub fn new(steps: u64, burn_in: u64, every: NonZeroU64) -> Self {
-        Self { steps, burn_in, every, link: None }
+        Self { steps, burn_in, every, link_distance: None }
     }
 }
 
-/// Means of [`Metrics`] over the measured steps, and what happened after the burn-in. A mean is over the
-/// samples that have a value, and is NaN if none has.
+/// Means over the measured steps, and what happened after the burn-in. A mean is over the samples that have a value.
+/// If none has, its field is NaN.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are named by the sweep's table")]
@@ -54,8 +53,8 @@ pub struct Summary {
     pub catches: u64,
     /// The mean of each attribute, by its name.
     pub attribute_means: IndexMap<String, f64>,
-    /// The mean of each of [`Flocks::columns`], if there was a link.
-    pub flock_means: IndexMap<&'static str, f64>,
+    /// Every measure of a sweep's row by its column's name, those above included. `None` is no value.
+    pub measures: IndexMap<String, Option<f64>>,
     /// The run's warnings.
     pub warnings: Vec<Warning>,
 }
@@ -106,7 +105,7 @@ impl Summary {
     fn of_worlds<E: From<Error>>(
         simulation: &mut Simulation,
         species: &[usize],
-        Sampling { steps, burn_in, every, link }: Sampling,
+        Sampling { steps, burn_in, every, link_distance }: Sampling,
         mut queue: impl FnMut(&mut Simulation, u64) -> Result<(), E>,
     ) -> Result<Vec<Self>, E> {
         if species.iter().any(|&species| species >= simulation.scenario().species.len()) || burn_in >= steps {
@@ -116,139 +115,97 @@ impl Summary {
         let end = simulation.step_count().saturating_add(steps);
         queue(simulation, burn_in)?;
         let before = simulation.counters.query_all().ask(&simulation.gpu);
-        let mut sampler = Sampler::new(simulation, species, link)?;
+        let (scenario, wanted) = (simulation.scenario(), Vec::from_iter(species.iter().copied().enumerate()));
+        let gauge = Gauge::new(Tabulated::Sweep, scenario.dimensions(), &scenario.attribute_names(), link_distance);
+        let mut all = vec![
+            Samples { series: vec![Series::default(); gauge.measures.len()], ..Samples::default() };
+            species.len()
+        ];
+        let (mut spacing, mut in_flight) = (Spacing::new(simulation)?, InFlight::<Observed>::default());
+        // Each sample is taken in while the GPU works on the next.
+        let mut exchange = |next| -> Result<Vec<Evidence>, Error> {
+            let (seen, evidence) = in_flight.exchange(next)?.transpose()?.unwrap_or_default();
+            all.iter_mut().zip(&seen).for_each(|(samples, seen)| samples.add(&gauge, seen));
+            Ok(evidence)
+        };
         while simulation.step_count() < end {
             queue(simulation, (end - simulation.step_count() - 1) % every + 1)?;
-            sampler.sample(Some(simulation))?;
+            exchange(Some(simulation.observe(&mut spacing, &gauge, wanted.clone())?))?;
         }
-        let before: Vec<_> =
-            before.wait().map_err(Error::from)?.iter().map(|counters| Status::new(counters, 0, None)).collect();
-        Ok(sampler.finish(simulation, &before)?)
-    }
-}
-
-/// Adds up the samples of each world's species.
-struct Sampler<'a> {
-    species: &'a [usize],
-    link: Option<Link>,
-    dimensions: usize,
-    spacing: Spacing,
-    in_flight: InFlight<(Vec<Measures>, spacing::Distances)>,
-    flocks_in_flight: InFlight<Vec<Flocks>>,
-    means: Vec<Means>,
-    last: Vec<Measures>,
-}
-
-impl<'a> Sampler<'a> {
-    fn new(simulation: &Simulation, species: &'a [usize], link: Option<Link>) -> Result<Self, Error> {
-        let (spacing, means) = (Spacing::new(simulation)?, vec![Means::default(); species.len()]);
-        let (dimensions, in_flight, flocks_in_flight) =
-            (simulation.scenario().dimensions(), InFlight::default(), InFlight::default());
-        Ok(Self { species, link, dimensions, spacing, in_flight, flocks_in_flight, means, last: Vec::new() })
-    }
-
-    /// Asks for a sample of `simulation`, if given, and takes in the one before.
-    fn sample(&mut self, simulation: Option<&Simulation>) -> Result<(), Error> {
-        let ask = |simulation| -> Result<_, Error> {
-            Ok(read_measures(simulation, Depth::All, |worlds| worlds).and(self.spacing.ask(simulation)?))
+        let (evidence, before) = (exchange(None)?, before.wait().map_err(Error::from)?);
+        let summary = |(world, samples): (usize, Samples)| {
+            let scenario = &simulation.scenarios[world];
+            let mut warnings = evidence[world].warnings(scenario, &simulation.baselines[world]);
+            let measures = samples.measures(&gauge, &before[world])?;
+            warnings.extend(samples.warnings);
+            Ok(Self::new(scenario, measures, warnings))
         };
-        let next = simulation.map(ask).transpose()?;
-        if let Some((worlds, distances)) = self.in_flight.exchange(next)? {
-            for (world, (distances, &species)) in distances?.iter().zip(self.species).enumerate() {
-                self.means[world].add(worlds[world].metrics[species], distances[species]);
-            }
-            self.last = worlds;
-        }
-        let ask = |(simulation, link): (&Simulation, _)| {
-            simulation.query_flocks(link, self.species.iter().copied().enumerate()).ask(&simulation.gpu)
-        };
-        let flocks = self.flocks_in_flight.exchange(simulation.zip(self.link).map(ask))?;
-        for (means, flocks) in self.means.iter_mut().zip(flocks.unwrap_or_default()) {
-            means.add_flocks(&flocks, self.dimensions);
-        }
-        Ok(())
+        Ok(all.into_iter().enumerate().map(summary).collect::<Result<_, Error>>()?)
     }
 
-    /// `before` is each world's status at the end of the burn-in.
-    fn finish(mut self, simulation: &Simulation, before: &[Status]) -> Result<Vec<Summary>, Error> {
-        self.sample(None)?;
-        let summary = |(world, spacing_sampled): (usize, u32)| {
-            let (scenario, evidence, means) =
-                (&simulation.scenarios[world], &self.last[world].evidence, &self.means[world]);
-            let after = Status::new(&evidence.counters, 0, None);
-            after.check()?;
-            let mut warnings = evidence.warnings(scenario, &simulation.baselines[world]);
-            warnings.extend(spacing::warning(spacing_sampled).into_iter().chain(means.warnings.clone()));
-            let [polarisation, milling, mean_speed, mean_neighbours, nearest_distance] = means.means.map(Mean::value);
-            Ok(Summary {
-                count: scenario.species[self.species[world]].count,
-                polarisation,
-                polarisation_std: (means.sum_of_squares / means.means[0].samples).sqrt(),
-                milling,
-                mean_speed,
-                mean_neighbours,
-                nearest_distance,
-                sampled: after.most_sampled.max(spacing_sampled),
-                worms_eaten: after.worms_eaten - before[world].worms_eaten,
-                catches: after.catches - before[world].catches,
-                attribute_means: simulation
-                    .attributes
-                    .names
-                    .iter()
-                    .cloned()
-                    .zip(means.attributes.map(Mean::value))
-                    .collect(),
-                flock_means: means.flocks.iter().map(|(&name, mean)| (name, mean.value())).collect(),
-                warnings,
-            })
-        };
-        self.spacing.most_sampled()?.into_iter().enumerate().map(summary).collect()
+    fn new(scenario: &Scenario, measures: IndexMap<String, Option<f64>>, warnings: Vec<Warning>) -> Self {
+        let value = |name: &str| measures[name].unwrap_or(f64::NAN);
+        let mean = |name: &str| (name.to_owned(), value(&format!("mean_{name}")));
+        Self {
+            count: value("boids") as u32,
+            polarisation: value("polarisation"),
+            polarisation_std: value("polarisation_std"),
+            milling: value("milling"),
+            mean_speed: value("mean_speed"),
+            mean_neighbours: value("mean_neighbours"),
+            nearest_distance: value("nearest_distance"),
+            sampled: value("sampled") as u32,
+            worms_eaten: value("worms_eaten") as u64,
+            catches: value("catches") as u64,
+            attribute_means: scenario.attribute_names().into_iter().map(mean).collect(),
+            measures,
+            warnings,
+        }
     }
 }
 
-/// A running mean of the samples that have a value.
-#[derive(Clone, Copy, Default)]
-struct Mean {
-    samples: f64,
-    so_far: f64,
-}
-
-impl Mean {
-    fn add(&mut self, sample: f64) {
-        if !sample.is_nan() {
-            self.samples += 1.0;
-            self.so_far += (sample - self.so_far) / self.samples;
-        }
-    }
-
-    fn value(self) -> f64 {
-        if self.samples > 0.0 { self.so_far } else { f64::NAN }
-    }
-}
-
+/// Those of one world so far.
 #[derive(Clone, Default)]
-struct Means {
-    /// Of polarisation, milling, speed, neighbour count and nearest distance.
-    means: [Mean; 5],
-    attributes: [Mean; MAX_ATTRIBUTES],
-    /// The sum of polarisation's squared deviations from its mean, by Welford's method.
-    sum_of_squares: f64,
-    flocks: IndexMap<&'static str, Mean>,
+struct Samples {
+    /// For each measure of the gauge.
+    series: Vec<Series>,
     warnings: Vec<Warning>,
 }
 
-impl Means {
-    fn add(&mut self, metrics: Metrics, nearest_distance: f32) {
-        let Metrics { polarisation, milling, mean_speed, mean_neighbours, attributes, .. } = metrics.or_no_value();
-        let sample = [polarisation, milling, mean_speed, mean_neighbours, nearest_distance].map(f64::from);
-        let deviation = sample[0] - self.means[0].so_far;
-        let of_attributes = self.attributes.iter_mut().zip(attributes.map(|attribute| attribute.mean.into()));
-        self.means.iter_mut().zip(sample).chain(of_attributes).for_each(|(mean, value)| mean.add(value));
-        self.sum_of_squares += deviation * (sample[0] - self.means[0].so_far);
+/// The values of one measure, summed up by Welford's method.
+#[derive(Clone, Copy, Default)]
+struct Series {
+    count: f64,
+    mean: f64,
+    /// Of the deviations from the mean.
+    sum_of_squares: f64,
+    last: Option<f64>,
+}
+
+impl Samples {
+    fn add(&mut self, gauge: &Gauge, seen: &Observation) {
+        for (series, measure) in self.series.iter_mut().zip(&gauge.measures) {
+            let Some(value) = measure.value(seen) else { continue };
+            let deviation = value - series.mean;
+            (series.count, series.last) = (series.count + 1.0, Some(value));
+            series.mean += deviation / series.count;
+            series.sum_of_squares += deviation * (value - series.mean);
+        }
+        keep_latest(&mut self.warnings, seen.warnings());
     }
 
-    fn add_flocks(&mut self, flocks: &Flocks, dimensions: usize) {
-        flocks.columns(dimensions).for_each(|(name, value)| self.flocks.entry(name).or_default().add(value));
-        keep_latest(&mut self.warnings, flocks.warnings());
+    /// `before` is from the end of the burn-in.
+    fn measures(&self, gauge: &Gauge, before: &Counters) -> Result<IndexMap<String, Option<f64>>, Error> {
+        let before = Observation { run: Some(counted(before)?), ..Observation::default() };
+        let all = gauge.measures.iter().zip(&self.series).map(|(measure, series)| {
+            let value = series.last.map(|last| match measure.over_time {
+                OverTime::Mean => series.mean,
+                OverTime::Deviation => (series.sum_of_squares / series.count).sqrt(),
+                OverTime::Last => last,
+                OverTime::Growth => last - measure.value(&before).unwrap_or_default(),
+            });
+            (measure.name.clone(), value)
+        });
+        Ok(all.collect())
     }
 }

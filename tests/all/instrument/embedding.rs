@@ -54,7 +54,7 @@ fn a_second_thread_writes_the_trajectory_that_the_command_does() {
 fn the_library_measures_what_the_commands_do() {
     let (folder, scenario) = (Folder::new(), Scenario::preset("worms").unwrap());
     let mut simulation = run(&scenario, 0);
-    let mut table = MetricsTable::create(folder.path("own.csv"), &simulation).unwrap();
+    let mut table = MetricsTable::create(folder.path("own.csv"), &simulation, None).unwrap();
     table.sample(&simulation).unwrap();
     let summary = Summary::of_run(&mut simulation, 0, Sampling::new(30, 10, 5.try_into().unwrap())).unwrap();
     table.sample(&simulation).unwrap();

@@ -1,13 +1,11 @@
-//! Collects a command's warnings: each is printed once, and kept for the provenance.
+//! Collects the warnings of some work: each is logged once, and kept for the provenance.
 
-use anyhow::Result;
-
-use crate::{Simulation, Warning, WarningKind, warning::keep_latest};
+use crate::{GpuError, Simulation, Warning, WarningKind, warning::keep_latest};
 
 #[derive(Default)]
-pub(super) struct Warnings(Vec<Warning>);
+pub(crate) struct WarningLog(Vec<Warning>);
 
-impl Warnings {
+impl WarningLog {
     /// One that repeats an earlier one only brings its figures up to date.
     pub fn add(&mut self, warning: Warning) {
         if !self.has(&warning) {
@@ -20,15 +18,19 @@ impl Warnings {
         self.0.iter().any(|earlier| earlier.repeats(warning))
     }
 
-    /// Says that `flag` has no effect, and `why`.
-    pub fn idle(&mut self, flag: &str, why: &str) {
-        self.add(Warning::new(WarningKind::Ignored, flag, format!("it has no effect {why}")));
+    /// Says that `option` has no effect, and `why`.
+    pub fn idle(&mut self, option: &str, why: &str) {
+        self.add(Warning::new(WarningKind::Ignored, option, format!("it has no effect {why}")));
     }
 
     /// Adds the simulation's warnings. Call it after the steps, and also before, so that a long run warns early.
-    pub fn ask(&mut self, simulation: &Simulation) -> Result<()> {
+    pub fn ask(&mut self, simulation: &Simulation) -> Result<(), GpuError> {
         self.extend(simulation.read_warnings().wait()?);
         Ok(())
+    }
+
+    pub fn all(&self) -> &[Warning] {
+        &self.0
     }
 
     pub fn texts(&self) -> Vec<String> {
@@ -36,7 +38,7 @@ impl Warnings {
     }
 }
 
-impl Extend<Warning> for Warnings {
+impl Extend<Warning> for WarningLog {
     fn extend<All: IntoIterator<Item = Warning>>(&mut self, warnings: All) {
         warnings.into_iter().for_each(|warning| self.add(warning));
     }

@@ -1,0 +1,109 @@
+//! Picks the measures that one table has, and reads them off an observation.
+
+use super::{
+    Flocks, LinkDistance,
+    list::MEASURES,
+    measure::{Measure, Observation, OverTime, RunFigures, Tabulated},
+};
+use crate::{
+    Warning,
+    state::{
+        Individual, Wrap,
+        table::{Cell, CellKind},
+    },
+};
+
+#[derive(Clone)]
+pub(crate) struct Gauge {
+    pub measures: Vec<Gauged>,
+    link_distance: Option<LinkDistance>,
+}
+
+/// A measure, as one table has it.
+#[derive(Clone)]
+pub(crate) struct Gauged {
+    pub name: String,
+    pub kind: CellKind,
+    pub over_time: OverTime,
+    measure: &'static Measure,
+    attribute: usize,
+}
+
+impl Gauge {
+    pub fn new(table: Tabulated, dimensions: usize, attributes: &[&str], link_distance: Option<LinkDistance>) -> Self {
+        let mut measures = Vec::new();
+        for measure in MEASURES.iter().filter(|own| own.tables.contains(&table) && dimensions >= own.least_dimensions) {
+            let has_value = measure.of_individuals.is_some()
+                || (measure.of_run.is_some() && table != Tabulated::Recording)
+                || (measure.of_flocks.is_some() && link_distance.is_some());
+            let endings = if has_value { &[""] } else { measure.of_attribute.map_or(&[][..], |_| attributes) };
+            let kind = match (table, measure.over_time) {
+                (Tabulated::Sweep, OverTime::Mean | OverTime::Deviation) => CellKind::Measure,
+                _ => measure.kind,
+            };
+            for (attribute, ending) in endings.iter().enumerate() {
+                let name = format!("{}{ending}", measure.name);
+                measures.push(Gauged { name, kind, over_time: measure.over_time, measure, attribute });
+            }
+        }
+        Self { measures, link_distance }
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = (&str, CellKind)> {
+        self.measures.iter().map(|own| (own.name.as_str(), own.kind))
+    }
+
+    /// Whether a run must bring its positions and velocities to the CPU.
+    pub fn needs_individuals(&self) -> bool {
+        self.measures.iter().any(|own| own.measure.of_run.is_none() && own.measure.of_attribute.is_none())
+    }
+
+    pub fn observe(&self, run: Option<RunFigures>, individuals: Vec<Individual>, wrap: Wrap) -> Observation {
+        let flocks = self.link_distance.map(|distance| Flocks::among(&individuals, wrap, distance));
+        Observation { run, individuals, wrap, flocks }
+    }
+
+    pub fn cells<'a>(&self, seen: &Observation) -> impl Iterator<Item = Cell<'a>> {
+        self.measures.iter().map(|own| own.cell(own.value(seen)))
+    }
+}
+
+impl Gauged {
+    pub fn value(&self, Observation { run, individuals, wrap, flocks }: &Observation) -> Option<f64> {
+        let Measure { of_run, of_attribute, of_individuals, of_flocks, .. } = *self.measure;
+        let value = (of_run.zip(run.as_ref()).map(|(value, run)| value(run)))
+            .or_else(|| Some(of_attribute?(run.as_ref()?, self.attribute)))
+            .or_else(|| Some(of_flocks?(flocks.as_ref()?)))
+            .or_else(|| Some(of_individuals?(individuals, *wrap)));
+        value.filter(|value| !value.is_nan())
+    }
+
+    pub fn cell<'a>(&self, value: Option<f64>) -> Cell<'a> {
+        match self.kind {
+            CellKind::Int32 | CellKind::Int64 => Cell::Whole(value.unwrap_or_default() as u64),
+            _ => Cell::Float(value.unwrap_or(f64::NAN) as f32),
+        }
+    }
+}
+
+impl Observation {
+    /// Says which of its measures are estimates, or mislead.
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> {
+        let of_flocks = MEASURES.iter().filter(|own| own.of_flocks.is_some());
+        let all = MEASURES.iter().filter(|own| own.of_flocks.is_none()).chain(of_flocks.rev());
+        all.filter_map(|own| (own.doubt)(self).map(|(kind, message)| Warning::new(kind, own.name, message)))
+    }
+}
+
+impl Flocks {
+    /// The name and the value of each of a table's columns.
+    pub fn columns(&self, dimensions: usize) -> impl Iterator<Item = (&'static str, f64)> {
+        let measures = MEASURES.iter().filter(move |own| dimensions >= own.least_dimensions);
+        measures.filter_map(|own| Some((own.name, own.of_flocks?(self))))
+    }
+
+    /// Says which figures are estimates, or describe the world more than the flock.
+    pub fn warnings(&self) -> Vec<Warning> {
+        Observation { flocks: Some(*self), ..Observation::default() }.warnings().collect()
+    }
+}
