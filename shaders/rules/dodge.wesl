@@ -7,6 +7,8 @@ import constants::DODGE;
 import package::base::attributes::{attribute_of, old_attribute, set_attribute};
 import package::base::vector::Vector;
 import package::step::boid::{Boid, Candidate, Neighbour, Neighbourhood};
+import package::step::senses::set_senses;
+import package::supplied::columns_mut::senses;
 import package::supplied::parameters::parameters;
 
 // The most copies that any rolling neighbour's dodge has left.
@@ -53,6 +55,9 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
 }
 
 fn conclude(boid: Boid, sums: Sums, stride: u32) {
+    if stride > 1u {
+        set_senses(boid, senses[boid.slot], true);
+    }
     if sums.predators > 0u && attribute_of(DODGE, boid.id) <= 0.0 {
         set_attribute(DODGE, boid.id, started(parameters.dodge_reach));
     }
