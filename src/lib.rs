@@ -18,6 +18,8 @@ pub mod measures;
 pub mod output;
 pub mod render;
 pub mod scenario;
+#[doc(hidden)]
+pub mod session;
 pub mod state;
 
 mod check;
@@ -27,6 +29,7 @@ pub mod cli;
 mod digits;
 mod geometry;
 mod gpu;
+mod options;
 #[cfg(not(target_arch = "wasm32"))]
 mod packed;
 mod reference;

@@ -172,6 +172,7 @@ class Simulation:
     def save(self, path: Path) -> None:
         """Writes a checkpoint (.ckpt), the scenario (.toml) or the boids (.csv, .parquet, .xyz, .ply or .usda)."""
         self._session.save(path)
+        self._warn()
 
     def __len__(self) -> int:
         return self._session.shape()[0]

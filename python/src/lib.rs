@@ -1,6 +1,8 @@
 //! `murmuration._engine`, whose types are in `murmuration/_engine.pyi`. The package's own files make it Pythonic.
 
 mod calls;
+mod devices;
+mod keywords;
 mod session;
 mod values;
 
@@ -8,14 +10,23 @@ mod values;
 mod _engine {
     use std::{ffi::OsString, io::Write, path::PathBuf};
 
-    use murmuration::cli::scripting::{self, Columns, Value};
-    use pyo3::{prelude::*, types::PyDict};
+    use murmuration::{
+        Sampling,
+        scenario::Preset,
+        session::{
+            InputFile, RecordingSource, Results, Sweep, Value, Varied,
+            parse::{ANY, POSITIVE},
+        },
+    };
+    use pyo3::prelude::*;
 
     #[pymodule_export]
     use crate::session::Session;
     use crate::{
         calls::{stoppable, watched},
-        values::{arguments, to_python},
+        devices,
+        keywords::{Keywords, NAMES},
+        values::to_python,
     };
 
     #[pymodule_export]
@@ -23,47 +34,54 @@ mod _engine {
 
     type Answer<'py> = (Bound<'py, PyAny>, Vec<String>);
 
-    fn answer(py: Python<'_>, (columns, warnings): Columns) -> PyResult<Answer<'_>> {
+    fn answer(py: Python<'_>, Results { columns, warnings }: Results) -> PyResult<Answer<'_>> {
         let table = columns.into_iter().map(|(name, values)| (name, Value::Array(values))).collect();
-        Ok((to_python(py, Value::Table(table))?, warnings))
+        Ok((to_python(py, Value::Table(table))?, warnings.iter().map(ToString::to_string).collect()))
+    }
+
+    fn measure<'py>(
+        py: Python<'py>,
+        source: RecordingSource,
+        given: Keywords,
+        report: Py<PyAny>,
+    ) -> PyResult<Answer<'py>> {
+        let options = given.measure_options()?;
+        answer(py, watched(py, &report, |watcher| options.measure(source, watcher))?)
     }
 
     #[pyfunction]
     fn presets() -> Vec<&'static str> {
-        scripting::presets()
+        Preset::ALL.iter().map(|preset| preset.name).collect()
     }
 
     #[pyfunction]
-    fn sweep<'py>(
-        py: Python<'py>,
-        given: &Bound<'_, PyDict>,
-        report: Py<PyAny>,
-    ) -> PyResult<(Answer<'py>, Option<PyErr>)> {
-        let given = arguments(given)?;
-        let (columns, raised) = stoppable(py, &report, |watcher| scripting::sweep(given, watcher))?;
-        Ok((answer(py, columns)?, raised))
+    fn sweep<'py>(py: Python<'py>, given: Keywords, report: Py<PyAny>) -> PyResult<(Answer<'py>, Option<PyErr>)> {
+        let (options, vary, seeds) = (given.start_options()?, given.changes("vary")?, given.amount("seeds", POSITIVE)?);
+        let (steps, burn_in) = (given.amount("steps", ANY)?, given.amount("burn_in", ANY)?);
+        let mut sampling = Sampling::new(steps, burn_in, given.amount("every", POSITIVE)?);
+        sampling.link_distance = given.get("link")?;
+        let (species, adapter): (_, Option<String>) = (given.get("species")?, given.get("adapter")?);
+        let (results, raised) = stoppable(py, &report, |watcher| {
+            let axes = vary.into_iter().map(|values| Varied::new(values, &NAMES)).collect::<Result<_, _>>()?;
+            Sweep::new(&options, axes, seeds, species, sampling)?
+                .results(&devices::shared(adapter.as_deref())?, watcher)
+        })?;
+        Ok((answer(py, results)?, raised))
     }
 
     #[pyfunction]
     fn measure_files<'py>(
         py: Python<'py>,
         paths: Vec<PathBuf>,
-        given: &Bound<'_, PyDict>,
+        given: Keywords,
         report: Py<PyAny>,
     ) -> PyResult<Answer<'py>> {
-        let given = arguments(given)?;
-        answer(py, watched(py, &report, |watcher| scripting::measure_files(&paths, given, watcher))?)
+        measure(py, RecordingSource::Files(&Vec::from_iter(paths.into_iter().map(InputFile::at))), given, report)
     }
 
     #[pyfunction]
-    fn measure_text<'py>(
-        py: Python<'py>,
-        text: &[u8],
-        given: &Bound<'_, PyDict>,
-        report: Py<PyAny>,
-    ) -> PyResult<Answer<'py>> {
-        let given = arguments(given)?;
-        answer(py, watched(py, &report, |watcher| scripting::measure_text(text, given, watcher))?)
+    fn measure_text<'py>(py: Python<'py>, text: &[u8], given: Keywords, report: Py<PyAny>) -> PyResult<Answer<'py>> {
+        measure(py, RecordingSource::Files(&[InputFile::Memory("the table".into(), text.into())]), given, report)
     }
 
     #[pyfunction]
@@ -72,16 +90,12 @@ mod _engine {
         shape: [usize; 3],
         positions: &[u8],
         velocities: Option<&[u8]>,
-        given: &Bound<'_, PyDict>,
+        given: Keywords,
         report: Py<PyAny>,
     ) -> PyResult<Answer<'py>> {
-        let given = arguments(given)?;
-        let columns = watched(py, &report, |watcher| {
-            let (positions, velocities): (Vec<f64>, Option<Vec<f64>>) =
-                (bytemuck::pod_collect_to_vec(positions), velocities.map(bytemuck::pod_collect_to_vec));
-            scripting::measure_arrays(shape, &positions, velocities.as_deref(), given, watcher)
-        });
-        answer(py, columns?)
+        let (positions, velocities): (Vec<f64>, Option<Vec<f64>>) =
+            py.detach(|| (bytemuck::pod_collect_to_vec(positions), velocities.map(bytemuck::pod_collect_to_vec)));
+        measure(py, RecordingSource::Arrays(shape, &positions, velocities.as_deref()), given, report)
     }
 
     #[pyfunction]

@@ -6,24 +6,26 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use murmuration::cli::scripting::{self, Failure, Value};
-use pyo3::{
-    prelude::*,
-    types::{PyBytes, PyDict},
+use murmuration::{
+    render::Picture,
+    session::{InputFile, OpenRun, Result, ScenarioSource, Value, bad_input, parse::POSITIVE},
 };
+use pyo3::{prelude::*, types::PyBytes};
 
 use crate::{
     calls::{detached, watched},
-    values::{arguments, to_python},
+    devices,
+    keywords::Keywords,
+    values::to_python,
 };
 
 #[pyclass(frozen)]
-pub struct Session(Option<Mutex<scripting::Session>>);
+pub struct Session(Option<Mutex<OpenRun>>);
 
 impl Drop for Session {
     fn drop(&mut self) {
         // In a forked child, freeing the buffers would wait for threads that only the parent has.
-        if scripting::Session::check_process().is_err() {
+        if devices::check_process().is_err() {
             let _ = ManuallyDrop::new(self.0.take());
         }
     }
@@ -31,23 +33,25 @@ impl Drop for Session {
 
 impl Session {
     /// Only without the GIL, which the thread that has the lock may be waiting for.
-    fn lock(&self) -> Result<MutexGuard<'_, scripting::Session>, Failure> {
-        scripting::Session::check_process()?;
+    fn lock(&self) -> Result<MutexGuard<'_, OpenRun>> {
+        devices::check_process()?;
         Ok(self.0.as_ref().expect("only dropping takes it").lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn with<T: Send>(
-        &self,
-        py: Python<'_>,
-        work: impl FnOnce(&mut scripting::Session) -> Result<T, Failure> + Send,
-    ) -> PyResult<T> {
+    fn with<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut OpenRun) -> Result<T> + Send) -> PyResult<T> {
         detached(py, || work(&mut *self.lock()?))
+    }
+
+    fn draw(&self, py: Python<'_>, given: Keywords) -> PyResult<Picture> {
+        let (width, height) = (given.amount("width", POSITIVE)?, given.amount("height", POSITIVE)?);
+        let transparent = given.switch("transparent")?;
+        self.with(py, |run| run.picture(width, height, transparent))
     }
 
     fn bytes<'py, T: bytemuck::Pod + Send>(
         &self,
         py: Python<'py>,
-        read: impl FnOnce(&mut scripting::Session) -> Result<Vec<T>, Failure> + Send,
+        read: impl FnOnce(&mut OpenRun) -> Result<Vec<T>> + Send,
     ) -> PyResult<Bound<'py, PyBytes>> {
         Ok(PyBytes::new(py, bytemuck::cast_slice(&self.with(py, read)?)))
     }
@@ -56,112 +60,115 @@ impl Session {
 #[pymethods]
 impl Session {
     #[new]
-    fn new(py: Python<'_>, given: &Bound<'_, PyDict>, checkpoint: Option<&[u8]>) -> PyResult<Self> {
-        let given = arguments(given)?;
-        Ok(Self(Some(Mutex::new(detached(py, || scripting::Session::new(given, checkpoint))?))))
+    fn new(py: Python<'_>, given: Keywords, checkpoint: Option<&[u8]>) -> PyResult<Self> {
+        let (mut options, keeps_events) = (given.start_options()?, given.switch("events")?);
+        let adapter: Option<String> = given.get("adapter")?;
+        if let Some(bytes) = checkpoint {
+            options.scenario = Some(ScenarioSource::File(InputFile::Memory("scenario".into(), bytes.into())));
+        }
+        let run = detached(py, || OpenRun::new(options, keeps_events, || devices::shared(adapter.as_deref())))?;
+        Ok(Self(Some(Mutex::new(run))))
     }
 
     fn take_warnings(&self, py: Python<'_>) -> PyResult<Vec<String>> {
-        self.with(py, |session| Ok(session.take_warnings()))
+        self.with(py, |run| Ok(run.take_warnings().iter().map(ToString::to_string).collect()))
     }
 
     fn shape(&self, py: Python<'_>) -> PyResult<(u64, usize)> {
-        self.with(py, |session| {
-            Ok((session.simulation().scenario().total_count(), session.simulation().scenario().dimensions()))
-        })
+        self.with(py, |run| Ok((run.simulation().scenario().total_count(), run.simulation().scenario().dimensions())))
     }
 
     fn clock(&self, py: Python<'_>) -> PyResult<(u64, f64)> {
-        self.with(py, |session| {
-            let step = session.simulation().step_count();
-            Ok((step, session.simulation().scenario().time_at(step)))
+        self.with(py, |run| {
+            let step = run.simulation().step_count();
+            Ok((step, run.simulation().scenario().time_at(step)))
         })
     }
 
     fn species_names(&self, py: Python<'_>) -> PyResult<Vec<String>> {
-        self.with(py, |session| Ok(session.simulation().scenario().species.keys().cloned().collect()))
+        self.with(py, |run| Ok(run.simulation().scenario().species.keys().cloned().collect()))
     }
 
     fn attribute_names(&self, py: Python<'_>) -> PyResult<Vec<String>> {
-        self.with(py, |session| {
-            Ok(session.simulation().scenario().attribute_names().into_iter().map(Into::into).collect())
-        })
+        self.with(py, |run| Ok(run.simulation().scenario().attribute_names().into_iter().map(Into::into).collect()))
     }
 
     fn adapter(&self, py: Python<'_>) -> PyResult<String> {
-        self.with(py, |session| Ok(session.simulation().gpu().description()))
+        self.with(py, |run| Ok(run.simulation().gpu().description()))
     }
 
     fn advance(&self, py: Python<'_>, steps: u64) -> PyResult<u64> {
-        self.with(py, |session| session.advance(steps))
+        self.with(py, |run| run.advance(steps))
     }
 
     fn settle(&self, py: Python<'_>) -> PyResult<()> {
-        self.with(py, scripting::Session::settle)
+        self.with(py, OpenRun::settle)
     }
 
     fn positions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        self.bytes(py, |session| Ok(session.simulation().read_positions().wait()?))
+        self.bytes(py, |run| Ok(run.simulation().read_positions().wait()?))
     }
 
     fn velocities<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        self.bytes(py, |session| Ok(session.simulation().read_velocities().wait()?))
+        self.bytes(py, |run| Ok(run.simulation().read_velocities().wait()?))
     }
 
     fn column<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyBytes>> {
-        self.bytes(py, |session| session.column(name))
+        self.bytes(py, |run| run.column(name))
     }
 
     fn set_positions(&self, py: Python<'_>, floats: &[u8]) -> PyResult<()> {
-        self.with(py, |session| session.set_positions(&bytemuck::pod_collect_to_vec(floats)))
+        self.with(py, |run| run.set_positions(&bytemuck::pod_collect_to_vec(floats)))
     }
 
     fn set_velocities(&self, py: Python<'_>, floats: &[u8]) -> PyResult<()> {
-        self.with(py, |session| session.set_velocities(&bytemuck::pod_collect_to_vec(floats)))
+        self.with(py, |run| run.set_velocities(&bytemuck::pod_collect_to_vec(floats)))
     }
 
     fn set_attribute(&self, py: Python<'_>, name: &str, floats: &[u8]) -> PyResult<()> {
-        self.with(py, |session| session.set_attribute(name, bytemuck::pod_collect_to_vec(floats)))
+        self.with(py, |run| run.set_attribute(name, bytemuck::pod_collect_to_vec(floats)))
     }
 
     fn get<'py>(&self, py: Python<'py>, key: Option<&str>) -> PyResult<Bound<'py, PyAny>> {
-        to_python(py, self.with(py, |session| session.get(key))?)
+        to_python(py, self.with(py, |run| run.get(key))?)
     }
 
-    fn set(&self, py: Python<'_>, given: &Bound<'_, PyDict>) -> PyResult<()> {
-        let given = arguments(given)?;
-        self.with(py, |session| session.set(given))
+    fn set(&self, py: Python<'_>, given: Keywords) -> PyResult<()> {
+        let changes = given.changes("set")?;
+        self.with(py, |run| run.set(&changes))
     }
 
-    fn metrics<'py>(&self, py: Python<'py>, given: &Bound<'_, PyDict>) -> PyResult<Bound<'py, PyAny>> {
-        let given = arguments(given)?;
-        to_python(py, Value::from(self.with(py, |session| session.metrics(given))?))
+    fn metrics<'py>(&self, py: Python<'py>, given: Keywords) -> PyResult<Bound<'py, PyAny>> {
+        let link_distance = given.get("link")?;
+        to_python(py, Value::from(self.with(py, |run| run.metrics(link_distance))?))
     }
 
     fn take_events<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        to_python(py, self.with(py, scripting::Session::take_events)?)
+        let unkept = || Err(bad_input("events are kept only by Simulation(…, events=True)"));
+        to_python(py, self.with(py, |run| run.take_events().unwrap_or_else(unkept))?)
     }
 
-    fn picture<'py>(&self, py: Python<'py>, given: &Bound<'_, PyDict>) -> PyResult<Bound<'py, PyBytes>> {
-        let given = arguments(given)?;
-        self.bytes(py, |session| Ok(session.picture(given)?.pixels))
+    fn picture<'py>(&self, py: Python<'py>, given: Keywords) -> PyResult<Bound<'py, PyBytes>> {
+        Ok(PyBytes::new(py, self.draw(py, given)?.pixels.as_flattened()))
     }
 
-    fn png<'py>(&self, py: Python<'py>, given: &Bound<'_, PyDict>) -> PyResult<Bound<'py, PyBytes>> {
-        let (given, mut png) = (arguments(given)?, Vec::new());
-        self.bytes(py, move |session| Ok(session.picture(given)?.write_png(&mut png).map(|()| png)?))
+    fn png<'py>(&self, py: Python<'py>, given: Keywords) -> PyResult<Bound<'py, PyBytes>> {
+        let (picture, mut png) = (self.draw(py, given)?, Vec::new());
+        py.detach(|| picture.write_png(&mut png))?;
+        Ok(PyBytes::new(py, &png))
     }
 
     fn checkpoint<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        self.bytes(py, |session| session.checkpoint())
+        self.bytes(py, |run| run.checkpoint())
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        self.with(py, |session| session.save(&path))
+        self.with(py, |run| run.save(&path))
     }
 
-    fn replay(&self, py: Python<'_>, path: PathBuf, given: &Bound<'_, PyDict>, report: Py<PyAny>) -> PyResult<()> {
-        let given = arguments(given)?;
-        watched(py, &report, |watcher| self.lock()?.replay(&path, given, watcher))
+    fn replay(&self, py: Python<'_>, path: PathBuf, given: Keywords, report: Py<PyAny>) -> PyResult<()> {
+        let (steps, every) = (given.amount("steps", POSITIVE)?, given.amount("every", POSITIVE)?);
+        let megabytes = given.amount("max_megabytes", 1..=u16::MAX.into())?;
+        watched(py, &report, |watcher| self.lock()?.replay(&path, steps, every, megabytes, watcher))
     }
 }

@@ -1,6 +1,6 @@
 //! Python's values as the engine's, and back.
 
-use murmuration::cli::scripting::{Table, Value};
+use murmuration::session::Value;
 use pyo3::{
     IntoPyObjectExt,
     exceptions::{PyTypeError, PyValueError},
@@ -11,16 +11,8 @@ use pyo3::{
 /// Far deeper than any scenario, and it ends a dict that holds itself.
 const DEEPEST: usize = 32;
 
-/// Keyword arguments. Those that are `None` are left out.
-pub fn arguments(given: &Bound<'_, PyDict>) -> PyResult<Table> {
-    let given = given.iter().filter(|(_, value)| !value.is_none());
-    given
-        .map(|(name, own)| name.extract().and_then(|name: String| Ok((name.clone(), value(&own, &name, 0)?))))
-        .collect()
-}
-
 /// `key` names the value in errors.
-fn value(given: &Bound<'_, PyAny>, key: &str, depth: usize) -> PyResult<Value> {
+pub fn value(given: &Bound<'_, PyAny>, key: &str, depth: usize) -> PyResult<Value> {
     if depth > DEEPEST {
         return Err(PyValueError::new_err(format!("{key}: it is nested too deeply")));
     }

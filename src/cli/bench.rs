@@ -8,14 +8,15 @@ use std::{
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{
-    amount::{ANY, POSITIVE, amount},
-    flock::Flock,
-    progress::Progress,
-    signals,
+use super::{progress::Bar, start::StartArgs};
+use crate::{
+    Simulation,
+    output::WarningLog,
+    session::{
+        Headway,
+        parse::{ANY, POSITIVE, amount},
+    },
 };
-use crate::Simulation;
-use crate::output::WarningLog;
 
 const EXAMPLES: &str = "Examples:
   murmur bench meadow --count 1M
@@ -26,7 +27,7 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Bench {
     #[command(flatten)]
-    flock: Flock,
+    start: StartArgs,
     /// How many steps to time
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = amount::<u64>(POSITIVE))]
     steps: u64,
@@ -39,7 +40,7 @@ pub(super) struct Bench {
 }
 
 #[derive(Serialize)]
-struct Results {
+struct Timings {
     scenario: String,
     adapter: String,
     software: bool,
@@ -68,16 +69,17 @@ struct PassResult {
 impl Bench {
     pub fn run(self) -> Result<()> {
         let (mut warnings, steps) = (WarningLog::default(), self.skip.saturating_add(self.steps));
-        let mut simulation = self.flock.load()?.simulation(&self.flock.gpu()?, steps, &mut warnings)?;
-        let progress = Progress::new(steps, "steps")?;
-        progress.run(&mut simulation, self.skip, |_| Ok(()))?;
+        let mut simulation = self.start.options().open()?.simulation(&self.start.gpu()?, steps, &mut warnings)?;
+        let bar = Bar("steps");
+        let headway = Headway::new(steps, &bar)?;
+        headway.run(&mut simulation, self.skip, |_| Ok(()))?;
         simulation.gpu().wait()?;
         let (started, earlier_submits) = (Instant::now(), simulation.submits());
-        progress.run(&mut simulation, self.steps, |_| Ok(()))?;
+        headway.run(&mut simulation, self.steps, |_| Ok(()))?;
         simulation.finish_steps()?;
         let (elapsed, submits) = (started.elapsed(), simulation.submits() - earlier_submits);
-        anyhow::ensure!(!signals::is_stopping(), "interrupted");
-        drop(progress);
+        anyhow::ensure!(!headway.is_stopping(), "interrupted");
+        drop(bar);
 
         warnings.ask(&simulation)?;
         let results = self.results(&mut simulation, elapsed, submits, &warnings)?;
@@ -96,7 +98,7 @@ impl Bench {
         elapsed: Duration,
         submits: u64,
         warnings: &WarningLog,
-    ) -> Result<Results> {
+    ) -> Result<Timings> {
         let profile = simulation.profile()?;
         let (boids, seconds) = (simulation.scenario().total_count(), elapsed.as_secs_f64() / self.steps as f64);
         let pass = |pass: &crate::PassTime| PassResult {
@@ -104,8 +106,8 @@ impl Bench {
             dispatches: pass.dispatches,
             ms: pass.time.map(|time| 1e3 * time.as_secs_f64()),
         };
-        Ok(Results {
-            scenario: self.flock.name().to_owned(),
+        Ok(Timings {
+            scenario: self.start.options().name().to_owned(),
             adapter: simulation.gpu().description(),
             software: simulation.gpu().is_software(),
             boids,
@@ -123,7 +125,7 @@ impl Bench {
     }
 }
 
-impl Results {
+impl Timings {
     fn print(&self, output: &mut impl Write) -> io::Result<()> {
         writeln!(output, "{}: {} boids on {}", self.scenario, self.boids, self.adapter)?;
         writeln!(

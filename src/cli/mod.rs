@@ -1,22 +1,19 @@
 //! The `murmur` program: one file for each command. It is no part of the library's interface.
 
 mod adapters;
-mod amount;
 mod bench;
 mod check;
 mod completions;
 mod failure;
-mod flock;
 mod measure;
-mod outputs;
 mod presets;
 mod progress;
 mod render;
 mod run;
-pub mod scripting;
 mod serve;
 mod shaders;
 mod signals;
+mod start;
 mod sweep;
 mod view;
 
@@ -39,21 +36,21 @@ const EXAMPLES: &str = "Examples:
 #[command(name = "murmur", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Job>,
     #[command(flatten)]
-    view: flock::Flock,
+    view: start::StartArgs,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Job {
     Run(run::Run),
     Render(render::Render),
     Serve(serve::Serve),
-    Sweep(sweep::Sweep),
-    Measure(measure::Measure),
+    Sweep(sweep::SweepArgs),
+    Measure(measure::MeasureArgs),
     Bench(bench::Bench),
     Check(check::Check),
-    Shaders(shaders::Shaders),
+    Shaders(shaders::ShadersArgs),
     Presets(presets::Presets),
     /// Lists the adapters, and the largest flock that each can hold
     Adapters,
@@ -78,25 +75,23 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
             };
             writeln!(output, "{label}{}", record.args())
         })
+        .target(env_logger::Target::Pipe(Box::new(progress::AboveBar)))
         .init();
     // Whoever reads a listing may stop early, as `head` does. A run's other outputs would be cut short by that.
-    let may_be_cut =
-        !matches!(arguments.command, None | Some(Command::Run(_) | Command::Render(_) | Command::Sweep(_)));
+    let may_be_cut = !matches!(arguments.command, None | Some(Job::Run(_) | Job::Render(_) | Job::Sweep(_)));
     let done = match arguments.command {
         None => view::run(&arguments.view),
-        Some(Command::Run(command)) => command.run(),
-        Some(Command::Render(command)) => command.run(),
-        Some(Command::Serve(command)) => command.run(),
-        Some(Command::Sweep(command)) => command.run(),
-        Some(Command::Measure(command)) => command.run(),
-        Some(Command::Bench(command)) => command.run(),
-        Some(Command::Check(command)) => command.run(),
-        Some(Command::Shaders(command)) => command.run(),
-        Some(Command::Presets(command)) => command.run(),
-        Some(Command::Adapters) => adapters::run(),
-        Some(Command::Completions(command)) => command.run(Arguments::command()),
+        Some(Job::Run(command)) => command.run(),
+        Some(Job::Render(command)) => command.run(),
+        Some(Job::Serve(command)) => command.run(),
+        Some(Job::Sweep(command)) => command.run(),
+        Some(Job::Measure(command)) => command.run(),
+        Some(Job::Bench(command)) => command.run(),
+        Some(Job::Check(command)) => command.run(),
+        Some(Job::Shaders(command)) => command.run(),
+        Some(Job::Presets(command)) => command.run(),
+        Some(Job::Adapters) => adapters::run(),
+        Some(Job::Completions(command)) => command.run(Arguments::command()),
     };
-    done.err()
-        .filter(|error| !(may_be_cut && failure::is_closed_pipe(error)))
-        .map_or(0, |error| failure::report(&error))
+    done.err().map_or(0, |error| failure::report(error.into(), may_be_cut))
 }

@@ -7,12 +7,13 @@ use std::{
 
 use anyhow::{Result, anyhow};
 
-use super::{amount::amount, failure::bad_input, flock::Flock, signals};
-use crate::output::WarningLog;
+use super::{signals, start::StartArgs};
 use crate::{
     Warning, WarningKind,
+    output::WarningLog,
     packed::Header,
     scenario::parse_count,
+    session::{bad_input, parse::amount},
     stream::{Access, Broadcast, Origin, Server},
 };
 
@@ -26,7 +27,7 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Serve {
     #[command(flatten)]
-    flock: Flock,
+    start: StartArgs,
     /// The port to listen on; 0 takes any that is free
     #[arg(long, default_value_t = 8765)]
     port: u16,
@@ -49,13 +50,14 @@ pub(super) struct Serve {
 
 impl Serve {
     pub fn run(self) -> Result<()> {
-        let start = self.flock.load()?;
+        let start = self.start.options().open()?;
         let listener = self.listen()?;
         let address = listener.local_addr()?;
         let mut warnings = WarningLog::default();
-        let mut simulation = start.simulation(&self.flock.gpu()?, u64::MAX, &mut warnings)?.live()?;
+        let mut simulation = start.simulation(&self.start.gpu()?, u64::MAX, &mut warnings)?.live()?;
         drop(start);
-        let header = Header::new(simulation.scenario(), self.flock.name(), self.show.into(), self.show.into());
+        let header =
+            Header::new(simulation.scenario(), self.start.options().name(), self.show.into(), self.show.into());
         if let Some(sampling) = header.sampling() {
             warnings.add(Warning::new(WarningKind::Sampled, "--show", format!("the page shows {sampling}")));
         }
@@ -81,7 +83,7 @@ impl Serve {
         let addresses = (host, port).to_socket_addrs().map_err(|error| bad_input(format!("--host {host}: {error}")))?;
         TcpListener::bind(addresses.as_slice()).map_err(|error| match error.kind() {
             ErrorKind::AddrInUse => anyhow!("port {port} is taken; stop what uses it, or choose another with --port"),
-            ErrorKind::AddrNotAvailable => bad_input(format!("--host {host} is not an address of this machine")),
+            ErrorKind::AddrNotAvailable => bad_input(format!("--host {host} is not an address of this machine")).into(),
             _ => anyhow!("can't listen on port {port} of {host}: {error}"),
         })
     }

@@ -5,17 +5,17 @@ use std::{collections::HashMap, io::Write, path::PathBuf};
 use anyhow::Result;
 use indexmap::IndexMap;
 
-use super::{
-    failure::bad_input,
-    flock::Flock,
-    outputs::{Content, Outputs},
-};
+use super::start::StartArgs;
 use crate::{
     Scenario, Simulation, Warning, WarningKind,
     gpu::{Kernels, Shader},
     output::extension,
     packed::{Follower, Packer},
-    render::{Budget, Shaders as Drawing},
+    render::{Budget, Shaders},
+    session::{
+        bad_input,
+        outputs::{Content, Outputs},
+    },
     simulation::{Laps, Spacing, ensemble_shaders, submitting_shaders},
 };
 
@@ -26,17 +26,18 @@ const EXAMPLES: &str = "Examples:
 /// Writes each shader that stepping, measuring and drawing would use, as WGSL. It needs no GPU
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Shaders {
+pub(super) struct ShadersArgs {
     #[command(flatten)]
-    flock: Flock,
+    start: StartArgs,
     /// The folder to write into, which is made if it is missing
     #[arg(long, value_name = "FOLDER")]
     out: PathBuf,
 }
 
-impl Shaders {
+impl ShadersArgs {
     pub fn run(self) -> Result<()> {
-        let start = self.flock.load()?;
+        let options = self.start.options();
+        let start = options.open()?;
         let scenario = start.counted_scenario();
         let mut names_by_text = IndexMap::new();
         for shader in all(&scenario)?.into_iter().collect::<indexmap::IndexSet<_>>() {
@@ -51,7 +52,7 @@ impl Shaders {
             variant => self.out.join(format!("{name}-{variant}.wgsl")),
         };
         let (paths, mut outputs): (Vec<_>, _) =
-            (names_by_text.values().map(path).collect(), Outputs::new(&self.flock, &start));
+            (names_by_text.values().map(path).collect(), Outputs::new(&options, &start));
         outputs.warnings.extend(start.warnings);
         paths.iter().try_for_each(|path| outputs.claim("--out", path, Content::Shader))?;
         for (path, text) in paths.iter().zip(names_by_text.keys()) {
@@ -79,7 +80,7 @@ fn all(scenario: &Scenario) -> Result<Vec<Shader>> {
     for (is_transparent, is_inspecting) in [(false, false), (false, true), (true, scenario.look.inspect.is_some())] {
         for samples in [Budget::FILM.samples, Budget::SAMPLES_IN_SOFTWARE] {
             let format = wgpu::TextureFormat::Rgba8Unorm;
-            all.extend(Drawing { scenario, format, is_transparent, is_inspecting, samples }.all());
+            all.extend(Shaders { scenario, format, is_transparent, is_inspecting, samples }.all());
         }
     }
     all.extend([Packer::shader(scenario), Follower::shader(scenario)]);

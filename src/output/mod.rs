@@ -39,3 +39,10 @@ pub(crate) enum Closed {
     File(OutputFile),
     Frames(NumberedFiles),
 }
+
+impl Closed {
+    /// Gives a file its name. Frames have theirs already.
+    pub fn finish(self) -> std::io::Result<()> {
+        if let Self::File(file) = self { file.finish() } else { Ok(()) }
+    }
+}

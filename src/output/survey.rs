@@ -1,4 +1,4 @@
-//! The rows of a recording's metrics: one for each frame and species.
+//! The rows of a recording's measures: one for each frame and species.
 
 use crate::{
     Warning, WarningKind,

@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 
 use super::checkpoint;
+use crate::options::OptionNames;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Signature {
@@ -44,10 +45,16 @@ impl Signature {
 
     /// Says that it is not the `wanted` thing.
     pub fn mistaken_for(self, wanted: &str) -> String {
+        self.misplaced(wanted, &OptionNames::FLAGS)
+    }
+
+    /// Likewise, in a caller's own words.
+    pub fn misplaced(self, wanted: &str, names: &OptionNames) -> String {
+        let by_name = format!("{} reads one by its name", names.init);
         let (what, advice) = match self {
             Self::Checkpoint => ("a checkpoint", "open it in place of a scenario"),
-            Self::Parquet => ("a Parquet file", "--init reads one by its name"),
-            Self::Ply => ("a PLY file", "--init reads one by its name"),
+            Self::Parquet => ("a Parquet file", by_name.as_str()),
+            Self::Ply => ("a PLY file", by_name.as_str()),
             Self::Foreign(what, advice) => (what, advice),
         };
         format!("this is {what}, not {wanted}; {advice}")

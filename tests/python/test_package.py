@@ -90,6 +90,37 @@ def test_a_scenario_may_be_toml_a_dict_a_path_or_a_checkpoint(tmp_path):
         assert (again.positions == first.positions).all()
 
 
+def test_a_saved_scenario_keeps_its_comments_and_finds_its_meshes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("out").mkdir()
+    Path("ring.obj").write_bytes((PROJECT / "tests/models/ring.obj").read_bytes())
+    Path("mine.toml").write_text(
+        "# Mine\nworld.size = [60, 60, 60]\nspecies.boid.count = 5 # few\n"
+        'obstacles = [{ shape = "mesh", file = "ring.obj", centre = [30, 30, 30] }]\n'
+    )
+    flock = mm.Simulation("mine.toml", count=6)
+    flock.save("out/x.toml")
+    saved = Path("out/x.toml").read_text()
+    assert saved.startswith("# Mine\n")
+    assert "count = 6 # few" in saved
+    assert (mm.Simulation("out/x.toml").positions == flock.positions).all()
+
+    Path("out/x.toml").write_text("# Edited\n" + saved)
+    flock.save("out/x.toml")
+    assert Path("out/x.toml").read_text() == "# Edited\n" + saved
+    with pytest.warns(mm.MurmurationWarning, match="needs ring.obj beside it"):
+        copy.copy(flock).save("out/y.toml")
+
+
+def test_a_message_names_keywords_and_leaves_the_users_own_words(tmp_path):
+    path = tmp_path / "a--count.csv"
+    path.write_text("frame,x,y\n0,1,1\n1,2,2\n")
+    with pytest.raises(ValueError, match=r"a--count\.csv.* with frame N or frame last.* give columns frame="):
+        mm.Simulation("vicsek", init=path)
+    with pytest.raises(ValueError, match="give trust_tracks=True"):
+        mm.measure(pd.DataFrame({"x1": [0, 1], "y1": [0, 1], "x2": [5, 6], "y2": [5, 6]}))
+
+
 def test_arrays_are_read_only_copies_and_assigning_changes_the_flock():
     flock = mm.Simulation(SICK)
     flock.run(3)

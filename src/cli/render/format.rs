@@ -2,14 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::Result;
-
 use crate::{
-    cli::failure::bad_input,
     output::{
         Numbering, extension,
         film::{Animation, Codec, Video},
     },
+    session::{Result, bad_input},
 };
 
 #[derive(Clone, Copy, PartialEq)]

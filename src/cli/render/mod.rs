@@ -1,31 +1,25 @@
 //! `murmur render`
 
 mod format;
-mod record;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-
-use super::{
-    amount::amount,
-    failure::bad_input,
-    flock::Flock,
-    outputs::{Content, Ending, Outputs},
-    progress::Progress,
-};
-use crate::output::WarningLog;
+use super::{progress::Bar, start::StartArgs};
 use crate::{
-    Scenario, Simulation, Warning, WarningKind,
+    Simulation, Warning, WarningKind,
     output::{
-        Numbering, Provenance,
+        Numbering, Provenance, WarningLog,
         film::{Animation, Cadence, Codec, Film, Replay, Shoot, Shutter, Sink, Stills, Video},
     },
-    packed::Header,
     render::{Canvas, Frame},
+    session::{
+        Headway, Result, bad_input,
+        film::{record, replay_header},
+        outputs::{Content, Ending, Outputs},
+        parse::amount,
+    },
 };
 use format::Format;
-pub(super) use record::record;
 
 /// Far beyond any film, and exact as a float.
 const MOST_STEPS: u64 = 1_000_000_000_000_000;
@@ -43,7 +37,7 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Render {
     #[command(flatten)]
-    flock: Flock,
+    start: StartArgs,
     /// How many steps to film
     #[arg(long, value_name = "N", value_parser = amount::<u64>(0..=MOST_STEPS))]
     steps: u64,
@@ -80,10 +74,10 @@ pub(super) struct Render {
 }
 
 impl Render {
-    pub fn run(self) -> Result<()> {
-        let format = Format::of(&self.out)?;
-        let start = self.flock.load()?;
-        let mut outputs = Outputs::new(&self.flock, &start);
+    pub fn run(self) -> anyhow::Result<()> {
+        let (format, options, bar) = (Format::of(&self.out)?, self.start.options(), Bar("steps"));
+        let start = options.open()?;
+        let mut outputs = Outputs::new(&options, &start);
         self.check_flags(format, &mut outputs.warnings)?;
         let numbering = Numbering::find(&self.out).filter(|_| format == Format::Sequence);
         match &numbering {
@@ -91,11 +85,11 @@ impl Render {
             None if format == Format::Picture => outputs.claim("--out", &self.out, Content::Picture)?,
             None => outputs.claim("--out", &self.out, Content::Film)?,
         }
-        let mut simulation = start.simulation(&self.flock.gpu()?, self.skip + self.steps, &mut outputs.warnings)?;
+        let mut simulation = start.simulation(&self.start.gpu()?, self.skip + self.steps, &mut outputs.warnings)?;
         drop(start);
         let first_step = simulation.step_count();
         let (cadence, frame_rate) = self.timing(format, &simulation, &mut outputs.warnings);
-        outputs.prepare_for_signals()?;
+        outputs.arm(&bar)?;
         let mut film = match numbering {
             Some(names) => {
                 let frames = outputs.open_frames(&names, None, Provenance::of_run(&simulation, first_step))?;
@@ -110,18 +104,14 @@ impl Render {
             None => self.open(format, &mut simulation, &cadence, frame_rate, &mut outputs)?,
         };
 
-        let progress = Progress::new(cadence.last_step() - first_step, "steps")?;
-        let outcome = record(&mut *film, &mut simulation, &cadence, &progress);
-        let is_cut_short = progress.is_cut_short();
-        progress.aside(|| {
-            let outcome = outcome.and(outputs.warnings.ask(&simulation).map_err(Into::into));
-            let (ending, provenance) =
-                (Ending::of(&outcome, is_cut_short), Provenance::of_run(&simulation, first_step));
-            // A film that has failed stays in its partial file, which plays as far as it got.
-            let closed = outcome.is_ok().then(|| film.close());
-            outputs.finish(closed, outcome, ending, &provenance)
-        })?;
-        progress.conclude(&simulation)
+        let headway = Headway::new(cadence.last_step() - first_step, &bar)?;
+        let outcome = record(&mut *film, &mut simulation, &cadence, &headway);
+        let (is_cut_short, provenance) = (headway.is_cut_short(), Provenance::of_run(&simulation, first_step));
+        let outcome = outcome.and(outputs.warnings.ask(&simulation).map_err(Into::into));
+        // A film that has failed stays in its partial file, which plays as far as it got.
+        let (ending, closed) = (Ending::of(&outcome, is_cut_short), outcome.is_ok().then(|| Ok(film.close()?)));
+        outputs.finish(closed, outcome, ending, &provenance)?;
+        bar.conclude(&simulation, is_cut_short)
     }
 
     fn check_flags(&self, format: Format, warnings: &mut WarningLog) -> Result<()> {
@@ -205,33 +195,15 @@ impl Render {
             Format::Gif => Box::new(Animation::new(file, frame.size.into(), rate, quality, scenario.look.background)?),
             Format::Video(codec) => Box::new(Video::new(file, codec, &frame, rate, quality)?),
             Format::Replay => {
-                let (name, megabytes) = (self.flock.name(), self.max_megabytes.unwrap_or(100));
-                let header =
-                    replay_header(scenario, name, cadence, megabytes, self.out.display(), &mut outputs.warnings)?;
+                let (options, megabytes) = (self.start.options(), self.max_megabytes.unwrap_or(100));
+                let (header, warning) =
+                    replay_header(scenario, options.name(), cadence, megabytes, self.out.display(), options.names)?;
+                outputs.warnings.extend(warning);
                 return Ok(Box::new(Replay::new(file, simulation, header, rate)?));
             }
         };
         Ok(Box::new(Shoot::new(simulation, frame, self.shutter(format, simulation, cadence), sink)))
     }
-}
-
-/// As much of the flock as fits. The warnings say what the page, which they call `subject`, leaves out.
-pub(super) fn replay_header(
-    scenario: &Scenario,
-    title: &str,
-    cadence: &Cadence,
-    megabytes: u64,
-    subject: impl ToString,
-    warnings: &mut WarningLog,
-) -> Result<Header> {
-    let header = Replay::header(scenario, title, cadence, megabytes * 1_000_000).ok_or_else(|| {
-        bad_input(format!("{} frames don't fit in {megabytes} MB; raise --max-megabytes or --every", cadence.frames()))
-    })?;
-    warnings.extend(header.sampling().map(|sampling| {
-        let message = format!("it shows {sampling}; a larger --max-megabytes or --every makes room for more");
-        Warning::new(WarningKind::Sampled, subject, message)
-    }));
-    Ok(header)
 }
 
 fn parse_size(text: &str) -> Result<(u32, u32), String> {

@@ -166,10 +166,7 @@ impl Trajectory {
     /// # Errors
     /// If writing fails.
     pub fn finish(self) -> io::Result<()> {
-        match self.close()? {
-            Closed::File(file) => file.finish(),
-            Closed::Frames(_) => Ok(()),
-        }
+        self.close()?.finish()
     }
 
     pub(crate) fn close(self) -> io::Result<Closed> {

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::names::{TRACK, is_called, listed, numbered, places_of, synonyms, without_unit};
 use crate::{
+    options::OptionNames,
     scenario::suggestion,
     state::{
         columns::{OPTIONAL, POSITION, VELOCITY},
@@ -20,11 +21,15 @@ fn roles() -> impl Iterator<Item = &'static str> {
 /// A table's own names for its columns, written `x=POSITION_X,id=TRACK_ID`. An empty name, as in `z=`, leaves one out.
 /// A coordinate may be the middle of two columns, as in `x=left+right`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct ColumnNames(Vec<(&'static str, String)>);
+pub struct ColumnNames {
+    pairs: Vec<(&'static str, String)>,
+    /// For the messages about a table that is read with them.
+    pub(crate) options: &'static OptionNames,
+}
 
 impl ColumnNames {
     fn given(&self, role: &str) -> Option<&str> {
-        self.0.iter().find(|(known, _)| *known == role).map(|(_, name)| name.as_str())
+        self.pairs.iter().find(|(known, _)| *known == role).map(|(_, name)| name.as_str())
     }
 
     /// The name of the column that holds `role`, and that of its other end if it is the middle of two.
@@ -45,7 +50,7 @@ impl ColumnNames {
         // Tracks are needed only to find velocities. A table that has those may be a run's, with any attributes.
         let has = |role| !self.find(role, names).is_empty();
         let tracks = if role == "id" && (has("frame") || has("time")) && !has("vx") { &TRACK[..] } else { &[] };
-        let is_taken = |index: &usize| self.0.iter().any(|(_, name)| is_called(name, &names[*index]));
+        let is_taken = |index: &usize| self.pairs.iter().any(|(_, name)| is_called(name, &names[*index]));
         let free = |wanted: &&str| places_of(wanted, names).into_iter().filter(|index| !is_taken(index)).collect();
         let mut found = tracks.iter().chain([&role]).chain(synonyms(role)).map(free);
         found.find(|places: &Vec<_>| !places.is_empty()).unwrap_or_default()
@@ -73,7 +78,8 @@ impl ColumnNames {
     /// Says that `role` is not among `names`.
     pub(super) fn lack(&self, role: &str, names: &[String]) -> String {
         let (name, found) = (self.given(role).unwrap_or(role), listed(names.iter().map(String::as_str)));
-        format!("there is no column called `{name}`, only {found}; --columns {role}=NAME says which holds {role}")
+        let columns = self.options.columns;
+        format!("there is no column called `{name}`, only {found}; {columns} {role}=NAME says which holds {role}")
     }
 }
 
@@ -90,12 +96,12 @@ impl FromStr for ColumnNames {
             if names.given(role).is_some() {
                 return Err(format!("{role} is there twice"));
             }
-            if let Some((other, _)) = names.0.iter().find(|(other, taken)| {
+            if let Some((other, _)) = names.pairs.iter().find(|(other, taken)| {
                 taken == name && !name.is_empty() && ![role, other].iter().all(|own| ["frame", "time"].contains(own))
             }) {
                 return Err(format!("`{name}` can't hold both {other} and {role}"));
             }
-            names.0.push((role, name.to_owned()));
+            names.pairs.push((role, name.to_owned()));
         }
         Ok(names)
     }
@@ -114,6 +120,7 @@ pub(super) struct ColumnPlaces {
     pub has_dates: bool,
     /// It has `x1,y1,x2,y2` and no more such columns.
     pub may_be_corners: bool,
+    pub options: &'static OptionNames,
 }
 
 impl ColumnPlaces {
@@ -136,7 +143,7 @@ impl ColumnPlaces {
             };
             if rest.iter().any(|&other| !is_called(&names[other], &names[first])) {
                 let all = listed(found.iter().map(|&index| names[index].as_str()));
-                return Err(format!("{all} could each be {role}; --columns {role}=NAME says which is"));
+                return Err(format!("{all} could each be {role}; {} {role}=NAME says which is", given.options.columns));
             }
             places.push((role.to_owned(), first));
             twins.extend(rest.iter().map(|&other| [first, other]));
@@ -144,8 +151,9 @@ impl ColumnPlaces {
                 ends.push([first, *places_of(end, &names).first().ok_or_else(|| given.lack(role, &names))?]);
             }
         }
+        let (has_only_times, has_dates, may_be_corners) = Default::default();
         let mut columns =
-            Self { names, places, twins, ends, has_only_times: false, has_dates: false, may_be_corners: false };
+            Self { names, places, twins, ends, has_only_times, has_dates, may_be_corners, options: given.options };
         if let (None, None, Some(time)) = (columns.find("frame"), given.given("frame"), columns.find("time")) {
             columns.places.push(("frame".to_owned(), time));
             columns.has_only_times = true;

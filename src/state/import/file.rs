@@ -97,7 +97,7 @@ fn read<R: Reader>(reader: R, input: impl Read, path: &Path) -> Imported<R> {
         (Some(Signature::Parquet), _) => Err(TableFault::from(crate::state::NEEDS_PARQUET.to_owned())),
         (Some(Signature::Ply), input) => points::read_ply(reader, input),
         (Some(Signature::Checkpoint), input) => points::read_checkpoint(reader, input),
-        (Some(signature), _) => Err(TableFault::from(signature.mistaken_for("a table in text"))),
+        (Some(signature), _) => Err(signature.misplaced("a table in text", reader.request().columns.options).into()),
         (None, input) if extension == "xyz" || extension == "extxyz" => points::read_xyz(reader, input),
         (None, input) => text::read(reader, input),
     }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::{scenario::parse_amount, text::quoted};
+use crate::{options::OptionNames, scenario::parse_amount, text::quoted};
 
 /// One frame of a trajectory or of a tracking file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,11 +41,12 @@ pub(super) struct FramePicker {
     best: Option<f64>,
     /// Rows that belong to no frame.
     pub unnumbered: u64,
+    options: &'static OptionNames,
 }
 
 impl FramePicker {
-    pub fn new(choice: Option<FrameChoice>) -> Self {
-        Self { choice, only: None, best: None, unnumbered: 0 }
+    pub fn new(choice: Option<FrameChoice>, options: &'static OptionNames) -> Self {
+        Self { choice, only: None, best: None, unnumbered: 0, options }
     }
 
     /// Decides what to do with a row, given its `cell` in the frame column, whose name is `column`.
@@ -55,9 +56,10 @@ impl FramePicker {
             if first == cell || number(cell).is_some_and(|frame| Some(frame) == number(first)) {
                 return Ok(Verdict::Take);
             }
+            let OptionNames { frame, columns, .. } = self.options;
             return Err(format!(
-                "`{column}` goes from {} to {}, so there are several frames; choose one with --frame N or \
-                 --frame last. If every row is a boid of its own, give --columns frame=",
+                "`{column}` goes from {} to {}, so there are several frames; choose one with {frame} N or \
+                 {frame} last. If every row is a boid of its own, give {columns} frame=",
                 quoted(first),
                 quoted(cell)
             ));
@@ -86,11 +88,12 @@ impl FramePicker {
 
     /// Whether the chosen frame was there.
     pub fn check(&self) -> Result<(), String> {
+        let frame = self.options.frame;
         match (self.choice, self.best) {
             (Some(FrameChoice::Number(wanted)), Some(best)) if wanted != best => {
-                Err(format!("--frame {wanted} is not in it; the nearest is {best}"))
+                Err(format!("{frame} {wanted} is not in it; the nearest is {best}"))
             }
-            (Some(_), None) => Err("no row has a number for its frame, so --frame finds nothing".to_owned()),
+            (Some(_), None) => Err(format!("no row has a number for its frame, so {frame} finds nothing")),
             _ => Ok(()),
         }
     }

@@ -79,8 +79,9 @@ fn describe(start: &str, given: &ColumnNames) -> String {
     if start.len() > HEADER_WITHIN && lines.clone().all(|line| readings(line).iter().all(|cells| numbers(cells) < 2)) {
         return format!(
             "no line in its first {} KiB names the columns for x and y; shorten the text above the header, or give \
-             --columns x=NAME,y=NAME",
-            HEADER_WITHIN >> 10
+             {} x=NAME,y=NAME",
+            HEADER_WITHIN >> 10,
+            given.options.columns
         );
     }
     let above = lines.clone().take_while(|line| readings(line).iter().all(|cells| numbers(cells) < 2)).take(20);

@@ -53,7 +53,7 @@ impl State {
     ) -> Result<(Self, Vec<Warning>), StateError> {
         let rows = StateRows::new(scenario, origin, options);
         let read = Signature::of(input).map_err(TableFault::from).and_then(|found| match found {
-            (Some(signature), _) => Err(signature.mistaken_for("a table in text").into()),
+            (Some(signature), _) => Err(signature.misplaced("a table in text", options.columns.options).into()),
             (None, input) => text::read(rows, input),
         });
         read.map_err(|fault| fault.within(origin))

@@ -45,8 +45,9 @@ impl<'a> TableRow<'a> {
             // Adding 0 turns -0 into 0.
             Some(number) => Ok(Some(number + 0.0)),
             None => Err(format!(
-                "{name}: expected a number or a date, found {}; --columns {role}= leaves the column out",
-                quoted(cell)
+                "{name}: expected a number or a date, found {}; {} {role}= leaves the column out",
+                quoted(cell),
+                self.columns.options.columns
             )),
         }
     }
@@ -56,8 +57,9 @@ impl<'a> TableRow<'a> {
         match self.decimals.parse::<f64>(cell) {
             Some(number) if number.fract() == 0.0 && (0.0..=max.into()).contains(&number) => Ok(Some(number as u32)),
             _ => Err(format!(
-                "{name}: expected a whole number from 0 to {max}, found {}; --columns {role}= leaves the column out",
-                quoted(cell)
+                "{name}: expected a whole number from 0 to {max}, found {}; {} {role}= leaves the column out",
+                quoted(cell),
+                self.columns.options.columns
             )),
         }
     }

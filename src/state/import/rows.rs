@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     Scenario, Warning, WarningKind,
+    options::OptionNames,
     scenario::suggestion,
     state::{
         Boid, Starter, State, TrackOptions, Wrap,
@@ -101,7 +102,7 @@ impl Reader for StateRows<'_> {
         }
         columns.check_velocity(self.scenario.dimensions())?;
         if self.choice.is_some() && !has("frame") {
-            return Err(format!("--frame was given, but {}", lack("frame")));
+            return Err(format!("{} was given, but {}", columns.options.frame, lack("frame")));
         }
         self.attributes = self.scenario.attribute_names().into_iter().filter(|name| has(name)).collect();
         self.tracks = (self.choice.is_some() && has("id") && !has("vx")).then(Tracks::default);
@@ -177,7 +178,7 @@ impl<'a> StateRows<'a> {
             request: TableInput { origin, columns },
             choice: *frame,
             attributes: Vec::new(),
-            frames: FramePicker::new(*frame),
+            frames: FramePicker::new(*frame, columns.options),
             taken: Taken::default(),
             tracks: None,
             trusts_tracks: *trusts_tracks,
@@ -220,7 +221,10 @@ impl<'a> StateRows<'a> {
         let id = labels.get(row).cloned().flatten().unwrap_or(Label::Number(boids[row].id.into()));
         let mut problem = format!("id {id} is there twice; each boid needs its own");
         if columns.find("frame").is_none() {
-            problem += ". If the file has several frames, name their column with --columns frame=NAME and give --frame";
+            let OptionNames { columns, frame, .. } = columns.options;
+            problem += &format!(
+                ". If the file has several frames, name their column with {columns} frame=NAME and give {frame}"
+            );
         }
         Err(TableFault(places[row], problem))
     }
@@ -231,7 +235,12 @@ impl<'a> StateRows<'a> {
         tracks.end_table(columns)?;
         let (mut recording, labels, _) = tracks.finish(self.request.origin)?;
         let wrap = Some(Wrap::of(&self.scenario.world));
-        let lost = recording.complete(&TrackOptions { frame_rate: None, wrap, trusts_tracks: self.trusts_tracks })?;
+        let lost = recording.complete(&TrackOptions {
+            frame_rate: None,
+            wrap,
+            trusts_tracks: self.trusts_tracks,
+            option_names: columns.options,
+        })?;
         lost.iter().for_each(|lost| self.taken.leave_out(lost.place.as_vec3()));
         let pace = recording.time_of_a_frame() / self.scenario.dt;
         let labelled = |(track, own): (u32, glam::DVec3)| (labels[track as usize].clone(), (own * pace).as_vec3());
@@ -363,7 +372,8 @@ impl<'a> StateRows<'a> {
                 vector[axis] = number;
             } else if !row.lacks(role) && row.number::<f32>(role)?.is_some_and(|number| number != 0.0) {
                 return Err(format!(
-                    "{role} is not 0, but the scenario's world is 2D; --columns {role}= leaves it out"
+                    "{role} is not 0, but the scenario's world is 2D; {} {role}= leaves it out",
+                    row.columns.options.columns
                 ));
             }
         }

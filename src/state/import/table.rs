@@ -100,7 +100,8 @@ impl<R: Reader> TableFeed<R> {
         let request = self.reader.request();
         let subject = |part| format!("{}, {part}", request.origin);
         let ignored = self.columns.ignored().map(|names| {
-            let message = format!("ignored {names}; --columns says what a column holds, as in vx=NAME or frame=NAME");
+            let columns = self.columns.options.columns;
+            let message = format!("ignored {names}; {columns} says what a column holds, as in vx=NAME or frame=NAME");
             Warning::new(WarningKind::Ignored, subject("columns"), message)
         });
         let captions = (self.captions > 0).then(|| {

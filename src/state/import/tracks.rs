@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     Warning, WarningKind,
+    options::OptionNames,
     state::{
         Individual, Recording, Wrap,
         columns::{POSITION, VELOCITY},
@@ -43,6 +44,7 @@ pub(super) struct Tracks {
     clock: FrameTimes,
     may_be_corners: bool,
     lacks_frames: bool,
+    options: &'static OptionNames,
 }
 
 impl Tracks {
@@ -71,7 +73,8 @@ impl Tracks {
         let species = self.species.get_index_of(name).unwrap_or_else(|| self.species.insert_full(name.to_owned()).0);
         if species == MOST_SPECIES {
             return Err(format!(
-                "there are more than {MOST_SPECIES} species; --columns species= leaves the column out"
+                "there are more than {MOST_SPECIES} species; {} species= leaves the column out",
+                row.columns.options.columns
             ));
         }
         if self.sightings.len() + self.fresh.len() == Recording::MOST_POSITIONS {
@@ -85,6 +88,7 @@ impl Tracks {
 
     /// Call it after each table's rows.
     pub fn end_table(&mut self, columns: &ColumnPlaces) -> Result<(), TableFault> {
+        self.options = columns.options;
         // The sort is stable, so the later line of two is named.
         self.fresh.sort_by(|(one, _), (other, _)| one.frame.total_cmp(&other.frame));
         let is_one_animal = self.fresh.array_windows().all(|[(one, _), (next, _)]| one.frame != next.frame);
@@ -120,7 +124,7 @@ impl Tracks {
             for &(Sighting { frame, track, .. }, place) in &*frame {
                 let Some(track) = track.filter(|&track| !seen.insert(track)) else { continue };
                 if !columns.numbers_detections() {
-                    return Err(TableFault(place, twice(&self.tracks[track as usize].1, frame)));
+                    return Err(TableFault(place, twice(&self.tracks[track as usize].1, frame, columns.options)));
                 }
                 split.insert(track);
             }
@@ -164,19 +168,20 @@ impl Tracks {
         self.gaps += found - sightings.len();
         let mut frames: Vec<_> = self.frames.iter().map(|(&bits, &times)| (f64::from_bits(bits), times)).collect();
         frames.sort_by(|(one, _), (other, _)| one.total_cmp(other));
-        let (clock, species) = (self.clock.clone().with_times(&frames)?, species.into_iter().cloned().collect());
+        let (clock, species) =
+            (self.clock.clone().with_times(&frames, self.options)?, species.into_iter().cloned().collect());
         let frames = frames.into_iter().map(|(frame, _)| frame).collect();
         let mut recording = Recording::new(dimensions, frames, species, sightings);
         (recording.clock, recording.wrap, recording.may_be_corners) = (clock, self.wrap, self.may_be_corners);
         if let Some((track, frame)) = recording.repeated_track() {
-            return Err(twice(&labels[track as usize], frame));
+            return Err(twice(&labels[track as usize], frame, self.options));
         }
         let warnings = self.warnings(&recording, origin);
         Ok((recording, labels, warnings))
     }
 
     fn warnings(&self, recording: &Recording, origin: &str) -> Vec<Warning> {
-        let Self { gaps, unnumbered, branches, .. } = *self;
+        let Self { gaps, unnumbered, branches, options: OptionNames { columns, .. }, .. } = *self;
         let (species, [positions, moving]) = (recording.species(), recording.counts());
         let has_twin = |name: &&str| species.iter().any(|other| other.as_str() != *name && is_called(other, name));
         let twins = listed(species.iter().map(String::as_str).filter(has_twin));
@@ -187,13 +192,13 @@ impl Tracks {
             (
                 [0, positions].contains(&self.tracks.len()) && self.frames.len() > 1 && moving == 0,
                 "ids",
-                "none is in two frames; --columns id=NAME says which column names the tracks".to_owned(),
+                format!("none is in two frames; {columns} id=NAME says which column names the tracks"),
             ),
             (unnumbered > 0, "rows", format!("left out {unnumbered} with no number for the frame")),
             (
                 self.lacks_frames,
                 "frames",
-                "there is no such column, so all rows are one frame; --columns frame=NAME names it".to_owned(),
+                format!("there is no such column, so all rows are one frame; {columns} frame=NAME names it"),
             ),
         ];
         let due = all.into_iter().filter(|&(is_due, ..)| is_due);
@@ -201,9 +206,9 @@ impl Tracks {
     }
 }
 
-fn twice(label: &Label, frame: f64) -> String {
+fn twice(label: &Label, frame: f64, OptionNames { columns, .. }: &OptionNames) -> String {
     format!(
-        "id {label} is there twice in frame {frame}; --columns id=NAME,frame=NAME says which columns tell individuals \
+        "id {label} is there twice in frame {frame}; {columns} id=NAME,frame=NAME says which columns tell individuals \
          and frames apart"
     )
 }

@@ -27,9 +27,11 @@ impl Wide {
             return Ok(None);
         }
         if !given.find("id", names).is_empty() {
-            return Err("it has an id, as if a row were one individual, but also `x1`, as if a row were a frame; \
-                        say --columns x=NAME,y=NAME, or for the middle of a box --columns x=x1+x2,y=y1+y2"
-                .to_owned());
+            let columns = given.options.columns;
+            return Err(format!(
+                "it has an id, as if a row were one individual, but also `x1`, as if a row were a frame; \
+                        say {columns} x=NAME,y=NAME, or for the middle of a box {columns} x=x1+x2,y=y1+y2"
+            ));
         }
         let mut columns = BTreeMap::<u32, BTreeMap<&str, usize>>::new();
         let is_read = names.iter().map(|name| numbered(name).is_some()).collect();

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::{digits::roughly, text::quoted};
+use crate::{digits::roughly, options::OptionNames, text::quoted};
 
 /// How far a frame rate may be from the times, besides their rounding. It lets 30 stand for 29.97.
 const TOLERANCE: f64 = 0.01;
@@ -31,7 +31,7 @@ pub(in crate::state) struct FrameTimes {
 impl FrameTimes {
     /// `frames` rise, each with the earliest and the latest time of its rows. Numbers of frames that are not whole can
     /// only be times.
-    pub fn with_times(mut self, frames: &[(f64, Option<[f64; 2]>)]) -> Result<Self, String> {
+    pub fn with_times(mut self, frames: &[(f64, Option<[f64; 2]>)], options: &OptionNames) -> Result<Self, String> {
         let has_times = frames.iter().any(|(_, times)| times.is_some());
         let has_fractions = frames.iter().any(|(number, _)| number.fract() != 0.0);
         self.numbers_are_times = self.counts_frames || has_fractions || (self.has_dates && !has_times);
@@ -55,8 +55,9 @@ impl FrameTimes {
             known.array_windows().find(|[(_, one), (_, next)]| one[1] >= next[0])
         {
             return Err(format!(
-                "{} doesn't rise from frame {one} to frame {next}; --columns time= leaves it out",
-                quoted(&self.column)
+                "{} doesn't rise from frame {one} to frame {next}; {} time= leaves it out",
+                quoted(&self.column),
+                options.columns
             ));
         }
         Ok(self)
@@ -86,7 +87,8 @@ impl FrameTimes {
     }
 
     /// Times the frames by this rate, which is exact where a file's times are rounded. It must agree with those.
-    pub fn set_rate(&mut self, frames: &[f64], rate: f64) -> Result<(), String> {
+    pub fn set_rate(&mut self, frames: &[f64], rate: f64, options: &OptionNames) -> Result<(), String> {
+        let OptionNames { fps, columns, .. } = options;
         let Some(first) = self.times.iter().position(|time| !time.is_nan()) else {
             self.times = frames.iter().map(|frame| frame / rate).collect();
             return Ok(());
@@ -99,8 +101,8 @@ impl FrameTimes {
                 if self.numbers_are_times { (time * rate).round().max(1.0) } else { frames[place] - frames[place - 1] };
             if (time - count / rate).abs() > rounding.max(tolerance * count / rate) {
                 return Err(format!(
-                    "{} has {} from frame {} to frame {}, where --fps {rate} would have {}; leave --fps out, or the \
-                     times with --columns time=",
+                    "{} has {} from frame {} to frame {}, where {fps} {rate} would have {}; leave {fps} out, or the \
+                     times with {columns} time=",
                     quoted(&self.column),
                     roughly(time),
                     frames[place - 1],
@@ -118,7 +120,7 @@ impl FrameTimes {
         if self.times.iter().zip(&counts).any(is_adrift) {
             let name = quoted(&self.column);
             return Err(format!(
-                "{name} runs at another rate than --fps {rate}; leave --fps out, or the times with --columns time="
+                "{name} runs at another rate than {fps} {rate}; leave {fps} out, or the times with {columns} time="
             ));
         }
         self.times = counts.into_iter().map(|count| start + count / rate).collect();

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use glam::DVec3;
 
 use super::{Lost, Move, Recording, Sighting, Wrap, median, quantile};
+use crate::options::OptionNames;
 
 /// A move to or from a place like the origin that is this many times a track's quick ones shows that it marks a gap.
 const TO_A_MARK: f64 = 4.0;
@@ -17,8 +18,6 @@ const MOST_JUMPED: f64 = 0.2;
 const MOST_SHUFFLED: f64 = 0.4;
 /// It takes this many moves to tell.
 const FEWEST_SHUFFLED: usize = 20;
-
-const TRUST: &str = "If the tracks are right, give --trust-tracks";
 
 impl Recording {
     /// Many trackers put an individual that they have lost at 0,0 or -1,-1. One that is really there comes and goes at
@@ -55,18 +54,19 @@ impl Recording {
     }
 
     /// Velocities of its own hold even where its tracks cross a box's sides. Then this gives the first such crossing.
-    pub(super) fn check_continuity(&self, moves: &[Move]) -> Result<Option<String>, String> {
+    pub(super) fn check_continuity(&self, moves: &[Move], options: &OptionNames) -> Result<Option<String>, String> {
+        let OptionNames { columns, wrap, trust_tracks, .. } = options;
+        let trust = format!("If the tracks are right, give {trust_tracks}");
         let frames = || self.sightings.chunk_by(|one, next| one.frame == next.frame);
         let is_box = |frame: &[Sighting]| match frame {
             [low, high] => low.individual.position.truncate().cmplt(high.individual.position.truncate()).all(),
             _ => false,
         };
         if self.may_be_corners && frames().all(is_box) {
-            return Err(
-                "`x1,y1,x2,y2` look like the corners of a box; for its middle, give --columns x=x1+x2,y=y1+y2. \
-                        If they are two individuals, give --trust-tracks"
-                    .to_owned(),
-            );
+            return Err(format!(
+                "`x1,y1,x2,y2` look like the corners of a box; for its middle, give {columns} x=x1+x2,y=y1+y2. \
+                 If they are two individuals, give {trust_tracks}"
+            ));
         }
         let ([positions, moving], whole) = (self.counts(), extent_of(&self.sightings));
         let (jumps, total) = (self.jumps(moves), moves.iter().map(|own| own.way.length()).sum::<f64>());
@@ -78,7 +78,7 @@ impl Recording {
         let across: Vec<_> = jumps.iter().copied().filter(is_across).collect();
         let crossing = (share(&across) > MOST_JUMPED).then(|| {
             format!(
-                "{} from one side to the other, as in a box that wraps; give its sides with --wrap, as in 10,10. {TRUST}",
+                "{} from one side to the other, as in a box that wraps; give its sides with {wrap}, as in 10,10. {trust}",
                 self.first_of(&across)
             )
         });
@@ -87,17 +87,17 @@ impl Recording {
             return Ok(crossing);
         }
         crossing.map_or(Ok(()), Err)?;
-        let advice = "--columns id=NAME says which column names the tracks, and a lost position must be empty";
+        let advice = format!("{columns} id=NAME says which column names the tracks, and a lost position must be empty");
         if share(&jumps) > MOST_JUMPED {
             let percent = 100.0 * share(&jumps);
             return Err(format!(
-                "{}, and jumps are {percent:.0}% of the way; {advice}. {TRUST}",
+                "{}, and jumps are {percent:.0}% of the way; {advice}. {trust}",
                 self.first_of(&jumps)
             ));
         }
         // An array has no column to choose: its own shape says who is who.
         if self.is_from_a_table() && self.is_shuffled(moves) {
-            return Err(format!("the ids seem to be dealt out anew in each frame; {advice}. {TRUST}"));
+            return Err(format!("the ids seem to be dealt out anew in each frame; {advice}. {trust}"));
         }
         Ok(None)
     }

@@ -10,6 +10,7 @@ pub use wrap::Wrap;
 use glam::DVec3;
 
 use super::LARGEST_COORDINATE;
+use crate::options::OptionNames;
 
 /// One animal or boid at one moment. In 2D, z is 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +49,8 @@ pub struct TrackOptions {
     pub wrap: Option<Wrap>,
     /// The tracks are taken as they are, even if they jump about.
     pub trusts_tracks: bool,
+    /// For the messages.
+    pub(crate) option_names: &'static OptionNames,
 }
 
 /// A place at which a tracker has put those that it could not see.
@@ -190,14 +193,14 @@ impl Recording {
     /// # Errors
     /// If the options contradict it, or its tracks can't be those of single individuals.
     pub fn complete(&mut self, options: &TrackOptions) -> Result<Vec<Lost>, String> {
-        options.frame_rate.map(|rate| self.clock.set_rate(&self.frames, rate)).transpose()?;
+        options.frame_rate.map(|rate| self.clock.set_rate(&self.frames, rate, options.option_names)).transpose()?;
         // The program's own files need no checking.
         let is_checked = !options.trusts_tracks && self.wrap.is_none();
         self.wrap = options.wrap.or(self.wrap);
         let lost = if is_checked { self.leave_out_the_lost() } else { Vec::new() };
         let moves = self.moves(self.wrap.unwrap_or_default());
         if is_checked {
-            self.crossing = self.check_continuity(&moves)?;
+            self.crossing = self.check_continuity(&moves, options.option_names)?;
         }
         let mut travels = vec![(DVec3::ZERO, 0.0); self.sightings.len()];
         for Move { ends, way, time } in moves {

@@ -69,6 +69,20 @@ fn the_library_measures_what_the_commands_do() {
 }
 
 #[test]
+fn the_librarys_table_says_which_figures_are_estimates() {
+    let (folder, still) =
+        (Folder::new(), scenario("world.size = [10, 10]\nspecies.boid = { count = 1, vision.radius = 1 }"));
+    let doubted = |budget| {
+        let clump = run_from(&changed(&still, &[budget]), &flat_state(&[[5.0, 5.0, 0.0, 0.0]; 3000]), 1);
+        let mut table = MetricsTable::create(folder.path("m.csv"), &clump, None).unwrap();
+        table.sample(&clump).unwrap();
+        Vec::from_iter(table.warnings().iter().map(|warning| warning.subject.clone()))
+    };
+    assert_eq!(doubted("neighbour_budget=16"), ["neighbour_budget", "nearest_distance"]);
+    assert_eq!(doubted("neighbour_budget=0"), [""; 0]);
+}
+
+#[test]
 fn without_default_features_there_is_no_window_and_no_command_line() {
     let arguments = "tree --frozen --no-default-features --edges normal --prefix none".split(' ');
     let crates = printed_by(Command::new(env!("CARGO")).args(arguments).current_dir(project_path("")));

@@ -107,3 +107,22 @@ fn sampled_boids_are_counted() {
     assert!(sampled > 0);
     assert_eq!(metrics_of(&crowd)[0].sampled, sampled);
 }
+
+#[test]
+fn a_sampled_search_for_predators_to_dodge_is_counted() {
+    let sky = scenario(
+        "world.size = [1000, 1000]
+        neighbour_budget = 16
+        [species.bird]
+        count = 1
+        flee = { from = ['hawk'], radius = 0.001, weight = 1 }
+        flight = { speed = 10, dodge = { radius = 100, time = 1 } }
+        [species.hawk]
+        count = 3000",
+    );
+    let sampled = |change| metrics_of(&run(&changed(&sky, &[change]), 1))[0].sampled;
+    assert_eq!(
+        [sampled("species.bird.flight.dodge.radius=100"), sampled("species.bird.flight.dodge.radius=0.001")],
+        [1, 0]
+    );
+}

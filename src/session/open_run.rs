@@ -1,0 +1,221 @@
+//! A run that its caller steps, reads and changes, call by call.
+
+use std::{
+    io::Write,
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use glam::Vec3;
+use toml::Value;
+
+use super::{
+    Headway, InputFile, Result, ScenarioSource, StartOptions, Watcher, bad_input,
+    film::{record, replay_header},
+    results::value,
+    save::{scenario_text, write_boids},
+};
+use crate::{
+    Gpu, Simulation, Spacing, State, Warning, WarningKind,
+    measures::LinkDistance,
+    output::{
+        Meter, OutputFile, WarningLog, extension,
+        film::{Cadence, Film, Replay},
+    },
+    render::{Canvas, Director, Frame, Picture},
+    scenario::{Folder, Key, Override, ScenarioError, suggestion},
+    simulation::check_worms_fit,
+    state::{Boid, Checkpoint, Event, columns::COLUMNS, table::Heading},
+};
+
+/// [`OpenRun::advance`] returns after about this long, so that its caller can see to signals and other threads.
+const SLICE: Duration = Duration::from_millis(50);
+
+pub struct OpenRun {
+    options: StartOptions,
+    /// The scenario as it was written.
+    text: Option<String>,
+    simulation: Simulation,
+    spacing: Option<Spacing>,
+    canvas: Canvas,
+    /// Those that the caller has yet to take, if it asked for them.
+    events: Option<Vec<Event>>,
+    warnings: WarningLog,
+    /// How many of those it has been given.
+    told: usize,
+}
+
+impl OpenRun {
+    /// `gpu` is called once the input is checked.
+    pub fn new(mut options: StartOptions, keeps_events: bool, gpu: impl FnOnce() -> Result<Gpu>) -> Result<Self> {
+        let (start, gpu, mut warnings) = (options.open()?, gpu()?, WarningLog::default());
+        warnings.extend(gpu.passed_over.iter().map(|remark| Warning::new(WarningKind::Changed, "adapter", remark)));
+        let mut simulation = start.simulation(&gpu, 0, &mut warnings)?;
+        let (events, canvas) = (keeps_events.then(Vec::new), Canvas::new(&gpu));
+        events.iter().for_each(|_| simulation.record_events());
+        // A checkpoint in memory is as large as the flock.
+        if let Some(ScenarioSource::File(InputFile::Memory(_, bytes))) = &mut options.scenario {
+            *bytes = Default::default();
+        }
+        Ok(Self { options, text: start.text, simulation, spacing: None, canvas, events, warnings, told: 0 })
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    /// Those that are new since the last call.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        let all = self.warnings.all();
+        all[std::mem::replace(&mut self.told, all.len())..].to_vec()
+    }
+
+    /// Queues some of `steps`, and says how many. Call [`OpenRun::settle`] after the last.
+    pub fn advance(&mut self, steps: u64) -> Result<u64> {
+        check_worms_fit(self.simulation.gpu(), self.simulation.scenario(), steps)?;
+        let (started, mut done) = (Instant::now(), 0);
+        while done < steps && started.elapsed() < SLICE {
+            let batch = (steps - done).min(self.simulation.batch_size());
+            self.simulation.queue(batch)?;
+            if let Some(events) = &mut self.events {
+                events.extend(self.simulation.take_events()?);
+            }
+            done += batch;
+        }
+        Ok(done)
+    }
+
+    /// Waits for the steps, and looks for what went wrong in them.
+    pub fn settle(&mut self) -> Result<()> {
+        self.simulation.finish_steps()?;
+        Ok(self.warnings.ask(&self.simulation)?)
+    }
+
+    /// A word for each boid, of a column of the state file that holds whole numbers, or of an attribute.
+    pub fn column(&self, name: &str) -> Result<Vec<u32>> {
+        let mut state = self.simulation.read_state().wait()?;
+        Ok(match Heading::all(COLUMNS, 3).find(|heading| heading.name == name) {
+            Some(heading) => state.boids.iter().map(|boid| heading.get(boid)).collect(),
+            None => attribute(&mut state, name)?.iter().map(|number| number.to_bits()).collect(),
+        })
+    }
+
+    pub fn set_positions(&mut self, numbers: &[f32]) -> Result<()> {
+        self.set_vectors(numbers, |boid| &mut boid.position)
+    }
+
+    pub fn set_velocities(&mut self, numbers: &[f32]) -> Result<()> {
+        self.set_vectors(numbers, |boid| &mut boid.velocity)
+    }
+
+    pub fn set_attribute(&mut self, name: &str, numbers: Vec<f32>) -> Result<()> {
+        let mut state = self.simulation.read_state().wait()?;
+        *attribute(&mut state, name)? = numbers;
+        self.go_on_from(&state)
+    }
+
+    fn set_vectors(&mut self, numbers: &[f32], vector: fn(&mut Boid) -> &mut Vec3) -> Result<()> {
+        let (mut state, dimensions) = (self.simulation.read_state().wait()?, self.simulation.scenario().dimensions());
+        if numbers.len() != state.boids.len() * dimensions {
+            return Err(bad_input(format!("expected the shape ({}, {dimensions})", state.boids.len())));
+        }
+        for (boid, numbers) in state.boids.iter_mut().zip(numbers.chunks(dimensions)) {
+            vector(boid).as_mut()[..dimensions].copy_from_slice(numbers);
+        }
+        self.go_on_from(&state)
+    }
+
+    fn go_on_from(&mut self, state: &State) -> Result<()> {
+        self.simulation = Simulation::from_state(self.simulation.gpu(), self.simulation.scenario(), state)?;
+        self.events.iter().for_each(|_| self.simulation.record_events());
+        Ok(self.warnings.ask(&self.simulation)?)
+    }
+
+    /// The whole scenario, or the setting at a dotted key.
+    pub fn get(&self, key: Option<&str>) -> Result<Value> {
+        let scenario = self.simulation.scenario();
+        let Some(key) = key.map(str::parse::<Key>).transpose()? else { return Ok(scenario.to_value()) };
+        Ok(scenario.get(&key).ok_or_else(|| ScenarioError::new(key, "the scenario has no such setting"))?)
+    }
+
+    /// Makes all of the changes, or none.
+    pub fn set(&mut self, changes: &[Override]) -> Result<()> {
+        let scenario = self.simulation.scenario().with_in(changes, &mut self.options.folder())?;
+        scenario.check_unkeyed(changes)?;
+        self.simulation.set_scenario(&scenario)?;
+        self.events.iter().for_each(|_| self.simulation.record_events());
+        self.spacing = None;
+        Ok(())
+    }
+
+    /// A row for each species, as the metrics file has it.
+    pub fn metrics(&mut self, link_distance: Option<LinkDistance>) -> Result<Vec<toml::Table>> {
+        let spacing = self.spacing.take().map_or_else(|| Spacing::new(&self.simulation), Ok)?;
+        let mut meter = Meter::new(self.simulation.scenario(), link_distance);
+        let asked = meter.ask(&self.simulation, self.spacing.insert(spacing))?;
+        let rows = meter.rows(self.simulation.scenario(), asked)?;
+        self.warnings.extend(meter.warnings.iter().cloned());
+        let names = || meter.columns().map(|(name, _)| name.to_owned());
+        Ok(rows.into_iter().map(|row| names().zip(row.into_iter().map(value)).collect()).collect())
+    }
+
+    /// `None` unless it keeps them.
+    pub fn take_events(&mut self) -> Option<Result<Value>> {
+        Some(Value::try_from(std::mem::take(self.events.as_mut()?)).map_err(|error| anyhow::Error::from(error).into()))
+    }
+
+    pub fn picture(&mut self, width: u32, height: u32, transparent: bool) -> Result<Picture> {
+        let frame = Frame { transparent, is_film: true, ..Frame::new(self.simulation.scenario(), width, height) };
+        let frame = Director::new(frame).frame_at(&self.simulation, 1.0)?;
+        Ok(self.canvas.draw(&self.simulation, &frame)?.wait()?)
+    }
+
+    pub fn checkpoint(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        Checkpoint::new(self.simulation.scenario().clone(), self.simulation.read_state().wait()?).write(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// A checkpoint, the scenario or a state file, as the name's ending says.
+    pub fn save(&mut self, path: &Path) -> Result<()> {
+        let bytes = match extension(path).as_str() {
+            "ckpt" => self.checkpoint()?,
+            "toml" => {
+                let (moved, lost) = self.simulation.scenario().moved_to(path.parent().unwrap_or(Path::new("")));
+                let message = format!("it needs {} beside it, which only the checkpoint has now", lost.join(" and "));
+                self.warnings.extend(lost.first().map(|_| Warning::new(WarningKind::Output, path.display(), message)));
+                scenario_text(&moved, path, &mut Folder::of(path), self.text.as_deref())?.into_bytes()
+            }
+            "csv" | "parquet" | "xyz" | "extxyz" | "ply" | "usda" => {
+                return Ok(write_boids(OutputFile::create(path)?, &self.simulation)?.finish()?);
+            }
+            _ => {
+                let endings = ".ckpt, .toml, .csv, .parquet, .xyz, .ply or .usda";
+                return Err(bad_input(format!("{}: expected a name that ends in {endings}", path.display())));
+            }
+        };
+        let mut file = OutputFile::create(path)?;
+        file.write_all(&bytes)?;
+        Ok(file.finish()?)
+    }
+
+    /// Writes a page that plays the next steps. A copy of the flock takes them, which runs just as the flock will.
+    pub fn replay(&mut self, path: &Path, steps: u64, every: u64, megabytes: u64, watcher: &dyn Watcher) -> Result<()> {
+        let (gpu, scenario) = (self.simulation.gpu(), self.simulation.scenario());
+        check_worms_fit(gpu, scenario, steps)?;
+        let cadence = Cadence { skip: self.simulation.step_count(), steps, steps_per_frame: every as f64 };
+        let mut copy = Simulation::from_state(gpu, scenario, &self.simulation.read_state().wait()?)?;
+        let (header, warning) =
+            replay_header(scenario, self.options.name(), &cadence, megabytes, "replay", self.options.names)?;
+        self.warnings.extend(warning);
+        let rate = scenario.steps_per_second / cadence.steps_per_frame;
+        let mut film = Box::new(Replay::new(OutputFile::create(path)?, &mut copy, header, rate)?);
+        record(&mut *film, &mut copy, &cadence, &Headway::new(steps, watcher)?)?;
+        Ok(film.close()?.finish()?)
+    }
+}
+
+fn attribute<'a>(state: &'a mut State, name: &str) -> Result<&'a mut Vec<f32>> {
+    let hint = suggestion(name, state.attributes.keys().map(String::as_str));
+    state.attributes.get_mut(name).ok_or_else(|| bad_input(format!("unknown attribute `{name}`; {hint}")))
+}
