@@ -88,7 +88,7 @@ impl Desktop {
         }
         let desktop = Self { murmur: murmur.spawn().unwrap(), folder, display, helpers };
         if protocol == Protocol::Wayland {
-            desktop.xdotool("search --sync --name Weston windowmove %1 0 0 mousemove 1430 800");
+            desktop.xdotool("search --name Weston windowmove %1 0 0 mousemove 1430 800");
         } else {
             desktop.await_title(", 200 boids -");
             desktop.on_window("windowmove --sync %1 0 0 windowfocus %1 mousemove 1430 800");
