@@ -3,7 +3,7 @@
 //! The types in this module are the one statement of every setting. Their doc comments and
 //! attributes become `Setting`s, from which come validation, the overlay and the reference page.
 //!
-//! Each folder uses only those before it: `schema`, `model`, `files`, `shapes`, `code`, `rules`, `validate`, `load`, `edit`.
+//! Each folder uses only those before it: schema, model, files, shapes, code, rules, validate, load and edit.
 
 mod code;
 mod edit;

@@ -1,4 +1,4 @@
-// Compiles a shader in the background. src/viewer/web/compile.rs is the other side, and says why.
+// Compiles a shader in the background. src/viewer/studio/compiler/browser.rs is the other side, and says why.
 
 /** @type {GPUBlendComponent} */
 const OVER = { srcFactor: "one", dstFactor: "one-minus-src-alpha", operation: "add" };

@@ -74,8 +74,8 @@ fn a_change_in_place_gives_what_one_through_toml_does() {
                 let (quick, slow) =
                     (scenario.with_in_place(&change), scenario.rebuilt_from(root.clone(), &change).ok());
                 // A part of a vector is no setting of its own, and other dimensions change what the others may be.
-                let may_decline = super::Setting::find(key).is_none()
-                    || ["world.size", "world.edges"].iter().any(|own| Key::of(own).parts().starts_with(key.parts()));
+                let may_decline =
+                    super::Setting::find(key).is_none() || Key::of("world.size").parts().starts_with(key.parts());
                 assert!(quick == slow || (quick.is_none() && may_decline), "{key}={value}");
                 (in_place, refused) = (in_place + u32::from(quick.is_some()), refused + u32::from(slow.is_none()));
             }

@@ -52,11 +52,6 @@ pub enum Fit {
 }
 
 impl Camera {
-    /// Turns it as far as its orbit goes in this time.
-    pub(crate) fn orbit_for(&mut self, seconds: f64) {
-        self.turn(self.orbit * seconds);
-    }
-
     pub(crate) fn turn(&mut self, degrees: f64) {
         if degrees != 0.0 {
             self.yaw = (self.yaw + degrees) % 360.0;

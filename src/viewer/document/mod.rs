@@ -6,10 +6,15 @@ pub(super) mod edits;
 pub(super) mod keying;
 mod opening;
 pub(super) mod placing;
-pub(super) mod species;
+mod species;
 pub(super) mod switches;
 
-pub(crate) use self::{draft::Draft, opening::Opening};
+pub(crate) use self::{
+    draft::Draft,
+    edits::{Changes, Eraser},
+    opening::Opening,
+    species::{Relation, Tie},
+};
 
 use std::sync::Arc;
 
@@ -19,8 +24,6 @@ use crate::{
     Scenario,
     scenario::{Camera, Folder, Key, Obstacle, ScenarioError, Seed, last_part},
 };
-use edits::Changes;
-use species::Tie;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
@@ -62,7 +65,7 @@ pub(crate) enum Edit {
     Relate(Tie, bool),
     ReleasePredator(Vec3),
     AddObstacle(Obstacle),
-    Erase(edits::Eraser),
+    Erase(Eraser),
     /// The open file before and after an edit. What that leaves alone stays as the viewer has it.
     Reload(Box<[Scenario; 2]>),
 }

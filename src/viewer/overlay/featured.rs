@@ -14,8 +14,8 @@ use crate::{
     viewer::{
         Command,
         document::{
-            Edit,
-            edits::{self, Changes, THREE_RULES},
+            Changes, Edit,
+            edits::{self, THREE_RULES},
             switches,
         },
     },

@@ -15,10 +15,10 @@ use crate::{
 };
 
 /// The keys, how the list names them, what they do, and the action itself.
-type KeyBinding = (&'static [Key], &'static str, &'static str, KeyAction);
+type KeyBinding = (&'static [Key], &'static str, &'static str, Action);
 
 #[derive(Clone, Copy)]
-enum KeyAction {
+enum Action {
     Command(fn(&Studio) -> Command),
     Errand(Errand),
     Overlay(fn(&mut Overlay, Key)),
@@ -35,61 +35,61 @@ const TOOL_KEYS: [Key; 10] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9, Key::Num0];
 
 const BINDINGS: &[KeyBinding] = &[
-    (&[Key::Space, Key::P], "Space, P", "Pause or play", KeyAction::Command(|_| Command::PauseOrPlay)),
-    (&[Key::Period], ".", "One step", KeyAction::Command(|_| Command::Step(1))),
-    (&[Key::Minus], "-", "Slower", KeyAction::Command(|_| Command::ScaleSpeed(0.5))),
-    (&[Key::Plus, Key::Equals], "+", "Faster", KeyAction::Command(|_| Command::ScaleSpeed(2.0))),
-    (&[Key::R], "R", "Restart", KeyAction::Command(|_| Command::Restart)),
-    (&[Key::N], "N", "Restart with a new seed", KeyAction::Command(|_| Command::Reseed)),
-    (&TOOL_KEYS, "1 to 0", "Choose a tool", KeyAction::Overlay(choose_tool)),
-    (&[Key::Enter], "Enter", "Use it in the middle of the view", KeyAction::Overlay(press_enter)),
-    (&ARROWS, "Arrows", "Pan, or orbit in 3D. With Shift, pan", KeyAction::Camera(steer)),
-    (&[Key::I, Key::O], "I, O", "Zoom in or out", KeyAction::Camera(zoom)),
+    (&[Key::Space, Key::P], "Space, P", "Pause or play", Action::Command(|_| Command::PauseOrPlay)),
+    (&[Key::Period], ".", "One step", Action::Command(|_| Command::Step(1))),
+    (&[Key::Minus], "-", "Slower", Action::Command(|_| Command::ScaleSpeed(0.5))),
+    (&[Key::Plus, Key::Equals], "+", "Faster", Action::Command(|_| Command::ScaleSpeed(2.0))),
+    (&[Key::R], "R", "Restart", Action::Command(|_| Command::Restart)),
+    (&[Key::N], "N", "Restart with a new seed", Action::Command(|_| Command::Reseed)),
+    (&TOOL_KEYS, "1 to 0", "Choose a tool", Action::Overlay(choose_tool)),
+    (&[Key::Enter], "Enter", "Use it in the middle of the view", Action::Overlay(press_enter)),
+    (&ARROWS, "Arrows", "Pan, or orbit in 3D. With Shift, pan", Action::Camera(steer)),
+    (&[Key::I, Key::O], "I, O", "Zoom in or out", Action::Camera(zoom)),
     (
         &[Key::G],
         "G",
         "The gallery of presets",
-        KeyAction::Overlay(|overlay, _| overlay.gallery.is_open = !overlay.is_hidden),
+        Action::Overlay(|overlay, _| overlay.gallery.is_open = !overlay.is_hidden),
     ),
-    (&[Key::T], "T", "Show or hide the timeline", KeyAction::Overlay(|overlay, _| overlay.strip.is_open ^= true)),
-    (&[Key::K], "K", "Key the camera", KeyAction::Command(strip::key_camera)),
-    (&[Key::OpenBracket], "[", "To the key before", KeyAction::Command(|studio| strip::to_key(studio, false))),
-    (&[Key::CloseBracket], "]", "To the next key", KeyAction::Command(|studio| strip::to_key(studio, true))),
-    (&[Key::C], "C", "Next colour mode", KeyAction::Command(|_| Command::Edit(Edit::NextColourMode))),
-    (&[Key::V, Key::Home], "V", "Reset the view", KeyAction::Command(reset_view)),
-    (&[Key::S], "S", "Screenshot", KeyAction::Errand(Errand::Screenshot)),
-    (&[Key::M], "M", "Record a clip, or stop", KeyAction::Overlay(|overlay, _| overlay.start_or_finish_clip())),
-    (&[Key::F, Key::F11], "F", "Full screen", KeyAction::Errand(Errand::FullScreen)),
-    (&[Key::H], "H", "Hide or show the overlay", KeyAction::Overlay(|overlay, _| overlay.is_hidden ^= true)),
+    (&[Key::T], "T", "Show or hide the timeline", Action::Overlay(|overlay, _| overlay.strip.is_open ^= true)),
+    (&[Key::K], "K", "Key the camera", Action::Command(strip::key_camera)),
+    (&[Key::OpenBracket], "[", "To the key before", Action::Command(|studio| strip::to_key(studio, false))),
+    (&[Key::CloseBracket], "]", "To the next key", Action::Command(|studio| strip::to_key(studio, true))),
+    (&[Key::C], "C", "Next colour mode", Action::Command(|_| Command::Edit(Edit::NextColourMode))),
+    (&[Key::V, Key::Home], "V", "Reset the view", Action::Command(reset_view)),
+    (&[Key::S], "S", "Screenshot", Action::Errand(Errand::Screenshot)),
+    (&[Key::M], "M", "Record a clip, or stop", Action::Overlay(|overlay, _| overlay.start_or_finish_clip())),
+    (&[Key::F, Key::F11], "F", "Full screen", Action::Errand(Errand::FullScreen)),
+    (&[Key::H], "H", "Hide or show the overlay", Action::Overlay(|overlay, _| overlay.is_hidden ^= true)),
     (
         &[Key::Questionmark, Key::Slash, Key::F1],
         "?",
         "This list",
-        KeyAction::Overlay(|overlay, _| overlay.shows_keys ^= true),
+        Action::Overlay(|overlay, _| overlay.shows_keys ^= true),
     ),
-    (&[Key::Escape], "Esc", "Close this list or a message, or stop inspecting", KeyAction::Command(escape)),
+    (&[Key::Escape], "Esc", "Close this list or a message, or stop inspecting", Action::Command(escape)),
     #[cfg(not(target_arch = "wasm32"))]
-    (&[Key::Q], "Q", "Quit", KeyAction::Errand(Errand::Quit)),
+    (&[Key::Q], "Q", "Quit", Action::Errand(Errand::Quit)),
 ];
 
 /// With Ctrl, or Cmd on a Mac. Those with Shift come first, since egui matches a shortcut whatever Shift does.
 const SHORTCUTS: &[(Modifiers, KeyBinding)] = &[
     (
         Modifiers::COMMAND.plus(Modifiers::SHIFT),
-        (&[Key::Z], "Ctrl+Shift+Z", "Redo", KeyAction::Command(|_| Command::Go(Direction::Redo))),
+        (&[Key::Z], "Ctrl+Shift+Z", "Redo", Action::Command(|_| Command::Go(Direction::Redo))),
     ),
     #[cfg(not(target_arch = "wasm32"))]
     (
         Modifiers::COMMAND.plus(Modifiers::SHIFT),
-        (&[Key::S], "Ctrl+Shift+S", "Save the scenario as another file", KeyAction::Errand(Errand::SaveScenarioAs)),
+        (&[Key::S], "Ctrl+Shift+S", "Save the scenario as another file", Action::Errand(Errand::SaveScenarioAs)),
     ),
-    (Modifiers::COMMAND, (&[Key::Y], "Ctrl+Y", "Redo", KeyAction::Command(|_| Command::Go(Direction::Redo)))),
-    (Modifiers::COMMAND, (&[Key::Z], "Ctrl+Z", "Undo", KeyAction::Command(|_| Command::Go(Direction::Undo)))),
+    (Modifiers::COMMAND, (&[Key::Y], "Ctrl+Y", "Redo", Action::Command(|_| Command::Go(Direction::Redo)))),
+    (Modifiers::COMMAND, (&[Key::Z], "Ctrl+Z", "Undo", Action::Command(|_| Command::Go(Direction::Undo)))),
     // In a browser these two are the browser's.
     #[cfg(not(target_arch = "wasm32"))]
-    (Modifiers::COMMAND, (&[Key::O], "Ctrl+O", "Open a file", KeyAction::Errand(Errand::Open))),
+    (Modifiers::COMMAND, (&[Key::O], "Ctrl+O", "Open a file", Action::Errand(Errand::Open))),
     #[cfg(not(target_arch = "wasm32"))]
-    (Modifiers::COMMAND, (&[Key::S], "Ctrl+S", "Save the scenario", KeyAction::Errand(Errand::SaveScenario))),
+    (Modifiers::COMMAND, (&[Key::S], "Ctrl+S", "Save the scenario", Action::Errand(Errand::SaveScenario))),
 ];
 
 const OF_MOUSE: [(&str, &str); 5] = [
@@ -133,7 +133,7 @@ impl Overlay {
         for (key, repeats, shift) in context.input(|input| input.events.iter().filter_map(pressed).collect::<Vec<_>>())
         {
             match BINDINGS.iter().find(|(keys, ..)| keys.contains(&key)) {
-                Some((.., action)) if repeats && key != Key::Period && !matches!(action, KeyAction::Camera(_)) => {}
+                Some((.., action)) if repeats && key != Key::Period && !matches!(action, Action::Camera(_)) => {}
                 Some(_) if key == Key::Escape && self.shows_keys => self.shows_keys = false,
                 Some(&(keys, .., action)) => {
                     self.shows_keys &= keys.contains(&Key::F1);
@@ -144,12 +144,12 @@ impl Overlay {
         }
     }
 
-    fn act(&mut self, action: KeyAction, key: Key, shift: bool, studio: &Studio) {
+    fn act(&mut self, action: Action, key: Key, shift: bool, studio: &Studio) {
         match action {
-            KeyAction::Command(command) => self.commands.push(command(studio)),
-            KeyAction::Errand(errand) => self.errands.push(errand),
-            KeyAction::Overlay(act) => act(self, key),
-            KeyAction::Camera(movement) => self.commands.push(Command::Camera(movement(studio, key, shift))),
+            Action::Command(command) => self.commands.push(command(studio)),
+            Action::Errand(errand) => self.errands.push(errand),
+            Action::Overlay(act) => act(self, key),
+            Action::Camera(movement) => self.commands.push(Command::Camera(movement(studio, key, shift))),
         }
     }
 }

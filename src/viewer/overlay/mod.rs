@@ -31,7 +31,7 @@ use web_time::Instant;
 
 use super::{
     Command, Studio,
-    document::{Edit, edits::Changes},
+    document::{Changes, Edit},
     studio::{CameraMove, Grip, Viewport},
     tools::{Hand, Tool},
 };

@@ -13,13 +13,7 @@ use crate::{
     scenario::{Colour, Key, Number, Setting, ValueKind, as_number, keyable},
     viewer::{
         Command, Studio,
-        document::{
-            Edit,
-            edits::{self, Changes},
-            placing,
-            species::{Relation, Tie},
-            switches,
-        },
+        document::{Changes, Edit, Relation, Tie, edits, placing, switches},
     },
 };
 

@@ -17,10 +17,7 @@ use crate::{
     scenario::{MAX_SPECIES, members},
     viewer::{
         Command,
-        document::{
-            Edit,
-            species::{Relation, Tie},
-        },
+        document::{Edit, Relation, Tie},
     },
 };
 

@@ -147,11 +147,10 @@ impl LiveCamera {
 
     /// Zooms in on a boid that is too small to see, and follows it.
     pub fn close_in_on(&mut self, boid: &Inspection, scenario: &Scenario) {
-        let Some(length) =
-            (boid.species < scenario.species.len()).then(|| Appearance::of(scenario, boid.species).length as f32)
-        else {
+        if boid.species >= scenario.species.len() {
             return;
-        };
+        }
+        let length = Appearance::of(scenario, boid.species).length as f32;
         let points = |scale: f32| length * scale / self.frame.pixels_per_point;
         let projection = self.projection(scenario);
         let enough = if boid.neighbours > CROWD { CLOSE_UP } else { LEGIBLE };
@@ -174,7 +173,7 @@ impl LiveCamera {
             ((self.view, self.free_view), self.follows) = (before, false);
         }
         if is_running && !is_keyed(scenario) {
-            self.view.orbit_for(seconds);
+            self.view.turn(self.view.orbit * seconds);
         }
         // It trails what it goes with, and aims as far ahead to make up for that. At rest it is simply there.
         let (lead, share) =

@@ -313,10 +313,8 @@ impl Studio {
     fn do_job(&mut self, job: Job) -> Result<(), Error> {
         match job {
             Job::Open(document, opening) => {
-                self.start(
-                    Simulation::starting(self.gpu(), &document.scenario, opening.state.as_ref())?.live()?,
-                    document,
-                );
+                let simulation = Simulation::starting(self.gpu(), &document.scenario, opening.state.as_ref())?;
+                self.start(simulation.live()?, document);
                 self.adopt(*opening);
             }
             Job::Restart(document) => self.start(Simulation::new(self.gpu(), &document.scenario)?.live()?, document),

@@ -9,11 +9,7 @@ use glam::{Vec2, Vec3};
 
 use super::{
     Command, Studio,
-    document::{
-        Edit,
-        edits::{self, Eraser},
-        placing,
-    },
+    document::{Edit, Eraser, edits, placing},
 };
 use crate::{
     Push,
@@ -230,10 +226,8 @@ fn move_or_add(studio: &Studio, Touch { pixel, clicked, .. }: Touch, gesture: &m
             is_moved.then(|| Command::Edit(Edit::Adjust(vec![(key.clone(), Some(new))])))
         }
         _ => clicked.then(|| {
-            Command::Edit(Edit::Set(placing::adding_point(
-                &studio.document().scenario,
-                Tool::Goal.place_at(studio, pixel),
-            )))
+            let place = Tool::Goal.place_at(studio, pixel);
+            Command::Edit(Edit::Set(placing::adding_point(&studio.document().scenario, place)))
         }),
     }
 }

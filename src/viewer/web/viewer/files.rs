@@ -2,13 +2,8 @@
 
 use std::path::Path;
 
-use crate::{
-    state::Checkpoint,
-    viewer::{
-        Command,
-        web::{AnyError, Shared, page::reason},
-    },
-};
+use super::{AnyError, Shared, reason};
+use crate::{state::Checkpoint, viewer::Command};
 
 pub(super) async fn save_scenario(viewer: Shared) -> Result<String, AnyError> {
     let text = {

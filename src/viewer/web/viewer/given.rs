@@ -2,17 +2,13 @@
 
 use std::{collections::HashMap, path::Path, sync::Arc};
 
+use super::{AnyError, WebViewer, address};
 use crate::{
     Scenario,
     geometry::{Asset, Source},
     scenario::Folder,
     state::Checkpoint,
-    viewer::{
-        Command, Opening,
-        document::Edit,
-        keeper::kept,
-        web::{AnyError, WebViewer, address},
-    },
+    viewer::{Command, Opening, document::Edit, keeper::kept},
 };
 
 const NOT_GIVEN: &str = "this page has not been given it; drop it here, or choose it with Open";

@@ -1,11 +1,10 @@
 //! Keeps the scenario for a reload of the page, and unsaved ones for later visits. An embedded flock does neither.
 
-use super::given::Wanted;
+use super::{WebPage, WebViewer, given::Wanted};
 use crate::viewer::{
     Command, Errand,
     document::Document,
     keeper::{Keeper, Store, kept},
-    web::{WebPage, WebViewer},
 };
 
 pub(crate) struct Keeping {
