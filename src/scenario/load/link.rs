@@ -23,7 +23,7 @@ impl Scenario {
         text.contains(MARK)
     }
 
-    /// A link that opens this scenario on the page at the URL `page`. It has the names of its [`Files`](crate::scenario::Files),
+    /// A link that opens this scenario on the page at the URL `page`. It has the names of its `files`,
     /// and not their contents.
     ///
     /// # Errors
