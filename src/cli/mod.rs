@@ -36,13 +36,13 @@ const EXAMPLES: &str = "Examples:
 #[command(name = "murmur", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
-    command: Option<Job>,
+    command: Option<Subcommands>,
     #[command(flatten)]
     view: start::StartArgs,
 }
 
 #[derive(Subcommand)]
-enum Job {
+enum Subcommands {
     Run(run::Run),
     Render(render::Render),
     Serve(serve::Serve),
@@ -78,20 +78,21 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         .target(env_logger::Target::Pipe(Box::new(progress::AboveBar)))
         .init();
     // Whoever reads a listing may stop early, as `head` does. A run's other outputs would be cut short by that.
-    let may_be_cut = !matches!(arguments.command, None | Some(Job::Run(_) | Job::Render(_) | Job::Sweep(_)));
+    let may_be_cut =
+        !matches!(arguments.command, None | Some(Subcommands::Run(_) | Subcommands::Render(_) | Subcommands::Sweep(_)));
     let done = match arguments.command {
         None => view::run(&arguments.view),
-        Some(Job::Run(command)) => command.run(),
-        Some(Job::Render(command)) => command.run(),
-        Some(Job::Serve(command)) => command.run(),
-        Some(Job::Sweep(command)) => command.run(),
-        Some(Job::Measure(command)) => command.run(),
-        Some(Job::Bench(command)) => command.run(),
-        Some(Job::Check(command)) => command.run(),
-        Some(Job::Shaders(command)) => command.run(),
-        Some(Job::Presets(command)) => command.run(),
-        Some(Job::Adapters) => adapters::run(),
-        Some(Job::Completions(command)) => command.run(Arguments::command()),
+        Some(Subcommands::Run(command)) => command.run(),
+        Some(Subcommands::Render(command)) => command.run(),
+        Some(Subcommands::Serve(command)) => command.run(),
+        Some(Subcommands::Sweep(command)) => command.run(),
+        Some(Subcommands::Measure(command)) => command.run(),
+        Some(Subcommands::Bench(command)) => command.run(),
+        Some(Subcommands::Check(command)) => command.run(),
+        Some(Subcommands::Shaders(command)) => command.run(),
+        Some(Subcommands::Presets(command)) => command.run(),
+        Some(Subcommands::Adapters) => adapters::run(),
+        Some(Subcommands::Completions(command)) => command.run(Arguments::command()),
     };
     done.err().map_or(0, |error| failure::report(error.into(), may_be_cut))
 }

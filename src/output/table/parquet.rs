@@ -190,8 +190,8 @@ fn declaration(name: &str, kind: CellKind) -> (String, Cells) {
 }
 
 fn schema(columns: &[(String, CellKind)]) -> Result<Type> {
-    let fields: String = columns.iter().map(|(name, kind)| declaration(name, *kind).0).collect();
-    Ok(parse_message_type(&format!("message trajectory {{ {fields} }}"))?)
+    let lines: String = columns.iter().map(|(name, kind)| declaration(name, *kind).0).collect();
+    Ok(parse_message_type(&format!("message trajectory {{ {lines} }}"))?)
 }
 
 pub(super) fn has_columns(path: &Path, columns: &[(String, CellKind)]) -> bool {

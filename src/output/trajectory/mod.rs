@@ -111,8 +111,8 @@ impl Trajectory {
     }
 
     /// It starts with the frames of `earlier`, which must fit.
-    pub(crate) fn new(mut file: OutputFile, layout: BoidFormat, earlier: Option<&Path>) -> io::Result<Self> {
-        Ok(Self(match layout {
+    pub(crate) fn new(mut file: OutputFile, format: BoidFormat, earlier: Option<&Path>) -> io::Result<Self> {
+        Ok(Self(match format {
             BoidFormat::Table { schema, rows } => {
                 Writer::Table { table: TableFile::new(file, &schema, earlier)?, rows }
             }

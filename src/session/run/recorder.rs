@@ -204,11 +204,11 @@ impl<'a> Recorder<'a> {
                 (self.first_step / self.wanted.every() + u64::from(is_resumed), self.provenance(simulation));
             return Ok(Trajectory::numbered(self.outputs.open_frames(&names, Some(first), provenance)?));
         }
-        let (layout, is_unwrapped) = (BoidFormat::of(path, simulation.scenario(), true), self.wanted.unwrap);
+        let (format, is_unwrapped) = (BoidFormat::of(path, simulation.scenario(), true), self.wanted.unwrap);
         let fits =
-            |saved: &Provenance, earlier: &Path| layout.fits(earlier) && saved.has_flag("--unwrap") == is_unwrapped;
+            |saved: &Provenance, earlier: &Path| format.fits(earlier) && saved.has_flag("--unwrap") == is_unwrapped;
         let (file, first_part) = self.outputs.open_series(path, fits)?;
-        Ok(Trajectory::new(file, layout, first_part.as_deref())?)
+        Ok(Trajectory::new(file, format, first_part.as_deref())?)
     }
 
     fn gather_warnings(&mut self, simulation: &Simulation) -> Result<()> {

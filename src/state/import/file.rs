@@ -65,7 +65,7 @@ struct TrackFile<'a> {
 }
 
 impl Reader for TrackFile<'_> {
-    type Read = ();
+    type Made = ();
 
     fn request(&self) -> TableInput<'_> {
         self.request

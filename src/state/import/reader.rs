@@ -25,7 +25,7 @@ pub(super) struct TableInput<'a> {
 
 /// Makes something of a table's rows.
 pub(super) trait Reader: Sized {
-    type Read;
+    type Made;
 
     fn request(&self) -> TableInput<'_>;
 
@@ -54,7 +54,7 @@ pub(super) trait Reader: Sized {
     fn finish(self, columns: &ColumnPlaces) -> Imported<Self>;
 }
 
-pub(super) type Imported<R> = Result<(<R as Reader>::Read, Vec<Warning>), TableFault>;
+pub(super) type Imported<R> = Result<(<R as Reader>::Made, Vec<Warning>), TableFault>;
 
 #[derive(Clone, Copy)]
 pub(super) enum RowPlace {

@@ -84,7 +84,7 @@ impl Taken {
 }
 
 impl Reader for StateRows<'_> {
-    type Read = State;
+    type Made = State;
 
     fn request(&self) -> TableInput<'_> {
         self.request
