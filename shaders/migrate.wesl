@@ -5,7 +5,7 @@ import package::base::space::{Motion, apply_edges};
 import package::base::vector::{Vector, narrow};
 import package::supplied::columns_mut::{ids, positions, velocities};
 
-struct Move {
+struct Migrants {
     // How much the world has grown along each axis.
     stretch: vec3f,
     // One species' old slots.
@@ -16,7 +16,7 @@ struct Move {
     id_limit: u32,
 }
 
-var<uniform> migration: Move;
+var<uniform> migration: Migrants;
 var<storage> source_positions: array<Vector>;
 var<storage> source_velocities: array<Vector>;
 var<storage> source_ids: array<u32>;

@@ -40,7 +40,6 @@ mod text;
 #[cfg(viewer)]
 mod viewer;
 mod warning;
-#[cfg(not(target_arch = "wasm32"))]
 mod wgsl;
 
 /// For this project's own tests and benchmarks. It is no part of the library's interface.
@@ -49,6 +48,7 @@ pub mod internals {
     pub use crate::{
         gpu::{Bindings, Constants, Dispatch, Module, Scan, Shader},
         reference::{Expected, Steering, Twin, keyed, offset, own_random, step_boid, step_boid_with, vector},
+        wgsl::Flag,
     };
 }
 
@@ -57,7 +57,7 @@ pub use {glam, wgpu};
 pub use gpu::{Gpu, GpuError, Readback, ShaderError};
 pub use scenario::Scenario;
 pub use simulation::{
-    AttributeMetrics, Error, FlockBuffers, Forces, Inspection, Metrics, Push, Simulation, Status, max_boids,
+    AttributeMetrics, Error, FlockBuffers, FlockView, Forces, Inspection, Metrics, Push, Simulation, Status, max_boids,
 };
 #[cfg(not(target_arch = "wasm32"))]
 pub use simulation::{PassTime, Profile, Sampling, Spacing, Summary};

@@ -4,7 +4,7 @@ use anyhow::Result;
 use murmuration::{
     Gpu, State,
     glam::Vec4,
-    internals::{Bindings, Constants, Dispatch, Module, Scan, Shader},
+    internals::{Bindings, Constants, Dispatch, Flag, Module, Scan, Shader},
     state::Boid,
     wgpu::{self, util::DeviceExt},
 };
@@ -53,10 +53,10 @@ impl PlainGrid {
             ("sorted_velocities", &sorted_velocities),
         ]));
         let constants = Constants::default()
-            .flag("IS_3D", rules.dimensions == 3)
-            .flag("WRAPS", wraps)
-            .flag("PACKED", is_packed)
-            .flag("BRANCHLESS", branchless);
+            .flag(Flag("IS_3D"), rules.dimensions == 3)
+            .flag(Flag("WRAPS"), wraps)
+            .flag(Flag("PACKED"), is_packed)
+            .flag(Flag("BRANCHLESS"), branchless);
         let own = |name| (Shader::compute(grid_module(rules, boids), name, constants.clone()), boids as u32);
         let passes = [own("count")].into_iter().chain(Scan::passes(cells)).chain([own("scatter_state"), own("steer")]);
         let passes = passes

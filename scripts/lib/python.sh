@@ -12,25 +12,28 @@ need_python() {
     PATH="$CACHE/python/bin:$PATH"
 }
 
-# Puts the pinned packages into $CACHE/venv, and that on the PATH.
-need_python_packages() {
-    local venv="$CACHE/venv" pins=tests/python/requirements.txt
-    if ! cmp --silent "$pins" "$venv/requirements.txt" || [[ ! -x $venv/bin/python ]]; then
+# need_venv FOLDER PIN... puts those packages into $CACHE/FOLDER, and that on the PATH.
+need_venv() {
+    local venv="$CACHE/$1"
+    shift
+    if [[ $(cat "$venv/.packages" 2>/dev/null) != "$*" || ! -x $venv/bin/python ]]; then
         need_python
-        say "Installing with pip into $venv: $pins"
+        say "Installing with pip into $venv: $*"
         python3 -m venv --clear "$venv"
-        "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement "$pins" >&2
-        cp "$pins" "$venv/requirements.txt"
+        "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement <(printf '%s\n' "$@") >&2
+        echo "$*" >"$venv/.packages"
     fi
     PATH="$venv/bin:$PATH"
 }
 
-# Installs the package as users do, but without optimising. Then lints all Python, checks its types and tests it.
+need_ruff() { need_venv ruff "$(grep '^ruff==' tests/python/requirements.txt)"; }
+
+need_python_packages() { need_venv venv "$(cat tests/python/requirements.txt)"; }
+
+# Installs the package as users do, but without optimising. Then checks its types and tests it.
 test_python() {
     MATURIN_PEP517_ARGS="--profile dev --features as-tested" \
         pip install --quiet --disable-pip-version-check --no-build-isolation --no-deps --force-reinstall .
-    ruff format --check benches examples python scripts tests/python tests/windows
-    ruff check benches examples python scripts tests/python tests/windows
     mypy python/murmuration
     python -m mypy.stubtest --mypy-config-file pyproject.toml murmuration._engine
     PYTHONDONTWRITEBYTECODE=1 pytest --quiet -p no:cacheprovider tests/python

@@ -1,38 +1,16 @@
-// The boids' attributes, as planes of one buffer. The first are by id, and hold the values. The rest are by slot, and
-// hold them as they were before the step: neighbours in space are neighbours there, and nobody writes while rules read.
-// The last plane has `fed` likewise, since a search has no binding to spare for the records.
-//
-// ATTRIBUTES: how many the scenario has. WRITES_ATTRIBUTES: the pass does.
+// A scenario's attributes, by their places among its own. They are the last columns of the store.
 
-import constants::ATTRIBUTES;
-import package::base::ensemble::share;
-import package::base::space::world;
-
-@if(WRITES_ATTRIBUTES) var<storage, read_write> attributes: array<u32>;
-@if(!WRITES_ATTRIBUTES) var<storage> attributes: array<u32>;
-
-const FED = ATTRIBUTES;
-
-fn word_by_id(index: u32, id: u32) -> u32 {
-    return index * world.all_ids + share.first_record + id;
-}
-
-fn word_by_slot(index: u32, slot: u32) -> u32 {
-    return (ATTRIBUTES + index) * world.all_ids + slot;
-}
+import package::base::store::{old_word, set_word, word_of};
+import package::supplied::columns::FIRST_ATTRIBUTE;
 
 fn attribute_of(index: u32, id: u32) -> f32 {
-    return bitcast<f32>(attributes[word_by_id(index, id)]);
+    return bitcast<f32>(word_of(FIRST_ATTRIBUTE + index, id));
 }
 
 fn set_attribute(index: u32, id: u32, value: f32) {
-    attributes[word_by_id(index, id)] = bitcast<u32>(value);
+    set_word(FIRST_ATTRIBUTE + index, id, bitcast<u32>(value));
 }
 
 fn old_attribute(index: u32, slot: u32) -> f32 {
-    return bitcast<f32>(attributes[word_by_slot(index, slot)]);
-}
-
-fn old_fed(slot: u32) -> u32 {
-    return attributes[word_by_slot(FED, slot)];
+    return bitcast<f32>(old_word(FIRST_ATTRIBUTE + index, slot));
 }

@@ -1,6 +1,6 @@
 // Counters, faults and the inspector's report.
 
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::base::space::world;
 import package::base::types::{MOST_FORCES, MOST_SPECIES, NONE, Counters};
 import package::base::vector::{Vector, widen};
@@ -9,15 +9,15 @@ import package::base::vector::{Vector, widen};
 var<storage, read_write> counters: array<Counters>;
 
 fn reset_step_counters() {
-    atomicStore(&counters[share.world].sampled, 0u);
+    atomicStore(&counters[seat.world].sampled, 0u);
     for (var species = 0u; species < MOST_SPECIES; species++) {
-        atomicStore(&counters[share.world].deferred[species], 0u);
+        atomicStore(&counters[seat.world].deferred[species], 0u);
     }
-    counters[share.world].rationing.step = world.step.number.x;
+    counters[seat.world].rationing.step = world.step.number.x;
     if world.step.inspected != NONE {
-        counters[share.world].report.is_filled = 0u;
+        counters[seat.world].report.is_filled = 0u;
         for (var place = 0u; place < MOST_FORCES; place++) {
-            counters[share.world].report.forces[place] = vec4f();
+            counters[seat.world].report.forces[place] = vec4f();
         }
     }
 }
@@ -25,7 +25,7 @@ fn reset_step_counters() {
 // Returns `force`, and adds it to the report if `id` is the inspected boid. `place` is its index in `Force::all`.
 fn reported(id: u32, place: u32, force: Vector) -> Vector {
     if id == world.step.inspected {
-        counters[share.world].report.forces[place] = vec4f(widen(force), 0.0);
+        counters[seat.world].report.forces[place] = vec4f(widen(force), 0.0);
     }
     return force;
 }
@@ -38,6 +38,6 @@ fn detect_truncated_loops() {
         turns = turns * 2u + 1u;
     }
     if turns <= min(world.count, 1u) * 7u {
-        atomicStore(&counters[share.world].loop_was_cut, 1u);
+        atomicStore(&counters[seat.world].loop_was_cut, 1u);
     }
 }

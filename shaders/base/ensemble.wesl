@@ -1,14 +1,14 @@
 // An ensemble is many small worlds that share their buffers and dispatches. A workgroup serves one of them, and
-// enter.wesl says which. For a lone world `share` is never written, so compilers fold its zeros.
+// enter.wesl says which. For a lone world `seat` is never written, so compilers fold its zeros.
 
 const MOST_WORLDS = 128u;
 
 // Where a world is in the buffers that it shares.
-struct Share {
+struct Seat {
     world: u32,
     first_segment: u32,
     first_slot: u32,
-    first_record: u32,
+    first_id: u32,
 }
 
-var<private> share: Share;
+var<private> seat: Seat;

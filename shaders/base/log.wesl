@@ -1,21 +1,21 @@
 // Events, in no order. The CPU sorts them.
 
 import package::base::counters::counters;
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::base::space::world;
-import package::base::types::Entry;
+import package::base::types::LogEntry;
 
 const WORM_HID = 0u;
 const WORM_EATEN = 1u;
 const BOID_CAUGHT = 2u;
 
-var<storage, read_write> event_log: array<Entry>;
+var<storage, read_write> event_log: array<LogEntry>;
 
 fn log_event(kind: u32, boid: u32, other: vec2u) {
     if world.step.log_capacity > 0u {
-        let index = atomicAdd(&counters[share.world].logged, 1u);
+        let index = atomicAdd(&counters[seat.world].logged, 1u);
         if index < world.step.log_capacity {
-            event_log[index] = Entry((world.step.number.x & 0x3fffffffu) | (kind << 30u), boid, other);
+            event_log[index] = LogEntry((world.step.number.x & 0x3fffffffu) | (kind << 30u), boid, other);
         }
     }
 }

@@ -3,7 +3,7 @@
 //
 //   for (var leaf = first_near(position, reach); leaf != 0u; leaf = next_near(leaf, position, reach))
 
-@if(HAS_FIELDS) import package::base::field::Field;
+@if(HAS_DISTANCE_FIELDS) import package::base::distance_field::DistanceField;
 import package::base::solid::Obstacle;
 import package::base::space::{world, world_size, wrapping_axes};
 import package::base::table::texel;
@@ -17,8 +17,8 @@ var obstacles: texture_2d<u32>;
 const IS_BOX = 0x80000000u;
 
 // The texels of a record.
-@if(HAS_FIELDS) const RECORD = 4u;
-@if(!HAS_FIELDS) const RECORD = 2u;
+@if(HAS_DISTANCE_FIELDS) const RECORD = 4u;
+@if(!HAS_DISTANCE_FIELDS) const RECORD = 2u;
 
 fn obstacle_in(leaf: u32) -> Obstacle {
     return record(leaf - world.obstacle_leaves);
@@ -34,12 +34,12 @@ fn record(place: u32) -> Obstacle {
     let rest = texel(obstacles, first + 1u);
     let half = bitcast<vec3f>(rest.xyz);
     let half_size = select(vec3f(), half, rest.w >= IS_BOX);
-    @if(HAS_FIELDS) {
+    @if(HAS_DISTANCE_FIELDS) {
         let cells = texel(obstacles, first + 3u);
-        let field = Field(bitcast<vec4f>(texel(obstacles, first + 2u)), cells.xyz, cells.w);
-        return Obstacle(ball.xyz, ball.w, half - half_size, half_size, rest.w & ~IS_BOX, field);
+        let distances = DistanceField(bitcast<vec4f>(texel(obstacles, first + 2u)), cells.xyz, cells.w);
+        return Obstacle(ball.xyz, ball.w, half - half_size, half_size, rest.w & ~IS_BOX, distances);
     }
-    @if(!HAS_FIELDS) return Obstacle(ball.xyz, ball.w, half - half_size, half_size, rest.w & ~IS_BOX);
+    @if(!HAS_DISTANCE_FIELDS) return Obstacle(ball.xyz, ball.w, half - half_size, half_size, rest.w & ~IS_BOX);
 }
 
 // The squared distance to a node's box.

@@ -1,7 +1,6 @@
 // What a boid's colour shows, for the renderer and for packed frames.
 //
-// SHOWS_ATTRIBUTE: it shows the one at the place SHOWN_ATTRIBUTE. A drawing pass has no binding for that besides those
-// of the other modes.
+// SHOWS_ATTRIBUTE: it shows the one at the place SHOWN_ATTRIBUTE.
 
 import constants::SHOWN_ATTRIBUTE;
 import package::base::attributes::attribute_of;
@@ -17,6 +16,7 @@ const BY_EFFORT = 4u;
 const BY_CROWDING = 5u;
 const BY_FED = 6u;
 const BY_ALARM = 7u;
+const BY_ATTRIBUTE = 8u;
 
 // The values that reach the ends of the ramp.
 struct Scales {

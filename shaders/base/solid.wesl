@@ -1,12 +1,13 @@
 // The geometry of obstacles. Unless it is a distance field, each is convex, and so lies wholly behind the plane at its
 // nearest point.
 //
-// HAS_FIELDS: some are fields.
+// HAS_DISTANCE_FIELDS: some are fields.
 
-@if(HAS_FIELDS) import package::base::field::{Field, sample_field};
+@if(HAS_DISTANCE_FIELDS) import package::base::distance_field::{DistanceField, sample_distances};
 import package::base::vector::{Vector, largest, narrow, widen};
 
-// A segment or a box, grown by a radius. A field lies within such a box, and the radius is the size of its cells.
+// A segment or a box, grown by a radius. A distance field lies within such a box, and the radius is the size of its
+// cells.
 struct Obstacle {
     centre: vec3f,
     radius: f32,
@@ -14,7 +15,7 @@ struct Obstacle {
     half_size: vec3f,
     // Its place in the scenario.
     index: u32,
-    @if(HAS_FIELDS) field: Field,
+    @if(HAS_DISTANCE_FIELDS) distances: DistanceField,
 }
 
 struct Surface {
@@ -23,16 +24,16 @@ struct Surface {
     normal: Vector,
 }
 
-// 0 unless it is a field.
+// 0 unless it is a distance field.
 fn cell_size_of(obstacle: Obstacle) -> f32 {
-    @if(HAS_FIELDS) return select(0.0, obstacle.radius, obstacle.field.cells.x != 0u);
-    @if(!HAS_FIELDS) return 0.0;
+    @if(HAS_DISTANCE_FIELDS) return select(0.0, obstacle.radius, obstacle.distances.cells.x != 0u);
+    @if(!HAS_DISTANCE_FIELDS) return 0.0;
 }
 
 // The nearest surface to the point at `offset` from the obstacle's centre.
 fn nearest_surface(obstacle: Obstacle, offset: Vector) -> Surface {
-    @if(HAS_FIELDS) if obstacle.field.cells.x != 0u {
-        let found = sample_field(obstacle.field, widen(offset) / obstacle.radius);
+    @if(HAS_DISTANCE_FIELDS) if obstacle.distances.cells.x != 0u {
+        let found = sample_distances(obstacle.distances, widen(offset) / obstacle.radius);
         return Surface(found.w * obstacle.radius, narrow(found.xyz));
     }
     let segment = narrow(obstacle.half_segment);

@@ -3,7 +3,7 @@
 // WRAPPING, BOUNCING: a bit for each axis with such edges. The other axes are open.
 
 import constants::{BOUNCING, WRAPPING};
-import package::base::types::World;
+import package::base::types::WorldNumbers;
 import package::base::vector::{Axes, Vector, axes_in, narrow};
 
 const HAS_SEAMS = WRAPPING != 0u;
@@ -15,8 +15,8 @@ const NOWHERE = 3e38;
 // Below this squared length a vector counts as zero.
 const TINY = 1e-36;
 
-@if(ENSEMBLE) var<private> world: World;
-@if(!ENSEMBLE) var<uniform> world: World;
+@if(ENSEMBLE) var<private> world: WorldNumbers;
+@if(!ENSEMBLE) var<uniform> world: WorldNumbers;
 
 fn world_size() -> Vector {
     return narrow(world.size);

@@ -54,7 +54,7 @@ struct Step {
     time: f32,
 }
 
-struct World {
+struct WorldNumbers {
     step: Step,
     size: vec3f,
     dt: f32,
@@ -64,11 +64,11 @@ struct World {
     obstacle_count: u32,
     // The leaves of their tree: a power of two.
     obstacle_leaves: u32,
-    // How many the ensemble has, and this one's `Share`.
+    // How many the ensemble has, and this one's `Seat`.
     worlds: u32,
     first_segment: u32,
     first_slot: u32,
-    first_record: u32,
+    first_id: u32,
     // The ids that all worlds together have room for.
     all_ids: u32,
 }
@@ -84,7 +84,7 @@ struct Worm {
 // The boids under one leaf of the tree of boxes.
 const LEAF = 16u;
 
-struct Entry {
+struct LogEntry {
     // The step's low 30 bits, and above them the kind of event.
     when: u32,
     boid: u32,

@@ -52,7 +52,7 @@ struct Body {
 }
 
 // What only a 3D picture has. Colours here are linear.
-struct Stage {
+struct Surroundings {
     // For an offset from `Scene.centre`. Depth is reversed: 1 at the nearest, and 0 at infinity.
     clip_from_world: array<vec4f, 4>,
     to_sun: vec3f,
@@ -118,10 +118,11 @@ struct Scene {
     // The cell size of the grid overlay, or zero if it is off.
     cell_size: vec3f,
     inspected: u32,
+    host_depth_terms: vec4f,
     ramp: array<vec4f, 7>,
     force_colours: array<vec4f, 16>,
     styles: array<Style, 8>,
-    stage: Stage,
+    surroundings: Surroundings,
 }
 
 var<uniform> scene: Scene;

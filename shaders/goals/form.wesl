@@ -10,7 +10,7 @@ import package::goals::goal::{Goal, steering};
 import package::step::boid::Boid;
 import package::supplied::parameters::{max_speed, min_speed};
 
-// src/simulation/goals.rs lays it out.
+// src/simulation/stages/goals.rs lays it out.
 var forms: texture_2d<u32>;
 
 // 2³² over the golden ratio. Its multiples are the most evenly spread of any number's.

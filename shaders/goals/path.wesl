@@ -6,7 +6,7 @@ import package::base::vector::{Vector, narrow};
 import package::goals::goal::{Goal, lean, pace_of, response_time, steering};
 import package::step::boid::Boid;
 
-// src/simulation/goals.rs lays it out.
+// src/simulation/stages/goals.rs lays it out.
 var paths: texture_2d<u32>;
 
 // In a run, which has a ball round it.

@@ -6,7 +6,7 @@
 
 import constants::SPECIES;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::base::enter::enter_world;
 import package::base::space::{NOWHERE, world_size};
 import package::base::types::Grid;
@@ -36,7 +36,7 @@ fn probe(thread: Thread) {
     let slot = parameters.part.first + thread_index(thread);
     if slot < parameters.part.end && ids[slot] % parameters.part.stride == 0u {
         let place = clamp(widen(positions[slot] / world_size()), vec3f(-FARTHEST), vec3f(FARTHEST));
-        probes[share.world][ids[slot] / parameters.part.stride] = vec4f(place, 1.0);
+        probes[seat.world][ids[slot] / parameters.part.stride] = vec4f(place, 1.0);
     }
 }
 
@@ -62,7 +62,7 @@ fn powers_of_two(exponents: vec3i) -> vec3f {
 }
 
 fn resize_cells(halvings: i32) {
-    for (var segment = share.first_segment; segment < share.first_segment + SPECIES; segment++) {
+    for (var segment = seat.first_segment; segment < seat.first_segment + SPECIES; segment++) {
         if grids[segment].leaves > 0u {
             // Powers of two scale without rounding, so no history builds up.
             let change = along_axes(halvings) - along_axes(grids[segment].halvings);
@@ -76,7 +76,7 @@ fn resize_cells(halvings: i32) {
 @compute @workgroup_size(PROBES)
 fn fit(thread: Thread) {
     enter_world(thread);
-    places[thread.lane] = probes[share.world][thread.lane];
+    places[thread.lane] = probes[seat.world][thread.lane];
     workgroupBarrier();
     let spacing = spacing_at(thread.lane);
     spacings[thread.lane] = spacing;

@@ -3,7 +3,7 @@
 // SPECIES: how many a world has.
 
 import constants::SPECIES;
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::base::types::{MOST_SPECIES, Grid};
 
 // As many as a uniform buffer is sure to hold.
@@ -13,7 +13,7 @@ const MOST_SEGMENTS = 768u;
 @if(!ENSEMBLE) var<uniform> grids: array<Grid, MOST_SPECIES>;
 
 fn grid_of_species(species: u32) -> Grid {
-    return grids[share.first_segment + species];
+    return grids[seat.first_segment + species];
 }
 
 // A choice among all of them costs less than reads at an index that differs from lane to lane.

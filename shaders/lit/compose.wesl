@@ -28,9 +28,9 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 }
 
 fn sea(ray: vec3f) -> vec3f {
-    let height = select(0.0, scene.stage.water_level, ray.y > 0.0) - eye().y;
+    let height = select(0.0, scene.surroundings.water_level, ray.y > 0.0) - eye().y;
     let distance = height / select(ray.y, 1e-9, ray.y == 0.0);
-    if distance <= 0.0 || distance > 3.0 * scene.stage.visibility {
+    if distance <= 0.0 || distance > 3.0 * scene.surroundings.visibility {
         return water(ray) * shafts(ray);
     }
     let position = eye() + distance * ray;
@@ -38,7 +38,7 @@ fn sea(ray: vec3f) -> vec3f {
         return mix(water(ray), surface(position, ray), water_clearness(distance)) * shafts(ray);
     }
     let sand =
-        Material(scene.stage.floor.rgb * (0.6 + 0.7 * rough_noise(position.xz * 14.0 / scene.stage.sun_span)), 0.0);
+        Material(scene.surroundings.floor.rgb * (0.6 + 0.7 * rough_noise(position.xz * 14.0 / scene.surroundings.sun_span)), 0.0);
     return lit(sand, vec3f(0.0, 1.0, 0.0), light_at(position, sunshine_at(position))) * shafts(ray);
 }
 

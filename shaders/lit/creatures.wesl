@@ -21,7 +21,7 @@ fn between(first: Vertex, second: Vertex, share: f32) -> Vertex {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Facet {
     let slot = listed[mesh_calls[SPECIES].first_entry + instance];
-    let body = scene.stage.bodies[SPECIES];
+    let body = scene.surroundings.bodies[SPECIES];
     let figure = figure_of(slot);
     let pose = pose_of(slot, SPECIES);
 

@@ -26,7 +26,7 @@ fn reflection_at(pixel: vec2f) -> vec4f {
 // `ray` points down.
 fn lake(pixel: vec2f, ray: vec3f) -> vec3f {
     let under = -ray.y;
-    let position = eye() + ray * (eye().y - scene.stage.water_level) / max(under, 1e-4);
+    let position = eye() + ray * (eye().y - scene.surroundings.water_level) / max(under, 1e-4);
     // Ripples tilt the water, which smears a reflection up and down.
     // They are sized by the view, so they show at any scale.
     let place = ray.xz / (under + 0.012) * vec2f(5.0, 9.0);

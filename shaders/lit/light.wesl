@@ -30,7 +30,7 @@ fn light_at(position: vec3f, sunshine: f32) -> Light {
     let ray = normalize(offset + 1e-20);
     // Where the sun is hidden, so is much of the sky.
     let open = vec3f(mix(select(0.55, 0.3, HAS_SEA || HAS_SKY), 1.0, sunshine));
-    let sun = scene.stage.sunlight * sunshine;
+    let sun = scene.surroundings.sunlight * sunshine;
     if HAS_SEA {
         let daylight = daylight_at(position);
         return Light(
@@ -49,7 +49,7 @@ fn light_at(position: vec3f, sunshine: f32) -> Light {
 }
 
 fn from_all_round(normal: vec3f) -> vec3f {
-    return mix(scene.stage.light_below, scene.stage.light_above, 0.5 + 0.5 * normal.y);
+    return mix(scene.surroundings.light_below, scene.surroundings.light_above, 0.5 + 0.5 * normal.y);
 }
 
 fn surroundings(ray: vec3f) -> vec3f {
@@ -73,11 +73,11 @@ fn hazed(colour: vec3f, light: Light) -> vec3f {
 
 fn lit(material: Material, normal: vec3f, light: Light) -> vec3f {
     // A little of the sun comes through from behind, as it does through feathers and fins.
-    let to_sun = dot(normal, scene.stage.to_sun);
+    let to_sun = dot(normal, scene.surroundings.to_sun);
     let matt = from_all_round(normal) * light.ambient + light.sun * max(to_sun, -0.12 * to_sun);
 
     let mirrored = reflect(light.ray, normal);
-    let glint = 3.0 * exp(14.0 * (dot(mirrored, scene.stage.to_sun) - 1.0));
+    let glint = 3.0 * exp(14.0 * (dot(mirrored, scene.surroundings.to_sun) - 1.0));
     let glossy = surroundings(mirrored) * light.ambient + light.sun * glint;
     let grazing = pow(1.0 - min(abs(dot(light.ray, normal)), 0.999), 4.0);
     let sheen = min(material.shine, 0.1) * (0.08 + 0.5 * grazing);

@@ -23,6 +23,6 @@ fn call_meshes(thread: Thread) {
         let end =
             select(world.count, scene.styles[min(species + 1u, 7u)].first_slot, species + 1u < scene.species_count);
         mesh_calls[species] =
-            MeshCall(scene.stage.bodies[species].index_count, entries_before(end) - first, 0u, 0u, 0u, first + 1u);
+            MeshCall(scene.surroundings.bodies[species].index_count, entries_before(end) - first, 0u, 0u, 0u, first + 1u);
     }
 }

@@ -26,7 +26,7 @@ struct Hit {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Patch {
     let obstacle = obstacle_of(instance);
-    // A field is drawn from its triangles.
+    // A distance field is drawn from its triangles.
     let pixel = select(quad_corner(obstacle, index), vec2f(), cell_size_of(obstacle) > 0.0);
     return Patch(clip_position(pixel), pixel, instance);
 }
@@ -53,10 +53,10 @@ fn fragment(piece: Patch) -> Hit {
     }
     let offset = start + travel * ray;
     let position = obstacle.centre + offset;
-    if !is_outside || surface.distance > close * travel || (HAS_LAKE && position.y < scene.stage.water_level) {
+    if !is_outside || surface.distance > close * travel || (HAS_LAKE && position.y < scene.surroundings.water_level) {
         discard;
     }
-    let grain = rough_noise((offset.xz + offset.y * vec2f(0.7, -0.6)) * 70.0 / scene.stage.sun_span);
+    let grain = rough_noise((offset.xz + offset.y * vec2f(0.7, -0.6)) * 70.0 / scene.surroundings.sun_span);
     let material = Material(linear_of(scene.obstacle_colour) * (0.85 + 0.3 * grain), 0.06);
     let nearness = nearest_depth() / (travel * ahead);
     let colour = lit(material, surface.normal, light_at(position, sunshine_at(position)));

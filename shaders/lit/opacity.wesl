@@ -33,7 +33,7 @@ fn add(volume: Volume, place: vec3f, area: f32) {
 
 fn add_costs(figure: Figure, slice: u32) {
     let size = min(figure.pixels / (COSTLY_SIZE * scene.size.y), 8.0);
-    let triangles = saturate(4.0 * wants_mesh(figure)) * f32(scene.stage.bodies[figure.species].index_count / 3u);
+    let triangles = saturate(4.0 * wants_mesh(figure)) * f32(scene.surroundings.bodies[figure.species].index_count / 3u);
     let costs = vec2u(vec2f(triangles, saturate(40.0 * wants_shape(figure)) * (1.0 + size * size)) + 0.5);
     for (var kind = 0u; kind < 2u; kind++) {
         let word = COST_WORD + kind * SLICES + slice;
@@ -51,8 +51,8 @@ fn gather_opacity(thread: Thread) {
         return;
     }
     let figure = figure_of(slot);
-    let area = dot(scene.stage.bodies[figure.species].silhouette, vec3f(1.0 / 3.0)) * figure.size * figure.size;
-    add(sun_volume(), place_under_sun(figure.position), area / (scene.stage.sun_span * scene.stage.sun_span));
+    let area = dot(scene.surroundings.bodies[figure.species].silhouette, vec3f(1.0 / 3.0)) * figure.size * figure.size;
+    add(sun_volume(), place_under_sun(figure.position), area / (scene.surroundings.sun_span * scene.surroundings.sun_span));
     if figure.at.z > nearest_depth() {
         let scale = scene.focal / figure.at.z;
         let place = place_before_eye(figure.at);
@@ -102,10 +102,10 @@ fn reach_of(first: u32, budget: f32) -> f32 {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn find_reach(thread: Thread) {
     if thread_index(thread) == 0u {
-        let shapes = reach_of(COST_WORD + SLICES, scene.stage.most_shapes);
+        let shapes = reach_of(COST_WORD + SLICES, scene.surroundings.most_shapes);
         atomicStore(
             &volumes[REACH_WORD],
-            bitcast<u32>(min(reach_of(COST_WORD, scene.stage.most_triangles), 0.8 * shapes)),
+            bitcast<u32>(min(reach_of(COST_WORD, scene.surroundings.most_triangles), 0.8 * shapes)),
         );
         atomicStore(&volumes[REACH_WORD + 1u], bitcast<u32>(shapes));
     }

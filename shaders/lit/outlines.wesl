@@ -44,7 +44,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let pose = pose_of(slot, figure.species);
     let light = light_at(figure.position, pose.sunshine);
     let aspect = aspect_of(figure, pose, light.ray);
-    let shape = scene.stage.bodies[figure.species].outline;
+    let shape = scene.surroundings.bodies[figure.species].outline;
     let extent = vec2f(scene.styles[figure.species].length, scene.styles[figure.species].width) * figure.size;
     let phase = 6.2831855 * pose.phase;
 

@@ -28,24 +28,24 @@ fn pose(thread: Thread) {
     }
     let id = ids[slot];
     let species = species_of(slot);
-    let body = scene.stage.bodies[species];
+    let body = scene.surroundings.bodies[species];
     let velocity = velocities[slot];
     let old_velocity = old_velocities[slot];
     var heading = unit(mix(old_velocity, velocity, saturate(scene.blend)));
     heading.x += f32(all(heading == vec3f()));
 
     // Speeding up, climbing and turning are work. Rates are for a second of playing.
-    let turn = (unit(velocity) - unit(old_velocity)) * scene.stage.steps_per_second;
-    let gain = (1.0 - length(old_velocity) / max(length(velocity), 1e-18)) * scene.stage.steps_per_second;
+    let turn = (unit(velocity) - unit(old_velocity)) * scene.surroundings.steps_per_second;
+    let gain = (1.0 - length(old_velocity) / max(length(velocity), 1e-18)) * scene.surroundings.steps_per_second;
     let work = 0.45 + clamp(gain, -1.0, 1.0) + 1.5 * heading.y + 0.15 * length(turn);
     var manner = vec2f(saturate(work), clamp(0.4 * dot(turn, right_of(heading)), -1.0, 1.0));
 
     let quirk = fract(f32(id % 4096u) * 0.618034);
     let rate = body.beats_per_second * (0.88 + 0.24 * quirk);
     var phase = 17.0 * quirk + scene.seconds * rate;
-    if scene.stage.elapsed < 1.0 {
-        manner = mix(manner, unpack2x16snorm(beats[id].y), exp(-abs(scene.stage.elapsed) / LAGS));
-        phase = bitcast<f32>(beats[id].x) + scene.stage.elapsed * rate * (0.55 + manner.x);
+    if scene.surroundings.elapsed < 1.0 {
+        manner = mix(manner, unpack2x16snorm(beats[id].y), exp(-abs(scene.surroundings.elapsed) / LAGS));
+        phase = bitcast<f32>(beats[id].x) + scene.surroundings.elapsed * rate * (0.55 + manner.x);
     }
     beats[id] = vec2u(bitcast<u32>(fract(phase)), pack2x16snorm(manner));
 

@@ -31,7 +31,7 @@ fn pose_of(slot: u32, species: u32) -> Pose {
     let bank = 3.1415927 * attitude.w;
     let right = cos(bank) * level - sin(bank) * cross(level, forward);
     let colour = unpack4x8unorm(words.z);
-    let material = Material(linear_of(colour.rgb), scene.stage.bodies[species].shine);
+    let material = Material(linear_of(colour.rgb), scene.surroundings.bodies[species].shine);
     return Pose(
         mat3x3f(forward, cross(right, forward), right),
         material,
@@ -51,7 +51,7 @@ struct Aspect {
 // It is taken for an ellipsoid with its model's silhouettes.
 // So a bird that rolls shows more wing, and a fish more flank.
 fn aspect_of(figure: Figure, pose: Pose, ray: vec3f) -> Aspect {
-    let silhouette = scene.stage.bodies[figure.species].silhouette;
+    let silhouette = scene.surroundings.bodies[figure.species].silhouette;
     let unit_area = max(silhouette.x + silhouette.y + silhouette.z, 1e-30);
     let shares = silhouette / unit_area;
     let shown = shares * (-ray * pose.axes);

@@ -14,5 +14,5 @@ fn shape_reach() -> f32 {
 
 // It fades out just beyond `reach`. From afar, a fade in step with the distance would take in half the world.
 fn within(reach: f32, depth: f32) -> f32 {
-    return 1.0 - smoothstep(0.0, 1.0, (depth - reach) / min(0.2 * reach, 0.02 * scene.stage.sun_span));
+    return 1.0 - smoothstep(0.0, 1.0, (depth - reach) / min(0.2 * reach, 0.02 * scene.surroundings.sun_span));
 }

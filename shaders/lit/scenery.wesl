@@ -33,7 +33,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 fn fragment(facet: Facet) -> Solid {
     let position = scene.centre + facet.offset;
     let solid = solid_of(facet, shade_facet(facet, sunshine_at(position)));
-    if HAS_LAKE && position.y < scene.stage.water_level {
+    if HAS_LAKE && position.y < scene.surroundings.water_level {
         discard;
     }
     return solid;

@@ -8,14 +8,14 @@ const WAVE = 0.03;
 
 fn water(ray: vec3f) -> vec3f {
     let height = saturate(0.42 + 0.62 * ray.y);
-    let to_sun = max(dot(ray, scene.stage.to_sun), 0.0);
-    let colour = mix(scene.stage.deep.rgb, scene.stage.shallow.rgb, height * height * sqrt(height));
-    return colour + (scene.stage.shallow.rgb + 0.3) * 0.55 * pow(to_sun, 10.0);
+    let to_sun = max(dot(ray, scene.surroundings.to_sun), 0.0);
+    let colour = mix(scene.surroundings.deep.rgb, scene.surroundings.shallow.rgb, height * height * sqrt(height));
+    return colour + (scene.surroundings.shallow.rgb + 0.3) * 0.55 * pow(to_sun, 10.0);
 }
 
 // The sky shows only within 48.6° of straight up, which is Snell's window.
 fn window(upward: f32, softness: f32) -> vec3f {
-    return smoothstep(0.66 - softness, 0.66 + softness, upward) * (scene.stage.shallow.rgb + 0.55);
+    return smoothstep(0.66 - softness, 0.66 + softness, upward) * (scene.surroundings.shallow.rgb + 0.55);
 }
 
 // What a mirror sees. The bright window is what a rolling fish flashes with.
@@ -24,8 +24,8 @@ fn plain_sea(ray: vec3f) -> vec3f {
 }
 
 fn wave_place(position: vec3f) -> vec2f {
-    let to_sun = scene.stage.to_sun;
-    return (position.xz - to_sun.xz * position.y / max(to_sun.y, 0.3)) / (WAVE * scene.stage.sun_span);
+    let to_sun = scene.surroundings.to_sun;
+    return (position.xz - to_sun.xz * position.y / max(to_sun.y, 0.3)) / (WAVE * scene.surroundings.sun_span);
 }
 
 fn waves(place: vec2f) -> f32 {
@@ -35,7 +35,7 @@ fn waves(place: vec2f) -> f32 {
 
 // The share of the daylight that comes down to a point. Red goes first.
 fn daylight_at(position: vec3f) -> vec3f {
-    return exp(-max(scene.stage.water_level - position.y, 0.0) / scene.stage.visibility * vec3f(4.5, 1.8, 1.2));
+    return exp(-max(scene.surroundings.water_level - position.y, 0.0) / scene.surroundings.visibility * vec3f(4.5, 1.8, 1.2));
 }
 
 // The net of light that the waves focus. Its mean is about 1.
@@ -47,20 +47,20 @@ fn caustics(position: vec3f) -> f32 {
 fn surface(position: vec3f, ray: vec3f) -> vec3f {
     let place = wave_place(position);
     let tilt = waves(place) + 0.5 * waves(2.7 * place) + 0.25 * waves(6.1 * place);
-    let sun = pow(saturate(dot(ray, scene.stage.to_sun) + 0.03 * tilt), 70.0);
+    let sun = pow(saturate(dot(ray, scene.surroundings.to_sun) + 0.03 * tilt), 70.0);
     return water(ray) * (1.15 + 0.55 * tilt) + 1.3 * window(ray.y + 0.2 * tilt, 0.1) + 5.0 * sun;
 }
 
 // How much sunbeams brighten a ray. They fan out from the sun.
 fn shafts(ray: vec3f) -> f32 {
-    let bearing = normalize(vec2f(dot(ray, scene.stage.sun_right), dot(ray, scene.stage.sun_up)) + 1e-9);
+    let bearing = normalize(vec2f(dot(ray, scene.surroundings.sun_right), dot(ray, scene.surroundings.sun_up)) + 1e-9);
     let drift = 0.25 * scene.seconds;
     let beams = noise(9.0 * bearing + drift)
         * (0.6 * noise(23.0 * bearing - drift + 7.0) + 0.4 * noise(61.0 * bearing + drift));
-    return 1.0 + 1.1 * (beams - 0.2) * smoothstep(-0.35, 0.6, dot(ray, scene.stage.to_sun));
+    return 1.0 + 1.1 * (beams - 0.2) * smoothstep(-0.35, 0.6, dot(ray, scene.surroundings.to_sun));
 }
 
 // The share of a thing's colour that is left at this distance.
 fn water_clearness(distance: f32) -> vec3f {
-    return exp(-distance / scene.stage.visibility * vec3f(4.2, 3.0, 2.7));
+    return exp(-distance / scene.surroundings.visibility * vec3f(4.2, 3.0, 2.7));
 }

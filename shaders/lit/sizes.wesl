@@ -12,5 +12,5 @@ fn wants_shape(figure: Figure) -> f32 {
 
 // The mesh fades in from 0 to 1, and the outline out from 1 to 2.
 fn wants_mesh(figure: Figure) -> f32 {
-    return saturate(figure.pixels / scene.stage.bodies[figure.species].mesh_pixels - 1.0) * 2.5;
+    return saturate(figure.pixels / scene.surroundings.bodies[figure.species].mesh_pixels - 1.0) * 2.5;
 }

@@ -6,15 +6,15 @@ import package::draw::scene::{inside, linear_of, scene};
 
 // How much of the horizon's colour the air has. `ray` points at or above the horizon, here and below.
 fn lowness(ray: vec3f) -> f32 {
-    return exp(-ray.y * (4.2 - 1.2 * dot(ray, scene.stage.to_sun)));
+    return exp(-ray.y * (4.2 - 1.2 * dot(ray, scene.surroundings.to_sun)));
 }
 
 fn glow(ray: vec3f) -> f32 {
-    return exp(9.0 * (dot(ray, scene.stage.to_sun) - 1.0) - 7.0 * max(ray.y - 0.7 * scene.stage.to_sun.y + 0.08, 0.0));
+    return exp(9.0 * (dot(ray, scene.surroundings.to_sun) - 1.0) - 7.0 * max(ray.y - 0.7 * scene.surroundings.to_sun.y + 0.08, 0.0));
 }
 
 fn clear_air(ray: vec3f) -> vec3f {
-    let colour = mix(scene.zenith, scene.horizon, lowness(ray) * (0.8 + 0.2 * dot(ray, scene.stage.to_sun)));
+    let colour = mix(scene.zenith, scene.horizon, lowness(ray) * (0.8 + 0.2 * dot(ray, scene.surroundings.to_sun)));
     return mix(colour, scene.glow, 0.9 * glow(ray));
 }
 

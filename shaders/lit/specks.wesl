@@ -40,7 +40,7 @@ fn splat_specks(thread: Thread) {
     }
     let figure = figure_of(slot);
     // As a speck, and as a blur.
-    @if(MIRRORED) let shares = vec2f(f32(figure.position.y > scene.stage.water_level), 0.0);
+    @if(MIRRORED) let shares = vec2f(f32(figure.position.y > scene.surroundings.water_level), 0.0);
     @if(!MIRRORED) let detail = detail_of(figure, hidden_of(slot));
     @if(!MIRRORED) let shares = vec2f(detail.speck, detail.blur);
     if all(shares == vec2f()) || !is_in_picture(figure.at, figure.pixels + 2.0) {
@@ -58,7 +58,7 @@ fn splat_specks(thread: Thread) {
     stroke = select(
         stroke,
         span,
-        scene.stage.bodies[figure.species].outline == BIRD && dot(span, span) > dot(stroke, stroke),
+        scene.surroundings.bodies[figure.species].outline == BIRD && dot(span, span) > dot(stroke, stroke),
     );
     let is_lost = hidden_of(slot) > LOST;
     let seen = unhidden(figure.at.xy, figure.at.z);

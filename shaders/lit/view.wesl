@@ -6,7 +6,7 @@ import package::draw::scene::{eye, scene};
 
 // Where a point seems to be.
 fn seen(position: vec3f) -> vec3f {
-    @if(MIRRORED) return vec3f(position.x, 2.0 * scene.stage.water_level - position.y, position.z);
+    @if(MIRRORED) return vec3f(position.x, 2.0 * scene.surroundings.water_level - position.y, position.z);
     @if(!MIRRORED) return position;
 }
 
@@ -20,6 +20,6 @@ fn viewer() -> vec3f {
 }
 
 fn clip_of(position: vec3f) -> vec4f {
-    let columns = scene.stage.clip_from_world;
+    let columns = scene.surroundings.clip_from_world;
     return mat4x4f(columns[0], columns[1], columns[2], columns[3]) * vec4f(seen(position) - scene.centre, 1.0);
 }

@@ -26,7 +26,7 @@ fn eye_volume() -> Volume {
 }
 
 fn sun_volume() -> Volume {
-    return Volume(SLICES * EYE_CELLS * EYE_CELLS, scene.stage.sun_cells);
+    return Volume(SLICES * EYE_CELLS * EYE_CELLS, scene.surroundings.sun_cells);
 }
 
 fn word_in(volume: Volume, cell: vec3u) -> u32 {
@@ -36,9 +36,9 @@ fn word_in(volume: Volume, cell: vec3u) -> u32 {
 
 // Both give x and y from 0 to 1, and z in slices.
 fn place_under_sun(position: vec3f) -> vec3f {
-    let offset = (position - 0.5 * world.size) / scene.stage.sun_span;
+    let offset = (position - 0.5 * world.size) / scene.surroundings.sun_span;
     let shares = 0.5
-        + vec3f(dot(offset, scene.stage.sun_right), dot(offset, scene.stage.sun_up), -dot(offset, scene.stage.to_sun));
+        + vec3f(dot(offset, scene.surroundings.sun_right), dot(offset, scene.surroundings.sun_up), -dot(offset, scene.surroundings.to_sun));
     return shares * vec3f(1.0, 1.0, f32(SLICES));
 }
 

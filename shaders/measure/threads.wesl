@@ -2,11 +2,11 @@
 // contend for the totals.
 
 import package::base::dispatch::{Thread, thread_index};
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::supplied::parameters::parameters;
 
 fn segment() -> u32 {
-    return share.first_segment + parameters.part.level;
+    return seat.first_segment + parameters.part.level;
 }
 
 // The first of this thread's slots. One that is beyond the stride has none.

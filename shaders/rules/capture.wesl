@@ -5,7 +5,7 @@
 
 import constants::HAS_OBSTACLES;
 import package::base::counters::counters;
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::base::log::{BOID_CAUGHT, log_event};
 import package::base::space::Motion;
 import package::base::types::NONE;
@@ -15,8 +15,8 @@ import package::step::boid::{Boid, Candidate};
 import package::step::obstacles::free_place;
 import package::step::senses::set_senses;
 import package::step::worms::JUST_CAUGHT;
-import package::supplied::columns::ids;
-import package::supplied::columns_mut::{add_to_fed, senses, set_fed, set_target, target_of};
+import package::supplied::columns::{add_to_fed, ids, set_fed, set_target, target_of};
+import package::supplied::columns_mut::senses;
 import package::supplied::parameters::parameters;
 
 struct Sums {
@@ -41,8 +41,8 @@ fn conclude(boid: Boid, sums: Sums, stride: u32) {
     if sums.captor != 0u {
         set_target(boid.id, JUST_CAUGHT);
         add_to_fed(~sums.captor, 1u);
-        if atomicAdd(&counters[share.world].catches[0], 1u) == NONE {
-            atomicAdd(&counters[share.world].catches[1], 1u);
+        if atomicAdd(&counters[seat.world].catches[0], 1u) == NONE {
+            atomicAdd(&counters[seat.world].catches[1], 1u);
         }
         log_event(BOID_CAUGHT, boid.id, vec2u(~sums.captor, 0u));
     }

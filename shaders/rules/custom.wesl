@@ -1,4 +1,4 @@
-// Calls the `see` and `steer` of a rule that the scenario brings. src/scenario/custom_scope.rs writes the supplied
+// Calls the `see` and `steer` of a rule that the scenario brings. src/scenario/rules/custom/scope.rs writes the supplied
 // modules, and src/scenario/code has checked the user's.
 //
 // SEES: the code has `see`. SOUGHT: the species of the search.
@@ -12,7 +12,7 @@ import package::step::boid::{Boid, Neighbour, Neighbourhood};
 import package::supplied::columns::ids;
 @if(SEES) import package::supplied::custom_code::see;
 import package::supplied::custom_code::steer;
-import package::supplied::custom_fields::{added, attributes_at, copy_parameters, keep_attributes, scaled};
+import package::supplied::custom_members::{added, attributes_at, copy_parameters, keep_attributes, scaled};
 import package::supplied::custom_scope::{Me, Other, Sums, dt, time};
 import package::supplied::parameters::{custom_factor, parameters};
 

@@ -3,7 +3,7 @@
 
 import package::base::attributes::set_attribute;
 import package::base::counters::counters;
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::base::vector::{Vector, widen};
 import package::supplied::parameters::parameters;
 
@@ -24,7 +24,7 @@ fn is_finite_vector(vector: Vector) -> bool {
 
 fn report_not_finite(bit: u32, is_so: bool) {
     if is_so {
-        atomicOr(&counters[share.world].not_finite[parameters.species], 1u << bit);
+        atomicOr(&counters[seat.world].not_finite[parameters.species], 1u << bit);
     }
 }
 

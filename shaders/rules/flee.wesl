@@ -7,11 +7,12 @@ import package::base::counters::reported;
 import package::base::space::{TINY, unit};
 import package::base::types::{PREDATOR_CLOSE, PREDATOR_IN_SIGHT};
 import package::base::vector::Vector;
+import package::step::acceleration::{acceleration_at, set_acceleration};
 import package::step::boid::{Boid, Candidate};
 import package::step::coincident::parting_push;
 import package::step::push::{SIDESTEP, push};
 import package::step::senses::set_senses;
-import package::supplied::columns_mut::{senses, velocities as accelerations};
+import package::supplied::columns_mut::senses;
 import package::supplied::parameters::{flee_weight, parameters};
 
 struct Sums {
@@ -48,7 +49,8 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
 
 fn conclude(boid: Boid, sums: Sums, stride: u32) {
     if sums.alarm != 0u || stride > 1u {
-        accelerations[boid.slot] += reported(boid.id, FORCE, flee_weight(boid.id) * f32(stride) * sums.push);
+        let force = reported(boid.id, FORCE, flee_weight(boid.id) * f32(stride) * sums.push);
+        set_acceleration(boid.slot, acceleration_at(boid.slot) + force);
         set_senses(boid, senses[boid.slot] | sums.alarm, stride > 1u);
     }
 }

@@ -10,8 +10,7 @@ import package::grid::segments::grid_of_species;
 import package::grid::walk::{begin_walk, has_rows, next_span};
 import package::step::boid::Boid;
 import package::step::worms::{JUST_CAUGHT, NOTICED, NUMBER_BITS, place_in_ring, worm_position, worms};
-import package::supplied::columns::{ids, old_positions};
-import package::supplied::columns_mut::{raise_target, set_target, target_of};
+import package::supplied::columns::{ids, old_positions, raise_target, set_target, target_of};
 import package::supplied::parameters::{forage_weight, parameters};
 
 const LANES = 32u;

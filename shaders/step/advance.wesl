@@ -4,9 +4,9 @@ import package::base::counters::detect_truncated_loops;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread};
 import package::base::enter::enter_world;
 import package::base::ration::rationed_thread;
+import package::step::acceleration::acceleration_at;
 import package::step::boid::boid_at;
 import package::step::motion::advance_boid;
-import package::supplied::columns_mut::velocities as accelerations;
 import package::supplied::parameters::parameters;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -14,7 +14,7 @@ fn advance(thread: Thread) {
     enter_world(thread);
     let slot = parameters.part.first + rationed_thread(thread);
     if slot < parameters.part.end {
-        advance_boid(boid_at(slot), accelerations[slot]);
+        advance_boid(boid_at(slot), acceleration_at(slot));
         @if(HAS_OBSTACLES) detect_truncated_loops();
     }
 }

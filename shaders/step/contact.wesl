@@ -22,7 +22,7 @@ struct Contact {
     normal: Vector,
     // It is thicker far from the obstacle's centre, where rounding error is larger.
     skin: f32,
-    // How deep a boid may go into a field, so that it slides over bumps. That is still outside the mesh.
+    // How deep a boid may go into a distance field, so that it slides over bumps. That is still outside the mesh.
     // 0 for other shapes.
     give: f32,
 }
@@ -35,13 +35,13 @@ fn contact_with(leaf: u32, position: Vector) -> Contact {
     return Contact(obstacle.index, surface.distance, surface.normal, thickness, 0.25 * cell_size_of(obstacle));
 }
 
-// How far a straight move can surely go from a field's surface.
+// How far a straight move can surely go from a distance field's surface.
 // Even a sheet is 1.5 cells thick at the depth of its give.
 fn stride_from(contact: Contact) -> f32 {
     return max(0.9 * contact.distance, 2.0 * contact.give);
 }
 
-// The share of a move before it goes too deep into a field, which need not be convex.
+// The share of a move before it goes too deep into a distance field, which need not be convex.
 fn marched_share(leaf: u32, position: Vector, wanted: Vector, first: Contact) -> f32 {
     let span = max(length(wanted), 1e-30);
     var contact = first;

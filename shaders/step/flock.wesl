@@ -6,15 +6,15 @@
 
 import constants::{HAS_BLIND_ANGLE, SEEKS_NEAREST};
 import package::base::counters::counters;
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::base::space::world;
 import package::base::types::NEIGHBOUR_BITS;
 import package::base::vector::Vector;
 import package::rules::separation::{excludes, excludes_all};
+import package::step::acceleration::set_acceleration;
 import package::step::boid::{Boid, Candidate, Neighbour, Neighbourhood};
 @if(ADVANCES) import package::step::motion::advance_boid;
 import package::step::senses::set_senses;
-import package::supplied::columns_mut::velocities as accelerations;
 import package::supplied::parameters::parameters;
 import package::supplied::neighbour_rules::{RuleSums, add_neighbour, neighbour_forces};
 
@@ -54,14 +54,12 @@ fn apply_neighbour_rules(boid: Boid, sums: Sums, stride: u32, sampled: bool) {
     set_senses(boid, min(sums.neighbours * stride, NEIGHBOUR_BITS), sampled);
     let acceleration = neighbour_forces(sums.rules, boid, Neighbourhood(sums.neighbours, stride, self_share, averaged));
     @if(ADVANCES) advance_boid(boid, acceleration);
-    @if(!ADVANCES) {
-        accelerations[boid.slot] = acceleration;
-    }
+    @if(!ADVANCES) set_acceleration(boid.slot, acceleration);
 }
 
 fn report_farthest(boid: Boid, distance_squared: f32, id: u32) {
     if boid.id == world.step.inspected {
-        counters[share.world].report.farthest = distance_squared;
-        counters[share.world].report.farthest_id = id;
+        counters[seat.world].report.farthest = distance_squared;
+        counters[seat.world].report.farthest_id = id;
     }
 }

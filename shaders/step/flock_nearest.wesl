@@ -6,7 +6,7 @@
 import constants::SHORTLIST;
 import package::base::counters::{counters, detect_truncated_loops};
 import package::base::dispatch::{WORKGROUP_SIZE, Thread};
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::base::enter::enter_world;
 import package::base::ration::{is_refused, is_retry, rationed_thread};
 import package::base::space::offset_to;
@@ -61,7 +61,7 @@ fn flock(thread: Thread) {
     } else if is_refused {
         senses[slot] = UNFINISHED;
     } else {
-        senses[slot] = DEFERRED | atomicAdd(&counters[share.world].deferred[parameters.species], 1u);
+        senses[slot] = DEFERRED | atomicAdd(&counters[seat.world].deferred[parameters.species], 1u);
     }
     detect_truncated_loops();
 }
@@ -71,7 +71,7 @@ fn flock(thread: Thread) {
 fn flock_deferred(thread: Thread) {
     enter_world(thread);
     let place = parameters.part.first + rationed_thread(thread);
-    if place >= min(parameters.part.end, atomicLoad(&counters[share.world].deferred[parameters.species])) {
+    if place >= min(parameters.part.end, atomicLoad(&counters[seat.world].deferred[parameters.species])) {
         return;
     }
     let slot = index[grid_of_species(parameters.species).deferred + place];

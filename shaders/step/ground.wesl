@@ -1,4 +1,4 @@
-// A terrain, under which no boid starts again. It matches src/scenario/ground.rs.
+// A terrain, under which no boid starts again. It matches src/scenario/shapes/ground.rs.
 //
 // GROUND: its place among the obstacles.
 

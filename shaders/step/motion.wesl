@@ -4,7 +4,7 @@
 
 import constants::TURNS;
 import package::base::counters::counters;
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::base::random::{FOR_HEADING, random_direction};
 import package::base::space::{LARGEST, Motion, apply_edges, unit, world};
 import package::base::vector::{Vector, widen};
@@ -28,7 +28,7 @@ fn next_velocity(boid: Boid, acceleration: Vector) -> Vector {
 }
 
 fn report(boid: Boid, motion: Motion) {
-    let report = &counters[share.world].report;
+    let report = &counters[seat.world].report;
     (*report).id = boid.id;
     (*report).species = parameters.species;
     (*report).position = widen(boid.position);

@@ -8,7 +8,7 @@ import package::base::types::NONE;
 import package::base::vector::{Vector, largest};
 import package::step::anywhere::random_place;
 import package::step::contact::{ROUNDING, contact_with, marched_share, skin};
-@if(OBSTACLES_MOVE) import package::step::sweep::swept;
+@if(OBSTACLES_MOVE) import package::step::swept::swept;
 
 // A move may cross this many edges of the world in one step, and stops at the next.
 const LEGS = 16u;
@@ -58,7 +58,7 @@ fn slide_reach(position: Vector, wanted: Vector, drift: f32) -> f32 {
 }
 
 // The first obstacle in the scenario's order, from `start` on, that holds `position` or whose nearest plane the move
-// would cross. A field is one as soon as the move might reach it.
+// would cross. A distance field is one as soon as the move might reach it.
 fn next_slide(position: Vector, wanted: Vector, drift: f32, start: u32) -> Slide {
     let reach = slide_reach(position, wanted, drift);
     var slide = Slide(NONE, Vector());

@@ -2,10 +2,10 @@
 //
 // READS_FED: the rule reads `me.fed`. COUNTS_FIRST: `see` reads `me.neighbours`, so they are counted before it runs.
 
-import package::base::attributes::old_fed;
 import package::base::types::NEIGHBOUR_BITS;
+import package::supplied::columns::old_fed;
 import package::supplied::columns_mut::senses;
-import package::supplied::custom_fields::attributes_at;
+import package::supplied::custom_members::attributes_at;
 import package::supplied::custom_scope::Attributes;
 
 struct Own {

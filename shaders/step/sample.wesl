@@ -4,7 +4,7 @@
 // MOST_CANDIDATES: stands in for a budget of 0, so that a heavy rule can't hang the GPU.
 
 import constants::MOST_CANDIDATES;
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::base::random::{FOR_SAMPLING, random_bits};
 import package::base::space::world;
 import package::base::types::NONE;
@@ -33,7 +33,7 @@ fn allowance(sample: Sample) -> u32 {
 fn sample_of(candidates: u32, slot: u32) -> Sample {
     let stride = (candidates - 1u) / budget() + 1u;
     return Sample(
-        random_bits(world.step.random_key, FOR_SAMPLING, (slot - share.first_slot) / 32u, 0u).x % stride,
+        random_bits(world.step.random_key, FOR_SAMPLING, (slot - seat.first_slot) / 32u, 0u).x % stride,
         stride,
     );
 }

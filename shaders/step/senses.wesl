@@ -1,7 +1,7 @@
 // What the searches have told a boid in this step.
 
 import package::base::counters::counters;
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::base::ration::{is_refused, is_retry};
 import package::base::space::world;
 import package::base::types::{DEFERRED, SAMPLED};
@@ -11,12 +11,12 @@ import package::supplied::columns_mut::senses;
 // Stores a boid's `senses` word, with the SAMPLED flag if `sampled`. The counters count each boid once a step.
 fn set_senses(boid: Boid, word: u32, sampled: bool) {
     if sampled && (word & SAMPLED) == 0u {
-        atomicMax(&counters[share.world].most_sampled, atomicAdd(&counters[share.world].sampled, 1u) + 1u);
+        atomicMax(&counters[seat.world].most_sampled, atomicAdd(&counters[seat.world].sampled, 1u) + 1u);
     }
     let flagged = word | select(0u, SAMPLED, sampled);
     senses[boid.slot] = flagged;
     if boid.id == world.step.inspected {
-        counters[share.world].report.senses = flagged;
+        counters[seat.world].report.senses = flagged;
     }
 }
 

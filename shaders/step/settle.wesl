@@ -2,13 +2,13 @@
 
 import package::base::counters::counters;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::base::enter::enter_world;
 import package::base::log::{WORM_EATEN, WORM_HID, log_event};
 import package::base::space::world;
 import package::base::types::NONE;
 import package::step::worms::{place_in_ring, worms};
-import package::supplied::columns_mut::add_to_fed;
+import package::supplied::columns::add_to_fed;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn settle_worms(thread: Thread) {
@@ -24,8 +24,8 @@ fn settle_worms(thread: Thread) {
     } else if eater != NONE {
         (*worm).eaten = 1u;
         add_to_fed(eater, 1u);
-        if atomicAdd(&counters[share.world].worms_eaten[0], 1u) == NONE {
-            atomicAdd(&counters[share.world].worms_eaten[1], 1u);
+        if atomicAdd(&counters[seat.world].worms_eaten[0], 1u) == NONE {
+            atomicAdd(&counters[seat.world].worms_eaten[1], 1u);
         }
         log_event(WORM_EATEN, eater, (*worm).id);
     }

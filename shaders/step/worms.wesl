@@ -1,6 +1,6 @@
 // Worms live in a ring, at their numbers modulo its length, which is a power of two. Numbers wrap at 30 bits.
 
-import package::base::ensemble::share;
+import package::base::ensemble::seat;
 import package::base::space::{world, wrapped};
 import package::base::types::{NONE, Worm};
 import package::base::vector::{Vector, narrow};
@@ -18,7 +18,7 @@ var<storage, read_write> worms: array<Worm>;
 fn place_in_ring(number: u32) -> u32 {
     @if(ENSEMBLE) let length = arrayLength(&worms) / world.worlds;
     @if(!ENSEMBLE) let length = arrayLength(&worms);
-    return share.world * length + (number & (length - 1u));
+    return seat.world * length + (number & (length - 1u));
 }
 
 fn worm_position(number: u32) -> Vector {

@@ -71,7 +71,7 @@ fn require(holds: bool, fault: impl FnOnce() -> String) -> Finding<()> {
 /// As [`Simulation::run`], in a way that a browser allows.
 async fn advance(simulation: &mut Simulation, steps: u64) -> Finding<()> {
     (0..steps).try_for_each(|_| simulation.step())?;
-    Ok(simulation.read_status().await?.check()?)
+    Ok(simulation.read_status().await.map(drop)?)
 }
 
 async fn time_a_step(gpu: &Gpu) -> Finding {

@@ -41,7 +41,7 @@ impl ShadersArgs {
         let scenario = start.counted_scenario();
         let mut names_by_text = IndexMap::new();
         for shader in all(&scenario)?.into_iter().collect::<indexmap::IndexSet<_>>() {
-            names_by_text.entry(shader.link()?.wgsl).or_insert(shader.name());
+            names_by_text.entry(shader.bundle()?.wgsl).or_insert(shader.name());
         }
         let folder = self.out.display();
         std::fs::create_dir_all(&self.out)
@@ -77,10 +77,14 @@ fn all(scenario: &Scenario) -> Result<Vec<Shader>> {
     }
     all.extend(submitting_shaders());
     all.extend(scenario.world.wraps().then(|| Laps::shader(scenario)));
-    for (is_transparent, is_inspecting) in [(false, false), (false, true), (true, scenario.look.inspect.is_some())] {
+    let inspects = scenario.look.inspect.is_some();
+    for [is_transparent, is_inspecting, is_hosted] in
+        [[false; 3], [false, true, false], [true, inspects, false], [true, inspects, true]]
+    {
+        let has_host_depth = is_hosted && scenario.dimensions() == 3;
         for samples in [Budget::FILM.samples, Budget::SAMPLES_IN_SOFTWARE] {
             let format = wgpu::TextureFormat::Rgba8Unorm;
-            all.extend(Shaders { scenario, format, is_transparent, is_inspecting, samples }.all());
+            all.extend(Shaders { scenario, format, is_transparent, is_inspecting, has_host_depth, samples }.all());
         }
     }
     all.extend([Packer::shader(scenario), Follower::shader(scenario)]);

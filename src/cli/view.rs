@@ -5,15 +5,11 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::start::StartArgs;
-use crate::{
-    session::ScenarioSource,
-    viewer::{Opening, desktop},
-};
+use crate::viewer::{Opening, desktop};
 
 pub(super) fn run(arguments: &StartArgs) -> Result<()> {
     let options = arguments.options();
     let start = options.open()?;
-    let is_preset = matches!(options.scenario, None | Some(ScenarioSource::Preset(_)));
     let is_checkpoint = |path: &&Path| start.resumed.as_ref().is_some_and(|resumed| resumed.path == **path);
     let file = options.scenario_file().filter(|path| path.is_file() && !is_checkpoint(path));
     // The flags hold for each later version of the file too.
@@ -23,12 +19,5 @@ pub(super) fn run(arguments: &StartArgs) -> Result<()> {
             Ok(options.reread_in(folder)?)
         })
     });
-    let opening = Opening {
-        may_shrink: is_preset && options.count.is_none() && options.set.is_empty() && start.state.is_none(),
-        warms_up: !matches!(options.scenario, Some(ScenarioSource::Link(_))),
-        state: start.state,
-        warnings: start.warnings,
-        ..Opening::new(options.name(), start.scenario)
-    };
-    desktop::run(opening, arguments.adapter.clone(), watch)
+    desktop::run(Opening::of(&options, start), arguments.adapter.clone(), watch)
 }

@@ -15,11 +15,11 @@ use super::{
 };
 
 /// A file's name and contents.
-pub(crate) type Source = (String, Arc<[u8]>);
+pub(crate) type SourceFile = (String, Arc<[u8]>);
 
 pub(crate) struct Asset {
     /// Its own file, and then those that it names.
-    pub sources: Vec<Source>,
+    pub sources: Vec<SourceFile>,
     /// What reading it left out.
     pub remarks: Vec<String>,
     figure: Figure,
@@ -44,7 +44,7 @@ impl Asset {
 
     /// The ending of `name` tells the format. `read` gets that name, and those of other files from the same start.
     pub fn read(name: &str, read: impl FnMut(&str) -> io::Result<Arc<[u8]>>) -> Parsed<Arc<Self>> {
-        let reading = RefCell::new((read, Vec::<Source>::new()));
+        let reading = RefCell::new((read, Vec::<SourceFile>::new()));
         let fetch = |name: &str| {
             let (read, sources) = &mut *reading.borrow_mut();
             if let Some((_, bytes)) = sources.iter().find(|(known, _)| known == name) {

@@ -2,6 +2,8 @@
 
 use glam::DVec3;
 
+use crate::wgsl::from_shader;
+
 /// The curve is measured at this many places for each segment that is asked for.
 const FINENESS: usize = 2;
 
@@ -15,7 +17,7 @@ pub(crate) struct Curve {
 
 impl Curve {
     /// For each span between two of the points that it goes through.
-    pub const SEGMENTS: usize = 16;
+    pub const SEGMENTS: usize = from_shader!("goals/path", SEGMENTS);
 
     /// It needs two points or more.
     pub fn through(points: &[DVec3], is_closed: bool) -> Self {

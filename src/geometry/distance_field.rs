@@ -13,6 +13,7 @@ use super::{
     mesh::Mesh,
     triangle::{for_cells_touched, nearest_point},
 };
+use crate::wgsl::from_shader;
 
 /// How far the solid reaches beyond the surface, in cells.
 pub(super) const GROWTH: f32 = 1.0;
@@ -22,8 +23,8 @@ const MOST_CELLS: f32 = (1 << 20) as f32;
 const MOST_CELLS_ACROSS: f32 = 500.0;
 /// The most cells that the triangles may touch, each counted anew for each triangle.
 const MOST_TOUCHED: f32 = (1 << 25) as f32;
-/// The distance, in cells, that the largest 16-bit number stands for. As in `shaders/base/field.wesl`.
-const RANGE: u32 = 512;
+/// The distance, in cells, that the largest 16-bit number stands for.
+const RANGE: u32 = from_shader!("base/distance_field", RANGE);
 
 #[derive(Debug)]
 pub(crate) struct DistanceField {
@@ -68,7 +69,7 @@ impl DistanceField {
         Self { cells, cell_size: mask.cell_size, extent: mask.extent.extend(0.0), values: values(&lattice, &is_free) }
     }
 
-    /// In cells, from a point that is `offset` cells from the middle. It matches `shaders/base/field.wesl`.
+    /// In cells, from a point that is `offset` cells from the middle. It matches `shaders/base/distance_field.wesl`.
     pub fn distance(&self, offset: Vec3) -> f32 {
         let place = offset + self.cells.as_vec3() / 2.0;
         let inside = place.clamp(Vec3::ZERO, self.cells.as_vec3());
@@ -151,11 +152,6 @@ fn values(to_surface: &Lattice, is_free: &[bool]) -> Vec<i16> {
         (distance / RANGE as f32 * f32::from(i16::MAX)).round() as i16
     };
     to_surface.offsets().zip(to_skin.offsets()).zip(is_free).map(value).collect()
-}
-
-#[test]
-fn the_shaders_agree() {
-    crate::gpu::assert_constants("base/field", &[("RANGE", RANGE)]);
 }
 
 #[test]

@@ -25,7 +25,7 @@ mod svg;
 mod text;
 mod triangle;
 
-pub(crate) use asset::{Asset, Source};
+pub(crate) use asset::{Asset, SourceFile};
 pub(crate) use creature::Creature;
 pub(crate) use curve::Curve;
 pub(crate) use distance_field::DistanceField;

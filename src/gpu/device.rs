@@ -1,11 +1,8 @@
 //! An open device.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, OnceLock},
-};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{GpuError, Kernels, Shader, pipeline::Pipeline};
+use super::{GpuError, Kernels, pipeline::Library};
 
 /// A device and its queue. Clones share them, and the pipelines compiled so far.
 #[derive(Clone, Debug)]
@@ -17,7 +14,7 @@ pub struct Gpu {
     pub(crate) passed_over: Arc<Vec<String>>,
     /// The first failure.
     fault: Arc<OnceLock<GpuError>>,
-    pub(super) pipelines: Arc<Mutex<HashMap<Shader, Arc<Pipeline>>>>,
+    pub(super) library: Arc<Mutex<Library>>,
     /// Small buffers that read-backs are done with.
     pub(super) spare_copies: Arc<Mutex<Vec<wgpu::Buffer>>>,
     pub(super) speed: Arc<OnceLock<f64>>,
@@ -36,7 +33,7 @@ impl Gpu {
             device,
             queue,
             passed_over: Arc::default(),
-            pipelines: Arc::default(),
+            library: Arc::default(),
             spare_copies: Arc::default(),
             speed: Arc::default(),
             #[cfg(test)]

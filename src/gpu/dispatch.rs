@@ -1,10 +1,10 @@
 //! Runs a compute shader on any number of threads.
 
 use super::{Bindings, Bound, Gpu, GpuError, Shader, pipeline::Compiled};
+use crate::wgsl::from_shader;
 
-// As in `shaders/base/dispatch.wesl`.
-pub(crate) const WORKGROUP_SIZE: u32 = 256;
-const WORKGROUPS_PER_ROW: u32 = 4096;
+pub(crate) const WORKGROUP_SIZE: u32 = from_shader!("base/dispatch", WORKGROUP_SIZE);
+const WORKGROUPS_PER_ROW: u32 = from_shader!("base/dispatch", WORKGROUPS_PER_ROW);
 
 const MAX_WORKGROUPS_PER_AXIS: u32 = 65_535;
 
@@ -72,12 +72,4 @@ pub(crate) fn rows_of(workgroups: u32) -> [u32; 2] {
     } else {
         [WORKGROUPS_PER_ROW, workgroups.div_ceil(WORKGROUPS_PER_ROW)]
     }
-}
-
-#[test]
-fn the_shaders_agree() {
-    super::assert_constants(
-        "base/dispatch",
-        &[("WORKGROUP_SIZE", WORKGROUP_SIZE), ("WORKGROUPS_PER_ROW", WORKGROUPS_PER_ROW)],
-    );
 }

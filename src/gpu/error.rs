@@ -24,6 +24,12 @@ pub enum GpuError {
     /// The device was lost, ran out of memory or refused a command.
     #[error("the GPU failed: {0}")]
     Device(String),
+    /// The driver ended a loop early, so the last steps are wrong.
+    #[error(
+        "the driver cut a shader's loop short, as older lavapipe does after 65,535 turns, so the result would be \
+         wrong; use a newer driver, or a neighbour_budget from 1 to 8192"
+    )]
+    LoopCutShort,
     /// A shader doesn't compile. The device is as usable as before.
     #[error(transparent)]
     Shader(#[from] ShaderError),

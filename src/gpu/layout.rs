@@ -23,7 +23,7 @@ macro_rules! gpu_struct {
 pub(crate) use gpu_struct;
 
 #[cfg(test)]
-pub(crate) use check::{assert_constants, assert_same_layout};
+pub(crate) use check::assert_same_layout;
 
 #[cfg(test)]
 mod check {
@@ -35,18 +35,6 @@ mod check {
 
     /// The bits of 2.0. Test words count up from here, so that each is also a normal float.
     const TWO: u32 = 2.0_f32.to_bits();
-
-    /// Asserts that the shader module `file` declares these constants with these values.
-    pub(crate) fn assert_constants(file: &str, constants: &[(&str, u32)]) {
-        for (name, number) in constants {
-            let is_so = |line: &str| {
-                [format!("{number}u;"), format!("{number:#010x}u;")]
-                    .iter()
-                    .any(|value| line == format!("const {name} = {value}"))
-            };
-            assert!(file_text(file).unwrap().lines().any(is_so), "{name} in {file} is not {number}");
-        }
-    }
 
     /// `fields` are the Rust struct's names and offsets.
     pub(crate) fn assert_same_layout(file: &str, name: &str, size: usize, fields: &[(&str, usize)]) {

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod bound;
+mod compile;
 mod device;
 mod dispatch;
 mod error;
@@ -34,11 +35,11 @@ pub(crate) use dispatch::{WORKGROUP_SIZE, rows_of};
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use in_flight::InFlight;
 pub(crate) use kernels::Kernels;
-pub(crate) use layout::gpu_struct;
 #[cfg(test)]
-pub(crate) use layout::{assert_constants, assert_same_layout};
+pub(crate) use layout::assert_same_layout;
+pub(crate) use layout::gpu_struct;
 pub(crate) use query::Query;
-pub(crate) use shader::{Resource, Stage, Target};
+pub(crate) use shader::{Edits, EntryPoints, Resource, Target, file_text};
 pub(crate) use table::Table;
 pub(crate) use uniforms::Uniforms;
 pub(crate) use upload::Staging;

@@ -1,13 +1,23 @@
-//! Compiles shaders into pipelines, once for each device.
+//! A compiled shader, with the layout that follows from what it binds.
 
-use std::sync::{
-    Arc, PoisonError,
-    atomic::{AtomicUsize, Ordering},
+use std::{
+    collections::HashMap,
+    sync::{Arc, Weak},
 };
 
-use indexmap::IndexSet;
+use super::{
+    EntryPoints, Resource, Shader, Target,
+    shader::{Bundle, Edits},
+};
 
-use super::{Gpu, GpuError, Resource, Shader, ShaderError, Stage, Target, shader::Linked};
+/// What one device has compiled.
+#[derive(Debug, Default)]
+pub(super) struct Library {
+    pub by_shader: HashMap<Shader, Arc<Pipeline>>,
+    /// Many shaders differ only in constants that they don't use, and those share a pipeline.
+    pub by_text: HashMap<(&'static str, EntryPoints, String), Weak<Pipeline>>,
+    pub edits: Edits,
+}
 
 #[derive(Debug)]
 pub(crate) struct Pipeline {
@@ -23,77 +33,11 @@ pub(super) enum Compiled {
     Render(wgpu::RenderPipeline),
 }
 
-impl Gpu {
-    /// Compiles `shader` unless this device has done so before. Other threads can use the device meanwhile.
-    pub(crate) fn compile(&self, shader: &Shader) -> Result<Arc<Pipeline>, GpuError> {
-        self.compiled(shader).map_or_else(|| self.compile_linked(&shader.link()?), Ok)
-    }
-
-    pub(crate) fn compile_linked(&self, linked: &Linked) -> Result<Arc<Pipeline>, GpuError> {
-        let shader = &linked.shader;
-        #[cfg(test)]
-        self.count_creation();
-        let pipeline = catching(self.device(), linked, || Pipeline::new(self.device(), shader, linked));
-        self.check()?;
-        let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok(pipelines.entry(shader.clone()).or_insert(Arc::new(pipeline?)).clone())
-    }
-
-    /// Those of `shaders` that this device has not compiled, each once.
-    pub(crate) fn uncompiled(&self, shaders: impl IntoIterator<Item = Shader>) -> Vec<Shader> {
-        let distinct: IndexSet<Shader> = shaders.into_iter().filter(|shader| self.compiled(shader).is_none()).collect();
-        distinct.into_iter().collect()
-    }
-
-    /// Compiles on all cores, since FXC takes up to seconds for one shader.
-    pub(crate) fn compile_all(&self, shaders: impl IntoIterator<Item = Shader>) -> Result<(), GpuError> {
-        let shaders = self.uncompiled(shaders);
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let mut due = std::iter::from_fn(|| shaders.get(next.fetch_add(1, Ordering::Relaxed)));
-            due.try_for_each(|shader| self.compile(shader).map(drop))
-        };
-        #[cfg(not(target_arch = "wasm32"))]
-        if shaders.len() > 1 {
-            let threads = std::thread::available_parallelism().map_or(1, usize::from).min(shaders.len());
-            std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
-        }
-        // A serial pass compiles whatever is left, and returns the first error.
-        next.store(0, Ordering::Relaxed);
-        work()
-    }
-
-    #[cfg(test)]
-    pub(crate) fn pipeline_count(&self) -> usize {
-        self.pipelines.lock().unwrap_or_else(PoisonError::into_inner).len()
-    }
-
-    fn compiled(&self, shader: &Shader) -> Option<Arc<Pipeline>> {
-        self.pipelines.lock().unwrap_or_else(PoisonError::into_inner).get(shader).cloned()
-    }
-}
-
-/// Runs `create` in error scopes. A compile error would otherwise reach the device's handler, which treats it as fatal.
-#[cfg(not(target_arch = "wasm32"))]
-fn catching<T>(device: &wgpu::Device, linked: &Linked, create: impl FnOnce() -> T) -> Result<T, ShaderError> {
-    let [outer, inner] =
-        [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal].map(|kind| device.push_error_scope(kind));
-    let created = create();
-    let errors = [inner.pop(), outer.pop()].map(pollster::block_on);
-    errors.into_iter().flatten().next().map_or(Ok(created), |error| Err(linked.diagnose(&error)))
-}
-
-/// A browser reports compile errors asynchronously, so the viewer gets them when it precompiles each shader.
-#[cfg(target_arch = "wasm32")]
-fn catching<T>(_: &wgpu::Device, _: &Linked, create: impl FnOnce() -> T) -> Result<T, ShaderError> {
-    Ok(create())
-}
-
 impl Pipeline {
-    fn new(device: &wgpu::Device, shader: &Shader, linked: &Linked) -> Self {
-        let visibility = match shader.stage {
-            Stage::Compute(_) => wgpu::ShaderStages::COMPUTE,
-            Stage::Draw(_) => wgpu::ShaderStages::VERTEX_FRAGMENT,
+    pub(super) fn new(device: &wgpu::Device, shader: &Shader, bundle: &Bundle) -> Self {
+        let visibility = match shader.entry {
+            EntryPoints::Compute(_) => wgpu::ShaderStages::COMPUTE,
+            EntryPoints::Draw(_) => wgpu::ShaderStages::VERTEX_FRAGMENT,
         };
         let entry = |(&(_, resource), binding)| wgpu::BindGroupLayoutEntry {
             binding,
@@ -101,38 +45,36 @@ impl Pipeline {
             ty: binding_type(resource),
             count: None,
         };
-        let entries: Vec<_> = linked.resources.iter().zip(0..).map(entry).collect();
+        let entries: Vec<_> = bundle.resources.iter().zip(0..).map(entry).collect();
         let layout =
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
         let descriptor = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
-        let (whole_layout, module) = (device.create_pipeline_layout(&descriptor), module(device, shader, linked));
-        let compiled = match shader.stage {
-            Stage::Compute(entry_point) => Compiled::Compute(compute(device, &whole_layout, &module, entry_point)),
-            Stage::Draw(target) => Compiled::Render(render(device, &whole_layout, &module, target)),
+        let (whole_layout, module) = (device.create_pipeline_layout(&descriptor), module(device, shader, bundle));
+        let compiled = match shader.entry {
+            EntryPoints::Compute(entry_point) => {
+                Compiled::Compute(compute(device, &whole_layout, &module, entry_point))
+            }
+            EntryPoints::Draw(target) => Compiled::Render(render(device, &whole_layout, &module, target)),
         };
-        Self { compiled, resource_names: linked.resources.iter().map(|(name, _)| name.clone()).collect(), layout }
+        Self { compiled, resource_names: bundle.resources.iter().map(|(name, _)| name.clone()).collect(), layout }
     }
 }
 
 fn binding_type(resource: Resource) -> wgpu::BindingType {
+    use wgpu::{TextureSampleType, TextureViewDimension::D2};
+    let texture =
+        |sample_type, view_dimension| wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false };
     match resource {
         Resource::Buffer(ty) => wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
-        Resource::Table => wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Uint,
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        },
-        Resource::Image(view_dimension) => wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension,
-            multisampled: false,
-        },
+        Resource::Table => texture(TextureSampleType::Uint, D2),
+        Resource::Image(dimension) => texture(TextureSampleType::Float { filterable: true }, dimension),
+        Resource::Depth => texture(TextureSampleType::Depth, D2),
         Resource::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
     }
 }
 
-fn module(device: &wgpu::Device, shader: &Shader, linked: &Linked) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(linked.wgsl.as_str().into());
+fn module(device: &wgpu::Device, shader: &Shader, bundle: &Bundle) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(bundle.wgsl.as_str().into());
     // wgpu would add a 64-bit counter to every loop, which slows the searches and stops unrolling.
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: all loops end, in this project's shaders and in the users' rules that `scenario::code` has passed. Bounds

@@ -1,11 +1,13 @@
 //! Buffers to read from the GPU, with a function that decodes them. Queries combine into a single read-back.
 
-use super::{Gpu, Readback, readback::Decode};
+use super::{Gpu, Readback};
+
+type Decoder<T> = Box<dyn FnOnce(&[&[u8]]) -> T + Send>;
 
 pub(crate) struct Query<T> {
     /// The first bytes of some buffers.
     parts: Vec<(wgpu::Buffer, u64)>,
-    decode: Decode<T>,
+    decode: Decoder<T>,
 }
 
 impl<T: 'static> Query<T> {

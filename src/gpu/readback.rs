@@ -13,7 +13,7 @@ use super::{Gpu, GpuError};
 const MOST_SPARE: usize = 32;
 const LARGEST_SPARE: u64 = 1 << 18;
 
-pub(super) type Decode<T> = Box<dyn FnOnce(&[&[u8]]) -> T + Send>;
+type Decode<T> = Box<dyn FnOnce(&[&[u8]]) -> Result<T, GpuError> + Send>;
 
 /// A value that the GPU is still working on. It shows the buffers as they were when it was asked for.
 ///
@@ -96,7 +96,8 @@ impl Gpu {
             Copy { buffer, mapping: Some(receiver), spare: self.spare_copies.clone() }
         };
         let copies = buffers.into_iter().map(map).collect();
-        Readback { gpu: self.clone(), copies, submission, decode: Some(Box::new(decode)), failure: None }
+        let decode: Decode<T> = Box::new(|bytes| Ok(decode(bytes)));
+        Readback { gpu: self.clone(), copies, submission, decode: Some(decode), failure: None }
     }
 
     /// A read-back that only ever gives this error.
@@ -107,8 +108,12 @@ impl Gpu {
 
 impl<T: 'static> Readback<T> {
     pub(crate) fn map<U>(self, then: impl FnOnce(T) -> U + Send + 'static) -> Readback<U> {
+        self.try_map(|value| Ok(then(value)))
+    }
+
+    pub(crate) fn try_map<U>(self, then: impl FnOnce(T) -> Result<U, GpuError> + Send + 'static) -> Readback<U> {
         let Self { gpu, copies, submission, decode, failure } = self;
-        let decode = decode.map(|decode| Box::new(|bytes: &[&[u8]]| then(decode(bytes))) as Decode<U>);
+        let decode = decode.map(|decode| Box::new(|bytes: &[&[u8]]| then(decode(bytes)?)) as Decode<U>);
         Readback { gpu, copies, submission, decode, failure }
     }
 
@@ -117,7 +122,7 @@ impl<T: 'static> Readback<T> {
         let split = self.copies.len();
         self.copies.extend(later.copies);
         let decode = self.decode.zip(later.decode).map(|(first, second)| {
-            Box::new(move |bytes: &[&[u8]]| (first(&bytes[..split]), second(&bytes[split..]))) as Decode<(T, U)>
+            Box::new(move |bytes: &[&[u8]]| Ok((first(&bytes[..split])?, second(&bytes[split..])?))) as Decode<(T, U)>
         });
         let failure = self.failure.or(later.failure);
         Readback { gpu: self.gpu, copies: self.copies, submission: later.submission, decode, failure }
@@ -143,7 +148,7 @@ impl<T> Readback<T> {
         }
         let views: Result<Vec<_>, _> = self.copies.iter().map(|copy| copy.buffer.get_mapped_range(..)).collect();
         let views = views.map_err(GpuError::device)?;
-        Ok(self.decode.take().map(|decode| decode(&views.iter().map(|view| &**view).collect::<Vec<_>>())))
+        self.decode.take().map(|decode| decode(&views.iter().map(|view| &**view).collect::<Vec<_>>())).transpose()
     }
 
     /// The value, once it has arrived. `.await` on the read-back itself does the same, under any executor.

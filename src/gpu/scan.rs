@@ -1,9 +1,11 @@
 //! An exclusive prefix sum by reduce-then-scan, in which no workgroup waits for another.
 
 use super::{Bindings, Constants, Gpu, Shader, WORKGROUP_SIZE};
+use crate::wgsl::from_shader;
 
-/// The counts that one thread takes. `shaders/scan.wesl` reads them four at a time.
-const RUN: u32 = 32;
+/// The counts that one thread takes. It reads them four at a time.
+const RUN: u32 = 4 * FOURS;
+const FOURS: u32 = from_shader!("scan", RUN);
 /// Up to this many workgroups each add up the earlier ones' sums, which costs less than a dispatch for it.
 const FEW_BLOCKS: u32 = 512;
 
@@ -62,9 +64,4 @@ impl Scan {
 
 fn threads(length: u32) -> u32 {
     (length + 1).div_ceil(RUN)
-}
-
-#[test]
-fn the_shaders_agree() {
-    super::assert_constants("scan", &[("RUN", RUN / 4)]);
 }

@@ -8,15 +8,15 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::{Bindings, Constants, Dispatch, Gpu, GpuError, Query, Shader, WORKGROUP_SIZE};
+use crate::wgsl::from_shader;
 
 /// The units a second of a slow phone. It stands for an adapter that has not been timed.
 const ASSUMED: f64 = 1e9;
 /// A result under this says more about a busy machine than about the adapter.
 const LEAST: f64 = 5e7;
 
-// As in `shaders/speed.wesl`.
-const TURNS: u32 = 256;
-const RECORDS: u32 = 4096;
+const TURNS: u32 = from_shader!("speed", TURNS);
+const RECORDS: u32 = from_shader!("speed", RECORDS);
 
 /// A round counts if it takes four times as long as one with no work, within these bounds.
 const LONG_ENOUGH: [Duration; 2] = [Duration::from_millis(15), Duration::from_millis(200)];
@@ -85,9 +85,4 @@ impl Gpu {
         gpu.speed = std::sync::Arc::new(speed.into());
         gpu
     }
-}
-
-#[test]
-fn the_shaders_agree() {
-    super::assert_constants("speed", &[("TURNS", TURNS), ("RECORDS", RECORDS)]);
 }

@@ -2,9 +2,10 @@
 //! storage buffers.
 
 use super::{Gpu, Staging};
+use crate::wgsl::from_shader;
 
-/// The texels in a row, as in `shaders/base/table.wesl`. Every adapter allows this many.
-const TABLE_WIDTH: u32 = 2048;
+/// The texels in a row. Every adapter allows this many.
+const TABLE_WIDTH: u32 = from_shader!("base/table", TABLE_WIDTH);
 /// DirectX 12 copies to a texture only from a multiple of this.
 const COPY_ALIGNMENT: u64 = 512;
 
@@ -63,9 +64,4 @@ fn texture(gpu: &Gpu, label: &str, size: wgpu::Extent3d) -> wgpu::TextureView {
     let kind = (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST);
     let texture = gpu.texture(label, (size.width, size.height).into(), kind, |_| ());
     texture.create_view(&wgpu::TextureViewDescriptor::default())
-}
-
-#[test]
-fn the_shaders_agree() {
-    super::assert_constants("base/table", &[("TABLE_WIDTH", TABLE_WIDTH)]);
 }

@@ -6,7 +6,7 @@ use crate::scenario::Solid;
 
 /// A plain shape stays as it is.
 pub(super) fn blocks_of(solid: Solid, dimensions: usize) -> Vec<Solid> {
-    if solid.field.is_none() {
+    if solid.distances.is_none() {
         return vec![solid];
     }
     let (half, across) = (solid.half_extent(), if dimensions == 2 { 160.0 } else { 20.0 });
@@ -20,7 +20,7 @@ pub(super) fn blocks_of(solid: Solid, dimensions: usize) -> Vec<Solid> {
         for run in row.chunk_by(|one, next| is_solid(one) == is_solid(next)).filter(|run| is_solid(&run[0])) {
             let half_size = Vec3::new(run.len() as f32, 1.0, (dimensions - 2) as f32) * side / 2.0;
             let centre = run[0].midpoint(run[run.len() - 1]);
-            blocks.push(Solid { centre, half_segment: Vec3::ZERO, half_size, radius: 0.0, field: None });
+            blocks.push(Solid { centre, half_segment: Vec3::ZERO, half_size, radius: 0.0, distances: None });
         }
     }
     blocks

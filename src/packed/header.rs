@@ -8,9 +8,12 @@ use serde_json::{Map, Value, json};
 
 use super::{
     blocks::blocks_of,
-    scene::{self, Look, Obstacle, SpeciesLook, Viewpoint},
+    scene::{self, PackedLook, PackedObstacle, PackedSpeciesLook, Viewpoint},
 };
-use crate::scenario::{Edges, Key, Scenario, Solid};
+use crate::{
+    digits::grouped,
+    scenario::{Edges, Key, Scenario, Solid},
+};
 
 /// The range follows the camera in jumps of this many of a coordinate's 65,536 steps.
 const SHIFT_JUMP: f32 = 4096.0;
@@ -26,12 +29,12 @@ pub(crate) struct Header {
     size: [f32; 3],
     pub low: [f32; 3],
     pub span: [f32; 3],
-    pub species: Vec<Species>,
+    pub species: Vec<PackedSpecies>,
     has_worms: bool,
     pub worm_stride: u64,
-    camera: Camera,
-    look: Look,
-    obstacles: Vec<Obstacle>,
+    camera: PackedCamera,
+    look: PackedLook,
+    obstacles: Vec<PackedObstacle>,
     placements: Vec<[f32; 12]>,
     shift: [i32; 3],
     #[serde(skip)]
@@ -53,16 +56,16 @@ struct Moving {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Species {
+pub(crate) struct PackedSpecies {
     name: String,
     pub count: u32,
     pub shown: u32,
     #[serde(flatten)]
-    look: SpeciesLook,
+    look: PackedSpeciesLook,
 }
 
 #[derive(Serialize)]
-struct Camera {
+struct PackedCamera {
     #[serde(flatten)]
     viewpoint: Viewpoint,
     orbit: f64,
@@ -96,15 +99,16 @@ impl Header {
         let has_moving = scenario.has_moving_obstacles();
         for (index, solid) in scenario.solids().into_iter().enumerate() {
             let moves = has_moving && scenario.is_keyed(&Key::of("obstacles").child(index));
-            let placement = (moves && solid.field.is_some()).then_some(placements.len());
+            let placement = (moves && solid.distances.is_some()).then_some(placements.len());
             placements.extend(placement.map(|_| scene::placement(&solid, &solid)));
             moving.extend(moves.then(|| Moving {
                 index,
                 first: solid.clone(),
                 place: placement.unwrap_or(obstacles.len()),
             }));
-            obstacles
-                .extend(blocks_of(solid, scenario.dimensions()).iter().map(|block| Obstacle::new(block, placement)));
+            obstacles.extend(
+                blocks_of(solid, scenario.dimensions()).iter().map(|block| PackedObstacle::new(block, placement)),
+            );
         }
         let header = Self {
             version: 1,
@@ -116,10 +120,10 @@ impl Header {
             size: size.into(),
             low: low.into(),
             span: span.into(),
-            species: (0..scenario.species.len()).map(|index| Species::new(scenario, index, boids)).collect(),
+            species: (0..scenario.species.len()).map(|index| PackedSpecies::new(scenario, index, boids)).collect(),
             has_worms: Self::most_worms(scenario) > 0,
             worm_stride: Self::most_worms(scenario).div_ceil(worms.max(1)).max(1),
-            camera: Camera {
+            camera: PackedCamera {
                 viewpoint,
                 orbit: camera.orbit,
                 track: camera.track.as_ref().and_then(|name| scenario.species.get_index_of(name)).map(|species| {
@@ -127,7 +131,7 @@ impl Header {
                     Tracking { species, follow: camera.follow, wraps }
                 }),
             },
-            look: Look::of(scenario),
+            look: PackedLook::of(scenario),
             obstacles,
             placements,
             shift: [0; 3],
@@ -148,15 +152,16 @@ impl Header {
         let (mut obstacles, mut placements) = (Map::new(), Map::new());
         for Moving { index, first, place } in &self.moving {
             let now = present.solid(&present.obstacles[*index]);
-            match now.field {
+            match now.distances {
                 Some(_) => placements.insert(place.to_string(), json!(scene::placement(first, &now))),
-                None => obstacles.insert(place.to_string(), json!(Obstacle::new(&now, None))),
+                None => obstacles.insert(place.to_string(), json!(PackedObstacle::new(&now, None))),
             };
         }
-        let species = (0..self.species.len()).map(|index| (index.to_string(), json!(SpeciesLook::of(present, index))));
+        let species =
+            (0..self.species.len()).map(|index| (index.to_string(), json!(PackedSpeciesLook::of(present, index))));
         let parts = [
             ("camera", json!(Viewpoint::new(present, camera))),
-            ("look", json!(Look::of(present))),
+            ("look", json!(PackedLook::of(present))),
             ("species", species.collect::<Map<_, _>>().into()),
             ("obstacles", obstacles.into()),
             ("placements", placements.into()),
@@ -190,10 +195,10 @@ impl Header {
 
     /// What is left out, if anything is.
     pub fn sampling(&self) -> Option<String> {
-        let total = |of: fn(&Species) -> u32| indicatif::HumanCount(self.species.iter().map(of).map(u64::from).sum());
+        let total = |of: fn(&PackedSpecies) -> u32| self.species.iter().map(of).map(u64::from).sum();
         let (shown, count) = (total(|species| species.shown), total(|species| species.count));
         let parts = [
-            (shown.0 < count.0).then(|| format!("{shown} of {count} boids")),
+            (shown < count).then(|| format!("{} of {} boids", grouped(shown), grouped(count))),
             (self.worm_stride > 1).then(|| format!("1 in {} worms", self.worm_stride)),
         ];
         let parts: Vec<String> = parts.into_iter().flatten().collect();
@@ -201,7 +206,7 @@ impl Header {
     }
 }
 
-impl Species {
+impl PackedSpecies {
     fn new(scenario: &Scenario, index: usize, most_boids: u64) -> Self {
         let species = &scenario.species[index];
         // Each species keeps a few before the rest is shared in proportion, so that a lone hunter stays.
@@ -213,7 +218,7 @@ impl Species {
             name: scenario.species.keys()[index].clone(),
             count: species.count,
             shown: shown as u32,
-            look: SpeciesLook::of(scenario, index),
+            look: PackedSpeciesLook::of(scenario, index),
         }
     }
 }

@@ -29,7 +29,7 @@ impl Viewpoint {
 }
 
 #[derive(Serialize)]
-pub(super) struct Look {
+pub(super) struct PackedLook {
     colour_by: ColourBy,
     attribute: Option<String>,
     shades: Vec<Colour>,
@@ -43,7 +43,7 @@ pub(super) struct Look {
     obstacle_colour: Colour,
 }
 
-impl Look {
+impl PackedLook {
     pub fn of(scenario: &Scenario) -> Self {
         let look = &scenario.look;
         Self {
@@ -63,7 +63,7 @@ impl Look {
 }
 
 #[derive(Serialize)]
-pub(super) struct SpeciesLook {
+pub(super) struct PackedSpeciesLook {
     colour: Colour,
     shape: Shape,
     length: f64,
@@ -73,7 +73,7 @@ pub(super) struct SpeciesLook {
     shade_range: Option<[f64; 2]>,
 }
 
-impl SpeciesLook {
+impl PackedSpeciesLook {
     pub fn of(scenario: &Scenario, index: usize) -> Self {
         let (stands_out, appearance) = (scenario.species[index].look.stand_out, Appearance::of(scenario, index));
         let Appearance { colour, outline: shape, length, width, fill, .. } = appearance;
@@ -83,7 +83,7 @@ impl SpeciesLook {
 }
 
 #[derive(Serialize)]
-pub(super) struct Obstacle {
+pub(super) struct PackedObstacle {
     centre: [f32; 3],
     half_segment: [f32; 3],
     half_size: [f32; 3],
@@ -93,7 +93,7 @@ pub(super) struct Obstacle {
     placement: Option<usize>,
 }
 
-impl Obstacle {
+impl PackedObstacle {
     pub fn new(solid: &Solid, placement: Option<usize>) -> Self {
         let [centre, half_segment, half_size] = [solid.centre, solid.half_segment, solid.half_size].map(Vec3::into);
         Self { centre, half_segment, half_size, radius: solid.radius, placement }
@@ -103,7 +103,7 @@ impl Obstacle {
 /// The three axes and the origin that take a field's blocks from where it was at `first` to where it is `now`.
 pub(super) fn placement(first: &Solid, now: &Solid) -> [f32; 12] {
     let placed = |solid: &Solid| {
-        let rotation = solid.field.as_ref().map(|(_, rotation)| *rotation).unwrap_or_default();
+        let rotation = solid.distances.as_ref().map(|(_, rotation)| *rotation).unwrap_or_default();
         Affine3A::from_scale_rotation_translation(Vec3::splat(solid.radius), rotation, solid.centre)
     };
     (placed(now) * placed(first).inverse()).to_cols_array()

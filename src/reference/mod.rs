@@ -12,6 +12,7 @@ use crate::{
         AlignmentMode, CohesionMode, Edges, Excludes, Falloff, FleeFalloff, GoalKind, Pointer, Species, Vector,
     },
     state::{Boid, Purpose, Random, own_factor, shader_random},
+    wgsl::from_shader,
 };
 pub use timeline::keyed;
 
@@ -50,8 +51,7 @@ pub struct Steering {
 
 /// What `random(me, n)` returns to the boid with this id, in the step from `state`.
 pub fn own_random(scenario: &Scenario, state: &State, id: u32, n: u32) -> f64 {
-    /// As in `shaders/base/random.wesl`.
-    const FOR_OWN_RANDOM: u32 = 8;
+    const FOR_OWN_RANDOM: u32 = from_shader!("base/random", FOR_OWN_RANDOM);
     shader_random(Random::new(scenario.seed.bits(), Purpose::Step, state.step).bits(), FOR_OWN_RANDOM, id, n)[0]
 }
 

@@ -18,7 +18,7 @@ impl Director {
     /// The frame at `blend` of the way through the last step.
     pub fn frame_at(&mut self, simulation: &Simulation, blend: f32) -> Result<Frame, Error> {
         let (scenario, frame) = (simulation.scenario(), Frame { blend, ..self.frame.clone() });
-        let moment = frame.moment(simulation);
+        let moment = frame.moment(simulation.step_count());
         let seconds = (moment - std::mem::replace(&mut self.moment, moment)).abs() / scenario.steps_per_second;
         let camera = scenario.directed(frame.camera.clone(), moment);
         let ago = (blend - 1.0) * simulation.present_dt() as f32;

@@ -2,11 +2,8 @@
 
 use glam::{UVec2, Vec2};
 
-use super::Projection;
-use crate::{
-    Simulation,
-    scenario::{Camera, Scenario},
-};
+use super::{Host, Projection};
+use crate::scenario::{Camera, Scenario};
 
 /// The size and the viewpoint of one picture.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +13,8 @@ pub struct Frame {
     pub size: UVec2,
     /// The viewpoint. [`Scenario::camera_at`] gives the one that the timeline has.
     pub camera: Camera,
+    /// Another program's picture to draw into, whose matrices then take the place of `camera`.
+    pub host: Option<Host>,
     /// From 0, the state before the last step, to 1, the state after it. Below 0, boids go back along their velocities.
     pub blend: f32,
     /// Leaves out the background and the sky.
@@ -40,6 +39,7 @@ impl Frame {
         Self {
             size,
             camera: scenario.camera.clone(),
+            host: None,
             blend: 1.0,
             transparent: false,
             is_film: false,
@@ -50,15 +50,27 @@ impl Frame {
         }
     }
 
-    /// The step that it shows, which may lie between two.
-    pub(crate) fn moment(&self, simulation: &Simulation) -> f64 {
-        (simulation.step_count() as f64 - f64::from(1.0 - self.blend)).max(0.0)
+    /// The latest state, with no background, over what `host` has drawn.
+    pub fn within(host: Host, scenario: &Scenario, width: u32, height: u32) -> Self {
+        Self { host: Some(host), transparent: true, ..Self::new(scenario, width, height) }
+    }
+
+    pub(super) fn host_depth(&self) -> Option<&wgpu::TextureView> {
+        self.host.as_ref()?.depth.as_ref()
+    }
+
+    /// The step that it shows of a flock that has taken `steps`. It may lie between two.
+    pub(crate) fn moment(&self, steps: u64) -> f64 {
+        (steps as f64 - f64::from(1.0 - self.blend)).max(0.0)
     }
 
     /// The mapping between the world and this frame's pixels.
     pub fn projection(&self, scenario: &Scenario) -> Projection {
         let [corner, size] = self.unhidden().map(|pixels| pixels.as_vec2());
-        Projection::new(scenario, &self.camera, corner, size)
+        match &self.host {
+            Some(host) if scenario.dimensions() == 3 => host.projection(scenario, self.size.as_vec2()),
+            _ => Projection::new(scenario, &self.camera, corner, size),
+        }
     }
 
     /// The top left corner and the size of the part that no panel hides.

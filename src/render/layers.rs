@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::{scratch::BYTES_PER_TEXEL, stage::VOLUME_WORDS};
+use super::{scratch::BYTES_PER_TEXEL, surroundings::VOLUME_WORDS};
 use crate::gpu::{Bindings, Gpu, Target};
 
 #[derive(Debug)]
@@ -100,13 +100,16 @@ impl Solids {
     }
 }
 
-/// Begins a pass that draws a [`Target::Flat`] anew.
+/// Begins a pass that draws a [`Target::Flat`].
 pub(super) fn begin_flat<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     name: &str,
     view: &wgpu::TextureView,
+    clears: bool,
 ) -> wgpu::RenderPass<'a> {
-    let color_attachments = &[Some(cleared(view))];
+    let kept = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+    let over = wgpu::RenderPassColorAttachment { ops: kept, ..cleared(view) };
+    let color_attachments = &[Some(if clears { cleared(view) } else { over })];
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(name),
         color_attachments,

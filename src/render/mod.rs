@@ -1,4 +1,4 @@
-//! Draws a simulation into any texture, straight from its buffers.
+//! Draws a flock into any texture, straight from its buffers.
 //!
 //! A picture is a list of phases, which `phases` plans without a device and `renderer` records. Boids too small to have
 //! a shape add their area to a density map, which is cheaper than a triangle and doesn't flicker. Larger ones are
@@ -7,8 +7,10 @@
 
 mod budget;
 mod chase;
+#[cfg(not(target_arch = "wasm32"))]
 mod director;
 mod frame;
+mod host;
 mod layers;
 mod model;
 pub(crate) mod palette;
@@ -20,14 +22,16 @@ mod scene;
 mod scenery;
 mod scratch;
 mod shaders;
-mod stage;
+mod surroundings;
 
 pub use frame::Frame;
+pub use host::Host;
 pub use picture::{Canvas, Picture};
 pub use projection::Projection;
 pub use renderer::Renderer;
 
 pub(crate) use budget::Budget;
 pub(crate) use chase::{Chase, shortest_turn};
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) use director::Director;
 pub(crate) use shaders::{Shaders, shading};

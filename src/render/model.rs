@@ -8,18 +8,19 @@ use image::{RgbaImage, imageops};
 use crate::{
     geometry::{Creature, Model, Paint, Vertex, bounds_of, srgb_of},
     gpu::{Bindings, Gpu, Table},
+    wgsl::from_shader,
 };
 
-const IS_FLAT: u32 = 128;
+const IS_FLAT: u32 = from_shader!("lit/model", IS_FLAT);
 
 /// A model as scenery, which holds still, or as a boid.
 #[derive(Clone, Debug)]
-pub(super) enum Source {
+pub(super) enum Drawn {
     Still(Arc<Model>),
     Moving(Arc<Creature>),
 }
 
-impl Source {
+impl Drawn {
     pub fn model(&self) -> &Model {
         match self {
             Self::Still(model) => model,
@@ -41,13 +42,13 @@ impl Source {
 
 #[derive(Debug)]
 pub(super) struct Uploaded {
-    pub source: Source,
+    pub source: Drawn,
     pub indices: wgpu::Buffer,
     pub bindings: Bindings,
 }
 
 impl Uploaded {
-    pub fn new(gpu: &Gpu, source: Source) -> Self {
+    pub fn new(gpu: &Gpu, source: Drawn) -> Self {
         let model = source.model();
         let indices =
             gpu.buffer("Uploaded::indices", size_of_val(&model.triangles[..]) as u64, wgpu::BufferUsages::INDEX);
@@ -121,9 +122,4 @@ fn layers(gpu: &Gpu, images: &[RgbaImage]) -> wgpu::TextureView {
     }
     let dimension = Some(wgpu::TextureViewDimension::D2Array);
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
-}
-
-#[test]
-fn the_shaders_agree() {
-    crate::gpu::assert_constants("lit/model", &[("IS_FLAT", IS_FLAT)]);
 }

@@ -134,21 +134,3 @@ impl Appearance {
         }
     }
 }
-
-#[test]
-fn the_shaders_agree() {
-    use {crate::gpu::assert_constants, ColourBy::*, Shape::*};
-    let modes = [
-        ("BY_SPECIES", Species),
-        ("BY_HEADING", Heading),
-        ("BY_SPEED", Speed),
-        ("BY_FORCE", Force),
-        ("BY_EFFORT", Effort),
-        ("BY_CROWDING", Crowding),
-        ("BY_FED", Fed),
-        ("BY_ALARM", Alarm),
-    ];
-    assert_constants("base/shade", &modes.map(|(name, mode)| (name, mode as u32)));
-    let shapes = [("TRIANGLE", Triangle), ("CHEVRON", Chevron), ("BIRD", Bird), ("FISH", Fish)];
-    assert_constants("draw/outline", &shapes.map(|(name, shape)| (name, shape as u32)));
-}

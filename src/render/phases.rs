@@ -2,31 +2,31 @@
 
 use std::ops::Range;
 
-use super::{Shaders, model::Source, palette, scenery, scratch::DrawList, stage::VOLUME_COLUMNS};
+use super::{Shaders, model::Drawn, palette, scenery, scratch::DrawList, surroundings::VOLUME_COLUMNS};
 use crate::{
     gpu::{Constants, Scan, Shader, Target},
     scenario::rule::{Force, MAX_FORCES},
     simulation::with_obstacles,
+    wgsl::{Flag, from_shader},
 };
 
-// As in `shaders/draw/guides.wesl`.
-const WORLD_EDGES: u32 = 12;
-const STROKES_PER_ARROW: u32 = 3;
+const WORLD_EDGES: u32 = from_shader!("draw/guides", WORLD_EDGES);
+const STROKES_PER_ARROW: u32 = from_shader!("draw/guides", STROKES_PER_ARROW);
 
 /// One pass of the GPU's. Its name shows in debuggers and profilers.
 pub(super) struct Phase {
     pub name: &'static str,
-    pub work: Work,
+    pub work: PhaseWork,
 }
 
-pub(super) enum Work {
+pub(super) enum PhaseWork {
     /// What they add into, which is cleared first, and shaders with their threads.
-    Compute(Sums, Vec<(Shader, u32)>),
-    Draw(Surface, Vec<(Shader, Call)>),
+    Compute(SumBuffer, Vec<(Shader, u32)>),
+    Draw(Surface, Vec<(Shader, DrawCall)>),
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Sums {
+pub(super) enum SumBuffer {
     Density,
     MirroredDensity,
     Volumes,
@@ -40,7 +40,7 @@ pub(super) enum Surface {
     Picture,
 }
 
-pub(super) enum Call {
+pub(super) enum DrawCall {
     /// One triangle over everything.
     Whole,
     Quads(u32),
@@ -49,20 +49,20 @@ pub(super) enum Call {
     /// A quad for each boid that has an outline.
     Outlines,
     /// This species' boids that have a mesh.
-    Creatures(Source, usize),
+    Creatures(Drawn, usize),
     /// These of the placements.
-    Scenery(Source, Range<u32>),
+    Scenery(Drawn, Range<u32>),
 }
 
 impl Phase {
-    pub fn models(&self) -> impl Iterator<Item = &Source> {
-        let calls = if let Work::Draw(_, calls) = &self.work { &calls[..] } else { &[] };
+    pub fn models(&self) -> impl Iterator<Item = &Drawn> {
+        let calls = if let PhaseWork::Draw(_, calls) = &self.work { &calls[..] } else { &[] };
         calls.iter().filter_map(|(_, call)| call.model())
     }
 }
 
-impl Call {
-    pub fn model(&self) -> Option<&Source> {
+impl DrawCall {
+    pub fn model(&self) -> Option<&Drawn> {
         if let Self::Creatures(source, _) | Self::Scenery(source, _) = self { Some(source) } else { None }
     }
 }
@@ -80,9 +80,9 @@ impl Shaders<'_> {
         let mut all = Vec::new();
         for phase in self.phases() {
             match phase.work {
-                Work::Compute(_, passes) => all.extend(passes.into_iter().map(|(shader, _)| shader)),
-                Work::Draw(_, calls) => {
-                    let may_run = calls.into_iter().filter(|(_, call)| has_worms || !matches!(call, Call::Worms));
+                PhaseWork::Compute(_, passes) => all.extend(passes.into_iter().map(|(shader, _)| shader)),
+                PhaseWork::Draw(_, calls) => {
+                    let may_run = calls.into_iter().filter(|(_, call)| has_worms || !matches!(call, DrawCall::Worms));
                     all.extend(may_run.map(|(shader, _)| shader));
                 }
             }
@@ -92,25 +92,29 @@ impl Shaders<'_> {
         all
     }
 
-    fn flat_phases(self) -> Vec<(&'static str, Work)> {
+    fn flat_phases(self) -> Vec<(&'static str, PhaseWork)> {
         let mut sorting = vec![(self.compute("draw/classify", "classify"), self.count())];
         sorting.extend(self.is_inspecting.then(|| (self.compute("draw/show_marked", "show_marked"), self.count())));
         sorting.extend(self.listing(None));
-        let mut layers = vec![(self.onto_picture("draw/backdrop", self.with_ground(self.constants())), Call::Whole)];
+        let mut layers =
+            vec![(self.onto_picture("draw/backdrop", self.with_ground(self.constants())), DrawCall::Whole)];
         if let count @ 1.. = self.scenario.obstacles.len() as u32 {
             let constants = with_obstacles(self.constants(), self.scenario);
-            layers.push((self.onto_picture("draw/obstacles", constants), Call::Quads(2 * count)));
+            layers.push((self.onto_picture("draw/obstacles", constants), DrawCall::Quads(2 * count)));
         }
         layers.extend([
             self.worms(),
-            (self.onto_picture("draw/boids", self.constants()), Call::Outlines),
+            (self.onto_picture("draw/boids", self.constants()), DrawCall::Outlines),
             self.guides(),
         ]);
-        vec![("classify", Work::Compute(Sums::Density, sorting)), ("picture", Work::Draw(Surface::Picture, layers))]
+        vec![
+            ("classify", PhaseWork::Compute(SumBuffer::Density, sorting)),
+            ("picture", PhaseWork::Draw(Surface::Picture, layers)),
+        ]
     }
 
-    fn lit_phases(self) -> Vec<(&'static str, Work)> {
-        let marking = |constants: Constants| constants.flag("IS_INSPECTING", self.is_inspecting);
+    fn lit_phases(self) -> Vec<(&'static str, PhaseWork)> {
+        let marking = |constants: Constants| constants.flag(Flag::IS_INSPECTING, self.is_inspecting);
         let mut sorting = vec![
             (self.pose(), self.count()),
             (self.compute("lit/opacity", "gather_opacity"), self.count()),
@@ -121,23 +125,25 @@ impl Shaders<'_> {
         sorting.extend(self.listing(Some(self.compute("lit/mesh_calls", "call_meshes"))));
         let specks = |constants| vec![(Shader::compute("lit/specks", "splat_specks", constants), self.count())];
         let outlines = Shader::draw("lit/outlines", Target::Flat(Target::LIGHT), marking(self.lit()));
-        let solids = self.obstacles(&self.lit(), self.samples).into_iter().chain(self.creatures());
+        let holdout = || (Shader::draw("lit/holdout", Target::Solid(self.samples), self.lit()), DrawCall::Whole);
+        let solids = self.has_host_depth.then(holdout).into_iter();
+        let solids = solids.chain(self.obstacles(&self.lit(), self.samples)).chain(self.creatures());
         let mut phases = vec![
-            ("pose, shade and classify", Work::Compute(Sums::Volumes, sorting)),
-            ("solids", Work::Draw(Surface::Solids, solids.collect())),
-            ("specks", Work::Compute(Sums::Density, specks(self.lit()))),
-            ("outlines", Work::Draw(Surface::Outlines, vec![(outlines, Call::Outlines)])),
+            ("pose, shade and classify", PhaseWork::Compute(SumBuffer::Volumes, sorting)),
+            ("solids", PhaseWork::Draw(Surface::Solids, solids.collect())),
+            ("specks", PhaseWork::Compute(SumBuffer::Density, specks(self.lit()))),
+            ("outlines", PhaseWork::Draw(Surface::Outlines, vec![(outlines, DrawCall::Outlines)])),
         ];
         if self.has_lake() {
-            let mirrored = self.lit().flag("MIRRORED", true);
-            phases.push(("mirrored solids", Work::Draw(Surface::MirroredSolids, self.obstacles(&mirrored, 1))));
-            phases.push(("mirrored specks", Work::Compute(Sums::MirroredDensity, specks(mirrored))));
+            let mirrored = self.lit().flag(Flag::MIRRORED, true);
+            phases.push(("mirrored solids", PhaseWork::Draw(Surface::MirroredSolids, self.obstacles(&mirrored, 1))));
+            phases.push(("mirrored specks", PhaseWork::Compute(SumBuffer::MirroredDensity, specks(mirrored))));
         }
         let composing = (self.with_ground(self.lit()))
-            .flag("SHOWS_SEA", palette::sea(self.scenario).is_some() && !self.is_transparent)
-            .flag("ENCODES", !self.format.is_srgb());
-        let compose = (Shader::draw("lit/compose", Target::Flat(self.format), composing), Call::Whole);
-        phases.push(("picture", Work::Draw(Surface::Picture, vec![compose, self.worms(), self.guides()])));
+            .flag(Flag::SHOWS_SEA, palette::sea(self.scenario).is_some() && !self.is_transparent)
+            .flag(Flag::ENCODES, !self.format.is_srgb());
+        let compose = (Shader::draw("lit/compose", Target::Flat(self.format), composing), DrawCall::Whole);
+        phases.push(("picture", PhaseWork::Draw(Surface::Picture, vec![compose, self.worms(), self.guides()])));
         phases
     }
 
@@ -153,51 +159,47 @@ impl Shaders<'_> {
             .chain([(list, words)])
     }
 
-    fn obstacles(self, constants: &Constants, samples: u32) -> Vec<(Shader, Call)> {
+    fn obstacles(self, constants: &Constants, samples: u32) -> Vec<(Shader, DrawCall)> {
         let (obstacles, target) = (&self.scenario.obstacles, Target::Solid(samples));
         let traced = obstacles.iter().any(|obstacle| obstacle.file.is_none()).then(|| {
             let shader = Shader::draw("lit/obstacles", target, with_obstacles(constants.clone(), self.scenario));
-            (shader, Call::Quads(obstacles.len() as u32))
+            (shader, DrawCall::Quads(obstacles.len() as u32))
         });
         let meshes = scenery::models(self.scenario).into_iter().map(|(model, placements)| {
             let constants = constants
                 .clone()
-                .flag("IS_COLOURED", model.is_coloured())
-                .flag("HAS_TEXTURES", !model.textures.is_empty());
-            (Shader::draw("lit/scenery", target, constants), Call::Scenery(Source::Still(model), placements))
+                .flag(Flag::IS_COLOURED, model.is_coloured())
+                .flag(Flag::HAS_TEXTURES, !model.textures.is_empty());
+            (Shader::draw("lit/scenery", target, constants), DrawCall::Scenery(Drawn::Still(model), placements))
         });
         meshes.chain(traced).collect()
     }
 
-    fn creatures(self) -> impl Iterator<Item = (Shader, Call)> {
+    fn creatures(self) -> impl Iterator<Item = (Shader, DrawCall)> {
         (0..self.scenario.species.len()).map(move |species| {
             let creature = self.scenario.creature(species);
-            let constants =
-                self.lit().number("SPECIES", species as u32).flag("HAS_TEXTURES", !creature.model.textures.is_empty());
+            let constants = self
+                .lit()
+                .number("SPECIES", species as u32)
+                .flag(Flag::HAS_TEXTURES, !creature.model.textures.is_empty());
             (
                 Shader::draw("lit/creatures", Target::Solid(self.samples), constants),
-                Call::Creatures(Source::Moving(creature), species),
+                DrawCall::Creatures(Drawn::Moving(creature), species),
             )
         })
     }
 
-    fn worms(self) -> (Shader, Call) {
-        (self.onto_picture("draw/worms", self.constants()), Call::Worms)
+    fn worms(self) -> (Shader, DrawCall) {
+        (self.onto_picture("draw/worms", self.constants()), DrawCall::Worms)
     }
 
-    fn guides(self) -> (Shader, Call) {
+    fn guides(self) -> (Shader, DrawCall) {
         // A rim for every arrow that there may be, and then those that there are.
         let strokes = WORLD_EDGES + STROKES_PER_ARROW * (MAX_FORCES + Force::all().count()) as u32;
-        (self.onto_picture("draw/guides", self.constants()), Call::Quads(strokes))
+        (self.onto_picture("draw/guides", self.constants()), DrawCall::Quads(strokes))
     }
 
     fn count(self) -> u32 {
         self.scenario.total_count() as u32
     }
-}
-
-#[test]
-fn the_guides_are_counted_as_their_shader_counts_them() {
-    let counts = [("WORLD_EDGES", WORLD_EDGES), ("STROKES_PER_ARROW", STROKES_PER_ARROW)];
-    crate::gpu::assert_constants("draw/guides", &counts);
 }

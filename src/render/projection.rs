@@ -29,13 +29,13 @@ impl Projection {
             let focal = zoom * if camera.fit == Fit::Fill { scales.max_element() } else { scales.min_element() };
             return Self { centre, right: Vec3::X, down: Vec3::Y, forward: Vec3::Z, distance: 1.0, focal, middle };
         }
-        let [yaw, pitch, field] =
+        let [yaw, pitch, angle] =
             [camera.yaw, camera.pitch, camera.field_of_view].map(|degrees| degrees.to_radians() as f32);
         let forward = -Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos());
         let right = Vec3::new(yaw.cos(), 0.0, -yaw.sin());
         // At this distance the world's bounding sphere just fits the view's height, however the camera turns.
-        let distance = size.length() / 2.0 / (field / 2.0).sin() / zoom;
-        let focal = viewport.y / 2.0 / (field / 2.0).tan();
+        let distance = size.length() / 2.0 / (angle / 2.0).sin() / zoom;
+        let focal = viewport.y / 2.0 / (angle / 2.0).tan();
         Self { centre, right, down: forward.cross(right), forward, distance, focal, middle }
     }
 

@@ -7,16 +7,16 @@ use glam::{UVec2, Vec2};
 use super::{
     Budget, Frame, Projection, Shaders,
     layers::{Layers, begin_flat},
-    model::{Source, Uploaded},
-    phases::{Call, Phase, Sums, Surface, Work},
+    model::{Drawn, Uploaded},
+    phases::{DrawCall, Phase, PhaseWork, SumBuffer, Surface},
     scene::Scene,
     scenery,
     scratch::{DrawList, MESH_CALL_BYTES, Maps},
-    stage::{Pace, Stage},
+    surroundings::{Pace, Surroundings},
 };
 use crate::{
     gpu::{BindGroups, Bindings, Bound, Dispatch, Gpu, GpuError, Readback, Shader, Staging, Table},
-    simulation::{Report, Simulation, obstacle_texels},
+    simulation::{FlockView, Report, Simulation, obstacle_texels},
 };
 
 /// Draws simulations into textures of one format.
@@ -62,7 +62,8 @@ impl Renderer {
         }
     }
 
-    /// Records a picture of `simulation` that fills `target`, whose size is the frame's.
+    /// Records a picture of the flock into `target`, whose size is the frame's. It replaces what is there, unless
+    /// the frame has a host.
     ///
     /// # Errors
     /// If the device has failed, or a shader doesn't compile.
@@ -73,44 +74,46 @@ impl Renderer {
         frame: &Frame,
         target: &wgpu::TextureView,
     ) -> Result<(), GpuError> {
-        let bindings = self.prepare(encoder, simulation, frame)?.and(&self.place_obstacles(encoder, simulation, frame));
-        self.moment = Some(frame.moment(simulation));
-        let phases = self.shaders(simulation, frame).phases();
+        let flock = &simulation.view();
+        let bindings = self.prepare(encoder, flock, frame)?.and(&self.place_obstacles(encoder, flock, frame));
+        self.moment = Some(frame.moment(flock.step));
+        let phases = self.shaders(flock, frame).phases();
         self.upload_models(&phases);
         for Phase { name, work } in phases {
             match work {
-                Work::Compute(sums, passes) => self.compute(encoder, name, sums, passes, &bindings)?,
-                Work::Draw(surface, calls) => {
+                PhaseWork::Compute(sums, passes) => self.compute(encoder, name, sums, passes, &bindings)?,
+                PhaseWork::Draw(surface, calls) => {
                     let pass = &mut match (surface, &self.layers) {
                         (Surface::Solids, Some(layers)) => layers.solids.begin(encoder, name),
                         (Surface::MirroredSolids, Some(layers)) => layers.mirrored_solids.begin(encoder, name),
-                        (Surface::Outlines, Some(layers)) => begin_flat(encoder, name, &layers.outlines),
-                        _ => begin_flat(encoder, name, target),
+                        (Surface::Outlines, Some(layers)) => begin_flat(encoder, name, &layers.outlines, true),
+                        _ => begin_flat(encoder, name, target, frame.host.is_none()),
                     };
-                    calls.into_iter().try_for_each(|call| self.call(pass, call, &bindings, simulation))?;
+                    calls.into_iter().try_for_each(|call| self.call(pass, call, &bindings, flock))?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Adds the last step to the trails, if the look has any. Call it after every step, with the frame to come.
+    /// Adds the last step to the trails, if the look has any. DrawCall it after every step, with the frame to come.
     ///
     /// # Errors
     /// If the device has failed, or a shader doesn't compile.
     pub fn trace(&mut self, simulation: &Simulation, frame: &Frame) -> Result<(), GpuError> {
-        if !simulation.scenario().has_trails() {
+        let flock = &simulation.view();
+        if !flock.scenario.has_trails() {
             return Ok(());
         }
         let mut encoder = self.gpu.encoder("Renderer::trace");
-        let bindings = self.prepare(&mut encoder, simulation, frame)?.with("ink", &self.maps.trails);
-        let [fade, lay] = self.shaders(simulation, frame).trails();
+        let bindings = self.prepare(&mut encoder, flock, frame)?.with("ink", &self.maps.trails);
+        let [fade, lay] = self.shaders(flock, frame).trails();
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         self.bind(fade, &bindings)?.dispatch_threads(&mut pass, self.maps.size.element_product());
         self.bind(lay, &bindings)?.dispatch_threads(&mut pass, self.draw_list.count);
         drop(pass);
         self.gpu.queue().submit([encoder.finish()]);
-        self.trails = Some(frame.projection(simulation.scenario()));
+        self.trails = Some(frame.projection(flock.scenario));
         Ok(())
     }
 
@@ -131,12 +134,12 @@ impl Renderer {
         frame: &Frame,
         pixel: Vec2,
     ) -> Result<Readback<Option<u32>>, GpuError> {
-        let mut encoder = self.gpu.encoder("Renderer::pick");
+        let (flock, mut encoder) = (&simulation.view(), self.gpu.encoder("Renderer::pick"));
         let picked = self.gpu.storage("Renderer::picked", 8);
         let clicked = self.gpu.uniform("Renderer::clicked", &pixel);
-        let bindings = self.prepare(&mut encoder, simulation, frame)?.with("picked", &picked).with("clicked", &clicked);
+        let bindings = self.prepare(&mut encoder, flock, frame)?.with("picked", &picked).with("clicked", &clicked);
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-        for shader in self.shaders(simulation, frame).pick() {
+        for shader in self.shaders(flock, frame).pick() {
             Dispatch::new(&self.gpu, &shader, &bindings, self.draw_list.count)?.record(&mut pass);
         }
         drop(pass);
@@ -162,12 +165,13 @@ impl Renderer {
         self.bind_groups.bind(&self.gpu, shader, bindings)
     }
 
-    fn shaders<'a>(&self, simulation: &'a Simulation, frame: &Frame) -> Shaders<'a> {
+    fn shaders<'a>(&self, flock: &FlockView<'a>, frame: &Frame) -> Shaders<'a> {
         Shaders {
-            scenario: simulation.scenario(),
+            scenario: flock.scenario,
             format: self.format,
             is_transparent: frame.transparent,
-            is_inspecting: simulation.inspected().is_some(),
+            is_inspecting: flock.inspected.is_some(),
+            has_host_depth: flock.scenario.dimensions() == 3 && frame.host_depth().is_some(),
             samples: Budget::of(&self.gpu, frame).samples,
         }
     }
@@ -176,10 +180,10 @@ impl Renderer {
     fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        simulation: &Simulation,
+        flock: &FlockView<'_>,
         frame: &Frame,
     ) -> Result<Bindings, GpuError> {
-        let scenario = &*simulation.scenario().at(frame.moment(simulation));
+        let scenario = &*flock.scenario.at(frame.moment(flock.step));
         let (count, has_trails) = (scenario.total_count() as u32, scenario.has_trails());
         if (self.maps.picture_size, self.maps.has_trails) != (frame.size, has_trails) {
             self.maps = Maps::new(&self.gpu, frame.size, has_trails);
@@ -196,7 +200,7 @@ impl Renderer {
             self.layers = is_3d.then(|| Layers::new(&self.gpu, frame.size, self.maps.size, budget.samples));
             self.bind_groups.clear();
         }
-        let posed_ids = if is_3d { simulation.id_limit() } else { 0 };
+        let posed_ids = if is_3d { flock.id_limit } else { 0 };
         if (self.draw_list.count, self.draw_list.posed_ids) != (count, posed_ids) {
             (self.draw_list, self.moment) = (DrawList::new(&self.gpu, count, posed_ids), None);
             self.bind_groups.clear();
@@ -214,42 +218,49 @@ impl Renderer {
         if self.trails.take_if(|laid_in| !is_nearly(&carried(laid_in), &view)).is_some() {
             encoder.clear_buffer(&self.maps.trails, 0, None);
         }
-        let written = simulation.scenario();
+        let written = flock.scenario;
         let pace = Pace {
-            elapsed: self.moment.map(|last| written.seconds_at(frame.moment(simulation)) - written.seconds_at(last)),
+            elapsed: self.moment.map(|last| written.seconds_at(frame.moment(flock.step)) - written.seconds_at(last)),
             steps_per_second: written.steps_per_second * written.dt / scenario.dt,
         };
-        let stage = if is_3d { Stage::new(scenario, frame, budget, pace) } else { Stage::default() };
-        self.staging.upload(encoder, &self.scene, 0, &[Scene::new(simulation, scenario, frame, self.maps.size, stage)]);
+        let surroundings =
+            if is_3d { Surroundings::new(scenario, frame, budget, pace) } else { Surroundings::default() };
+        self.staging.upload(
+            encoder,
+            &self.scene,
+            0,
+            &[Scene::new(flock, scenario, frame, self.maps.size, surroundings)],
+        );
         self.staging.close(encoder);
         if scenario.look.grid {
             let offset = std::mem::offset_of!(Scene, cell_size) as u64;
-            simulation.copy_cell_size(encoder, scenario.largest_species(), &self.scene, offset);
+            encoder.copy_buffer_to_buffer(flock.cell_size.0, flock.cell_size.1, &self.scene, offset, 12);
         }
-        simulation.copy_report(encoder, &self.report);
+        encoder.copy_buffer_to_buffer(flock.report.0, flock.report.1, &self.report, 0, self.report.size());
         self.gpu.check()?;
-        Ok(simulation.lend_bindings(&self.bind_groups).and(&self.bindings()))
+        let host_depth = Bindings::of_images(frame.host_depth().map(|depth| ("host_depth", depth)));
+        Ok(flock.lend_bindings(&self.bind_groups).and(&self.bindings()).and(&host_depth))
     }
 
     /// The simulation has moving obstacles where its last step had them. A picture needs them at its own moment.
     fn place_obstacles(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        simulation: &Simulation,
+        flock: &FlockView<'_>,
         frame: &Frame,
     ) -> Bindings {
-        let (scenario, mut bindings) = (simulation.scenario(), Bindings::default());
+        let (scenario, mut bindings) = (flock.scenario, Bindings::default());
         let mut place = |name, table: &mut Table, texels: Vec<[u32; 4]>| {
             table.make_room(&self.gpu, texels.len());
             table.upload(&mut self.staging, encoder, texels);
             self.staging.close(encoder);
             bindings = bindings.and(&Bindings::of_table(name, table));
         };
-        let present = || scenario.at(frame.moment(simulation));
+        let present = || scenario.at(frame.moment(flock.step));
         if scenario.has_moving_obstacles() {
             place("obstacles", &mut self.moving_obstacles, obstacle_texels(present().solids(), &[]));
         }
-        if scenario.has_fields() && scenario.dimensions() == 3 {
+        if scenario.has_distance_fields() && scenario.dimensions() == 3 {
             place("placements", &mut self.placements, scenery::placements(&present()));
         }
         bindings
@@ -257,7 +268,7 @@ impl Renderer {
 
     /// Uploads those that the phases draw, and drops the others.
     fn upload_models(&mut self, phases: &[Phase]) {
-        let drawn: Vec<&Source> = phases.iter().flat_map(Phase::models).collect();
+        let drawn: Vec<&Drawn> = phases.iter().flat_map(Phase::models).collect();
         if self.models.extract_if(.., |model| !drawn.iter().any(|source| source.is(&model.source))).count() > 0 {
             self.bind_groups.clear();
         }
@@ -272,13 +283,13 @@ impl Renderer {
         &self,
         encoder: &mut wgpu::CommandEncoder,
         name: &str,
-        sums: Sums,
+        sums: SumBuffer,
         passes: Vec<(Shader, u32)>,
         bindings: &Bindings,
     ) -> Result<(), GpuError> {
         let (buffer, bindings) = match (sums, &self.layers) {
-            (Sums::Volumes, Some(layers)) => (&layers.volumes, bindings.clone()),
-            (Sums::MirroredDensity, Some(layers)) => {
+            (SumBuffer::Volumes, Some(layers)) => (&layers.volumes, bindings.clone()),
+            (SumBuffer::MirroredDensity, Some(layers)) => {
                 (&layers.mirrored_density, bindings.and(&layers.mirrored_solids.bindings()))
             }
             _ => (&self.maps.density, bindings.clone()),
@@ -296,11 +307,11 @@ impl Renderer {
     fn call(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
-        (shader, call): (Shader, Call),
+        (shader, call): (Shader, DrawCall),
         bindings: &Bindings,
-        simulation: &Simulation,
+        flock: &FlockView<'_>,
     ) -> Result<(), GpuError> {
-        let worms = simulation.worm_numbers().1;
+        let worms = flock.worm_numbers.1;
         match self
             .models
             .iter()
@@ -312,18 +323,18 @@ impl Renderer {
                 pass.set_index_buffer(model.indices.slice(..), wgpu::IndexFormat::Uint32);
             }
             // Its shader is not compiled until there is a worm.
-            None if matches!(call, Call::Worms) && worms == 0 => return Ok(()),
+            None if matches!(call, DrawCall::Worms) && worms == 0 => return Ok(()),
             None => self.bind(shader, bindings)?.set_on(pass),
         }
         match call {
-            Call::Whole => pass.draw(0..3, 0..1),
-            Call::Quads(count) => pass.draw(0..6, 0..count),
-            Call::Worms => pass.draw(0..6, 0..worms),
-            Call::Outlines => pass.draw_indirect(&self.draw_list.draw_call, 0),
-            Call::Creatures(_, species) => {
+            DrawCall::Whole => pass.draw(0..3, 0..1),
+            DrawCall::Quads(count) => pass.draw(0..6, 0..count),
+            DrawCall::Worms => pass.draw(0..6, 0..worms),
+            DrawCall::Outlines => pass.draw_indirect(&self.draw_list.draw_call, 0),
+            DrawCall::Creatures(_, species) => {
                 pass.draw_indexed_indirect(&self.draw_list.mesh_calls, species as u64 * MESH_CALL_BYTES)
             }
-            Call::Scenery(source, placements) => {
+            DrawCall::Scenery(source, placements) => {
                 pass.draw_indexed(0..3 * source.model().triangles.len() as u32, 0, placements)
             }
         }

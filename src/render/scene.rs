@@ -3,9 +3,9 @@
 use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::{
-    Frame,
+    Frame, Host,
     palette::{self, Appearance, rgb},
-    stage::Stage,
+    surroundings::Surroundings,
 };
 use crate::{
     gpu::gpu_struct,
@@ -13,7 +13,7 @@ use crate::{
         MAX_SPECIES, Scenario,
         rule::{Force, MAX_FORCES},
     },
-    simulation::{NONE, Simulation},
+    simulation::{FlockView, NONE},
 };
 
 /// Animation starts over after this long, before float32 gets too coarse for a wing beat.
@@ -69,20 +69,27 @@ gpu_struct!(Scene in "draw/scene" {
     species_count: u32,
     cell_size: Vec3,
     inspected: u32,
+    host_depth_terms: Vec4,
     ramp: [Vec4; 7],
     force_colours: [Vec4; MAX_FORCES],
     styles: [Style; MAX_SPECIES],
-    stage: Stage,
+    surroundings: Surroundings,
 });
 
 impl Scene {
     /// `scenario` has the values of the frame's moment.
-    pub fn new(simulation: &Simulation, scenario: &Scenario, frame: &Frame, map_size: UVec2, stage: Stage) -> Self {
+    pub fn new(
+        flock: &FlockView<'_>,
+        scenario: &Scenario,
+        frame: &Frame,
+        map_size: UVec2,
+        surroundings: Surroundings,
+    ) -> Self {
         let (look, view) = (&scenario.look, frame.projection(scenario));
         let sky = look.sky.clone().unwrap_or_default();
-        let steps = simulation.step_count() as f64 + f64::from(frame.blend);
+        let steps = flock.step as f64 + f64::from(frame.blend);
         let behind = palette::sky(scenario).map(|sky| sky.horizon).or(palette::sea(scenario).map(|sea| sea.deep));
-        let (mut forces, mut slots) = (Force::all(), simulation.slots());
+        let (mut forces, mut slots) = (Force::all(), flock.slots.iter());
         Self {
             centre: view.centre,
             distance: view.distance,
@@ -91,7 +98,7 @@ impl Scene {
             down: view.down,
             blend: frame.blend,
             forward: view.forward,
-            seconds: (simulation.scenario().seconds_at(steps) % ANIMATION_SECONDS) as f32,
+            seconds: (flock.scenario.seconds_at(steps) % ANIMATION_SECONDS) as f32,
             middle: view.middle,
             size: frame.size.as_vec2(),
             background: rgb(look.background).extend(if frame.transparent { 0.0 } else { 1.0 }),
@@ -109,12 +116,13 @@ impl Scene {
             obstacle_colour: rgb(look.obstacle_colour),
             colour_by: look.colour_by as u32,
             ink: if rgb(behind.unwrap_or(look.background)).element_sum() > 1.5 { Vec3::ZERO } else { Vec3::ONE },
-            first_worm: simulation.worm_numbers().0,
+            first_worm: flock.worm_numbers.0,
             map_size,
             map_scale: map_size.x as f32 / frame.size.x as f32,
             species_count: scenario.species.len() as u32,
-            inspected: simulation.inspected().unwrap_or(NONE),
+            inspected: flock.inspected.unwrap_or(NONE),
             cell_size: Vec3::ZERO,
+            host_depth_terms: frame.host.as_ref().map_or(Vec4::ZERO, Host::depth_terms),
             ramp: palette::ramp(look).map(|colour| rgb(colour).extend(1.0)),
             force_colours: std::array::from_fn(|_| {
                 forces.next().map_or(Vec4::ZERO, |force| rgb(force.colour).extend(1.0))
@@ -122,7 +130,7 @@ impl Scene {
             styles: std::array::from_fn(|index| {
                 slots.next().map_or_else(Style::default, |slots| Style::new(scenario, index, slots.start))
             }),
-            stage,
+            surroundings,
         }
     }
 }

@@ -23,7 +23,7 @@ pub(super) fn models(scenario: &Scenario) -> Vec<(Arc<Model>, Range<u32>)> {
 pub(super) fn placements(scenario: &Scenario) -> Vec<[u32; 4]> {
     let texels = |obstacle: &Obstacle| {
         let solid = scenario.solid(obstacle);
-        let rotation = solid.field.map_or(Quat::IDENTITY, |(_, rotation)| rotation);
+        let rotation = solid.distances.map_or(Quat::IDENTITY, |(_, rotation)| rotation);
         [solid.centre.extend(obstacle.scale.unwrap_or(1.0) as f32), rotation.into()].map(bytemuck::cast)
     };
     groups(scenario).flat_map(|(_, obstacles)| obstacles).flat_map(texels).collect()

@@ -5,12 +5,11 @@ use glam::UVec2;
 use crate::{
     gpu::{Bindings, Gpu, Scan, largest_buffer},
     scenario::MAX_SPECIES,
+    wgsl::from_shader,
 };
 
-/// As in `shaders/draw/batching.wesl`.
-const LAYERS: u32 = 5;
-/// As in `shaders/draw/maps.wesl`.
-const BLUR_COARSENESS: u32 = 6;
+const LAYERS: u32 = from_shader!("draw/batching", LAYERS);
+const BLUR_COARSENESS: u32 = from_shader!("draw/maps", BLUR_COARSENESS);
 pub(super) const MESH_CALL_BYTES: u64 = 24;
 pub(super) const BYTES_PER_TEXEL: u64 = 16;
 
@@ -82,10 +81,4 @@ impl DrawList {
         let of_3d = [("mesh_calls", &self.mesh_calls), ("poses", &self.poses), ("beats", &self.beats)];
         self.scan.bindings().and(&Bindings::from_pairs([own, of_3d].as_flattened()))
     }
-}
-
-#[test]
-fn the_shaders_agree() {
-    crate::gpu::assert_constants("draw/batching", &[("LAYERS", LAYERS)]);
-    crate::gpu::assert_constants("draw/maps", &[("BLUR_COARSENESS", BLUR_COARSENESS)]);
 }

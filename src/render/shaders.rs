@@ -4,13 +4,14 @@ use super::palette;
 use crate::{
     gpu::{Constants, Shader, Target},
     scenario::{BANK, Scenario},
-    simulation::{space, with_attributes},
+    simulation::space,
+    wgsl::Flag,
 };
 
 /// What a shader that colours boids is compiled with.
 pub(crate) fn shading(scenario: &Scenario) -> Constants {
     let Some(place) = scenario.shown_attribute() else { return space(scenario) };
-    with_attributes(space(scenario), scenario).flag("SHOWS_ATTRIBUTE", true).number("SHOWN_ATTRIBUTE", place as u32)
+    space(scenario).flag(Flag::SHOWS_ATTRIBUTE, true).number("SHOWN_ATTRIBUTE", place as u32)
 }
 
 /// What decides the shaders of a picture.
@@ -20,6 +21,7 @@ pub(crate) struct Shaders<'a> {
     pub format: wgpu::TextureFormat,
     pub is_transparent: bool,
     pub is_inspecting: bool,
+    pub has_host_depth: bool,
     /// For each pixel of the solids.
     pub samples: u32,
 }
@@ -39,28 +41,28 @@ impl Shaders<'_> {
 
     /// For a layer that blends straight into the picture.
     pub(super) fn onto_picture(self, module: &'static str, constants: Constants) -> Shader {
-        Shader::draw(module, Target::Flat(self.format), constants.flag("LINEAR_TARGET", self.format.is_srgb()))
+        Shader::draw(module, Target::Flat(self.format), constants.flag(Flag::LINEAR_TARGET, self.format.is_srgb()))
     }
 
     pub(super) fn constants(self) -> Constants {
         let sizes_vary = self.scenario.species.values().any(|species| species.varying("size").is_some());
-        shading(self.scenario).flag("SIZES_VARY", sizes_vary)
+        shading(self.scenario).flag(Flag::SIZES_VARY, sizes_vary).flag(Flag::HAS_HOST_DEPTH, self.has_host_depth)
     }
 
     /// Adds what `shaders/draw/ground.wesl` needs.
     pub(super) fn with_ground(self, constants: Constants) -> Constants {
         constants
-            .flag("HAS_TRAILS", self.scenario.has_trails())
-            .flag("HAS_GUIDES", self.scenario.look.grid || self.is_inspecting)
+            .flag(Flag::HAS_TRAILS, self.scenario.has_trails())
+            .flag(Flag::HAS_GUIDES, self.scenario.look.grid || self.is_inspecting)
     }
 
     /// For a shader that works out light.
     pub(super) fn lit(self) -> Constants {
         self.constants()
-            .flag("LINEAR_TARGET", true)
-            .flag("HAS_SKY", palette::sky(self.scenario).is_some())
-            .flag("HAS_SEA", palette::sea(self.scenario).is_some())
-            .flag("HAS_LAKE", self.has_lake())
+            .flag(Flag::LINEAR_TARGET, true)
+            .flag(Flag::HAS_SKY, palette::sky(self.scenario).is_some())
+            .flag(Flag::HAS_SEA, palette::sea(self.scenario).is_some())
+            .flag(Flag::HAS_LAKE, self.has_lake())
     }
 
     pub(super) fn has_lake(self) -> bool {
@@ -70,9 +72,7 @@ impl Shaders<'_> {
     pub(super) fn pose(self) -> Shader {
         let flies = self.scenario.species.values().any(|species| species.flight.is_some());
         let constants = match self.scenario.attribute_place(BANK).filter(|_| flies) {
-            Some(place) => {
-                with_attributes(self.constants(), self.scenario).flag("HAS_BANK", true).number("BANK", place as u32)
-            }
+            Some(place) => self.constants().flag(Flag::HAS_BANK, true).number("BANK", place as u32),
             None => self.constants(),
         };
         Shader::compute("lit/pose", "pose", constants)

@@ -39,10 +39,12 @@ use serde::{Deserialize, Serialize};
 
 use schema::{Unit, positive, typical, value};
 
+use crate::wgsl::from_shader;
+
 /// The newest scenario format that this build reads.
 pub const VERSION: u32 = 1;
 /// The most species in one scenario.
-pub const MAX_SPECIES: usize = 8;
+pub const MAX_SPECIES: usize = from_shader!("base/types", MOST_SPECIES);
 /// The most obstacles in one scenario.
 pub const MAX_OBSTACLES: usize = 65_536;
 /// The longest scenario text.

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::{Error, attributes::most_ids, error::require_at_most, max_boids, worms};
+use super::{Error, error::require_at_most, max_boids, population::Planes, stages::require_room_for_worms};
 use crate::{
-    gpu::Gpu,
+    gpu::{Gpu, largest_buffer},
     scenario::Scenario,
     state::{
         Boid, LARGEST_COORDINATE, State,
@@ -15,7 +15,7 @@ use crate::{
 /// As [`max_boids`], which the scenario's attributes may lower.
 pub(crate) fn most_boids(gpu: &Gpu, scenario: &Scenario) -> u64 {
     let limits = gpu.device().limits();
-    most_ids(&limits, scenario).min(max_boids(&limits).into())
+    (largest_buffer(&limits) / Planes::of(scenario).bytes_per_id()).min(max_boids(&limits).into())
 }
 
 pub(crate) fn check_fits(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
@@ -32,7 +32,7 @@ pub(super) fn admit(gpu: &Gpu, scenario: &Scenario, state: &State) -> Result<Sce
     check_fits(gpu, &scenario)?;
     check_ids(gpu, &scenario, state.id_limit())?;
     check_attributes(&scenario, state)?;
-    worms::require_room(gpu, state.worms.len() as u64)?;
+    require_room_for_worms(gpu, state.worms.len() as u64)?;
     Ok(scenario)
 }
 
@@ -94,7 +94,7 @@ pub(super) fn check_ids(gpu: &Gpu, scenario: &Scenario, id_limit: u32) -> Result
 
 /// Refuses `steps` steps in which more worms would be out at once than the adapter holds.
 pub(crate) fn check_worms_fit(gpu: &Gpu, scenario: &Scenario, steps: u64) -> Result<(), Error> {
-    worms::require_room(gpu, most_worms_out(scenario, steps))
+    require_room_for_worms(gpu, most_worms_out(scenario, steps))
 }
 
 /// Of those that pop up at the scenario's rate, in `steps` steps.

@@ -3,13 +3,11 @@
 use super::{
     Error, Simulation,
     admission::{check_fits, check_ids},
-    attributes::Attributes,
-    index::NeighbourIndex,
     plan::Plan,
-    population::Migration,
+    population::{Migration, Store},
+    shared::world::WorldUniforms,
+    stages::{Change, Stages},
     timeline::Playhead,
-    world::WorldUniforms,
-    worms::Worms,
 };
 use crate::{gpu::Shader, scenario::Scenario, state::Boid};
 
@@ -63,28 +61,25 @@ impl Simulation {
 
         // Do all the checks first, so that an error leaves the simulation unchanged.
         check_ids(gpu, scenario, id_limit)?;
-        let of_migration = migration.iter().flat_map(|_| migration_shaders(scenario));
-        gpu.compile_all(plan.shaders().chain(of_migration).chain(Attributes::shader(scenario)))?;
+        gpu.compile_all(plan.shaders().chain(changing_shaders(scenario, migration.is_some())))?;
 
-        self.worms.set_scenario(scenario);
+        let both = [&self.scenarios[0], scenario];
         if let Some(migration) = &migration {
             // A picture that is recorded but not yet submitted needs the old counts with the old buffers.
             self.world = WorldUniforms::new(gpu, budgeted, &[id_limit]);
-            self.population = migration.carry_out(gpu, &self.population, scenario, &self.world.bindings(), place)?;
-            self.worms.stretch(gpu, scenario, migration.stretch)?;
-            self.index = NeighbourIndex::new(gpu, &plan.layout);
+            self.population = migration.carry_out(gpu, &self.population, both, &self.world.bindings(), place)?;
         } else {
             self.world.set_scenario(gpu, &budgeted[0]);
-            self.index.set_layout(gpu, &plan.layout);
+            self.population.set_scenario(gpu, both)?;
         }
-        self.attributes.set_scenario(gpu, [&self.scenarios[0], scenario], &self.population, migration.as_ref())?;
+        let stretch = migration.map(|migration| migration.stretch);
+        let change = &Change { gpu, scenario, layout: &plan.layout, stretch };
+        self.stages.iter_mut().try_for_each(|stage| stage.change(change))?;
         let [old_rules, new_rules] =
             [self.scenario(), scenario].map(|own| own.species.values().map(|species| &species.custom));
         if old_rules.ne(new_rules) || self.scenario().attribute_names() != scenario.attribute_names() {
             self.counters.forget_not_finite(gpu);
         }
-        self.obstacles.set(gpu, scenario);
-        self.goals.set(gpu, scenario);
         self.playhead = Playhead::new(scenarios);
         self.scenarios[0].clone_from(scenario);
         self.submitter.guard_against_crowds(budgeted);
@@ -94,8 +89,11 @@ impl Simulation {
     }
 }
 
-pub(super) fn migration_shaders(scenario: &Scenario) -> [Shader; 2] {
-    [Migration::shader(scenario), Worms::stretch_shader(scenario)]
+/// What a change to `scenario` may use, besides the passes of its step.
+pub(super) fn changing_shaders(scenario: &Scenario, migrates: bool) -> impl Iterator<Item = Shader> + use<> {
+    let of_migration =
+        migrates.then(|| [vec![Migration::shader(scenario)], Stages::migration_shaders(scenario)].concat());
+    of_migration.into_iter().flatten().chain((!scenario.attribute_names().is_empty()).then(Store::scattering_shader))
 }
 
 #[cfg(test)]

@@ -5,15 +5,16 @@
 
 use super::{
     Error, Simulation, admission,
-    index::MOST_SEGMENTS,
     measure::probe_of,
-    pass::MOST_WORLDS,
-    plan::{Build, Plan},
+    passes::{build::Build, layout::MOST_SEGMENTS},
+    plan::Plan,
+    shared::world::MOST_WORLDS,
 };
 use crate::{
     Gpu, Scenario, State,
     gpu::{Kernels, Shader},
     scenario::{Files, Key, Obstacle, Track, Vector},
+    wgsl::Flag,
 };
 
 const GPU_BOIDS: u64 = 1 << 19;
@@ -57,7 +58,7 @@ impl Tables {
         let writes_them = |track: &&Track| track.moves_a_path() || track.target().overlaps(&Key::of("obstacles"));
         Self {
             obstacles: scenario.obstacles.clone(),
-            world: scenario.has_fields().then(|| scenario.world.size.clone()),
+            world: scenario.has_distance_fields().then(|| scenario.world.size.clone()),
             paths: scenario.goals.iter().map(|goal| (goal.points.clone(), goal.closed)).collect(),
             forms: scenario.goals.iter().map(|goal| [goal.file.clone(), goal.text.clone()]).collect(),
             tracks: scenario.timeline.iter().filter(writes_them).cloned().collect(),
@@ -82,7 +83,7 @@ pub(crate) fn ensemble_shaders(scenario: &Scenario, kernels: Kernels) -> Result<
         for scenario in [scenario, &probe_of(scenario)?] {
             let build = Build { is_ensemble: true, ..Build::lone(kernels) };
             all.extend(Plan::new(std::slice::from_ref(scenario), &[0], build).shaders());
-            all.extend(super::measure::shaders(scenario).into_iter().map(|shader| shader.flagged("ENSEMBLE")));
+            all.extend(super::measure::shaders(scenario).into_iter().map(|shader| shader.flagged(Flag::ENSEMBLE)));
         }
     }
     Ok(all)

@@ -38,12 +38,6 @@ pub enum Error {
         /// The most candidates that it allows.
         most: u32,
     },
-    /// The driver ended a loop early, so the last steps are wrong.
-    #[error(
-        "the driver cut a shader's loop short, as older lavapipe does after 65,535 turns, so the result would be \
-         wrong; use a newer driver, or a neighbour_budget from 1 to 8192"
-    )]
-    LoopCutShort,
     /// The GPU failed.
     #[error(transparent)]
     Gpu(#[from] GpuError),

@@ -1,96 +1,81 @@
 //! The flock on the GPU.
 //!
-//! `population`, `attributes`, `index`, `obstacles`, `goals`, `worms`, `events` and `counters` each own their buffers.
-//! `plan` compiles a scenario into passes, and `program` binds those to the buffers. [`Simulation`] puts them in order:
-//! `step` and `submit` move it on, `change` gives it another scenario, and `read` asks the GPU about it.
+//! A step is a list of `stages`, which work on the boids in `population`. `plan` collects their passes for a scenario,
+//! and `passes` binds those to the buffers. [`Simulation`] puts it all together: `step` and `submit` move it on,
+//! `change` gives it another scenario, and `read` asks the GPU about it.
 
 mod admission;
-mod attributes;
 mod change;
-mod constants;
-mod counters;
 #[cfg(not(target_arch = "wasm32"))]
 mod ensemble;
 mod error;
-mod events;
-mod goals;
-mod index;
 mod measure;
-mod obstacles;
-mod parameters;
-mod pass;
+mod passes;
 mod plan;
 mod pointer;
 mod population;
 #[cfg(not(target_arch = "wasm32"))]
 mod profile;
-mod program;
 mod read;
-mod rules;
+mod shared;
+mod stages;
 mod status;
 mod step;
 mod submit;
+#[cfg(not(target_arch = "wasm32"))]
+mod summary;
 mod timeline;
-mod words;
-mod work;
-mod world;
-mod worms;
+mod view;
 
-pub use error::Error;
-pub use measure::{AttributeMetrics, Metrics};
-pub use pointer::Push;
-pub use population::{FlockBuffers, max_boids};
-pub use status::{Forces, Inspection, Status};
+pub use crate::measures::{AttributeMetrics, Metrics};
+pub use {
+    error::Error,
+    pointer::Push,
+    population::{FlockBuffers, max_boids},
+    status::{Forces, Inspection, Status},
+    view::FlockView,
+};
 #[cfg(not(target_arch = "wasm32"))]
 pub use {
-    measure::{Sampling, Spacing, Summary},
+    measure::Spacing,
     profile::{PassTime, Profile},
+    summary::{Sampling, Summary},
 };
 
 pub(crate) use {
     admission::{check_fits, check_worms_fit, most_boids},
-    measure::Evidence,
-};
-pub(crate) use {
-    attributes::with_attributes,
-    constants::space,
-    counters::Report,
     error::require_at_most,
-    obstacles::{obstacle_texels, with_obstacles},
-    words::NONE,
-};
-pub(crate) use {
-    ensemble::{ensemble_boids, ensemble_shaders},
-    measure::Laps,
+    measure::{Evidence, Laps},
+    population::{space, with_attributes},
+    shared::{counters::Report, words::NONE},
+    stages::{obstacle_texels, with_obstacles},
     submit::submitting_shaders,
 };
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) use {events::taking::AskedEvents, measure::Observed};
+pub(crate) use {
+    ensemble::{ensemble_boids, ensemble_shaders},
+    measure::Observed,
+    shared::events::taking::AskedEvents,
+};
 
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
 use glam::Vec3;
 
 use crate::{
-    gpu::{BindGroups, Bindings, Borrowers, Gpu, Staging},
+    gpu::{Bindings, Borrowers, Gpu, GpuError, Staging},
     scenario::Scenario,
     state::State,
 };
 use {
-    attributes::Attributes,
-    counters::CounterBuffer,
-    events::EventLog,
-    goals::GoalTables,
-    index::NeighbourIndex,
     measure::Baseline,
-    obstacles::Obstacles,
-    plan::{Build, Plan},
+    passes::{build::Build, program::Program},
+    plan::Plan,
     population::Population,
-    program::Program,
+    shared::{counters::CounterBuffer, events::EventLog, world::WorldUniforms},
+    stages::{Stages, Starting},
     submit::Submitter,
     timeline::Playhead,
-    world::WorldUniforms,
-    worms::Worms,
 };
 
 /// A scenario running on a GPU.
@@ -107,14 +92,10 @@ pub struct Simulation {
     playhead: Option<Playhead>,
 
     world: WorldUniforms,
-    obstacles: Obstacles,
-    goals: GoalTables,
     population: Population,
-    attributes: Attributes,
-    index: NeighbourIndex,
-    worms: Worms,
     events: EventLog,
     counters: CounterBuffer,
+    stages: Stages,
 
     /// The buffers of those parts, by the names that shaders know them by.
     bindings: Bindings,
@@ -158,13 +139,9 @@ impl Simulation {
             push: None,
             inspected: scenarios[0].look.inspect,
             world: WorldUniforms::new(gpu, &scenarios, &id_limits),
-            obstacles: Obstacles::new(gpu, &scenarios[0]),
-            goals: GoalTables::new(gpu, &scenarios[0]),
             playhead: Playhead::new(&scenarios),
-            population: Population::new(gpu, &scenarios, states),
-            attributes: Attributes::new(gpu, &scenarios, states).map_err(Error::State)?,
-            index: NeighbourIndex::new(gpu, &plan.layout),
-            worms: Worms::new(gpu, &scenarios, states),
+            population: Population::new(gpu, &scenarios, states).map_err(Error::State)?,
+            stages: Stages::new(&Starting { gpu, scenarios: &scenarios, states, layout: &plan.layout }),
             events: EventLog::new(gpu),
             counters: CounterBuffer::new(gpu, states),
             bindings: Bindings::default(),
@@ -231,7 +208,7 @@ impl Simulation {
     /// Makes a worm pop up in the next step. A place that is not finite is ignored.
     pub fn drop_worm(&mut self, position: Vec3) {
         if position.is_finite() {
-            self.worms.drop_at(position);
+            self.stages.worms.drop_at(position);
         }
     }
 
@@ -252,38 +229,11 @@ impl Simulation {
 
     /// The numbers of the worms that may be out: the first, and how many.
     pub(crate) fn worm_numbers(&self) -> (u32, u32) {
-        self.worms.numbers()
-    }
-
-    /// All ids are below this.
-    pub(crate) fn id_limit(&self) -> u32 {
-        self.population.id_limits[0]
+        self.stages.worms.numbers()
     }
 
     pub(crate) fn bindings(&self) -> &Bindings {
         &self.bindings
-    }
-
-    /// The bindings, for a caller that caches bind groups. `cache` is cleared when a buffer is replaced or dropped.
-    pub(crate) fn lend_bindings(&self, cache: &Arc<BindGroups>) -> &Bindings {
-        self.borrowers.add(cache);
-        &self.bindings
-    }
-
-    /// Copies the inspected boid's [`Report`] to the start of `target`.
-    pub(crate) fn copy_report(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Buffer) {
-        self.counters.copy_report(encoder, target);
-    }
-
-    /// Copies the size of a species' cells, three floats, to the byte `offset` of `target`.
-    pub(crate) fn copy_cell_size(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        species: usize,
-        target: &wgpu::Buffer,
-        offset: u64,
-    ) {
-        self.index.copy_cell_size(encoder, species, target, offset);
     }
 
     /// Every shader that stepping, changing and [`Simulation::read_metrics`] use under a valid scenario.
@@ -292,26 +242,25 @@ impl Simulation {
         kernels: crate::gpu::Kernels,
     ) -> impl Iterator<Item = crate::gpu::Shader> + use<> {
         let of_step: Vec<_> = Plan::outline(scenario, kernels).shaders().collect();
-        let of_changes = change::migration_shaders(scenario).into_iter().chain(Attributes::shader(scenario));
+        let of_changes = change::changing_shaders(scenario, true);
         let locates = scenario.camera.ride.is_some() || scenario.dimensions() == 3;
         let of_locating = locates.then(|| measure::locating_shader(scenario));
         of_step.into_iter().chain(of_changes).chain(measure::shaders(scenario)).chain(of_locating)
     }
 
+    /// For when a buffer or a pipeline has been replaced.
+    pub(crate) fn rebind(&mut self) -> Result<(), GpuError> {
+        self.collect_bindings();
+        self.submitter.unbind();
+        self.program.rebind(&self.gpu, &self.bindings)
+    }
+
     /// Call it when a part may have replaced a buffer.
     fn collect_bindings(&mut self) {
-        let parts = [
-            self.world.bindings(),
-            self.obstacles.bindings(),
-            self.goals.bindings(),
-            self.population.bindings(),
-            self.attributes.bindings(),
-            self.index.bindings(),
-            self.worms.bindings(),
-            self.events.bindings(),
-            self.counters.bindings(),
-        ];
-        let bindings = parts.iter().fold(Bindings::default(), |all, part| all.and(part));
+        let shared =
+            [self.world.bindings(), self.population.bindings(), self.events.bindings(), self.counters.bindings()];
+        let parts = shared.into_iter().chain(self.stages.iter().map(|stage| stage.bindings()));
+        let bindings = parts.fold(Bindings::default(), |all, part| all.and(&part));
         if bindings != self.bindings {
             (self.bindings, self.borrowers) = (bindings, Borrowers::default());
             self.submitter.unbind();

@@ -9,16 +9,13 @@
 //! A timeline changes only parameters. Cells are sized for its highest values, and a rule that it may
 //! switch on is on throughout.
 
-use std::borrow::Cow;
-
 use super::{
-    index::{Layout, World},
-    pass::Pass,
-    rules, worms,
+    passes::{build::Build, layout::Layout, pass::Pass},
+    stages::{Planning, Stages},
 };
 use crate::{
     gpu::{Kernels, Shader},
-    scenario::{LIVE_BUDGET, Scenario},
+    scenario::Scenario,
 };
 
 pub(super) struct Plan {
@@ -28,53 +25,13 @@ pub(super) struct Plan {
     pub passes: Vec<Pass>,
 }
 
-/// What decides the structure, besides the scenarios.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Build {
-    pub kernels: Kernels,
-    /// Whether the shaders serve many worlds. They may round differently from those for one, even if there is just one.
-    pub is_ensemble: bool,
-    /// Whether it would rather sample a crowd than fall behind.
-    pub is_live: bool,
-}
-
-impl Build {
-    pub fn lone(kernels: Kernels) -> Self {
-        Self { kernels, is_ensemble: false, is_live: false }
-    }
-
-    /// With the `neighbour_budget` that the steps keep to.
-    pub fn budgeted(self, scenario: &Scenario) -> Cow<'_, Scenario> {
-        match scenario.neighbour_budget {
-            None if self.is_live => {
-                Cow::Owned(Scenario { neighbour_budget: Some(live_budget(scenario)), ..scenario.clone() })
-            }
-            _ => Cow::Borrowed(scenario),
-        }
-    }
-
-    /// Makes one list of the passes of each world.
-    pub fn join(self, lists: impl Iterator<Item = Vec<Pass>>) -> Vec<Pass> {
-        if self.is_ensemble { Pass::join(&lists.collect::<Vec<_>>()) } else { lists.flatten().collect() }
-    }
-}
-
-/// For a scenario that states none. A heavy rule of one's own lowers it.
-pub(super) fn live_budget(scenario: &Scenario) -> u32 {
-    (0..scenario.species.len())
-        .filter_map(|index| scenario.crowd_limit(index))
-        .fold(LIVE_BUDGET, |budget, most| budget.min(most / 2))
-}
-
 impl Plan {
     /// Several scenarios must have the same structure. `id_limits` are one above each one's highest id.
     pub fn new(scenarios: &[Scenario], id_limits: &[u32], build: Build) -> Self {
         let widest: Vec<_> = scenarios.iter().map(Scenario::at_most).collect();
         let widest: Vec<&Scenario> = widest.iter().map(AsRef::as_ref).collect();
         let layout = Layout::new(&widest, build.is_ensemble);
-        let of_world = |(world, scenario): (World<'_>, _)| {
-            [world.passes(build.kernels), rules::passes(world, scenario, build), vec![worms::pass(scenario)]].concat()
-        };
+        let of_world = |(world, scenario)| Stages::passes(Planning { world, scenario, build });
         Self { passes: build.join(layout.worlds(&widest, id_limits).zip(scenarios).map(of_world)), layout }
     }
 

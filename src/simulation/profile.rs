@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use super::{Error, Simulation, submit::Clock, words::from_words};
+use super::{Error, Simulation, shared::words::from_words, submit::PassTimer};
 
 /// The costs of a step.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +31,7 @@ pub struct PassTime {
 }
 
 impl Simulation {
-    /// Takes two steps: one with a clock on each pass, and one that counts candidates.
+    /// Takes two steps: one with a timer on each pass, and one that counts candidates.
     ///
     /// # Errors
     /// As [`Simulation::run`].
@@ -41,25 +41,24 @@ impl Simulation {
         let stepped = self.run(1);
         self.submitter.tallies_all = false;
         stepped?;
-        let (neighbours, counters) =
-            self.population.query_neighbours().and(self.counters.query()).ask(&self.gpu).wait()?;
-        let candidates = counters.rationing.tallies.as_flattened().iter().copied().map(from_words).sum();
+        let (neighbours, counters) = self.read(self.population.query_neighbours()).wait()?;
+        let candidates = counters[0].rationing.tallies.as_flattened().iter().copied().map(from_words).sum();
         Ok(Profile { passes, neighbours, candidates })
     }
 
     fn time_passes(&mut self) -> Result<Vec<PassTime>, Error> {
-        let (device, count) = (self.gpu.device(), 2 * Clock::MOST_PASSES);
+        let (device, count) = (self.gpu.device(), 2 * PassTimer::MOST_PASSES);
         let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
         let queries =
             device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| device.create_query_set(&descriptor));
-        self.submitter.clock = Some(Clock { queries, passes: Vec::new() });
+        self.submitter.timer = Some(PassTimer { queries, passes: Vec::new() });
         let stepped = self.run(1);
-        let Some(clock) = self.submitter.clock.take() else { return Ok(Vec::new()) };
+        let Some(timer) = self.submitter.timer.take() else { return Ok(Vec::new()) };
         stepped?;
 
-        let mut durations = self.read_durations(&clock)?.into_iter();
+        let mut durations = self.read_durations(&timer)?.into_iter();
         let mut times = IndexMap::new();
-        for (name, dispatches) in clock.passes {
+        for (name, dispatches) in timer.passes {
             let total = times.entry(name).or_insert(PassTime { name, dispatches: 0, time: Some(Duration::ZERO) });
             total.dispatches += dispatches;
             total.time = total.time.zip(durations.next().flatten()).map(|(so_far, time)| so_far + time);
@@ -68,9 +67,9 @@ impl Simulation {
     }
 
     /// Call it once the passes are done. Metal may give zeros for timestamps that are resolved any earlier.
-    fn read_durations(&self, clock: &Clock) -> Result<Vec<Option<Duration>>, Error> {
-        let Some(queries) = &clock.queries else { return Ok(Vec::new()) };
-        let count = 2 * (clock.passes.len() as u32).min(Clock::MOST_PASSES);
+    fn read_durations(&self, timer: &PassTimer) -> Result<Vec<Option<Duration>>, Error> {
+        let Some(queries) = &timer.queries else { return Ok(Vec::new()) };
+        let count = 2 * (timer.passes.len() as u32).min(PassTimer::MOST_PASSES);
         let (bytes, mut encoder) = (8 * u64::from(count), self.gpu.encoder("Simulation::profile"));
         let resolved = self.gpu.buffer("Simulation::timestamps", bytes, wgpu::BufferUsages::QUERY_RESOLVE);
         encoder.resolve_query_set(queries, 0..count, &resolved, 0);

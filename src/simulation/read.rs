@@ -3,27 +3,30 @@
 use super::{
     Metrics, Simulation, Status,
     measure::{Depth, Evidence, read_measures},
-    words::from_words,
+    shared::{counters::Counters, words::from_words},
 };
-use crate::{Readback, State, Warning};
+use crate::{Readback, State, Warning, gpu::Query};
 
 impl Simulation {
     /// Asks for the whole state as it is after the steps submitted so far.
     pub fn read_state(&self) -> Readback<State> {
-        let (step, flock) = (self.step, self.worms.query(self.population.query()));
-        let state =
-            flock.and(self.attributes.query()).and(self.counters.query()).map(move |((flock, by_id), counters)| {
-                State {
-                    step,
-                    attributes: (by_id.into_iter())
-                        .map(|(name, by_id)| (name, flock.boids.iter().map(|boid| by_id[boid.id as usize]).collect()))
-                        .collect(),
-                    worms_eaten: from_words(counters.worms_eaten),
-                    catches: from_words(counters.catches),
-                    ..flock
-                }
-            });
-        state.ask(&self.gpu)
+        let (step, state) =
+            (self.step, self.stages.iter().fold(self.population.query(), |state, stage| stage.save(state)));
+        self.read(state).map(move |(state, counters)| State {
+            step,
+            worms_eaten: from_words(counters[0].worms_eaten),
+            catches: from_words(counters[0].catches),
+            ..state
+        })
+    }
+
+    /// With each world's counters.
+    pub(super) fn read<T: 'static>(&self, query: Query<T>) -> Readback<(T, Vec<Counters>)> {
+        self.counters.ask_with(&self.gpu, self.gpu.encoder("Simulation::read"), query)
+    }
+
+    pub(super) fn read_counters(&self) -> Readback<Vec<Counters>> {
+        self.counters.ask(&self.gpu, self.gpu.encoder("Simulation::read_counters"))
     }
 
     /// Asks for the positions alone, in id order, with a number for each dimension. It costs far less than the state.
@@ -38,18 +41,18 @@ impl Simulation {
 
     fn read_vectors(&self, buffer: &wgpu::Buffer) -> Readback<Vec<f32>> {
         let all = self.population.query_vectors([buffer], &[(0, 0..self.scenario().total_count() as u32)]);
-        all.map(|mut parts| std::mem::take(&mut parts[0][0])).ask(&self.gpu)
+        self.read(all).map(|(mut parts, _)| std::mem::take(&mut parts[0][0]))
     }
 
     /// Asks for the counters as they are after the steps submitted so far.
     pub fn read_status(&self) -> Readback<Status> {
         let (step, inspected, mut encoder) = (self.step, self.inspected, self.gpu.encoder("Simulation::read_status"));
         if let Some(id) = inspected {
-            self.population.copy_from_record(&mut encoder, id, "fed", self.counters.reported_fed());
-            self.attributes.copy_values(&mut encoder, id, self.counters.reported_attributes());
+            self.population.store.copy_column(&mut encoder, id, "fed", self.counters.reported_fed());
+            self.population.store.copy_attributes(&mut encoder, id, self.counters.reported_attributes());
         }
-        let inspected = inspected.map(|id| (id, self.attributes.names.clone()));
-        self.counters.query().map(move |counters| Status::new(&counters, step, inspected)).ask_after(&self.gpu, encoder)
+        let inspected = inspected.map(|id| (id, self.population.store.planes.attributes.clone()));
+        self.counters.ask(&self.gpu, encoder).map(move |counters| Status::new(&counters[0], step, inspected))
     }
 
     /// Asks for each species' metrics, in the scenario's order, as they are after the steps submitted so far.
@@ -77,7 +80,7 @@ impl Simulation {
     /// Keeps events from now on, for [`Self::take_events`].
     #[cfg(not(target_arch = "wasm32"))]
     pub fn record_events(&mut self) {
-        self.events.start(self.step, self.worms.numbers().1);
+        self.events.start(self.step, self.worm_numbers().1);
     }
 
     /// Waits for the events since the last call. They are in order of time, and the same in every run.
@@ -92,6 +95,28 @@ impl Simulation {
     /// As [`Self::take_events`], without waiting. `None` unless events are kept.
     #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn ask_events(&mut self) -> Option<super::AskedEvents> {
-        self.events.ask(&self.gpu, &self.counters, self.step, self.worms.numbers().1)
+        self.events.ask(&self.gpu, &self.counters, self.step, self.stages.worms.numbers().1)
     }
+}
+
+#[test]
+fn nothing_is_read_of_a_flock_whose_loops_were_cut_short() {
+    use crate::{Error, Gpu, GpuError, Scenario};
+    let scenario = Scenario::preset("vicsek").unwrap().scaled_to(20);
+    let mut flock = Simulation::new(&Gpu::new().unwrap(), &scenario).unwrap();
+    let word = std::mem::offset_of!(Counters, loop_was_cut) / size_of::<u32>();
+    flock.gpu.write(flock.counters.report().0, word as u64, &[1_u32]);
+    let reads = [
+        flock.read_state().map(drop),
+        flock.read_positions().map(drop),
+        flock.read_status().map(drop),
+        flock.read_metrics().map(drop),
+        flock.read_warnings().map(drop),
+    ];
+    reads.into_iter().for_each(|read| assert_eq!(read.wait(), Err(GpuError::LoopCutShort)));
+    let cut = Err(Error::Gpu(GpuError::LoopCutShort));
+    assert_eq!((0..200).try_for_each(|_| flock.step().and_then(|()| Ok(flock.gpu.wait()?))), cut);
+    assert_eq!(flock.step(), cut);
+    assert_eq!(flock.encode_step(&mut flock.gpu.encoder("test")), cut);
+    assert_eq!(flock.run(1), cut);
 }

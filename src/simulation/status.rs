@@ -3,15 +3,11 @@
 use glam::{Vec3, Vec4};
 use indexmap::IndexMap;
 
-use super::{
-    Error,
+use super::shared::{
     counters::{Counters, Report},
     words::{NEIGHBOUR_BITS, SAMPLED, from_words},
 };
-use crate::scenario::{
-    RULES,
-    rule::{Force, MAX_FORCES},
-};
+use crate::scenario::rule::{Force, MAX_FORCES};
 
 /// How a simulation is doing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,7 +25,6 @@ pub struct Status {
     pub catches: u64,
     /// The last step of the boid named to [`Simulation::inspect`](super::Simulation::inspect).
     pub inspection: Option<Inspection>,
-    loop_was_cut: bool,
 }
 
 impl Status {
@@ -44,16 +39,7 @@ impl Status {
             worms_eaten: from_words(counters.worms_eaten),
             catches: from_words(counters.catches),
             inspection: inspected.map(|(_, names)| Inspection::new(&report, names)),
-            loop_was_cut: counters.loop_was_cut != 0,
         }
-    }
-
-    /// Whether the steps so far can be trusted.
-    ///
-    /// # Errors
-    /// If the driver cut a shader's loop short.
-    pub fn check(&self) -> Result<(), Error> {
-        if self.loop_was_cut { Err(Error::LoopCutShort) } else { Ok(()) }
     }
 }
 
@@ -83,41 +69,12 @@ pub struct Inspection {
 
 /// What each rule added to a boid's acceleration.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the fields are named after the rules")]
-pub struct Forces {
-    pub separation: Vec3,
-    pub alignment: Vec3,
-    pub cohesion: Vec3,
-    pub flee: Vec3,
-    pub forage: Vec3,
-    pub pointer: Vec3,
-    /// Cruise and drag.
-    pub pace: Vec3,
-    /// Walls, centre pull, wind and obstacles.
-    pub surroundings: Vec3,
-    /// The scenario's own rule.
-    pub custom: Vec3,
-    pub goals: Vec3,
-    /// In the order of [`Force::all`].
-    all: [Vec3; MAX_FORCES],
-}
+pub struct Forces([Vec3; MAX_FORCES]);
 
 impl Forces {
-    /// Each force with its label, also those that have no field here.
+    /// Each force with its label, as the inspector lists them.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, Vec3)> {
-        Force::all().map(|force| force.label).zip(self.all)
-    }
-
-    fn new(all: [Vec3; MAX_FORCES]) -> Self {
-        let of_rule = |name| {
-            let force = RULES.iter().find(|rule| rule.name == name).and_then(|rule| rule.force);
-            force.map_or(Vec3::ZERO, |force| all[force.index()])
-        };
-        let [separation, alignment, cohesion, flee, forage, pointer, pace, surroundings, custom, goals] =
-            ["separation", "alignment", "cohesion", "flee", "forage", "pointer", "cruise", "walls", "custom", "goals"]
-                .map(of_rule);
-        Self { separation, alignment, cohesion, flee, forage, pointer, pace, surroundings, custom, goals, all }
+        Force::all().map(|force| force.label).zip(self.0)
     }
 }
 
@@ -132,7 +89,7 @@ impl Inspection {
             sampled: report.senses & SAMPLED != 0,
             fed: report.fed,
             attributes: attribute_names.into_iter().zip(report.attributes.iter().flat_map(Vec4::to_array)).collect(),
-            forces: Forces::new(report.forces.map(Vec4::truncate)),
+            forces: Forces(report.forces.map(Vec4::truncate)),
         }
     }
 }

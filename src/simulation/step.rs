@@ -1,21 +1,26 @@
 //! The host's part of a step, and the way back to the start of one.
 
 use super::{
-    Error, Simulation, events,
-    pass::WormCounts,
+    Error, Simulation,
     pointer::pointer_step,
-    words::{NONE, words},
-    world::Step,
-    worms,
+    shared::{
+        events,
+        words::{NONE, words},
+        world::Step,
+    },
+    stages::{self, Upcoming, Uploads},
 };
-use crate::state::{Purpose, Random};
+use crate::{
+    scenario::Scenario,
+    state::{Purpose, Random},
+};
 
 /// The host's state ahead of a step.
 #[derive(Debug)]
-pub(super) struct Mark {
+pub(super) struct StepMark {
     pub step: u64,
-    worms: worms::Mark,
-    events: events::Mark,
+    stages: Vec<stages::Mark>,
+    events: events::LogMark,
 }
 
 impl Simulation {
@@ -24,59 +29,63 @@ impl Simulation {
         self.scenarios.len() as u64
     }
 
-    pub(super) fn mark(&self) -> Mark {
-        Mark { step: self.step, worms: self.worms.mark(), events: self.events.mark() }
+    /// Advances the CPU's state by a step, and records that step's uploads. Gives its numbers in each world.
+    pub(super) fn begin_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<Vec<Step>, Error> {
+        self.gpu.check()?;
+        self.make_room(encoder)?;
+        self.events.expect(self.most_events());
+        self.play_timeline(encoder);
+        let scenarios = self.playhead.as_ref().map_or(&self.scenarios, |playhead| &playhead.present);
+        let numbers_of = |scenario: &Scenario| Step {
+            number: words(self.step),
+            random_key: words(Random::new(scenario.seed.bits(), Purpose::Step, self.step).bits()),
+            inspected: self.inspected.unwrap_or(NONE),
+            log_capacity: self.events.capacity() as u32,
+            time: scenario.time_at(self.step) as f32,
+            ..pointer_step(self.push, scenario)
+        };
+        let mut numbers: Vec<_> = scenarios.iter().map(numbers_of).collect();
+        let uploads = &mut Uploads { staging: &mut self.staging, encoder };
+        let upcoming = &mut Upcoming { step: self.step, scenarios, numbers: &mut numbers, events: &mut self.events };
+        self.stages.iter_mut().for_each(|stage| stage.begin_step(uploads, upcoming));
+        self.world.begin_step(&mut self.staging, encoder, &numbers, scenarios);
+        self.step += 1;
+        Ok(numbers)
+    }
+
+    /// Grows the stages' buffers and the event log to hold whatever the next step may bring.
+    pub(super) fn make_room(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
+        let mut has_replaced = false;
+        let grown = self.stages.iter_mut().try_for_each(|stage| {
+            stage.make_room(&self.gpu, encoder, &self.scenarios, self.step).map(|has| has_replaced |= has)
+        });
+        has_replaced |= grown.is_ok() && self.events.make_room(&self.gpu, encoder, self.most_events());
+        if has_replaced {
+            self.rebind()?;
+        }
+        grown
+    }
+
+    /// The most that the GPU may log because of the next step.
+    pub(super) fn most_events(&self) -> u64 {
+        self.stages.iter().map(|stage| stage.most_events(self.scenario(), self.step)).sum()
+    }
+
+    pub(super) fn mark(&self) -> StepMark {
+        let stages = self.stages.iter().map(|stage| stage.mark()).collect();
+        StepMark { step: self.step, stages, events: self.events.mark() }
     }
 
     /// For a step that has stalled. Beginning it again writes over what later steps have uploaded.
-    pub(super) fn rewind(&mut self, mark: Mark) {
+    pub(super) fn rewind(&mut self, mark: StepMark) {
         self.step = mark.step;
-        self.worms.rewind(mark.worms);
+        self.stages.iter_mut().zip(mark.stages).for_each(|(stage, mark)| stage.rewind(mark));
         self.events.rewind(mark.events);
         self.playhead.iter_mut().for_each(super::Playhead::forget_written);
     }
 
-    /// Whether the next step's new worms would take the places of some that were out at `mark`.
-    pub(super) fn would_overwrite_worms(&self, mark: &Mark) -> bool {
-        self.worms.would_overwrite(&mark.worms, self.worms.due(&self.scenarios, self.step))
-    }
-
-    /// Advances the CPU's state by a step, and records that step's uploads.
-    pub(super) fn begin_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<WormCounts, Error> {
-        self.gpu.check()?;
-        self.make_room(encoder)?;
-        self.play_timeline(encoder);
-        let present = self.playhead.as_ref().map_or(&self.scenarios, |playhead| &playhead.present);
-        let (mut steps, mut worms) = (Vec::new(), WormCounts::default());
-        for (world, scenario) in present.iter().enumerate() {
-            let mut step = Step {
-                number: words(self.step),
-                random_key: words(Random::new(scenario.seed.bits(), Purpose::Step, self.step).bits()),
-                inspected: self.inspected.unwrap_or(NONE),
-                log_capacity: self.events.capacity() as u32,
-                time: scenario.time_at(self.step) as f32,
-                ..pointer_step(self.push, scenario)
-            };
-            let new_worms = self.worms.begin_step(&mut self.staging, encoder, (world, scenario), self.step, &mut step);
-            self.events.begin_step(scenario, &new_worms);
-            worms.new = worms.new.max(new_worms.len() as u32);
-            worms.all = worms.all.max(step.worm_end.wrapping_sub(step.first_hiding));
-            steps.push((step, scenario.dt as f32));
-        }
-        self.world.begin_step(&mut self.staging, encoder, &steps);
-        self.step += 1;
-        Ok(worms)
-    }
-
-    /// Grows the ring of worms and the event log to hold whatever the next step may bring.
-    pub(super) fn make_room(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
-        let due = self.worms.due(&self.scenarios, self.step);
-        let has_new_ring = self.worms.make_room(&self.gpu, encoder, due)?;
-        let has_new_log = self.events.make_room(&self.gpu, encoder, &self.scenarios[0], due);
-        if has_new_ring || has_new_log {
-            self.collect_bindings();
-            self.program.rebind(&self.gpu, &self.bindings)?;
-        }
-        Ok(())
+    /// Whether the next step would write over something that a rewind to `mark` needs.
+    pub(super) fn would_spoil(&self, mark: &StepMark) -> bool {
+        self.stages.iter().zip(&mark.stages).any(|(stage, mark)| stage.would_spoil(mark, &self.scenarios, self.step))
     }
 }

@@ -1,8 +1,12 @@
 //! Plays the timeline. Ahead of a step it records writes of the numbers that have changed, in order with the steps
 //! around it, and makes no buffer, bind group or pipeline.
 
-use super::{Simulation, plan::Plan};
-use crate::scenario::{Ease, Key, Scenario, Solid};
+use super::{
+    Simulation,
+    plan::Plan,
+    stages::{Playing, Uploads},
+};
+use crate::scenario::Scenario;
 
 /// Only a run in which some track bears on the motion has one.
 #[derive(Debug)]
@@ -52,29 +56,15 @@ impl Simulation {
             }
         }
         // The worlds of an ensemble have the same obstacles and paths.
-        let (scenario, present) = (&self.scenarios[0], &mut playhead.present[0]);
-        if scenario.has_moving_obstacles() {
-            let earlier = solids_before(scenario, present, step);
-            self.obstacles.upload(&mut self.staging, encoder, present.solids(), &earlier);
-        }
+        let playing =
+            &mut Playing { step, scenario: &self.scenarios[0], present: &mut playhead.present[0], has_changed };
+        let uploads = &mut Uploads { staging: &mut self.staging, encoder };
+        self.stages.iter_mut().for_each(|stage| stage.play(uploads, playing));
         if has_changed {
-            if scenario.has_moving_paths() {
-                self.goals.upload_paths(&mut self.staging, encoder, &present.goals);
-            }
             let plan = Plan::new(&playhead.present, &self.population.id_limits, self.build);
             self.program.upload_parameters(&mut self.staging, encoder, plan.passes);
         }
     }
-}
-
-/// Where the obstacles come from in this step. One that is held jumps, and sweeps nothing on its way.
-fn solids_before(scenario: &Scenario, present: &mut Scenario, step: u64) -> Vec<Solid> {
-    let key = Key::of("obstacles");
-    let gliding = || scenario.tracks_of(&key).filter(|track| track.ease != Ease::Hold);
-    gliding().for_each(|track| _ = present.take_on(track, step as f64 - 1.0));
-    let solids = present.solids();
-    gliding().for_each(|track| _ = present.take_on(track, step as f64));
-    solids
 }
 
 #[cfg(test)]

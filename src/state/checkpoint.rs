@@ -18,7 +18,7 @@ use super::{
     columns::{self, COLUMNS, Column, Kind, Words},
 };
 use crate::{
-    geometry::Source,
+    geometry::SourceFile,
     scenario::{Folder, MAX_BOIDS, MAX_SCENARIO_BYTES, Scenario},
 };
 
@@ -243,7 +243,7 @@ impl<R: Read> Decoder<R> {
         Ok((state, laps))
     }
 
-    fn files(&mut self) -> Result<Vec<Source>, String> {
+    fn files(&mut self) -> Result<Vec<SourceFile>, String> {
         let count = self.record::<u32>()?;
         let mut part = || self.record::<u32>().and_then(|length| self.bytes(length.into()));
         (0..count).map(|_| Ok((String::from_utf8_lossy(&part()?).into_owned(), part()?.into()))).collect()

@@ -3,30 +3,39 @@
 
 use glam::Vec3;
 
-use super::Boid;
 use crate::scenario::MAX_BOIDS;
 
-/// The required ones come first.
-pub(crate) const COLUMNS: &[Column] = &[
-    ID,
-    SPECIES,
-    POSITION,
-    VELOCITY,
-    of_field!(neighbours: u32).at_most(MAX_BOIDS).stored(Storage::Slot { buffer: "senses", bits: MAX_BOIDS }),
-    of_field!(fed: u32),
-    of_field!(target: Option<u32>).headed(&[]),
-];
+// A column is in the store unless it says otherwise. The first four are required.
+columns! {
+    /// Its id, which it keeps for life.
+    id: u32 => headed(&["id"]).at_most(MAX_BOIDS - 1).stored(Storage::Slot { buffer: "ids", bits: u32::MAX }),
+    /// Its species' place in the scenario.
+    species: usize => headed(&["species"]).stored(Storage::Segment),
+    /// Where it is.
+    position: Vec3 => headed(&["x", "y", "z"])
+        .stored(Storage::Motion { buffer: "positions", old: "old_positions" }),
+    /// How it moves.
+    velocity: Vec3 => headed(&["vx", "vy", "vz"])
+        .stored(Storage::Motion { buffer: "velocities", old: "old_velocities" }),
+    /// How many neighbours it had in the last step.
+    neighbours: u32 => headed(&["neighbours"]).at_most(MAX_BOIDS)
+        .stored(Storage::Slot { buffer: "senses", bits: MAX_BOIDS }),
+    /// How many worms it has eaten and boids it has caught.
+    fed: u32 => headed(&["fed"]),
+    /// The worm that it is going for, as an index into [`State::worms`](super::State::worms).
+    target: Option<u32>,
+}
 
-pub(crate) const ID: Column =
-    of_field!(id: u32).at_most(MAX_BOIDS - 1).stored(Storage::Slot { buffer: "ids", bits: u32::MAX });
-pub(crate) const SPECIES: Column = of_field!(species: usize).stored(Storage::Segment);
-pub(crate) const POSITION: Column = of_field!(position: Vec3)
-    .headed(&["x", "y", "z"])
-    .stored(Storage::Motion { buffer: "positions", old: "old_positions" });
-pub(crate) const VELOCITY: Column = of_field!(velocity: Vec3)
-    .headed(&["vx", "vy", "vz"])
-    .stored(Storage::Motion { buffer: "velocities", old: "old_velocities" });
+impl Boid {
+    /// A boid that is unfed and has no target.
+    pub fn new(id: u32, species: usize, position: Vec3, velocity: Vec3) -> Self {
+        Self { id, species, position, velocity, ..Self::default() }
+    }
+}
 
+pub(crate) const ID: Column = COLUMNS[0];
+pub(crate) const POSITION: Column = COLUMNS[2];
+pub(crate) const VELOCITY: Column = COLUMNS[3];
 pub(crate) const REQUIRED: &[Column] = COLUMNS.split_at(4).0;
 /// The columns that default to zero, and that a file may lack.
 pub(crate) const OPTIONAL: &[Column] = COLUMNS.split_at(4).1;
@@ -34,7 +43,7 @@ pub(crate) const OPTIONAL: &[Column] = COLUMNS.split_at(4).1;
 /// A value as the GPU and checkpoints hold it. Only a vector uses all three.
 pub(crate) type Words = [u32; 3];
 
-/// One field of [`Boid`].
+/// One thing that every [`Boid`] has.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Column {
     /// The column's name in checkpoints and in shaders.
@@ -61,9 +70,8 @@ pub(crate) enum Kind {
 /// Where a column is on the GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Storage {
-    /// In the boid's record. Records are by id, in one buffer, so the sort needn't move them and one more column takes
-    /// none of a pass's 8 storage buffers.
-    Record,
+    /// In the store, by id, so the sort needn't move it. Attributes are there too.
+    Store,
     /// By slot, in these bits of a buffer of its own. A step must move it or write it anew.
     Slot { buffer: &'static str, bits: u32 },
     /// Likewise, with a second buffer that has it as it was before the step.
@@ -72,20 +80,39 @@ pub(crate) enum Storage {
     Segment,
 }
 
-macro_rules! of_field {
-    ($field:ident: $type:ty) => {
-        Column {
-            name: stringify!($field),
-            kind: <$type>::KIND,
-            storage: Storage::Record,
-            headings: &[stringify!($field)],
-            most: u32::MAX,
-            get: |boid| boid.$field.to_words(),
-            set: |boid, words| boid.$field = <$type>::from_words(words),
+impl Storage {
+    /// The names of the buffers that it has to itself.
+    pub fn buffers(self) -> impl Iterator<Item = &'static str> {
+        let names = match self {
+            Self::Slot { buffer, .. } => [Some(buffer), None],
+            Self::Motion { buffer, old } => [Some(buffer), Some(old)],
+            Self::Store | Self::Segment => [None, None],
+        };
+        names.into_iter().flatten()
+    }
+}
+
+macro_rules! columns {
+    ($($(#[$doc:meta])* $name:ident: $type:ty $(=> $($method:ident $arguments:tt).+)?,)+) => {
+        /// One boid. In 2D, z is 0.
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        #[non_exhaustive]
+        pub struct Boid {
+            $($(#[$doc])* pub $name: $type,)+
         }
+
+        pub(crate) const COLUMNS: &[Column] = &[$(Column {
+            name: stringify!($name),
+            kind: <$type>::KIND,
+            storage: Storage::Store,
+            headings: &[],
+            most: u32::MAX,
+            get: |boid| boid.$name.to_words(),
+            set: |boid, words| boid.$name = <$type>::from_words(words),
+        }$($(.$method $arguments)+)?,)+];
     };
 }
-use of_field;
+use columns;
 
 impl Column {
     const fn at_most(self, most: u32) -> Self {
@@ -174,8 +201,8 @@ impl Value for Vec3 {
 }
 
 #[test]
-fn no_attribute_can_take_a_columns_name() {
-    for name in COLUMNS.iter().flat_map(|column| column.headings.iter().chain([&column.name])) {
+fn no_attribute_can_take_a_columns_heading() {
+    for name in COLUMNS.iter().flat_map(|column| column.headings) {
         assert!(crate::scenario::COLUMN_NAMES.contains(name), "{name}");
     }
 }

@@ -13,6 +13,7 @@ mod start;
 pub(crate) mod table;
 
 pub use checkpoint::Checkpoint;
+pub use columns::Boid;
 pub use error::StateError;
 pub use event::Event;
 pub use import::{ColumnNames, FrameChoice, ReadOptions};
@@ -61,34 +62,6 @@ pub struct State {
     pub worms_eaten: u64,
     /// How many boids have been caught.
     pub catches: u64,
-}
-
-/// One boid. In 2D, z is 0.
-// Each field has a row in `columns::COLUMNS`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Boid {
-    /// Its id, which it keeps for life.
-    pub id: u32,
-    /// Its species' place in the scenario.
-    pub species: usize,
-    /// Where it is.
-    pub position: Vec3,
-    /// How it moves.
-    pub velocity: Vec3,
-    /// How many neighbours it had in the last step.
-    pub neighbours: u32,
-    /// How many worms it has eaten and boids it has caught.
-    pub fed: u32,
-    /// The worm that it is going for, as an index into [`State::worms`].
-    pub target: Option<u32>,
-}
-
-impl Boid {
-    /// A boid that is unfed and has no target.
-    pub fn new(id: u32, species: usize, position: Vec3, velocity: Vec3) -> Self {
-        Self { id, species, position, velocity, ..Self::default() }
-    }
 }
 
 /// A worm that is out.

@@ -4,10 +4,9 @@ use std::num::Wrapping;
 
 use glam::Vec3;
 
-use crate::scenario::Varying;
+use crate::{scenario::Varying, wgsl::from_shader};
 
-/// As in `shaders/base/random.wesl`.
-const FOR_VARIATION: u32 = 7;
+const FOR_VARIATION: u32 = from_shader!("base/random", FOR_VARIATION);
 
 /// Keeps apart the streams of one seed. Stored runs depend on these numbers.
 #[derive(Clone, Copy)]

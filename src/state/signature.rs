@@ -43,11 +43,6 @@ impl Signature {
         Ok((signature, io::Cursor::new(start).chain(input)))
     }
 
-    /// Says that it is not the `wanted` thing.
-    pub fn mistaken_for(self, wanted: &str) -> String {
-        self.misplaced(wanted, &OptionNames::FLAGS)
-    }
-
     /// Likewise, in a caller's own words.
     pub fn misplaced(self, wanted: &str, names: &OptionNames) -> String {
         let by_name = format!("{} reads one by its name", names.init);

@@ -18,8 +18,8 @@ use syn::{
     visit::{self, Visit},
 };
 
-/// Each may use only those before it, as in `docs/architecture.md`. The first four are small helpers for all.
-const ORDER: &str = "digits text warning wgsl geometry scenario state measures reference gpu simulation render packed \
+/// Each may use only those before it, as in `docs/architecture.md`. The first five are small helpers for all.
+const ORDER: &str = "digits options text warning wgsl geometry scenario state measures reference gpu simulation render packed \
     output session stream check viewer cli";
 
 type Path = Vec<String>;

@@ -44,6 +44,7 @@ fn an_error_names_its_file_and_line_and_leaves_the_device_usable() {
         ("rule.wesl", "(number: u32)", "(number: Whole)", 4, "Whole"),
         ("rule.wesl", "base::types", "base::typos", 2, "typos"),
         ("rule.wesl", "base::types", "base::part", 2, "LEAF"),
+        ("rule.wesl", "sum += number;", "@if(IS_4D) sum += number;", 7, "IS_4D"),
         ("main.wesl", "thread_index(thread)", "thread_index(thread).lane", 6, "lane"),
         ("main.wesl", "thread_index(thread)", "thread", 6, "Argument 0 value doesn't match the type"),
     ];
@@ -54,7 +55,7 @@ fn an_error_names_its_file_and_line_and_leaves_the_device_usable() {
         let ShaderError { file: named, line: found, problem, .. } = &error;
         assert_eq!((named.as_str(), *found), (file, Some(line)), "`{wrong}`: {error}");
         assert_mentions(problem, &[word]);
-        assert!(!problem.contains("__"), "{error} has a name from the linker");
+        assert!(!problem.contains("__"), "{error} has a name from the bundler");
     }
     compile(&gpu, MAIN, RULE).unwrap();
     Simulation::new(&gpu, &Scenario::preset("shy").unwrap()).unwrap().run(1).unwrap();

@@ -11,7 +11,7 @@ use std::{
 
 use murmuration::Scenario;
 
-use crate::support::{Folder, assert_mentions, changed, scenario, systems_lavapipe, wait_until};
+use crate::support::{Folder, assert_mentions, changed, project_path, scenario, systems_lavapipe, wait_until};
 
 /// The screen has room for the window's first size. The tests move that to its corner.
 const SCREEN: [usize; 2] = [1600, 1000];
@@ -75,7 +75,7 @@ impl Desktop {
         murmur.env("PATH", format!("{}:{}", folder.path("").display(), std::env::var("PATH").unwrap()));
         // With no bus there is no portal, and the tester's own desktop shows no dialog.
         murmur.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", folder.path("no-bus").display()));
-        murmur.env("XDG_DATA_HOME", folder.path("data"));
+        murmur.env("XDG_DATA_HOME", folder.path("data")).env("MURMUR_SHADERS", folder.path("shaders"));
         if protocol == Protocol::Wayland {
             helpers.push(start_compositor(&folder, &display));
             murmur.env("WAYLAND_DISPLAY", folder.path("wayland")).env_remove("DISPLAY");
@@ -246,6 +246,31 @@ fn it_keeps_its_state_through_resizing_and_a_bad_edit_and_reloads_a_good_one() {
     desktop.folder.write("mine.toml", FLOCK.replace("count = 200", "count = 300").replace("123456", "402010"));
     desktop.await_title("300 boids");
     desktop.await_colour([0x40, 0x20, 0x10], 500_000);
+    desktop.quit();
+}
+
+#[test]
+fn a_saved_shader_takes_effect_and_a_broken_one_is_reported() {
+    let desktop = Desktop::open(Protocol::X11);
+    desktop.await_colour([0x12, 0x34, 0x56], 500_000);
+    let save = |module: &str, old: &str, new: &str| {
+        let path = format!("shaders/{module}.wesl");
+        let text = fs::read_to_string(project_path(&path)).unwrap();
+        assert!(text.contains(old), "{module} has no `{old}`");
+        fs::create_dir_all(desktop.folder.path(&path).parent().unwrap()).unwrap();
+        desktop.folder.write(&path, text.replace(old, new));
+    };
+    save("draw/scene", "return vec4f(colour, 1.0)", "return vec4f(color, 1.0)");
+    desktop.await_colour([0xff, 0x8a, 0x80], 3);
+    desktop.await_motion();
+    save("draw/scene", "return vec4f(colour, 1.0)", "return vec4f(colour.bgr, 1.0)");
+    desktop.await_colour([0x56, 0x34, 0x12], 500_000);
+
+    // A shader of the step, which now puts all boids in one place.
+    let boids = || desktop.viewport().iter().filter(|&&pixel| pixel == [0xf4, 0x8c, 0x55]).count();
+    wait_until(|| boids() > 10_000);
+    save("step/motion", "positions[boid.slot] = motion.position;", "positions[boid.slot] = Vector(150.0);");
+    wait_until(|| boids() < 3_000);
     desktop.quit();
 }
 

@@ -2,18 +2,19 @@
 //!
 //! Modules are written in [WESL](https://wesl-lang.dev), which is WGSL with imports. They import each other from
 //! `package::`, which is the folder `shaders/`, what a pass supplies from `package::supplied::`, and its constants from
-//! `constants::`. A buffer is declared without a group or a binding, and gets them when it is linked.
+//! `constants::`. A buffer is declared without a group or a binding, and gets them when it is bundled.
 
 mod booleans;
-mod link;
+mod bundle;
 mod origin;
 mod packing;
 
-pub(crate) use link::{Linked, Resource};
+pub(crate) use bundle::{Bundle, Resource};
 
 use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 use super::ShaderError;
+use crate::wgsl::Flag;
 
 static FILES: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
@@ -49,27 +50,20 @@ impl Module {
             Self::Text { name, .. } => name.to_string(),
         }
     }
-
-    fn text(&self) -> Option<&str> {
-        match self {
-            Self::File(path) => file_text(path),
-            Self::Text { text, .. } => Some(text),
-        }
-    }
 }
 
 fn file_name(path: &str) -> String {
     format!("shaders/{path}.wesl")
 }
 
-pub(super) fn file_text(path: &str) -> Option<&'static str> {
+pub(crate) fn file_text(path: &str) -> Option<&'static str> {
     FILES.get_file(format!("{path}.wesl"))?.contents_utf8()
 }
 
 /// Values and supplied modules, which are fixed when a shader compiles. A flag can also be tested by `@if`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Constants {
-    flags: BTreeMap<&'static str, bool>,
+    flags: BTreeMap<Flag, bool>,
     numbers: BTreeMap<&'static str, u32>,
     supplied: BTreeMap<&'static str, Module>,
 }
@@ -77,8 +71,8 @@ pub struct Constants {
 impl Constants {
     /// Adds a `bool`.
     #[must_use]
-    pub fn flag(mut self, name: &'static str, is_on: bool) -> Self {
-        self.flags.insert(name, is_on);
+    pub fn flag(mut self, flag: Flag, is_on: bool) -> Self {
+        self.flags.insert(flag, is_on);
         self
     }
 
@@ -97,13 +91,13 @@ impl Constants {
     }
 
     fn module_text(&self) -> String {
-        let flags = self.flags.iter().map(|(name, is_on)| format!("const {name} = {is_on};\n"));
+        let flags = self.flags.iter().map(|(Flag(name), is_on)| format!("const {name} = {is_on};\n"));
         flags.chain(self.numbers.iter().map(|(name, number)| format!("const {name} = {number}u;\n"))).collect()
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Stage {
+pub(crate) enum EntryPoints {
     /// With this entry point.
     Compute(&'static str),
     /// With a vertex and a fragment entry point, which make their own vertices and blend over the target.
@@ -136,25 +130,29 @@ impl Target {
     }
 }
 
+/// Texts that take the place of the built-in files, by their paths in `shaders/` without the extension.
+pub(crate) type Edits = BTreeMap<String, Arc<str>>;
+
 /// All that decides a pipeline. Making one needs no device.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shader {
     name: &'static str,
-    pub(crate) stage: Stage,
+    pub(crate) entry: EntryPoints,
     main: Module,
     constants: Constants,
+    edits: Edits,
 }
 
 impl Shader {
     /// One entry point of `main`.
     pub fn compute(main: impl Into<Module>, entry_point: &'static str, constants: Constants) -> Self {
-        let stage = Stage::Compute(entry_point);
-        Self { name: entry_point, stage, main: main.into(), constants }
+        let entry = EntryPoints::Compute(entry_point);
+        Self { name: entry_point, entry, main: main.into(), constants, edits: Edits::new() }
     }
 
     pub(crate) fn draw(main: &'static str, target: Target, constants: Constants) -> Self {
         let name = main.rsplit('/').next().unwrap_or(main);
-        Self { name, stage: Stage::Draw(target), main: main.into(), constants }
+        Self { name, entry: EntryPoints::Draw(target), main: main.into(), constants, edits: Edits::new() }
     }
 
     /// Overrides the name in labels and profiles, for a shader whose entry point has a generic name.
@@ -162,13 +160,17 @@ impl Shader {
         Self { name, ..self }
     }
 
-    /// With one more flag on.
-    pub(crate) fn flagged(self, name: &'static str) -> Self {
-        Self { constants: self.constants.flag(name, true), ..self }
+    pub(super) fn edited(&self, edits: &Edits) -> Self {
+        Self { edits: edits.clone(), ..self.clone() }
     }
 
-    pub(crate) fn has_flag(&self, name: &str) -> bool {
-        self.constants.flags.get(name) == Some(&true)
+    /// With one more flag on.
+    pub(crate) fn flagged(self, flag: Flag) -> Self {
+        Self { constants: self.constants.flag(flag, true), ..self }
+    }
+
+    pub(crate) fn has_flag(&self, flag: Flag) -> bool {
+        self.constants.flags.get(&flag) == Some(&true)
     }
 
     pub(crate) fn name(&self) -> &'static str {

@@ -8,15 +8,15 @@ use wesl::{
 };
 
 use super::{
-    Linked, Shader,
-    link::{SEPARATOR, main_path},
+    Bundle, Shader,
+    bundle::{SEPARATOR, main_path},
 };
 use crate::gpu::ShaderError;
 
 impl Shader {
-    pub(super) fn linking_error(&self, diagnostic: Diagnostic<wesl::Error>) -> ShaderError {
+    pub(super) fn bundling_error(&self, diagnostic: Diagnostic<wesl::Error>) -> ShaderError {
         let module = diagnostic.detail.module_path.clone().unwrap_or_else(main_path);
-        // The linker gives no place for a missing import or type.
+        // The bundler gives no place for a missing import or type.
         let place = match (&*diagnostic.error, diagnostic.detail.span) {
             (_, Some(span)) => Some((module, span.start)),
             (wesl::Error::ImportError(ImportError::MissingDecl(from, name)), _) => self.find_import(from, name),
@@ -55,8 +55,8 @@ impl Shader {
     }
 }
 
-impl Linked {
-    /// Maps a compiler's message about byte `offset` of the linked text back to the source's line and names.
+impl Bundle {
+    /// Maps a compiler's message about byte `offset` of the bundled text back to the source's line and names.
     pub fn error(&self, offset: Option<usize>, problem: &str) -> ShaderError {
         let own_name = |word: &str| {
             let name = word.trim_end_matches(|character| !is_in_word(character));
@@ -66,7 +66,7 @@ impl Linked {
         self.shader.error_at(offset.and_then(|offset| self.origin(offset)), &problem)
     }
 
-    /// wgpu's message quotes the linked text, so naga is asked again, for its plain words and their place.
+    /// wgpu's message quotes the bundled text, so naga is asked again, for its plain words and their place.
     #[cfg(not(target_arch = "wasm32"))]
     pub(in crate::gpu) fn diagnose(&self, error: &wgpu::Error) -> ShaderError {
         let (offset, problem) =
@@ -74,7 +74,7 @@ impl Linked {
         self.error(offset, &problem)
     }
 
-    /// The linked text is printed from its syntax tree. Parsed again it has the same tree, with spans of its own.
+    /// The bundled text is printed from its syntax tree. Parsed again it has the same tree, with spans of its own.
     fn origin(&self, offset: usize) -> Option<(ModulePath, usize)> {
         let printed: TranslationUnit = self.wgsl.parse().ok()?;
         let written = self.syntax.global_declarations.iter().filter(|item| ***item != GlobalDeclaration::Void);

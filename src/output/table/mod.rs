@@ -91,6 +91,7 @@ impl TableFile {
     pub fn secure(&mut self) -> io::Result<Option<super::Secured>> {
         match self {
             Self::Csv(file) => file.secure(),
+            #[cfg(feature = "parquet")]
             Self::Parquet(table) => table.secure(),
         }
     }

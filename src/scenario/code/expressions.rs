@@ -45,11 +45,12 @@ impl Walker<'_> {
                 Expression::Parenthesized(inner) => &inner.expression,
                 Expression::Indexing(indexing) => &indexing.base,
                 Expression::Unary(unary) => &unary.operand,
-                Expression::NamedComponent(field) => {
-                    if matches!(self.shape_alone(&field.base)?, ValueShape::Struct(name, _) if *name == *"Attributes") {
-                        self.effects.assigned_attributes.insert(field.component.to_string());
+                Expression::NamedComponent(member) => {
+                    if matches!(self.shape_alone(&member.base)?, ValueShape::Struct(name, _) if *name == *"Attributes")
+                    {
+                        self.effects.assigned_attributes.insert(member.component.to_string());
                     }
-                    &field.base
+                    &member.base
                 }
                 Expression::TypeOrIdentifier(name) => {
                     let (name, at) = (name.ident.to_string(), root.span().start);
@@ -79,9 +80,9 @@ impl Walker<'_> {
             Expression::Parenthesized(inner) => walker.expression(&inner.expression),
             Expression::TypeOrIdentifier(name) => walker.shape_of(name, at),
             Expression::FunctionCall(call) => walker.call(call, at),
-            Expression::NamedComponent(field) => {
-                let base = walker.expression(&field.base)?;
-                walker.field(&base, &field.component.to_string(), expression.span().end - 1)
+            Expression::NamedComponent(member) => {
+                let base = walker.expression(&member.base)?;
+                walker.member(&base, &member.component.to_string(), expression.span().end - 1)
             }
             Expression::Indexing(indexing) => {
                 let base = walker.expression(&indexing.base)?;
@@ -112,14 +113,14 @@ impl Walker<'_> {
         self.effects.cost.written += if is_long { WRITTEN_LONG - spent } else { 0 };
     }
 
-    fn field(&mut self, base: &ValueShape, name: &str, at: usize) -> Proved<ValueShape> {
-        let ValueShape::Struct(structure, fields) = base else { return Ok(ValueShape::Small) };
-        if let Some((_, shape)) = fields.iter().find(|(own, _)| own == name) {
-            self.effects.fields.insert((structure.to_string(), name.to_owned()));
+    fn member(&mut self, base: &ValueShape, name: &str, at: usize) -> Proved<ValueShape> {
+        let ValueShape::Struct(structure, members) = base else { return Ok(ValueShape::Small) };
+        if let Some((_, shape)) = members.iter().find(|(own, _)| own == name) {
+            self.effects.members.insert((structure.to_string(), name.to_owned()));
             return Ok(shape.clone());
         }
-        // A struct with nothing in it has one such field, since WGSL needs one.
-        let known: Vec<_> = fields.iter().map(|(own, _)| own.as_str()).filter(|own| !own.starts_with('_')).collect();
+        // A struct with nothing in it has one such member, since WGSL needs one.
+        let known: Vec<_> = members.iter().map(|(own, _)| own.as_str()).filter(|own| !own.starts_with('_')).collect();
         let hint = if known.is_empty() { "the scenario declares none".to_owned() } else { suggestion(name, known) };
         fault(at, format!("`{structure}` has no `{name:.64}`; {hint}"))
     }
@@ -131,7 +132,7 @@ impl Walker<'_> {
         if let Some(meaning) = self.meaning(&name, at)? {
             self.effects.cost.written += 1 + meaning.effects.cost.written;
             self.effects.cost.run += 1 + meaning.effects.cost.run;
-            self.effects.fields.extend(meaning.effects.fields);
+            self.effects.members.extend(meaning.effects.members);
             self.effects.assigned_attributes.extend(meaning.effects.assigned_attributes);
         } else if is_among(&name, FUNCTIONS) {
             self.spend(BUILTIN_FUNCTION * largest.parts().pow(2));

@@ -38,8 +38,8 @@ pub(crate) struct CheckedCode {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Effects {
     pub cost: OperationCount,
-    /// Each is a struct's name and a field's.
-    fields: BTreeSet<(String, String)>,
+    /// Each is a struct's name and a member's.
+    members: BTreeSet<(String, String)>,
     pub assigned_attributes: BTreeSet<String>,
 }
 
@@ -66,14 +66,14 @@ fn fault<T>(offset: usize, problem: impl Into<String>) -> Proved<T> {
 }
 
 impl CheckedCode {
-    pub fn uses(&self, structure: &str, field: &str) -> bool {
-        self.see.iter().chain([&self.steer]).any(|effects| effects.uses(structure, field))
+    pub fn uses(&self, structure: &str, member: &str) -> bool {
+        self.see.iter().chain([&self.steer]).any(|effects| effects.uses(structure, member))
     }
 }
 
 impl Effects {
-    pub fn uses(&self, structure: &str, field: &str) -> bool {
-        self.fields.contains(&(structure.to_owned(), field.to_owned()))
+    pub fn uses(&self, structure: &str, member: &str) -> bool {
+        self.members.contains(&(structure.to_owned(), member.to_owned()))
     }
 }
 

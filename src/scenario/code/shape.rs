@@ -12,7 +12,7 @@ pub(super) enum ValueShape {
     Small,
     Matrix,
     Array(u64, Rc<ValueShape>),
-    /// With its name, and its fields'.
+    /// With its name, and its members'.
     Struct(Rc<str>, Rc<[(String, ValueShape)]>),
 }
 
@@ -23,17 +23,17 @@ impl ValueShape {
             Self::Small => 1,
             Self::Matrix => 4,
             Self::Array(length, item) => length * item.parts(),
-            Self::Struct(_, fields) => fields.iter().map(|(_, field)| field.parts()).sum(),
+            Self::Struct(_, members) => members.iter().map(|(_, member)| member.parts()).sum(),
         }
     }
 
-    /// The operations that it takes to copy, or to index. Compilers split a struct into its fields and drop those that
+    /// The operations that it takes to copy, or to index. Compilers split a struct into its members and drop those that
     /// are not read, but an array may have to be moved whole.
     pub fn bulk(&self) -> u64 {
         match self {
             Self::Small => 0,
             Self::Matrix | Self::Array(..) => self.parts(),
-            Self::Struct(_, fields) => fields.iter().map(|(_, field)| field.bulk()).sum(),
+            Self::Struct(_, members) => members.iter().map(|(_, member)| member.bulk()).sum(),
         }
     }
 

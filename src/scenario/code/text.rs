@@ -13,7 +13,7 @@ const LINE_ENDS: [char; 7] = ['\n', '\u{b}', '\u{c}', '\r', '\u{85}', '\u{2028}'
 /// `code` with spaces for its comments, so that every later reader sees the same tokens at the same offsets.
 pub(super) fn plain(code: &str) -> Proved<String> {
     let text = without_comments(code)?;
-    // The first three are how WESL switches code off and reaches other modules, and how the linker joins names.
+    // The first three are how WESL switches code off and reaches other modules, and how the bundler joins names.
     for (mark, problem) in [
         ("@", "a rule has no `@` attributes"),
         ("::", "a rule can't reach other modules with `::`"),

@@ -207,9 +207,11 @@ impl Walker<'_> {
             GlobalDeclaration::Function(function) => return self.function(function, is_given, at),
             GlobalDeclaration::TypeAlias(alias) => self.shape_of(&alias.ty, at)?,
             GlobalDeclaration::Struct(structure) => {
-                let fields =
-                    structure.members.iter().map(|field| Ok((field.ident.to_string(), self.shape_of(&field.ty, at)?)));
-                ValueShape::Struct(structure.ident.to_string().into(), fields.collect::<Proved<_>>()?)
+                let members = structure
+                    .members
+                    .iter()
+                    .map(|member| Ok((member.ident.to_string(), self.shape_of(&member.ty, at)?)));
+                ValueShape::Struct(structure.ident.to_string().into(), members.collect::<Proved<_>>()?)
                     .within_limit(at)?
             }
             GlobalDeclaration::ConstAssert(assertion) => self.value(&assertion.expression)?,

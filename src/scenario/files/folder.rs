@@ -10,7 +10,7 @@ use std::{
 use toml::Value;
 
 use crate::{
-    geometry::{MAX_ASSET_BYTES, Source},
+    geometry::{MAX_ASSET_BYTES, SourceFile},
     scenario::{Key, Scenario, ScenarioError},
 };
 
@@ -29,7 +29,7 @@ enum Location {
     /// Paths start from here.
     Disk(PathBuf),
     /// Those that a checkpoint carries, or that were given to a page. With what to say of one that is not among them.
-    Memory(Vec<Source>, &'static str),
+    Memory(Vec<SourceFile>, &'static str),
 }
 
 impl Folder {
@@ -39,7 +39,7 @@ impl Folder {
     }
 
     /// One that holds these files, and reads nothing else. Of two with one name, the later counts.
-    pub fn holding(files: Vec<Source>, if_missing: &'static str) -> Self {
+    pub fn holding(files: Vec<SourceFile>, if_missing: &'static str) -> Self {
         Self::new(Location::Memory(files, if_missing))
     }
 

@@ -15,7 +15,7 @@ use std::{
 use indexmap::IndexMap;
 
 use super::{Convertible, Key, Scenario, ScenarioError};
-use crate::geometry::{Asset, Source};
+use crate::geometry::{Asset, SourceFile};
 
 /// The most different files that a scenario may name.
 pub const MAX_FILES: usize = 12;
@@ -66,7 +66,7 @@ impl Files {
     }
 
     /// All that it would take to read those again, each once.
-    pub(crate) fn sources(&self) -> Vec<Source> {
+    pub(crate) fn sources(&self) -> Vec<SourceFile> {
         let all = self.names().flat_map(|name| self.assets[name].sources.iter().cloned());
         all.collect::<IndexMap<_, _>>().into_iter().collect()
     }

@@ -4,7 +4,10 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{Colour, Key, Scenario, Settable, Unit, Vector, positive, typical};
+use crate::{
+    scenario::{Colour, Key, Scenario, Settable, Unit, Vector, positive, typical},
+    wgsl::from_shader,
+};
 
 /// Colours and effects.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
@@ -71,23 +74,23 @@ impl Default for Look {
 #[non_exhaustive]
 pub enum ColourBy {
     /// Its species' own colour.
-    Species,
+    Species = from_shader!("base/shade", BY_SPECIES),
     /// Its direction, as a hue.
-    Heading,
+    Heading = from_shader!("base/shade", BY_HEADING),
     /// Its speed.
-    Speed,
+    Speed = from_shader!("base/shade", BY_SPEED),
     /// How much its velocity changed in the last step.
-    Force,
+    Force = from_shader!("base/shade", BY_FORCE),
     /// Force as red and speed as green.
-    Effort,
+    Effort = from_shader!("base/shade", BY_EFFORT),
     /// Its number of neighbours.
-    Crowding,
+    Crowding = from_shader!("base/shade", BY_CROWDING),
     /// Gold once it has eaten.
-    Fed,
+    Fed = from_shader!("base/shade", BY_FED),
     /// Green with a predator in sight, orange with one close.
-    Alarm,
+    Alarm = from_shader!("base/shade", BY_ALARM),
     /// The attribute that `look.attribute` names.
-    Attribute,
+    Attribute = from_shader!("base/shade", BY_ATTRIBUTE),
 }
 
 impl ColourBy {
@@ -238,12 +241,12 @@ pub enum Axis {
 #[non_exhaustive]
 pub enum Shape {
     /// A plain triangle.
-    Triangle,
+    Triangle = from_shader!("draw/outline", TRIANGLE),
     /// An arrowhead with a notch.
     #[default]
-    Chevron,
+    Chevron = from_shader!("draw/outline", CHEVRON),
     /// A bird that flaps.
-    Bird,
+    Bird = from_shader!("draw/outline", BIRD),
     /// A fish that beats its tail.
-    Fish,
+    Fish = from_shader!("draw/outline", FISH),
 }

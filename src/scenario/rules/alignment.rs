@@ -4,10 +4,13 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{
-    Settable, Unit,
-    rule::{Force, Hook, Rule, Setup},
-    typical,
+use crate::{
+    scenario::{
+        Settable, Unit,
+        rule::{Force, Hook, Rule, Setup},
+        typical,
+    },
+    wgsl::from_shader,
 };
 
 /// Fly the way that neighbours fly.
@@ -29,11 +32,11 @@ pub struct Alignment {
 pub enum AlignmentMode {
     /// The neighbours' mean velocity less the boid's own.
     #[default]
-    Match,
+    Match = from_shader!("rules/alignment", MATCH),
     /// Their mean velocity.
-    Mean,
+    Mean = from_shader!("rules/alignment", MEAN),
     /// The direction of their mean velocity.
-    Unit,
+    Unit = from_shader!("rules/alignment", UNIT),
 }
 
 pub(super) const RULE: Rule = Rule {

@@ -4,10 +4,13 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{
-    Settable, Unit,
-    rule::{Force, Hook, Rule, Setup},
-    typical,
+use crate::{
+    scenario::{
+        Settable, Unit,
+        rule::{Force, Hook, Rule, Setup},
+        typical,
+    },
+    wgsl::from_shader,
 };
 
 /// Move towards neighbours.
@@ -29,9 +32,9 @@ pub struct Cohesion {
 pub enum CohesionMode {
     /// The mean offset to the neighbours.
     #[default]
-    Mean,
+    Mean = from_shader!("rules/cohesion", MEAN),
     /// The direction of that mean.
-    Unit,
+    Unit = from_shader!("rules/cohesion", UNIT),
 }
 
 pub(super) const RULE: Rule = Rule {

@@ -4,10 +4,13 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{
-    Scenario, Settable, Unit, members, positive,
-    rule::{Hook, Rule, Setup},
-    typical, value,
+use crate::{
+    scenario::{
+        Scenario, Settable, Unit, members, positive,
+        rule::{Hook, Rule, Setup, StoredColumn},
+        typical, value,
+    },
+    wgsl::Flag,
 };
 
 /// The attribute that is 0 for a bird that is ready to dodge. Otherwise its whole part is how many more times the dodge
@@ -47,7 +50,7 @@ impl Dodge {
     /// Adds what `shaders/rules/flight.wesl` needs to roll with it.
     pub(super) fn for_flight(&self, scenario: &Scenario, setup: Setup) -> Setup {
         setup
-            .flag("DODGES", true)
+            .flag(Flag::DODGES, true)
             .variant("DODGE", scenario.attribute_place(DODGE).unwrap_or(0) as u32)
             .number("dodge_angle", self.angle)
             .number("rolling_share", self.rolling_share())
@@ -64,6 +67,7 @@ pub(super) const RULE: Rule = Rule {
         // Beside a whole part of 255, float32 would lose a smaller share.
         let step_share = (scenario.dt / (rule.time + rule.recovery)).clamp(1e-4, 0.5);
         let setup = Setup::for_attribute(scenario, "DODGE", DODGE)
+            .with_snapshot(StoredColumn::Attribute(scenario.attribute_place(DODGE)?))
             .seeking(members(scenario.species_mask(feared)).map(|feared| (feared, rule.radius)))
             .number("dodge_radius", rule.radius)
             .number("dodge_reach", rule.reach.into())

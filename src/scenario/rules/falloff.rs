@@ -4,7 +4,7 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::Settable;
+use crate::{scenario::Settable, wgsl::from_shader};
 
 /// How a push of radius r depends on the distance d.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
@@ -13,11 +13,11 @@ use crate::scenario::Settable;
 pub enum Falloff {
     /// d
     #[default]
-    Linear,
+    Linear = from_shader!("step/push", LINEAR),
     /// 1 / d
-    Inverse,
+    Inverse = from_shader!("step/push", INVERSE),
     /// r - d
-    Spring,
+    Spring = from_shader!("step/push", SPRING),
     /// exp(1 - 2d / r)
-    Exponential,
+    Exponential = from_shader!("step/push", EXPONENTIAL),
 }

@@ -4,10 +4,13 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{
-    Settable, Unit, members,
-    rule::{Force, Hook, Rule, Setup},
-    typical,
+use crate::{
+    scenario::{
+        Settable, Unit, members,
+        rule::{Force, Hook, Rule, Setup},
+        typical,
+    },
+    wgsl::from_shader,
 };
 
 /// Keep away from other species, seen or not.
@@ -35,15 +38,15 @@ pub struct Flee {
 pub enum FleeFalloff {
     /// d
     #[default]
-    Linear,
+    Linear = from_shader!("step/push", LINEAR),
     /// 1 / d
-    Inverse,
+    Inverse = from_shader!("step/push", INVERSE),
     /// r - d
-    Spring,
+    Spring = from_shader!("step/push", SPRING),
     /// exp(1 - 2d / r)
-    Exponential,
+    Exponential = from_shader!("step/push", EXPONENTIAL),
     /// (r - d) times the pursuer's speed, at right angles to its path.
-    Sidestep,
+    Sidestep = from_shader!("step/push", SIDESTEP),
 }
 
 pub(super) const RULE: Rule = Rule {

@@ -12,6 +12,7 @@ use crate::{
         rule::{Force, Hook, Rule, Setup, Subject},
         typical,
     },
+    wgsl::from_shader,
 };
 
 /// The most goals in one scenario.
@@ -71,17 +72,17 @@ pub struct Goal {
 #[non_exhaustive]
 pub enum GoalKind {
     /// A pull towards `centre`.
-    Point,
+    Point = from_shader!("rules/goals", POINT),
     /// A pull along `direction`.
-    Direction,
+    Direction = from_shader!("rules/goals", DIRECTION),
     /// Steering along the curve through `points`.
-    Path,
+    Path = from_shader!("rules/goals", PATH),
     /// Steering that fills a shape evenly.
-    Form,
+    Form = from_shader!("rules/goals", FORM),
     /// Steering round an axis.
-    Vortex,
+    Vortex = from_shader!("rules/goals", VORTEX),
     /// Eddies that gather nobody anywhere.
-    Turbulence,
+    Turbulence = from_shader!("rules/goals", TURBULENCE),
 }
 
 impl GoalKind {

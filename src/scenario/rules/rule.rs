@@ -5,10 +5,13 @@ use std::{borrow::Cow, ops::Deref};
 use glam::{Vec3, Vec4};
 
 use super::RULES;
-use crate::scenario::{Colour, MAX_SPECIES, Scenario, Species, Varying};
+use crate::{
+    scenario::{Colour, MAX_SPECIES, Scenario, Species, Varying},
+    wgsl::{Flag, from_shader},
+};
 
 /// The most forces that the inspector tells apart, as `Report` in `shaders/base/types.wesl` has room for.
-pub(crate) const MAX_FORCES: usize = 16;
+pub(crate) const MAX_FORCES: usize = from_shader!("base/types", MOST_FORCES);
 
 pub(crate) struct Rule {
     /// Its shader module is `shaders/rules/NAME.wesl`.
@@ -90,13 +93,24 @@ pub(crate) struct Setup {
     /// Fields of `parameters`, which change at no cost.
     pub parameters: Vec<(Cow<'static, str>, Parameter)>,
     /// Items of `constants`. Another value compiles another shader.
-    pub flags: Vec<(&'static str, bool)>,
+    pub flags: Vec<(Flag, bool)>,
     pub variants: Vec<(&'static str, u32)>,
     /// Species, each with the radius in which its members are sought.
     pub sought: Vec<(usize, f64)>,
+    /// It reads or writes a column of the store.
+    pub uses_store: bool,
+    /// The columns that it reads as they were before the step, which it may then do for other boids too.
+    pub snapshots: Vec<StoredColumn>,
     pub modules: Vec<SuppliedModule>,
     /// For a rule that may cost far more than the search does: the most for each candidate, and for each boid.
     pub operations: [u64; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum StoredColumn {
+    BuiltIn(&'static str),
+    /// By its place among the scenario's.
+    Attribute(usize),
 }
 
 /// The shader module `package::supplied::ROLE`.
@@ -122,10 +136,16 @@ pub(crate) enum Parameter {
 impl Setup {
     /// For a rule that writes the attribute `name`, whose place its shader knows as `constant`.
     pub fn for_attribute(scenario: &Scenario, constant: &'static str, name: &str) -> Self {
-        Self::default()
-            .flag("WRITES_ATTRIBUTES", true)
-            .variant("ATTRIBUTES", scenario.attribute_names().len() as u32)
-            .variant(constant, scenario.attribute_place(name).unwrap_or(0) as u32)
+        Self::default().using_store().variant(constant, scenario.attribute_place(name).unwrap_or(0) as u32)
+    }
+
+    pub fn using_store(self) -> Self {
+        Self { uses_store: true, ..self }
+    }
+
+    pub fn with_snapshot(mut self, column: StoredColumn) -> Self {
+        self.snapshots.push(column);
+        self.using_store()
     }
 
     pub fn number(mut self, name: impl Into<Cow<'static, str>>, number: f64) -> Self {
@@ -159,13 +179,13 @@ impl Setup {
         self.rows(name, numbers.chunks(4).map(Vec4::from_slice).collect())
     }
 
-    pub fn flag(mut self, name: &'static str, is_on: bool) -> Self {
-        self.flags.push((name, is_on));
+    pub fn flag(mut self, flag: Flag, is_on: bool) -> Self {
+        self.flags.push((flag, is_on));
         self
     }
 
-    pub fn has_flag(&self, name: &str) -> bool {
-        self.flags.contains(&(name, true))
+    pub fn has_flag(&self, flag: Flag) -> bool {
+        self.flags.contains(&(flag, true))
     }
 
     /// An enum's discriminant.

@@ -5,10 +5,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Falloff;
-use crate::scenario::{
-    Settable, Unit,
-    rule::{Force, Hook, Rule, Setup},
-    typical,
+use crate::{
+    scenario::{
+        Settable, Unit,
+        rule::{Force, Hook, Rule, Setup},
+        typical,
+    },
+    wgsl::{Flag, from_shader},
 };
 
 /// Keep away from close neighbours.
@@ -39,11 +42,11 @@ pub struct Separation {
 pub enum Excludes {
     /// Nobody.
     #[default]
-    None,
+    None = from_shader!("rules/separation", EXCLUDE_NONE),
     /// Those inside the separation radius.
-    Pair,
+    Pair = from_shader!("rules/separation", EXCLUDE_PAIR),
     /// Everyone, as soon as one is inside it.
-    All,
+    All = from_shader!("rules/separation", EXCLUDE_ALL),
 }
 
 pub(super) const RULE: Rule = Rule {
@@ -55,7 +58,7 @@ pub(super) const RULE: Rule = Rule {
         let setup = Setup::default()
             .number("separation_radius", rule.radius)
             .varied("separation_weight", rule.weight, species.varying("separation"))
-            .flag("SEPARATION_AVERAGES", rule.average)
+            .flag(Flag::SEPARATION_AVERAGES, rule.average)
             .variant("SEPARATION_FALLOFF", rule.falloff as u32)
             .variant("EXCLUDES", rule.excludes as u32);
         Some(setup)

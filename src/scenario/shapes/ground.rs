@@ -2,14 +2,16 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::scenario::{Scenario, Solid};
+use crate::{
+    scenario::{Scenario, Solid},
+    wgsl::from_shader,
+};
 
 /// A terrain may stop short of each side of the world by this share of it.
 const SLACK: f32 = 0.03;
 /// One that lies wholly above this share of the world's height is a ceiling.
 const HIGHEST: f32 = 0.75;
-/// As in `shaders/step/ground.wesl`.
-const STRIDES: u32 = 128;
+const STRIDES: u32 = from_shader!("step/ground", STRIDES);
 
 impl Scenario {
     /// The place of the first mesh that spans a 3D world from side to side, and its solid.
@@ -41,9 +43,4 @@ impl Solid {
         };
         self.distance(point) <= self.radius / 2.0 || (meets(1.0) && !meets(-1.0))
     }
-}
-
-#[test]
-fn the_shaders_agree() {
-    crate::gpu::assert_constants("step/ground", &[("STRIDES", STRIDES)]);
 }

@@ -20,7 +20,7 @@ pub(crate) struct Solid {
     pub half_size: Vec3,
     /// Of a distance field, the size of a cell.
     pub radius: f32,
-    pub field: Option<(Arc<DistanceField>, Quat)>,
+    pub distances: Option<(Arc<DistanceField>, Quat)>,
 }
 
 impl Scenario {
@@ -29,7 +29,7 @@ impl Scenario {
         self.obstacles.iter().map(|obstacle| self.solid(obstacle)).collect()
     }
 
-    pub(crate) fn has_fields(&self) -> bool {
+    pub(crate) fn has_distance_fields(&self) -> bool {
         self.files.iter().next().is_some() && self.obstacles.iter().any(|obstacle| obstacle.file.is_some())
     }
 
@@ -44,7 +44,7 @@ impl Scenario {
                 half_segment,
                 half_size: size / 2.0,
                 radius,
-                field: None,
+                distances: None,
             };
         };
         let (distances, world) = (asset.distance_field(self.dimensions()), self.world.size.to_vec3());
@@ -58,7 +58,7 @@ impl Scenario {
             half_segment: Vec3::ZERO,
             half_size: Mat3::from_quat(rotation).abs() * (distances.extent / 2.0 + 1.0) * cell_size,
             radius: cell_size,
-            field: Some((distances.clone(), rotation)),
+            distances: Some((distances.clone(), rotation)),
         }
     }
 }
@@ -67,7 +67,7 @@ impl Solid {
     /// The distance from `point` to the shape; at most 0 inside it.
     pub fn distance(&self, point: Vec3) -> f32 {
         let offset = point - self.centre;
-        if let Some((distances, rotation)) = &self.field {
+        if let Some((distances, rotation)) = &self.distances {
             return self.radius * (distances.distance(rotation.conjugate() * offset / self.radius) + DEPTH_OF_INSIDE);
         }
         let along = offset.dot(self.half_segment) / self.half_segment.length_squared().max(f32::MIN_POSITIVE);

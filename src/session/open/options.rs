@@ -31,13 +31,18 @@ pub struct StartOptions {
 }
 
 impl StartOptions {
+    /// With no other option.
+    pub fn of(scenario: ScenarioSource) -> Self {
+        Self { scenario: Some(scenario), ..Self::default() }
+    }
+
     /// Reads and checks all input.
     pub fn open(&self) -> Result<StartingPoint> {
         self.start_from(self.load(None)?)
     }
 
     /// Likewise, but the scenario can name only the files that a user has handed over, which `given` holds.
-    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code, reason = "only a page is handed its files"))]
+    #[cfg(target_arch = "wasm32")]
     pub(crate) fn open_among(&self, given: &mut Folder) -> Result<StartingPoint> {
         self.start_in(self.load(Some(given))?, given)
     }

@@ -3,10 +3,9 @@
 use glam::UVec2;
 
 use super::exact::{ONE, power_above};
-use crate::{gpu::gpu_struct, measures::AttributeMetrics, simulation::words::from_words};
+use crate::{gpu::gpu_struct, measures::AttributeMetrics, simulation::shared::words::from_words, wgsl::from_shader};
 
-// As in the shader.
-const SIGN: u32 = 1 << 31;
+const SIGN: u32 = from_shader!("measure/attributes", SIGN);
 const HEADROOM: f64 = 0.125;
 
 gpu_struct!(AttributeTotals in "measure/attributes" {
@@ -28,9 +27,4 @@ impl AttributeTotals {
         let mean = sum * f64::from(power_above(self.largest)) / HEADROOM / f64::from(count);
         AttributeMetrics { mean: (mean as f32).max(min).min(max), min, max }
     }
-}
-
-#[test]
-fn the_shaders_agree() {
-    crate::gpu::assert_constants("measure/attributes", &[("SIGN", SIGN)]);
 }

@@ -16,24 +16,25 @@ use crate::{
     scenario::{Edges, Scenario, World},
     simulation::{
         Simulation,
-        counters::Counters,
-        parameters::Parameters,
-        pass::{Part, Pass},
-        program::Program,
+        passes::{
+            parameters::Parameters,
+            pass::{Part, Pass},
+            program::Program,
+        },
+        shared::{counters::Counters, words::from_words},
         space, with_attributes,
-        words::from_words,
     },
+    wgsl::from_shader,
 };
 
 const LEAST_BOIDS_PER_THREAD: u32 = 16;
 const MOST_THREADS: u32 = 1 << 14;
 
-// As in `shaders/measure`.
-const HEADING_AND_SPEED: usize = 0;
-const NEIGHBOURS_AND_SAMPLED: usize = 4;
-const TURNING: usize = 8;
-const PLACE: usize = 12;
-const SINE: usize = 16;
+const HEADING_AND_SPEED: usize = from_shader!("measure/measure", HEADING_AND_SPEED);
+const NEIGHBOURS_AND_SAMPLED: usize = from_shader!("measure/measure", NEIGHBOURS_AND_SAMPLED);
+const TURNING: usize = from_shader!("measure/measure", TURNING);
+const PLACE: usize = from_shader!("measure/measure", PLACE);
+const SINE: usize = from_shader!("measure/measure", SINE);
 
 /// What was measured of one world.
 pub(in crate::simulation) struct Measures {
@@ -72,7 +73,7 @@ pub(in crate::simulation) fn read_measures<T: 'static>(
         Err(error) => return gpu.failed_read(error),
     };
     let (step, counts): (_, Vec<_>) = (simulation.step, simulation.slots().map(|slots| slots.len() as u32).collect());
-    let (species, attributes) = (simulation.scenario().species.len(), simulation.attributes.names.len());
+    let (species, attributes) = (simulation.scenario().species.len(), simulation.scenario().attribute_names().len());
     let worlds: Vec<World> = simulation.scenarios.iter().map(|scenario| scenario.world.clone()).collect();
     let by_world = move |((totals, of_attributes), counters): (AllTotals, Vec<Counters>)| {
         let of_segment = |segment: usize| {
@@ -90,7 +91,7 @@ pub(in crate::simulation) fn read_measures<T: 'static>(
         };
         decode(counters.into_iter().enumerate().map(measures).collect())
     };
-    totals.and(simulation.counters.query_all()).map(by_world).ask_after(gpu, encoder)
+    simulation.counters.ask_with(gpu, encoder, totals).map(by_world)
 }
 
 fn record(
@@ -111,7 +112,7 @@ fn record(
     let totals = gpu.storage("read_measures::totals", (segments.len() * size_of::<Totals>()) as u64);
     let mut bindings = simulation.bindings().with("totals", &totals);
     let mut query = Query::values(&totals, segments.len() as u64).map(|totals| (totals, Vec::new()));
-    if let count @ 1.. = (segments.len() * simulation.attributes.names.len()) as u64 {
+    if let count @ 1.. = (segments.len() * simulation.scenario().attribute_names().len()) as u64 {
         let of_attributes = gpu.storage("read_measures::attribute_totals", count * size_of::<AttributeTotals>() as u64);
         bindings = bindings.with("attribute_totals", &of_attributes);
         query = Query::values(&totals, segments.len() as u64).and(Query::values(&of_attributes, count));
@@ -182,16 +183,4 @@ impl Totals {
         let sum = |index: usize| from_words(UVec2::new(self.low[place + index], self.high[place + index]));
         DVec4::from_array(std::array::from_fn(|index| sum(index).cast_signed() as f64))
     }
-}
-
-#[test]
-fn the_shaders_agree() {
-    let places = [
-        ("HEADING_AND_SPEED", HEADING_AND_SPEED),
-        ("NEIGHBOURS_AND_SAMPLED", NEIGHBOURS_AND_SAMPLED),
-        ("TURNING", TURNING),
-        ("PLACE", PLACE),
-        ("SINE", SINE),
-    ];
-    crate::gpu::assert_constants("measure/measure", &places.map(|(name, place)| (name, place as u32)));
 }

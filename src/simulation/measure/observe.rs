@@ -7,7 +7,7 @@ use crate::{
     Error, FlockBuffers, Readback, Simulation, Status,
     gpu::Query,
     measures::{Flocks, Gauge, LinkDistance, Observation, RunFigures},
-    simulation::counters::Counters,
+    simulation::shared::counters::Counters,
     state::{Individual, Wrap},
 };
 
@@ -19,9 +19,8 @@ impl Simulation {
     pub fn read_flocks(&self, link_distance: LinkDistance) -> Readback<Vec<Flocks>> {
         let wrap = Wrap::of(&self.scenario().world);
         let flocks = move |all: Vec<_>| Flocks::among(&all, wrap, link_distance);
-        self.query_individuals(&self.every_species())
-            .map(move |all| all.into_iter().map(flocks).collect())
-            .ask(&self.gpu)
+        self.read(self.query_individuals(&self.every_species()))
+            .map(move |(all, _)| all.into_iter().map(flocks).collect())
     }
 
     /// Those of the first world, as [`Self::observe`] takes them.
@@ -44,7 +43,7 @@ impl Simulation {
         let (gauge, wraps): (_, Vec<_>) =
             (gauge.clone(), self.scenarios.iter().map(|scenario| Wrap::of(&scenario.world)).collect());
         Ok(read.map(move |((worlds, spacings), individuals)| {
-            let (spacings, mut individuals) = (spacings?, individuals.into_iter());
+            let mut individuals = individuals.into_iter();
             let observe = |&(world, species): &(usize, usize)| {
                 let (Measures { metrics, evidence }, (distances, sampled)) = (&worlds[world], &spacings[world]);
                 let figures = RunFigures {
@@ -52,11 +51,11 @@ impl Simulation {
                     metrics: metrics[species],
                     nearest_distance: distances[species],
                     most_sampled: [evidence.counters.most_sampled, *sampled],
-                    ..counted(&evidence.counters)?
+                    ..counted(&evidence.counters)
                 };
-                Ok(gauge.observe(Some(figures), individuals.next().unwrap_or_default(), wraps[world]))
+                gauge.observe(Some(figures), individuals.next().unwrap_or_default(), wraps[world])
             };
-            let observations = wanted.iter().map(observe).collect::<Result<_, Error>>()?;
+            let observations = wanted.iter().map(observe).collect();
             Ok((observations, worlds.into_iter().map(|world| world.evidence).collect()))
         }))
     }
@@ -81,8 +80,7 @@ impl Simulation {
 }
 
 /// The figures that a world's counters hold.
-pub(super) fn counted(counters: &Counters) -> Result<RunFigures, Error> {
+pub(in crate::simulation) fn counted(counters: &Counters) -> RunFigures {
     let status = Status::new(counters, 0, None);
-    status.check()?;
-    Ok(RunFigures { worms_eaten: status.worms_eaten, catches: status.catches, ..RunFigures::default() })
+    RunFigures { worms_eaten: status.worms_eaten, catches: status.catches, ..RunFigures::default() }
 }

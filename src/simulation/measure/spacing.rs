@@ -9,14 +9,14 @@ use serde_json::json;
 
 use super::{Depth, read_measures};
 use crate::{
-    Error, Readback, Simulation, Status, Warning,
+    Error, Readback, Simulation, Warning,
     measures::{Observation, RunFigures},
     scenario::{Cohesion, CohesionMode, Edges, Key, Scenario, ScenarioError, Species, Vision},
     state::{Boid, State},
 };
 
 /// For each world: each species' distance, and the most boids that have sampled a clump in one measurement.
-type Distances = Result<Vec<(Vec<f32>, u32)>, Error>;
+type Distances = Vec<(Vec<f32>, u32)>;
 
 /// Measures the mean distance from a boid to the nearest other member of its species.
 #[derive(Debug)]
@@ -52,7 +52,7 @@ impl Spacing {
     /// # Errors
     /// If the simulation's world or counts have changed, or the GPU failed.
     pub fn measure(&mut self, simulation: &Simulation) -> Result<Vec<f32>, Error> {
-        Ok(self.ask(simulation)?.wait()??.swap_remove(0).0)
+        Ok(self.ask(simulation)?.wait()?.swap_remove(0).0)
     }
 
     /// Asks for the distances in each world.
@@ -77,9 +77,8 @@ impl Spacing {
         self.probe.step()?;
         Ok(read_measures(&self.probe, Depth::Speed, |worlds| {
             let distances = |world: &super::metrics::Measures| {
-                Status::new(&world.evidence.counters, 0, None).check()?;
                 let distances = world.metrics.iter().map(|own| if own.count > 1 { own.mean_speed } else { f32::NAN });
-                Ok((distances.collect(), world.evidence.counters.most_sampled))
+                (distances.collect(), world.evidence.counters.most_sampled)
             };
             worlds.iter().map(distances).collect()
         }))

@@ -4,7 +4,8 @@ use super::baseline::{Baseline, Envelope, spacing_at, stride};
 use crate::{
     Scenario, Warning, WarningKind,
     digits::roughly,
-    simulation::{counters::Counters, plan::live_budget},
+    simulation::{passes::build::live_budget, shared::counters::Counters},
+    wgsl::from_shader,
 };
 
 /// The typical error of a step, as a share of its length, from which it is worth a warning.
@@ -14,10 +15,9 @@ const AT_REST: f64 = 0.1;
 /// Speeds have run away once they have grown by the first factor, or by the second if a step then spans the world.
 const RUNAWAY_GROWTH: [f64; 2] = [1e4, 1e2];
 
-// As in `shaders/rules/custom_guards.wesl`.
-const IN_SEE: u32 = 0;
-const IN_STEER: u32 = 1;
-const IN_ATTRIBUTE: u32 = 2;
+const IN_SEE: u32 = from_shader!("rules/custom_guards", IN_SEE);
+const IN_STEER: u32 = from_shader!("rules/custom_guards", IN_STEER);
+const IN_ATTRIBUTE: u32 = from_shader!("rules/custom_guards", IN_ATTRIBUTE);
 
 /// The GPU measurements that warnings are based on. They stay valid under new settings while the boids are the same.
 #[derive(Clone, Debug)]
@@ -117,12 +117,4 @@ fn sampling(scenario: &Scenario, counters: &Counters) -> Option<Warning> {
         counters.sampled, counters.most_sampled, budget
     );
     (counters.most_sampled > 0).then(|| Warning::new(WarningKind::Sampled, "neighbour_budget", message))
-}
-
-#[test]
-fn the_shaders_agree() {
-    crate::gpu::assert_constants(
-        "rules/custom_guards",
-        &[("IN_SEE", IN_SEE), ("IN_STEER", IN_STEER), ("IN_ATTRIBUTE", IN_ATTRIBUTE)],
-    );
 }

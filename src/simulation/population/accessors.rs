@@ -1,43 +1,43 @@
-//! Writes the shader modules through which passes reach the boids' columns. `package::supplied::columns` only reads,
-//! and `package::supplied::columns_mut` also writes. A shader takes each buffer from one of them.
+//! Writes the shader modules through which passes reach the boids' columns.
 //!
-//! A column by slot is an array, such as `positions[slot]`. One in the records has functions: for `fed` they are
-//! `fed_of(id)` and `set_fed(id, value)`, and since it is a whole number, the atomic `add_to_fed` and `raise_fed`.
+//! A column by slot is an array, such as `positions[slot]`. `package::supplied::columns` has it to read, and
+//! `columns_mut` also to write. A shader takes each array from one of them.
+//!
+//! A column in the store has functions in `columns`. For `fed` they are `fed_of(id)`, `set_fed(id, value)` and
+//! `old_fed(slot)`, which reads its snapshot. Since it is a whole number, it also has `add_to_fed` and `raise_fed`.
 
 use std::{fmt::Write, sync::LazyLock};
 
-use super::{record_columns, record_words};
+use super::store::{first_attribute, stored_columns};
 use crate::{
     gpu::{Constants, Module},
-    state::columns::{COLUMNS, Column, Kind, Storage},
+    state::columns::{COLUMNS, Column, Kind},
+    wgsl::Flag,
 };
 
-const IMPORTS: &str = "import package::base::ensemble::share;
+const IMPORTS: &str = "import package::base::store::{add_to_word, old_word, raise_word, set_word, word_of};
 import package::base::vector::{Vector, narrow, widen};
 ";
 
 /// What every shader that reads boids is compiled with.
 pub(crate) fn boid_constants(dimensions: usize) -> Constants {
-    static MODULES: LazyLock<[Module; 2]> = LazyLock::new(|| [false, true].map(module));
+    static MODULES: LazyLock<[Module; 2]> = LazyLock::new(|| {
+        let functions: String = stored_columns().map(|(column, planes)| functions(column, planes.start)).collect();
+        let reading = format!("{}const FIRST_ATTRIBUTE = {}u;\n{functions}", arrays("storage"), first_attribute());
+        [reading, arrays("storage, read_write")].map(|text| Module::generated("columns", IMPORTS.to_owned() + &text))
+    });
     let [reading, writing] = MODULES.clone();
-    Constants::default().flag("IS_3D", dimensions == 3).supplying("columns", reading).supplying("columns_mut", writing)
+    Constants::default()
+        .flag(Flag::IS_3D, dimensions == 3)
+        .supplying("columns", reading)
+        .supplying("columns_mut", writing)
 }
 
-fn module(writes: bool) -> Module {
-    let (space, word) = if writes { ("storage, read_write", "atomic<u32>") } else { ("storage", "u32") };
-    let mut text = format!("{IMPORTS}var<{space}> records: array<{word}>;\n");
-    for column in COLUMNS {
-        let buffers = match column.storage {
-            Storage::Slot { buffer, .. } => vec![buffer],
-            Storage::Motion { buffer, old } => vec![buffer, old],
-            Storage::Record | Storage::Segment => Vec::new(),
-        };
-        for buffer in buffers {
-            let _ = writeln!(text, "var<{space}> {buffer}: array<{}>;", wgsl_type(column));
-        }
-    }
-    text.extend(record_columns().map(|(column, offset)| record_accessors(column, offset, writes)));
-    Module::generated("columns", text)
+fn arrays(space: &str) -> String {
+    let of_column = |column: &'static Column| {
+        column.storage.buffers().map(move |buffer| format!("var<{space}> {buffer}: array<{}>;\n", wgsl_type(column)))
+    };
+    COLUMNS.iter().flat_map(of_column).collect()
 }
 
 fn wgsl_type(column: &Column) -> &'static str {
@@ -48,26 +48,30 @@ fn wgsl_type(column: &Column) -> &'static str {
     }
 }
 
-fn record_accessors(column: &Column, offset: usize, writes: bool) -> String {
-    let (name, kind) = (column.name, wgsl_type(column));
-    let word = |index: usize| format!("records[(share.first_record + id) * {}u + {}u]", record_words(), offset + index);
-    let load = |index| if writes { format!("atomicLoad(&{})", word(index)) } else { word(index) };
-    let store = |index, value: &str| format!("atomicStore(&{}, bitcast<u32>({value}));", word(index));
-    let (read, write) = if column.kind == Kind::Vector {
-        let stores = [0, 1, 2].map(|axis| store(axis, &format!("widen(value)[{axis}]")));
-        (format!("narrow(bitcast<vec3f>(vec3u({})))", [0, 1, 2].map(load).join(", ")), stores.join(" "))
-    } else {
-        (format!("bitcast<{kind}>({})", load(0)), store(0, "value"))
-    };
-
-    let mut text = format!("fn {name}_of(id: u32) -> {kind} {{ return {read}; }}\n");
-    if writes {
-        let _ = writeln!(text, "fn set_{name}(id: u32, value: {kind}) {{ {write} }}");
-    }
-    if writes && column.kind == Kind::Whole {
-        for (verb, atomic) in [("add_to", "atomicAdd"), ("raise", "atomicMax")] {
-            let _ = writeln!(text, "fn {verb}_{name}(id: u32, value: u32) {{ {atomic}(&{}, value); }}", word(0));
+fn functions(column: &Column, plane: usize) -> String {
+    let (name, kind, is_vector) = (column.name, wgsl_type(column), column.kind == Kind::Vector);
+    let read = |function: &str| {
+        let words = [0, 1, 2].map(|axis| format!("{function}({}u, at)", plane + axis));
+        match is_vector {
+            true => format!("narrow(bitcast<vec3f>(vec3u({})))", words.join(", ")),
+            false => format!("bitcast<{kind}>({})", words[0]),
         }
+    };
+    let write_word = |axis: usize| {
+        let value = if is_vector { format!("widen(value)[{axis}]") } else { "value".to_owned() };
+        format!("set_word({}u, id, bitcast<u32>({value})); ", plane + axis)
+    };
+    let mut text = format!(
+        "fn {name}_of(at: u32) -> {kind} {{ return {}; }}
+fn old_{name}(at: u32) -> {kind} {{ return {}; }}
+fn set_{name}(id: u32, value: {kind}) {{ {}}}
+",
+        read("word_of"),
+        read("old_word"),
+        (0..column.words()).map(write_word).collect::<String>(),
+    );
+    for verb in ["add_to", "raise"].into_iter().filter(|_| column.kind == Kind::Whole) {
+        let _ = writeln!(text, "fn {verb}_{name}(id: u32, value: u32) {{ {verb}_word({plane}u, id, value); }}");
     }
     text
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::{IdRanges, Population, in_world};
+use super::{IdRanges, Planes, Population, Store, in_world};
 use crate::{
     gpu::{Bindings, Dispatch, Gpu, GpuError, Shader, gpu_struct},
     scenario::Scenario,
@@ -12,7 +12,7 @@ use crate::{
     state::{Boid, Starter},
 };
 
-gpu_struct!(Move in "migrate" {
+gpu_struct!(Migrants in "migrate" {
     stretch: Vec3,
     first: u32,
     end: u32,
@@ -30,6 +30,18 @@ pub(in crate::simulation) struct Migration {
     kept: IdRanges,
     added: Vec<Vec<Range<u32>>>,
     all: IdRanges,
+}
+
+impl Population {
+    /// For a change that keeps all boids in their buffers.
+    pub fn set_scenario(&mut self, gpu: &Gpu, [before, scenario]: [&Scenario; 2]) -> Result<(), GpuError> {
+        let planes = Planes::of(scenario);
+        if planes != self.store.planes {
+            let old = std::mem::replace(&mut self.store, Store::new(gpu, planes, self.id_limits[0]));
+            self.store.copy_from(gpu, &old);
+        }
+        self.restart_attributes(gpu, [before, scenario], &vec![u32::MAX; scenario.species.len()])
+    }
 }
 
 impl Migration {
@@ -53,21 +65,17 @@ impl Migration {
         self.all.id_limit()
     }
 
-    /// Whether this member of a species was not one before.
-    pub fn is_newcomer(&self, species: usize, id: u32) -> bool {
-        id >= self.kept.end(species)
-    }
-
     /// `world` has the uniforms of `scenario`. `place` may move each new boid from its usual start.
     pub fn carry_out(
         &self,
         gpu: &Gpu,
         old: &Population,
-        scenario: &Scenario,
+        [before, scenario]: [&Scenario; 2],
         world: &Bindings,
         place: impl Fn(&mut Boid),
     ) -> Result<Population, GpuError> {
-        let new = Population::empty(gpu, scenario.dimensions(), self.all.clone(), vec![self.id_limit()]);
+        let new = Population::empty(gpu, scenario, self.all.clone(), vec![self.id_limit()]);
+        new.store.copy_from(gpu, &old.store);
         self.move_kept(gpu, old, &new, &Self::shader(scenario), world)?;
         for (species, (slots, ids)) in new.slots().zip(&self.added).enumerate() {
             let (starter, mut rank) = (Starter::new(scenario, species), self.kept.count(species));
@@ -79,10 +87,12 @@ impl Migration {
                 };
                 let boids: Vec<Boid> = run.clone().zip(rank..).map(start).collect();
                 new.write_slots(gpu, slots.start + rank, &boids);
-                new.write_records(gpu, 0, &boids);
+                new.write_stored(gpu, 0, &boids);
                 rank += boids.len() as u32;
             }
         }
+        let first_newcomers: Vec<_> = (0..self.origins.len()).map(|species| self.kept.end(species)).collect();
+        new.restart_attributes(gpu, [before, scenario], &first_newcomers)?;
         new.forget_last_step(gpu);
         Ok(new)
     }
@@ -101,13 +111,12 @@ impl Migration {
             ("source_ids", &old.drawable.ids),
         ]));
         let mut encoder = gpu.encoder("Migration::move_kept");
-        encoder.copy_buffer_to_buffer(&old.records, 0, &new.records, 0, new.records.size().min(old.records.size()));
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         for (species, (slots, origin)) in new.slots().zip(&self.origins).enumerate() {
             let Some(Range { start: first, end }) = origin.and_then(|origin| old.slots().nth(origin)) else { continue };
             let (stretch, new_first, id_limit) = (self.stretch, slots.start, self.kept.end(species));
             let numbers =
-                gpu.uniform("Migration::move", &Move { stretch, first, end, new_first, id_limit, _padding: 0 });
+                gpu.uniform("Migration::move", &Migrants { stretch, first, end, new_first, id_limit, _padding: 0 });
             let bindings = shared.with("migration", &numbers).with("kept", &gpu.storage("Migration::kept", 4));
             Dispatch::new(gpu, shader, &bindings, end - first)?.record(&mut pass);
         }

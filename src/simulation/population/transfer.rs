@@ -2,11 +2,15 @@
 
 use std::ops::Range;
 
-use super::{IdRanges, Population, record_columns, record_words, words_per_slot};
+use super::{
+    IdRanges, Population,
+    store::{first_attribute, stored_columns},
+    words_per_slot,
+};
 use crate::{
     gpu::{Gpu, Query},
     scenario::{Edges, Scenario},
-    simulation::words::NONE,
+    simulation::shared::words::{NEIGHBOUR_BITS, NONE},
     state::{
         Boid, State,
         columns::{COLUMNS, Column, Storage, Words},
@@ -19,27 +23,36 @@ const UPLOAD_CHUNK: usize = 1 << 20;
 const DECODE_CHUNK: usize = 512;
 
 impl Population {
-    /// Each state's boids are in id order.
-    pub fn new(gpu: &Gpu, scenarios: &[Scenario], states: &[&State]) -> Self {
+    /// Each state's boids are in id order. The worlds have the same attributes.
+    pub fn new(gpu: &Gpu, scenarios: &[Scenario], states: &[&State]) -> Result<Self, String> {
         let worlds = || scenarios.iter().zip(states);
         let ids = IdRanges(
             worlds().flat_map(|(scenario, state)| IdRanges::new(scenario.species.len(), &state.boids).0).collect(),
         );
         let id_limits = states.iter().map(|state| state.id_limit()).collect();
-        let population = Self::empty(gpu, scenarios[0].dimensions(), ids, id_limits);
-        let (mut first_slots, mut first_record) = (population.slots().map(|slots| slots.start), 0);
+        let population = Self::empty(gpu, &scenarios[0], ids, id_limits);
+        let (mut first_slots, mut first_id) = (population.slots().map(|slots| slots.start), 0);
         for (scenario, state) in worlds() {
             let next_slots = first_slots.by_ref().take(scenario.species.len()).collect();
-            population.write_world(gpu, scenario, &state.boids, next_slots, first_record);
-            first_record += state.id_limit();
+            population.write_world(gpu, scenario, &state.boids, next_slots, first_id);
+            for (place, values) in state.attribute_columns(scenario)?.iter().enumerate() {
+                let mut by_id = vec![0; state.id_limit() as usize];
+                state
+                    .boids
+                    .iter()
+                    .zip(values.iter())
+                    .for_each(|(boid, value)| by_id[boid.id as usize] = value.to_bits());
+                population.store.write(gpu, first_attribute() + place, first_id, &by_id);
+            }
+            first_id += state.id_limit();
         }
         drop(first_slots);
         population.forget_last_step(gpu);
-        population
+        Ok(population)
     }
 
     /// `next_slots` has each species' first.
-    fn write_world(&self, gpu: &Gpu, scenario: &Scenario, boids: &[Boid], mut next_slots: Vec<u32>, first_record: u32) {
+    fn write_world(&self, gpu: &Gpu, scenario: &Scenario, boids: &[Boid], mut next_slots: Vec<u32>, first_id: u32) {
         for chunk in boids.chunks(UPLOAD_CHUNK) {
             for (species, slot) in next_slots.iter_mut().enumerate() {
                 let members = chunk.iter().filter(|boid| boid.species == species);
@@ -48,8 +61,8 @@ impl Population {
                 *slot += members.len() as u32;
             }
             // A new buffer is zeroed, and ids may lie far apart.
-            if record_columns().any(|(column, _)| chunk.iter().any(|boid| (column.get)(boid) != Words::default())) {
-                self.write_records(gpu, first_record, chunk);
+            if stored_columns().any(|(column, _)| chunk.iter().any(|boid| (column.get)(boid) != Words::default())) {
+                self.write_stored(gpu, first_id, chunk);
             }
             if chunk.len() == UPLOAD_CHUNK {
                 gpu.queue().submit([]);
@@ -67,18 +80,16 @@ impl Population {
         }
     }
 
-    /// `boids` are in id order. The records of ids that lie between theirs are cleared.
-    pub(super) fn write_records(&self, gpu: &Gpu, first_record: u32, boids: &[Boid]) {
+    /// Writes the built-in columns of the store. `boids` are in id order, and the ids between theirs are cleared.
+    pub(super) fn write_stored(&self, gpu: &Gpu, first_id: u32, boids: &[Boid]) {
         let (Some(first), Some(last)) = (boids.first(), boids.last()) else { return };
-        let stride = record_words();
-        let mut words = vec![0; (last.id + 1 - first.id) as usize * stride];
-        for (column, offset) in record_columns() {
-            for boid in boids {
-                let record = &mut words[(boid.id - first.id) as usize * stride + offset..];
-                record[..column.words()].copy_from_slice(&(column.get)(boid)[..column.words()]);
+        let mut words = vec![0; (last.id + 1 - first.id) as usize];
+        for (column, planes) in stored_columns() {
+            for (word, plane) in planes.enumerate() {
+                boids.iter().for_each(|boid| words[(boid.id - first.id) as usize] = (column.get)(boid)[word]);
+                self.store.write(gpu, plane, first_id + first.id, &words);
             }
         }
-        gpu.write(&self.records, u64::from(first_record + first.id) * stride as u64, &words);
     }
 
     /// Sets the old positions and velocities to the current ones, so that interpolation works before the first step.
@@ -92,14 +103,16 @@ impl Population {
         gpu.queue().submit([encoder.finish()]);
     }
 
-    /// Every boid, in id order. A target is still a worm's number.
-    pub fn query(&self) -> Query<Vec<Boid>> {
+    /// A state with only the boids and their attributes. A target is still a worm's number.
+    pub fn query(&self) -> Query<State> {
         let (slots, dimensions): (Vec<_>, _) = (self.slots().collect(), self.dimensions);
-        let buffers = slot_columns().map(|(_, buffer, _)| &self.by_slot[buffer]).chain([&self.records]);
-        Query::new(buffers.map(|buffer| (buffer.clone(), buffer.size())).collect(), move |bytes| {
-            let (by_slot, records) = (&bytes[..bytes.len() - 1], bytes[bytes.len() - 1]);
-            let all = 0..slots.last().map_or(0, |slots| slots.end);
-            let order = slots_by_id(by_slot[0], records.len() / 4 / record_words(), all);
+        let (names, id_limit) = (self.store.planes.attributes.clone(), self.id_limits[0] as usize);
+        let buffers = slot_columns().map(|(_, buffer, _)| &self.by_slot[buffer]);
+        let parts = buffers.map(|buffer| (buffer.clone(), buffer.size())).chain([self.store.part_by_id()]);
+        Query::new(parts.collect(), move |bytes| {
+            let (by_slot, store) = (&bytes[..bytes.len() - 1], bytes[bytes.len() - 1].as_chunks().0);
+            let word_of = |plane: usize, boid: &Boid| u32::from_le_bytes(store[plane * id_limit + boid.id as usize]);
+            let order = slots_by_id(by_slot[0], id_limit, 0..slots.last().map_or(0, |slots| slots.end));
             let of_species =
                 |slot: &u32| Boid { species: slots.partition_point(|slots| slots.end <= *slot), ..Boid::default() };
             let mut boids = Vec::with_capacity(order.len());
@@ -107,9 +120,11 @@ impl Population {
                 let first = boids.len();
                 boids.extend(slots.iter().map(of_species));
                 fill_from_slots(&mut boids[first..], slots, by_slot, dimensions);
-                fill_from_records(&mut boids[first..], records);
+                fill_from_store(&mut boids[first..], word_of);
             }
-            boids
+            let values = |plane| boids.iter().map(|boid| f32::from_bits(word_of(plane, boid))).collect();
+            let attributes = names.into_iter().zip((first_attribute()..).map(values)).collect();
+            State { boids, attributes, ..State::default() }
         })
     }
 
@@ -135,7 +150,7 @@ impl Population {
     #[cfg(not(target_arch = "wasm32"))]
     pub fn query_neighbours(&self) -> Query<u64> {
         let senses = &self.by_slot["senses"];
-        let count = |word: u32| u64::from(word & crate::simulation::words::NEIGHBOUR_BITS);
+        let count = |word: u32| u64::from(word & NEIGHBOUR_BITS);
         Query::values(senses, senses.size() / 4).map(move |words| words.into_iter().map(count).sum())
     }
 }
@@ -145,7 +160,7 @@ fn slot_columns() -> impl Iterator<Item = (&'static Column, &'static str, u32)> 
     COLUMNS.iter().filter_map(|column| match column.storage {
         Storage::Slot { buffer, bits } => Some((column, buffer, bits)),
         Storage::Motion { buffer, .. } => Some((column, buffer, u32::MAX)),
-        Storage::Record | Storage::Segment => None,
+        Storage::Store | Storage::Segment => None,
     })
 }
 
@@ -178,11 +193,11 @@ fn fill_from_slots(boids: &mut [Boid], slots: &[u32], by_slot: &[&[u8]], dimensi
 }
 
 /// The boids have their ids already.
-fn fill_from_records(boids: &mut [Boid], records: &[u8]) {
-    let stride = record_words();
-    for (column, offset) in record_columns() {
+fn fill_from_store(boids: &mut [Boid], word_of: impl Fn(usize, &Boid) -> u32) {
+    for (column, planes) in stored_columns() {
         for boid in &mut *boids {
-            (column.set)(boid, words_at(records, boid.id as usize * stride + offset, column.words()));
+            let word = |index| if index < planes.len() { word_of(planes.start + index, boid) } else { 0 };
+            (column.set)(boid, std::array::from_fn(word));
         }
     }
 }

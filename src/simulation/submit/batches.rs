@@ -9,12 +9,14 @@ use super::{
 use crate::{
     Readback,
     simulation::{
-        Error, Simulation, Status,
+        Error, Simulation,
         admission::check_worms_fit,
-        counters::{Counters, MOST_SEARCHES, Rationing},
-        step::Mark,
-        words::from_words,
-        work::{Crowding, Work},
+        passes::work::{Crowding, Work},
+        shared::{
+            counters::{Counters, MOST_SEARCHES, Rationing},
+            words::from_words,
+        },
+        step::StepMark,
     },
 };
 
@@ -26,7 +28,7 @@ const MOST_IN_FLIGHT: usize = 3;
 pub(super) struct Batch {
     provision: Provision,
     /// The host's state ahead of each step, if they may stall.
-    marks: Vec<Mark>,
+    marks: Vec<StepMark>,
     last_step: u64,
     /// It is the rest of a step that has stalled.
     is_resumed: bool,
@@ -37,7 +39,7 @@ impl Simulation {
     /// Takes some steps, and waits for them.
     ///
     /// # Errors
-    /// As [`Simulation::encode_step`], and if the driver cut the work short.
+    /// As [`Simulation::step`].
     pub fn run(&mut self, steps: u64) -> Result<(), Error> {
         check_worms_fit(&self.gpu, self.scenario(), steps)?;
         self.queue(steps)?;
@@ -74,7 +76,7 @@ impl Simulation {
         while !self.submitter.in_flight.is_empty() {
             self.take_verdict()?;
         }
-        check(&self.counters.query_all().ask(&self.gpu).wait()?)
+        Ok(self.read_counters().wait().map(drop)?)
     }
 
     /// How many submits its steps have taken.
@@ -82,10 +84,10 @@ impl Simulation {
         self.submitter.submits
     }
 
-    /// Whether the next step's new worms would be written over some that a stalled step may need.
-    fn would_spoil_a_rewind(&self, of_open_batch: Option<&Mark>) -> bool {
+    /// Whether the next step would write over something that a stalled one may need.
+    fn would_spoil_a_rewind(&self, of_open_batch: Option<&StepMark>) -> bool {
         let oldest = self.submitter.in_flight.iter().find_map(|batch| batch.marks.first()).or(of_open_batch);
-        oldest.is_some_and(|mark| self.would_overwrite_worms(mark))
+        oldest.is_some_and(|mark| self.would_spoil(mark))
     }
 
     fn submit_batch(&mut self, most_steps: u64, resumed: Option<usize>) -> Result<(), Error> {
@@ -114,7 +116,7 @@ impl Simulation {
         }
         self.staging.close(&encoder);
         self.submitter.submits += 1;
-        let verdict = self.counters.query_all().ask_after(&self.gpu, encoder);
+        let verdict = self.counters.ask(&self.gpu, encoder);
         let batch = Batch { provision, marks, last_step: self.step - 1, is_resumed: resumed.is_some(), verdict };
         self.submitter.in_flight.push_back(batch);
         recorded
@@ -124,7 +126,6 @@ impl Simulation {
     fn take_verdict(&mut self) -> Result<Option<usize>, Error> {
         let Some(batch) = self.submitter.in_flight.pop_front() else { return Ok(None) };
         let counters = batch.verdict.wait()?;
-        check(&counters)?;
         let (rationing, steps) = (&counters[0].rationing, batch.marks.len() as u64);
         // Metal drops a submit that it has ended, and tells nobody.
         let dropped = || self.gpu.fail("it left out some steps, as after a reset");
@@ -162,8 +163,4 @@ impl Simulation {
         };
         self.works().into_iter().zip(&provision.passes).map(seen).collect()
     }
-}
-
-fn check(counters: &[Counters]) -> Result<(), Error> {
-    counters.iter().try_for_each(|counters| Status::new(counters, 0, None).check())
 }

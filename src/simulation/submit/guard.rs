@@ -21,7 +21,7 @@ impl Simulation {
         let mark = self.mark();
         self.queue_batches(1)?;
 
-        let counters = self.counters.query_all().ask(&self.gpu).wait()?;
+        let counters = self.read_counters().wait()?;
         let mut sampled = self.scenarios.iter().zip(counters).filter(|(_, counters)| counters.sampled > 0);
         let Some((scenario, (species, most))) = sampled.find_map(|(own, _)| Some((own, rule_at_risk(own)?))) else {
             return Ok(());

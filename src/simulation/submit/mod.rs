@@ -22,13 +22,13 @@ mod record;
 #[cfg(test)]
 mod tests;
 
-pub(super) use record::Clock;
+pub(super) use record::PassTimer;
 
 use super::{
     Error, Simulation,
-    work::{Crowding, Work},
+    passes::work::{Crowding, Work},
 };
-use crate::{Gpu, Scenario};
+use crate::{Gpu, GpuError, Readback, Scenario};
 use gate::Gate;
 use policy::{Demand, Provision};
 use record::Submit;
@@ -49,12 +49,14 @@ pub(super) struct Submitter {
     /// For those steps, each buffer with a copy.
     #[cfg(not(target_arch = "wasm32"))]
     backups: Vec<[wgpu::Buffer; 2]>,
+    /// A look at whether the driver has cut a loop short, for steps that get no verdict.
+    look: Option<Result<Readback<()>, GpuError>>,
     /// How many submits the steps have taken.
     pub submits: u64,
     #[cfg(test)]
     stalls: u64,
     /// While there is one, each pass is timed.
-    pub clock: Option<Clock>,
+    pub timer: Option<PassTimer>,
     /// Every thread tallies its candidates.
     pub tallies_all: bool,
 }
@@ -99,8 +101,10 @@ impl Simulation {
     /// millions of boids in one crowd.
     ///
     /// # Errors
-    /// If the worms outgrow the adapter or the device has failed. Then nothing is recorded.
+    /// If the worms outgrow the adapter, the device has failed or its driver has cut an earlier step short. Then
+    /// nothing is recorded.
     pub fn encode_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
+        self.watch_for_cut_loops()?;
         let whole = Provision::for_the_worst(&self.works(), f64::INFINITY);
         let recorded = self.record_step(&mut Submit { encoder, filled: 0.0 }, &whole, None);
         self.staging.close(encoder);
@@ -115,6 +119,7 @@ impl Simulation {
     /// # Errors
     /// As [`Simulation::encode_step`], and if a crowd is too much for a rule of one's own.
     pub fn step(&mut self) -> Result<(), Error> {
+        self.watch_for_cut_loops()?;
         let provision = self.provision()?;
         #[cfg(not(target_arch = "wasm32"))]
         if provision.is_rationed || self.submitter.is_guarded {
@@ -126,13 +131,24 @@ impl Simulation {
         recorded
     }
 
+    /// A caller that only steps and draws reads nothing back, so this does now and then. It never waits.
+    fn watch_for_cut_loops(&mut self) -> Result<(), GpuError> {
+        let is_due = || self.gpu.device().adapter_info().device_type == wgpu::DeviceType::Cpu;
+        if self.submitter.look.is_none() && self.step % MOST_BATCH_STEPS == MOST_BATCH_STEPS - 1 && is_due() {
+            self.submitter.look = Some(Ok(self.read_counters().map(drop)));
+        }
+        let Some(look) = self.submitter.look.take() else { return Ok(()) };
+        self.submitter.look = look.and_then(|mut look| Ok(look.poll()?.is_none().then_some(look))).transpose();
+        self.submitter.look.iter().try_for_each(|look| look.as_ref().map(drop).map_err(GpuError::clone))
+    }
+
     /// How many steps to queue between two looks at a signal, a progress bar or the events.
     pub(crate) fn batch_size(&self) -> u64 {
         const RATIONED_BATCHES: f64 = 4.0;
         // Rationed steps are waited for at each look, so they take several batches at a time.
         let batches = if self.needs_rationing() { RATIONED_BATCHES } else { 1.0 };
         let steps = policy::steps_in(batches * BATCH_SECONDS * self.gpu.speed(), &self.works());
-        steps.min(batches as u64 * MOST_BATCH_STEPS).min(self.events.steps_between_reads(self.scenario()))
+        steps.min(batches as u64 * MOST_BATCH_STEPS).min(self.events.steps_between_reads(self.most_events()))
     }
 
     fn steps_in_batch(&self) -> u64 {

@@ -1,6 +1,6 @@
 //! Decides how a step is split into submits. It is arithmetic on plain data, and needs no GPU.
 
-use crate::simulation::work::{Crowding, Work};
+use crate::simulation::passes::work::{Crowding, Work};
 
 /// A search is allowed this many times the candidates that it last had.
 const HEADROOM: f64 = 2.0;

@@ -11,17 +11,18 @@ use crate::{
     gpu::rows_of,
     simulation::{
         Error, Simulation,
-        counters::Counters,
-        pass::{Pass, Ration},
+        passes::pass::{Pass, Ration},
+        shared::counters::Counters,
     },
+    wgsl::from_shader,
 };
 
-/// A full pool, as in `shaders/base/ration.wesl`.
-const POOL: u32 = 0x0400_0000;
+/// A full pool.
+const POOL: u32 = from_shader!("base/ration", POOL);
 
 /// The passes that have been timed. Each has a pair of timestamps, if the adapter has those.
 #[derive(Debug)]
-pub(in crate::simulation) struct Clock {
+pub(in crate::simulation) struct PassTimer {
     pub queries: Option<wgpu::QuerySet>,
     /// Each with its number of dispatches.
     pub passes: Vec<(&'static str, u32)>,
@@ -48,9 +49,9 @@ impl Simulation {
         provision: &Provision,
         resumed: Option<usize>,
     ) -> Result<(), Error> {
-        let worms = self.begin_step(submit.encoder)?;
+        let steps = self.begin_step(submit.encoder)?;
         let size = |((pass, _), allowance): (&(Pass, _), &Allowance)| {
-            let [row, rows] = rows_of(pass.workgroups(worms).div_ceil(allowance.portions));
+            let [row, rows] = rows_of(pass.workgroups(&steps).div_ceil(allowance.portions));
             [row, rows, pass.worlds]
         };
         let sizes: Vec<Size> = self.program.passes.iter().zip(&provision.passes).map(size).collect();
@@ -118,14 +119,14 @@ impl Simulation {
         provision: &Provision,
         sizes: &[Size],
     ) {
-        let (passes, Submitter { gate, clock, .. }) = (&self.program.passes, &mut self.submitter);
-        let together = if clock.is_some() { 1 } else { calls.len().max(1) };
+        let (passes, Submitter { gate, timer, .. }) = (&self.program.passes, &mut self.submitter);
+        let together = if timer.is_some() { 1 } else { calls.len().max(1) };
         for calls in calls.chunks(together) {
-            let timestamp_writes = clock.as_mut().and_then(|clock| match calls[0] {
+            let timestamp_writes = timer.as_mut().and_then(|timer| match calls[0] {
                 Call::Pass { place, portion } => {
-                    clock.time(passes[place].0.shader.name(), portion, provision.passes[place].portions)
+                    timer.time(passes[place].0.shader.name(), portion, provision.passes[place].portions)
                 }
-                Call::Gate | Call::SortGate => clock.time("gate", 0, 1),
+                Call::Gate | Call::SortGate => timer.time("gate", 0, 1),
             });
             let descriptor = wgpu::ComputePassDescriptor { label: Some("Simulation::step"), timestamp_writes };
             let compute = &mut encoder.begin_compute_pass(&descriptor);
@@ -143,7 +144,7 @@ impl Simulation {
     }
 }
 
-impl Clock {
+impl PassTimer {
     /// The most passes that it has timestamps for.
     pub const MOST_PASSES: u32 = wgpu::QUERY_SET_MAX_QUERIES / 2;
 
@@ -164,9 +165,4 @@ impl Clock {
             end_of_pass_write_index: is_last.then_some(2 * pair + 1),
         })
     }
-}
-
-#[test]
-fn the_shaders_agree() {
-    crate::gpu::assert_constants("base/ration", &[("POOL", POOL)]);
 }

@@ -3,11 +3,11 @@
 use std::{
     collections::HashMap,
     fs::File,
-    io::{BufRead, BufReader, Write},
+    io::Write,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::watch::Watch;
 use crate::{
@@ -15,6 +15,7 @@ use crate::{
     geometry::Asset,
     output::{OutputFile, is_same_place},
     scenario::{Folder, last_part},
+    session::{InputFile, ScenarioSource, StartOptions, save::scenario_text},
     state::Checkpoint,
     viewer::{
         Command, Opening, Studio,
@@ -92,11 +93,7 @@ impl OpenFiles {
         let (scenario, joined) = (studio.scenario(), self.joined_text(path, studio).and_then(Result::ok));
         let ((moved, lost), is_ahead) = (scenario.moved_to(folder_of(path)), joined.is_some());
         let mut folder = Folder::of(path);
-        let text = match joined {
-            Some(text) => text,
-            None if path.is_file() => moved.to_toml_over(&Scenario::read_text(File::open(path)?)?, &mut folder),
-            None => moved.to_toml(),
-        };
+        let text = joined.map_or_else(|| scenario_text(&moved, path, &mut folder, None), Ok)?;
         let mut news = save(path, |file| file.write_all(text.as_bytes()))?;
         if !lost.is_empty() {
             news += &format!(". It needs {} beside it, which only the checkpoint has now", lost.join(" and "));
@@ -117,13 +114,10 @@ impl OpenFiles {
             let edit = Edit::AddFile(last_part(&name).to_owned(), Folder::of(path));
             return Ok(studio.try_perform(Command::Edit(edit))?);
         }
-        let cannot_read = || format!("can't read {name}");
-        let mut file = BufReader::new(File::open(path).with_context(cannot_read)?);
-        let is_scenario = !Checkpoint::is_checkpoint(file.fill_buf().with_context(cannot_read)?);
-        let mut folder = Folder::of(path);
-        let opening = Opening::from_file(&name, file, Some(&mut folder)).map_err(anyhow::Error::from_boxed)?;
-        let watch = is_scenario.then(|| Watch::of_file(path, folder.opened(), opening.scenario.clone()));
-        studio.try_perform(Command::Open(Box::new(opening)))?;
+        let options = StartOptions::of(ScenarioSource::File(InputFile::Disk(path.to_owned())));
+        let start = options.open()?;
+        let watch = start.resumed.is_none().then(|| Watch::of_file(path, start.files.clone(), start.scenario.clone()));
+        studio.try_perform(Command::Open(Box::new(Opening::of(&options, start))))?;
         self.watch(studio, watch);
         Ok(())
     }

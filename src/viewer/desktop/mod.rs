@@ -4,6 +4,7 @@ mod clip;
 mod dialog;
 mod files;
 mod recovery;
+mod shaders;
 mod watch;
 
 pub(crate) use watch::Watch;
@@ -29,11 +30,12 @@ use clip::ClipRecorder;
 use dialog::Dialog;
 use files::{FileTask, OpenFiles};
 use recovery::Recovery;
+use shaders::ShaderWatch;
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1440, 810);
 /// The most of a screen's width and height that it opens with, which leaves room for a title bar and a task bar.
 const MOST_OF_SCREEN: DVec2 = DVec2::new(0.9, 0.84);
-/// How often it looks whether the open file is edited, changes have settled, or a clip is encoded.
+/// How often it looks whether a file is edited, changes have settled, or a clip is encoded.
 const LOOK_INTERVAL: Duration = Duration::from_millis(300);
 
 /// Opens a window and returns when it is closed.
@@ -117,6 +119,7 @@ struct NativeViewer {
     screen: Screen,
     files: OpenFiles,
     recovery: Recovery,
+    shaders: Option<ShaderWatch>,
     /// Only the last may still be recording.
     clips: Vec<ClipRecorder>,
     dialog: Option<Dialog>,
@@ -149,6 +152,7 @@ impl NativeViewer {
             screen,
             files,
             recovery,
+            shaders: ShaderWatch::new(),
             clips: Vec::new(),
             dialog: None,
             title: String::new(),
@@ -161,11 +165,13 @@ impl NativeViewer {
         self.files.watch_of(self.studio.document()).is_some()
             || self.recovery.is_behind(&self.studio)
             || !self.clips.is_empty()
+            || self.shaders.is_some()
     }
 
     /// Returns whether there is news.
     fn do_chores(&mut self) -> bool {
         let mut news = Vec::from_iter(self.recovery.look(&self.studio, &self.files).err().map(Command::complain));
+        news.extend(self.shaders.as_mut().and_then(|watch| watch.reload(&mut self.studio)).map(Command::report));
         for clip in self.clips.extract_if(.., |clip| clip.is_done()) {
             self.overlay.clip_began.take_if(|_| clip.is_recording());
             news.push(Command::report(clip.outcome()));

@@ -18,7 +18,7 @@ use crate::{
     viewer::{
         Command, Studio,
         document::Document,
-        keeper::{Keeper, Store, kept},
+        keeper::{Drawer, Keeper, kept},
     },
 };
 
@@ -85,7 +85,7 @@ impl DataFolder {
     }
 }
 
-impl Store for DataFolder {
+impl Drawer for DataFolder {
     type Error = anyhow::Error;
 
     fn numbers(&self) -> Vec<u32> {

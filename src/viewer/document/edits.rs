@@ -185,7 +185,7 @@ impl Eraser {
         let distance = |along: f32| solid.distance(point + direction * along);
         let (abreast, extent) = ((solid.centre - point).dot(direction), solid.half_extent().length());
         let (mut low, mut high) = (abreast - extent, abreast + extent);
-        if solid.field.is_some() && (0..=256).any(|place| distance(low + extent * place as f32 / 128.0) <= radius) {
+        if solid.distances.is_some() && (0..=256).any(|place| distance(low + extent * place as f32 / 128.0) <= radius) {
             return true;
         }
         for _ in 0..24 {

@@ -1,12 +1,11 @@
 //! What a studio can open.
 
-use std::{io::Read, sync::Arc};
+use std::sync::Arc;
 
 use crate::{
     Error, Scenario, State, Warning,
     digits::significant,
-    scenario::Folder,
-    state::{Checkpoint, Signature},
+    session::{ScenarioSource, StartOptions, StartingPoint},
     viewer::player::Playback,
 };
 
@@ -49,6 +48,18 @@ impl Opening {
         }
     }
 
+    /// `start` is what `options` have opened.
+    pub fn of(options: &StartOptions, start: StartingPoint) -> Self {
+        let is_preset = matches!(options.scenario, None | Some(ScenarioSource::Preset(_)));
+        Self {
+            may_shrink: is_preset && options.count.is_none() && options.set.is_empty() && start.state.is_none(),
+            warms_up: !matches!(options.scenario, Some(ScenarioSource::Link(_))),
+            state: start.state,
+            warnings: start.warnings,
+            ..Self::new(options.name(), start.scenario)
+        }
+    }
+
     pub fn preset(name: &str) -> Result<Self, Error> {
         Ok(Self { may_shrink: true, warms_up: true, ..Self::new(name, Scenario::preset(name)?) })
     }
@@ -71,24 +82,5 @@ impl Opening {
         let widest = WIDEST_POINTER * fewer.world.size.iter().copied().fold(0.0, f64::max);
         fewer.pointer.iter_mut().for_each(|pointer| pointer.radius = pointer.radius.min(significant(2, widest)));
         Some(std::mem::replace(&mut self.scenario, fewer))
-    }
-
-    /// A scenario file or a checkpoint.
-    pub fn from_file(
-        name: &str,
-        file: impl Read,
-        folder: Option<&mut Folder>,
-    ) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
-        match Signature::of(file)? {
-            (Some(Signature::Checkpoint), file) => {
-                let checkpoint = Checkpoint::read(file, name)?;
-                Ok(Self { state: Some(checkpoint.state), ..Self::new(name, checkpoint.scenario) })
-            }
-            (Some(other), _) => Err(format!("{name}: {}", other.mistaken_for("a scenario")).into()),
-            (None, file) => {
-                let scenario = Scenario::from_toml_in(&Scenario::read_text(file)?, name, &[], folder)?;
-                Ok(Self { warms_up: true, ..Self::new(name, scenario) })
-            }
-        }
     }
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use crate::scenario::last_part;
 
 /// Where a platform keeps texts, each under a number.
-pub(super) trait Store {
+pub(super) trait Drawer {
     type Error;
 
     /// Of those that it holds, the latest first.
@@ -37,7 +37,7 @@ pub(super) struct Keeper<S> {
     own: BTreeMap<u32, Piece>,
 }
 
-impl<S: Store> Keeper<S> {
+impl<S: Drawer> Keeper<S> {
     pub fn new(store: S) -> Self {
         let piece = |number| Some(Piece { number, text: store.read(number).filter(|text| !text.is_empty())? });
         Self { earlier: store.numbers().into_iter().filter_map(piece).collect(), own: BTreeMap::new(), store }
@@ -83,11 +83,11 @@ impl<S: Store> Keeper<S> {
     }
 }
 
-fn is_there(store: &impl Store, piece: &Piece) -> bool {
+fn is_there(store: &impl Drawer, piece: &Piece) -> bool {
     store.read(piece.number).as_ref() == Some(&piece.text)
 }
 
-fn remove<S: Store>(store: &S, piece: &Piece) -> Result<(), S::Error> {
+fn remove<S: Drawer>(store: &S, piece: &Piece) -> Result<(), S::Error> {
     if is_there(store, piece) { store.write(piece.number, None) } else { Ok(()) }
 }
 
@@ -97,7 +97,7 @@ mod tests {
 
     use super::*;
 
-    impl Store for &RefCell<BTreeMap<u32, String>> {
+    impl Drawer for &RefCell<BTreeMap<u32, String>> {
         type Error = ();
 
         fn numbers(&self) -> Vec<u32> {

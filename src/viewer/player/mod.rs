@@ -1,11 +1,11 @@
 //! Runs a simulation in real time, draws it, and keeps what comes back from the GPU.
 
 mod aim;
+mod bookmarks;
 mod clock;
 mod pacer;
 pub(super) mod quantities;
 mod readings;
-mod snapshots;
 mod stopwatch;
 mod warm_up;
 mod warnings;
@@ -23,10 +23,10 @@ use crate::{
     render::{Frame, Picture, Renderer},
 };
 use aim::Aim;
+use bookmarks::Bookmarks;
 use clock::StepClock;
 use pacer::Pacer;
 use readings::Readings;
-use snapshots::Snapshots;
 use warm_up::WarmUp;
 
 #[derive(Debug)]
@@ -41,7 +41,7 @@ pub(crate) struct Player {
     /// The step that it is on its way to, as fast as it can.
     destination: Option<u64>,
     warm_up: Option<WarmUp>,
-    snapshots: Snapshots,
+    bookmarks: Bookmarks,
     clock: StepClock,
     pacer: Pacer,
     readings: Readings,
@@ -64,7 +64,7 @@ impl Player {
             push: None,
             destination: None,
             warm_up: None,
-            snapshots: Snapshots::new(None),
+            bookmarks: Bookmarks::new(None),
             clock: StepClock::default(),
             pacer: Pacer::default(),
             readings: Readings::default(),
@@ -188,13 +188,13 @@ impl Player {
     pub fn start(&mut self, simulation: Simulation) {
         (self.simulation, self.blend) = (simulation, 1.0);
         (self.readings, self.warnings, self.pacer, self.picking, self.aim, self.push) = Default::default();
-        (self.destination, self.warm_up, self.snapshots) = (None, None, Snapshots::new(None));
+        (self.destination, self.warm_up, self.bookmarks) = (None, None, Bookmarks::new(None));
         self.renderer.clear_trails();
     }
 
     /// Says that the run which has just begun did so from this state, and not from its seed.
     pub fn set_origin(&mut self, origin: Option<State>) {
-        self.snapshots = Snapshots::new(origin);
+        self.bookmarks = Bookmarks::new(origin);
     }
 
     /// Takes the scenario's first steps over the next frames, as fast as it can. A pause ends that.
@@ -207,8 +207,8 @@ impl Player {
     /// Pauses, and goes to a step of the run that a film would show, over the next frames.
     pub fn seek(&mut self, step: u64) {
         self.play(Playback::Paused);
-        (self.blend, self.snapshots.are_wanted) = (1.0, true);
-        self.destination = Some(step.max(self.snapshots.first_step()));
+        (self.blend, self.bookmarks.are_wanted) = (1.0, true);
+        self.destination = Some(step.max(self.bookmarks.first_step()));
     }
 
     /// Goes on with the same flock. New boids go to `newcomers_at`, if that is given.
@@ -217,7 +217,7 @@ impl Player {
         old.renamed_in(scenario).for_each(|(old, new)| self.simulation.rename_species(old, new));
         let has_same_boids = scenario.has_population_of(self.simulation.scenario());
         self.simulation.set_scenario_placing(scenario, |boid| boid.position = newcomers_at.unwrap_or(boid.position))?;
-        self.snapshots.follow_edit(&old, scenario, self.simulation.step_count());
+        self.bookmarks.follow_edit(&old, scenario, self.simulation.step_count());
         if has_same_boids {
             self.warnings.judge_again(&self.simulation);
         } else {
@@ -225,6 +225,11 @@ impl Player {
             self.pacer.steps = Default::default();
         }
         Ok(())
+    }
+
+    /// For when the device has new pipelines. The renderer finds its own.
+    pub fn rebind(&mut self) -> Result<(), Error> {
+        Ok(self.simulation.rebind()?)
     }
 
     pub fn play(&mut self, playback: Playback) {
@@ -253,7 +258,7 @@ impl Player {
 
     pub fn drop_worm(&mut self, place: Vec3, frame: &Frame) -> Result<(), Error> {
         self.simulation.drop_worm(place);
-        self.snapshots.is_on_course = false;
+        self.bookmarks.is_on_course = false;
         self.show_if_paused(frame)
     }
 
@@ -332,9 +337,9 @@ impl Player {
     }
 
     fn travel(&mut self, destination: u64, frame: &Frame) -> Result<(), Error> {
-        let on_the_way = self.snapshots.latest(destination)..=destination;
-        if !(self.snapshots.is_on_course && on_the_way.contains(&self.simulation.step_count())) {
-            let Some(restored) = self.snapshots.restore(&self.simulation, destination)? else { return Ok(()) };
+        let on_the_way = self.bookmarks.latest(destination)..=destination;
+        if !(self.bookmarks.is_on_course && on_the_way.contains(&self.simulation.step_count())) {
+            let Some(restored) = self.bookmarks.restore(&self.simulation, destination)? else { return Ok(()) };
             (self.simulation, self.readings, self.picking) = (restored, Readings::default(), None);
             self.warnings.look_again();
             self.renderer.clear_trails();
@@ -350,11 +355,11 @@ impl Player {
         }
         let push = self.push.filter(|_| self.destination.is_none() && self.warm_up.is_none());
         self.simulation.set_push(push);
-        self.snapshots.is_on_course &= push.is_none();
+        self.bookmarks.is_on_course &= push.is_none();
         let (started, gpu, frame) = (Instant::now(), self.simulation.gpu().clone(), self.blended(frame));
         let step = |_| {
             self.simulation.step()?;
-            self.snapshots.keep_if_due(&self.simulation);
+            self.bookmarks.keep_if_due(&self.simulation);
             Ok::<_, Error>(self.renderer.trace(&self.simulation, &frame)?)
         };
         self.pacer.steps.time(&gpu, steps, || (0..steps).try_for_each(step))?;

@@ -87,7 +87,6 @@ impl Readings {
     pub fn update(&mut self, simulation: &Simulation) -> Result<(), Error> {
         if let Some(status) = arrived(&mut self.asked_status)? {
             self.status = status;
-            self.status.check()?;
         }
         if let Some(sample) = arrived(&mut self.asked_sample)? {
             self.history.drain(..(self.history.len() + 1).saturating_sub(HISTORY));

@@ -22,6 +22,7 @@ use super::{
 };
 use crate::{
     Error, Gpu, GpuError, Readback, Scenario, Simulation,
+    gpu::Edits,
     gpu::Shader,
     render::{Budget, Picture, Projection, Shaders},
     scenario::{Camera, Seed},
@@ -268,6 +269,12 @@ impl Studio {
     }
 
     /// Call it once the frame is submitted.
+    /// Goes on with these texts in place of the built-in shaders. If one doesn't compile, nothing changes.
+    pub fn reload_shaders(&mut self, edits: Edits) -> Result<(), Error> {
+        self.gpu().reload_shaders(edits)?;
+        self.player.rebind()
+    }
+
     pub fn end_frame(&mut self) {
         self.player.free_replaced_buffers();
     }
@@ -362,8 +369,15 @@ fn check_can_run(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
 fn shaders(gpu: &Gpu, scenario: &Scenario, format: wgpu::TextureFormat, is_inspecting: bool) -> Vec<Shader> {
     Simulation::shaders(scenario, gpu.kernels)
         .chain(
-            Shaders { scenario, format, is_transparent: false, is_inspecting, samples: Budget::live_samples(gpu) }
-                .all(),
+            Shaders {
+                scenario,
+                format,
+                is_transparent: false,
+                is_inspecting,
+                has_host_depth: false,
+                samples: Budget::live_samples(gpu),
+            }
+            .all(),
         )
         .collect()
 }

@@ -5,6 +5,7 @@ use super::*;
 #[test]
 fn the_camera_tracks_a_species_until_it_is_panned() {
     let mut viewer = Viewer::open("couzin");
+    viewer.shrink_picture();
     viewer.studio().perform(set("parameters.orientation", 10));
     viewer.await_shaders();
     viewer.studio().perform(Command::Step(600));

@@ -3,6 +3,7 @@
 use super::*;
 use crate::{
     scenario::{Setting, ValueKind},
+    session::{InputFile, ScenarioSource, StartOptions},
     state::Checkpoint,
     viewer::{document::edits, player::quantities::quantities},
 };
@@ -75,7 +76,8 @@ fn plots_fill_and_a_checkpoint_opens_where_it_was() {
     );
     saved.write(&mut bytes).unwrap();
     viewer.click("Restart");
-    viewer.studio().perform(Command::open(Opening::from_file("saved", &bytes[..], None)));
+    let options = StartOptions::of(ScenarioSource::File(InputFile::Memory("saved".to_owned(), bytes.into())));
+    viewer.studio().perform(Command::open(options.open().map(|start| Opening::of(&options, start))));
     viewer.await_shaders();
     assert!(viewer.state() == saved.state && viewer.studio().player().readings().history.is_empty());
 }
@@ -120,6 +122,7 @@ fn a_command_that_fails_leaves_the_document_as_it_was() {
 fn letters_spells_what_is_typed() {
     let mut viewer = Viewer::open("letters");
     viewer.type_into(Role::MultilineTextInput, "Text", "I");
+    viewer.shrink_picture();
     viewer.studio().perform(Command::Step(300));
     let middle = viewer.scenario().world.size.to_vec3().x / 2.0;
     assert!(viewer.state().boids.iter().all(|boid| (boid.position.x - middle).abs() < 0.15 * middle));

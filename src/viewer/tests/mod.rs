@@ -59,6 +59,11 @@ impl Viewer {
         Self(builder.build_ui_state(show, (Overlay::new(), studio)))
     }
 
+    /// For a test that takes many steps, since each fades the trails of a whole picture. The overlay keeps its size.
+    fn shrink_picture(&mut self) {
+        self.studio().perform(Command::Camera(CameraMove::Resize([64, 64].into())));
+    }
+
     fn studio(&mut self) -> &mut Studio {
         &mut self.0.state_mut().1
     }

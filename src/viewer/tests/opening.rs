@@ -30,7 +30,7 @@ fn a_pasted_link_opens_and_other_text_changes_nothing() {
 fn the_flock_runs_on_while_a_change_waits_for_its_shaders_and_no_frame_compiles() {
     let gpu = Gpu::new().unwrap();
     let mut viewer = Viewer::new(&gpu, cold("starlings"), TALL);
-    viewer.studio().perform(Command::Camera(CameraMove::Resize([64, 64].into())));
+    viewer.shrink_picture();
     let changes = [
         "species.starling.vision.nearest=12",
         "species.starling.noise=5",
@@ -72,6 +72,7 @@ fn a_warning_shows_while_its_cause_lasts_or_until_it_is_understood() {
 #[test]
 fn a_preset_warms_up_to_the_state_that_its_steps_give_and_a_pause_ends_that() {
     let mut viewer = Viewer::new(&GPU, Opening::preset("couzin").unwrap(), TALL);
+    viewer.shrink_picture();
     while viewer.studio().player().warm_up_progress().is_some() {
         viewer.settle();
     }

@@ -42,6 +42,7 @@ fn a_new_species_that_is_told_to_hunt_is_a_hunter() {
         let (prey, hunter) = (&scenario.species["boid"], &scenario.species["flock"]);
         assert!(hunter.look.stand_out && hunter.look.colour != prey.look.colour && hunter.count <= 8, "{preset}");
         assert!(prey.flee.as_ref().unwrap().from.contains(&"flock".to_owned()) && viewer.shows("is now a hunter"));
+        viewer.shrink_picture();
         viewer.studio().perform(Command::Step(600));
         let catches = viewer.studio().simulation().read_status().wait().unwrap().catches;
         assert!(catches > 0, "{preset}");

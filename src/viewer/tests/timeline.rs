@@ -21,6 +21,7 @@ impl Viewer {
 #[test]
 fn a_setting_is_keyed_and_dragging_the_strip_replays_what_a_film_would_show() {
     let mut viewer = Viewer::open("worms");
+    viewer.shrink_picture();
     viewer.press(Key::T);
     viewer.seek(30);
     viewer.slide("Trails", 1.0);
@@ -44,7 +45,7 @@ fn a_setting_is_keyed_and_dragging_the_strip_replays_what_a_film_would_show() {
         viewer.seek(step);
         assert!(viewer.state().step == step && viewer.state() == viewer.filmed_state(), "{step}");
     }
-    // It starts from the snapshot of step 160.
+    // It starts from the bookmark of step 160.
     viewer.studio().perform(Command::Seek(161));
     viewer.studio().advance(Duration::ZERO);
     assert!(viewer.studio().simulation().step_count() >= 160);

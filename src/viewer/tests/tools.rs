@@ -46,7 +46,8 @@ fn each_tool_works_in_2d_and_3d() {
             viewer.studio().try_perform(Command::Step(1)).unwrap();
             viewer.0.drop_at(beside);
             viewer.settle();
-            let push = viewer.studio().player().readings().status.inspection.as_ref().unwrap().forces.pointer;
+            let forces = viewer.studio().player().readings().status.inspection.as_ref().unwrap().forces;
+            let (_, push) = forces.iter().find(|&(label, _)| label == "pointer").unwrap();
             assert!(sign * push.dot(viewer.studio().projection().right) > 0.0, "{preset}: {tool} gave {push}");
         }
         viewer.click("Follow");

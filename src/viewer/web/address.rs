@@ -2,25 +2,23 @@
 
 use super::WebPage;
 use crate::{
-    Error, Scenario,
+    Scenario,
     scenario::{Folder, Preset, parse_count},
+    session::{Result, ScenarioSource, StartOptions},
     viewer::Opening,
 };
 
-pub(super) fn opening(page: &WebPage, given: &mut Folder) -> Result<Opening, Error> {
-    let fragment = page.fragment();
-    let mut opening = if Scenario::is_link(&fragment) {
-        Opening::new("link", Scenario::from_link_with(&fragment, Some(given))?)
-    } else {
-        let preset = page.parameter("preset").map_or(Ok(Preset::DEFAULT), |name| Preset::find(&name))?;
-        Opening::preset(preset.name)?
+pub(super) fn opening(page: &WebPage, given: &mut Folder) -> Result<Opening> {
+    let scenario = match page.fragment() {
+        link if Scenario::is_link(&link) => Some(ScenarioSource::Link(link)),
+        _ => page.parameter("preset").map(|name| Preset::find(&name)).transpose()?.map(ScenarioSource::Preset),
     };
-    opening.warms_up &= !page.is_embedded();
-    if let Some(Ok(seed)) = page.parameter("seed").map(|seed| seed.parse()) {
-        opening.scenario.seed = seed;
-    }
-    if let Some(count) = page.parameter("count") {
-        (opening.scenario, opening.may_shrink) = (opening.scenario.scaled_to(parse_count(&count)?), false);
-    }
-    Ok(opening)
+    let options = StartOptions {
+        scenario,
+        seed: page.parameter("seed").and_then(|seed| seed.parse().ok()),
+        count: page.parameter("count").map(|count| parse_count(&count)).transpose()?,
+        ..StartOptions::default()
+    };
+    let opening = Opening::of(&options, options.open_among(given)?);
+    Ok(Opening { warms_up: opening.warms_up && !page.is_embedded(), ..opening })
 }

@@ -7,9 +7,9 @@ use super::{
     viewer::{self, given::Wanted},
 };
 use crate::{
-    Scenario, State,
+    Scenario,
     scenario::{Key, Override, Preset},
-    state::ReadOptions,
+    session::{InputFile, ScenarioSource, StartOptions, bad_input},
     viewer::{Command, Opening, document::Edit, overlay::inputs, player::Playback},
 };
 
@@ -129,19 +129,23 @@ impl Flock {
     ) -> Result<(), JsError> {
         // A link is one word, and so is a name; TOML's comments may hold links.
         let is_word = !scenario.trim().contains(char::is_whitespace);
-        let mut given = self.0.borrow().given.folder();
-        let mut opening = if is_word && Scenario::is_link(scenario) {
-            Opening::new("link", Scenario::from_link_with(scenario, Some(&mut given))?)
-        } else if is_word {
-            Opening::preset(Preset::find(scenario)?.name)?
-        } else {
-            Opening::new("scenario", Scenario::from_toml_in(scenario, "scenario", &[], Some(&mut given))?)
-        };
+        let mut options = StartOptions::of(match is_word {
+            true if Scenario::is_link(scenario) => ScenarioSource::Link(scenario.to_owned()),
+            true => ScenarioSource::Preset(Preset::find(scenario)?),
+            false => ScenarioSource::Toml(scenario.to_owned()),
+        });
         if let Some(csv) = state {
-            let (state, warnings) =
-                State::read_csv_with(&opening.scenario, csv.as_bytes(), "state", &read_options(frame, columns)?)?;
-            (opening.state, opening.warnings, opening.may_shrink) = (Some(state), warnings, false);
+            options.init = Some(InputFile::Memory("state".to_owned(), csv.into_bytes().into()));
+            options.frame = frame
+                .map(|frame| frame.parse())
+                .transpose()
+                .map_err(|problem| bad_input(format!("frame: {problem}")))?;
+            options.columns = columns
+                .map(|columns| columns.parse())
+                .transpose()
+                .map_err(|problem| bad_input(format!("columns: {problem}")))?;
         }
+        let mut opening = Opening::of(&options, options.open_among(&mut self.0.borrow().given.folder())?);
         WebViewer::act(&self.0, |viewer| {
             opening.playback = Some(viewer.studio.player().playback()).filter(|&playback| playback == Playback::Paused);
             viewer.open_as_given(opening)
@@ -181,7 +185,7 @@ impl Flock {
                 left -= batch;
                 studio.try_perform(Command::Step(batch)).map(|()| studio.simulation().read_status())
             })?;
-            status.arrival().await?.check()?;
+            status.arrival().await?;
         }
         Ok(())
     }
@@ -214,12 +218,4 @@ impl Flock {
         state.arrival().await?.write_csv(&scenario, &mut csv)?;
         Ok(String::from_utf8(csv)?)
     }
-}
-
-fn read_options(frame: Option<String>, columns: Option<String>) -> Result<ReadOptions, JsError> {
-    let frame =
-        frame.map(|text| text.parse()).transpose().map_err(|problem| JsError::new(&format!("frame: {problem}")))?;
-    let columns =
-        columns.unwrap_or_default().parse().map_err(|problem| JsError::new(&format!("columns: {problem}")))?;
-    Ok(ReadOptions { frame, columns, ..ReadOptions::default() })
 }

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use crate::{
     dice::{Dice, random_case, rolls},
-    flight::with_flight,
+    engine::flight::with_flight,
     support::{Folder, assert_mentions, changed},
 };
 use translate::Parsed;

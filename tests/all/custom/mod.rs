@@ -5,12 +5,11 @@ mod manual;
 mod mistakes;
 mod running;
 mod safety;
-mod twins;
 
 use murmuration::{Scenario, scenario::ScenarioError};
 
-const SEE: &str = "fn see(me: Me, other: Other) -> Sums";
-const STEER: &str = "fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector";
+pub const SEE: &str = "fn see(me: Me, other: Other) -> Sums";
+pub const STEER: &str = "fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector";
 
 /// The code starts on line 11. `SEE` and `STEER` in it stand for the signatures.
 fn text_with(sums: &str, code: &str) -> String {

@@ -115,7 +115,8 @@ fn a_live_change_swaps_the_rule_and_keeps_the_flock() {
         assert_eq!(state_of(&simulation).attributes["mood"], before.attributes["mood"]);
         simulation.run(1).unwrap();
         let seen = simulation.read_status().wait().unwrap().inspection.unwrap();
-        assert_eq!((seen.forces.custom, seen.attributes["age"]), (Vec3::new(0.0, gain, 0.0), age));
+        let (_, force) = seen.forces.iter().find(|&(label, _)| label == "own rule").unwrap();
+        assert_eq!((force, seen.attributes["age"]), (Vec3::new(0.0, gain, 0.0), age));
     }
 }
 

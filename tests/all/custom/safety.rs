@@ -82,7 +82,7 @@ fn the_loops_that_pass_take_the_turns_that_were_counted() {
 #[test]
 fn nothing_of_the_engine_is_in_reach() {
     for name in
-        ["positions[0].x", "world.dt", "attributes[0]", "records[0]", "f32(share.world)", "visit_slots()", "search"]
+        ["positions[0].x", "world.dt", "attributes[0]", "store[0]", "f32(seat.world)", "visit_slots()", "search"]
     {
         assert_refused(&in_steer(&format!("x = {name};")), "unknown name");
     }

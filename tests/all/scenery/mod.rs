@@ -3,4 +3,3 @@
 mod creatures;
 mod files;
 pub mod models;
-mod solid;

@@ -9,10 +9,13 @@ use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{
-    Scenario, ScenarioError, Settable,
-    code::{self, CheckedCode, CodeFault},
-    rule::{Force, Hook, Rule, Setup, Subject},
+use crate::{
+    scenario::{
+        Scenario, ScenarioError, Settable,
+        code::{self, CheckedCode, CodeFault},
+        rule::{Force, Hook, Rule, Setup, StoredColumn, Subject},
+    },
+    wgsl::Flag,
 };
 
 /// The most parameters in one scenario.
@@ -51,12 +54,14 @@ fn setup(scenario: &Scenario, species: Subject<'_>) -> Option<Setup> {
     let code = scenario.code_of(species.index)?;
     let mut setup = Setup::default()
         .varied("custom_factor", 1.0, species.varying("custom"))
-        .flag("HAS_OWN_RULE", true)
-        .flag("SEES", code.see.is_some())
-        .flag("COUNTS_FIRST", code.see.as_ref().is_some_and(|see| see.uses("Me", "neighbours")))
-        .flag("READS_FED", code.uses("Me", "fed"))
-        .flag("WRITES_ATTRIBUTES", code.uses("Me", "fed") || !scenario.attribute_names().is_empty())
-        .variant("ATTRIBUTES", scenario.attribute_names().len() as u32);
+        .flag(Flag::HAS_OWN_RULE, true)
+        .flag(Flag::SEES, code.see.is_some())
+        .flag(Flag::COUNTS_FIRST, code.see.as_ref().is_some_and(|see| see.uses("Me", "neighbours")))
+        .flag(Flag::READS_FED, code.uses("Me", "fed"));
+    let attributes = (0..scenario.attribute_names().len()).map(StoredColumn::Attribute);
+    setup = attributes
+        .chain(code.uses("Me", "fed").then_some(StoredColumn::BuiltIn("fed")))
+        .fold(setup, Setup::with_snapshot);
     for (name, &number) in scenario.parameters.iter().filter(|(name, _)| code.uses("Parameters", name)) {
         setup = setup.number(scope::uniform_name(name), number);
     }

@@ -19,7 +19,7 @@ fn gaussian(me: Me, n: u32) -> f32 { return 0.0; }
 fn random_direction(me: Me, n: u32) -> Vector { return Vector(); }
 ";
 
-const FIELD_IMPORTS: &str = "import package::base::attributes::old_attribute;
+const MEMBER_IMPORTS: &str = "import package::base::attributes::old_attribute;
 import package::rules::custom_guards::{added_number, added_vector, keep_attribute};
 import package::supplied::custom_scope::{Attributes, Sums, parameters as given};
 import package::supplied::parameters::parameters;
@@ -41,7 +41,7 @@ pub(super) fn modules(scenario: &Scenario, index: usize, code: &CheckedCode) -> 
         scenario.parameters.keys().map(String::as_str).filter(|name| code.uses("Parameters", name)).collect();
     let generated = |role, text| SuppliedModule { role, name: format!("<{role}>"), text };
     vec![
-        generated("custom_fields", fields(scenario, index, &parameters)),
+        generated("custom_members", members(scenario, index, &parameters)),
         generated("custom_scope", IMPORT_VECTOR.to_owned() + &declarations(scenario, index, parameters)),
         SuppliedModule {
             role: "custom_code",
@@ -56,11 +56,12 @@ fn sums(scenario: &Scenario, index: usize) -> impl Iterator<Item = (&str, SumKin
 }
 
 fn declarations(scenario: &Scenario, index: usize, parameters: Vec<&str>) -> String {
-    let structure = |name: &str, fields: Vec<(&str, SumKind)>| {
-        let field = |(name, kind)| format!("{name}: {}, ", if kind == SumKind::Vector { "Vector" } else { "f32" });
+    let structure = |name: &str, members: Vec<(&str, SumKind)>| {
+        let member = |(name, kind)| format!("{name}: {}, ", if kind == SumKind::Vector { "Vector" } else { "f32" });
         // A struct can't be empty.
-        let fields = if fields.is_empty() { "_none: f32 ".to_owned() } else { fields.into_iter().map(field).collect() };
-        format!("struct {name} {{ {fields}}}\n")
+        let members =
+            if members.is_empty() { "_none: f32 ".to_owned() } else { members.into_iter().map(member).collect() };
+        format!("struct {name} {{ {members}}}\n")
     };
     let numbers = |names: Vec<_>| names.into_iter().map(|name| (name, SumKind::Number)).collect();
     structure("Attributes", numbers(scenario.attribute_names()))
@@ -74,8 +75,8 @@ var<private> dt: f32;
 "
 }
 
-/// What is done field by field.
-fn fields(scenario: &Scenario, index: usize, parameters: &[&str]) -> String {
+/// What is done member by member.
+fn members(scenario: &Scenario, index: usize, parameters: &[&str]) -> String {
     let (mut copied, mut read, mut kept) = (String::new(), String::new(), String::new());
     for name in parameters {
         let _ = write!(copied, "given.{name} = parameters.{}; ", uniform_name(name));
@@ -93,7 +94,7 @@ fn fields(scenario: &Scenario, index: usize, parameters: &[&str]) -> String {
         let _ = write!(scaled, "factor * sums.{name}, ");
     }
     format!(
-        "{FIELD_IMPORTS}fn copy_parameters() {{ {copied}}}
+        "{MEMBER_IMPORTS}fn copy_parameters() {{ {copied}}}
 fn attributes_at(slot: u32) -> Attributes {{ return Attributes({read}); }}
 fn keep_attributes(id: u32, old: Attributes, next: Attributes) {{ {kept}}}
 fn added(sums: Sums, term: Sums, is_seen: bool, is_sound: ptr<function, bool>) -> Sums {{ return Sums({added}); }}

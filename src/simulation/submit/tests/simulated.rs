@@ -4,13 +4,13 @@ use crate::{
     Scenario,
     gpu::Kernels,
     simulation::{
-        counters::MOST_SEARCHES,
+        passes::work::{Crowding, Work},
         plan::Plan,
+        shared::counters::MOST_SEARCHES,
         submit::{
             BATCH_SECONDS, MOST_BATCH_STEPS,
             policy::{Call, Demand, Limit, Provision, steps_in},
         },
-        work::{Crowding, Work},
     },
 };
 
@@ -22,15 +22,15 @@ const H100: f64 = 1e11;
 
 /// The candidates of a boid in a search by radius or in the grid, their mean in the tree, and the fullest cell.
 #[derive(Clone, Copy)]
-struct Flock {
+struct Crowd {
     candidates: f64,
     in_tree: f64,
     fullest_cell: f64,
 }
 
-const SPARSE: Flock = Flock { candidates: 28.0, in_tree: 0.0, fullest_cell: 10.0 };
-const DENSE: Flock = Flock { candidates: 180.0, in_tree: 0.0, fullest_cell: 20.0 };
-const NEAREST: Flock = Flock { candidates: 48.0, in_tree: 0.5, fullest_cell: 20.0 };
+const SPARSE: Crowd = Crowd { candidates: 28.0, in_tree: 0.0, fullest_cell: 10.0 };
+const DENSE: Crowd = Crowd { candidates: 180.0, in_tree: 0.0, fullest_cell: 20.0 };
+const NEAREST: Crowd = Crowd { candidates: 48.0, in_tree: 0.5, fullest_cell: 20.0 };
 
 struct Adapter {
     speed: f64,
@@ -39,7 +39,7 @@ struct Adapter {
 }
 
 #[derive(Debug, Default)]
-struct Cost {
+struct Tally {
     submits: usize,
     dispatches: usize,
     stalls: u32,
@@ -54,7 +54,7 @@ fn bench(name: &str, count: u32) -> Scenario {
     scenario.scaled_to(count).with(&["neighbour_budget=0".parse().unwrap()]).unwrap()
 }
 
-impl Flock {
+impl Crowd {
     fn crowd_for(&self, work: &Work) -> f64 {
         match work.crowding {
             Crowding::Search { is_for_few: true, most, .. } => self.in_tree.min(most),
@@ -71,8 +71,8 @@ impl Adapter {
     }
 
     /// A submit holds a second's work. A pass that needs more than its limit does all that it may, and stalls.
-    fn step(&mut self, flock: Flock) -> Cost {
-        let (mut cost, mut first) = (Cost::default(), 0);
+    fn step(&mut self, flock: Crowd) -> Tally {
+        let (mut cost, mut first) = (Tally::default(), 0);
         let steps = steps_in(BATCH_SECONDS * self.speed, &self.works).min(MOST_BATCH_STEPS);
         loop {
             let provision = Provision::rationed(&self.works, self.speed, &self.demand, steps);
@@ -113,13 +113,13 @@ impl Adapter {
         cost
     }
 
-    fn ordinary_step(&mut self, flock: Flock) -> Cost {
+    fn ordinary_step(&mut self, flock: Crowd) -> Tally {
         (0..20).for_each(|_| _ = self.step(flock));
         self.step(flock)
     }
 }
 
-const ORDINARY: [(&str, Flock); 3] = [("sparse-2d", SPARSE), ("dense-3d", DENSE), ("nearest-3d", NEAREST)];
+const ORDINARY: [(&str, Crowd); 3] = [("sparse-2d", SPARSE), ("dense-3d", DENSE), ("nearest-3d", NEAREST)];
 
 #[test]
 fn an_ordinary_step_of_a_million_takes_a_few_submits_in_software_and_one_on_a_gpu() {
@@ -151,7 +151,7 @@ fn a_sudden_crowd_never_makes_a_long_submit_and_leaves_no_trace() {
             for crowd in [1e3, 1e5, f64::from(count)] {
                 let mut adapter = Adapter::new(speed, &bench(name, count));
                 let before = adapter.ordinary_step(usual);
-                let flock = Flock { candidates: crowd, in_tree: crowd, fullest_cell: crowd };
+                let flock = Crowd { candidates: crowd, in_tree: crowd, fullest_cell: crowd };
                 let (sudden, held) = (adapter.step(flock), adapter.step(flock));
                 let context = format!("{count} in {name} at {speed}, in crowds of {crowd}: {sudden:?}, {held:?}");
                 // No portion is less than a workgroup.

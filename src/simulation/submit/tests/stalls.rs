@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use crate::{
     Gpu, Sampling, Scenario, Simulation, State, Summary,
     gpu::Kernels,
-    simulation::{submit::Submit, work::Crowding},
+    simulation::{passes::work::Crowding, submit::Submit},
     state::Event,
 };
 
@@ -112,7 +112,7 @@ fn a_stalled_search_has_done_no_more_than_its_allowance() {
     let (provision, mut encoder) = (simulation.provision().unwrap(), GPU.encoder("test"));
     simulation.record_step(&mut Submit { encoder: &mut encoder, filled: 0.0 }, &provision, None).unwrap();
     simulation.submit(encoder);
-    let rationing = simulation.counters.query().ask(&GPU).wait().unwrap().rationing;
+    let rationing = simulation.read_counters().wait().unwrap()[0].rationing;
     let looked_at = f64::from(rationing.tallies[0][0].x);
     assert!(rationing.stalled > 0 && looked_at > 0.0 && looked_at < speed, "{looked_at} of 25 million candidates");
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, js_sys::Promise};
 
-use crate::gpu::{Gpu, GpuError, Resource, Shader, Stage};
+use crate::gpu::{EntryPoints, Gpu, GpuError, Resource, Shader};
 
 #[wasm_bindgen(raw_module = "./compile.js")]
 extern "C" {
@@ -29,26 +29,26 @@ pub(super) async fn compile(gpu: &Gpu, shaders: &[Shader]) -> Result<(), GpuErro
     let device = gpu.device().as_webgpu().ok_or_else(|| GpuError::device("the device is not WebGPU's"))?;
     let mut started = Vec::new();
     for shader in shaders {
-        let linked = shader.link()?;
-        let resources: Vec<_> = linked.resources.iter().map(|&(_, resource)| layout(resource)).collect();
-        let description = match shader.stage {
-            Stage::Compute(entry_point) => json!({ "resources": resources, "entryPoint": entry_point }),
-            Stage::Draw(target) => {
+        let bundle = shader.bundle()?;
+        let resources: Vec<_> = bundle.resources.iter().map(|&(_, resource)| layout(resource)).collect();
+        let description = match shader.entry {
+            EntryPoints::Compute(entry_point) => json!({ "resources": resources, "entryPoint": entry_point }),
+            EntryPoints::Draw(target) => {
                 // WebGPU spells the formats that we draw into as wgpu does, but in lower case.
                 let formats: Vec<_> =
                     target.formats().iter().map(|format| format!("{format:?}").to_lowercase()).collect();
                 json!({ "resources": resources, "formats": formats, "samples": target.depth_samples() })
             }
         };
-        started.push((JsFuture::from(compile_in_page(device, &linked.wgsl, &description.to_string())), linked));
+        started.push((JsFuture::from(compile_in_page(device, &bundle.wgsl, &description.to_string())), bundle));
     }
-    for (outcome, linked) in started {
+    for (outcome, bundle) in started {
         let outcome: PagePipeline =
             outcome.await.map_err(|error| GpuError::device(format!("{error:?}")))?.unchecked_into();
         if let Some(problem) = outcome.problem() {
-            return Err(linked.error(outcome.offset(), &problem).into());
+            return Err(bundle.error(outcome.offset(), &problem).into());
         }
-        gpu.compile_linked(&linked)?;
+        gpu.compile_bundle(&bundle.shader, &bundle)?;
     }
     Ok(())
 }
@@ -63,6 +63,7 @@ fn layout(resource: Resource) -> serde_json::Value {
         Resource::Table => json!({ "texture": { "sampleType": "uint" } }),
         Resource::Image(wgpu::TextureViewDimension::D2Array) => json!({ "texture": { "viewDimension": "2d-array" } }),
         Resource::Image(_) => json!({ "texture": {} }),
+        Resource::Depth => json!({ "texture": { "sampleType": "depth" } }),
         Resource::Sampler => json!({ "sampler": {} }),
     }
 }

@@ -4,10 +4,9 @@ use std::{collections::HashMap, path::Path, sync::Arc};
 
 use super::{AnyError, WebViewer, address};
 use crate::{
-    Scenario,
-    geometry::{Asset, Source},
+    geometry::{Asset, SourceFile},
     scenario::Folder,
-    state::Checkpoint,
+    session::{InputFile, ScenarioSource, StartOptions},
     viewer::{Command, Opening, document::Edit, keeper::kept},
 };
 
@@ -17,7 +16,7 @@ const PARTS: [&str; 5] = ["bin", "mtl", "jpg", "jpeg", "wgsl"];
 
 #[derive(Default)]
 pub(crate) struct Given {
-    files: Vec<Source>,
+    files: Vec<SourceFile>,
     /// With the document's opening when it began to wait.
     waiting: Option<(Wanted, u32)>,
     /// The scenario files that were opened, by the document's opening. Saving keeps their comments.
@@ -27,7 +26,7 @@ pub(crate) struct Given {
 #[derive(Clone)]
 pub(crate) enum Wanted {
     /// A scenario or a checkpoint.
-    File(Source),
+    File(SourceFile),
     /// The link in the page's address.
     Address,
     /// A scenario that the browser has kept.
@@ -49,7 +48,7 @@ impl Given {
 
 impl WebViewer {
     /// Takes the files of one drop, or of one use of the picker.
-    pub fn take_files(&mut self, files: Vec<Source>) {
+    pub fn take_files(&mut self, files: Vec<SourceFile>) {
         let is_picture = |name: &str| has_ending(name, &["png", "svg"]);
         let (parts, documents): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|(name, _)| Asset::has_name_of_one(name) || has_ending(name, &PARTS));
@@ -84,10 +83,11 @@ impl WebViewer {
         let mut folder = self.given.folder();
         match wanted {
             Wanted::File((name, bytes)) => {
-                self.open(Opening::from_file(&name, &*bytes, Some(&mut folder))?)?;
-                if !Checkpoint::is_checkpoint(&bytes) {
-                    self.given.texts.insert(self.studio.document().opening, Scenario::read_text(&*bytes)?);
-                }
+                let options = StartOptions::of(ScenarioSource::File(InputFile::Memory(name, bytes)));
+                let mut start = options.open_among(&mut folder)?;
+                let text = start.text.take();
+                self.open(Opening::of(&options, start))?;
+                self.given.texts.extend(text.map(|text| (self.studio.document().opening, text)));
             }
             Wanted::Address => self.open_as_given(address::opening(&self.page, &mut folder)?)?,
             Wanted::Kept(text) => {

@@ -4,7 +4,7 @@ use super::{WebPage, WebViewer, given::Wanted};
 use crate::viewer::{
     Command, Errand,
     document::Document,
-    keeper::{Keeper, Store, kept},
+    keeper::{Drawer, Keeper, kept},
 };
 
 pub(crate) struct Keeping {
@@ -16,7 +16,7 @@ pub(crate) struct Keeping {
     has_been_refused: bool,
 }
 
-impl Store for WebPage {
+impl Drawer for WebPage {
     type Error = ();
 
     fn numbers(&self) -> Vec<u32> {

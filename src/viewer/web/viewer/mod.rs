@@ -14,9 +14,10 @@ use super::{AnyError, Shared, WebPage, address, page::reason};
 use crate::{
     Error,
     scenario::Preset,
+    session::SessionError,
     viewer::{
         Command, Errand, Opening, Overlay, Screen, Studio,
-        keeper::{Store, kept},
+        keeper::{Drawer, kept},
         player::Playback,
     },
 };
@@ -57,12 +58,12 @@ impl WebViewer {
         let opening = match &reloaded {
             Some(text) => kept::opening(text, &mut given.folder())
                 .map(|opening| Opening { is_unsaved: is_unsaved(text), ..opening })
-                .map_err(Error::from),
+                .map_err(SessionError::from),
             None => address::opening(&page, &mut given.folder()),
         };
         // A link starts just as it is.
         let offers = opening.as_ref().is_ok_and(|opening| opening.warms_up);
-        let (studio, refusal) = match async { open(opening?).await }.await {
+        let (studio, refusal) = match async { Ok::<_, SessionError>(open(opening?).await?) }.await {
             Ok(studio) => (studio, None),
             Err(error) => {
                 (open(Opening { warms_up: false, ..Opening::preset(Preset::DEFAULT.name)? }).await?, Some(error))

@@ -1,0 +1,121 @@
+//! The passes of a step as plain data, which each stage adds to.
+
+use std::ops::Range;
+
+use super::{
+    parameters::Parameters,
+    work::{Cost, Work},
+};
+use crate::{
+    gpu::{Shader, WORKGROUP_SIZE, gpu_struct},
+    simulation::shared::{
+        words::NONE,
+        world::{MOST_WORLDS, Step},
+    },
+    wgsl::Flag,
+};
+
+gpu_struct!(Part in "base/part" {
+    first: u32,
+    end: u32,
+    level: u32,
+    stride: u32,
+});
+
+gpu_struct!(Ration in "base/part" {
+    portion: u32,
+    portions: u32,
+    free: u32,
+    price: f32,
+    place: u32,
+    is_retry: u32,
+    tally: u32,
+    tally_mask: u32,
+});
+
+/// One shader, run on all that it applies to.
+#[derive(Clone, Debug)]
+pub(in crate::simulation) struct Pass {
+    pub shader: Shader,
+    /// Its uniforms for each world: a [`Part`], a [`Ration`], and then any numbers of its own.
+    pub parameters: Vec<u8>,
+    /// In each world.
+    pub extent: Extent,
+    pub worlds: u32,
+    pub work: Work,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::simulation) enum Extent {
+    Threads(u32),
+    /// Threads that serve all worlds at once.
+    Shared(u32),
+    /// Workgroups, whose number changes from step to step.
+    OfStep(fn(&Step) -> u32),
+}
+
+impl Pass {
+    /// One with a small, fixed cost per thread.
+    pub fn new(shader: Shader, threads: u32, part: Part, parameters: &Parameters) -> Self {
+        let mut parameters =
+            [bytemuck::bytes_of(&part), bytemuck::bytes_of(&Ration::WHOLE), parameters.bytes()].concat();
+        parameters.resize(parameters.len().next_multiple_of(size_of::<Part>()), 0);
+        Self { shader, parameters, extent: Extent::Threads(threads), worlds: 1, work: Work::plain(threads) }
+    }
+
+    /// For one whose shader minds its ration, and can therefore be split into whole workgroups.
+    pub fn costing(self, items: u32, (each, crowding): Cost) -> Self {
+        let most_portions = if let Extent::OfStep(_) = self.extent { items } else { self.workgroups(&[]) }.max(1);
+        Self { work: Work { items: items.into(), each, crowding, most_portions }, ..self }
+    }
+
+    /// Joins the worlds' lists of passes, which have the same shaders, into one list for their ensemble.
+    pub fn join(lists: &[Vec<Self>]) -> Vec<Self> {
+        let join = |(place, first): (usize, &Self)| {
+            let all = || lists.iter().map(|list| &list[place]);
+            let extent = match first.extent {
+                Extent::Shared(_) => return first.clone(),
+                Extent::Threads(_) => Extent::Threads(all().map(Self::threads).max().unwrap_or(0)),
+                Extent::OfStep(_) => first.extent.clone(),
+            };
+            let mut parameters: Vec<u8> = all().flat_map(|pass| &pass.parameters).copied().collect();
+            parameters.resize(MOST_WORLDS * first.parameters.len(), 0);
+            let work = all().skip(1).map(|pass| pass.work).fold(first.work, Work::and);
+            let shader = first.shader.clone().flagged(Flag::ENSEMBLE);
+            Self { shader, parameters, extent, worlds: lists.len() as u32, work }
+        };
+        lists[0].iter().enumerate().map(join).collect()
+    }
+
+    /// `steps` has the numbers of each world's step.
+    pub fn workgroups(&self, steps: &[Step]) -> u32 {
+        match &self.extent {
+            Extent::Threads(threads) | Extent::Shared(threads) => threads.div_ceil(WORKGROUP_SIZE),
+            Extent::OfStep(workgroups) => steps.iter().map(workgroups).max().unwrap_or(0),
+        }
+    }
+
+    /// Where each world's ration is in `parameters`.
+    pub fn rations(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        let is_ensemble = self.shader.has_flag(Flag::ENSEMBLE);
+        let stride = self.parameters.len() / if is_ensemble { MOST_WORLDS } else { 1 };
+        let starts = (size_of::<Part>()..).step_by(stride).take(self.worlds as usize);
+        starts.map(|start| start..start + size_of::<Ration>())
+    }
+
+    fn threads(&self) -> u32 {
+        self.workgroups(&[]) * WORKGROUP_SIZE
+    }
+}
+
+impl Ration {
+    /// All of a pass in one dispatch, with no limit.
+    pub const WHOLE: Self =
+        Self { portion: 0, portions: 1, free: NONE, price: 0.0, place: 0, is_retry: 0, tally: 0, tally_mask: NONE };
+}
+
+impl Part {
+    pub fn of(items: Range<u32>) -> Self {
+        Self { first: items.start, end: items.end, ..Self::default() }
+    }
+}

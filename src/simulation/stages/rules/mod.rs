@@ -1,0 +1,290 @@
+//! The passes that apply the rules. Each is put together from the rules that a species has, so it pays only for those.
+
+mod glue;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use super::{
+    obstacles::with_obstacles,
+    stage::{Planning, Stage, Starting},
+};
+use crate::{
+    gpu::{Constants, Kernels, Module, Shader},
+    scenario::{
+        Scenario, Speed, Vision, members, most_candidates,
+        rule::{Hook, Rule, Setup},
+    },
+    simulation::{
+        NONE,
+        passes::{
+            build::Build,
+            cells::first_radius,
+            layout::WorldLayout,
+            parameters::Parameters,
+            pass::{Extent, Part, Pass},
+            work,
+        },
+        population::Planes,
+        space,
+    },
+    state::LARGEST_COORDINATE,
+    wgsl::Flag,
+};
+
+/// Stands for a radius or a speed without limit.
+const UNLIMITED: f64 = 10.0 * LARGEST_COORDINATE as f64;
+/// How much fuller than the mean a boid's row must be before its search for the nearest starts smaller.
+const CROWDED_ROW: f64 = 1.8;
+/// The lengths that the list of nearest boids comes in.
+const SHORTLISTS: [u32; 4] = [1, 4, 8, 16];
+/// The most new worms in one step that work is planned for.
+const MOST_NEW_WORMS: usize = 1 << 22;
+/// The hooks that act as a boid moves.
+const IN_MOTION: &[Hook] = &[Hook::Force, Hook::Acceleration, Hook::Velocity, Hook::Heading, Hook::AfterMove];
+
+#[derive(Debug)]
+pub(in crate::simulation) struct Rules;
+
+impl Stage for Rules {
+    fn new(_: &Starting<'_>) -> Self {
+        Self
+    }
+
+    fn passes(Planning { world, scenario, build }: Planning<'_>) -> Vec<Pass> {
+        let planes = &Planes::of(scenario);
+        let present = (0..scenario.species.len()).filter(|&index| scenario.species[index].count > 0);
+        let all: Vec<_> = present
+            .map(|index| SpeciesPasses { scenario, world, build, planes, index, rules: scenario.rules(index) })
+            .collect();
+        let mut passes = Vec::from_iter(planes.has_snapshots().then(|| snapshot(world, planes)));
+        for species in &all {
+            passes.extend(species.flock());
+            for (rule, setup) in &species.rules {
+                for hook in rule.hooks {
+                    match hook {
+                        Hook::Search(name) => passes.push(species.search(name, rule, setup)),
+                        Hook::NewWorms => passes.push(species.notice_worms(rule, setup)),
+                        _ => {}
+                    }
+                }
+            }
+        }
+        // Every catch comes before these, since a hunter that is itself caught ends the step unfed.
+        passes.extend(all.iter().filter(|species| !species.moves_as_it_flocks()).flat_map(SpeciesPasses::advance));
+        passes
+    }
+
+    /// One for each boid that is hunted.
+    fn most_events(&self, scenario: &Scenario, _: u64) -> u64 {
+        let hunted = scenario.species.values().enumerate().filter(|&(index, _)| scenario.is_hunted(index));
+        hunted.map(|(_, species)| u64::from(species.count)).sum()
+    }
+}
+
+fn snapshot(world: WorldLayout<'_>, planes: &Planes) -> Pass {
+    let ((none, constants), slots) = (Parameters::new([], planes.constants(space(world.scenario))), world.all_slots());
+    Pass::new(Shader::compute("step/snapshot", "snapshot", constants), slots.len() as u32, Part::of(slots), &none)
+}
+
+struct SpeciesPasses<'a> {
+    scenario: &'a Scenario,
+    world: WorldLayout<'a>,
+    build: Build,
+    planes: &'a Planes,
+    index: usize,
+    rules: Vec<(&'static Rule, Setup)>,
+}
+
+impl SpeciesPasses<'_> {
+    /// Whether the search for neighbours can also take the step, which saves a pass over the boids. Obstacles would
+    /// cost it registers, the other hooks need passes before the move, and the store is one more buffer than it has
+    /// room for.
+    fn moves_as_it_flocks(&self) -> bool {
+        let mut hooks = self.rules.iter().flat_map(|(rule, _)| rule.hooks);
+        self.scenario.obstacles.is_empty()
+            && self.rules.iter().all(|(_, setup)| !setup.uses_store)
+            && hooks.all(|hook| matches!(hook, Hook::Neighbours | Hook::Force | Hook::Velocity | Hook::Heading))
+    }
+
+    /// The search for neighbours.
+    fn flock(&self) -> Vec<Pass> {
+        let (sought, (rules, mut setups)) =
+            (self.scenario.flock_mask(self.index), self.with_hooks(&[Hook::Neighbours]));
+        let mut constants = self.searching(sought).supplying("neighbour_rules", glue::of_neighbours(&rules));
+        setups.push(self.vision());
+        if self.moves_as_it_flocks() {
+            constants = self.add_motion(&mut setups, constants).flag(Flag::ADVANCES, true);
+        }
+        let operations = operations_of(&setups);
+        let (parameters, constants) = self.parameters(setups, constants);
+        if self.nearest() > 0 {
+            return self.search_nearest(sought, &parameters, &constants, operations);
+        }
+        let visitor = "step/flock_within".into();
+        let search = self.search_within("flock", visitor, sought, &parameters, constants, operations);
+        self.count_neighbours(sought).into_iter().chain([search]).collect()
+    }
+
+    /// A search of its own, if a rule needs their number while it looks at each.
+    fn count_neighbours(&self, sought: u32) -> Option<Pass> {
+        if !self.has_flag(Flag::COUNTS_FIRST) {
+            return None;
+        }
+        let constants = self.searching(sought).supplying("neighbour_rules", glue::of_neighbours(&[]));
+        let (parameters, constants) = self.parameters(vec![self.vision()], constants);
+        let constants = constants.flag(Flag::SEPARATES, false);
+        Some(self.search_within("count_neighbours", "step/count_within".into(), sought, &parameters, constants, [0, 0]))
+    }
+
+    fn has_flag(&self, flag: Flag) -> bool {
+        self.rules.iter().any(|(_, setup)| setup.has_flag(flag))
+    }
+
+    fn vision(&self) -> Setup {
+        let (species, nearest) = (&self.scenario.species[self.index], self.nearest());
+        let vision = species.vision.as_ref();
+        let narrowed = vision.filter(|vision| vision.angle < 360.0);
+        let setup = Setup::default()
+            .number("vision_radius", vision.map_or(0.0, |vision| vision.radius.unwrap_or(UNLIMITED)))
+            .number("cos_half_view", narrowed.map_or(-2.0, Vision::cos_half_angle))
+            .number("self_share", vision.is_some_and(|vision| vision.include_self).into())
+            .flag(Flag::SEEKS_NEAREST, nearest > 0)
+            .flag(Flag::HAS_BLIND_ANGLE, narrowed.is_some() || self.scenario.has_keyed(self.index, "vision.angle"))
+            .flag(Flag::SEPARATES, species.separation.is_some());
+        if nearest == 0 {
+            return setup;
+        }
+        let radius = first_radius(self.scenario, self.index);
+        setup
+            .whole("nearest", nearest)
+            .number("first_radius", radius)
+            .number("first_count", CROWDED_ROW * self.world.row_count(self.index, radius) + 1.0)
+            .flag(Flag::SEEKS_OWN, self.scenario.flock_mask(self.index) >> self.index & 1 == 1)
+            .variant("SHORTLIST", SHORTLISTS.into_iter().find(|&length| length >= nearest).unwrap_or(nearest))
+    }
+
+    fn search_nearest(
+        &self,
+        sought: u32,
+        parameters: &Parameters,
+        constants: &Constants,
+        operations: [u64; 2],
+    ) -> Vec<Pass> {
+        let (level, boids) = (self.index as u32, self.slots().len() as u32);
+        let [grid_cost, tree_cost] = work::nearest(self.scenario, self.nearest(), self.counts(sought), operations);
+        let in_grid = Shader::compute("step/flock_nearest", "flock", constants.clone());
+        let (none, listing) = Parameters::new([], self.world.constants(space(self.scenario)));
+        let listing = Shader::compute("step/list_deferred", "list_deferred", listing);
+        let in_trees =
+            Shader::compute("step/flock_nearest", "flock_deferred", constants.clone()).flagged(Flag::BREAKS_TIES);
+        vec![
+            Pass::new(in_grid, boids, Part::of(self.slots()), parameters).costing(boids, grid_cost),
+            Pass::new(listing, boids, Part { level, ..Part::of(self.slots()) }, &none),
+            Pass::new(in_trees, boids, Part::of(0..boids), parameters).costing(boids, tree_cost),
+        ]
+    }
+
+    /// A rule's own search.
+    fn search(&self, name: &'static str, rule: &Rule, setup: &Setup) -> Pass {
+        let sought = setup.sought.iter().fold(0, |mask, (species, _)| mask | 1 << species);
+        let constants = self.searching(sought).number("FORCE", rule.force.map_or(0, |force| force.index() as u32));
+        let (parameters, constants) = Parameters::new([setup], constants.flag(Flag::WRITES_OTHERS, true));
+        self.search_within(name, module_of(rule), sought, &parameters, constants, setup.operations)
+    }
+
+    fn search_within(
+        &self,
+        name: &'static str,
+        visitor: Module,
+        sought: u32,
+        parameters: &Parameters,
+        constants: Constants,
+        operations: [u64; 2],
+    ) -> Pass {
+        let (module, boids_per_thread) = match self.build.kernels {
+            Kernels::Gpu => ("step/within", 1),
+            Kernels::Cpu => ("step/within_pairs", 2),
+        };
+        let constants = constants.number("MOST_CANDIDATES", most_candidates(operations[0]).unwrap_or(NONE));
+        let shader = Shader::compute(module, "search", constants.supplying("visitor", visitor)).named(name);
+        let (boids, cost) =
+            (self.slots().len() as u32, work::within(self.scenario, self.counts(sought).sum(), operations));
+        Pass::new(shader, boids.div_ceil(boids_per_thread), Part::of(self.slots()), parameters).costing(boids, cost)
+    }
+
+    fn notice_worms(&self, rule: &Rule, setup: &Setup) -> Pass {
+        let constants = self.world.constants(self.constants()).flag(Flag::WRITES_OTHERS, true);
+        let (parameters, constants) = self.parameters(vec![setup.clone()], constants);
+        let shader = Shader::compute(module_of(rule), "notice_worms", constants);
+        let usual =
+            self.world.scenario.worms.as_ref().map_or(0, |worms| worms.rate.ceil() as usize + worms.planned.len());
+        // A workgroup for each new worm.
+        let extent = Extent::OfStep(|step| step.worm_end.wrapping_sub(step.first_new));
+        let pass = Pass { extent, ..Pass::new(shader, 0, Part::default(), &parameters) };
+        pass.costing(usual.clamp(1, MOST_NEW_WORMS) as u32, work::noticing(self.slots().len() as u32))
+    }
+
+    fn advance(&self) -> Vec<Pass> {
+        let mut setups = Vec::new();
+        let constants = self.add_motion(&mut setups, self.constants());
+        let (boids, cost) =
+            (self.slots().len() as u32, work::advance(self.world.scenario, self.index, operations_of(&setups)));
+        let (parameters, constants) = self.parameters(setups, constants);
+        let is_steered = !self.with_hooks(&[Hook::Acceleration]).0.is_empty();
+        let steer = is_steered.then(|| Shader::compute("step/steer", "steer", constants.clone()));
+        let advance = Shader::compute("step/advance", "advance", constants.flag(Flag::IS_STEERED, is_steered));
+        let pass = |shader| Pass::new(shader, boids, Part::of(self.slots()), &parameters).costing(boids, cost);
+        steer.into_iter().chain([advance]).map(pass).collect()
+    }
+
+    /// Adds what `shaders/step/motion.wesl` needs.
+    fn add_motion(&self, setups: &mut Vec<Setup>, constants: Constants) -> Constants {
+        let ((rules, of_rules), species) = (self.with_hooks(IN_MOTION), &self.scenario.species[self.index]);
+        let (Speed { min, max }, varying) = (species.speed.clone(), species.varying("speed"));
+        let limits = Setup::default().varied("min_speed", min, varying);
+        setups.extend(of_rules);
+        setups.push(limits.varied("max_speed", max.unwrap_or(UNLIMITED), max.and(varying)));
+        with_obstacles(constants, self.scenario)
+            .flag(Flag::TURNS, rules.iter().any(|rule| rule.hooks.contains(&Hook::Heading)))
+            .supplying("motion_rules", glue::of_motion(&rules))
+    }
+
+    fn parameters(&self, setups: Vec<Setup>, constants: Constants) -> (Parameters, Constants) {
+        Parameters::new(setups.iter().chain([&Setup::default().whole("species", self.index as u32)]), constants)
+    }
+
+    fn with_hooks(&self, hooks: &[Hook]) -> (Vec<&'static Rule>, Vec<Setup>) {
+        self.rules.iter().filter(|(rule, _)| rule.hooks.iter().any(|hook| hooks.contains(hook))).cloned().unzip()
+    }
+
+    /// `sought` has a bit for each species.
+    fn searching(&self, sought: u32) -> Constants {
+        self.world.constants(self.constants()).number("SOUGHT", sought)
+    }
+
+    fn constants(&self) -> Constants {
+        self.planes.constants(space(self.scenario))
+    }
+
+    fn nearest(&self) -> u32 {
+        self.scenario.species[self.index].vision.as_ref().map_or(0, |vision| vision.nearest)
+    }
+
+    fn slots(&self) -> Range<u32> {
+        self.world.slots(self.index)
+    }
+
+    fn counts(&self, species: u32) -> impl Iterator<Item = u64> {
+        members(species).map(|index| self.scenario.species[index].count.into())
+    }
+}
+
+fn operations_of(setups: &[Setup]) -> [u64; 2] {
+    setups.iter().fold([0, 0], |sum, setup| [0, 1].map(|index| sum[index] + setup.operations[index]))
+}
+
+fn module_of(rule: &Rule) -> Module {
+    Module::File(format!("rules/{}", rule.name).into())
+}

@@ -1,0 +1,215 @@
+//! One species over a run, which is what a row of a sweep holds.
+
+use std::num::NonZeroU64;
+
+use indexmap::IndexMap;
+
+use super::{
+    admission::check_worms_fit,
+    ensemble::Ensemble,
+    measure::{Evidence, Observed, Spacing, counted},
+    shared::counters::Counters,
+};
+use crate::{
+    Error, Gpu, Scenario, Simulation, State, Warning,
+    gpu::InFlight,
+    measures::{Gauge, LinkDistance, Observation, OverTime, Tabulated},
+    warning::keep_latest,
+};
+
+/// Which steps of a run are measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sampling {
+    /// How many steps the run takes, the burn-in included.
+    pub steps: u64,
+    /// How many pass before measuring starts.
+    pub burn_in: u64,
+    /// The last step is measured, and each one that is a multiple of this before it.
+    pub every: NonZeroU64,
+    /// With one, flocks are measured too.
+    pub link_distance: Option<LinkDistance>,
+}
+
+impl Sampling {
+    /// Measures a run of `steps` steps at intervals of `every`, after `burn_in`.
+    pub fn new(steps: u64, burn_in: u64, every: NonZeroU64) -> Self {
+        Self { steps, burn_in, every, link_distance: None }
+    }
+}
+
+/// Means over the measured steps, and what happened after the burn-in. A mean is over the samples that have a value.
+/// If none has, its field is NaN.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are named by the sweep's table")]
+pub struct Summary {
+    pub count: u32,
+    pub polarisation: f64,
+    pub polarisation_std: f64,
+    pub milling: f64,
+    pub mean_speed: f64,
+    pub mean_neighbours: f64,
+    pub nearest_distance: f64,
+    /// The most boids that sampled their crowd in one step.
+    pub sampled: u32,
+    pub worms_eaten: u64,
+    pub catches: u64,
+    /// The mean of each attribute, by its name.
+    pub attribute_means: IndexMap<String, f64>,
+    /// Every measure of a sweep's row by its column's name, those above included. `None` is no value.
+    pub measures: IndexMap<String, Option<f64>>,
+    /// The run's warnings.
+    pub warnings: Vec<Warning>,
+}
+
+impl Summary {
+    /// Takes the steps, and measures the species with this place in the scenario.
+    ///
+    /// # Errors
+    /// If there is no such species or no step after the burn-in, and as [`Simulation::run`].
+    pub fn of_run(simulation: &mut Simulation, species: usize, sampling: Sampling) -> Result<Self, Error> {
+        check_worms_fit(&simulation.gpu, simulation.scenario(), sampling.steps)?;
+        Ok(Self::of_worlds(simulation, &[species], sampling, Simulation::queue)?.swap_remove(0))
+    }
+
+    /// As [`Summary::of_run`], for many runs and the species of this name. Small runs that differ only in numbers are
+    /// stepped together, which is many times faster. No run's result depends on the others.
+    ///
+    /// # Errors
+    /// As [`Simulation::from_state`] and [`Summary::of_run`].
+    pub fn of_runs(
+        gpu: &Gpu,
+        runs: &[(Scenario, State)],
+        species: &str,
+        sampling: Sampling,
+    ) -> Result<Vec<Self>, Error> {
+        Self::of_runs_by(gpu, runs, species, sampling, Simulation::queue)
+    }
+
+    /// As `of_runs`, but calls `queue` to submit a number of steps.
+    pub(crate) fn of_runs_by<E: From<Error>>(
+        gpu: &Gpu,
+        runs: &[(Scenario, State)],
+        species: &str,
+        sampling: Sampling,
+        mut queue: impl FnMut(&mut Simulation, u64) -> Result<(), E>,
+    ) -> Result<Vec<Self>, E> {
+        let mut all = vec![Self::default(); runs.len()];
+        for ensemble in Ensemble::group(gpu, runs, sampling.steps)? {
+            let place = |&run: &usize| runs[run].0.species.get_index_of(species).unwrap_or(usize::MAX);
+            let places: Vec<_> = ensemble.runs.iter().map(place).collect();
+            let summaries = Self::of_worlds(&mut ensemble.start(gpu, runs)?, &places, sampling, &mut queue)?;
+            ensemble.runs.iter().zip(summaries).for_each(|(&run, summary)| all[run] = summary);
+        }
+        Ok(all)
+    }
+
+    /// `species` has a place for each world.
+    fn of_worlds<E: From<Error>>(
+        simulation: &mut Simulation,
+        species: &[usize],
+        Sampling { steps, burn_in, every, link_distance }: Sampling,
+        mut queue: impl FnMut(&mut Simulation, u64) -> Result<(), E>,
+    ) -> Result<Vec<Self>, E> {
+        if species.iter().any(|&species| species >= simulation.scenario().species.len()) || burn_in >= steps {
+            let message = "a summary needs a species of the scenario, and a step after the burn-in";
+            return Err(Error::State(message.to_owned()).into());
+        }
+        let end = simulation.step_count().saturating_add(steps);
+        queue(simulation, burn_in)?;
+        let before = simulation.read_counters();
+        let (scenario, wanted) = (simulation.scenario(), Vec::from_iter(species.iter().copied().enumerate()));
+        let gauge = Gauge::new(Tabulated::Sweep, scenario.dimensions(), &scenario.attribute_names(), link_distance);
+        let mut all = vec![
+            Samples { moments: vec![Moments::default(); gauge.measures.len()], ..Samples::default() };
+            species.len()
+        ];
+        let (mut spacing, mut in_flight) = (Spacing::new(simulation)?, InFlight::<Observed>::default());
+        // Each sample is taken in while the GPU works on the next.
+        let mut exchange = |next| -> Result<Vec<Evidence>, Error> {
+            let (seen, evidence) = in_flight.exchange(next)?.transpose()?.unwrap_or_default();
+            all.iter_mut().zip(&seen).for_each(|(samples, seen)| samples.add(&gauge, seen));
+            Ok(evidence)
+        };
+        while simulation.step_count() < end {
+            queue(simulation, (end - simulation.step_count() - 1) % every + 1)?;
+            exchange(Some(simulation.observe(&mut spacing, &gauge, wanted.clone())?))?;
+        }
+        let (evidence, before) = (exchange(None)?, before.wait().map_err(Error::from)?);
+        let summary = |(world, samples): (usize, Samples)| {
+            let scenario = &simulation.scenarios[world];
+            let mut warnings = evidence[world].warnings(scenario, &simulation.baselines[world]);
+            let measures = samples.measures(&gauge, &before[world]);
+            warnings.extend(samples.warnings);
+            Self::new(scenario, measures, warnings)
+        };
+        Ok(all.into_iter().enumerate().map(summary).collect())
+    }
+
+    fn new(scenario: &Scenario, measures: IndexMap<String, Option<f64>>, warnings: Vec<Warning>) -> Self {
+        let value = |name: &str| measures[name].unwrap_or(f64::NAN);
+        let mean = |name: &str| (name.to_owned(), value(&format!("mean_{name}")));
+        Self {
+            count: value("boids") as u32,
+            polarisation: value("polarisation"),
+            polarisation_std: value("polarisation_std"),
+            milling: value("milling"),
+            mean_speed: value("mean_speed"),
+            mean_neighbours: value("mean_neighbours"),
+            nearest_distance: value("nearest_distance"),
+            sampled: value("sampled") as u32,
+            worms_eaten: value("worms_eaten") as u64,
+            catches: value("catches") as u64,
+            attribute_means: scenario.attribute_names().into_iter().map(mean).collect(),
+            measures,
+            warnings,
+        }
+    }
+}
+
+/// Those of one world so far.
+#[derive(Clone, Default)]
+struct Samples {
+    /// For each measure of the gauge.
+    moments: Vec<Moments>,
+    warnings: Vec<Warning>,
+}
+
+/// The values of one measure, summed up by Welford's method.
+#[derive(Clone, Copy, Default)]
+struct Moments {
+    count: f64,
+    mean: f64,
+    /// Of the deviations from the mean.
+    sum_of_squares: f64,
+    last: Option<f64>,
+}
+
+impl Samples {
+    fn add(&mut self, gauge: &Gauge, seen: &Observation) {
+        for (moments, measure) in self.moments.iter_mut().zip(&gauge.measures) {
+            let Some(value) = measure.value(seen) else { continue };
+            let deviation = value - moments.mean;
+            (moments.count, moments.last) = (moments.count + 1.0, Some(value));
+            moments.mean += deviation / moments.count;
+            moments.sum_of_squares += deviation * (value - moments.mean);
+        }
+        keep_latest(&mut self.warnings, seen.warnings());
+    }
+
+    /// `before` is from the end of the burn-in.
+    fn measures(&self, gauge: &Gauge, before: &Counters) -> IndexMap<String, Option<f64>> {
+        let before = Observation { run: Some(counted(before)), ..Observation::default() };
+        let all = gauge.measures.iter().zip(&self.moments).map(|(measure, moments)| {
+            let value = moments.last.map(|last| match measure.over_time {
+                OverTime::Mean => moments.mean,
+                OverTime::Deviation => (moments.sum_of_squares / moments.count).sqrt(),
+                OverTime::Last => last,
+                OverTime::Growth => last - measure.value(&before).unwrap_or_default(),
+            });
+            (measure.name.clone(), value)
+        });
+        all.collect()
+    }
+}

@@ -1,0 +1,24 @@
+//! The flags that a shader can be compiled with. Each module's opening comment says what those that it tests mean.
+
+/// `@if` can test it, and takes it as off unless it has been set. A name that is not listed here is an error there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Flag(pub &'static str);
+
+macro_rules! flags {
+    ($($name:ident,)+) => {
+        impl Flag {
+            $(pub(crate) const $name: Self = Self(stringify!($name));)+
+            pub(crate) const ALL: &[Self] = &[$(Self::$name),+];
+        }
+    };
+}
+
+flags! {
+    // Of the step.
+    ADVANCES, BREAKS_TIES, COUNTS_FIRST, DODGES, ENSEMBLE, HAS_BLIND_ANGLE, HAS_DISTANCE_FIELDS, HAS_GROUND,
+    HAS_OBSTACLES, HAS_OWN_RULE, IS_3D, IS_STEERED, OBSTACLES_MOVE, READS_FED, SEEKS_NEAREST, SEEKS_OWN, SEES,
+    SEPARATES, SEPARATION_AVERAGES, TURNS, WRITES_OTHERS, WRITES_STORE,
+    // Of pictures.
+    ENCODES, HAS_BANK, HAS_GUIDES, HAS_HOST_DEPTH, HAS_LAKE, HAS_SEA, HAS_SKY, HAS_TEXTURES, HAS_TRAILS, IS_COLOURED,
+    IS_INSPECTING, LINEAR_TARGET, MIRRORED, SHOWS_ATTRIBUTE, SHOWS_SEA, SIZES_VARY,
+}

@@ -1,0 +1,19 @@
+//! Tests of the step itself. `scripts/test` runs these under Vulkan's validation layer, and in both shapes of the kernels.
+
+mod attributes;
+mod cases;
+mod chance;
+mod edges;
+mod ensembles;
+mod feeding;
+pub mod flight;
+mod goals;
+mod golden;
+mod grid;
+mod obstacles;
+pub mod properties;
+mod rules;
+mod solid;
+mod timeline;
+mod twins;
+mod variation;
