@@ -33,11 +33,9 @@ pub(crate) use validate::{keyable, most_candidates, stays_text};
 pub(crate) use {load::SERIALISED, validate::COLUMN_NAMES};
 
 use indexmap::IndexMap;
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use macro_rules_attribute::apply;
 
-use schema::{Unit, positive, typical, value};
+use schema::{Unit, choice, positive, table, typical, value};
 
 use crate::wgsl::from_shader;
 
@@ -56,8 +54,7 @@ pub const MAX_BOIDS: u32 = (1 << 28) - 1;
 pub(crate) const LIVE_BUDGET: u32 = 2048;
 
 /// A complete description of a simulation and of how it looks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Scenario {
     /// The version of the file format.
     #[serde(default = "value::whole::<VERSION>")]

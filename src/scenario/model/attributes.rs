@@ -1,10 +1,9 @@
 //! Numbers that each boid carries besides its motion, and how they start.
 
-use macro_rules_attribute::derive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::Settable;
+use crate::scenario::{Settable, apply, table};
 
 /// The most names of attributes in one scenario.
 pub const MAX_ATTRIBUTES: usize = 16;
@@ -22,8 +21,8 @@ pub enum Attribute {
 }
 
 /// It has `share`, or `mean` and `spread`, or `min` and `max`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
+#[derive(Default)]
 pub struct Distribution {
     /// It is 1 for this share of the species, rounded, and 0 for the others.
     #[schemars(range(min = 0, max = 1))]

@@ -1,15 +1,10 @@
 //! The viewpoint.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::scenario::{Key, Scenario, Settable, Vector, positive};
+use crate::scenario::{Key, Scenario, Settable, Vector, apply, choice, positive, table};
 
 /// Where the view starts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
+#[apply(table!)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Camera {
     /// The point in the middle of the view; left out, the world's centre.
     pub centre: Option<Vector>,
@@ -41,9 +36,7 @@ pub struct Camera {
 }
 
 /// How a 2D world is fitted to a picture of other proportions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
 pub enum Fit {
     /// All of it shows, between two blank bands.
     Whole,

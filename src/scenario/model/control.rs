@@ -1,15 +1,11 @@
 //! The controls that a scenario features.
 
 use indexmap::IndexMap;
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use crate::scenario::Settable;
+use crate::scenario::{apply, table};
 
 /// A slider over some keys, or a choice between sets of values.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Control {
     /// The name beside the control.
     pub label: String,
@@ -24,8 +20,7 @@ pub struct Control {
 }
 
 /// One alternative of a [`Control`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Choice {
     /// The name on its button.
     pub label: String,

@@ -1,15 +1,12 @@
 //! The kinds of edge, for a whole world or for each of its axes.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::Settable;
+use crate::scenario::{Settable, apply, choice};
 
 /// What happens to a boid that reaches the world's edge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
+#[derive(Default)]
 pub enum Edges {
     /// It comes in at the far side, and sees across the seam.
     #[default]

@@ -1,18 +1,13 @@
 //! How a scenario is drawn. None of this changes the motion.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    scenario::{Colour, Key, Scenario, Settable, Unit, Vector, positive, typical},
+    scenario::{Colour, Key, Scenario, Unit, Vector, apply, choice, positive, table, typical},
     wgsl::from_shader,
 };
 
 /// Colours and effects.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
+#[apply(table!)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Look {
     /// What a boid's colour shows. It may also be an attribute's name.
     pub colour_by: ColourBy,
@@ -69,9 +64,7 @@ impl Default for Look {
 }
 
 /// What a boid's colour shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
 pub enum ColourBy {
     /// Its species' own colour.
     Species = from_shader!("base/shade", BY_SPECIES),
@@ -101,8 +94,8 @@ impl ColourBy {
 }
 
 /// How an attribute is shown as a colour.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
+#[derive(Default)]
 pub struct AttributeLook {
     /// Which one; left out, the first.
     pub name: Option<String>,
@@ -128,9 +121,8 @@ impl Scenario {
 }
 
 /// A sky and a landscape.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
+#[apply(table!)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Sky {
     /// The colour overhead.
     pub zenith: Colour,
@@ -154,9 +146,8 @@ impl Default for Sky {
 }
 
 /// Open water, lit from above. Its floor is the world's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
+#[apply(table!)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Sea {
     /// The colour of the water towards the surface.
     pub shallow: Colour,
@@ -181,9 +172,9 @@ impl Default for Sea {
 }
 
 /// How a species' members are drawn.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
+#[apply(table!)]
+#[derive(Default)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct SpeciesLook {
     /// The outline.
     pub shape: Shape,
@@ -212,8 +203,7 @@ pub struct SpeciesLook {
 }
 
 /// A direction in a model's file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(choice!)]
 pub enum Axis {
     /// Along z, as glTF has a model's front.
     #[serde(rename = "+z")]
@@ -236,9 +226,8 @@ pub enum Axis {
 }
 
 /// The outline of a boid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
+#[derive(Default)]
 pub enum Shape {
     /// A plain triangle.
     Triangle = from_shader!("draw/outline", TRIANGLE),

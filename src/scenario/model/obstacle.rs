@@ -1,14 +1,9 @@
 //! Solid shapes.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::scenario::{Angles, Settable, Unit, Vector, positive, typical};
+use crate::scenario::{Angles, Unit, Vector, apply, choice, positive, table, typical};
 
 /// A solid shape that boids steer round.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Obstacle {
     /// The kind of shape.
     pub shape: ObstacleShape,
@@ -34,9 +29,7 @@ pub struct Obstacle {
 }
 
 /// The kinds of obstacle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
 pub enum ObstacleShape {
     /// Takes `centre` and `radius`.
     Ball,

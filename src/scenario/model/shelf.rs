@@ -1,16 +1,13 @@
 //! What the viewer has set aside. It goes wherever the scenario does, and has no effect on a run.
 
 use indexmap::IndexMap;
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use toml::Value;
 
-use crate::scenario::{Key, Settable, Track};
+use crate::scenario::{Key, Track, apply, table};
 
 /// What the viewer has set aside.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
+#[derive(Default)]
 pub struct Shelf {
     /// Settings that are switched off, by their dotted keys, with the values that they come back with.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
@@ -25,9 +22,9 @@ pub struct Shelf {
 }
 
 /// A rule as the viewer's two boxes hold it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
+#[apply(table!)]
+#[derive(Default)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct RuleText {
     /// Its `sums`, `attributes` and `parameters`, as TOML.
     pub declarations: String,

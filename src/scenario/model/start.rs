@@ -1,14 +1,9 @@
 //! Where a species' members start.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::scenario::{Settable, Unit, Vector, typical};
+use crate::scenario::{Unit, Vector, apply, table, typical};
 
 /// Where a species' members start.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Start {
     /// The middle of the ellipse or ellipsoid that they fill; left out, the world's.
     pub centre: Option<Vector>,
@@ -25,8 +20,7 @@ pub struct Start {
 }
 
 /// A row of boids.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Line {
     /// The first boid's position.
     pub position: Vector,

@@ -2,12 +2,9 @@
 
 use std::borrow::Cow;
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use toml::Value;
 
-use crate::scenario::{Colour, Key, Scenario, Settable, as_number};
+use crate::scenario::{Colour, Key, Scenario, apply, as_number, choice, table};
 
 /// The most tracks in one scenario.
 pub const MAX_TRACKS: usize = 256;
@@ -15,8 +12,7 @@ pub const MAX_TRACKS: usize = 256;
 pub const MAX_KEYS: usize = 16_384;
 
 /// The values that one setting takes at some steps.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Track {
     /// The dotted key of a number, a list of numbers or a colour.
     pub key: String,
@@ -31,9 +27,8 @@ pub struct Track {
 }
 
 /// How a value gets from one key to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
+#[derive(Default)]
 pub enum Ease {
     /// At an even pace.
     #[default]

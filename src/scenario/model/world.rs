@@ -1,15 +1,11 @@
 //! The world, and what acts in it besides boids.
 
-use glam::DVec3;
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use glam::{DVec3, Vec3};
 
-use crate::scenario::{AxisEdges, Edges, Settable, Unit, Vector, typical, value};
+use crate::scenario::{AxisEdges, Edges, Unit, Vector, apply, table, typical, value};
 
 /// The space that the boids live in.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct World {
     /// Two numbers, or three for 3D. The world spans 0 to size.
     pub size: Vector,
@@ -50,6 +46,11 @@ impl World {
         DVec3::from_array([0, 1, 2].map(|axis| side(axis).map_or(f64::INFINITY, |&side| f64::from(side as f32))))
     }
 
+    /// A place that is the world's middle if it is left out.
+    pub(crate) fn or_middle(&self, place: &Option<Vector>) -> Vec3 {
+        place.as_ref().map_or(self.size.to_vec3() / 2.0, Vector::to_vec3)
+    }
+
     /// The area in 2D.
     pub(crate) fn volume(&self) -> f64 {
         self.size.iter().product()
@@ -67,8 +68,7 @@ impl World {
 }
 
 /// A soft push away from the edges.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Walls {
     /// How far from an edge the push starts.
     #[schemars(range(min = 0), transform = typical(1.0, Unit::LENGTH))]
@@ -79,8 +79,7 @@ pub struct Walls {
 }
 
 /// Food that pops up and hides again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Worms {
     /// New worms per step, at random places.
     #[serde(default)]
@@ -102,8 +101,7 @@ impl Default for Worms {
 }
 
 /// A worm at a given step and place.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct PlannedWorm {
     /// The step at which it pops up.
     pub step: u64,

@@ -1,21 +1,13 @@
 //! Flying the way that neighbours fly.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
+use super::rule::{Force, Hook, Rule, Setup};
 use crate::{
-    scenario::{
-        Settable, Unit,
-        rule::{Force, Hook, Rule, Setup},
-        typical,
-    },
+    scenario::{Unit, apply, choice, table, typical},
     wgsl::from_shader,
 };
 
 /// Fly the way that neighbours fly.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Alignment {
     /// How hard boids follow their neighbours' heading.
     #[schemars(transform = typical(1.0, Unit::PER_TIME))]
@@ -26,9 +18,8 @@ pub struct Alignment {
 }
 
 /// What alignment adds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
+#[derive(Default)]
 pub enum AlignmentMode {
     /// The neighbours' mean velocity less the boid's own.
     #[default]
@@ -45,10 +36,7 @@ pub(super) const RULE: Rule = Rule {
     hooks: &[Hook::Neighbours],
     setup: |_, species| {
         let rule = species.alignment.as_ref()?;
-        Some(
-            Setup::default()
-                .varied("alignment_weight", rule.weight, species.varying("alignment"))
-                .variant("ALIGNMENT_MODE", rule.mode as u32),
-        )
+        let setup = Setup::default().varied("alignment_weight", rule.weight, species.varying("alignment"));
+        Some(setup.variant("ALIGNMENT_MODE", rule.mode as u32))
     },
 };

@@ -1,19 +1,12 @@
 //! Steering round obstacles.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
+use super::rule::{Hook, Rule, Setup};
 use super::walls::SURROUNDINGS;
-use crate::scenario::{
-    Settable,
-    rule::{Hook, Rule, Setup},
-};
+use crate::scenario::{apply, table};
 
 /// Steer round obstacles. They are solid whatever these say.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
+#[apply(table!)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Avoid {
     /// A boid turns from an obstacle within this many steps' travel.
     #[schemars(range(min = 0))]
@@ -35,11 +28,7 @@ pub(super) const RULE: Rule = Rule {
     hooks: &[Hook::Force],
     setup: |scenario, species| {
         let Avoid { lookahead, weight } = species.avoid;
-        let setup = Setup::default().number("avoid_lookahead", lookahead).varied(
-            "avoid_weight",
-            weight,
-            species.varying("avoid"),
-        );
-        (!scenario.obstacles.is_empty()).then_some(setup)
+        let setup = Setup::default().number("avoid_lookahead", lookahead);
+        (!scenario.obstacles.is_empty()).then(|| setup.varied("avoid_weight", weight, species.varying("avoid")))
     },
 };

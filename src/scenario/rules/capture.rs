@@ -1,19 +1,11 @@
 //! Being caught. Hunters have the setting, but it is their prey that applies the rule, so that none is caught twice.
 //! `catch` itself is a reserved word of WGSL.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::scenario::{
-    Settable, Unit,
-    rule::{Hook, Rule, Setup},
-    typical,
-};
+use super::rule::{Hook, Rule, Setup};
+use crate::scenario::{Unit, apply, table, typical};
 
 /// Catch prey, which starts again somewhere else.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Catch {
     /// The species to catch.
     #[schemars(extend("format" = "species"))]

@@ -1,21 +1,13 @@
 //! Moving towards neighbours.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
+use super::rule::{Force, Hook, Rule, Setup};
 use crate::{
-    scenario::{
-        Settable, Unit,
-        rule::{Force, Hook, Rule, Setup},
-        typical,
-    },
+    scenario::{Unit, apply, choice, table, typical},
     wgsl::from_shader,
 };
 
 /// Move towards neighbours.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Cohesion {
     /// How hard boids steer towards their neighbours' centre.
     #[schemars(transform = typical(0.5, Unit::PER_TIME_SQUARED))]
@@ -26,9 +18,8 @@ pub struct Cohesion {
 }
 
 /// What cohesion adds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
+#[derive(Default)]
 pub enum CohesionMode {
     /// The mean offset to the neighbours.
     #[default]
@@ -43,10 +34,7 @@ pub(super) const RULE: Rule = Rule {
     hooks: &[Hook::Neighbours],
     setup: |_, species| {
         let rule = species.cohesion.as_ref()?;
-        Some(
-            Setup::default()
-                .varied("cohesion_weight", rule.weight, species.varying("cohesion"))
-                .variant("COHESION_MODE", rule.mode as u32),
-        )
+        let setup = Setup::default().varied("cohesion_weight", rule.weight, species.varying("cohesion"));
+        Some(setup.variant("COHESION_MODE", rule.mode as u32))
     },
 };

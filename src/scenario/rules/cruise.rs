@@ -1,18 +1,10 @@
 //! Tending to a preferred speed.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::scenario::{
-    Settable, Unit,
-    rule::{Force, Hook, Rule, Setup},
-    typical,
-};
+use super::rule::{Force, Hook, Rule, Setup};
+use crate::scenario::{Unit, apply, table, typical};
 
 /// Tend to a preferred speed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Cruise {
     /// The preferred speed.
     #[schemars(range(min = 0), transform = typical(1.0, Unit::SPEED))]
@@ -30,10 +22,7 @@ pub(super) const RULE: Rule = Rule {
     hooks: &[Hook::Force],
     setup: |_, species| {
         let rule = species.cruise.as_ref()?;
-        Some(Setup::default().varied("cruise_speed", rule.speed, species.varying("speed")).varied(
-            "cruise_weight",
-            rule.weight,
-            species.varying("cruise"),
-        ))
+        let setup = Setup::default().varied("cruise_speed", rule.speed, species.varying("speed"));
+        Some(setup.varied("cruise_weight", rule.weight, species.varying("cruise")))
     },
 };

@@ -1,15 +1,8 @@
 //! A roll from side to side that birds copy from their neighbours, and that so runs through a flock as a wave.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
+use super::rule::{Hook, Rule, Setup, StoredColumn};
 use crate::{
-    scenario::{
-        Scenario, Settable, Unit, members, positive,
-        rule::{Hook, Rule, Setup, StoredColumn},
-        typical, value,
-    },
+    scenario::{Scenario, Unit, apply, members, positive, table, typical, value},
     wgsl::Flag,
 };
 
@@ -18,8 +11,7 @@ use crate::{
 pub(crate) const DODGE: &str = "dodge";
 
 /// Roll from side to side near a predator, or when a neighbour does. It needs `flee`, and adds the attribute `dodge`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Dodge {
     /// How near a species of `flee.from` must be to start it.
     #[schemars(range(min = 0), transform = typical(2.0, Unit::LENGTH))]

@@ -1,15 +1,13 @@
 //! How a push depends on distance.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::{scenario::Settable, wgsl::from_shader};
+use crate::{
+    scenario::{apply, choice},
+    wgsl::from_shader,
+};
 
 /// How a push of radius r depends on the distance d.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
+#[derive(Default)]
 pub enum Falloff {
     /// d
     #[default]

@@ -1,21 +1,13 @@
 //! Keeping away from other species.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
+use super::rule::{Force, Hook, Rule, Setup};
 use crate::{
-    scenario::{
-        Settable, Unit, members,
-        rule::{Force, Hook, Rule, Setup},
-        typical,
-    },
+    scenario::{Unit, apply, choice, members, table, typical},
     wgsl::from_shader,
 };
 
 /// Keep away from other species, seen or not.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Flee {
     /// The species to flee.
     #[schemars(extend("format" = "species"))]
@@ -32,9 +24,8 @@ pub struct Flee {
 }
 
 /// A [`Falloff`](super::Falloff), or a dodge.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
+#[derive(Default)]
 pub enum FleeFalloff {
     /// d
     #[default]

@@ -1,22 +1,14 @@
 //! Flying on wings, which turn a bird by banking.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
+use super::rule::{Force, Hook, Rule, Setup};
 use super::{Dodge, Roost};
-use crate::scenario::{
-    Settable, Unit, positive,
-    rule::{Force, Hook, Rule, Setup},
-    typical, value,
-};
+use crate::scenario::{Unit, apply, positive, table, typical, value};
 
 /// The attribute that holds a flier's roll, in degrees. It is positive with the right wing down.
 pub(crate) const BANK: &str = "bank";
 
 /// Fly on wings, with lift, drag and gravity, and turn by banking. It adds the attribute `bank`, in degrees.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Flight {
     /// The speed at which lift equals weight, and thrust equals drag.
     #[schemars(transform = positive, transform = typical(1.0, Unit::SPEED))]

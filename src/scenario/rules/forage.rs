@@ -1,18 +1,10 @@
 //! Going for worms.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::scenario::{
-    Settable, Unit,
-    rule::{Force, Hook, Rule, Setup},
-    typical,
-};
+use super::rule::{Force, Hook, Rule, Setup};
+use crate::scenario::{Unit, apply, table, typical};
 
 /// Go for worms that pop up nearby.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Forage {
     /// A boid notices a worm that pops up this near.
     #[schemars(range(min = 0), transform = typical(3.0, Unit::LENGTH))]

@@ -1,17 +1,11 @@
 //! Places, ways and shapes that boids steer for.
 
 use glam::{Quat, Vec3, Vec4};
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
+use super::rule::{Force, Hook, Rule, Setup, Subject};
 use crate::{
     geometry::Curve,
-    scenario::{
-        Angles, Scenario, Settable, Unit, Vector, positive,
-        rule::{Force, Hook, Rule, Setup, Subject},
-        typical,
-    },
+    scenario::{Angles, Scenario, Unit, Vector, apply, choice, positive, table, typical},
     wgsl::from_shader,
 };
 
@@ -28,8 +22,7 @@ pub const MAX_LETTERS: usize = 200;
 const USUAL_FORM: f32 = 0.8;
 
 /// Something that boids steer for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Goal {
     /// The kind of goal.
     pub kind: GoalKind,
@@ -67,9 +60,7 @@ pub struct Goal {
 }
 
 /// The kinds of goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
 pub enum GoalKind {
     /// A pull towards `centre`.
     Point = from_shader!("rules/goals", POINT),
@@ -101,7 +92,7 @@ impl GoalKind {
 
 impl Goal {
     pub(crate) fn centre_in(&self, scenario: &Scenario) -> Vec3 {
-        self.centre.as_ref().map_or(scenario.world.size.to_vec3() / 2.0, Vector::to_vec3)
+        scenario.world.or_middle(&self.centre)
     }
 
     pub(crate) fn size_in(&self, scenario: &Scenario) -> Vec3 {

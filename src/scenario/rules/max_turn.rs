@@ -1,9 +1,7 @@
 //! A limit on how fast a boid turns.
 
-use crate::scenario::{
-    Key,
-    rule::{Hook, Rule, Setup},
-};
+use super::rule::{Hook, Rule, Setup};
+use crate::scenario::Key;
 
 pub(super) const RULE: Rule = Rule {
     name: "max_turn",

@@ -34,11 +34,10 @@ pub use self::{
 };
 
 use indexmap::{IndexMap, IndexSet};
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::{Attribute, Draw, MAX_BOIDS, Scenario, Settable, SpeciesLook, Start, Unit, Variation, Varying, typical};
+use super::{
+    Attribute, Draw, MAX_BOIDS, Scenario, SpeciesLook, Start, Unit, Variation, Varying, apply, table, typical,
+};
 use rule::Rule;
 
 /// Every rule, in the order in which a step applies them.
@@ -68,8 +67,7 @@ pub(crate) const RULES: &[Rule] = &[
 ];
 
 /// One kind of boid. A predator is a species that others flee.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Species {
     /// How many there are.
     #[schemars(range(max = MAX_BOIDS), transform = typical(10.0, Unit::NONE))]

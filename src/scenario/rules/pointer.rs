@@ -1,19 +1,11 @@
 //! The push of a mouse or a finger.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::Falloff;
-use crate::scenario::{
-    Settable, Unit, Vector,
-    rule::{Force, Hook, Rule, Setup},
-    typical,
-};
+use super::rule::{Force, Hook, Rule, Setup};
+use crate::scenario::{Unit, Vector, apply, choice, table, typical};
 
 /// How the mouse or a finger pushes boids.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Pointer {
     /// How far the pointer reaches.
     #[schemars(range(min = 0), transform = typical(4.0, Unit::LENGTH))]
@@ -32,9 +24,8 @@ pub struct Pointer {
 }
 
 /// When the mouse drives the pointer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
+#[derive(Default)]
 pub enum PointerActs {
     /// Whenever it is over the world.
     #[default]

@@ -1,18 +1,10 @@
 //! Staying over a place, and at its height.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::scenario::{
-    Settable, Unit, Vector, positive,
-    rule::{Force, Hook, Rule, Setup},
-    typical,
-};
+use super::rule::{Force, Hook, Rule, Setup};
+use crate::scenario::{Unit, Vector, apply, positive, table, typical};
 
 /// Stay over a place, and at its height.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Roost {
     /// The place, at the height that birds keep to; left out, the world's centre.
     pub centre: Option<Vector>,
@@ -34,9 +26,8 @@ pub(super) const RULE: Rule = Rule {
     hooks: &[Hook::Force],
     setup: |scenario, species| {
         let rule = species.flight.as_ref()?.roost.as_ref()?;
-        let centre = rule.centre.as_ref().map_or(scenario.world.size.to_vec3() / 2.0, Vector::to_vec3);
         let setup = Setup::default()
-            .vector("roost_centre", centre)
+            .vector("roost_centre", scenario.world.or_middle(&rule.centre))
             .number("roost_radius", rule.radius)
             .number("roost_weight", rule.weight)
             .number("roost_level", rule.level);

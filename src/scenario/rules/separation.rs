@@ -1,22 +1,14 @@
 //! Keeping away from close neighbours.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::Falloff;
+use super::rule::{Force, Hook, Rule, Setup};
 use crate::{
-    scenario::{
-        Settable, Unit,
-        rule::{Force, Hook, Rule, Setup},
-        typical,
-    },
+    scenario::{Unit, apply, choice, table, typical},
     wgsl::{Flag, from_shader},
 };
 
 /// Keep away from close neighbours.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Separation {
     /// Neighbours closer than this push.
     #[schemars(range(min = 0), transform = typical(0.4, Unit::LENGTH))]
@@ -36,9 +28,8 @@ pub struct Separation {
 }
 
 /// Whom alignment and cohesion leave out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
+#[derive(Default)]
 pub enum Excludes {
     /// Nobody.
     #[default]

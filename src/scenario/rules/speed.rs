@@ -1,14 +1,10 @@
 //! Limits on speed. Every step applies them, so they are no rule that could be off.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::scenario::{Settable, Unit, typical};
+use crate::scenario::{Unit, apply, table, typical};
 
 /// Limits on speed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
+#[derive(Default)]
 pub struct Speed {
     /// The lowest speed.
     #[serde(default)]

@@ -1,14 +1,9 @@
 //! Who counts as a neighbour, for the rules that look at neighbours.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::scenario::{Settable, Unit, typical, value};
+use crate::scenario::{Unit, apply, table, typical, value};
 
 /// Who counts as a neighbour.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Vision {
     /// How far a boid sees. It may be left out with `nearest`.
     #[schemars(range(min = 0), transform = typical(1.0, Unit::LENGTH))]

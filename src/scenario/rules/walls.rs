@@ -10,10 +10,7 @@ pub(super) const RULE: Rule = Rule {
     hooks: &[Hook::Force],
     setup: |scenario, species| {
         let walls = scenario.world.walls.as_ref()?;
-        Some(Setup::default().number("wall_margin", walls.margin).varied(
-            "wall_weight",
-            walls.weight,
-            species.varying("walls"),
-        ))
+        let setup = Setup::default().number("wall_margin", walls.margin);
+        Some(setup.varied("wall_weight", walls.weight, species.varying("walls")))
     },
 };

@@ -1,18 +1,10 @@
 //! Changing course at random now and then.
 
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use crate::scenario::{
-    Settable, Unit,
-    rule::{Hook, Rule, Setup},
-    typical,
-};
+use super::rule::{Hook, Rule, Setup};
+use crate::scenario::{Unit, apply, table, typical};
 
 /// Change course at random now and then. It needs `speed.max`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
 pub struct Wander {
     /// The share of the velocity that a random one replaces.
     #[schemars(transform = typical(0.3, Unit::NONE))]

@@ -24,7 +24,7 @@ impl<T: Serialize + DeserializeOwned> Convertible for T {
     }
 }
 
-/// A setting, or a table or list of them. `#[derive(Settable!)]` implements it.
+/// A setting, or a table or list of them. `table!`, `choice!` and `#[derive(Settable!)]` implement it.
 pub(crate) trait Settable: Convertible {
     /// False for an optional one that is left out.
     fn is_set(&self) -> bool {
@@ -67,7 +67,28 @@ macro_rules! derive_settable {
         impl $crate::scenario::Settable for $name {}
     };
 }
-pub(crate) use derive_settable as Settable;
+
+/// `#[apply(table!)]` makes a struct a table of a scenario, with a setting for each field.
+macro_rules! table {
+    ($($item:tt)*) => {
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[non_exhaustive]
+        $($item)*
+        $crate::scenario::Settable! { $($item)* }
+    };
+}
+
+/// `#[apply(choice!)]` makes an enum a setting that is one of some words: its variants, in lower case.
+macro_rules! choice {
+    ($($item:tt)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[serde(rename_all = "lowercase")]
+        #[non_exhaustive]
+        $($item)*
+        $crate::scenario::Settable! { $($item)* }
+    };
+}
+pub(crate) use {choice, derive_settable as Settable, table};
 
 impl Settable for bool {}
 impl Settable for u32 {}

@@ -5,15 +5,13 @@ mod scope;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use macro_rules_attribute::derive;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::{
     scenario::{
-        Scenario, ScenarioError, Settable,
+        Scenario, ScenarioError, apply, choice,
         code::{self, CheckedCode, CodeFault},
         rule::{Force, Hook, Rule, Setup, StoredColumn, Subject},
+        table,
     },
     wgsl::Flag,
 };
@@ -24,8 +22,8 @@ pub const MAX_PARAMETERS: usize = 256;
 pub const MAX_SUMS: usize = 16;
 
 /// A rule of your own, in WGSL.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[non_exhaustive]
+#[apply(table!)]
+#[derive(Default)]
 pub struct Custom {
     /// What `see` returns for each neighbour, by name: each is "number" or "vector".
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
@@ -37,9 +35,7 @@ pub struct Custom {
 }
 
 /// The type of a sum over the neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Settable!)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
+#[apply(choice!)]
 pub enum SumKind {
     /// An `f32`.
     Number,
