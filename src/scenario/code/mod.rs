@@ -59,6 +59,13 @@ pub(super) struct CodeFault {
     pub problem: String,
 }
 
+impl CodeFault {
+    /// One that is at no place in the code.
+    fn of_whole(problem: impl ToString) -> Self {
+        Self { offset: None, problem: problem.to_string() }
+    }
+}
+
 type Proved<T> = Result<T, CodeFault>;
 
 fn fault<T>(offset: usize, problem: impl Into<String>) -> Proved<T> {
@@ -83,10 +90,7 @@ pub(super) fn check(code: &str, scope: &str) -> Proved<Arc<CheckedCode>> {
     static KNOWN: Mutex<Known> = Mutex::new(VecDeque::new());
     let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
     if code.len() > MAX_CODE_BYTES {
-        return Err(CodeFault {
-            offset: None,
-            problem: format!("a rule is at most {} KiB long", MAX_CODE_BYTES >> 10),
-        });
+        return Err(CodeFault::of_whole(format!("a rule is at most {} KiB long", MAX_CODE_BYTES >> 10)));
     }
     if let Some((_, outcome)) = known().iter().find(|(texts, _)| *texts == [code, scope]) {
         return outcome.clone();
@@ -101,7 +105,7 @@ pub(super) fn check(code: &str, scope: &str) -> Proved<Arc<CheckedCode>> {
 fn check_afresh(code: &str, scope: &str) -> Proved<CheckedCode> {
     let text = text::plain(code)?;
     let syntax = wgsl_parse::parse_str(&text).or_else(|error| fault(error.span.start, describe(&error, &text)))?;
-    let given = wgsl_parse::parse_str(scope).map_err(|error| CodeFault { offset: None, problem: error.to_string() })?;
+    let given = wgsl_parse::parse_str(scope).map_err(CodeFault::of_whole)?;
     let (see, steer) = walk::entry_points(&syntax, &given)?;
     #[cfg(not(target_arch = "wasm32"))]
     if let Some((offset, problem)) = crate::wgsl::first_fault(&format!("{text}\n{scope}"), text.len()) {

@@ -97,10 +97,8 @@ fn check_nesting(text: &str) -> Proved<()> {
             return fault(offset, "this is too long or too deeply nested; split it with `let`");
         }
         if open.angles > MOST_ANGLES {
-            return fault(
-                offset,
-                format!("more than {MOST_ANGLES} `<` are nested here; put brackets round comparisons"),
-            );
+            let problem = format!("more than {MOST_ANGLES} `<` are nested here; put brackets round comparisons");
+            return fault(offset, problem);
         }
     }
     Ok(())

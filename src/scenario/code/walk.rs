@@ -37,6 +37,7 @@ pub(super) struct Meaning {
     pub effects: Effects,
 }
 
+#[derive(Default)]
 pub(super) struct Walker<'a> {
     /// Each with whether the code is given it, and doesn't declare it itself.
     pub globals: HashMap<String, (&'a GlobalDeclarationNode, bool)>,
@@ -50,35 +51,23 @@ pub(super) struct Walker<'a> {
 
 /// Checks every declaration, and returns the effects of `see` and `steer`.
 pub(super) fn entry_points(code: &TranslationUnit, given: &TranslationUnit) -> Proved<(Option<Effects>, Effects)> {
-    let of_whole = |problem: &str| CodeFault { offset: None, problem: problem.to_owned() };
     if !code.imports.is_empty() || !code.global_directives.is_empty() {
-        return Err(of_whole("a rule has no `import`, `enable`, `requires` or `diagnostic`"));
+        return Err(CodeFault::of_whole("a rule has no `import`, `enable`, `requires` or `diagnostic`"));
     }
-    let mut walker = Walker {
-        globals: HashMap::new(),
-        known: HashMap::new(),
-        locals: Vec::new(),
-        effects: Effects::default(),
-        depth: 0,
-    };
+    let mut walker = Walker::default();
     walker.globals.extend(given.global_declarations.iter().filter_map(|item| Some((name_of(item)?, (item, true)))));
     for (count, item) in code.global_declarations.iter().enumerate() {
+        let at = item.span().start;
         if count == MOST_DECLARATIONS {
-            return fault(
-                item.span().start,
-                format!("a rule has at most {MOST_DECLARATIONS} functions, constants and types"),
-            );
+            return fault(at, format!("a rule has at most {MOST_DECLARATIONS} functions, constants and types"));
         }
-        if let Some((name, (_, is_given))) =
-            name_of(item).and_then(|name| Some((name.clone(), walker.globals.insert(name, (item, false))?)))
-        {
-            let problem = if is_given {
-                "is given to every rule, so leave this out or choose another name"
-            } else {
-                "is declared twice"
-            };
-            return fault(item.span().start, format!("`{name}` {problem}"));
-        }
+        let Some(name) = name_of(item) else { continue };
+        let problem = match walker.globals.insert(name.clone(), (item, false)) {
+            Some((_, true)) => "is given to every rule, so leave this out or choose another name",
+            Some((_, false)) => "is declared twice",
+            None => continue,
+        };
+        return fault(at, format!("`{name}` {problem}"));
     }
     let see = walker.entry_point("see", "fn see(me: Me, other: Other) -> Sums", SEE_LIMIT)?;
     let signature = "fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector";
@@ -89,7 +78,7 @@ pub(super) fn entry_points(code: &TranslationUnit, given: &TranslationUnit) -> P
             None => walker.declaration(item, false).map(drop)?,
         }
     }
-    Ok((see, steer.ok_or_else(|| of_whole(&format!("there is no `{signature}`")))?))
+    Ok((see, steer.ok_or_else(|| CodeFault::of_whole(format!("there is no `{signature}`")))?))
 }
 
 fn name_of(item: &GlobalDeclaration) -> Option<String> {
@@ -104,18 +93,14 @@ fn name_of(item: &GlobalDeclaration) -> Option<String> {
 
 impl OperationCount {
     fn check(self, limit: Self, what: &str, at: usize) -> Proved<()> {
-        if self.run > limit.run {
-            return fault(
-                at,
-                format!("{what} may run {} operations or more, and the limit is {}", self.run, limit.run),
-            );
+        let Self { written, run } = self;
+        if run > limit.run {
+            return fault(at, format!("{what} may run {run} operations or more, and the limit is {}", limit.run));
         }
-        if self.written > limit.written {
+        if written > limit.written {
             let how = format!("with its calls, and loops of up to {UNROLLED_TURNS} turns, written out");
-            return fault(
-                at,
-                format!("{how}, {what} has {} operations or more, and the limit is {}", self.written, limit.written),
-            );
+            let problem = format!("{how}, {what} has {written} operations or more, and the limit is {}", limit.written);
+            return fault(at, problem);
         }
         Ok(())
     }
@@ -207,12 +192,11 @@ impl Walker<'_> {
             GlobalDeclaration::Function(function) => return self.function(function, is_given, at),
             GlobalDeclaration::TypeAlias(alias) => self.shape_of(&alias.ty, at)?,
             GlobalDeclaration::Struct(structure) => {
-                let members = structure
-                    .members
-                    .iter()
-                    .map(|member| Ok((member.ident.to_string(), self.shape_of(&member.ty, at)?)));
-                ValueShape::Struct(structure.ident.to_string().into(), members.collect::<Proved<_>>()?)
-                    .within_limit(at)?
+                let mut members = Vec::new();
+                for member in &structure.members {
+                    members.push((member.ident.to_string(), self.shape_of(&member.ty, at)?));
+                }
+                ValueShape::Struct(structure.ident.to_string().into(), members.into()).within_limit(at)?
             }
             GlobalDeclaration::ConstAssert(assertion) => self.value(&assertion.expression)?,
             GlobalDeclaration::Void => ValueShape::Small,
@@ -226,10 +210,8 @@ impl Walker<'_> {
             self.spend(GIVEN_FUNCTION);
         } else {
             let parameters = function.parameters.iter().map(|parameter| {
-                Ok((
-                    parameter.ident.to_string(),
-                    Meaning { shape: self.shape_of(&parameter.ty, at)?, ..Meaning::default() },
-                ))
+                let shape = self.shape_of(&parameter.ty, at)?;
+                Ok((parameter.ident.to_string(), Meaning { shape, ..Meaning::default() }))
             });
             self.locals = parameters.collect::<Proved<_>>()?;
             self.block(&function.body)?;

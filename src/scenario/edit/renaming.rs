@@ -27,10 +27,9 @@ impl Scenario {
         self.shelf.settings.values_mut().for_each(|value| rename_in_lists(value, &rename));
         for control in &mut self.controls {
             control.keys.iter_mut().for_each(rekey);
-            control
-                .choices
-                .iter_mut()
-                .for_each(|choice| choice.set = with_keys(std::mem::take(&mut choice.set), rekey));
+            for choice in &mut control.choices {
+                choice.set = with_keys(std::mem::take(&mut choice.set), rekey);
+            }
         }
     }
 

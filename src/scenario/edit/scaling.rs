@@ -1,7 +1,7 @@
 //! A larger or smaller flock at the same density.
 
 use crate::scenario::{
-    GoalKind, Key, ObstacleShape, Scenario, Track, Vector, World,
+    GoalKind, Key, Obstacle, ObstacleShape, Scenario, Track, Vector, World,
     model::{numbers_in, shaped_like},
 };
 
@@ -67,11 +67,8 @@ impl Scenario {
             }
             if let Some(start) = &mut species.start {
                 start.line.take_if(|_| factor > 1.0);
-                places.extend([
-                    start.centre.as_mut(),
-                    start.size.as_mut(),
-                    start.line.as_mut().map(|line| &mut line.position),
-                ]);
+                places.extend([start.centre.as_mut(), start.size.as_mut()]);
+                places.push(start.line.as_mut().map(|line| &mut line.position));
             }
         }
         if let Some(worms) = &mut self.worms {
@@ -84,9 +81,8 @@ impl Scenario {
             if obstacle.shape == ObstacleShape::Mesh && stretch != 1.0 {
                 obstacle.scale = Some(obstacle.scale.unwrap_or(1.0) * stretch);
             }
-            places.extend(
-                [&mut obstacle.centre, &mut obstacle.size, &mut obstacle.from, &mut obstacle.to].map(Option::as_mut),
-            );
+            let Obstacle { centre, size, from, to, .. } = obstacle;
+            places.extend([centre, size, from, to].map(Option::as_mut));
         }
         for goal in &mut self.goals {
             goal.radius = goal.radius.map(|radius| radius * stretch);
@@ -94,8 +90,8 @@ impl Scenario {
             if goal.kind == GoalKind::Turbulence {
                 goal.weight *= stretch.min(1.0);
             }
-            places
-                .extend([goal.centre.as_mut(), goal.size.as_mut()].into_iter().chain(goal.points.iter_mut().map(Some)));
+            places.extend([goal.centre.as_mut(), goal.size.as_mut()]);
+            places.extend(goal.points.iter_mut().map(Some));
         }
         for coordinate in places.into_iter().flatten().flat_map(|place| &mut place.0) {
             *coordinate *= stretch;

@@ -14,7 +14,7 @@ use std::{
 
 use indexmap::IndexMap;
 
-use super::{Convertible, Key, Scenario, ScenarioError};
+use super::{Convertible, Key, Scenario, ScenarioError, Species};
 use crate::geometry::{Asset, SourceFile};
 
 /// The most different files that a scenario may name.
@@ -120,16 +120,17 @@ fn built_in(name: &str) -> Result<Arc<Asset>, String> {
 impl Scenario {
     /// Each key that names a mesh or a picture, with that name.
     pub(crate) fn named_files(&self) -> Vec<(Key, &str)> {
-        let of_goals = self.goals.iter().map(|goal| &goal.file).enumerate().map(|named| ("goals", named));
-        let of_obstacles =
-            self.obstacles.iter().map(|obstacle| &obstacle.file).enumerate().map(|named| ("obstacles", named));
-        let all = of_goals.chain(of_obstacles);
-        let of_places =
-            all.filter_map(|(list, (index, name))| Some((Key::of(list).child(index).child("file"), name.as_ref()?)));
-        let of_species = self.species.values().enumerate().filter_map(|(index, species)| {
-            Some((self.species_key(index).child("look").child("model"), species.look.model.as_ref()?))
-        });
-        of_places.chain(of_species).map(|(key, name)| (key, name.as_str())).collect()
+        let mut all = Vec::new();
+        for (index, goal) in self.goals.iter().enumerate() {
+            all.extend(goal.file.as_deref().map(|name| (Key::of("goals").child(index).child("file"), name)));
+        }
+        for (index, obstacle) in self.obstacles.iter().enumerate() {
+            all.extend(obstacle.file.as_deref().map(|name| (Key::of("obstacles").child(index).child("file"), name)));
+        }
+        for (index, Species { look, .. }) in self.species.values().enumerate() {
+            all.extend(look.model.as_deref().map(|name| (self.species_key(index).child("look").child("model"), name)));
+        }
+        all
     }
 
     /// Gives it the files that it names, and no others: from those that are `known`, or else from `folder`.

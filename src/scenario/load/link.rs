@@ -32,7 +32,7 @@ impl Scenario {
         let mut packed = Vec::new();
         ZlibEncoder::new(self.to_toml().as_bytes(), Compression::best())
             .read_to_end(&mut packed)
-            .map_err(|error| fault(&error.to_string()))?;
+            .map_err(|error| fault(error.to_string()))?;
         let link = format!("{page}{MARK}{LINK_VERSION}.{}", BASE64_URL_SAFE_NO_PAD.encode(packed));
         check_length(&link)?;
         Ok(link)
@@ -53,7 +53,7 @@ impl Scenario {
         let (version, payload) =
             link.split_once(MARK).and_then(|(_, rest)| rest.trim().split_once('.')).ok_or_else(damaged)?;
         if version != LINK_VERSION {
-            return Err(fault(&format!(
+            return Err(fault(format!(
                 "its version is `{version:.16}`, and this program reads version {LINK_VERSION}"
             )));
         }
@@ -63,15 +63,10 @@ impl Scenario {
 }
 
 fn check_length(link: &str) -> Result<(), ScenarioError> {
-    if link.len() > MAX_LINK_BYTES {
-        return Err(fault(&format!(
-            "a link is at most {} KiB long; share a scenario file instead",
-            MAX_LINK_BYTES >> 10
-        )));
-    }
-    Ok(())
+    let problem = format!("a link is at most {} KiB long; share a scenario file instead", MAX_LINK_BYTES >> 10);
+    if link.len() <= MAX_LINK_BYTES { Ok(()) } else { Err(fault(problem)) }
 }
 
-fn fault(problem: &str) -> ScenarioError {
+fn fault(problem: impl Into<String>) -> ScenarioError {
     ScenarioError { origin: Some("link".to_owned()), ..ScenarioError::new(Key::default(), problem) }
 }

@@ -152,12 +152,9 @@ impl ValueKind {
                     let required =
                         |name| schema["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
                     let kind = if schema["or_number"] == true { Self::NumberOrTable } else { Self::Table };
-                    kind(
-                        properties
-                            .iter()
-                            .map(|(name, child)| Setting::from_schema(name, child, required(name)))
-                            .collect(),
-                    )
+                    let children =
+                        properties.iter().map(|(name, child)| Setting::from_schema(name, child, required(name)));
+                    kind(children.collect())
                 }
                 None => Self::Named(item("additionalProperties")),
             },

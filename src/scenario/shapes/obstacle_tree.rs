@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::scenario::Solid;
+use crate::{geometry::bounds_of, scenario::Solid};
 
 /// A box is grown by this share of its largest coordinate, which covers rounding and the skin that boids keep out of.
 const PADDING: f32 = 1e-5;
@@ -81,9 +81,8 @@ fn partition(leaves: &mut [TreeNode]) {
     if leaves.len() <= 2 {
         return;
     }
-    let centres = leaves.iter().map(TreeNode::centre);
-    let (low, high) = centres.fold((Vec3::MAX, Vec3::MIN), |(low, high), centre| (low.min(centre), high.max(centre)));
-    let (axis, half) = ((high - low).max_position(), leaves.len().next_power_of_two() / 2);
+    let (_, spread) = bounds_of(leaves.iter().map(TreeNode::centre));
+    let (axis, half) = (spread.max_position(), leaves.len().next_power_of_two() / 2);
     leaves.select_nth_unstable_by(half, |a, b| a.centre()[axis].total_cmp(&b.centre()[axis]));
     let (left, right) = leaves.split_at_mut(half);
     partition(left);

@@ -38,14 +38,9 @@ impl Scenario {
             .map(|vector| vector.as_ref().map(Vector::to_vec3));
         let Some(asset) = obstacle.file.as_deref().and_then(|name| self.files.get(name)) else {
             let [centre, size, from, to] = [centre, size, from, to].map(Option::unwrap_or_default);
-            let (half_segment, radius) = ((to - from) / 2.0, obstacle.radius.unwrap_or(0.0) as f32);
-            return Solid {
-                centre: centre + from.midpoint(to),
-                half_segment,
-                half_size: size / 2.0,
-                radius,
-                distances: None,
-            };
+            let (centre, half_segment) = (centre + from.midpoint(to), (to - from) / 2.0);
+            let radius = obstacle.radius.unwrap_or(0.0) as f32;
+            return Solid { centre, half_segment, half_size: size / 2.0, radius, distances: None };
         };
         let (distances, world) = (asset.distance_field(self.dimensions()), self.world.size.to_vec3());
         let cell_size = match obstacle.shape {

@@ -6,20 +6,7 @@ const LONGEST_NAME: usize = 64;
 const VALUES: [&str; 5] = ["true", "false", "nan", "inf", "infinity"];
 /// pandas reads these as missing.
 const BLANKS: [&str; 4] = ["NA", "NULL", "null", "None"];
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+const MONTHS: &str = "january february march april may june july august september october november december";
 
 /// The columns of state files, trajectories and checkpoints, and `speed` for the metrics' `mean_speed`.
 pub(crate) const COLUMN_NAMES: [&str; 22] = [
@@ -94,7 +81,7 @@ pub(super) fn check_name(name: &str) -> Result<(), String> {
 pub(crate) fn stays_text(text: &str) -> bool {
     let lower = text.to_lowercase();
     let word = lower.trim_end_matches(|letter: char| letter.is_ascii_digit() || " -/".contains(letter));
-    let is_month = word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(word));
+    let is_month = word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(word));
     let is_date = is_month && lower.ends_with(|last: char| last.is_ascii_digit());
     text.starts_with(char::is_alphabetic) && !is_date && !VALUES.contains(&lower.as_str()) && !BLANKS.contains(&text)
 }

@@ -16,25 +16,18 @@ pub(super) fn validate_places(scenario: &Scenario) -> Validity {
 }
 
 pub(super) fn validate_obstacle(scenario: &Scenario, index: usize) -> Validity {
-    let (obstacle @ Obstacle { shape, size, file, rotation, .. }, key) =
-        (&scenario.obstacles[index], Key::of("obstacles").child(index));
-    let given = ["centre", "radius", "size", "from", "to", "file", "scale", "rotation"]
-        .map(|name| (name, is_set(obstacle, name)));
-    validate_keys(shape.keys(), &given, &key)?;
+    let key = Key::of("obstacles").child(index);
+    let obstacle @ Obstacle { shape, size, file, rotation, .. } = &scenario.obstacles[index];
+    let names = ["centre", "radius", "size", "from", "to", "file", "scale", "rotation"];
+    validate_keys(shape.keys(), &names.map(|name| (name, is_set(obstacle, name))), &key)?;
     require_positive(size.as_ref(), key.child("size"))?;
     let Some(name) = file else { return Ok(()) };
     let is_mesh = is_mesh(scenario, name, &key)?;
-    require(
-        is_mesh || scenario.dimensions() == 2,
-        key.child("file"),
-        "a picture is an obstacle only in 2D; give a mesh",
-    )?;
+    let fits_world = is_mesh || scenario.dimensions() == 2;
+    require(fits_world, key.child("file"), "a picture is an obstacle only in 2D; give a mesh")?;
     let (kind, _, _) = if is_mesh { ObstacleShape::Mesh } else { ObstacleShape::Picture }.keys();
-    require(
-        is_mesh == (*shape == ObstacleShape::Mesh),
-        key.child("shape"),
-        format!("{name} is a {kind}; write \"{kind}\""),
-    )?;
+    let fits_shape = is_mesh == (*shape == ObstacleShape::Mesh);
+    require(fits_shape, key.child("shape"), format!("{name} is a {kind}; write \"{kind}\""))?;
     validate_rotation(scenario, *rotation, &key)
 }
 
@@ -43,12 +36,8 @@ pub(super) fn validate_goal(scenario: &Scenario, index: usize) -> Validity {
     let given = ["centre", "radius", "direction", "points", "closed", "file", "text", "size", "rotation", "period"]
         .map(|name| (name, if name == "points" { !points.is_empty() } else { is_set(goal, name) }));
     validate_keys(kind.keys(), &given, &key)?;
-    let is_steering = matches!(kind, GoalKind::Path | GoalKind::Form);
-    require(
-        goal.weight >= 0.0 || !is_steering,
-        key.child("weight"),
-        format!("a {}'s can't be negative", kind.keys().0),
-    )?;
+    let is_allowed = goal.weight >= 0.0 || !matches!(kind, GoalKind::Path | GoalKind::Form);
+    require(is_allowed, key.child("weight"), format!("a {}'s can't be negative", kind.keys().0))?;
     match kind {
         GoalKind::Path => {
             let problem = format!("expected 2 to {MAX_PATH_POINTS} points, found {}", points.len());
@@ -96,9 +85,6 @@ fn is_mesh(scenario: &Scenario, name: &str, key: &Key) -> Result<bool, ScenarioE
 
 fn validate_rotation(scenario: &Scenario, rotation: Option<Angles>, key: &Key) -> Validity {
     let is_flat = rotation.is_none_or(|Angles([x, y, _])| x == 0.0 && y == 0.0);
-    require(
-        is_flat || scenario.dimensions() == 3,
-        key.child("rotation"),
-        "in 2D it turns only about z, as in [0, 0, 30]",
-    )
+    let problem = "in 2D it turns only about z, as in [0, 0, 30]";
+    require(is_flat || scenario.dimensions() == 3, key.child("rotation"), problem)
 }

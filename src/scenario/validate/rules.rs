@@ -36,13 +36,12 @@ fn validate_rule(scenario: &Scenario, index: usize, rule: &Custom) -> Validity {
     validate_names(rule.sums.keys(), MAX_SUMS, &key.child("sums"))?;
     // The likeliest cause of an error in `see` would be hidden behind it.
     let lacks_sums = r#"`see` needs them, as in sums = { pull = "vector" }"#;
-    let code =
-        scenario.checked_code(index).map_err(|error| match rule.sums.is_empty() && error.problem.contains("Sums") {
-            true => {
-                ScenarioError { problem: format!("{}; there are no `sums`, and {lacks_sums}", error.problem), ..error }
-            }
-            false => error,
-        })?;
+    let code = scenario.checked_code(index).map_err(|mut error| {
+        if rule.sums.is_empty() && error.problem.contains("Sums") {
+            error.problem += &format!("; there are no `sums`, and {lacks_sums}");
+        }
+        error
+    })?;
     let Some(see) = &code.see else {
         return require(rule.sums.is_empty(), key.child("sums"), "they need `fn see(me: Me, other: Other) -> Sums`");
     };

@@ -15,23 +15,12 @@ pub(super) fn validate_species(species: &Species, key: &Key) -> Validity {
     if let Some(max) = max {
         require(min <= max, key.child("speed"), format!("min ({min}) is above max ({max})"))?;
     }
-    require(
-        species.wander.is_none() || max.is_some(),
-        key.child("wander"),
-        "needs speed.max, the size of its random velocity",
-    )?;
-    require(
-        !species.dodges() || species.flee.is_some(),
-        key.child("flight").child("dodge"),
-        "needs `flee`, which names the predators",
-    )?;
-    if let Some(vision) = &species.vision {
-        require(
-            vision.radius.is_some() || vision.nearest > 0,
-            key.child("vision"),
-            "needs a radius, or nearest above 0",
-        )?;
-    }
+    let can_wander = species.wander.is_none() || max.is_some();
+    require(can_wander, key.child("wander"), "needs speed.max, the size of its random velocity")?;
+    let can_dodge = !species.dodges() || species.flee.is_some();
+    require(can_dodge, key.child("flight").child("dodge"), "needs `flee`, which names the predators")?;
+    let can_see = species.vision.as_ref().is_none_or(|vision| vision.radius.is_some() || vision.nearest > 0);
+    require(can_see, key.child("vision"), "needs a radius, or nearest above 0")?;
     require_positive(species.start.as_ref().and_then(|start| start.size.as_ref()), key.child("start").child("size"))
 }
 
@@ -40,20 +29,14 @@ pub(super) fn validate_attributes(scenario: &Scenario) -> Validity {
     for (index, species) in scenario.species.values().enumerate() {
         for (name, attribute) in &species.attributes {
             let key = scenario.species_key(index).child("attributes").child(name);
-            require(
-                attribute.draw().is_some(),
-                key.clone(),
-                "needs a share, or a mean and a spread, or a min and a max above it",
-            )?;
+            let problem = "needs a share, or a mean and a spread, or a min and a max above it";
+            require(attribute.draw().is_some(), key.clone(), problem)?;
             if !names.contains(name.as_str()) {
                 check_attribute_name(name, names.iter()).map_err(|problem| ScenarioError::new(key.clone(), problem))?;
                 names.insert(name);
             }
-            require(
-                names.len() <= MAX_ATTRIBUTES,
-                key,
-                format!("a scenario has at most {MAX_ATTRIBUTES} names of attributes"),
-            )?;
+            let problem = format!("a scenario has at most {MAX_ATTRIBUTES} names of attributes");
+            require(names.len() <= MAX_ATTRIBUTES, key, problem)?;
         }
     }
     let colours = scenario.look.attribute.as_ref().map_or(0, |look| look.colours.len());

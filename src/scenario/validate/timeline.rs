@@ -66,10 +66,8 @@ pub(crate) fn add_keyed_settings(root: &mut Value) -> Validity {
             && table == "species"
             && !species.contains_key(name)
         {
-            return Err(fault(
-                "key",
-                format!("unknown species `{name}`; {}", suggestion(name, species.keys().map(String::as_str))),
-            ));
+            let hint = suggestion(name, species.keys().map(String::as_str));
+            return Err(fault("key", format!("unknown species `{name}`; {hint}")));
         }
         if let (None, Some(first)) = (key.get(root), track.values.first()) {
             check_value(None, &kind, first).map_err(|problem| fault("values", problem))?;
@@ -103,21 +101,15 @@ pub(super) fn validate_timeline(scenario: &Scenario) -> Validity {
 }
 
 fn validate_track(scenario: &Scenario, track: &Track, key: &Key) -> Validity {
-    let target = track.target();
-    let kind = keyable(&target).map_err(|problem| ScenarioError::new(key.child("key"), problem))?;
-    let own = scenario
-        .get(&target)
-        .ok_or_else(|| ScenarioError::new(key.child("key"), format!("the scenario has no `{target}`")))?;
+    let (target, fault) = (track.target(), |part, problem| ScenarioError::new(key.child(part), problem));
+    let kind = keyable(&target).map_err(|problem| fault("key", problem))?;
+    let own = scenario.get(&target).ok_or_else(|| fault("key", format!("the scenario has no `{target}`")))?;
     let (steps, values) = (track.steps.len(), track.values.len());
     require(steps > 0 && track.steps.is_sorted_by(|a, b| a < b), key.child("steps"), "expected one or more, rising")?;
-    require(
-        steps == values,
-        key.child("values"),
-        format!("expected one for each of the {steps} steps, found {values}"),
-    )?;
+    let problem = format!("expected one for each of the {steps} steps, found {values}");
+    require(steps == values, key.child("values"), problem)?;
     for value in &track.values {
-        check_value(Some(scenario), &kind, value)
-            .map_err(|problem| ScenarioError::new(key.child("values"), problem))?;
+        check_value(Some(scenario), &kind, value).map_err(|problem| fault("values", problem))?;
         let is_alike = numbers_in(value).len() == numbers_in(&own).len();
         require(is_alike, key.child("values"), format!("each must be as long as `{target}` itself"))?;
     }

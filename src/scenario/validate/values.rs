@@ -67,16 +67,6 @@ impl Context {
             ValueKind::Named(item) | ValueKind::List(item) => {
                 held.items().into_iter().all(|held| self.admits(item, held))
             }
-            ValueKind::Number(_)
-            | ValueKind::NumberOrTable(_)
-            | ValueKind::Vector
-            | ValueKind::Angles
-            | ValueKind::Range(_)
-            | ValueKind::SpeciesName
-            | ValueKind::SpeciesNames
-            | ValueKind::ChoiceByAxis(_) => {
-                held.value().is_some_and(|mut value| self.check(&setting.kind, &mut value, &Key::default()).is_ok())
-            }
             // Their types hold nothing wrong.
             ValueKind::Switch
             | ValueKind::Choice(_)
@@ -84,6 +74,7 @@ impl Context {
             | ValueKind::Seed
             | ValueKind::Colour
             | ValueKind::Any => true,
+            kind => held.value().is_some_and(|mut value| self.check(kind, &mut value, &Key::default()).is_ok()),
         }
     }
 
@@ -154,13 +145,9 @@ impl Context {
             };
             self.check(&child.kind, value, &key.child(name))?;
         }
-        match children.iter().find(|child| child.required && !table.contains_key(&child.name)) {
-            Some(child) => Err(ScenarioError::new(
-                key.child(&child.name),
-                format!("missing; expected {}", self.describe(&child.kind)),
-            )),
-            None => Ok(()),
-        }
+        let missing = children.iter().find(|child| child.required && !table.contains_key(&child.name));
+        let Some(Setting { name, kind, .. }) = missing else { return Ok(()) };
+        Err(ScenarioError::new(key.child(name), format!("missing; expected {}", self.describe(kind))))
     }
 
     fn check_species(&self, name: &str, key: &Key) -> Result<(), ScenarioError> {

@@ -41,9 +41,9 @@ impl Scenario {
             let missing = Some(missing_letters(goal.text.as_ref()?)).filter(|missing| !missing.is_empty())?;
             let message =
                 format!("the font has no `{}`, so that is left out; a picture can show it", missing.escape_debug());
-            Some(Warning::new(WarningKind::Ignored, Key::of("goals").child(index).child("text"), message))
+            Some(ignored(Key::of("goals").child(index).child("text"), message))
         });
-        of_files.map(|(name, asset)| Warning::new(WarningKind::Ignored, name, asset.remarks.join("; "))).chain(of_text)
+        of_files.map(|(name, asset)| ignored(name, asset.remarks.join("; "))).chain(of_text)
     }
 
     /// Says that species `index` speeds up without bound, and which setting most likely drives it.
@@ -66,7 +66,7 @@ impl Scenario {
         (species.vision.is_none() && !rules.is_empty()).then(|| {
             let message =
                 format!("it sees no neighbours, so there is no {}; set {key}.vision.radius", rules.join(" or "));
-            Warning::new(WarningKind::Ignored, key, message)
+            ignored(key, message)
         })
     }
 
@@ -81,8 +81,7 @@ impl Scenario {
         };
         let idle: Vec<_> = spreads.keys().map(String::as_str).filter(is_idle).collect();
         let message = format!("there is no {} to vary", idle.join(" or "));
-        (!idle.is_empty())
-            .then(|| Warning::new(WarningKind::Ignored, self.species_key(index).child("variation"), message))
+        (!idle.is_empty()).then(|| ignored(self.species_key(index).child("variation"), message))
     }
 
     /// A rule that corrects more than twice what is off leaves more off after each step.
@@ -150,7 +149,7 @@ impl Scenario {
         let (code, declared) = (self.code_of(index)?, &self.species[index].attributes);
         let name = code.steer.assigned_attributes.iter().find(|&name| !declared.contains_key(name))?;
         let message = format!("its rule assigns to `{name}`, which stays 0 unless it is declared here");
-        Some(Warning::new(WarningKind::Ignored, self.species_key(index).child("attributes"), message))
+        Some(ignored(self.species_key(index).child("attributes"), message))
     }
 
     fn idle_model(&self, index: usize) -> Option<Warning> {
@@ -162,20 +161,18 @@ impl Scenario {
             }
             _ => return None,
         };
-        Some(Warning::new(WarningKind::Ignored, self.species_key(index).child("look"), message))
+        Some(ignored(self.species_key(index).child("look"), message))
     }
 
     fn hidden_sky(&self) -> Option<Warning> {
         (self.look.sky.is_some() && self.look.sea.is_some())
-            .then(|| Warning::new(WarningKind::Ignored, "look.sky", "it can't be seen under `look.sea`"))
+            .then(|| ignored("look.sky", "it can't be seen under `look.sea`"))
     }
 
     fn idle_parameters(&self) -> Option<Warning> {
         let idle: Vec<_> =
             self.parameters.keys().map(String::as_str).filter(|name| !self.reads_parameter(name)).collect();
-        (!idle.is_empty()).then(|| {
-            Warning::new(WarningKind::Ignored, "parameters", format!("no rule reads `{}`", idle.join("` or `")))
-        })
+        (!idle.is_empty()).then(|| ignored("parameters", format!("no rule reads `{}`", idle.join("` or `"))))
     }
 
     fn nothing_to_show(&self) -> Option<Warning> {
@@ -188,7 +185,7 @@ impl Scenario {
                 }
                 None => "there is no attribute to colour by".to_owned(),
             };
-            Warning::new(WarningKind::Ignored, "look.attribute", message)
+            ignored("look.attribute", message)
         })
     }
 
@@ -196,7 +193,7 @@ impl Scenario {
     fn nobody_to_ride(&self) -> Option<Warning> {
         let (id, count) = (self.camera.ride?, self.total_count());
         let message = format!("there are {count} boids, so unless a file gave one the id {id}, the camera stays");
-        (u64::from(id) >= count).then(|| Warning::new(WarningKind::Ignored, "camera.ride", message))
+        (u64::from(id) >= count).then(|| ignored("camera.ride", message))
     }
 
     fn overlapping_margins(&self) -> Option<Warning> {
@@ -207,4 +204,8 @@ impl Scenario {
             format!("margins of {margin} overlap in a world only {side} across, so the walls push everywhere");
         Some(Warning::new(WarningKind::Changed, "world.walls.margin", message))
     }
+}
+
+fn ignored(subject: impl ToString, message: impl Into<String>) -> Warning {
+    Warning::new(WarningKind::Ignored, subject, message)
 }
