@@ -108,11 +108,8 @@ pub(super) fn check_work(mesh: &Mesh) -> Parsed<()> {
         f64::from(one.cross(other).length() / 2.0 + one.length().max(other.length()))
     };
     let problem = "its triangles are too large for their number, and lie in hundreds of layers; simplify it";
-    if mesh.triangles.iter().map(touched).sum::<f64>() <= MOST_TOUCHED.into() {
-        Ok(())
-    } else {
-        Err(problem.to_owned())
-    }
+    let work: f64 = mesh.triangles.iter().map(touched).sum();
+    if work <= MOST_TOUCHED.into() { Ok(()) } else { Err(problem.to_owned()) }
 }
 
 /// The finest cells for a box of this size: how many, and how large.

@@ -49,15 +49,8 @@ impl Lattice {
     pub fn around(&self, index: usize) -> [usize; 6] {
         let (row, layer) = (self.size.x as usize, (self.size.x * self.size.y) as usize);
         let within = |other: usize| if other < self.nearest.len() { other } else { index };
-        [
-            index.wrapping_sub(1),
-            index + 1,
-            index.wrapping_sub(row),
-            index + row,
-            index.wrapping_sub(layer),
-            index + layer,
-        ]
-        .map(within)
+        let [left, below, before] = [1, row, layer].map(|stride| index.wrapping_sub(stride));
+        [left, index + 1, below, index + row, before, index + layer].map(within)
     }
 
     fn learn(&mut self, node: UVec3) {

@@ -23,12 +23,8 @@ impl Mask {
     pub fn blank(sides: Vec2) -> Self {
         let extent = sides / sides.max_element() * SIDE;
         let size = extent.ceil().as_uvec2().max(UVec2::ONE);
-        Self {
-            size,
-            extent,
-            cell_size: sides.max_element() / SIDE,
-            is_set: vec![false; size.element_product() as usize],
-        }
+        let is_set = vec![false; size.element_product() as usize];
+        Self { size, extent, cell_size: sides.max_element() / SIDE, is_set }
     }
 
     /// Upright, as seen along -z.
@@ -38,12 +34,15 @@ impl Mask {
         for triangle in &mesh.triangles {
             let flat = triangle
                 .map(|corner| (corner - centre).xy() * Vec2::new(1.0, -1.0) / mask.cell_size + mask.extent / 2.0);
-            for_cells_touched(&flat.map(|corner| corner.extend(0.0)), 1, &mut |low, _| {
-                let cell = low.xy().min(mask.size - 1);
-                mask.is_set[(cell.y * mask.size.x + cell.x) as usize] = true;
-            });
+            for_cells_touched(&flat.map(|corner| corner.extend(0.0)), 1, &mut |low, _| mask.set(low.xy()));
         }
         mask
+    }
+
+    /// One beyond the edge counts as the last.
+    fn set(&mut self, cell: UVec2) {
+        let cell = cell.min(self.size - 1);
+        self.is_set[(cell.y * self.size.x + cell.x) as usize] = true;
     }
 
     /// A transparent one, with a pixel for each cell.
@@ -72,8 +71,7 @@ impl Mask {
             |pixel: UVec2| f32::from(ink[(pixel.y.min(size.y - 1) * size.x + pixel.x.min(size.x - 1)) as usize]);
         if mask.cell_size >= 1.0 {
             for pixel in nodes_of(size.extend(1)).map(Vec3Swizzles::xy).filter(|&pixel| level(pixel) > 127.0) {
-                let cell = ((pixel.as_vec2() + 0.5) / mask.cell_size).as_uvec2().min(mask.size - 1);
-                mask.is_set[(cell.y * mask.size.x + cell.x) as usize] = true;
+                mask.set(((pixel.as_vec2() + 0.5) / mask.cell_size).as_uvec2());
             }
             return mask;
         }

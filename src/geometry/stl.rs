@@ -20,11 +20,8 @@ pub(super) fn read(bytes: &[u8]) -> Parsed<Model> {
     let corners = if is_text { corners_in_text(&encoding_rs::UTF_8.decode(bytes).0) } else { corners_in_binary(bytes) };
     let corners = corners.map_err(|problem| format!("not a valid STL file: {problem}"))?;
     let (mut model, indices) = (Model::default(), Vec::from_iter(0..corners.len() as u32));
-    model.add(
-        corners.into_iter().map(|position| Vertex { position, normal: Vec3::ZERO }),
-        [],
-        indices.as_chunks().0,
-    )?;
+    let vertices = corners.into_iter().map(|position| Vertex { position, normal: Vec3::ZERO });
+    model.add(vertices, [], indices.as_chunks().0)?;
     Ok(model)
 }
 

@@ -5,11 +5,8 @@ use glam::{UVec3, Vec3};
 /// Calls `visit` with the lowest and highest corner of each of some blocks, at most `side` cells across, that together
 /// hold all of a convex polygon. Its coordinates are not negative.
 pub(super) fn for_cells_touched(polygon: &[Vec3], side: u32, visit: &mut impl FnMut(UVec3, UVec3)) {
-    let Some((low, high)) =
-        polygon.iter().map(|&at| (at, at)).reduce(|(low, high), (at, _)| (low.min(at), high.max(at)))
-    else {
-        return;
-    };
+    let Some(low) = polygon.iter().copied().reduce(Vec3::min) else { return };
+    let high = polygon.iter().copied().fold(polygon[0], Vec3::max);
     let (low, high) = (low.as_uvec3(), high.ceil().as_uvec3());
     let axis = (high - low).max_position();
     if high[axis] - low[axis] <= side {
@@ -45,9 +42,9 @@ pub(super) fn nearest_point(corners: &[Vec3; 3], point: Vec3) -> Vec3 {
         let (edge, offset) = (to - from, point - from);
         if edge.cross(offset).dot(normal) <= 1e-12 {
             let on_edge = from + edge * (offset.dot(edge) / edge.length_squared().max(1e-30)).clamp(0.0, 1.0);
-            let is_nearest =
-                on_edges.is_none_or(|other| on_edge.distance_squared(point) < other.distance_squared(point));
-            on_edges = if is_nearest { Some(on_edge) } else { on_edges };
+            if on_edges.is_none_or(|other| on_edge.distance_squared(point) < other.distance_squared(point)) {
+                on_edges = Some(on_edge);
+            }
         }
     }
     on_edges.unwrap_or_else(|| point - (point - corners[0]).project_onto(normal))

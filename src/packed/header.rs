@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     digits::grouped,
-    scenario::{Edges, Key, Scenario, Solid},
+    scenario::{Camera, Edges, Key, Scenario, Solid},
 };
 
 /// The range follows the camera in jumps of this many of a coordinate's 65,536 steps.
@@ -82,9 +82,9 @@ struct Tracking {
 impl Header {
     /// Shows at most `boids`, and about `worms` at most at any one time.
     pub fn new(scenario: &Scenario, name: &str, boids: u64, worms: u64) -> Self {
-        let zooms =
-            scenario.tracks_of(&Key::of("camera.zoom")).flat_map(|track| track.steps.clone()).collect::<Vec<_>>();
-        let widest = zooms.into_iter().chain([0]).map(|step| scenario.camera_at(step as f64).zoom).fold(1.0, f64::min);
+        let zoom = Key::of("camera.zoom");
+        let steps = scenario.tracks_of(&zoom).flat_map(|track| &track.steps).chain([&0]);
+        let widest = steps.map(|&step| scenario.camera_at(step as f64).zoom).fold(1.0, f64::min);
         let scenario = &*scenario.at(0.0);
         let (camera, size) = (&scenario.camera, scenario.world.size.to_vec3());
         let viewpoint = Viewpoint::new(scenario, camera);
@@ -101,11 +101,8 @@ impl Header {
             let moves = has_moving && scenario.is_keyed(&Key::of("obstacles").child(index));
             let placement = (moves && solid.distances.is_some()).then_some(placements.len());
             placements.extend(placement.map(|_| scene::placement(&solid, &solid)));
-            moving.extend(moves.then(|| Moving {
-                index,
-                first: solid.clone(),
-                place: placement.unwrap_or(obstacles.len()),
-            }));
+            let place = placement.unwrap_or(obstacles.len());
+            moving.extend(moves.then(|| Moving { index, first: solid.clone(), place }));
             obstacles.extend(
                 blocks_of(solid, scenario.dimensions()).iter().map(|block| PackedObstacle::new(block, placement)),
             );
@@ -143,12 +140,12 @@ impl Header {
     }
 
     /// What a frame must say of its scene. `present` and `camera` are as they are at its step.
-    pub fn changes(&self, present: &Scenario, camera: &crate::scenario::Camera) -> Map<String, Value> {
+    pub fn changes(&self, present: &Scenario, camera: &Camera) -> Map<String, Value> {
         scene::changes(&self.first_scene, self.scene(present, camera))
     }
 
     /// The fields that can change. The items of a list go by their places.
-    fn scene(&self, present: &Scenario, camera: &crate::scenario::Camera) -> Map<String, Value> {
+    fn scene(&self, present: &Scenario, camera: &Camera) -> Map<String, Value> {
         let (mut obstacles, mut placements) = (Map::new(), Map::new());
         for Moving { index, first, place } in &self.moving {
             let now = present.solid(&present.obstacles[*index]);
@@ -171,7 +168,7 @@ impl Header {
     }
 
     /// How far the range has gone with the camera along the open axes, in the steps of a coordinate's word.
-    pub(super) fn shift_for(&self, present: &Scenario, camera: &crate::scenario::Camera) -> IVec3 {
+    pub(super) fn shift_for(&self, present: &Scenario, camera: &Camera) -> IVec3 {
         let moved = Vec3::from(Viewpoint::new(present, camera).centre) - Vec3::from(self.camera.viewpoint.centre);
         let jumps = (moved / Vec3::from(self.span) * 65536.0 / SHIFT_JUMP).round();
         Vec3::select(self.is_open, jumps * SHIFT_JUMP, Vec3::ZERO).as_ivec3()

@@ -73,11 +73,8 @@ impl Packer {
 
     pub fn shader(scenario: &Scenario) -> Shader {
         let constants = shading(scenario).number("COLOUR_BY", scenario.look.colour_by as u32);
-        Shader::compute(
-            "packed/pack",
-            "pack",
-            TONES.into_iter().fold(constants, |all, (name, tone)| all.number(name, tone)),
-        )
+        let constants = TONES.into_iter().fold(constants, |all, (name, tone)| all.number(name, tone));
+        Shader::compute("packed/pack", "pack", constants)
     }
 
     /// The flock as it is now, through the camera that a film would have.
@@ -107,23 +104,14 @@ impl Packer {
     }
 
     /// `worms` are those that were out when it was asked for.
-    pub fn receive(
-        &self,
-        AskedFrame { step, boids, scene, shift }: AskedFrame,
-        worms: &WormsOut,
-    ) -> Result<PackedFrame, GpuError> {
+    pub fn receive(&self, asked: AskedFrame, worms: &WormsOut) -> Result<PackedFrame, GpuError> {
+        let AskedFrame { step, boids, scene, shift } = asked;
         let Header { low, span, worm_stride, .. } = self.header;
-        let words = |position: &[f32]| -> Vec<i64> {
-            position
-                .iter()
-                .enumerate()
-                .map(|(axis, at)| ((at - low[axis]) / span[axis] * 65536.0).floor() as i64)
-                .collect()
-        };
+        let word = |(axis, at): (usize, &f32)| ((at - low[axis]) / span[axis] * 65536.0).floor() as i64;
         let is_in_range = |(word, shift): (&i64, i32)| (0..65536).contains(&word.saturating_sub(shift.into()));
         let worms = (worms.positions())
             .filter(|(id, _)| id.is_multiple_of(worm_stride))
-            .map(|(_, position)| words(position))
+            .map(|(_, position)| position.iter().enumerate().map(word).collect::<Vec<_>>())
             .filter(|words| words.iter().zip(shift.to_array()).all(is_in_range))
             .flatten()
             .map(|word| word as u16)

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::tones;
 use crate::{
     render::palette::{self, Appearance},
-    scenario::{self, Colour, ColourBy, Fit, Scenario, Shape, Sky, Solid, Vector},
+    scenario::{self, Colour, ColourBy, Fit, Scenario, Shape, Sky, Solid},
 };
 
 #[derive(Serialize)]
@@ -22,9 +22,8 @@ pub(super) struct Viewpoint {
 
 impl Viewpoint {
     pub fn new(scenario: &Scenario, camera: &scenario::Camera) -> Self {
-        let centre = camera.centre.as_ref().map_or(scenario.world.size.to_vec3() / 2.0, Vector::to_vec3).into();
         let &scenario::Camera { fit, zoom, yaw, pitch, field_of_view, .. } = camera;
-        Self { centre, fit, zoom, yaw, pitch, field_of_view }
+        Self { centre: scenario.world.or_middle(&camera.centre).into(), fit, zoom, yaw, pitch, field_of_view }
     }
 }
 

@@ -146,10 +146,8 @@ async fn admission(State(site): State<Arc<Site>>, headers: HeaderMap) -> Respons
 }
 
 fn not_found() -> Response {
-    refusal(
-        StatusCode::NOT_FOUND,
-        &format!("the page is at /, and the websockets are at {EVENTS_PATH} and {FLOCK_PATH}"),
-    )
+    let reason = format!("the page is at /, and the websockets are at {EVENTS_PATH} and {FLOCK_PATH}");
+    refusal(StatusCode::NOT_FOUND, &reason)
 }
 
 fn refusal(status: StatusCode, reason: &str) -> Response {

@@ -75,9 +75,8 @@ impl File {
         if !written.channels.iter().all(is_sound) {
             return Err(invalid("a clip moves something that is not there"));
         }
-        let channels = self.document.animations().nth(clip).into_iter().flat_map(|clip| clip.channels());
+        let channels: Vec<_> = self.document.animations().nth(clip).iter().flat_map(Animation::channels).collect();
         let keys = |channel: &Channel<'_>| channel.sampler().input().count().max(channel.sampler().output().count());
-        let channels: Vec<_> = channels.collect();
         if channels.iter().map(keys).fold(0, usize::saturating_add) > MOST_KEYS {
             return Err(format!("its clip has more than {MOST_KEYS} keys"));
         }

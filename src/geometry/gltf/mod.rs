@@ -17,7 +17,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use glam::{Mat3, Mat4, Vec3};
 
 use super::{Model, Parsed, ReadPart, Vertex, model::MAX_VERTICES};
-use checks::{FRACTIONS, NUMBERS, check, check_extensions, cut_short, invalid, validate};
+use checks::{FRACTIONS, MESHOPT, NUMBERS, check, check_extensions, cut_short, invalid, validate};
 use clip::Pose;
 use paint::Painter;
 
@@ -63,15 +63,11 @@ impl File {
         let Gltf { document, blob } = Gltf::from_slice_without_validation(bytes).map_err(invalid)?;
         let (mut root, blob) = (document.into_json(), blob.map(Arc::<[u8]>::from));
         check_extensions(&root)?;
+        let is_packed =
+            |all: &json::extensions::buffer::Buffer| MESHOPT.iter().any(|name| all.others.contains_key(*name));
         let contents = |buffer: &json::Buffer| match &buffer.uri {
             // It only stands in for compressed data.
-            _ if buffer
-                .extensions
-                .iter()
-                .any(|all| checks::MESHOPT.iter().any(|name| all.others.contains_key(*name))) =>
-            {
-                Ok(Arc::default())
-            }
+            _ if buffer.extensions.as_ref().is_some_and(is_packed) => Ok(Arc::default()),
             Some(uri) => read_uri(uri, part),
             None => blob.clone().ok_or_else(|| invalid("its binary chunk is missing")),
         };
@@ -79,10 +75,10 @@ impl File {
         unpack::unpack(&mut root, &mut buffers)?;
         validate(&root)?;
         let document = Document::from_json_without_validation(root);
-        let is_whole = document
-            .views()
-            .all(|view| view.offset().saturating_add(view.length()) <= buffers[view.buffer().index()].len());
-        if is_whole { Ok(Self { document, buffers }) } else { Err(cut_short()) }
+        let fits = |view: buffer::View<'_>| {
+            view.offset().saturating_add(view.length()) <= buffers[view.buffer().index()].len()
+        };
+        if document.views().all(fits) { Ok(Self { document, buffers }) } else { Err(cut_short()) }
     }
 
     /// Visits each that its scene shows, in a fixed order, with its vertices in the world.
@@ -97,9 +93,7 @@ impl File {
             for primitive in node.mesh().iter().flat_map(::gltf::Mesh::primitives) {
                 work = work.saturating_add(work_on(&primitive, &weights)).saturating_add(joints.len() as u64);
                 if work > MOST_WORK {
-                    return Err(
-                        "its nodes use too many morph targets, joints or indices in all; simplify it".to_owned()
-                    );
+                    return Err("its nodes use too many morph targets, joints or indices in all; simplify it".into());
                 }
                 let mut vertices = self.morphed(&primitive, &weights)?;
                 count += vertices.len() + 1;
@@ -137,10 +131,8 @@ impl File {
         let scene = self.document.default_scene().or(self.document.scenes().next());
         let mut is_shown = vec![scene.is_none(); placements.len()];
         scene.iter().flat_map(|scene| scene.nodes()).for_each(|node| is_shown[placements[node.index()].root] = true);
-        self.document
-            .nodes()
-            .zip(placements)
-            .filter(move |(node, placement)| node.mesh().is_some() && is_shown[placement.root])
+        let placed = self.document.nodes().zip(placements);
+        placed.filter(move |(node, placement)| node.mesh().is_some() && is_shown[placement.root])
     }
 
     /// The matrix of each joint of the node's skin, if it has one.
@@ -197,13 +189,9 @@ impl File {
     /// `None` for points and lines.
     fn triangles(&self, primitive: &Primitive<'_>, vertices: usize) -> Parsed<Option<Vec<[u32; 3]>>> {
         check(primitive.indices(), Dimensions::Scalar, &[DataType::U8, DataType::U16, DataType::U32])?;
+        let reader = primitive.reader(|buffer| self.contents(&buffer));
         let indices: Vec<u32> = match primitive.indices() {
-            Some(_) => primitive
-                .reader(|buffer| self.contents(&buffer))
-                .read_indices()
-                .ok_or_else(cut_short)?
-                .into_u32()
-                .collect(),
+            Some(_) => reader.read_indices().ok_or_else(cut_short)?.into_u32().collect(),
             None => (0..vertices as u32).collect(),
         };
         Ok(match primitive.mode() {

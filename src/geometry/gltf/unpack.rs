@@ -82,11 +82,8 @@ impl Unpacker<'_> {
 
         let indices: Vec<_> = mesh.faces().as_flattened().iter().flat_map(|index| index.0.to_le_bytes()).collect();
         primitive.mode = Checked::Valid(json::mesh::Mode::Triangles);
-        if let Some(own) = primitive.indices {
-            self.fill(own, indices, ComponentType::U32, 3 * mesh.num_faces())?;
-        } else {
-            return Err(invalid("a Draco mesh has no accessor for its indices"));
-        }
+        let own = primitive.indices.ok_or_else(|| invalid("a Draco mesh has no accessor for its indices"))?;
+        self.fill(own, indices, ComponentType::U32, 3 * mesh.num_faces())?;
         for (name, &own) in &primitive.attributes {
             let Some(&id) = given.attributes.get(&name.to_string()) else { continue };
             let attribute = mesh.attribute_by_unique_id(id).ok_or_else(damaged)?;
@@ -96,18 +93,12 @@ impl Unpacker<'_> {
         Ok(())
     }
 
-    fn fill(
-        &mut self,
-        accessor: Index<json::Accessor>,
-        bytes: Vec<u8>,
-        kind: ComponentType,
-        count: usize,
-    ) -> Parsed<()> {
+    fn fill(&mut self, place: Index<json::Accessor>, bytes: Vec<u8>, kind: ComponentType, count: usize) -> Parsed<()> {
         self.reserve(bytes.len() as u64)?;
         let (length, view) = (bytes.len(), self.add(bytes));
         let view = self.root.push(view);
         let fits = |own: &&mut json::Accessor| matches!(own.type_, Checked::Valid(shape) if Type::multiplicity(&shape) * kind.size() * count == length);
-        let own = self.root.accessors.get_mut(accessor.value()).filter(fits);
+        let own = self.root.accessors.get_mut(place.value()).filter(fits);
         let own = own.ok_or_else(|| invalid("its Draco data doesn't match its accessors"))?;
         (own.buffer_view, own.byte_offset, own.count) = (Some(view), None, count.into());
         own.component_type = Checked::Valid(GenericComponentType(kind));
