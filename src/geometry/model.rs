@@ -44,7 +44,8 @@ pub(crate) struct Model {
     pub paints: Vec<Paint>,
     /// sRGB, and square.
     pub textures: Vec<RgbaImage>,
-    is_coloured: bool,
+    /// Whether its file gives it any colour.
+    pub is_coloured: bool,
 }
 
 impl Model {
@@ -93,11 +94,6 @@ impl Model {
         let side = image.width().max(image.height()).next_power_of_two().min(TEXTURE_SIDE);
         self.textures.push(imageops::thumbnail(&image.into_rgba8(), side, side));
         Ok(self.textures.len() as u8 - 1)
-    }
-
-    /// Whether its file gives it any colour.
-    pub fn is_coloured(&self) -> bool {
-        self.is_coloured
     }
 
     /// The linear colour at the middle of a triangle.

@@ -37,10 +37,7 @@ impl Budget {
         let (triangles, shapes) = (most.min(Self::FILM.triangles), most.min(Self::FILM.shapes));
         let budget =
             if frame.is_film { Self::FILM } else { Self { triangles, shapes, samples: Self::live_samples(gpu) } };
-        if frame.size.x.saturating_mul(frame.size.y) <= MOST_MULTISAMPLED {
-            budget
-        } else {
-            Self { samples: 1, ..budget }
-        }
+        let is_huge = frame.size.x.saturating_mul(frame.size.y) > MOST_MULTISAMPLED;
+        if is_huge { Self { samples: 1, ..budget } } else { budget }
     }
 }

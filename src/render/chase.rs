@@ -26,7 +26,7 @@ impl Chase {
 
     /// `camera` as it is when what it goes with is at `subject`.
     pub fn aimed(&self, mut camera: Camera, subject: Vec3, scenario: &Scenario) -> Camera {
-        let centre = camera.centre.as_ref().map_or(scenario.world.size.to_vec3() / 2.0, Vector::to_vec3);
+        let centre = scenario.world.or_middle(&camera.centre);
         let aim = centre.lerp(subject, camera.follow as f32).clamp(Vec3::splat(-1e9), Vec3::splat(1e9));
         camera.centre = Some(Vector::truncated(aim, scenario.dimensions()));
         if let Some(bearing) = self.bearing.filter(|_| camera.ride.is_some()) {

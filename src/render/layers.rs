@@ -101,7 +101,7 @@ impl Solids {
 }
 
 /// Begins a pass that draws a [`Target::Flat`].
-pub(super) fn begin_flat<'a>(
+pub(crate) fn begin_flat<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     name: &str,
     view: &wgpu::TextureView,
@@ -110,11 +110,8 @@ pub(super) fn begin_flat<'a>(
     let kept = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
     let over = wgpu::RenderPassColorAttachment { ops: kept, ..cleared(view) };
     let color_attachments = &[Some(if clears { cleared(view) } else { over })];
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        label: Some(name),
-        color_attachments,
-        ..Default::default()
-    })
+    let descriptor = wgpu::RenderPassDescriptor { label: Some(name), color_attachments, ..Default::default() };
+    encoder.begin_render_pass(&descriptor)
 }
 
 fn cleared(view: &wgpu::TextureView) -> wgpu::RenderPassColorAttachment<'_> {

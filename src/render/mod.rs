@@ -34,4 +34,5 @@ pub(crate) use budget::Budget;
 pub(crate) use chase::{Chase, shortest_turn};
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use director::Director;
+pub(crate) use layers::begin_flat;
 pub(crate) use shaders::{Shaders, shading};

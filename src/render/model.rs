@@ -104,16 +104,12 @@ fn layers(gpu: &Gpu, images: &[RgbaImage]) -> wgpu::TextureView {
         (descriptor.size.depth_or_array_layers, descriptor.mip_level_count) = (images.len() as u32, side.ilog2() + 1);
     });
     for (image, z) in images.iter().zip(0..) {
-        let mut level = image.clone();
+        let (mut level, origin) = (image.clone(), wgpu::Origin3d { x: 0, y: 0, z });
         for mip_level in 0..=side.ilog2() {
             let width = side >> mip_level;
             level = imageops::thumbnail(&level, width, width);
             gpu.queue().write_texture(
-                wgpu::TexelCopyTextureInfo {
-                    mip_level,
-                    origin: wgpu::Origin3d { x: 0, y: 0, z },
-                    ..texture.as_image_copy()
-                },
+                wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() },
                 &level,
                 wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() },
                 wgpu::Extent3d { width, height: width, depth_or_array_layers: 1 },

@@ -99,16 +99,11 @@ impl Appearance {
         let model = scenario.own_creature(index);
         let aspect = model.as_ref().map_or(aspect, |creature| creature.width.into());
         let outline = match (species.look.shape, &model) {
-            (Shape::Triangle | Shape::Chevron, Some(own)) => {
-                if own.is_winged {
-                    Shape::Bird
-                } else {
-                    Shape::Fish
-                }
-            }
+            (Shape::Triangle | Shape::Chevron, Some(own)) if own.is_winged => Shape::Bird,
+            (Shape::Triangle | Shape::Chevron, Some(_)) => Shape::Fish,
             (shape, _) => shape,
         };
-        let of_model = model.filter(|creature| creature.model.is_coloured());
+        let of_model = model.filter(|creature| creature.model.is_coloured);
         let of_model = of_model.map(|creature| Colour((srgb_of(creature.colour) * 255.0).round().as_u8vec3().into()));
         let length = species.look.length.unwrap_or(0.25 * scale.length);
         let speed = scale.length / scale.time;

@@ -13,11 +13,8 @@ use crate::{
 const WORLD_EDGES: u32 = from_shader!("draw/guides", WORLD_EDGES);
 const STROKES_PER_ARROW: u32 = from_shader!("draw/guides", STROKES_PER_ARROW);
 
-/// One pass of the GPU's. Its name shows in debuggers and profilers.
-pub(super) struct Phase {
-    pub name: &'static str,
-    pub work: PhaseWork,
-}
+/// One pass of the GPU's, after its name, which shows in debuggers and profilers.
+pub(super) type Phase = (&'static str, PhaseWork);
 
 pub(super) enum PhaseWork {
     /// What they add into, which is cleared first, and shaders with their threads.
@@ -54,9 +51,9 @@ pub(super) enum DrawCall {
     Scenery(Drawn, Range<u32>),
 }
 
-impl Phase {
+impl PhaseWork {
     pub fn models(&self) -> impl Iterator<Item = &Drawn> {
-        let calls = if let PhaseWork::Draw(_, calls) = &self.work { &calls[..] } else { &[] };
+        let calls = if let Self::Draw(_, calls) = self { &calls[..] } else { &[] };
         calls.iter().filter_map(|(_, call)| call.model())
     }
 }
@@ -69,8 +66,7 @@ impl DrawCall {
 
 impl Shaders<'_> {
     pub(super) fn phases(self) -> Vec<Phase> {
-        let phases = if self.scenario.dimensions() == 2 { self.flat_phases() } else { self.lit_phases() };
-        phases.into_iter().map(|(name, work)| Phase { name, work }).collect()
+        if self.scenario.dimensions() == 2 { self.flat_phases() } else { self.lit_phases() }
     }
 
     /// Every shader that such a picture may use.
@@ -78,8 +74,8 @@ impl Shaders<'_> {
         let scenario = self.scenario;
         let has_worms = scenario.worms.is_some() || scenario.species.values().any(|species| species.forage.is_some());
         let mut all = Vec::new();
-        for phase in self.phases() {
-            match phase.work {
+        for (_, work) in self.phases() {
+            match work {
                 PhaseWork::Compute(_, passes) => all.extend(passes.into_iter().map(|(shader, _)| shader)),
                 PhaseWork::Draw(_, calls) => {
                     let may_run = calls.into_iter().filter(|(_, call)| has_worms || !matches!(call, DrawCall::Worms));
@@ -92,7 +88,7 @@ impl Shaders<'_> {
         all
     }
 
-    fn flat_phases(self) -> Vec<(&'static str, PhaseWork)> {
+    fn flat_phases(self) -> Vec<Phase> {
         let mut sorting = vec![(self.compute("draw/classify", "classify"), self.count())];
         sorting.extend(self.is_inspecting.then(|| (self.compute("draw/show_marked", "show_marked"), self.count())));
         sorting.extend(self.listing(None));
@@ -102,18 +98,15 @@ impl Shaders<'_> {
             let constants = with_obstacles(self.constants(), self.scenario);
             layers.push((self.onto_picture("draw/obstacles", constants), DrawCall::Quads(2 * count)));
         }
-        layers.extend([
-            self.worms(),
-            (self.onto_picture("draw/boids", self.constants()), DrawCall::Outlines),
-            self.guides(),
-        ]);
+        let boids = (self.onto_picture("draw/boids", self.constants()), DrawCall::Outlines);
+        layers.extend([self.worms(), boids, self.guides()]);
         vec![
             ("classify", PhaseWork::Compute(SumBuffer::Density, sorting)),
             ("picture", PhaseWork::Draw(Surface::Picture, layers)),
         ]
     }
 
-    fn lit_phases(self) -> Vec<(&'static str, PhaseWork)> {
+    fn lit_phases(self) -> Vec<Phase> {
         let marking = |constants: Constants| constants.flag(Flag::IS_INSPECTING, self.is_inspecting);
         let mut sorting = vec![
             (self.pose(), self.count()),
@@ -152,11 +145,8 @@ impl Shaders<'_> {
         let words = DrawList::words(self.count());
         let [count, list] =
             ["count_shown", "list_shown"].map(|name| Shader::compute("draw/list", name, Constants::default()));
-        [(count, words)]
-            .into_iter()
-            .chain(Scan::passes(words))
-            .chain(with_starts.map(|shader| (shader, 1)))
-            .chain([(list, words)])
+        let summing = [(count, words)].into_iter().chain(Scan::passes(words));
+        summing.chain(with_starts.map(|shader| (shader, 1))).chain([(list, words)])
     }
 
     fn obstacles(self, constants: &Constants, samples: u32) -> Vec<(Shader, DrawCall)> {
@@ -168,7 +158,7 @@ impl Shaders<'_> {
         let meshes = scenery::models(self.scenario).into_iter().map(|(model, placements)| {
             let constants = constants
                 .clone()
-                .flag(Flag::IS_COLOURED, model.is_coloured())
+                .flag(Flag::IS_COLOURED, model.is_coloured)
                 .flag(Flag::HAS_TEXTURES, !model.textures.is_empty());
             (Shader::draw("lit/scenery", target, constants), DrawCall::Scenery(Drawn::Still(model), placements))
         });
@@ -178,14 +168,10 @@ impl Shaders<'_> {
     fn creatures(self) -> impl Iterator<Item = (Shader, DrawCall)> {
         (0..self.scenario.species.len()).map(move |species| {
             let creature = self.scenario.creature(species);
-            let constants = self
-                .lit()
-                .number("SPECIES", species as u32)
-                .flag(Flag::HAS_TEXTURES, !creature.model.textures.is_empty());
-            (
-                Shader::draw("lit/creatures", Target::Solid(self.samples), constants),
-                DrawCall::Creatures(Drawn::Moving(creature), species),
-            )
+            let has_textures = !creature.model.textures.is_empty();
+            let constants = self.lit().number("SPECIES", species as u32).flag(Flag::HAS_TEXTURES, has_textures);
+            let shader = Shader::draw("lit/creatures", Target::Solid(self.samples), constants);
+            (shader, DrawCall::Creatures(Drawn::Moving(creature), species))
         })
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use crate::scenario::{Camera, Fit, Scenario, Vector};
+use crate::scenario::{Camera, Fit, Scenario};
 
 /// Nothing is drawn nearer than this share of the distance to the centre, as `nearest_depth` in the shaders has it.
 const NEAREST: f32 = 0.01;
@@ -22,7 +22,7 @@ pub struct Projection {
 impl Projection {
     pub(super) fn new(scenario: &Scenario, camera: &Camera, corner: Vec2, viewport: Vec2) -> Self {
         let size = scenario.world.size.to_vec3();
-        let centre = camera.centre.as_ref().map_or(size / 2.0, Vector::to_vec3);
+        let centre = scenario.world.or_middle(&camera.centre);
         let (middle, zoom) = (corner + viewport / 2.0, camera.zoom as f32);
         if scenario.dimensions() == 2 {
             let scales = viewport / size.truncate();

@@ -23,7 +23,7 @@ use crate::{
 #[derive(Debug)]
 pub struct Renderer {
     pub(super) gpu: Gpu,
-    pub(super) format: wgpu::TextureFormat,
+    pub(crate) format: wgpu::TextureFormat,
     scene: wgpu::Buffer,
     report: wgpu::Buffer,
     staging: Staging,
@@ -79,7 +79,7 @@ impl Renderer {
         self.moment = Some(frame.moment(flock.step));
         let phases = self.shaders(flock, frame).phases();
         self.upload_models(&phases);
-        for Phase { name, work } in phases {
+        for (name, work) in phases {
             match work {
                 PhaseWork::Compute(sums, passes) => self.compute(encoder, name, sums, passes, &bindings)?,
                 PhaseWork::Draw(surface, calls) => {
@@ -96,7 +96,7 @@ impl Renderer {
         Ok(())
     }
 
-    /// Adds the last step to the trails, if the look has any. DrawCall it after every step, with the frame to come.
+    /// Adds the last step to the trails, if the look has any. Call it after every step, with the frame to come.
     ///
     /// # Errors
     /// If the device has failed, or a shader doesn't compile.
@@ -149,10 +149,6 @@ impl Renderer {
         }))
     }
 
-    pub(crate) fn format(&self) -> wgpu::TextureFormat {
-        self.format
-    }
-
     /// Its own buffers, which it replaces when the picture's size or the count changes.
     pub(crate) fn bindings(&self) -> Bindings {
         let (maps, uniforms) = (&self.maps, [("scene", &self.scene), ("report", &self.report)]);
@@ -194,9 +190,8 @@ impl Renderer {
             self.gpu.learn_speed()?;
         }
         let budget = Budget::of(&self.gpu, frame);
-        if self.layers.as_ref().map(|layers| (layers.size, layers.samples))
-            != is_3d.then_some((frame.size, budget.samples))
-        {
+        let wanted = is_3d.then_some((frame.size, budget.samples));
+        if self.layers.as_ref().map(|layers| (layers.size, layers.samples)) != wanted {
             self.layers = is_3d.then(|| Layers::new(&self.gpu, frame.size, self.maps.size, budget.samples));
             self.bind_groups.clear();
         }
@@ -207,15 +202,10 @@ impl Renderer {
         }
         let view = frame.projection(scenario);
         // A view that tracks a flock takes the trails along.
-        let carried = |laid_in: &Projection| Projection {
-            centre: if frame.camera.track.is_some() || frame.camera.ride.is_some() {
-                view.centre
-            } else {
-                laid_in.centre
-            },
-            ..*laid_in
-        };
-        if self.trails.take_if(|laid_in| !is_nearly(&carried(laid_in), &view)).is_some() {
+        let is_tracking = frame.camera.track.is_some() || frame.camera.ride.is_some();
+        let carried =
+            |laid_in: Projection| if is_tracking { Projection { centre: view.centre, ..laid_in } } else { laid_in };
+        if self.trails.take_if(|laid_in| !is_nearly(&carried(*laid_in), &view)).is_some() {
             encoder.clear_buffer(&self.maps.trails, 0, None);
         }
         let written = flock.scenario;
@@ -225,12 +215,8 @@ impl Renderer {
         };
         let surroundings =
             if is_3d { Surroundings::new(scenario, frame, budget, pace) } else { Surroundings::default() };
-        self.staging.upload(
-            encoder,
-            &self.scene,
-            0,
-            &[Scene::new(flock, scenario, frame, self.maps.size, surroundings)],
-        );
+        let scene = Scene::new(flock, scenario, frame, self.maps.size, surroundings);
+        self.staging.upload(encoder, &self.scene, 0, &[scene]);
         self.staging.close(encoder);
         if scenario.look.grid {
             let offset = std::mem::offset_of!(Scene, cell_size) as u64;
@@ -268,7 +254,7 @@ impl Renderer {
 
     /// Uploads those that the phases draw, and drops the others.
     fn upload_models(&mut self, phases: &[Phase]) {
-        let drawn: Vec<&Drawn> = phases.iter().flat_map(Phase::models).collect();
+        let drawn: Vec<&Drawn> = phases.iter().flat_map(|(_, work)| work.models()).collect();
         if self.models.extract_if(.., |model| !drawn.iter().any(|source| source.is(&model.source))).count() > 0 {
             self.bind_groups.clear();
         }
@@ -312,12 +298,8 @@ impl Renderer {
         flock: &FlockView<'_>,
     ) -> Result<(), GpuError> {
         let worms = flock.worm_numbers.1;
-        match self
-            .models
-            .iter()
-            .enumerate()
-            .find(|(_, model)| call.model().is_some_and(|source| source.is(&model.source)))
-        {
+        let is_drawn = |model: &Uploaded| call.model().is_some_and(|source| source.is(&model.source));
+        match self.models.iter().enumerate().find(|(_, model)| is_drawn(model)) {
             Some((place, model)) => {
                 self.bind_groups.bind_nth(&self.gpu, (shader, place), &bindings.and(&model.bindings))?.set_on(pass);
                 pass.set_index_buffer(model.indices.slice(..), wgpu::IndexFormat::Uint32);

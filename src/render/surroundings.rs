@@ -150,11 +150,10 @@ impl Body {
         let across = if creature.width > 1e-3 { appearance.width as f32 / creature.width } else { length };
         // What stands out is a hunter as a rule, and large animals beat slowly.
         let slowing = if look.stand_out && !is_own { 0.45 } else { 1.0 };
+        let usual_shine = if look.shape == Shape::Fish && !is_own { 0.7 } else { 0.06 };
         Self {
             scale: Vec3::new(length, across, across),
-            shine: look
-                .shine
-                .map_or(if look.shape == Shape::Fish && !is_own { 0.7 } else { 0.06 }, |shine| shine as f32),
+            shine: look.shine.map_or(usual_shine, |shine| shine as f32),
             silhouette: creature.silhouette * across * Vec3::new(across, length, length),
             beats_per_second: look.beat.map_or(slowing * creature.beats_per_second, |rate| rate as f32),
             per_colour: creature.colour.recip(),

@@ -47,7 +47,7 @@ pub(super) struct ClipRecorder {
 
 impl ClipRecorder {
     pub fn start(studio: &Studio) -> Self {
-        let ((shots, receiver), mut frame) = (sync_channel(MOST_WAITING), studio.camera().frame().clone());
+        let ((shots, receiver), mut frame) = (sync_channel(MOST_WAITING), studio.camera().frame.clone());
         let background = studio.simulation().scenario().look.background;
         frame.size = frame.unhidden()[1];
         let encoder = std::thread::spawn(move || encode(&receiver, frame, background));
@@ -136,10 +136,8 @@ fn encode(shots: &Receiver<Shot<Picture>>, frame: Frame, background: Colour) -> 
 
 /// The middle of a picture, at this size. The window or the panel may have changed since the clip began.
 fn fitted(Picture { width, height, pixels }: Picture, size: UVec2) -> Result<Picture> {
-    let (whole, own) = (
-        RgbaImage::from_raw(width, height, pixels.into_flattened()).context("a short picture")?,
-        UVec2::new(width, height),
-    );
+    let whole = RgbaImage::from_raw(width, height, pixels.into_flattened()).context("a short picture")?;
+    let own = UVec2::new(width, height);
     let scale = (own.as_vec2() / size.as_vec2()).min_element();
     // One odd row more is cut off, not squeezed in.
     let part = if own.cmpge(size).all() && (own - size).max_element() <= 1 {

@@ -31,16 +31,13 @@ pub(super) enum FileTask {
     SavePlots,
 }
 
+#[derive(Default)]
 pub(super) struct OpenFiles {
     /// By the document's opening. Undo may go back to an earlier one.
     watches: HashMap<u32, Watch>,
 }
 
 impl OpenFiles {
-    pub fn new(studio: &Studio, watch: Option<Watch>) -> Self {
-        Self { watches: watch.map(|watch| (studio.document().opening, watch)).into_iter().collect() }
-    }
-
     /// For the studio's present document.
     pub fn watch(&mut self, studio: &Studio, watch: Option<Watch>) {
         self.watches.extend(watch.map(|watch| (studio.document().opening, watch)));

@@ -48,9 +48,12 @@ pub(crate) fn run(opening: Opening, adapter: Option<String>, watch: Option<Watch
     program.outcome
 }
 
+/// What to open, the name of the adapter, and the file to watch.
+type Launch = (Opening, Option<String>, Option<Watch>);
+
 /// A window can only be made from inside the event loop.
 struct NativeApp {
-    launch: Option<(Opening, Option<String>, Option<Watch>)>,
+    launch: Option<Launch>,
     viewer: Option<NativeViewer>,
     outcome: Result<()>,
 }
@@ -66,9 +69,8 @@ impl NativeApp {
 
 impl ApplicationHandler for NativeApp {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some((opening, adapter, watch)) = self.launch.take() {
-            let outcome = NativeViewer::new(event_loop, opening, adapter.as_deref(), watch)
-                .map(|viewer| self.viewer = Some(viewer));
+        if let Some(launch) = self.launch.take() {
+            let outcome = NativeViewer::new(event_loop, launch).map(|viewer| self.viewer = Some(viewer));
             self.stop_on_error(event_loop, outcome);
         }
     }
@@ -129,15 +131,10 @@ struct NativeViewer {
 }
 
 impl NativeViewer {
-    fn new(
-        event_loop: &ActiveEventLoop,
-        opening: Opening,
-        adapter: Option<&str>,
-        watch: Option<Watch>,
-    ) -> Result<Self> {
+    fn new(event_loop: &ActiveEventLoop, (opening, adapter, watch): Launch) -> Result<Self> {
         let attributes = fitted(Window::default_attributes().with_title("Murmuration"), event_loop);
         let window = Arc::new(event_loop.create_window(attributes).context("can't open a window")?);
-        let screen = pollster::block_on(Screen::new(window, adapter))?;
+        let screen = pollster::block_on(Screen::new(window, adapter.as_deref()))?;
         let (recovery, mut overlay) = (Recovery::new(), Overlay::new());
         // A link starts just as it is.
         overlay.offers = if opening.warms_up { recovery.keeper.offers() } else { Vec::new() };
@@ -145,7 +142,8 @@ impl NativeViewer {
         if let Some(notice) = studio.notice() {
             log::info!("{}", notice.text);
         }
-        let (files, now) = (OpenFiles::new(&studio, watch), Instant::now());
+        let (mut files, now) = (OpenFiles::default(), Instant::now());
+        files.watch(&studio, watch);
         Ok(Self {
             studio,
             overlay,
@@ -229,10 +227,10 @@ impl NativeViewer {
             Errand::StartClip => self.clips.push(ClipRecorder::start(&self.studio)),
             Errand::FinishClip => self.clips.last_mut().into_iter().for_each(ClipRecorder::finish),
             Errand::FullScreen => self.screen.toggle_full_screen(),
-            Errand::AcceptOffer | Errand::DeclineOffer | Errand::DeclineAllOffers => {
+            Errand::AcceptOffer | Errand::DeclineOffers(_) => {
                 let answered = match errand {
-                    Errand::AcceptOffer => self.recovery.accept(&mut self.studio, &mut self.files),
-                    _ => self.recovery.keeper.decline(if errand == Errand::DeclineOffer { 1 } else { usize::MAX }),
+                    Errand::DeclineOffers(count) => self.recovery.keeper.decline(count),
+                    _ => self.recovery.accept(&mut self.studio, &mut self.files),
                 };
                 self.overlay.offers = self.recovery.keeper.offers();
                 answered?;

@@ -89,11 +89,8 @@ pub(crate) fn suggestion(scenario: &Scenario, key: &Key) -> Option<Value> {
             let is_needed = |child: &&Setting| {
                 child.required || child.name == "radius" || (child.name == "centre" && setting.name.is_empty())
             };
-            let entries = children
-                .iter()
-                .filter(is_needed)
-                .filter_map(|child| Some((child.name.clone(), suggestion(scenario, &key.child(&child.name))?)));
-            Value::Table(entries.collect())
+            let entry = |child: &Setting| Some((child.name.clone(), suggestion(scenario, &key.child(&child.name))?));
+            Value::Table(children.iter().filter(is_needed).filter_map(entry).collect())
         }
         _ => return None,
     })
@@ -162,11 +159,8 @@ pub(super) fn with_next_colouring(scenario: &Scenario, defaults: &Scenario) -> R
 /// The changes that make the largest species forage, or `None` if some species already does.
 pub(crate) fn foraging(scenario: &Scenario) -> Option<Changes> {
     let key = scenario.species_key(scenario.largest_species()).child("forage");
-    scenario
-        .species
-        .values()
-        .all(|species| species.forage.is_none())
-        .then(|| vec![(key.clone(), suggestion(scenario, &key))])
+    let is_needed = scenario.species.values().all(|species| species.forage.is_none());
+    is_needed.then(|| vec![(key.clone(), suggestion(scenario, &key))])
 }
 
 /// All within `radius` of a line, or with no direction of a point.

@@ -73,10 +73,8 @@ pub(crate) fn removal(scenario: &Scenario, track: usize, place: usize) -> Change
 /// The changes that move one key towards a step, but not past its neighbours.
 pub(crate) fn retiming(scenario: &Scenario, track: usize, place: usize, step: u64) -> Changes {
     let steps = &scenario.timeline[track].steps;
-    let (earliest, latest) = (
-        place.checked_sub(1).map_or(0, |before| steps[before] + 1),
-        steps.get(place + 1).map_or(u64::MAX, |next| next - 1),
-    );
+    let earliest = place.checked_sub(1).map_or(0, |before| steps[before] + 1);
+    let latest = steps.get(place + 1).map_or(u64::MAX, |next| next - 1);
     let (key, step) = (Key::of("timeline").child(track).child("steps").child(place), step.clamp(earliest, latest));
     Vec::from_iter((step != steps[place]).then(|| (key, Some(Value::Integer(step as i64)))))
 }

@@ -27,9 +27,9 @@ pub(crate) fn handles(scenario: &Scenario) -> Vec<(Key, Vec3)> {
     for (index, obstacle) in scenario.obstacles.iter().enumerate() {
         let has_handle =
             obstacle.file.is_some() || (obstacle.centre.is_some() && scenario.obstacles.len() <= MOST_HANDLED);
-        all.extend(
-            has_handle.then(|| (Key::of("obstacles").child(index).child("centre"), scenario.solid(obstacle).centre)),
-        );
+        if has_handle {
+            all.push((Key::of("obstacles").child(index).child("centre"), scenario.solid(obstacle).centre));
+        }
     }
     all
 }
@@ -37,31 +37,26 @@ pub(crate) fn handles(scenario: &Scenario) -> Vec<(Key, Vec3)> {
 /// A place as a file would have it, to a ten-thousandth of the world or so.
 pub(crate) fn written(place: Vec3, scenario: &Scenario) -> Value {
     let per_unit = 10_f64.powf((4.0 - scenario.world.shortest_side().log10()).floor());
-    Vector::truncated(place, scenario.dimensions())
-        .iter()
-        .map(|number| (number * per_unit).round() / per_unit)
-        .collect::<Vec<_>>()
-        .into()
+    let exact = Vector::truncated(place, scenario.dimensions());
+    Value::Array(exact.iter().map(|number| ((number * per_unit).round() / per_unit).into()).collect())
 }
 
 /// A goal of this kind that suits the scenario, as `goals.N`.
 pub(crate) fn new_goal(scenario: &Scenario, kind: &str, key: &Key) -> toml::Table {
-    let typical = |name: &str| edits::suggestion(scenario, &key.child(name)).unwrap_or(Value::Integer(1));
+    let weight = edits::suggestion(scenario, &key.child("weight")).unwrap_or(Value::Integer(1));
     let size = scenario.world.size.to_vec3();
+    let radius = |share: f64| ("radius", significant(2, share * scenario.world.shortest_side()).into());
     let own: &[(&str, Value)] = match kind {
         "point" => &[("centre", written(size / 2.0, scenario))],
         "direction" => &[("direction", written(Vec3::X, scenario))],
         "path" => {
             let ends = [0.2, 0.8].map(|share| written((size / 2.0).with_x(share * size.x), scenario));
-            &[
-                ("points", ends.to_vec().into()),
-                ("radius", significant(2, 0.08 * scenario.world.shortest_side()).into()),
-            ]
+            &[("points", ends.to_vec().into()), radius(0.08)]
         }
         "form" => &[("text", "Hello".into())],
-        _ => &[("radius", significant(2, 0.3 * scenario.world.shortest_side()).into())],
+        _ => &[radius(0.3)],
     };
-    let common = [("kind", kind.into()), ("weight", typical("weight"))];
+    let common = [("kind", kind.into()), ("weight", weight)];
     common.iter().chain(own).map(|(name, value)| ((*name).to_owned(), value.clone())).collect()
 }
 
@@ -104,10 +99,8 @@ pub(super) fn with_file(scenario: &Scenario, name: &str, folder: &mut Folder) ->
         _ if !changes.is_empty() => {}
         Some(mesh) => {
             let distances = mesh.distance_field(scenario.dimensions());
-            let scale = significant(
-                2,
-                0.4 * scenario.world.shortest_side() / f64::from(distances.extent.max_element() * distances.cell_size),
-            );
+            let longest = f64::from(distances.extent.max_element() * distances.cell_size);
+            let scale = significant(2, 0.4 * scenario.world.shortest_side() / longest);
             changes = appending(&scenario, "obstacles", toml::toml! { shape = "mesh" file = name scale = scale });
         }
         None => changes = adding_goal(&scenario, "form", [("file", name.into())]),

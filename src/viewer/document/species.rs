@@ -108,11 +108,8 @@ pub(super) fn related(scenario: &Scenario, tie: Tie, holds: bool) -> Result<Scen
         changes.push((key.child("vision"), edits::suggestion(scenario, &key.child("vision"))));
     }
     if relation == Relation::Hunts || species.catch.is_some() {
-        changes.extend(catching(
-            scenario,
-            who,
-            with(Relation::Hunts.mask(scenario, who), holds && relation == Relation::Hunts),
-        ));
+        let prey = with(Relation::Hunts.mask(scenario, who), holds && relation == Relation::Hunts);
+        changes.extend(catching(scenario, who, prey));
     }
     edits::apply(scenario, &changes)
 }
@@ -201,8 +198,6 @@ fn with_predator(scenario: &Scenario) -> Result<(Scenario, usize), ScenarioError
 
 fn free_name(scenario: &Scenario, stem: &str) -> String {
     let numbered = (2..).map(|number| format!("{stem}-{number}"));
-    std::iter::once(stem.to_owned())
-        .chain(numbered)
-        .find(|name| !scenario.species.contains_key(name))
-        .unwrap_or_default()
+    let mut names = std::iter::once(stem.to_owned()).chain(numbered);
+    names.find(|name| !scenario.species.contains_key(name)).unwrap_or_default()
 }

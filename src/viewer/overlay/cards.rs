@@ -25,7 +25,7 @@ impl Overlay {
             }
         }
         let notice = studio.notice().filter(|notice| notice.is_error || !self.is_hidden);
-        let has_warnings = !self.is_hidden && studio.player().warnings().shown().next().is_some();
+        let has_warnings = !self.is_hidden && studio.player().warnings.shown().next().is_some();
         let offer = self.offers.first().cloned().filter(|_| !self.is_hidden);
         if notice.is_some() || has_warnings || offer.is_some() {
             card(context, Align2::CENTER_BOTTOM, room, |ui| {
@@ -105,8 +105,8 @@ fn answer_to_offer(ui: &mut Ui, name: &str, count: usize) -> Option<Errand> {
     let place =
         if count > 1 { format!(" This is the latest of {count} pieces of unsaved work.") } else { String::new() };
     ui.add(egui::Label::new(format!("Your changes to {name} were not saved.{place}")).wrap());
-    let answers = [("Bring them back", Errand::AcceptOffer), ("Discard them", Errand::DeclineOffer)];
-    let answers = answers.into_iter().chain((count > 1).then_some(("Discard all", Errand::DeclineAllOffers)));
+    let answers = [("Bring them back", Errand::AcceptOffer), ("Discard them", Errand::DeclineOffers(1))];
+    let answers = answers.into_iter().chain((count > 1).then_some(("Discard all", Errand::DeclineOffers(usize::MAX))));
     let row = |ui: &mut Ui| {
         answers.fold(None, |chosen, (label, errand)| ui.button(label).clicked().then_some(errand).or(chosen))
     };
@@ -114,7 +114,7 @@ fn answer_to_offer(ui: &mut Ui, name: &str, count: usize) -> Option<Errand> {
 }
 
 fn warnings(ui: &mut Ui, studio: &Studio) -> Option<Command> {
-    for warning in studio.player().warnings().shown() {
+    for warning in studio.player().warnings.shown() {
         ui.add(egui::Label::new(RichText::new(warning.to_string()).color(AMBER)).wrap());
     }
     ui.button("Understood").clicked().then_some(Command::DismissWarnings)

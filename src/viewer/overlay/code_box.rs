@@ -27,10 +27,8 @@ pub(super) fn code(ui: &mut Ui, text: &mut String, wrong_line: Option<usize>) {
     let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _| {
         ui.fonts_mut(|fonts| fonts.layout_job(coloured(text.as_str(), wrong_line)))
     };
-    let (numbers, room) = (
-        (1..=text.split('\n').count()).map(|line| format!("{line:>3}")).collect::<Vec<_>>().join("\n"),
-        ui.available_size(),
-    );
+    let numbers = (1..=text.split('\n').count()).map(|line| format!("{line:>3}")).collect::<Vec<_>>().join("\n");
+    let room = ui.available_size();
     egui::Frame::NONE.fill(ui.visuals().extreme_bg_color).show(ui, |ui| {
         egui::ScrollArea::both().id_salt("code").auto_shrink(false).show(ui, |ui| {
             ui.horizontal_top(|ui| {
@@ -52,9 +50,9 @@ fn coloured(text: &str, wrong_line: Option<usize>) -> LayoutJob {
         let mut add =
             |part, colour| job.append(part, 0.0, TextFormat { background, ..TextFormat::simple(FONT, colour) });
         let (code, comment) = line.split_at(line.find("//").unwrap_or(line.len()));
-        for part in code.split_inclusive(|letter: char| !letter.is_alphanumeric() && letter != '_') {
-            let (word, mark) =
-                part.split_at(part.trim_end_matches(|letter: char| !letter.is_alphanumeric() && letter != '_').len());
+        let is_mark = |letter: char| !letter.is_alphanumeric() && letter != '_';
+        for part in code.split_inclusive(is_mark) {
+            let (word, mark) = part.split_at(part.trim_end_matches(is_mark).len());
             let colour = match word {
                 _ if KEYWORDS.contains(&word) => KEYWORD,
                 _ if word.starts_with(char::is_uppercase) => TYPE,

@@ -154,11 +154,7 @@ fn text(ui: &mut Ui, control: &Control, current: &Scenario) -> Option<Changes> {
     let keys: Vec<Key> = keys_of(control).collect();
     let mut text: String = current.get(keys.first()?)?.try_into().ok()?;
     let input = |ui: &mut Ui| {
-        widgets::label_in(
-            ui,
-            control.label.as_str().into(),
-            egui::vec2(widgets::LABEL_WIDTH, ui.spacing().interact_size.y),
-        );
+        widgets::label_in(ui, control.label.as_str().into(), widgets::LABEL_WIDTH);
         let input = egui::TextEdit::multiline(&mut text).desired_rows(1).char_limit(MAX_LETTERS);
         inputs::text(ui.add(input.desired_width(f32::INFINITY)), &control.label, &text, Keyboard::Lines).changed()
     };

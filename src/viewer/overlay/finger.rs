@@ -42,12 +42,8 @@ impl Fingers {
             (_, decided) => decided,
         };
         match phase {
-            TouchPhase::Start => {
-                if self.down.is_empty() {
-                    self.origin = place;
-                }
-                self.down.push(id);
-            }
+            TouchPhase::Start if self.down.is_empty() => (self.origin, self.down) = (place, vec![id]),
+            TouchPhase::Start => self.down.push(id),
             TouchPhase::Move => {}
             TouchPhase::End | TouchPhase::Cancel => self.down.retain(|&other| other != id),
         }

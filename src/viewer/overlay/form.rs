@@ -34,8 +34,7 @@ impl Form {
             true => egui::Panel::bottom("sheet").exact_size((0.56 * screen.y).max(screen.y.min(320.0))),
             false => egui::Panel::left("panel").exact_size(PANEL_WIDTH),
         };
-        let frame = egui::Frame::side_top_panel(style).inner_margin(egui::Margin::symmetric(12, 8));
-        panel.resizable(false).show_separator_line(false).frame(frame)
+        plain(panel, style)
     }
 
     pub fn set_style(self, context: &Context) {
@@ -63,4 +62,10 @@ impl Form {
             style.interaction.selectable_labels = false;
         });
     }
+}
+
+/// With our margins, and no edge to see or drag.
+pub(super) fn plain(panel: egui::Panel, style: &egui::Style) -> egui::Panel {
+    let frame = egui::Frame::side_top_panel(style).inner_margin(egui::Margin::symmetric(12, 8));
+    panel.resizable(false).show_separator_line(false).frame(frame)
 }

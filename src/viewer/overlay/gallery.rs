@@ -71,31 +71,27 @@ impl Card {
         let Scenario { description, notes, .. } = Scenario::preset(preset.name).ok()?;
         let file = PICTURES.get_file(format!("{}.jpg", preset.name))?;
         let pixels = image::load_from_memory(file.contents()).ok()?.into_rgba8();
-        let image = egui::ColorImage::from_rgba_unmultiplied(
-            [pixels.width(), pixels.height()].map(|side| side as usize),
-            &pixels,
-        );
+        let size = [pixels.width(), pixels.height()].map(|side| side as usize);
+        let image = egui::ColorImage::from_rgba_unmultiplied(size, &pixels);
         let picture = context.load_texture(preset.name, image, egui::TextureOptions::LINEAR);
         Some(Self { name: preset.name, description, notes, picture })
     }
 
     /// Returns whether it was chosen.
     fn show(&self, ui: &mut Ui, is_current: bool) -> bool {
-        let card = ui.scope_builder(
-            UiBuilder::new().sense(Sense::click()).layout(egui::Layout::top_down(egui::Align::Min)),
-            |ui| {
-                ui.spacing_mut().item_spacing.y = 3.0;
-                let size = vec2(1.0, 1.0 / self.picture.aspect_ratio()) * ui.available_width();
-                let picture = ui.add(egui::Image::new((self.picture.id(), size)).corner_radius(5.0)).rect;
-                if is_current || ui.response().hovered() {
-                    let colour = if is_current { ACCENT } else { Color32::from_gray(200) };
-                    ui.painter().rect_stroke(picture, 5.0, (2.0, colour), egui::StrokeKind::Inside);
-                }
-                ui.label(RichText::new(self.name).size(15.0).strong());
-                ui.label(RichText::new(&self.description).size(12.0));
-                ui.label(RichText::new(&self.notes).size(11.5).weak());
-            },
-        );
+        let builder = UiBuilder::new().sense(Sense::click()).layout(egui::Layout::top_down(egui::Align::Min));
+        let card = ui.scope_builder(builder, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            let size = vec2(1.0, 1.0 / self.picture.aspect_ratio()) * ui.available_width();
+            let picture = ui.add(egui::Image::new((self.picture.id(), size)).corner_radius(5.0)).rect;
+            if is_current || ui.response().hovered() {
+                let colour = if is_current { ACCENT } else { Color32::from_gray(200) };
+                ui.painter().rect_stroke(picture, 5.0, (2.0, colour), egui::StrokeKind::Inside);
+            }
+            ui.label(RichText::new(self.name).size(15.0).strong());
+            ui.label(RichText::new(&self.description).size(12.0));
+            ui.label(RichText::new(&self.notes).size(11.5).weak());
+        });
         let response = card.response.on_hover_cursor(egui::CursorIcon::PointingHand);
         widgets::named(response, &format!("Open {}", self.name)).clicked()
     }

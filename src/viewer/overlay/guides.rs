@@ -25,20 +25,16 @@ struct Guides<'a> {
 /// While they are being edited they are bolder, and have their handles. Otherwise one with no weight is left out.
 pub(super) fn paint(painter: &Painter, studio: &Studio, is_editing: bool, gesture: &Gesture) {
     let scenario = &*studio.present();
-    let guides = Guides {
-        painter,
-        view: studio.projection(),
-        colour: COLOUR.gamma_multiply(if is_editing { 1.0 } else { 0.45 }),
-    };
+    let colour = COLOUR.gamma_multiply(if is_editing { 1.0 } else { 0.45 });
+    let guides = Guides { painter, view: studio.projection(), colour };
     for goal in scenario.goals.iter().filter(|goal| is_editing || (goal.weight != 0.0 && goal.kind != GoalKind::Form)) {
         guides.goal(goal, scenario);
     }
     if let Gesture::Path(points) = gesture {
         guides.line(points.iter().copied());
     }
-    for handle in
-        placing::handles(scenario).into_iter().filter(|_| is_editing).filter_map(|(_, place)| guides.point(place))
-    {
+    let handles = if is_editing { placing::handles(scenario) } else { Vec::new() };
+    for handle in handles.into_iter().filter_map(|(_, place)| guides.point(place)) {
         painter.circle(handle, HANDLE_RADIUS, Color32::WHITE, Stroke::new(2.0, COLOUR));
     }
 }
@@ -108,19 +104,16 @@ impl Guides<'_> {
 
     fn ring(&self, centre: Vec3, axis: Vec3, radius: f32) {
         let (axis, turn) = (axis.normalize_or(Vec3::Z), |step: u8| f32::from(step) / 48.0 * std::f32::consts::TAU);
-        self.line(
-            (0..=48)
-                .map(|step| centre + Quat::from_axis_angle(axis, turn(step)) * axis.any_orthonormal_vector() * radius),
-        );
+        let aside = axis.any_orthonormal_vector();
+        self.line((0..=48).map(|step| centre + Quat::from_axis_angle(axis, turn(step)) * aside * radius));
     }
 
     fn cuboid(&self, centre: Vec3, size: Vec3, rotation: Quat) {
         let corner = |bits: usize| {
             centre + rotation * (size * (Vec3::from([1, 2, 4].map(|bit| f32::from(bits & bit != 0))) - 0.5))
         };
-        for (bits, bit) in
-            (0..8).flat_map(|bits| [1, 2, 4].map(|bit| (bits, bit))).filter(|(bits, bit)| bits & bit == 0)
-        {
+        let pairs = (0..8).flat_map(|bits| [1, 2, 4].map(|bit| (bits, bit)));
+        for (bits, bit) in pairs.filter(|(bits, bit)| bits & bit == 0) {
             self.line([corner(bits), corner(bits | bit)].into_iter());
         }
     }

@@ -106,12 +106,10 @@ pub(super) fn number(ui: &mut Ui, label: &str, value: &mut f64, pace: f64, numbe
         (text != shown).then(|| numbers.parse(text).map_err(complain).ok()).flatten()
     };
     let input = DragValue::new(value).speed(pace).update_while_editing(false).custom_parser(parse);
-    let input = input.custom_formatter(|number, _| numbers.text(number));
-    let input = if matches!(numbers, Numbers::Whole | Numbers::Count) {
-        input.speed(pace.max(1.0)).max_decimals(0)
-    } else {
-        input
-    };
+    let mut input = input.custom_formatter(|number, _| numbers.text(number));
+    if matches!(numbers, Numbers::Whole | Numbers::Count) {
+        input = input.speed(pace.max(1.0)).max_decimals(0);
+    }
     let response = ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], input);
     if response.dragged() && !may_slide(ui.ctx()) {
         *value = before;

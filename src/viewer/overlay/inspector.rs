@@ -20,11 +20,8 @@ pub(super) fn show(ui: &mut Ui, boid: &Inspection, studio: &Studio, commands: &m
         let neighbours = format!("{}{}", if boid.sampled { "about " } else { "" }, boid.neighbours);
         let declared =
             |name: &&String| scenario.species.get_index(boid.species).is_some_and(|(_, own)| own.has_attribute(name));
-        let attributes = boid
-            .attributes
-            .iter()
-            .filter(|(name, _)| declared(name))
-            .map(|(name, &value)| (name.as_str(), brief(value)));
+        let attributes = boid.attributes.iter().filter(|(name, _)| declared(name));
+        let attributes = attributes.map(|(name, &value)| (name.as_str(), brief(value)));
         let rows = [
             ("at", place.join(", ")),
             ("speed", brief(boid.velocity.length())),
@@ -44,16 +41,15 @@ pub(super) fn show(ui: &mut Ui, boid: &Inspection, studio: &Studio, commands: &m
                 *has_acted |= force != glam::Vec3::ZERO;
                 *has_acted
             });
-            if !has_acted {
-                continue;
+            if has_acted {
+                legend::swatch(ui, colour, name);
+                ui.label(RichText::new(brief(force.length())).size(12.0));
+                ui.end_row();
             }
-            legend::swatch(ui, colour, name);
-            ui.label(RichText::new(brief(force.length())).size(12.0));
-            ui.end_row();
         }
     });
     ui.horizontal(|ui| {
-        let mut follows = studio.camera().follows();
+        let mut follows = studio.camera().follows;
         commands.extend(
             ui.checkbox(&mut follows, "Follow").changed().then_some(Command::Camera(CameraMove::Follow(follows))),
         );

@@ -72,17 +72,13 @@ const BINDINGS: &[KeyBinding] = &[
     (&[Key::Q], "Q", "Quit", Action::Errand(Errand::Quit)),
 ];
 
+const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
 /// With Ctrl, or Cmd on a Mac. Those with Shift come first, since egui matches a shortcut whatever Shift does.
 const SHORTCUTS: &[(Modifiers, KeyBinding)] = &[
-    (
-        Modifiers::COMMAND.plus(Modifiers::SHIFT),
-        (&[Key::Z], "Ctrl+Shift+Z", "Redo", Action::Command(|_| Command::Go(Direction::Redo))),
-    ),
+    (SHIFTED, (&[Key::Z], "Ctrl+Shift+Z", "Redo", Action::Command(|_| Command::Go(Direction::Redo)))),
     #[cfg(not(target_arch = "wasm32"))]
-    (
-        Modifiers::COMMAND.plus(Modifiers::SHIFT),
-        (&[Key::S], "Ctrl+Shift+S", "Save the scenario as another file", Action::Errand(Errand::SaveScenarioAs)),
-    ),
+    (SHIFTED, (&[Key::S], "Ctrl+Shift+S", "Save the scenario as another file", Action::Errand(Errand::SaveScenarioAs))),
     (Modifiers::COMMAND, (&[Key::Y], "Ctrl+Y", "Redo", Action::Command(|_| Command::Go(Direction::Redo)))),
     (Modifiers::COMMAND, (&[Key::Z], "Ctrl+Z", "Undo", Action::Command(|_| Command::Go(Direction::Undo)))),
     // In a browser these two are the browser's.
@@ -165,7 +161,7 @@ fn open_pasted(text: String) -> Command {
 fn steer(studio: &Studio, key: Key, shift: bool) -> CameraMove {
     let drags = ARROWS.into_iter().zip([Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y]);
     let way: Vec2 = drags.filter(|&(arrow, _)| arrow == key).map(|(_, way)| way).sum();
-    let pixels = way * STRIDE * studio.camera().frame().pixels_per_point;
+    let pixels = way * STRIDE * studio.camera().frame.pixels_per_point;
     if shift { CameraMove::Pan(pixels) } else { CameraMove::Drag(pixels) }
 }
 

@@ -23,7 +23,7 @@ pub(super) fn controls(ui: &mut Ui, studio: &Studio) -> Option<Command> {
     let (mut look, mut changes, mut chosen) = (scenario.look.clone(), Vec::new(), None);
     let mut set = |key, value: toml::Value| changes.push((Key::of(key), Some(value)));
     ui.horizontal(|ui| {
-        label_in(ui, "Colour by".into(), vec2(LABEL_WIDTH, ui.spacing().interact_size.y));
+        label_in(ui, "Colour by".into(), LABEL_WIDTH);
         let menu =
             egui::ComboBox::from_id_salt("colour").selected_text(colouring(scenario)).height(400.0).show_ui(ui, |ui| {
                 for choice in colourings(scenario) {
@@ -40,10 +40,8 @@ pub(super) fn controls(ui: &mut Ui, studio: &Studio) -> Option<Command> {
         if let Some(values) = latest.and_then(|sample| sample.attributes.get(colouring(scenario)))
             && ui.button("Fit").on_hover_text("Spreads the colours over the values that there are now.").clicked()
         {
-            set(
-                "look.attribute.range",
-                [values.min, values.max].map(|end| Vector::brief(end).clamp(-1e9, 1e9)).to_vec().into(),
-            );
+            let ends = [values.min, values.max].map(|end| Vector::brief(end).clamp(-1e9, 1e9));
+            set("look.attribute.range", ends.to_vec().into());
         }
     });
     legend(ui, scenario);
@@ -85,12 +83,11 @@ fn legend(ui: &mut Ui, scenario: &Scenario) {
         ColourBy::Species => {}
     }
     let lacks_it = |species: &Species| mode == ColourBy::Attribute && !species.has_attribute(colouring(scenario));
-    let species = scenario
-        .species
-        .iter()
-        .enumerate()
-        .filter(|(_, (_, species))| mode.shows_species() || species.look.stand_out || lacks_it(species));
-    swatches.extend(species.map(|(index, (name, _))| (Appearance::of(scenario, index).colour, name.as_str())));
+    for (index, (name, species)) in scenario.species.iter().enumerate() {
+        if mode.shows_species() || species.look.stand_out || lacks_it(species) {
+            swatches.push((Appearance::of(scenario, index).colour, name.as_str()));
+        }
+    }
     if !swatches.is_empty() {
         ui.horizontal_wrapped(|ui| swatches.into_iter().for_each(|(colour, meaning)| swatch(ui, colour, meaning)));
     }
@@ -120,12 +117,8 @@ fn ramp(ui: &mut Ui, look: &Look, labels: &[String]) {
     ui.painter().add(mesh);
     for (index, label) in labels.iter().enumerate() {
         let share = index as f32 / (labels.len() - 1) as f32;
-        let text = egui::WidgetText::from(RichText::new(label).size(11.0)).into_galley(
-            ui,
-            None,
-            f32::INFINITY,
-            egui::TextStyle::Small,
-        );
+        let text = egui::WidgetText::from(RichText::new(label).size(11.0));
+        let text = text.into_galley(ui, None, f32::INFINITY, egui::TextStyle::Small);
         let corner = rect.lerp_inside(vec2(share, 1.0)) - text.size() * vec2(share, 1.0);
         ui.painter().galley(corner, text, ui.visuals().text_color());
     }

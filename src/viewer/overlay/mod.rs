@@ -54,8 +54,8 @@ pub(super) enum Errand {
     FinishClip,
     FullScreen,
     AcceptOffer,
-    DeclineOffer,
-    DeclineAllOffers,
+    /// Up to this many.
+    DeclineOffers(usize),
     #[cfg(target_arch = "wasm32")]
     CopyLink,
     #[cfg(not(target_arch = "wasm32"))]
@@ -118,8 +118,7 @@ impl Overlay {
             form.panel(ui.style(), screen.size()).show(ui, |ui| self.panel(ui, studio));
         }
         if self.strip.is_open && !self.is_hidden {
-            let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(12, 8));
-            let panel = egui::Panel::bottom("strip").resizable(false).show_separator_line(false).frame(frame);
+            let panel = form::plain(egui::Panel::bottom("strip"), ui.style());
             panel.show(ui, |ui| self.commands.extend(self.strip.show(ui, studio)));
         }
         let viewport = ui.available_rect_before_wrap();

@@ -2,10 +2,8 @@
 
 /// To three digits, with the zeros kept so that a changing number holds its width.
 pub(crate) fn brief(number: f32) -> String {
-    format!(
-        "{number:.*}",
-        if number == 0.0 { 0.0 } else { (2.0 - number.abs().log10().floor()).clamp(0.0, 5.0) } as usize
-    )
+    let decimals = if number == 0.0 { 0.0 } else { (2.0 - number.abs().log10().floor()).clamp(0.0, 5.0) };
+    format!("{number:.*}", decimals as usize)
 }
 
 /// Reads `0.2`, `0,2` or `−2e-1`. `1,500` is one and a half to some and fifteen hundred to others, so it is refused.

@@ -41,26 +41,30 @@ impl Overlay {
 
     fn title(&mut self, ui: &mut Ui, studio: &Studio) {
         ui.horizontal(|ui| {
-            let size = egui::vec2(ui.available_width() - 116.0, ui.spacing().interact_size.y);
-            widgets::label_in(ui, RichText::new(studio.document().short_name()).size(18.0).strong(), size);
+            let name = RichText::new(studio.document().short_name()).size(18.0).strong();
+            widgets::label_in(ui, name, ui.available_width() - 116.0);
             self.gallery.is_open |= ui.button("Presets").clicked();
             self.panel_is_open &= !ui.button("Close").on_hover_text("H hides the whole overlay.").clicked();
         });
     }
 
     fn transport(&mut self, ui: &mut Ui, studio: &Studio) {
-        let [undo, redo] = [Direction::Undo, Direction::Redo];
-        let (buttons, commands) = (
-            [
-                (Button::new(play_label(studio)), true),
-                (Button::new("Step"), true),
-                (Button::new("Restart"), true),
-                (Button::new("Undo"), studio.history().can(undo)),
-                (Button::new("Redo"), studio.history().can(redo)),
-            ],
-            [Command::PauseOrPlay, Command::Step(1), Command::Restart, Command::Go(undo), Command::Go(redo)],
-        );
-        self.commands.extend(widgets::button_row(ui, buttons).and_then(|place| commands.into_iter().nth(place)));
+        let buttons = [
+            (play_label(studio), Command::PauseOrPlay, true),
+            ("Step", Command::Step(1), true),
+            ("Restart", Command::Restart, true),
+            ("Undo", Command::Go(Direction::Undo), studio.history().can(Direction::Undo)),
+            ("Redo", Command::Go(Direction::Redo), studio.history().can(Direction::Redo)),
+        ];
+        let count = buttons.len() as f32;
+        let width = (ui.available_width() - (count - 1.0) * ui.spacing().item_spacing.x) / count;
+        let size = egui::vec2(width.floor(), ui.spacing().interact_size.y);
+        ui.horizontal(|ui| {
+            for (label, command, is_enabled) in buttons {
+                let button = ui.add_enabled_ui(is_enabled, |ui| ui.add_sized(size, Button::new(label))).inner;
+                self.commands.extend(button.clicked().then_some(command));
+            }
+        });
     }
 
     fn tabs(&mut self, ui: &mut Ui, studio: &Studio) {

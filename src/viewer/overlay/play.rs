@@ -52,12 +52,7 @@ fn flock_size(ui: &mut Ui, studio: &Studio) -> Option<Command> {
     let share = f64::from(scenario.flock_size().max(1)) / scenario.total_count().max(1) as f64;
     let most = (most_boids(studio.gpu(), scenario) as f64 * share) as u32 / 1000 * 1000;
     let help = "Boids in the largest species. The world grows with it, so the density stays.";
-    let row = SliderRow {
-        label: "Flock size",
-        help,
-        range: 1.0..=most.max(1).into(),
-        numbers: Numbers::Count,
-        default: None,
-    };
+    let range = 1.0..=most.max(1).into();
+    let row = SliderRow { label: "Flock size", help, range, numbers: Numbers::Count, default: None };
     row.show(ui, scenario.flock_size().into()).map(|count| Command::Edit(Edit::FlockSize(count as u32)))
 }

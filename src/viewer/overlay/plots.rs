@@ -49,10 +49,8 @@ impl Plots {
         let bracket = vec![corner - egui::vec2(6.0, 0.0), corner, corner + egui::vec2(0.0, 6.0)];
         ui.painter().line(bracket, (1.2, ui.visuals().weak_text_color()));
         ui.painter().line_segment([corner, corner + egui::vec2(-6.0, 6.0)], (1.2, ui.visuals().weak_text_color()));
-        if widgets::named(response, &format!("Enlarge {}", quantity.name))
-            .on_hover_cursor(egui::CursorIcon::ZoomIn)
-            .clicked()
-        {
+        let response = widgets::named(response, &format!("Enlarge {}", quantity.name));
+        if response.on_hover_cursor(egui::CursorIcon::ZoomIn).clicked() {
             self.enlarged = Some(quantity.name.clone()).filter(|name| self.enlarged.as_ref() != Some(name));
         }
     }
@@ -69,21 +67,15 @@ impl Plots {
         let contents = |ui: &mut Ui| {
             ui.set_width(size.x);
             ui.horizontal(|ui| {
-                let title = egui::vec2(size.x - 152.0, ui.spacing().interact_size.y);
-                widgets::label_in(ui, RichText::new(&quantity.name).strong(), title);
-                errand = ui
-                    .button("Save as CSV")
-                    .on_hover_text("Saves all the plots.")
-                    .clicked()
-                    .then_some(Errand::SavePlots);
+                widgets::label_in(ui, RichText::new(&quantity.name).strong(), size.x - 152.0);
+                let save = ui.button("Save as CSV").on_hover_text("Saves all the plots.");
+                errand = save.clicked().then_some(Errand::SavePlots);
                 self.enlarged.take_if(|_| widgets::named(ui.button("Close"), "Close the plot").clicked());
             });
-            let plot = fixed(&quantity, "large").height(size.y).x_axis_label("Step").y_axis_label(&quantity.name);
-            let plot = if quantity.curves.len() > 1 {
-                plot.legend(Legend::default().position(egui_plot::Corner::LeftTop))
-            } else {
-                plot
-            };
+            let mut plot = fixed(&quantity, "large").height(size.y).x_axis_label("Step").y_axis_label(&quantity.name);
+            if quantity.curves.len() > 1 {
+                plot = plot.legend(Legend::default().position(egui_plot::Corner::LeftTop));
+            }
             plot.show(ui, |plot| draw(plot, &quantity, studio, usize::MAX));
         };
         area.show(context, |ui| egui::Frame::popup(ui.style()).inner_margin(8).show(ui, contents));

@@ -1,6 +1,6 @@
 //! Every setting of the scenario, as a tree that is derived from [`Setting`].
 
-use egui::{RichText, Ui};
+use egui::{RichText, Ui, collapsing_header::CollapsingState};
 use toml::Value;
 
 use super::{
@@ -83,20 +83,15 @@ impl SettingsTree<'_> {
         let is_optional =
             !setting.required && setting.default.is_none() && !is_list && !matches!(setting.kind, ValueKind::Text);
         let (held, name) = (self.scenario.find(key), key.parts().last().map_or("", String::as_str));
+        // Returns whether its label was clicked.
         let heading = |tree: &mut Self, ui: &mut Ui| {
             if is_optional {
                 tree.switch(ui, name, key);
-            } else {
-                return ui.add(egui::Label::new(name).sense(egui::Sense::click())).clicked();
             }
-            false
+            !is_optional && ui.add(egui::Label::new(name).sense(egui::Sense::click())).clicked()
         };
         if is_group {
-            let state = egui::collapsing_header::CollapsingState::load_with_default_open(
-                ui.ctx(),
-                ui.make_persistent_id(key),
-                false,
-            );
+            let state = CollapsingState::load_with_default_open(ui.ctx(), ui.make_persistent_id(key), false);
             let mut was_clicked = false;
             let mut header = state.show_header(ui, |ui| was_clicked = heading(self, ui));
             if was_clicked {
@@ -113,11 +108,8 @@ impl SettingsTree<'_> {
         let value = held.and_then(|held| held.value());
         ui.horizontal(|ui| {
             heading(self, ui);
-            if value.is_some()
-                && keyable(key).is_ok()
-                && widgets::key_button(ui, &key.to_string(), self.scenario.is_keyed(key))
-            {
-                self.commands.push(Command::Edit(Edit::Key(vec![key.clone()])));
+            if value.is_some() {
+                self.key_button(ui, key);
             }
             let default = self.defaults.get(key).or_else(|| setting.default.clone());
             if default.is_some() && value.is_some() && default != value && widgets::reset_button(ui) {
@@ -141,22 +133,22 @@ impl SettingsTree<'_> {
         }
     }
 
+    fn key_button(&mut self, ui: &mut Ui, key: &Key) {
+        if keyable(key).is_ok() && widgets::key_button(ui, &key.to_string(), self.scenario.is_keyed(key)) {
+            self.commands.push(Command::Edit(Edit::Key(vec![key.clone()])));
+        }
+    }
+
     /// Those that there are. The rule's editor adds and removes them.
     fn named(&mut self, ui: &mut Ui, item: &Setting, key: &Key) {
         let Some(Value::Table(entries)) = self.scenario.get(key) else { return };
         for (name, value) in entries {
+            let key = &key.child(&name);
             ui.horizontal(|ui| {
                 ui.label(&name);
-                let key = key.child(&name);
-                if keyable(&key).is_ok() && widgets::key_button(ui, &key.to_string(), self.scenario.is_keyed(&key)) {
-                    self.commands.push(Command::Edit(Edit::Key(vec![key])));
-                }
+                self.key_button(ui, key);
             });
-            if value.is_table() {
-                self.contents(ui, item, &key.child(name))
-            } else {
-                self.value(ui, item, &key.child(name))
-            }
+            if value.is_table() { self.contents(ui, item, key) } else { self.value(ui, item, key) }
         }
     }
 
@@ -199,10 +191,8 @@ impl SettingsTree<'_> {
         }
         ui.horizontal(|ui| {
             if ui.button("Add").clicked() {
-                let longer = items
-                    .iter()
-                    .filter_map(|item| item.value())
-                    .chain(edits::suggestion(self.scenario, &key.child(items.len())));
+                let new = edits::suggestion(self.scenario, &key.child(items.len()));
+                let longer = items.iter().filter_map(|item| item.value()).chain(new);
                 self.changes.push((key.clone(), Some(Value::Array(longer.collect()))));
             }
             if !items.is_empty() && ui.button("Remove all").clicked() {
@@ -223,16 +213,10 @@ impl SettingsTree<'_> {
             }
             (ValueKind::Angles, Value::Array(items)) => numbers(ui, label, items, Some(1.0)),
             (ValueKind::Vector | ValueKind::Range(_), Value::Array(items)) => {
-                let pace = setting
-                    .typical(self.scenario, edits::species_of(self.scenario, key))
-                    .unwrap_or(self.defaults.world.size[0] / 4.0)
-                    / 100.0;
-                numbers(
-                    ui,
-                    label,
-                    items,
-                    (!matches!(setting.kind, ValueKind::Range(allowed) if allowed.whole)).then_some(pace),
-                )
+                let typical = setting.typical(self.scenario, edits::species_of(self.scenario, key));
+                let pace = typical.unwrap_or(self.defaults.world.size[0] / 4.0) / 100.0;
+                let is_whole = matches!(setting.kind, ValueKind::Range(allowed) if allowed.whole);
+                numbers(ui, label, items, (!is_whole).then_some(pace))
             }
             (ValueKind::Switch, &Value::Boolean(mut is_on)) => {
                 ui.checkbox(&mut is_on, "on").changed().then(|| is_on.into())
@@ -247,15 +231,8 @@ impl SettingsTree<'_> {
             (ValueKind::SpeciesNames, Value::Array(listed)) => {
                 let is_listed = |name: &String| listed.iter().any(|item| item.as_str() == Some(name));
                 let toggled = buttons(ui, self.scenario.species.keys(), is_listed)?;
-                Some(
-                    self.scenario
-                        .species
-                        .keys()
-                        .filter(|name| is_listed(name) != (*name == toggled))
-                        .cloned()
-                        .collect::<Vec<_>>()
-                        .into(),
-                )
+                let names = self.scenario.species.keys().filter(|name| is_listed(name) != (*name == toggled));
+                Some(names.cloned().collect::<Vec<_>>().into())
             }
             (ValueKind::Colour, Value::String(text)) => {
                 let mut colour = Colour::try_from(text.clone()).ok()?;
@@ -263,9 +240,8 @@ impl SettingsTree<'_> {
             }
             (ValueKind::Text | ValueKind::Seed, _) => {
                 let mut text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                inputs::text(ui.text_edit_singleline(&mut text), label, &text, Keyboard::Line)
-                    .changed()
-                    .then(|| text.into())
+                let response = inputs::text(ui.text_edit_singleline(&mut text), label, &text, Keyboard::Line);
+                response.changed().then(|| text.into())
             }
             _ => None,
         }
@@ -279,21 +255,13 @@ impl SettingsTree<'_> {
         if *key == Key::of("camera.yaw") {
             return -360.0..=360.0;
         }
-        let opened = self
-            .defaults
-            .get(key)
-            .as_ref()
-            .or(setting.default.as_ref())
-            .and_then(as_number)
-            .filter(|&number| number != 0.0);
+        let opened = self.defaults.get(key).or_else(|| setting.default.clone());
+        let opened = opened.as_ref().and_then(as_number).filter(|&number| number != 0.0);
         let usual =
             opened.or_else(|| setting.typical(self.defaults, edits::species_of(self.defaults, key))).unwrap_or(10.0);
         let (reach, is_signed) = (HEADROOM * usual.abs(), usual < 0.0 || *key == Key::of("pointer.weight"));
-        allowed.min.max(if is_signed { -reach } else { 0.0 })..=allowed.max.min(reach.max(if allowed.whole {
-            20.0
-        } else {
-            0.0
-        }))
+        let high = reach.max(if allowed.whole { 20.0 } else { 0.0 });
+        allowed.min.max(if is_signed { -reach } else { 0.0 })..=allowed.max.min(high)
     }
 }
 

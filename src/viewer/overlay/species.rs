@@ -1,7 +1,7 @@
 //! The species: their names and counts, and a table of who flocks with, hunts and flees whom.
 
 use egui::{
-    PopupCloseBehavior, RichText, Ui,
+    PopupCloseBehavior, RichText, Ui, Vec2,
     containers::menu::{MenuButton, MenuConfig},
     vec2,
 };
@@ -34,13 +34,13 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario) -> Vec<Command> {
     let width = ((ui.available_width() - 3.0 * ui.spacing().item_spacing.x) / 4.0).floor();
     ui.horizontal(|ui| {
         for heading in ["Who"].into_iter().chain(Relation::ALL.map(|(_, verb)| verb)) {
-            widgets::label_in(ui, RichText::new(heading).weak(), vec2(width, ui.spacing().interact_size.y));
+            widgets::label_in(ui, RichText::new(heading).weak(), width);
         }
     });
     for (who, name) in scenario.species.keys().enumerate() {
         ui.horizontal(|ui| {
             let size = vec2(width, ui.spacing().interact_size.y);
-            widgets::label_in(ui, name.into(), size);
+            widgets::label_in(ui, name.into(), width);
             for relation in Relation::ALL {
                 let layout = egui::Layout::left_to_right(egui::Align::Center);
                 ui.allocate_ui_with_layout(size, layout, |ui| commands.extend(cell(ui, scenario, who, relation, size)));
@@ -73,10 +73,8 @@ fn identity(ui: &mut Ui, scenario: &Scenario, index: usize) -> Vec<Command> {
     if inputs::number(ui, &format!("Count of {name}"), &mut count, pace, Numbers::Count, false) {
         changes.push((key.child("count"), Some(count.max(0.0).into())));
     }
-    let removal = widgets::named(
-        ui.add_enabled(scenario.species.len() > 1, egui::Button::new("Remove")),
-        &format!("Remove {name}"),
-    );
+    let removal = ui.add_enabled(scenario.species.len() > 1, egui::Button::new("Remove"));
+    let removal = widgets::named(removal, &format!("Remove {name}"));
     let edits = [
         new_name.map(|new| Edit::RenameSpecies(name.clone(), new)),
         removal.clicked().then(|| Edit::RemoveSpecies(name.clone())),
@@ -85,13 +83,7 @@ fn identity(ui: &mut Ui, scenario: &Scenario, index: usize) -> Vec<Command> {
 }
 
 /// It names those to whom the species stands so, and opens a list to tick them in.
-fn cell(
-    ui: &mut Ui,
-    scenario: &Scenario,
-    who: usize,
-    (relation, verb): (Relation, &str),
-    size: egui::Vec2,
-) -> Vec<Command> {
+fn cell(ui: &mut Ui, scenario: &Scenario, who: usize, (relation, verb): (Relation, &str), size: Vec2) -> Vec<Command> {
     let (names, mask, mut commands) = (scenario.species.keys(), relation.mask(scenario, who), Vec::new());
     let listed = members(mask).map(|whom| names[whom].as_str()).collect::<Vec<_>>().join(", ");
     let text = match mask.count_ones() {

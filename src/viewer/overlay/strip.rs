@@ -56,7 +56,7 @@ impl Strip {
         let (mut step, top) = (studio.step(), ui.cursor().top());
         let ruler = ui.horizontal(|ui| {
             let text = format!("Step {step}  ·  {:.2} s", step as f64 / scenario.steps_per_second);
-            widgets::label_in(ui, RichText::new(text), vec2(label_width, ui.spacing().interact_size.y));
+            widgets::label_in(ui, RichText::new(text), label_width);
             ui.spacing_mut().slider_width = ui.available_width() - ui.spacing().scroll.allocated_width();
             let slider = egui::Slider::new(&mut step, 0..=self.end).show_value(false).smart_aim(false);
             ui.add(slider.clamping(egui::SliderClamping::Never))
@@ -74,14 +74,11 @@ impl Strip {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.spacing_mut().interact_size.y = ROW_HEIGHT;
             (0..scenario.timeline.len())
-                .for_each(|track| self.row(ui, scenario, track, (label_width, span), &mut commands));
+                .for_each(|track| commands.extend(self.row(ui, scenario, track, label_width, span)));
         });
         let x = self.x_of(studio.simulation().step_count(), span);
-        ui.painter().vline(
-            x,
-            Rangef::new(top + ruler.inner.rect.height(), ui.min_rect().bottom()),
-            Stroke::new(1.0, Color32::from_gray(200)),
-        );
+        let reach = Rangef::new(top + ruler.inner.rect.height(), ui.min_rect().bottom());
+        ui.painter().vline(x, reach, Stroke::new(1.0, Color32::from_gray(200)));
         commands
     }
 
@@ -92,30 +89,25 @@ impl Strip {
             commands.push(key_camera(studio));
         }
         self.last_changed.retain(|key| keyable(key).is_ok() && scenario.find(key).is_some());
-        if let Some(key) = self.last_changed.first()
-            && ui
-                .button(format!("Key {}", short_name(&key.to_string())))
-                .on_hover_text("Keys what you last changed, as it is now.")
-                .clicked()
-        {
-            commands.push(Command::Edit(Edit::Key(self.last_changed.clone())));
+        if let Some(key) = self.last_changed.first() {
+            let button = ui.button(format!("Key {}", short_name(&key.to_string())));
+            if button.on_hover_text("Keys what you last changed, as it is now.").clicked() {
+                commands.push(Command::Edit(Edit::Key(self.last_changed.clone())));
+            }
         }
         if studio.camera().is_free() && ui.button("Back to the keyed camera").clicked() {
             commands.push(Command::Camera(CameraMove::Direct));
         }
-        let Some((track, place)) = self.picked else {
-            return drop(
-                scenario.timeline.is_empty().then(|| ui.weak("Change a setting and key it, here or in All settings.")),
-            );
-        };
+        if scenario.timeline.is_empty() {
+            ui.weak("Change a setting and key it, here or in All settings.");
+        }
+        let Some((track, place)) = self.picked else { return };
         ui.separator();
         for ease in [Ease::Linear, Ease::Smooth, Ease::Hold] {
             if ui.add(egui::Button::new(format!("{ease:?}")).selected(scenario.timeline[track].ease == ease)).clicked()
             {
-                commands.push(Command::Edit(Edit::Set(vec![(
-                    Key::of("timeline").child(track).child("ease"),
-                    ease.value(),
-                )])));
+                let key = Key::of("timeline").child(track).child("ease");
+                commands.push(Command::Edit(Edit::Set(vec![(key, ease.value())])));
             }
         }
         if ui.button("Remove key").clicked() {
@@ -125,17 +117,10 @@ impl Strip {
     }
 
     /// A click on a key goes to its step, and a drag or the arrow keys move it.
-    fn row(
-        &mut self,
-        ui: &mut Ui,
-        scenario: &Scenario,
-        index: usize,
-        (label_width, span): (f32, Rangef),
-        commands: &mut Vec<Command>,
-    ) {
-        let track = &scenario.timeline[index];
+    fn row(&mut self, ui: &mut Ui, scenario: &Scenario, index: usize, label_width: f32, span: Rangef) -> Vec<Command> {
+        let (track, mut commands) = (&scenario.timeline[index], Vec::new());
         let name = RichText::new(short_name(&track.key)).size(11.0).weak();
-        let y = ui.horizontal(|ui| widgets::label_in(ui, name, vec2(label_width, ROW_HEIGHT))).response.rect.center().y;
+        let y = ui.horizontal(|ui| widgets::label_in(ui, name, label_width)).response.rect.center().y;
         let keyed = [track.steps[0], track.steps[track.steps.len() - 1]].map(|step| self.x_of(step, span));
         ui.painter().hline(span, y, Stroke::new(1.0, Color32::from_gray(48)));
         ui.painter().hline(keyed[0]..=keyed[1], y, Stroke::new(2.0, ACCENT.gamma_multiply(0.6)));
@@ -146,15 +131,11 @@ impl Strip {
                 continue;
             }
             let area = Rect::from_center_size(middle, vec2(ROW_HEIGHT, ROW_HEIGHT));
-            let response: Response =
-                ui.interact(area, egui::Id::unique(("key", index, place)), Sense::click_and_drag());
+            let response = ui.interact(area, egui::Id::unique(("key", index, place)), Sense::click_and_drag());
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{} at step {step}", track.key)));
             let is_picked = self.picked == Some((index, place)) || response.has_focus();
-            widgets::diamond(
-                ui.painter(),
-                middle,
-                Some(if is_picked { widgets::KEYED } else { Color32::from_gray(215) }),
-            );
+            let fill = if is_picked { widgets::KEYED } else { Color32::from_gray(215) };
+            widgets::diamond(ui.painter(), middle, Some(fill));
             if response.clicked() || response.dragged() {
                 self.picked = Some((index, place));
             }
@@ -168,6 +149,7 @@ impl Strip {
             }
             response.on_hover_ui(|ui| drop(ui.label(format!("Step {step}: {:.80}", track.values[place].to_string()))));
         }
+        commands
     }
 
     fn x_of(&self, step: u64, span: Rangef) -> f32 {

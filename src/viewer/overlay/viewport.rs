@@ -32,7 +32,7 @@ impl Overlay {
         }
         let grip = Some(self.grip());
         self.commands.extend(self.hand.commands(studio, touch).into_iter().map(|command| command.within(grip)));
-        if self.hand.is_waiting() || studio.player().aim().is_waiting() {
+        if self.hand.is_waiting() || studio.player().aim.is_waiting() {
             ui.ctx().request_repaint();
         }
         if !self.is_hidden {
@@ -97,7 +97,7 @@ impl Overlay {
             guides::paint(painter, studio, is_editing, &self.hand.gesture);
         }
         // A finger can't hover, so its guide stays where it last was.
-        let last_aim = studio.player().aim().pixel.filter(|_| self.has_fingers(painter.ctx()));
+        let last_aim = studio.player().aim.pixel.filter(|_| self.has_fingers(painter.ctx()));
         let is_placing = self.hand.needs_aim(studio) && !matches!(self.hand.gesture, Gesture::Moving(..));
         if let Some(pixel) = touch.map(|touch| touch.pixel).or(last_aim).filter(|_| is_placing) {
             guides::paint_depth(painter, studio, tool.place_at(studio, pixel));

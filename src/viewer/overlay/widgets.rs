@@ -30,13 +30,10 @@ impl SliderRow<'_> {
     }
 
     pub fn heading(&self, ui: &mut Ui, widget: impl egui::Widget) -> Response {
-        let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
-        let heading = |ui: &mut Ui| {
-            ui.set_min_size(size);
+        cell(ui, LABEL_WIDTH, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
             ui.add(widget).on_hover_text(self.help)
-        };
-        ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), heading).inner
+        })
     }
 
     pub fn slider(&self, ui: &mut Ui, mut value: f64) -> Option<f64> {
@@ -44,18 +41,6 @@ impl SliderRow<'_> {
         let has_changed = inputs::slider(ui, self.label, &mut value, self.range.clone(), self.numbers);
         default.filter(|_| reset_button(ui)).or(has_changed.then_some(value))
     }
-}
-
-/// Buttons of equal width that fill a row. Returns the place of the one that was clicked.
-pub(super) fn button_row<const COUNT: usize>(ui: &mut Ui, buttons: [(egui::Button<'_>, bool); COUNT]) -> Option<usize> {
-    let width = (ui.available_width() - (COUNT - 1) as f32 * ui.spacing().item_spacing.x) / COUNT as f32;
-    let size = egui::vec2(width.floor(), ui.spacing().interact_size.y);
-    let row = |ui: &mut Ui| {
-        let clicks = buttons
-            .map(|(button, is_enabled)| ui.add_enabled_ui(is_enabled, |ui| ui.add_sized(size, button).clicked()).inner);
-        clicks.iter().position(|&is_clicked| is_clicked)
-    };
-    ui.horizontal(row).inner
 }
 
 /// Gives a button whose text is short, or is none, a name for screen readers.
@@ -77,23 +62,26 @@ pub(super) fn reset_button(ui: &mut Ui) -> bool {
     response.clicked()
 }
 
-/// A label that takes just this room.
-pub(super) fn label_in(ui: &mut Ui, text: egui::RichText, size: egui::Vec2) -> egui::Response {
-    let label = |ui: &mut Ui| {
+/// A label that takes just this width.
+pub(super) fn label_in(ui: &mut Ui, text: egui::RichText, width: f32) -> Response {
+    cell(ui, width, |ui| ui.add(egui::Label::new(text).truncate()))
+}
+
+/// A part of a row that is at least this wide.
+fn cell(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> Response) -> Response {
+    let size = egui::vec2(width, ui.spacing().interact_size.y);
+    let filled = |ui: &mut Ui| {
         ui.set_min_size(size);
-        ui.add(egui::Label::new(text).truncate())
+        contents(ui)
     };
-    ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), label).inner
+    ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), filled).inner
 }
 
 /// A key's mark. With no colour it is hollow.
 pub(super) fn diamond(painter: &egui::Painter, middle: egui::Pos2, fill: Option<Color32>) {
     let corners = [egui::Vec2::UP, egui::Vec2::RIGHT, egui::Vec2::DOWN, egui::Vec2::LEFT].map(|way| middle + 5.0 * way);
-    painter.add(egui::Shape::convex_polygon(
-        corners.to_vec(),
-        fill.unwrap_or_default(),
-        (1.0, fill.unwrap_or(Color32::from_gray(170))),
-    ));
+    let rim = (1.0, fill.unwrap_or(Color32::from_gray(170)));
+    painter.add(egui::Shape::convex_polygon(corners.to_vec(), fill.unwrap_or_default(), rim));
 }
 
 /// It is filled if the setting has a track.

@@ -105,11 +105,9 @@ impl Bookmark {
 fn last_step_alike(old: &Scenario, new: &Scenario) -> Option<u64> {
     let mut in_old_dress =
         Scenario { look: old.look.clone(), camera: old.camera.clone(), timeline: old.timeline.clone(), ..new.clone() };
-    in_old_dress
-        .species
-        .values_mut()
-        .zip(old.species.values())
-        .for_each(|(species, old)| species.look = old.look.clone());
+    for (species, old) in in_old_dress.species.values_mut().zip(old.species.values()) {
+        species.look = old.look.clone();
+    }
     let [old_tracks, new_tracks] =
         [old, new].map(|scenario| scenario.timeline.iter().filter(|track| !track.is_for_show()).collect::<Vec<_>>());
     if in_old_dress != *old || old_tracks.len() != new_tracks.len() {

@@ -17,7 +17,7 @@ pub(crate) enum Playback {
 pub(super) struct StepClock {
     /// The share of the next step that has gone by.
     owed: f64,
-    is_behind: bool,
+    pub is_behind: bool,
 }
 
 impl StepClock {
@@ -34,10 +34,6 @@ impl StepClock {
     /// How far to draw the flock into its last step. Behind the clock, steps come too unevenly to blend.
     pub fn blend(&self) -> f32 {
         if self.is_behind { 1.0 } else { self.owed as f32 }
-    }
-
-    pub fn is_behind(&self) -> bool {
-        self.is_behind
     }
 }
 

@@ -37,7 +37,7 @@ pub(crate) struct Player {
     speed: f64,
     /// How far the picture is into the last step.
     blend: f32,
-    push: Option<Push>,
+    pub push: Option<Push>,
     /// The step that it is on its way to, as fast as it can.
     destination: Option<u64>,
     warm_up: Option<WarmUp>,
@@ -45,9 +45,9 @@ pub(crate) struct Player {
     clock: StepClock,
     pacer: Pacer,
     readings: Readings,
-    warnings: LiveWarnings,
+    pub warnings: LiveWarnings,
     picking: Option<Readback<Option<u32>>>,
-    aim: Aim,
+    pub aim: Aim,
     renderer: Renderer,
     /// The buffers that were in use when the replaced ones were last freed.
     held: Bindings,
@@ -87,20 +87,12 @@ impl Player {
         self.speed
     }
 
-    pub fn push(&self) -> Option<Push> {
-        self.push
-    }
-
     pub fn readings(&self) -> &Readings {
         &self.readings
     }
 
-    pub fn warnings(&self) -> &LiveWarnings {
-        &self.warnings
-    }
-
     pub fn format(&self) -> wgpu::TextureFormat {
-        self.renderer.format()
+        self.renderer.format
     }
 
     /// Whether the next frame may differ from this one without any input.
@@ -124,10 +116,6 @@ impl Player {
 
     pub fn is_picking(&self) -> bool {
         self.picking.is_some()
-    }
-
-    pub fn aim(&self) -> &Aim {
-        &self.aim
     }
 
     /// From 0 to 1, while the flock is not to be shown yet.
@@ -180,7 +168,7 @@ impl Player {
     fn time_from(&self, step: u64, seconds: f32) -> f32 {
         let scenario = self.simulation.scenario();
         let steps_since = (self.simulation.step_count() - step) as f32 + self.blend - 1.0;
-        let lead = seconds * (scenario.steps_per_second * self.speed) as f32 * f32::from(!self.clock.is_behind());
+        let lead = seconds * (scenario.steps_per_second * self.speed) as f32 * f32::from(!self.clock.is_behind);
         self.simulation.present_dt() as f32 * (steps_since + lead)
     }
 
@@ -239,14 +227,6 @@ impl Player {
 
     pub fn set_speed(&mut self, speed: f64) {
         self.speed = speed;
-    }
-
-    pub fn set_push(&mut self, push: Option<Push>) {
-        self.push = push;
-    }
-
-    pub fn warnings_mut(&mut self) -> &mut LiveWarnings {
-        &mut self.warnings
     }
 
     /// Pauses, and takes some steps.

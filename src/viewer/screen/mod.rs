@@ -12,7 +12,7 @@ use winit::{
 };
 
 use super::{Command, Overlay, Studio, studio::CameraMove};
-use crate::{Error, Gpu, GpuError};
+use crate::{Error, Gpu, GpuError, render::begin_flat};
 
 pub(super) struct Screen {
     pub window: Arc<Window>,
@@ -34,28 +34,18 @@ impl Screen {
         let surface = instance.create_surface(window.clone()).map_err(GpuError::device)?;
         let (gpu, adapter) = Gpu::open_best(&instance, adapter_name, Some(&surface)).await?;
         // Without sRGB encoding, a colour has the same bytes here, on a canvas and in a PNG.
-        let format = surface
-            .get_capabilities(&adapter)
-            .formats
-            .into_iter()
-            .find(|format| matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm));
-        let (default, format) = surface
-            .get_default_config(&adapter, 0, 0)
-            .zip(format)
-            .ok_or_else(|| GpuError::device("the window has no 8-bit format"))?;
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let format = surface.get_capabilities(&adapter).formats.into_iter().find(|format| plain.contains(format));
+        let Some((default, format)) = surface.get_default_config(&adapter, 0, 0).zip(format) else {
+            return Err(GpuError::device("the window has no 8-bit format"));
+        };
         let configuration =
             wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..default };
 
         let largest_texture = gpu.device().limits().max_texture_dimension_2d as usize;
-        let scale = window.scale_factor() as f32;
-        let input = egui_winit::State::new(
-            egui::Context::default(),
-            egui::ViewportId::ROOT,
-            &window,
-            Some(scale),
-            None,
-            Some(largest_texture),
-        );
+        let (context, scale) = (egui::Context::default(), Some(window.scale_factor() as f32));
+        let input =
+            egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, None, Some(largest_texture));
         let painter = egui_wgpu::Renderer::new(gpu.device(), format, egui_wgpu::RendererOptions::default());
         Ok(Self {
             #[cfg(not(target_arch = "wasm32"))]
@@ -199,14 +189,8 @@ impl Screen {
             pixels_per_point: output.pixels_per_point,
         };
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-        let attachment = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
-        let descriptor = wgpu::RenderPassDescriptor {
-            label: Some("Screen::overlay"),
-            color_attachments: &[Some(attachment)],
-            ..Default::default()
-        };
-        self.painter.render(&mut encoder.begin_render_pass(&descriptor).forget_lifetime(), &shapes, &screen);
+        let pass = begin_flat(&mut encoder, "Screen::overlay", target, false);
+        self.painter.render(&mut pass.forget_lifetime(), &shapes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         unused.iter().for_each(|id| self.painter.free_texture(id));
     }

@@ -24,9 +24,9 @@ const CROWD: u32 = 12;
 #[derive(Debug)]
 pub(crate) struct LiveCamera {
     /// With the camera as it is shown. Its blend is left to the player.
-    frame: Frame,
+    pub frame: Frame,
     /// The document's camera.
-    view: Camera,
+    pub view: Camera,
     /// Where the user has taken a camera that the timeline keys. It is no part of the document until it is keyed.
     free_view: Option<Camera>,
     /// The step that is shown.
@@ -35,7 +35,7 @@ pub(crate) struct LiveCamera {
     /// Where the species or boid is that it goes with.
     subject: Option<Vec3>,
     /// It keeps the inspected boid in the middle.
-    follows: bool,
+    pub follows: bool,
     /// The view and the free view to go back to when the inspection ends.
     before_close_up: Option<(Camera, Option<Camera>)>,
 }
@@ -84,14 +84,6 @@ impl LiveCamera {
         }
     }
 
-    pub fn frame(&self) -> &Frame {
-        &self.frame
-    }
-
-    pub fn view(&self) -> &Camera {
-        &self.view
-    }
-
     pub fn is_free(&self) -> bool {
         self.free_view.is_some()
     }
@@ -103,10 +95,6 @@ impl LiveCamera {
             Some(view) => view.clone(),
             None => scenario.directed(self.view.clone(), self.moment),
         }
-    }
-
-    pub fn follows(&self) -> bool {
-        self.follows
     }
 
     pub fn viewport(&self) -> Viewport {

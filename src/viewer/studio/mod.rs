@@ -22,8 +22,7 @@ use super::{
 };
 use crate::{
     Error, Gpu, GpuError, Readback, Scenario, Simulation,
-    gpu::Edits,
-    gpu::Shader,
+    gpu::{Edits, Shader},
     render::{Budget, Picture, Projection, Shaders},
     scenario::{Camera, Seed},
     simulation::{check_fits, check_worms_fit},
@@ -152,7 +151,7 @@ impl Studio {
 
     /// The one that the boids belong to, with the present view.
     pub fn running_scenario(&self) -> Scenario {
-        let (camera, shelf) = (self.camera.view().clone(), self.document.scenario.shelf.clone());
+        let (camera, shelf) = (self.camera.view.clone(), self.document.scenario.shelf.clone());
         Scenario { camera, shelf, ..self.simulation().scenario().clone() }
     }
 
@@ -168,17 +167,9 @@ impl Studio {
 
     /// A failure becomes a notice, which stays until the user tries something else.
     pub fn perform(&mut self, command: Command) {
-        if matches!(
-            command,
-            Command::Edit(_)
-                | Command::EditWithin(..)
-                | Command::Go(_)
-                | Command::Restart
-                | Command::Reseed
-                | Command::Step(_)
-        ) {
-            self.notice.take_if(|notice| notice.is_error);
-        }
+        use Command::{Edit, EditWithin, Go, Reseed, Restart, Step};
+        let is_a_try = matches!(command, Edit(_) | EditWithin(..) | Go(_) | Restart | Reseed | Step(_));
+        self.notice.take_if(|notice| notice.is_error && is_a_try);
         if let Err(error) = self.try_perform(command) {
             self.perform(Command::report_failure(&error));
         }
@@ -208,13 +199,13 @@ impl Studio {
             Command::Play(playback) => self.player.play(playback),
             Command::PauseOrPlay if self.player.playback() == Playback::Running => self.player.play(Playback::Paused),
             Command::PauseOrPlay => self.player.play(Playback::Running),
-            Command::Step(steps) => self.player.step(steps, self.camera.frame())?,
+            Command::Step(steps) => self.player.step(steps, &self.camera.frame)?,
             Command::Seek(step) => self.player.seek(step),
             Command::Speed(speed) => self.player.set_speed(speed),
             Command::ScaleSpeed(factor) => {
                 self.player.set_speed((self.player.speed() * factor).clamp(SPEEDS[0], SPEEDS[1]))
             }
-            Command::Push(push) => self.player.set_push(push),
+            Command::Push(push) => self.player.push = push,
             Command::DropWorm(place) => self.ask(Job::DropWorm(place))?,
             Command::Pick(pixel) => self.ask(Job::Pick(pixel))?,
             Command::Aim(pixel) => self.ask(Job::Aim(pixel))?,
@@ -222,7 +213,7 @@ impl Studio {
             Command::Camera(movement) => self.camera.apply(movement, self.player.simulation().scenario()),
             Command::Notify(notice) => self.notice = Some(notice),
             Command::Dismiss(notice) => drop(self.notice.take_if(|shown| *shown == notice)),
-            Command::DismissWarnings => self.player.warnings_mut().dismiss(),
+            Command::DismissWarnings => self.player.warnings.dismiss(),
         }
         Ok(())
     }
@@ -252,7 +243,7 @@ impl Studio {
     pub fn advance(&mut self, elapsed: Duration) -> u64 {
         let jobs = self.do_jobs(None);
         let before = self.simulation().step_count();
-        let advanced = self.player.advance(elapsed, self.camera.frame());
+        let advanced = self.player.advance(elapsed, &self.camera.frame);
         if let Err(error) = advanced.and(jobs).and_then(|()| self.shrink_if_slow()) {
             self.perform(Command::report_failure(&error));
         }
@@ -265,16 +256,16 @@ impl Studio {
     }
 
     pub fn draw(&mut self, target: &wgpu::TextureView) -> Result<(), Error> {
-        self.player.draw(self.camera.frame(), target)
+        self.player.draw(&self.camera.frame, target)
     }
 
-    /// Call it once the frame is submitted.
     /// Goes on with these texts in place of the built-in shaders. If one doesn't compile, nothing changes.
     pub fn reload_shaders(&mut self, edits: Edits) -> Result<(), Error> {
         self.gpu().reload_shaders(edits)?;
         self.player.rebind()
     }
 
+    /// Call it once the frame is submitted.
     pub fn end_frame(&mut self) {
         self.player.free_replaced_buffers();
     }
@@ -292,12 +283,12 @@ impl Studio {
 
     /// The flock as it is on screen, without the overlay.
     pub fn screenshot(&mut self) -> Result<Readback<Picture>, Error> {
-        self.player.screenshot(self.camera.frame())
+        self.player.screenshot(&self.camera.frame)
     }
 
     /// The camera's, unless a job that waits will move it.
     fn view(&self) -> &Camera {
-        self.jobs.document().map_or(self.camera.view(), |document| &document.scenario.camera)
+        self.jobs.document().map_or(&self.camera.view, |document| &document.scenario.camera)
     }
 
     fn present_document(&self) -> Document {
@@ -332,12 +323,12 @@ impl Studio {
                 }
                 self.document = document;
             }
-            Job::DropWorm(place) => self.player.drop_worm(place, self.camera.frame())?,
+            Job::DropWorm(place) => self.player.drop_worm(place, &self.camera.frame)?,
             Job::Pick(pixel) => {
-                self.player.pick(pixel, self.camera.frame())?;
+                self.player.pick(pixel, &self.camera.frame)?;
                 self.owes_close_up = true;
             }
-            Job::Aim(pixel) => self.player.aim_at(pixel, self.camera.frame())?,
+            Job::Aim(pixel) => self.player.aim_at(pixel, &self.camera.frame)?,
         }
         Ok(())
     }
@@ -356,7 +347,7 @@ impl Studio {
             self.player.warm_up();
         }
         self.player.set_origin(opening.state);
-        *self.player.warnings_mut() = LiveWarnings::new(opening.warnings);
+        self.player.warnings = LiveWarnings::new(opening.warnings);
     }
 }
 
@@ -367,17 +358,7 @@ fn check_can_run(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
 
 /// All that stepping, measuring and drawing a scenario take.
 fn shaders(gpu: &Gpu, scenario: &Scenario, format: wgpu::TextureFormat, is_inspecting: bool) -> Vec<Shader> {
-    Simulation::shaders(scenario, gpu.kernels)
-        .chain(
-            Shaders {
-                scenario,
-                format,
-                is_transparent: false,
-                is_inspecting,
-                has_host_depth: false,
-                samples: Budget::live_samples(gpu),
-            }
-            .all(),
-        )
-        .collect()
+    let samples = Budget::live_samples(gpu);
+    let drawing = Shaders { scenario, format, is_transparent: false, is_inspecting, has_host_depth: false, samples };
+    Simulation::shaders(scenario, gpu.kernels).chain(drawing.all()).collect()
 }

@@ -37,13 +37,13 @@ impl Hand {
         self.waiting.push(touch);
         let mut aim = None;
         if self.needs_aim(studio) {
-            let is_aiming = studio.player().aim().is_waiting() || studio.is_compiling();
+            let is_aiming = studio.player().aim.is_waiting() || studio.is_compiling();
             match touch {
                 Some(touch) if is_first && !was_down && touch.acts() => return vec![Command::Aim(touch.pixel)],
                 _ if !is_first && is_aiming => return Vec::new(),
                 // A hover aims too, for the guide.
                 Some(Touch { pixel, .. }) if !self.was_down && !is_aiming => {
-                    aim = (studio.player().aim().pixel != Some(pixel)).then_some(Command::Aim(pixel));
+                    aim = (studio.player().aim.pixel != Some(pixel)).then_some(Command::Aim(pixel));
                 }
                 _ => {}
             }

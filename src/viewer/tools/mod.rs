@@ -23,7 +23,7 @@ const ERASER_RADIUS: f32 = 16.0;
 const BRUSH_STRIDE: f32 = 2.0;
 /// How far the pointer moves between two points of a path that is drawn, and how near a handle it takes hold. In points.
 const PATH_STRIDE: f32 = 70.0;
-pub(super) const HANDLE_REACH: f32 = 16.0;
+const HANDLE_REACH: f32 = 16.0;
 /// Attraction reaches this much farther than a scare, and pulls this much more gently.
 const ATTRACTION_SPREAD: f32 = 2.5;
 
@@ -126,7 +126,7 @@ impl Tool {
 
     /// Where it acts when the pointer is at `pixel`.
     pub fn place_at(self, studio: &Studio, pixel: Vec2) -> Vec3 {
-        let (view, boid) = (studio.projection(), studio.player().aim().boid.filter(|_| self.puts_things()));
+        let (view, boid) = (studio.projection(), studio.player().aim.boid.filter(|_| self.puts_things()));
         view.position_beside(pixel, boid.unwrap_or(view.centre))
     }
 
@@ -136,8 +136,8 @@ impl Tool {
             Self::Scare | Self::Attract => {
                 Some(self.push(studio, Vec2::ZERO).radius * studio.projection().pixels_per_unit())
             }
-            Self::Paint => Some(BRUSH_RADIUS * studio.camera().frame().pixels_per_point),
-            Self::Erase => Some(ERASER_RADIUS * studio.camera().frame().pixels_per_point),
+            Self::Paint => Some(BRUSH_RADIUS * studio.camera().frame.pixels_per_point),
+            Self::Erase => Some(ERASER_RADIUS * studio.camera().frame.pixels_per_point),
             _ => None,
         }
     }
@@ -148,7 +148,7 @@ impl Tool {
             _ => self == Self::Attract && touch.is_down,
         };
         let push = touch.filter(pushes).map(|touch| self.push(studio, touch.pixel));
-        let mut commands = Vec::from_iter((push != studio.player().push()).then_some(Command::Push(push)));
+        let mut commands = Vec::from_iter((push != studio.player().push).then_some(Command::Push(push)));
         let Some(Touch { pixel, clicked, .. }) = touch.filter(|touch| touch.acts()) else {
             if let Gesture::Path(points) = std::mem::take(gesture) {
                 commands.extend(finished_path(studio, points));
@@ -168,7 +168,7 @@ impl Tool {
             }
             Self::Predator if clicked => commands.push(Command::Edit(Edit::ReleasePredator(place))),
             Self::Inspect if clicked => commands.push(Command::Pick(pixel)),
-            Self::Goal => commands.extend(move_or_add(studio, Touch { pixel, is_down: true, clicked }, gesture)),
+            Self::Goal => commands.extend(move_or_add(studio, pixel, clicked, gesture)),
             Self::Path => draw_path(gesture, place, path_stride(studio, place)),
             Self::Paint if !matches!(gesture, Gesture::Wall(last) if last.distance(place) < BRUSH_STRIDE * radius) => {
                 let earlier = std::mem::replace(gesture, Gesture::Wall(place));
@@ -189,11 +189,8 @@ impl Tool {
     /// The scenario's pointer, or one that suits its boids.
     fn push(self, studio: &Studio, pixel: Vec2) -> Push {
         let (scenario, view) = (studio.simulation().scenario(), studio.projection());
-        let typical = |key| {
-            Setting::find(&Key::of(key))
-                .and_then(|setting| setting.typical(scenario, scenario.largest_species()))
-                .unwrap_or(0.0)
-        };
+        let species = scenario.largest_species();
+        let typical = |key| Setting::find(&Key::of(key)).and_then(|own| own.typical(scenario, species)).unwrap_or(0.0);
         let (radius, weight, falloff) = match &scenario.pointer {
             Some(pointer) => (pointer.radius, pointer.weight, pointer.falloff),
             None => (typical("pointer.radius"), typical("pointer.weight"), Falloff::Spring),
@@ -207,16 +204,14 @@ impl Tool {
     }
 }
 
-fn move_or_add(studio: &Studio, Touch { pixel, clicked, .. }: Touch, gesture: &mut Gesture) -> Option<Command> {
+fn move_or_add(studio: &Studio, pixel: Vec2, clicked: bool, gesture: &mut Gesture) -> Option<Command> {
     let (scenario, view) = (&*studio.present(), studio.projection());
     if matches!(gesture, Gesture::None) {
-        let reach = HANDLE_REACH * studio.camera().frame().pixels_per_point;
-        let seen = placing::handles(scenario)
-            .into_iter()
-            .filter_map(|(key, place)| Some((key, place, view.pixel_of(place)? - pixel)));
-        let nearest = seen
-            .filter(|(.., offset)| offset.length() <= reach)
-            .min_by(|one, other| one.2.length().total_cmp(&other.2.length()));
+        let reach = HANDLE_REACH * studio.camera().frame.pixels_per_point;
+        let handles = placing::handles(scenario).into_iter();
+        let seen = handles.filter_map(|(key, place)| Some((key, place, view.pixel_of(place)? - pixel)));
+        let near = seen.filter(|(.., offset)| offset.length() <= reach);
+        let nearest = near.min_by(|one, other| one.2.length().total_cmp(&other.2.length()));
         *gesture = nearest.map_or(Gesture::Missed, |(key, place, offset)| Gesture::Moving(key, place, offset));
     }
     match gesture {
@@ -234,7 +229,7 @@ fn move_or_add(studio: &Studio, Touch { pixel, clicked, .. }: Touch, gesture: &m
 
 /// In the world's units, at this place.
 fn path_stride(studio: &Studio, place: Vec3) -> f32 {
-    PATH_STRIDE * studio.camera().frame().pixels_per_point / studio.projection().pixels_per_unit_at(place)
+    PATH_STRIDE * studio.camera().frame.pixels_per_point / studio.projection().pixels_per_unit_at(place)
 }
 
 fn draw_path(gesture: &mut Gesture, place: Vec3, stride: f32) {

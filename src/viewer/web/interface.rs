@@ -204,7 +204,7 @@ impl Flock {
     /// The warnings about the run so far.
     pub async fn warnings(&self) -> Result<Vec<String>, JsError> {
         WebViewer::idle(&self.0).await;
-        let given = self.0.borrow().studio.player().warnings().given.clone();
+        let given = self.0.borrow().studio.player().warnings.given.clone();
         let found = self.0.borrow().studio.simulation().read_warnings();
         Ok(given.iter().chain(&found.arrival().await?).map(ToString::to_string).collect())
     }

@@ -10,16 +10,11 @@ use crate::gpu::{Gpu, GpuError, Shader};
 /// Resolves once the device has them all.
 pub(super) type Compilation = oneshot::Receiver<Result<(), GpuError>>;
 
-#[cfg(not(target_arch = "wasm32"))]
 pub(super) fn compile(gpu: &Gpu, shaders: Vec<Shader>) -> Compilation {
     let ((sender, compilation), gpu) = (oneshot::channel(), gpu.clone());
+    #[cfg(not(target_arch = "wasm32"))]
     std::thread::spawn(move || sender.send(gpu.compile_all(shaders)));
-    compilation
-}
-
-#[cfg(target_arch = "wasm32")]
-pub(super) fn compile(gpu: &Gpu, shaders: Vec<Shader>) -> Compilation {
-    let ((sender, compilation), gpu) = (oneshot::channel(), gpu.clone());
+    #[cfg(target_arch = "wasm32")]
     wasm_bindgen_futures::spawn_local(async move { drop(sender.send(browser::compile(&gpu, &shaders).await)) });
     compilation
 }

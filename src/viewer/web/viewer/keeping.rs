@@ -74,9 +74,9 @@ impl WebViewer {
     pub fn answer_offer(&mut self, answer: Errand) {
         let keeper = &mut self.keeping.keeper;
         match answer {
-            Errand::AcceptOffer => keeper.take_offer().into_iter().for_each(|text| self.want(Wanted::Kept(text))),
             // What a browser won't remove is only offered again.
-            _ => _ = keeper.decline(if answer == Errand::DeclineOffer { 1 } else { usize::MAX }),
+            Errand::DeclineOffers(count) => _ = keeper.decline(count),
+            _ => keeper.take_offer().into_iter().for_each(|text| self.want(Wanted::Kept(text))),
         }
         self.overlay.offers = self.keeping.keeper.offers();
     }

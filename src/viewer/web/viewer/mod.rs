@@ -138,16 +138,13 @@ fn calmed(opening: Opening, page: &WebPage) -> Opening {
 async fn rebuild(shared: &Shared, cause: &Error) -> Result<(), Error> {
     let (window, page) = (shared.borrow().screen.window.clone(), shared.borrow().page.clone());
     let screen = open_screen(window, &page).await?;
-    let (opening, fluid_flock) = {
+    let opening = {
         let old = &shared.borrow().studio;
         let document = old.document();
         let opening = Opening::new(&document.name, old.scenario());
-        (
-            Opening { defaults: Some(document.defaults.clone()), is_unsaved: document.is_unsaved, ..opening },
-            shared.borrow().page.fluid_flock(),
-        )
+        Opening { defaults: Some(document.defaults.clone()), is_unsaved: document.is_unsaved, ..opening }
     };
-    let mut studio = Studio::new(&screen.gpu, screen.format(), opening, fluid_flock).await?;
+    let mut studio = Studio::new(&screen.gpu, screen.format(), opening, page.fluid_flock()).await?;
     WebViewer::act(shared, |viewer| {
         studio.perform(Command::Play(viewer.studio.player().playback()));
         studio.perform(Command::Speed(viewer.studio.player().speed()));
@@ -188,7 +185,7 @@ pub(super) fn frame(shared: &Shared) -> Option<Duration> {
         pass_on_copies(context, page);
     };
     let outcome = screen.frame(studio, overlay, after_overlay, |studio| {
-        let [corner, size] = studio.camera().frame().unhidden();
+        let [corner, size] = studio.camera().frame.unhidden();
         recorded = if is_recording { page.add_to_clip(corner.x, size.x, size.y) } else { Ok(()) };
     });
     if let Err(thrown) = recorded {
@@ -214,7 +211,7 @@ fn grant(errand: Errand, viewer: &mut WebViewer, shared: &Shared) {
         Errand::CopyLink => run(shared, files::copy_link),
         Errand::FinishClip => run(shared, files::save_clip),
         Errand::FullScreen => viewer.screen.toggle_full_screen(),
-        Errand::AcceptOffer | Errand::DeclineOffer | Errand::DeclineAllOffers => viewer.answer_offer(errand),
+        Errand::AcceptOffer | Errand::DeclineOffers(_) => viewer.answer_offer(errand),
         // Its first frame starts it.
         Errand::StartClip => {}
     }
