@@ -46,7 +46,7 @@ impl Gpu {
         }
         #[cfg(test)]
         self.count_creation();
-        let pipeline = catching(self.device(), bundle, || Pipeline::new(self.device(), &bundle.shader, bundle));
+        let pipeline = catching(self.device(), bundle, || Pipeline::new(self.device(), bundle));
         self.check()?;
         let pipeline = Arc::new(pipeline?);
         self.library().by_text.insert(text, Arc::downgrade(&pipeline));

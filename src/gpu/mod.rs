@@ -6,8 +6,6 @@ mod compile;
 mod device;
 mod dispatch;
 mod error;
-#[cfg(not(target_arch = "wasm32"))]
-mod in_flight;
 mod kernels;
 mod layout;
 mod pipeline;
@@ -32,8 +30,6 @@ pub use shader::{Constants, Module, Shader};
 pub(crate) use bound::{BindGroups, Borrowers, Bound};
 pub(crate) use device::largest_buffer;
 pub(crate) use dispatch::{WORKGROUP_SIZE, rows_of};
-#[cfg(not(target_arch = "wasm32"))]
-pub(crate) use in_flight::InFlight;
 pub(crate) use kernels::Kernels;
 #[cfg(test)]
 pub(crate) use layout::assert_same_layout;

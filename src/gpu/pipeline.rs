@@ -34,8 +34,8 @@ pub(super) enum Compiled {
 }
 
 impl Pipeline {
-    pub(super) fn new(device: &wgpu::Device, shader: &Shader, bundle: &Bundle) -> Self {
-        let visibility = match shader.entry {
+    pub(super) fn new(device: &wgpu::Device, bundle: &Bundle) -> Self {
+        let visibility = match bundle.shader.entry {
             EntryPoints::Compute(_) => wgpu::ShaderStages::COMPUTE,
             EntryPoints::Draw(_) => wgpu::ShaderStages::VERTEX_FRAGMENT,
         };
@@ -49,8 +49,8 @@ impl Pipeline {
         let layout =
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
         let descriptor = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
-        let (whole_layout, module) = (device.create_pipeline_layout(&descriptor), module(device, shader, bundle));
-        let compiled = match shader.entry {
+        let (whole_layout, module) = (device.create_pipeline_layout(&descriptor), module(device, bundle));
+        let compiled = match bundle.shader.entry {
             EntryPoints::Compute(entry_point) => {
                 Compiled::Compute(compute(device, &whole_layout, &module, entry_point))
             }
@@ -73,15 +73,15 @@ fn binding_type(resource: Resource) -> wgpu::BindingType {
     }
 }
 
-fn module(device: &wgpu::Device, shader: &Shader, bundle: &Bundle) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(bundle.wgsl.as_str().into());
+fn module(device: &wgpu::Device, bundle: &Bundle) -> wgpu::ShaderModule {
+    let (label, source) = (Some(bundle.shader.name()), wgpu::ShaderSource::Wgsl(bundle.wgsl.as_str().into()));
     // wgpu would add a 64-bit counter to every loop, which slows the searches and stops unrolling.
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: all loops end, in this project's shaders and in the users' rules that `scenario::code` has passed. Bounds
     // checks stay on.
     #[expect(unsafe_code)]
     unsafe {
-        device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label: Some(shader.name()), source }, checks)
+        device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label, source }, checks)
     }
 }
 

@@ -30,7 +30,7 @@ impl Meter {
     }
 
     pub fn rows<'a>(&mut self, scenario: &'a Scenario, asked: Readback<Observed>) -> Result<Vec<Vec<Cell<'a>>>, Error> {
-        let (observations, _) = asked.wait()??;
+        let (observations, _) = asked.wait()?;
         keep_latest(&mut self.warnings, observations.iter().flat_map(Observation::warnings));
         let row = |(species, seen): (&'a String, &Observation)| {
             let step = seen.run.map_or(0, |run| run.step);

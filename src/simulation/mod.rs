@@ -46,7 +46,7 @@ pub(crate) use {
     admission::{check_fits, check_worms_fit, most_boids},
     error::require_at_most,
     measure::{Evidence, Laps},
-    population::{space, with_attributes},
+    population::space,
     shared::{counters::Report, words::NONE},
     stages::{obstacle_texels, with_obstacles},
     submit::submitting_shaders,

@@ -48,8 +48,7 @@ impl Simulation {
     pub fn read_status(&self) -> Readback<Status> {
         let (step, inspected, mut encoder) = (self.step, self.inspected, self.gpu.encoder("Simulation::read_status"));
         if let Some(id) = inspected {
-            self.population.store.copy_column(&mut encoder, id, "fed", self.counters.reported_fed());
-            self.population.store.copy_attributes(&mut encoder, id, self.counters.reported_attributes());
+            self.population.store.complete_report(&mut encoder, id, self.counters.report());
         }
         let inspected = inspected.map(|id| (id, self.population.store.planes.attributes.clone()));
         self.counters.ask(&self.gpu, encoder).map(move |counters| Status::new(&counters[0], step, inspected))
@@ -58,7 +57,7 @@ impl Simulation {
     /// Asks for each species' metrics, in the scenario's order, as they are after the steps submitted so far.
     /// It reads each boid three times and changes nothing.
     pub fn read_metrics(&self) -> Readback<Vec<Metrics>> {
-        read_measures(self, Depth::All, |mut worlds| worlds.swap_remove(0).metrics)
+        read_measures(self, Depth::All).map(|mut worlds| worlds.swap_remove(0).metrics)
     }
 
     /// Asks for the warnings about the scenario, its start and the steps submitted so far. A sound run has none. It
@@ -69,7 +68,7 @@ impl Simulation {
     }
 
     pub(crate) fn read_evidence<T: 'static>(&self, then: impl FnOnce(Evidence) -> T + Send + 'static) -> Readback<T> {
-        read_measures(self, Depth::Speed, |mut worlds| then(worlds.swap_remove(0).evidence))
+        read_measures(self, Depth::Speed).map(|mut worlds| then(worlds.swap_remove(0).evidence))
     }
 
     /// The warnings that `evidence` gives under the present scenario.

@@ -8,7 +8,7 @@ use super::{
         words::{NONE, words},
         world::Step,
     },
-    stages::{self, Upcoming, Uploads},
+    stages::{self, Upcoming},
 };
 use crate::{
     scenario::Scenario,
@@ -45,9 +45,8 @@ impl Simulation {
             ..pointer_step(self.push, scenario)
         };
         let mut numbers: Vec<_> = scenarios.iter().map(numbers_of).collect();
-        let uploads = &mut Uploads { staging: &mut self.staging, encoder };
         let upcoming = &mut Upcoming { step: self.step, scenarios, numbers: &mut numbers, events: &mut self.events };
-        self.stages.iter_mut().for_each(|stage| stage.begin_step(uploads, upcoming));
+        self.stages.iter_mut().for_each(|stage| stage.begin_step(&mut self.staging, encoder, upcoming));
         self.world.begin_step(&mut self.staging, encoder, &numbers, scenarios);
         self.step += 1;
         Ok(numbers)

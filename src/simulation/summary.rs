@@ -11,8 +11,7 @@ use super::{
     shared::counters::Counters,
 };
 use crate::{
-    Error, Gpu, Scenario, Simulation, State, Warning,
-    gpu::InFlight,
+    Error, Gpu, Readback, Scenario, Simulation, State, Warning,
     measures::{Gauge, LinkDistance, Observation, OverTime, Tabulated},
     warning::keep_latest,
 };
@@ -121,14 +120,13 @@ impl Summary {
         let before = simulation.read_counters();
         let (scenario, wanted) = (simulation.scenario(), Vec::from_iter(species.iter().copied().enumerate()));
         let gauge = Gauge::new(Tabulated::Sweep, scenario.dimensions(), &scenario.attribute_names(), link_distance);
-        let mut all = vec![
-            Samples { moments: vec![Moments::default(); gauge.measures.len()], ..Samples::default() };
-            species.len()
-        ];
-        let (mut spacing, mut in_flight) = (Spacing::new(simulation)?, InFlight::<Observed>::default());
+        let empty = Samples { moments: vec![Moments::default(); gauge.measures.len()], warnings: Vec::new() };
+        let mut all = vec![empty; species.len()];
+        let (mut spacing, mut in_flight) = (Spacing::new(simulation)?, None::<Readback<Observed>>);
         // Each sample is taken in while the GPU works on the next.
         let mut exchange = |next| -> Result<Vec<Evidence>, Error> {
-            let (seen, evidence) = in_flight.exchange(next)?.transpose()?.unwrap_or_default();
+            let arrived = std::mem::replace(&mut in_flight, next).map(Readback::wait).transpose()?;
+            let (seen, evidence) = arrived.unwrap_or_default();
             all.iter_mut().zip(&seen).for_each(|(samples, seen)| samples.add(&gauge, seen));
             Ok(evidence)
         };
@@ -169,7 +167,7 @@ impl Summary {
 }
 
 /// Those of one world so far.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Samples {
     /// For each measure of the gauge.
     moments: Vec<Moments>,

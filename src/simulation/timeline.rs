@@ -1,11 +1,7 @@
 //! Plays the timeline. Ahead of a step it records writes of the numbers that have changed, in order with the steps
 //! around it, and makes no buffer, bind group or pipeline.
 
-use super::{
-    Simulation,
-    plan::Plan,
-    stages::{Playing, Uploads},
-};
+use super::{Simulation, plan::Plan, stages::Playing};
 use crate::scenario::Scenario;
 
 /// Only a run in which some track bears on the motion has one.
@@ -58,8 +54,7 @@ impl Simulation {
         // The worlds of an ensemble have the same obstacles and paths.
         let playing =
             &mut Playing { step, scenario: &self.scenarios[0], present: &mut playhead.present[0], has_changed };
-        let uploads = &mut Uploads { staging: &mut self.staging, encoder };
-        self.stages.iter_mut().for_each(|stage| stage.play(uploads, playing));
+        self.stages.iter_mut().for_each(|stage| stage.play(&mut self.staging, encoder, playing));
         if has_changed {
             let plan = Plan::new(&playhead.present, &self.population.id_limits, self.build);
             self.program.upload_parameters(&mut self.staging, encoder, plan.passes);

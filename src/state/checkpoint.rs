@@ -144,7 +144,9 @@ impl Checkpoint {
             row.extend(laps.get(index).into_iter().flat_map(|&laps| bytemuck::cast::<_, Words>(laps)));
             put(bytemuck::cast_slice(&row))?;
         }
-        state.worms.iter().try_for_each(|worm| put(bytemuck::bytes_of(&WormRecord::from(worm))))?;
+        for &Worm { id, position, popped_up } in &state.worms {
+            put(bytemuck::bytes_of(&WormRecord { id, popped_up, position: position.into() }))?;
+        }
         output.write_all(&checksum.finalize().to_le_bytes())?;
         output.flush()
     }
@@ -166,17 +168,18 @@ impl<R: Read> Decoder<R> {
         let files = if header.version >= 3 { self.files()? } else { Vec::new() };
         let (State { boids, attributes, .. }, mut laps) =
             self.boids(header.boids, &String::from_utf8_lossy(&declarations))?;
+        let worm = |WormRecord { id, popped_up, position }| Worm { id, position: position.into(), popped_up };
         let mut state = State {
             step: header.step,
             boids,
             attributes,
-            worms: self.records::<WormRecord, _>(header.worms.into())?,
+            worms: self.records(header.worms.into())?.into_iter().map(worm).collect(),
             unplanned_worms: header.unplanned_worms,
             worms_eaten: header.worms_eaten,
             catches: header.catches,
         };
         if header.version == 1 {
-            laps = self.records::<IVec3, _>(header.column_bytes)?;
+            laps = self.records(header.column_bytes)?;
             // Format 1 stored the worm's index itself, or all ones for none. Format 2 stores the index plus 1.
             for boid in &mut state.boids {
                 boid.target = Some(boid.target.map_or(0, |below| below + 1)).filter(|&word| word != u32::MAX);
@@ -257,8 +260,8 @@ impl<R: Read> Decoder<R> {
     }
 
     /// Reads records one at a time, so that a corrupt `count` can't cause a huge allocation.
-    fn records<Record: Pod, T: From<Record>>(&mut self, count: u64) -> Result<Vec<T>, String> {
-        (0..count).map(|_| self.record::<Record>().map(T::from)).collect()
+    fn records<Record: Pod>(&mut self, count: u64) -> Result<Vec<Record>, String> {
+        (0..count).map(|_| self.record()).collect()
     }
 
     fn record<Record: Pod>(&mut self) -> Result<Record, String> {
@@ -329,16 +332,4 @@ fn damaged(sign: &str) -> String {
 
 fn unreadable(error: io::Error) -> String {
     if error.kind() == io::ErrorKind::UnexpectedEof { damaged("it ends early") } else { error.to_string() }
-}
-
-impl From<&Worm> for WormRecord {
-    fn from(&Worm { id, position, popped_up }: &Worm) -> Self {
-        Self { id, popped_up, position: position.into() }
-    }
-}
-
-impl From<WormRecord> for Worm {
-    fn from(WormRecord { id, popped_up, position }: WormRecord) -> Self {
-        Self { id, position: position.into(), popped_up }
-    }
 }

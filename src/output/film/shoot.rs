@@ -5,7 +5,6 @@ use anyhow::Result;
 use super::{Film, Shutter, shutter::Exposure};
 use crate::{
     Readback, Simulation,
-    gpu::InFlight,
     output::Closed,
     render::{Canvas, Director, Frame, Picture},
 };
@@ -26,7 +25,7 @@ pub(crate) struct Shoot {
     exposure: Exposure,
     sink: Box<dyn Sink>,
     /// The sink takes each picture while the GPU works on the next.
-    pictures: InFlight<Picture>,
+    in_flight: Option<Readback<Picture>>,
 }
 
 impl Shoot {
@@ -38,12 +37,13 @@ impl Shoot {
             shutter,
             exposure: Exposure::default(),
             sink,
-            pictures: InFlight::default(),
+            in_flight: None,
         }
     }
 
     fn pass_on(&mut self, next: Option<Readback<Picture>>) -> Result<()> {
-        let frame = self.pictures.exchange(next)?.and_then(|picture| self.exposure.add(picture, self.shutter));
+        let arrived = std::mem::replace(&mut self.in_flight, next).map(Readback::wait).transpose()?;
+        let frame = arrived.and_then(|picture| self.exposure.add(picture, self.shutter));
         frame.map_or(Ok(()), |picture| self.sink.add(&picture))
     }
 }

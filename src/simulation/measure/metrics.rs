@@ -22,7 +22,7 @@ use crate::{
             program::Program,
         },
         shared::{counters::Counters, words::from_words},
-        space, with_attributes,
+        space,
     },
     wgsl::from_shader,
 };
@@ -62,11 +62,7 @@ gpu_struct!(Totals in "measure/measure" {
 type AllTotals = (Vec<Totals>, Vec<AttributeTotals>);
 
 /// Reduces each world's metrics on the GPU and reads them back. It changes nothing.
-pub(in crate::simulation) fn read_measures<T: 'static>(
-    simulation: &Simulation,
-    depth: Depth,
-    decode: impl FnOnce(Vec<Measures>) -> T + Send + 'static,
-) -> Readback<T> {
+pub(in crate::simulation) fn read_measures(simulation: &Simulation, depth: Depth) -> Readback<Vec<Measures>> {
     let (gpu, mut encoder) = (simulation.gpu(), simulation.gpu().encoder("read_measures"));
     let totals = match record(simulation, depth, &mut encoder) {
         Ok(totals) => totals,
@@ -89,7 +85,7 @@ pub(in crate::simulation) fn read_measures<T: 'static>(
             let (metrics, envelopes) = (world * species..(world + 1) * species).map(of_segment).unzip();
             Measures { metrics, evidence: Evidence { step, envelopes, counters } }
         };
-        decode(counters.into_iter().enumerate().map(measures).collect())
+        counters.into_iter().enumerate().map(measures).collect()
     };
     simulation.counters.ask_with(gpu, encoder, totals).map(by_world)
 }
@@ -137,8 +133,8 @@ impl Depth {
         let mut shaders: Vec<_> =
             names.iter().map(|name| Shader::compute("measure/measure", name, constants.clone())).collect();
         if matches!(self, Self::All) && !scenario.attribute_names().is_empty() {
-            let shader =
-                |name| Shader::compute("measure/attributes", name, with_attributes(constants.clone(), scenario));
+            let constants = constants.number("ATTRIBUTES", scenario.attribute_names().len() as u32);
+            let shader = |name| Shader::compute("measure/attributes", name, constants.clone());
             shaders.extend(["measure_attribute_ranges", "measure_attribute_sums"].map(shader));
         }
         (none, shaders)

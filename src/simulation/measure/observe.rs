@@ -4,15 +4,15 @@ use glam::DVec3;
 
 use super::{Depth, Evidence, Spacing, metrics::Measures, read_measures};
 use crate::{
-    Error, FlockBuffers, Readback, Simulation, Status,
+    Error, FlockBuffers, Readback, Simulation,
     gpu::Query,
     measures::{Flocks, Gauge, LinkDistance, Observation, RunFigures},
-    simulation::shared::counters::Counters,
+    simulation::shared::{counters::Counters, words::from_words},
     state::{Individual, Wrap},
 };
 
 /// An observation for each species that was wanted, and the evidence of each world.
-pub(crate) type Observed = Result<(Vec<Observation>, Vec<Evidence>), Error>;
+pub(crate) type Observed = (Vec<Observation>, Vec<Evidence>);
 
 impl Simulation {
     /// Asks for each species' flocks, in the scenario's order. They are found on the thread that takes the answer.
@@ -35,7 +35,7 @@ impl Simulation {
         gauge: &Gauge,
         wanted: Vec<(usize, usize)>,
     ) -> Result<Readback<Observed>, Error> {
-        let summed = read_measures(self, Depth::All, |worlds| worlds).and(spacing.ask(self)?);
+        let summed = read_measures(self, Depth::All).and(spacing.ask(self)?);
         let read = match gauge.needs_individuals() {
             true => summed.and(self.query_individuals(&wanted).ask(&self.gpu)),
             false => summed.map(|summed| (summed, Vec::new())),
@@ -56,7 +56,7 @@ impl Simulation {
                 gauge.observe(Some(figures), individuals.next().unwrap_or_default(), wraps[world])
             };
             let observations = wanted.iter().map(observe).collect();
-            Ok((observations, worlds.into_iter().map(|world| world.evidence).collect()))
+            (observations, worlds.into_iter().map(|world| world.evidence).collect())
         }))
     }
 
@@ -81,6 +81,6 @@ impl Simulation {
 
 /// The figures that a world's counters hold.
 pub(in crate::simulation) fn counted(counters: &Counters) -> RunFigures {
-    let status = Status::new(counters, 0, None);
-    RunFigures { worms_eaten: status.worms_eaten, catches: status.catches, ..RunFigures::default() }
+    let [worms_eaten, catches] = [counters.worms_eaten, counters.catches].map(from_words);
+    RunFigures { worms_eaten, catches, ..RunFigures::default() }
 }

@@ -9,8 +9,7 @@ use serde_json::json;
 
 use super::{Depth, read_measures};
 use crate::{
-    Error, Readback, Simulation, Warning,
-    measures::{Observation, RunFigures},
+    Error, Readback, Simulation,
     scenario::{Cohesion, CohesionMode, Edges, Key, Scenario, ScenarioError, Species, Vision},
     state::{Boid, State},
 };
@@ -75,23 +74,13 @@ impl Spacing {
         self.probe.step = simulation.step;
         simulation.gpu.queue().submit([encoder.finish()]);
         self.probe.step()?;
-        Ok(read_measures(&self.probe, Depth::Speed, |worlds| {
+        Ok(read_measures(&self.probe, Depth::Speed).map(|worlds| {
             let distances = |world: &super::metrics::Measures| {
                 let distances = world.metrics.iter().map(|own| if own.count > 1 { own.mean_speed } else { f32::NAN });
                 (distances.collect(), world.evidence.counters.most_sampled)
             };
             worlds.iter().map(distances).collect()
         }))
-    }
-
-    /// Says so if any measurement came from a sample of a clump.
-    ///
-    /// # Errors
-    /// If the GPU failed.
-    pub fn warning(&self) -> Result<Option<Warning>, Error> {
-        let most_sampled = [0, self.probe.read_status().wait()?.most_sampled];
-        let run = Some(RunFigures { most_sampled, ..RunFigures::default() });
-        Ok(Observation { run, ..Observation::default() }.warnings().next())
     }
 }
 

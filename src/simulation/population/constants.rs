@@ -6,11 +6,6 @@ use crate::{
     scenario::{Edges, Scenario},
 };
 
-/// `constants` with the number of attributes.
-pub(crate) fn with_attributes(constants: Constants, scenario: &Scenario) -> Constants {
-    constants.number("ATTRIBUTES", scenario.attribute_names().len() as u32)
-}
-
 /// What every shader that reads boids in their world must know.
 pub(crate) fn space(scenario: &Scenario) -> Constants {
     boid_constants(scenario.dimensions())

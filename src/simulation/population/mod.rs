@@ -13,7 +13,7 @@ mod store;
 mod transfer;
 
 pub(super) use accessors::boid_constants;
-pub(crate) use constants::{space, with_attributes};
+pub(crate) use constants::space;
 pub(super) use migration::Migration;
 pub(super) use store::{Planes, Store};
 pub(super) use transfer::in_world;

@@ -1,11 +1,12 @@
 //! The store: one buffer with a plane for each word of every column that is kept by id, the attributes included.
 //! `shaders/base/store.wesl` explains its layout.
 
-use std::ops::Range;
+use std::{mem::offset_of, ops::Range};
 
 use crate::{
     gpu::{Bindings, Constants, Dispatch, Gpu, GpuError, Shader},
     scenario::{Scenario, rule::StoredColumn},
+    simulation::shared::counters::Report,
     state::columns::{COLUMNS, Column, Storage},
     wgsl::Flag,
 };
@@ -113,30 +114,19 @@ impl Store {
         let built_in = (0..first_attribute()).map(|plane| [plane, plane]);
         let (bytes, mut encoder) = (4 * self.all_ids.min(old.all_ids) as u64, gpu.encoder("Store::copy_from"));
         for [from, to] in built_in.chain(self.planes.attributes.iter().enumerate().filter_map(of_attribute)) {
-            encoder.copy_buffer_to_buffer(
-                &old.buffer,
-                4 * old.place(from, 0),
-                &self.buffer,
-                4 * self.place(to, 0),
-                bytes,
-            );
+            let (from, to) = (4 * old.place(from, 0), 4 * self.place(to, 0));
+            encoder.copy_buffer_to_buffer(&old.buffer, from, &self.buffer, to, bytes);
         }
         gpu.queue().submit([encoder.finish()]);
     }
 
-    /// Copies one boid's value of a built-in column to a place in another buffer, if there can be such a boid.
-    pub fn copy_column(&self, encoder: &mut wgpu::CommandEncoder, id: u32, name: &str, to: (&wgpu::Buffer, u64)) {
-        self.copy_words(encoder, id, built_in_planes(name), to);
-    }
-
-    /// Likewise for all its attributes.
-    pub fn copy_attributes(&self, encoder: &mut wgpu::CommandEncoder, id: u32, to: (&wgpu::Buffer, u64)) {
-        self.copy_words(encoder, id, first_attribute()..self.planes.by_id(), to);
-    }
-
-    fn copy_words(&self, encoder: &mut wgpu::CommandEncoder, id: u32, planes: Range<usize>, to: (&wgpu::Buffer, u64)) {
-        for (plane, offset) in planes.zip((to.1..).step_by(4)).filter(|_| (id as usize) < self.all_ids) {
-            encoder.copy_buffer_to_buffer(&self.buffer, 4 * self.place(plane, id), to.0, offset, 4);
+    /// Copies a boid's `fed` and its attributes into its report, if there can be such a boid. The pass that moves a
+    /// boid may have no binding left for the store.
+    pub fn complete_report(&self, encoder: &mut wgpu::CommandEncoder, id: u32, (report, start): (&wgpu::Buffer, u64)) {
+        let fed = built_in_planes("fed").zip([offset_of!(Report, fed)]);
+        let attributes = (first_attribute()..self.planes.by_id()).zip((offset_of!(Report, attributes)..).step_by(4));
+        for (plane, offset) in fed.chain(attributes).filter(|_| (id as usize) < self.all_ids) {
+            encoder.copy_buffer_to_buffer(&self.buffer, 4 * self.place(plane, id), report, start + offset as u64, 4);
         }
     }
 

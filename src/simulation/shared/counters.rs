@@ -74,16 +74,6 @@ impl CounterBuffer {
         Bindings::from_pairs(&[("counters", &self.0)])
     }
 
-    /// Where the report has the boid's `fed`. The pass that moves a boid may have no binding left for the store.
-    pub fn reported_fed(&self) -> (&wgpu::Buffer, u64) {
-        (&self.0, offset_of!(Counters, report.fed) as u64)
-    }
-
-    /// Likewise for its attributes.
-    pub fn reported_attributes(&self) -> (&wgpu::Buffer, u64) {
-        (&self.0, offset_of!(Counters, report.attributes) as u64)
-    }
-
     /// For when the rules that they are about have been replaced.
     pub fn forget_not_finite(&self, gpu: &Gpu) {
         gpu.write(&self.0, (offset_of!(Counters, not_finite) / size_of::<u32>()) as u64, &[0_u32; MAX_SPECIES]);

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::stage::{Change, Playing, Stage, Starting, Uploads};
+use super::stage::{Change, Playing, Stage, Starting};
 use crate::{
     geometry::{Curve, Filling, filling_of_text},
-    gpu::{Bindings, Gpu, GpuError, Table},
+    gpu::{Bindings, Gpu, GpuError, Staging, Table},
     scenario::{Goal, Scenario},
 };
 
@@ -38,9 +38,9 @@ impl Stage for GoalTables {
     }
 
     /// A path that moves keeps its number of points.
-    fn play(&mut self, uploads: &mut Uploads<'_>, playing: &mut Playing<'_>) {
+    fn play(&mut self, staging: &mut Staging, encoder: &mut wgpu::CommandEncoder, playing: &mut Playing<'_>) {
         if playing.has_changed && playing.scenario.has_moving_paths() {
-            self.paths.upload(uploads.staging, uploads.encoder, path_texels(&playing.present.goals));
+            self.paths.upload(staging, encoder, path_texels(&playing.present.goals));
         }
     }
 }

@@ -10,7 +10,7 @@ mod stage;
 mod worms;
 
 pub(crate) use obstacles::{obstacle_texels, with_obstacles};
-pub(super) use stage::{Change, Mark, Planning, Playing, Stage, Starting, Upcoming, Uploads};
+pub(super) use stage::{Change, Mark, Planning, Playing, Stage, Starting, Upcoming};
 pub(super) use worms::require_room_for_worms;
 
 use super::passes::pass::Pass;

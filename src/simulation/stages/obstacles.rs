@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::stage::{Change, Playing, Stage, Starting, Uploads};
+use super::stage::{Change, Playing, Stage, Starting};
 use crate::{
     geometry::DistanceField,
-    gpu::{Bindings, Constants, Gpu, GpuError, Table},
+    gpu::{Bindings, Constants, Gpu, GpuError, Staging, Table},
     scenario::{Ease, Key, ObstacleTree, Scenario, Solid, TreeNode},
     wgsl::{Flag, from_shader},
 };
@@ -52,11 +52,11 @@ impl Stage for Obstacles {
         Ok(())
     }
 
-    fn play(&mut self, uploads: &mut Uploads<'_>, playing: &mut Playing<'_>) {
+    fn play(&mut self, staging: &mut Staging, encoder: &mut wgpu::CommandEncoder, playing: &mut Playing<'_>) {
         if playing.scenario.has_moving_obstacles() {
             let earlier = solids_before(playing);
             self.written.clear();
-            self.tree.upload(uploads.staging, uploads.encoder, obstacle_texels(playing.present.solids(), &earlier));
+            self.tree.upload(staging, encoder, obstacle_texels(playing.present.solids(), &earlier));
         }
     }
 }

@@ -69,10 +69,10 @@ pub(in crate::simulation) trait Stage {
     }
 
     /// Records writes of what the timeline has changed in its buffers. Its passes' numbers follow by themselves.
-    fn play(&mut self, _: &mut Uploads<'_>, _: &mut Playing<'_>) {}
+    fn play(&mut self, _: &mut Staging, _: &mut wgpu::CommandEncoder, _: &mut Playing<'_>) {}
 
-    /// Does its work on the CPU for the next step.
-    fn begin_step(&mut self, _: &mut Uploads<'_>, _: &mut Upcoming<'_>) {}
+    /// Does its work on the CPU for the next step. What it writes takes effect between the last step and that one.
+    fn begin_step(&mut self, _: &mut Staging, _: &mut wgpu::CommandEncoder, _: &mut Upcoming<'_>) {}
 
     /// What `begin_step` changes on the CPU, for when a step stalls and must be begun again.
     fn mark(&self) -> Mark {
@@ -118,12 +118,6 @@ pub(in crate::simulation) struct Change<'a> {
     pub layout: &'a Layout,
     /// If the boids have migrated to new buffers: how much the world has grown along each axis.
     pub stretch: Option<Vec3>,
-}
-
-/// For writes that take effect between the last step and the next.
-pub(in crate::simulation) struct Uploads<'a> {
-    pub staging: &'a mut Staging,
-    pub encoder: &'a mut wgpu::CommandEncoder,
 }
 
 /// The first world's timeline, ahead of a step.

@@ -133,8 +133,8 @@ impl Simulation {
 
     /// A caller that only steps and draws reads nothing back, so this does now and then. It never waits.
     fn watch_for_cut_loops(&mut self) -> Result<(), GpuError> {
-        let is_due = || self.gpu.device().adapter_info().device_type == wgpu::DeviceType::Cpu;
-        if self.submitter.look.is_none() && self.step % MOST_BATCH_STEPS == MOST_BATCH_STEPS - 1 && is_due() {
+        let is_due = self.step % MOST_BATCH_STEPS == MOST_BATCH_STEPS - 1;
+        if self.submitter.look.is_none() && is_due && self.gpu.is_software() {
             self.submitter.look = Some(Ok(self.read_counters().map(drop)));
         }
         let Some(look) = self.submitter.look.take() else { return Ok(()) };

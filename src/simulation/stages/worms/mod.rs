@@ -4,9 +4,9 @@ mod schedule;
 
 use glam::{UVec2, Vec3};
 
-use super::stage::{Change, Mark, Planning, Stage, Starting, Upcoming, Uploads};
+use super::stage::{Change, Mark, Planning, Stage, Starting, Upcoming};
 use crate::{
-    gpu::{Bindings, Dispatch, Gpu, GpuError, Query, Shader, WORKGROUP_SIZE, gpu_struct, largest_buffer},
+    gpu::{Bindings, Dispatch, Gpu, GpuError, Query, Shader, Staging, WORKGROUP_SIZE, gpu_struct, largest_buffer},
     scenario::Scenario,
     simulation::{
         Error,
@@ -118,7 +118,7 @@ impl Stage for WormRing {
     }
 
     /// Hides the worms whose time is up, and uploads those that pop up.
-    fn begin_step(&mut self, uploads: &mut Uploads<'_>, upcoming: &mut Upcoming<'_>) {
+    fn begin_step(&mut self, staging: &mut Staging, encoder: &mut wgpu::CommandEncoder, upcoming: &mut Upcoming<'_>) {
         let (ring_bytes, worlds) = (self.ring_bytes(), upcoming.scenarios.iter().zip(&mut *upcoming.numbers));
         for (world, (schedule, (scenario, step))) in (0..).zip(self.schedules.iter_mut().zip(worlds)) {
             step.first_hiding = schedule.first;
@@ -132,8 +132,8 @@ impl Stage for WormRing {
             let (start, offset) = (world * ring_bytes, u64::from(step.first_new) * WORM_BYTES % ring_bytes);
             let (before_end, after) =
                 records.split_at(records.len().min(((ring_bytes - offset) / WORM_BYTES) as usize));
-            uploads.staging.upload(uploads.encoder, &self.ring, start + offset, before_end);
-            uploads.staging.upload(uploads.encoder, &self.ring, start, after);
+            staging.upload(encoder, &self.ring, start + offset, before_end);
+            staging.upload(encoder, &self.ring, start, after);
         }
     }
 
