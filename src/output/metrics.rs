@@ -27,12 +27,8 @@ impl MetricsTable {
         simulation: &Simulation,
         link_distance: Option<LinkDistance>,
     ) -> io::Result<Self> {
-        Self::new(
-            OutputFile::create(path.as_ref())?,
-            simulation,
-            Meter::new(simulation.scenario(), link_distance),
-            None,
-        )
+        let meter = Meter::new(simulation.scenario(), link_distance);
+        Self::new(OutputFile::create(path.as_ref())?, simulation, meter, None)
     }
 
     /// It starts with the rows of `earlier`.
@@ -42,16 +38,11 @@ impl MetricsTable {
         meter: Meter,
         earlier: Option<&Path>,
     ) -> io::Result<Self> {
-        let (spacing, schema) =
-            (Spacing::new(simulation).map_err(io::Error::other)?, Schema::new(file.path(), meter.columns()));
+        let spacing = Spacing::new(simulation).map_err(io::Error::other)?;
+        let schema = Schema::new(file.path(), meter.columns());
         let attributes = simulation.scenario().attribute_names().into_iter().map(str::to_owned).collect();
-        Ok(Self {
-            table: TableFile::new(file, &schema, earlier)?,
-            attributes,
-            spacing,
-            meter,
-            told: WarningLog::default(),
-        })
+        let table = TableFile::new(file, &schema, earlier)?;
+        Ok(Self { table, attributes, spacing, meter, told: WarningLog::default() })
     }
 
     /// Waits for the steps so far, and adds a row for each species.

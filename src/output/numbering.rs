@@ -6,8 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::OutputFile;
-use super::resolved;
+use super::{OutputFile, resolved};
 
 /// A file name with a place for a number: `%d`, or `%05d` for five digits.
 #[derive(Clone)]

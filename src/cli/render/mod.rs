@@ -94,12 +94,8 @@ impl Render {
             Some(names) => {
                 let frames = outputs.open_frames(&names, None, Provenance::of_run(&simulation, first_step))?;
                 let frame = self.frame(format, &simulation, &mut outputs.warnings);
-                Box::new(Shoot::new(
-                    &simulation,
-                    frame,
-                    self.shutter(format, &simulation, &cadence),
-                    Box::new(Stills::Numbered(frames)),
-                ))
+                let shutter = self.shutter(format, &simulation, &cadence);
+                Box::new(Shoot::new(&simulation, frame, shutter, Box::new(Stills::Numbered(frames))))
             }
             None => self.open(format, &mut simulation, &cadence, frame_rate, &mut outputs)?,
         };

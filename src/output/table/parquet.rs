@@ -102,9 +102,7 @@ impl ParquetTable {
 
     /// A file can't be read without the index at its end, so this gives the part of that which is new.
     pub fn secure(&mut self) -> Result<Option<crate::output::Secured>> {
-        if self.rows > 0 {
-            self.write_group()?;
-        }
+        self.write_group()?;
         let writer = self.writer.as_mut().ok_or_else(|| Error::other(CLOSED))?;
         writer.flush()?;
         let (groups, mut index) = (writer.flushed_row_groups(), Vec::new());
@@ -114,14 +112,14 @@ impl ParquetTable {
     }
 
     pub fn close(&mut self) -> Result<OutputFile> {
-        if self.rows > 0 {
-            self.write_group()?;
-        }
+        self.write_group()?;
         Ok(self.writer.take().ok_or_else(|| Error::other(CLOSED))?.into_inner()?)
     }
 
     fn write_group(&mut self) -> Result<()> {
-        self.rows = 0;
+        if std::mem::take(&mut self.rows) == 0 {
+            return Ok(());
+        }
         let mut group = self.writer.as_mut().ok_or_else(|| Error::other(CLOSED))?.next_row_group()?;
         for cells in &mut self.columns {
             let mut column =

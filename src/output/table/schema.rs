@@ -12,7 +12,7 @@ pub(crate) struct Schema {
     pub(super) is_parquet: bool,
     pub(super) columns: Vec<(String, CellKind)>,
     /// Of the world that its positions are in.
-    pub(super) wrap: Option<Wrap>,
+    pub wrap: Option<Wrap>,
 }
 
 impl Schema {
@@ -20,10 +20,6 @@ impl Schema {
     pub fn new(path: &Path, columns: impl IntoIterator<Item = (impl ToString, CellKind)>) -> Self {
         let columns = columns.into_iter().map(|(name, kind)| (name.to_string(), kind)).collect();
         Self { is_parquet: extension(path) == "parquet", columns, wrap: None }
-    }
-
-    pub fn of_positions_in(self, wrap: Wrap) -> Self {
-        Self { wrap: Some(wrap), ..self }
     }
 
     pub(super) fn header(&self) -> String {

@@ -1,4 +1,4 @@
-//! Every boid in id order, at one step or at many. NumberedFiles leave as they come, so memory doesn't grow with the run.
+//! Every boid in id order, at one step or at many. Frames leave as they come, so memory doesn't grow with the run.
 
 mod moment;
 mod ply;
@@ -58,8 +58,8 @@ impl BoidFormat {
             (heading.name, kind)
         }));
         let names = scenario.attribute_names();
-        let schema = Schema::new(path, columns.chain(names.iter().map(|&name| (name, CellKind::Float))));
-        let schema = schema.of_positions_in(Wrap::of(&scenario.world));
+        let mut schema = Schema::new(path, columns.chain(names.iter().map(|&name| (name, CellKind::Float))));
+        schema.wrap = Some(Wrap::of(&scenario.world));
         let attributes = names.into_iter().map(str::to_owned).collect();
         Self::Table { schema, rows: RowContents { dimensions: scenario.dimensions(), attributes, has_steps } }
     }
@@ -100,13 +100,10 @@ impl Trajectory {
             ("csv" | "parquet" | "xyz" | "extxyz" | "usda", _) => {
                 Self::new(OutputFile::create(path)?, BoidFormat::of(path, scenario, true), None)
             }
-            _ => Err(io::Error::new(
-                io::ErrorKind::InvalidInput,
-                format!(
-                    "{}: expected a name such as run.csv, run.parquet, run.xyz, run.usda or run-%05d.ply",
-                    path.display()
-                ),
-            )),
+            _ => {
+                let examples = "run.csv, run.parquet, run.xyz, run.usda or run-%05d.ply";
+                Err(refusal(format!("{}: expected a name such as {examples}", path.display())))
+            }
         }
     }
 
@@ -136,20 +133,17 @@ impl Trajectory {
     /// If writing fails, or the state or the scenario doesn't fit the file.
     pub fn add(&mut self, scenario: &Scenario, state: &State) -> io::Result<()> {
         if state.boids.iter().any(|boid| boid.species >= scenario.species.len().min(MAX_SPECIES)) {
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, "a boid's species is not in the scenario"));
+            return Err(refusal("a boid's species is not in the scenario"));
         }
-        let attributes = state
-            .attribute_columns(scenario)
-            .map_err(|problem| io::Error::new(io::ErrorKind::InvalidInput, problem))?;
+        let attributes = state.attribute_columns(scenario).map_err(refusal)?;
         let frame = Moment { scenario, state, attributes: &attributes, time: scenario.time_at(state.step) };
         match &mut self.0 {
-            Writer::Table { table, rows } => add_rows(&frame, table, rows)?,
-            Writer::Xyz(file) => xyz::write(&frame, file)?,
-            Writer::Ply(file) => ply::write(&frame, file)?,
-            Writer::PlyFiles(frames) => frames.add(|file| ply::write(&frame, file))?,
-            Writer::Usd(stage) => stage.add(&frame)?,
+            Writer::Table { table, rows } => add_rows(&frame, table, rows),
+            Writer::Xyz(file) => xyz::write(&frame, file),
+            Writer::Ply(file) => ply::write(&frame, file),
+            Writer::PlyFiles(frames) => frames.add(|file| ply::write(&frame, file)),
+            Writer::Usd(stage) => stage.add(&frame),
         }
-        Ok(())
     }
 
     /// Puts the frames so far on the disk, if the format is one that a resumed run can go on with.
@@ -185,10 +179,10 @@ fn add_rows(
     rows: &RowContents,
 ) -> io::Result<()> {
     if scenario.dimensions() != rows.dimensions {
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("the trajectory is in {}D", rows.dimensions)));
+        return Err(refusal(format!("the trajectory is in {}D", rows.dimensions)));
     }
     if scenario.attribute_names() != rows.attributes {
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, "the trajectory has other attributes"));
+        return Err(refusal("the trajectory has other attributes"));
     }
     let when: &[_] = if rows.has_steps { &[Cell::Whole(state.step), Cell::Double(time)] } else { &[] };
     let headings: Vec<_> = Heading::all(COLUMNS, rows.dimensions).collect();
@@ -199,4 +193,8 @@ fn add_rows(
         None => Cell::Float(attributes[column - first_attribute][row]),
     })?;
     table.flush()
+}
+
+fn refusal(problem: impl Into<String>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, problem.into())
 }

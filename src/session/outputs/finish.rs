@@ -38,19 +38,6 @@ impl Outputs {
         ending: Ending,
         provenance: &Provenance,
     ) -> Result<()> {
-        let finished = self.finish_some(closed, outcome, ending, provenance);
-        self.abandon_frames();
-        finished
-    }
-
-    /// Likewise, with more to follow.
-    pub fn finish_some(
-        &mut self,
-        closed: impl IntoIterator<Item = Result<Closed>>,
-        outcome: Result<()>,
-        ending: Ending,
-        provenance: &Provenance,
-    ) -> Result<()> {
         // Naming may bring warnings, which every provenance should have.
         let named: Vec<_> = closed.into_iter().map(|output| self.name(output?, ending)).collect();
         let mut describe = |path: Option<PathBuf>| {
@@ -60,7 +47,14 @@ impl Outputs {
         let mut faults = outcome.err().into_iter().chain(faults);
         let first = faults.next();
         faults.for_each(|fault| log::error!("{fault:#}"));
+        self.abandon_frames();
         first.map_or(Ok(()), Err)
+    }
+
+    /// Finishes one output ahead of the others.
+    pub fn finish_one(&mut self, file: OutputFile, ending: Ending, provenance: &Provenance) -> Result<()> {
+        let path = self.name(Closed::File(file), ending)?;
+        path.map_or(Ok(()), |path| self.write_provenance(&path, provenance.clone(), ending))
     }
 
     pub(super) fn write_provenance(&mut self, path: &Path, provenance: Provenance, ending: Ending) -> Result<()> {

@@ -162,10 +162,11 @@ impl<'a> Recorder<'a> {
         let outcome = outcome.and(checkpoint.map_or(Ok(()), |_| self.secure(&provenance)));
         let ending = Ending::of(&outcome, is_cut_short);
 
-        let checkpoint = checkpoint
-            .map(|path| write_checkpoint(path, simulation.scenario(), self.read(simulation)).map(Closed::File));
         // The checkpoint goes first, since a scheduler's kill may soon follow its warning.
-        let saved = self.outputs.finish_some(checkpoint, Ok(()), ending, &provenance);
+        let saved = checkpoint.map_or(Ok(()), |path| {
+            let file = write_checkpoint(path, simulation.scenario(), self.read(simulation))?;
+            self.outputs.finish_one(file, ending, &provenance)
+        });
         let rest = [
             self.events.map(|file| Ok(Closed::File(file))),
             self.metrics.map(|metrics| Ok(Closed::File(metrics.close()?))),
