@@ -79,7 +79,6 @@ impl Bindings {
     }
 
     /// Those that shaders can write.
-    #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn storage_buffers(&self) -> impl Iterator<Item = &wgpu::Buffer> {
         self.distinct_buffers().filter(|buffer| buffer.usage().contains(wgpu::BufferUsages::STORAGE))
     }

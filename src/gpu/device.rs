@@ -194,7 +194,6 @@ impl Gpu {
     }
 
     /// Records a failure that the driver has not reported, so that nothing goes on with this device.
-    #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn fail(&self, cause: &str) -> GpuError {
         self.fault.get_or_init(|| GpuError::device(cause)).clone()
     }

@@ -17,7 +17,6 @@ mod open_run;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod outputs;
 pub mod parse;
-#[cfg(not(target_arch = "wasm32"))]
 mod results;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod run;

@@ -47,7 +47,7 @@ pub(crate) use {
     error::require_at_most,
     measure::{Evidence, Laps},
     population::space,
-    shared::{counters::Report, words::NONE},
+    shared::{counters::Report, events::AskedEvents, words::NONE},
     stages::{obstacle_texels, with_obstacles},
     submit::submitting_shaders,
 };
@@ -55,7 +55,6 @@ pub(crate) use {
 pub(crate) use {
     ensemble::{ensemble_boids, ensemble_shaders},
     measure::Observed,
-    shared::events::taking::AskedEvents,
 };
 
 use std::ops::Range;

@@ -92,7 +92,6 @@ impl Simulation {
     }
 
     /// As [`Self::take_events`], without waiting. `None` unless events are kept.
-    #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn ask_events(&mut self) -> Option<super::AskedEvents> {
         self.events.ask(&self.gpu, &self.counters, self.step, self.stages.worms.numbers().1)
     }

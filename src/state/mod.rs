@@ -32,16 +32,13 @@ use crate::scenario::Scenario;
 /// The largest coordinate or speed, so that squares of distances stay finite in float32.
 pub(crate) const LARGEST_COORDINATE: f32 = 1e15;
 /// How the program's extended XYZ starts its columns. The optional ones follow.
-#[cfg(not(target_arch = "wasm32"))]
 pub(crate) const XYZ_PROPERTIES: &str = "species:S:1:pos:R:3:velo:R:3:id:I:1";
 /// Likewise for PLY. The id is not called `id`, since Blender keeps that name for an attribute of its own.
-#[cfg(not(target_arch = "wasm32"))]
 pub(crate) const PLY_PROPERTIES: [&str; 8] =
     ["float x", "float y", "float z", "float vx", "float vy", "float vz", "uint boid_id", "uchar species"];
 /// The key under which a Parquet file notes its world's [`Wrap`].
-#[cfg(all(feature = "parquet", not(target_arch = "wasm32")))]
 pub(crate) const WRAP_IN_PARQUET: &str = "murmuration.wrap";
-#[cfg(not(any(feature = "parquet", target_arch = "wasm32")))]
+#[cfg(not(feature = "parquet"))]
 pub(crate) const NEEDS_PARQUET: &str = "Parquet files need the crate's `parquet` feature";
 
 /// Everything that the next step depends on, besides the scenario.

@@ -147,7 +147,6 @@ impl Population {
     }
 
     /// The sum of all boids' neighbour counts.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn query_neighbours(&self) -> Query<u64> {
         let senses = &self.by_slot["senses"];
         let count = |word: u32| u64::from(word & NEIGHBOUR_BITS);

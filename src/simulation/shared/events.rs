@@ -2,12 +2,19 @@
 
 use glam::UVec2;
 
+use super::{
+    counters::{CounterBuffer, Counters},
+    words::from_words,
+};
 use crate::{
-    gpu::{Bindings, Gpu, gpu_struct, largest_buffer},
+    gpu::{Bindings, Gpu, Query, Readback, gpu_struct, largest_buffer},
+    simulation::{Error, require_at_most},
     state::Event,
 };
 
 const ENTRY_BYTES: u64 = size_of::<LogEntry>() as u64;
+/// This many entries come back with their count. There are seldom more, however many there might be.
+const USUAL_ENTRIES: u64 = 1 << 14;
 
 gpu_struct!(LogEntry in "base/types" {
     when: u32,
@@ -25,7 +32,6 @@ pub(in crate::simulation) struct EventLog {
 /// What has happened since events were last taken.
 #[derive(Debug)]
 struct Pending {
-    #[cfg(not(target_arch = "wasm32"))]
     first_step: u64,
     /// Those that the CPU knows.
     known: Vec<Event>,
@@ -96,81 +102,59 @@ impl EventLog {
             pending.known.extend(events);
         }
     }
+
+    /// Starts recording at `first_step`, unless already recording. `worms` is the number that may be out now.
+    pub fn start(&mut self, first_step: u64, worms: u32) {
+        self.pending.get_or_insert(Pending { first_step, known: Vec::new(), most_entries: worms.into() });
+    }
+
+    /// Asks for the events before `step`, if they are being recorded, and goes on from there.
+    pub fn ask(&mut self, gpu: &Gpu, counters: &CounterBuffer, step: u64, worms: u32) -> Option<AskedEvents> {
+        let entries = self.pending.as_ref()?.most_entries.min(self.capacity());
+        let pending = self.pending.take()?;
+        self.start(step, worms);
+        let (log, mut encoder) = (gpu.storage("EventLog::copy", entries * ENTRY_BYTES), gpu.encoder("EventLog::ask"));
+        encoder.copy_buffer_to_buffer(&self.entries, 0, &log, 0, entries * ENTRY_BYTES);
+        let first_entries = counters.ask_with(gpu, encoder, Query::values(&log, entries.min(USUAL_ENTRIES)));
+        let mut encoder = gpu.encoder("EventLog::ask");
+        counters.clear::<u32>(&mut encoder, std::mem::offset_of!(Counters, logged));
+        gpu.queue().submit([encoder.finish()]);
+        Some(AskedEvents { gpu: gpu.clone(), pending, first_entries, log })
+    }
 }
 
-/// Taking events waits for the GPU, which a browser can't.
-#[cfg(not(target_arch = "wasm32"))]
-pub(in crate::simulation) mod taking {
-    use super::{ENTRY_BYTES, Event, EventLog, LogEntry, Pending};
-    use crate::{
-        gpu::{Gpu, Query, Readback},
-        simulation::{
-            Error,
-            error::require_at_most,
-            shared::{
-                counters::{CounterBuffer, Counters},
-                words::from_words,
-            },
-        },
-    };
+/// Events on their way back from the GPU.
+pub(crate) struct AskedEvents {
+    gpu: Gpu,
+    pending: Pending,
+    first_entries: Readback<(Vec<LogEntry>, Vec<Counters>)>,
+    /// A copy of the log, which later steps write over.
+    log: wgpu::Buffer,
+}
 
-    /// This many entries come back with their count. There are seldom more, however many there might be.
-    const USUAL_ENTRIES: u64 = 1 << 14;
-
-    /// Events on their way back from the GPU.
-    pub(crate) struct AskedEvents {
-        gpu: Gpu,
-        pending: Pending,
-        first_entries: Readback<(Vec<LogEntry>, Vec<Counters>)>,
-        /// A copy of the log, which later steps write over.
-        log: wgpu::Buffer,
+impl AskedEvents {
+    /// They are in order. A browser can't wait for them.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn wait(self) -> Result<Vec<Event>, Error> {
+        let Pending { first_step, known: mut events, .. } = self.pending;
+        let (mut entries, counters) = self.first_entries.wait()?;
+        let logged = u64::from(counters[0].logged);
+        require_at_most("events between two reads", logged, self.log.size() / ENTRY_BYTES)?;
+        if logged > entries.len() as u64 {
+            entries = Query::<Vec<LogEntry>>::values(&self.log, logged).ask(&self.gpu).wait()?;
+        }
+        events.extend(entries.iter().take(logged as usize).map(|entry| decode(entry, first_step)));
+        events.sort_by_key(Event::order);
+        Ok(events)
     }
+}
 
-    impl AskedEvents {
-        /// They are in order.
-        pub fn wait(self) -> Result<Vec<Event>, Error> {
-            let Pending { first_step, known: mut events, .. } = self.pending;
-            let (mut entries, counters) = self.first_entries.wait()?;
-            let logged = u64::from(counters[0].logged);
-            require_at_most("events between two reads", logged, self.log.size() / ENTRY_BYTES)?;
-            if logged > entries.len() as u64 {
-                entries = Query::<Vec<LogEntry>>::values(&self.log, logged).ask(&self.gpu).wait()?;
-            }
-            events.extend(entries.iter().take(logged as usize).map(|entry| decode(entry, first_step)));
-            events.sort_by_key(Event::order);
-            Ok(events)
-        }
-    }
-
-    impl EventLog {
-        /// Starts recording at `first_step`, unless already recording. `worms` is the number that may be out now.
-        pub fn start(&mut self, first_step: u64, worms: u32) {
-            self.pending.get_or_insert(Pending { first_step, known: Vec::new(), most_entries: worms.into() });
-        }
-
-        /// Asks for the events before `step`, if they are being recorded, and goes on from there.
-        pub fn ask(&mut self, gpu: &Gpu, counters: &CounterBuffer, step: u64, worms: u32) -> Option<AskedEvents> {
-            let entries = self.pending.as_ref()?.most_entries.min(self.capacity());
-            let pending = self.pending.take()?;
-            self.start(step, worms);
-            let (log, mut encoder) =
-                (gpu.storage("EventLog::copy", entries * ENTRY_BYTES), gpu.encoder("EventLog::ask"));
-            encoder.copy_buffer_to_buffer(&self.entries, 0, &log, 0, entries * ENTRY_BYTES);
-            let first_entries = counters.ask_with(gpu, encoder, Query::values(&log, entries.min(USUAL_ENTRIES)));
-            let mut encoder = gpu.encoder("EventLog::ask");
-            counters.clear::<u32>(&mut encoder, std::mem::offset_of!(Counters, logged));
-            gpu.queue().submit([encoder.finish()]);
-            Some(AskedEvents { gpu: gpu.clone(), pending, first_entries, log })
-        }
-    }
-
-    /// Matches `log_event` in `shaders/base/log.wesl`.
-    fn decode(entry: &LogEntry, first_step: u64) -> Event {
-        let step = first_step + u64::from(entry.when.wrapping_sub(first_step as u32) & 0x3fff_ffff);
-        match entry.when >> 30 {
-            0 => Event::WormHid { t: step, worm_id: from_words(entry.other) },
-            1 => Event::WormEaten { t: step + 1, worm_id: from_words(entry.other), boid_id: entry.boid },
-            _ => Event::BoidCaught { t: step + 1, boid_id: entry.boid, predator_id: entry.other.x },
-        }
+/// Matches `log_event` in `shaders/base/log.wesl`.
+fn decode(entry: &LogEntry, first_step: u64) -> Event {
+    let step = first_step + u64::from(entry.when.wrapping_sub(first_step as u32) & 0x3fff_ffff);
+    match entry.when >> 30 {
+        0 => Event::WormHid { t: step, worm_id: from_words(entry.other) },
+        1 => Event::WormEaten { t: step + 1, worm_id: from_words(entry.other), boid_id: entry.boid },
+        _ => Event::BoidCaught { t: step + 1, boid_id: entry.boid, predator_id: entry.other.x },
     }
 }

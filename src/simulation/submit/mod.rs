@@ -47,7 +47,6 @@ pub(super) struct Submitter {
     /// Whether a crowd could be too much for a rule of one's own, and so each step is taken on trial.
     is_guarded: bool,
     /// For those steps, each buffer with a copy.
-    #[cfg(not(target_arch = "wasm32"))]
     backups: Vec<[wgpu::Buffer; 2]>,
     /// A look at whether the driver has cut a loop short, for steps that get no verdict.
     look: Option<Result<Readback<()>, GpuError>>,
@@ -83,7 +82,6 @@ impl Submitter {
     /// For when a buffer has been replaced.
     pub fn unbind(&mut self) {
         self.gate = None;
-        #[cfg(not(target_arch = "wasm32"))]
         self.backups.clear();
     }
 

@@ -16,7 +16,6 @@ mod names;
 mod pages;
 #[cfg(all(feature = "parquet", not(target_arch = "wasm32")))]
 mod parquet;
-#[cfg(not(target_arch = "wasm32"))]
 mod points;
 mod reader;
 mod row;

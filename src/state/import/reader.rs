@@ -35,7 +35,6 @@ pub(super) trait Reader: Sized {
     }
 
     /// Notes how the world wraps, which the program's own files say.
-    #[cfg(not(target_arch = "wasm32"))]
     fn wraps(&mut self, _: crate::state::Wrap) {}
 
     /// Refuses columns that it can't use.
