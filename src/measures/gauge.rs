@@ -7,10 +7,7 @@ use super::{
 };
 use crate::{
     Warning,
-    state::{
-        Individual, Wrap,
-        table::{Cell, CellKind},
-    },
+    state::{Cell, CellKind, Individual, Wrap},
 };
 
 #[derive(Clone)]

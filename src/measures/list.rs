@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     WarningKind::{self, Changed, Sampled},
-    state::table::CellKind::{Int32, Int64},
+    state::CellKind::{Int32, Int64},
 };
 
 pub(super) const MEASURES: &[Measure] = &[

@@ -3,7 +3,7 @@
 use super::{Flocks, Metrics};
 use crate::{
     WarningKind,
-    state::{Individual, Wrap, table::CellKind},
+    state::{CellKind, Individual, Wrap},
 };
 
 /// One species at one moment.

@@ -4,7 +4,7 @@ use crate::{
     Error, Readback, Scenario, Simulation, Spacing, Warning,
     measures::{Gauge, LinkDistance, Observation, Tabulated},
     simulation::Observed,
-    state::table::{Cell, CellKind},
+    state::{Cell, CellKind},
     warning::keep_latest,
 };
 

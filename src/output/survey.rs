@@ -3,10 +3,7 @@
 use crate::{
     Warning, WarningKind,
     measures::{Gauge, LinkDistance, Tabulated},
-    state::{
-        Lost, Recording, TrackOptions,
-        table::{Cell, CellKind},
-    },
+    state::{Cell, CellKind, Lost, Recording, TrackOptions},
     warning::keep_latest,
 };
 

@@ -25,7 +25,7 @@ use crate::{
     render::{Canvas, Director, Frame, Picture},
     scenario::{Folder, Key, Override, ScenarioError, suggestion},
     simulation::check_worms_fit,
-    state::{Boid, Checkpoint, Event, columns::COLUMNS, table::Heading},
+    state::{Boid, Checkpoint, Event, Heading, columns::COLUMNS},
 };
 
 /// [`OpenRun::advance`] returns after about this long, so that its caller can see to signals and other threads.

@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use crate::{Warning, state::table::Cell};
+use crate::{Warning, state::Cell};
 
 pub struct Results {
     /// Each one's name and values. NaN is no value.

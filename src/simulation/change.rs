@@ -5,7 +5,7 @@ use super::{
     admission::{check_fits, check_ids},
     plan::Plan,
     population::{Migration, Store},
-    shared::world::WorldUniforms,
+    shared::WorldUniforms,
     stages::{Change, Stages},
     timeline::Playhead,
 };

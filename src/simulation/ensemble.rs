@@ -6,9 +6,9 @@
 use super::{
     Error, Simulation, admission,
     measure::probe_of,
-    passes::{build::Build, layout::MOST_SEGMENTS},
+    passes::{Build, MOST_SEGMENTS},
     plan::Plan,
-    shared::world::MOST_WORLDS,
+    shared::MOST_WORLDS,
 };
 use crate::{
     Gpu, Scenario, State,

@@ -47,7 +47,7 @@ pub(crate) use {
     error::require_at_most,
     measure::{Evidence, Laps},
     population::space,
-    shared::{counters::Report, events::AskedEvents, words::NONE},
+    shared::{AskedEvents, NONE, Report},
     stages::{obstacle_texels, with_obstacles},
     submit::submitting_shaders,
 };
@@ -68,10 +68,10 @@ use crate::{
 };
 use {
     measure::Baseline,
-    passes::{build::Build, program::Program},
+    passes::{Build, Program},
     plan::Plan,
     population::Population,
-    shared::{counters::CounterBuffer, events::EventLog, world::WorldUniforms},
+    shared::{CounterBuffer, EventLog, WorldUniforms},
     stages::{Stages, Starting},
     submit::Submitter,
     timeline::Playhead,

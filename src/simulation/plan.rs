@@ -10,7 +10,7 @@
 //! switch on is on throughout.
 
 use super::{
-    passes::{build::Build, layout::Layout, pass::Pass},
+    passes::{Build, Layout, Pass},
     stages::{Planning, Stages},
 };
 use crate::{

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::shared::world::Step;
+use super::shared::Step;
 use crate::scenario::{Falloff, Pointer, Scenario};
 
 /// A push on every boid near a point or a line.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use super::{Error, Simulation, shared::words::from_words, submit::PassTimer};
+use super::{Error, Simulation, shared::from_words, submit::PassTimer};
 
 /// The costs of a step.
 #[derive(Clone, Debug, PartialEq)]

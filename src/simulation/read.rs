@@ -3,7 +3,7 @@
 use super::{
     Metrics, Simulation, Status,
     measure::{Depth, Evidence, read_measures},
-    shared::{counters::Counters, words::from_words},
+    shared::{Counters, from_words},
 };
 use crate::{Readback, State, Warning, gpu::Query};
 

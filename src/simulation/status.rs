@@ -3,10 +3,7 @@
 use glam::{Vec3, Vec4};
 use indexmap::IndexMap;
 
-use super::shared::{
-    counters::{Counters, Report},
-    words::{NEIGHBOUR_BITS, SAMPLED, from_words},
-};
+use super::shared::{Counters, NEIGHBOUR_BITS, Report, SAMPLED, from_words};
 use crate::scenario::rule::{Force, MAX_FORCES};
 
 /// How a simulation is doing.

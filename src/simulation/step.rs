@@ -3,11 +3,7 @@
 use super::{
     Error, Simulation,
     pointer::pointer_step,
-    shared::{
-        events,
-        words::{NONE, words},
-        world::Step,
-    },
+    shared::{LogMark, NONE, Step, words},
     stages::{self, Upcoming},
 };
 use crate::{
@@ -20,7 +16,7 @@ use crate::{
 pub(super) struct StepMark {
     pub step: u64,
     stages: Vec<stages::Mark>,
-    events: events::LogMark,
+    events: LogMark,
 }
 
 impl Simulation {

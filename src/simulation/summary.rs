@@ -8,7 +8,7 @@ use super::{
     admission::check_worms_fit,
     ensemble::Ensemble,
     measure::{Evidence, Observed, Spacing, counted},
-    shared::counters::Counters,
+    shared::Counters,
 };
 use crate::{
     Error, Gpu, Readback, Scenario, Simulation, State, Warning,

@@ -10,7 +10,7 @@ mod random;
 mod recording;
 mod signature;
 mod start;
-pub(crate) mod table;
+mod table;
 
 pub use checkpoint::Checkpoint;
 pub use columns::Boid;
@@ -23,6 +23,7 @@ pub(crate) use attributes::draw_attribute;
 pub(crate) use random::{Purpose, Random, own_factor, shader_random};
 pub(crate) use signature::Signature;
 pub(crate) use start::Starter;
+pub(crate) use table::{Cell, CellKind, Heading, write_csv_row};
 
 use glam::Vec3;
 use indexmap::IndexMap;

@@ -20,7 +20,7 @@ use std::{
 };
 
 use super::OutputFile;
-use crate::state::table::{Cell, write_csv_row};
+use crate::state::{Cell, write_csv_row};
 
 impl Schema {
     /// Whether such rows can be added to this file.

@@ -23,10 +23,7 @@ use parquet::{
 use super::Schema;
 use crate::{
     output::OutputFile,
-    state::{
-        WRAP_IN_PARQUET,
-        table::{Cell, CellKind},
-    },
+    state::{Cell, CellKind, WRAP_IN_PARQUET},
 };
 
 /// Rows wait until there are this many, whether that is a part of a frame or a thousand frames.

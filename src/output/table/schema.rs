@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::{
     output::extension,
-    state::{Wrap, table::CellKind},
+    state::{CellKind, Wrap},
 };
 
 /// A table's format and columns.

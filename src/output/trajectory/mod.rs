@@ -15,9 +15,8 @@ use crate::{
     Scenario, State,
     scenario::MAX_SPECIES,
     state::{
-        Wrap,
+        Cell, CellKind, Heading, Wrap,
         columns::{self, COLUMNS},
-        table::{Cell, CellKind, Heading},
     },
 };
 use moment::Moment;

@@ -4,9 +4,8 @@ use std::io::{self, Write};
 
 use super::moment::Moment;
 use crate::state::{
-    PLY_PROPERTIES, Wrap,
+    Heading, PLY_PROPERTIES, Wrap,
     columns::{Kind, OPTIONAL},
-    table::Heading,
 };
 
 /// Columns that are not written, since programs that read these files rely on the record length.

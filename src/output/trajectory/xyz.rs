@@ -6,9 +6,8 @@ use super::moment::Moment;
 use crate::{
     scenario::{Edges, MAX_SPECIES},
     state::{
-        XYZ_PROPERTIES,
+        Cell, Heading, XYZ_PROPERTIES,
         columns::{Kind, OPTIONAL},
-        table::{Cell, Heading},
     },
 };
 

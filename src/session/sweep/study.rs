@@ -11,7 +11,7 @@ use crate::{
         Headway, Result, Results, SessionError, StartOptions, StartingPoint, Watcher, bad_input, results::value,
     },
     simulation::{check_fits, check_worms_fit, ensemble_boids},
-    state::table::Cell,
+    state::Cell,
 };
 
 /// How many consecutive runs are looked at for some that can be stepped together.

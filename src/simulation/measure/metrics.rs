@@ -16,12 +16,8 @@ use crate::{
     scenario::{Edges, Scenario, World},
     simulation::{
         Simulation,
-        passes::{
-            parameters::Parameters,
-            pass::{Part, Pass},
-            program::Program,
-        },
-        shared::{counters::Counters, words::from_words},
+        passes::{Parameters, Part, Pass, Program},
+        shared::{Counters, from_words},
         space,
     },
     wgsl::from_shader,

@@ -7,7 +7,7 @@ use crate::{
     Error, FlockBuffers, Readback, Simulation,
     gpu::Query,
     measures::{Flocks, Gauge, LinkDistance, Observation, RunFigures},
-    simulation::shared::{counters::Counters, words::from_words},
+    simulation::shared::{Counters, from_words},
     state::{Individual, Wrap},
 };
 

@@ -4,7 +4,7 @@ use super::baseline::{Baseline, Envelope, spacing_at, stride};
 use crate::{
     Scenario, Warning, WarningKind,
     digits::roughly,
-    simulation::{passes::build::live_budget, shared::counters::Counters},
+    simulation::{passes::live_budget, shared::Counters},
     wgsl::from_shader,
 };
 

@@ -1,9 +1,18 @@
 //! What a stage's passes are made of. All but `program`, which binds them to buffers, is plain data.
 
-pub(super) mod build;
-pub(super) mod cells;
-pub(super) mod layout;
-pub(super) mod parameters;
-pub(super) mod pass;
-pub(super) mod program;
+mod build;
+mod cells;
+mod layout;
+mod parameters;
+mod pass;
+mod program;
 pub(super) mod work;
+
+pub(super) use {
+    build::{Build, live_budget},
+    cells::{MOST_CELLS_PER_AXIS, first_radius, searches, world_size},
+    layout::{Capacity, Grid, Layout, MOST_SEGMENTS, WorldLayout},
+    parameters::Parameters,
+    pass::{Extent, Part, Pass, Ration},
+    program::Program,
+};

@@ -8,10 +8,7 @@ use super::{
 };
 use crate::{
     gpu::{Shader, WORKGROUP_SIZE, gpu_struct},
-    simulation::shared::{
-        words::NONE,
-        world::{MOST_WORLDS, Step},
-    },
+    simulation::shared::{MOST_WORLDS, NONE, Step},
     wgsl::Flag,
 };
 

@@ -6,7 +6,7 @@ use std::{mem::offset_of, ops::Range};
 use crate::{
     gpu::{Bindings, Constants, Dispatch, Gpu, GpuError, Shader},
     scenario::{Scenario, rule::StoredColumn},
-    simulation::shared::counters::Report,
+    simulation::shared::Report,
     state::columns::{COLUMNS, Column, Storage},
     wgsl::Flag,
 };

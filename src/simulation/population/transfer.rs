@@ -10,7 +10,7 @@ use super::{
 use crate::{
     gpu::{Gpu, Query},
     scenario::{Edges, Scenario},
-    simulation::shared::words::{NEIGHBOUR_BITS, NONE},
+    simulation::shared::{NEIGHBOUR_BITS, NONE},
     state::{
         Boid, State,
         columns::{COLUMNS, Column, Storage, Words},

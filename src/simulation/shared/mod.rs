@@ -1,6 +1,14 @@
 //! What every stage may use besides the boids: the world's numbers, the counters and the event log.
 
 pub(super) mod counters;
-pub(super) mod events;
-pub(super) mod words;
-pub(super) mod world;
+mod events;
+mod words;
+mod world;
+
+pub(crate) use {counters::Report, events::AskedEvents, words::NONE};
+pub(super) use {
+    counters::{CounterBuffer, Counters, MOST_SEARCHES, Rationing},
+    events::{EventLog, LogMark},
+    words::{NEIGHBOUR_BITS, SAMPLED, from_words, words},
+    world::{MOST_WORLDS, Step, WorldUniforms},
+};

@@ -13,7 +13,7 @@ pub(crate) use obstacles::{obstacle_texels, with_obstacles};
 pub(super) use stage::{Change, Mark, Planning, Playing, Stage, Starting, Upcoming};
 pub(super) use worms::require_room_for_worms;
 
-use super::passes::pass::Pass;
+use super::passes::Pass;
 use crate::{gpu::Shader, scenario::Scenario};
 
 stages! {

@@ -9,12 +9,8 @@ use crate::{
     scenario::Scenario,
     simulation::{
         Error,
-        passes::{
-            build::Build,
-            layout::{Layout, WorldLayout},
-            pass::Pass,
-        },
-        shared::{events::EventLog, world::Step},
+        passes::{Build, Layout, Pass, WorldLayout},
+        shared::{EventLog, Step},
     },
     state::State,
 };

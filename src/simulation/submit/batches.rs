@@ -12,10 +12,7 @@ use crate::{
         Error, Simulation,
         admission::check_worms_fit,
         passes::work::{Crowding, Work},
-        shared::{
-            counters::{Counters, MOST_SEARCHES, Rationing},
-            words::from_words,
-        },
+        shared::{Counters, MOST_SEARCHES, Rationing, from_words},
         step::StepMark,
     },
 };

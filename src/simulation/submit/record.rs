@@ -11,8 +11,8 @@ use crate::{
     gpu::rows_of,
     simulation::{
         Error, Simulation,
-        passes::pass::{Pass, Ration},
-        shared::counters::Counters,
+        passes::{Pass, Ration},
+        shared::Counters,
     },
     wgsl::from_shader,
 };

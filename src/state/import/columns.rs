@@ -7,8 +7,8 @@ use crate::{
     options::OptionNames,
     scenario::suggestion,
     state::{
+        Heading,
         columns::{OPTIONAL, POSITION, VELOCITY},
-        table::Heading,
     },
 };
 

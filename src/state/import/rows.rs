@@ -18,9 +18,8 @@ use crate::{
     options::OptionNames,
     scenario::suggestion,
     state::{
-        Boid, Starter, State, TrackOptions, Wrap,
+        Boid, Heading, Starter, State, TrackOptions, Wrap,
         columns::{Column, ID, Kind, OPTIONAL, POSITION, VELOCITY},
-        table::Heading,
     },
     text::quoted,
 };

@@ -18,14 +18,7 @@ use crate::{
     },
     simulation::{
         NONE,
-        passes::{
-            build::Build,
-            cells::first_radius,
-            layout::WorldLayout,
-            parameters::Parameters,
-            pass::{Extent, Part, Pass},
-            work,
-        },
+        passes::{Build, Extent, Parameters, Part, Pass, WorldLayout, first_radius, work},
         population::Planes,
         space,
     },

@@ -9,10 +9,7 @@ use super::stage::{Change, Planning, Stage, Starting};
 use crate::{
     gpu::{Bindings, Gpu, GpuError, Scan, Uniforms},
     simulation::{
-        passes::{
-            layout::{Capacity, Grid, Layout},
-            pass::Pass,
-        },
+        passes::{Capacity, Grid, Layout, Pass},
         population::MOST_BYTES_PER_SLOT,
     },
 };

@@ -5,11 +5,9 @@ use crate::{
     scenario::{Edges, rule::Setup},
     simulation::{
         passes::{
-            cells::{MOST_CELLS_PER_AXIS, searches, world_size},
-            layout::WorldLayout,
-            parameters::Parameters,
-            pass::{Extent, Part, Pass},
+            Extent, MOST_CELLS_PER_AXIS, Parameters, Part, Pass, WorldLayout, searches,
             work::{self, Crowding, Work},
+            world_size,
         },
         population::boid_constants,
         space,

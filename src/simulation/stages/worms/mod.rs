@@ -11,11 +11,8 @@ use crate::{
     simulation::{
         Error,
         error::require_at_most,
-        passes::{
-            parameters::Parameters,
-            pass::{Extent, Part, Pass},
-        },
-        shared::words::{NONE, from_words, words},
+        passes::{Extent, Parameters, Part, Pass},
+        shared::{NONE, from_words, words},
         space,
     },
     state::{self, Event, State},
