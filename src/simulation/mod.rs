@@ -62,7 +62,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use crate::{
-    gpu::{Bindings, Borrowers, Gpu, GpuError, Staging},
+    gpu::{Bindings, Borrowers, Gpu, GpuError, Kernels, Shader, Staging},
     scenario::Scenario,
     state::State,
 };
@@ -194,9 +194,8 @@ impl Simulation {
 
     /// Moves the scenario's pointer, if it has one. `None` puts it back where the scenario says.
     pub fn set_pointer(&mut self, position: Option<Vec3>) {
-        self.set_push(
-            self.scenario().pointer.as_ref().zip(position).map(|(pointer, position)| Push::of(pointer, position)),
-        );
+        let moved = self.scenario().pointer.as_ref().zip(position);
+        self.set_push(moved.map(|(pointer, position)| Push::of(pointer, position)));
     }
 
     /// Pushes in a way of your own, in place of the scenario's pointer. One that is not finite is ignored.
@@ -236,10 +235,7 @@ impl Simulation {
     }
 
     /// Every shader that stepping, changing and [`Simulation::read_metrics`] use under a valid scenario.
-    pub(crate) fn shaders(
-        scenario: &Scenario,
-        kernels: crate::gpu::Kernels,
-    ) -> impl Iterator<Item = crate::gpu::Shader> + use<> {
+    pub(crate) fn shaders(scenario: &Scenario, kernels: Kernels) -> impl Iterator<Item = Shader> + use<> {
         let of_step: Vec<_> = Plan::outline(scenario, kernels).shaders().collect();
         let of_changes = change::changing_shaders(scenario, true);
         let locates = scenario.camera.ride.is_some() || scenario.dimensions() == 3;

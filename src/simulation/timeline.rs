@@ -30,13 +30,9 @@ impl Playhead {
 }
 
 impl Simulation {
-    /// Each world's scenario, with the values of the step that was last begun.
-    pub(super) fn present(&self) -> &[Scenario] {
-        self.playhead.as_ref().map_or(&self.scenarios, |playhead| &playhead.present)
-    }
-
+    /// That of the step that was last begun.
     pub(crate) fn present_dt(&self) -> f64 {
-        self.present()[0].dt
+        self.playhead.as_ref().map_or(self.scenario(), |playhead| &playhead.present[0]).dt
     }
 
     pub(super) fn play_timeline(&mut self, encoder: &mut wgpu::CommandEncoder) {

@@ -42,20 +42,14 @@ impl Baseline {
             envelope.farthest = envelope.farthest.max(in_world(scenario, *boid).position.abs().max_element());
         }
         if state.step == 0 {
-            envelopes
-                .iter()
-                .enumerate()
-                .try_for_each(|(index, envelope)| check_resolution(scenario, index, envelope))?;
+            for (index, envelope) in envelopes.iter().enumerate() {
+                check_resolution(scenario, index, envelope)?;
+            }
         }
         let medians = (0..).map(|index| median_speed(state, index));
-        Ok(Self {
-            step: state.step,
-            warnings: [outside_the_world(scenario, state), inside_obstacles(scenario, state)]
-                .into_iter()
-                .flatten()
-                .collect(),
-            species: scenario.species.keys().cloned().zip(envelopes.into_iter().zip(medians)).collect(),
-        })
+        let warnings = outside_the_world(scenario, state).into_iter().chain(inside_obstacles(scenario, state));
+        let species = scenario.species.keys().cloned().zip(envelopes.into_iter().zip(medians));
+        Ok(Self { step: state.step, warnings: warnings.collect(), species: species.collect() })
     }
 }
 

@@ -37,11 +37,9 @@ impl Population {
             population.write_world(gpu, scenario, &state.boids, next_slots, first_id);
             for (place, values) in state.attribute_columns(scenario)?.iter().enumerate() {
                 let mut by_id = vec![0; state.id_limit() as usize];
-                state
-                    .boids
-                    .iter()
-                    .zip(values.iter())
-                    .for_each(|(boid, value)| by_id[boid.id as usize] = value.to_bits());
+                for (boid, value) in state.boids.iter().zip(values.iter()) {
+                    by_id[boid.id as usize] = value.to_bits();
+                }
                 population.store.write(gpu, first_attribute() + place, first_id, &by_id);
             }
             first_id += state.id_limit();

@@ -32,10 +32,9 @@ impl From<ParquetError> for TableFault {
 pub(super) fn read<R: Reader>(mut reader: R, file: File) -> Imported<R> {
     let metadata = &guarded(|| ParquetMetaDataReader::new().parse_and_finish(&file))?;
     check_places(metadata, file.metadata()?.len())?;
-    note(metadata, WRAP_IN_PARQUET)
-        .and_then(|sides| sides.parse().ok())
-        .into_iter()
-        .for_each(|wrap| reader.wraps(wrap));
+    if let Some(wrap) = note(metadata, WRAP_IN_PARQUET).and_then(|sides| sides.parse().ok()) {
+        reader.wraps(wrap);
+    }
     let names = metadata.file_metadata().schema_descr().columns().iter().map(|column| column.path().string());
     let (mut rows, file) = (TableFeed::new(reader, names.collect())?, Arc::new(file));
     let needed = rows.only_frame().and_then(|(column, frame)| groups_with(metadata, column, frame));
@@ -75,11 +74,8 @@ fn ticks_in_second(metadata: &ParquetMetaData, column: usize) -> Option<i64> {
             let pandas: serde_json::Value = serde_json::from_str(note(metadata, "pandas")?).ok()?;
             let own = pandas["columns"].as_array()?.iter().find(|own| own["field_name"] == kind.name())?;
             let unit = own["numpy_type"].as_str()?.strip_prefix("timedelta64")?;
-            ["[s]", "[ms]", "[us]", "[ns]"]
-                .into_iter()
-                .zip(0..)
-                .find(|&(known, _)| known == unit)
-                .map(|(_, power)| 1000_i64.pow(power))
+            let power = ["[s]", "[ms]", "[us]", "[ns]"].into_iter().position(|known| known == unit)?;
+            Some(1000_i64.pow(power as u32))
         }
     }
 }

@@ -83,10 +83,8 @@ pub(super) fn read_ply<R: Reader>(mut reader: R, input: impl Read) -> Imported<R
         };
         let numbers: Vec<String> = words.zip(kinds.clone()).map(number).collect();
         let name = names.get(usize::from(record[PLY_BYTES - 1])).copied().unwrap_or_default();
-        points.add(
-            &[step, name].into_iter().chain(numbers.iter().map(String::as_str)).collect::<Vec<_>>(),
-            RowPlace::Row(row),
-        )?;
+        let cells: Vec<_> = [step, name].into_iter().chain(numbers.iter().map(String::as_str)).collect();
+        points.add(&cells, RowPlace::Row(row))?;
     }
     points.finish()
 }

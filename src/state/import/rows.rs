@@ -340,9 +340,8 @@ impl<'a> StateRows<'a> {
             let flag = || cell.to_ascii_lowercase().parse::<bool>().ok().map(f32::from);
             let number = row.decimals.parse(cell).filter(|number: &f32| number.is_finite()).or_else(flag);
             if is_declared {
-                self.taken
-                    .attributes
-                    .push(number.ok_or_else(|| format!("{name}: expected a finite number, found {}", quoted(cell)))?);
+                let problem = || format!("{name}: expected a finite number, found {}", quoted(cell));
+                self.taken.attributes.push(number.ok_or_else(problem)?);
             } else {
                 self.taken.attributes.push(0.0);
                 self.taken.undeclared += usize::from(number.is_some_and(|number| number != 0.0));
