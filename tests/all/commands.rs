@@ -130,7 +130,7 @@ fn timings_name_their_adapter_and_say_if_it_is_software() {
     );
     assert!(results["ms_per_step"].as_f64().unwrap() > 0.0 && results["boids"] == 400);
     assert!(results["passes"].as_array().unwrap().iter().any(|pass| pass["name"] == "flock"));
-    assert_mentions(&folder.murmur("adapters"), &[adapter, "up to"]);
+    assert_mentions(&folder.murmur("adapters"), &[adapter.split("; MURMUR_KERNELS").next().unwrap(), "up to"]);
     assert_mentions(&folder.murmur("bench vicsek --steps 2"), &[adapter, "ms a step", "flock"]);
 }
 

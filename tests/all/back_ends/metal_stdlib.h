@@ -123,6 +123,7 @@ template <class T, access A> struct texture2d {
     uint get_height(uint = 0) const;
     uint get_num_mip_levels() const;
 };
+template <class T, access A> struct depth2d : texture2d<T, A> { T read(uint2, uint = 0) const; };
 template <class T, access A> struct texture2d_array : texture2d<T, A> { uint get_array_size() const; };
 
 }

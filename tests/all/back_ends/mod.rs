@@ -111,6 +111,23 @@ fn compile_hlsl(hlsl: &str, stage: ShaderStage, entry_point: &str) -> Result<(),
 
 /// What is wrong with a shader on some back end.
 fn faults(name: &str, wgsl: &str) -> Vec<String> {
+    let (mut faults, metal) = translated(name, wgsl);
+    faults.extend(metal::compile(&metal).err().map(|fault| format!("{name}: {fault}")));
+    faults
+}
+
+/// Likewise for many. They share one run of clang, which saves most of its time, unless that finds something.
+fn faults_among(shaders: &[(&String, &String)]) -> Vec<String> {
+    let (found, metal): (Vec<_>, Vec<_>) = shaders.iter().map(|(wgsl, name)| translated(name, wgsl)).unzip();
+    match metal::compile(&metal.concat()) {
+        Ok(()) => found.concat(),
+        Err(together) => shaders.iter().flat_map(|(wgsl, name)| faults(name, wgsl)).chain([together]).collect(),
+    }
+}
+
+/// All faults but those that clang finds, and the texts for clang.
+fn translated(name: &str, wgsl: &str) -> (Vec<String>, Vec<String>) {
+    let mut metal = Vec::new();
     let whole = Parsed::new(wgsl);
     let mut faults = [guards::passed_on_workgroup_counts(&whole), guards::unaddressable_writes(&whole)].concat();
     faults.extend(guards::surplus_uniforms(&whole).into_iter().chain(guards::bare_vectors_of_three(&whole)));
@@ -121,11 +138,12 @@ fn faults(name: &str, wgsl: &str) -> Vec<String> {
         }
         faults.extend(guards::repeated_definitions(&hlsl));
         faults.extend(compile_hlsl(&hlsl, entry_point.stage, &hlsl_name).err());
-        let metal: Result<Vec<_>, _> = [false, true].iter().map(|&safe| whole.to_msl(entry_point, safe)).collect();
-        faults.extend(metal.and_then(|texts| metal::compile(&texts)).err());
+        for is_safe in [false, true] {
+            faults.extend(whole.to_msl(entry_point, is_safe).map(|text| metal.push(text)).err());
+        }
         faults.extend(whole.to_spirv(entry_point).err());
     }
-    faults.iter().map(|fault| format!("{name}: {fault}")).collect()
+    (faults.iter().map(|fault| format!("{name}: {fault}")).collect(), metal)
 }
 
 #[test]
@@ -137,7 +155,7 @@ fn every_shader_suits_every_back_end() {
     let shaders: Vec<_> = scenarios.par_iter().flat_map(|(name, text)| shaders_of(name, text)).collect();
     let distinct: BTreeMap<_, _> = shaders.iter().rev().map(|(name, wgsl)| (wgsl, name)).collect();
     assert!(distinct.len() > 200, "only {} shaders", distinct.len());
-    let faults: Vec<String> = distinct.par_iter().flat_map(|(wgsl, name)| faults(name, wgsl)).collect();
+    let faults: Vec<String> = Vec::from_iter(distinct).par_chunks(24).flat_map(faults_among).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
