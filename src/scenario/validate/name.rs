@@ -8,7 +8,7 @@ const VALUES: [&str; 5] = ["true", "false", "nan", "inf", "infinity"];
 const BLANKS: [&str; 4] = ["NA", "NULL", "null", "None"];
 const MONTHS: &str = "january february march april may june july august september october november december";
 
-/// The columns of state files, trajectories and checkpoints, and `speed` for the metrics' `mean_speed`.
+/// The columns of state files and trajectories, and `speed` for the metrics' `mean_speed`.
 pub(crate) const COLUMN_NAMES: [&str; 22] = [
     "id",
     "species",

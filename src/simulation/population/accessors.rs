@@ -4,7 +4,8 @@
 //! `columns_mut` also to write. A shader takes each array from one of them.
 //!
 //! A column in the store has functions in `columns`. For `fed` they are `fed_of(id)`, `set_fed(id, value)` and
-//! `old_fed(slot)`, which reads its snapshot. Since it is a whole number, it also has `add_to_fed` and `raise_fed`.
+//! `old_fed(slot)`, which reads its snapshot and doesn't compile without one. Since it is a whole number, it also has
+//! `add_to_fed` and `raise_fed`.
 
 use std::{fmt::Write, sync::LazyLock};
 
@@ -15,7 +16,8 @@ use crate::{
     wgsl::Flag,
 };
 
-const IMPORTS: &str = "import package::base::store::{add_to_word, old_word, raise_word, set_word, word_of};
+const IMPORTS: &str = "import constants::SNAPSHOTS;
+import package::base::store::{add_to_word, old_word, raise_word, set_word, word_of};
 import package::base::vector::{Vector, narrow, widen};
 ";
 
@@ -63,7 +65,7 @@ fn functions(column: &Column, plane: usize) -> String {
     };
     let mut text = format!(
         "fn {name}_of(at: u32) -> {kind} {{ return {}; }}
-fn old_{name}(at: u32) -> {kind} {{ return {}; }}
+fn old_{name}(at: u32) -> {kind} {{ const_assert ((SNAPSHOTS >> {plane}u) & 1u) == 1u; return {}; }}
 fn set_{name}(id: u32, value: {kind}) {{ {}}}
 ",
         read("word_of"),

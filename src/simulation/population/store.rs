@@ -139,3 +139,8 @@ impl Store {
         (plane * self.all_ids) as u64 + u64::from(id)
     }
 }
+
+#[test]
+fn the_mask_of_snapshots_has_a_bit_for_every_plane() {
+    assert!(first_attribute() + crate::scenario::MAX_ATTRIBUTES <= u32::BITS as usize);
+}
