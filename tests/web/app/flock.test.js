@@ -126,7 +126,7 @@ test("the picture keeps moving while a shader compiles", async (test) => {
 
 test("a flock that is replaced is freed at once", async (test) => {
   const { page, murmur } = await openViewer(test, browser, "?embed&preset=vicsek");
-  const countHeld = await watchBuffers(page, "(Population|NeighbourIndex)");
+  const countHeld = await watchBuffers(page, "(Population|Store|Sort)");
   const held = [];
   for (const count of [300, 500, 200]) {
     await murmur.set("species.boid.count", count);
