@@ -65,7 +65,7 @@ fn functions(column: &Column, plane: usize) -> String {
     };
     let mut text = format!(
         "fn {name}_of(at: u32) -> {kind} {{ return {}; }}
-fn old_{name}(at: u32) -> {kind} {{ const_assert ((SNAPSHOTS >> {plane}u) & 1u) == 1u; return {}; }}
+fn old_{name}(at: u32) -> {kind} {{ const_assert 1u == ((SNAPSHOTS >> {plane}u) & 1u); return {}; }}
 fn set_{name}(id: u32, value: {kind}) {{ {}}}
 ",
         read("word_of"),
