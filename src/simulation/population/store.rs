@@ -5,7 +5,10 @@ use std::{mem::offset_of, ops::Range};
 
 use crate::{
     gpu::{Bindings, Constants, Dispatch, Gpu, GpuError, Shader},
-    scenario::{Scenario, rule::StoredColumn},
+    scenario::{
+        Scenario,
+        rule::{Rule, Setup, StoredColumn},
+    },
     simulation::shared::Report,
     state::columns::{COLUMNS, Column, Storage},
     wgsl::Flag,
@@ -36,9 +39,13 @@ pub(in crate::simulation) struct Planes {
 
 impl Planes {
     pub fn of(scenario: &Scenario) -> Self {
+        Self::for_rules(scenario, &Vec::from_iter((0..scenario.species.len()).map(|species| scenario.rules(species))))
+    }
+
+    /// For a caller that has set up each species' rules already.
+    pub fn for_rules(scenario: &Scenario, rules: &[Vec<(&Rule, Setup)>]) -> Self {
         let attributes: Vec<_> = scenario.attribute_names().into_iter().map(str::to_owned).collect();
-        let setups = (0..scenario.species.len()).flat_map(|species| scenario.rules(species));
-        let planes = setups.flat_map(|(_, setup)| setup.snapshots).flat_map(|column| match column {
+        let planes = rules.iter().flatten().flat_map(|(_, setup)| &setup.snapshots).flat_map(|&column| match column {
             StoredColumn::BuiltIn(name) => built_in_planes(name),
             StoredColumn::Attribute(place) => first_attribute() + place..first_attribute() + place + 1,
         });

@@ -46,11 +46,11 @@ impl Stage for Rules {
     }
 
     fn passes(Planning { world, scenario, build }: Planning<'_>) -> Vec<Pass> {
-        let planes = &Planes::of(scenario);
-        let present = (0..scenario.species.len()).filter(|&index| scenario.species[index].count > 0);
-        let all: Vec<_> = present
-            .map(|index| SpeciesPasses { scenario, world, build, planes, index, rules: scenario.rules(index) })
-            .collect();
+        let rules: Vec<_> = (0..scenario.species.len()).map(|index| scenario.rules(index)).collect();
+        let planes = &Planes::for_rules(scenario, &rules);
+        let present = rules.into_iter().enumerate().filter(|&(index, _)| scenario.species[index].count > 0);
+        let all: Vec<_> =
+            present.map(|(index, rules)| SpeciesPasses { scenario, world, build, planes, index, rules }).collect();
         let mut passes = Vec::from_iter(planes.has_snapshots().then(|| snapshot(world, planes)));
         for species in &all {
             passes.extend(species.flock());
