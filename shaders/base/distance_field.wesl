@@ -1,7 +1,7 @@
 // A mesh or picture as a distance field, which src/geometry/distance_field.rs makes. Lengths here are in its cells.
 
 import package::base::rotation::{rotated, rotated_back};
-import package::base::table::texel;
+import package::base::texels::texel;
 
 // A texel for each cell, with the distances at its eight corners as 16-bit fractions of RANGE.
 var distance_fields: texture_2d<u32>;
@@ -15,7 +15,7 @@ struct DistanceField {
     first: u32,
 }
 
-// The direction in which the distance grows, and the distance, at `offset` from the field's middle.
+// The direction in which the distance grows, and the distance, at `offset` from its middle.
 fn sample_distances(distances: DistanceField, offset: vec3f) -> vec4f {
     let size = vec3f(distances.cells);
     let place = rotated_back(distances.rotation, offset) + 0.5 * size;

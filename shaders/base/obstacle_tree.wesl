@@ -6,7 +6,7 @@
 @if(HAS_DISTANCE_FIELDS) import package::base::distance_field::DistanceField;
 import package::base::solid::Obstacle;
 import package::base::space::{world, world_size, wrapping_axes};
-import package::base::table::texel;
+import package::base::texels::texel;
 import package::base::vector::{Vector, narrow};
 
 // Two texels for each node, of which a 2D search reads only the first. Then a record of each leaf's obstacle.

@@ -1,7 +1,7 @@
 // The geometry of obstacles. Unless it is a distance field, each is convex, and so lies wholly behind the plane at its
 // nearest point.
 //
-// HAS_DISTANCE_FIELDS: some are fields.
+// HAS_DISTANCE_FIELDS: some are distance fields.
 
 @if(HAS_DISTANCE_FIELDS) import package::base::distance_field::{DistanceField, sample_distances};
 import package::base::vector::{Vector, largest, narrow, widen};

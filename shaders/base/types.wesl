@@ -13,7 +13,7 @@ const PREDATOR_CLOSE = 0x40000000u;
 // Only within a step: its search is still to be done. In one for the nearest, the other bits are its place in the list.
 const DEFERRED = 0x80000000u;
 
-// A segment's part of the table of cells, and of the slots. A segment is one species in one world.
+// A segment's part of the cells, and of the slots. A segment is one species in one world.
 struct Grid {
     // The number of cells along each axis. Cell coordinates beyond it wrap around.
     cells: vec3f,
@@ -23,13 +23,13 @@ struct Grid {
     cell_size: vec3f,
     count: u32,
     per_cells: vec3f,
-    // The word of `index` at which its tree starts.
+    // The word of `spatial_index` at which its tree starts.
     tree: u32,
     // The tree's leaf count: a power of two, or 0 if no k-nearest search looks for this species.
     leaves: u32,
     // How often `fit` has halved the cells' volume. Below zero it has doubled it.
     halvings: i32,
-    // The word of `index` at which the list of its deferred boids starts.
+    // The word of `spatial_index` at which the list of its deferred boids starts.
     deferred: u32,
 }
 

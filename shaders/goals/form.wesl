@@ -4,7 +4,7 @@
 import package::base::random::{FOR_FORM, random};
 import package::base::rotation::rotated;
 import package::base::space::{offset_to, unit, world, wrapped};
-import package::base::table::texel;
+import package::base::texels::texel;
 import package::base::vector::{DIMENSIONS, Vector, narrow};
 import package::goals::goal::{Goal, steering};
 import package::step::boid::Boid;

@@ -1,7 +1,7 @@
 // Steering along a curve, and back into the tube round it. Past the end of an open one a boid is let go.
 
 import package::base::space::{NOWHERE, offset_to, unit};
-import package::base::table::texel;
+import package::base::texels::texel;
 import package::base::vector::{Vector, narrow};
 import package::goals::goal::{Goal, lean, pace_of, response_time, steering};
 import package::step::boid::Boid;

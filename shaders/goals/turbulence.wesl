@@ -1,4 +1,4 @@
-// A sum of plane waves, each of which pushes across its own direction. So the field has no divergence, exactly. In a
+// A sum of plane waves, each of which pushes across its own direction. So the flow has no divergence, exactly. In a
 // wrapping world each wave fits a whole number of times.
 
 import package::base::random::{FOR_EDDIES, random, random_direction};

@@ -1,26 +1,26 @@
-// Builds a binary tree of boxes over one segment's slots, for the searches that its grid serves badly. index.wesl
-// has its layout. `part.level` is the species.
+// Builds a binary tree of boxes over one segment's slots, for the searches that its grid serves badly.
+// spatial_index.wesl has its layout. `part.level` is the species.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
 import package::base::space::LARGEST;
 import package::base::types::LEAF;
 import package::base::vector::{DIMENSIONS, Vector, widen};
-import package::grid::index::NODE_WORDS;
+import package::grid::spatial_index::NODE_WORDS;
 import package::grid::segments::grid_of_species;
 import package::supplied::columns::old_positions;
 import package::supplied::parameters::parameters;
 
-var<storage, read_write> index: array<f32>;
+var<storage, read_write> spatial_index: array<f32>;
 
 fn word_of(node: u32) -> u32 {
     return grid_of_species(parameters.part.level).tree + node * NODE_WORDS;
 }
 
 fn set_corner(word: u32, corner: vec3f) {
-    index[word] = corner.x;
-    index[word + 1u] = corner.y;
-    index[word + 2u] = corner.z;
+    spatial_index[word] = corner.x;
+    spatial_index[word + 1u] = corner.y;
+    spatial_index[word + 2u] = corner.z;
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -57,8 +57,8 @@ fn bound_branches(thread: Thread) {
             for (var axis = 0u; axis < DIMENSIONS; axis++) {
                 let left = word_of(2u * node) + axis;
                 let right = left + NODE_WORDS;
-                index[word_of(node) + axis] = min(index[left], index[right]);
-                index[word_of(node) + axis + 3u] = max(index[left + 3u], index[right + 3u]);
+                spatial_index[word_of(node) + axis] = min(spatial_index[left], spatial_index[right]);
+                spatial_index[word_of(node) + axis + 3u] = max(spatial_index[left + 3u], spatial_index[right + 3u]);
             }
         }
     }

@@ -1,5 +1,5 @@
-// Maps a position to its cell. Space is an unbounded grid whose coordinates wrap ("fold") onto a finite table, so one
-// mapping serves wrapping worlds (a whole number of tables wide), open ones, and huge empty ones.
+// Maps a position to its cell. Space is an unbounded lattice whose coordinates wrap ("fold") onto a finite grid, so one
+// mapping serves wrapping worlds (a whole number of grids wide), open ones, and huge empty ones.
 
 import package::base::types::Grid;
 import package::base::vector::{Vector, narrow, widen};
@@ -11,7 +11,7 @@ fn in_cell_units(grid: Grid, position: Vector) -> vec3f {
     return widen(clamp(position * narrow(grid.cells_per_unit), Vector(-FARTHEST_CELL), Vector(FARTHEST_CELL)));
 }
 
-// Whole numbers modulo the table. Floats are exact here, faster than `%`, and have no trouble with negatives.
+// Whole numbers modulo the grid. Floats are exact here, faster than `%`, and have no trouble with negatives.
 fn folded(grid: Grid, cell: vec3f) -> vec3u {
     return vec3u(vec3i(widen(narrow(cell - grid.cells * floor((cell + 0.5) * grid.per_cells)))));
 }

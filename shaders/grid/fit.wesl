@@ -1,6 +1,6 @@
 // Cells are planned for a flock that fills its world evenly. One that follows its nearest may gather far more densely,
 // or spread far beyond an open world. So the cells of the grids in which the nearest are sought are halved or doubled,
-// an axis at a time, until they suit the median density. Space folds onto the same table whatever their size.
+// an axis at a time, until they suit the median density. Space folds onto the same grid whatever their size.
 //
 // The density is taken from a few boids chosen by id, so it depends on the state alone.
 

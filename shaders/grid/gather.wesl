@@ -2,7 +2,7 @@
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
-import package::grid::index::cell_start;
+import package::grid::spatial_index::cell_start;
 import package::grid::sort::{FEW, key_at, keys, rank_among, rounds_for};
 import package::grid::tickets::ticket_of;
 import package::supplied::columns::{positions, velocities};

@@ -3,7 +3,7 @@
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
-import package::grid::index::cell_start;
+import package::grid::spatial_index::cell_start;
 import package::grid::sort::{key_at, rank_among, rounds_for, run_after, set_key};
 import package::grid::tickets::{Ticket, set_ticket, ticket_of};
 import package::supplied::parameters::parameters;

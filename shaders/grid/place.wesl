@@ -4,7 +4,7 @@ import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
 import package::base::vector::{morton, narrow};
 import package::grid::cells::in_cell_units;
-import package::grid::index::cell_start;
+import package::grid::spatial_index::cell_start;
 import package::grid::segments::grid_of_slot;
 import package::grid::sort::{FEW, SortKey, keys, set_key};
 import package::grid::tickets::ticket_of;

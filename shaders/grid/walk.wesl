@@ -1,11 +1,11 @@
 // Iterates over the rows of cells that two search spheres touch (they may be the same sphere). Cells along x are
-// consecutive, so a row is one range of slots, clipped to the spheres. No cell comes twice, even in a tiny table.
+// consecutive, so a row is one range of slots, clipped to the spheres. No cell comes twice, even in a tiny grid.
 
 import package::base::space::{LARGEST, world_size};
 import package::base::types::Grid;
 import package::base::vector::{DIMENSIONS, Vector, largest, narrow, widen};
 import package::grid::cells::{folded, in_cell_units, row_start};
-import package::grid::index::cell_start;
+import package::grid::spatial_index::cell_start;
 
 struct Walk {
     centre: vec3f,
@@ -15,9 +15,9 @@ struct Walk {
     row: vec2f,
     first_row: vec2f,
     last_row: vec2f,
-    // Along y and z: the balls cover the whole table, so no row is out of reach.
+    // Along y and z: the balls cover the whole grid, so no row is out of reach.
     takes_all_rows: vec2<bool>,
-    // Where the table starts along x. Balls that lie across its edge take a second lap over the rows.
+    // Where the grid starts along x. Balls that lie across its edge take a second lap over the rows.
     origin: f32,
     needs_next_lap: bool,
     is_done: bool,

@@ -2,7 +2,7 @@
 //
 // HAS_TEXTURES: it has any.
 
-import package::base::table::texel;
+import package::base::texels::texel;
 import package::draw::scene::{linear_of, scene};
 import package::lit::light::{Material, light_at, lit};
 

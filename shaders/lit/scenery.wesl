@@ -4,7 +4,7 @@
 
 import constants::{HAS_LAKE, IS_COLOURED};
 import package::base::rotation::rotated;
-import package::base::table::texel;
+import package::base::texels::texel;
 import package::draw::scene::{linear_of, scene};
 import package::lit::model::{Facet, Solid, Vertex, facet_of, model_centre, shade_facet, solid_of, vertex_in};
 import package::lit::shade::sunshine_at;

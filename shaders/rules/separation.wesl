@@ -6,7 +6,7 @@ import constants::{EXCLUDES, SEEKS_NEAREST, SEPARATION_AVERAGES, SEPARATION_FALL
 import package::base::space::TINY;
 import package::base::vector::Vector;
 import package::grid::cells::cell_index;
-import package::grid::index::cell_start;
+import package::grid::spatial_index::cell_start;
 import package::grid::segments::grid_of_species;
 import package::step::boid::{Boid, Neighbour, Neighbourhood};
 import package::step::coincident::parting_push;

@@ -11,7 +11,7 @@ import package::base::enter::enter_world;
 import package::base::ration::{is_refused, is_retry, rationed_thread};
 import package::base::space::offset_to;
 import package::base::types::{DEFERRED, NONE};
-import package::grid::index::index;
+import package::grid::spatial_index::spatial_index;
 import package::grid::segments::grid_of_species;
 import package::step::boid::{Boid, Candidate, boid_at};
 import package::step::flock::{Sums, apply_neighbour_rules, report_farthest, visit};
@@ -74,7 +74,7 @@ fn flock_deferred(thread: Thread) {
     if place >= min(parameters.part.end, atomicLoad(&counters[seat.world].deferred[parameters.species])) {
         return;
     }
-    let slot = index[grid_of_species(parameters.species).deferred + place];
+    let slot = spatial_index[grid_of_species(parameters.species).deferred + place];
     let boid = boid_at(slot);
     let sampled = search_trees(boid);
     if !is_refused && senses[slot] >= DEFERRED {

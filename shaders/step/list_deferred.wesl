@@ -8,13 +8,13 @@ import package::grid::segments::grid_of_species;
 import package::supplied::columns::senses;
 import package::supplied::parameters::parameters;
 
-var<storage, read_write> index: array<u32>;
+var<storage, read_write> spatial_index: array<u32>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn list_deferred(thread: Thread) {
     enter_world(thread);
     let slot = parameters.part.first + thread_index(thread);
     if slot < parameters.part.end && senses[slot] >= DEFERRED {
-        index[grid_of_species(parameters.part.level).deferred + senses[slot] - DEFERRED] = slot;
+        spatial_index[grid_of_species(parameters.part.level).deferred + senses[slot] - DEFERRED] = slot;
     }
 }

@@ -8,7 +8,7 @@ import package::base::ration::{is_refused, may_look, tally};
 import package::base::space::{NOWHERE, offset_to, world, world_size, wrapping_axes};
 import package::base::types::{LEAF, NONE, Grid};
 import package::base::vector::{Vector, narrow};
-import package::grid::index::{Node, tree_node};
+import package::grid::spatial_index::{Node, tree_node};
 import package::grid::segments::grid_of_species;
 import package::grid::walk::reach_of;
 import package::step::boid::Boid;

@@ -107,7 +107,7 @@ fn search_jointly(pair: Pair) -> Found {
 }
 
 // Whether two boids this far apart may search jointly. A sample is shared only by two so close that it is fair to both.
-fn can_share(gap: Vector, is_sampled: bool) -> bool {
+fn can_pair(gap: Vector, is_sampled: bool) -> bool {
     var can = true;
     for (var left = SOUGHT; left != 0u; left &= left - 1u) {
         let radius = radius_for(firstTrailingBit(left));
@@ -128,13 +128,13 @@ fn search(thread: Thread) {
     var one = boid_at(first);
     var other = boid_at(last);
     let gap = abs(other.position - one.position);
-    if !can_share(gap, false) {
+    if !can_pair(gap, false) {
         other = one;
     }
     loop {
         let found = search_jointly(pair_of(one, other));
         let is_pair = one.slot != other.slot;
-        if is_pair && found.stride > 1u && !can_share(gap, true) {
+        if is_pair && found.stride > 1u && !can_pair(gap, true) {
             other = one;
             continue;
         }

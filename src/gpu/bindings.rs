@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Table;
+use super::Texels;
 
 /// Buffers by name. A shader takes those that it uses.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,7 +12,7 @@ pub struct Bindings(Vec<(&'static str, Binding)>);
 pub(super) enum Binding {
     /// With the bytes of it that are bound.
     Buffer(wgpu::Buffer, Range<u64>),
-    Table(wgpu::TextureView),
+    Texels(wgpu::TextureView),
     Image(wgpu::TextureView),
     Sampler(wgpu::Sampler),
 }
@@ -28,7 +28,7 @@ impl Binding {
                 let size = wgpu::BufferSize::new(bytes.end - bytes.start);
                 wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: bytes.start, size })
             }
-            Self::Table(view) | Self::Image(view) => wgpu::BindingResource::TextureView(view),
+            Self::Texels(view) | Self::Image(view) => wgpu::BindingResource::TextureView(view),
             Self::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
         }
     }
@@ -51,8 +51,8 @@ impl Bindings {
         Self(self.0.iter().cloned().chain(more).collect())
     }
 
-    pub(crate) fn of_table(name: &'static str, table: &Table) -> Self {
-        Self(vec![(name, Binding::Table(table.view.clone()))])
+    pub(crate) fn of_texels(name: &'static str, texels: &Texels) -> Self {
+        Self(vec![(name, Binding::Texels(texels.view.clone()))])
     }
 
     pub(crate) fn of_images<'a>(images: impl IntoIterator<Item = (&'static str, &'a wgpu::TextureView)>) -> Self {

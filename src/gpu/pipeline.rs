@@ -66,7 +66,7 @@ fn binding_type(resource: Resource) -> wgpu::BindingType {
         |sample_type, view_dimension| wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false };
     match resource {
         Resource::Buffer(ty) => wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
-        Resource::Table => texture(TextureSampleType::Uint, D2),
+        Resource::Texels => texture(TextureSampleType::Uint, D2),
         Resource::Image(dimension) => texture(TextureSampleType::Float { filterable: true }, dimension),
         Resource::Depth => texture(TextureSampleType::Depth, D2),
         Resource::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),

@@ -28,7 +28,7 @@ impl Staging {
         offset: u64,
         values: &[T],
     ) {
-        if let Some((buffer, start)) = self.stage(bytemuck::cast_slice(values), wgpu::COPY_BUFFER_ALIGNMENT) {
+        if let Some((buffer, start)) = self.hold(bytemuck::cast_slice(values), wgpu::COPY_BUFFER_ALIGNMENT) {
             encoder.copy_buffer_to_buffer(&buffer, start, target, offset, size_of_val(values) as u64);
         }
     }
@@ -39,7 +39,7 @@ impl Staging {
     }
 
     /// Gives the buffer that holds `bytes`, and where they start in it. `None` for no bytes, or a lost device.
-    pub(super) fn stage(&mut self, bytes: &[u8], alignment: u64) -> Option<(wgpu::Buffer, u64)> {
+    pub(super) fn hold(&mut self, bytes: &[u8], alignment: u64) -> Option<(wgpu::Buffer, u64)> {
         // A large write gets a buffer of its own. With few sizes, one that grows from step to step leaves few behind.
         let size = bytes.len() as u64;
         let room = if size > CHUNK_BYTES { size.next_power_of_two() } else { size };

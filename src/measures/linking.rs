@@ -9,13 +9,13 @@ use super::{
 /// lowest index.
 pub(super) fn groups(tree: &KdTree, gap: f64) -> (u32, Vec<u32>) {
     let count = tree.points.len();
-    let mut linker =
-        Linker { tree, limit: gap * gap, parents: (0..count as u32).collect(), is_whole: vec![false; tree.nodes()] };
-    linker.within(tree.root);
+    let mut linkage =
+        Linkage { tree, limit: gap * gap, parents: (0..count as u32).collect(), is_whole: vec![false; tree.nodes()] };
+    linkage.within(tree.root);
 
     let (mut group_of, mut sizes) = (vec![0; count], vec![0_u32; count]);
     for (place, point) in tree.points.iter().enumerate() {
-        let group = linker.group(place);
+        let group = linkage.group(place);
         group_of[point.index as usize] = group;
         sizes[group as usize] += 1;
     }
@@ -24,7 +24,7 @@ pub(super) fn groups(tree: &KdTree, gap: f64) -> (u32, Vec<u32>) {
     (sizes.iter().filter(|&&size| size > 0).count() as u32, members.collect())
 }
 
-struct Linker<'a> {
+struct Linkage<'a> {
     tree: &'a KdTree,
     /// The square of the gap.
     limit: f64,
@@ -34,7 +34,7 @@ struct Linker<'a> {
     is_whole: Vec<bool>,
 }
 
-impl Linker<'_> {
+impl Linkage<'_> {
     fn within(&mut self, node: Node) {
         if self.tree.reach(node, node).1 < self.limit {
             return self.join_all(node);

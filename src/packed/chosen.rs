@@ -17,14 +17,14 @@ impl Chosen {
     pub fn new(simulation: &Simulation, ids: &[u32], record_bytes: usize) -> Self {
         let gpu = simulation.gpu();
         let id_limit = ids.iter().max().map_or(0, |&highest| highest as usize + 1);
-        let table = gpu.storage("Chosen::places", (id_limit * size_of::<u32>()) as u64);
-        let mut places = vec![NONE; table.size() as usize / size_of::<u32>()];
+        let buffer = gpu.storage("Chosen::places", (id_limit * size_of::<u32>()) as u64);
+        let mut places = vec![NONE; buffer.size() as usize / size_of::<u32>()];
         ids.iter().zip(0..).for_each(|(&id, place)| places[id as usize] = place);
-        gpu.write(&table, 0, &places);
+        gpu.write(&buffer, 0, &places);
 
         let bytes = (ids.len() * record_bytes) as u64;
         let records = gpu.storage("Chosen::records", bytes);
-        let bindings = simulation.bindings().with("places", &table).with("gathered", &records);
+        let bindings = simulation.bindings().with("places", &buffer).with("gathered", &records);
         Self { gpu: gpu.clone(), records, bytes, bindings }
     }
 

@@ -51,7 +51,7 @@ struct Moving {
     /// Its place in the scenario.
     index: usize,
     first: Solid,
-    /// That of a field among the placements, or of a plain shape among the header's obstacles.
+    /// That of a distance field among the placements, or of a plain shape among the header's obstacles.
     place: usize,
 }
 

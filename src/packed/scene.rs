@@ -99,7 +99,7 @@ impl PackedObstacle {
     }
 }
 
-/// The three axes and the origin that take a field's blocks from where it was at `first` to where it is `now`.
+/// The three axes and the origin that take a distance field's blocks from where it was at `first` to where it is `now`.
 pub(super) fn placement(first: &Solid, now: &Solid) -> [f32; 12] {
     let placed = |solid: &Solid| {
         let rotation = solid.distances.as_ref().map(|(_, rotation)| *rotation).unwrap_or_default();

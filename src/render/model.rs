@@ -7,7 +7,7 @@ use image::{RgbaImage, imageops};
 
 use crate::{
     geometry::{Creature, Model, Paint, Vertex, bounds_of, srgb_of},
-    gpu::{Bindings, Gpu, Table},
+    gpu::{Bindings, Gpu, Texels},
     wgsl::from_shader,
 };
 
@@ -53,14 +53,14 @@ impl Uploaded {
         let indices =
             gpu.buffer("Uploaded::indices", size_of_val(&model.triangles[..]) as u64, wgpu::BufferUsages::INDEX);
         gpu.write(&indices, 0, &model.triangles);
-        let vertices = Table::new(gpu, "Uploaded::vertices", texels(model, source.frames()));
+        let vertices = Texels::new(gpu, "Uploaded::vertices", texels(model, source.frames()));
         let textures = (!model.textures.is_empty()).then(|| layers(gpu, &model.textures));
         let bindings = Bindings::of_images(textures.iter().map(|view| ("textures", view)));
-        Self { indices, bindings: bindings.and(&Bindings::of_table("model", &vertices)), source }
+        Self { indices, bindings: bindings.and(&Bindings::of_texels("model", &vertices)), source }
     }
 }
 
-/// A vertex takes one texel, with its position in 16 bits an axis, so that the largest mesh fits a table.
+/// A vertex takes one texel, with its position in 16 bits an axis, so that the largest mesh fits one texture.
 fn texels(model: &Model, frames: &[Vec<Vertex>]) -> Vec<[u32; 4]> {
     let used = model.triangles.as_flattened().iter().map(|&index| index as usize);
     let (centre, size) = bounds_of(frames.iter().flat_map(|frame| used.clone().map(|index| frame[index].position)));

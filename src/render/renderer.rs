@@ -15,7 +15,7 @@ use super::{
     surroundings::{Pace, Surroundings},
 };
 use crate::{
-    gpu::{BindGroups, Bindings, Bound, Dispatch, Gpu, GpuError, Readback, Shader, Staging, Table},
+    gpu::{BindGroups, Bindings, Bound, Dispatch, Gpu, GpuError, Readback, Shader, Staging, Texels},
     simulation::{FlockView, Report, Simulation, obstacle_texels},
 };
 
@@ -32,8 +32,8 @@ pub struct Renderer {
     /// Made for the first 3D picture.
     layers: Option<Layers>,
     models: Vec<Uploaded>,
-    placements: Table,
-    moving_obstacles: Table,
+    placements: Texels,
+    moving_obstacles: Texels,
     bind_groups: Arc<BindGroups>,
     /// The view that the trails were laid in.
     trails: Option<Projection>,
@@ -54,8 +54,8 @@ impl Renderer {
             draw_list: DrawList::new(gpu, 0, 0),
             layers: None,
             models: Vec::new(),
-            placements: Table::new(gpu, "Renderer::placements", Vec::new()),
-            moving_obstacles: Table::new(gpu, "Renderer::moving_obstacles", Vec::new()),
+            placements: Texels::new(gpu, "Renderer::placements", Vec::new()),
+            moving_obstacles: Texels::new(gpu, "Renderer::moving_obstacles", Vec::new()),
             bind_groups: Arc::default(),
             trails: None,
             moment: None,
@@ -236,11 +236,11 @@ impl Renderer {
         frame: &Frame,
     ) -> Bindings {
         let (scenario, mut bindings) = (flock.scenario, Bindings::default());
-        let mut place = |name, table: &mut Table, texels: Vec<[u32; 4]>| {
-            table.make_room(&self.gpu, texels.len());
-            table.upload(&mut self.staging, encoder, texels);
+        let mut place = |name, kept: &mut Texels, texels: Vec<[u32; 4]>| {
+            kept.make_room(&self.gpu, texels.len());
+            kept.upload(&mut self.staging, encoder, texels);
             self.staging.close(encoder);
-            bindings = bindings.and(&Bindings::of_table(name, table));
+            bindings = bindings.and(&Bindings::of_texels(name, kept));
         };
         let present = || scenario.at(frame.moment(flock.step));
         if scenario.has_moving_obstacles() {

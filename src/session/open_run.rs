@@ -25,7 +25,7 @@ use crate::{
     render::{Canvas, Director, Frame, Picture},
     scenario::{Folder, Key, Override, ScenarioError, suggestion},
     simulation::check_worms_fit,
-    state::{Boid, Checkpoint, Event, Heading, columns::COLUMNS},
+    state::{Boid, Checkpoint, Component, Event, columns::COLUMNS},
 };
 
 /// [`OpenRun::advance`] returns after about this long, so that its caller can see to signals and other threads.
@@ -94,8 +94,8 @@ impl OpenRun {
     /// A word for each boid, of a column of the state file that holds whole numbers, or of an attribute.
     pub fn column(&self, name: &str) -> Result<Vec<u32>> {
         let mut state = self.simulation.read_state().wait()?;
-        Ok(match Heading::all(COLUMNS, 3).find(|heading| heading.name == name) {
-            Some(heading) => state.boids.iter().map(|boid| heading.get(boid)).collect(),
+        Ok(match Component::all(COLUMNS, 3).find(|component| component.name == name) {
+            Some(component) => state.boids.iter().map(|boid| component.get(boid)).collect(),
             None => attribute(&mut state, name)?.iter().map(|number| number.to_bits()).collect(),
         })
     }

@@ -8,7 +8,7 @@ use crate::{
     scenario::Scenario,
     state::{
         Boid, LARGEST_COORDINATE, State,
-        columns::{COLUMNS, Column, Kind},
+        columns::{COLUMNS, Column, ColumnKind},
     },
 };
 
@@ -78,9 +78,9 @@ fn check_attributes(scenario: &Scenario, state: &State) -> Result<(), Error> {
 fn fault_in(column: &Column, boid: &Boid, scenario: &Scenario) -> Option<&'static str> {
     let words = (column.get)(boid);
     match column.kind {
-        Kind::Whole => (words[0] > column.most).then_some("is beyond any flock's size"),
-        Kind::Species => (boid.species >= scenario.species.len()).then_some("is not in the scenario"),
-        Kind::Float | Kind::Vector => (!is_sound(bytemuck::cast(words))).then_some("must be within ±1e15"),
+        ColumnKind::Whole => (words[0] > column.most).then_some("is beyond any flock's size"),
+        ColumnKind::Species => (boid.species >= scenario.species.len()).then_some("is not in the scenario"),
+        ColumnKind::Float | ColumnKind::Vector => (!is_sound(bytemuck::cast(words))).then_some("must be within ±1e15"),
     }
 }
 

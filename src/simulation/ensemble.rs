@@ -36,13 +36,13 @@ struct Structure {
     /// Of a step, and of measuring the spacing.
     shaders: Vec<Shader>,
     step: u64,
-    tables: Tables,
+    landscape: Landscape,
     attributes: Vec<String>,
 }
 
-/// All that decides the tables of obstacles and goals, which the worlds share.
+/// All that decides the texels of obstacles and goals, which the worlds have in common.
 #[derive(PartialEq)]
-struct Tables {
+struct Landscape {
     obstacles: Vec<Obstacle>,
     /// A mesh or picture may take its place from it.
     world: Option<Vector>,
@@ -53,7 +53,7 @@ struct Tables {
     files: Files,
 }
 
-impl Tables {
+impl Landscape {
     fn of(scenario: &Scenario) -> Self {
         let writes_them = |track: &&Track| track.moves_a_path() || track.target().overlaps(&Key::of("obstacles"));
         Self {
@@ -101,7 +101,7 @@ impl Ensemble {
             let structure = load.and(load).fits().then(|| Structure {
                 shaders: plans.iter().flat_map(Plan::shaders).collect(),
                 step: state.step,
-                tables: Tables::of(&scenario),
+                landscape: Landscape::of(&scenario),
                 attributes: scenario.attribute_names().into_iter().map(str::to_owned).collect(),
             });
             let has_room =

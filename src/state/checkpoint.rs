@@ -15,7 +15,7 @@ use glam::IVec3;
 
 use super::{
     Boid, State, StateError, Worm,
-    columns::{self, COLUMNS, Column, Kind, Words},
+    columns::{self, COLUMNS, Column, ColumnKind, Words},
 };
 use crate::{
     geometry::SourceFile,
@@ -89,7 +89,7 @@ impl Checkpoint {
     /// # Errors
     /// If it is not a checkpoint, is damaged or has a newer format.
     pub fn read(input: impl Read, origin: &str) -> Result<Self, StateError> {
-        let decoder = Decoder { input: BufReader::new(input), checksum: crc32fast::Hasher::new() };
+        let decoder = CheckpointReader { input: BufReader::new(input), checksum: crc32fast::Hasher::new() };
         decoder.checkpoint().map_err(|problem| StateError { origin: origin.to_owned(), line: None, problem })
     }
 
@@ -152,12 +152,12 @@ impl Checkpoint {
     }
 }
 
-struct Decoder<R> {
+struct CheckpointReader<R> {
     input: BufReader<R>,
     checksum: crc32fast::Hasher,
 }
 
-impl<R: Read> Decoder<R> {
+impl<R: Read> CheckpointReader<R> {
     fn checkpoint(mut self) -> Result<Checkpoint, String> {
         let header = self.header()?;
         let text = self.bytes(header.scenario_bytes.into())?;
@@ -279,9 +279,9 @@ impl<R: Read> Decoder<R> {
 
 fn declaration(column: &Column) -> String {
     let words = match column.kind {
-        Kind::Whole | Kind::Species => "u32",
-        Kind::Float => "f32",
-        Kind::Vector => "f32x3",
+        ColumnKind::Whole | ColumnKind::Species => "u32",
+        ColumnKind::Float => "f32",
+        ColumnKind::Vector => "f32x3",
     };
     format!("{}:{words}", column.name)
 }

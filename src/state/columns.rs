@@ -1,4 +1,4 @@
-//! The one table of what a boid holds. Its buffers, its accessors in shaders, checkpoints and the columns of files all
+//! The one list of what a boid holds. Its buffers, its accessors in shaders, checkpoints and the columns of files all
 //! follow from it.
 
 use glam::Vec3;
@@ -8,20 +8,20 @@ use crate::scenario::MAX_BOIDS;
 // A column is in the store unless it says otherwise. The first four are required.
 columns! {
     /// Its id, which it keeps for life.
-    id: u32 => headed(&["id"]).at_most(MAX_BOIDS - 1).stored(Storage::Slot { buffer: "ids", bits: u32::MAX }),
+    id: u32 => in_tables(&["id"]).at_most(MAX_BOIDS - 1).stored(Storage::Slot { buffer: "ids", bits: u32::MAX }),
     /// Its species' place in the scenario.
-    species: usize => headed(&["species"]).stored(Storage::Segment),
+    species: usize => in_tables(&["species"]).stored(Storage::Segment),
     /// Where it is.
-    position: Vec3 => headed(&["x", "y", "z"])
+    position: Vec3 => in_tables(&["x", "y", "z"])
         .stored(Storage::Motion { buffer: "positions", old: "old_positions" }),
     /// How it moves.
-    velocity: Vec3 => headed(&["vx", "vy", "vz"])
+    velocity: Vec3 => in_tables(&["vx", "vy", "vz"])
         .stored(Storage::Motion { buffer: "velocities", old: "old_velocities" }),
     /// How many neighbours it had in the last step.
-    neighbours: u32 => headed(&["neighbours"]).at_most(MAX_BOIDS)
+    neighbours: u32 => in_tables(&["neighbours"]).at_most(MAX_BOIDS)
         .stored(Storage::Slot { buffer: "senses", bits: MAX_BOIDS }),
     /// How many worms it has eaten and boids it has caught.
-    fed: u32 => headed(&["fed"]),
+    fed: u32 => in_tables(&["fed"]),
     /// The worm that it is going for, as an index into [`State::worms`](super::State::worms).
     target: Option<u32>,
 }
@@ -48,10 +48,10 @@ pub(crate) type Words = [u32; 3];
 pub(crate) struct Column {
     /// The column's name in checkpoints and in shaders.
     pub name: &'static str,
-    pub kind: Kind,
+    pub kind: ColumnKind,
     pub storage: Storage,
-    /// Its headings in tables, one per word. A column with none appears only in checkpoints.
-    pub headings: &'static [&'static str],
+    /// The names of its words in tables. A column with none appears only in checkpoints.
+    pub components: &'static [&'static str],
     /// The largest value of a whole number.
     pub most: u32,
     pub get: fn(&Boid) -> Words,
@@ -59,7 +59,7 @@ pub(crate) struct Column {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum ColumnKind {
     Whole,
     /// A whole number, for which tables have the species' name.
     Species,
@@ -105,7 +105,7 @@ macro_rules! columns {
             name: stringify!($name),
             kind: <$type>::KIND,
             storage: Storage::Store,
-            headings: &[],
+            components: &[],
             most: u32::MAX,
             get: |boid| boid.$name.to_words(),
             set: |boid, words| boid.$name = <$type>::from_words(words),
@@ -119,8 +119,8 @@ impl Column {
         Self { most, ..self }
     }
 
-    const fn headed(self, headings: &'static [&'static str]) -> Self {
-        Self { headings, ..self }
+    const fn in_tables(self, components: &'static [&'static str]) -> Self {
+        Self { components, ..self }
     }
 
     const fn stored(self, storage: Storage) -> Self {
@@ -128,20 +128,20 @@ impl Column {
     }
 
     pub fn words(&self) -> usize {
-        if self.kind == Kind::Vector { 3 } else { 1 }
+        if self.kind == ColumnKind::Vector { 3 } else { 1 }
     }
 }
 
 /// The types that a column can have. The words of each one's default are zeros.
 trait Value {
-    const KIND: Kind;
+    const KIND: ColumnKind;
 
     fn to_words(self) -> Words;
     fn from_words(words: Words) -> Self;
 }
 
 impl Value for u32 {
-    const KIND: Kind = Kind::Whole;
+    const KIND: ColumnKind = ColumnKind::Whole;
 
     fn to_words(self) -> Words {
         [self, 0, 0]
@@ -153,7 +153,7 @@ impl Value for u32 {
 }
 
 impl Value for Option<u32> {
-    const KIND: Kind = Kind::Whole;
+    const KIND: ColumnKind = ColumnKind::Whole;
 
     fn to_words(self) -> Words {
         self.map_or(0, |index| index.saturating_add(1)).to_words()
@@ -165,7 +165,7 @@ impl Value for Option<u32> {
 }
 
 impl Value for usize {
-    const KIND: Kind = Kind::Species;
+    const KIND: ColumnKind = ColumnKind::Species;
 
     fn to_words(self) -> Words {
         (self as u32).to_words()
@@ -177,7 +177,7 @@ impl Value for usize {
 }
 
 impl Value for f32 {
-    const KIND: Kind = Kind::Float;
+    const KIND: ColumnKind = ColumnKind::Float;
 
     fn to_words(self) -> Words {
         self.to_bits().to_words()
@@ -189,7 +189,7 @@ impl Value for f32 {
 }
 
 impl Value for Vec3 {
-    const KIND: Kind = Kind::Vector;
+    const KIND: ColumnKind = ColumnKind::Vector;
 
     fn to_words(self) -> Words {
         bytemuck::cast(self)
@@ -201,8 +201,8 @@ impl Value for Vec3 {
 }
 
 #[test]
-fn no_attribute_can_take_a_columns_heading() {
-    for name in COLUMNS.iter().flat_map(|column| column.headings) {
+fn no_attribute_can_take_the_name_of_a_component() {
+    for name in COLUMNS.iter().flat_map(|column| column.components) {
         assert!(crate::scenario::COLUMN_NAMES.contains(name), "{name}");
     }
 }

@@ -23,7 +23,7 @@ pub(crate) use attributes::draw_attribute;
 pub(crate) use random::{Purpose, Random, own_factor, shader_random};
 pub(crate) use signature::Signature;
 pub(crate) use start::Starter;
-pub(crate) use table::{Cell, CellKind, Heading, write_csv_row};
+pub(crate) use table::{Cell, CellKind, Component, write_csv_row};
 
 use glam::Vec3;
 use indexmap::IndexMap;

@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     Boid, State,
-    columns::{COLUMNS, Column, Kind},
+    columns::{COLUMNS, Column, ColumnKind},
 };
 use crate::scenario::Scenario;
 
@@ -49,16 +49,16 @@ impl fmt::Display for Cell<'_> {
 
 /// One word of a column, as a table shows it.
 #[derive(Clone, Copy)]
-pub(crate) struct Heading {
+pub(crate) struct Component {
     pub name: &'static str,
     pub column: &'static Column,
     word: usize,
 }
 
-impl Heading {
+impl Component {
     pub fn all(columns: &'static [Column], dimensions: usize) -> impl Iterator<Item = Self> {
         columns.iter().flat_map(move |column| {
-            column.headings.iter().take(dimensions).enumerate().map(move |(word, &name)| Self { name, column, word })
+            column.components.iter().take(dimensions).enumerate().map(move |(word, &name)| Self { name, column, word })
         })
     }
 
@@ -66,9 +66,9 @@ impl Heading {
     pub fn cell<'a>(&self, boid: &Boid, scenario: &'a Scenario) -> Cell<'a> {
         let word = self.get(boid);
         match self.column.kind {
-            Kind::Whole => Cell::Whole(word.into()),
-            Kind::Species => Cell::Text(scenario.species.get_index(word as usize).map_or("", |(name, _)| name)),
-            Kind::Float | Kind::Vector => Cell::Float(f32::from_bits(word)),
+            ColumnKind::Whole => Cell::Whole(word.into()),
+            ColumnKind::Species => Cell::Text(scenario.species.get_index(word as usize).map_or("", |(name, _)| name)),
+            ColumnKind::Float | ColumnKind::Vector => Cell::Float(f32::from_bits(word)),
         }
     }
 
@@ -103,12 +103,15 @@ impl State {
     /// If writing fails, or the attributes don't fit the scenario.
     pub fn write_csv(&self, scenario: &Scenario, output: impl Write) -> io::Result<()> {
         let mut output = io::BufWriter::new(output);
-        let headings: Vec<_> = Heading::all(COLUMNS, scenario.dimensions()).collect();
+        let components: Vec<_> = Component::all(COLUMNS, scenario.dimensions()).collect();
         let attributes = self.attribute_columns(scenario).map_err(io::Error::other)?;
-        write_csv_row(&mut output, headings.iter().map(|heading| heading.name).chain(scenario.attribute_names()))?;
+        write_csv_row(
+            &mut output,
+            components.iter().map(|component| component.name).chain(scenario.attribute_names()),
+        )?;
         for (row, boid) in self.boids.iter().enumerate() {
             let own = attributes.iter().map(|values| Cell::Float(values[row]));
-            write_csv_row(&mut output, headings.iter().map(|heading| heading.cell(boid, scenario)).chain(own))?;
+            write_csv_row(&mut output, components.iter().map(|component| component.cell(boid, scenario)).chain(own))?;
         }
         output.flush()
     }

@@ -25,7 +25,7 @@ struct Tick {
 
 /// How much a client has heard.
 #[derive(Clone, Copy)]
-pub(super) struct Bookmark {
+pub(super) struct Heard {
     step: u64,
     events: u64,
 }
@@ -37,8 +37,8 @@ pub(super) struct News {
 }
 
 impl News {
-    pub fn bookmark(&self) -> Bookmark {
-        Bookmark { step: self.tick.after.step, events: self.tick.events }
+    pub fn heard(&self) -> Heard {
+        Heard { step: self.tick.after.step, events: self.tick.events }
     }
 
     /// The events, then a move of every followed boid. So a client sees each boid move before it sees it eat.
@@ -106,11 +106,11 @@ impl Backlog {
         self.afresh(StreamEvent::SimulationStarted { t: 0 })
     }
 
-    pub fn has_news(&self, heard: Bookmark) -> bool {
+    pub fn has_news(&self, heard: Heard) -> bool {
         heard.step < self.latest.after.step
     }
 
-    pub fn news(&self, heard: Bookmark) -> News {
+    pub fn news(&self, heard: Heard) -> News {
         let forgotten = self.latest.events - self.log.len() as u64;
         if heard.events < forgotten {
             let count = self.latest.events - heard.events;

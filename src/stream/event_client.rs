@@ -13,7 +13,7 @@ pub(super) async fn serve(socket: &mut Socket, hub: &Hub) -> Result<()> {
     // Only now, so that the first client hears the run from its start.
     hub.has_audience.store(true, Ordering::Relaxed);
     loop {
-        let heard = news.bookmark();
+        let heard = news.heard();
         for happening in news.happenings() {
             for message in happening.messages() {
                 socket.queue(Message::text(message?)).await?;

@@ -5,7 +5,7 @@ import { picker } from "./page.js";
 /** A file is read whole into WebAssembly's 4 GiB, where its boids need room too. */
 const LARGEST_FILE = 2 ** 30;
 
-/** @param {import("./murmuration.js").Flock} flock */
+/** @param {import("./murmuration.js").ViewerHandle} flock */
 export function listen(flock) {
   /** @param {FileList | null} [list] */
   async function open(list) {

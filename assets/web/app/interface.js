@@ -2,7 +2,7 @@
 
 /** @typedef {ReturnType<typeof createInterface>} Murmur */
 
-/** @param {Promise<import("./murmuration.js").Flock>} started */
+/** @param {Promise<import("./murmuration.js").ViewerHandle>} started */
 export function createInterface(started) {
   /** @type {Promise<unknown>} */
   let last = Promise.resolve();

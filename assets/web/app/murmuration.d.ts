@@ -2,9 +2,9 @@
 
 export default function instantiate(source: { module_or_path: Response }): Promise<unknown>;
 export function check(browser: string, say: (text: string) => void): Promise<boolean>;
-export function start(page: object): Promise<Flock>;
+export function start(page: object): Promise<ViewerHandle>;
 
-export interface Flock {
+export interface ViewerHandle {
   openFiles(names: string[], lengths: Uint32Array, bytes: Uint8Array): void;
   addFile(name: string, bytes: Uint8Array): void;
   followLink(): void;

@@ -52,7 +52,7 @@ export const storage = {
   },
 };
 
-/** @param {import("./murmuration.js").Flock} flock */
+/** @param {import("./murmuration.js").ViewerHandle} flock */
 export function keepUpToDate(flock) {
   setInterval(() => flock.keep(false), INTERVAL);
   addEventListener("pagehide", () => flock.keep(true));

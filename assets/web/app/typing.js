@@ -10,7 +10,7 @@ const label = /** @type {HTMLElement} */ (form.querySelector("span"));
 const line = /** @type {HTMLInputElement} */ (form.querySelector("input"));
 const lines = /** @type {HTMLTextAreaElement} */ (form.querySelector("textarea"));
 
-/** @param {import("./murmuration.js").Flock} flock */
+/** @param {import("./murmuration.js").ViewerHandle} flock */
 export function followTaps(flock) {
   page.canvas.addEventListener("touchend", ({ touches }) => {
     const field = touches.length === 0 && flock.tappedField();

@@ -9,7 +9,7 @@ const SCROLLING_KEYS = ["PageUp", "PageDown", "Home", "End"];
 
 const { isFramed, isAmidPage } = page;
 
-/** @param {import("./murmuration.js").Flock} flock */
+/** @param {import("./murmuration.js").ViewerHandle} flock */
 export function yieldInput(flock) {
   /**
    * @template {keyof WindowEventMap} Type

@@ -31,7 +31,7 @@ pub(crate) struct Bundle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Resource {
     Buffer(wgpu::BufferBindingType),
-    Table,
+    Texels,
     /// A texture that can be filtered.
     Image(wgpu::TextureViewDimension),
     /// A depth buffer to read.
@@ -143,7 +143,7 @@ fn number_resources(syntax: &mut TranslationUnit, sources: &BasicSourceMap) -> V
                 Some("texture_2d_array<f32>") => Resource::Image(wgpu::TextureViewDimension::D2Array),
                 Some("texture_depth_2d") => Resource::Depth,
                 Some("sampler") => Resource::Sampler,
-                _ => Resource::Table,
+                _ => Resource::Texels,
             },
             _ => continue,
         };

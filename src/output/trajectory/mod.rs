@@ -15,7 +15,7 @@ use crate::{
     Scenario, State,
     scenario::MAX_SPECIES,
     state::{
-        Cell, CellKind, Heading, Wrap,
+        Cell, CellKind, Component, Wrap,
         columns::{self, COLUMNS},
     },
 };
@@ -47,14 +47,14 @@ impl BoidFormat {
             _ => {}
         }
         let when = [("step", CellKind::Int64), ("time", CellKind::Double)].into_iter().filter(|_| has_steps);
-        let columns = when.chain(Heading::all(COLUMNS, scenario.dimensions()).map(|heading| {
-            let kind = match heading.column.kind {
-                columns::Kind::Whole if i32::try_from(heading.column.most).is_ok() => CellKind::Int32,
-                columns::Kind::Whole => CellKind::Int64,
-                columns::Kind::Species => CellKind::Text,
-                columns::Kind::Float | columns::Kind::Vector => CellKind::Float,
+        let columns = when.chain(Component::all(COLUMNS, scenario.dimensions()).map(|component| {
+            let kind = match component.column.kind {
+                columns::ColumnKind::Whole if i32::try_from(component.column.most).is_ok() => CellKind::Int32,
+                columns::ColumnKind::Whole => CellKind::Int64,
+                columns::ColumnKind::Species => CellKind::Text,
+                columns::ColumnKind::Float | columns::ColumnKind::Vector => CellKind::Float,
             };
-            (heading.name, kind)
+            (component.name, kind)
         }));
         let names = scenario.attribute_names();
         let mut schema = Schema::new(path, columns.chain(names.iter().map(|&name| (name, CellKind::Float))));
@@ -184,11 +184,11 @@ fn add_rows(
         return Err(refusal("the trajectory has other attributes"));
     }
     let when: &[_] = if rows.has_steps { &[Cell::Whole(state.step), Cell::Double(time)] } else { &[] };
-    let headings: Vec<_> = Heading::all(COLUMNS, rows.dimensions).collect();
-    let first_attribute = when.len() + headings.len();
+    let components: Vec<_> = Component::all(COLUMNS, rows.dimensions).collect();
+    let first_attribute = when.len() + components.len();
     table.add_rows([state.boids.len(), first_attribute + attributes.len()], |row, column| match when.get(column) {
         Some(&cell) => cell,
-        None if column < first_attribute => headings[column - when.len()].cell(&state.boids[row], scenario),
+        None if column < first_attribute => components[column - when.len()].cell(&state.boids[row], scenario),
         None => Cell::Float(attributes[column - first_attribute][row]),
     })?;
     table.flush()

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use super::moment::Moment;
 use crate::state::{
-    Heading, PLY_PROPERTIES, Wrap,
-    columns::{Kind, OPTIONAL},
+    Component, PLY_PROPERTIES, Wrap,
+    columns::{ColumnKind, OPTIONAL},
 };
 
 /// Columns that are not written, since programs that read these files rely on the record length.
@@ -25,10 +25,11 @@ pub(super) fn write(
     }
     writeln!(output, "element vertex {}", state.boids.len())?;
     PLY_PROPERTIES.iter().try_for_each(|property| writeln!(output, "property {property}"))?;
-    let more: Vec<_> =
-        Heading::all(OPTIONAL, scenario.dimensions()).filter(|heading| !LEFT_OUT.contains(&heading.name)).collect();
-    for Heading { name, column, .. } in &more {
-        writeln!(output, "property {} {name}", if column.kind == Kind::Whole { "uint" } else { "float" })?;
+    let more: Vec<_> = Component::all(OPTIONAL, scenario.dimensions())
+        .filter(|component| !LEFT_OUT.contains(&component.name))
+        .collect();
+    for Component { name, column, .. } in &more {
+        writeln!(output, "property {} {name}", if column.kind == ColumnKind::Whole { "uint" } else { "float" })?;
     }
     scenario.attribute_names().iter().try_for_each(|name| writeln!(output, "property float {name}"))?;
     writeln!(output, "end_header")?;
@@ -38,7 +39,7 @@ pub(super) fn write(
         }
         output.write_all(&boid.id.to_le_bytes())?;
         output.write_all(&[boid.species as u8])?;
-        more.iter().try_for_each(|heading| output.write_all(&heading.get(boid).to_le_bytes()))?;
+        more.iter().try_for_each(|component| output.write_all(&component.get(boid).to_le_bytes()))?;
         attributes.iter().try_for_each(|values| output.write_all(&values[row].to_le_bytes()))?;
     }
     Ok(())

@@ -6,8 +6,8 @@ use super::moment::Moment;
 use crate::{
     scenario::{Edges, MAX_SPECIES},
     state::{
-        Cell, Heading, XYZ_PROPERTIES,
-        columns::{Kind, OPTIONAL},
+        Cell, Component, XYZ_PROPERTIES,
+        columns::{ColumnKind, OPTIONAL},
     },
 };
 
@@ -24,9 +24,9 @@ pub(super) fn write(
     let periodic = [0, 1, 2].map(|axis| if wraps(axis) { "T" } else { "F" }).join(" ");
     let names: Vec<_> =
         ELEMENTS.iter().zip(scenario.species.keys()).map(|(element, name)| format!("{element}:{name}")).collect();
-    let more: Vec<_> = Heading::all(OPTIONAL, scenario.dimensions()).collect();
-    let property = |heading: &Heading| {
-        format!(":{}:{}:1", heading.name, if heading.column.kind == Kind::Whole { 'I' } else { 'R' })
+    let more: Vec<_> = Component::all(OPTIONAL, scenario.dimensions()).collect();
+    let property = |component: &Component| {
+        format!(":{}:{}:1", component.name, if component.column.kind == ColumnKind::Whole { 'I' } else { 'R' })
     };
     let of_attributes = scenario.attribute_names().into_iter().map(|name| format!(":{name}:R:1"));
     let properties = XYZ_PROPERTIES.to_owned() + &more.iter().map(property).chain(of_attributes).collect::<String>();
@@ -45,8 +45,8 @@ pub(super) fn write(
             write!(output, " {number:?}")?;
         }
         write!(output, " {}", boid.id)?;
-        for heading in &more {
-            match heading.cell(boid, scenario) {
+        for component in &more {
+            match component.cell(boid, scenario) {
                 // A real number needs its point.
                 Cell::Float(number) => write!(output, " {number:?}")?,
                 cell => write!(output, " {cell}")?,

@@ -9,7 +9,7 @@ use crate::scenario::{apply, table};
 pub struct Control {
     /// The name beside the control.
     pub label: String,
-    /// The dotted keys that a slider sets, all to one value. Keys of text get a field to type in, and need no range.
+    /// The dotted keys that a slider sets, all to one value. Keys of text get a box to type in, and need no range.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keys: Vec<String>,
     /// The slider's lowest and highest value.

@@ -69,7 +69,7 @@ pub(super) struct Claim {
     /// The first frame's number, for pictures whose numbers don't follow from their steps.
     pub first_frame: Option<u64>,
     /// Where its frames wait while those of other work have their names.
-    pub staging: Option<Numbering>,
+    pub interim: Option<Numbering>,
     /// This run up to the checkpoint, as a kill left it.
     pub salvage: Option<Salvage>,
     pub journal: Option<Journal>,
@@ -77,8 +77,8 @@ pub(super) struct Claim {
 
 impl Claim {
     pub fn new(option: &'static str, path: &Path, content: Content, earlier: Earlier) -> Self {
-        let (path, (numbering, displaced, first_frame, staging, salvage, journal)) = (path.into(), Default::default());
-        Self { option, path, content, numbering, earlier, displaced, first_frame, staging, salvage, journal }
+        let (path, (numbering, displaced, first_frame, interim, salvage, journal)) = (path.into(), Default::default());
+        Self { option, path, content, numbering, earlier, displaced, first_frame, interim, salvage, journal }
     }
 
     /// The provenance of the part of this run that the output goes on from, and the file that holds that part.

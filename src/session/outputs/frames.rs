@@ -19,15 +19,17 @@ impl Outputs {
     /// As [`Outputs::claim`].
     pub fn claim_frames(&mut self, option: &'static str, names: &Numbering, content: Content) -> Result<()> {
         // A run that was killed goes on in its folder.
-        let staging = self.resumed.as_ref().and_then(|resumed| {
+        let interim = self.resumed.as_ref().and_then(|resumed| {
             let mut left = partials_of(&names.pattern).into_iter().map(|folder| names.in_folder(&folder));
-            left.find(|staged| Provenance::read_beside(&staged.pattern).is_some_and(|saved| is_of_run(&saved, resumed)))
+            left.find(|interim| {
+                Provenance::read_beside(&interim.pattern).is_some_and(|saved| is_of_run(&saved, resumed))
+            })
         });
-        let own = staging.as_ref().unwrap_or(names);
+        let own = interim.as_ref().unwrap_or(names);
         let earlier = Earlier::at(&own.pattern, !own.existing().is_empty(), content, self.resumed.as_ref());
         self.admit(Claim {
             numbering: Some(names.clone()),
-            staging,
+            interim,
             ..Claim::new(option, &names.pattern, content, earlier)
         })
     }
@@ -43,10 +45,10 @@ impl Outputs {
         let resumed = self.resumed.clone();
         let claim = self.claim_on(&names.pattern)?;
         if matches!(claim.earlier, Earlier::OtherWork) && resumed.is_none() {
-            claim.staging =
+            claim.interim =
                 Some(staging_for(names).with_context(|| format!("can't write {}", names.pattern.display()))?);
         }
-        let names = claim.staging.as_ref().unwrap_or(names).clone();
+        let names = claim.interim.as_ref().unwrap_or(names).clone();
         let saved = Provenance::read_beside(&names.pattern);
         let next = first.unwrap_or_else(|| match claim.earlier {
             Earlier::FirstPart(_) | Earlier::History => names.existing().last().map_or(0, |last| last + 1),
@@ -73,7 +75,7 @@ impl Outputs {
     ) -> Result<Numbering> {
         let claim = self.claim_on(&names.pattern)?;
         let own = claim.numbering.clone().unwrap_or(names.clone());
-        if claim.staging.take_if(|_| ending != Ending::Failed).is_none() {
+        if claim.interim.take_if(|_| ending != Ending::Failed).is_none() {
             self.warnings.extend(strays(&names, written.end));
             return Ok(names);
         }
@@ -100,11 +102,11 @@ impl Outputs {
 
     /// Says where the frames of a failed run are, and tidies up if there are none.
     pub(super) fn abandon_frames(&mut self) {
-        for (claim, staged) in self.claims.iter().filter_map(|claim| Some((claim, claim.staging.as_ref()?))) {
-            let folder = staged.pattern.parent().unwrap_or(Path::new(""));
-            if staged.existing().is_empty() {
+        for (claim, interim) in self.claims.iter().filter_map(|claim| Some((claim, claim.interim.as_ref()?))) {
+            let folder = interim.pattern.parent().unwrap_or(Path::new(""));
+            if interim.existing().is_empty() {
                 // The run's own failure is the one to report.
-                let _ = Provenance::remove_beside(&staged.pattern).and_then(|()| fs::remove_dir(folder));
+                let _ = Provenance::remove_beside(&interim.pattern).and_then(|()| fs::remove_dir(folder));
             } else {
                 log::warn!(
                     "{} stays as it was; the new frames so far are in {}",

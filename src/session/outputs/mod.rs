@@ -144,7 +144,7 @@ impl Outputs {
         let claim = self
             .claims
             .iter_mut()
-            .find(|claim| claim.path == path || claim.staging.as_ref().is_some_and(|staged| staged.pattern == path));
+            .find(|claim| claim.path == path || claim.interim.as_ref().is_some_and(|interim| interim.pattern == path));
         Ok(claim.with_context(|| format!("{} was not claimed as an output", path.display()))?)
     }
 }

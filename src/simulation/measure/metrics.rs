@@ -33,7 +33,7 @@ const PLACE: usize = from_shader!("measure/measure", PLACE);
 const SINE: usize = from_shader!("measure/measure", SINE);
 
 /// What was measured of one world.
-pub(in crate::simulation) struct Measures {
+pub(in crate::simulation) struct WorldMetrics {
     /// For each species.
     pub metrics: Vec<Metrics>,
     pub evidence: Evidence,
@@ -58,7 +58,7 @@ gpu_struct!(Totals in "measure/measure" {
 type AllTotals = (Vec<Totals>, Vec<AttributeTotals>);
 
 /// Reduces each world's metrics on the GPU and reads them back. It changes nothing.
-pub(in crate::simulation) fn read_measures(simulation: &Simulation, depth: Depth) -> Readback<Vec<Measures>> {
+pub(in crate::simulation) fn read_measures(simulation: &Simulation, depth: Depth) -> Readback<Vec<WorldMetrics>> {
     let (gpu, mut encoder) = (simulation.gpu(), simulation.gpu().encoder("read_measures"));
     let totals = match record(simulation, depth, &mut encoder) {
         Ok(totals) => totals,
@@ -79,7 +79,7 @@ pub(in crate::simulation) fn read_measures(simulation: &Simulation, depth: Depth
         };
         let measures = |(world, counters)| {
             let (metrics, envelopes) = (world * species..(world + 1) * species).map(of_segment).unzip();
-            Measures { metrics, evidence: Evidence { step, envelopes, counters } }
+            WorldMetrics { metrics, evidence: Evidence { step, envelopes, counters } }
         };
         counters.into_iter().enumerate().map(measures).collect()
     };

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Depth, Evidence, Spacing, metrics::Measures, read_measures};
+use super::{Depth, Evidence, Spacing, metrics::WorldMetrics, read_measures};
 use crate::{
     Error, FlockBuffers, Readback, Simulation,
     gpu::Query,
@@ -45,7 +45,7 @@ impl Simulation {
         Ok(read.map(move |((worlds, spacings), individuals)| {
             let mut individuals = individuals.into_iter();
             let observe = |&(world, species): &(usize, usize)| {
-                let (Measures { metrics, evidence }, (distances, sampled)) = (&worlds[world], &spacings[world]);
+                let (WorldMetrics { metrics, evidence }, (distances, sampled)) = (&worlds[world], &spacings[world]);
                 let figures = RunFigures {
                     step: evidence.step,
                     metrics: metrics[species],

@@ -75,7 +75,7 @@ impl Spacing {
         simulation.gpu.queue().submit([encoder.finish()]);
         self.probe.step()?;
         Ok(read_measures(&self.probe, Depth::Speed).map(|worlds| {
-            let distances = |world: &super::metrics::Measures| {
+            let distances = |world: &super::metrics::WorldMetrics| {
                 let distances = world.metrics.iter().map(|own| if own.count > 1 { own.mean_speed } else { f32::NAN });
                 (distances.collect(), world.evidence.counters.most_sampled)
             };

@@ -70,9 +70,9 @@ pub(in crate::simulation) fn choose_cells(scenario: &Scenario, count: u32, searc
     wanted.x = (room_per_boid / (wanted.y * wanted.z)).clamp(wanted.x / 8.0, wanted.x);
     let across = (size / wanted).floor().clamp(DVec3::ONE, DVec3::splat(MOST_CELLS_PER_AXIS));
 
-    // Where cells would far outnumber the boids, they keep their size, and space folds onto a smaller table.
+    // Where cells would far outnumber the boids, they keep their size, and space folds onto a smaller grid.
     let seekers = busiest.map_or(0, |search| search.seekers);
-    // A tree and a list of deferred boids take their part of the table's buffer.
+    // A tree and a list of deferred boids take their part of the spatial index.
     let cells_per_boid = if searches.iter().any(|search| search.for_nearest) { 1.25 } else { 2.0 };
     let most_cells = (cells_per_boid * f64::from(count)).max(f64::from(seekers) / 8.0).max(1024.0);
     let mut folds = DVec3::ONE;

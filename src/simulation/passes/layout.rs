@@ -1,8 +1,8 @@
 //! Where each segment has its slots, its cells and its tree. A segment is one species in one world.
 //!
-//! Every segment has a grid of its own within one table. So a search for hawks walks only hawks, in cells that suit
-//! them, and worlds that are sorted together never meet. Passes find a segment's slots in that table and not in their
-//! constants, which leaves room for counts that change on the GPU.
+//! Every segment has a grid of its own in the spatial index. So a search for hawks walks only hawks, in cells that
+//! suit them, and worlds that are sorted together never meet. Passes find a segment's slots in its `Grid` and not in
+//! their constants, which leaves room for counts that change on the GPU.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ use crate::{
 };
 
 const LEAF: u32 = from_shader!("base/types", LEAF);
-const NODE_WORDS: u32 = from_shader!("grid/index", NODE_WORDS);
+const NODE_WORDS: u32 = from_shader!("grid/spatial_index", NODE_WORDS);
 /// The most in an ensemble.
 pub(in crate::simulation) const MOST_SEGMENTS: usize = from_shader!("grid/segments", MOST_SEGMENTS);
 
@@ -48,7 +48,7 @@ pub(in crate::simulation) struct WorldLayout<'a> {
     pub cells: u32,
 }
 
-/// What decides the sizes of the index's buffers.
+/// What decides the sizes of the spatial index's buffers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(in crate::simulation) struct Capacity {
     pub worlds: u32,
@@ -63,8 +63,8 @@ pub(in crate::simulation) struct Layout {
     /// One grid per segment, ordered by world.
     pub grids: Vec<Grid>,
     pub capacity: Capacity,
-    /// How many grids the shaders' table has room for.
-    pub table_length: usize,
+    /// How many grids the shaders have room for.
+    pub room: usize,
 }
 
 impl Layout {
@@ -100,7 +100,7 @@ impl Layout {
             grid.tree += Scan::words(used.cells);
             grid.deferred += Scan::words(used.cells);
         }
-        Self { grids, capacity: used, table_length: if is_ensemble { MOST_SEGMENTS } else { MAX_SPECIES } }
+        Self { grids, capacity: used, room: if is_ensemble { MOST_SEGMENTS } else { MAX_SPECIES } }
     }
 
     /// `scenarios` are those that this layout was made for.

@@ -46,7 +46,7 @@ pub(in crate::simulation) struct Pass {
 pub(in crate::simulation) enum Extent {
     Threads(u32),
     /// Threads that serve all worlds at once.
-    Shared(u32),
+    AllWorlds(u32),
     /// Workgroups, whose number changes from step to step.
     OfStep(fn(&Step) -> u32),
 }
@@ -71,7 +71,7 @@ impl Pass {
         let join = |(place, first): (usize, &Self)| {
             let all = || lists.iter().map(|list| &list[place]);
             let extent = match first.extent {
-                Extent::Shared(_) => return first.clone(),
+                Extent::AllWorlds(_) => return first.clone(),
                 Extent::Threads(_) => Extent::Threads(all().map(Self::threads).max().unwrap_or(0)),
                 Extent::OfStep(_) => first.extent.clone(),
             };
@@ -87,7 +87,7 @@ impl Pass {
     /// `steps` has the numbers of each world's step.
     pub fn workgroups(&self, steps: &[Step]) -> u32 {
         match &self.extent {
-            Extent::Threads(threads) | Extent::Shared(threads) => threads.div_ceil(WORKGROUP_SIZE),
+            Extent::Threads(threads) | Extent::AllWorlds(threads) => threads.div_ceil(WORKGROUP_SIZE),
             Extent::OfStep(workgroups) => steps.iter().map(workgroups).max().unwrap_or(0),
         }
     }

@@ -12,7 +12,7 @@ use std::{fmt::Write, sync::LazyLock};
 use super::store::{first_attribute, stored_columns};
 use crate::{
     gpu::{Constants, Module},
-    state::columns::{COLUMNS, Column, Kind},
+    state::columns::{COLUMNS, Column, ColumnKind},
     wgsl::Flag,
 };
 
@@ -44,14 +44,14 @@ fn arrays(space: &str) -> String {
 
 fn wgsl_type(column: &Column) -> &'static str {
     match column.kind {
-        Kind::Whole | Kind::Species => "u32",
-        Kind::Float => "f32",
-        Kind::Vector => "Vector",
+        ColumnKind::Whole | ColumnKind::Species => "u32",
+        ColumnKind::Float => "f32",
+        ColumnKind::Vector => "Vector",
     }
 }
 
 fn functions(column: &Column, plane: usize) -> String {
-    let (name, kind, is_vector) = (column.name, wgsl_type(column), column.kind == Kind::Vector);
+    let (name, kind, is_vector) = (column.name, wgsl_type(column), column.kind == ColumnKind::Vector);
     let read = |function: &str| {
         let words = [0, 1, 2].map(|axis| format!("{function}({}u, at)", plane + axis));
         match is_vector {
@@ -72,7 +72,7 @@ fn set_{name}(id: u32, value: {kind}) {{ {}}}
         read("old_word"),
         (0..column.words()).map(write_word).collect::<String>(),
     );
-    for verb in ["add_to", "raise"].into_iter().filter(|_| column.kind == Kind::Whole) {
+    for verb in ["add_to", "raise"].into_iter().filter(|_| column.kind == ColumnKind::Whole) {
         let _ = writeln!(text, "fn {verb}_{name}(id: u32, value: u32) {{ {verb}_word({plane}u, id, value); }}");
     }
     text

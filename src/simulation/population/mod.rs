@@ -23,7 +23,7 @@ use std::{collections::BTreeMap, ops::Range};
 use crate::{
     gpu::{Bindings, Gpu, largest_buffer},
     scenario::{MAX_BOIDS, Scenario},
-    state::columns::{COLUMNS, Column, Kind},
+    state::columns::{COLUMNS, Column, ColumnKind},
 };
 use id_ranges::IdRanges;
 
@@ -111,5 +111,5 @@ impl Population {
 
 /// An array of `vec3f` has a word of padding after each.
 fn words_per_slot(column: &Column, dimensions: usize) -> usize {
-    if column.kind == Kind::Vector { dimensions.next_power_of_two() } else { 1 }
+    if column.kind == ColumnKind::Vector { dimensions.next_power_of_two() } else { 1 }
 }

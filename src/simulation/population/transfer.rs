@@ -17,7 +17,7 @@ use crate::{
     },
 };
 
-/// Boids go up this many at a time, so that a large flock is never staged whole.
+/// Boids go up this many at a time, so that a large flock is never in a staging buffer whole.
 const UPLOAD_CHUNK: usize = 1 << 20;
 /// Boids are decoded this many at a time, so that they stay in the cache from one column to the next.
 const DECODE_CHUNK: usize = 512;

@@ -103,7 +103,7 @@ impl EventLog {
         }
     }
 
-    /// Starts recording at `first_step`, unless already recording. `worms` is the number that may be out now.
+    /// Starts the log at `first_step`, unless it has started. `worms` is the number that may be out now.
     pub fn start(&mut self, first_step: u64, worms: u32) {
         self.pending.get_or_insert(Pending { first_step, known: Vec::new(), most_entries: worms.into() });
     }

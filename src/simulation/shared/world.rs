@@ -66,9 +66,9 @@ impl WorldUniforms {
             world
         };
         let worlds: Vec<_> = scenarios.iter().zip(id_limits).map(place).collect();
-        let mut table = worlds.clone();
-        table.resize(MOST_WORLDS, WorldNumbers::default());
-        Self { worlds, buffer: Uniforms::new(gpu, "WorldUniforms::buffer", &table) }
+        let mut padded = worlds.clone();
+        padded.resize(MOST_WORLDS, WorldNumbers::default());
+        Self { worlds, buffer: Uniforms::new(gpu, "WorldUniforms::buffer", &padded) }
     }
 
     /// For a lone world.

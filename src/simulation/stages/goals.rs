@@ -1,4 +1,4 @@
-//! The goals' curves and shapes, as `shaders/goals/path.wesl` and `form.wesl` read them. Each table starts with a
+//! The goals' curves and shapes, as `shaders/goals/path.wesl` and `form.wesl` read them. Each texture starts with a
 //! header for every goal of the scenario. A goal's other numbers are parameters of its rule.
 
 use std::sync::Arc;
@@ -8,28 +8,28 @@ use glam::DVec3;
 use super::stage::{Change, Playing, Stage, Starting};
 use crate::{
     geometry::{Curve, Filling, filling_of_text},
-    gpu::{Bindings, Gpu, GpuError, Staging, Table},
+    gpu::{Bindings, Gpu, GpuError, Staging, Texels},
     scenario::{Goal, Scenario},
 };
 
 #[derive(Debug)]
-pub(in crate::simulation) struct GoalTables {
-    paths: Table,
-    forms: Table,
+pub(in crate::simulation) struct Goals {
+    paths: Texels,
+    forms: Texels,
     /// What `forms` holds for each goal, with the text that it was made from.
     fillings: Vec<Option<(Option<String>, Arc<Filling>)>>,
 }
 
-impl Stage for GoalTables {
+impl Stage for Goals {
     fn new(&Starting { gpu, scenarios, .. }: &Starting<'_>) -> Self {
-        let [paths, forms] = ["GoalTables::paths", "GoalTables::forms"].map(|label| Table::new(gpu, label, Vec::new()));
-        let mut tables = Self { paths, forms, fillings: Vec::new() };
-        tables.set(gpu, &scenarios[0]);
-        tables
+        let [paths, forms] = ["Goals::paths", "Goals::forms"].map(|label| Texels::new(gpu, label, Vec::new()));
+        let mut goals = Self { paths, forms, fillings: Vec::new() };
+        goals.set(gpu, &scenarios[0]);
+        goals
     }
 
     fn bindings(&self) -> Bindings {
-        Bindings::of_table("paths", &self.paths).and(&Bindings::of_table("forms", &self.forms))
+        Bindings::of_texels("paths", &self.paths).and(&Bindings::of_texels("forms", &self.forms))
     }
 
     fn change(&mut self, change: &Change<'_>) -> Result<(), GpuError> {
@@ -45,7 +45,7 @@ impl Stage for GoalTables {
     }
 }
 
-impl GoalTables {
+impl Goals {
     fn set(&mut self, gpu: &Gpu, scenario: &Scenario) {
         if scenario.goals.is_empty() {
             return;

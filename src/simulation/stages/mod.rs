@@ -18,7 +18,7 @@ use crate::{gpu::Shader, scenario::Scenario};
 
 stages! {
     obstacles: obstacles::Obstacles,
-    goals: goals::GoalTables,
+    goals: goals::Goals,
     sort: sort::Sort,
     rules: rules::Rules,
     worms: worms::WormRing,

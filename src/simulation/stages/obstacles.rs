@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::stage::{Change, Playing, Stage, Starting};
 use crate::{
     geometry::DistanceField,
-    gpu::{Bindings, Constants, Gpu, GpuError, Staging, Table},
+    gpu::{Bindings, Constants, Gpu, GpuError, Staging, Texels},
     scenario::{Ease, Key, ObstacleTree, Scenario, Solid, TreeNode},
     wgsl::{Flag, from_shader},
 };
@@ -27,24 +27,24 @@ pub(crate) fn with_obstacles(constants: Constants, scenario: &Scenario) -> Const
 
 #[derive(Debug)]
 pub(in crate::simulation) struct Obstacles {
-    tree: Table,
+    tree: Texels,
     /// What `tree` holds, unless the timeline has written it since.
     written: Vec<[u32; 4]>,
-    distance_fields: Table,
+    distance_fields: Texels,
     held: Vec<Arc<DistanceField>>,
 }
 
 impl Stage for Obstacles {
     fn new(&Starting { gpu, scenarios, .. }: &Starting<'_>) -> Self {
         let [tree, distance_fields] =
-            ["Obstacles::tree", "Obstacles::distance_fields"].map(|label| Table::new(gpu, label, Vec::new()));
+            ["Obstacles::tree", "Obstacles::distance_fields"].map(|label| Texels::new(gpu, label, Vec::new()));
         let mut obstacles = Self { tree, written: Vec::new(), distance_fields, held: Vec::new() };
         obstacles.set(gpu, &scenarios[0]);
         obstacles
     }
 
     fn bindings(&self) -> Bindings {
-        Bindings::of_table("obstacles", &self.tree).and(&Bindings::of_table("distance_fields", &self.distance_fields))
+        Bindings::of_texels("obstacles", &self.tree).and(&Bindings::of_texels("distance_fields", &self.distance_fields))
     }
 
     fn change(&mut self, change: &Change<'_>) -> Result<(), GpuError> {
@@ -88,7 +88,7 @@ fn solids_before(Playing { scenario, present, step, .. }: &mut Playing<'_>) -> V
     solids
 }
 
-/// Each once, in the order of their table.
+/// Each once, in the order of their texels.
 fn distance_fields_of(solids: &[Solid]) -> Vec<Arc<DistanceField>> {
     let all = solids
         .iter()

@@ -7,15 +7,15 @@ use crate::{
     options::OptionNames,
     scenario::suggestion,
     state::{
-        Heading,
+        Component,
         columns::{OPTIONAL, POSITION, VELOCITY},
     },
 };
 
 /// What a column can hold. Each is also its usual name.
 fn roles() -> impl Iterator<Item = &'static str> {
-    let usual = [POSITION.headings, VELOCITY.headings, &["id", "species", "frame", "time"]];
-    usual.into_iter().flatten().copied().chain(Heading::all(OPTIONAL, 3).map(|heading| heading.name))
+    let usual = [POSITION.components, VELOCITY.components, &["id", "species", "frame", "time"]];
+    usual.into_iter().flatten().copied().chain(Component::all(OPTIONAL, 3).map(|component| component.name))
 }
 
 /// A table's own names for its columns, written `x=POSITION_X,id=TRACK_ID`. An empty name, as in `z=`, leaves one out.
@@ -35,7 +35,7 @@ impl ColumnNames {
     /// The name of the column that holds `role`, and that of its other end if it is the middle of two.
     fn ends<'a>(&'a self, role: &'a str) -> (&'a str, Option<&'a str>) {
         let name = self.given(role).unwrap_or(role);
-        let both = name.split_once('+').filter(|_| POSITION.headings.contains(&role));
+        let both = name.split_once('+').filter(|_| POSITION.components.contains(&role));
         both.map_or((name, None), |(one, other)| (one.trim(), Some(other.trim())))
     }
 
@@ -132,7 +132,7 @@ impl ColumnPlaces {
         let (mut places, mut twins, mut ends) = (Vec::new(), Vec::new(), Vec::new());
         for role in [&roles().collect::<Vec<_>>(), attributes].concat() {
             let is_named = given.given(role).is_some_and(|name| !name.is_empty());
-            let is_needed = is_named || POSITION.headings[..2].contains(&role);
+            let is_needed = is_named || POSITION.components[..2].contains(&role);
             let may_be_attribute = is_needed || attributes.contains(&role);
             let found = given.find(role, if may_be_attribute { &names } else { &others });
             let Some((&first, rest)) = found.split_first() else {
@@ -163,7 +163,7 @@ impl ColumnPlaces {
     }
 
     fn check_units(&self) -> Result<(), String> {
-        let names = || POSITION.headings.iter().filter_map(|role| Some(self.names[self.find(role)?].as_str()));
+        let names = || POSITION.components.iter().filter_map(|role| Some(self.names[self.find(role)?].as_str()));
         let units: Vec<_> = names().map(|name| without_unit(name).1).filter(|unit| !unit.is_empty()).collect();
         match units.iter().all(|unit| is_called(unit, units[0])) {
             true => Ok(()),
@@ -177,7 +177,7 @@ impl ColumnPlaces {
     }
 
     pub fn check_velocity(&self, dimensions: usize) -> Result<(), String> {
-        let velocity = &VELOCITY.headings[..dimensions];
+        let velocity = &VELOCITY.components[..dimensions];
         match velocity.iter().find(|role| self.find(role).is_none()) {
             Some(role) if velocity.iter().any(|role| self.find(role).is_some()) => {
                 Err(format!("there is no `{role}` column; give all of {} or none", velocity.join(", ")))

@@ -19,12 +19,12 @@ fn table<R: Reader>(reader: R, more: &[&str]) -> Result<TableFeed<R>, TableFault
 pub(super) fn read_xyz<R: Reader>(mut reader: R, input: impl Read) -> Imported<R> {
     let (mut input, mut line) = (BufReader::new(input), 0);
     let foreign = |line| TableFault(RowPlace::Line(line), not_ours("XYZ"));
-    let mut heading = [next_line(&mut input)?, next_line(&mut input)?];
-    let more = heading[1].as_deref().and_then(|about| about.split_once(XYZ_PROPERTIES)?.1.split(' ').next());
-    heading[1].as_deref().and_then(wrap_in_xyz).into_iter().for_each(|wrap| reader.wraps(wrap));
+    let mut first_lines = [next_line(&mut input)?, next_line(&mut input)?];
+    let more = first_lines[1].as_deref().and_then(|about| about.split_once(XYZ_PROPERTIES)?.1.split(' ').next());
+    first_lines[1].as_deref().and_then(wrap_in_xyz).into_iter().for_each(|wrap| reader.wraps(wrap));
     // Each further column is `:name:type:1`.
     let mut points = table(reader, &more.unwrap_or_default().split(':').skip(1).step_by(3).collect::<Vec<_>>())?;
-    while let [Some(count), about] = heading {
+    while let [Some(count), about] = first_lines {
         let about = about.filter(|about| about.contains(XYZ_PROPERTIES)).ok_or_else(|| foreign(line + 2))?;
         let after = |key| about.split_once(key).map(|(_, rest)| rest).ok_or_else(|| foreign(line + 2));
         let step = after(" step=")?.split(' ').next().unwrap_or_default();
@@ -39,7 +39,7 @@ pub(super) fn read_xyz<R: Reader>(mut reader: R, input: impl Read) -> Imported<R
             cells[1] = names.iter().find(|(element, _)| *element == cells[1]).map_or(cells[1], |(_, name)| name);
             points.add(&cells, RowPlace::Line(line))?;
         }
-        heading = [next_line(&mut input)?, next_line(&mut input)?];
+        first_lines = [next_line(&mut input)?, next_line(&mut input)?];
     }
     points.finish()
 }

@@ -18,8 +18,8 @@ use crate::{
     options::OptionNames,
     scenario::suggestion,
     state::{
-        Boid, Heading, Starter, State, TrackOptions, Wrap,
-        columns::{Column, ID, Kind, OPTIONAL, POSITION, VELOCITY},
+        Boid, Component, Starter, State, TrackOptions, Wrap,
+        columns::{Column, ColumnKind, ID, OPTIONAL, POSITION, VELOCITY},
     },
     text::quoted,
 };
@@ -256,7 +256,7 @@ impl<'a> StateRows<'a> {
             *if found.is_some() { &mut derived } else { &mut random } += 1;
             boid.velocity = found.copied().unwrap_or_else(|| starters[boid.species].velocity(boid.id));
         }
-        let names = VELOCITY.headings[..scenario.dimensions()].join(", ");
+        let names = VELOCITY.components[..scenario.dimensions()].join(", ");
         let message = match (derived, random) {
             (0, 0) => return None,
             (0, _) if columns.find("vx").is_some() => format!("{random} are missing, so random ones were made up"),
@@ -309,7 +309,7 @@ impl<'a> StateRows<'a> {
     }
 
     fn is_gap(&self, row: &TableRow<'_>, column: &Column) -> bool {
-        self.choice.is_some() && column.headings[..self.scenario.dimensions()].iter().any(|role| row.lacks(role))
+        self.choice.is_some() && column.components[..self.scenario.dimensions()].iter().any(|role| row.lacks(role))
     }
 
     fn boid(&self, row: &mut TableRow<'_>) -> Result<Boid, String> {
@@ -322,12 +322,12 @@ impl<'a> StateRows<'a> {
         let velocity = if self.is_gap(row, &VELOCITY) { None } else { self.vector(row, &VELOCITY)? };
         let mut boid =
             Boid::new(id.unwrap_or(self.taken.boids.len() as u32), species, position, velocity.unwrap_or(Vec3::NAN));
-        for heading in Heading::all(OPTIONAL, self.scenario.dimensions()) {
-            let word = match heading.column.kind {
-                Kind::Whole | Kind::Species => row.whole(heading.name, heading.column.most)?,
-                Kind::Float | Kind::Vector => row.number(heading.name)?.map(f32::to_bits),
+        for component in Component::all(OPTIONAL, self.scenario.dimensions()) {
+            let word = match component.column.kind {
+                ColumnKind::Whole | ColumnKind::Species => row.whole(component.name, component.column.most)?,
+                ColumnKind::Float | ColumnKind::Vector => row.number(component.name)?.map(f32::to_bits),
             };
-            heading.set(&mut boid, word.unwrap_or(0));
+            component.set(&mut boid, word.unwrap_or(0));
         }
         Ok(boid)
     }
@@ -364,7 +364,7 @@ impl<'a> StateRows<'a> {
     /// A flat world takes a z of 0, or none.
     fn vector(&self, row: &mut TableRow<'_>, column: &Column) -> Result<Option<Vec3>, String> {
         let mut vector = Vec3::ZERO;
-        for (axis, role) in column.headings.iter().enumerate() {
+        for (axis, role) in column.components.iter().enumerate() {
             if axis < self.scenario.dimensions() {
                 let Some(number) = row.number(role)? else { return Ok(None) };
                 vector[axis] = number;

@@ -64,7 +64,7 @@ impl Tracks {
         if let Some(time) = row.moment("time")? {
             *times = Some(times.map_or([time; 2], |[first, last]| [first.min(time), last.max(time)]));
         }
-        let Some(position) = vector(row, POSITION.headings)? else {
+        let Some(position) = vector(row, POSITION.components)? else {
             self.gaps += 1;
             return Ok(None);
         };
@@ -82,7 +82,7 @@ impl Tracks {
         }
         let label = row.cell("id").and_then(|(_, cell)| Label::of(cell));
         let track = label.map(|label| self.tracks.insert_full((species as u32, label)).0 as u32);
-        let individual = Individual { position, velocity: vector(row, VELOCITY.headings)? };
+        let individual = Individual { position, velocity: vector(row, VELOCITY.components)? };
         Ok(Some(Sighting { frame, species: species as u32, track, individual }))
     }
 

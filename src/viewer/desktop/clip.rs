@@ -54,7 +54,7 @@ impl ClipRecorder {
         Self { began: Instant::now(), due: 0.0, asked: VecDeque::new(), shots: Some(shots), encoder }
     }
 
-    pub fn is_recording(&self) -> bool {
+    pub fn is_filming(&self) -> bool {
         self.shots.is_some()
     }
 
@@ -116,22 +116,22 @@ fn gif(size: UVec2, background: Colour) -> Result<Encoding> {
 }
 
 fn encode(shots: &Receiver<Shot<Picture>>, frame: Frame, background: Colour) -> Result<String> {
-    let (mut recording, advice) = match video(frame.clone()) {
+    let (mut filming, advice) = match video(frame.clone()) {
         Ok(video) => (video, ""),
         Err(_) => (gif(frame.size, background)?, ". With ffmpeg on the PATH, a clip is a full-size MP4"),
     };
     let mut frames = 0.0;
     for (time, picture) in shots {
-        let picture = fitted(picture, recording.size)?;
-        while frames <= time * recording.rate {
-            recording.sink.add(&picture)?;
+        let picture = fitted(picture, filming.size)?;
+        while frames <= time * filming.rate {
+            filming.sink.add(&picture)?;
             frames += 1.0;
         }
     }
-    if let Closed::File(file) = recording.sink.close()? {
+    if let Closed::File(file) = filming.sink.close()? {
         file.finish()?;
     }
-    Ok(format!("Saved {}{advice}", recording.path.display()))
+    Ok(format!("Saved {}{advice}", filming.path.display()))
 }
 
 /// The middle of a picture, at this size. The window or the panel may have changed since the clip began.

@@ -122,7 +122,7 @@ struct NativeViewer {
     files: OpenFiles,
     recovery: Recovery,
     shaders: Option<ShaderWatch>,
-    /// Only the last may still be recording.
+    /// Only the last may still be filming.
     clips: Vec<ClipRecorder>,
     dialog: Option<Dialog>,
     title: String,
@@ -171,7 +171,7 @@ impl NativeViewer {
         let mut news = Vec::from_iter(self.recovery.look(&self.studio, &self.files).err().map(Command::complain));
         news.extend(self.shaders.as_mut().and_then(|watch| watch.reload(&mut self.studio)).map(Command::report));
         for clip in self.clips.extract_if(.., |clip| clip.is_done()) {
-            self.overlay.clip_began.take_if(|_| clip.is_recording());
+            self.overlay.clip_began.take_if(|_| clip.is_filming());
             news.push(Command::report(clip.outcome()));
         }
         let has_news = !news.is_empty();

@@ -153,7 +153,7 @@ impl Overlay {
 fn open_pasted(text: String) -> Command {
     match Scenario::is_link(&text) {
         true => Command::open(Scenario::from_link(&text).map(|scenario| Opening::new("link", scenario))),
-        false => Command::say("That is not a link to a flock. To paste a number or a word, click its field first."),
+        false => Command::say("That is not a link to a flock. To paste a number or a word, click its box first."),
     }
 }
 

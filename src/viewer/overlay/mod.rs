@@ -7,7 +7,6 @@ mod code_box;
 mod featured;
 mod finger;
 mod focus;
-mod form;
 mod gallery;
 mod guides;
 pub(super) mod inputs;
@@ -21,6 +20,7 @@ mod plots;
 mod rates;
 mod rule_editor;
 mod settings;
+mod sizing;
 mod species;
 mod strip;
 mod viewport;
@@ -35,7 +35,7 @@ use super::{
     studio::{CameraMove, Grip, Viewport},
     tools::{Hand, Tool},
 };
-use form::Form;
+use sizing::Sizing;
 
 const ACCENT: Color32 = Color32::from_rgb(0x3d, 0x7e, 0xd8);
 const RED: Color32 = Color32::from_rgb(0xff, 0x8a, 0x80);
@@ -79,7 +79,7 @@ pub(super) struct Overlay {
     pub rates: rates::Rates,
     commands: Vec<Command>,
     /// `None` until the screen's size is known.
-    form: Option<Form>,
+    sizing: Option<Sizing>,
     panel_is_open: bool,
     tab: panel::Tab,
     shows_keys: bool,
@@ -105,8 +105,8 @@ impl Overlay {
     #[must_use]
     pub fn show(&mut self, ui: &mut Ui, studio: &Studio) -> Vec<Command> {
         let (screen, context) = (ui.max_rect(), &ui.ctx().clone());
-        let form = self.take_form(context, Form::of(screen.size(), self.is_handheld));
-        self.follow_opening(studio, form);
+        let sizing = self.take_sizing(context, Sizing::of(screen.size(), self.is_handheld));
+        self.follow_opening(studio, sizing);
         self.presses += u64::from(context.input(|input| input.pointer.any_pressed()));
         finger::follow(context, self.is_amid_page);
         self.take_keys(context, studio);
@@ -115,10 +115,10 @@ impl Overlay {
             self.veil(ui, studio, progress);
         }
         if self.panel_is_open && !self.is_hidden {
-            form.panel(ui.style(), screen.size()).show(ui, |ui| self.panel(ui, studio));
+            sizing.panel(ui.style(), screen.size()).show(ui, |ui| self.panel(ui, studio));
         }
         if self.strip.is_open && !self.is_hidden {
-            let panel = form::plain(egui::Panel::bottom("strip"), ui.style());
+            let panel = sizing::plain(egui::Panel::bottom("strip"), ui.style());
             panel.show(ui, |ui| self.commands.extend(self.strip.show(ui, studio)));
         }
         let viewport = ui.available_rect_before_wrap();
@@ -148,23 +148,23 @@ impl Overlay {
         self.is_hidden || if is_backwards { !context.egui_wants_keyboard_input() } else { focus::is_on_flock(context) }
     }
 
-    fn take_form(&mut self, context: &egui::Context, form: Form) -> Form {
-        if self.form.is_none() {
-            self.panel_is_open = !form.is_small();
+    fn take_sizing(&mut self, context: &egui::Context, sizing: Sizing) -> Sizing {
+        if self.sizing.is_none() {
+            self.panel_is_open = !sizing.is_small();
         }
-        if self.form.replace(form) != Some(form) {
-            form.set_style(context);
+        if self.sizing.replace(sizing) != Some(sizing) {
+            sizing.set_style(context);
             context.request_discard("the style has changed");
         }
-        form
+        sizing
     }
 
-    fn follow_opening(&mut self, studio: &Studio, form: Form) {
+    fn follow_opening(&mut self, studio: &Studio, sizing: Sizing) {
         let document = studio.document();
         if std::mem::replace(&mut self.opening, document.opening) != document.opening {
             self.strip = strip::Strip::default();
             self.rule_editor.forget_drafts();
-            self.strip.is_open = !document.scenario.timeline.is_empty() && !form.is_small();
+            self.strip.is_open = !document.scenario.timeline.is_empty() && !sizing.is_small();
             self.hand = Hand::holding(if document.scenario.pointer.is_some() { Tool::Scare } else { Tool::Move });
         }
     }

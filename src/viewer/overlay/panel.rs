@@ -12,7 +12,7 @@ use crate::{
 };
 
 const LONGEST_CLIP: Duration = Duration::from_secs(120);
-const RECORDING: Color32 = Color32::from_rgb(0xb3, 0x26, 0x2a);
+const FILMING: Color32 = Color32::from_rgb(0xb3, 0x26, 0x2a);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default)]
 pub(super) enum Tab {
@@ -110,7 +110,7 @@ impl Overlay {
 
     pub(super) fn record_button(&mut self, ui: &mut Ui) {
         let button = match self.clip_began.map(|began| began.elapsed().as_secs()) {
-            Some(seconds) => Button::new(format!("Stop {}:{:02}", seconds / 60, seconds % 60)).fill(RECORDING),
+            Some(seconds) => Button::new(format!("Stop {}:{:02}", seconds / 60, seconds % 60)).fill(FILMING),
             None => Button::new("Record"),
         };
         if ui.add(button).clicked() {

@@ -343,7 +343,7 @@ impl Player {
             Ok::<_, Error>(self.renderer.trace(&self.simulation, &frame)?)
         };
         self.pacer.steps.time(&gpu, steps, || (0..steps).try_for_each(step))?;
-        self.pacer.note_recording(steps, started.elapsed());
+        self.pacer.note_encoding(steps, started.elapsed());
         Ok(())
     }
 }

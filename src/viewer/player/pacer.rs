@@ -21,13 +21,13 @@ pub(super) struct Pacer {
     pub steps: Stopwatch,
     pub pictures: Stopwatch,
     /// The seconds that the host took to record each of the last frame's steps.
-    recording: f64,
+    encoding: f64,
     detail: f32,
 }
 
 impl Default for Pacer {
     fn default() -> Self {
-        Self { steps: Stopwatch::default(), pictures: Stopwatch::default(), recording: 0.0, detail: 1.0 }
+        Self { steps: Stopwatch::default(), pictures: Stopwatch::default(), encoding: 0.0, detail: 1.0 }
     }
 }
 
@@ -38,13 +38,13 @@ impl Pacer {
         if self.steps.queued() as f64 * cost >= MOST_QUEUED {
             0
         } else {
-            ((FRAME_SHARE / cost.max(self.recording)) as u64).clamp(1, MOST_STEPS_A_FRAME)
+            ((FRAME_SHARE / cost.max(self.encoding)) as u64).clamp(1, MOST_STEPS_A_FRAME)
         }
     }
 
     /// The host's time limits the steps of a frame too, though it says nothing of how many boids the GPU holds.
-    pub fn note_recording(&mut self, steps: u64, time: Duration) {
-        self.recording = time.as_secs_f64() / steps as f64;
+    pub fn note_encoding(&mut self, steps: u64, time: Duration) {
+        self.encoding = time.as_secs_f64() / steps as f64;
     }
 
     /// For [`Frame::detail`](crate::render::Frame::detail).
@@ -137,7 +137,7 @@ mod tests {
         for _ in 0..20 {
             pacer.steps.before()(start);
             pacer.steps.after(10)(start + Duration::from_millis(1));
-            pacer.note_recording(10, Duration::from_millis(40));
+            pacer.note_encoding(10, Duration::from_millis(40));
         }
         assert!((pacer.steps.cost().unwrap() - 0.0001).abs() < 1e-9 && pacer.allowance() == 6);
     }

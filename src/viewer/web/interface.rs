@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::{
-    Shared, WebViewer,
+    SharedViewer, WebViewer,
     viewer::{self, given::Wanted},
 };
 use crate::{
@@ -15,10 +15,10 @@ use crate::{
 
 /// The running viewer.
 #[wasm_bindgen]
-pub struct Flock(Shared);
+pub struct ViewerHandle(SharedViewer);
 
-impl Flock {
-    pub(super) fn new(viewer: Shared) -> Self {
+impl ViewerHandle {
+    pub(super) fn new(viewer: SharedViewer) -> Self {
         Self(viewer)
     }
 
@@ -30,7 +30,7 @@ impl Flock {
 }
 
 #[wasm_bindgen]
-impl Flock {
+impl ViewerHandle {
     /// Takes files that came together: scenarios, checkpoints, meshes and pictures. `bytes` holds one after another.
     #[wasm_bindgen(js_name = openFiles)]
     pub fn open_files(&self, names: Vec<String>, lengths: &[u32], mut bytes: &[u8]) {

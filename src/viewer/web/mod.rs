@@ -23,17 +23,17 @@ use winit::{
     window::{Window, WindowAttributes, WindowId},
 };
 
-use interface::Flock;
+use interface::ViewerHandle;
 use page::WebPage;
 use viewer::WebViewer;
 
 /// The event loop, the page's calls and finished read-backs take turns at the viewer. None holds it over an `await`.
-type Shared = Rc<RefCell<WebViewer>>;
+type SharedViewer = Rc<RefCell<WebViewer>>;
 type AnyError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Opens the flock that the page's address asks for. A page can call it once.
 #[wasm_bindgen]
-pub async fn start(page: WebPage) -> Result<Flock, JsError> {
+pub async fn start(page: WebPage) -> Result<ViewerHandle, JsError> {
     report_panics();
     // Taking the focus would scroll a page that embeds this one.
     let attributes = Window::default_attributes().with_canvas(Some(page.canvas().unchecked_into())).with_active(false);
@@ -43,7 +43,7 @@ pub async fn start(page: WebPage) -> Result<Flock, JsError> {
     let viewer = WebViewer::start(Arc::new(window.await??), page).await?;
     // The canvas may have asked for frames while the shaders were compiled.
     viewer.screen.window.request_redraw();
-    Ok(Flock::new(slot.get_or_init(|| Rc::new(RefCell::new(viewer))).clone()))
+    Ok(ViewerHandle::new(slot.get_or_init(|| Rc::new(RefCell::new(viewer))).clone()))
 }
 
 fn report_panics() {
@@ -53,7 +53,7 @@ fn report_panics() {
 /// A window can only be made from inside the event loop, and a device only outside it.
 struct WebApp {
     launch: Option<(WindowAttributes, oneshot::Sender<Result<Window, OsError>>)>,
-    viewer: Rc<OnceCell<Shared>>,
+    viewer: Rc<OnceCell<SharedViewer>>,
     /// False in a hidden tab, and in a frame that is scrolled out of sight.
     is_seen: bool,
 }

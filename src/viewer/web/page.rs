@@ -39,7 +39,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn fragment(this: &WebPage) -> String;
 
-    /// The chosen file comes back through `Flock::open_files`.
+    /// The chosen file comes back through `ViewerHandle::open_files`.
     #[wasm_bindgen(method, js_name = pickFile)]
     pub fn pick_file(this: &WebPage);
 

@@ -1,5 +1,5 @@
 //! Sorts the boids into a grid of cells for each segment and, where the nearest are sought, builds a tree of boxes.
-//! Together these are the *index* that the searches walk.
+//! Together these are the *spatial index* that the searches walk.
 
 mod passes;
 
@@ -42,7 +42,7 @@ impl Stage for Sort {
         self.scan.bindings().and(&Bindings::from_pairs(&[
             ("grids", &self.grids.buffer),
             ("cell_counts", &self.scan.counts),
-            ("index", &self.scan.starts),
+            ("spatial_index", &self.scan.starts),
             ("fullest_cell", &self.scan.summary),
             ("tickets", &self.tickets),
             ("keys", &self.keys),
@@ -50,7 +50,7 @@ impl Stage for Sort {
         ]))
     }
 
-    /// For the same boids, only a table of another size needs new buffers.
+    /// For the same boids, only another number of cells needs new buffers.
     fn change(&mut self, &Change { gpu, layout, stretch, .. }: &Change<'_>) -> Result<(), GpuError> {
         let sizes = |capacity: Capacity| (Scan::words(capacity.cells), capacity.other_words);
         if stretch.is_some() {
@@ -59,7 +59,7 @@ impl Stage for Sort {
             self.scan = scan(gpu, layout.capacity);
         }
         self.capacity = layout.capacity;
-        self.grids.set(gpu, &table(layout));
+        self.grids.set(gpu, &padded_grids(layout));
         Ok(())
     }
 }
@@ -69,7 +69,7 @@ impl Sort {
         let capacity = layout.capacity;
         Self {
             capacity,
-            grids: Uniforms::new(gpu, "Sort::grids", &table(layout)),
+            grids: Uniforms::new(gpu, "Sort::grids", &padded_grids(layout)),
             scan: scan(gpu, capacity),
             tickets: gpu.storage("Sort::tickets", 4 * u64::from(capacity.slots)),
             keys: gpu.storage("Sort::keys", MOST_BYTES_PER_SLOT * u64::from(capacity.slots)),
@@ -87,8 +87,8 @@ fn scan(gpu: &Gpu, capacity: Capacity) -> Scan {
     Scan::with_room(gpu, capacity.cells, 4 * u64::from(capacity.other_words))
 }
 
-fn table(layout: &Layout) -> Vec<Grid> {
+fn padded_grids(layout: &Layout) -> Vec<Grid> {
     let mut grids = layout.grids.clone();
-    grids.resize(layout.table_length, Grid::default());
+    grids.resize(layout.room, Grid::default());
     grids
 }

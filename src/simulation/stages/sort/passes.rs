@@ -44,7 +44,7 @@ impl WorldLayout<'_> {
 
     fn fit_cells(&self) -> Vec<Pass> {
         let (slots, world) = (self.all_slots(), &self.scenario.world);
-        // An axis that wraps must stay a whole number of tables wide, which larger cells would undo.
+        // An axis that wraps must stay a whole number of grids wide, which larger cells would undo.
         let may_grow = world.axes_with(Edges::Open) != 0 && !world.wraps();
         let fitted: Vec<_> =
             self.grids.iter().zip(searches(self.scenario)).filter(|(grid, _)| grid.leaves > 0).collect();
@@ -88,7 +88,7 @@ impl WorldLayout<'_> {
         let fewest_threads = boids.div_ceil(BOIDS_PER_MERGING_THREAD);
         let stride = if kernels == Kernels::Gpu { fewest_threads.max(GPU_THREADS).min(boids) } else { fewest_threads };
         let scan =
-            |(shader, threads)| Pass { extent: Extent::Shared(threads), ..Pass::new(shader, threads, all, none) };
+            |(shader, threads)| Pass { extent: Extent::AllWorlds(threads), ..Pass::new(shader, threads, all, none) };
         let merge =
             |level| ranking(pass("grid/merge", "merge", stride, Part { level, stride, ..all }), run, keys_after(level));
         // `count` also resets the step's counters, so it runs even with no boids.

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::{AnyError, Shared, reason};
+use super::{AnyError, SharedViewer, reason};
 use crate::{state::Checkpoint, viewer::Command};
 
-pub(super) async fn save_scenario(viewer: Shared) -> Result<String, AnyError> {
+pub(super) async fn save_scenario(viewer: SharedViewer) -> Result<String, AnyError> {
     let text = {
         let viewer = &mut *viewer.borrow_mut();
         let (scenario, earlier) = (viewer.studio.scenario(), viewer.given.texts.get(&viewer.studio.document().opening));
@@ -18,19 +18,19 @@ pub(super) async fn save_scenario(viewer: Shared) -> Result<String, AnyError> {
     Ok(download(&viewer, "toml", text.as_bytes()))
 }
 
-pub(super) async fn save_plots(viewer: Shared) -> Result<String, AnyError> {
+pub(super) async fn save_plots(viewer: SharedViewer) -> Result<String, AnyError> {
     let mut bytes = Vec::new();
     viewer.borrow().studio.write_plots(&mut bytes)?;
     Ok(download(&viewer, "csv", &bytes))
 }
 
-pub(super) async fn save_clip(viewer: Shared) -> Result<String, AnyError> {
+pub(super) async fn save_clip(viewer: SharedViewer) -> Result<String, AnyError> {
     let (page, stem) = (viewer.borrow().page.clone(), file_name(&viewer, ""));
     let name = page.finish_clip(&stem).await.map_err(|thrown| format!("can't save the clip: {}", reason(&thrown)))?;
     Ok(format!("Downloading {}", name.as_string().unwrap_or(stem)))
 }
 
-pub(super) async fn save_checkpoint(viewer: Shared) -> Result<String, AnyError> {
+pub(super) async fn save_checkpoint(viewer: SharedViewer) -> Result<String, AnyError> {
     let scenario = viewer.borrow().studio.running_scenario();
     let state = viewer.borrow().studio.simulation().read_state();
     let mut bytes = Vec::new();
@@ -38,14 +38,14 @@ pub(super) async fn save_checkpoint(viewer: Shared) -> Result<String, AnyError> 
     Ok(download(&viewer, Checkpoint::EXTENSION, &bytes))
 }
 
-pub(super) async fn save_screenshot(viewer: Shared) -> Result<String, AnyError> {
+pub(super) async fn save_screenshot(viewer: SharedViewer) -> Result<String, AnyError> {
     let picture = viewer.borrow_mut().studio.screenshot()?;
     let mut bytes = Vec::new();
     picture.arrival().await?.write_png(&mut bytes)?;
     Ok(download(&viewer, "png", &bytes))
 }
 
-pub(super) async fn copy_link(viewer: Shared) -> Result<String, AnyError> {
+pub(super) async fn copy_link(viewer: SharedViewer) -> Result<String, AnyError> {
     let (page, link) = (viewer.borrow().page.clone(), viewer.borrow().link()?);
     let files = viewer.borrow().studio.document().scenario.files.names().collect::<Vec<_>>().join(", ");
     let news = if page.share_link(&link).await.is_truthy() {
@@ -57,12 +57,12 @@ pub(super) async fn copy_link(viewer: Shared) -> Result<String, AnyError> {
     Ok(format!("{news}{}", if files.is_empty() { "" } else { &lack }))
 }
 
-fn download(viewer: &Shared, extension: &str, bytes: &[u8]) -> String {
+fn download(viewer: &SharedViewer, extension: &str, bytes: &[u8]) -> String {
     let name = file_name(viewer, extension);
     viewer.borrow().page.download(&name, bytes);
     format!("Downloading {name}")
 }
 
-fn file_name(viewer: &Shared, extension: &str) -> String {
+fn file_name(viewer: &SharedViewer, extension: &str) -> String {
     Path::new(&viewer.borrow().studio.document().name).with_extension(extension).display().to_string()
 }

@@ -10,7 +10,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_time::Instant;
 use winit::{event::WindowEvent, window::Window};
 
-use super::{AnyError, Shared, WebPage, address, page::reason};
+use super::{AnyError, SharedViewer, WebPage, address, page::reason};
 use crate::{
     Error,
     scenario::Preset,
@@ -98,14 +98,14 @@ impl WebViewer {
     }
 
     /// Acts on the viewer from outside a frame, and has the result drawn.
-    pub fn act<T>(shared: &Shared, action: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn act<T>(shared: &SharedViewer, action: impl FnOnce(&mut Self) -> T) -> T {
         let mut viewer = shared.borrow_mut();
         viewer.screen.window.request_redraw();
         action(&mut viewer)
     }
 
     /// Resolves once all that was asked of the studio has its shaders and is done.
-    pub async fn settled(shared: &Shared) -> Result<(), Error> {
+    pub async fn settled(shared: &SharedViewer) -> Result<(), Error> {
         std::future::poll_fn(|waker| {
             Self::act(shared, |Self { studio, .. }| match studio.do_jobs(Some(waker)) {
                 Ok(()) if studio.is_compiling() => Poll::Pending,
@@ -116,7 +116,7 @@ impl WebViewer {
     }
 
     /// As [`WebViewer::settled`], for a caller who has asked for no change. One that fails is the user's, who is told.
-    pub async fn idle(shared: &Shared) {
+    pub async fn idle(shared: &SharedViewer) {
         if let Err(error) = Self::settled(shared).await {
             Self::act(shared, |viewer| viewer.studio.perform(Command::report_failure(&error)));
         }
@@ -135,7 +135,7 @@ fn calmed(opening: Opening, page: &WebPage) -> Opening {
 }
 
 /// The boids went with the old device, so the scenario starts over.
-async fn rebuild(shared: &Shared, cause: &Error) -> Result<(), Error> {
+async fn rebuild(shared: &SharedViewer, cause: &Error) -> Result<(), Error> {
     let (window, page) = (shared.borrow().screen.window.clone(), shared.borrow().page.clone());
     let screen = open_screen(window, &page).await?;
     let opening = {
@@ -171,7 +171,7 @@ async fn open_screen(window: Arc<Window>, page: &WebPage) -> Result<Screen, Erro
 }
 
 /// Runs a frame. Returns when to ask for the next, unless it is asked for already or waits for input.
-pub(super) fn frame(shared: &Shared) -> Option<Duration> {
+pub(super) fn frame(shared: &SharedViewer) -> Option<Duration> {
     let viewer = &mut *shared.borrow_mut();
     let WebViewer { studio, screen, page, overlay, health, .. } = viewer;
     if *health == Health::Down {
@@ -179,14 +179,14 @@ pub(super) fn frame(shared: &Shared) -> Option<Duration> {
     }
     overlay.is_amid_page = page.is_amid_page();
     page.mark_unsaved(!page.is_embedded() && (studio.has_unsaved() || !overlay.offers.is_empty()));
-    let (is_recording, mut recorded) = (overlay.clip_began.is_some(), Ok(()));
+    let (is_filming, mut recorded) = (overlay.clip_began.is_some(), Ok(()));
     let after_overlay = |context: &egui::Context| {
         announce_focus(context, page);
         pass_on_copies(context, page);
     };
     let outcome = screen.frame(studio, overlay, after_overlay, |studio| {
         let [corner, size] = studio.camera().frame.unhidden();
-        recorded = if is_recording { page.add_to_clip(corner.x, size.x, size.y) } else { Ok(()) };
+        recorded = if is_filming { page.add_to_clip(corner.x, size.x, size.y) } else { Ok(()) };
     });
     if let Err(thrown) = recorded {
         overlay.clip_began = None;
@@ -201,7 +201,7 @@ pub(super) fn frame(shared: &Shared) -> Option<Duration> {
     None
 }
 
-fn grant(errand: Errand, viewer: &mut WebViewer, shared: &Shared) {
+fn grant(errand: Errand, viewer: &mut WebViewer, shared: &SharedViewer) {
     match errand {
         Errand::Open => viewer.page.pick_file(),
         Errand::SaveScenario => run(shared, files::save_scenario),
@@ -219,7 +219,7 @@ fn grant(errand: Errand, viewer: &mut WebViewer, shared: &Shared) {
 }
 
 /// Starts `job` after this frame, and shows how it went.
-fn run(shared: &Shared, job: impl AsyncFnOnce(Shared) -> Result<String, AnyError> + 'static) {
+fn run(shared: &SharedViewer, job: impl AsyncFnOnce(SharedViewer) -> Result<String, AnyError> + 'static) {
     let shared = shared.clone();
     spawn_local(async move {
         let outcome = job(shared.clone()).await;
@@ -227,7 +227,7 @@ fn run(shared: &Shared, job: impl AsyncFnOnce(Shared) -> Result<String, AnyError
     });
 }
 
-async fn recover(shared: Shared, health: Health, cause: Error) {
+async fn recover(shared: SharedViewer, health: Health, cause: Error) {
     // A browser would otherwise hold its memory until the next garbage collection.
     shared.borrow().screen.gpu.device().destroy();
     let is_hopeless = matches!(health, Health::Rebuilt(when) if when.elapsed() < PROBATION);

@@ -1,4 +1,4 @@
-// The neighbour index as searches read it: the first slot of each cell, then the trees of bounding boxes and the lists
+// The spatial index as searches read it: the first slot of each cell, then the trees of bounding boxes and the lists
 // of deferred boids. They share a buffer, since a pass has only 8.
 
 import package::base::types::Grid;
@@ -13,14 +13,14 @@ struct Node {
     high: Vector,
 }
 
-var<storage> index: array<u32>;
+var<storage> spatial_index: array<u32>;
 
 fn cell_start(cell: u32) -> u32 {
-    return index[cell];
+    return spatial_index[cell];
 }
 
 fn corner_at(word: u32) -> Vector {
-    return narrow(bitcast<vec3f>(vec3u(index[word], index[word + 1u], index[word + 2u])));
+    return narrow(bitcast<vec3f>(vec3u(spatial_index[word], spatial_index[word + 1u], spatial_index[word + 2u])));
 }
 
 // Node 1 is the root, and node n has the children 2n and 2n + 1.

@@ -5,22 +5,22 @@ use super::{Gpu, Staging};
 use crate::wgsl::from_shader;
 
 /// The texels in a row. Every adapter allows this many.
-const TABLE_WIDTH: u32 = from_shader!("base/table", TABLE_WIDTH);
+const TEXELS_A_ROW: u32 = from_shader!("base/texels", TEXELS_A_ROW);
 /// DirectX 12 copies to a texture only from a multiple of this.
 const COPY_ALIGNMENT: u64 = 512;
 
 /// An array of texels of four words each.
 #[derive(Debug)]
-pub(crate) struct Table {
+pub(crate) struct Texels {
     pub(super) view: wgpu::TextureView,
     label: &'static str,
 }
 
-impl Table {
+impl Texels {
     pub fn new(gpu: &Gpu, label: &'static str, texels: Vec<[u32; 4]>) -> Self {
-        let mut table = Self { view: texture(gpu, label, extent(texels.len())), label };
-        table.set(gpu, texels);
-        table
+        let mut made = Self { view: texture(gpu, label, extent(texels.len())), label };
+        made.set(gpu, texels);
+        made
     }
 
     /// The texture is replaced, and what it held is lost, only if it is too small.
@@ -33,20 +33,20 @@ impl Table {
     /// The write lands ahead of all commands of the next submit.
     pub fn set(&mut self, gpu: &Gpu, mut texels: Vec<[u32; 4]>) {
         self.make_room(gpu, texels.len());
-        let size = wgpu::Extent3d { height: (texels.len() as u32).div_ceil(TABLE_WIDTH).max(1), ..extent(0) };
+        let size = wgpu::Extent3d { height: (texels.len() as u32).div_ceil(TEXELS_A_ROW).max(1), ..extent(0) };
         texels.resize((size.width * size.height) as usize, [0; 4]);
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(16 * TABLE_WIDTH), ..Default::default() };
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(16 * TEXELS_A_ROW), ..Default::default() };
         gpu.queue().write_texture(self.view.texture().as_image_copy(), bytemuck::cast_slice(&texels), layout, size);
     }
 
-    /// Records a write that takes effect in order with the commands around it. The table has room for it.
+    /// Records a write that takes effect in order with the commands around it. The texture has room for it.
     pub fn upload(&self, staging: &mut Staging, encoder: &mut wgpu::CommandEncoder, mut texels: Vec<[u32; 4]>) {
         let (width, height) =
-            ((texels.len() as u32).clamp(1, TABLE_WIDTH), (texels.len() as u32).div_ceil(TABLE_WIDTH).max(1));
+            ((texels.len() as u32).clamp(1, TEXELS_A_ROW), (texels.len() as u32).div_ceil(TEXELS_A_ROW).max(1));
         texels.resize((width * height) as usize, [0; 4]);
-        let Some((buffer, offset)) = staging.stage(bytemuck::cast_slice(&texels), COPY_ALIGNMENT) else { return };
+        let Some((buffer, offset)) = staging.hold(bytemuck::cast_slice(&texels), COPY_ALIGNMENT) else { return };
         let layout =
-            wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(16 * TABLE_WIDTH), rows_per_image: None };
+            wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(16 * TEXELS_A_ROW), rows_per_image: None };
         encoder.copy_buffer_to_texture(
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
             self.view.texture().as_image_copy(),
@@ -56,8 +56,8 @@ impl Table {
 }
 
 fn extent(texels: usize) -> wgpu::Extent3d {
-    let height = (texels as u32).div_ceil(TABLE_WIDTH).next_power_of_two();
-    wgpu::Extent3d { width: TABLE_WIDTH, height, depth_or_array_layers: 1 }
+    let height = (texels as u32).div_ceil(TEXELS_A_ROW).next_power_of_two();
+    wgpu::Extent3d { width: TEXELS_A_ROW, height, depth_or_array_layers: 1 }
 }
 
 fn texture(gpu: &Gpu, label: &str, size: wgpu::Extent3d) -> wgpu::TextureView {

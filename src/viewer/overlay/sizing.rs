@@ -11,13 +11,13 @@ const NARROW: f32 = 700.0;
 const LOW: f32 = 500.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Form {
+pub(super) struct Sizing {
     is_narrow: bool,
     is_low: bool,
     is_for_fingers: bool,
 }
 
-impl Form {
+impl Sizing {
     pub fn of(screen: Vec2, is_handheld: bool) -> Self {
         let is_narrow = screen.x < NARROW && screen.x < 1.5 * screen.y;
         Self { is_narrow, is_low: screen.y < LOW, is_for_fingers: is_handheld || is_narrow }
