@@ -47,11 +47,11 @@ class Murmur:
         # Each process with what it says. That is in a file, since Wine's own processes would hold a pipe open.
         self.started = {}
 
-    def start(self, text, *more, backend="vulkan", terminal=None, **environment):
+    def start(self, text, *more, backend="vulkan", **environment):
         # Wine offers DirectX 12 only beside Vulkan, and then puts it first.
         environment = os.environ | {"WGPU_BACKEND": {"dx12": "dx12,vulkan"}.get(backend, backend)} | environment
         said = tempfile.TemporaryFile("w+")  # noqa: SIM115
-        streams = {"stdin": terminal or subprocess.DEVNULL, "stdout": terminal or said, "stderr": said}
+        streams = {"stdin": subprocess.DEVNULL, "stdout": said, "stderr": said}
         process = subprocess.Popen(["wine", PROGRAM, *text.split(), *more], env=environment, **streams)
         self.started[process] = said
         return process

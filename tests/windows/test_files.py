@@ -1,8 +1,6 @@
 """Every command that writes a file, under Windows's rules for files."""
 
 import json
-import pty
-import signal
 import subprocess
 from pathlib import Path
 
@@ -29,6 +27,13 @@ WRITERS = {
 
 def leftovers():
     return list(Path().rglob("*.partial"))
+
+
+def helper(name):
+    """Builds one of the C programs beside this file, and gives the command that runs it."""
+    source = ROOT / f"tests/windows/{name}.c"
+    subprocess.run(["x86_64-w64-mingw32-gcc", "-Wall", "-Werror", source, "-o", f"{name}.exe"], check=True)
+    return ["wine", f"{name}.exe"]
 
 
 @pytest.mark.parametrize(("call", "names"), WRITERS.items(), ids=WRITERS.values())
@@ -84,22 +89,17 @@ def test_names_that_would_lose_an_output_are_refused_before_the_work(murmur):
 
 
 def test_a_file_that_another_program_holds_is_refused_before_the_work(murmur):
-    subprocess.run(
-        ["x86_64-w64-mingw32-gcc", "-Wall", "-Werror", ROOT / "tests/windows/hold.c", "-o", "hold.exe"], check=True
-    )
-    with subprocess.Popen(["wine", "hold.exe", "held.csv"], stdin=subprocess.PIPE) as holder:
+    with subprocess.Popen([*helper("hold"), "held.csv"], stdin=subprocess.PIPE) as holder:
         wait_until(lambda: Path("held.csv").exists())
         assert "close it there" in murmur(f"run {FLOCK} --steps 1 --out held.csv", status=2)
         holder.communicate(b"\n")
 
 
-def test_ctrl_c_finishes_the_outputs(murmur, on_linux):
-    # On a terminal Wine gives the program a console, and turns the key's signal into Windows's event.
-    _keyboard, terminal = pty.openpty()
-    call = f"run {FLOCK} --steps 1e9 --out last.csv --checkpoint c.ckpt --checkpoint-every 50"
-    running = murmur.start(call, terminal=terminal)
+@pytest.mark.parametrize("event", ["0", "2"], ids=["Ctrl-C", "closing the console"])
+def test_an_interrupted_run_finishes_its_outputs(murmur, on_linux, event):
+    running = murmur.start(f"run {FLOCK} --steps 1e9 --out last.csv --checkpoint c.ckpt --checkpoint-every 50")
     wait_until(lambda: Path("c.ckpt").exists())
-    running.send_signal(signal.SIGINT)
+    subprocess.run([*helper("interrupt"), event], check=True)
     assert "interrupted" in murmur.finish(running, status=1)
     steps = json.loads(Path("last.csv.provenance.json").read_text())["last_step"]
     on_linux(f"run {FLOCK} --steps {steps} --out expected.csv")
