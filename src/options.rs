@@ -22,6 +22,7 @@ option_names! {
     init = "--init", frame = "--frame", columns = "--columns", trust_tracks = "--trust-tracks",
     fps = "--fps", wrap = "--wrap", link_distance = "--link",
     steps = "--steps", every = "--every", max_megabytes = "--max-megabytes",
+    size = "--size", shutter = "--shutter", quality = "--quality",
     vary = "--vary", seeds = "--seeds", burn_in = "--burn-in", shard = "--shard",
     out = "--out", events = "--events", metrics = "--metrics", trajectory = "--trajectory", unwrap = "--unwrap",
     checkpoint = "--checkpoint", checkpoint_every = "--checkpoint-every",

@@ -1,11 +1,11 @@
 //! Steps a simulation from frame to frame of a film.
 
-use super::{Headway, Result, bad_input};
 use crate::{
     Scenario, Simulation, Warning, WarningKind,
     options::OptionNames,
     output::film::{Cadence, Film, Replay},
     packed::Header,
+    session::{Headway, Result, bad_input},
 };
 
 /// Makes every frame. After a stop the film ends early, but never without a frame.
@@ -97,12 +97,8 @@ mod tests {
         let mut simulation = Simulation::new(&gpu, &Scenario::preset("worms").unwrap()).unwrap();
         let names = Numbering::find(&folder.path().join("%d.png")).unwrap();
         let stills = Stills::Numbered(NumberedFiles::new(names, 0));
-        let mut film = Shoot::new(
-            &simulation,
-            Frame::new(simulation.scenario(), 64, 64),
-            Shutter::INSTANT,
-            Box::new(Losing(stills, gpu, 0)),
-        );
+        let frame = Frame::new(simulation.scenario(), 64, 64);
+        let mut film = Shoot::new(&simulation, frame, Shutter::INSTANT, Box::new(Losing(stills, gpu, 0)));
         let cadence = Cadence { skip: 0, steps: 5, steps_per_frame: 1.0 };
 
         let error = record(&mut film, &mut simulation, &cadence, &Headway::new(5, &Patient).unwrap()).unwrap_err();

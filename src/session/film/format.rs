@@ -1,4 +1,4 @@
-//! The kinds of file that `render` writes.
+//! The kinds of file that a film can be.
 
 use std::path::Path;
 
