@@ -47,11 +47,10 @@ mod check {
         let fields: Vec<_> = fields.iter().filter(|(field, _)| !field.starts_with('_')).collect();
         assert_eq!((fields.len(), size), (members.len(), *span as usize));
 
-        let words: Vec<(String, u32)> = (fields.iter().zip(members))
-            .flat_map(|(&&(field, offset), member)| {
-                words_in(&module, member.ty, &format!("given.{field}"), offset as u32)
-            })
-            .collect();
+        let mut words = Vec::new();
+        for (&&(field, offset), member) in fields.iter().zip(members) {
+            words.extend(words_in(&module, member.ty, &format!("given.{field}"), offset as u32));
+        }
         let expected: Vec<u32> = words.iter().map(|(_, offset)| TWO + offset / 4).collect();
         assert_eq!(read_on_gpu(&structs, name, size, &words), expected);
     }
@@ -67,16 +66,10 @@ mod check {
             &TypeInner::Array { base, size: ArraySize::Constant(length), stride } => (0..length.get())
                 .flat_map(|index| words_in(module, base, &format!("{path}[{index}]"), offset + stride * index))
                 .collect(),
-            TypeInner::Struct { members, .. } => (members.iter())
-                .flat_map(|member| {
-                    words_in(
-                        module,
-                        member.ty,
-                        &format!("{path}.{}", member.name.as_ref().unwrap()),
-                        offset + member.offset,
-                    )
-                })
-                .collect(),
+            TypeInner::Struct { members, .. } => {
+                let path_of = |member: &naga::StructMember| format!("{path}.{}", member.name.as_ref().unwrap());
+                members.iter().flat_map(|own| words_in(module, own.ty, &path_of(own), offset + own.offset)).collect()
+            }
             other => panic!("{path} is a {other:?}"),
         }
     }
@@ -96,13 +89,12 @@ mod check {
         }
         let given = GPU.buffer("given", size as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE);
         GPU.write(&given, 0, &(TWO..TWO + size as u32 / 4).collect::<Vec<_>>());
-        let bytes = 4 * words.len() as u64;
-        let found = GPU.storage("found", bytes);
+        let found = GPU.storage("found", 4 * words.len() as u64);
         let bindings = Bindings::from_pairs(&[("given", &given), ("found", &found)]);
         let module = gpu::Module::Text { name: name.into(), text: (shader + "}").into() };
         let echo = Dispatch::new(&GPU, &Shader::compute(module, "echo", Constants::default()), &bindings, 1).unwrap();
         let mut encoder = GPU.encoder("echo");
         echo.record(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()));
-        GPU.read(encoder, &[(&found, bytes)], |bytes| bytemuck::pod_collect_to_vec(bytes[0])).wait().unwrap()
+        gpu::Query::values(&found, words.len() as u64).ask_after(&GPU, encoder).wait().unwrap()
     }
 }

@@ -32,9 +32,16 @@ impl<T: 'static> Query<T> {
     }
 
     /// Submits `encoder` first.
-    pub fn ask_after(self, gpu: &Gpu, encoder: wgpu::CommandEncoder) -> Readback<T> {
-        let parts: Vec<_> = self.parts.iter().map(|(buffer, bytes)| (buffer, *bytes)).collect();
-        gpu.read(encoder, &parts, self.decode)
+    pub fn ask_after(self, gpu: &Gpu, mut encoder: wgpu::CommandEncoder) -> Readback<T> {
+        let copy = |(source, size): (wgpu::Buffer, u64)| {
+            let buffer = gpu.readable(size.next_multiple_of(16).max(16));
+            encoder.copy_buffer_to_buffer(&source, 0, &buffer, 0, size);
+            (buffer, size as usize)
+        };
+        let (buffers, sizes): (_, Vec<_>) = self.parts.into_iter().map(copy).unzip();
+        gpu.read_buffers(encoder, buffers, move |bytes| {
+            (self.decode)(&bytes.iter().zip(sizes).map(|(bytes, size)| &bytes[..size]).collect::<Vec<_>>())
+        })
     }
 }
 

@@ -53,25 +53,6 @@ impl Drop for Copy {
 }
 
 impl Gpu {
-    /// Submits `encoder`, then copies of the first bytes of some buffers, which `decode` gets in that order.
-    pub(crate) fn read<T>(
-        &self,
-        mut encoder: wgpu::CommandEncoder,
-        parts: &[(&wgpu::Buffer, u64)],
-        decode: impl FnOnce(&[&[u8]]) -> T + Send + 'static,
-    ) -> Readback<T> {
-        let copy = |&(source, size): &(&wgpu::Buffer, u64)| {
-            let buffer = self.readable(size.next_multiple_of(16).max(16));
-            encoder.copy_buffer_to_buffer(source, 0, &buffer, 0, size);
-            buffer
-        };
-        let buffers = parts.iter().map(copy).collect();
-        let sizes: Vec<usize> = parts.iter().map(|&(_, size)| size as usize).collect();
-        self.read_buffers(encoder, buffers, move |bytes| {
-            decode(&bytes.iter().zip(sizes).map(|(bytes, size)| &bytes[..size]).collect::<Vec<_>>())
-        })
-    }
-
     pub(crate) fn readable(&self, size: u64) -> wgpu::Buffer {
         let mut spare = self.spare_copies.lock().unwrap_or_else(PoisonError::into_inner);
         match spare.iter().rposition(|buffer| buffer.size() == size) {

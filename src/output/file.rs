@@ -32,6 +32,11 @@ impl OutputFile {
         Self::open(path).map_err(|error| named(path, &error))
     }
 
+    /// Creates it, has `write` fill it, and gives it its name.
+    pub fn whole(path: &Path, write: impl FnOnce(&mut Self) -> io::Result<()>) -> io::Result<()> {
+        Self::create(path).and_then(|mut file| write(&mut file).and_then(|()| file.finish()))
+    }
+
     fn open(path: &Path) -> io::Result<Self> {
         let with = |writer: Box<dyn Write + Send>, partial| {
             Ok(Self { path: path.to_owned(), writer: BufWriter::new(writer), partial })
@@ -51,11 +56,9 @@ impl OutputFile {
         let (folder, name) = target.parent().zip(target.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
         let prefix = partial_prefix(&name.to_string_lossy());
         // Use `File::create_new` for the usual permissions: tempfile's own files are readable only by their owner.
-        let (file, partial) = tempfile::Builder::new()
-            .prefix(&prefix)
-            .suffix(".partial")
-            .make_in(folder, |path| File::create_new(path))?
-            .into_parts();
+        let create = |path: &Path| File::create_new(path);
+        let made = tempfile::Builder::new().prefix(&prefix).suffix(".partial").make_in(folder, create)?;
+        let (file, partial) = made.into_parts();
         if let Ok(earlier) = fs::metadata(path) {
             file.set_permissions(earlier.permissions())?;
         }

@@ -65,9 +65,7 @@ impl NumberedFiles {
     }
 
     pub fn add(&mut self, write: impl FnOnce(&mut OutputFile) -> io::Result<()>) -> io::Result<()> {
-        let mut file = OutputFile::create(&self.names.path(self.written.end))?;
-        write(&mut file)?;
-        file.finish()?;
+        OutputFile::whole(&self.names.path(self.written.end), write)?;
         self.written.end += 1;
         Ok(())
     }

@@ -61,9 +61,7 @@ impl Provenance {
     /// Does nothing for an output that is a stream, since nothing is beside that.
     pub fn write_beside(&self, output: &Path) -> io::Result<()> {
         let Some(path) = Self::path_beside(output) else { return Ok(()) };
-        let mut file = OutputFile::create(&path)?;
-        writeln!(file, "{:#}", self.0)?;
-        file.finish()
+        OutputFile::whole(&path, |file| writeln!(file, "{:#}", self.0))
     }
 
     /// What is beside `output` now.

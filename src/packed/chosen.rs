@@ -1,7 +1,7 @@
 //! Gathers a record for each of some boids on the GPU, so that only those cross to the CPU.
 
 use crate::{
-    gpu::{Bindings, Dispatch, Gpu, Readback},
+    gpu::{Bindings, Dispatch, Gpu, Query, Readback},
     simulation::{NONE, Simulation},
 };
 
@@ -29,11 +29,15 @@ impl Chosen {
     }
 
     /// Runs the shaders that fill the records, and asks for those.
-    pub fn gather<T>(&self, dispatches: &[Dispatch], decode: impl FnOnce(&[u8]) -> T + Send + 'static) -> Readback<T> {
+    pub fn gather<T: 'static>(
+        &self,
+        dispatches: &[Dispatch],
+        decode: impl FnOnce(&[u8]) -> T + Send + 'static,
+    ) -> Readback<T> {
         let mut encoder = self.gpu.encoder("Chosen::gather");
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         dispatches.iter().for_each(|dispatch| dispatch.record(&mut pass));
         drop(pass);
-        self.gpu.read(encoder, &[(&self.records, self.bytes)], |bytes| decode(bytes[0]))
+        Query::new(vec![(self.records.clone(), self.bytes)], |bytes| decode(bytes[0])).ask_after(&self.gpu, encoder)
     }
 }

@@ -15,7 +15,7 @@ use super::{
     surroundings::{Pace, Surroundings},
 };
 use crate::{
-    gpu::{BindGroups, Bindings, Bound, Dispatch, Gpu, GpuError, Readback, Shader, Staging, Texels},
+    gpu::{BindGroups, Bindings, Bound, Dispatch, Gpu, GpuError, Query, Readback, Shader, Staging, Texels},
     simulation::{FlockView, Report, Simulation, obstacle_texels},
 };
 
@@ -143,10 +143,8 @@ impl Renderer {
             Dispatch::new(&self.gpu, &shader, &bindings, self.draw_list.count)?.record(&mut pass);
         }
         drop(pass);
-        Ok(self.gpu.read(encoder, &[(&picked, 8)], |bytes| {
-            let [closeness, id]: [u32; 2] = bytemuck::pod_read_unaligned(bytes[0]);
-            (closeness > 0).then_some(!id)
-        }))
+        let nearest = Query::value(&picked).map(|[closeness, id]: [u32; 2]| (closeness > 0).then_some(!id));
+        Ok(nearest.ask_after(&self.gpu, encoder))
     }
 
     /// Its own buffers, which it replaces when the picture's size or the count changes.

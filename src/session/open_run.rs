@@ -194,9 +194,7 @@ impl OpenRun {
                 return Err(bad_input(format!("{}: expected a name that ends in {endings}", path.display())));
             }
         };
-        let mut file = OutputFile::create(path)?;
-        file.write_all(&bytes)?;
-        Ok(file.finish()?)
+        Ok(OutputFile::whole(path, |file| file.write_all(&bytes))?)
     }
 
     /// Writes a page that plays the next steps. A copy of the flock takes them, which runs just as the flock will.

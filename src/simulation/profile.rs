@@ -5,6 +5,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 
 use super::{Error, Simulation, shared::from_words, submit::PassTimer};
+use crate::gpu::Query;
 
 /// The costs of a step.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,7 +74,7 @@ impl Simulation {
         let (bytes, mut encoder) = (8 * u64::from(count), self.gpu.encoder("Simulation::profile"));
         let resolved = self.gpu.buffer("Simulation::timestamps", bytes, wgpu::BufferUsages::QUERY_RESOLVE);
         encoder.resolve_query_set(queries, 0..count, &resolved, 0);
-        let ticks = self.gpu.read(encoder, &[(&resolved, bytes)], |bytes| bytemuck::pod_collect_to_vec(bytes[0]));
+        let ticks = Query::values(&resolved, (count / 2).into()).ask_after(&self.gpu, encoder);
         let period = f64::from(self.gpu.queue().get_timestamp_period());
         let duration = |[start, end]: [u64; 2]| {
             let is_valid = start > 0 && (start..u64::MAX).contains(&end);

@@ -16,7 +16,7 @@ use super::files::free_path;
 use crate::{
     Readback,
     output::{
-        Closed, OutputFile,
+        OutputFile,
         film::{Animation, Codec, Sink, Video},
     },
     render::{Frame, Picture},
@@ -116,22 +116,20 @@ fn gif(size: UVec2, background: Colour) -> Result<Encoding> {
 }
 
 fn encode(shots: &Receiver<Shot<Picture>>, frame: Frame, background: Colour) -> Result<String> {
-    let (mut filming, advice) = match video(frame.clone()) {
+    let (mut encoding, advice) = match video(frame.clone()) {
         Ok(video) => (video, ""),
         Err(_) => (gif(frame.size, background)?, ". With ffmpeg on the PATH, a clip is a full-size MP4"),
     };
     let mut frames = 0.0;
     for (time, picture) in shots {
-        let picture = fitted(picture, filming.size)?;
-        while frames <= time * filming.rate {
-            filming.sink.add(&picture)?;
+        let picture = fitted(picture, encoding.size)?;
+        while frames <= time * encoding.rate {
+            encoding.sink.add(&picture)?;
             frames += 1.0;
         }
     }
-    if let Closed::File(file) = filming.sink.close()? {
-        file.finish()?;
-    }
-    Ok(format!("Saved {}{advice}", filming.path.display()))
+    encoding.sink.close()?.finish()?;
+    Ok(format!("Saved {}{advice}", encoding.path.display()))
 }
 
 /// The middle of a picture, at this size. The window or the panel may have changed since the clip began.

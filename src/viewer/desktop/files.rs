@@ -142,8 +142,6 @@ pub(super) fn free_path(extension: &str) -> Result<PathBuf> {
 
 /// Gives what to tell the user.
 pub(super) fn save(path: &Path, write: impl FnOnce(&mut OutputFile) -> std::io::Result<()>) -> Result<String> {
-    let mut file = OutputFile::create(path)?;
-    write(&mut file)?;
-    file.finish()?;
+    OutputFile::whole(path, write)?;
     Ok(format!("Saved {}", path.display()))
 }
