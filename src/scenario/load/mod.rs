@@ -100,9 +100,7 @@ impl Scenario {
 
     /// The text of a file that reads back as this scenario.
     pub fn to_toml(&self) -> String {
-        #[cfg(test)]
-        SERIALISED.set(SERIALISED.get() + 1);
-        let mut document = toml_edit::ser::to_document(self).expect("a scenario is a table of TOML values");
+        let mut document = toml_edit::ser::to_document(&self.to_value()).expect("a scenario is a table of TOML values");
         // Everything comes inline. Give the outer tables headers, as people write them.
         for (name, item) in document.iter_mut() {
             give_header(item);

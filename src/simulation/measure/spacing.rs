@@ -5,12 +5,11 @@
 //! offset to that boid, and the mean speed is the answer.
 
 use glam::Vec3;
-use serde_json::json;
 
 use super::{Depth, read_measures};
 use crate::{
     Error, Readback, Simulation,
-    scenario::{Cohesion, CohesionMode, Edges, Key, Scenario, ScenarioError, Species, Vision},
+    scenario::{Cohesion, CohesionMode, Edges, Scenario, Species, Vision},
     state::{Boid, State},
 };
 
@@ -86,9 +85,7 @@ impl Spacing {
 
 pub(in crate::simulation) fn probe_of(scenario: &Scenario) -> Result<Scenario, Error> {
     // Only deserialising knows each setting's default.
-    let defaults = json!({ "world": { "size": [1, 1] }, "species": { "any": { "count": 0 } } });
-    let mut probe: Scenario =
-        serde_json::from_value(defaults).map_err(|error| ScenarioError::new(Key::default(), error.to_string()))?;
+    let mut probe = Scenario::from_toml("world.size = [1, 1]\nspecies.any.count = 0", "the probe")?;
     let seeker = Species {
         vision: Some(Vision { radius: None, nearest: 1, angle: 360.0, include_self: false }),
         cohesion: Some(Cohesion { weight: 1.0, mode: CohesionMode::Mean }),
