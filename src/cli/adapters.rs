@@ -12,11 +12,8 @@ pub(super) fn run() -> Result<()> {
     anyhow::ensure!(!adapters.is_empty(), GpuError::NoAdapter);
     for adapter in adapters {
         let most = HumanCount(max_boids(&adapter.limits()).into());
-        writeln!(
-            io::stdout(),
-            "{}\n  up to {most} boids, if its memory holds about 100 bytes for each",
-            Gpu::describe(&adapter.get_info())
-        )?;
+        let name = Gpu::describe(&adapter.get_info());
+        writeln!(io::stdout(), "{name}\n  up to {most} boids, if its memory holds about 100 bytes for each")?;
     }
     Ok(())
 }

@@ -127,24 +127,16 @@ impl Bench {
 
 impl Timings {
     fn print(&self, output: &mut impl Write) -> io::Result<()> {
-        writeln!(output, "{}: {} boids on {}", self.scenario, self.boids, self.adapter)?;
-        writeln!(
-            output,
-            "{:.3} ms a step ({:.1} steps a second), the mean of {}",
-            self.ms_per_step, self.steps_per_second, self.steps
-        )?;
-        writeln!(
-            output,
-            "{:.2} candidates a neighbour, {:.1} bytes a boid, {} dispatches and {:.2} submits a step",
-            self.candidates_per_neighbour, self.bytes_per_boid, self.dispatches_per_step, self.submits_per_step
-        )?;
+        let Self { scenario, boids, adapter, steps, ms_per_step, steps_per_second, bytes_per_boid, .. } = self;
+        let Self { candidates_per_neighbour, dispatches_per_step, submits_per_step, .. } = self;
+        writeln!(output, "{scenario}: {boids} boids on {adapter}")?;
+        writeln!(output, "{ms_per_step:.3} ms a step ({steps_per_second:.1} steps a second), the mean of {steps}")?;
+        write!(output, "{candidates_per_neighbour:.2} candidates a neighbour, {bytes_per_boid:.1} bytes a boid, ")?;
+        writeln!(output, "{dispatches_per_step} dispatches and {submits_per_step:.2} submits a step")?;
         writeln!(output, "\n{:<16} {:>10} {:>10}", "pass", "dispatches", "ms")?;
         for PassResult { name, dispatches, ms } in &self.passes {
-            writeln!(
-                output,
-                "{name:<16} {dispatches:>10} {:>10}",
-                ms.map_or("no clock".to_owned(), |ms| format!("{ms:.3}"))
-            )?;
+            let ms = ms.map_or("no clock".to_owned(), |ms| format!("{ms:.3}"));
+            writeln!(output, "{name:<16} {dispatches:>10} {ms:>10}")?;
         }
         Ok(())
     }

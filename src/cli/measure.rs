@@ -61,11 +61,8 @@ impl MeasureArgs {
         let (positions, frames, dimensions) =
             (positions as u64, recording.frames().len() as u64, recording.dimensions());
         let noun = if frames == 1 { "frame" } else { "frames" };
-        log::info!(
-            "{} positions in {} {noun}, in {dimensions}D; velocities are {speeds}",
-            HumanCount(positions),
-            HumanCount(frames)
-        );
+        let (positions, frames) = (HumanCount(positions), HumanCount(frames));
+        log::info!("{positions} positions in {frames} {noun}, in {dimensions}D; velocities are {speeds}");
         anyhow::ensure!(!is_cut_short, "interrupted; the output is whole as far as it goes");
         Ok(())
     }

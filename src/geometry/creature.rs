@@ -70,12 +70,11 @@ impl Creature {
             silhouettes(&model.triangles.iter().map(|&triangle| corners(frame, triangle)).collect::<Vec<_>>())
         });
         let silhouette = seen.sum::<Vec3>() / sampled.len() as f32;
-        let weighted = (model.triangles.iter())
-            .map(|&triangle| {
-                let [first, second, third] = corners(&frames[0], triangle);
-                (second - first).cross(third - first).length() * model.colour_of(triangle).extend(1.0)
-            })
-            .sum::<glam::Vec4>();
+        let by_area = |&triangle: &[u32; 3]| {
+            let [first, second, third] = corners(&frames[0], triangle);
+            (second - first).cross(third - first).length() * model.colour_of(triangle).extend(1.0)
+        };
+        let weighted: glam::Vec4 = model.triangles.iter().map(by_area).sum();
         let colour = (weighted.truncate() / weighted.w).max(Vec3::splat(0.002)).min(Vec3::ONE);
         let span = |frame: &Vec<Vertex>| {
             bounds_of(model.triangles.as_flattened().iter().map(|&at| frame[at as usize].position)).1.z

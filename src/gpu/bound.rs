@@ -32,11 +32,8 @@ impl Bound {
         {
             return Ok(earlier.clone());
         }
-        let entries: &Vec<_> = &buffers
-            .iter()
-            .zip(0..)
-            .map(|(buffer, binding)| wgpu::BindGroupEntry { binding, resource: buffer.resource() })
-            .collect();
+        let entries = buffers.iter().map(Binding::resource).zip(0..);
+        let entries = &Vec::from_iter(entries.map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }));
         #[cfg(test)]
         gpu.count_creation();
         let descriptor = wgpu::BindGroupDescriptor { label: Some(shader.name()), layout: &pipeline.layout, entries };

@@ -50,10 +50,8 @@ impl Scan {
             Some(("scan_blocks", threads)),
         ];
         let constants = Constants::default().number("PASSES", passes.iter().flatten().count() as u32);
-        passes
-            .into_iter()
-            .flatten()
-            .map(move |(name, threads)| (Shader::compute("scan", name, constants.clone()), threads))
+        let pass = move |(name, threads)| (Shader::compute("scan", name, constants.clone()), threads);
+        passes.into_iter().flatten().map(pass)
     }
 
     /// The buffers, as those shaders name them.

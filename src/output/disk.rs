@@ -34,10 +34,8 @@ pub(super) fn is_no_file(path: &Path) -> bool {
 /// Finds out before the work what would keep a finished file from taking this name.
 pub(super) fn check_name_can_be_taken(path: &Path) -> io::Result<()> {
     if fs::metadata(path).is_err_and(|error| error.kind() == io::ErrorKind::InvalidFilename) {
-        return Err(io::Error::new(
-            io::ErrorKind::InvalidFilename,
-            "its name is too long, or not one that can be used",
-        ));
+        let problem = "its name is too long, or not one that can be used";
+        return Err(io::Error::new(io::ErrorKind::InvalidFilename, problem));
     }
     // A rename would replace it regardless.
     if fs::metadata(path).is_ok_and(|earlier| earlier.permissions().readonly()) {
@@ -52,10 +50,8 @@ pub(super) fn check_name_can_be_taken(path: &Path) -> io::Result<()> {
             return Err(io::Error::new(io::ErrorKind::InvalidFilename, "on Windows a file's name can't hold a colon"));
         }
         if patiently(|| File::options().access_mode(DELETE).open(path)).is_err_and(|error| is_held(&error)) {
-            return Err(io::Error::new(
-                io::ErrorKind::ResourceBusy,
-                "another program has the file open; close it there",
-            ));
+            let problem = "another program has the file open; close it there";
+            return Err(io::Error::new(io::ErrorKind::ResourceBusy, problem));
         }
     }
     Ok(())

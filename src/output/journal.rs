@@ -84,10 +84,8 @@ impl Salvage {
 
     /// Once another file holds all that it does.
     pub fn remove(&self) -> io::Result<()> {
-        [&journal_of(&self.partial), &self.partial]
-            .into_iter()
-            .filter(|path| path.exists())
-            .try_for_each(fs::remove_file)
+        let files = [journal_of(&self.partial), self.partial.clone()];
+        files.iter().filter(|path| path.exists()).try_for_each(fs::remove_file)
     }
 }
 

@@ -29,13 +29,8 @@ impl ResumableTable {
         }
         let (partial, path) = (with_suffix(path, &format!(".{fingerprint}.partial")), with_suffix(path, ""));
         let cannot_write = || format!("can't write {}", path.display());
-        let mut file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&partial)
-            .with_context(cannot_write)?;
+        let opened = File::options().read(true).write(true).create(true).truncate(false).open(&partial);
+        let mut file = opened.with_context(cannot_write)?;
         // Many a cluster's file system has no locks, which is no reason to stop.
         let is_taken = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
         anyhow::ensure!(!is_taken, "the same sweep is writing {} already", path.display());

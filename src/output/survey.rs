@@ -32,11 +32,8 @@ impl Survey {
             if link_distance.is_some() && recording.is_from_a_table() {
                 return Err(crossing.clone());
             }
-            warnings.push(Warning::new(
-                WarningKind::Ignored,
-                "distances",
-                format!("they are in open space, but {crossing}"),
-            ));
+            let message = format!("they are in open space, but {crossing}");
+            warnings.push(Warning::new(WarningKind::Ignored, "distances", message));
         }
         let message = match recording.counts() {
             [all, moving] if all == moving => None,

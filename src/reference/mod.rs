@@ -124,11 +124,8 @@ pub fn step_boid_with(
 ) -> Expected {
     let scenario = &*keyed(scenario, state.step);
     let (position, velocity) = (boid.position.as_dvec3(), boid.velocity.as_dvec3());
-    let others = state
-        .boids
-        .iter()
-        .filter(|other| other.id != boid.id)
-        .map(|other| (other, offset(scenario, position, other.position.as_dvec3())));
+    let others = state.boids.iter().filter(|other| other.id != boid.id);
+    let others = others.map(|other| (other, offset(scenario, position, other.position.as_dvec3())));
     let species = &scenario.species[boid.species];
     let mut step = Step {
         scenario,
@@ -246,10 +243,8 @@ impl<'a> Step<'a> {
             return;
         }
         let mean = |terms: Vec<DVec3>| {
-            (
-                terms.iter().sum::<DVec3>() / (kept.len() as f64 + own),
-                terms.iter().map(|term| term.length()).fold(0.0, f64::max),
-            )
+            let largest = terms.iter().map(|term| term.length()).fold(0.0, f64::max);
+            (terms.iter().sum::<DVec3>() / (kept.len() as f64 + own), largest)
         };
         if let Some(rule) = &self.species.alignment {
             let (mean, size) =
@@ -289,11 +284,8 @@ impl<'a> Step<'a> {
                     let velocity = other.velocity.as_dvec3();
                     let aside = offset.dot(velocity.normalize_or_zero()) * velocity.normalize_or_zero() - offset;
                     let size = rule.radius * velocity.length() * offset.length() / aside.length().max(1e-30);
-                    self.add(
-                        weight,
-                        (rule.radius - offset.length()) * velocity.length() * aside.normalize_or_zero(),
-                        size,
-                    );
+                    let push = (rule.radius - offset.length()) * velocity.length() * aside.normalize_or_zero();
+                    self.add(weight, push, size);
                     continue;
                 }
             };
@@ -356,10 +348,8 @@ impl<'a> Step<'a> {
             self.scenario.species.iter().filter_map(|(name, species)| {
                 Some((name, species.catch.as_ref().filter(|rule| rule.prey.contains(own))?))
             });
-        hunters
-            .flat_map(|(name, rule)| self.within(std::slice::from_ref(name), rule.radius))
-            .map(|(hunter, _)| hunter.id)
-            .min()
+        let near = hunters.flat_map(|(name, rule)| self.within(std::slice::from_ref(name), rule.radius));
+        near.map(|(hunter, _)| hunter.id).min()
     }
 
     fn new_velocity(&mut self) -> (DVec3, f64) {
@@ -381,10 +371,8 @@ impl<'a> Step<'a> {
             .clamp(self.varied("speed", limits.min), limits.max.map_or(f64::MAX, |max| self.varied("speed", max)));
         // With no heading at all, it takes a random one.
         self.is_borderline |= direction == DVec3::ZERO && speed > 0.0;
-        (
-            direction * speed,
-            (self.velocity.length() + dt * self.magnitude) * leverage * (speed / wanted.length()).max(1.0),
-        )
+        let size = (self.velocity.length() + dt * self.magnitude) * leverage * (speed / wanted.length()).max(1.0);
+        (direction * speed, size)
     }
 
     fn edges(&mut self, mut position: DVec3, mut velocity: DVec3) -> (DVec3, DVec3) {

@@ -206,10 +206,8 @@ impl<R: Read> CheckpointReader<R> {
         }
         let header: Preamble = bytemuck::try_pod_read_unaligned(&start).map_err(|_| damaged("it ends early"))?;
         if !(1..=VERSION).contains(&header.version) {
-            return Err(format!(
-                "a checkpoint of format {}, but this program reads up to format {VERSION}",
-                header.version
-            ));
+            let version = header.version;
+            return Err(format!("a checkpoint of format {version}, but this program reads up to format {VERSION}"));
         }
         let is_possible = header.scenario_bytes as usize <= MAX_SCENARIO_BYTES
             && header.boids.max(header.worms) <= MAX_BOIDS

@@ -105,10 +105,8 @@ impl State {
         let mut output = io::BufWriter::new(output);
         let components: Vec<_> = Component::all(COLUMNS, scenario.dimensions()).collect();
         let attributes = self.attribute_columns(scenario).map_err(io::Error::other)?;
-        write_csv_row(
-            &mut output,
-            components.iter().map(|component| component.name).chain(scenario.attribute_names()),
-        )?;
+        let header = components.iter().map(|component| component.name).chain(scenario.attribute_names());
+        write_csv_row(&mut output, header)?;
         for (row, boid) in self.boids.iter().enumerate() {
             let own = attributes.iter().map(|values| Cell::Float(values[row]));
             write_csv_row(&mut output, components.iter().map(|component| component.cell(boid, scenario)).chain(own))?;

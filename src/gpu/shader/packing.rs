@@ -20,13 +20,9 @@ pub(super) fn pad_vectors(syntax: &mut TranslationUnit) {
         }
         // A member with an attribute is a stage's input or output.
         for member in structure.members.iter_mut().filter(|member| member.attributes.is_empty()) {
-            if matches!(
-                member.ty.to_string().as_str(),
-                "vec3f" | "vec3i" | "vec3u" | "vec3<f32>" | "vec3<i32>" | "vec3<u32>"
-            ) {
-                member
-                    .attributes
-                    .push(Attribute::Size(Expression::Literal(LiteralExpression::AbstractInt(16)).into()).into());
+            if ["vec3f", "vec3i", "vec3u", "vec3<f32>", "vec3<i32>", "vec3<u32>"].contains(&&*member.ty.to_string()) {
+                let size = Expression::Literal(LiteralExpression::AbstractInt(16));
+                member.attributes.push(Attribute::Size(size.into()).into());
             }
         }
     }

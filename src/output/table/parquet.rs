@@ -190,11 +190,8 @@ fn schema(columns: &[(String, CellKind)]) -> Result<Type> {
 }
 
 pub(super) fn has_columns(path: &Path, columns: &[(String, CellKind)]) -> bool {
-    let found = SerializedFileReader::try_from(path);
-    schema(columns)
-        .ok()
-        .zip(found.ok())
-        .is_some_and(|(wanted, found)| wanted.get_fields() == found.metadata().file_metadata().schema().get_fields())
+    let (Ok(wanted), Ok(found)) = (schema(columns), SerializedFileReader::try_from(path)) else { return false };
+    wanted.get_fields() == found.metadata().file_metadata().schema().get_fields()
 }
 
 fn write_index(

@@ -57,10 +57,8 @@ impl UsdFile {
         self.instancers.resize_with(scenario.species.len(), Instancer::default);
         for (species, instancer) in self.instancers.iter_mut().enumerate() {
             for (attribute, text) in instancer.values(frame, species) {
-                let written = self
-                    .scratch
-                    .stream_position()
-                    .and_then(|start| self.scratch.write_all(text.as_bytes()).map(|()| start));
+                let scratch = &mut self.scratch;
+                let written = scratch.stream_position().and_then(|at| scratch.write_all(text.as_bytes()).map(|()| at));
                 let start = written.map_err(|error| self.file.named(&error))?;
                 instancer.samples.entry(attribute).or_default().push((step, start..start + text.len() as u64));
             }
@@ -79,21 +77,15 @@ impl UsdFile {
         writeln!(file, "    startTimeCode = {first}\n    endTimeCode = {last}\n)\n\ndef Xform \"Flock\"\n{{")?;
         if scenario.dimensions() == 2 {
             // There y goes down. This stands the picture upright, and leaves the points as other files have them.
-            writeln!(
-                file,
-                "    double3 xformOp:translate = (0, {}, 0)\n    float xformOp:rotateX = 180",
-                scenario.world.size[1]
-            )?;
+            let height = scenario.world.size[1];
+            writeln!(file, "    double3 xformOp:translate = (0, {height}, 0)\n    float xformOp:rotateX = 180")?;
             writeln!(file, "    uniform token[] xformOpOrder = [\"xformOp:translate\", \"xformOp:rotateX\"]")?;
         }
         let mut taken = HashSet::new();
         for (species, instancer) in self.instancers.iter().enumerate() {
-            let name = prim_name(&scenario.species.keys()[species], &mut taken);
-            writeln!(
-                file,
-                "    def PointInstancer \"{name}\" (\n        displayName = \"{}\"\n    )\n    {{",
-                scenario.species.keys()[species]
-            )?;
+            let label = &scenario.species.keys()[species];
+            let name = prim_name(label, &mut taken);
+            writeln!(file, "    def PointInstancer \"{name}\" (\n        displayName = \"{label}\"\n    )\n    {{")?;
             instancer.write(file, &mut self.scratch)?;
             write_prototype(file, &name, &Appearance::of(&scenario, species))?;
             writeln!(file, "    }}")?;

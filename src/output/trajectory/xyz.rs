@@ -32,13 +32,9 @@ pub(super) fn write(
     let properties = XYZ_PROPERTIES.to_owned() + &more.iter().map(property).chain(of_attributes).collect::<String>();
 
     writeln!(output, "{}", state.boids.len())?;
-    writeln!(
-        output,
-        "Lattice=\"{width:?} 0.0 0.0 0.0 {height:?} 0.0 0.0 0.0 {depth:?}\" Properties={properties} \
-         pbc=\"{periodic}\" step={} Time={time:?} species_names=\"{}\"",
-        state.step,
-        names.join(",")
-    )?;
+    let (step, names) = (state.step, names.join(","));
+    write!(output, "Lattice=\"{width:?} 0.0 0.0 0.0 {height:?} 0.0 0.0 0.0 {depth:?}\" Properties={properties} ")?;
+    writeln!(output, "pbc=\"{periodic}\" step={step} Time={time:?} species_names=\"{names}\"")?;
     for (row, boid) in state.boids.iter().enumerate() {
         write!(output, "{}", ELEMENTS[boid.species])?;
         for number in [boid.position, boid.velocity].into_iter().flat_map(<[f32; 3]>::from) {

@@ -22,8 +22,6 @@ pub(super) fn is_among(name: &str, names: &str) -> bool {
 
 /// Whether `name` is such as `mat3x3` or `mat2x4f`.
 pub(super) fn is_matrix(name: &str) -> bool {
-    matches!(
-        name.strip_prefix("mat").map(str::as_bytes),
-        Some([b'2'..=b'4', b'x', b'2'..=b'4'] | [b'2'..=b'4', b'x', b'2'..=b'4', b'f'])
-    )
+    let shape = name.strip_prefix("mat").map(|rest| rest.strip_suffix('f').unwrap_or(rest));
+    matches!(shape.map(str::as_bytes), Some([b'2'..=b'4', b'x', b'2'..=b'4']))
 }

@@ -26,10 +26,8 @@ fn merged(before: Option<&Value>, after: Option<&Value>, own: Option<&Value>) ->
         (Some(Value::Array(before)), Some(Value::Array(after)), Some(Value::Array(own)))
             if before.len() == after.len() && after.len() == own.len() && after.iter().all(Value::is_table) =>
         {
-            (0..own.len())
-                .map(|index| merged(before.get(index), after.get(index), own.get(index)))
-                .collect::<Option<Vec<_>>>()
-                .map(Value::Array)
+            let item = |index| merged(before.get(index), after.get(index), own.get(index));
+            (0..own.len()).map(item).collect::<Option<_>>().map(Value::Array)
         }
         _ => after.cloned(),
     }

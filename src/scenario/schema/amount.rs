@@ -8,10 +8,8 @@ pub(crate) fn parse_amount(text: &str) -> Option<u64> {
     if let Ok(exact) = lower.parse() {
         return Some(exact);
     }
-    let (digits, unit) = [('k', 1e3), ('m', 1e6)]
-        .into_iter()
-        .find_map(|(suffix, unit)| Some((lower.strip_suffix(suffix)?, unit)))
-        .unwrap_or((&lower, 1.0));
+    let with_unit = |(suffix, unit): (char, f64)| Some((lower.strip_suffix(suffix)?, unit));
+    let (digits, unit) = [('k', 1e3), ('m', 1e6)].into_iter().find_map(with_unit).unwrap_or((&lower, 1.0));
     // "1,5M" and "0,250M" have a decimal comma, and "5.000" is five thousand in much of the world.
     let is_grouped = digits.split(',').skip(1).all(|group| group.len() == 3);
     let is_clear = is_grouped && !digits.starts_with(',') && !digits.starts_with("0,") && !lower.ends_with(".000");

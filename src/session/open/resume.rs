@@ -38,25 +38,18 @@ impl StartOptions {
                 (self.set.clone(), Some(Warning::new(WarningKind::Ignored, &name, message)))
             }
             Some(_) => {
-                return Err(bad_input(format!(
-                    "{name} was saved under other settings than these of `{}`; leave the scenario out, and the \
-                 checkpoint's own is used, with any {}",
-                    self.name(),
-                    self.names.set
-                )));
+                let (scenario, set) = (self.name(), self.names.set);
+                let advice = format!("leave the scenario out, and the checkpoint's own is used, with any {set}");
+                let problem = format!("{name} was saved under other settings than these of `{scenario}`; {advice}");
+                return Err(bad_input(problem));
             }
         };
         let mut scenario = saved.with_in(&changes, folder)?;
         scenario.check_unkeyed(&changes)?;
         scenario.seed = self.seed.clone().unwrap_or(scenario.seed);
         resumed.check_population(&count.map_or_else(|| scenario.clone(), |count| scenario.scaled_to(count)))?;
-        let jump = (scenario.dt != saved.dt).then(|| {
-            Warning::new(
-                WarningKind::Changed,
-                "dt",
-                "`time` in outputs is the step times the new dt, so it jumps at the checkpoint",
-            )
-        });
+        let message = "`time` in outputs is the step times the new dt, so it jumps at the checkpoint";
+        let jump = (scenario.dt != saved.dt).then(|| Warning::new(WarningKind::Changed, "dt", message));
         let warnings = warning.into_iter().chain(jump).chain(resumed.kept_attributes(&scenario)).collect();
         Ok(StartingPoint { state: Some(state), resumed: Some(resumed), warnings, ..StartingPoint::seeded(scenario) })
     }

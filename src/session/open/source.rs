@@ -89,10 +89,8 @@ fn load_file(file: &InputFile, name: &str, names: &OptionNames) -> Result<Loaded
     };
     let ends_in = |ending: &str| file.path().extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
     if ["csv", "tsv", "xyz"].into_iter().any(ends_in) && parse_table(&text).is_err() {
-        return Err(bad_input(format!(
-            "{name} is not a scenario; to start from its boids, give {} {name}",
-            names.init
-        )));
+        let init = names.init;
+        return Err(bad_input(format!("{name} is not a scenario; to start from its boids, give {init} {name}")));
     }
     Ok(Loaded::Text(text))
 }

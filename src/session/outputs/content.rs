@@ -57,10 +57,8 @@ impl Content {
         };
         if is_wrong {
             let advice = if is_picture { "; `murmur render` draws pictures" } else { "" };
-            return Err(bad_input(format!(
-                "{option} {name}: expected a name that ends in .{}{advice}",
-                endings.join(", .")
-            )));
+            let endings = endings.join(", .");
+            return Err(bad_input(format!("{option} {name}: expected a name that ends in .{endings}{advice}")));
         }
         let message = format!("it holds {what}, whatever its name says");
         Ok((is_among(OTHER_FORMATS) || is_among(TEXT_FORMATS))

@@ -46,7 +46,7 @@ impl Outputs {
         let claim = self.claim_on(&names.pattern)?;
         if matches!(claim.earlier, Earlier::OtherWork) && resumed.is_none() {
             claim.interim =
-                Some(staging_for(names).with_context(|| format!("can't write {}", names.pattern.display()))?);
+                Some(interim_for(names).with_context(|| format!("can't write {}", names.pattern.display()))?);
         }
         let names = claim.interim.as_ref().unwrap_or(names).clone();
         let saved = Provenance::read_beside(&names.pattern);
@@ -108,17 +108,14 @@ impl Outputs {
                 // The run's own failure is the one to report.
                 let _ = Provenance::remove_beside(&interim.pattern).and_then(|()| fs::remove_dir(folder));
             } else {
-                log::warn!(
-                    "{} stays as it was; the new frames so far are in {}",
-                    claim.path.display(),
-                    folder.display()
-                );
+                let (name, folder) = (claim.path.display(), folder.display());
+                log::warn!("{name} stays as it was; the new frames so far are in {folder}");
             }
         }
     }
 }
 
-fn staging_for(names: &Numbering) -> std::io::Result<Numbering> {
+fn interim_for(names: &Numbering) -> std::io::Result<Numbering> {
     let place = resolved(&names.pattern);
     let prefix = partial_prefix(&place.file_name().unwrap_or_default().to_string_lossy());
     let folder = tempfile::Builder::new().prefix(&prefix).suffix(".partial").tempdir_in(place.with_file_name(""))?;

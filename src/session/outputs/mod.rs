@@ -120,10 +120,8 @@ impl Outputs {
         }
         let clashes = |one: &Claim, other: &Claim| other.places().any(|place| one.covers(&place));
         if let Some(rival) = self.claims.iter().find(|rival| clashes(rival, &claim) || clashes(&claim, rival)) {
-            return Err(bad_input(format!(
-                "two outputs, {} and {option}, would go to {name}; give each its own",
-                rival.option
-            )));
+            let rival = rival.option;
+            return Err(bad_input(format!("two outputs, {rival} and {option}, would go to {name}; give each its own")));
         }
         let warning = claim.content.check_name(option, &claim.path)?;
         // Opening a pipe would wait for its reader, and closing it would end that.
@@ -141,10 +139,8 @@ impl Outputs {
     }
 
     fn claim_on(&mut self, path: &Path) -> Result<&mut Claim> {
-        let claim = self
-            .claims
-            .iter_mut()
-            .find(|claim| claim.path == path || claim.interim.as_ref().is_some_and(|interim| interim.pattern == path));
+        let waits_there = |claim: &Claim| claim.interim.as_ref().is_some_and(|interim| interim.pattern == path);
+        let claim = self.claims.iter_mut().find(|claim| claim.path == path || waits_there(claim));
         Ok(claim.with_context(|| format!("{} was not claimed as an output", path.display()))?)
     }
 }

@@ -90,10 +90,8 @@ fn solids_before(Playing { scenario, present, step, .. }: &mut Playing<'_>) -> V
 
 /// Each once, in the order of their texels.
 fn distance_fields_of(solids: &[Solid]) -> Vec<Arc<DistanceField>> {
-    let all = solids
-        .iter()
-        .filter_map(|solid| solid.distances.as_ref())
-        .map(|(distances, _)| (Arc::as_ptr(distances), distances.clone()));
+    let all = solids.iter().filter_map(|solid| solid.distances.as_ref());
+    let all = all.map(|(distances, _)| (Arc::as_ptr(distances), distances.clone()));
     all.collect::<indexmap::IndexMap<_, _>>().into_values().collect()
 }
 

@@ -139,10 +139,8 @@ fn cells_of(
         return Err(unreadable());
     }
     let date = |count: i64, ticks: i64| {
-        let date = DateTime::from_timestamp(
-            count.div_euclid(ticks),
-            (count.rem_euclid(ticks) * (1_000_000_000 / ticks)) as u32,
-        );
+        let nanoseconds = count.rem_euclid(ticks) * (1_000_000_000 / ticks);
+        let date = DateTime::from_timestamp(count.div_euclid(ticks), nanoseconds as u32);
         date.map_or_else(String::new, |date| format!("{date:?}"))
     };
     let whole = |number: i64| ticks.map_or_else(|| number.to_string(), |ticks| date(number, ticks));

@@ -44,11 +44,7 @@ impl<'a> TableRow<'a> {
         match self.decimals.parse(cell).filter(|number: &f64| number.abs() < 1e20) {
             // Adding 0 turns -0 into 0.
             Some(number) => Ok(Some(number + 0.0)),
-            None => Err(format!(
-                "{name}: expected a number or a date, found {}; {} {role}= leaves the column out",
-                quoted(cell),
-                self.columns.options.columns
-            )),
+            None => Err(self.refusal(role, name, cell, "a number or a date")),
         }
     }
 
@@ -56,11 +52,12 @@ impl<'a> TableRow<'a> {
         let Some((name, cell)) = self.cell(role) else { return Ok(None) };
         match self.decimals.parse::<f64>(cell) {
             Some(number) if number.fract() == 0.0 && (0.0..=max.into()).contains(&number) => Ok(Some(number as u32)),
-            _ => Err(format!(
-                "{name}: expected a whole number from 0 to {max}, found {}; {} {role}= leaves the column out",
-                quoted(cell),
-                self.columns.options.columns
-            )),
+            _ => Err(self.refusal(role, name, cell, &format!("a whole number from 0 to {max}"))),
         }
+    }
+
+    fn refusal(&self, role: &str, name: &str, cell: &str, expected: &str) -> String {
+        let (cell, columns) = (quoted(cell), self.columns.options.columns);
+        format!("{name}: expected {expected}, found {cell}; {columns} {role}= leaves the column out")
     }
 }

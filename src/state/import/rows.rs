@@ -369,9 +369,9 @@ impl<'a> StateRows<'a> {
                 let Some(number) = row.number(role)? else { return Ok(None) };
                 vector[axis] = number;
             } else if !row.lacks(role) && row.number::<f32>(role)?.is_some_and(|number| number != 0.0) {
+                let columns = row.columns.options.columns;
                 return Err(format!(
-                    "{role} is not 0, but the scenario's world is 2D; {} {role}= leaves it out",
-                    row.columns.options.columns
+                    "{role} is not 0, but the scenario's world is 2D; {columns} {role}= leaves it out"
                 ));
             }
         }

@@ -72,9 +72,9 @@ impl Tracks {
             row.cell("species").map(|(_, name)| name).filter(|name| !name.is_empty()).unwrap_or(Recording::SPECIES);
         let species = self.species.get_index_of(name).unwrap_or_else(|| self.species.insert_full(name.to_owned()).0);
         if species == MOST_SPECIES {
+            let columns = row.columns.options.columns;
             return Err(format!(
-                "there are more than {MOST_SPECIES} species; {} species= leaves the column out",
-                row.columns.options.columns
+                "there are more than {MOST_SPECIES} species; {columns} species= leaves the column out"
             ));
         }
         if self.sightings.len() + self.fresh.len() == Recording::MOST_POSITIONS {
@@ -185,21 +185,15 @@ impl Tracks {
         let (species, [positions, moving]) = (recording.species(), recording.counts());
         let has_twin = |name: &&str| species.iter().any(|other| other.as_str() != *name && is_called(other, name));
         let twins = listed(species.iter().map(String::as_str).filter(has_twin));
+        let lacks_ids = [0, positions].contains(&self.tracks.len()) && self.frames.len() > 1 && moving == 0;
+        let one_frame = format!("there is no such column, so all rows are one frame; {columns} frame=NAME names it");
         let all = [
             (!twins.is_empty(), "species", format!("{twins} differ only in letter case, and are measured apart")),
             (gaps > 0, "gaps", format!("left out {gaps} whose positions are missing")),
             (branches > 0, "tracks", format!("{branches} positions are on the branches of a track that splits")),
-            (
-                [0, positions].contains(&self.tracks.len()) && self.frames.len() > 1 && moving == 0,
-                "ids",
-                format!("none is in two frames; {columns} id=NAME says which column names the tracks"),
-            ),
+            (lacks_ids, "ids", format!("none is in two frames; {columns} id=NAME says which column names the tracks")),
             (unnumbered > 0, "rows", format!("left out {unnumbered} with no number for the frame")),
-            (
-                self.lacks_frames,
-                "frames",
-                format!("there is no such column, so all rows are one frame; {columns} frame=NAME names it"),
-            ),
+            (self.lacks_frames, "frames", one_frame),
         ];
         let due = all.into_iter().filter(|&(is_due, ..)| is_due);
         due.map(|(_, part, message)| Warning::new(WarningKind::Ignored, format!("{origin}, {part}"), message)).collect()
@@ -207,10 +201,8 @@ impl Tracks {
 }
 
 fn twice(label: &Label, frame: f64, OptionNames { columns, .. }: &OptionNames) -> String {
-    format!(
-        "id {label} is there twice in frame {frame}; {columns} id=NAME,frame=NAME says which columns tell individuals \
-         and frames apart"
-    )
+    let advice = format!("{columns} id=NAME,frame=NAME says which columns tell individuals and frames apart");
+    format!("id {label} is there twice in frame {frame}; {advice}")
 }
 
 fn is_deep(one: Individual) -> bool {

@@ -54,11 +54,8 @@ impl FrameTimes {
         if let Some([((one, _), _), ((next, _), _)]) =
             known.array_windows().find(|[(_, one), (_, next)]| one[1] >= next[0])
         {
-            return Err(format!(
-                "{} doesn't rise from frame {one} to frame {next}; {} time= leaves it out",
-                quoted(&self.column),
-                options.columns
-            ));
+            let (name, columns) = (quoted(&self.column), options.columns);
+            return Err(format!("{name} doesn't rise from frame {one} to frame {next}; {columns} time= leaves it out"));
         }
         Ok(self)
     }

@@ -90,10 +90,8 @@ impl Recording {
         let advice = format!("{columns} id=NAME says which column names the tracks, and a lost position must be empty");
         if share(&jumps) > MOST_JUMPED {
             let percent = 100.0 * share(&jumps);
-            return Err(format!(
-                "{}, and jumps are {percent:.0}% of the way; {advice}. {trust}",
-                self.first_of(&jumps)
-            ));
+            let first = self.first_of(&jumps);
+            return Err(format!("{first}, and jumps are {percent:.0}% of the way; {advice}. {trust}"));
         }
         // An array has no column to choose: its own shape says who is who.
         if self.is_from_a_table() && self.is_shuffled(moves) {

@@ -113,11 +113,8 @@ mod tests {
                     let pace = 60.0 * speed as f64;
                     let late = play(hertz, pace, 0.0003, |time| time + delay);
                     let in_bursts = play(hertz, pace, 0.0003, |time| ((time / delay).floor() + 1.0) * delay);
-                    assert_eq!(
-                        [late.steps, in_bursts.steps],
-                        [300 * speed; 2],
-                        "{delay} s late at {hertz} Hz and {speed}×"
-                    );
+                    let case = format!("{delay} s late at {hertz} Hz and {speed}×");
+                    assert_eq!([late.steps, in_bursts.steps], [300 * speed; 2], "{case}");
                 }
             }
         }

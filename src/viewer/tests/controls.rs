@@ -70,10 +70,8 @@ fn plots_fill_and_a_checkpoint_opens_where_it_was() {
         viewer.settle();
     }
     let (saved, mut bytes) = (Checkpoint::new(viewer.scenario(), viewer.state()), Vec::new());
-    assert!(
-        viewer.studio().player().readings().history.len() >= 3
-            && viewer.shows(&format!("Worms eaten  {}", saved.state.worms_eaten))
-    );
+    assert!(viewer.studio().player().readings().history.len() >= 3);
+    assert!(viewer.shows(&format!("Worms eaten  {}", saved.state.worms_eaten)));
     saved.write(&mut bytes).unwrap();
     viewer.click("Restart");
     let options = StartOptions::of(ScenarioSource::File(InputFile::Memory("saved".to_owned(), bytes.into())));

@@ -8,10 +8,8 @@ fn keys_work_and_one_that_does_nothing_lists_them() {
     let mut viewer = Viewer::open("vicsek");
     let start = viewer.state();
     [Key::Period, Key::Period, Key::Plus, Key::C].into_iter().for_each(|key| viewer.press(key));
-    assert_eq!(
-        (viewer.state().step, viewer.studio().player().playback(), viewer.studio().player().speed()),
-        (2, Playback::Paused, 2.0)
-    );
+    assert_eq!(viewer.state().step, 2);
+    assert_eq!((viewer.studio().player().playback(), viewer.studio().player().speed()), (Playback::Paused, 2.0));
     assert!(viewer.scenario().look.colour_by == scenario::ColourBy::Speed && !viewer.studio().is_busy());
     viewer.press(Key::R);
     assert!(viewer.state() == start);
@@ -36,11 +34,8 @@ fn keys_that_come_in_one_frame_all_count() {
             modifiers: Default::default(),
         })
     };
-    viewer
-        .0
-        .input_mut()
-        .events
-        .extend([Key::Plus, Key::Space, Key::C].into_iter().flat_map(|key| [key; 2]).flat_map(press));
+    let presses = [Key::Plus, Key::Space, Key::C].into_iter().flat_map(|key| [key; 2]).flat_map(press);
+    viewer.0.input_mut().events.extend(presses);
     viewer.settle();
     let player = viewer.studio().player();
     assert_eq!((player.speed(), player.playback()), (4.0, Playback::Running));

@@ -36,11 +36,8 @@ fn a_typed_rule_runs_on_the_same_flock_and_a_wrong_one_leaves_the_last_running()
     viewer.type_into(Role::MultilineTextInput, "Code", &code.replace("Vector()", "1.0"));
     viewer.click("Play tab");
     viewer.slide("rate", 5.0);
-    assert!(
-        viewer.shows("Line 3: ")
-            && viewer.typed("Declarations").contains("rate = 5.0")
-            && viewer.typed("Code").contains("1.0")
-    );
+    assert!(viewer.shows("Line 3: "));
+    assert!(viewer.typed("Declarations").contains("rate = 5.0") && viewer.typed("Code").contains("1.0"));
     viewer.click("Revert");
     assert!(viewer.shows("The flock runs this rule") && viewer.typed("Code") == code);
 

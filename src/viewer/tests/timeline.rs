@@ -25,10 +25,8 @@ fn a_setting_is_keyed_and_dragging_the_strip_replays_what_a_film_would_show() {
     viewer.press(Key::T);
     viewer.seek(30);
     viewer.slide("Trails", 1.0);
-    viewer.studio().perform(set(
-        "goals",
-        toml::toml! { goals = [{ kind = "direction", direction = [1, 0], weight = 0.1 }] }["goals"].clone(),
-    ));
+    let mut added = toml::toml! { goals = [{ kind = "direction", direction = [1, 0], weight = 0.1 }] };
+    viewer.studio().perform(set("goals", added.remove("goals").unwrap()));
     viewer.studio().perform(Command::Edit(Edit::Key(vec!["goals.0.weight".parse().unwrap()])));
     viewer.click("Key look.trails");
     viewer.seek(130);
@@ -36,10 +34,8 @@ fn a_setting_is_keyed_and_dragging_the_strip_replays_what_a_film_would_show() {
     viewer.studio().perform(Command::Edit(Edit::Adjust(vec![("goals.0.weight".parse().unwrap(), Some(2.0.into()))])));
     viewer.settle();
     let timeline = viewer.scenario().timeline;
-    assert!(
-        timeline.iter().all(|track| track.steps == [30, 130]) && timeline[0].values == [0.1.into(), 2.0.into()],
-        "{timeline:?}"
-    );
+    assert!(timeline.iter().all(|track| track.steps == [30, 130]), "{timeline:?}");
+    assert_eq!(timeline[0].values, [0.1.into(), 2.0.into()]);
 
     for step in [200, 95, 96, 7, 180] {
         viewer.seek(step);
@@ -53,10 +49,8 @@ fn a_setting_is_keyed_and_dragging_the_strip_replays_what_a_film_would_show() {
     viewer.click("goals.0.weight at step 130");
     assert_eq!(viewer.studio().step(), 130);
     viewer.click_all(&["Hold", "Remove key"]);
-    assert_eq!(
-        (&viewer.scenario().timeline[0].steps[..], viewer.scenario().timeline[0].ease),
-        (&[30][..], scenario::Ease::Hold)
-    );
+    assert_eq!(viewer.scenario().timeline[0].steps, [30]);
+    assert_eq!(viewer.scenario().timeline[0].ease, scenario::Ease::Hold);
     viewer.seek(190);
     assert!(viewer.state() == viewer.filmed_state());
 }

@@ -19,10 +19,8 @@ fn each_tool_works_in_2d_and_3d() {
         viewer.click("Predator");
         viewer.stroke(&[MIDDLE]);
         let predator = viewer.state().boids[state.boids.len()];
-        assert!(
-            viewer.point_of(predator.position).distance(MIDDLE) < 0.1
-                && viewer.scenario().species.get_index_of("predator") == Some(predator.species)
-        );
+        assert!(viewer.point_of(predator.position).distance(MIDDLE) < 0.1);
+        assert_eq!(viewer.scenario().species.get_index_of("predator"), Some(predator.species));
 
         viewer.click("Paint");
         viewer.stroke(&[pos2(600.0, 900.0), pos2(640.0, 900.0), pos2(680.0, 900.0), pos2(720.0, 900.0)]);
@@ -85,10 +83,7 @@ fn a_path_is_drawn_its_point_is_dragged_and_erasing_an_obstacle_takes_its_track(
     let middle = viewer.scenario().world.size.to_vec3() / 2.0;
     let at = viewer.point_of(middle);
     viewer.stroke(&[at, at + vec2(9.0, 0.0)]);
-    assert_eq!(
-        viewer.scenario().timeline.iter().map(|track| track.key.as_str()).collect::<Vec<_>>(),
-        ["obstacles.0.radius"]
-    );
+    assert!(viewer.scenario().timeline.iter().map(|track| &track.key).eq(["obstacles.0.radius"]));
 }
 
 #[test]

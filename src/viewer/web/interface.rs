@@ -136,14 +136,10 @@ impl ViewerHandle {
         });
         if let Some(csv) = state {
             options.init = Some(InputFile::Memory("state".to_owned(), csv.into_bytes().into()));
-            options.frame = frame
-                .map(|frame| frame.parse())
-                .transpose()
-                .map_err(|problem| bad_input(format!("frame: {problem}")))?;
-            options.columns = columns
-                .map(|columns| columns.parse())
-                .transpose()
-                .map_err(|problem| bad_input(format!("columns: {problem}")))?;
+            let refusal = |name: &str, problem: &str| bad_input(format!("{name}: {problem}"));
+            options.frame = frame.map(|text| text.parse()).transpose().map_err(|problem| refusal("frame", problem))?;
+            let columns = columns.map(|text| text.parse()).transpose();
+            options.columns = columns.map_err(|problem: String| refusal("columns", &problem))?;
         }
         let mut opening = Opening::of(&options, options.open_among(&mut self.0.borrow().given.folder())?);
         WebViewer::act(&self.0, |viewer| {

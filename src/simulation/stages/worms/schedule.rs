@@ -29,10 +29,8 @@ pub(super) struct Schedule {
 impl Schedule {
     /// Numbers the state's worms from 0.
     pub fn new(scenario: &Scenario, state: &State) -> Self {
-        let cohorts = state
-            .worms
-            .chunk_by(|a, b| a.popped_up == b.popped_up)
-            .map(|cohort| (cohort[0].popped_up, cohort.len() as u32));
+        let cohorts = state.worms.chunk_by(|one, next| one.popped_up == next.popped_up);
+        let cohorts = cohorts.map(|cohort| (cohort[0].popped_up, cohort.len() as u32));
         let mut schedule = Self {
             cohorts: cohorts.collect(),
             len: state.worms.len() as u32,

@@ -103,11 +103,8 @@ fn a_stalled_search_has_done_no_more_than_its_allowance() {
     let speed = 2e6;
     let mut simulation = Simulation::new(&adapter(Kernels::Gpu, speed), &crowd).unwrap();
     // The sort has room, and the search has not.
-    let sort = simulation
-        .works()
-        .iter()
-        .map(|work| if let Crowding::Sort { .. } = work.crowding { 5000.0 } else { 0.0 })
-        .collect::<Vec<_>>();
+    let allowance = |crowding| if let Crowding::Sort { .. } = crowding { 5000.0 } else { 0.0 };
+    let sort: Vec<_> = simulation.works().iter().map(|work| allowance(work.crowding)).collect();
     simulation.submitter.demand.learn(&sort, 1);
     let (provision, mut encoder) = (simulation.provision().unwrap(), GPU.encoder("test"));
     simulation.record_step(&mut Submit { encoder: &mut encoder, filled: 0.0 }, &provision, None).unwrap();

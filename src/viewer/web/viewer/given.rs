@@ -55,11 +55,8 @@ impl WebViewer {
         parts.iter().for_each(|(name, bytes)| self.given.add(name, bytes.clone()));
         let waiting = self.given.waiting.take().filter(|&(_, opening)| opening == self.studio.document().opening);
         // A picture that comes with a mesh is its texture.
-        let asset = parts
-            .iter()
-            .map(|(name, _)| name)
-            .filter(|name| Asset::has_name_of_one(name))
-            .min_by_key(|name| is_picture(name));
+        let assets = parts.iter().map(|(name, _)| name).filter(|name| Asset::has_name_of_one(name));
+        let asset = assets.min_by_key(|name| is_picture(name));
         let wanted = documents.into_iter().next().map(Wanted::File).or(waiting.map(|(wanted, _)| wanted));
         match wanted.or(asset.cloned().map(Wanted::Asset)) {
             Some(wanted) => self.want(wanted),
