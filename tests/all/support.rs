@@ -3,7 +3,7 @@
 use std::{
     path::{Path, PathBuf},
     process::{Command, Output},
-    sync::LazyLock,
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
@@ -14,9 +14,22 @@ use proptest::{
 };
 
 /// A device with WebGPU's default limits. Without an adapter, tests fail.
+///
+/// A test has it to itself, since a software driver compiles and runs one thing at a time on each. The next test then
+/// gets it, with the shaders that it has compiled.
 pub fn gpu() -> Gpu {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| gpu_with(wgpu::Limits::defaults()));
-    GPU.clone()
+    static IDLE: Mutex<Vec<Gpu>> = Mutex::new(Vec::new());
+    struct Loan(Gpu);
+    impl Drop for Loan {
+        fn drop(&mut self) {
+            IDLE.lock().unwrap().push(self.0.clone());
+        }
+    }
+    thread_local!(static LOAN: Loan = {
+        let idle = IDLE.lock().unwrap().pop();
+        Loan(idle.unwrap_or_else(|| gpu_with(wgpu::Limits::defaults())))
+    });
+    LOAN.with(|loan| loan.0.clone())
 }
 
 /// wgpu's own error handler stays, so a wrong call panics.
