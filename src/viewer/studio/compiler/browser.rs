@@ -60,7 +60,7 @@ fn layout(resource: Resource) -> serde_json::Value {
         Resource::Buffer(wgpu::BufferBindingType::Uniform) => buffer("uniform"),
         Resource::Buffer(wgpu::BufferBindingType::Storage { read_only: true }) => buffer("read-only-storage"),
         Resource::Buffer(wgpu::BufferBindingType::Storage { read_only: false }) => buffer("storage"),
-        Resource::Table => json!({ "texture": { "sampleType": "uint" } }),
+        Resource::Texels => json!({ "texture": { "sampleType": "uint" } }),
         Resource::Image(wgpu::TextureViewDimension::D2Array) => json!({ "texture": { "viewDimension": "2d-array" } }),
         Resource::Image(_) => json!({ "texture": {} }),
         Resource::Depth => json!({ "texture": { "sampleType": "depth" } }),
