@@ -25,8 +25,8 @@ fn grant(lane: u32, is_open: bool) {
 // Ahead of a step, and after each rationed search. It also fills the pool for the next.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn gate(thread: Thread) {
-    grant(thread.lane, atomicLoad(&counters[0].rationing.stalled) == 0u);
-    if thread.lane == 0u {
+    grant(thread.lane.x, atomicLoad(&counters[0].rationing.stalled) == 0u);
+    if thread.lane.x == 0u {
         atomicStore(&counters[0].rationing.drawn, 0u);
     }
 }
@@ -35,8 +35,8 @@ fn gate(thread: Thread) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn gate_sort(thread: Thread) {
     let was_open = atomicLoad(&counters[0].rationing.stalled) == 0u;
-    grant(thread.lane, was_open && fullest_cell <= sort_limit.fullest_cell);
-    if thread.lane == 0u && was_open {
+    grant(thread.lane.x, was_open && fullest_cell <= sort_limit.fullest_cell);
+    if thread.lane.x == 0u && was_open {
         counters[0].rationing.fullest_cell = fullest_cell;
         if fullest_cell > sort_limit.fullest_cell {
             atomicStore(&counters[0].rationing.stalled, sort_limit.place + 1u);

@@ -68,8 +68,8 @@ fn block_count() -> u32 {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn sum_blocks(thread: Thread) {
     let own = run_total(thread_index(thread) * RUN);
-    let total = join(before_lane(thread.lane, own), own);
-    if thread.lane == WORKGROUP_SIZE - 1u && group_index(thread) < block_count() {
+    let total = join(before_lane(thread.lane.x, own), own);
+    if thread.lane.x == WORKGROUP_SIZE - 1u && group_index(thread) < block_count() {
         summary.blocks[group_index(thread)] = total;
     }
 }
@@ -77,19 +77,19 @@ fn sum_blocks(thread: Thread) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn scan_block_sums(thread: Thread) {
     let share = (block_count() - 1u) / WORKGROUP_SIZE + 1u;
-    let first = thread.lane * share;
+    let first = thread.lane.x * share;
     let end = min(first + share, block_count());
     var own = Total();
     for (var block = first; block < end; block++) {
         own = join(own, summary.blocks[block]);
     }
-    var total = before_lane(thread.lane, own);
+    var total = before_lane(thread.lane.x, own);
     for (var block = first; block < end; block++) {
         let term = summary.blocks[block];
         summary.blocks[block] = total;
         total = join(total, term);
     }
-    if thread.lane == WORKGROUP_SIZE - 1u {
+    if thread.lane.x == WORKGROUP_SIZE - 1u {
         summary.largest = total.y;
     }
 }
@@ -117,10 +117,10 @@ fn before_block(block: u32, own_lane: u32) -> Total {
 fn scan_blocks(thread: Thread) {
     let first = thread_index(thread) * RUN;
     let block = group_index(thread);
-    let earlier = before_block(block, thread.lane);
+    let earlier = before_block(block, thread.lane.x);
     let own = run_total(first);
-    let before = join(earlier, before_lane(thread.lane, own));
-    if PASSES < 3u && block == block_count() - 1u && thread.lane == WORKGROUP_SIZE - 1u {
+    let before = join(earlier, before_lane(thread.lane.x, own));
+    if PASSES < 3u && block == block_count() - 1u && thread.lane.x == WORKGROUP_SIZE - 1u {
         summary.largest = max(before.y, own.y);
     }
     var start = before.x;

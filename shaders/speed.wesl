@@ -13,7 +13,7 @@ var<storage, read_write> outcome: vec4f;
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn show_speed(thread: Thread) {
     let own = thread_index(thread);
-    let here = vectors[own % RECORDS].xyz + f32(thread.lane);
+    let here = vectors[own % RECORDS].xyz + f32(thread.lane.x);
     var push = vec3f();
     var offsets = vec3f();
     var headings = vec3f();

@@ -3,7 +3,7 @@
 import package::base::ensemble::seat;
 import package::base::space::world;
 import package::base::types::{MOST_FORCES, MOST_SPECIES, NONE, Counters};
-import package::base::vector::{Vector, widen};
+import package::base::vector::{DIMENSIONS, Vector};
 
 // For each world.
 var<storage, read_write> counters: array<Counters>;
@@ -22,12 +22,11 @@ fn reset_step_counters() {
     }
 }
 
-// Returns `force`, and adds it to the report if `id` is the inspected boid. `place` is its index in `Force::all`.
-fn reported(id: u32, place: u32, force: Vector) -> Vector {
-    if id == world.step.inspected {
-        counters[seat.world].report.forces[place] = vec4f(widen(force), 0.0);
+// For the inspected boid. `place` is the force's index in `Force::all`.
+fn report_force(place: u32, force: Vector) {
+    for (var axis = 0u; axis < DIMENSIONS; axis++) {
+        counters[seat.world].report.forces[place][axis] = force[axis];
     }
-    return force;
 }
 
 // Older lavapipe drivers exit all of a shader's loops after 65,535 iterations in total. If that has happened, this loop

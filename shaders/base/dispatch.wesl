@@ -6,8 +6,8 @@ const WORKGROUPS_PER_ROW = 4096u;
 
 struct Thread {
     @builtin(workgroup_id) group: vec3u,
-    // A shader with workgroup memory must give nothing else this name. naga's Metal would lose track of it.
-    @builtin(local_invocation_index) lane: u32,
+    // Only x is used. `local_invocation_index` is the same number, but some drivers work it out from all three.
+    @builtin(local_invocation_id) lane: vec3u,
 }
 
 fn group_index(thread: Thread) -> u32 {
@@ -15,5 +15,5 @@ fn group_index(thread: Thread) -> u32 {
 }
 
 fn thread_index(thread: Thread) -> u32 {
-    return group_index(thread) * WORKGROUP_SIZE + thread.lane;
+    return group_index(thread) * WORKGROUP_SIZE + thread.lane.x;
 }

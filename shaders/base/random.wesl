@@ -2,9 +2,7 @@
 
 import package::base::vector::{Vector, narrow, scatter};
 
-const FOR_PARTING = 1u;
 const FOR_SAMPLING = 2u;
-const FOR_HEADING = 3u;
 const FOR_WANDER = 4u;
 const FOR_NOISE = 5u;
 const FOR_PLACE = 6u;
@@ -28,11 +26,16 @@ fn random_bits(key: vec2u, purpose: u32, id: u32, other: u32) -> vec4u {
     return stir(once ^ (once >> vec4u(16)));
 }
 
+// Two numbers in [0, 1), of 16 bits each. It is far shorter than `random`, and good enough to break a tie.
+fn quick_random(words: vec2u) -> vec2f {
+    let mixed = dot(words, vec2u(0x9e3779b1u, 0x85ebca6bu));
+    let bits = (mixed ^ (mixed >> 15u)) * 0xc2b2ae35u;
+    return vec2f(vec2u(bits >> 16u, (bits ^ (bits >> 16u)) & 0xffffu)) / 65536.0;
+}
+
 // A cheap number in [0, 1) for a place. Added before a cut to a whole number, it rounds with no bias.
 fn dither(place: vec2f) -> f32 {
-    let bits = bitcast<vec2u>(place) * vec2u(0x9e3779b1u, 0x85ebca6bu);
-    let mixed = bits.x + bits.y;
-    return f32(((mixed ^ (mixed >> 15u)) * 0xc2b2ae35u) >> 16u) / 65536.0;
+    return quick_random(bitcast<vec2u>(place)).x;
 }
 
 // Uniform in [0, 1).
@@ -40,6 +43,16 @@ fn random(key: vec2u, purpose: u32, id: u32, other: u32) -> vec4f {
     return vec4f(random_bits(key, purpose, id, other) >> vec4u(8)) / 16777216.0;
 }
 
+// From two numbers that are uniform in [0, 1).
+fn direction_of(random: vec2f) -> Vector {
+    return scatter(narrow(vec3f(1.0, 0.0, 0.0)), 3.1415925, random);
+}
+
 fn random_direction(key: vec2u, purpose: u32, id: u32, other: u32) -> Vector {
-    return scatter(narrow(vec3f(1.0, 0.0, 0.0)), 3.1415925, random(key, purpose, id, other).xy);
+    return direction_of(random(key, purpose, id, other).xy);
+}
+
+// For where nothing decides a direction, as between two boids at one point.
+fn arbitrary_direction(key: vec2u, id: u32, other: u32) -> Vector {
+    return direction_of(quick_random(key ^ vec2u(id, other)));
 }

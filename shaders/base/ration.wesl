@@ -1,9 +1,11 @@
 // Keeps a dispatch within the work that the host has allowed it. src/simulation/submit explains the whole scheme.
 //
 // Each thread of a search may look at some candidates for free. For any more it draws on a pool that the dispatch
-// shares. If the pool runs dry the step stalls: the thread marks its boid as unfinished, and the host runs the pass
-// again with more room. In that retry every thread searches, and only those boids are concluded. The others' threads
-// can't leave early, since lavapipe may crash in a loop that the first of its lanes never entered.
+// shares. If the pool runs dry the step stalls, and the host runs the pass again with more room.
+//
+// A search by radius leaves all this to step/survey.wesl. One for the nearest draws as it goes, and marks its boid as
+// unfinished if it is refused. In the retry every thread searches, and only those boids are concluded. The others'
+// threads can't leave early, since lavapipe may crash in a loop that the first of its lanes never entered.
 
 import package::base::counters::counters;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, group_index};
@@ -21,7 +23,7 @@ fn rationed_group(thread: Thread) -> u32 {
 }
 
 fn rationed_thread(thread: Thread) -> u32 {
-    return rationed_group(thread) * WORKGROUP_SIZE + thread.lane;
+    return rationed_group(thread) * WORKGROUP_SIZE + thread.lane.x;
 }
 
 // Whether the pass has run before in this step, and stalled.

@@ -4,7 +4,7 @@
 
 import constants::{BOUNCING, WRAPPING};
 import package::base::types::WorldNumbers;
-import package::base::vector::{Axes, Vector, axes_in, narrow};
+import package::base::vector::{Axes, Vector, axes_in, bits_of, narrow};
 
 const HAS_SEAMS = WRAPPING != 0u;
 
@@ -49,13 +49,17 @@ fn is_near_seam(position: Vector, radius: f32) -> bool {
     return HAS_SEAMS && any(wrapping_axes() & (min(position, world_size() - position) <= Vector(1.001 * radius)));
 }
 
+// From zero up to the world's size. Read as whole numbers, negative floats come after all the positive ones.
+fn is_inside(position: Vector) -> Axes {
+    return bits_of(position) < bits_of(world_size());
+}
+
 // Along every axis, whatever its edges.
 fn folded_into_world(position: Vector) -> Vector {
     let size = world_size();
     let inside = position - size * floor(position / size);
     // Just below zero, that rounds to `size` itself.
-    let folded = select(inside, Vector(), (inside >= size) | (inside < Vector()));
-    return select(folded, position, (position >= Vector()) & (position < size));
+    return select(select(Vector(), inside, is_inside(inside)), position, is_inside(position));
 }
 
 fn wrapped(position: Vector) -> Vector {

@@ -10,7 +10,7 @@ const NEIGHBOUR_BITS = 0x0fffffffu;
 const SAMPLED = 0x10000000u;
 const PREDATOR_IN_SIGHT = 0x20000000u;
 const PREDATOR_CLOSE = 0x40000000u;
-// Only within a step: its search is still to be done. In one for the nearest, the other bits are its place in the list.
+// Only within a step: its search for the nearest is still to be done. The other bits are its place in the list.
 const DEFERRED = 0x80000000u;
 
 // A segment's part of the cells, and of the slots. A segment is one species in one world.
@@ -28,7 +28,7 @@ struct Grid {
     // The tree's leaf count: a power of two, or 0 if no k-nearest search looks for this species.
     leaves: u32,
     // How often `fit` has halved the cells' volume. Below zero it has doubled it.
-    halvings: i32,
+    halvings: f32,
     // The word of `spatial_index` at which the list of its deferred boids starts.
     deferred: u32,
 }

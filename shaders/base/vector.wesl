@@ -4,9 +4,9 @@
 
 @if(IS_3D) @publish
 import package::base::vector3::{
-    DIMENSIONS, Axes, Vector, axes_in, largest, morton, narrow, perpendicular, scatter, widen,
+    DIMENSIONS, Axes, Vector, axes_in, bits_of, largest, morton, narrow, perpendicular, scatter, widen,
 };
 @if(!IS_3D) @publish
 import package::base::vector2::{
-    DIMENSIONS, Axes, Vector, axes_in, largest, morton, narrow, perpendicular, scatter, widen,
+    DIMENSIONS, Axes, Vector, axes_in, bits_of, largest, morton, narrow, perpendicular, scatter, widen,
 };

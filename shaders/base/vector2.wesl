@@ -20,6 +20,10 @@ fn widen(v: Vector) -> vec3f {
     return vec3f(v, 0.0);
 }
 
+fn bits_of(v: Vector) -> vec2u {
+    return bitcast<vec2u>(v);
+}
+
 fn largest(v: Vector) -> f32 {
     return max(v.x, v.y);
 }

@@ -16,6 +16,10 @@ fn widen(v: Vector) -> vec3f {
     return v;
 }
 
+fn bits_of(v: Vector) -> vec3u {
+    return bitcast<vec3u>(v);
+}
+
 fn largest(v: Vector) -> f32 {
     return max(v.x, max(v.y, v.z));
 }

@@ -1,6 +1,7 @@
 // Cells are planned for a flock that fills its world evenly. One that follows its nearest may gather far more densely,
-// or spread far beyond an open world. So the cells of the grids in which the nearest are sought are halved or doubled,
-// an axis at a time, until they suit the median density. Space folds onto the same grid whatever their size.
+// or spread far beyond an open world. So the cells of the grids in which the nearest are sought are scaled to suit the
+// median density. Space folds onto the same grid whatever their size. A world that wraps must stay a whole number of
+// grids wide, so there they are halved, an axis at a time.
 //
 // The density is taken from a few boids chosen by id, so it depends on the state alone.
 
@@ -8,9 +9,9 @@ import constants::SPECIES;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::ensemble::seat;
 import package::base::enter::enter_world;
-import package::base::space::{NOWHERE, world_size};
+import package::base::space::{HAS_SEAMS, NOWHERE, world_size};
 import package::base::types::Grid;
-import package::base::vector::{DIMENSIONS, narrow, widen};
+import package::base::vector::{DIMENSIONS, Vector, narrow, widen};
 import package::supplied::columns::{ids, positions};
 import package::supplied::parameters::parameters;
 
@@ -51,24 +52,24 @@ fn spacing_at(own_lane: u32) -> f32 {
     return select(NOWHERE, nearest.w, places[own_lane].w > 0.0);
 }
 
-// Each axis's share of some halvings of a cell's volume. A cell is narrow along x to begin with, so that comes last.
-fn along_axes(halvings: i32) -> vec3i {
+// How much finer the cells are along each axis, after some halvings of their volume.
+fn refinement(halvings: f32) -> vec3f {
+    if !HAS_SEAMS {
+        return exp2(widen(Vector(halvings / f32(DIMENSIONS))));
+    }
+    // A cell is narrow along x to begin with, so that comes last. Unlike `exp2`, this is exact.
     let turns = vec3f(0.5, f32(DIMENSIONS) - 0.5, 1.5);
-    return vec3i(widen(narrow(floor((f32(halvings) + turns) / f32(DIMENSIONS)))));
-}
-
-fn powers_of_two(exponents: vec3i) -> vec3f {
+    let exponents = vec3i(widen(narrow(floor((halvings + turns) / f32(DIMENSIONS)))));
     return bitcast<vec3f>(vec3u(exponents + 127) << vec3u(23));
 }
 
-fn resize_cells(halvings: i32) {
-    for (var segment = seat.first_segment; segment < seat.first_segment + SPECIES; segment++) {
-        if grids[segment].leaves > 0u {
-            // Powers of two scale without rounding, so no history builds up.
-            let change = along_axes(halvings) - along_axes(grids[segment].halvings);
-            grids[segment].halvings = halvings;
-            grids[segment].cell_size *= powers_of_two(-change);
-            grids[segment].cells_per_unit *= powers_of_two(change);
+fn resize_cells(halvings: f32) {
+    for (var species = 0u; species < SPECIES; species++) {
+        let grid = &grids[seat.first_segment + species];
+        if (*grid).leaves > 0u {
+            (*grid).halvings = halvings;
+            (*grid).cells_per_unit = parameters.planned_cells_per_unit[species].xyz * refinement(halvings);
+            (*grid).cell_size = 1.0 / (*grid).cells_per_unit;
         }
     }
 }
@@ -76,20 +77,21 @@ fn resize_cells(halvings: i32) {
 @compute @workgroup_size(PROBES)
 fn fit(thread: Thread) {
     enter_world(thread);
-    places[thread.lane] = probes[seat.world][thread.lane];
+    places[thread.lane.x] = probes[seat.world][thread.lane.x];
     workgroupBarrier();
-    let spacing = spacing_at(thread.lane);
-    spacings[thread.lane] = spacing;
+    let spacing = spacing_at(thread.lane.x);
+    spacings[thread.lane.x] = spacing;
     workgroupBarrier();
     var count = 0.0;
     var rank = 0u;
     for (var other = 0u; other < PROBES; other++) {
         count += places[other].w;
-        rank += u32((spacings[other] < spacing) | ((spacings[other] == spacing) & (other < thread.lane)));
+        rank += u32((spacings[other] < spacing) | ((spacings[other] == spacing) & (other < thread.lane.x)));
     }
     if count >= FEWEST_PROBES && rank == u32(count) / 2u {
         let crowding = log2(IN_FOURTH_BALL / (UNIT_BALL * count)) - 0.5 * f32(DIMENSIONS) * log2(max(spacing, 1e-30));
-        // Cells that are too small cost more than cells that are too large, so it leans to the larger.
-        resize_cells(i32(clamp(round(crowding - 0.3), parameters.fewest_halvings, parameters.most_halvings)));
+        // Cells that are too small cost more than cells that are too large, so whole halvings lean to the larger.
+        let halvings = select(crowding, round(crowding - 0.3), HAS_SEAMS);
+        resize_cells(clamp(halvings, parameters.fewest_halvings, parameters.most_halvings));
     }
 }

@@ -9,6 +9,28 @@ import package::supplied::columns::{positions, velocities};
 import package::supplied::columns_mut::{ids, old_positions, old_velocities};
 import package::supplied::parameters::parameters;
 
+// So many others of a cell are read at once. Few cells have more, and a loop would wait for each in turn.
+const USUAL_OTHERS = 5u;
+
+// Whether the cell's `index`th other boid exists, and has a lower id than the one at `own`.
+fn is_before(own: u32, start: u32, end: u32, index: u32) -> u32 {
+    let other = start + index + u32(start + index >= own);
+    return u32((other < end) & (keys[other] < keys[own]));
+}
+
+fn rank_by_id(own: u32, start: u32, end: u32) -> u32 {
+    var rank = 0u;
+    for (var index = 0u; index < USUAL_OTHERS; index++) {
+        rank += is_before(own, start, end, index);
+    }
+    if end - start > USUAL_OTHERS + 1u {
+        for (var index = USUAL_OTHERS; index < end - start - 1u; index++) {
+            rank += is_before(own, start, end, index);
+        }
+    }
+    return rank;
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn gather(thread: Thread) {
     enter_world(thread);
@@ -27,10 +49,8 @@ fn gather(thread: Thread) {
         let key = key_at(own, rounds);
         id = key.y;
         sorted += rank_among(key, start, end, rounds);
-    } else if end - start > 1u {
-        for (var other = start; other < end; other++) {
-            sorted += u32(keys[other] < id);
-        }
+    } else {
+        sorted += rank_by_id(own, start, end);
     }
     old_positions[sorted] = positions[slot];
     old_velocities[sorted] = velocities[slot];

@@ -16,6 +16,15 @@ fn grid_of_species(species: u32) -> Grid {
     return grids[seat.first_segment + species];
 }
 
+// `among` has a bit for each species. Compilers remove a loop over such indices that runs once, unlike one over bits.
+fn nth_species(among: u32, index: u32) -> u32 {
+    var left = among;
+    for (var earlier = 0u; earlier < index; earlier++) {
+        left &= left - 1u;
+    }
+    return firstTrailingBit(left);
+}
+
 // A choice among all of them costs less than reads at an index that differs from lane to lane.
 fn grid_of_slot(slot: u32) -> Grid {
     var grid = grid_of_species(0u);

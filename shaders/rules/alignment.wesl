@@ -15,18 +15,15 @@ const UNIT = 2u;
 alias Sum = Vector;
 
 fn add(sum: Sum, boid: Boid, other: Neighbour) -> Sum {
-    return sum + select(Vector(), other.velocity, other.is_averaged);
+    return sum + f32(other.is_averaged) * other.velocity;
 }
 
 fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
-    if around.averaged == 0.0 {
-        return Vector();
-    }
-    var steering = (sum + around.self_share * boid.velocity) / around.averaged;
+    var steering = (sum + around.self_share * boid.velocity) * around.share;
     if ALIGNMENT_MODE == MATCH {
         steering -= boid.velocity;
     } else if ALIGNMENT_MODE == UNIT {
         steering = unit(steering);
     }
-    return alignment_weight(boid.id) * steering;
+    return select(0.0, alignment_weight(boid.id), around.share > 0.0) * steering;
 }

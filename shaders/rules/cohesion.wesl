@@ -14,13 +14,10 @@ const UNIT = 1u;
 alias Sum = Vector;
 
 fn add(sum: Sum, boid: Boid, other: Neighbour) -> Sum {
-    return sum + select(Vector(), other.offset, other.is_averaged);
+    return sum + f32(other.is_averaged) * other.offset;
 }
 
 fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
-    if around.averaged == 0.0 {
-        return Vector();
-    }
-    let offset = sum / around.averaged;
+    let offset = sum * around.share;
     return cohesion_weight(boid.id) * select(offset, unit(offset), COHESION_MODE == UNIT);
 }

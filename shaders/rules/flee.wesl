@@ -3,7 +3,7 @@
 // FLEE_FALLOFF: how their push falls off. FORCE: its place in the report.
 
 import constants::{FLEE_FALLOFF, FORCE};
-import package::base::counters::reported;
+import package::base::counters::report_force;
 import package::base::space::{TINY, unit};
 import package::base::types::{PREDATOR_CLOSE, PREDATOR_IN_SIGHT};
 import package::base::vector::Vector;
@@ -35,7 +35,7 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
     if FLEE_FALLOFF != SIDESTEP {
         (*sums).push += push(FLEE_FALLOFF, offset, parameters.flee_radius);
         if distance_squared <= TINY {
-            (*sums).push += parting_push(FLEE_FALLOFF, boid, other.slot, parameters.flee_radius);
+            (*sums).push += parting_push(FLEE_FALLOFF, boid.slot, other.slot, parameters.flee_radius);
         }
         return;
     }
@@ -49,7 +49,10 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
 
 fn conclude(boid: Boid, sums: Sums, stride: u32) {
     if sums.alarm != 0u || stride > 1u {
-        let force = reported(boid.id, FORCE, flee_weight(boid.id) * f32(stride) * sums.push);
+        let force = flee_weight(boid.id) * f32(stride) * sums.push;
+        if boid.is_inspected {
+            report_force(FORCE, force);
+        }
         set_acceleration(boid.slot, acceleration_at(boid.slot) + force);
         set_senses(boid, senses[boid.slot] | sums.alarm, stride > 1u);
     }

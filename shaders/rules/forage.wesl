@@ -7,7 +7,7 @@ import package::base::ration::{may_look, rationed_group, tally};
 import package::base::space::{Motion, offset_to, world};
 import package::base::vector::Vector;
 import package::grid::segments::grid_of_species;
-import package::grid::walk::{begin_walk, has_rows, next_span};
+import package::grid::walk::{begin_walk, has_spans, next_span};
 import package::step::boid::Boid;
 import package::step::worms::{JUST_CAUGHT, NOTICED, NUMBER_BITS, place_in_ring, worm_position, worms};
 import package::supplied::columns::{ids, old_positions, raise_target, set_target, target_of};
@@ -37,21 +37,20 @@ fn notice_worms(thread: Thread) {
     let grid = grid_of_species(parameters.species);
     var walk = begin_walk(grid, position, parameters.forage_radius);
     var candidates = 0u;
-    while has_rows(walk) {
+    while has_spans(walk) {
         let span = next_span(grid, &walk);
-        candidates += span.count;
-        if !may_look(candidates, span.count, LANES) {
+        candidates += span.end - span.first;
+        if !may_look(candidates, span.end - span.first, LANES) {
             break;
         }
-        for (var at = thread.lane; at < span.count; at += LANES) {
-            let slot = span.first + at;
+        for (var slot = span.first + thread.lane.x; slot < span.end; slot += LANES) {
             let offset = offset_to(position, old_positions[slot]);
             if dot(offset, offset) < parameters.forage_radius * parameters.forage_radius {
                 raise_target(ids[slot], NOTICED | new_worm);
             }
         }
     }
-    if thread.lane == 0u {
+    if thread.lane.x == 0u {
         tally(new_worm, candidates);
     }
     detect_truncated_loops();

@@ -2,14 +2,17 @@
 //
 // HAS_OWN_RULE: the pass runs a user's rule.
 
-import package::base::space::{NOWHERE, unit};
+import package::base::space::{NOWHERE, unit, world};
+import package::base::types::NONE;
 import package::base::vector::Vector;
 @if(HAS_OWN_RULE) import package::step::own::{Own, own_at};
 import package::supplied::columns::{ids, old_positions, old_velocities};
 
 struct Boid {
     slot: u32,
+    // Code that seldom runs reads `ids[slot]` instead, so that most passes never load this.
     id: u32,
+    is_inspected: bool,
     position: Vector,
     velocity: Vector,
     // Zero at rest.
@@ -25,9 +28,11 @@ struct Candidate {
     distance_squared: f32,
     // It is another boid, and within the radius.
     is_near: bool,
+    // It may be at the boid's very point. That is rare, so a search by radius first assumes that nobody is.
+    may_coincide: bool,
 }
 
-// A candidate as the neighbour rules see it. They test its flags with `select`: lanes seldom agree on who is a
+// A candidate as the neighbour rules see it. They weight it by its flags: lanes seldom agree on who is a
 // neighbour, so a branch would save nothing, and would make the velocity's load wait for the position's.
 struct Neighbour {
     slot: u32,
@@ -38,6 +43,7 @@ struct Neighbour {
     is_seen: bool,
     // It is included in averages over the neighbours.
     is_averaged: bool,
+    may_coincide: bool,
 }
 
 // What the search has found in all.
@@ -47,17 +53,19 @@ struct Neighbourhood {
     stride: u32,
     // The boid's own weight in an average over its neighbours.
     self_share: f32,
-    // The divisor for an average over the neighbours, or 0 if there is nothing to average.
-    averaged: f32,
+    // What each neighbour counts for in such an average, or 0 if there is nothing to average.
+    share: f32,
 }
 
 fn boid_at(slot: u32) -> Boid {
+    let position = old_positions[slot];
     let velocity = old_velocities[slot];
-    @if(HAS_OWN_RULE) return Boid(slot, ids[slot], old_positions[slot], velocity, unit(velocity), own_at(slot));
-    @if(!HAS_OWN_RULE) return Boid(slot, ids[slot], old_positions[slot], velocity, unit(velocity));
+    let is_inspected = world.step.inspected != NONE && ids[slot] == world.step.inspected;
+    @if(HAS_OWN_RULE) return Boid(slot, ids[slot], is_inspected, position, velocity, unit(velocity), own_at(slot));
+    @if(!HAS_OWN_RULE) return Boid(slot, ids[slot], is_inspected, position, velocity, unit(velocity));
 }
 
-fn candidate(seeker: Boid, slot: u32, offset: Vector, velocity: Vector, radius: f32) -> Candidate {
+fn candidate(seeker: Boid, slot: u32, offset: Vector, velocity: Vector, radius: f32, may_coincide: bool) -> Candidate {
     let distance_squared = select(dot(offset, offset), NOWHERE, slot == seeker.slot);
-    return Candidate(slot, offset, velocity, distance_squared, distance_squared < radius * radius);
+    return Candidate(slot, offset, velocity, distance_squared, distance_squared < radius * radius, may_coincide);
 }

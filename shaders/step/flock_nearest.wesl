@@ -14,7 +14,7 @@ import package::base::types::{DEFERRED, NONE};
 import package::grid::spatial_index::spatial_index;
 import package::grid::segments::grid_of_species;
 import package::step::boid::{Boid, Candidate, boid_at};
-import package::step::flock::{Sums, apply_neighbour_rules, report_farthest, visit};
+import package::step::flock::{Sums, apply_neighbour_rules, visit};
 import package::step::nearest_grid::search_grid;
 import package::step::nearest_tree::search_trees;
 import package::step::shortlist::{
@@ -32,13 +32,17 @@ fn flock_with_shortlist(seeker: Boid, sampled: bool) {
     @if(COUNTS_FIRST) {
         boid.own.neighbours = shortlist_length();
     }
-    report_farthest(boid, kth_distance_squared(), kth_id());
+    if boid.is_inspected {
+        counters[seat.world].report.farthest = kth_distance_squared();
+        counters[seat.world].report.farthest_id = kth_id();
+    }
     var sums = Sums();
     for (var place = 0u; place < SHORTLIST; place++) {
         let other = nearest_slots[place];
         if other != NONE {
             let offset = offset_to(boid.position, old_positions[other]);
-            visit(boid, Candidate(other, offset, old_velocities[other], nearest_distances_squared[place], true), &sums);
+            let distance_squared = nearest_distances_squared[place];
+            visit(boid, Candidate(other, offset, old_velocities[other], distance_squared, true, true), &sums);
         }
     }
     apply_neighbour_rules(boid, sums, 1u, sampled);

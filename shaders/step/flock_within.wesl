@@ -1,7 +1,7 @@
 // A visitor for within.wesl: flocking with all who are within sight.
 
 import package::step::boid::Boid;
-import package::step::flock::{apply_neighbour_rules, report_farthest};
+import package::step::flock::apply_neighbour_rules;
 import package::supplied::parameters::parameters;
 @publish import package::step::flock::{Sums, visit};
 
@@ -10,6 +10,5 @@ fn radius_for(species: u32) -> f32 {
 }
 
 fn conclude(boid: Boid, sums: Sums, stride: u32) {
-    report_farthest(boid, parameters.vision_radius * parameters.vision_radius, 0u);
     apply_neighbour_rules(boid, sums, stride, stride > 1u);
 }

@@ -2,14 +2,14 @@
 // that would be slow: in a dense clump, or far from everyone.
 //
 // SOUGHT: a bit for each species to look for. SEEKS_OWN: the boid's own is one.
-// SHORTLIST: as in shortlist.wesl. HAS_BLIND_ANGLE: as in flock.wesl.
+// SHORTLIST: as in shortlist.wesl. HAS_BLIND_ANGLE: as in view.wesl.
 
 import constants::{HAS_BLIND_ANGLE, SEEKS_OWN, SHORTLIST, SOUGHT};
 import package::base::ration::{may_look, tally};
 import package::base::types::Grid;
 import package::base::vector::DIMENSIONS;
-import package::grid::segments::grid_of_species;
-import package::grid::walk::{begin_walk, has_rows, next_span, reach_of};
+import package::grid::segments::{grid_of_species, nth_species};
+import package::grid::walk::{Span, begin_walk, has_spans, next_span, reach_of};
 import package::step::boid::Boid;
 import package::step::shortlist::{clear_shortlist, is_full, kth_distance_squared, offer};
 import package::supplied::columns::old_positions;
@@ -21,7 +21,7 @@ const GRID_CANDIDATES = 1024u;
 
 // The radius that holds k at the density that the cells suit.
 fn usual_radius(grid: Grid) -> f32 {
-    return parameters.first_radius * exp2(-f32(grid.halvings) / f32(DIMENSIONS));
+    return parameters.first_radius * exp2(-grid.halvings / f32(DIMENSIONS));
 }
 
 // A lone nearest is no farther than the boids in adjacent slots, which are mostly close and cheap to read.
@@ -40,12 +40,13 @@ fn radius_to_adjacent(boid: Boid) -> f32 {
 fn radius_from_row(boid: Boid) -> f32 {
     var usual = 0.0;
     var count = 0u;
-    for (var left = SOUGHT; left != 0u; left &= left - 1u) {
-        let grid = grid_of_species(firstTrailingBit(left));
+    for (var index = 0u; index < countOneBits(SOUGHT); index++) {
+        let grid = grid_of_species(nth_species(SOUGHT, index));
         usual = usual_radius(grid);
         var walk = begin_walk(grid, boid.position, usual);
         walk.row = floor(walk.centre.yz);
-        count += next_span(grid, &walk).count;
+        let span = next_span(grid, &walk);
+        count += span.end - span.first;
     }
     return usual * pow(min(parameters.first_count / f32(count + 1u), 1.0), 1.0 / f32(DIMENSIONS));
 }
@@ -57,28 +58,41 @@ fn first_radius(boid: Boid) -> f32 {
     return radius_from_row(boid);
 }
 
+fn offer_span(boid: Boid, span: Span) {
+    var slot = span.first;
+    // The test is at the end, as in within.wesl.
+    if slot < span.end {
+        loop {
+            offer(boid, slot);
+            slot++;
+            if slot >= span.end {
+                break;
+            }
+        }
+    }
+}
+
 // Searches the grid with a widening radius. Returns false if it runs out of tries or candidates, or is refused more.
 fn search_grid(boid: Boid) -> bool {
     var radius = first_radius(boid);
     var candidates = 0u;
     for (var tries = 0u; tries < GRID_TRIES; tries++) {
         clear_shortlist(min(radius, parameters.vision_radius));
-        for (var left = SOUGHT; left != 0u; left &= left - 1u) {
-            let grid = grid_of_species(firstTrailingBit(left));
+        for (var index = 0u; index < countOneBits(SOUGHT); index++) {
+            let grid = grid_of_species(nth_species(SOUGHT, index));
             var walk = begin_walk(grid, boid.position, min(radius, parameters.vision_radius));
-            while has_rows(walk) {
+            while has_spans(walk) {
                 let span = next_span(grid, &walk);
-                candidates += span.count;
+                let count = span.end - span.first;
+                candidates += count;
                 if candidates > GRID_CANDIDATES {
-                    tally(boid.slot, candidates - span.count);
+                    tally(boid.slot, candidates - count);
                     return false;
                 }
-                if !may_look(candidates, span.count, 1u) {
+                if !may_look(candidates, count, 1u) {
                     return false;
                 }
-                for (var index = 0u; index < span.count; index++) {
-                    offer(boid, span.first + index);
-                }
+                offer_span(boid, span);
                 let reach = reach_of(boid.position, sqrt(kth_distance_squared()));
                 walk.reach_squared = reach * reach;
             }

@@ -1,6 +1,6 @@
 // Finds the k nearest boids in view through a tree of boxes, which is fast at any density and any distance.
 //
-// SOUGHT: a bit for each species to look for. SEEKS_OWN: the boid's own is one. HAS_BLIND_ANGLE: as in flock.wesl.
+// SOUGHT: a bit for each species to look for. SEEKS_OWN: the boid's own is one. HAS_BLIND_ANGLE: as in view.wesl.
 
 import constants::{HAS_BLIND_ANGLE, SEEKS_OWN, SOUGHT};
 import package::base::random::{FOR_SAMPLING, random_bits};
@@ -12,8 +12,8 @@ import package::grid::spatial_index::{Node, tree_node};
 import package::grid::segments::grid_of_species;
 import package::grid::walk::reach_of;
 import package::step::boid::Boid;
-import package::step::flock::cos_half_view;
 import package::step::shortlist::{clear_shortlist, kth_distance_squared, offer};
+import package::step::view::cos_half_view;
 import package::supplied::parameters::parameters;
 
 // A leaf smaller than this fraction of a cell is a clump. Boxes can't prune within a clump, so its boids count fully
@@ -62,7 +62,8 @@ fn least_distance_squared(boid: Boid, node: Node) -> f32 {
     return dot(gap, gap) * 0.99999;
 }
 
-// Descends to the nearer child first. Returns what is left of `allowance`, and 0 if the search was cut short.
+// Descends to the nearer child first. Returns what is left of `allowance`, and 0 if the search was cut short. An
+// allowance of NONE never runs out.
 fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
     var left = allowance;
     var node = 1u;
@@ -88,7 +89,7 @@ fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
             if cost >= left || !may_look_at(end - start) {
                 return 0u;
             }
-            left -= select(cost, 0u, world.budget == 0u);
+            left -= select(cost, 0u, allowance == NONE);
             for (var index = start; index < end; index++) {
                 offer(boid, grid.first_slot + index);
             }
@@ -120,7 +121,8 @@ fn first_bound(boid: Boid) -> f32 {
 // Fills the shortlist, and returns whether the search was cut short.
 fn search_trees(boid: Boid) -> bool {
     clear_shortlist(first_bound(boid));
-    let allowance = clamp(world.budget, 4u * LEAF, NONE / CLUMP_COST - 1u) * CLUMP_COST + 1u;
+    let budgeted = clamp(world.budget, 4u * LEAF, NONE / CLUMP_COST - 1u) * CLUMP_COST + 1u;
+    let allowance = select(budgeted, NONE, world.budget == 0u);
     var is_cut_short = false;
     for (var left = SOUGHT; left != 0u && !is_refused; left &= left - 1u) {
         is_cut_short |= search_tree(boid, grid_of_species(firstTrailingBit(left)), allowance) == 0u;

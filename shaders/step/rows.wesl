@@ -2,7 +2,7 @@
 // than for a single row, so a loop over it diverges less.
 
 import package::base::types::Grid;
-import package::grid::walk::{Span, Walk, has_rows, next_span};
+import package::grid::walk::{Span, Walk, has_spans, next_span};
 
 // All the rows of most searches in 2D, and a plane of them in 3D. More would cost registers.
 const BATCH_ROWS = 5u;
@@ -19,13 +19,13 @@ fn next_batch(grid: Grid, walk: ptr<function, Walk>) -> Batch {
     var batch = Batch();
     for (var row = 0u; row < BATCH_ROWS; row++) {
         var span = Span();
-        if has_rows(*walk) {
+        if has_spans(*walk) {
             span = next_span(grid, walk);
         }
         // Shifting the vectors avoids dynamic indexing, which keeps them in registers.
         let starts = vec4i(batch.starts.yzw, i32(batch.count));
         let shifts = vec4u(batch.shifts.yzw, span.first - batch.count);
-        batch = Batch(batch.shifts.x, starts, shifts, batch.count + span.count);
+        batch = Batch(batch.shifts.x, starts, shifts, batch.count + span.end - span.first);
     }
     return batch;
 }

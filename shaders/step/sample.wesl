@@ -1,13 +1,12 @@
 // How a search by radius keeps to its budget. It is exact until it overruns that. From there on it only counts, and
 // then it starts again and visits every nth candidate, which favours no direction.
 //
-// MOST_CANDIDATES: stands in for a budget of 0, so that a heavy rule can't hang the GPU.
+// SAMPLES: there is a budget. MOST_CANDIDATES: stands in for a budget of 0, so that a heavy rule can't hang the GPU.
 
 import constants::MOST_CANDIDATES;
 import package::base::ensemble::seat;
 import package::base::random::{FOR_SAMPLING, random_bits};
 import package::base::space::world;
-import package::base::types::NONE;
 
 // The candidates to visit: `next`, and every `stride`th after it.
 struct Sample {
@@ -24,9 +23,15 @@ fn budget() -> u32 {
     return select(MOST_CANDIDATES, world.budget, world.budget > 0u);
 }
 
-// How many candidates a search may pass before it stops visiting them.
-fn allowance(sample: Sample) -> u32 {
-    return select(NONE, budget(), sample.stride == 1u);
+// Whether a search that has passed this many candidates still visits them.
+fn is_allowed(sample: Sample, candidates: u32) -> bool {
+    @if(SAMPLES) return (sample.stride > 1u) | (candidates <= budget());
+    @if(!SAMPLES) return true;
+}
+
+// For a search that has this many candidates. One that overruns its budget visits another budget's worth.
+fn most_visits(candidates: u32) -> u32 {
+    return select(2u * budget(), candidates, is_allowed(everyone(), candidates));
 }
 
 // Adjacent slots share a sample, and so their reads of memory.

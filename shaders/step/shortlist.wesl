@@ -8,7 +8,7 @@ import constants::SHORTLIST;
 import package::base::space::{NOWHERE, offset_to};
 import package::base::types::NONE;
 import package::step::boid::Boid;
-import package::step::flock::in_view;
+import package::step::view::in_view;
 import package::supplied::columns::{ids, old_positions};
 import package::supplied::parameters::parameters;
 
@@ -57,28 +57,54 @@ fn kth_id() -> u32 {
     @if(!BREAKS_TIES) return select(0u, NONE, is_full());
 }
 
+// One entry of the list. Its id is 0 unless ties are broken.
+struct Entry {
+    distance_squared: f32,
+    slot: u32,
+    id: u32,
+}
+
+fn entry_at(place: u32) -> Entry {
+    @if(BREAKS_TIES) return Entry(nearest_distances_squared[place], nearest_slots[place], nearest_ids[place]);
+    @if(!BREAKS_TIES) return Entry(nearest_distances_squared[place], nearest_slots[place], 0u);
+}
+
+fn set_entry(place: u32, entry: Entry) {
+    nearest_distances_squared[place] = entry.distance_squared;
+    nearest_slots[place] = entry.slot;
+    @if(BREAKS_TIES) {
+        nearest_ids[place] = entry.id;
+    }
+}
+
+fn beats(one: Entry, other: Entry) -> bool {
+    return (one.distance_squared < other.distance_squared)
+        | ((one.distance_squared == other.distance_squared) & (one.id < other.id));
+}
+
+fn choose(if_false: Entry, if_true: Entry, condition: bool) -> Entry {
+    return Entry(
+        select(if_false.distance_squared, if_true.distance_squared, condition),
+        select(if_false.slot, if_true.slot, condition),
+        select(if_false.id, if_true.id, condition),
+    );
+}
+
 fn offer(boid: Boid, other: u32) {
     let offset = offset_to(boid.position, old_positions[other]);
-    var distance_squared = dot(offset, offset);
+    let distance_squared = dot(offset, offset);
     if (distance_squared > kth_distance_squared()) | (other == boid.slot) | !in_view(boid, offset, distance_squared) {
         return;
     }
-    var slot = other;
-    @if(BREAKS_TIES) var id = ids[other];
-    for (var place = 0u; place < SHORTLIST; place++) {
-        let held_distance = nearest_distances_squared[place];
-        let held_slot = nearest_slots[place];
-        var beats = distance_squared < held_distance;
-        @if(BREAKS_TIES) {
-            let held_id = nearest_ids[place];
-            beats |= (distance_squared == held_distance) & (id < held_id);
-            nearest_ids[place] = select(held_id, id, beats);
-            id = select(id, held_id, beats);
-        }
-        nearest_distances_squared[place] = select(held_distance, distance_squared, beats);
-        nearest_slots[place] = select(held_slot, slot, beats);
-        distance_squared = select(distance_squared, held_distance, beats);
-        slot = select(slot, held_slot, beats);
+    @if(BREAKS_TIES) let newcomer = Entry(distance_squared, other, ids[other]);
+    @if(!BREAKS_TIES) let newcomer = Entry(distance_squared, other, 0u);
+    runner_up = select(NOWHERE, kth_distance_squared(), is_full());
+    // Each place depends only on the list as it was, so none waits for another.
+    for (var from_end = 1u; from_end < SHORTLIST; from_end++) {
+        let held = entry_at(SHORTLIST - from_end);
+        let nearer = entry_at(SHORTLIST - from_end - 1u);
+        let incoming = choose(newcomer, nearer, beats(newcomer, nearer));
+        set_entry(SHORTLIST - from_end, choose(held, incoming, beats(newcomer, held)));
     }
-    runner_up = min(runner_up, select(distance_squared, NOWHERE, slot == NONE));
+    set_entry(0u, choose(entry_at(0u), newcomer, beats(newcomer, entry_at(0u))));
 }

@@ -11,34 +11,72 @@ import constants::SOUGHT;
 import package::base::counters::detect_truncated_loops;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread};
 import package::base::enter::enter_world;
-import package::base::ration::{is_refused, may_look, rationed_thread, tally};
+import package::base::ration::rationed_thread;
 import package::base::space::{is_near_seam, offset_to};
-import package::grid::segments::grid_of_species;
-import package::grid::walk::{begin_walk, has_rows, next_span};
+import package::grid::segments::{grid_of_species, nth_species};
+import package::grid::walk::{Span, begin_shared_walk, has_spans, next_span};
+import package::step::attempt::{Attempt, first_attempt, has_succeeded, next_attempt};
 import package::step::boid::{Boid, boid_at, candidate};
-import package::step::sample::{allowance, everyone, sample_of};
-import package::step::senses::may_conclude;
+import package::step::sample::is_allowed;
 import package::supplied::columns::{old_positions, old_velocities};
 import package::supplied::parameters::parameters;
 import package::supplied::visitor::{Sums, conclude, radius_for, visit};
 
-// Visits every `stride`th slot from `first` to `end`, and returns the first one beyond.
-fn visit_slots(
+// Only a careful visit minds the seam, and boids at one point.
+fn visit_span(
     boid: Boid,
-    first: u32,
-    end: u32,
-    stride: u32,
+    span: Span,
     radius: f32,
-    wraps: bool,
+    is_careful: bool,
+    attempt: ptr<function, Attempt>,
     sums: ptr<function, Sums>,
-) -> u32 {
-    var slot = first;
-    for (; slot < end; slot += stride) {
-        let position = old_positions[slot];
-        let offset = select(position - boid.position, offset_to(boid.position, position), wraps);
-        visit(boid, candidate(boid, slot, offset, old_velocities[slot], radius), sums);
+) {
+    var slot = span.first + (*attempt).sample.next;
+    // The test is at the end, since some drivers run a loop's body once more after its last lane has left.
+    if slot < span.end {
+        loop {
+            let position = old_positions[slot];
+            let offset = select(position - boid.position, offset_to(boid.position, position), is_careful);
+            let other = candidate(boid, slot, offset, old_velocities[slot], radius, is_careful);
+            visit(boid, other, sums);
+            if !is_careful {
+                (*attempt).least = min((*attempt).least, other.distance_squared);
+            }
+            slot += (*attempt).sample.stride;
+            if slot >= span.end {
+                break;
+            }
+        }
     }
-    return slot;
+    @if(SAMPLES) {
+        (*attempt).sample.next = slot - span.end;
+    }
+}
+
+fn visit_all(boid: Boid, attempt: ptr<function, Attempt>) -> Sums {
+    var sums = Sums();
+    for (var index = 0u; index < countOneBits(SOUGHT); index++) {
+        let grid = grid_of_species(nth_species(SOUGHT, index));
+        let radius = radius_for(nth_species(SOUGHT, index));
+        let needs_care = (*attempt).minds_coincident | is_near_seam(boid.position, radius);
+        var walk = begin_shared_walk(grid, boid.position, radius);
+        loop {
+            let span = next_span(grid, &walk);
+            (*attempt).candidates += span.end - span.first;
+            if is_allowed((*attempt).sample, (*attempt).candidates) {
+                // Most waves have no boid that needs care, and skip that loop.
+                if needs_care {
+                    visit_span(boid, span, radius, true, attempt, &sums);
+                } else {
+                    visit_span(boid, span, radius, false, attempt, &sums);
+                }
+            }
+            if !has_spans(walk) {
+                break;
+            }
+        }
+    }
+    return sums;
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -49,40 +87,17 @@ fn search(thread: Thread) {
         return;
     }
     let boid = boid_at(slot);
-    var sums = Sums();
-    var sample = everyone();
+    var attempt = first_attempt();
+    var sums: Sums;
     loop {
-        var candidates = 0u;
-        for (var left = SOUGHT; left != 0u; left &= left - 1u) {
-            let grid = grid_of_species(firstTrailingBit(left));
-            let radius = radius_for(firstTrailingBit(left));
-            let wraps = is_near_seam(boid.position, radius);
-            var walk = begin_walk(grid, boid.position, radius);
-            while has_rows(walk) {
-                let span = next_span(grid, &walk);
-                candidates += span.count;
-                let count = select(0u, span.count, candidates <= allowance(sample));
-                let end = span.first + select(0u, count, may_look(candidates, count, sample.stride));
-                // Most waves have no boid near the seam, and skip the loop that minds it.
-                if wraps {
-                    sample.next =
-                        visit_slots(boid, span.first + sample.next, end, sample.stride, radius, true, &sums) - end;
-                } else {
-                    sample.next =
-                        visit_slots(boid, span.first + sample.next, end, sample.stride, radius, false, &sums) - end;
-                }
-            }
-        }
-        if is_refused || candidates <= allowance(sample) {
-            tally(slot, candidates / sample.stride);
+        sums = visit_all(boid, &attempt);
+        if has_succeeded(attempt) {
             break;
         }
-        sums = Sums();
-        sample = sample_of(candidates, slot);
+        attempt = next_attempt(attempt, slot);
     }
-    if may_conclude(slot) {
-        // Read again, so that the search need not hold what only the conclusion uses.
-        conclude(boid_at(slot), sums, sample.stride);
-    }
+    // Read again, so that the search need not hold what only the conclusion uses. The `min` changes nothing, but keeps
+    // compilers from making one read of the two.
+    conclude(boid_at(min(slot, parameters.part.end)), sums, attempt.sample.stride);
     detect_truncated_loops();
 }

@@ -6,14 +6,14 @@ import constants::SOUGHT;
 import package::base::counters::detect_truncated_loops;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread};
 import package::base::enter::enter_world;
-import package::base::ration::{is_refused, may_look, rationed_thread, tally};
+import package::base::ration::rationed_thread;
 import package::base::vector::{Vector, largest};
-import package::grid::segments::grid_of_species;
-import package::grid::walk::{begin_joint_walk, has_rows};
-import package::step::boid::{Boid, boid_at, candidate};
+import package::grid::segments::{grid_of_species, nth_species};
+import package::grid::walk::{begin_joint_walk, has_spans};
+import package::step::attempt::{Attempt, first_attempt, has_succeeded, next_attempt};
+import package::step::boid::{Boid, Candidate, boid_at, candidate};
 import package::step::rows::{Batch, next_batch, slot_in};
-import package::step::sample::{Sample, allowance, everyone, sample_of};
-import package::step::senses::may_conclude;
+import package::step::sample::is_allowed;
 import package::step::unwrap::{Unwrapping, unwrapping_holds, unwrapping_round, unwrapped};
 import package::supplied::columns::{old_positions, old_velocities};
 import package::supplied::parameters::parameters;
@@ -46,72 +46,109 @@ fn pair_of(one: Boid, other: Boid) -> Pair {
     );
 }
 
-// Visits a batch's candidates for both boids. Returns the index at which to start in the next batch.
+fn visited(seeker: Seeker, given: Sums, other: Candidate, is_there: bool) -> Sums {
+    var sums = given;
+    var masked = other;
+    masked.is_near &= is_there;
+    visit(seeker.boid, masked, &sums);
+    return sums;
+}
+
+// Visits one candidate for both boids. An index past the batch's end is nobody.
+fn visit_at(
+    pair: Pair,
+    batch: Batch,
+    index: u32,
+    radius: f32,
+    may_coincide: bool,
+    attempt: ptr<function, Attempt>,
+    found: ptr<function, Found>,
+) {
+    let slot = slot_in(batch, min(index, batch.count - 1u));
+    let place = unwrapped(pair.unwrapping, old_positions[slot]);
+    let velocity = old_velocities[slot];
+    let one = candidate(pair.one.boid, slot, place - pair.one.place, velocity, radius, may_coincide);
+    let other = candidate(pair.other.boid, slot, place - pair.other.place, velocity, radius, may_coincide);
+    (*found).one = visited(pair.one, (*found).one, one, index < batch.count);
+    (*found).other = visited(pair.other, (*found).other, other, index < batch.count);
+    if !may_coincide {
+        (*attempt).least = min((*attempt).least, min(one.distance_squared, other.distance_squared));
+    }
+}
+
 fn visit_batch(
     pair: Pair,
     batch: Batch,
     radius: f32,
-    sample: Sample,
-    ones: ptr<function, Sums>,
-    others: ptr<function, Sums>,
-) -> u32 {
-    var next = sample.next;
+    may_coincide: bool,
+    attempt: ptr<function, Attempt>,
+    found: ptr<function, Found>,
+) {
+    let stride = (*attempt).sample.stride;
+    var next = (*attempt).sample.next;
     // The test is at the end, since some drivers run a loop's body once more after its last lane has left.
     if next < batch.count {
         loop {
-            let slot = slot_in(batch, next);
-            let place = unwrapped(pair.unwrapping, old_positions[slot]);
-            let velocity = old_velocities[slot];
-            visit(pair.one.boid, candidate(pair.one.boid, slot, place - pair.one.place, velocity, radius), ones);
-            visit(
-                pair.other.boid,
-                candidate(pair.other.boid, slot, place - pair.other.place, velocity, radius),
-                others,
-            );
-            next += sample.stride;
+            visit_at(pair, batch, next, radius, may_coincide, attempt, found);
+            next += stride;
+            // A turn of the loop costs as much as half a visit, so the usual one makes two.
+            if !may_coincide {
+                visit_at(pair, batch, next, radius, may_coincide, attempt, found);
+                next += select(0u, stride, next < batch.count);
+            }
             if next >= batch.count {
                 break;
             }
         }
     }
-    return next - batch.count;
+    @if(SAMPLES) {
+        (*attempt).sample.next = next - batch.count;
+    }
+}
+
+fn visit_all(pair: Pair, attempt: ptr<function, Attempt>) -> Found {
+    var found = Found(Sums(), Sums(), (*attempt).sample.stride);
+    for (var index = 0u; index < countOneBits(SOUGHT); index++) {
+        let grid = grid_of_species(nth_species(SOUGHT, index));
+        let radius = radius_for(nth_species(SOUGHT, index));
+        var walk = begin_joint_walk(grid, pair.one.boid.position, pair.other.boid.position, radius);
+        loop {
+            let batch = next_batch(grid, &walk);
+            (*attempt).candidates += batch.count;
+            if is_allowed((*attempt).sample, (*attempt).candidates) {
+                if (*attempt).minds_coincident {
+                    visit_batch(pair, batch, radius, true, attempt, &found);
+                } else {
+                    visit_batch(pair, batch, radius, false, attempt, &found);
+                }
+            }
+            if !has_spans(walk) {
+                break;
+            }
+        }
+    }
+    return found;
 }
 
 fn search_jointly(pair: Pair) -> Found {
-    var ones = Sums();
-    var others = Sums();
-    var sample = everyone();
+    var attempt = first_attempt();
+    var found: Found;
     loop {
-        var candidates = 0u;
-        for (var left = SOUGHT; left != 0u; left &= left - 1u) {
-            let grid = grid_of_species(firstTrailingBit(left));
-            let radius = radius_for(firstTrailingBit(left));
-            var walk = begin_joint_walk(grid, pair.one.boid.position, pair.other.boid.position, radius);
-            while has_rows(walk) {
-                var batch = next_batch(grid, &walk);
-                candidates += batch.count;
-                batch.count = select(0u, batch.count, candidates <= allowance(sample));
-                batch.count = select(0u, batch.count, may_look(candidates, 2u * batch.count, sample.stride));
-                sample.next = visit_batch(pair, batch, radius, sample, &ones, &others);
-            }
-        }
-        if is_refused || candidates <= allowance(sample) {
-            tally(pair.one.boid.slot / 2u, 2u * (candidates / sample.stride));
+        found = visit_all(pair, &attempt);
+        if has_succeeded(attempt) {
             break;
         }
-        ones = Sums();
-        others = Sums();
-        sample = sample_of(candidates, pair.one.boid.slot);
+        attempt = next_attempt(attempt, pair.one.boid.slot);
     }
-    return Found(ones, others, sample.stride);
+    return found;
 }
 
 // Whether two boids this far apart may search jointly. A sample is shared only by two so close that it is fair to both.
 fn can_pair(gap: Vector, is_sampled: bool) -> bool {
     var can = true;
-    for (var left = SOUGHT; left != 0u; left &= left - 1u) {
-        let radius = radius_for(firstTrailingBit(left));
-        let worthwhile = 3.0 * max(radius, grid_of_species(firstTrailingBit(left)).cell_size.y);
+    for (var index = 0u; index < countOneBits(SOUGHT); index++) {
+        let radius = radius_for(nth_species(SOUGHT, index));
+        let worthwhile = 3.0 * max(radius, grid_of_species(nth_species(SOUGHT, index)).cell_size.y);
         can &= largest(gap) <= select(worthwhile, 0.5 * radius, is_sampled) && unwrapping_holds(gap, radius);
     }
     return can;
@@ -138,10 +175,8 @@ fn search(thread: Thread) {
             other = one;
             continue;
         }
-        if may_conclude(one.slot) {
-            conclude(one, found.one, found.stride);
-        }
-        if is_pair && may_conclude(other.slot) {
+        conclude(one, found.one, found.stride);
+        if is_pair {
             conclude(other, found.other, found.stride);
         }
         if other.slot == last {

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 
 use super::{signals, start::StartArgs};
 use crate::{
-    Warning, WarningKind,
+    Simulation, Warning, WarningKind,
     output::WarningLog,
     packed::Header,
     scenario::parse_count,
@@ -54,7 +54,7 @@ impl Serve {
         let listener = self.listen()?;
         let address = listener.local_addr()?;
         let mut warnings = WarningLog::default();
-        let mut simulation = start.simulation(&self.start.gpu()?, u64::MAX, &mut warnings)?.live()?;
+        let mut simulation = start.simulation_by(Simulation::live, &self.start.gpu()?, u64::MAX, &mut warnings)?;
         drop(start);
         let header =
             Header::new(simulation.scenario(), self.start.options().name(), self.show.into(), self.show.into());

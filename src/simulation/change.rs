@@ -27,13 +27,6 @@ impl Simulation {
         self.set_scenario_placing(scenario, |_| {})
     }
 
-    /// For a view, which may sample a crowd to keep its pace unless the scenario has a `neighbour_budget`.
-    pub(crate) fn live(mut self) -> Result<Self, Error> {
-        self.build.is_live = true;
-        self.set_scenario(&self.scenario().clone())?;
-        Ok(self)
-    }
-
     /// So that the next change of scenario finds these boids under the new name.
     pub(crate) fn rename_species(&mut self, old: &str, new: &str) {
         self.scenarios[0].rename_species(old, new);
@@ -44,10 +37,7 @@ impl Simulation {
     pub(crate) fn set_scenario_placing(&mut self, scenario: &Scenario, place: impl Fn(&mut Boid)) -> Result<(), Error> {
         check_fits(&self.gpu, scenario)?;
         if scenario.dimensions() != self.scenario().dimensions() {
-            let mut fresh = Self::new(&self.gpu, scenario)?;
-            fresh.build = self.build;
-            fresh.set_scenario(scenario)?;
-            *self = fresh;
+            *self = Self::start(&self.gpu, scenario, None, self.build)?;
             return Ok(());
         }
         let edges = |scenario: &Scenario| [0, 1, 2].map(|axis| scenario.world.edges_along(axis));

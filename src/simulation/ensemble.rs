@@ -96,7 +96,8 @@ impl Ensemble {
         for (run, (scenario, state)) in runs.iter().enumerate() {
             let scenario = admission::admit(gpu, scenario, state)?;
             admission::check_worms_fit(gpu, &scenario, steps)?;
-            let plans = [&scenario, &probe_of(&scenario)?].map(|scenario| Plan::outline(scenario, gpu.kernels));
+            let plans =
+                [&scenario, &probe_of(&scenario)?].map(|scenario| Plan::outline(scenario, Build::lone(gpu.kernels)));
             let load = Load::of(gpu, &scenario, state, &plans, steps);
             let structure = load.and(load).fits().then(|| Structure {
                 shaders: plans.iter().flat_map(Plan::shaders).collect(),

@@ -110,8 +110,7 @@ impl Simulation {
     /// # Errors
     /// If the scenario is not valid or is too large for the adapter.
     pub fn new(gpu: &Gpu, scenario: &Scenario) -> Result<Self, Error> {
-        admission::check_fits(gpu, scenario)?;
-        Self::from_state(gpu, scenario, &State::start(scenario))
+        Self::starting(gpu, scenario, None)
     }
 
     /// Goes on from `state`, which decides the counts.
@@ -119,7 +118,25 @@ impl Simulation {
     /// # Errors
     /// If the scenario is not valid, the state doesn't fit it, or they are too large for the adapter.
     pub fn from_state(gpu: &Gpu, scenario: &Scenario, state: &State) -> Result<Self, Error> {
-        Self::build(gpu, vec![admission::admit(gpu, scenario, state)?], &[state], Build::lone(gpu.kernels))
+        Self::starting(gpu, scenario, Some(state))
+    }
+
+    /// From `state`, or without one from the seed.
+    pub(crate) fn starting(gpu: &Gpu, scenario: &Scenario, state: Option<&State>) -> Result<Self, Error> {
+        Self::start(gpu, scenario, state, Build::lone(gpu.kernels))
+    }
+
+    /// Likewise for a view, which may sample a crowd to keep its pace unless the scenario has a `neighbour_budget`.
+    pub(crate) fn live(gpu: &Gpu, scenario: &Scenario, state: Option<&State>) -> Result<Self, Error> {
+        Self::start(gpu, scenario, state, Build::live(gpu.kernels))
+    }
+
+    fn start(gpu: &Gpu, scenario: &Scenario, state: Option<&State>, build: Build) -> Result<Self, Error> {
+        let Some(state) = state else {
+            admission::check_fits(gpu, scenario)?;
+            return Self::start(gpu, scenario, Some(&State::start(scenario)), build);
+        };
+        Self::build(gpu, vec![admission::admit(gpu, scenario, state)?], &[state], build)
     }
 
     /// The scenarios have been admitted with their states, which are at one step.
@@ -127,7 +144,8 @@ impl Simulation {
         let baselines = scenarios.iter().zip(states).map(|(scenario, state)| Baseline::new(scenario, state));
         let baselines = baselines.collect::<Result<_, _>>()?;
         let id_limits: Vec<_> = states.iter().map(|state| state.id_limit()).collect();
-        let plan = Plan::new(&scenarios, &id_limits, build);
+        let budgeted: Vec<_> = scenarios.iter().map(|scenario| build.budgeted(scenario).into_owned()).collect();
+        let plan = Plan::new(&budgeted, &id_limits, build);
         gpu.compile_all(plan.shaders())?;
 
         let mut simulation = Self {
@@ -137,7 +155,7 @@ impl Simulation {
             step: states[0].step,
             push: None,
             inspected: scenarios[0].look.inspect,
-            world: WorldUniforms::new(gpu, &scenarios, &id_limits),
+            world: WorldUniforms::new(gpu, &budgeted, &id_limits),
             playhead: Playhead::new(&scenarios),
             population: Population::new(gpu, &scenarios, states).map_err(Error::State)?,
             stages: Stages::new(&Starting { gpu, scenarios: &scenarios, states, layout: &plan.layout }),
@@ -150,16 +168,11 @@ impl Simulation {
             borrowers: Borrowers::default(),
             scenarios,
         };
-        simulation.submitter.guard_against_crowds(&simulation.scenarios);
+        simulation.submitter.guard_against_crowds(&budgeted);
         simulation.collect_bindings();
         simulation.program.set_passes(gpu, plan.passes, &simulation.bindings)?;
         gpu.check()?;
         Ok(simulation)
-    }
-
-    /// From `state`, or without one from the seed.
-    pub(crate) fn starting(gpu: &Gpu, scenario: &Scenario, state: Option<&State>) -> Result<Self, Error> {
-        state.map_or_else(|| Self::new(gpu, scenario), |state| Self::from_state(gpu, scenario, state))
     }
 
     /// The scenario, with the counts that the flock really has. [`Scenario::at`] gives its keyed settings.
@@ -234,9 +247,9 @@ impl Simulation {
         &self.bindings
     }
 
-    /// Every shader that stepping, changing and [`Simulation::read_metrics`] use under a valid scenario.
+    /// Every shader that a live flock's steps, changes and [`Simulation::read_metrics`] use under a valid scenario.
     pub(crate) fn shaders(scenario: &Scenario, kernels: Kernels) -> impl Iterator<Item = Shader> + use<> {
-        let of_step: Vec<_> = Plan::outline(scenario, kernels).shaders().collect();
+        let of_step: Vec<_> = Plan::outline(scenario, Build::live(kernels)).shaders().collect();
         let of_changes = change::changing_shaders(scenario, true);
         let locates = scenario.camera.ride.is_some() || scenario.dimensions() == 3;
         let of_locating = locates.then(|| measure::locating_shader(scenario));

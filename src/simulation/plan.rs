@@ -13,10 +13,7 @@ use super::{
     passes::{Build, Layout, Pass},
     stages::{Planning, Stages},
 };
-use crate::{
-    gpu::{Kernels, Shader},
-    scenario::Scenario,
-};
+use crate::{gpu::Shader, scenario::Scenario};
 
 pub(super) struct Plan {
     /// The capacity, and each grid's parameters.
@@ -30,14 +27,14 @@ impl Plan {
     pub fn new(scenarios: &[Scenario], id_limits: &[u32], build: Build) -> Self {
         let widest: Vec<_> = scenarios.iter().map(Scenario::at_most).collect();
         let widest: Vec<&Scenario> = widest.iter().map(AsRef::as_ref).collect();
-        let layout = Layout::new(&widest, build.is_ensemble);
+        let layout = Layout::new(&widest, build);
         let of_world = |(world, scenario)| Stages::passes(Planning { world, scenario, build });
         Self { passes: build.join(layout.worlds(&widest, id_limits).zip(scenarios).map(of_world)), layout }
     }
 
     /// For a lone world, where its ids don't matter.
-    pub fn outline(scenario: &Scenario, kernels: Kernels) -> Self {
-        Self::new(std::slice::from_ref(scenario), &[0], Build::lone(kernels))
+    pub fn outline(scenario: &Scenario, build: Build) -> Self {
+        Self::new(std::slice::from_ref(scenario), &[0], build)
     }
 
     pub fn shaders(&self) -> impl Iterator<Item = Shader> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use super::{Error, Simulation, shared::from_words, submit::PassTimer};
+use super::{Error, Simulation, submit::PassTimer};
 use crate::gpu::Query;
 
 /// The costs of a step.
@@ -13,7 +13,7 @@ use crate::gpu::Query;
 pub struct Profile {
     /// Each kind of pass, in order.
     pub passes: Vec<PassTime>,
-    /// How many boids the searches looked at.
+    /// How many boids the searches looked at. For a large search by radius it is estimated from every so many boids.
     pub candidates: u64,
     /// How many neighbours they found.
     pub neighbours: u64,
@@ -43,7 +43,7 @@ impl Simulation {
         self.submitter.tallies_all = false;
         stepped?;
         let (neighbours, counters) = self.read(self.population.query_neighbours()).wait()?;
-        let candidates = counters[0].rationing.tallies.as_flattened().iter().copied().map(from_words).sum();
+        let candidates = self.candidates(&counters[0].rationing);
         Ok(Profile { passes, neighbours, candidates })
     }
 

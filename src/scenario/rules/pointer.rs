@@ -38,6 +38,6 @@ pub enum PointerActs {
 pub(super) const RULE: Rule = Rule {
     name: "pointer",
     force: Some(Force::new("pointer", 0xd9b80f)),
-    hooks: &[Hook::Force],
+    hooks: &[Hook::Push],
     setup: |_, species| Some(Setup::default().varied("pointer_factor", 1.0, species.varying("pointer"))),
 };

@@ -26,6 +26,8 @@ pub(crate) struct Rule {
 /// Where in a step a rule acts, and so which functions its shader module has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Hook {
+    /// The entry point `pointer`, which starts each boid's acceleration in the steps that have a push.
+    Push,
     /// In the search for neighbours: the type `Sum`, `add(sum, boid, neighbour) -> Sum` for each, and then
     /// `force(sum, boid, neighbourhood) -> Vector`.
     Neighbours,

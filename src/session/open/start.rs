@@ -43,9 +43,21 @@ impl StartingPoint {
         steps: u64,
         warnings: &mut crate::output::WarningLog,
     ) -> Result<Simulation> {
+        self.simulation_by(Simulation::starting, gpu, steps, warnings)
+    }
+
+    /// With another way to start it.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn simulation_by(
+        &self,
+        start: fn(&crate::Gpu, &Scenario, Option<&State>) -> std::result::Result<Simulation, crate::Error>,
+        gpu: &crate::Gpu,
+        steps: u64,
+        warnings: &mut crate::output::WarningLog,
+    ) -> Result<Simulation> {
         warnings.extend(self.warnings.iter().cloned());
         crate::simulation::check_worms_fit(gpu, &self.scenario, steps)?;
-        let simulation = Simulation::starting(gpu, &self.scenario, self.state.as_ref())?;
+        let simulation = start(gpu, &self.scenario, self.state.as_ref())?;
         warnings.ask(&simulation)?;
         Ok(simulation)
     }

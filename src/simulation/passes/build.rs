@@ -22,6 +22,10 @@ impl Build {
         Self { kernels, is_ensemble: false, is_live: false }
     }
 
+    pub fn live(kernels: Kernels) -> Self {
+        Self { is_live: true, ..Self::lone(kernels) }
+    }
+
     /// With the `neighbour_budget` that the steps keep to.
     pub fn budgeted(self, scenario: &Scenario) -> Cow<'_, Scenario> {
         match scenario.neighbour_budget {

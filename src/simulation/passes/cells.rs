@@ -2,10 +2,19 @@
 
 use glam::DVec3;
 
-use crate::scenario::{Scenario, members};
+use crate::{
+    gpu::Kernels,
+    scenario::{Edges, Scenario, members},
+};
 
 /// A species with at most this many boids gets a single cell, since brute force is faster than a grid.
 const HANDFUL: u32 = 8;
+/// Narrow cells leave fewer candidates, but a step moves 36 bytes for each cell. Where a boid has few neighbours, those
+/// bytes are what a GPU waits for.
+const BOIDS_PER_WIDE_CELL: f64 = 2.0;
+/// How many times as many cells a grid for the nearest has where the world doesn't wrap, up to this many boids.
+const GRID_MARGIN: f64 = 4.0;
+const MOST_WITH_MARGIN: u32 = 1 << 20;
 /// Half of what `shaders/grid/cells.wesl` counts exactly, which leaves room outside the world.
 pub(in crate::simulation) const MOST_CELLS_PER_AXIS: f64 = 1_048_576.0;
 
@@ -52,7 +61,12 @@ pub(in crate::simulation) fn searches(scenario: &Scenario) -> Vec<Vec<Search>> {
 }
 
 /// Returns the number of cells along each axis, and the size of a cell.
-pub(in crate::simulation) fn choose_cells(scenario: &Scenario, count: u32, searches: &[Search]) -> (DVec3, DVec3) {
+pub(in crate::simulation) fn choose_cells(
+    scenario: &Scenario,
+    count: u32,
+    searches: &[Search],
+    kernels: Kernels,
+) -> (DVec3, DVec3) {
     let size = world_size(scenario);
     if count <= HANDFUL {
         return (DVec3::ONE, size);
@@ -63,17 +77,21 @@ pub(in crate::simulation) fn choose_cells(scenario: &Scenario, count: u32, searc
     let radius = busiest.map_or(2.0 * room_per_boid.powf(1.0 / scenario.dimensions() as f64), |search| search.radius);
     let radius = radius.min(size.max_element());
 
-    // Each row costs two look-ups, so thinner rows pay only among many neighbours. Narrower cells are nearly free.
-    let neighbours = f64::from(count) * scenario.world.share_within(radius);
-    let height = radius / rows_per_radius(neighbours, scenario.dimensions());
+    // Each row costs two look-ups, so thinner rows pay only among many neighbours.
+    let rows = rows_per_radius(f64::from(count) * scenario.world.share_within(radius), scenario.dimensions());
+    let height = radius / rows;
     let mut wanted = DVec3::new(radius, height, if scenario.dimensions() == 2 { 1.0 } else { height }).min(size);
-    wanted.x = (room_per_boid / (wanted.y * wanted.z)).clamp(wanted.x / 8.0, wanted.x);
+    // With a whole number of cells to a radius, the boids of a cell have the same spans.
+    let is_light = rows == 1.0 && kernels == Kernels::Gpu && busiest.is_none_or(|search| !search.for_nearest);
+    let boids_per_cell = if is_light { BOIDS_PER_WIDE_CELL } else { 1.0 };
+    wanted.x /= (wanted.element_product() / room_per_boid / boids_per_cell).round().clamp(1.0, 8.0);
     let across = (size / wanted).floor().clamp(DVec3::ONE, DVec3::splat(MOST_CELLS_PER_AXIS));
 
     // Where cells would far outnumber the boids, they keep their size, and space folds onto a smaller grid.
     let seekers = busiest.map_or(0, |search| search.seekers);
     // A tree and a list of deferred boids take their part of the spatial index.
-    let cells_per_boid = if searches.iter().any(|search| search.for_nearest) { 1.25 } else { 2.0 };
+    let is_fitted = searches.iter().any(|search| search.for_nearest);
+    let cells_per_boid = if is_fitted { 1.25 } else { 2.0 };
     let most_cells = (cells_per_boid * f64::from(count)).max(f64::from(seekers) / 8.0).max(1024.0);
     let mut folds = DVec3::ONE;
     while (across / folds).floor().element_product() > most_cells {
@@ -81,7 +99,17 @@ pub(in crate::simulation) fn choose_cells(scenario: &Scenario, count: u32, searc
         folds[longest] = (folds[longest] * 1.25).ceil().min(across[longest]);
     }
     let cells = (across / folds).floor();
-    (cells, size / (cells * folds))
+    let cell_size = size / (cells * folds);
+    if !is_fitted || count > MOST_WITH_MARGIN {
+        return (cells, cell_size);
+    }
+    // Cells that are fitted to a gathered flock shrink the grid to its volume. A margin keeps it from folding onto itself.
+    let margin = GRID_MARGIN.powf(1.0 / scenario.dimensions() as f64);
+    let widened = |axis: usize| {
+        let is_free = axis < scenario.dimensions() && scenario.world.edges_along(axis) != Edges::Wrap;
+        if is_free { (cells[axis] * margin).floor().min(MOST_CELLS_PER_AXIS) } else { cells[axis] }
+    };
+    (DVec3::from_array(std::array::from_fn(widened)), cell_size)
 }
 
 fn rows_per_radius(neighbours: f64, dimensions: usize) -> f64 {

@@ -8,7 +8,10 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3};
 
-use super::cells::{choose_cells, searches, world_size};
+use super::{
+    build::Build,
+    cells::{choose_cells, searches, world_size},
+};
 use crate::{
     gpu::{Constants, Scan, gpu_struct},
     scenario::{MAX_SPECIES, Scenario, members},
@@ -30,7 +33,7 @@ gpu_struct!(Grid in "base/types" {
     per_cells: Vec3,
     tree: u32,
     leaves: u32,
-    halvings: i32,
+    halvings: f32,
     deferred: u32,
     _padding: u32,
 });
@@ -69,11 +72,11 @@ pub(in crate::simulation) struct Layout {
 
 impl Layout {
     /// The worlds have the same dimensions.
-    pub fn new(scenarios: &[&Scenario], is_ensemble: bool) -> Self {
+    pub fn new(scenarios: &[&Scenario], Build { kernels, is_ensemble, .. }: Build) -> Self {
         let (mut grids, mut used) = (Vec::new(), Capacity { worlds: scenarios.len() as u32, ..Capacity::default() });
         for scenario in scenarios {
             for (species, searches) in scenario.species.values().zip(searches(scenario)) {
-                let (cells, cell_size) = choose_cells(scenario, species.count, &searches);
+                let (cells, cell_size) = choose_cells(scenario, species.count, &searches, kernels);
                 let needs_tree = searches.iter().any(|search| search.for_nearest);
                 let leaves = if needs_tree { species.count.div_ceil(LEAF).next_power_of_two() } else { 0 };
                 grids.push(Grid {

@@ -45,6 +45,8 @@ pub(in crate::simulation) struct Pass {
 #[derive(Clone, Debug)]
 pub(in crate::simulation) enum Extent {
     Threads(u32),
+    /// Threads that run only in some steps.
+    ThreadsIf(u32, fn(&Step) -> bool),
     /// Threads that serve all worlds at once.
     AllWorlds(u32),
     /// Workgroups, whose number changes from step to step.
@@ -66,13 +68,20 @@ impl Pass {
         Self { work: Work { items: items.into(), each, crowding, most_portions }, ..self }
     }
 
+    /// It runs only in the steps in which it is due.
+    pub fn only_if(self, is_due: fn(&Step) -> bool) -> Self {
+        Self { extent: Extent::ThreadsIf(self.threads(), is_due), ..self }
+    }
+
     /// Joins the worlds' lists of passes, which have the same shaders, into one list for their ensemble.
     pub fn join(lists: &[Vec<Self>]) -> Vec<Self> {
         let join = |(place, first): (usize, &Self)| {
             let all = || lists.iter().map(|list| &list[place]);
+            let most_threads = all().map(Self::threads).max().unwrap_or(0);
             let extent = match first.extent {
                 Extent::AllWorlds(_) => return first.clone(),
-                Extent::Threads(_) => Extent::Threads(all().map(Self::threads).max().unwrap_or(0)),
+                Extent::Threads(_) => Extent::Threads(most_threads),
+                Extent::ThreadsIf(_, is_due) => Extent::ThreadsIf(most_threads, is_due),
                 Extent::OfStep(_) => first.extent.clone(),
             };
             let mut parameters: Vec<u8> = all().flat_map(|pass| &pass.parameters).copied().collect();
@@ -88,6 +97,9 @@ impl Pass {
     pub fn workgroups(&self, steps: &[Step]) -> u32 {
         match &self.extent {
             Extent::Threads(threads) | Extent::AllWorlds(threads) => threads.div_ceil(WORKGROUP_SIZE),
+            Extent::ThreadsIf(threads, is_due) => {
+                threads.div_ceil(WORKGROUP_SIZE) * u32::from(steps.iter().any(is_due))
+            }
             Extent::OfStep(workgroups) => steps.iter().map(workgroups).max().unwrap_or(0),
         }
     }
@@ -101,7 +113,10 @@ impl Pass {
     }
 
     fn threads(&self) -> u32 {
-        self.workgroups(&[]) * WORKGROUP_SIZE
+        match self.extent {
+            Extent::Threads(threads) | Extent::ThreadsIf(threads, _) | Extent::AllWorlds(threads) => threads,
+            Extent::OfStep(_) => 0,
+        }
     }
 }
 

@@ -45,12 +45,25 @@ pub(in crate::simulation) enum Crowding {
         from: u32,
         most: u32,
     },
-    /// It looks at up to `most` candidates, of which each costs `weight`. With `is_for_few`, most items have none.
+    /// It looks at up to `most` candidates, of which each costs `weight`.
     Search {
         weight: f64,
         most: f64,
-        is_for_few: bool,
+        counting: Counting,
     },
+}
+
+/// How a search keeps to its ration.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::simulation) enum Counting {
+    /// Each thread counts its candidates as it goes.
+    Along,
+    /// Likewise, but most items have none.
+    AlongForFew,
+    /// It is a *survey*, which only counts those of the next pass. Its `weight` is for all that an item stands for.
+    Ahead,
+    /// The survey before it has counted them.
+    Surveyed,
 }
 
 impl Work {
@@ -63,10 +76,28 @@ impl Work {
     pub fn in_crowd(&self, crowd: f64) -> f64 {
         let added = match self.crowding {
             Crowding::Sort { from, most } if crowd > from.into() => KEY * crowd.min(most.into()),
-            Crowding::Search { weight, most, .. } => weight * crowd.min(most),
-            Crowding::None | Crowding::Sort { .. } => 0.0,
+            Crowding::Search { weight, most, counting } if counting != Counting::Ahead => weight * crowd.min(most),
+            _ => 0.0,
         };
         self.items * (self.each + added)
+    }
+
+    /// Of the survey of this search, with this many threads.
+    pub fn survey(&self, threads: u32) -> Self {
+        let Crowding::Search { weight, most, .. } = self.crowding else { return Self::plain(threads) };
+        let weight = weight * self.items / f64::from(threads);
+        let crowding = Crowding::Search { weight, most, counting: Counting::Ahead };
+        Self { each: PER_SEARCH, crowding, ..Self::plain(threads) }
+    }
+
+    /// `None` unless it searches.
+    pub fn counting(&self) -> Option<Counting> {
+        if let Crowding::Search { counting, .. } = self.crowding { Some(counting) } else { None }
+    }
+
+    /// Whether it tells the host of candidates.
+    pub fn tallies(&self) -> bool {
+        self.counting().is_some_and(|counting| counting != Counting::Surveyed)
     }
 
     pub fn worst(&self) -> f64 {
@@ -79,8 +110,8 @@ impl Work {
             (Crowding::Sort { from, most }, Crowding::Sort { most: more, .. }) => {
                 Crowding::Sort { from, most: most.max(more) }
             }
-            (Crowding::Search { weight, most, is_for_few }, Crowding::Search { most: more, .. }) => {
-                Crowding::Search { weight, most: most.max(more), is_for_few }
+            (Crowding::Search { weight, most, counting }, Crowding::Search { weight: heavier, most: more, .. }) => {
+                Crowding::Search { weight: weight.max(heavier), most: most.max(more), counting }
             }
             (crowding, _) => crowding,
         };
@@ -96,7 +127,7 @@ pub(in crate::simulation) type Cost = (f64, Crowding);
 /// budgets, since one that overruns starts again with a sample.
 pub(in crate::simulation) fn within(scenario: &Scenario, sought: u64, [for_candidate, for_boid]: [u64; 2]) -> Cost {
     let (weight, most) = (1.0 + of_operations(for_candidate), sought.min(budget(scenario).saturating_mul(2)) as f64);
-    (PER_SEARCH + of_operations(for_boid), Crowding::Search { weight, most, is_for_few: false })
+    (PER_SEARCH + of_operations(for_boid), Crowding::Search { weight, most, counting: Counting::Surveyed })
 }
 
 /// Of a k-nearest search in the grid, and in the trees of species of these sizes.
@@ -111,15 +142,18 @@ pub(in crate::simulation) fn nearest(
     [
         (
             PER_SEARCH + f64::from(nearest) + of_rules,
-            Crowding::Search { weight: NEAREST_IN_GRID, most: GRID_CANDIDATES as f64, is_for_few: false },
+            Crowding::Search { weight: NEAREST_IN_GRID, most: GRID_CANDIDATES as f64, counting: Counting::Along },
         ),
-        (1.0 + of_rules, Crowding::Search { weight: NEAREST_IN_TREE, most: in_trees as f64, is_for_few: true }),
+        (
+            1.0 + of_rules,
+            Crowding::Search { weight: NEAREST_IN_TREE, most: in_trees as f64, counting: Counting::AlongForFew },
+        ),
     ]
 }
 
 /// Of finding the boids that notice a worm, which may be all of a species.
 pub(in crate::simulation) fn noticing(boids: u32) -> Cost {
-    (PER_SEARCH, Crowding::Search { weight: 1.0, most: boids.into(), is_for_few: false })
+    (PER_SEARCH, Crowding::Search { weight: 1.0, most: boids.into(), counting: Counting::Along })
 }
 
 /// The most keys that a boid compares to find its rank in a cell of `count`, after some rounds of merging.

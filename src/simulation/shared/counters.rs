@@ -4,7 +4,7 @@ use std::{mem::offset_of, ops::Range};
 
 use glam::{UVec2, Vec3, Vec4};
 
-use super::words::words;
+use super::words::{from_words, words};
 use crate::{
     gpu::{Bindings, Gpu, GpuError, Query, Readback, gpu_struct},
     scenario::{MAX_ATTRIBUTES, MAX_SPECIES, rule::MAX_FORCES},
@@ -40,6 +40,13 @@ gpu_struct!(Rationing in "base/types" {
     // In rows, since an array of over 32 has no default.
     tallies: [[UVec2; 8]; MOST_SEARCHES / 8],
 });
+
+impl Rationing {
+    /// The candidates of each search.
+    pub fn tallies(&self) -> impl Iterator<Item = u64> {
+        self.tallies.as_flattened().iter().copied().map(from_words)
+    }
+}
 
 gpu_struct!(Counters in "base/types" {
     sampled: u32,

@@ -12,7 +12,7 @@ use crate::{
         Error, Simulation,
         admission::check_worms_fit,
         passes::work::{Crowding, Work},
-        shared::{Counters, MOST_SEARCHES, Rationing, from_words},
+        shared::{Counters, MOST_SEARCHES, Rationing},
         step::StepMark,
     },
 };
@@ -149,14 +149,14 @@ impl Simulation {
 
     /// For each pass, the mean candidates of an item in a step, or the boids in the fullest cell.
     fn crowds_seen(&self, provision: &Provision, rationing: &Rationing, steps: u64) -> Vec<f64> {
-        let mut tallies = rationing.tallies.as_flattened().iter().map(|&words| from_words(words) as f64);
+        let mut tallies = rationing.tallies().map(|candidates| candidates as f64);
         let seen = |(work, allowance): (Work, &Allowance)| match work.crowding {
-            Crowding::None => 0.0,
             Crowding::Sort { .. } => rationing.fullest_cell.into(),
-            Crowding::Search { .. } => {
+            Crowding::Search { .. } if work.tallies() => {
                 let candidates = tallies.next().unwrap_or(0.0) * f64::from(allowance.tally_period.unwrap_or(1));
                 candidates / (work.items * steps as f64)
             }
+            _ => 0.0,
         };
         self.works().into_iter().zip(&provision.passes).map(seen).collect()
     }

@@ -5,10 +5,11 @@
 //! thousand times the usual one. If the worst case of a whole step fits one submit, that is the end of it.
 //!
 //! Otherwise the step is *rationed*. Each search is allowed twice what it last needed, and is split into *portions* if
-//! that is more than a submit holds. The shaders keep to the allowance. If a sudden crowd needs more, the step
-//! *stalls*: the search leaves some boids unfinished, and the `gate` turns all later dispatches into empty ones. The
-//! host sees that in the batch's *verdict*, winds its own state back to that step, and goes on from that search with
-//! more room. A boid's search is the same code whenever it runs, so none of this changes a result.
+//! that is more than a submit holds. The shaders keep to the allowance: a search by radius has a *survey* count its
+//! candidates ahead, and one for the nearest counts them as it goes. If a sudden crowd needs more, the step *stalls*,
+//! and the `gate` turns all later dispatches into empty ones. The host sees that in the batch's *verdict*, winds its
+//! own state back to that step, and goes on from that pass with more room.
+//! A boid's search is the same code whenever it runs, so none of this changes a result.
 //!
 //! A browser can't wait for a verdict, so there every step is split for its worst case.
 
@@ -24,10 +25,7 @@ mod tests;
 
 pub(super) use record::PassTimer;
 
-use super::{
-    Error, Simulation,
-    passes::work::{Crowding, Work},
-};
+use super::{Error, Simulation, passes::work::Work};
 use crate::{Gpu, GpuError, Readback, Scenario};
 use gate::Gate;
 use policy::{Demand, Provision};
@@ -182,9 +180,19 @@ impl Simulation {
         Ok(provision)
     }
 
-    /// The places of the passes that search, in the order of their tallies.
+    /// The places of the passes that count candidates, in the order of their tallies.
     fn searches(&self) -> impl Iterator<Item = usize> {
-        let searches = |&place: &usize| matches!(self.program.passes[place].0.work.crowding, Crowding::Search { .. });
-        (0..self.program.passes.len()).filter(searches)
+        (0..self.program.passes.len()).filter(|&place| self.program.passes[place].0.work.tallies())
+    }
+
+    /// The candidates of all searches, from a step in which every thread has tallied its own.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) fn candidates(&self, rationing: &super::shared::Rationing) -> u64 {
+        let works = self.works();
+        let of_search = |(place, tally): (usize, u64)| match works[place].counting() {
+            Some(super::passes::work::Counting::Ahead) => tally as f64 * works[place + 1].items / works[place].items,
+            _ => tally as f64,
+        };
+        self.searches().zip(rationing.tallies()).map(of_search).sum::<f64>() as u64
     }
 }

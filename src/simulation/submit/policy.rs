@@ -1,6 +1,6 @@
 //! Decides how a step is split into submits. It is arithmetic on plain data, and needs no GPU.
 
-use crate::simulation::passes::work::{Crowding, Work};
+use crate::simulation::passes::work::{Counting, Crowding, Work};
 
 /// A search is allowed this many times the candidates that it last had.
 const HEADROOM: f64 = 2.0;
@@ -96,7 +96,7 @@ impl Provision {
     /// For `demand`, in batches of this many steps. What a batch leaves of a submit is shared out as more headroom.
     pub fn rationed(works: &[Work], capacity: f64, demand: &Demand, steps: u64) -> Self {
         let is_sort = |work: &Work| matches!(work.crowding, Crowding::Sort { .. });
-        let searches = works.iter().filter(|work| matches!(work.crowding, Crowding::Search { .. })).count();
+        let searches = works.iter().filter(|work| work.tallies()).count();
         let spare = capacity / (2 * (searches + 1)) as f64 / steps as f64;
 
         let first_sort = works.iter().position(is_sort).unwrap_or(0);
@@ -107,15 +107,19 @@ impl Provision {
             demand.of(first_sort).max(spare / sorts().map(|work| work.items).sum::<f64>()).ceil()
         };
 
-        let allow = |(place, work): (usize, &Work)| match work.crowding {
-            Crowding::Sort { .. } if place == first_sort && fullest_cell.is_finite() => Allowance {
+        let allow = |passes: &[Allowance], work: &Work| match work.crowding {
+            Crowding::Sort { .. } if passes.len() == first_sort && fullest_cell.is_finite() => Allowance {
                 limit: Limit::FullestCell(fullest_cell as u32),
                 ..Allowance::new(work, fullest_cell, capacity)
             },
             Crowding::None | Crowding::Sort { .. } => Allowance::new(work, fullest_cell, capacity),
-            Crowding::Search { weight, most, is_for_few } => {
-                let crowd = demand.of(place).max(spare / (weight * work.items));
-                let allowance = Allowance::new(work, crowd, capacity);
+            Crowding::Search { counting: Counting::Surveyed, .. } => {
+                Allowance::new(work, passes.last().map_or(f64::INFINITY, |survey| survey.crowd), capacity)
+            }
+            Crowding::Search { weight, most, counting } => {
+                let crowd = demand.of(passes.len()).max(spare / (weight * work.items));
+                let (allowance, is_for_few) =
+                    (Allowance::new(work, crowd, capacity), counting == Counting::AlongForFew);
                 let free = if is_for_few { 0.0 } else { (FREE_SHARE * crowd).floor() };
                 let pool = (crowd - free) * work.items / f64::from(allowance.portions);
                 let period = if is_for_few { 1 } else { ((work.items / TALLYING_THREADS) as u32).next_power_of_two() };
@@ -126,7 +130,9 @@ impl Provision {
                 }
             }
         };
-        Self { passes: works.iter().enumerate().map(allow).collect(), is_rationed: true, capacity }
+        let mut passes = Vec::new();
+        works.iter().for_each(|work| passes.push(allow(&passes, work)));
+        Self { passes, is_rationed: true, capacity }
     }
 
     /// The dispatches of the passes at `places`, in runs. Each run after the first starts a submit. `filled` is the

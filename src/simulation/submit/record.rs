@@ -11,7 +11,7 @@ use crate::{
     gpu::rows_of,
     simulation::{
         Error, Simulation,
-        passes::{Pass, Ration},
+        passes::{Pass, Ration, work::Counting},
         shared::Counters,
     },
     wgsl::from_shader,
@@ -51,7 +51,8 @@ impl Simulation {
     ) -> Result<(), Error> {
         let steps = self.begin_step(submit.encoder)?;
         let size = |((pass, _), allowance): (&(Pass, _), &Allowance)| {
-            let [row, rows] = rows_of(pass.workgroups(&steps).div_ceil(allowance.portions));
+            let is_idle = pass.work.counting() == Some(Counting::Ahead) && allowance.tally_period.is_none();
+            let [row, rows] = rows_of(if is_idle { 0 } else { pass.workgroups(&steps).div_ceil(allowance.portions) });
             [row, rows, pass.worlds]
         };
         let sizes: Vec<Size> = self.program.passes.iter().zip(&provision.passes).map(size).collect();

@@ -72,7 +72,7 @@ impl Bookmarks {
             },
             None => self.origin.as_ref(),
         };
-        let mut restored = Simulation::starting(running.gpu(), running.scenario(), state)?.live()?;
+        let mut restored = Simulation::live(running.gpu(), running.scenario(), state)?;
         restored.inspect(running.inspected());
         self.is_on_course = true;
         Ok(Some(restored))

@@ -75,7 +75,7 @@ impl Studio {
         let needed = gpu.uncompiled(shaders(gpu, scenario, format, scenario.look.inspect.is_some()));
         compile(gpu, needed).await.map_err(GpuError::device)??;
         let mut studio = Self {
-            player: Player::new(Simulation::starting(gpu, scenario, opening.state.as_ref())?.live()?, format),
+            player: Player::new(Simulation::live(gpu, scenario, opening.state.as_ref())?, format),
             camera: LiveCamera::new(scenario),
             jobs: Jobs::default(),
             notice: full.is_some().then(|| changes::shrinking_notice(gpu, scenario)),
@@ -311,11 +311,11 @@ impl Studio {
     fn do_job(&mut self, job: Job) -> Result<(), Error> {
         match job {
             Job::Open(document, opening) => {
-                let simulation = Simulation::starting(self.gpu(), &document.scenario, opening.state.as_ref())?;
-                self.start(simulation.live()?, document);
+                let simulation = Simulation::live(self.gpu(), &document.scenario, opening.state.as_ref())?;
+                self.start(simulation, document);
                 self.adopt(*opening);
             }
-            Job::Restart(document) => self.start(Simulation::new(self.gpu(), &document.scenario)?.live()?, document),
+            Job::Restart(document) => self.start(Simulation::live(self.gpu(), &document.scenario, None)?, document),
             Job::Change { document, moves_camera, newcomers_at } => {
                 self.player.change(&document.scenario, newcomers_at)?;
                 if moves_camera {

@@ -32,6 +32,9 @@ const UNLIMITED: f64 = 10.0 * LARGEST_COORDINATE as f64;
 const CROWDED_ROW: f64 = 1.8;
 /// The lengths that the list of nearest boids comes in.
 const SHORTLISTS: [u32; 4] = [1, 4, 8, 16];
+/// A survey asks for at least this many boids, and for some of each workgroup.
+const FEWEST_SURVEYED: u32 = 4096;
+const LONGEST_SURVEY_STRIDE: u32 = 64;
 /// The most new worms in one step that work is planned for.
 const MOST_NEW_WORMS: usize = 1 << 22;
 /// The hooks that act as a boid moves.
@@ -53,11 +56,12 @@ impl Stage for Rules {
             present.map(|(index, rules)| SpeciesPasses { scenario, world, build, planes, index, rules }).collect();
         let mut passes = Vec::from_iter(planes.has_snapshots().then(|| snapshot(world, planes)));
         for species in &all {
+            passes.extend(species.push());
             passes.extend(species.flock());
             for (rule, setup) in &species.rules {
                 for hook in rule.hooks {
                     match hook {
-                        Hook::Search(name) => passes.push(species.search(name, rule, setup)),
+                        Hook::Search(name) => passes.extend(species.search(name, rule, setup)),
                         Hook::NewWorms => passes.push(species.notice_worms(rule, setup)),
                         _ => {}
                     }
@@ -66,6 +70,7 @@ impl Stage for Rules {
         }
         // Every catch comes before these, since a hunter that is itself caught ends the step unfed.
         passes.extend(all.iter().filter(|species| !species.moves_as_it_flocks()).flat_map(SpeciesPasses::advance));
+        passes.extend(all.iter().map(SpeciesPasses::report));
         passes
     }
 
@@ -98,7 +103,18 @@ impl SpeciesPasses<'_> {
         let mut hooks = self.rules.iter().flat_map(|(rule, _)| rule.hooks);
         self.scenario.obstacles.is_empty()
             && self.rules.iter().all(|(_, setup)| !setup.uses_store)
-            && hooks.all(|hook| matches!(hook, Hook::Neighbours | Hook::Force | Hook::Velocity | Hook::Heading))
+            && hooks.all(|hook| {
+                matches!(hook, Hook::Push | Hook::Neighbours | Hook::Force | Hook::Velocity | Hook::Heading)
+            })
+    }
+
+    /// Most steps have no push. As a pass of its own it costs them nothing, and the search is the same code in all.
+    fn push(&self) -> impl Iterator<Item = Pass> {
+        self.rules.iter().filter(|(rule, _)| rule.hooks.contains(&Hook::Push)).map(|(rule, setup)| {
+            let (parameters, constants) = Parameters::new([setup], with_force(space(self.scenario), rule));
+            let (shader, boids) = (Shader::compute(module_of(rule), "pointer", constants), self.slots().len() as u32);
+            Pass::new(shader, boids, Part::of(self.slots()), &parameters).only_if(|step| step.pointer_radius != 0.0)
+        })
     }
 
     /// The search for neighbours.
@@ -115,20 +131,25 @@ impl SpeciesPasses<'_> {
         if self.nearest() > 0 {
             return self.search_nearest(sought, &parameters, &constants, operations);
         }
-        let visitor = "step/flock_within".into();
-        let search = self.search_within("flock", visitor, sought, &parameters, constants, operations);
-        self.count_neighbours(sought).into_iter().chain([search]).collect()
+        let search =
+            self.search_within("flock", "step/flock_within".into(), &self.seen(), &parameters, constants, operations);
+        [self.count_neighbours(sought), search].concat()
+    }
+
+    /// The species that it flocks with, each with the radius of its vision.
+    fn seen(&self) -> Vec<(usize, f64)> {
+        members(self.scenario.flock_mask(self.index)).map(|species| (species, self.vision_radius())).collect()
     }
 
     /// A search of its own, if a rule needs their number while it looks at each.
-    fn count_neighbours(&self, sought: u32) -> Option<Pass> {
+    fn count_neighbours(&self, sought: u32) -> Vec<Pass> {
         if !self.has_flag(Flag::COUNTS_FIRST) {
-            return None;
+            return Vec::new();
         }
         let constants = self.searching(sought).supplying("neighbour_rules", glue::of_neighbours(&[]));
         let (parameters, constants) = self.parameters(vec![self.vision()], constants);
         let constants = constants.flag(Flag::SEPARATES, false);
-        Some(self.search_within("count_neighbours", "step/count_within".into(), sought, &parameters, constants, [0, 0]))
+        self.search_within("count_neighbours", "step/count_within".into(), &self.seen(), &parameters, constants, [0, 0])
     }
 
     fn has_flag(&self, flag: Flag) -> bool {
@@ -140,7 +161,7 @@ impl SpeciesPasses<'_> {
         let vision = species.vision.as_ref();
         let narrowed = vision.filter(|vision| vision.angle < 360.0);
         let setup = Setup::default()
-            .number("vision_radius", vision.map_or(0.0, |vision| vision.radius.unwrap_or(UNLIMITED)))
+            .number("vision_radius", self.vision_radius())
             .number("cos_half_view", narrowed.map_or(-2.0, Vision::cos_half_angle))
             .number("self_share", vision.is_some_and(|vision| vision.include_self).into())
             .flag(Flag::SEEKS_NEAREST, nearest > 0)
@@ -180,31 +201,46 @@ impl SpeciesPasses<'_> {
     }
 
     /// A rule's own search.
-    fn search(&self, name: &'static str, rule: &Rule, setup: &Setup) -> Pass {
-        let sought = setup.sought.iter().fold(0, |mask, (species, _)| mask | 1 << species);
-        let constants = self.searching(sought).number("FORCE", rule.force.map_or(0, |force| force.index() as u32));
+    fn search(&self, name: &'static str, rule: &Rule, setup: &Setup) -> Vec<Pass> {
+        let constants = with_force(self.searching(mask_of(&setup.sought)), rule);
         let (parameters, constants) = Parameters::new([setup], constants.flag(Flag::WRITES_OTHERS, true));
-        self.search_within(name, module_of(rule), sought, &parameters, constants, setup.operations)
+        self.search_within(name, module_of(rule), &setup.sought, &parameters, constants, setup.operations)
     }
 
+    /// With its survey, except in a browser, where no step is rationed.
     fn search_within(
         &self,
         name: &'static str,
         visitor: Module,
-        sought: u32,
+        sought: &[(usize, f64)],
         parameters: &Parameters,
         constants: Constants,
         operations: [u64; 2],
-    ) -> Pass {
+    ) -> Vec<Pass> {
         let (module, boids_per_thread) = match self.build.kernels {
             Kernels::Gpu => ("step/within", 1),
             Kernels::Cpu => ("step/within_pairs", 2),
         };
-        let constants = constants.number("MOST_CANDIDATES", most_candidates(operations[0]).unwrap_or(NONE));
-        let shader = Shader::compute(module, "search", constants.supplying("visitor", visitor)).named(name);
-        let (boids, cost) =
-            (self.slots().len() as u32, work::within(self.scenario, self.counts(sought).sum(), operations));
-        Pass::new(shader, boids.div_ceil(boids_per_thread), Part::of(self.slots()), parameters).costing(boids, cost)
+        let most = most_candidates(operations[0]);
+        let has_budget = self.build.budgeted(self.scenario).neighbour_budget.is_some_and(|budget| budget > 0);
+        let sampling = |constants: Constants| {
+            constants.number("MOST_CANDIDATES", most.unwrap_or(NONE)).flag(Flag::SAMPLES, has_budget || most.is_some())
+        };
+        let (part, boids) = (Part::of(self.slots()), self.slots().len() as u32);
+        let cost = work::within(self.scenario, self.counts(mask_of(sought)).sum(), operations);
+        let shader = Shader::compute(module, "search", sampling(constants).supplying("visitor", visitor)).named(name);
+        let search = Pass::new(shader, boids.div_ceil(boids_per_thread), part, parameters).costing(boids, cost);
+        if cfg!(target_arch = "wasm32") {
+            return vec![search];
+        }
+
+        let radius = |species| sought.iter().find(|own| own.0 == species).map_or(0.0, |&(_, radius)| radius);
+        let constants = sampling(self.world.constants(space(self.scenario))).number("SOUGHT", mask_of(sought));
+        let (radii, constants) = Parameters::new([&Setup::default().by_species("radii", radius)], constants);
+        let stride = (boids / FEWEST_SURVEYED).clamp(1, LONGEST_SURVEY_STRIDE);
+        let (shader, threads) = (Shader::compute("step/survey", "survey", constants), boids.div_ceil(stride));
+        let survey = Pass::new(shader, threads, Part { stride, ..part }, &radii);
+        vec![Pass { work: search.work.survey(threads), ..survey }, search]
     }
 
     fn notice_worms(&self, rule: &Rule, setup: &Setup) -> Pass {
@@ -230,6 +266,17 @@ impl SpeciesPasses<'_> {
         let advance = Shader::compute("step/advance", "advance", constants.flag(Flag::IS_STEERED, is_steered));
         let pass = |shader| Pass::new(shader, boids, Part::of(self.slots()), &parameters).costing(boids, cost);
         steer.into_iter().chain([advance]).map(pass).collect()
+    }
+
+    fn report(&self) -> Pass {
+        let setup = Setup::default().number("vision_radius", self.vision_radius()).whole("nearest", self.nearest());
+        let ((parameters, constants), boids) =
+            (Parameters::new([&setup], space(self.scenario)), self.slots().len() as u32);
+        let (shader, part) = (
+            Shader::compute("step/report", "report", constants),
+            Part { level: self.index as u32, ..Part::of(self.slots()) },
+        );
+        Pass::new(shader, boids, part, &parameters).only_if(|step| step.inspected != NONE)
     }
 
     /// Adds what `shaders/step/motion.wesl` needs.
@@ -261,6 +308,10 @@ impl SpeciesPasses<'_> {
         self.planes.constants(space(self.scenario))
     }
 
+    fn vision_radius(&self) -> f64 {
+        self.scenario.species[self.index].vision.as_ref().map_or(0.0, |vision| vision.radius.unwrap_or(UNLIMITED))
+    }
+
     fn nearest(&self) -> u32 {
         self.scenario.species[self.index].vision.as_ref().map_or(0, |vision| vision.nearest)
     }
@@ -276,6 +327,14 @@ impl SpeciesPasses<'_> {
 
 fn operations_of(setups: &[Setup]) -> [u64; 2] {
     setups.iter().fold([0, 0], |sum, setup| [0, 1].map(|index| sum[index] + setup.operations[index]))
+}
+
+fn mask_of(sought: &[(usize, f64)]) -> u32 {
+    sought.iter().fold(0, |mask, (species, _)| mask | 1 << species)
+}
+
+fn with_force(constants: Constants, rule: &Rule) -> Constants {
+    constants.number("FORCE", rule.force.map_or(0, |force| force.index() as u32))
 }
 
 fn module_of(rule: &Rule) -> Module {

@@ -4,7 +4,7 @@ use crate::{
     Scenario,
     gpu::{Kernels, Resource},
     scenario::Preset,
-    simulation::plan::Plan,
+    simulation::{passes::Build, plan::Plan},
 };
 
 #[test]
@@ -15,7 +15,7 @@ fn every_pass_of_a_species_that_uses_the_store_has_room_for_it() {
         let ball =
             format!("obstacles=[{{ shape = 'ball', centre = {:?}, radius = 1 }}]", vec![0; scenario.dimensions()]);
         scenario = scenario.with(&[ball.parse().unwrap()]).unwrap();
-        let passes = Plan::outline(&scenario, Kernels::Gpu).passes;
+        let passes = Plan::outline(&scenario, Build::lone(Kernels::Gpu)).passes;
         let of_rules: Vec<_> = passes.iter().skip_while(|pass| pass.shader.name() != "flock").collect();
         assert!(of_rules.len() >= 3);
         for pass in of_rules {
@@ -29,10 +29,10 @@ fn every_pass_of_a_species_that_uses_the_store_has_room_for_it() {
 }
 
 #[test]
-fn a_million_plain_boids_take_eight_dispatches() {
+fn a_million_plain_boids_take_eight_dispatches_and_a_survey() {
     let scenario = Scenario::from_toml(include_str!("../../../../benches/scenarios/sparse-2d.toml"), "sparse").unwrap();
-    let passes = Plan::outline(&scenario, Kernels::Gpu).passes;
+    let passes = Plan::outline(&scenario, Build::lone(Kernels::Gpu)).passes;
     let names = passes.iter().filter(|pass| pass.workgroups(&[]) > 0).map(|pass| pass.shader.name());
-    let expected = ["count", "sum_blocks", "scan_blocks", "place", "merge", "merge", "gather", "flock"];
+    let expected = ["count", "sum_blocks", "scan_blocks", "place", "merge", "merge", "gather", "survey", "flock"];
     assert_eq!(names.collect::<Vec<_>>(), expected);
 }

@@ -35,7 +35,7 @@ impl Stage for Sort {
     }
 
     fn passes(planning: Planning<'_>) -> Vec<Pass> {
-        planning.world.sorting(planning.build.kernels)
+        planning.world.sorting()
     }
 
     fn bindings(&self) -> Bindings {

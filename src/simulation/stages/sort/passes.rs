@@ -1,7 +1,7 @@
 //! The passes that sort a world's boids into their cells, and build the trees.
 
 use crate::{
-    gpu::{Constants, Kernels, Scan, Shader},
+    gpu::{Constants, Scan, Shader},
     scenario::{Edges, rule::Setup},
     simulation::{
         passes::{
@@ -24,8 +24,8 @@ const SHORT_ROUNDS: (u32, u32) = (64, 3);
 const TWO_ROUND_FLOCK: u32 = 1 << 20;
 /// Merging has few threads, so that it is cheap when no cell is crowded. Each takes at most this many boids.
 const BOIDS_PER_MERGING_THREAD: u32 = 32;
-/// Enough to keep a large GPU busy.
-const GPU_THREADS: u32 = 1 << 18;
+/// But it has at least these, which give each core of a large GPU a workgroup.
+const MERGING_THREADS: u32 = 1 << 15;
 /// A thread of `bound_branches` joins this many nodes.
 const BRANCHING: u32 = 16;
 pub(super) const PROBES: u32 = from_shader!("grid/fit", PROBES);
@@ -34,10 +34,10 @@ const MOST_HALVINGS: f64 = 4.0;
 const MOST_DOUBLINGS: f64 = 40.0;
 
 impl WorldLayout<'_> {
-    pub(super) fn sorting(&self, kernels: Kernels) -> Vec<Pass> {
+    pub(super) fn sorting(&self) -> Vec<Pass> {
         let (none, constants) = Parameters::new([], self.constants(boid_constants(self.scenario.dimensions())));
         let mut passes = self.fit_cells();
-        passes.extend(self.sort(kernels, &none, &constants));
+        passes.extend(self.sort(&none, &constants));
         passes.extend((0..self.grids.len()).flat_map(|species| self.build_tree(species, &none, &constants)));
         passes
     }
@@ -60,7 +60,8 @@ impl WorldLayout<'_> {
         let axes = self.scenario.dimensions() as f64;
         let setup = Setup::default()
             .number("fewest_halvings", if may_grow { -axes * MOST_DOUBLINGS } else { 0.0 })
-            .number("most_halvings", if may_shrink { axes * halvings } else { 0.0 });
+            .number("most_halvings", if may_shrink { axes * halvings } else { 0.0 })
+            .rows("planned_cells_per_unit", self.grids.iter().map(|grid| grid.cells_per_unit.extend(0.0)).collect());
         let (parameters, constants) = Parameters::new([&setup], self.constants(space(self.scenario)));
         let part = Part { stride: self.id_limit / PROBES + 1, ..Part::of(slots.clone()) };
         let pass = |(name, threads)| {
@@ -69,7 +70,7 @@ impl WorldLayout<'_> {
         [("probe", slots.len() as u32), ("fit", 1)].map(pass).into()
     }
 
-    fn sort(&self, kernels: Kernels, none: &Parameters, constants: &Constants) -> Vec<Pass> {
+    fn sort(&self, none: &Parameters, constants: &Constants) -> Vec<Pass> {
         let (boids, all) = (self.all_slots().len() as u32, Part::of(self.all_slots()));
         let (run, way_bits) = if boids <= TWO_ROUND_FLOCK { FEW_ROUNDS } else { SHORT_ROUNDS };
         // Enough for a whole segment in one cell, as `rounds_for` in `shaders/grid/sort.wesl` counts them.
@@ -85,8 +86,7 @@ impl WorldLayout<'_> {
         };
         let keys_after = |rounds| work::ranking(fullest, run, way_bits, rounds);
 
-        let fewest_threads = boids.div_ceil(BOIDS_PER_MERGING_THREAD);
-        let stride = if kernels == Kernels::Gpu { fewest_threads.max(GPU_THREADS).min(boids) } else { fewest_threads };
+        let stride = boids.div_ceil(BOIDS_PER_MERGING_THREAD).max(MERGING_THREADS).min(boids);
         let scan =
             |(shader, threads)| Pass { extent: Extent::AllWorlds(threads), ..Pass::new(shader, threads, all, none) };
         let merge =

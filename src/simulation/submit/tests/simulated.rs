@@ -4,7 +4,10 @@ use crate::{
     Scenario,
     gpu::Kernels,
     simulation::{
-        passes::work::{Crowding, Work},
+        passes::{
+            Build,
+            work::{Counting, Crowding, Work},
+        },
         plan::Plan,
         shared::counters::MOST_SEARCHES,
         submit::{
@@ -57,7 +60,7 @@ fn bench(name: &str, count: u32) -> Scenario {
 impl Crowd {
     fn crowd_for(&self, work: &Work) -> f64 {
         match work.crowding {
-            Crowding::Search { is_for_few: true, most, .. } => self.in_tree.min(most),
+            Crowding::Search { counting: Counting::AlongForFew, most, .. } => self.in_tree.min(most),
             Crowding::Search { most, .. } => self.candidates.min(most),
             Crowding::None | Crowding::Sort { .. } => self.fullest_cell,
         }
@@ -66,7 +69,7 @@ impl Crowd {
 
 impl Adapter {
     fn new(speed: f64, scenario: &Scenario) -> Self {
-        let works = Plan::outline(scenario, Kernels::Gpu).passes.iter().map(|pass| pass.work).collect();
+        let works = Plan::outline(scenario, Build::lone(Kernels::Gpu)).passes.iter().map(|pass| pass.work).collect();
         Self { speed, works, demand: Demand::default() }
     }
 

@@ -97,7 +97,7 @@ fn a_clump_that_follows_its_nearest_stalls_in_the_grid_and_the_tree_and_changes_
 }
 
 #[test]
-fn a_stalled_search_has_done_no_more_than_its_allowance() {
+fn a_search_by_radius_that_has_no_room_stalls_before_it_begins() {
     let crowd =
         scenario("world.size = [1, 1]\nspecies.boid = { count = 5000, vision.radius = 9 }", &["neighbour_budget=0"]);
     let speed = 2e6;
@@ -109,9 +109,8 @@ fn a_stalled_search_has_done_no_more_than_its_allowance() {
     let (provision, mut encoder) = (simulation.provision().unwrap(), GPU.encoder("test"));
     simulation.record_step(&mut Submit { encoder: &mut encoder, filled: 0.0 }, &provision, None).unwrap();
     simulation.submit(encoder);
-    let rationing = simulation.read_counters().wait().unwrap()[0].rationing;
-    let looked_at = f64::from(rationing.tallies[0][0].x);
-    assert!(rationing.stalled > 0 && looked_at > 0.0 && looked_at < speed, "{looked_at} of 25 million candidates");
+    let (neighbours, counters) = simulation.read(simulation.population.query_neighbours()).wait().unwrap();
+    assert!(counters[0].rationing.stalled > 0 && neighbours == 0, "{neighbours} of 25 million neighbours");
 }
 
 #[test]

@@ -1,0 +1,33 @@
+// Completes the report on the inspected boid, once it has moved. The passes of the rules have put in only what they
+// alone know: the forces, and how far its nearest were. It runs only while a boid is inspected.
+
+import package::base::counters::counters;
+import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::ensemble::seat;
+import package::base::enter::enter_world;
+import package::base::space::world;
+import package::base::vector::widen;
+import package::supplied::columns::{ids, old_positions, old_velocities, positions, senses, velocities};
+import package::supplied::parameters::parameters;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn report(thread: Thread) {
+    enter_world(thread);
+    let slot = parameters.part.first + thread_index(thread);
+    if slot >= parameters.part.end || ids[slot] != world.step.inspected {
+        return;
+    }
+    let own = &counters[seat.world].report;
+    (*own).id = ids[slot];
+    (*own).species = parameters.part.level;
+    (*own).position = widen(old_positions[slot]);
+    (*own).velocity = widen(old_velocities[slot]);
+    (*own).new_position = widen(positions[slot]);
+    (*own).new_velocity = widen(velocities[slot]);
+    (*own).senses = senses[slot];
+    if parameters.nearest == 0u {
+        (*own).farthest = parameters.vision_radius * parameters.vision_radius;
+        (*own).farthest_id = 0u;
+    }
+    (*own).is_filled = 1u;
+}

@@ -1,0 +1,40 @@
+// Draws the ration of the search by radius that follows. The cells tell how many candidates a boid has, so a step that
+// has no room for them stalls here, and the search itself has no code for that.
+//
+// It asks for every `part.stride`th boid. Boids in adjacent slots are in the same crowd, so it misses no crowd that
+// would fill a workgroup.
+//
+// SOUGHT: as in within.wesl.
+
+import constants::SOUGHT;
+import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::enter::enter_world;
+import package::base::ration::{may_look, tally};
+import package::grid::segments::{grid_of_species, nth_species};
+import package::grid::walk::{begin_shared_walk, has_spans, next_span};
+import package::step::sample::most_visits;
+import package::supplied::columns::old_positions;
+import package::supplied::parameters::parameters;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn survey(thread: Thread) {
+    enter_world(thread);
+    let slot = parameters.part.first + thread_index(thread) * parameters.part.stride;
+    if slot >= parameters.part.end {
+        return;
+    }
+    var candidates = 0u;
+    for (var index = 0u; index < countOneBits(SOUGHT); index++) {
+        let species = nth_species(SOUGHT, index);
+        let grid = grid_of_species(species);
+        var walk = begin_shared_walk(grid, old_positions[slot], parameters.radii[species / 4u][species % 4u]);
+        while has_spans(walk) {
+            let span = next_span(grid, &walk);
+            candidates += span.end - span.first;
+        }
+    }
+    let visits = most_visits(candidates);
+    if may_look(visits, visits - parameters.ration.free, 1u) {
+        tally(thread_index(thread), visits);
+    }
+}
