@@ -63,6 +63,7 @@ function shadeEntries({ species, look: { colour_by, attribute, shades } }) {
   /** @param {Record<string, number>} meanings */
   const some = (meanings) => Object.entries(meanings).map(([meaning, shade]) => named(shades[shade], meaning));
   if (colour_by === "heading") return [["heading", ...some({ right: 0, up: 3, left: 6, down: 9 }).flat()]];
+  if (colour_by === "flock") return [[swatch(shades, "wheel"), "a hue for each flock"]];
   if (colour_by === "effort") return some({ "at ease": 0, force: 9, speed: 2, "force and speed": 11 });
   if (colour_by === "alarm") return some({ "predator in sight": 0, "predator close": 12 });
 

@@ -12,6 +12,8 @@ const FOR_OWN_GAUSSIAN = 9u;
 const FOR_OWN_DIRECTION = 10u;
 const FOR_FORM = 11u;
 const FOR_EDDIES = 12u;
+const FOR_SOURCES = 13u;
+const FOR_PAIRS = 14u;
 
 fn stir(v: vec4u) -> vec4u {
     let x = v.x + v.y * v.w;

@@ -1,6 +1,6 @@
 // What a boid's colour shows, for the renderer and for packed frames.
 //
-// SHOWS_ATTRIBUTE: it shows the one at the place SHOWN_ATTRIBUTE.
+// SHOWS_ATTRIBUTE: it shows the one at the place SHOWN_ATTRIBUTE. SHOWS_FLOCK: it shows its flock.
 
 import constants::SHOWN_ATTRIBUTE;
 import package::base::attributes::attribute_of;
@@ -16,7 +16,11 @@ const BY_EFFORT = 4u;
 const BY_CROWDING = 5u;
 const BY_FED = 6u;
 const BY_ALARM = 7u;
-const BY_ATTRIBUTE = 8u;
+const BY_FLOCK = 8u;
+const BY_ATTRIBUTE = 9u;
+
+// As census/flocks.wesl has written them.
+var<storage> flock_marks: array<u32>;
 
 // The values that reach the ends of the ramp.
 struct Scales {
@@ -44,8 +48,15 @@ fn shade_of(slot: u32, colour_by: u32, scales: Scales) -> Shade {
     return Shade(colour_by != BY_SPECIES && range.x < range.y, saturate(share), 0.0);
 }
 
+// A flock keeps its hue for as long as it keeps its lowest id. Steps of the golden ratio spread the hues evenly.
+@if(SHOWS_FLOCK)
+fn shade_of(slot: u32, colour_by: u32, scales: Scales) -> Shade {
+    let mark = flock_marks[ids[slot]];
+    return Shade(colour_by != BY_SPECIES && mark != 0u, f32((mark * 0x9e3779b9u) >> 16u) / 65536.0, 0.0);
+}
+
 // A heading depends on the camera, and is left to the caller.
-@if(!SHOWS_ATTRIBUTE)
+@if(!SHOWS_ATTRIBUTE && !SHOWS_FLOCK)
 fn shade_of(slot: u32, colour_by: u32, scales: Scales) -> Shade {
     let velocity = velocities[slot];
     let speed = saturate((length(velocity) - scales.speed_range.x) / (scales.speed_range.y - scales.speed_range.x));

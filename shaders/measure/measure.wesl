@@ -6,8 +6,9 @@ import package::base::enter::enter_world;
 import package::base::space::{HAS_SEAMS, offset_to, unit, world_size, wrapping_axes};
 import package::base::types::{NEIGHBOUR_BITS, SAMPLED};
 import package::base::vector::{Vector, largest, narrow, widen};
-import package::measure::exact::{Sum, add, add_whole, power_above, to_float};
+import package::measure::exact::{Sum, add, add_whole, power_above};
 import package::measure::threads::{first_slot, segment};
+import package::measure::totals::{contribute, total, totals};
 import package::supplied::columns::{positions, senses, velocities};
 import package::supplied::parameters::parameters;
 
@@ -24,39 +25,8 @@ const TURNING = 8u;
 const PLACE = 12u;
 const SINE = 16u;
 
-struct Totals {
-    // Float bit patterns. Non-negative floats order as their bits do, so `atomicMax` works on them.
-    top_speed: atomic<u32>,
-    farthest: atomic<u32>,
-    low: array<atomic<u32>, 20>,
-    high: array<atomic<u32>, 20>,
-}
-
-var<storage, read_write> totals: array<Totals>;
-
-fn contribute(place: u32, sum: Sum) {
-    for (var index = 0u; index < 4u; index++) {
-        if (sum.low[index] | sum.high[index]) != 0u {
-            let carry = u32(atomicAdd(&totals[segment()].low[place + index], sum.low[index]) > ~sum.low[index]);
-            atomicAdd(&totals[segment()].high[place + index], sum.high[index] + carry);
-        }
-    }
-}
-
 fn mean(place: u32) -> Vector {
-    let low = vec4u(
-        atomicLoad(&totals[segment()].low[place]),
-        atomicLoad(&totals[segment()].low[place + 1u]),
-        atomicLoad(&totals[segment()].low[place + 2u]),
-        0u,
-    );
-    let high = vec4u(
-        atomicLoad(&totals[segment()].high[place]),
-        atomicLoad(&totals[segment()].high[place + 1u]),
-        atomicLoad(&totals[segment()].high[place + 2u]),
-        0u,
-    );
-    return narrow(to_float(Sum(low, high)).xyz) / f32(parameters.part.end - parameters.part.first);
+    return narrow(total(segment(), place)) / f32(parameters.part.end - parameters.part.first);
 }
 
 fn length_scale() -> f32 {
@@ -101,7 +71,7 @@ fn measure_speed(thread: Thread) {
     for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
         speeds = add(speeds, vec4f(0.0, 0.0, 0.0, length(velocities[slot]) / speed_scale));
     }
-    contribute(HEADING_AND_SPEED, speeds);
+    contribute(segment(), HEADING_AND_SPEED, speeds);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -124,10 +94,10 @@ fn measure_motion(thread: Thread) {
             sine = add(sine, vec4f(widen(select(Vector(), sin(angle), wrapping_axes())), 0.0));
         }
     }
-    contribute(HEADING_AND_SPEED, motion);
-    contribute(NEIGHBOURS_AND_SAMPLED, company);
-    contribute(PLACE, place);
-    contribute(SINE, sine);
+    contribute(segment(), HEADING_AND_SPEED, motion);
+    contribute(segment(), NEIGHBOURS_AND_SAMPLED, company);
+    contribute(segment(), PLACE, place);
+    contribute(segment(), SINE, sine);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -142,5 +112,5 @@ fn measure_turning(thread: Thread) {
             turning = add(turning, vec4f(cross(widen(unit(offset)), widen(unit(velocities[slot]))), 0.0));
         }
     }
-    contribute(TURNING, turning);
+    contribute(segment(), TURNING, turning);
 }

@@ -5,6 +5,8 @@ import package::base::dispatch::{Thread, thread_index};
 import package::base::ensemble::seat;
 import package::supplied::parameters::parameters;
 
+const MOST_THREADS = 16384u;
+
 fn segment() -> u32 {
     return seat.first_segment + parameters.part.level;
 }

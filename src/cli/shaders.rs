@@ -16,7 +16,7 @@ use crate::{
         bad_input,
         outputs::{Content, Outputs},
     },
-    simulation::{Laps, Spacing, ensemble_shaders, submitting_shaders},
+    simulation::{Laps, run_shaders, submitting_shaders},
 };
 
 const EXAMPLES: &str = "Examples:
@@ -72,8 +72,7 @@ impl ShadersArgs {
 fn all(scenario: &Scenario) -> Result<Vec<Shader>> {
     let mut all = Vec::new();
     for kernels in Kernels::forced()?.map_or(vec![Kernels::Gpu, Kernels::Cpu], |forced| vec![forced]) {
-        all.extend(Simulation::shaders(scenario, kernels).chain(Spacing::shaders(scenario, kernels)?));
-        all.extend(ensemble_shaders(scenario, kernels)?);
+        all.extend(Simulation::shaders(scenario, kernels).chain(run_shaders(scenario, kernels)));
     }
     all.extend(submitting_shaders());
     all.extend(scenario.world.wraps().then(|| Laps::shader(scenario)));

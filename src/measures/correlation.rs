@@ -8,14 +8,13 @@ use super::{
 };
 
 /// Up to this many members, every pair counts.
-pub(super) const MOST_EXACT: usize = 10_000;
+pub(super) const MOST_EXACT: usize = crate::wgsl::from_shader!("census/findings", MOST_LISTED);
 /// In a larger flock, this many are paired with all the others.
 const SOURCES: usize = 2048;
 /// Those in a node that is smaller than this share of its distance are taken together.
 const OPENING: f64 = 0.5;
 
-/// The first zero of C(r), the mean of u·u′ over pairs at distance r, between the centres of bins of this `width`. It
-/// is NaN unless C starts above zero and gets there.
+/// The first zero of C(r), the mean of u·u′ over pairs at distance r, between the centres of bins of this `width`.
 ///
 /// `deviations` has (u, 1) for each of the tree's points, or zeros for one with no velocity.
 pub(super) fn correlation_length(tree: &KdTree, deviations: &[DVec4], width: f64) -> f64 {
@@ -27,7 +26,11 @@ pub(super) fn correlation_length(tree: &KdTree, deviations: &[DVec4], width: f64
         pairs.estimate();
     }
     let filled = pairs.bins.iter().enumerate().filter(|(_, bin)| bin.y >= 0.5);
-    let mut curve = filled.map(|(index, bin)| DVec2::new((index as f64 + 0.5) * width, bin.x / bin.y));
+    first_zero(filled.map(|(index, bin)| DVec2::new((index as f64 + 0.5) * width, bin.x / bin.y)))
+}
+
+/// Of a curve through these points. It is NaN unless that starts above zero and gets there.
+pub(super) fn first_zero(mut curve: impl Iterator<Item = DVec2>) -> f64 {
     let Some(mut before) = curve.next().filter(|first| first.y > 0.0) else { return f64::NAN };
     for after in curve {
         if after.y <= 0.0 {

@@ -2,9 +2,15 @@
 
 use std::str::FromStr;
 
-use glam::{DVec3, DVec4};
+use glam::{DMat3, DVec2, DVec3, DVec4};
 
-use super::{correlation::correlation_length, diameter::diameter, linking, order, shape, space::Space, tree::KdTree};
+use super::{
+    correlation::{correlation_length, first_zero},
+    diameter::diameter,
+    linking, order, shape,
+    space::Space,
+    tree::KdTree,
+};
 use crate::state::{Individual, Wrap};
 
 /// Individuals that are nearer to each other than this are in one flock.
@@ -75,20 +81,66 @@ impl Default for Flocks {
     }
 }
 
+/// What the GPU has summed up of a flock that is too large to bring to the CPU.
+pub(crate) struct LargeFlock {
+    pub members: u32,
+    /// The mean of their unit velocities.
+    pub mean_heading: DVec3,
+    pub mean_velocity: DVec3,
+    pub covariance: DMat3,
+    /// The distance between two members that are nearly the farthest apart.
+    pub longest_seen: f64,
+    /// Some members, among whom are those two that are. It is empty if they were too many.
+    pub outermost: Vec<Individual>,
+    /// Distances, each with C there.
+    pub correlation: Vec<DVec2>,
+    pub is_ring: bool,
+}
+
 impl Flocks {
     /// `individuals` are in id order.
-    pub(crate) fn among(individuals: &[Individual], wrap: Wrap, LinkDistance(link_distance): LinkDistance) -> Self {
+    pub(crate) fn among(individuals: &[Individual], wrap: Wrap, link: LinkDistance) -> Self {
         if individuals.is_empty() {
             return Self::default();
         }
-        let space = Space { periods: wrap.periods() };
-        let (count, members) =
-            linking::groups(&KdTree::new(individuals.iter().map(|one| one.position), space), link_distance);
+        let tree = KdTree::new(individuals.iter().map(|one| one.position), Space { periods: wrap.periods() });
+        let (count, members) = linking::groups(&tree, link.into());
         let members: Vec<_> = members.into_iter().map(|index| individuals[index as usize]).collect();
+        Self::with_largest(count, &members, wrap, link)
+    }
+
+    /// Of `count` flocks, of which this is the largest.
+    pub(crate) fn with_large(count: u32, flock: &LargeFlock) -> Self {
+        let positions = flock.outermost.iter().map(|member| member.position);
+        let (diameter, is_exact) = match flock.outermost.len() {
+            0 => (flock.longest_seen, false),
+            _ => diameter(&KdTree::new(positions, Space { periods: DVec3::INFINITY })),
+        };
+        Self {
+            count,
+            largest: flock.members,
+            polarisation: flock.mean_heading.length().min(1.0),
+            sizes: shape::sizes_of(flock.covariance),
+            diameter,
+            heading: flock.mean_velocity.normalize_or(DVec3::NAN),
+            correlation_length: first_zero(flock.correlation.iter().copied()),
+            is_diameter_short: !is_exact,
+            is_ring: flock.is_ring,
+        }
+    }
+
+    /// Of `count` flocks, of which the largest has these members, in id order.
+    pub(crate) fn with_largest(
+        count: u32,
+        members: &[Individual],
+        wrap: Wrap,
+        LinkDistance(link_distance): LinkDistance,
+    ) -> Self {
+        let space = Space { periods: wrap.periods() };
         let mut positions: Vec<_> = members.iter().map(|member| member.position).collect();
         let space = shape::unwrap(&mut positions, space, link_distance);
         let (tree, mean) =
-            (KdTree::new(positions.iter().copied(), space), order::mean(&members, |_, velocity| velocity));
+            (KdTree::new(positions.iter().copied(), space), order::mean(members, |_, velocity| velocity));
         let velocities = tree.points.iter().map(|point| members[point.index as usize].velocity);
         let deviations: Vec<_> =
             velocities.map(|own| own.map_or(DVec4::ZERO, |own| (own - mean).extend(1.0))).collect();
@@ -96,7 +148,7 @@ impl Flocks {
         Self {
             count,
             largest: members.len() as u32,
-            polarisation: order::polarisation(&members),
+            polarisation: order::polarisation(members),
             sizes: shape::sizes(&positions),
             diameter,
             heading: mean.normalize_or(DVec3::NAN),

@@ -3,7 +3,7 @@
 use super::{
     Flocks, LinkDistance,
     list::MEASURES,
-    measure::{Measure, Observation, OverTime, RunFigures, Tabulated},
+    measure::{Measure, Observation, OverTime, Tabulated},
 };
 use crate::{
     Warning,
@@ -13,7 +13,7 @@ use crate::{
 #[derive(Clone)]
 pub(crate) struct Gauge {
     pub measures: Vec<Gauged>,
-    link_distance: Option<LinkDistance>,
+    pub link_distance: Option<LinkDistance>,
 }
 
 /// A measure, as one table has it.
@@ -52,12 +52,13 @@ impl Gauge {
 
     /// Whether a run must bring its positions and velocities to the CPU.
     pub fn needs_individuals(&self) -> bool {
-        self.measures.iter().any(|own| own.measure.of_run.is_none() && own.measure.of_attribute.is_none())
+        self.measures.iter().any(|own| own.measure.of_run.is_none() && own.measure.of_individuals.is_some())
     }
 
-    pub fn observe(&self, run: Option<RunFigures>, individuals: Vec<Individual>, wrap: Wrap) -> Observation {
+    /// Of a frame of a recording.
+    pub fn observe(&self, individuals: Vec<Individual>, wrap: Wrap) -> Observation {
         let flocks = self.link_distance.map(|distance| Flocks::among(&individuals, wrap, distance));
-        Observation { run, individuals, wrap, flocks }
+        Observation { run: None, individuals, wrap, flocks }
     }
 
     pub fn cells<'a>(&self, seen: &Observation) -> impl Iterator<Item = Cell<'a>> {

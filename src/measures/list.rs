@@ -36,15 +36,8 @@ pub(super) const MEASURES: &[Measure] = &[
         mean => run.mean(mean),
     }),
     measure("sampled").whole(Int32).of_run(|run| run.metrics.sampled.into()).only_in(&[Run]),
-    measure("nearest_distance")
-        .of_run(|run| run.nearest_distance.into())
-        .of_individuals(order::nearest_distance)
-        .doubt(|seen| sampled_clumps(seen.run?.most_sampled[1])),
-    measure("sampled")
-        .whole(Int32)
-        .of_run(|run| run.most_sampled[0].max(run.most_sampled[1]).into())
-        .over_time(Last)
-        .only_in(&[Sweep]),
+    measure("nearest_distance").of_run(|run| run.nearest_distance.into()).of_individuals(order::nearest_distance),
+    measure("sampled").whole(Int32).of_run(|run| run.most_sampled.into()).over_time(Last).only_in(&[Sweep]),
     measure("worms_eaten").whole(Int64).of_run(|run| run.worms_eaten as f64).over_time(Growth),
     measure("catches").whole(Int64).of_run(|run| run.catches as f64).over_time(Growth),
     measure("mean_").of_attribute(|run, place| run.mean(run.metrics.attributes[place].mean)),
@@ -60,13 +53,6 @@ pub(super) const MEASURES: &[Measure] = &[
     measure("heading_z").of_flocks(|flocks| flocks.heading.z).only_in_3d(),
     measure("correlation_length").of_flocks(|flocks| flocks.correlation_length).doubt(sampled_pairs),
 ];
-
-fn sampled_clumps(boids: u32) -> Option<(WarningKind, String)> {
-    let message = format!(
-        "it is an estimate for up to {boids} boids in clumps, which were sampled; neighbour_budget=0 is always exact"
-    );
-    (boids > 0).then_some((Sampled, message))
-}
 
 fn ring(seen: &Observation) -> Option<(WarningKind, String)> {
     let message = "the largest flock reaches round the world, so its sizes are taken with a cut at its widest gap";

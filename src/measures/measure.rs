@@ -24,8 +24,8 @@ pub(crate) struct RunFigures {
     pub step: u64,
     pub metrics: Metrics,
     pub nearest_distance: f32,
-    /// The most boids of the world that have sampled a crowd in one step, and in one search for the nearest.
-    pub most_sampled: [u32; 2],
+    /// The most boids of the world that have sampled a crowd in one step.
+    pub most_sampled: u32,
     pub worms_eaten: u64,
     pub catches: u64,
 }

@@ -1,7 +1,8 @@
 //! What is measured of a species. `list` names each measure once, for runs, sweeps, recordings and Python alike.
 //!
 //! `metrics` holds what a run's GPU sums up. The rest works in float64 on the CPU: `order` on how alike the
-//! individuals move, and `flocks` on their groups and shapes.
+//! individuals move, and `flocks` on their groups and shapes. It serves recordings, finishes what a run's
+//! census has found, and is what that is tested against.
 
 mod correlation;
 mod diameter;
@@ -22,6 +23,8 @@ pub use metrics::{AttributeMetrics, Metrics};
 pub use recorded::FrameMetrics;
 
 pub(crate) use {
+    flocks::LargeFlock,
     gauge::Gauge,
     measure::{Observation, OverTime, RunFigures, Tabulated},
+    order::nearest_distance,
 };

@@ -38,7 +38,7 @@ pub(super) fn mean_speed(individuals: &[Individual]) -> f64 {
 }
 
 /// Everyone counts here.
-pub(super) fn nearest_distance(individuals: &[Individual], wrap: Wrap) -> f64 {
+pub(crate) fn nearest_distance(individuals: &[Individual], wrap: Wrap) -> f64 {
     let tree = || KdTree::new(individuals.iter().map(|one| one.position), Space { periods: wrap.periods() });
     if individuals.len() > 1 { tree().mean_nearest_distance() } else { f64::NAN }
 }

@@ -38,7 +38,10 @@ pub(super) fn sizes(positions: &[DVec3]) -> [f64; 3] {
     let (corner, count) = (Bounds::of(positions.iter().copied()).low, positions.len() as f64);
     let centre = corner + positions.iter().map(|&position| position - corner).sum::<DVec3>() / count;
     let spread = |offset: DVec3| DMat3::from_cols(offset * offset.x, offset * offset.y, offset * offset.z);
-    let covariance = positions.iter().map(|&position| spread(position - centre)).sum::<DMat3>() / count;
+    sizes_of(positions.iter().map(|&position| spread(position - centre)).sum::<DMat3>() / count)
+}
+
+pub(super) fn sizes_of(covariance: DMat3) -> [f64; 3] {
     let mut sizes = eigenvalues(covariance).to_array().map(|value| 2.0 * (5.0 * value.max(0.0)).sqrt());
     sizes.sort_by(f64::total_cmp);
     sizes

@@ -1,9 +1,9 @@
 //! The rows of a run's metrics: one for each species at a step.
 
 use crate::{
-    Error, Readback, Scenario, Simulation, Spacing, Warning,
+    Error, Readback, Scenario, Simulation, Warning,
     measures::{Gauge, LinkDistance, Observation, Tabulated},
-    simulation::Observed,
+    simulation::{Censuses, Observed},
     state::{Cell, CellKind},
     warning::keep_latest,
 };
@@ -25,8 +25,8 @@ impl Meter {
         labels.into_iter().chain(self.gauge.columns())
     }
 
-    pub fn ask(&self, simulation: &Simulation, spacing: &mut Spacing) -> Result<Readback<Observed>, Error> {
-        simulation.observe(spacing, &self.gauge, simulation.every_species())
+    pub fn ask(&self, simulation: &Simulation, censuses: &mut Censuses) -> Readback<Observed> {
+        simulation.observe(censuses, &self.gauge, simulation.every_species())
     }
 
     pub fn rows<'a>(&mut self, scenario: &'a Scenario, asked: Readback<Observed>) -> Result<Vec<Vec<Cell<'a>>>, Error> {

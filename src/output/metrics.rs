@@ -4,14 +4,16 @@ use std::{io, path::Path};
 
 use super::{Meter, OutputFile, Schema, TableFile, WarningLog};
 use crate::{
-    Readback, Scenario, Simulation, Spacing, Warning, WarningKind, measures::LinkDistance, simulation::Observed,
+    Readback, Scenario, Simulation, Warning, WarningKind,
+    measures::LinkDistance,
+    simulation::{Censuses, Observed},
 };
 
 /// A table of each species' order, speed and spacing. It takes its name at [`MetricsTable::finish`].
 pub struct MetricsTable {
     table: TableFile,
     attributes: Vec<String>,
-    spacing: Spacing,
+    censuses: Censuses,
     pub(crate) meter: Meter,
     told: WarningLog,
 }
@@ -38,11 +40,10 @@ impl MetricsTable {
         meter: Meter,
         earlier: Option<&Path>,
     ) -> io::Result<Self> {
-        let spacing = Spacing::new(simulation).map_err(io::Error::other)?;
         let schema = Schema::new(file.path(), meter.columns());
         let attributes = simulation.scenario().attribute_names().into_iter().map(str::to_owned).collect();
         let table = TableFile::new(file, &schema, earlier)?;
-        Ok(Self { table, attributes, spacing, meter, told: WarningLog::default() })
+        Ok(Self { table, attributes, censuses: Censuses::default(), meter, told: WarningLog::default() })
     }
 
     /// Waits for the steps so far, and adds a row for each species.
@@ -69,7 +70,7 @@ impl MetricsTable {
         if simulation.scenario().attribute_names() != self.attributes {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the table has other attributes"));
         }
-        self.meter.ask(simulation, &mut self.spacing).map_err(io::Error::other)
+        Ok(self.meter.ask(simulation, &mut self.censuses))
     }
 
     pub(crate) fn add(&mut self, scenario: &Scenario, asked: Readback<Observed>) -> io::Result<()> {

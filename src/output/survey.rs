@@ -63,7 +63,7 @@ impl Survey {
         let step = if self.has_whole_frames { Cell::Whole(step as u64) } else { Cell::Double(step) };
         let wrap = self.recording.wrap.unwrap_or_default();
         let row = |(species, name): (usize, &'a String)| {
-            let seen = self.gauge.observe(None, self.recording.present(frame, species), wrap);
+            let seen = self.gauge.observe(self.recording.present(frame, species), wrap);
             keep_latest(&mut self.warnings, seen.warnings());
             let start = [step].into_iter().chain(self.recording.times().get(place).copied().map(Cell::Double));
             start.chain([Cell::Text(name)]).chain(self.gauge.cells(&seen)).collect()

@@ -6,10 +6,10 @@ use serde_json::{Map, Value};
 use super::{Header, WormsOut, chosen::Chosen, tones::TONES};
 use crate::{
     Error,
-    gpu::{Dispatch, GpuError, Readback, Shader, gpu_struct},
+    gpu::{Bindings, Dispatch, GpuError, Readback, Shader, gpu_struct},
     render::{Director, Frame, palette::Appearance, shading},
     scenario::Scenario,
-    simulation::Simulation,
+    simulation::{FlockMarks, Simulation},
 };
 
 gpu_struct!(Packing in "packed/pack" {
@@ -31,9 +31,12 @@ pub(crate) struct Packer {
     header: Header,
     director: Director,
     chosen: Chosen,
+    flock_marks: FlockMarks,
     /// One of each for each species.
     packings: Vec<wgpu::Buffer>,
     dispatches: Vec<Dispatch>,
+    /// What they have for the marks.
+    bound_marks: Option<Bindings>,
 }
 
 /// A frame whose boids are on their way.
@@ -61,14 +64,29 @@ impl Packer {
             .collect();
         let chosen = Chosen::new(simulation, &ids, header.words_per_boid() * size_of::<u16>());
 
-        let shader = Self::shader(scenario);
-        let packings: Vec<_> =
-            header.species.iter().map(|_| gpu.uniform("Packer::packings", &Packing::default())).collect();
-        let dispatches = simulation.slots().zip(&packings).map(|(slots, packing)| {
-            Dispatch::new(gpu, &shader, &chosen.bindings.with("packing", packing), slots.len() as u32)
-        });
-        let (dispatches, director) = (dispatches.collect::<Result<_, _>>()?, Director::new(Frame::new(scenario, 1, 1)));
-        Ok(Self { header, director, chosen, packings, dispatches })
+        let packings = header.species.iter().map(|_| gpu.uniform("Packer::packings", &Packing::default())).collect();
+        let (director, flock_marks) = (Director::new(Frame::new(scenario, 1, 1)), FlockMarks::default());
+        let mut packer =
+            Self { header, director, chosen, flock_marks, packings, dispatches: Vec::new(), bound_marks: None };
+        packer.mark_flocks(simulation)?;
+        Ok(packer)
+    }
+
+    /// Brings the marks up to date, and binds the dispatches if those are in another buffer.
+    fn mark_flocks(&mut self, simulation: &Simulation) -> Result<(), GpuError> {
+        let (gpu, mut encoder) = (simulation.gpu(), simulation.gpu().encoder("Packer::mark_flocks"));
+        let marks = self.flock_marks.update(simulation, &mut encoder)?;
+        if marks != Bindings::default() {
+            gpu.queue().submit([encoder.finish()]);
+        }
+        if self.bound_marks.as_ref() != Some(&marks) {
+            let (shader, bindings) = (Self::shader(simulation.scenario()), self.chosen.bindings.and(&marks));
+            let dispatches = simulation.slots().zip(&self.packings).map(|(slots, packing)| {
+                Dispatch::new(gpu, &shader, &bindings.with("packing", packing), slots.len() as u32)
+            });
+            (self.dispatches, self.bound_marks) = (dispatches.collect::<Result<_, _>>()?, Some(marks));
+        }
+        Ok(())
     }
 
     pub fn shader(scenario: &Scenario) -> Shader {
@@ -99,6 +117,7 @@ impl Packer {
             };
             simulation.gpu().write(buffer, 0, &[packing]);
         }
+        self.mark_flocks(simulation)?;
         let boids = self.chosen.gather(&self.dispatches, bytemuck::pod_collect_to_vec);
         Ok(AskedFrame { step, boids, scene: self.header.changes(present, &camera), shift })
     }

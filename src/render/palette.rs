@@ -27,7 +27,7 @@ pub(crate) fn ramp(look: &Look) -> [Colour; 7] {
             let mixed = |channel: usize| usize::from(low[channel]) * (6 - sixths) + usize::from(high[channel]) * sixths;
             Colour(std::array::from_fn(|channel| (mixed(channel) / 6) as u8))
         }),
-        ColourBy::Heading => HUES.map(Colour::hex),
+        ColourBy::Heading | ColourBy::Flock => HUES.map(Colour::hex),
         ColourBy::Effort => std::array::from_fn(|stop| EFFORT[stop.min(2)]),
         ColourBy::Fed => [FED; 7],
         ColourBy::Alarm => std::array::from_fn(|stop| if stop < 3 { PREDATOR_IN_SIGHT } else { PREDATOR_CLOSE }),

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     gpu::{BindGroups, Bindings, Bound, Dispatch, Gpu, GpuError, Query, Readback, Shader, Staging, Texels},
-    simulation::{FlockView, Report, Simulation, obstacle_texels},
+    simulation::{FlockMarks, FlockView, Report, Simulation, obstacle_texels},
 };
 
 /// Draws simulations into textures of one format.
@@ -34,6 +34,7 @@ pub struct Renderer {
     models: Vec<Uploaded>,
     placements: Texels,
     moving_obstacles: Texels,
+    pub(crate) flock_marks: FlockMarks,
     bind_groups: Arc<BindGroups>,
     /// The view that the trails were laid in.
     trails: Option<Projection>,
@@ -56,6 +57,7 @@ impl Renderer {
             models: Vec::new(),
             placements: Texels::new(gpu, "Renderer::placements", Vec::new()),
             moving_obstacles: Texels::new(gpu, "Renderer::moving_obstacles", Vec::new()),
+            flock_marks: FlockMarks::default(),
             bind_groups: Arc::default(),
             trails: None,
             moment: None,
@@ -76,6 +78,7 @@ impl Renderer {
     ) -> Result<(), GpuError> {
         let flock = &simulation.view();
         let bindings = self.prepare(encoder, flock, frame)?.and(&self.place_obstacles(encoder, flock, frame));
+        let bindings = bindings.and(&self.flock_marks.update(simulation, encoder)?);
         self.moment = Some(frame.moment(flock.step));
         let phases = self.shaders(flock, frame).phases();
         self.upload_models(&phases);
@@ -107,6 +110,7 @@ impl Renderer {
         }
         let mut encoder = self.gpu.encoder("Renderer::trace");
         let bindings = self.prepare(&mut encoder, flock, frame)?.with("ink", &self.maps.trails);
+        let bindings = bindings.and(&self.flock_marks.update(simulation, &mut encoder)?);
         let [fade, lay] = self.shaders(flock, frame).trails();
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         self.bind(fade, &bindings)?.dispatch_threads(&mut pass, self.maps.size.element_product());
@@ -148,11 +152,16 @@ impl Renderer {
     }
 
     /// Its own buffers, which it replaces when the picture's size or the count changes.
-    pub(crate) fn bindings(&self) -> Bindings {
+    fn bindings(&self) -> Bindings {
         let (maps, uniforms) = (&self.maps, [("scene", &self.scene), ("report", &self.report)]);
         let own = [uniforms, [("density", &maps.density), ("trails", &maps.trails)]];
         let layers = self.layers.as_ref().map(Layers::bindings).unwrap_or_default();
         self.draw_list.bindings().and(&Bindings::from_pairs(own.as_flattened())).and(&layers)
+    }
+
+    /// Those, and the ones that only its marks use.
+    pub(crate) fn buffers(&self) -> Bindings {
+        self.bindings().and(&self.flock_marks.buffers())
     }
 
     fn bind(&self, shader: Shader, bindings: &Bindings) -> Result<Bound, GpuError> {

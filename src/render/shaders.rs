@@ -3,13 +3,16 @@
 use super::palette;
 use crate::{
     gpu::{Constants, Shader, Target},
-    scenario::{BANK, Scenario},
+    scenario::{BANK, ColourBy, Scenario},
     simulation::space,
     wgsl::Flag,
 };
 
 /// What a shader that colours boids is compiled with.
 pub(crate) fn shading(scenario: &Scenario) -> Constants {
+    if scenario.look.colour_by == ColourBy::Flock {
+        return space(scenario).flag(Flag::SHOWS_FLOCK, true);
+    }
     let Some(place) = scenario.shown_attribute() else { return space(scenario) };
     space(scenario).flag(Flag::SHOWS_ATTRIBUTE, true).number("SHOWN_ATTRIBUTE", place as u32)
 }

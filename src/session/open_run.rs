@@ -16,7 +16,7 @@ use super::{
     save::{scenario_text, write_boids},
 };
 use crate::{
-    Gpu, Simulation, Spacing, State, Warning, WarningKind,
+    Gpu, Simulation, State, Warning, WarningKind,
     measures::LinkDistance,
     output::{
         Meter, OutputFile, WarningLog, extension,
@@ -24,6 +24,7 @@ use crate::{
     },
     render::{Canvas, Director, Frame, Picture},
     scenario::{Folder, Key, Override, ScenarioError, suggestion},
+    simulation::Censuses,
     simulation::check_worms_fit,
     state::{Boid, Checkpoint, Component, Event, columns::COLUMNS},
 };
@@ -36,7 +37,7 @@ pub struct OpenRun {
     /// The scenario as it was written.
     text: Option<String>,
     simulation: Simulation,
-    spacing: Option<Spacing>,
+    censuses: Censuses,
     canvas: Canvas,
     /// Those that the caller has yet to take, if it asked for them.
     events: Option<Vec<Event>>,
@@ -57,7 +58,16 @@ impl OpenRun {
         if let Some(ScenarioSource::File(InputFile::Memory(_, bytes))) = &mut options.scenario {
             *bytes = Default::default();
         }
-        Ok(Self { options, text: start.text, simulation, spacing: None, canvas, events, warnings, told: 0 })
+        Ok(Self {
+            options,
+            text: start.text,
+            simulation,
+            censuses: Censuses::default(),
+            canvas,
+            events,
+            warnings,
+            told: 0,
+        })
     }
 
     pub fn simulation(&self) -> &Simulation {
@@ -144,15 +154,13 @@ impl OpenRun {
         scenario.check_unkeyed(changes)?;
         self.simulation.set_scenario(&scenario)?;
         self.events.iter().for_each(|_| self.simulation.record_events());
-        self.spacing = None;
         Ok(())
     }
 
     /// A row for each species, as the metrics file has it.
     pub fn metrics(&mut self, link_distance: Option<LinkDistance>) -> Result<Vec<toml::Table>> {
-        let spacing = self.spacing.take().map_or_else(|| Spacing::new(&self.simulation), Ok)?;
         let mut meter = Meter::new(self.simulation.scenario(), link_distance);
-        let asked = meter.ask(&self.simulation, self.spacing.insert(spacing))?;
+        let asked = meter.ask(&self.simulation, &mut self.censuses);
         let rows = meter.rows(self.simulation.scenario(), asked)?;
         self.warnings.extend(meter.warnings.iter().cloned());
         let names = || meter.columns().map(|(name, _)| name.to_owned());

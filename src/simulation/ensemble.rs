@@ -5,7 +5,7 @@
 
 use super::{
     Error, Simulation, admission,
-    measure::probe_of,
+    census::{self, Questions},
     passes::{Build, MOST_SEGMENTS},
     plan::Plan,
     shared::MOST_WORLDS,
@@ -33,7 +33,7 @@ pub(super) struct Ensemble {
 /// What the runs of an ensemble have in common.
 #[derive(PartialEq)]
 struct Structure {
-    /// Of a step, and of measuring the spacing.
+    /// Of a step, and of a census.
     shaders: Vec<Shader>,
     step: u64,
     landscape: Landscape,
@@ -76,17 +76,16 @@ pub(crate) fn ensemble_boids(gpu: &Gpu) -> u64 {
     if gpu.kernels == Kernels::Gpu { GPU_BOIDS } else { CPU_BOIDS }
 }
 
-/// Every shader that an ensemble of such runs is stepped and measured with.
-pub(crate) fn ensemble_shaders(scenario: &Scenario, kernels: Kernels) -> Result<Vec<Shader>, Error> {
+/// Every shader that runs of a scenario are stepped and measured with, alone and in an ensemble.
+pub(crate) fn run_shaders(scenario: &Scenario, kernels: Kernels) -> Vec<Shader> {
     let mut all = Vec::new();
-    if scenario.total_count() <= GPU_BOIDS / 2 {
-        for scenario in [scenario, &probe_of(scenario)?] {
-            let build = Build { is_ensemble: true, ..Build::lone(kernels) };
-            all.extend(Plan::new(std::slice::from_ref(scenario), &[0], build).shaders());
-            all.extend(super::measure::shaders(scenario).into_iter().map(|shader| shader.flagged(Flag::ENSEMBLE)));
-        }
+    for is_ensemble in [false, true].into_iter().filter(|&is| !is || scenario.total_count() <= GPU_BOIDS / 2) {
+        let build = Build { is_ensemble, ..Build::lone(kernels) };
+        all.extend(Plan::outline(scenario, build).shaders().chain(census::shaders(scenario, build, &Questions::all())));
+        let of_metrics = super::measure::shaders(scenario).into_iter();
+        all.extend(of_metrics.map(|shader| if is_ensemble { shader.flagged(Flag::ENSEMBLE) } else { shader }));
     }
-    Ok(all)
+    all
 }
 
 impl Ensemble {
@@ -96,11 +95,11 @@ impl Ensemble {
         for (run, (scenario, state)) in runs.iter().enumerate() {
             let scenario = admission::admit(gpu, scenario, state)?;
             admission::check_worms_fit(gpu, &scenario, steps)?;
-            let plans =
-                [&scenario, &probe_of(&scenario)?].map(|scenario| Plan::outline(scenario, Build::lone(gpu.kernels)));
-            let load = Load::of(gpu, &scenario, state, &plans, steps);
+            let build = Build::lone(gpu.kernels);
+            let plan = Plan::outline(&scenario, build);
+            let load = Load::of(gpu, &scenario, state, &plan, steps);
             let structure = load.and(load).fits().then(|| Structure {
-                shaders: plans.iter().flat_map(Plan::shaders).collect(),
+                shaders: plan.shaders().chain(census::shaders(&scenario, build, &Questions::all())).collect(),
                 step: state.step,
                 landscape: Landscape::of(&scenario),
                 attributes: scenario.attribute_names().into_iter().map(str::to_owned).collect(),
@@ -128,12 +127,11 @@ impl Ensemble {
 }
 
 impl Load {
-    fn of(gpu: &Gpu, scenario: &Scenario, state: &State, plans: &[Plan], steps: u64) -> Self {
+    fn of(gpu: &Gpu, scenario: &Scenario, state: &State, plan: &Plan, steps: u64) -> Self {
         /// With this many in each, the rings of a full ensemble fit any adapter.
         const MOST_WORMS: u64 = 1 << 14;
         /// What a uniform buffer is sure to hold.
         const UNIFORM_BYTES: usize = 64 << 10;
-        let passes = plans.iter().flat_map(|plan| &plan.passes);
         let planned = scenario.worms.as_ref().map_or(0, |worms| worms.planned.len());
         let worms = admission::most_worms_out(scenario, steps) + (planned + state.worms.len()) as u64;
         Self([
@@ -141,7 +139,7 @@ impl Load {
             scenario.species.len() as f64 / MOST_SEGMENTS as f64,
             f64::from(state.id_limit()) / ensemble_boids(gpu) as f64,
             f64::from(worms >= MOST_WORMS),
-            f64::from(passes.clone().any(|pass| pass.parameters.len() * MOST_WORLDS > UNIFORM_BYTES)),
+            f64::from(plan.passes.iter().any(|pass| pass.parameters.len() * MOST_WORLDS > UNIFORM_BYTES)),
         ])
     }
 

@@ -2,9 +2,10 @@
 //!
 //! A step is a list of `stages`, which work on the boids in `population`. `plan` collects their passes for a scenario,
 //! and `passes` binds those to the buffers. [`Simulation`] puts it all together: `step` and `submit` move it on,
-//! `change` gives it another scenario, and `read` asks the GPU about it.
+//! `change` gives it another scenario, and `read`, `measure` and `census` ask the GPU about it.
 
 mod admission;
+mod census;
 mod change;
 #[cfg(not(target_arch = "wasm32"))]
 mod ensemble;
@@ -25,6 +26,7 @@ mod submit;
 #[cfg(not(target_arch = "wasm32"))]
 mod summary;
 mod timeline;
+mod totals;
 mod view;
 
 pub use crate::measures::{AttributeMetrics, Metrics};
@@ -44,6 +46,7 @@ pub use {
 
 pub(crate) use {
     admission::{check_fits, check_worms_fit, most_boids},
+    census::FlockMarks,
     error::require_at_most,
     measure::{Evidence, Laps},
     population::space,
@@ -53,11 +56,12 @@ pub(crate) use {
 };
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use {
-    ensemble::{ensemble_boids, ensemble_shaders},
+    census::Censuses,
+    ensemble::{ensemble_boids, run_shaders},
     measure::Observed,
 };
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use glam::Vec3;
 
@@ -102,6 +106,8 @@ pub struct Simulation {
     submitter: Submitter,
     staging: Staging,
     borrowers: Borrowers,
+    /// It is replaced whenever passes that were made for the simulation no longer fit it.
+    edition: Arc<()>,
 }
 
 impl Simulation {
@@ -166,6 +172,7 @@ impl Simulation {
             submitter: Submitter::default(),
             staging: Staging::new(gpu),
             borrowers: Borrowers::default(),
+            edition: Arc::default(),
             scenarios,
         };
         simulation.submitter.guard_against_crowds(&budgeted);
@@ -247,13 +254,16 @@ impl Simulation {
         &self.bindings
     }
 
-    /// Every shader that a live flock's steps, changes and [`Simulation::read_metrics`] use under a valid scenario.
+    /// Every shader that a live flock's steps, changes, marks and metrics use under a valid scenario.
     pub(crate) fn shaders(scenario: &Scenario, kernels: Kernels) -> impl Iterator<Item = Shader> + use<> {
         let of_step: Vec<_> = Plan::outline(scenario, Build::live(kernels)).shaders().collect();
         let of_changes = change::changing_shaders(scenario, true);
         let locates = scenario.camera.ride.is_some() || scenario.dimensions() == 3;
         let of_locating = locates.then(|| measure::locating_shader(scenario));
-        of_step.into_iter().chain(of_changes).chain(measure::shaders(scenario)).chain(of_locating)
+        let marking = census::Questions::of_picture(scenario);
+        let of_marks = marking.map(|questions| census::shaders(scenario, Build::live(kernels), &questions));
+        let of_measures = measure::shaders(scenario).into_iter().chain(of_locating).chain(of_marks.unwrap_or_default());
+        of_step.into_iter().chain(of_changes).chain(of_measures)
     }
 
     /// For when a buffer or a pipeline has been replaced.
@@ -265,6 +275,7 @@ impl Simulation {
 
     /// Call it when a part may have replaced a buffer.
     fn collect_bindings(&mut self) {
+        self.edition = Arc::default();
         let shared =
             [self.world.bindings(), self.population.bindings(), self.events.bindings(), self.counters.bindings()];
         let parts = shared.into_iter().chain(self.stages.iter().map(|stage| stage.bindings()));

@@ -40,7 +40,11 @@ impl Simulation {
     }
 
     fn read_vectors(&self, buffer: &wgpu::Buffer) -> Readback<Vec<f32>> {
-        let all = self.population.query_vectors([buffer], &[(0, 0..self.scenario().total_count() as u32)]);
+        let all = self.population.query_vectors(
+            &self.buffers().ids,
+            [buffer],
+            &[(0, 0..self.scenario().total_count() as u32)],
+        );
         self.read(all).map(|(mut parts, _)| std::mem::take(&mut parts[0][0]))
     }
 

@@ -6,8 +6,9 @@ use indexmap::IndexMap;
 
 use super::{
     admission::check_worms_fit,
+    census::Censuses,
     ensemble::Ensemble,
-    measure::{Evidence, Observed, Spacing, counted},
+    measure::{Evidence, Observed, counted},
     shared::Counters,
 };
 use crate::{
@@ -122,7 +123,7 @@ impl Summary {
         let gauge = Gauge::new(Tabulated::Sweep, scenario.dimensions(), &scenario.attribute_names(), link_distance);
         let empty = Samples { moments: vec![Moments::default(); gauge.measures.len()], warnings: Vec::new() };
         let mut all = vec![empty; species.len()];
-        let (mut spacing, mut in_flight) = (Spacing::new(simulation)?, None::<Readback<Observed>>);
+        let (mut censuses, mut in_flight) = (Censuses::default(), None::<Readback<Observed>>);
         // Each sample is taken in while the GPU works on the next.
         let mut exchange = |next| -> Result<Vec<Evidence>, Error> {
             let arrived = std::mem::replace(&mut in_flight, next).map(Readback::wait).transpose()?;
@@ -132,7 +133,7 @@ impl Summary {
         };
         while simulation.step_count() < end {
             queue(simulation, (end - simulation.step_count() - 1) % every + 1)?;
-            exchange(Some(simulation.observe(&mut spacing, &gauge, wanted.clone())?))?;
+            exchange(Some(simulation.observe(&mut censuses, &gauge, wanted.clone())))?;
         }
         let (evidence, before) = (exchange(None)?, before.wait().map_err(Error::from)?);
         let summary = |(world, samples): (usize, Samples)| {

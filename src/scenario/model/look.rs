@@ -13,6 +13,9 @@ pub struct Look {
     pub colour_by: ColourBy,
     /// How `colour_by` shows an attribute.
     pub attribute: Option<AttributeLook>,
+    /// Boids that are nearer than this are coloured as one flock; left out, it suits each species' vision.
+    #[schemars(transform = positive, transform = typical(1.0, Unit::LENGTH))]
+    pub link: Option<f64>,
     /// The colour behind the boids.
     pub background: Colour,
     /// How many steps a trail lasts; 0 is none.
@@ -47,6 +50,7 @@ impl Default for Look {
         Self {
             colour_by: ColourBy::Species,
             attribute: None,
+            link: None,
             background: Colour::hex(0x0d1420),
             trails: 0.0,
             outline: true,
@@ -82,6 +86,8 @@ pub enum ColourBy {
     Fed = from_shader!("base/shade", BY_FED),
     /// Green with a predator in sight, orange with one close.
     Alarm = from_shader!("base/shade", BY_ALARM),
+    /// A hue for each flock. A boid that is alone has its species' colour.
+    Flock = from_shader!("base/shade", BY_FLOCK),
     /// The attribute that `look.attribute` names.
     Attribute = from_shader!("base/shade", BY_ATTRIBUTE),
 }
@@ -110,6 +116,12 @@ impl Scenario {
     /// At any step.
     pub(crate) fn has_trails(&self) -> bool {
         self.look.trails > 0.0 || self.is_keyed(&Key::of("look.trails"))
+    }
+
+    /// For each species, the distance that links its flocks, if the boids are coloured by those.
+    pub(crate) fn shown_links(&self) -> Option<Vec<f64>> {
+        let link = |species| self.look.link.unwrap_or_else(|| self.scale(species).length);
+        (self.look.colour_by == ColourBy::Flock).then(|| (0..self.species.len()).map(link).collect())
     }
 
     /// The place among [`Scenario::attribute_names`] of the one that boids are coloured by.

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::exact::{ONE, power_above};
+use crate::simulation::totals::{ONE, power_above};
 use crate::{gpu::gpu_struct, measures::AttributeMetrics, simulation::shared::from_words, wgsl::from_shader};
 
 const SIGN: u32 = from_shader!("measure/attributes", SIGN);

@@ -2,29 +2,22 @@
 //!
 //! The sums are in fixed point, which makes them a function of the state alone: see `shaders/measure/exact.wesl`.
 
-use glam::{DVec4, UVec2, Vec3};
+use glam::Vec3;
 
-use super::{
-    Evidence,
-    attributes::AttributeTotals,
-    baseline::Envelope,
-    exact::{ONE, power_above},
-};
+use super::{Evidence, attributes::AttributeTotals, baseline::Envelope};
 use crate::{
-    gpu::{GpuError, Query, Readback, Shader, gpu_struct},
+    gpu::{GpuError, Query, Readback, Shader},
     measures::Metrics,
     scenario::{Edges, Scenario, World},
     simulation::{
         Simulation,
-        passes::{Parameters, Part, Pass, Program},
-        shared::{Counters, from_words},
+        passes::{Parameters, Pass, Program},
+        shared::Counters,
         space,
+        totals::{ONE, Totals, power_above, reduction},
     },
     wgsl::from_shader,
 };
-
-const LEAST_BOIDS_PER_THREAD: u32 = 16;
-const MOST_THREADS: u32 = 1 << 14;
 
 const HEADING_AND_SPEED: usize = from_shader!("measure/measure", HEADING_AND_SPEED);
 const NEIGHBOURS_AND_SAMPLED: usize = from_shader!("measure/measure", NEIGHBOURS_AND_SAMPLED);
@@ -46,13 +39,6 @@ pub(in crate::simulation) enum Depth {
     Speed,
     All,
 }
-
-gpu_struct!(Totals in "measure/measure" {
-    top_speed: f32,
-    farthest: f32,
-    low: [u32; 20],
-    high: [u32; 20],
-});
 
 /// For each segment, and for each segment and attribute.
 type AllTotals = (Vec<Totals>, Vec<AttributeTotals>);
@@ -94,9 +80,8 @@ fn record(
     let (gpu, segments): (_, Vec<_>) = (simulation.gpu(), simulation.slots().collect());
     let (none, shaders) = depth.shaders(simulation.scenario());
     let of_species = |(slots, level): (&std::ops::Range<u32>, u32)| {
-        let stride = (slots.len() as u32).div_ceil(LEAST_BOIDS_PER_THREAD).min(MOST_THREADS);
-        let (part, none) = (Part { level, stride, ..Part::of(slots.clone()) }, &none);
-        shaders.iter().map(move |shader| Pass::new(shader.clone(), stride, part, none))
+        let (part, none) = (reduction(slots.clone(), level), &none);
+        shaders.iter().map(move |shader| Pass::new(shader.clone(), part.stride, part, none))
     };
     let worlds = segments.chunks(simulation.scenario().species.len());
     let passes = simulation.build.join(worlds.map(|world| world.iter().zip(0..).flat_map(of_species).collect()));
@@ -111,7 +96,7 @@ fn record(
     }
     let mut program = Program::new(gpu);
     program.set_passes(gpu, passes, &bindings)?;
-    program.record(encoder);
+    program.record_within(gpu, encoder, f64::INFINITY, &mut 0.0);
     Ok(query)
 }
 
@@ -169,10 +154,5 @@ impl Totals {
             } as f32;
         }
         centre
-    }
-
-    fn sums(&self, place: usize) -> DVec4 {
-        let sum = |index: usize| from_words(UVec2::new(self.low[place + index], self.high[place + index]));
-        DVec4::from_array(std::array::from_fn(|index| sum(index).cast_signed() as f64))
     }
 }

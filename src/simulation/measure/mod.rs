@@ -2,25 +2,22 @@
 
 mod attributes;
 mod baseline;
-mod exact;
 mod laps;
 mod locate;
 mod metrics;
 #[cfg(not(target_arch = "wasm32"))]
 mod observe;
-#[cfg(not(target_arch = "wasm32"))]
-mod spacing;
 mod warnings;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use observe::Observed;
 #[cfg(not(target_arch = "wasm32"))]
-pub use spacing::Spacing;
+pub use observe::Spacing;
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) use observe::counted;
 pub(super) use {
     baseline::Baseline,
     locate::locating_shader,
     metrics::{Depth, read_measures, shaders},
 };
 pub(crate) use {laps::Laps, warnings::Evidence};
-#[cfg(not(target_arch = "wasm32"))]
-pub(super) use {observe::counted, spacing::probe_of};

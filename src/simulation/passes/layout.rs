@@ -78,7 +78,7 @@ impl Layout {
             for (species, searches) in scenario.species.values().zip(searches(scenario)) {
                 let (cells, cell_size) = choose_cells(scenario, species.count, &searches, kernels);
                 let needs_tree = searches.iter().any(|search| search.for_nearest);
-                let leaves = if needs_tree { species.count.div_ceil(LEAF).next_power_of_two() } else { 0 };
+                let leaves = if needs_tree { tree_leaves(species.count) } else { 0 };
                 grids.push(Grid {
                     cells: cells.as_vec3(),
                     per_cells: cells.recip().as_vec3(),
@@ -89,13 +89,13 @@ impl Layout {
                     count: species.count,
                     tree: used.other_words,
                     leaves,
-                    deferred: used.other_words + 2 * leaves * NODE_WORDS,
+                    deferred: used.other_words + tree_words(leaves),
                     ..Grid::default()
                 });
                 used.slots += species.count;
                 used.cells += cells.element_product() as u32;
                 let may_defer = species.vision.as_ref().is_some_and(|vision| vision.nearest > 0);
-                used.other_words += 2 * leaves * NODE_WORDS + if may_defer { species.count } else { 0 };
+                used.other_words += tree_words(leaves) + if may_defer { species.count } else { 0 };
             }
         }
         // The cells come first.
@@ -119,6 +119,15 @@ impl Layout {
             WorldLayout { scenario, id_limit, grids, cells: self.capacity.cells }
         })
     }
+}
+
+/// Of a tree of boxes over this many boids.
+pub(in crate::simulation) fn tree_leaves(count: u32) -> u32 {
+    count.div_ceil(LEAF).next_power_of_two()
+}
+
+pub(in crate::simulation) fn tree_words(leaves: u32) -> u32 {
+    2 * leaves * NODE_WORDS
 }
 
 impl WorldLayout<'_> {

@@ -11,7 +11,7 @@ pub(super) mod work;
 pub(super) use {
     build::{Build, live_budget},
     cells::{MOST_CELLS_PER_AXIS, first_radius, searches, world_size},
-    layout::{Capacity, Grid, Layout, MOST_SEGMENTS, WorldLayout},
+    layout::{Capacity, Grid, Layout, MOST_SEGMENTS, WorldLayout, tree_leaves, tree_words},
     parameters::Parameters,
     pass::{Extent, Part, Pass, Ration},
     program::Program,

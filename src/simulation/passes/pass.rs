@@ -40,6 +40,8 @@ pub(in crate::simulation) struct Pass {
     pub extent: Extent,
     pub worlds: u32,
     pub work: Work,
+    /// It is a part of sorting the boids into their cells.
+    pub sorts: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -59,13 +61,33 @@ impl Pass {
         let mut parameters =
             [bytemuck::bytes_of(&part), bytemuck::bytes_of(&Ration::WHOLE), parameters.bytes()].concat();
         parameters.resize(parameters.len().next_multiple_of(size_of::<Part>()), 0);
-        Self { shader, parameters, extent: Extent::Threads(threads), worlds: 1, work: Work::plain(threads) }
+        Self {
+            shader,
+            parameters,
+            extent: Extent::Threads(threads),
+            worlds: 1,
+            work: Work::plain(threads),
+            sorts: false,
+        }
     }
 
     /// For one whose shader minds its ration, and can therefore be split into whole workgroups.
     pub fn costing(self, items: u32, (each, crowding): Cost) -> Self {
         let most_portions = if let Extent::OfStep(_) = self.extent { items } else { self.workgroups(&[]) }.max(1);
         Self { work: Work { items: items.into(), each, crowding, most_portions }, ..self }
+    }
+
+    /// As so many passes, which take its workgroups in turn.
+    pub fn in_portions(self, portions: u32) -> impl Iterator<Item = Self> {
+        (0..portions).map(move |portion| {
+            let (mut own, ration) = (self.clone(), Ration { portion, portions, ..Ration::WHOLE });
+            if portions > 1 {
+                self.rations().for_each(|bytes| own.parameters[bytes].copy_from_slice(bytemuck::bytes_of(&ration)));
+                own.extent = Extent::Threads(self.workgroups(&[]).div_ceil(portions) * WORKGROUP_SIZE);
+                own.work.items /= f64::from(portions);
+            }
+            own
+        })
     }
 
     /// It runs only in the steps in which it is due.
@@ -88,7 +110,7 @@ impl Pass {
             parameters.resize(MOST_WORLDS * first.parameters.len(), 0);
             let work = all().skip(1).map(|pass| pass.work).fold(first.work, Work::and);
             let shader = first.shader.clone().flagged(Flag::ENSEMBLE);
-            Self { shader, parameters, extent, worlds: lists.len() as u32, work }
+            Self { shader, parameters, extent, worlds: lists.len() as u32, work, sorts: first.sorts }
         };
         lists[0].iter().enumerate().map(join).collect()
     }

@@ -48,11 +48,23 @@ impl Program {
         }
     }
 
-    /// Records each pass as one dispatch. For passes that are sure to be short.
-    pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {
-        let mut compute = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
-        for (pass, bound) in &self.passes {
-            bound.dispatch_workgroups(&mut compute, pass.workgroups(&[]), pass.worlds);
+    /// Records each pass as one dispatch. `filled` is the worst work that `encoder` holds, and before that would pass
+    /// `capacity` it is submitted and replaced.
+    pub fn record_within(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, capacity: f64, filled: &mut f64) {
+        let mut passes = self.passes.iter().peekable();
+        while passes.peek().is_some() {
+            let mut compute = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
+            while let Some((pass, bound)) =
+                passes.next_if(|(pass, _)| *filled == 0.0 || *filled + pass.work.worst() <= capacity)
+            {
+                bound.dispatch_workgroups(&mut compute, pass.workgroups(&[]), pass.worlds);
+                *filled += pass.work.worst();
+            }
+            drop(compute);
+            if passes.peek().is_some() {
+                gpu.queue().submit([std::mem::replace(encoder, gpu.encoder("Program::record")).finish()]);
+                *filled = 0.0;
+            }
         }
     }
 

@@ -151,6 +151,16 @@ pub(in crate::simulation) fn nearest(
     ]
 }
 
+/// Of a search of the grid that stops after so many candidates.
+pub(in crate::simulation) fn bounded(candidates: u32) -> Cost {
+    (PER_SEARCH, Crowding::Search { weight: 1.0, most: candidates.into(), counting: Counting::Along })
+}
+
+/// Likewise of a tree.
+pub(in crate::simulation) fn in_tree(candidates: u32) -> Cost {
+    (1.0, Crowding::Search { weight: NEAREST_IN_TREE, most: candidates.into(), counting: Counting::AlongForFew })
+}
+
 /// Of finding the boids that notice a worm, which may be all of a species.
 pub(in crate::simulation) fn noticing(boids: u32) -> Cost {
     (PER_SEARCH, Crowding::Search { weight: 1.0, most: boids.into(), counting: Counting::Along })

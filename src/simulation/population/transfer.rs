@@ -126,14 +126,38 @@ impl Population {
         })
     }
 
+    /// For each of some worlds and species, its boids in id order. `buffers` are its own or a sorted copy of them.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn query_individuals(
+        &self,
+        super::FlockBuffers { positions, velocities, ids, .. }: &super::FlockBuffers,
+        wanted: &[(usize, usize)],
+    ) -> Query<Vec<Vec<crate::state::Individual>>> {
+        let (segments, dimensions): (Vec<_>, _) = (self.slots().collect(), self.dimensions);
+        let per_world = segments.len() / self.id_limits.len();
+        let part = |&(world, species): &(usize, usize)| (world, segments[world * per_world + species].clone());
+        self.query_vectors(ids, [positions, velocities], &Vec::from_iter(wanted.iter().map(part))).map(move |parts| {
+            let vector = |own: &[f32]| glam::Vec3::new(own[0], own[1], own.get(2).map_or(0.0, |&z| z)).as_dvec3();
+            let individual = |(position, velocity): (&[f32], &[f32])| crate::state::Individual {
+                position: vector(position),
+                velocity: Some(vector(velocity)),
+            };
+            let individuals = |[positions, velocities]: [Vec<f32>; 2]| {
+                positions.chunks(dimensions).zip(velocities.chunks(dimensions)).map(individual).collect()
+            };
+            parts.into_iter().map(individuals).collect()
+        })
+    }
+
     /// For each of some ranges of a world's slots, the components in each of some `buffers` of vectors, in id order.
     pub fn query_vectors<const N: usize>(
         &self,
+        ids: &wgpu::Buffer,
         buffers: [&wgpu::Buffer; N],
         parts: &[(usize, Range<u32>)],
     ) -> Query<Vec<[Vec<f32>; N]>> {
         let parts: Vec<_> = parts.iter().map(|(world, slots)| (self.id_limits[*world], slots.clone())).collect();
-        let (buffers, dimensions) = ([&self.drawable.ids].into_iter().chain(buffers), self.dimensions);
+        let (buffers, dimensions) = ([ids].into_iter().chain(buffers), self.dimensions);
         Query::new(buffers.map(|buffer| (buffer.clone(), buffer.size())).collect(), move |bytes| {
             let part = |(id_limit, slots): (u32, _)| {
                 let order = slots_by_id(bytes[0], id_limit as usize, slots);

@@ -77,6 +77,11 @@ impl CounterBuffer {
         Self(buffer)
     }
 
+    /// For passes that are no part of a step.
+    pub fn zeroed(gpu: &Gpu, worlds: usize) -> Self {
+        Self(gpu.storage("CounterBuffer", (worlds * size_of::<Counters>()) as u64))
+    }
+
     pub fn bindings(&self) -> Bindings {
         Bindings::from_pairs(&[("counters", &self.0)])
     }

@@ -25,7 +25,10 @@ mod tests;
 
 pub(super) use record::PassTimer;
 
-use super::{Error, Simulation, passes::work::Work};
+use super::{
+    Error, Simulation,
+    passes::{Pass, work::Work},
+};
 use crate::{Gpu, GpuError, Readback, Scenario};
 use gate::Gate;
 use policy::{Demand, Provision};
@@ -59,10 +62,20 @@ pub(super) struct Submitter {
 }
 
 /// The most work in one submit.
-fn capacity(gpu: &Gpu) -> f64 {
+pub(super) fn capacity(gpu: &Gpu) -> f64 {
     // macOS, which a browser may be on, ends a submit that has held up the screen for some tenths of a second.
     let seconds = if cfg!(any(target_vendor = "apple", target_arch = "wasm32")) { 0.3 } else { 1.0 };
     seconds * gpu.speed()
+}
+
+/// Splits passes that are no part of a step, so that each fits a submit in its worst case.
+pub(super) fn portioned(gpu: &Gpu, passes: Vec<Pass>) -> Result<Vec<Pass>, GpuError> {
+    let works: Vec<_> = passes.iter().map(|pass| pass.work).collect();
+    if works.iter().map(Work::worst).sum::<f64>() > capacity(gpu) {
+        gpu.learn_speed()?;
+    }
+    let allowances = Provision::for_the_worst(&works, capacity(gpu)).passes;
+    Ok(passes.into_iter().zip(allowances).flat_map(|(pass, allowance)| pass.in_portions(allowance.portions)).collect())
 }
 
 /// What a large flock needs besides its own passes.

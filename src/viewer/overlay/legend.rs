@@ -45,6 +45,15 @@ pub(super) fn controls(ui: &mut Ui, studio: &Studio) -> Option<Command> {
         }
     });
     legend(ui, scenario);
+    if let Some(links) = scenario.shown_links() {
+        let (help, largest) = ("Boids that are nearer than this are in one flock.", scenario.largest_species());
+        let usual = scenario.scale(largest).length;
+        let range = 0.05 * usual..=2.0 * usual;
+        let link = SliderRow { label: "Link", help, range, numbers: Numbers::Real, default: Some(usual) };
+        if let Some(distance) = link.show(ui, links[largest]) {
+            set("look.link", distance.into());
+        }
+    }
     let help = "How many steps a trail lasts.";
     let trails = SliderRow { label: "Trails", help, range: 0.0..=120.0, numbers: Numbers::Whole, default: None };
     if let Some(steps) = trails.show(ui, look.trails) {
@@ -80,6 +89,7 @@ fn legend(ui: &mut Ui, scenario: &Scenario) {
                 ramp(ui, look, &labels([low, low.midpoint(high), high]));
             }
         }
+        ColourBy::Flock => ramp(ui, look, &["", "a hue for each flock", ""].map(str::to_owned)),
         ColourBy::Species => {}
     }
     let lacks_it = |species: &Species| mode == ColourBy::Attribute && !species.has_attribute(colouring(scenario));

@@ -281,7 +281,7 @@ impl Player {
     /// Destroys the buffers that are no longer in use. A browser frees them only at garbage collection, and dragging a
     /// slider or the window's edge replaces some in every frame. Call it once all recorded work is submitted.
     pub fn free_replaced_buffers(&mut self) {
-        let in_use = self.simulation.bindings().and(&self.renderer.bindings());
+        let in_use = self.simulation.bindings().and(&self.renderer.buffers());
         std::mem::replace(&mut self.held, in_use).destroy_all_but(&self.held);
     }
 
@@ -313,7 +313,7 @@ impl Player {
         }
         self.destination.map(|destination| self.travel(destination, frame)).transpose()?;
         self.warnings.update(&self.simulation)?;
-        self.readings.update(&self.simulation)
+        self.readings.update(&self.simulation, &mut self.renderer.flock_marks)
     }
 
     fn travel(&mut self, destination: u64, frame: &Frame) -> Result<(), Error> {

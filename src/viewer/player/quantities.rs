@@ -24,8 +24,10 @@ pub(crate) struct Series {
     reading: Reading,
 }
 
+#[derive(Clone)]
 enum Reading {
     Metric(fn(&Metrics) -> f32),
+    Flocks,
     Total(fn(&Sample) -> u64),
     Attribute(String),
 }
@@ -34,6 +36,7 @@ impl Series {
     pub fn value(&self, sample: &Sample) -> Option<f64> {
         Some(match &self.reading {
             Reading::Metric(read) => read(sample.metrics.get(self.species.as_ref()?)?).into(),
+            Reading::Flocks => (*sample.flocks.get(self.species.as_ref()?)?).into(),
             Reading::Total(read) => read(sample) as f64,
             Reading::Attribute(name) => sample.attributes.get(name)?.mean.into(),
         })
@@ -44,11 +47,11 @@ impl Series {
 pub(crate) fn quantities(scenario: &Scenario) -> Vec<Quantity> {
     let largest = scenario.flock_size();
     let flocks: Vec<_> = scenario.species.iter().filter(|(_, own)| own.count >= LEAST_PLOTTED.min(largest)).collect();
-    let of_flocks = |name: &str, column: &str, top, read| {
+    let of_flocks = |name: &str, column: &str, top, reading: Reading| {
         let curve = |&(species, _): &(&String, _)| Series {
             species: Some(species.clone()),
             column: format!("{species}_{column}"),
-            reading: Reading::Metric(read),
+            reading: reading.clone(),
         };
         Quantity { name: name.to_owned(), top, curves: flocks.iter().map(curve).collect() }
     };
@@ -68,14 +71,17 @@ pub(crate) fn quantities(scenario: &Scenario) -> Vec<Quantity> {
     // Milling is about one group's centre, and a camera tracks only a species that stays in one.
     let is_one_group = scenario.camera.track.is_some();
     let others = [
-        is_one_group.then(|| of_flocks("Milling", "milling", 1.0, |metrics| metrics.milling)),
-        crowding_varies.then(|| of_flocks("Neighbours", "mean_neighbours", 1.0, |metrics| metrics.mean_neighbours)),
-        speed_varies.then(|| of_flocks("Speed", "mean_speed", 0.0, |metrics| metrics.mean_speed)),
+        is_one_group.then(|| of_flocks("Milling", "milling", 1.0, Reading::Metric(|metrics| metrics.milling))),
+        crowding_varies.then(|| {
+            of_flocks("Neighbours", "mean_neighbours", 1.0, Reading::Metric(|metrics| metrics.mean_neighbours))
+        }),
+        speed_varies.then(|| of_flocks("Speed", "mean_speed", 0.0, Reading::Metric(|metrics| metrics.mean_speed))),
         hunts.then(|| of_all("Catches", 1.0, Reading::Total(|sample| sample.catches))),
         eats.then(|| of_all("Worms eaten", 1.0, Reading::Total(|sample| sample.worms_eaten))),
     ];
-    let polarisation = of_flocks("Polarisation", "polarisation", 1.0, |metrics| metrics.polarisation);
-    [polarisation].into_iter().chain(of_attributes).chain(others.into_iter().flatten()).collect()
+    let polarisation = of_flocks("Polarisation", "polarisation", 1.0, Reading::Metric(|metrics| metrics.polarisation));
+    let numbers = scenario.shown_links().map(|_| of_flocks("Flocks", "flocks", 1.0, Reading::Flocks));
+    [polarisation].into_iter().chain(numbers).chain(of_attributes).chain(others.into_iter().flatten()).collect()
 }
 
 /// A row for each sample, and a column for each curve. A cell is blank from before its species or attribute existed.
@@ -90,7 +96,7 @@ pub(crate) fn write_csv<'a>(
     for sample in samples {
         let cell = |curve: &Series| match (curve.value(sample), &curve.reading) {
             (None, _) => String::new(),
-            (Some(total), Reading::Total(_)) => total.to_string(),
+            (Some(total), Reading::Total(_) | Reading::Flocks) => total.to_string(),
             (Some(measured), _) => (measured as f32).to_string(),
         };
         table.write_record([sample.step.to_string()].into_iter().chain(curves.iter().map(cell)))?;

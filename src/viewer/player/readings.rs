@@ -6,7 +6,7 @@ use glam::Vec3;
 use indexmap::IndexMap;
 
 use super::arrived;
-use crate::{AttributeMetrics, Error, Metrics, Readback, Scenario, Simulation, Status};
+use crate::{AttributeMetrics, Error, Metrics, Readback, Scenario, Simulation, Status, simulation::FlockMarks};
 
 /// The most samples that are kept.
 const HISTORY: usize = 10_000;
@@ -23,10 +23,12 @@ pub(crate) struct Sample {
     pub attributes: IndexMap<String, AttributeMetrics>,
     /// By the species' name.
     pub metrics: IndexMap<String, Metrics>,
+    /// Likewise how many flocks there are, while the boids are coloured by them.
+    pub flocks: IndexMap<String, u32>,
 }
 
 impl Sample {
-    fn new(subject: &Roster, metrics: &[Metrics], status: &Status) -> Self {
+    fn new(subject: &Roster, metrics: &[Metrics], flocks: Vec<u32>, status: &Status) -> Self {
         let over_species = |(index, (name, species)): (usize, (&String, &Vec<usize>))| {
             let parts = || species.iter().map(|&species| &metrics[species]).filter(|metrics| metrics.count > 0);
             let count: f32 = parts().map(|metrics| metrics.count as f32).sum();
@@ -43,6 +45,7 @@ impl Sample {
             catches: status.catches,
             attributes: subject.attributes.iter().enumerate().filter_map(over_species).collect(),
             metrics: subject.species.iter().cloned().zip(metrics.iter().copied()).collect(),
+            flocks: subject.species.iter().cloned().zip(flocks).collect(),
         }
     }
 }
@@ -84,7 +87,7 @@ pub(crate) struct Readings {
 
 impl Readings {
     /// Takes in what has arrived, and asks for what is out of date.
-    pub fn update(&mut self, simulation: &Simulation) -> Result<(), Error> {
+    pub fn update(&mut self, simulation: &Simulation, flock_marks: &mut FlockMarks) -> Result<(), Error> {
         if let Some(status) = arrived(&mut self.asked_status)? {
             self.status = status;
         }
@@ -106,9 +109,11 @@ impl Readings {
             self.asked_status = Some(simulation.read_status());
         }
         if self.asked_sample.is_none() && self.history.back().is_none_or(|last| step >= last.step + STEPS_PER_SAMPLE) {
-            let (subject, asked) =
-                (Roster::of(simulation.scenario()), simulation.read_metrics().and(simulation.read_status()));
-            self.asked_sample = Some(asked.map(move |(metrics, status)| Sample::new(&subject, &metrics, &status)));
+            let subject = Roster::of(simulation.scenario());
+            let asked =
+                flock_marks.read_counts(simulation)?.and(simulation.read_metrics()).and(simulation.read_status());
+            self.asked_sample =
+                Some(asked.map(move |((flocks, metrics), status)| Sample::new(&subject, &metrics, flocks, &status)));
         }
         Ok(())
     }

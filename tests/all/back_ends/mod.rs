@@ -37,7 +37,7 @@ fn random_scenario(dice: &mut Dice) -> Scenario {
     let case = random_case(dice);
     let (scenario, _) = if dice.chance(0.4) { with_flight(dice, case) } else { case };
     let centre = dice.place(&scenario.world.size);
-    let colours = ["species", "heading", "speed", "force", "effort", "crowding", "fed", "alarm"];
+    let colours = ["species", "heading", "speed", "force", "effort", "crowding", "fed", "alarm", "flock"];
     let colour = if dice.chance(0.3) { "mood" } else { dice.pick(&colours) };
     let mut changes = vec![format!("look.colour_by={colour}")];
     let (has_attributes, has_rules) = (colour == "mood" || dice.chance(0.3), dice.chance(0.7));

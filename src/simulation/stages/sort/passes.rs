@@ -35,11 +35,12 @@ const MOST_DOUBLINGS: f64 = 40.0;
 
 impl WorldLayout<'_> {
     pub(super) fn sorting(&self) -> Vec<Pass> {
-        let (none, constants) = Parameters::new([], self.constants(boid_constants(self.scenario.dimensions())));
-        let mut passes = self.fit_cells();
-        passes.extend(self.sort(&none, &constants));
-        passes.extend((0..self.grids.len()).flat_map(|species| self.build_tree(species, &none, &constants)));
-        passes
+        let sort = self.fit_cells().into_iter().chain(self.sort()).map(|pass| Pass { sorts: true, ..pass });
+        sort.chain((0..self.grids.len()).flat_map(|species| self.build_tree(species))).collect()
+    }
+
+    fn without_parameters(&self) -> (Parameters, Constants) {
+        Parameters::new([], self.constants(boid_constants(self.scenario.dimensions())))
     }
 
     fn fit_cells(&self) -> Vec<Pass> {
@@ -70,7 +71,8 @@ impl WorldLayout<'_> {
         [("probe", slots.len() as u32), ("fit", 1)].map(pass).into()
     }
 
-    fn sort(&self, none: &Parameters, constants: &Constants) -> Vec<Pass> {
+    fn sort(&self) -> Vec<Pass> {
+        let (none, constants) = &self.without_parameters();
         let (boids, all) = (self.all_slots().len() as u32, Part::of(self.all_slots()));
         let (run, way_bits) = if boids <= TWO_ROUND_FLOCK { FEW_ROUNDS } else { SHORT_ROUNDS };
         // Enough for a whole segment in one cell, as `rounds_for` in `shaders/grid/sort.wesl` counts them.
@@ -100,7 +102,8 @@ impl WorldLayout<'_> {
         passes
     }
 
-    fn build_tree(&self, species: usize, none: &Parameters, constants: &Constants) -> Vec<Pass> {
+    pub(in crate::simulation) fn build_tree(&self, species: usize) -> Vec<Pass> {
+        let (none, constants) = &self.without_parameters();
         let (mut finished, level) = (self.grids[species].leaves, species as u32);
         let pass = |name, threads, part| {
             Pass::new(Shader::compute("grid/bound", name, constants.clone()), threads, part, none)

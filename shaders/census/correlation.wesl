@@ -1,0 +1,106 @@
+// Estimates how alike two members of a large flock deviate from its mean velocity, for each bin of their distance.
+//
+// Pairs at any one distance are a tiny share of all, so they are drawn through the grid: from a listed member, a random
+// row of cells that crosses the bin's shell, one of its two sides, and a boid in that span. The pair counts for as many
+// as the span has boids, which makes every pair count the same on average.
+
+import package::base::dispatch::{WORKGROUP_SIZE, Thread, group_index};
+import package::base::enter::enter_world;
+import package::base::random::{FOR_PAIRS, random};
+import package::base::types::Grid;
+import package::base::vector::{Vector, narrow};
+import package::census::findings::{MOST_LISTED, OF_CORRELATION, OF_SHAPE, findings, record};
+import package::census::largest::{is_large, largest_flock, listed, offset_in, root_at};
+import package::census::shape::{VELOCITY, longest};
+import package::grid::cells::{folded, row_start, to_index};
+import package::grid::segments::grid_of_species;
+import package::grid::spatial_index::cell_start;
+import package::grid::walk::{begin_walk, half_chord};
+import package::measure::exact::{ONE, Sum, add_whole, power_above};
+import package::measure::threads::segment;
+import package::measure::totals::{contribute, total};
+import package::supplied::columns::{ids, old_positions, old_velocities};
+import package::supplied::parameters::parameters;
+
+// A workgroup for each. The first are a link wide, and the later ones grow so as to reach across the flock.
+const BINS = 40u;
+const BINS_PER_RECORD = 5u;
+
+fn inner_edge(bin: u32) -> f32 {
+    let growing = pow(max(longest() / parameters.link, 1.0), f32(bin) / f32(BINS));
+    return parameters.link * select(0.0, max(f32(bin), growing), bin > 0u);
+}
+
+struct Draw {
+    slot: u32,
+    // How many it stands for, but for a factor that is the same for all. It is 0 if there was nobody.
+    weight: f32,
+}
+
+// One of the slots in `width` cells of a row from `low` on, which may run past the grid's edge.
+fn draw_from_row(grid: Grid, low: vec3f, width: f32, chance: f32) -> Draw {
+    let cell = folded(grid, low);
+    let base = row_start(grid, cell);
+    let end = cell.x + clamp(width, 0.0, grid.cells.x);
+    let first = cell_start(base + to_index(cell.x));
+    let within = cell_start(base + to_index(min(end, grid.cells.x))) - first;
+    var beyond = vec2u();
+    if end > grid.cells.x {
+        beyond = vec2u(cell_start(base), cell_start(base + to_index(end - grid.cells.x)));
+    }
+    let count = within + beyond.y - beyond.x;
+    let index = min(u32(chance * f32(count)), max(count, 1u) - 1u);
+    return Draw(select(beyond.x + index - within, first + index, index < within), f32(count));
+}
+
+// Someone on that side of `position` along x, who may be between the radii `shell`.
+fn draw_from_shell(grid: Grid, position: Vector, shell: vec2f, is_right: bool, chances: vec3f) -> Draw {
+    var walk = begin_walk(grid, position, shell.y);
+    let rows = walk.last_row - walk.first_row + 1.0;
+    let row = walk.first_row + floor(chances.yz * rows);
+    let rows_apart = abs(row + 0.5 - walk.centre.yz);
+    let outer = min(half_chord(grid, walk, rows_apart - 0.5), grid.cells.x);
+    // Where the shell reaches right round the grid, a row holds boids at many distances.
+    let is_one_row = all(narrow(vec3f(1.0, walk.row_size)) > Vector()) & (outer < grid.cells.x);
+    walk.reach_squared = select(0.0, 0.999 * shell.x * shell.x, is_one_row);
+    let inner = max(half_chord(grid, walk, rows_apart + 0.5), 0.0);
+    let ends = floor(walk.centre.x + select(-vec2f(outer, inner), vec2f(inner, outer), is_right));
+    let drawn = draw_from_row(grid, vec3f(ends.x, row), ends.y + 1.0 - ends.x, chances.x);
+    let most_rows = min(2.0 * shell.y * grid.cells_per_unit.yz + 2.0, grid.cells.yz);
+    return Draw(drawn.slot, drawn.weight * rows.x / most_rows.x * rows.y / most_rows.y);
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn correlate(thread: Thread) {
+    enter_world(thread);
+    let flock = largest_flock();
+    let bin = group_index(thread);
+    let shell = vec2f(inner_edge(bin), inner_edge(bin + 1u));
+    if !is_large(flock) || shell.x > longest() {
+        return;
+    }
+    let grid = grid_of_species(parameters.part.level);
+    let speed_scale = power_above(atomicLoad(&findings[segment()].top_speed));
+    let mean = narrow(total(record(OF_SHAPE), VELOCITY)) / f32(flock.size);
+    let sources = min(atomicLoad(&findings[segment()].listed), MOST_LISTED);
+    var sum = Sum();
+    for (var place = thread.lane.x; place < sources; place += WORKGROUP_SIZE) {
+        let slot = listed[parameters.first_listed + place];
+        let position = old_positions[slot];
+        let deviation = old_velocities[slot] / speed_scale - mean;
+        let id = ids[slot];
+        for (var turn = 0u; turn < parameters.turns; turn++) {
+            let chances = random(vec2u(bin, 0u), FOR_PAIRS, id, turn);
+            let is_right = (turn & 1u) == 0u;
+            let other = draw_from_shell(grid, position, shell, is_right, chances.xyz);
+            let offset = offset_in(flock, position, old_positions[other.slot]);
+            let is_in_bin = (length(offset) >= shell.x) & (length(offset) < shell.y) & ((offset.x >= 0.0) == is_right);
+            let is_pair = is_in_bin & (other.slot != slot) & (root_at(other.slot) == flock.root);
+            let product = dot(deviation, old_velocities[other.slot] / speed_scale - mean);
+            // Weights run from under 1 to millions, so whole parts and fractions are summed apart.
+            let terms = select(0.0, other.weight, is_pair) * vec2f(product, 1.0);
+            sum = add_whole(sum, vec4i(vec4f(trunc(terms), (terms - trunc(terms)) * ONE)));
+        }
+    }
+    contribute(record(OF_CORRELATION + bin / BINS_PER_RECORD), 4u * (bin % BINS_PER_RECORD), sum);
+}

@@ -1,0 +1,172 @@
+//! Asks for a census, and makes figures of what comes back.
+
+use std::sync::Arc;
+
+use glam::{DMat3, DVec2, DVec3};
+
+use super::{
+    Census, Findings, Linking, Member, Questions, RECORDS,
+    passes::{BINS, MOST_LISTED},
+};
+use crate::{
+    Readback, Simulation,
+    gpu::Query,
+    measures::{Flocks, LargeFlock, LinkDistance, nearest_distance},
+    simulation::totals::{ONE, Totals, power_above},
+    state::{Individual, Wrap},
+    wgsl::from_shader,
+};
+
+const OF_SPACING: usize = from_shader!("census/findings", OF_SPACING);
+const OF_SHAPE: usize = from_shader!("census/findings", OF_SHAPE);
+const OF_CORRELATION: usize = from_shader!("census/findings", OF_CORRELATION);
+const BINS_PER_RECORD: usize = from_shader!("census/correlation", BINS_PER_RECORD);
+const HEADING: usize = from_shader!("census/shape", HEADING);
+const VELOCITY: usize = from_shader!("census/shape", VELOCITY);
+const PLACE: usize = from_shader!("census/shape", PLACE);
+const SQUARES: usize = from_shader!("census/shape", SQUARES);
+const PRODUCTS: usize = from_shader!("census/shape", PRODUCTS);
+
+/// Keeps the buffers of a census for the next one. An answer that is on its way may yet need its sorted copy, so there
+/// are as many as are asked for at once.
+#[derive(Debug, Default)]
+pub(crate) struct Censuses(Vec<Arc<Census>>);
+
+/// About one species in one world.
+pub(in crate::simulation) struct Answer {
+    /// NaN if it has no value, or was not asked for.
+    pub nearest_distance: f64,
+    pub flocks: Option<Flocks>,
+}
+
+impl Censuses {
+    /// Asks about each world and species in `wanted`.
+    pub(in crate::simulation) fn ask(
+        &mut self,
+        simulation: &Simulation,
+        questions: Questions,
+        wanted: Vec<(usize, usize)>,
+    ) -> Readback<Vec<Answer>> {
+        let gpu = simulation.gpu.clone();
+        self.0.retain(|census| census.suits(simulation, &questions));
+        let census = match self.0.iter().find(|census| Arc::strong_count(census) == 1) {
+            Some(census) => census.clone(),
+            None => match Census::new(simulation, questions) {
+                Ok(census) => self.0.push_mut(Arc::new(census)).clone(),
+                Err(error) => return gpu.failed_read(error),
+            },
+        };
+        let mut encoder = gpu.encoder("Censuses::ask");
+        census.record(simulation, &mut encoder);
+
+        let (per_world, counts): (_, Vec<_>) =
+            (simulation.scenario().species.len(), simulation.slots().map(|slots| slots.len()).collect());
+        let wraps: Vec<_> = simulation.scenarios.iter().map(|scenario| Wrap::of(&scenario.world)).collect();
+        let everyone = simulation.population.query_individuals(&census.sorted, &wanted);
+        let segments = counts.len() as u64;
+        let query = Query::<Vec<Findings>>::values(&census.findings, segments)
+            .and(Query::<Vec<Totals>>::values(&census.totals, segments * RECORDS as u64))
+            .and(Query::<Vec<Member>>::values(&census.members, census.first_listed[counts.len()].into()));
+        let read = census.counters.ask_with(&gpu, encoder, query).and(simulation.read_counters());
+        read.try_map(move |((((findings, totals), members), _), _)| {
+            let report = |&(world, species): &(usize, usize)| {
+                let segment = world * per_world + species;
+                let listed = census.first_listed[segment] as usize..census.first_listed[segment + 1] as usize;
+                let (totals, members) = (&totals[segment * RECORDS..][..RECORDS], &members[listed]);
+                Report { count: counts[segment], wrap: wraps[world], findings: findings[segment], totals, members }
+            };
+            let reports: Vec<_> = wanted.iter().map(report).collect();
+            let is_whole = |report: &Report<'_>| report.findings.lacks_spacing | report.findings.is_crowded == 0;
+            let everyone = if reports.iter().all(is_whole) { Vec::new() } else { everyone.ask(&gpu).wait()? };
+            let answer = |(index, report): (usize, &Report<'_>)| {
+                report.answer(&census.questions, everyone.get(index).map_or(&[], Vec::as_slice))
+            };
+            Ok(reports.iter().enumerate().map(answer).collect())
+        })
+    }
+}
+
+/// What has come back about one segment.
+struct Report<'a> {
+    count: usize,
+    wrap: Wrap,
+    findings: Findings,
+    totals: &'a [Totals],
+    members: &'a [Member],
+}
+
+impl Report<'_> {
+    /// `everyone` is needed only for what the GPU has given up on.
+    fn answer(&self, questions: &Questions, everyone: &[Individual]) -> Answer {
+        let nearest_distance = match self.findings.lacks_spacing {
+            _ if !questions.spacing || self.count < 2 => f64::NAN,
+            0 => self.mean_spacing(),
+            _ => nearest_distance(everyone, self.wrap),
+        };
+        let flocks = match questions.flocks {
+            Some(Linking::Exact(link)) if self.count == 0 || self.findings.is_crowded != 0 => {
+                Some(Flocks::among(everyone, self.wrap, link))
+            }
+            Some(Linking::Exact(link)) => Some(self.flocks(link)),
+            _ => None,
+        };
+        Answer { nearest_distance, flocks }
+    }
+
+    /// As `sum_spacings` in `shaders/census/spacing.wesl` has summed it.
+    fn mean_spacing(&self) -> f64 {
+        let totals = &self.totals[OF_SPACING];
+        let parts = totals.sums(0) / ONE;
+        (parts.x + parts.y / 32768.0) * f64::from(power_above(totals.farthest)) / self.count as f64
+    }
+
+    fn flocks(&self, link: LinkDistance) -> Flocks {
+        let Findings { flocks, largest, outermost, rings, longest, top_speed, .. } = self.findings;
+        if largest <= MOST_LISTED {
+            return Flocks::with_largest(flocks, &self.listed(largest), self.wrap, link);
+        }
+        let totals = &self.totals[OF_SHAPE];
+        let mean = |place| totals.sums(place).truncate() / ONE / f64::from(largest);
+        let (centre, squares, products) = (mean(PLACE), mean(SQUARES), mean(PRODUCTS));
+        let moments = DMat3::from_cols(
+            DVec3::new(squares.x, products.x, products.z),
+            DVec3::new(products.x, squares.y, products.y),
+            DVec3::new(products.z, products.y, squares.z),
+        );
+        let covariance = moments - DMat3::from_cols(centre * centre.x, centre * centre.y, centre * centre.z);
+        let longest = f64::from(longest).sqrt();
+        let flock = LargeFlock {
+            members: largest,
+            mean_heading: mean(HEADING),
+            mean_velocity: mean(VELOCITY) * f64::from(power_above(top_speed)),
+            covariance: covariance * f64::from(power_above(totals.farthest)).powi(2),
+            longest_seen: longest,
+            outermost: self.listed(if outermost <= MOST_LISTED { outermost } else { 0 }),
+            correlation: self.correlation(link.into(), longest),
+            is_ring: rings != 0,
+        };
+        Flocks::with_large(flocks, &flock)
+    }
+
+    /// The first `count`, in id order.
+    fn listed(&self, count: u32) -> Vec<Individual> {
+        let mut members = self.members[..count as usize].to_vec();
+        members.sort_unstable_by_key(|member| member.id);
+        let individual =
+            |member: &Member| Individual { position: member.position.into(), velocity: Some(member.velocity.into()) };
+        members.iter().map(individual).collect()
+    }
+
+    /// With the bins of `inner_edge` in `shaders/census/correlation.wesl`.
+    fn correlation(&self, link: f64, longest: f64) -> Vec<DVec2> {
+        let growing = |bin: u32| (longest / link).max(1.0).powf(f64::from(bin) / f64::from(BINS));
+        let edge = |bin: u32| if bin == 0 { 0.0 } else { link * growing(bin).max(bin.into()) };
+        let point = |bin: u32| {
+            let (record, place) = (bin as usize / BINS_PER_RECORD, bin as usize % BINS_PER_RECORD);
+            let sums = self.totals[OF_CORRELATION + record].sums(4 * place);
+            let [products, pairs] = [sums.x + sums.z / ONE, sums.y + sums.w / ONE];
+            (pairs > 0.0).then(|| DVec2::new(edge(bin).midpoint(edge(bin + 1)), products / pairs))
+        };
+        (0..BINS).filter_map(point).collect()
+    }
+}
