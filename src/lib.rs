@@ -26,6 +26,7 @@ mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod cores;
 mod digits;
 mod geometry;
 mod gpu;

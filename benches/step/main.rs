@@ -11,7 +11,7 @@ mod rules;
 mod uses;
 
 use anyhow::{Context, Result, bail};
-use murmuration::{Gpu, Scenario, Simulation, State, max_boids};
+use murmuration::{Gpu, Scenario, Simulation, State, max_boids, wgpu};
 
 use cpu_grid::CpuGrid;
 use jobs::{Copying, Drawing};
@@ -22,10 +22,11 @@ use rules::Rules;
 const MILLION: u32 = 1_000_000;
 
 type Section = (&'static str, fn(&Gpu) -> Result<()>);
-const SECTIONS: [Section; 10] = [
+const SECTIONS: [Section; 11] = [
     ("checks", checks::engine),
     ("200k", |gpu| against_baselines(gpu, 200_000)),
     ("1M", |gpu| against_baselines(gpu, MILLION)),
+    ("circles", circles),
     ("custom", custom),
     ("busy", busy),
     ("clumps", clumps),
@@ -64,7 +65,8 @@ fn scenario(name: &str, count: u32) -> Result<Scenario> {
         "busy-2d",
         "clumped-2d",
         "field-2d",
-        "roost-3d"
+        "roost-3d",
+        "circles"
     ];
     let (_, text) = texts.into_iter().find(|(known, _)| *known == name).context("no such scenario")?;
     Ok(Scenario::from_toml(text, name)?.scaled_to(count))
@@ -120,6 +122,22 @@ fn baseline_row(name: &str, baseline: &Scenario, state: &State, mut ours: Simula
         ours.bytes() as f64 / state.boids.len() as f64,
         profile.passes.iter().map(|pass| pass.dispatches).sum::<u32>(),
     );
+    Ok(())
+}
+
+/// As FLAME GPU 2 times it: the mean of the first 200 steps, in which the agents gather.
+fn circles(gpu: &Gpu) -> Result<()> {
+    const STEPS: u64 = 200;
+    let count = if gpu.device().adapter_info().device_type == wgpu::DeviceType::Cpu { 50_000 } else { MILLION };
+    // The first run compiles the shaders and times the adapter.
+    simulation(gpu, "circles", count)?.run(1)?;
+    let mut circles = simulation(gpu, "circles", count)?;
+    gpu.wait()?;
+    let started = std::time::Instant::now();
+    circles.run(STEPS)?;
+    let time = 1e3 * started.elapsed().as_secs_f64() / STEPS as f64;
+    println!("| Circles | Agents | A step, ms |\n|---|---|---|\n| Here | {count} | {} |", brief(time));
+    println!("| FLAME GPU 2 on an H100 PCIe, as published | {MILLION} | 2.12 |");
     Ok(())
 }
 

@@ -1,8 +1,10 @@
 //! What sweeps, obstacles, a gathered flock and outputs cost, each over the plain steps that it is built on.
 
+use std::time::Instant;
+
 use anyhow::Result;
 use murmuration::{
-    Gpu, Readback, Sampling, Scenario, Simulation, State, Summary,
+    Gpu, Readback, Sampling, Scenario, Simulation, State, Summary, max_boids,
     measures::LinkDistance,
     output::{MetricsTable, Trajectory},
     scenario::Seed,
@@ -43,7 +45,7 @@ impl Contender for Recording<'_> {
 
 pub fn all(gpu: &Gpu) -> Result<()> {
     println!("| Use | Its time, ms | The other's, ms | Ratio |\n|---|---|---|---|");
-    [sweep, obstacles, directing, roost, outputs, flocks].into_iter().try_for_each(|rows| rows(gpu))
+    [sweep, obstacles, directing, roost, outputs, flocks, start].into_iter().try_for_each(|rows| rows(gpu))
 }
 
 fn sweep(gpu: &Gpu) -> Result<()> {
@@ -97,18 +99,26 @@ fn roost(gpu: &Gpu) -> Result<()> {
 fn outputs(gpu: &Gpu) -> Result<()> {
     let (folder, scenario) = (tempfile::tempdir()?, scenario("sparse-2d", 200_000)?);
     let flock = || Simulation::new(gpu, &scenario);
-    let (mut measured, mut recorded) = (flock()?, flock()?);
-    let mut metrics = MetricsTable::create(folder.path().join("metrics.csv"), &measured, None)?;
-    let mut trajectory = Trajectory::create(folder.path().join("trajectory.parquet"), &scenario)?;
-    let mut measuring = Job(|| {
-        measured.step()?;
-        Ok(metrics.sample(&measured)?)
-    });
+    let (mut recorded, mut trajectory) = (flock()?, Trajectory::create(folder.path().join("t.parquet"), &scenario)?);
+    let measuring = |link: Option<f64>| {
+        let (mut measured, link) =
+            (flock()?, link.map(LinkDistance::try_from).transpose().map_err(anyhow::Error::msg)?);
+        let mut table = MetricsTable::create(folder.path().join("metrics.csv"), &measured, link)?;
+        anyhow::Ok(Job(move || {
+            measured.step()?;
+            Ok(table.sample(&measured)?)
+        }))
+    };
     let mut recording = Recording { simulation: &mut recorded, trajectory: &mut trajectory };
-    let [with_metrics, with_trajectory, bare] = race_of(10, [&mut measuring, &mut recording, &mut flock()?])?;
-    ratio_row("sparse-2d at 200,000 with metrics at every step, over none", [with_metrics, bare]);
-    ratio_row("Likewise with a Parquet trajectory", [with_trajectory, bare]);
-    metrics.finish()?;
+    let [mut plain, mut small, mut large] = [measuring(None)?, measuring(Some(0.5))?, measuring(Some(0.8))?];
+    let [times @ .., bare] = race_of(10, [&mut plain, &mut small, &mut large, &mut recording, &mut flock()?])?;
+    let labels = [
+        "sparse-2d at 200,000 with metrics at every step, over none",
+        "Likewise with `--link 0.5`, which makes many small flocks",
+        "Likewise with `--link 0.8`, which makes one of nearly all",
+        "With a Parquet trajectory in place of the metrics",
+    ];
+    labels.into_iter().zip(times).for_each(|(label, time)| ratio_row(label, [time, bare]));
     Ok(trajectory.finish()?)
 }
 
@@ -127,4 +137,18 @@ fn flocks(gpu: &Gpu) -> Result<()> {
         ratio_row("Reading their positions, over a step", [positions, step]);
     }
     Ok(())
+}
+
+/// Of 16 million, or of as many as the adapter holds. It is nearly all the CPU's work.
+fn start(gpu: &Gpu) -> Result<()> {
+    let (folder, count) = (tempfile::tempdir()?, max_boids(&gpu.device().limits()).min(16_000_000) / 1_000_000);
+    let (scenario, started) = (scenario("sparse-2d", count * 1_000_000)?, Instant::now());
+    let flock = Simulation::new(gpu, &scenario)?;
+    gpu.wait()?;
+    let (starting, started) = (started.elapsed(), Instant::now());
+    let mut file = Trajectory::create(folder.path().join("start.parquet"), &scenario)?;
+    file.add(&scenario, &flock.read_state().wait()?)?;
+    let times = [started.elapsed(), starting].map(|time| 1e3 * time.as_secs_f64());
+    ratio_row(&format!("Reading {count} million back and writing them as Parquet, over starting them"), times);
+    Ok(file.finish()?)
 }

@@ -22,13 +22,26 @@ import package::measure::totals::{contribute, total};
 import package::supplied::columns::{ids, old_positions, old_velocities};
 import package::supplied::parameters::parameters;
 
-// A workgroup for each. The first are a link wide, and the later ones grow so as to reach across the flock.
+// The first bins are a link wide, and the later ones grow so as to reach across the flock.
 const BINS = 40u;
+// A dispatch takes those of the record `parameters.round`. It has a workgroup for each of them and each `TURNS` turns.
 const BINS_PER_RECORD = 5u;
+// In a turn, each listed member draws one pair.
+const TURNS = 2u;
 
 fn inner_edge(bin: u32) -> f32 {
     let growing = pow(max(longest() / parameters.link, 1.0), f32(bin) / f32(BINS));
     return parameters.link * select(0.0, max(f32(bin), growing), bin > 0u);
+}
+
+// Only the first zero matters, so the bins beyond it are left empty.
+fn has_passed_zero() -> bool {
+    var has = false;
+    for (var bin = 0u; bin < parameters.round * BINS_PER_RECORD; bin++) {
+        let sums = total(record(OF_CORRELATION + bin / BINS_PER_RECORD), 4u * (bin % BINS_PER_RECORD));
+        has |= sums.x * ONE + sums.z < -0.001;
+    }
+    return has;
 }
 
 struct Draw {
@@ -74,9 +87,10 @@ fn draw_from_shell(grid: Grid, position: Vector, shell: vec2f, is_right: bool, c
 fn correlate(thread: Thread) {
     enter_world(thread);
     let flock = largest_flock();
-    let bin = group_index(thread);
+    let bin = parameters.round * BINS_PER_RECORD + group_index(thread) % BINS_PER_RECORD;
+    let first_turn = group_index(thread) / BINS_PER_RECORD * TURNS;
     let shell = vec2f(inner_edge(bin), inner_edge(bin + 1u));
-    if !is_large(flock) || shell.x > longest() {
+    if !is_large(flock) || shell.x > longest() || has_passed_zero() {
         return;
     }
     let grid = grid_of_species(parameters.part.level);
@@ -89,7 +103,7 @@ fn correlate(thread: Thread) {
         let position = old_positions[slot];
         let deviation = old_velocities[slot] / speed_scale - mean;
         let id = ids[slot];
-        for (var turn = 0u; turn < parameters.turns; turn++) {
+        for (var turn = first_turn; turn < first_turn + TURNS; turn++) {
             let chances = random(vec2u(bin, 0u), FOR_PAIRS, id, turn);
             let is_right = (turn & 1u) == 0u;
             let other = draw_from_shell(grid, position, shell, is_right, chances.xyz);
@@ -102,5 +116,5 @@ fn correlate(thread: Thread) {
             sum = add_whole(sum, vec4i(vec4f(trunc(terms), (terms - trunc(terms)) * ONE)));
         }
     }
-    contribute(record(OF_CORRELATION + bin / BINS_PER_RECORD), 4u * (bin % BINS_PER_RECORD), sum);
+    contribute(record(OF_CORRELATION + parameters.round), 4u * (bin % BINS_PER_RECORD), sum);
 }

@@ -1,6 +1,5 @@
-// The flocks as a forest of disjoint sets, which many threads may join at once (Jaiganesh and Burtscher, "A
-// High-Performance Connected Components Implementation for GPUs", 2018). A boid's parent is in an earlier slot, so a
-// flock's root is its first slot, whichever thread comes first.
+// The flocks as a forest of disjoint sets, which many threads may join at once. A boid's parent is in an earlier slot,
+// so a flock's root is its first slot, whichever thread comes first.
 
 // By slot: how many slots earlier the parent is. So a cleared buffer has every boid on its own.
 var<storage, read_write> parents: array<atomic<u32>>;
@@ -39,10 +38,11 @@ fn join(one: u32, other: u32) {
         if gap == 0u {
             break;
         }
-        // It fails if another thread has given that root a parent meanwhile.
-        let attempt = atomicCompareExchangeWeak(&parents[later], 0u, gap);
-        if attempt.exchanged {
+        let former = atomicMax(&parents[later], gap);
+        if former == 0u {
             break;
         }
+        // Another thread has given that root a parent meanwhile. It keeps only one of the two, so join those.
+        roots = vec2u(later - gap, later - former);
     }
 }

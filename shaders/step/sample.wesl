@@ -1,7 +1,8 @@
 // How a search by radius keeps to its budget. It is exact until it overruns that. From there on it only counts, and
 // then it starts again and visits every nth candidate, which favours no direction.
 //
-// SAMPLES: there is a budget. MOST_CANDIDATES: stands in for a budget of 0, so that a heavy rule can't hang the GPU.
+// MOST_CANDIDATES: stands in for a budget of 0, so that a heavy rule can't hang the GPU.
+// SAMPLES: one of the two may be overrun. Otherwise none of this is compiled in.
 
 import constants::MOST_CANDIDATES;
 import package::base::ensemble::seat;
@@ -29,9 +30,9 @@ fn is_allowed(sample: Sample, candidates: u32) -> bool {
     @if(!SAMPLES) return true;
 }
 
-// For a search that has this many candidates. One that overruns its budget visits another budget's worth.
-fn most_visits(candidates: u32) -> u32 {
-    return select(2u * budget(), candidates, is_allowed(everyone(), candidates));
+// The most that count for a search that has this many candidates.
+fn sample_size(candidates: u32) -> u32 {
+    return select(budget(), candidates, is_allowed(everyone(), candidates));
 }
 
 // Adjacent slots share a sample, and so their reads of memory.

@@ -12,7 +12,7 @@ import package::base::enter::enter_world;
 import package::base::ration::{may_look, tally};
 import package::grid::segments::{grid_of_species, nth_species};
 import package::grid::walk::{begin_shared_walk, has_spans, next_span};
-import package::step::sample::most_visits;
+import package::step::sample::sample_size;
 import package::supplied::columns::old_positions;
 import package::supplied::parameters::parameters;
 
@@ -33,8 +33,10 @@ fn survey(thread: Thread) {
             candidates += span.end - span.first;
         }
     }
-    let visits = most_visits(candidates);
+    let counted = sample_size(candidates);
+    // A search that samples has first spent up to a budget in vain.
+    let visits = select(counted, 2u * counted, counted < candidates);
     if may_look(visits, visits - parameters.ration.free, 1u) {
-        tally(thread_index(thread), visits);
+        tally(thread_index(thread), counted);
     }
 }

@@ -1,9 +1,6 @@
 //! Compiles shaders, once for each device.
 
-use std::sync::{
-    Arc, MutexGuard, PoisonError, Weak,
-    atomic::{AtomicUsize, Ordering},
-};
+use std::sync::{Arc, MutexGuard, PoisonError, Weak};
 
 use indexmap::IndexSet;
 
@@ -61,20 +58,7 @@ impl Gpu {
 
     /// Compiles on all cores, since FXC takes up to seconds for one shader.
     pub(crate) fn compile_all(&self, shaders: impl IntoIterator<Item = Shader>) -> Result<(), GpuError> {
-        let shaders = self.uncompiled(shaders);
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let mut due = std::iter::from_fn(|| shaders.get(next.fetch_add(1, Ordering::Relaxed)));
-            due.try_for_each(|shader| self.compile(shader).map(drop))
-        };
-        #[cfg(not(target_arch = "wasm32"))]
-        if shaders.len() > 1 {
-            let threads = std::thread::available_parallelism().map_or(1, usize::from).min(shaders.len());
-            std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
-        }
-        // A serial pass compiles whatever is left, and returns the first error.
-        next.store(0, Ordering::Relaxed);
-        work()
+        crate::cores::map(self.uncompiled(shaders), |shader| self.compile(&shader).map(drop)).into_iter().collect()
     }
 
     #[cfg(test)]

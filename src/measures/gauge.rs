@@ -24,6 +24,7 @@ pub(crate) struct Gauged {
     pub over_time: OverTime,
     measure: &'static Measure,
     attribute: usize,
+    is_blank: bool,
 }
 
 impl Gauge {
@@ -40,10 +41,15 @@ impl Gauge {
             };
             for (attribute, ending) in endings.iter().enumerate() {
                 let name = format!("{}{ending}", measure.name);
-                measures.push(Gauged { name, kind, over_time: measure.over_time, measure, attribute });
+                measures.push(Gauged { name, kind, over_time: measure.over_time, measure, attribute, is_blank: false });
             }
         }
         Self { measures, link_distance }
+    }
+
+    /// For tracks that wrap round a box of unknown size.
+    pub fn leave_out_edges(&mut self) {
+        self.measures.iter_mut().for_each(|own| own.is_blank = own.measure.crosses_edges);
     }
 
     pub fn columns(&self) -> impl Iterator<Item = (&str, CellKind)> {
@@ -73,7 +79,7 @@ impl Gauged {
             .or_else(|| Some(of_attribute?(run.as_ref()?, self.attribute)))
             .or_else(|| Some(of_flocks?(flocks.as_ref()?)))
             .or_else(|| Some(of_individuals?(individuals, *wrap)));
-        value.filter(|value| !value.is_nan())
+        value.filter(|value| !value.is_nan() && !self.is_blank)
     }
 
     pub fn cell<'a>(&self, value: Option<f64>) -> Cell<'a> {

@@ -26,7 +26,7 @@ pub(super) const MEASURES: &[Measure] = &[
         .of_run(|run| run.mean(run.metrics.polarisation))
         .of_individuals(|all, _| order::polarisation(all)),
     measure("polarisation_std").of_run(|run| run.mean(run.metrics.polarisation)).over_time(Deviation).only_in(&[Sweep]),
-    measure("milling").of_run(|run| run.mean(run.metrics.milling)).of_individuals(order::milling),
+    measure("milling").of_run(|run| run.mean(run.metrics.milling)).of_individuals(order::milling).crossing_edges(),
     measure("mean_speed")
         .of_run(|run| run.mean(run.metrics.mean_speed))
         .of_individuals(|all, _| order::mean_speed(all)),
@@ -36,7 +36,10 @@ pub(super) const MEASURES: &[Measure] = &[
         mean => run.mean(mean),
     }),
     measure("sampled").whole(Int32).of_run(|run| run.metrics.sampled.into()).only_in(&[Run]),
-    measure("nearest_distance").of_run(|run| run.nearest_distance.into()).of_individuals(order::nearest_distance),
+    measure("nearest_distance")
+        .of_run(|run| run.nearest_distance.into())
+        .of_individuals(order::nearest_distance)
+        .crossing_edges(),
     measure("sampled").whole(Int32).of_run(|run| run.most_sampled.into()).over_time(Last).only_in(&[Sweep]),
     measure("worms_eaten").whole(Int64).of_run(|run| run.worms_eaten as f64).over_time(Growth),
     measure("catches").whole(Int64).of_run(|run| run.catches as f64).over_time(Growth),

@@ -70,6 +70,7 @@ pub(super) struct Measure {
     pub over_time: OverTime,
     pub tables: &'static [Tabulated],
     pub least_dimensions: usize,
+    pub crosses_edges: bool,
 }
 
 /// A measure that every table has, if it can find the value. A sweep has its mean over time.
@@ -85,6 +86,7 @@ pub(super) const fn measure(name: &'static str) -> Measure {
         over_time: OverTime::Mean,
         tables: &[Tabulated::Run, Tabulated::Sweep, Tabulated::Recording],
         least_dimensions: 2,
+        crosses_edges: false,
     }
 }
 
@@ -125,6 +127,11 @@ impl Measure {
 
     pub const fn only_in(self, tables: &'static [Tabulated]) -> Self {
         Self { tables, ..self }
+    }
+
+    /// It takes offsets across the edges that wrap, so it has no value where those are unknown.
+    pub const fn crossing_edges(self) -> Self {
+        Self { crosses_edges: true, ..self }
     }
 
     pub const fn only_in_3d(self) -> Self {

@@ -27,12 +27,17 @@ impl Survey {
             Warning::new(WarningKind::Ignored, "positions", message)
         };
         let mut warnings: Vec<_> = recording.complete(options)?.into_iter().map(left_out).collect();
+        let mut gauge = Gauge::new(Tabulated::Recording, recording.dimensions(), &[], link_distance);
         if let Some(crossing) = &recording.crossing {
-            // The sides would cut flocks in two. Arrays are in open space unless their caller says otherwise.
-            if link_distance.is_some() && recording.is_from_a_table() {
-                return Err(crossing.clone());
-            }
-            let message = format!("they are in open space, but {crossing}");
+            // Arrays are in open space unless their caller says otherwise.
+            let message = match (recording.is_from_a_table(), link_distance) {
+                (false, _) => format!("they are in open space, but {crossing}"),
+                (true, None) => {
+                    gauge.leave_out_edges();
+                    format!("those that need the box's size are left empty, since {crossing}")
+                }
+                (true, Some(_)) => return Err(crossing.clone()),
+            };
             warnings.push(Warning::new(WarningKind::Ignored, "distances", message));
         }
         let message = match recording.counts() {
@@ -47,7 +52,6 @@ impl Survey {
         warnings.extend(message.map(|message| Warning::new(WarningKind::Ignored, "velocities", message)));
         let has_whole_frames =
             (0..recording.frames().len()).map(|place| recording.step(place)).all(|step| step as u64 as f64 == step);
-        let gauge = Gauge::new(Tabulated::Recording, recording.dimensions(), &[], link_distance);
         Ok(Self { recording, gauge, has_whole_frames, warnings })
     }
 

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Error, error::require_at_most, max_boids, population::Planes, stages::require_room_for_worms};
 use crate::{
+    cores,
     gpu::{Gpu, largest_buffer},
     scenario::Scenario,
     state::{
@@ -42,7 +43,8 @@ fn check_state(scenario: &Scenario, state: &State) -> Result<(), Error> {
         let is_lost = boid.target.is_some_and(|index| index as usize >= state.worms.len());
         in_column.or(is_lost.then_some(("target", "is not among the worms")))
     };
-    if let Some((id, (column, fault))) = state.boids.iter().find_map(|boid| Some((boid.id, fault(boid)?))) {
+    let faults = cores::map_parts(&state.boids, |part| part.iter().find_map(|boid| Some((boid.id, fault(boid)?))));
+    if let Some((id, (column, fault))) = faults.into_iter().flatten().next() {
         return Err(Error::State(format!("boid {id}: its {column} {fault}")));
     }
     if !state.boids.is_sorted_by(|a, b| a.id < b.id) {

@@ -89,7 +89,12 @@ impl State {
     /// Gives each species the count that it has here.
     pub(crate) fn count_into(&self, scenario: &mut Scenario) {
         for (index, species) in scenario.species.values_mut().enumerate() {
-            species.count = self.boids.iter().filter(|boid| boid.species == index).count() as u32;
+            species.count = self.count(|boid| boid.species == index) as u32;
         }
+    }
+
+    /// How many of its boids are so.
+    pub(crate) fn count(&self, is_so: impl Fn(&Boid) -> bool + Sync) -> usize {
+        crate::cores::map_parts(&self.boids, |part| part.iter().filter(|boid| is_so(boid)).count()).iter().sum()
     }
 }

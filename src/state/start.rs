@@ -3,7 +3,10 @@
 use glam::Vec3;
 
 use super::{Boid, Purpose, Random, State, own_factor};
-use crate::scenario::{ObstacleTree, Scenario, Solid, Start, Varying, Vector};
+use crate::{
+    cores,
+    scenario::{ObstacleTree, Scenario, Solid, Start, Varying, Vector},
+};
 
 /// How often a place inside an obstacle or under a terrain is drawn again. The first step moves out of obstacles
 /// whoever is left.
@@ -14,12 +17,20 @@ const HEADING_SPREAD: f32 = 0.5;
 impl State {
     /// The seeded start of a valid scenario.
     pub fn start(scenario: &Scenario) -> Self {
-        let mut boids = Vec::with_capacity(scenario.total_count() as usize);
+        let (mut members, mut end) = (Vec::new(), 0);
         for (index, species) in scenario.species.values().enumerate() {
-            let (starter, first_id) = (Starter::new(scenario, index), boids.len() as u32);
-            boids.extend((0..species.count).map(|rank| starter.boid(first_id + rank, rank)));
+            members.push((end..end + species.count, Starter::new(scenario, index)));
+            end += species.count;
         }
-        let mut state = Self::from_boids(boids);
+        let boids = cores::collect(end as usize, |part| {
+            let mut boids = Vec::with_capacity(part.len());
+            for (ids, starter) in &members {
+                let in_part = ids.start.max(part.start as u32)..ids.end.min(part.end as u32);
+                boids.extend(in_part.map(|id| starter.boid(id, id - ids.start)));
+            }
+            boids
+        });
+        let mut state = Self { boids, ..Self::default() };
         state.complete_attributes(scenario);
         state
     }

@@ -149,13 +149,37 @@ fn each_colour_mode_differs_and_drawing_changes_nothing() {
     let meadow = changed(&Scenario::preset("meadow").unwrap().scaled_to(800), &["worms.rate=0.3"]);
     let mut simulation = run(&meadow, 80);
     let (before, mut pictures) = (state_of(&simulation), Vec::new());
-    for mode in ["species", "heading", "speed", "force", "effort", "crowding", "fed", "alarm"] {
+    for mode in ["species", "heading", "speed", "force", "effort", "crowding", "fed", "alarm", "flock"] {
         simulation.set_scenario(&changed(&meadow, &[&format!("look.colour_by={mode}")])).unwrap();
         let picture = picture(&simulation, 320, 180);
         assert!(!pictures.contains(&picture), "{mode}");
         pictures.push(picture);
     }
     assert!(state_of(&simulation) == before);
+}
+
+#[test]
+fn the_boids_of_a_flock_share_a_hue_that_follows_the_link() {
+    let row = scenario(
+        "world.size = [100, 20]
+        species.boid = { count = 5, look = { shape = 'triangle', length = 8, colour = '#ffffff' } }
+        look = { colour_by = 'flock', link = 11 }",
+    );
+    let places = [5, 95, 30, 40, 60];
+    let mut simulation = run_from(&row, &flat_state(&places.map(|x| [x as f32, 10.0, 1.0, 0.0])), 0);
+    let mut colours = |link: &str| {
+        simulation.set_scenario(&changed(&row, &[link])).unwrap();
+        let picture = picture(&simulation, 400, 80);
+        let view = Frame::new(&row, 400, 80).projection(&row);
+        places.map(|x| {
+            let pixel = view.pixel_of(Vec3::new(x as f32, 10.0, 0.0)).unwrap().as_uvec2();
+            picture.pixels[(400 * pixel.y + pixel.x) as usize]
+        })
+    };
+    let [first, across_the_edge, second, third, alone] = colours("look.link=11");
+    assert_eq!([across_the_edge, third, alone], [first, second, [255; 4]]);
+    assert_ne!(first, second);
+    assert_eq!(colours("look.link=21"), [first, first, second, second, second]);
 }
 
 /// Each of these boids adds less than one unit to a pixel's sums.

@@ -49,7 +49,7 @@ fn margins_narrow_before_they_fill_a_smaller_world() {
 
 #[test]
 fn a_tenth_informed_steer_the_group_and_none_informed_do_not() {
-    // The mean heading along the wanted one, for several seeds and directions.
+    // The mean heading along the wanted one, for several seeds and directions. It wavers, so it is taken over time.
     let agreements = |share: f32| -> Vec<f32> {
         let agreement = |seed: u8| {
             let degrees = 45.0 * f32::from(seed) - 180.0;
@@ -59,10 +59,14 @@ fn a_tenth_informed_steer_the_group_and_none_informed_do_not() {
                 format!("parameters.direction={degrees}"),
             ];
             let leaders = changed(&Scenario::preset("leaders").unwrap(), &settings.each_ref().map(String::as_str));
-            let group = run(&leaders, 1000).read_metrics().wait().unwrap()[0];
-            let (sine, cosine) = degrees.to_radians().sin_cos();
-            assert_eq!(group.count, 100);
-            group.heading.dot(Vec3::new(cosine, -sine, 0.0))
+            let (mut simulation, (sine, cosine)) = (run(&leaders, 950), degrees.to_radians().sin_cos());
+            let headings = (0..11).map(|_| {
+                simulation.run(50).unwrap();
+                let group = simulation.read_metrics().wait().unwrap()[0];
+                assert_eq!(group.count, 100);
+                group.heading
+            });
+            headings.sum::<Vec3>().dot(Vec3::new(cosine, -sine, 0.0)) / 11.0
         };
         (0..8).map(agreement).collect()
     };

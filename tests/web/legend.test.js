@@ -57,6 +57,7 @@ const HUNT =
 for (const [what, flags, words] of [
   ["gold, worms and obstacles", `${WORMS} ${ROCK}`, "fed, worm, obstacle"],
   ["alarm, and a hunter's gold", `${HUNT} --set look.colour_by=alarm`, "predator in sight, predator close, fed"],
+  ["flocks", "--set look.colour_by=flock", "a hue for each flock"],
   ["a ramp", "--set look.colour_by=speed", "speed: 1 2"],
   ["an attribute that one species lacks", "--set look.colour_by=age", "age: 2 8"],
 ]) {

@@ -62,7 +62,7 @@ impl TableFile {
     pub fn add_rows<'a>(
         &mut self,
         [rows, columns]: [usize; 2],
-        cell: impl Fn(usize, usize) -> Cell<'a>,
+        cell: impl Fn(usize, usize) -> Cell<'a> + Sync,
     ) -> io::Result<()> {
         match self {
             Self::Csv(file) => {

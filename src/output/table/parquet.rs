@@ -3,25 +3,30 @@
 use std::{
     fs::File,
     io::{Error, Result},
+    ops::Range,
     path::Path,
     sync::Arc,
 };
 
 use parquet::{
     basic::Compression,
-    column::writer::{ColumnCloseResult, ColumnWriterImpl},
+    column::writer::{ColumnCloseResult, ColumnWriter, get_column_writer, get_typed_column_writer},
     data_type::{ByteArray, ByteArrayType, DataType, DoubleType, FloatType, Int32Type, Int64Type},
     file::{
         metadata::KeyValue,
         properties::{EnabledStatistics, WriterProperties, WriterPropertiesBuilder},
         reader::{FileReader, SerializedFileReader},
-        writer::SerializedFileWriter,
+        writer::{SerializedFileWriter, SerializedPageWriter, TrackedWrite},
     },
-    schema::{parser::parse_message_type, types::Type},
+    schema::{
+        parser::parse_message_type,
+        types::{ColumnDescPtr, SchemaDescriptor, Type},
+    },
 };
 
 use super::Schema;
 use crate::{
+    cores,
     output::OutputFile,
     state::{Cell, CellKind, WRAP_IN_PARQUET},
 };
@@ -35,11 +40,20 @@ const CLOSED: &str = "the Parquet file is closed";
 pub(crate) struct ParquetTable {
     /// `None` once the footer is written.
     writer: Option<SerializedFileWriter<OutputFile>>,
-    columns: Vec<Cells>,
-    rows: usize,
+    kinds: Vec<CellKind>,
+    waiting: Group,
     /// How many of its row groups have been secured.
     secured: usize,
 }
+
+/// The rows of one row group.
+struct Group {
+    columns: Vec<Cells>,
+    rows: usize,
+}
+
+/// The bytes of each column of a row group, with what the file's index says of it.
+type Encoded = Vec<(bytes::Bytes, ColumnCloseResult)>;
 
 enum Cells {
     Int32(Vec<i32>),
@@ -50,7 +64,60 @@ enum Cells {
     Text(Vec<ByteArray>),
 }
 
+impl Group {
+    fn new(kinds: &[CellKind]) -> Self {
+        Self { columns: kinds.iter().map(|&kind| declaration("", kind).1).collect(), rows: 0 }
+    }
+
+    fn add<'a>(&mut self, rows: Range<usize>, cell: &impl Fn(usize, usize) -> Cell<'a>) -> Result<()> {
+        for first in rows.clone().step_by(ROWS_AT_ONCE) {
+            for (index, column) in self.columns.iter_mut().enumerate() {
+                (first..rows.end.min(first + ROWS_AT_ONCE)).try_for_each(|row| column.push(cell(row, index)))?;
+            }
+        }
+        self.rows += rows.len();
+        Ok(())
+    }
+
+    fn encode(&self, schema: &SchemaDescriptor, properties: &Arc<WriterProperties>) -> Result<Encoded> {
+        let encode = |(cells, column): (&Cells, &ColumnDescPtr)| {
+            let mut bytes = TrackedWrite::new(Vec::new());
+            let pages = Box::new(SerializedPageWriter::new(&mut bytes));
+            let closed = cells.write(get_column_writer(column.clone(), properties.clone(), pages))?;
+            Ok((bytes.into_inner()?.into(), closed))
+        };
+        self.columns.iter().zip(schema.columns()).map(encode).collect()
+    }
+}
+
 impl Cells {
+    fn write(&self, column: ColumnWriter<'_>) -> Result<ColumnCloseResult> {
+        fn typed<T: DataType>(
+            column: ColumnWriter<'_>,
+            cells: &[T::T],
+            levels: Option<&[i16]>,
+        ) -> Result<ColumnCloseResult> {
+            let mut column = get_typed_column_writer::<T>(column);
+            column.write_batch(cells, levels, None)?;
+            Ok(column.close()?)
+        }
+        match self {
+            Self::Int32(cells) => typed::<Int32Type>(column, cells, None),
+            Self::Int64(cells) => typed::<Int64Type>(column, cells, None),
+            Self::Float(cells) => typed::<FloatType>(column, cells, None),
+            Self::Measure(cells) => {
+                let levels: Vec<_> = cells.iter().map(|cell| i16::from(!cell.is_nan())).collect();
+                typed::<FloatType>(
+                    column,
+                    &Vec::from_iter(cells.iter().copied().filter(|cell| !cell.is_nan())),
+                    Some(&levels),
+                )
+            }
+            Self::Double(cells) => typed::<DoubleType>(column, cells, None),
+            Self::Text(cells) => typed::<ByteArrayType>(column, cells, None),
+        }
+    }
+
     #[inline(always)]
     fn push(&mut self, cell: Cell<'_>) -> Result<()> {
         match (self, cell) {
@@ -72,29 +139,32 @@ impl Cells {
 impl ParquetTable {
     pub fn new(file: OutputFile, Schema { columns, wrap, .. }: &Schema, earlier: Option<&Path>) -> Result<Self> {
         let (schema, properties) = (schema(columns)?, properties(columns));
-        let columns = columns.iter().map(|(name, kind)| declaration(name, *kind).1).collect();
+        let kinds: Vec<_> = columns.iter().map(|&(_, kind)| kind).collect();
         let mut writer = SerializedFileWriter::new(file, Arc::new(schema), Arc::new(properties))?;
         wrap.inspect(|wrap| {
             writer.append_key_value_metadata(KeyValue::new(WRAP_IN_PARQUET.to_owned(), wrap.to_string()))
         });
         earlier.map(|earlier| copy_row_groups(&File::open(earlier)?, &mut writer)).transpose()?;
-        Ok(Self { writer: Some(writer), columns, rows: 0, secured: 0 })
+        Ok(Self { writer: Some(writer), waiting: Group::new(&kinds), kinds, secured: 0 })
     }
 
-    /// `cell` takes a row and a column.
-    pub fn add_rows<'a>(&mut self, count: usize, cell: impl Fn(usize, usize) -> Cell<'a>) -> Result<()> {
+    /// `cell` takes a row and a column. The groups that fill up are encoded on all cores.
+    pub fn add_rows<'a>(&mut self, count: usize, cell: impl Fn(usize, usize) -> Cell<'a> + Sync) -> Result<()> {
         let mut first = 0;
-        while first < count {
-            if self.rows == ROWS_PER_GROUP {
-                self.write_group()?;
+        while self.waiting.rows + count - first >= ROWS_PER_GROUP {
+            let (mut full, cores) = (Vec::new(), cores::count());
+            while full.len() < cores && self.waiting.rows + count - first >= ROWS_PER_GROUP {
+                let rows = first..first + ROWS_PER_GROUP - self.waiting.rows;
+                first = rows.end;
+                full.push((std::mem::replace(&mut self.waiting, Group::new(&self.kinds)), rows));
             }
-            let rows = first..count.min(first + ROWS_AT_ONCE.min(ROWS_PER_GROUP - self.rows));
-            for (index, column) in self.columns.iter_mut().enumerate() {
-                rows.clone().try_for_each(|row| column.push(cell(row, index)))?;
-            }
-            (first, self.rows) = (rows.end, self.rows + rows.len());
+            let writer = self.writer.as_mut().ok_or_else(|| Error::other(CLOSED))?;
+            let (schema, properties) = (writer.schema_descr(), writer.properties());
+            let encode =
+                |(mut group, rows): (Group, _)| group.add(rows, &cell).and_then(|()| group.encode(schema, properties));
+            cores::map(full, encode).into_iter().try_for_each(|encoded| append(writer, encoded?))?;
         }
-        Ok(())
+        self.waiting.add(first..count, &cell)
     }
 
     /// A file can't be read without the index at its end, so this gives the part of that which is new.
@@ -114,25 +184,13 @@ impl ParquetTable {
     }
 
     fn write_group(&mut self) -> Result<()> {
-        if std::mem::take(&mut self.rows) == 0 {
+        let group = std::mem::replace(&mut self.waiting, Group::new(&self.kinds));
+        if group.rows == 0 {
             return Ok(());
         }
-        let mut group = self.writer.as_mut().ok_or_else(|| Error::other(CLOSED))?.next_row_group()?;
-        for cells in &mut self.columns {
-            let mut column =
-                group.next_column()?.ok_or_else(|| Error::other("the Parquet schema has too few columns"))?;
-            match cells {
-                Cells::Int32(cells) => drain_into(column.typed::<Int32Type>(), cells),
-                Cells::Int64(cells) => drain_into(column.typed::<Int64Type>(), cells),
-                Cells::Float(cells) => drain_into(column.typed::<FloatType>(), cells),
-                Cells::Measure(cells) => drain_with_nulls(column.typed::<FloatType>(), cells),
-                Cells::Double(cells) => drain_into(column.typed::<DoubleType>(), cells),
-                Cells::Text(cells) => drain_into(column.typed::<ByteArrayType>(), cells),
-            }?;
-            column.close()?;
-        }
-        group.close()?;
-        Ok(())
+        let writer = self.writer.as_mut().ok_or_else(|| Error::other(CLOSED))?;
+        let encoded = group.encode(writer.schema_descr(), writer.properties())?;
+        append(writer, encoded)
     }
 }
 
@@ -143,16 +201,10 @@ impl Drop for ParquetTable {
     }
 }
 
-fn drain_into<T: DataType>(column: &mut ColumnWriterImpl<'_, T>, cells: &mut Vec<T::T>) -> Result<()> {
-    column.write_batch(cells, None, None)?;
-    cells.clear();
-    Ok(())
-}
-
-fn drain_with_nulls(column: &mut ColumnWriterImpl<'_, FloatType>, cells: &mut Vec<f32>) -> Result<()> {
-    let levels: Vec<_> = cells.iter().map(|cell| i16::from(!cell.is_nan())).collect();
-    column.write_batch(&cells.drain(..).filter(|cell| !cell.is_nan()).collect::<Vec<_>>(), Some(&levels), None)?;
-    Ok(())
+fn append(writer: &mut SerializedFileWriter<OutputFile>, encoded: Encoded) -> Result<()> {
+    let mut group = writer.next_row_group()?;
+    encoded.into_iter().try_for_each(|(bytes, closed)| group.append_column(&bytes, closed))?;
+    Ok(group.close().map(drop)?)
 }
 
 /// Measured numbers never repeat, so a dictionary or compression would take most of the time and save nothing. Nor

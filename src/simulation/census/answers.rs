@@ -6,7 +6,7 @@ use glam::{DMat3, DVec2, DVec3};
 
 use super::{
     Census, Findings, Linking, Member, Questions, RECORDS,
-    passes::{BINS, MOST_LISTED},
+    passes::{BINS, BINS_PER_RECORD, MOST_LISTED},
 };
 use crate::{
     Readback, Simulation,
@@ -20,7 +20,6 @@ use crate::{
 const OF_SPACING: usize = from_shader!("census/findings", OF_SPACING);
 const OF_SHAPE: usize = from_shader!("census/findings", OF_SHAPE);
 const OF_CORRELATION: usize = from_shader!("census/findings", OF_CORRELATION);
-const BINS_PER_RECORD: usize = from_shader!("census/correlation", BINS_PER_RECORD);
 const HEADING: usize = from_shader!("census/shape", HEADING);
 const VELOCITY: usize = from_shader!("census/shape", VELOCITY);
 const PLACE: usize = from_shader!("census/shape", PLACE);
@@ -30,7 +29,7 @@ const PRODUCTS: usize = from_shader!("census/shape", PRODUCTS);
 /// Keeps the buffers of a census for the next one. An answer that is on its way may yet need its sorted copy, so there
 /// are as many as are asked for at once.
 #[derive(Debug, Default)]
-pub(crate) struct Censuses(Vec<Arc<Census>>);
+pub(crate) struct Censuses(pub(super) Vec<Arc<Census>>);
 
 /// About one species in one world.
 pub(in crate::simulation) struct Answer {
@@ -162,7 +161,7 @@ impl Report<'_> {
         let growing = |bin: u32| (longest / link).max(1.0).powf(f64::from(bin) / f64::from(BINS));
         let edge = |bin: u32| if bin == 0 { 0.0 } else { link * growing(bin).max(bin.into()) };
         let point = |bin: u32| {
-            let (record, place) = (bin as usize / BINS_PER_RECORD, bin as usize % BINS_PER_RECORD);
+            let (record, place) = ((bin / BINS_PER_RECORD) as usize, (bin % BINS_PER_RECORD) as usize);
             let sums = self.totals[OF_CORRELATION + record].sums(4 * place);
             let [products, pairs] = [sums.x + sums.z / ONE, sums.y + sums.w / ONE];
             (pairs > 0.0).then(|| DVec2::new(edge(bin).midpoint(edge(bin + 1)), products / pairs))

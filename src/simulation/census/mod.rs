@@ -12,6 +12,8 @@
 mod answers;
 mod marks;
 mod passes;
+#[cfg(test)]
+mod tests;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use answers::Censuses;

@@ -14,6 +14,7 @@ use crate::{
 
 pub(super) const MOST_LISTED: u32 = from_shader!("census/findings", MOST_LISTED);
 pub(super) const BINS: u32 = from_shader!("census/correlation", BINS);
+pub(super) const BINS_PER_RECORD: u32 = from_shader!("census/correlation", BINS_PER_RECORD);
 const MEMBERS_PER_THREAD: u32 = from_shader!("census/flocks", RUN);
 const LINKING_WORK: u32 = from_shader!("census/flocks", MOST_WORK);
 const IN_GRID: u32 = from_shader!("census/spacing", IN_GRID);
@@ -169,14 +170,15 @@ impl Segment<'_> {
             self.reducing("census/members", "list_members", &setup.clone().flag(Flag::IS_LARGE, is_large)),
         ];
         if is_large {
-            // How many pairs each listed member has in a bin. A GPU draws many in the time that it takes to begin.
-            let turns = if self.build.kernels == Kernels::Gpu { 16 } else { 2 };
+            // A GPU draws many pairs in the time that it takes to begin, and so gets a finer estimate.
+            let drawing = BINS_PER_RECORD * WORKGROUP_SIZE * if self.build.kernels == Kernels::Gpu { 16 } else { 1 };
             let round = |round| self.reducing("census/shape", "find_farthest", &Setup::default().whole("round", round));
             passes
                 .extend(self.world.scenario.world.wraps().then(|| self.pass("census/members", "find_cuts", 1, &setup)));
             passes.extend([round(0), round(1), self.reducing("census/shape", "sum_moments", &setup)]);
-            let correlating = setup.clone().whole("turns", turns);
-            passes.push(self.pass("census/correlation", "correlate", BINS * WORKGROUP_SIZE, &correlating));
+            let correlate =
+                |round| self.pass("census/correlation", "correlate", drawing, &setup.clone().whole("round", round));
+            passes.extend((0..BINS / BINS_PER_RECORD).map(correlate));
             passes.push(self.reducing("census/shape", "list_outermost", &setup));
         }
         passes.push(self.pass("census/members", "copy_members", self.count().min(MOST_LISTED), &setup));

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use glam::Vec3;
 
 use crate::{
-    Warning, WarningKind,
+    Warning, WarningKind, cores,
     digits::roughly,
     scenario::{Edges, ObstacleTree, Scenario},
     simulation::{Error, population::in_world},
-    state::State,
+    state::{Boid, State},
 };
 
 #[derive(Clone, Debug)]
@@ -34,13 +34,7 @@ impl Baseline {
     pub fn new(scenario: &Scenario, state: &State) -> Result<Self, Error> {
         // These are the settings that the last step left the boids under.
         let scenario = &*scenario.at(state.step.saturating_sub(1) as f64);
-        let mut envelopes = vec![Envelope::default(); scenario.species.len()];
-        for boid in &state.boids {
-            let (envelope, speed) = (&mut envelopes[boid.species], f64::from(boid.velocity.length()));
-            envelope.mean_speed += speed / f64::from(scenario.species[boid.species].count);
-            envelope.top_speed = envelope.top_speed.max(speed);
-            envelope.farthest = envelope.farthest.max(in_world(scenario, *boid).position.abs().max_element());
-        }
+        let envelopes: Vec<_> = (0..scenario.species.len()).map(|index| Envelope::of(scenario, state, index)).collect();
         if state.step == 0 {
             for (index, envelope) in envelopes.iter().enumerate() {
                 check_resolution(scenario, index, envelope)?;
@@ -53,9 +47,36 @@ impl Baseline {
     }
 }
 
+impl Envelope {
+    fn of(scenario: &Scenario, state: &State, species: usize) -> Self {
+        let count = f64::from(scenario.species[species].count);
+        let of_boid = |boid: &Boid| {
+            let (speed, position) = (f64::from(boid.velocity.length()), in_world(scenario, *boid).position);
+            Self { mean_speed: speed / count, top_speed: speed, farthest: position.abs().max_element() }
+        };
+        let of_part = |part: &[Boid]| members(part, species).map(of_boid).fold(Self::default(), Self::and);
+        cores::map_parts(&state.boids, of_part).into_iter().fold(Self::default(), Self::and)
+    }
+
+    /// Of two shares of one species.
+    fn and(self, other: Self) -> Self {
+        Self {
+            mean_speed: self.mean_speed + other.mean_speed,
+            top_speed: self.top_speed.max(other.top_speed),
+            farthest: self.farthest.max(other.farthest),
+        }
+    }
+}
+
+fn members(boids: &[Boid], species: usize) -> impl Iterator<Item = &Boid> {
+    boids.iter().filter(move |boid| boid.species == species)
+}
+
 fn median_speed(state: &State, species: usize) -> f64 {
-    let members = state.boids.iter().filter(|boid| boid.species == species);
-    let mut speeds: Vec<f32> = members.map(|boid| boid.velocity.length()).filter(|&speed| speed > 0.0).collect();
+    let of_part = |part: &[Boid]| {
+        Vec::from_iter(members(part, species).map(|boid| boid.velocity.length()).filter(|&speed| speed > 0.0))
+    };
+    let mut speeds = cores::map_parts(&state.boids, of_part).concat();
     let Some(last) = speeds.len().checked_sub(1) else { return 0.0 };
     (*speeds.select_nth_unstable_by(last / 2, f32::total_cmp).1).into()
 }
@@ -100,9 +121,8 @@ fn outside_the_world(scenario: &Scenario, state: &State) -> Option<Warning> {
         _ => "wrapped or mirrored",
     };
     let (size, places) = (scenario.world.size.to_vec3(), state.boids.iter().map(|boid| boid.position));
-    let is_outside =
-        |place: &Vec3| (place.cmplt(Vec3::ZERO) | place.cmpgt(size)).bitmask() & (wrapping | bouncing) != 0;
-    let outside = places.clone().filter(is_outside).count();
+    let is_outside = |place: Vec3| (place.cmplt(Vec3::ZERO) | place.cmpgt(size)).bitmask() & (wrapping | bouncing) != 0;
+    let outside = state.count(|boid| is_outside(boid.position));
     if outside == 0 {
         return None;
     }
@@ -129,8 +149,7 @@ fn inside_obstacles(scenario: &Scenario, state: &State) -> Option<Warning> {
         return None;
     }
     let obstacles = ObstacleTree::new(scenario.solids(), &[]);
-    let places = state.boids.iter().map(|boid| in_world(scenario, *boid).position);
-    let inside = places.filter(|&place| obstacles.contains(place)).count();
+    let inside = state.count(|boid| obstacles.contains(in_world(scenario, *boid).position));
     let message =
         format!("{inside} of {} boids start inside one, and the first step moves them out", state.boids.len());
     (inside > 0).then(|| Warning::new(WarningKind::Changed, "obstacles", message))

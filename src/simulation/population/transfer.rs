@@ -8,6 +8,7 @@ use super::{
     words_per_slot,
 };
 use crate::{
+    cores,
     gpu::{Gpu, Query},
     scenario::{Edges, Scenario},
     simulation::shared::{NEIGHBOUR_BITS, NONE},
@@ -51,15 +52,24 @@ impl Population {
 
     /// `next_slots` has each species' first.
     fn write_world(&self, gpu: &Gpu, scenario: &Scenario, boids: &[Boid], mut next_slots: Vec<u32>, first_id: u32) {
+        let dimensions = self.dimensions;
         for chunk in boids.chunks(UPLOAD_CHUNK) {
             for (species, slot) in next_slots.iter_mut().enumerate() {
-                let members = chunk.iter().filter(|boid| boid.species == species);
-                let members: Vec<Boid> = members.map(|boid| in_world(scenario, *boid)).collect();
-                self.write_slots(gpu, *slot, &members);
-                *slot += members.len() as u32;
+                let of_part = |part: &[Boid]| {
+                    let members = part.iter().filter(|boid| boid.species == species);
+                    let members: Vec<Boid> = members.map(|boid| in_world(scenario, *boid)).collect();
+                    (members.len() as u32, slot_words(&members, dimensions))
+                };
+                for (count, words) in cores::map_parts(chunk, of_part) {
+                    self.write_words(gpu, *slot, &words);
+                    *slot += count;
+                }
             }
             // A new buffer is zeroed, and ids may lie far apart.
-            if stored_columns().any(|(column, _)| chunk.iter().any(|boid| (column.get)(boid) != Words::default())) {
+            let has_stored = |part: &[Boid]| {
+                stored_columns().any(|(column, _)| part.iter().any(|boid| (column.get)(boid) != Words::default()))
+            };
+            if cores::map_parts(chunk, has_stored).contains(&true) {
                 self.write_stored(gpu, first_id, chunk);
             }
             if chunk.len() == UPLOAD_CHUNK {
@@ -70,11 +80,12 @@ impl Population {
 
     /// Writes `boids` to the slots from `first` on.
     pub(super) fn write_slots(&self, gpu: &Gpu, first: u32, boids: &[Boid]) {
-        for (column, buffer, _) in slot_columns() {
-            let stride = words_per_slot(column, self.dimensions);
-            let padded = |boid| (column.get)(boid).into_iter().chain([0]).take(stride);
-            let words: Vec<u32> = boids.iter().flat_map(padded).collect();
-            gpu.write(&self.by_slot[buffer], u64::from(first) * stride as u64, &words);
+        self.write_words(gpu, first, &slot_words(boids, self.dimensions));
+    }
+
+    fn write_words(&self, gpu: &Gpu, first: u32, words: &[Vec<u32>]) {
+        for ((column, buffer, _), words) in slot_columns().zip(words) {
+            gpu.write(&self.by_slot[buffer], u64::from(first) * words_per_slot(column, self.dimensions) as u64, words);
         }
     }
 
@@ -113,13 +124,16 @@ impl Population {
             let order = slots_by_id(by_slot[0], id_limit, 0..slots.last().map_or(0, |slots| slots.end));
             let of_species =
                 |slot: &u32| Boid { species: slots.partition_point(|slots| slots.end <= *slot), ..Boid::default() };
-            let mut boids = Vec::with_capacity(order.len());
-            for slots in order.chunks(DECODE_CHUNK) {
-                let first = boids.len();
-                boids.extend(slots.iter().map(of_species));
-                fill_from_slots(&mut boids[first..], slots, by_slot, dimensions);
-                fill_from_store(&mut boids[first..], word_of);
-            }
+            let boids = cores::collect(order.len(), |part| {
+                let mut boids = Vec::with_capacity(part.len());
+                for slots in order[part].chunks(DECODE_CHUNK) {
+                    let first = boids.len();
+                    boids.extend(slots.iter().map(of_species));
+                    fill_from_slots(&mut boids[first..], slots, by_slot, dimensions);
+                    fill_from_store(&mut boids[first..], word_of);
+                }
+                boids
+            });
             let values = |plane| boids.iter().map(|boid| f32::from_bits(word_of(plane, boid))).collect();
             let attributes = names.into_iter().zip((first_attribute()..).map(values)).collect();
             State { boids, attributes, ..State::default() }
@@ -185,6 +199,19 @@ fn slot_columns() -> impl Iterator<Item = (&'static Column, &'static str, u32)> 
     })
 }
 
+/// What each of `slot_columns` holds for these boids.
+fn slot_words(boids: &[Boid], dimensions: usize) -> Vec<Vec<u32>> {
+    let of_column = |(column, ..): (&Column, _, _)| {
+        let (stride, length) = (words_per_slot(column, dimensions), column.words().min(dimensions));
+        let mut words = vec![0; boids.len() * stride];
+        for (own, boid) in words.chunks_exact_mut(stride).zip(boids) {
+            own[..length].copy_from_slice(&(column.get)(boid)[..length]);
+        }
+        words
+    };
+    slot_columns().map(of_column).collect()
+}
+
 fn gather<const DIMENSIONS: usize, const STRIDE: usize>(bytes: &[u8], slots: &[u32]) -> Vec<f32> {
     let vectors = bytes.as_chunks::<STRIDE>().0;
     let vector = |&slot: &u32| -> [f32; DIMENSIONS] {
@@ -230,7 +257,7 @@ fn words_at(bytes: &[u8], first: usize, length: usize) -> Words {
 /// Wraps a boid into a wrapping world. `offset_to` in the shaders is right only for positions inside the world.
 pub(in crate::simulation) fn in_world(scenario: &Scenario, mut boid: Boid) -> Boid {
     for (axis, &side) in scenario.world.size.iter().enumerate() {
-        if scenario.world.edges_along(axis) == Edges::Wrap {
+        if !(0.0..side as f32).contains(&boid.position[axis]) && scenario.world.edges_along(axis) == Edges::Wrap {
             // Just below zero, the first remainder rounds to `side` itself.
             boid.position[axis] = boid.position[axis].rem_euclid(side as f32) % side as f32;
         }

@@ -180,3 +180,17 @@ fn plots_suit_the_scenario_and_their_table_has_the_flocks_own_numbers() {
     assert!(table.starts_with("step,boid_polarisation,boid_mean_neighbours\n0,"), "{table}");
     assert!(table.ends_with(&format!("\n30,{},{}\n", metrics.polarisation, metrics.mean_neighbours)), "{table}");
 }
+
+#[test]
+fn flocks_are_counted_while_the_boids_are_coloured_by_them() {
+    let mut viewer = Viewer::open("vicsek");
+    for command in [set("look.colour_by", "flock"), set("look.link", 0.4)] {
+        viewer.studio().perform(command);
+        viewer.settle();
+    }
+    viewer.studio().perform(Command::Step(20));
+    viewer.settle();
+    assert!(viewer.shows("Enlarge Flocks") && viewer.shows("Link"));
+    let flocks = viewer.studio().simulation().read_flocks(0.4.try_into().unwrap()).wait().unwrap()[0].count;
+    assert!(flocks > 1 && viewer.studio().player().readings().history.back().unwrap().flocks["boid"] == flocks);
+}

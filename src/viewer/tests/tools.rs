@@ -83,7 +83,7 @@ fn a_path_is_drawn_its_point_is_dragged_and_erasing_an_obstacle_takes_its_track(
     let middle = viewer.scenario().world.size.to_vec3() / 2.0;
     let at = viewer.point_of(middle);
     viewer.stroke(&[at, at + vec2(9.0, 0.0)]);
-    assert!(viewer.scenario().timeline.iter().map(|track| &track.key).eq(["obstacles.0.radius"]));
+    assert_eq!(Vec::from_iter(viewer.scenario().timeline.iter().map(|track| &track.key)), ["obstacles.0.radius"]);
 }
 
 #[test]

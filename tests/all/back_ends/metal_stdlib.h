@@ -110,8 +110,7 @@ void discard_fragment();
 #define ATOMIC(T) struct atomic_##T { T value; atomic_##T() = default; atomic_##T(const atomic_##T&) = delete; }; \
     T atomic_load_explicit(const atomic_##T*, memory_order); void atomic_store_explicit(atomic_##T*, T, memory_order); \
     FETCH(T, exchange) FETCH(T, fetch_add) FETCH(T, fetch_sub) FETCH(T, fetch_min) FETCH(T, fetch_max) \
-    FETCH(T, fetch_or) FETCH(T, fetch_and) FETCH(T, fetch_xor) \
-    bool atomic_compare_exchange_weak_explicit(atomic_##T*, T*, T, memory_order, memory_order);
+    FETCH(T, fetch_or) FETCH(T, fetch_and) FETCH(T, fetch_xor)
 ATOMIC(uint) ATOMIC(int)
 
 enum class access { sample, read };

@@ -209,3 +209,16 @@ fn the_benchmarks_rule_is_the_three_classic_ones() {
         assert!(expected.is_borderline || expected.compare(&built_in, got).is_ok(), "{got:?} is not {expected:?}");
     }
 }
+
+#[test]
+fn the_benchmarks_circles_move_as_flame_gpus_do() {
+    let circles = Scenario::from_file(project_path("benches/scenarios/circles.toml")).unwrap().scaled_to(1000);
+    let [before, after] = [3, 4].map(|steps| state_of(&run(&circles, steps)));
+    for (agent, moved) in before.boids.iter().zip(&after.boids) {
+        let offsets = before.boids.iter().map(|other| (other.position - agent.position).as_dvec3());
+        let near: Vec<_> = offsets.filter(|offset| (1e-9..2.0).contains(&offset.length())).collect();
+        let pull = |offset: &DVec3| 0.05 * (-std::f64::consts::TAU * offset.length() / 2.0).sin() * offset.normalize();
+        let step = near.iter().map(pull).sum::<DVec3>() / near.len().max(1) as f64;
+        assert!(moved.position.as_dvec3().distance(agent.position.as_dvec3() + step) < 2e-6, "{agent:?}");
+    }
+}

@@ -59,10 +59,12 @@ fn the_library_measures_what_the_commands_do() {
     let summary = Summary::of_run(&mut simulation, 0, Sampling::new(30, 10, 5.try_into().unwrap())).unwrap();
     table.sample(&simulation).unwrap();
     simulation.set_scenario(&scenario.scaled_to(70)).unwrap();
-    assert_mentions(&table.sample(&simulation).unwrap_err().to_string(), &["counts have changed"]);
+    table.sample(&simulation).unwrap();
     table.finish().unwrap();
 
-    assert_eq!(folder.read("own.csv"), folder.murmur("run worms --steps 30 --every 30 --metrics -"));
+    let (own, commands) = (folder.read("own.csv"), folder.murmur("run worms --steps 30 --every 30 --metrics -"));
+    let grown = own.strip_prefix(&commands).unwrap();
+    assert!(grown.starts_with("30,") && grown.contains(",70,") && grown.lines().count() == 1, "{grown}");
     let Summary { polarisation, nearest_distance, .. } = summary;
     let row = folder.murmur("sweep worms --steps 30 --burn-in 10 --every 5");
     assert_mentions(&row, &[&format!(",50,{},", polarisation as f32), &format!(",{},", nearest_distance as f32)]);
@@ -78,7 +80,7 @@ fn the_librarys_table_says_which_figures_are_estimates() {
         table.sample(&clump).unwrap();
         Vec::from_iter(table.warnings().iter().map(|warning| warning.subject.clone()))
     };
-    assert_eq!(doubted("neighbour_budget=16"), ["neighbour_budget", "nearest_distance"]);
+    assert_eq!(doubted("neighbour_budget=16"), ["neighbour_budget"]);
     assert_eq!(doubted("neighbour_budget=0"), [""; 0]);
 }
 

@@ -45,12 +45,12 @@ fn the_nearest_is_of_the_own_species_across_the_seam_and_however_far() {
 }
 
 #[test]
-fn a_clump_is_measured_and_its_sampling_is_told() {
+fn a_clump_is_measured_exactly_whatever_the_budget() {
     let folder = Folder::new();
     folder.write("s.csv", "x,y\n".to_owned() + &"5,5\n".repeat(5000));
     for budget in ["", "--set neighbour_budget=2048"] {
         let messages = folder.messages(0, &format!("run vicsek --init s.csv --steps 0 --metrics m.csv {budget}"));
-        assert_eq!(messages.contains("is an estimate"), !budget.is_empty(), "{messages}");
+        assert!(!messages.contains("is an estimate"), "{messages}");
         assert_eq!(numbers(&folder.read("m.csv"), "nearest_distance"), [0.0]);
     }
 }

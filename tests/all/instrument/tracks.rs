@@ -270,5 +270,8 @@ fn a_trajectory_that_has_lost_its_provenance_gives_no_flocks_cut_in_two() {
     let folder = Folder::new();
     folder.write("t.csv", folder.murmur("run vicsek --steps 300 --every 10 --trajectory -"));
     assert_mentions(&folder.messages(2, "measure t.csv --link 1"), &["--wrap"]);
-    assert_mentions(&folder.messages(0, "measure t.csv"), &["in open space", "--wrap"]);
+    assert_mentions(&folder.messages(0, "measure t.csv"), &["left empty", "--wrap"]);
+    let table = folder.murmur("measure t.csv");
+    let first = ["polarisation", "milling", "nearest_distance"].map(|name| numbers(&table, name)[0]);
+    assert_eq!(first.map(f64::is_nan), [false, true, true]);
 }

@@ -63,7 +63,7 @@ for (const preset of ["meadow", "starlings"]) {
     }
     // Opened afresh, so that the boid is inspected.
     await murmur.load(await murmur.scenario());
-    for (const mode of ["species", "heading", "speed", "force", "effort", "crowding", "fed", "alarm"]) {
+    for (const mode of ["species", "heading", "speed", "force", "effort", "crowding", "fed", "alarm", "flock"]) {
       await murmur.set("look.colour_by", mode);
       await murmur.step();
       await frames(page, 2);

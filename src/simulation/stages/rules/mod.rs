@@ -221,13 +221,14 @@ impl SpeciesPasses<'_> {
             Kernels::Gpu => ("step/within", 1),
             Kernels::Cpu => ("step/within_pairs", 2),
         };
-        let most = most_candidates(operations[0]);
+        let all: u64 = self.counts(mask_of(sought)).sum();
+        let most = most_candidates(operations[0]).filter(|&most| all > most.into());
         let has_budget = self.build.budgeted(self.scenario).neighbour_budget.is_some_and(|budget| budget > 0);
         let sampling = |constants: Constants| {
             constants.number("MOST_CANDIDATES", most.unwrap_or(NONE)).flag(Flag::SAMPLES, has_budget || most.is_some())
         };
         let (part, boids) = (Part::of(self.slots()), self.slots().len() as u32);
-        let cost = work::within(self.scenario, self.counts(mask_of(sought)).sum(), operations);
+        let cost = work::within(self.scenario, all, operations);
         let shader = Shader::compute(module, "search", sampling(constants).supplying("visitor", visitor)).named(name);
         let search = Pass::new(shader, boids.div_ceil(boids_per_thread), part, parameters).costing(boids, cost);
         if cfg!(target_arch = "wasm32") {
