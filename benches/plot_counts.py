@@ -10,7 +10,7 @@ DOCS = Path(__file__).parent.parent / "docs"
 def main() -> None:
     table = (DOCS / "performance.md").read_text().split("| sparse-2d, boids |")[1].split("\n\n")[0]
     rows = [[float(cell) for cell in line.strip("|").split("|")] for line in table.splitlines()[2:]]
-    boids, step, _, floor, _ = zip(*rows, strict=True)
+    boids, step, floor = zip(*rows, strict=True)
     figure, axes = plt.subplots(figsize=(6, 3.6), layout="constrained")
     axes.loglog(boids, step, "o-", label="a step of sparse-2d")
     axes.loglog(boids, floor, "--", color="grey", label="copying the state once")

@@ -1,4 +1,4 @@
-//! Times a step beside two baselines, and prints the tables of `docs/performance.md`.
+//! Times a step beside two baselines, and prints the figures of `docs/performance.md`.
 //!
 //! The binary holds all that it needs, so it can be carried to another machine. Its arguments name sections.
 
@@ -184,19 +184,12 @@ fn clumps(gpu: &Gpu) -> Result<()> {
 fn counts(gpu: &Gpu) -> Result<()> {
     let [copy] = race([&mut Copying::new(gpu)])?;
     println!("A buffer copies at {:.1} GB/s.\n", Copying::BYTES as f64 / copy / 1e6);
-    println!("| sparse-2d, boids | Step, ms | Over a million's | Floor, ms | Bytes a boid |\n|---|---|---|---|---|");
-    let mut million = simulation(gpu, "sparse-2d", MILLION)?;
+    println!("| sparse-2d, boids | Step, ms | Floor, ms |\n|---|---|---|");
     for count in [1000, 10_000, 100_000, MILLION, 8 * MILLION, 16 * MILLION, 100 * MILLION] {
         if count <= max_boids(&gpu.device().limits()) {
-            let mut flock = simulation(gpu, "sparse-2d", count)?;
-            let time = if count < 100_000 {
-                [race([&mut flock])?[0], race([&mut million])?[0]]
-            } else {
-                race([&mut flock, &mut million])?
-            };
-            let (floor, bytes) =
-                (copy * 16.0 * f64::from(count) / Copying::BYTES as f64, flock.bytes() as f64 / f64::from(count));
-            println!("| {count} | {} | {} | {} | {bytes:.0} |", brief(time[0]), brief(time[0] / time[1]), brief(floor));
+            let [time] = race([&mut simulation(gpu, "sparse-2d", count)?])?;
+            let floor = copy * 16.0 * f64::from(count) / Copying::BYTES as f64;
+            println!("| {count} | {} | {} |", brief(time), brief(floor));
         }
     }
     Ok(())

@@ -30,11 +30,6 @@ fn is_allowed(sample: Sample, candidates: u32) -> bool {
     @if(!SAMPLES) return true;
 }
 
-// The most that count for a search that has this many candidates.
-fn sample_size(candidates: u32) -> u32 {
-    return select(budget(), candidates, is_allowed(everyone(), candidates));
-}
-
 // Adjacent slots share a sample, and so their reads of memory.
 fn sample_of(candidates: u32, slot: u32) -> Sample {
     let stride = (candidates - 1u) / budget() + 1u;

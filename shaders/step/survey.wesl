@@ -12,9 +12,12 @@ import package::base::enter::enter_world;
 import package::base::ration::{may_look, tally};
 import package::grid::segments::{grid_of_species, nth_species};
 import package::grid::walk::{begin_shared_walk, has_spans, next_span};
-import package::step::sample::sample_size;
+import package::step::sample::{budget, everyone, is_allowed};
 import package::supplied::columns::old_positions;
 import package::supplied::parameters::parameters;
+
+// Among boids at one point a search starts again, and parts each pair. That takes so many times as long.
+const PILE_COST = 3u;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn survey(thread: Thread) {
@@ -24,6 +27,7 @@ fn survey(thread: Thread) {
         return;
     }
     var candidates = 0u;
+    var visits = 0u;
     for (var index = 0u; index < countOneBits(SOUGHT); index++) {
         let species = nth_species(SOUGHT, index);
         let grid = grid_of_species(species);
@@ -31,12 +35,14 @@ fn survey(thread: Thread) {
         while has_spans(walk) {
             let span = next_span(grid, &walk);
             candidates += span.end - span.first;
+            visits = select(visits, candidates, is_allowed(everyone(), candidates));
         }
     }
-    let counted = sample_size(candidates);
-    // A search that samples has first spent up to a budget in vain.
-    let visits = select(counted, 2u * counted, counted < candidates);
-    if may_look(visits, visits - parameters.ration.free, 1u) {
-        tally(thread_index(thread), counted);
+    // One that overruns its budget starts again with a sample.
+    visits += select(0u, budget(), visits < candidates);
+    let next = min(slot + 1u, parameters.part.end - 1u);
+    let cost = visits * select(1u, PILE_COST, (next != slot) & all(old_positions[next] == old_positions[slot]));
+    if may_look(cost, cost - parameters.ration.free, 1u) {
+        tally(thread_index(thread), visits);
     }
 }

@@ -8,8 +8,8 @@ mod meter;
 mod metrics;
 mod numbering;
 mod provenance;
+mod recording_rows;
 mod resumable;
-mod survey;
 mod table;
 mod text;
 mod trajectory;
@@ -25,8 +25,8 @@ pub(crate) use {
     meter::Meter,
     numbering::{NumberedFiles, Numbering},
     provenance::Provenance,
+    recording_rows::RecordingRows,
     resumable::ResumableTable,
-    survey::Survey,
     table::{Schema, TableFile},
     text::{as_text, quoted},
     trajectory::BoidFormat,

@@ -11,7 +11,7 @@ use crate::{
     Warning,
     measures::LinkDistance,
     options::OptionNames,
-    output::{Closed, Provenance, Schema, Survey, TableFile, as_text, extension, quoted},
+    output::{Closed, Provenance, RecordingRows, Schema, TableFile, as_text, extension, quoted},
     scenario::World,
     state::{ColumnNames, Recording, TrackOptions, Wrap},
 };
@@ -35,22 +35,22 @@ pub struct MeasureOptions {
 impl MeasureOptions {
     /// After a stop it gives the rows so far.
     pub fn measure(&self, source: RecordingSource<'_>, watcher: &dyn Watcher) -> Result<Results> {
-        let (mut survey, warnings) = match source {
+        let (mut measured, warnings) = match source {
             RecordingSource::Files(files) => {
                 let (recording, warnings) = self.read(files)?;
-                (self.survey(recording, files.first())?, warnings)
+                (self.rows_of(recording, files.first())?, warnings)
             }
             RecordingSource::Arrays(shape, positions, velocities) => {
                 let recording = Recording::from_arrays(shape, positions, velocities).map_err(bad_input)?;
-                (self.survey(recording, None)?, Vec::new())
+                (self.rows_of(recording, None)?, Vec::new())
             }
         };
-        let (names, frames) = (survey.recording.species().to_vec(), survey.recording.frames().len());
-        let mut results = Results::new(survey.columns().into_iter().map(|(name, _)| name));
+        let (names, frames) = (measured.recording.species().to_vec(), measured.recording.frames().len());
+        let mut results = Results::new(measured.columns().into_iter().map(|(name, _)| name));
         for frame in Headway::new(frames as u64, watcher)?.each(0..frames) {
-            survey.rows(frame, &names).into_iter().for_each(|row| results.add(row.into_iter().map(value)));
+            measured.rows(frame, &names).into_iter().for_each(|row| results.add(row.into_iter().map(value)));
         }
-        Ok(Results { warnings: [warnings, survey.warnings].concat(), ..results })
+        Ok(Results { warnings: [warnings, measured.warnings].concat(), ..results })
     }
 
     /// Gives the recording, its [counts](Recording::counts) as it was read, and whether a stop cut the table short.
@@ -66,20 +66,20 @@ impl MeasureOptions {
         outputs.warnings.extend(warnings);
         let written = |name: &String| if extension(out) == "parquet" { name.clone() } else { quoted(&as_text(name)) };
         let (names, counts): (Vec<_>, _) = (recording.species().iter().map(written).collect(), recording.counts());
-        let mut survey = self.survey(recording, files.first())?;
+        let mut measured = self.rows_of(recording, files.first())?;
 
         outputs.arm(watcher)?;
-        let mut table = TableFile::new(outputs.open(out)?, &Schema::new(out, survey.columns()), None)?;
-        let frames = survey.recording.frames().len();
+        let mut table = TableFile::new(outputs.open(out)?, &Schema::new(out, measured.columns()), None)?;
+        let frames = measured.recording.frames().len();
         let headway = Headway::new(frames as u64, watcher)?;
         let outcome = headway
             .each(0..frames)
-            .try_for_each(|frame| Ok(survey.rows(frame, &names).iter().try_for_each(|row| table.add(row))?));
+            .try_for_each(|frame| Ok(measured.rows(frame, &names).iter().try_for_each(|row| table.add(row))?));
         let is_cut_short = headway.is_cut_short();
-        outputs.warnings.extend(survey.warnings);
+        outputs.warnings.extend(measured.warnings);
         let (ending, closed) = (Ending::of(&outcome, is_cut_short), table.close().map(Closed::File));
         outputs.finish([closed.map_err(Into::into)], outcome, ending, &Provenance::of_call())?;
-        Ok((survey.recording, counts, is_cut_short))
+        Ok((measured.recording, counts, is_cut_short))
     }
 
     fn read(&self, files: &[InputFile]) -> Result<(Recording, Vec<Warning>)> {
@@ -94,11 +94,15 @@ impl MeasureOptions {
         Ok((recording, warnings))
     }
 
-    fn survey(&self, recording: Recording, file: Option<&InputFile>) -> Result<Survey> {
+    fn rows_of(&self, recording: Recording, file: Option<&InputFile>) -> Result<RecordingRows> {
         let Self { frame_rate, wrap, trusts_tracks, names: option_names, .. } = *self;
         let origin = file.map_or(String::new(), |file| format!("{}: ", file.path().display()));
-        Survey::new(recording, self.link_distance, &TrackOptions { frame_rate, wrap, trusts_tracks, option_names })
-            .map_err(|problem| bad_input(origin + &problem))
+        RecordingRows::new(
+            recording,
+            self.link_distance,
+            &TrackOptions { frame_rate, wrap, trusts_tracks, option_names },
+        )
+        .map_err(|problem| bad_input(origin + &problem))
     }
 }
 

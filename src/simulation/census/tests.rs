@@ -73,7 +73,7 @@ fn a_large_flock_is_measured_on_the_gpu_as_in_float64() {
         (scenario("[200, 200]", "wrap", ellipse), 0.9, false),
         (scenario("[200, 200, 200]", "open", ellipsoid), 1.05, false),
         (scenario("[200, 200, 200]", "wrap", ellipsoid), 1.05, false),
-        (scenario("[60, 60]", "wrap", "count = 14000, vision.radius = 3"), 0.9, true),
+        (scenario("[60, 60]", "wrap", "count = 14000, vision.radius = 3"), 0.75, true),
     ];
     for (scenario, link, is_ring) in cases {
         let (found, expected, has_given_up) = compared(&started(&scenario, 30.0, shift), link);

@@ -23,6 +23,8 @@ const SLIDES: u64 = from_shader!("step/obstacles", SLIDES);
 const MARCHES: u64 = from_shader!("step/contact", MARCHES);
 const GRID_CANDIDATES: u64 = from_shader!("step/nearest_grid", GRID_CANDIDATES);
 const CLUMP_COST: u64 = from_shader!("step/nearest_tree", CLUMP_COST);
+/// A browser's submits are short enough to leave room for it.
+const PILE_COST: u64 = if cfg!(target_arch = "wasm32") { 1 } else { from_shader!("step/survey", PILE_COST) };
 
 /// The work of one pass.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -126,7 +128,8 @@ pub(in crate::simulation) type Cost = (f64, Crowding);
 /// Of a radius search with rules of these [operations](crate::scenario::rule::Setup::operations). It looks at up to two
 /// budgets, since one that overruns starts again with a sample.
 pub(in crate::simulation) fn within(scenario: &Scenario, sought: u64, [for_candidate, for_boid]: [u64; 2]) -> Cost {
-    let (weight, most) = (1.0 + of_operations(for_candidate), sought.min(budget(scenario).saturating_mul(2)) as f64);
+    let most = (PILE_COST * sought.min(budget(scenario).saturating_mul(2))) as f64;
+    let weight = 1.0 + of_operations(for_candidate);
     (PER_SEARCH + of_operations(for_boid), Crowding::Search { weight, most, counting: Counting::Surveyed })
 }
 

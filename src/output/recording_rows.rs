@@ -7,14 +7,14 @@ use crate::{
     warning::keep_latest,
 };
 
-pub(crate) struct Survey {
+pub(crate) struct RecordingRows {
     pub recording: Recording,
     gauge: Gauge,
     has_whole_frames: bool,
     pub warnings: Vec<Warning>,
 }
 
-impl Survey {
+impl RecordingRows {
     /// Fills in the velocities that `recording` lacks.
     pub fn new(
         mut recording: Recording,
