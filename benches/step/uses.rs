@@ -115,7 +115,7 @@ fn outputs(gpu: &Gpu) -> Result<()> {
     let labels = [
         "sparse-2d at 200,000 with metrics at every step, over none",
         "Likewise with `--link 0.5`, which makes many small flocks",
-        "Likewise with `--link 0.8`, which makes one of nearly all",
+        "Likewise with `--link 0.8`, which makes one of nearly all, with a weak correlation",
         "With a Parquet trajectory in place of the metrics",
     ];
     labels.into_iter().zip(times).for_each(|(label, time)| ratio_row(label, [time, bare]));

@@ -28,20 +28,22 @@ const BINS = 40u;
 const BINS_PER_RECORD = 5u;
 // In a turn, each listed member draws one pair.
 const TURNS = 2u;
+// Weights are whole numbers, after they are multiplied by this.
+const WEIGHT_SCALE = 16.0;
 
 fn inner_edge(bin: u32) -> f32 {
     let growing = pow(max(longest() / parameters.link, 1.0), f32(bin) / f32(BINS));
     return parameters.link * select(0.0, max(f32(bin), growing), bin > 0u);
 }
 
-// Only the first zero matters, so the bins beyond it are left empty.
+// Only the first zero matters. Two bins below it show how steep it is, and those beyond are left empty.
 fn has_passed_zero() -> bool {
-    var has = false;
+    var below = 0u;
     for (var bin = 0u; bin < parameters.round * BINS_PER_RECORD; bin++) {
         let sums = total(record(OF_CORRELATION + bin / BINS_PER_RECORD), 4u * (bin % BINS_PER_RECORD));
-        has |= sums.x * ONE + sums.z < -0.001;
+        below += u32(sums.x * ONE + sums.z < -0.001);
     }
-    return has;
+    return below >= 2u;
 }
 
 struct Draw {
@@ -111,9 +113,10 @@ fn correlate(thread: Thread) {
             let is_in_bin = (length(offset) >= shell.x) & (length(offset) < shell.y) & ((offset.x >= 0.0) == is_right);
             let is_pair = is_in_bin & (other.slot != slot) & (root_at(other.slot) == flock.root);
             let product = dot(deviation, old_velocities[other.slot] / speed_scale - mean);
-            // Weights run from under 1 to millions, so whole parts and fractions are summed apart.
-            let terms = select(0.0, other.weight, is_pair) * vec2f(product, 1.0);
-            sum = add_whole(sum, vec4i(vec4f(trunc(terms), (terms - trunc(terms)) * ONE)));
+            let weight = select(0.0, round(WEIGHT_SCALE * other.weight), is_pair);
+            // Terms run from far under 1 to millions, so whole parts and fractions are summed apart.
+            let term = weight * product;
+            sum = add_whole(sum, vec4i(vec4f(trunc(term), weight, (term - trunc(term)) * ONE, f32(is_pair))));
         }
     }
     contribute(record(OF_CORRELATION + parameters.round), 4u * (bin % BINS_PER_RECORD), sum);

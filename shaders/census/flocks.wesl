@@ -5,9 +5,10 @@
 import package::base::counters::detect_truncated_loops;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
+import package::base::random::{FOR_SAMPLING, random};
 import package::base::ration::rationed_thread;
 import package::base::space::{LARGEST, offset_to};
-import package::base::types::NONE;
+import package::base::types::{NONE, Grid};
 import package::base::vector::Vector;
 import package::census::findings::findings;
 import package::census::forest::{adopt, join, root_of};
@@ -19,8 +20,15 @@ import package::supplied::parameters::parameters;
 
 // A boid looks at up to this many candidates and spans.
 const MOST_WORK = 2048u;
-// For a picture it looks at up to this many of each span.
+// For a picture it looks at up to this many of each span, within this many rows of cells.
 const SAMPLED_FROM_SPAN = 24u;
+const NEAR_ROWS = 3.0;
+// If the link reaches farther, it looks at this many of each span in some of all the rows. A boid with few near it may
+// be a flock's only link, so it takes more rows.
+const SAMPLED_FROM_FAR_SPAN = 3u;
+const FAR_ROWS = 8u;
+const FAR_ROWS_WHEN_LONELY = 256u;
+const LONELY = 16u;
 // The adjacent slots that one thread of `count_members` takes. They are mostly in one flock, and share its atomics.
 const RUN = 16u;
 
@@ -30,8 +38,8 @@ var<storage, read_write> not_lowest_ids: array<atomic<u32>>;
 // By id: one more than the lowest id of the boid's flock, or 0 if it is alone.
 var<storage, read_write> flock_marks: array<u32>;
 
-fn is_linked(offset: Vector, margin: f32) -> bool {
-    return dot(offset, offset) < margin * parameters.link * parameters.link;
+fn is_within(offset: Vector, radius: f32) -> bool {
+    return dot(offset, offset) < radius * radius;
 }
 
 // The last neighbour that a boid has found, and the one that it has yet to join.
@@ -42,12 +50,12 @@ struct Found {
 
 // Each pair is left to its later slot. So a neighbour that is near the last one is joined to that by one of the two,
 // and needs no atomics here.
-fn link_span(slot: u32, span: Span, stride: u32, found: ptr<function, Found>) {
+fn link_span(slot: u32, span: Span, stride: u32, radius: f32, found: ptr<function, Found>) {
     var other = span.first;
     loop {
         let offset = offset_to(old_positions[slot], old_positions[other]);
-        let is_neighbour = is_linked(offset, 1.0);
-        let is_new = is_neighbour & !is_linked(offset - (*found).offset, 0.999);
+        let is_neighbour = is_within(offset, radius);
+        let is_new = is_neighbour & !is_within(offset - (*found).offset, 0.9995 * radius);
         if is_new & ((*found).to_join != NONE) {
             join(slot, (*found).to_join);
         }
@@ -55,6 +63,34 @@ fn link_span(slot: u32, span: Span, stride: u32, found: ptr<function, Found>) {
         other += stride;
         if other >= span.end {
             break;
+        }
+    }
+}
+
+// Joins some of those in `rows` rows, which are spread evenly over all that the link reaches.
+fn link_afar(grid: Grid, slot: u32, rows: u32) {
+    var walk = begin_walk(grid, old_positions[slot], parameters.link);
+    let across = walk.last_row - walk.first_row + 1.0;
+    let stride = ceil(across.x * across.y / f32(rows));
+    let chance = random(vec2u(), FOR_SAMPLING, ids[slot], 0u).x;
+    for (var index = 0u; index < rows; index++) {
+        let nth = floor((f32(index) + chance) * stride);
+        let plane = floor((nth + 0.5) / across.x);
+        walk.row = walk.first_row + vec2f(nth - plane * across.x, plane);
+        if plane >= across.y {
+            break;
+        }
+        loop {
+            let span = next_span(grid, &walk);
+            let step = (span.end - span.first) / SAMPLED_FROM_FAR_SPAN + 1u;
+            for (var other = span.first + u32(chance * f32(step)); other < span.end; other += step) {
+                if is_within(offset_to(old_positions[slot], old_positions[other]), parameters.link) {
+                    join(slot, other);
+                }
+            }
+            if walk.overhang <= 0.0 {
+                break;
+            }
         }
     }
 }
@@ -67,17 +103,23 @@ fn link(thread: Thread) {
         return;
     }
     let grid = grid_of_species(parameters.part.level);
-    var walk = begin_walk(grid, old_positions[slot], parameters.link);
+    @if(SAMPLES) let radius = min(parameters.link, NEAR_ROWS * grid.cell_size.y);
+    @if(!SAMPLES) let radius = parameters.link;
+    var walk = begin_walk(grid, old_positions[slot], radius);
     var found = Found(Vector(100.0 * LARGEST), NONE);
     var work = 0u;
+    @if(SAMPLES) var near = 0u;
     loop {
         var span = next_span(grid, &walk);
+        @if(SAMPLES) {
+            near += span.end - span.first;
+        }
         span.end = clamp(slot, span.first, span.end);
         @if(SAMPLES) let stride = (span.end - span.first) / SAMPLED_FROM_SPAN + 1u;
         @if(!SAMPLES) let stride = 1u;
         work += 1u + (span.end - span.first) / stride;
         if (span.first < span.end) & (work <= MOST_WORK) {
-            link_span(slot, span, stride, &found);
+            link_span(slot, span, stride, radius, &found);
         }
         if found.to_join != NONE {
             join(slot, found.to_join);
@@ -90,8 +132,11 @@ fn link(thread: Thread) {
     @if(SAMPLES) {
         // A sample may have passed over everyone who is near. The slot before seldom is far.
         let before = max(slot, parameters.part.first + 1u) - 1u;
-        if is_linked(offset_to(old_positions[slot], old_positions[before]), 1.0) {
+        if is_within(offset_to(old_positions[slot], old_positions[before]), parameters.link) {
             join(slot, before);
+        }
+        if radius < parameters.link {
+            link_afar(grid, slot, select(FAR_ROWS, FAR_ROWS_WHEN_LONELY, near < LONELY));
         }
     }
     @if(!SAMPLES) if work > MOST_WORK {

@@ -89,7 +89,8 @@ fn sum_moments(thread: Thread) {
         let offset = select(Vector(), unwrapped(flock, old_positions[slot]) - middle, is_member);
         let scaled = vec4f(widen(offset / length_scale), 0.0);
         heading = add(heading, vec4f(widen(unit(own_velocity)), 0.0));
-        velocity = add(velocity, vec4f(widen(own_velocity / speed_scale), 0.0));
+        let pace = own_velocity / speed_scale;
+        velocity = add(velocity, vec4f(widen(pace), dot(pace, pace)));
         place = add(place, scaled);
         squares = add(squares, scaled * scaled);
         products = add(products, scaled * scaled.yzxw);

@@ -11,8 +11,10 @@ use super::{
 pub(super) const MOST_EXACT: usize = crate::wgsl::from_shader!("census/findings", MOST_LISTED);
 /// In a larger flock, this many are paired with all the others.
 const SOURCES: usize = 2048;
+const SOURCES_PER_PART: usize = 128;
 /// Those in a node that is smaller than this share of its distance are taken together.
 const OPENING: f64 = 0.5;
+const MOST_DOUBT: f64 = 0.05;
 
 /// The first zero of C(r), the mean of u·u′ over pairs at distance r, between the centres of bins of this `width`.
 ///
@@ -29,8 +31,25 @@ pub(super) fn correlation_length(tree: &KdTree, deviations: &[DVec4], width: f64
     first_zero(filled.map(|(index, bin)| DVec2::new((index as f64 + 0.5) * width, bin.x / bin.y)))
 }
 
+/// C at some distance, as a sample of pairs gives it.
+pub(crate) struct SampledBin {
+    pub distance: f64,
+    pub mean: f64,
+    pub standard_error: f64,
+}
+
+/// The first zero of that curve, unless two standard errors either way might move it by more than a few per cent. That
+/// is so where the curve comes to zero slowly, and there a sample would nearly always put its zero too early.
+pub(crate) fn clear_zero(curve: &[SampledBin]) -> Option<f64> {
+    let shifted = |errors: f64| {
+        first_zero(curve.iter().map(|bin| DVec2::new(bin.distance, bin.mean + errors * bin.standard_error)))
+    };
+    let [early, zero, late] = [-2.0, 0.0, 2.0].map(shifted);
+    (late - early <= 2.0 * MOST_DOUBT * zero).then_some(zero)
+}
+
 /// Of a curve through these points. It is NaN unless that starts above zero and gets there.
-pub(super) fn first_zero(mut curve: impl Iterator<Item = DVec2>) -> f64 {
+fn first_zero(mut curve: impl Iterator<Item = DVec2>) -> f64 {
     let Some(mut before) = curve.next().filter(|first| first.y > 0.0) else { return f64::NAN };
     for after in curve {
         if after.y <= 0.0 {
@@ -70,9 +89,18 @@ impl Pairs<'_> {
     fn estimate(&mut self) {
         let mut sums = vec![NodeSums::default(); self.tree.nodes()];
         self.sum_up(self.tree.root, &mut sums);
+        let parts = crate::cores::map(Vec::from_iter((0..SOURCES).step_by(SOURCES_PER_PART)), |first| {
+            let mut part = Pairs { bins: self.bins.clone(), ..*self };
+            part.add_sources(first..first + SOURCES_PER_PART, &sums);
+            part.bins
+        });
+        parts.into_iter().for_each(|part| self.bins.iter_mut().zip(part).for_each(|(bin, own)| *bin += own));
+    }
+
+    fn add_sources(&mut self, sources: std::ops::Range<usize>, sums: &[NodeSums]) {
         let mut changes = vec![DVec2::ZERO; self.bins.len() + 1];
-        for source in (0..SOURCES).map(|index| (2 * index + 1) * self.deviations.len() / (2 * SOURCES)) {
-            self.add_node(source, self.tree.root, &sums, &mut changes);
+        for source in sources.map(|index| (2 * index + 1) * self.deviations.len() / (2 * SOURCES)) {
+            self.add_node(source, self.tree.root, sums, &mut changes);
             // It has been paired with itself too.
             self.bins[0] -= product(self.deviations[source], self.deviations[source]);
         }

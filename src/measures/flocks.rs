@@ -2,15 +2,9 @@
 
 use std::str::FromStr;
 
-use glam::{DMat3, DVec2, DVec3, DVec4};
+use glam::{DMat3, DVec3, DVec4};
 
-use super::{
-    correlation::{correlation_length, first_zero},
-    diameter::diameter,
-    linking, order, shape,
-    space::Space,
-    tree::KdTree,
-};
+use super::{correlation::correlation_length, diameter::diameter, linking, order, shape, space::Space, tree::KdTree};
 use crate::state::{Individual, Wrap};
 
 /// Individuals that are nearer to each other than this are in one flock.
@@ -92,8 +86,7 @@ pub(crate) struct LargeFlock {
     pub longest_seen: f64,
     /// Some members, among whom are those two that are. It is empty if they were too many.
     pub outermost: Vec<Individual>,
-    /// Distances, each with C there.
-    pub correlation: Vec<DVec2>,
+    pub correlation_length: f64,
     pub is_ring: bool,
 }
 
@@ -123,7 +116,7 @@ impl Flocks {
             sizes: shape::sizes_of(flock.covariance),
             diameter,
             heading: flock.mean_velocity.normalize_or(DVec3::NAN),
-            correlation_length: first_zero(flock.correlation.iter().copied()),
+            correlation_length: flock.correlation_length,
             is_diameter_short: !is_exact,
             is_ring: flock.is_ring,
         }

@@ -23,6 +23,7 @@ pub use metrics::{AttributeMetrics, Metrics};
 pub use recorded::FrameMetrics;
 
 pub(crate) use {
+    correlation::{SampledBin, clear_zero},
     flocks::LargeFlock,
     gauge::Gauge,
     measure::{Observation, OverTime, RunFigures, Tabulated},

@@ -1,17 +1,17 @@
 //! Asks for a census, and makes figures of what comes back.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
-use glam::{DMat3, DVec2, DVec3};
+use glam::{DMat3, DVec3};
 
 use super::{
     Census, Findings, Linking, Member, Questions, RECORDS,
     passes::{BINS, BINS_PER_RECORD, MOST_LISTED},
 };
 use crate::{
-    Readback, Simulation,
+    Gpu, GpuError, Readback, Simulation,
     gpu::Query,
-    measures::{Flocks, LargeFlock, LinkDistance, nearest_distance},
+    measures::{Flocks, LargeFlock, LinkDistance, SampledBin, clear_zero, nearest_distance},
     simulation::totals::{ONE, Totals, power_above},
     state::{Individual, Wrap},
     wgsl::from_shader,
@@ -25,6 +25,8 @@ const VELOCITY: usize = from_shader!("census/shape", VELOCITY);
 const PLACE: usize = from_shader!("census/shape", PLACE);
 const SQUARES: usize = from_shader!("census/shape", SQUARES);
 const PRODUCTS: usize = from_shader!("census/shape", PRODUCTS);
+/// Float32 hides a variance of the velocities that is under this share of the top speed's square.
+const LEAST_VARIANCE: f64 = 1e-6;
 
 /// Keeps the buffers of a census for the next one. An answer that is on its way may yet need its sorted copy, so there
 /// are as many as are asked for at once.
@@ -50,7 +52,7 @@ impl Censuses {
         self.0.retain(|census| census.suits(simulation, &questions));
         let census = match self.0.iter().find(|census| Arc::strong_count(census) == 1) {
             Some(census) => census.clone(),
-            None => match Census::new(simulation, questions) {
+            None => match Census::new(simulation, questions, None) {
                 Ok(census) => self.0.push_mut(Arc::new(census)).clone(),
                 Err(error) => return gpu.failed_read(error),
             },
@@ -58,36 +60,37 @@ impl Censuses {
         let mut encoder = gpu.encoder("Censuses::ask");
         census.record(simulation, &mut encoder);
 
-        let (per_world, counts): (_, Vec<_>) =
-            (simulation.scenario().species.len(), simulation.slots().map(|slots| slots.len()).collect());
+        let (per_world, slots) = (simulation.scenario().species.len(), Vec::from_iter(simulation.slots()));
         let wraps: Vec<_> = simulation.scenarios.iter().map(|scenario| Wrap::of(&scenario.world)).collect();
         let everyone = simulation.population.query_individuals(&census.sorted, &wanted);
-        let segments = counts.len() as u64;
+        let segments = slots.len() as u64;
         let query = Query::<Vec<Findings>>::values(&census.findings, segments)
             .and(Query::<Vec<Totals>>::values(&census.totals, segments * RECORDS as u64))
-            .and(Query::<Vec<Member>>::values(&census.members, census.first_listed[counts.len()].into()));
+            .and(Query::<Vec<Member>>::values(&census.members, census.first_listed[slots.len()].into()));
         let read = census.counters.ask_with(&gpu, encoder, query).and(simulation.read_counters());
         read.try_map(move |((((findings, totals), members), _), _)| {
             let report = |&(world, species): &(usize, usize)| {
                 let segment = world * per_world + species;
                 let listed = census.first_listed[segment] as usize..census.first_listed[segment + 1] as usize;
                 let (totals, members) = (&totals[segment * RECORDS..][..RECORDS], &members[listed]);
-                Report { count: counts[segment], wrap: wraps[world], findings: findings[segment], totals, members }
+                let (slots, wrap) = (slots[segment].clone(), wraps[world]);
+                Report { gpu: &gpu, census: &census, slots, wrap, findings: findings[segment], totals, members }
             };
             let reports: Vec<_> = wanted.iter().map(report).collect();
             let is_whole = |report: &Report<'_>| report.findings.lacks_spacing | report.findings.is_crowded == 0;
             let everyone = if reports.iter().all(is_whole) { Vec::new() } else { everyone.ask(&gpu).wait()? };
-            let answer = |(index, report): (usize, &Report<'_>)| {
-                report.answer(&census.questions, everyone.get(index).map_or(&[], Vec::as_slice))
-            };
-            Ok(reports.iter().enumerate().map(answer).collect())
+            let answer =
+                |(index, report): (usize, &Report<'_>)| report.answer(everyone.get(index).map_or(&[], Vec::as_slice));
+            reports.iter().enumerate().map(answer).collect()
         })
     }
 }
 
 /// What has come back about one segment.
 struct Report<'a> {
-    count: usize,
+    gpu: &'a Gpu,
+    census: &'a Census,
+    slots: Range<u32>,
     wrap: Wrap,
     findings: Findings,
     totals: &'a [Totals],
@@ -96,34 +99,39 @@ struct Report<'a> {
 
 impl Report<'_> {
     /// `everyone` is needed only for what the GPU has given up on.
-    fn answer(&self, questions: &Questions, everyone: &[Individual]) -> Answer {
+    fn answer(&self, everyone: &[Individual]) -> Result<Answer, GpuError> {
+        let questions = &self.census.questions;
         let nearest_distance = match self.findings.lacks_spacing {
-            _ if !questions.spacing || self.count < 2 => f64::NAN,
+            _ if !questions.spacing || self.slots.len() < 2 => f64::NAN,
             0 => self.mean_spacing(),
             _ => nearest_distance(everyone, self.wrap),
         };
         let flocks = match questions.flocks {
-            Some(Linking::Exact(link)) if self.count == 0 || self.findings.is_crowded != 0 => {
+            Some(Linking::Exact(link)) if self.slots.is_empty() || self.findings.is_crowded != 0 => {
                 Some(Flocks::among(everyone, self.wrap, link))
             }
-            Some(Linking::Exact(link)) => Some(self.flocks(link)),
+            Some(Linking::Exact(link)) => Some(self.flocks(link)?),
             _ => None,
         };
-        Answer { nearest_distance, flocks }
+        Ok(Answer { nearest_distance, flocks })
     }
 
     /// As `sum_spacings` in `shaders/census/spacing.wesl` has summed it.
     fn mean_spacing(&self) -> f64 {
         let totals = &self.totals[OF_SPACING];
         let parts = totals.sums(0) / ONE;
-        (parts.x + parts.y / 32768.0) * f64::from(power_above(totals.farthest)) / self.count as f64
+        (parts.x + parts.y / 32768.0) * f64::from(power_above(totals.farthest)) / self.slots.len() as f64
     }
 
-    fn flocks(&self, link: LinkDistance) -> Flocks {
+    fn flocks(&self, link: LinkDistance) -> Result<Flocks, GpuError> {
         let Findings { flocks, largest, outermost, rings, longest, top_speed, .. } = self.findings;
         if largest <= MOST_LISTED {
-            return Flocks::with_largest(flocks, &self.listed(largest), self.wrap, link);
+            return Ok(Flocks::with_largest(flocks, &self.listed(largest), self.wrap, link));
         }
+        let longest = f64::from(longest).sqrt();
+        let Some(correlation_length) = clear_zero(&self.correlation(link.into(), longest)) else {
+            return Ok(Flocks::with_largest(flocks, &self.read_largest()?, self.wrap, link));
+        };
         let totals = &self.totals[OF_SHAPE];
         let mean = |place| totals.sums(place).truncate() / ONE / f64::from(largest);
         let (centre, squares, products) = (mean(PLACE), mean(SQUARES), mean(PRODUCTS));
@@ -133,7 +141,6 @@ impl Report<'_> {
             DVec3::new(products.z, products.y, squares.z),
         );
         let covariance = moments - DMat3::from_cols(centre * centre.x, centre * centre.y, centre * centre.z);
-        let longest = f64::from(longest).sqrt();
         let flock = LargeFlock {
             members: largest,
             mean_heading: mean(HEADING),
@@ -141,10 +148,33 @@ impl Report<'_> {
             covariance: covariance * f64::from(power_above(totals.farthest)).powi(2),
             longest_seen: longest,
             outermost: self.listed(if outermost <= MOST_LISTED { outermost } else { 0 }),
-            correlation: self.correlation(link.into(), longest),
+            correlation_length,
             is_ring: rings != 0,
         };
-        Flocks::with_large(flocks, &flock)
+        Ok(Flocks::with_large(flocks, &flock))
+    }
+
+    /// All members of the largest flock, in id order.
+    fn read_largest(&self) -> Result<Vec<Individual>, GpuError> {
+        let Census { sorted, parents, .. } = self.census;
+        let (slots, root, stride) = (self.slots.clone(), self.findings.root, sorted.stride as usize);
+        let whole =
+            [&sorted.positions, &sorted.velocities, parents, &sorted.ids].map(|buffer| (buffer.clone(), buffer.size()));
+        let members = move |bytes: &[&[u8]]| {
+            let vector = |buffer: usize, slot: u32| {
+                let mut floats = [0.0_f32; 4];
+                bytemuck::bytes_of_mut(&mut floats)[..stride]
+                    .copy_from_slice(&bytes[buffer][slot as usize * stride..][..stride]);
+                glam::Vec3::from_slice(&floats).as_dvec3()
+            };
+            let word = |buffer: usize, slot: u32| u32::from_le_bytes(bytes[buffer].as_chunks().0[slot as usize]);
+            let mut members =
+                Vec::from_iter(slots.filter(|&slot| slot - word(2, slot) == root).map(|slot| (word(3, slot), slot)));
+            members.sort_unstable();
+            let member = |(_, slot)| Individual { position: vector(0, slot), velocity: Some(vector(1, slot)) };
+            members.into_iter().map(member).collect()
+        };
+        Query::new(whole.into(), members).ask(self.gpu).wait()
     }
 
     /// The first `count`, in id order.
@@ -157,14 +187,21 @@ impl Report<'_> {
     }
 
     /// With the bins of `inner_edge` in `shaders/census/correlation.wesl`.
-    fn correlation(&self, link: f64, longest: f64) -> Vec<DVec2> {
+    fn correlation(&self, link: f64, longest: f64) -> Vec<SampledBin> {
+        let velocity = self.totals[OF_SHAPE].sums(VELOCITY) / ONE / f64::from(self.findings.largest);
+        let variance = (velocity.w - velocity.truncate().length_squared()).max(LEAST_VARIANCE);
         let growing = |bin: u32| (longest / link).max(1.0).powf(f64::from(bin) / f64::from(BINS));
         let edge = |bin: u32| if bin == 0 { 0.0 } else { link * growing(bin).max(bin.into()) };
         let point = |bin: u32| {
             let (record, place) = ((bin / BINS_PER_RECORD) as usize, (bin % BINS_PER_RECORD) as usize);
             let sums = self.totals[OF_CORRELATION + record].sums(4 * place);
-            let [products, pairs] = [sums.x + sums.z / ONE, sums.y + sums.w / ONE];
-            (pairs > 0.0).then(|| DVec2::new(edge(bin).midpoint(edge(bin + 1)), products / pairs))
+            let (products, weights, pairs) = (sums.x + sums.z / ONE, sums.y, sums.w);
+            // A product's standard deviation is about the variance of the velocities.
+            (weights > 0.0).then(|| SampledBin {
+                distance: edge(bin).midpoint(edge(bin + 1)),
+                mean: products / weights,
+                standard_error: variance / pairs.sqrt(),
+            })
         };
         (0..BINS).filter_map(point).collect()
     }

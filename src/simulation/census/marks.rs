@@ -25,11 +25,11 @@ impl FlockMarks {
             *self = Self::default();
             return Ok(Bindings::default());
         };
-        let census = match self.census.take().filter(|census| census.suits(simulation, &questions)) {
-            Some(census) => census,
-            None => {
+        let census = match self.census.take() {
+            Some(census) if census.suits(simulation, &questions) => census,
+            earlier => {
                 self.step = None;
-                Census::new(simulation, questions)?
+                Census::new(simulation, questions, earlier)?
             }
         };
         if self.step.replace(simulation.step) != Some(simulation.step) {
@@ -49,7 +49,7 @@ impl FlockMarks {
         Ok(findings.map(|all| all.iter().map(|own| own.flocks).collect()).ask_after(&simulation.gpu, encoder))
     }
 
-    /// All of its buffers, which it replaces when the simulation changes.
+    /// All of its buffers, which it replaces when the flock's size changes.
     pub fn buffers(&self) -> Bindings {
         self.census.as_ref().map(|census| census.own.clone()).unwrap_or_default()
     }

@@ -6,7 +6,7 @@
 //! boid its flock, for a picture.
 //!
 //! The work of every pass has a bound. A crowd that is beyond it goes to the float64 code in `measures`, whose tree is
-//! quick in crowds. Which does the work follows from the state alone.
+//! quick in crowds. So does a flock whose correlation has no clear zero. Which does the work follows from the state alone.
 
 #[cfg(not(target_arch = "wasm32"))]
 mod answers;
@@ -20,7 +20,7 @@ pub(crate) use answers::Censuses;
 pub(crate) use marks::FlockMarks;
 pub(super) use passes::{Linking, Questions, shaders};
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use glam::Vec3;
 
@@ -76,18 +76,22 @@ struct Census {
     findings: wgpu::Buffer,
     totals: wgpu::Buffer,
     members: wgpu::Buffer,
+    parents: wgpu::Buffer,
     /// Where each segment's start in `members`, and where the last one's end.
     first_listed: Vec<u32>,
     marks: wgpu::Buffer,
-    /// All of its buffers, and those that each census starts with zeros in.
+    /// All of its buffers.
     own: Bindings,
+    by_name_and_size: HashMap<(&'static str, u64), wgpu::Buffer>,
+    /// Those that each census starts with zeros in.
     cleared: Vec<wgpu::Buffer>,
     /// The passes that walk the grid, and those that walk the trees.
     programs: [Program; 2],
 }
 
 impl Census {
-    fn new(simulation: &Simulation, questions: Questions) -> Result<Self, GpuError> {
+    /// It takes over those buffers of `earlier` that have the right size.
+    fn new(simulation: &Simulation, questions: Questions, earlier: Option<Self>) -> Result<Self, GpuError> {
         let (gpu, flock) = (&simulation.gpu, simulation.buffers());
         let CensusPlan { in_grid, in_trees, trees, tree_words, first_listed, is_large } =
             CensusPlan::new(&simulation.scenarios, simulation.build, &questions);
@@ -96,9 +100,11 @@ impl Census {
         let [spaces, links] = [questions.spacing, questions.flocks.is_some()].map(u64::from);
         let ids = if questions.is_for_picture() { simulation.population.id_limits[0].into() } else { 0 };
 
-        let (mut own, mut cleared) = (Bindings::default(), Vec::new());
+        let (mut own, mut by_name_and_size, mut cleared) = (Bindings::default(), HashMap::new(), Vec::new());
         let mut buffer = |name, bytes, is_cleared: bool| {
-            let made = gpu.storage(&format!("Census::{name}"), bytes);
+            let kept = earlier.as_ref().and_then(|earlier| earlier.by_name_and_size.get(&(name, bytes)).cloned());
+            let made = kept.unwrap_or_else(|| gpu.storage(&format!("Census::{name}"), bytes));
+            by_name_and_size.insert((name, bytes), made.clone());
             own = own.with(name, &made);
             cleared.extend(is_cleared.then(|| made.clone()));
             made
@@ -116,12 +122,12 @@ impl Census {
         let findings = buffer("findings", segments * size_of::<Findings>() as u64, true);
         let totals = buffer("totals", segments * (RECORDS * size_of::<Totals>()) as u64, true);
         let members = buffer("members", listed * size_of::<Member>() as u64, false);
+        let parents = buffer("parents", 4 * links * slots, true);
         let marks = buffer("flock_marks", 4 * ids, false);
         let tree_buffer = buffer("trees", 4 * u64::from(tree_words), false);
         for (name, words, is_cleared) in [
             ("distances", spaces * slots, false),
             ("deferred", spaces * slots, false),
-            ("parents", links * slots, true),
             ("sizes", links * slots, true),
             ("not_lowest_ids", links * slots, true),
             ("listed", listed, false),
@@ -153,9 +159,11 @@ impl Census {
             findings,
             totals,
             members,
+            parents,
             first_listed,
             marks,
             own,
+            by_name_and_size,
             cleared,
             programs,
         })

@@ -5,7 +5,10 @@ use crate::{
     measures::LinkDistance,
     scenario::{MAX_SPECIES, Scenario, rule::Setup},
     simulation::{
-        passes::{Build, Grid, MOST_SEGMENTS, Parameters, Part, Pass, WorldLayout, tree_leaves, tree_words, work},
+        passes::{
+            Build, Grid, MOST_SEGMENTS, Parameters, Part, Pass, WorldLayout, tree_leaves, tree_words,
+            work::{self, Work},
+        },
         space,
         totals::reduction,
     },
@@ -19,6 +22,8 @@ const MEMBERS_PER_THREAD: u32 = from_shader!("census/flocks", RUN);
 const LINKING_WORK: u32 = from_shader!("census/flocks", MOST_WORK);
 const IN_GRID: u32 = from_shader!("census/spacing", IN_GRID);
 const IN_TREE: u32 = from_shader!("census/spacing", IN_TREE);
+/// A thread of `correlate` draws up to 80 pairs, each of which costs about as much as ten candidates.
+const DRAWING_WORK: f64 = 800.0;
 /// The first radius of a search for the nearest, in mean spacings. Among evenly random boids, 0.1% must widen it.
 const FIRST_RADIUS: f64 = 1.5;
 
@@ -171,13 +176,15 @@ impl Segment<'_> {
         ];
         if is_large {
             // A GPU draws many pairs in the time that it takes to begin, and so gets a finer estimate.
-            let drawing = BINS_PER_RECORD * WORKGROUP_SIZE * if self.build.kernels == Kernels::Gpu { 16 } else { 1 };
+            let drawing = BINS_PER_RECORD * WORKGROUP_SIZE * if self.build.kernels == Kernels::Gpu { 16 } else { 4 };
             let round = |round| self.reducing("census/shape", "find_farthest", &Setup::default().whole("round", round));
             passes
                 .extend(self.world.scenario.world.wraps().then(|| self.pass("census/members", "find_cuts", 1, &setup)));
             passes.extend([round(0), round(1), self.reducing("census/shape", "sum_moments", &setup)]);
-            let correlate =
-                |round| self.pass("census/correlation", "correlate", drawing, &setup.clone().whole("round", round));
+            let correlate = |round| {
+                let pass = self.pass("census/correlation", "correlate", drawing, &setup.clone().whole("round", round));
+                Pass { work: Work { each: DRAWING_WORK, ..pass.work }, ..pass }
+            };
             passes.extend((0..BINS / BINS_PER_RECORD).map(correlate));
             passes.push(self.reducing("census/shape", "list_outermost", &setup));
         }

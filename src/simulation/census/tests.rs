@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::Vec3;
 
-use super::{Censuses, Findings, Linking, Questions};
+use super::{Censuses, Findings, FlockMarks, Linking, Questions};
 use crate::{
     Gpu, Scenario, Simulation, State,
     gpu::Query,
@@ -78,10 +78,40 @@ fn a_large_flock_is_measured_on_the_gpu_as_in_float64() {
     for (scenario, link, is_ring) in cases {
         let (found, expected, has_given_up) = compared(&started(&scenario, 30.0, shift), link);
         assert!(found.largest > 10_000 && found.count > 1 && has_given_up == [false; 2], "{found:?}");
-        assert!((found.correlation_length / expected.correlation_length - 1.0).abs() < 0.03, "{found:?}, {expected:?}");
+        // The float64 code would agree exactly.
+        let error = (found.correlation_length / expected.correlation_length - 1.0).abs();
+        assert!((1e-6..0.03).contains(&error), "{found:?}, {expected:?}");
         // The correlation length is always an estimate. In a ring the diameter is too, and the sizes mislead.
         assert_eq!(found.warnings().len(), if is_ring { 3 } else { 1 });
     }
+}
+
+#[test]
+fn a_correlation_with_no_clear_zero_is_left_to_float64() {
+    let wide = scenario("[60, 60]", "wrap", "count = 14000, vision.radius = 1");
+    // A weak wave under strong noise, and one that is too faint for the GPU's sums.
+    let noisy = |boid: &mut Boid| boid.velocity.y += 30.0 * (boid.id.pow(2) % 1009) as f32 / 1009.0;
+    let faint = |boid: &mut Boid| boid.velocity = Vec3::new(1.0, 1e-5 * (boid.position.x / 5.0).sin(), 0.0);
+    for simulation in [started(&wide, 30.0, noisy), started(&wide, 30.0, faint)] {
+        let (found, expected, _) = compared(&simulation, 1.0);
+        assert!(found == expected && found.correlation_length > 1.0, "{found:?}, {expected:?}");
+    }
+}
+
+#[test]
+fn a_picture_keeps_a_dense_flock_whole_however_long_the_link() {
+    let roomy = scenario("[1000, 1000, 1000]", "open", "count = 20000, vision.nearest = 7, cohesion.weight = 0.01");
+    // Two cubes, with a gap of 80 between them.
+    let gather = |boid: &mut Boid| boid.position = boid.position / 50.0 + Vec3::Y * 100.0 * (boid.id % 2) as f32;
+    let (mut simulation, mut marks) = (started(&roomy, 30.0, gather), FlockMarks::default());
+    let mut buffers = Vec::new();
+    for (link, flocks) in [(3, 2), (10, 2), (43, 2), (79, 2), (95, 1), (5000, 1)] {
+        let changes = ["look.colour_by=flock".parse().unwrap(), format!("look.link={link}").parse().unwrap()];
+        simulation.set_scenario(&roomy.with(&changes).unwrap()).unwrap();
+        assert_eq!(marks.read_counts(&simulation).unwrap().wait().unwrap(), [flocks], "at {link}");
+        buffers.push(marks.buffers());
+    }
+    assert!(buffers.iter().all(|own| *own == buffers[0]));
 }
 
 #[test]
