@@ -19,7 +19,8 @@ const LONGEST_REQUEST: usize = 32 << 10;
 /// Connections that are not websockets: how many there may be, and how long each may take to ask and to listen.
 const MOST_REQUESTS: usize = 256;
 const REQUEST_TIME: Duration = Duration::from_secs(10);
-const GOODBYE_TIME: Duration = Duration::from_millis(500);
+/// How long the clients have to answer the goodbye.
+const GOODBYE_TIME: Duration = Duration::from_secs(2);
 
 /// Serves on a thread of its own. Dropping it says goodbye to the clients.
 pub(crate) struct Server {

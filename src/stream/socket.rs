@@ -48,9 +48,12 @@ impl Socket {
         }
     }
 
-    /// A client that is not listening misses it.
+    /// Returns once the client has answered. A socket that is closed with a message unread, such as a page's
+    /// request for a frame, is reset, and the client then loses the goodbye.
     pub async fn say_goodbye(mut self) {
         let goodbye = CloseFrame { code: close_code::AWAY, reason: "the run has ended".into() };
-        drop(self.0.send(Message::Close(Some(goodbye))).await);
+        if self.0.send(Message::Close(Some(goodbye))).await.is_ok() {
+            while let Some(Ok(_)) = self.0.recv().await {}
+        }
     }
 }

@@ -89,6 +89,25 @@ fn garbage_and_vanishing_clients_leave_the_server_healthy() {
 }
 
 #[test]
+fn a_client_that_is_still_asking_is_not_reset_at_the_end() {
+    let server = Server::start(&Folder::new(), "worms");
+    let mut page = server.connect("/flock/v1");
+    server.process.interrupt();
+    let mut heard = Vec::new();
+    // It reads bytes, and so never answers the goodbye. Its requests cross that on their way.
+    while !heard.ends_with(b"the run has ended") {
+        page.send("next".into()).unwrap();
+        let mut bytes = [0; 4096];
+        let length = page.get_mut().read(&mut bytes).unwrap();
+        assert!(length > 0, "the server left without a goodbye");
+        heard.extend(&bytes[..length]);
+    }
+    page.send("next".into()).unwrap();
+    assert_mentions(&server.process.ending_with(0), &["stopped at step"]);
+    assert!(page.get_mut().take_error().unwrap().is_none(), "the connection was reset");
+}
+
+#[test]
 fn other_sites_are_refused_unless_named_and_so_is_a_taken_port() {
     let folder = Folder::new();
     let server = Server::start(&folder, "worms --allow-origin HTTPS://Friend.example:443/");
