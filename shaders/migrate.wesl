@@ -3,7 +3,7 @@
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::space::{Motion, apply_edges};
 import package::base::vector::{Vector, narrow};
-import package::supplied::columns_mut::{ids, positions, velocities};
+import package::supplied::columns_mut::{positions, rows, velocities};
 
 struct Migrants {
     // How much the world has grown along each axis.
@@ -33,5 +33,5 @@ fn migrate_boids(thread: Thread) {
     let motion = apply_edges(Motion(source_positions[source] * narrow(migration.stretch), source_velocities[source]));
     positions[slot] = motion.position;
     velocities[slot] = motion.velocity;
-    ids[slot] = source_ids[source];
+    rows[slot] = source_ids[source];
 }

@@ -1,9 +1,9 @@
 // What each colour in the picture means.
 
 import { FED, TONE, channels, wordsPerBoid } from "murmur/packed.js";
-import { element, grouped } from "murmur/page.js";
+import { element, grouped, tellOfSampling } from "murmur/page.js";
 
-/** @import { Header, PackedFrame, Species } from "murmur/packed.js" */
+/** @import { Field, Header, PackedFrame, Species } from "murmur/packed.js" */
 /** @typedef {(string | HTMLElement)[]} Entry words and swatches */
 
 /** Below this luminance a colour has less than 2.5 times the panel's, and gets a light rim. */
@@ -32,15 +32,18 @@ export class Legend {
 
   #show() {
     const { species, look, has_worms, obstacles } = this.#header;
-    const shown = JSON.stringify([species, look, this.#hasFed]);
+    const fields = (this.#header.fields ?? []).filter(({ opacities }) => opacities[6] > 0);
+    const shown = JSON.stringify([species, look, this.#hasFed, fields.map(({ range, colours }) => [range, colours])]);
     if (shown === this.#shown) return;
     this.#shown = shown;
+    tellOfSampling(this.#header);
     const entries = [
       ...species.map((each) => [
         isShaded(each, look.colour_by) ? swatch(look.shades, "wheel") : swatch([each.colour]),
         `${each.name} ${grouped(each.count)}`,
       ]),
       ...(species.every((each) => each.stands_out) ? [] : shadeEntries(this.#header)),
+      ...fields.map(fieldEntry),
       ...(this.#hasFed ? [named(look.fed_colour, "fed")] : []),
       ...(has_worms ? [named(look.worm_colour, "worm")] : []),
       ...(obstacles.length > 0 ? [named(look.obstacle_colour, "obstacle")] : []),
@@ -74,6 +77,12 @@ function shadeEntries({ species, look: { colour_by, attribute, shades } }) {
   return [[`${attribute ?? colour_by}: ${low}`, swatch(shades, "ramp"), high]];
 }
 
+/** @param {Field} field @returns {Entry} */
+function fieldEntry({ name, range, colours, opacities }) {
+  const stops = colours.map((colour, stop) => colour + Math.round(255 * opacities[stop]).toString(16).padStart(2, "0"));
+  return [`${name}: ${brief(range[0])}`, swatch(stops, "ramp"), brief(range[1])];
+}
+
 /** @param {string} colour @param {string} meaning @returns {Entry} */
 const named = (colour, meaning) => [swatch([colour]), meaning];
 
@@ -88,6 +97,6 @@ function swatch(colours, shape = "dot") {
 
 /** @param {string} colour */
 function luminance(colour) {
-  const [red, green, blue] = channels(colour).map((level) => (level / 255) ** 2.2);
+  const [red, green, blue] = channels(colour.slice(0, 7)).map((level) => (level / 255) ** 2.2);
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
 }

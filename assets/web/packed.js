@@ -19,6 +19,16 @@ import { sceneBetween } from "murmur/scene.js";
  */
 
 /**
+ * @typedef {object} Field
+ * @property {string} name
+ * @property {[number, number]} size of its picture
+ * @property {[number, number]} range the values at the two ends of its colours
+ * @property {string[]} colours
+ * @property {number[]} opacities
+ * @property {string} [levels] in a frame's scene: a byte for each cell of the picture, in base64
+ */
+
+/**
  * @typedef {object} Look
  * @property {string} colour_by
  * @property {string | null} attribute the one that is shown
@@ -67,6 +77,7 @@ import { sceneBetween } from "murmur/scene.js";
  * @property {Vector} low
  * @property {Vector} span
  * @property {Species[]} species
+ * @property {Field[]} [fields]
  * @property {boolean} has_worms
  * @property {number} worm_stride
  * @property {Viewpoint & Direction} camera
@@ -114,6 +125,7 @@ export function between(header, from, to, share) {
   const words = wordsPerBoid(header);
   const change = (/** @type {number} */ at) => ((to.boids[at] - from.boids[at]) << 16) >> 16;
   for (let first = 0; first < boids.length; first += words) {
+    if (to.boids[first + TONE] === ABSENT) continue;
     // A boid that was caught starts again elsewhere, and must not be seen flying there.
     if (Math.abs(change(first + X)) + Math.abs(change(first + Y)) > RANGE / 8) continue;
     for (let word = 0; word < words; word++) {

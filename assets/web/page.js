@@ -1,7 +1,5 @@
 // The text that both pages have.
 
-import { shownCount } from "murmur/packed.js";
-
 /** @import { Header } from "murmur/packed.js" */
 
 /** @template {Element} T @param {string} id @param {new () => T} kind */
@@ -24,8 +22,12 @@ export function introduce(header) {
   document.title = `${header.title} · Murmuration`;
   setText("title", header.title);
   setText("description", header.description);
+}
 
-  const [shown, count] = [shownCount(header), header.species.reduce((sum, species) => sum + species.count, 0)];
+/** A population that can change may have fewer members than records. @param {Header} header */
+export function tellOfSampling(header) {
+  const shown = header.species.reduce((sum, species) => sum + Math.min(species.shown, species.count), 0);
+  const count = header.species.reduce((sum, species) => sum + species.count, 0);
   const samples = [
     ...(shown < count ? [`${grouped(shown)} of ${grouped(count)} boids`] : []),
     ...(header.worm_stride > 1 ? [`1 in ${grouped(header.worm_stride)} worms`] : []),

@@ -1,5 +1,6 @@
 // Draws packed frames on a 2D canvas, which every browser has, with or without a GPU.
 
+import { drawFields } from "murmur/fields.js";
 import { drawObstacles, drawOutline, drawWorms, fillBackdrop } from "murmur/scenery.js";
 import { drawShapes } from "murmur/shapes.js";
 import { ABSENT, BEARING, CLIMB, OWN, RANGE, TONE, X, Y, Z, channels, lowOf, mix, wordsPerBoid } from "murmur/packed.js";
@@ -37,6 +38,7 @@ export class View {
     this.#fitCanvas();
     const view = this.#camera.projection(header);
     fillBackdrop(this.#image, header, view);
+    drawFields(this.#image, header, view);
 
     /** @type {Shape[]} */
     const shapes = [];
@@ -84,7 +86,7 @@ export class View {
     const leastScale = species.stands_out ? (STANDING_OUT * density) / species.length : 0;
     const [extent, area] = [Math.max(species.length, species.width), species.length * species.width * species.fill];
     // A sample is drawn heavier, so that a flock keeps its weight.
-    const weight = Math.min(species.count / species.shown, 16);
+    const weight = Math.min(Math.max(species.count / species.shown, 1), 16);
     const across = Math.hypot(...size) / 2;
     const [hazeStart, hazeRate] = [Math.max(view.distance - across / 2, 0), (1.2 * look.haze) / across];
 

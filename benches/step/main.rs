@@ -16,19 +16,20 @@ use murmuration::{Gpu, Scenario, Simulation, State, max_boids, wgpu};
 use cpu_grid::CpuGrid;
 use jobs::{Copying, Drawing};
 use plain_grid::PlainGrid;
-use race::{Contender, race};
+use race::{Contender, race, race_of};
 use rules::Rules;
 
 const MILLION: u32 = 1_000_000;
 
 type Section = (&'static str, fn(&Gpu) -> Result<()>);
-const SECTIONS: [Section; 11] = [
+const SECTIONS: [Section; 12] = [
     ("checks", checks::engine),
     ("200k", |gpu| against_baselines(gpu, 200_000)),
     ("1M", |gpu| against_baselines(gpu, MILLION)),
     ("circles", circles),
     ("custom", custom),
     ("busy", busy),
+    ("living", living),
     ("clumps", clumps),
     ("uses", uses::all),
     ("counts", counts),
@@ -63,6 +64,8 @@ fn scenario(name: &str, count: u32) -> Result<Scenario> {
         "dense-3d",
         "nearest-3d",
         "busy-2d",
+        "turnover-2d",
+        "scent-2d",
         "clumped-2d",
         "field-2d",
         "roost-3d",
@@ -157,6 +160,31 @@ fn busy(gpu: &Gpu) -> Result<()> {
         let mut busy = simulation(gpu, "busy-2d", count)?;
         busy.run(100)?;
         ratio_row(&count.to_string(), race([&mut busy, &mut simulation(gpu, "sparse-2d", count)?])?);
+    }
+    Ok(())
+}
+
+fn living(gpu: &Gpu) -> Result<()> {
+    // A turn of several steps lets the host queue them, as it does in a run.
+    const STEPS: u64 = 4;
+    println!("| Scenario | Its time, ms | sparse-2d, ms | Ratio |\n|---|---|---|---|");
+    for count in [200_000, MILLION] {
+        let diffusing = scenario("scent-2d", count)?.with(&["fields.scent.diffuse=0.5".parse()?])?;
+        let mut plain = simulation(gpu, "sparse-2d", count)?;
+        for (name, mut own) in [
+            ("turnover-2d", simulation(gpu, "turnover-2d", count)?),
+            ("scent-2d", simulation(gpu, "scent-2d", count)?),
+            ("scent-2d with diffusion", Simulation::new(gpu, &diffusing)?),
+        ] {
+            ratio_row(&format!("{name} at {count}"), race_of(STEPS, [&mut own, &mut plain])?);
+        }
+    }
+    let mut turning = simulation(gpu, "turnover-2d", 50_000)?;
+    println!("\n| turnover-2d, step | Boids | Births | Bytes a boid |\n|---|---|---|---|");
+    for steps in [10, 990] {
+        turning.run(steps)?;
+        let murmuration::Metrics { count, births, .. } = turning.read_metrics().wait()?[0];
+        println!("| {} | {count} | {births} | {} |", turning.step_count(), turning.bytes() / u64::from(count));
     }
     Ok(())
 }

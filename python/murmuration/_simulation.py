@@ -2,7 +2,7 @@
 
 import pathlib
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _engine
 from ._arguments import Columns, Path, Scenario, columns_of, scenario_of
+from ._arrays import Attributes, Fields, floats_of
 from ._errors import warn
 from ._progress import progress_bar
 from ._replay import Replay
@@ -59,17 +60,25 @@ class Simulation:
         self._warn()
 
     def record(self, steps: int, every: int = 1, *, progress: bool = True) -> dict[str, NDArray[Any]]:
-        """Takes some steps, and gives `step`, `positions` and `velocities` for now and after each `every` of them."""
+        """Takes some steps, and gives `step`, `positions` and `velocities` for now and after each `every` of them.
+
+        Where the population can change, each frame of those is an array of its own length, and so is each of `ids`.
+        """
         total, stride = _whole(steps, "steps"), _whole(every, "every", least=1)
         frames = total // stride + 1
         numbers = self.step + stride * np.arange(frames)
-        positions, velocities = np.empty((2, frames, *self._session.shape()), np.float32)
+        arrays: dict[str, NDArray[Any]] = (
+            {name: np.empty(frames, object) for name in ("ids", "positions", "velocities")}
+            if self._session.has_turnover()
+            else {name: np.empty((frames, *self._session.shape()), np.float32) for name in ("positions", "velocities")}
+        )
         with progress_bar("frame", progress) as report:
             for frame in range(frames):
-                positions[frame], velocities[frame] = self.positions, self.velocities
+                for name, array in arrays.items():
+                    array[frame] = getattr(self, name)
                 self.run(min(stride, total - frame * stride), progress=False)
                 report(frame + 1, frames)
-        return {"step": numbers, "positions": positions, "velocities": velocities}
+        return {"step": numbers, **arrays}
 
     @property
     def step(self) -> int:
@@ -93,7 +102,7 @@ class Simulation:
 
     @positions.setter
     def positions(self, positions: ArrayLike) -> None:
-        self._session.set_positions(_floats(positions, self._session.shape(), "positions"))
+        self._session.set_positions(floats_of(positions, self._session.shape(), "positions"))
         self._warn()
 
     @property
@@ -103,13 +112,23 @@ class Simulation:
 
     @velocities.setter
     def velocities(self, velocities: ArrayLike) -> None:
-        self._session.set_velocities(_floats(velocities, self._session.shape(), "velocities"))
+        self._session.set_velocities(floats_of(velocities, self._session.shape(), "velocities"))
         self._warn()
 
     @property
-    def ids(self) -> NDArray[np.uint32]:
-        """Each boid's id, rising."""
-        return self._wholes("id")
+    def ids(self) -> NDArray[np.uint32] | NDArray[np.int64]:
+        """Each boid's id, rising. They have 64 bits where the population can change."""
+        return self._lives()[:, 0] if self._session.has_turnover() else self._wholes("id")
+
+    @property
+    def parents(self) -> NDArray[np.int64]:
+        """The id of each boid's parent. Founders and arrivals have -1."""
+        return self._lives()[:, 1]
+
+    @property
+    def born(self) -> NDArray[np.int64]:
+        """The first step at which each boid was there."""
+        return self._lives()[:, 2]
 
     @property
     def species(self) -> NDArray[np.str_]:
@@ -127,9 +146,14 @@ class Simulation:
         return self._wholes("fed")
 
     @property
-    def attributes(self) -> "Attributes":
+    def attributes(self) -> Attributes:
         """An array for each attribute's name, which can be assigned to."""
         return Attributes(self._session)
+
+    @property
+    def fields(self) -> Fields:
+        """An array for each field's name, which can be assigned to."""
+        return Fields(self._session)
 
     @property
     def scenario(self) -> dict[str, Any]:
@@ -197,40 +221,11 @@ class Simulation:
     def _vectors(self, floats: bytes) -> NDArray[np.float32]:
         return np.frombuffer(floats, np.float32).reshape(-1, self._session.shape()[1])
 
+    def _lives(self) -> NDArray[np.int64]:
+        return np.frombuffer(self._session.lives(), np.int64).reshape(-1, 3)
+
     def _wholes(self, column: str) -> NDArray[np.uint32]:
         return np.frombuffer(self._session.column(column), np.uint32)
-
-
-class Attributes(Mapping[str, NDArray[np.float32]]):
-    """A view of a simulation's attributes. One that a species doesn't declare is 0 there."""
-
-    def __init__(self, session: _engine.Session) -> None:
-        self._session = session
-
-    def __getitem__(self, name: str) -> NDArray[np.float32]:
-        if name not in self._session.attribute_names():
-            raise KeyError(name)
-        return np.frombuffer(self._session.column(name), np.float32)
-
-    def __setitem__(self, name: str, values: ArrayLike) -> None:
-        self._session.set_attribute(name, _floats(values, self._session.shape()[:1], name))
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._session.attribute_names())
-
-    def __len__(self) -> int:
-        return len(self._session.attribute_names())
-
-    def __repr__(self) -> str:
-        return repr(dict(self))
-
-
-def _floats(values: ArrayLike, shape: tuple[int, ...], name: str) -> bytes:
-    """One value, or one vector, may stand for all the boids."""
-    array = np.asarray(values, np.float32)
-    if array.shape not in (shape, shape[1:], ()):
-        raise ValueError(f"{name}: expected the shape {shape}, found {array.shape}")
-    return np.broadcast_to(array, shape).tobytes()
 
 
 def _whole(number: float, name: str, least: int = 0) -> int:

@@ -75,7 +75,18 @@ impl Session {
     }
 
     fn shape(&self, py: Python<'_>) -> PyResult<(u64, usize)> {
-        self.with(py, |run| Ok((run.simulation().scenario().total_count(), run.simulation().scenario().dimensions())))
+        self.with(py, |run| Ok((run.count()?, run.simulation().scenario().dimensions())))
+    }
+
+    fn has_turnover(&self, py: Python<'_>) -> PyResult<bool> {
+        self.with(py, |run| Ok(run.simulation().scenario().has_turnover()))
+    }
+
+    /// Each field's name, with its cells along each axis.
+    fn field_cells(&self, py: Python<'_>) -> PyResult<Vec<(String, Vec<u32>)>> {
+        self.with(py, |run| {
+            Ok(run.simulation().scenario().fields.iter().map(|(name, own)| (name.clone(), own.cells.clone())).collect())
+        })
     }
 
     fn clock(&self, py: Python<'_>) -> PyResult<(u64, f64)> {
@@ -115,6 +126,18 @@ impl Session {
 
     fn column<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyBytes>> {
         self.bytes(py, |run| run.column(name))
+    }
+
+    fn lives<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        self.bytes(py, |run| run.lives())
+    }
+
+    fn field<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyBytes>> {
+        self.bytes(py, |run| run.field(name))
+    }
+
+    fn set_field(&self, py: Python<'_>, name: &str, floats: &[u8]) -> PyResult<()> {
+        self.with(py, |run| run.set_field(name, &bytemuck::pod_collect_to_vec(floats)))
     }
 
     fn set_positions(&self, py: Python<'_>, floats: &[u8]) -> PyResult<()> {

@@ -8,7 +8,7 @@ struct Seat {
     world: u32,
     first_segment: u32,
     first_slot: u32,
-    first_id: u32,
+    first_row: u32,
 }
 
 var<private> seat: Seat;

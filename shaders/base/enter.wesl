@@ -16,6 +16,6 @@ fn enter_world(thread: Thread) {
     @if(ENSEMBLE) {
         world = all_worlds[thread.group.z];
         parameters = all_parameters[thread.group.z];
-        seat = Seat(thread.group.z, world.first_segment, world.first_slot, world.first_id);
+        seat = Seat(thread.group.z, world.first_segment, world.first_slot, world.first_row);
     }
 }

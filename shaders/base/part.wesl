@@ -4,7 +4,7 @@
 struct Part {
     first: u32,
     end: u32,
-    // Which round or species, as the pass says.
+    // The species, if it is about one.
     level: u32,
     // Where each thread takes many items: how many threads there are.
     stride: u32,

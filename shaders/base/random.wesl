@@ -14,6 +14,8 @@ const FOR_FORM = 11u;
 const FOR_EDDIES = 12u;
 const FOR_SOURCES = 13u;
 const FOR_PAIRS = 14u;
+const FOR_HUNTING = 15u;
+const FOR_CAPACITY = 16u;
 
 fn stir(v: vec4u) -> vec4u {
     let x = v.x + v.y * v.w;

@@ -5,7 +5,7 @@
 import constants::SHOWN_ATTRIBUTE;
 import package::base::attributes::attribute_of;
 import package::base::types::{NEIGHBOUR_BITS, PREDATOR_CLOSE, PREDATOR_IN_SIGHT};
-import package::supplied::columns::{fed_of, ids, old_velocities, senses, velocities};
+import package::supplied::columns::{fed_of, old_velocities, rows, senses, velocities};
 
 // The variants of `ColourBy`.
 const BY_SPECIES = 0u;
@@ -44,14 +44,14 @@ struct Shade {
 @if(SHOWS_ATTRIBUTE)
 fn shade_of(slot: u32, colour_by: u32, scales: Scales) -> Shade {
     let range = scales.attribute_range;
-    let share = (attribute_of(SHOWN_ATTRIBUTE, ids[slot]) - range.x) / max(range.y - range.x, 1e-30);
+    let share = (attribute_of(SHOWN_ATTRIBUTE, rows[slot]) - range.x) / max(range.y - range.x, 1e-30);
     return Shade(colour_by != BY_SPECIES && range.x < range.y, saturate(share), 0.0);
 }
 
 // A flock keeps its hue for as long as it keeps its lowest id. Steps of the golden ratio spread the hues evenly.
 @if(SHOWS_FLOCK)
 fn shade_of(slot: u32, colour_by: u32, scales: Scales) -> Shade {
-    let mark = flock_marks[ids[slot]];
+    let mark = flock_marks[rows[slot]];
     return Shade(colour_by != BY_SPECIES && mark != 0u, f32((mark * 0x9e3779b9u) >> 16u) / 65536.0, 0.0);
 }
 
@@ -72,7 +72,7 @@ fn shade_of(slot: u32, colour_by: u32, scales: Scales) -> Shade {
             return Shade(true, saturate(sqrt(f32(senses[slot] & NEIGHBOUR_BITS) / scales.most_neighbours)), speed);
         }
         case BY_FED: {
-            return Shade(fed_of(ids[slot]) > 0u, 1.0, speed);
+            return Shade(fed_of(rows[slot]) > 0u, 1.0, speed);
         }
         case BY_ALARM: {
             let alarm = senses[slot];

@@ -1,6 +1,6 @@
 // Offsets and edges.
 //
-// WRAPPING, BOUNCING: a bit for each axis with such edges. The other axes are open.
+// WRAPPING, BOUNCING: a bit for each axis with such edges. The other axes are open, or have exits.
 
 import constants::{BOUNCING, WRAPPING};
 import package::base::types::WorldNumbers;

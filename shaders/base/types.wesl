@@ -2,6 +2,7 @@
 
 const NONE = 0xffffffffu;
 const MOST_SPECIES = 8u;
+const MOST_FIELDS = 4u;
 const MOST_SEARCHES = 64u;
 const MOST_FORCES = 16u;
 
@@ -12,6 +13,8 @@ const PREDATOR_IN_SIGHT = 0x20000000u;
 const PREDATOR_CLOSE = 0x40000000u;
 // Only within a step: its search for the nearest is still to be done. The other bits are its place in the list.
 const DEFERRED = 0x80000000u;
+// Only in a vacant slot: it holds a boid that has died, for pictures to fade out. The number is the first step without it.
+const GHOST = 0x80000000u;
 
 // A segment's part of the cells, and of the slots. A segment is one species in one world.
 struct Grid {
@@ -31,6 +34,38 @@ struct Grid {
     halvings: f32,
     // The word of `spatial_index` at which the list of its deferred boids starts.
     deferred: u32,
+    // The vacant slots of the segments before it, which the prefix sum of the cells doesn't count.
+    gap: u32,
+}
+
+// One species, where a population can change. The living fill the first of its slots.
+struct Headcount {
+    first_slot: u32,
+    // How many slots it has.
+    room: u32,
+    living: u32,
+    // The living of the species before it.
+    before: u32,
+    // Which cells of its ladder suit that many.
+    rung: u32,
+    // How many the last step would have left, with room for all.
+    wanted: u32,
+    births: vec2u,
+    @size(16) deaths: vec2u,
+}
+
+struct Headcounts {
+    species: array<Headcount, MOST_SPECIES>,
+    @size(16) next_id: vec2u,
+}
+
+// The cells of one field.
+struct Lattice {
+    cells: vec3u,
+    // The place of its first value.
+    first: u32,
+    cells_per_unit: vec3f,
+    count: u32,
 }
 
 // What changes from one step to the next.
@@ -68,14 +103,19 @@ struct WorldNumbers {
     worlds: u32,
     first_segment: u32,
     first_slot: u32,
-    first_id: u32,
-    // The ids that all worlds together have room for.
-    all_ids: u32,
+    first_row: u32,
+    // The rows of the store, in all worlds together.
+    all_rows: u32,
+    // What `step.time` is too coarse to hold.
+    time_rest: f32,
+    // Only a lone world can have these. They are here since a pass has no uniform buffer to spare.
+    @if(!ENSEMBLE) headcounts: Headcounts,
+    @if(!ENSEMBLE) lattices: array<Lattice, MOST_FIELDS>,
 }
 
 struct Worm {
     position: vec3f,
-    // The lowest id that has reached it, or NONE.
+    // The lowest row of those that have reached it, or NONE.
     eater: atomic<u32>,
     id: vec2u,
     eaten: u32,
@@ -85,10 +125,12 @@ struct Worm {
 const LEAF = 16u;
 
 struct LogEntry {
-    // The step's low 30 bits, and above them the kind of event.
+    // The step's low word.
     when: u32,
-    boid: u32,
-    // A worm's or a hunter's id.
+    // A byte each: the kind of event, the boid's species, and the cause of its death.
+    what: u32,
+    boid: vec2u,
+    // The id of a worm, a hunter or a parent.
     other: vec2u,
 }
 
@@ -102,18 +144,19 @@ struct Report {
     senses: u32,
     new_velocity: vec3f,
     fed: u32,
-    // Its neighbours lie within this squared distance, or at it with at most this id.
+    // Its neighbours lie within this squared distance, or at it with at most this row.
     farthest: f32,
-    farthest_id: u32,
+    farthest_row: u32,
     // 0 if no boid has the id.
     is_filled: u32,
+    row: u32,
     forces: array<vec4f, MOST_FORCES>,
     attributes: array<vec4f, 4>,
 }
 
 // What ration.wesl and gate.wesl keep. In an ensemble the first world's serves all.
 struct Rationing {
-    // One more than the place of the pass that has stalled, or 0.
+    // One more than the place of the pass that has stalled, or NONE if the step lacks room for its births, or 0.
     stalled: atomic<u32>,
     // What the present dispatch has taken from its pool.
     drawn: atomic<u32>,
@@ -137,6 +180,8 @@ struct Counters {
     deferred: array<atomic<u32>, MOST_SPECIES>,
     // For each species, where a user's rule has returned something that is not finite.
     not_finite: array<atomic<u32>, MOST_SPECIES>,
+    // For each field, whether its `grow` has.
+    grew_not_finite: array<atomic<u32>, 4>,
     rationing: Rationing,
     report: Report,
 }

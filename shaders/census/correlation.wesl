@@ -14,12 +14,12 @@ import package::census::largest::{is_large, largest_flock, listed, offset_in, ro
 import package::census::shape::{VELOCITY, longest};
 import package::grid::cells::{folded, row_start, to_index};
 import package::grid::segments::grid_of_species;
-import package::grid::spatial_index::cell_start;
+import package::grid::spatial_index::first_slot_of;
 import package::grid::walk::{begin_walk, half_chord};
 import package::measure::exact::{ONE, Sum, add_whole, power_above};
 import package::measure::threads::segment;
 import package::measure::totals::{contribute, total};
-import package::supplied::columns::{ids, old_positions, old_velocities};
+import package::supplied::columns::{old_positions, old_velocities, rows};
 import package::supplied::parameters::parameters;
 
 // The first bins are a link wide, and the later ones grow so as to reach across the flock.
@@ -57,11 +57,11 @@ fn draw_from_row(grid: Grid, low: vec3f, width: f32, chance: f32) -> Draw {
     let cell = folded(grid, low);
     let base = row_start(grid, cell);
     let end = cell.x + clamp(width, 0.0, grid.cells.x);
-    let first = cell_start(base + to_index(cell.x));
-    let within = cell_start(base + to_index(min(end, grid.cells.x))) - first;
+    let first = first_slot_of(grid, base + to_index(cell.x));
+    let within = first_slot_of(grid, base + to_index(min(end, grid.cells.x))) - first;
     var beyond = vec2u();
     if end > grid.cells.x {
-        beyond = vec2u(cell_start(base), cell_start(base + to_index(end - grid.cells.x)));
+        beyond = vec2u(first_slot_of(grid, base), first_slot_of(grid, base + to_index(end - grid.cells.x)));
     }
     let count = within + beyond.y - beyond.x;
     let index = min(u32(chance * f32(count)), max(count, 1u) - 1u);
@@ -71,8 +71,8 @@ fn draw_from_row(grid: Grid, low: vec3f, width: f32, chance: f32) -> Draw {
 // Someone on that side of `position` along x, who may be between the radii `shell`.
 fn draw_from_shell(grid: Grid, position: Vector, shell: vec2f, is_right: bool, chances: vec3f) -> Draw {
     var walk = begin_walk(grid, position, shell.y);
-    let rows = walk.last_row - walk.first_row + 1.0;
-    let row = walk.first_row + floor(chances.yz * rows);
+    let across = walk.last_row - walk.first_row + 1.0;
+    let row = walk.first_row + floor(chances.yz * across);
     let rows_apart = abs(row + 0.5 - walk.centre.yz);
     let outer = min(half_chord(grid, walk, rows_apart - 0.5), grid.cells.x);
     // Where the shell reaches right round the grid, a row holds boids at many distances.
@@ -82,7 +82,7 @@ fn draw_from_shell(grid: Grid, position: Vector, shell: vec2f, is_right: bool, c
     let ends = floor(walk.centre.x + select(-vec2f(outer, inner), vec2f(inner, outer), is_right));
     let drawn = draw_from_row(grid, vec3f(ends.x, row), ends.y + 1.0 - ends.x, chances.x);
     let most_rows = min(2.0 * shell.y * grid.cells_per_unit.yz + 2.0, grid.cells.yz);
-    return Draw(drawn.slot, drawn.weight * rows.x / most_rows.x * rows.y / most_rows.y);
+    return Draw(drawn.slot, drawn.weight * across.x / most_rows.x * across.y / most_rows.y);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -104,7 +104,7 @@ fn correlate(thread: Thread) {
         let slot = listed[parameters.first_listed + place];
         let position = old_positions[slot];
         let deviation = old_velocities[slot] / speed_scale - mean;
-        let id = ids[slot];
+        let id = rows[slot];
         for (var turn = first_turn; turn < first_turn + TURNS; turn++) {
             let chances = random(vec2u(bin, 0u), FOR_PAIRS, id, turn);
             let is_right = (turn & 1u) == 0u;

@@ -1,5 +1,5 @@
 // What a census has found out about each segment. src/simulation/census explains the whole. Each of its passes works on
-// the species `part.level`, whose boids it finds sorted in `old_positions`, `old_velocities` and `ids`.
+// the species `part.level`, whose boids it finds sorted in `old_positions`, `old_velocities` and `rows`.
 
 import package::measure::threads::segment;
 

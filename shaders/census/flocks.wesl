@@ -7,6 +7,7 @@ import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
 import package::base::random::{FOR_SAMPLING, random};
 import package::base::ration::rationed_thread;
+import package::base::slots::end_slot;
 import package::base::space::{LARGEST, offset_to};
 import package::base::types::{NONE, Grid};
 import package::base::vector::Vector;
@@ -15,7 +16,7 @@ import package::census::forest::{adopt, join, root_of};
 import package::grid::segments::grid_of_species;
 import package::grid::walk::{Span, begin_walk, has_spans, next_span};
 import package::measure::threads::{first_slot, segment};
-import package::supplied::columns::{ids, old_positions};
+import package::supplied::columns::{old_positions, rows};
 import package::supplied::parameters::parameters;
 
 // A boid looks at up to this many candidates and spans.
@@ -67,13 +68,13 @@ fn link_span(slot: u32, span: Span, stride: u32, radius: f32, found: ptr<functio
     }
 }
 
-// Joins some of those in `rows` rows, which are spread evenly over all that the link reaches.
-fn link_afar(grid: Grid, slot: u32, rows: u32) {
+// Joins some of those in so many rows of cells, which are spread evenly over all that the link reaches.
+fn link_afar(grid: Grid, slot: u32, most_rows: u32) {
     var walk = begin_walk(grid, old_positions[slot], parameters.link);
     let across = walk.last_row - walk.first_row + 1.0;
-    let stride = ceil(across.x * across.y / f32(rows));
-    let chance = random(vec2u(), FOR_SAMPLING, ids[slot], 0u).x;
-    for (var index = 0u; index < rows; index++) {
+    let stride = ceil(across.x * across.y / f32(most_rows));
+    let chance = random(vec2u(), FOR_SAMPLING, rows[slot], 0u).x;
+    for (var index = 0u; index < most_rows; index++) {
         let nth = floor((f32(index) + chance) * stride);
         let plane = floor((nth + 0.5) / across.x);
         walk.row = walk.first_row + vec2f(nth - plane * across.x, plane);
@@ -99,7 +100,7 @@ fn link_afar(grid: Grid, slot: u32, rows: u32) {
 fn link(thread: Thread) {
     enter_world(thread);
     let slot = parameters.part.first + rationed_thread(thread);
-    if slot >= parameters.part.end || atomicLoad(&findings[segment()].is_crowded) != 0u {
+    if slot >= end_slot() || atomicLoad(&findings[segment()].is_crowded) != 0u {
         return;
     }
     let grid = grid_of_species(parameters.part.level);
@@ -163,13 +164,13 @@ fn add_to_flock(members: Members) -> u32 {
 fn count_members(thread: Thread) {
     enter_world(thread);
     let first = parameters.part.first + RUN * thread_index(thread);
-    if first >= parameters.part.end {
+    if first >= end_slot() {
         return;
     }
     var members = Members(first, 0u, 0u);
     var flocks = 0u;
     var largest = 0u;
-    for (var slot = first; slot < min(first + RUN, parameters.part.end); slot++) {
+    for (var slot = first; slot < min(first + RUN, end_slot()); slot++) {
         let root = root_of(slot);
         adopt(slot, root);
         flocks += u32(root == slot);
@@ -177,7 +178,7 @@ fn count_members(thread: Thread) {
             largest = max(largest, add_to_flock(members));
             members = Members();
         }
-        members = Members(root, members.count + 1u, max(members.not_lowest_id, ~ids[slot]));
+        members = Members(root, members.count + 1u, max(members.not_lowest_id, ~rows[slot]));
     }
     atomicMax(&findings[segment()].largest, max(largest, add_to_flock(members)));
     atomicAdd(&findings[segment()].flocks, flocks);
@@ -190,7 +191,7 @@ fn choose_largest(thread: Thread) {
     enter_world(thread);
     let largest = atomicLoad(&findings[segment()].largest);
     var chosen = 0u;
-    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
+    for (var slot = first_slot(thread); slot < end_slot(); slot += parameters.part.stride) {
         if atomicLoad(&sizes[slot]) == largest {
             chosen = max(chosen, atomicLoad(&not_lowest_ids[slot]));
         }
@@ -204,8 +205,8 @@ fn choose_largest(thread: Thread) {
 fn mark_flocks(thread: Thread) {
     enter_world(thread);
     let slot = parameters.part.first + thread_index(thread);
-    if slot < parameters.part.end {
+    if slot < end_slot() {
         let root = root_of(slot);
-        flock_marks[ids[slot]] = select(0u, ~atomicLoad(&not_lowest_ids[root]) + 1u, atomicLoad(&sizes[root]) > 1u);
+        flock_marks[rows[slot]] = select(0u, ~atomicLoad(&not_lowest_ids[root]) + 1u, atomicLoad(&sizes[root]) > 1u);
     }
 }

@@ -6,13 +6,14 @@
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
 import package::base::random::{FOR_SOURCES, random};
+import package::base::slots::end_slot;
 import package::base::space::{world_size, wrapping_axes};
 import package::base::vector::{DIMENSIONS, Vector, widen};
 import package::census::findings::{MOST_LISTED, findings};
 import package::census::largest::{is_large, largest_flock, list_at, listed, root_at, unwrapped};
 import package::grid::cells::to_index;
 import package::measure::threads::{first_slot, segment};
-import package::supplied::columns::{ids, old_positions, old_velocities};
+import package::supplied::columns::{old_positions, old_velocities, rows};
 import package::supplied::parameters::parameters;
 
 // The size of that sample, on average. It is twenty standard deviations short of the list's.
@@ -60,13 +61,13 @@ fn list_members(thread: Thread) {
     let size = atomicLoad(&(*own).largest);
     let chosen = atomicLoad(&(*own).not_lowest_id);
     var top_speed = 0.0;
-    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
+    for (var slot = first_slot(thread); slot < end_slot(); slot += parameters.part.stride) {
         let root = root_at(slot);
         if not_lowest_ids[root] == chosen {
             if root == slot {
                 atomicStore(&(*own).root, root);
             }
-            if (size <= MOST_LISTED) | (random(vec2u(), FOR_SOURCES, ids[slot], 0u).x * f32(size) < SOURCES) {
+            if (size <= MOST_LISTED) | (random(vec2u(), FOR_SOURCES, rows[slot], 0u).x * f32(size) < SOURCES) {
                 list_at(atomicAdd(&(*own).listed, 1u), slot);
             }
             @if(IS_LARGE) {
@@ -118,6 +119,6 @@ fn copy_members(thread: Thread) {
         let place = parameters.first_listed + thread_index(thread);
         let slot = listed[place];
         let position = select(old_positions[slot], unwrapped(flock, old_positions[slot]), is_large(flock));
-        members[place] = Member(widen(position), ids[slot], widen(old_velocities[slot]));
+        members[place] = Member(widen(position), rows[slot], widen(old_velocities[slot]));
     }
 }

@@ -4,6 +4,7 @@
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
+import package::base::slots::end_slot;
 import package::base::space::{unit, world_size};
 import package::base::vector::{Vector, largest, widen};
 import package::census::findings::{OF_SHAPE, findings, record};
@@ -54,7 +55,7 @@ fn find_farthest(thread: Thread) {
     let origin = select(old_positions[flock.root], found_in(0u), parameters.round > 0u);
     var farthest = 0.0;
     var far_slot = flock.root;
-    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
+    for (var slot = first_slot(thread); slot < end_slot(); slot += parameters.part.stride) {
         let offset = offset_in(flock, origin, old_positions[slot]);
         let is_farther = (root_at(slot) == flock.root) & (dot(offset, offset) > farthest);
         farthest = select(farthest, dot(offset, offset), is_farther);
@@ -83,7 +84,7 @@ fn sum_moments(thread: Thread) {
     var squares = Sum();
     var products = Sum();
     var farthest = 0.0;
-    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
+    for (var slot = first_slot(thread); slot < end_slot(); slot += parameters.part.stride) {
         let is_member = root_at(slot) == flock.root;
         let own_velocity = select(Vector(), old_velocities[slot], is_member);
         let offset = select(Vector(), unwrapped(flock, old_positions[slot]) - middle, is_member);
@@ -115,7 +116,7 @@ fn list_outermost(thread: Thread) {
     }
     let middle = midpoint(flock);
     let least = 0.9999 * longest() - sqrt(bitcast<f32>(atomicLoad(&findings[segment()].farthest[2])));
-    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
+    for (var slot = first_slot(thread); slot < end_slot(); slot += parameters.part.stride) {
         if (root_at(slot) == flock.root) & (distance(unwrapped(flock, old_positions[slot]), middle) >= least) {
             list_at(atomicAdd(&findings[segment()].outermost, 1u), slot);
         }

@@ -5,6 +5,7 @@ import package::base::counters::detect_truncated_loops;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
 import package::base::ration::rationed_thread;
+import package::base::slots::end_slot;
 import package::base::space::{NOWHERE, offset_to};
 import package::base::types::Grid;
 import package::base::vector::DIMENSIONS;
@@ -73,12 +74,12 @@ fn nearest_in_grid(thread: Thread) {
     enter_world(thread);
     let part = parameters.part;
     let slot = part.first + rationed_thread(thread);
-    if slot >= part.end || part.end - part.first < 2u {
+    if slot >= end_slot() || end_slot() - part.first < 2u {
         return;
     }
     // The boids in adjacent slots are mostly close.
     var least =
-        min(distance_squared(slot, max(slot, part.first + 1u) - 1u), distance_squared(slot, min(slot + 1u, part.end - 1u)));
+        min(distance_squared(slot, max(slot, part.first + 1u) - 1u), distance_squared(slot, min(slot + 1u, end_slot() - 1u)));
     if !search_grid(grid_of_species(part.level), slot, &least) {
         deferred[part.first + atomicAdd(&findings[segment()].deferred, 1u)] = slot;
     }
@@ -95,7 +96,7 @@ fn nearest_in_tree(thread: Thread) {
         return;
     }
     let slot = deferred[part.first + rationed_thread(thread)];
-    let allowance = min(f32(IN_TREE) * f32(part.end - part.first) / f32(count), 1e9);
+    let allowance = min(f32(IN_TREE) * f32(end_slot() - part.first) / f32(count), 1e9);
     clear_shortlist(1.0001 * sqrt(distances[slot]));
     if search_tree(boid_at(slot), grid_of_species(part.level), u32(allowance)) == 0u {
         atomicStore(&findings[segment()].lacks_spacing, 1u);
@@ -108,7 +109,7 @@ fn nearest_in_tree(thread: Thread) {
 fn longest_spacing(thread: Thread) {
     enter_world(thread);
     var longest = 0.0;
-    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
+    for (var slot = first_slot(thread); slot < end_slot(); slot += parameters.part.stride) {
         longest = max(longest, distances[slot]);
     }
     atomicMax(&totals[record(OF_SPACING)].farthest, bitcast<u32>(sqrt(longest)));
@@ -119,7 +120,7 @@ fn sum_spacings(thread: Thread) {
     enter_world(thread);
     let scale = power_above(atomicLoad(&totals[record(OF_SPACING)].farthest));
     var sum = Sum();
-    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
+    for (var slot = first_slot(thread); slot < end_slot(); slot += parameters.part.stride) {
         // A straggler makes the scale large, so the digits that rounding would lose get a sum of their own.
         let share = sqrt(distances[slot]) / scale;
         let coarse = floor(share * 32768.0) / 32768.0;

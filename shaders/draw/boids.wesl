@@ -7,8 +7,9 @@ import package::draw::flock::{colour_of, magnification, position_of, species_of,
 import package::draw::inspected::INSPECTOR_COLOUR;
 import package::draw::marks::{INSPECTED, mark_of, mark_radius, mark_reach, opacity_under_mark, paint_mark};
 import package::draw::outline::{BIRD, FISH, body_coverage, wing_coverage};
+import package::draw::presence::presence_of;
 import package::draw::scene::{clip_position, corner_of, over, paint, project, project_vector, scene};
-import package::supplied::columns::{ids, old_velocities, velocities};
+import package::supplied::columns::{old_velocities, rows, velocities};
 
 // In beats a second, and radians.
 const FLAP_RATE = 5.5;
@@ -24,7 +25,7 @@ struct Sprite {
     @location(1) @interpolate(flat, either) body: vec4f,
     // From the spine to each wing's tip.
     @location(2) @interpolate(flat, either) wings: vec4f,
-    @location(3) @interpolate(flat, either) colour: vec3f,
+    @location(3) @interpolate(flat, either) colour: vec4f,
     // That of the inspector's ring or dot.
     @location(4) @interpolate(flat, either) mark_radius: f32,
     @location(5) @interpolate(flat, either) shape: u32,
@@ -46,7 +47,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     heading.x += f32(all(heading == vec3f()));
 
     // Birds beat their wings in bursts and glide between them, each to its own clock.
-    let quirk = fract(f32(ids[slot] % 4096u) * 0.618034);
+    let quirk = fract(f32(rows[slot] % 4096u) * 0.618034);
     let rate = select(FLAP_RATE, 0.4 * FLAP_RATE, style.shape == FISH || style.stands_out != 0u) * (0.85 + 0.3 * quirk);
     let phase = 6.2831855 * (fract(scene.seconds * rate + 17.0 * quirk) - 0.5);
     let effort = smoothstep(0.15, 0.3, abs(2.0 * fract(0.4 * scene.seconds + 5.0 * quirk) - 1.0));
@@ -74,7 +75,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         offset,
         vec4f(body, style.width * scale, phase),
         wings,
-        select(colour_of(slot, style, velocity), INSPECTOR_COLOUR, mark == INSPECTED),
+        vec4f(select(colour_of(slot, style, velocity), INSPECTOR_COLOUR, mark == INSPECTED), presence_of(slot)),
         radius,
         style.shape,
     );
@@ -87,6 +88,6 @@ fn fragment(sprite: Sprite) -> @location(0) vec4f {
     let right = wing_coverage(shape, sprite.offset, sprite.body.xy, sprite.wings.zw);
     let body = body_coverage(shape, sprite.offset, sprite.body.xy, sprite.body.z, sprite.body.w);
     let light = mix(select(1.0, 0.82, shape >= BIRD), body.y, body.x);
-    let coverage = max(min(left + right, 1.0), body.x) * opacity_under_mark(sprite.mark_radius);
-    return over(paint_mark(sprite.offset, sprite.mark_radius), paint(saturate(sprite.colour * light), coverage));
+    let coverage = max(min(left + right, 1.0), body.x) * opacity_under_mark(sprite.mark_radius) * sprite.colour.a;
+    return over(paint_mark(sprite.offset, sprite.mark_radius), paint(saturate(sprite.colour.rgb * light), coverage));
 }

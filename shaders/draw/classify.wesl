@@ -2,11 +2,12 @@
 // map. A larger one in view is shown in a layer, and those that stand out come last.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::space::{unit, world};
+import package::base::space::unit;
 import package::base::vector::widen;
 import package::draw::batching::TOP_LAYER;
 import package::draw::deposit::{deposit_stroke, is_in_picture};
 import package::draw::flock::{colour_of, position_of, style_of};
+import package::draw::presence::{is_drawn, presence_of};
 import package::draw::scene::{project, project_vector, scene};
 import package::draw::shown::{has_shape, pixel_size, show};
 import package::supplied::columns::velocities;
@@ -14,7 +15,7 @@ import package::supplied::columns::velocities;
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn classify(thread: Thread) {
     let slot = thread_index(thread);
-    if slot >= world.count {
+    if !is_drawn(slot) {
         return;
     }
     let velocity = velocities[slot];
@@ -29,6 +30,6 @@ fn classify(thread: Thread) {
     }
     let scale = scene.focal / at.z;
     let body = project_vector(at, widen(unit(velocity)) * style.length);
-    let area = style.fill * style.length * style.width * scale * scale;
+    let area = style.fill * style.length * style.width * scale * scale * presence_of(slot);
     deposit_stroke(at.xy - 0.5 * body, body, colour_of(slot, style, velocity), area, 3.0);
 }

@@ -2,12 +2,14 @@
 //
 // SIZES_VARY: some species' members differ in size.
 
-import package::base::shade::{BY_EFFORT, BY_HEADING, BY_SPECIES, Scales, shade_of};
+import package::base::identity::{hash_of_id, id_of};
+import package::base::shade::{BY_EFFORT, BY_FED, BY_HEADING, BY_SPECIES, Scales, shade_of};
 import package::base::space::world;
 import package::base::variation::own_factor;
 import package::base::vector::{Vector, widen};
+import package::draw::presence::{is_at_rest, is_ghost};
 import package::draw::scene::{Style, scene};
-import package::supplied::columns::{ids, positions};
+import package::supplied::columns::{positions, rows};
 
 // A boid that stands out is never shorter than this many points.
 const STANDING_OUT = 9.0;
@@ -24,7 +26,7 @@ fn species_of(slot: u32) -> u32 {
 fn style_of(slot: u32) -> Style {
     var style = scene.styles[species_of(slot)];
     @if(SIZES_VARY) {
-        let factor = own_factor(ids[slot], style.size_draw, style.size_spread);
+        let factor = own_factor(hash_of_id(id_of(rows[slot])), style.size_draw, style.size_spread);
         style.length *= factor;
         style.width *= factor;
     }
@@ -33,7 +35,7 @@ fn style_of(slot: u32) -> Style {
 
 // Interpolates by stepping back along the velocity, which also works for a boid that has just wrapped or been caught.
 fn position_of(slot: u32, velocity: Vector) -> vec3f {
-    return widen(positions[slot] - velocity * world.dt * (1.0 - scene.blend));
+    return widen(positions[slot] - velocity * world.dt * select(1.0 - scene.blend, 0.0, is_at_rest(slot)));
 }
 
 // Pixels for a unit of the boid's own size.
@@ -48,7 +50,8 @@ fn on_ramp(share: f32) -> vec3f {
 }
 
 fn colour_of(slot: u32, style: Style, velocity: Vector) -> vec3f {
-    let colour_by = select(scene.colour_by, BY_SPECIES, style.stands_out != 0u);
+    // A ghost's row may be another boid's by now.
+    let colour_by = select(scene.colour_by, BY_SPECIES, style.stands_out != 0u || (is_ghost(slot) && scene.colour_by >= BY_FED));
     if colour_by == BY_HEADING {
         let seen = vec2f(dot(widen(velocity), scene.right), dot(widen(velocity), scene.down));
         return on_ramp(fract(atan2(-seen.y, seen.x + 1e-30) / 6.2831855));

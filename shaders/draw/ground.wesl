@@ -1,10 +1,11 @@
-// What lies under the boids, over the background: the grid, the inspected boid's view, and trails.
+// What lies under the boids, over the background: the fields, the grid, the inspected boid's view, and trails.
 //
-// HAS_TRAILS, HAS_GUIDES: which of these may be on.
+// HAS_FIELDS, HAS_TRAILS, HAS_GUIDES: which of these may be on.
 
 import constants::{HAS_GUIDES, HAS_TRAILS};
 import package::base::space::{HAS_SEAMS, offset_to, world, world_size, wrapping_axes};
 import package::base::vector::{DIMENSIONS, Vector, axes_in, narrow, widen};
+import package::draw::fields::fields_over;
 import package::draw::inspected::{INSPECTOR_COLOUR, inspected_position, inspected_sees, is_inspecting, report};
 import package::draw::scene::{INK_UNIT, eye, in_focal_plane, inside, over, paint, ray_through, scene};
 
@@ -84,6 +85,9 @@ fn vision_tint(pixel: vec2f) -> f32 {
 
 fn ground_over(background: vec4f, pixel: vec2f) -> vec4f {
     var picture = background;
+    @if(HAS_FIELDS) {
+        picture = fields_over(picture, pixel);
+    }
     if HAS_GUIDES && scene.cell_size.x > 0.0 {
         picture = over(paint(scene.ink, 0.2 * grid_lines(pixel)), picture);
     }

@@ -3,8 +3,9 @@
 import package::base::space::offset_to;
 import package::base::vector::narrow;
 import package::draw::inspected::{inspected_sees, is_inspecting, report};
+import package::draw::presence::is_ghost;
 import package::draw::scene::{inside, over, paint, scene};
-import package::supplied::columns::{ids, old_positions};
+import package::supplied::columns::{old_positions, rows};
 
 const UNMARKED = 0u;
 const NEIGHBOUR = 1u;
@@ -12,18 +13,18 @@ const INSPECTED = 2u;
 
 // Repeats the inspected boid's neighbour test for the boid in `slot`, on the positions from before the step.
 fn mark_of(slot: u32, species: u32) -> u32 {
-    if !is_inspecting() {
+    if !is_inspecting() || is_ghost(slot) {
         return UNMARKED;
     }
-    let id = ids[slot];
-    if id == report.id {
+    let row = rows[slot];
+    if row == report.row {
         return INSPECTED;
     }
     let seer = scene.styles[report.species];
     let offset = offset_to(narrow(report.position), old_positions[slot]);
     let distance_squared = dot(offset, offset);
-    let is_last = seer.seeks_nearest != 0u && id == report.farthest_id && distance_squared < 1.00001 * report.farthest;
-    let wins_tie = distance_squared == report.farthest && id < report.farthest_id;
+    let is_last = seer.seeks_nearest != 0u && row == report.farthest_row && distance_squared < 1.00001 * report.farthest;
+    let wins_tie = distance_squared == report.farthest && row < report.farthest_row;
     let is_near = distance_squared < report.farthest || wins_tie || is_last;
     let is_heeded = ((seer.flocks_with >> species) & 1u) != 0u;
     return select(UNMARKED, NEIGHBOUR, is_heeded && is_near && inspected_sees(offset));

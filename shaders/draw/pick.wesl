@@ -1,10 +1,11 @@
 // Finds the boid that is drawn nearest to a pixel: first its distance, then the lowest id at that distance.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::space::world;
+import package::base::headcounts::is_living;
+import package::base::identity::id_of;
 import package::draw::flock::position_of;
 import package::draw::scene::{nearest_depth, project, scene};
-import package::supplied::columns::{ids, velocities};
+import package::supplied::columns::{rows, velocities};
 
 var<uniform> clicked: vec2f;
 // The distance and the id, bitwise inverted so that `atomicMax` finds the least and zero means nothing found.
@@ -14,7 +15,7 @@ var<storage, read_write> picked: array<atomic<u32>, 2>;
 const PICK_RADIUS = 48.0;
 
 fn closeness(slot: u32) -> u32 {
-    if slot >= world.count {
+    if !is_living(slot) {
         return 0u;
     }
     let at = project(position_of(slot, velocities[slot]));
@@ -34,6 +35,6 @@ fn pick_distance(thread: Thread) {
 fn pick_id(thread: Thread) {
     let own = closeness(thread_index(thread));
     if own > 0u && own == atomicLoad(&picked[0]) {
-        atomicMax(&picked[1], ~ids[thread_index(thread)]);
+        atomicMax(&picked[1], ~id_of(rows[thread_index(thread)]).x);
     }
 }

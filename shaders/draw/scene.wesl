@@ -31,6 +31,14 @@ struct Style {
     attribute_range: vec2f,
 }
 
+// How a field is drawn.
+struct FieldStyle {
+    // Colours and their opacities.
+    ramp: array<vec4f, 7>,
+    // The values at its two ends.
+    @size(16) range: vec2f,
+}
+
 // How a species is drawn in 3D.
 struct Body {
     // From its model's axes, which are forward, up and right, to the world's units.
@@ -119,9 +127,15 @@ struct Scene {
     cell_size: vec3f,
     inspected: u32,
     host_depth_terms: vec4f,
+    // After the last step: the time, as a float and what that leaves over, and the low word of the steps.
+    time: vec2f,
+    step: u32,
+    // The steps in which a boid fades in or out.
+    fade: f32,
     ramp: array<vec4f, 7>,
     force_colours: array<vec4f, 16>,
     styles: array<Style, 8>,
+    field_styles: array<FieldStyle, 4>,
     surroundings: Surroundings,
 }
 

@@ -1,7 +1,7 @@
 // In 2D, a boid that the inspector marks needs a quad, however small it is.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::space::world;
+import package::base::headcounts::is_living;
 import package::draw::batching::TOP_LAYER;
 import package::draw::flock::{position_of, species_of};
 import package::draw::marks::{UNMARKED, mark_of};
@@ -12,7 +12,7 @@ import package::supplied::columns::velocities;
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn show_marked(thread: Thread) {
     let slot = thread_index(thread);
-    if slot >= world.count {
+    if !is_living(slot) {
         return;
     }
     let species = species_of(slot);

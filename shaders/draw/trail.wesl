@@ -1,6 +1,7 @@
 // After each step, trails fade and every boid adds the path that led to its old position.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::headcounts::is_living;
 import package::base::space::world;
 import package::base::vector::widen;
 import package::draw::deposit::{deposit_stroke, ink, is_in_picture};
@@ -24,7 +25,7 @@ fn fade_trails(thread: Thread) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn lay_trails(thread: Thread) {
     let slot = thread_index(thread);
-    if slot >= world.count {
+    if !is_living(slot) {
         return;
     }
     let at = project(widen(old_positions[slot]));

@@ -3,6 +3,7 @@
 import package::base::counters::reset_step_counters;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
+import package::base::slots::end_slot;
 import package::grid::tickets::{Ticket, cell_of_slot, set_ticket};
 import package::supplied::parameters::parameters;
 
@@ -15,7 +16,7 @@ fn count(thread: Thread) {
         reset_step_counters();
     }
     let slot = parameters.part.first + thread_index(thread);
-    if slot < parameters.part.end {
+    if slot < end_slot() {
         let cell = cell_of_slot(slot);
         set_ticket(slot, Ticket(cell, atomicAdd(&cell_counts[cell], 1u)));
     }

@@ -12,7 +12,7 @@ import package::base::enter::enter_world;
 import package::base::space::{HAS_SEAMS, NOWHERE, world_size};
 import package::base::types::Grid;
 import package::base::vector::{DIMENSIONS, Vector, narrow, widen};
-import package::supplied::columns::{ids, positions};
+import package::supplied::columns::{positions, rows};
 import package::supplied::parameters::parameters;
 
 const PROBES = 128u;
@@ -35,9 +35,9 @@ var<workgroup> spacings: array<f32, PROBES>;
 fn probe(thread: Thread) {
     enter_world(thread);
     let slot = parameters.part.first + thread_index(thread);
-    if slot < parameters.part.end && ids[slot] % parameters.part.stride == 0u {
+    if slot < parameters.part.end && rows[slot] % parameters.part.stride == 0u {
         let place = clamp(widen(positions[slot] / world_size()), vec3f(-FARTHEST), vec3f(FARTHEST));
-        probes[seat.world][ids[slot] / parameters.part.stride] = vec4f(place, 1.0);
+        probes[seat.world][rows[slot] / parameters.part.stride] = vec4f(place, 1.0);
     }
 }
 

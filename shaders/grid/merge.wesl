@@ -1,8 +1,9 @@
-// One round of a merge sort within each crowded cell: every boid finds its own new ticket. `part.level` rounds are
+// One round of a merge sort within each crowded cell: every boid finds its own new ticket. `parameters.rounds` are
 // done. With no such cell, the pass ends at once.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
+import package::base::slots::end_slot;
 import package::grid::spatial_index::cell_start;
 import package::grid::sort::{key_at, rank_among, rounds_for, run_after, set_key};
 import package::grid::tickets::{Ticket, set_ticket, ticket_of};
@@ -29,10 +30,10 @@ fn merge_one(slot: u32, rounds: u32) {
 fn merge(thread: Thread) {
     enter_world(thread);
     let part = parameters.part;
-    if part.level >= rounds_for(fullest_cell) || thread_index(thread) >= part.stride {
+    if parameters.rounds >= rounds_for(fullest_cell) || thread_index(thread) >= part.stride {
         return;
     }
-    for (var slot = part.first + thread_index(thread); slot < part.end; slot += part.stride) {
-        merge_one(slot, part.level);
+    for (var slot = part.first + thread_index(thread); slot < end_slot(); slot += part.stride) {
+        merge_one(slot, parameters.rounds);
     }
 }

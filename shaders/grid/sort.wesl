@@ -9,11 +9,11 @@
 
 import constants::{RUN, WAY_BITS};
 
-// In a cell of up to this many boids the key is the id. A fuller one is in Z-order, so that samples are even and the
+// In a cell of up to this many boids the key is the row. A fuller one is in Z-order, so that samples are even and the
 // tree's boxes are tight.
 const FEW = 16u;
 
-// A Z-order place in the cell, and an id.
+// A Z-order place in the cell, and a row.
 alias SortKey = vec2u;
 
 // Four planes of a word for each slot. Most cells use only the first. Each round moves the keys to the other pair.

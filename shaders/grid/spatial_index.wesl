@@ -15,8 +15,15 @@ struct Node {
 
 var<storage> spatial_index: array<u32>;
 
+// How many boids are in the cells before it.
 fn cell_start(cell: u32) -> u32 {
     return spatial_index[cell];
+}
+
+// The same as a slot.
+fn first_slot_of(grid: Grid, cell: u32) -> u32 {
+    @if(TURNOVER) return cell_start(cell) + grid.gap;
+    @if(!TURNOVER) return cell_start(cell);
 }
 
 fn corner_at(word: u32) -> Vector {

@@ -8,7 +8,7 @@ import package::base::space::world_size;
 import package::base::types::Grid;
 import package::base::vector::{DIMENSIONS, Vector, largest, narrow, widen};
 import package::grid::cells::{folded, in_cell_units, row_start, to_index};
-import package::grid::spatial_index::cell_start;
+import package::grid::spatial_index::first_slot_of;
 
 // Half the chord of a sphere that misses a row, in cells. It is negative enough to leave the other sphere's as it is.
 const MISSED = -1024.0;
@@ -105,5 +105,6 @@ fn next_span(grid: Grid, walk: ptr<function, Walk>) -> Span {
     (*walk).row = select(next_row(here), here.row, overhang > 0.0);
 
     let base = row_start(grid, cell);
-    return Span(cell_start(base + to_index(columns.x)), cell_start(base + to_index(min(columns.y, grid.cells.x))));
+    let cells = base + vec2u(to_index(columns.x), to_index(min(columns.y, grid.cells.x)));
+    return Span(first_slot_of(grid, cells.x), first_slot_of(grid, cells.y));
 }

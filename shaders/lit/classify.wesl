@@ -3,10 +3,10 @@
 // IS_INSPECTING: a boid that the inspector marks needs a quad, whatever else it is drawn as.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::space::world;
 import package::draw::batching::{MESH_LAYER, TOP_LAYER};
 import package::draw::deposit::is_in_picture;
 import package::draw::marks::{UNMARKED, mark_of};
+import package::draw::presence::is_drawn;
 import package::draw::scene::scene;
 import package::draw::shown::show;
 import package::lit::detail::{DEEPEST, detail_of};
@@ -18,7 +18,7 @@ var<storage, read_write> poses: array<vec4u>;
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn classify(thread: Thread) {
     let slot = thread_index(thread);
-    if slot >= world.count {
+    if !is_drawn(slot) {
         return;
     }
     let figure = figure_of(slot);

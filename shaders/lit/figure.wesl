@@ -1,6 +1,7 @@
 // Where a boid is, and how large.
 
 import package::draw::flock::{magnification, position_of, species_of, style_of};
+import package::draw::presence::presence_of;
 import package::draw::scene::{nearest_depth, project, scene};
 import package::lit::view::seen;
 import package::supplied::columns::velocities;
@@ -22,7 +23,8 @@ fn figure_of(slot: u32) -> Figure {
     let position = position_of(slot, velocities[slot]);
     let at = project(seen(position));
     let depth = max(at.z, nearest_depth());
-    let scale = magnification(style, depth);
+    // A solid body fades by its size, so that the area that it covers does.
+    let scale = magnification(style, depth) * sqrt(presence_of(slot));
     let size = style.length / max(scene.styles[species].length, 1e-18) * scale * depth / scene.focal;
     return Figure(species, position, at, size, max(style.length, style.width) * scale);
 }

@@ -3,7 +3,7 @@
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::random::dither;
-import package::base::space::world;
+import package::draw::presence::is_drawn;
 import package::draw::scene::{nearest_depth, scene};
 import package::lit::figure::{Figure, figure_of};
 import package::lit::sizes::{wants_mesh, wants_shape};
@@ -11,7 +11,7 @@ import package::lit::volumes::{
     COST_WORD, EYE_CELLS, NO_END, REACH_WORD, SLICES, Volume, depth_of_slice, eye_volume, is_across,
     place_before_eye, place_under_sun, sun_volume, word_in,
 };
-import package::supplied::columns::ids;
+import package::supplied::columns::rows;
 
 // What an optical depth of 1 adds to a cell. Whole numbers add up alike in any order.
 const OPAQUE = 262144.0;
@@ -47,7 +47,7 @@ fn add_costs(figure: Figure, slice: u32) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn gather_opacity(thread: Thread) {
     let slot = thread_index(thread);
-    if slot >= world.count {
+    if !is_drawn(slot) {
         return;
     }
     let figure = figure_of(slot);
@@ -57,7 +57,7 @@ fn gather_opacity(thread: Thread) {
         let scale = scene.focal / figure.at.z;
         let place = place_before_eye(figure.at);
         add(eye_volume(), place, area * scale * scale / (scene.size.x * scene.size.y));
-        if is_across(place) && ids[slot] % POLLED == 0u {
+        if is_across(place) && rows[slot] % POLLED == 0u {
             add_costs(figure, min(u32(place.z), SLICES - 1u));
         }
     }

@@ -5,28 +5,30 @@
 @if(HAS_BANK) import constants::BANK;
 @if(HAS_BANK) import package::base::attributes::attribute_of;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::identity::id_of;
 import package::base::level::right_of;
-import package::base::space::{unit, world};
+import package::base::space::unit;
 import package::draw::flock::{colour_of, species_of};
 import package::draw::inspected::INSPECTOR_COLOUR;
+import package::draw::presence::{is_drawn, is_ghost};
 import package::draw::scene::scene;
-import package::supplied::columns::{ids, old_velocities, velocities};
+import package::supplied::columns::{old_velocities, rows, velocities};
 
 // The seconds in which effort, and the lean of a boid that has no bank, follow its motion.
 const LAGS = vec2f(0.3, 0.12);
 
 var<storage, read_write> poses: array<vec4u>;
-// By id: the phase of its beat, and its effort and lean. A beat can only follow effort if it is carried from each
+// By row: the phase of its beat, and its effort and lean. A beat can only follow effort if it is carried from each
 // picture to the next.
 var<storage, read_write> beats: array<vec2u>;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn pose(thread: Thread) {
     let slot = thread_index(thread);
-    if slot >= world.count {
+    if !is_drawn(slot) {
         return;
     }
-    let id = ids[slot];
+    let row = rows[slot];
     let species = species_of(slot);
     let body = scene.surroundings.bodies[species];
     let velocity = velocities[slot];
@@ -40,14 +42,16 @@ fn pose(thread: Thread) {
     let work = 0.45 + clamp(gain, -1.0, 1.0) + 1.5 * heading.y + 0.15 * length(turn);
     var manner = vec2f(saturate(work), clamp(0.4 * dot(turn, right_of(heading)), -1.0, 1.0));
 
-    let quirk = fract(f32(id % 4096u) * 0.618034);
+    let quirk = fract(f32(row % 4096u) * 0.618034);
     let rate = body.beats_per_second * (0.88 + 0.24 * quirk);
     var phase = 17.0 * quirk + scene.seconds * rate;
-    if scene.surroundings.elapsed < 1.0 {
-        manner = mix(manner, unpack2x16snorm(beats[id].y), exp(-abs(scene.surroundings.elapsed) / LAGS));
-        phase = bitcast<f32>(beats[id].x) + scene.surroundings.elapsed * rate * (0.55 + manner.x);
+    if scene.surroundings.elapsed < 1.0 && !is_ghost(slot) {
+        manner = mix(manner, unpack2x16snorm(beats[row].y), exp(-abs(scene.surroundings.elapsed) / LAGS));
+        phase = bitcast<f32>(beats[row].x) + scene.surroundings.elapsed * rate * (0.55 + manner.x);
     }
-    beats[id] = vec2u(bitcast<u32>(fract(phase)), pack2x16snorm(manner));
+    if !is_ghost(slot) {
+        beats[row] = vec2u(bitcast<u32>(fract(phase)), pack2x16snorm(manner));
+    }
 
     // Birds beat in bursts, each to its own clock, and the less they have to do the longer they glide.
     let burst = abs(2.0 * fract(0.45 * scene.seconds + 5.0 * quirk) - 1.0);
@@ -55,9 +59,9 @@ fn pose(thread: Thread) {
     // What has no beat is a diagram's arrow, and stays level.
     var bank = select(0.0, manner.y, rate > 0.0);
     @if(HAS_BANK) if body.flies != 0u {
-        bank = radians(attribute_of(BANK, id));
+        bank = radians(attribute_of(BANK, row));
     }
-    let colour = select(colour_of(slot, scene.styles[species], velocity), INSPECTOR_COLOUR, id == scene.inspected);
+    let colour = select(colour_of(slot, scene.styles[species], velocity), INSPECTOR_COLOUR, id_of(row).x == scene.inspected);
     poses[slot] = vec4u(
         pack2x16snorm(heading.xy),
         pack2x16snorm(vec2f(heading.z, bank / 3.1415927)),

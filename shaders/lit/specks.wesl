@@ -4,10 +4,10 @@
 // MIRRORED: in the lake every boid is a speck.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::space::world;
 import package::draw::deposit::{deposit_in, is_in_picture};
 import package::draw::maps::{Map, blurs, finest, reflection};
 import package::draw::outline::BIRD;
+import package::draw::presence::is_drawn;
 import package::draw::scene::{project_vector, scene};
 import package::lit::detail::detail_of;
 import package::lit::figure::figure_of;
@@ -35,7 +35,7 @@ fn splat(map: Map, pixel: vec2f, stroke: vec2f, colour: vec3f, pixels: f32, is_l
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn splat_specks(thread: Thread) {
     let slot = thread_index(thread);
-    if slot >= world.count {
+    if !is_drawn(slot) {
         return;
     }
     let figure = figure_of(slot);

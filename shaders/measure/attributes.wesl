@@ -5,9 +5,10 @@ import constants::ATTRIBUTES;
 import package::base::attributes::attribute_of;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread};
 import package::base::enter::enter_world;
+import package::base::slots::end_slot;
 import package::measure::exact::{Sum, add, power_above};
 import package::measure::threads::{first_slot, segment};
-import package::supplied::columns::ids;
+import package::supplied::columns::rows;
 import package::supplied::parameters::parameters;
 
 const SIGN = 0x80000000u;
@@ -33,13 +34,17 @@ fn ordered(number: f32) -> u32 {
     return select(bits | SIGN, ~bits, bits >= SIGN);
 }
 
+fn from_ordered(word: u32) -> f32 {
+    return bitcast<f32>(select(~word, word - SIGN, word >= SIGN));
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn measure_attribute_ranges(thread: Thread) {
     enter_world(thread);
-    for (var index = 0u; index < ATTRIBUTES && first_slot(thread) < parameters.part.end; index++) {
+    for (var index = 0u; index < ATTRIBUTES && first_slot(thread) < end_slot(); index++) {
         var most = vec3u();
-        for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
-            let value = attribute_of(index, ids[slot]);
+        for (var slot = first_slot(thread); slot < end_slot(); slot += parameters.part.stride) {
+            let value = attribute_of(index, rows[slot]);
             most = max(most, vec3u(ordered(value), ~ordered(value), bitcast<u32>(abs(HEADROOM * value))));
         }
         let totals = &attribute_totals[segment() * ATTRIBUTES + index];
@@ -52,12 +57,12 @@ fn measure_attribute_ranges(thread: Thread) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn measure_attribute_sums(thread: Thread) {
     enter_world(thread);
-    for (var index = 0u; index < ATTRIBUTES && first_slot(thread) < parameters.part.end; index++) {
+    for (var index = 0u; index < ATTRIBUTES && first_slot(thread) < end_slot(); index++) {
         let totals = &attribute_totals[segment() * ATTRIBUTES + index];
         let scale = power_above(atomicLoad(&(*totals).largest));
         var sum = Sum();
-        for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
-            sum = add(sum, vec4f(HEADROOM * attribute_of(index, ids[slot]) / scale, 0.0, 0.0, 0.0));
+        for (var slot = first_slot(thread); slot < end_slot(); slot += parameters.part.stride) {
+            sum = add(sum, vec4f(HEADROOM * attribute_of(index, rows[slot]) / scale, 0.0, 0.0, 0.0));
         }
         let carry = u32(atomicAdd(&(*totals).low, sum.low.x) > ~sum.low.x);
         atomicAdd(&(*totals).high, sum.high.x + carry);

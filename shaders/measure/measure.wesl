@@ -3,6 +3,7 @@
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread};
 import package::base::enter::enter_world;
+import package::base::slots::end_slot;
 import package::base::space::{HAS_SEAMS, offset_to, unit, world_size, wrapping_axes};
 import package::base::types::{NEIGHBOUR_BITS, SAMPLED};
 import package::base::vector::{Vector, largest, narrow, widen};
@@ -26,7 +27,7 @@ const PLACE = 12u;
 const SINE = 16u;
 
 fn mean(place: u32) -> Vector {
-    return narrow(total(segment(), place)) / f32(parameters.part.end - parameters.part.first);
+    return narrow(total(segment(), place)) / f32(max(end_slot() - parameters.part.first, 1u));
 }
 
 fn length_scale() -> f32 {
@@ -52,7 +53,7 @@ fn measure_extent(thread: Thread) {
     enter_world(thread);
     var top_speed = 0.0;
     var farthest = 0.0;
-    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
+    for (var slot = first_slot(thread); slot < end_slot(); slot += parameters.part.stride) {
         top_speed = max(top_speed, length(velocities[slot]));
         farthest = max(farthest, largest(abs(positions[slot])));
     }
@@ -68,7 +69,7 @@ fn measure_speed(thread: Thread) {
     enter_world(thread);
     let speed_scale = power_above(atomicLoad(&totals[segment()].top_speed));
     var speeds = Sum();
-    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
+    for (var slot = first_slot(thread); slot < end_slot(); slot += parameters.part.stride) {
         speeds = add(speeds, vec4f(0.0, 0.0, 0.0, length(velocities[slot]) / speed_scale));
     }
     contribute(segment(), HEADING_AND_SPEED, speeds);
@@ -83,7 +84,7 @@ fn measure_motion(thread: Thread) {
     var company = Sum();
     var place = Sum();
     var sine = Sum();
-    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
+    for (var slot = first_slot(thread); slot < end_slot(); slot += parameters.part.stride) {
         let velocity = velocities[slot];
         motion = add(motion, vec4f(widen(unit(velocity)), length(velocity) / speed_scale));
         company =
@@ -106,7 +107,7 @@ fn measure_turning(thread: Thread) {
     let middle = centre();
     let rounding = AT_CENTRE * largest(select(Vector(length_scale()), world_size(), wrapping_axes()));
     var turning = Sum();
-    for (var slot = first_slot(thread); slot < parameters.part.end; slot += parameters.part.stride) {
+    for (var slot = first_slot(thread); slot < end_slot(); slot += parameters.part.stride) {
         let offset = offset_to(middle, positions[slot]);
         if largest(abs(offset)) > rounding {
             turning = add(turning, vec4f(cross(widen(unit(offset)), widen(unit(velocities[slot]))), 0.0));

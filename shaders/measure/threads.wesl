@@ -3,6 +3,7 @@
 
 import package::base::dispatch::{Thread, thread_index};
 import package::base::ensemble::seat;
+import package::base::slots::end_slot;
 import package::supplied::parameters::parameters;
 
 const MOST_THREADS = 16384u;
@@ -14,5 +15,5 @@ fn segment() -> u32 {
 // The first of this thread's slots. One that is beyond the stride has none.
 fn first_slot(thread: Thread) -> u32 {
     let part = parameters.part;
-    return select(part.end, part.first + thread_index(thread), thread_index(thread) < part.stride);
+    return select(end_slot(), part.first + thread_index(thread), thread_index(thread) < part.stride);
 }

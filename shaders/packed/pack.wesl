@@ -1,15 +1,19 @@
 // Packs the chosen boids of one species into the 16-bit words of a packed frame, which docs/watching.md lays out.
 //
 // COLOUR_BY: the look's. OWN, FED, ABSENT, FIRST_SHADE, SHADES: the tones, from src/packed/tones.rs.
+// TURNOVER: no boid has a record of its own. Those in a sample of the living are listed in any order, each after its id,
+// and src/packed/seating.rs gives them their places.
 
-import constants::{ABSENT, COLOUR_BY, FED, FIRST_SHADE, OWN, SHADES};
+import constants::{ABSENT, COLOUR_BY, FED, FIRST_SHADE, OWN, SHADES, TURNOVER};
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
-import package::base::shade::{BY_EFFORT, Scales, shade_of};
-import package::base::space::open_axes;
+import package::base::identity::id_of;
+import package::base::random::{FOR_SAMPLING, random};
+import package::base::shade::{BY_EFFORT, BY_FED, Scales, shade_of};
+import package::base::space::{open_axes, world};
 import package::base::types::NONE;
 import package::base::vector::{DIMENSIONS, narrow, widen};
 import package::packed::chosen::place_of;
-import package::supplied::columns::{fed_of, ids, positions, velocities};
+import package::supplied::columns::{fed_of, positions, rows, velocities};
 
 const TURN = 6.2831855;
 
@@ -23,12 +27,17 @@ struct Packing {
     most_neighbours: f32,
     attribute_range: vec2f,
     stands_out: u32,
+    species: u32,
     // How far the range has gone with the camera, in spans.
     shift: vec3f,
+    // With TURNOVER: how many to aim for, and the words of their list, which starts with their number.
+    shown: u32,
+    first_word: u32,
+    end_word: u32,
 }
 
 var<uniform> packing: Packing;
-var<storage, read_write> gathered: array<u32>;
+var<storage, read_write> gathered: array<atomic<u32>>;
 
 fn level(share: f32, levels: u32) -> u32 {
     return u32(round(share * f32(levels - 1u)));
@@ -38,7 +47,8 @@ fn tone_of(slot: u32) -> u32 {
     if packing.stands_out != 0u {
         return OWN;
     }
-    if fed_of(ids[slot]) > 0u {
+    // Where boids live by eating, nearly all would be gold.
+    if fed_of(rows[slot]) > 0u && (!TURNOVER || COLOUR_BY == BY_FED) {
         return FED;
     }
     let scales = Scales(packing.speed_range, packing.most_change, packing.most_neighbours, packing.attribute_range);
@@ -53,10 +63,35 @@ fn angle_word(across: f32, along: f32) -> u32 {
     return u32(65536.0 * fract(atan2(across, along + 1e-30) / TURN)) & 0xffffu;
 }
 
+// Where the record of the boid in `slot` starts, or NONE.
+@if(!TURNOVER)
+fn first_word_for(slot: u32) -> u32 {
+    return select(place_of(slot) * DIMENSIONS, NONE, slot - packing.first_slot >= packing.count || place_of(slot) == NONE);
+}
+
+@if(TURNOVER)
+fn first_word_for(slot: u32) -> u32 {
+    let living = world.headcounts.species[packing.species].living;
+    if slot - packing.first_slot >= living {
+        return NONE;
+    }
+    let id = id_of(rows[slot]).x;
+    if random(vec2u(), FOR_SAMPLING, id, 0u).x * f32(living) > f32(packing.shown) {
+        return NONE;
+    }
+    let first = packing.first_word + 1u + atomicAdd(&gathered[packing.first_word], 1u) * (1u + DIMENSIONS);
+    if first >= packing.end_word {
+        return NONE;
+    }
+    atomicStore(&gathered[first], id);
+    return first + 1u;
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn pack(thread: Thread) {
     let slot = packing.first_slot + thread_index(thread);
-    if thread_index(thread) >= packing.count || place_of(slot) == NONE {
+    let first = first_word_for(slot);
+    if first == NONE {
         return;
     }
     let share = (widen(positions[slot]) - packing.low) / packing.span - packing.shift;
@@ -67,10 +102,9 @@ fn pack(thread: Thread) {
     let velocity = widen(velocities[slot]);
     let bearing = angle_word(velocity.y, velocity.x);
 
-    let first = place_of(slot) * DIMENSIONS;
-    gathered[first] = at.x | (at.y << 16u);
-    gathered[first + 1u] = bearing | (tone << 16u);
+    atomicStore(&gathered[first], at.x | (at.y << 16u));
+    atomicStore(&gathered[first + 1u], bearing | (tone << 16u));
     if DIMENSIONS == 3u {
-        gathered[first + 2u] = at.z | (angle_word(velocity.z, length(velocity.xy)) << 16u);
+        atomicStore(&gathered[first + 2u], at.z | (angle_word(velocity.z, length(velocity.xy)) << 16u));
     }
 }

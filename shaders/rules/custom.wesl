@@ -1,18 +1,24 @@
 // Calls the `see` and `steer` of a rule that the scenario brings. src/scenario/rules/custom/scope.rs writes the supplied
 // modules, and src/scenario/code has checked the user's.
 //
-// SEES: the code has `see`. SOUGHT: the species of the search.
+// SEES: the code has `see`. READS_AGE, READS_MEALS, READS_TAKEN: its `Me` has that member. DIES, BREEDS: it calls
+// that function. CHANGES_FIELDS: it calls `deposit` or `take`.
 
-import constants::SOUGHT;
+import package::base::finite::is_finite_vector;
+import package::base::identity::{age_at, id_of};
 import package::base::space::{LARGEST, world};
 import package::base::vector::Vector;
-import package::grid::segments::grid_of_species;
-import package::rules::custom_guards::{IN_SEE, IN_STEER, is_finite_vector, report_not_finite};
+import package::rules::custom_fields::{forget_orders, place_orders};
+import package::rules::custom_guards::{IN_SEE, IN_STEER, report_not_finite};
+import package::rules::custom_life::{forget_wishes, keep_child, keep_wishes};
+import package::rules::custom_random::own_id;
 import package::step::boid::{Boid, Neighbour, Neighbourhood};
-import package::supplied::columns::ids;
+import package::step::sought::species_at;
+import package::supplied::columns::rows;
 @if(SEES) import package::supplied::custom_code::see;
 import package::supplied::custom_code::steer;
 import package::supplied::custom_members::{added, attributes_at, copy_parameters, keep_attributes, scaled};
+@if(READS_TAKEN) import package::supplied::custom_members::taken_by;
 import package::supplied::custom_scope::{Me, Other, Sums, dt, time};
 import package::supplied::parameters::{custom_factor, parameters};
 
@@ -23,31 +29,41 @@ struct Sum {
 }
 
 // Compilers turn these copies back into reads of the uniforms.
-fn fill_scope() {
+fn fill_scope(boid: Boid) {
     dt = world.dt;
     time = world.step.time;
+    own_id = boid.own.id;
     copy_parameters();
 }
 
 fn me_of(boid: Boid, neighbours: u32) -> Me {
-    return Me(boid.id, parameters.species, boid.position, boid.velocity, neighbours, boid.own.fed, boid.own.attributes);
-}
-
-fn species_at(slot: u32) -> u32 {
-    var species = firstTrailingBit(max(SOUGHT, 1u));
-    for (var later = SOUGHT & (max(SOUGHT, 1u) - 1u); later != 0u; later &= later - 1u) {
-        species = select(species, firstTrailingBit(later), slot >= grid_of_species(firstTrailingBit(later)).first_slot);
+    var me = Me();
+    me.id = boid.own.id.x;
+    me.species = parameters.species;
+    me.position = boid.position;
+    me.velocity = boid.velocity;
+    me.neighbours = neighbours;
+    me.fed = boid.own.fed;
+    me.attributes = boid.own.attributes;
+    @if(READS_AGE) {
+        me.age = age_at(vec2f(world.step.time, world.time_rest), boid.row);
     }
-    return species;
+    @if(READS_MEALS) {
+        me.meals = boid.own.meals;
+    }
+    @if(READS_TAKEN) {
+        me.taken = taken_by(boid.row);
+    }
+    return me;
 }
 
 // What `see` doesn't read of the other is never loaded.
 fn add(sum: Sum, boid: Boid, other: Neighbour) -> Sum {
     @if(SEES) {
-        fill_scope();
+        fill_scope(boid);
         let slot = other.slot;
         let seen = Other(
-            ids[slot],
+            id_of(rows[slot]).x,
             species_at(slot),
             other.offset,
             sqrt(other.distance_squared),
@@ -62,10 +78,15 @@ fn add(sum: Sum, boid: Boid, other: Neighbour) -> Sum {
 }
 
 fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
-    fill_scope();
+    fill_scope(boid);
+    @if(DIES || BREEDS) forget_wishes();
+    @if(CHANGES_FIELDS) forget_orders();
     var next = boid.own.attributes;
     let steering = steer(me_of(boid, around.count * around.stride), scaled(sum.own, f32(around.stride)), &next);
-    keep_attributes(boid.id, boid.own.attributes, next);
+    keep_attributes(boid.row, boid.own.attributes, next);
+    @if(DIES || BREEDS) keep_wishes(boid.slot);
+    @if(BREEDS) keep_child(boid);
+    @if(CHANGES_FIELDS) place_orders(boid.slot);
     report_not_finite(IN_SEE, sum.has_fault);
     report_not_finite(IN_STEER, !is_finite_vector(steering));
     // Any larger, it could overflow later in the step.

@@ -1,26 +1,18 @@
-// Stops what is not finite where a user's rule returns it. The tests are of bits, since a compiler may assume that no
-// float is NaN and drop a comparison.
+// Stops what is not finite where a user's rule returns it.
 
 import package::base::attributes::set_attribute;
 import package::base::counters::counters;
 import package::base::ensemble::seat;
-import package::base::vector::{Vector, widen};
+import package::base::finite::{is_finite, is_finite_vector};
+import package::base::vector::Vector;
 import package::supplied::parameters::parameters;
 
 // The bits of a species' word in `not_finite`. Those from IN_ATTRIBUTE on are one for each attribute.
 const IN_SEE = 0u;
 const IN_STEER = 1u;
-const IN_ATTRIBUTE = 2u;
-
-const EXPONENT = 0x7f800000u;
-
-fn is_finite(number: f32) -> bool {
-    return (bitcast<u32>(number) & EXPONENT) != EXPONENT;
-}
-
-fn is_finite_vector(vector: Vector) -> bool {
-    return all((bitcast<vec3u>(widen(vector)) & vec3u(EXPONENT)) != vec3u(EXPONENT));
-}
+const IN_CHILD = 2u;
+const IN_AMOUNT = 3u;
+const IN_ATTRIBUTE = 4u;
 
 fn report_not_finite(bit: u32, is_so: bool) {
     if is_so {
@@ -38,10 +30,10 @@ fn added_vector(sum: Vector, term: Vector, is_seen: bool, is_sound: ptr<function
     return sum + select(Vector(), term, is_seen & is_finite_vector(term));
 }
 
-// Most attributes seldom change, and a write by id is costly.
-fn keep_attribute(index: u32, id: u32, old: f32, next: f32) {
+// Most attributes seldom change, and a write by row is costly.
+fn keep_attribute(index: u32, row: u32, old: f32, next: f32) {
     report_not_finite(IN_ATTRIBUTE + index, !is_finite(next));
     if is_finite(next) & (bitcast<u32>(next) != bitcast<u32>(old)) {
-        set_attribute(index, id, next);
+        set_attribute(index, row, next);
     }
 }

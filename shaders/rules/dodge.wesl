@@ -33,11 +33,11 @@ fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
     if dodge > 0.0 {
         set_attribute(
             DODGE,
-            boid.id,
+            boid.row,
             select(0.0, dodge + parameters.dodge_step, fract(dodge) + parameters.dodge_step < 1.0),
         );
     } else if sum > 0.0 {
-        set_attribute(DODGE, boid.id, started(min(sum - 1.0, parameters.dodge_reach)));
+        set_attribute(DODGE, boid.row, started(min(sum - 1.0, parameters.dodge_reach)));
     }
     return Vector();
 }
@@ -58,7 +58,7 @@ fn conclude(boid: Boid, sums: Sums, stride: u32) {
     if stride > 1u {
         set_senses(boid, senses[boid.slot], true);
     }
-    if sums.predators > 0u && attribute_of(DODGE, boid.id) <= 0.0 {
-        set_attribute(DODGE, boid.id, started(parameters.dodge_reach));
+    if sums.predators > 0u && attribute_of(DODGE, boid.row) <= 0.0 {
+        set_attribute(DODGE, boid.row, started(parameters.dodge_reach));
     }
 }

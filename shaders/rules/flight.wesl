@@ -19,7 +19,7 @@ fn wanted_bank(boid: Boid, sideways: f32) -> f32 {
         parameters.max_bank,
     );
     @if(DODGES) {
-        let progress = fract(max(attribute_of(DODGE, boid.id), 0.0)) / parameters.rolling_share;
+        let progress = fract(max(attribute_of(DODGE, boid.row), 0.0)) / parameters.rolling_share;
         wanted += select(0.0, parameters.dodge_angle * sin(6.2831855 * progress), progress < 1.0);
     }
     return wanted;
@@ -30,14 +30,14 @@ fn acceleration(boid: Boid, steering: Vector) -> Vector {
     let heading = widen(boid.heading);
     let right = right_of(heading);
     let sideways = dot(widen(steering), right);
-    let old_bank = attribute_of(BANK, boid.id);
+    let old_bank = attribute_of(BANK, boid.row);
     let roll = clamp(
         (wanted_bank(boid, sideways) - old_bank) * parameters.roll_share,
         -parameters.most_roll,
         parameters.most_roll,
     );
     let bank = clamp(old_bank + roll, -parameters.max_bank, parameters.max_bank);
-    set_attribute(BANK, boid.id, bank);
+    set_attribute(BANK, boid.row, bank);
 
     // It pulls up in a turn by as much as keeps its height.
     let tilt = radians(bank);

@@ -10,7 +10,7 @@ import package::grid::segments::grid_of_species;
 import package::grid::walk::{begin_walk, has_spans, next_span};
 import package::step::boid::Boid;
 import package::step::worms::{JUST_CAUGHT, NOTICED, NUMBER_BITS, place_in_ring, worm_position, worms};
-import package::supplied::columns::{ids, old_positions, raise_target, set_target, target_of};
+import package::supplied::columns::{old_positions, raise_target, rows, set_target, target_of};
 import package::supplied::parameters::{forage_weight, parameters};
 
 const LANES = 32u;
@@ -46,7 +46,7 @@ fn notice_worms(thread: Thread) {
         for (var slot = span.first + thread.lane.x; slot < span.end; slot += LANES) {
             let offset = offset_to(position, old_positions[slot]);
             if dot(offset, offset) < parameters.forage_radius * parameters.forage_radius {
-                raise_target(ids[slot], NOTICED | new_worm);
+                raise_target(rows[slot], NOTICED | new_worm);
             }
         }
     }
@@ -58,7 +58,7 @@ fn notice_worms(thread: Thread) {
 
 // Returns the worm that the boid is going for, and updates its target if that worm is new or gone.
 fn meal_of(boid: Boid) -> Meal {
-    let aim = target_of(boid.id);
+    let aim = target_of(boid.row);
     if aim == 0u || aim == JUST_CAUGHT {
         return Meal();
     }
@@ -66,7 +66,7 @@ fn meal_of(boid: Boid) -> Meal {
     let is_out = ((number - world.step.first_live) & NUMBER_BITS) < world.step.worm_end - world.step.first_live
         && worms[place_in_ring(number)].eaten == 0u;
     if !is_out || aim >= NOTICED {
-        set_target(boid.id, select(0u, number + 1u, is_out));
+        set_target(boid.row, select(0u, number + 1u, is_out));
     }
     return Meal(is_out, number, worm_position(number));
 }
@@ -76,11 +76,11 @@ fn force(boid: Boid) -> Vector {
     return select(Vector(), forage_weight(boid.id) * offset_to(boid.position, meal.position), meal.is_out);
 }
 
-// `settle_worms` gives the worm to the lowest id that has reached it.
+// `settle_worms` gives the worm to the lowest row that has reached it.
 fn after_move(boid: Boid, motion: Motion) -> Motion {
     let offset = offset_to(motion.position, meal.position);
     if meal.is_out && dot(offset, offset) < parameters.eat_radius * parameters.eat_radius {
-        atomicMin(&worms[place_in_ring(meal.number)].eater, boid.id);
+        atomicMin(&worms[place_in_ring(meal.number)].eater, boid.row);
     }
     return motion;
 }

@@ -6,6 +6,7 @@ import constants::FORCE;
 import package::base::counters::report_force;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
+import package::base::slots::end_slot;
 import package::base::space::{offset_to, world, wrapped};
 import package::base::vector::{Vector, narrow};
 import package::step::acceleration::set_acceleration;
@@ -32,7 +33,7 @@ fn force(boid: Boid) -> Vector {
 fn pointer(thread: Thread) {
     enter_world(thread);
     let slot = parameters.part.first + thread_index(thread);
-    if slot < parameters.part.end {
+    if slot < end_slot() {
         let boid = boid_at(slot);
         let pushed = force(boid);
         set_acceleration(slot, pushed);

@@ -2,15 +2,18 @@
 //
 // HAS_OWN_RULE: the pass runs a user's rule.
 
+import package::base::identity::{hash_of_id, id_of};
 import package::base::space::{NOWHERE, unit, world};
 import package::base::types::NONE;
 import package::base::vector::Vector;
 @if(HAS_OWN_RULE) import package::step::own::{Own, own_at};
-import package::supplied::columns::{ids, old_positions, old_velocities};
+import package::supplied::columns::{old_positions, old_velocities, rows};
 
 struct Boid {
     slot: u32,
-    // Code that seldom runs reads `ids[slot]` instead, so that most passes never load this.
+    // Its place in the store, and the hash of its id. Code that seldom runs reads `rows[slot]` instead, so that most
+    // passes never load these.
+    row: u32,
     id: u32,
     is_inspected: bool,
     position: Vector,
@@ -60,9 +63,10 @@ struct Neighbourhood {
 fn boid_at(slot: u32) -> Boid {
     let position = old_positions[slot];
     let velocity = old_velocities[slot];
-    let is_inspected = world.step.inspected != NONE && ids[slot] == world.step.inspected;
-    @if(HAS_OWN_RULE) return Boid(slot, ids[slot], is_inspected, position, velocity, unit(velocity), own_at(slot));
-    @if(!HAS_OWN_RULE) return Boid(slot, ids[slot], is_inspected, position, velocity, unit(velocity));
+    let is_inspected = world.step.inspected != NONE && id_of(rows[slot]).x == world.step.inspected;
+    let id = hash_of_id(id_of(rows[slot]));
+    @if(HAS_OWN_RULE) return Boid(slot, rows[slot], id, is_inspected, position, velocity, unit(velocity), own_at(slot));
+    @if(!HAS_OWN_RULE) return Boid(slot, rows[slot], id, is_inspected, position, velocity, unit(velocity));
 }
 
 fn candidate(seeker: Boid, slot: u32, offset: Vector, velocity: Vector, radius: f32, may_coincide: bool) -> Candidate {

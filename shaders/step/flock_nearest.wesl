@@ -9,6 +9,7 @@ import package::base::dispatch::{WORKGROUP_SIZE, Thread};
 import package::base::ensemble::seat;
 import package::base::enter::enter_world;
 import package::base::ration::{is_refused, is_retry, rationed_thread};
+import package::base::slots::end_slot;
 import package::base::space::offset_to;
 import package::base::types::{DEFERRED, NONE};
 import package::grid::spatial_index::spatial_index;
@@ -18,7 +19,7 @@ import package::step::flock::{Sums, apply_neighbour_rules, visit};
 import package::step::nearest_grid::search_grid;
 import package::step::nearest_tree::search_trees;
 import package::step::shortlist::{
-    is_tied, kth_distance_squared, kth_id, nearest_distances_squared, nearest_slots, shortlist_length,
+    is_tied, kth_distance_squared, kth_row, nearest_distances_squared, nearest_slots, shortlist_length,
 };
 import package::supplied::columns::{old_positions, old_velocities};
 import package::supplied::columns_mut::senses;
@@ -34,7 +35,7 @@ fn flock_with_shortlist(seeker: Boid, sampled: bool) {
     }
     if boid.is_inspected {
         counters[seat.world].report.farthest = kth_distance_squared();
-        counters[seat.world].report.farthest_id = kth_id();
+        counters[seat.world].report.farthest_row = kth_row();
     }
     var sums = Sums();
     for (var place = 0u; place < SHORTLIST; place++) {
@@ -52,7 +53,7 @@ fn flock_with_shortlist(seeker: Boid, sampled: bool) {
 fn flock(thread: Thread) {
     enter_world(thread);
     let slot = parameters.part.first + rationed_thread(thread);
-    if slot >= parameters.part.end {
+    if slot >= end_slot() {
         return;
     }
     let boid = boid_at(slot);

@@ -3,6 +3,7 @@
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
+import package::base::slots::end_slot;
 import package::base::types::DEFERRED;
 import package::grid::segments::grid_of_species;
 import package::supplied::columns::senses;
@@ -14,7 +15,7 @@ var<storage, read_write> spatial_index: array<u32>;
 fn list_deferred(thread: Thread) {
     enter_world(thread);
     let slot = parameters.part.first + thread_index(thread);
-    if slot < parameters.part.end && senses[slot] >= DEFERRED {
+    if slot < end_slot() && senses[slot] >= DEFERRED {
         spatial_index[grid_of_species(parameters.part.level).deferred + senses[slot] - DEFERRED] = slot;
     }
 }

@@ -3,12 +3,13 @@
 // HAS_OBSTACLES: whether there are any. TURNS: some rule changes the heading. IS_STEERED: steer.wesl has run.
 
 import constants::TURNS;
+import package::base::identity::{hash_of_id, id_of};
 import package::base::random::arbitrary_direction;
 import package::base::space::{LARGEST, TINY, Motion, apply_edges, world};
 import package::base::vector::Vector;
 import package::step::boid::Boid;
 import package::step::obstacles::move_among_obstacles;
-import package::supplied::columns::ids;
+import package::supplied::columns::rows;
 import package::supplied::columns_mut::{positions, velocities};
 import package::supplied::motion_rules::{add_forces, changed_heading, changed_motion, changed_velocity};
 import package::supplied::parameters::{max_speed, min_speed};
@@ -20,7 +21,7 @@ fn next_velocity(boid: Boid, acceleration: Vector) -> Vector {
     let speed = sqrt(squared);
     let limited = clamp(speed, min_speed(boid.id), max_speed(boid.id));
     if squared <= TINY {
-        let any_heading = arbitrary_direction(world.step.random_key, ids[boid.slot], 0u);
+        let any_heading = arbitrary_direction(world.step.random_key, hash_of_id(id_of(rows[boid.slot])), 0u);
         return limited * select(any_heading, boid.heading, dot(boid.velocity, boid.velocity) > TINY);
     }
     let heading = velocity * inverseSqrt(squared);

@@ -77,7 +77,9 @@ fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
             if node < grid.leaves {
                 let first = least_distance_squared(boid, tree_node(grid, 2u * node));
                 let second = least_distance_squared(boid, tree_node(grid, 2u * node + 1u));
-                let coin = (coins >> firstLeadingBit(node)) & 1u;
+                // With TURNOVER a tree's height depends on the room, so its levels count from the leaves.
+                @if(TURNOVER) let coin = (coins >> (firstLeadingBit(grid.leaves) - firstLeadingBit(node))) & 1u;
+                @if(!TURNOVER) let coin = (coins >> firstLeadingBit(node)) & 1u;
                 node = 2u * node + select(u32(second < first), coin, second == first);
                 due = (due << 1u) | u32(max(first, second) <= kth_distance_squared());
                 continue;

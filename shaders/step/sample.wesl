@@ -8,6 +8,7 @@ import constants::MOST_CANDIDATES;
 import package::base::ensemble::seat;
 import package::base::random::{FOR_SAMPLING, random_bits};
 import package::base::space::world;
+import package::supplied::parameters::parameters;
 
 // The candidates to visit: `next`, and every `stride`th after it.
 struct Sample {
@@ -32,9 +33,8 @@ fn is_allowed(sample: Sample, candidates: u32) -> bool {
 
 // Adjacent slots share a sample, and so their reads of memory.
 fn sample_of(candidates: u32, slot: u32) -> Sample {
+    @if(TURNOVER) let rank = slot - parameters.part.first;
+    @if(!TURNOVER) let rank = slot - seat.first_slot;
     let stride = (candidates - 1u) / budget() + 1u;
-    return Sample(
-        random_bits(world.step.random_key, FOR_SAMPLING, (slot - seat.first_slot) / 32u, 0u).x % stride,
-        stride,
-    );
+    return Sample(random_bits(world.step.random_key, FOR_SAMPLING, rank / 32u, 0u).x % stride, stride);
 }

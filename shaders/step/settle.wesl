@@ -1,14 +1,15 @@
-// A thread for each worm: it hides, is eaten by the lowest id that claims it, or stays.
+// A thread for each worm: it hides, is eaten by the lowest row that claims it, or stays.
 
 import package::base::counters::counters;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::ensemble::seat;
 import package::base::enter::enter_world;
+import package::base::identity::id_of;
 import package::base::log::{WORM_EATEN, WORM_HID, log_event};
 import package::base::space::world;
 import package::base::types::NONE;
+import package::step::meals::feed;
 import package::step::worms::{place_in_ring, worms};
-import package::supplied::columns::add_to_fed;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn settle_worms(thread: Thread) {
@@ -20,13 +21,13 @@ fn settle_worms(thread: Thread) {
     }
     let eater = atomicLoad(&(*worm).eater);
     if index < world.step.first_live - world.step.first_hiding {
-        log_event(WORM_HID, 0u, (*worm).id);
+        log_event(WORM_HID, vec2u(), (*worm).id);
     } else if eater != NONE {
         (*worm).eaten = 1u;
-        add_to_fed(eater, 1u);
+        feed(eater);
         if atomicAdd(&counters[seat.world].worms_eaten[0], 1u) == NONE {
             atomicAdd(&counters[seat.world].worms_eaten[1], 1u);
         }
-        log_event(WORM_EATEN, eater, (*worm).id);
+        log_event(WORM_EATEN, id_of(eater), (*worm).id);
     }
 }

@@ -1,7 +1,7 @@
 // The k nearest candidates so far, by distance.
 //
 // SHORTLIST: k, rounded up to one of a few sizes, so that the list can live in registers.
-// BREAKS_TIES: of two at one distance the lower id comes first. Without it no ids are held, and `is_tied` tells
+// BREAKS_TIES: of two at one distance the lower row comes first. Without it no rows are held, and `is_tied` tells
 // whether they would have mattered.
 
 import constants::SHORTLIST;
@@ -9,14 +9,14 @@ import package::base::space::{NOWHERE, offset_to};
 import package::base::types::NONE;
 import package::step::boid::Boid;
 import package::step::view::in_view;
-import package::supplied::columns::{ids, old_positions};
+import package::supplied::columns::{old_positions, rows};
 import package::supplied::parameters::parameters;
 
 // Only the last k entries are used; the rest hold -1, which nothing beats. These are separate arrays since FXC can't
 // write at a variable index into a struct's array.
 var<private> nearest_distances_squared: array<f32, SHORTLIST>;
 var<private> nearest_slots: array<u32, SHORTLIST>;
-var<private> nearest_ids: array<u32, SHORTLIST>;
+var<private> nearest_rows: array<u32, SHORTLIST>;
 // The squared distance of the nearest that has fallen off the list.
 var<private> runner_up: f32;
 
@@ -26,7 +26,7 @@ fn clear_shortlist(radius: f32) {
         nearest_distances_squared[place] = select(-1.0, radius * radius, place + parameters.nearest >= SHORTLIST);
         nearest_slots[place] = NONE;
         @if(BREAKS_TIES) {
-            nearest_ids[place] = 0u;
+            nearest_rows[place] = 0u;
         }
     }
 }
@@ -52,20 +52,20 @@ fn is_tied() -> bool {
 }
 
 // The highest id that is on the list at the kth distance, or above that.
-fn kth_id() -> u32 {
-    @if(BREAKS_TIES) return nearest_ids[SHORTLIST - 1u];
+fn kth_row() -> u32 {
+    @if(BREAKS_TIES) return nearest_rows[SHORTLIST - 1u];
     @if(!BREAKS_TIES) return select(0u, NONE, is_full());
 }
 
-// One entry of the list. Its id is 0 unless ties are broken.
+// One entry of the list. Its row is 0 unless ties are broken.
 struct Entry {
     distance_squared: f32,
     slot: u32,
-    id: u32,
+    row: u32,
 }
 
 fn entry_at(place: u32) -> Entry {
-    @if(BREAKS_TIES) return Entry(nearest_distances_squared[place], nearest_slots[place], nearest_ids[place]);
+    @if(BREAKS_TIES) return Entry(nearest_distances_squared[place], nearest_slots[place], nearest_rows[place]);
     @if(!BREAKS_TIES) return Entry(nearest_distances_squared[place], nearest_slots[place], 0u);
 }
 
@@ -73,20 +73,20 @@ fn set_entry(place: u32, entry: Entry) {
     nearest_distances_squared[place] = entry.distance_squared;
     nearest_slots[place] = entry.slot;
     @if(BREAKS_TIES) {
-        nearest_ids[place] = entry.id;
+        nearest_rows[place] = entry.row;
     }
 }
 
 fn beats(one: Entry, other: Entry) -> bool {
     return (one.distance_squared < other.distance_squared)
-        | ((one.distance_squared == other.distance_squared) & (one.id < other.id));
+        | ((one.distance_squared == other.distance_squared) & (one.row < other.row));
 }
 
 fn choose(if_false: Entry, if_true: Entry, condition: bool) -> Entry {
     return Entry(
         select(if_false.distance_squared, if_true.distance_squared, condition),
         select(if_false.slot, if_true.slot, condition),
-        select(if_false.id, if_true.id, condition),
+        select(if_false.row, if_true.row, condition),
     );
 }
 
@@ -96,7 +96,7 @@ fn offer(boid: Boid, other: u32) {
     if (distance_squared > kth_distance_squared()) | (other == boid.slot) | !in_view(boid, offset, distance_squared) {
         return;
     }
-    @if(BREAKS_TIES) let newcomer = Entry(distance_squared, other, ids[other]);
+    @if(BREAKS_TIES) let newcomer = Entry(distance_squared, other, rows[other]);
     @if(!BREAKS_TIES) let newcomer = Entry(distance_squared, other, 0u);
     runner_up = select(NOWHERE, kth_distance_squared(), is_full());
     // Each place depends only on the list as it was, so none waits for another.

@@ -3,6 +3,7 @@
 import package::base::dispatch::{WORKGROUP_SIZE, Thread};
 import package::base::enter::enter_world;
 import package::base::ration::rationed_thread;
+import package::base::slots::end_slot;
 import package::step::acceleration::{acceleration_at, set_acceleration};
 import package::step::boid::boid_at;
 import package::supplied::motion_rules::{add_forces, reshaped};
@@ -12,7 +13,7 @@ import package::supplied::parameters::parameters;
 fn steer(thread: Thread) {
     enter_world(thread);
     let slot = parameters.part.first + rationed_thread(thread);
-    if slot < parameters.part.end {
+    if slot < end_slot() {
         let boid = boid_at(slot);
         set_acceleration(slot, reshaped(boid, add_forces(boid, acceleration_at(slot))));
     }

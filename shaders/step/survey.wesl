@@ -10,6 +10,7 @@ import constants::SOUGHT;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
 import package::base::ration::{may_look, tally};
+import package::base::slots::end_slot;
 import package::grid::segments::{grid_of_species, nth_species};
 import package::grid::walk::{begin_shared_walk, has_spans, next_span};
 import package::step::sample::{budget, everyone, is_allowed};
@@ -23,7 +24,7 @@ const PILE_COST = 3u;
 fn survey(thread: Thread) {
     enter_world(thread);
     let slot = parameters.part.first + thread_index(thread) * parameters.part.stride;
-    if slot >= parameters.part.end {
+    if slot >= end_slot() {
         return;
     }
     var candidates = 0u;
@@ -40,7 +41,7 @@ fn survey(thread: Thread) {
     }
     // One that overruns its budget starts again with a sample.
     visits += select(0u, budget(), visits < candidates);
-    let next = min(slot + 1u, parameters.part.end - 1u);
+    let next = min(slot + 1u, end_slot() - 1u);
     let cost = visits * select(1u, PILE_COST, (next != slot) & all(old_positions[next] == old_positions[slot]));
     if may_look(cost, cost - parameters.ration.free, 1u) {
         tally(thread_index(thread), visits);

@@ -12,6 +12,7 @@ import package::base::counters::detect_truncated_loops;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread};
 import package::base::enter::enter_world;
 import package::base::ration::rationed_thread;
+import package::base::slots::end_slot;
 import package::base::space::{is_near_seam, offset_to};
 import package::grid::segments::{grid_of_species, nth_species};
 import package::grid::walk::{Span, begin_shared_walk, has_spans, next_span};
@@ -83,7 +84,7 @@ fn visit_all(boid: Boid, attempt: ptr<function, Attempt>) -> Sums {
 fn search(thread: Thread) {
     enter_world(thread);
     let slot = parameters.part.first + rationed_thread(thread);
-    if slot >= parameters.part.end {
+    if slot >= end_slot() {
         return;
     }
     let boid = boid_at(slot);
@@ -98,6 +99,6 @@ fn search(thread: Thread) {
     }
     // Read again, so that the search need not hold what only the conclusion uses. The `min` changes nothing, but keeps
     // compilers from making one read of the two.
-    conclude(boid_at(min(slot, parameters.part.end)), sums, attempt.sample.stride);
+    conclude(boid_at(min(slot, end_slot())), sums, attempt.sample.stride);
     detect_truncated_loops();
 }

@@ -7,6 +7,7 @@ import package::base::counters::detect_truncated_loops;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread};
 import package::base::enter::enter_world;
 import package::base::ration::rationed_thread;
+import package::base::slots::end_slot;
 import package::base::vector::{Vector, largest};
 import package::grid::segments::{grid_of_species, nth_species};
 import package::grid::walk::{begin_joint_walk, has_spans};
@@ -158,10 +159,10 @@ fn can_pair(gap: Vector, is_sampled: bool) -> bool {
 fn search(thread: Thread) {
     enter_world(thread);
     let first = parameters.part.first + 2u * rationed_thread(thread);
-    if first >= parameters.part.end {
+    if first >= end_slot() {
         return;
     }
-    let last = min(first + 1u, parameters.part.end - 1u);
+    let last = min(first + 1u, end_slot() - 1u);
     var one = boid_at(first);
     var other = boid_at(last);
     let gap = abs(other.position - one.position);

@@ -1,5 +1,6 @@
 //! Checks that an adapter and its driver give right results, for `murmur check` and for the page's `?check`.
 
+mod pasture;
 mod picture;
 mod steps;
 
@@ -16,7 +17,7 @@ const TIMING: Duration = Duration::from_secs(1);
 type Finding<T = String> = Result<T, Box<dyn std::error::Error>>;
 type Trial = (&'static str, fn(&Gpu) -> Pin<Box<dyn Future<Output = Finding> + '_>>);
 
-const TRIALS: [Trial; 13] = [
+const TRIALS: [Trial; 14] = [
     ("radius, 2D", |gpu| Box::pin(steps::against_reference(gpu, &steps::RADIUS_2D))),
     ("hunters, 3D", |gpu| Box::pin(steps::against_reference(gpu, &steps::HUNTERS_3D))),
     ("nearest, 3D", |gpu| Box::pin(steps::against_reference(gpu, &steps::NEAREST_3D))),
@@ -27,6 +28,7 @@ const TRIALS: [Trial; 13] = [
     ("repeat", |gpu| Box::pin(steps::repeat(gpu))),
     ("split steps", |gpu| Box::pin(steps::split(gpu))),
     ("own rule", |gpu| Box::pin(steps::own_rule(gpu))),
+    ("living world", |gpu| Box::pin(pasture::against_reference(gpu))),
     ("picture, 2D", |gpu| Box::pin(picture::flat(gpu))),
     ("picture, 3D", |gpu| Box::pin(picture::lit(gpu))),
     ("speed", |gpu| Box::pin(time_a_step(gpu))),
@@ -71,6 +73,10 @@ fn require(holds: bool, fault: impl FnOnce() -> String) -> Finding<()> {
 /// As [`Simulation::run`], in a way that a browser allows.
 async fn advance(simulation: &mut Simulation, steps: u64) -> Finding<()> {
     (0..steps).try_for_each(|_| simulation.step())?;
+    #[cfg(target_arch = "wasm32")]
+    while !simulation.catch_up()? {
+        simulation.read_status().await?;
+    }
     Ok(simulation.read_status().await.map(drop)?)
 }
 

@@ -65,7 +65,7 @@ pub(super) async fn against_reference(gpu: &Gpu, case: &Case) -> Finding {
 
 fn compare(scenario: &Scenario, before: &State, after: &State) -> Finding {
     let count = scenario.total_count() as usize;
-    let is_whole = |state: &State| state.boids.iter().map(|boid| boid.id).eq(0..count as u32);
+    let is_whole = |state: &State| state.boids.iter().map(|boid| boid.id).eq(0..count as u64);
     require(is_whole(before) && is_whole(after), || "boids were lost or doubled".to_owned())?;
     let (mut compared, mut worst) = (0, 0.0_f64);
     for index in (0..count).filter(|index| index % count.div_ceil(COMPARED) == 0 || index + LAST_COMPARED >= count) {

@@ -100,7 +100,7 @@ impl Bench {
         warnings: &WarningLog,
     ) -> Result<Timings> {
         let profile = simulation.profile()?;
-        let (boids, seconds) = (simulation.scenario().total_count(), elapsed.as_secs_f64() / self.steps as f64);
+        let (boids, seconds) = (simulation.recent_count(), elapsed.as_secs_f64() / self.steps as f64);
         let pass = |pass: &crate::PassTime| PassResult {
             name: pass.name,
             dispatches: pass.dispatches,

@@ -42,7 +42,7 @@ impl Bar {
 
     /// Says what was done and on what, and fails if it was stopped early. Call it once the outputs are finished.
     pub fn conclude(self, simulation: &Simulation, is_cut_short: bool) -> anyhow::Result<()> {
-        let (boids, (steps, time)) = (HumanCount(simulation.scenario().total_count()), self.finish());
+        let (boids, (steps, time)) = (HumanCount(simulation.recent_count()), self.finish());
         log::info!("{boids} boids, {} steps in {time:.2?} on {}", HumanCount(steps), simulation.gpu().description());
         anyhow::ensure!(!is_cut_short, "interrupted; the outputs are whole up to step {}", simulation.step_count());
         Ok(())

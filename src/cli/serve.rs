@@ -56,8 +56,11 @@ impl Serve {
         let mut warnings = WarningLog::default();
         let mut simulation = start.simulation_by(Simulation::live, &self.start.gpu()?, u64::MAX, &mut warnings)?;
         drop(start);
-        let header =
-            Header::new(simulation.scenario(), self.start.options().name(), self.show.into(), self.show.into());
+        let header = Header::new(
+            simulation.scenario(),
+            self.start.options().name(),
+            [self.show.into(), self.show.into(), Header::FIELD_CELLS],
+        );
         if let Some(sampling) = header.sampling() {
             warnings.add(Warning::new(WarningKind::Sampled, "--show", format!("the page shows {sampling}")));
         }

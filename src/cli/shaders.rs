@@ -83,9 +83,20 @@ fn all(scenario: &Scenario) -> Result<Vec<Shader>> {
         let has_host_depth = is_hosted && scenario.dimensions() == 3;
         for samples in [Budget::FILM.samples, Budget::SAMPLES_IN_SOFTWARE] {
             let format = wgpu::TextureFormat::Rgba8Unorm;
-            all.extend(Shaders { scenario, format, is_transparent, is_inspecting, has_host_depth, samples }.all());
+            all.extend(
+                Shaders {
+                    scenario,
+                    slots: Simulation::first_slots(scenario),
+                    format,
+                    is_transparent,
+                    is_inspecting,
+                    has_host_depth,
+                    samples,
+                }
+                .all(),
+            );
         }
     }
-    all.extend([Packer::shader(scenario), Follower::shader(scenario)]);
+    all.extend(Packer::shaders(scenario).chain([Follower::shader(scenario)]));
     Ok(all)
 }

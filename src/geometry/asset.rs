@@ -104,6 +104,16 @@ impl Asset {
         if let Figure::Mesh(model) = &self.figure { Some(model) } else { None }
     }
 
+    /// A blank picture can start a field, but is no obstacle or form.
+    pub fn check_shape(&self) -> Parsed<()> {
+        if let Figure::Picture(picture) = &self.figure { picture.check_shape() } else { Ok(()) }
+    }
+
+    /// Its file, if that is a PNG picture.
+    pub fn png(&self) -> Option<&[u8]> {
+        self.sources.first().filter(|(name, _)| extension(name) == "png").map(|(_, bytes)| &**bytes)
+    }
+
     pub fn clip_names(&self) -> Vec<String> {
         self.rig.as_ref().map(gltf::File::clip_names).unwrap_or_default()
     }

@@ -3,6 +3,7 @@
 
 mod asset;
 pub(crate) mod bodies;
+mod brightness;
 mod creature;
 mod curve;
 mod distance_field;
@@ -26,6 +27,7 @@ mod text;
 mod triangle;
 
 pub(crate) use asset::{Asset, SourceFile};
+pub(crate) use brightness::brightness;
 pub(crate) use creature::Creature;
 pub(crate) use curve::Curve;
 pub(crate) use distance_field::DistanceField;

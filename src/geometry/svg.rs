@@ -41,7 +41,8 @@ pub(super) fn read(bytes: &[u8], remarks: &mut Vec<String>) -> Parsed<Bitmap> {
     }
     let mut pixmap = mask.pixmap();
     resvg::render(&tree, to_cells, &mut pixmap.as_mut());
-    Bitmap::drawn(&mask, pixmap).map_err(|problem| [&[problem], &remarks[..]].concat().join("; "))
+    let picture = Bitmap::drawn(&mask, pixmap);
+    picture.check_shape().map(|()| picture).map_err(|problem| [&[problem], &remarks[..]].concat().join("; "))
 }
 
 /// About the most that drawing `group` holds at once, in the tiles of patterns and the layers of nested groups.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Texels;
+use super::{Texels, WordTexture};
 
 /// Buffers by name. A shader takes those that it uses.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,8 +51,20 @@ impl Bindings {
         Self(self.0.iter().cloned().chain(more).collect())
     }
 
+    /// Each alias is a further name, and the name that it stands for.
+    pub(crate) fn with_aliases(mut self, aliases: &[[&'static str; 2]]) -> Self {
+        for &[alias, name] in aliases {
+            self.0.extend(self.find(name).cloned().map(|binding| (alias, binding)));
+        }
+        self
+    }
+
     pub(crate) fn of_texels(name: &'static str, texels: &Texels) -> Self {
         Self(vec![(name, Binding::Texels(texels.view.clone()))])
+    }
+
+    pub(crate) fn of_words(name: &'static str, words: &WordTexture) -> Self {
+        Self(vec![(name, Binding::Texels(words.0.clone()))])
     }
 
     pub(crate) fn of_images<'a>(images: impl IntoIterator<Item = (&'static str, &'a wgpu::TextureView)>) -> Self {

@@ -41,6 +41,8 @@ mod check {
         let bodies = file_text(file).unwrap().split("\nstruct ").skip(1).map(|rest| rest.split("\n}").next().unwrap());
         let constants = file_text(file).unwrap().lines().filter(|line| line.starts_with("const MOST_"));
         let structs = bodies.fold(constants.collect::<String>(), |structs, body| structs + "struct " + body + "\n}\n");
+        // Members that only some shaders have come last, and the host writes them apart.
+        let structs: String = structs.split_inclusive('\n').filter(|line| !line.contains("@if(")).collect();
         let module = naga::front::wgsl::parse_str(&structs).unwrap();
         let (_, found) = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
         let TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is not a struct") };

@@ -36,6 +36,6 @@ pub(crate) use layout::assert_same_layout;
 pub(crate) use layout::gpu_struct;
 pub(crate) use query::Query;
 pub(crate) use shader::{Edits, EntryPoints, Resource, Target, file_text};
-pub(crate) use texels::Texels;
+pub(crate) use texels::{Texels, WordTexture};
 pub(crate) use uniforms::Uniforms;
 pub(crate) use upload::Staging;

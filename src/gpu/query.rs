@@ -1,29 +1,32 @@
 //! Buffers to read from the GPU, with a function that decodes them. Queries combine into a single read-back.
 
+use std::ops::Range;
+
 use super::{Gpu, Readback};
 
 type Decoder<T> = Box<dyn FnOnce(&[&[u8]]) -> T + Send>;
 
 pub(crate) struct Query<T> {
-    /// The first bytes of some buffers.
-    parts: Vec<(wgpu::Buffer, u64)>,
+    /// Some bytes of some buffers.
+    parts: Vec<(wgpu::Buffer, Range<u64>)>,
     decode: Decoder<T>,
 }
 
 impl<T: 'static> Query<T> {
-    /// `decode` gets the bytes in the order of `parts`.
+    /// Each part is a buffer, and how many of its first bytes are read. `decode` gets those, in that order.
     pub fn new(parts: Vec<(wgpu::Buffer, u64)>, decode: impl FnOnce(&[&[u8]]) -> T + Send + 'static) -> Self {
-        Self { parts, decode: Box::new(decode) }
+        Self { parts: parts.into_iter().map(|(buffer, size)| (buffer, 0..size)).collect(), decode: Box::new(decode) }
     }
 
     pub fn map<U: 'static>(self, then: impl FnOnce(T) -> U + Send + 'static) -> Query<U> {
         let decode = self.decode;
-        Query::new(self.parts, |bytes| then(decode(bytes)))
+        Query { parts: self.parts, decode: Box::new(|bytes| then(decode(bytes))) }
     }
 
     pub fn and<U: 'static>(self, other: Query<U>) -> Query<(T, U)> {
         let (split, first, second) = (self.parts.len(), self.decode, other.decode);
-        Query::new([self.parts, other.parts].concat(), move |bytes| (first(&bytes[..split]), second(&bytes[split..])))
+        let decode = Box::new(move |bytes: &[&[u8]]| (first(&bytes[..split]), second(&bytes[split..])));
+        Query { parts: [self.parts, other.parts].concat(), decode }
     }
 
     /// Reads the buffers as they are after what has been submitted.
@@ -33,9 +36,10 @@ impl<T: 'static> Query<T> {
 
     /// Submits `encoder` first.
     pub fn ask_after(self, gpu: &Gpu, mut encoder: wgpu::CommandEncoder) -> Readback<T> {
-        let copy = |(source, size): (wgpu::Buffer, u64)| {
+        let copy = |(source, bytes): (wgpu::Buffer, Range<u64>)| {
+            let size = bytes.end - bytes.start;
             let buffer = gpu.readable(size.next_multiple_of(16).max(16));
-            encoder.copy_buffer_to_buffer(&source, 0, &buffer, 0, size);
+            encoder.copy_buffer_to_buffer(&source, bytes.start, &buffer, 0, size);
             (buffer, size as usize)
         };
         let (buffers, sizes): (_, Vec<_>) = self.parts.into_iter().map(copy).unzip();
@@ -55,6 +59,12 @@ impl<T: bytemuck::Pod> Query<T> {
 impl<T: bytemuck::Pod> Query<Vec<T>> {
     /// The first `count` values in `buffer`.
     pub fn values(buffer: &wgpu::Buffer, count: u64) -> Self {
-        Self::new(vec![(buffer.clone(), count * size_of::<T>() as u64)], |bytes| bytemuck::pod_collect_to_vec(bytes[0]))
+        Self::values_among(buffer, 0..count)
+    }
+
+    /// Those at these places.
+    pub fn values_among(buffer: &wgpu::Buffer, places: Range<u64>) -> Self {
+        let bytes = places.start * size_of::<T>() as u64..places.end * size_of::<T>() as u64;
+        Self { parts: vec![(buffer.clone(), bytes)], decode: Box::new(|bytes| bytemuck::pod_collect_to_vec(bytes[0])) }
     }
 }

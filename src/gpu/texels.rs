@@ -23,6 +23,14 @@ impl Texels {
         made
     }
 
+    /// The most that this adapter holds, and can copy at once.
+    pub fn most(gpu: &Gpu) -> u64 {
+        let limits = gpu.device().limits();
+        let rows =
+            u64::from(limits.max_texture_dimension_2d).min(limits.max_buffer_size / 16 / u64::from(TEXELS_A_ROW));
+        u64::from(TEXELS_A_ROW) << rows.ilog2()
+    }
+
     /// The texture is replaced, and what it held is lost, only if it is too small.
     pub fn make_room(&mut self, gpu: &Gpu, texels: usize) {
         if extent(texels).height > self.view.texture().height() {
@@ -64,4 +72,30 @@ fn texture(gpu: &Gpu, label: &str, size: wgpu::Extent3d) -> wgpu::TextureView {
     let kind = (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST);
     let texture = gpu.texture(label, (size.width, size.height).into(), kind, |_| ());
     texture.create_view(&wgpu::TextureViewDescriptor::default())
+}
+
+/// A copy of a buffer of words, for shaders that have no storage binding to spare for it.
+#[derive(Debug)]
+pub(crate) struct WordTexture(pub(super) wgpu::TextureView);
+
+impl WordTexture {
+    /// Every adapter allows this many.
+    pub const WORDS_A_ROW: u32 = from_shader!("fields/sense", WORDS_A_ROW);
+
+    /// For `buffer`, which holds whole rows.
+    pub fn new(gpu: &Gpu, label: &str, buffer: &wgpu::Buffer) -> Self {
+        let size = (Self::WORDS_A_ROW, (buffer.size() / 4 / u64::from(Self::WORDS_A_ROW)) as u32);
+        let kind = (wgpu::TextureFormat::R32Uint, wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST);
+        Self(gpu.texture(label, size.into(), kind, |_| ()).create_view(&wgpu::TextureViewDescriptor::default()))
+    }
+
+    pub fn copy_from(&self, encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer) {
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * Self::WORDS_A_ROW), ..Default::default() };
+        let texture = self.0.texture();
+        encoder.copy_buffer_to_texture(
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            texture.as_image_copy(),
+            texture.size(),
+        );
+    }
 }

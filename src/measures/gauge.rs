@@ -1,12 +1,14 @@
 //! Picks the measures that one table has, and reads them off an observation.
 
+use indexmap::IndexSet;
+
 use super::{
     Flocks, LinkDistance,
     list::MEASURES,
     measure::{Measure, Observation, OverTime, Tabulated},
 };
 use crate::{
-    Warning,
+    Scenario, Warning,
     state::{Cell, CellKind, Individual, Wrap},
 };
 
@@ -16,6 +18,31 @@ pub(crate) struct Gauge {
     pub link_distance: Option<LinkDistance>,
 }
 
+/// What decides a table's columns, of the flock that it is about.
+#[derive(Clone, Default)]
+pub(crate) struct Measured {
+    pub dimensions: usize,
+    pub attributes: IndexSet<String>,
+    pub fields: IndexSet<String>,
+    pub has_turnover: bool,
+}
+
+impl Measured {
+    pub fn of(scenario: &Scenario) -> Self {
+        let mut own = Self::default();
+        own.take_in(scenario);
+        own
+    }
+
+    /// Adds what this scenario has.
+    pub fn take_in(&mut self, scenario: &Scenario) {
+        self.dimensions = self.dimensions.max(scenario.dimensions());
+        self.attributes.extend(scenario.attribute_names().into_iter().map(str::to_owned));
+        self.fields.extend(scenario.fields.keys().cloned());
+        self.has_turnover |= scenario.has_turnover();
+    }
+}
+
 /// A measure, as one table has it.
 #[derive(Clone)]
 pub(crate) struct Gauged {
@@ -23,25 +50,29 @@ pub(crate) struct Gauged {
     pub kind: CellKind,
     pub over_time: OverTime,
     measure: &'static Measure,
-    attribute: usize,
+    /// Of its attribute or its field.
+    place: usize,
     is_blank: bool,
 }
 
 impl Gauge {
-    pub fn new(table: Tabulated, dimensions: usize, attributes: &[&str], link_distance: Option<LinkDistance>) -> Self {
+    pub fn new(table: Tabulated, flock: &Measured, link_distance: Option<LinkDistance>) -> Self {
         let mut measures = Vec::new();
-        for measure in MEASURES.iter().filter(|own| own.tables.contains(&table) && dimensions >= own.least_dimensions) {
+        let applies =
+            |own: &&Measure| flock.dimensions >= own.least_dimensions && (flock.has_turnover || !own.needs_turnover);
+        for measure in MEASURES.iter().filter(|own| own.tables.contains(&table)).filter(applies) {
             let has_value = measure.of_individuals.is_some()
                 || (measure.of_run.is_some() && table != Tabulated::Recording)
                 || (measure.of_flocks.is_some() && link_distance.is_some());
-            let endings = if has_value { &[""] } else { measure.of_attribute.map_or(&[][..], |_| attributes) };
+            let names = measure.of_attribute.map(|_| &flock.attributes).or(measure.of_field.map(|_| &flock.fields));
+            let endings = has_value.then_some("").into_iter().chain(names.into_iter().flatten().map(String::as_str));
             let kind = match (table, measure.over_time) {
                 (Tabulated::Sweep, OverTime::Mean | OverTime::Deviation) => CellKind::Measure,
                 _ => measure.kind,
             };
-            for (attribute, ending) in endings.iter().enumerate() {
+            for (place, ending) in endings.enumerate() {
                 let name = format!("{}{ending}", measure.name);
-                measures.push(Gauged { name, kind, over_time: measure.over_time, measure, attribute, is_blank: false });
+                measures.push(Gauged { name, kind, over_time: measure.over_time, measure, place, is_blank: false });
             }
         }
         Self { measures, link_distance }
@@ -74,9 +105,9 @@ impl Gauge {
 
 impl Gauged {
     pub fn value(&self, Observation { run, individuals, wrap, flocks }: &Observation) -> Option<f64> {
-        let Measure { of_run, of_attribute, of_individuals, of_flocks, .. } = *self.measure;
+        let Measure { of_run, of_attribute, of_field, of_individuals, of_flocks, .. } = *self.measure;
         let value = (of_run.zip(run.as_ref()).map(|(value, run)| value(run)))
-            .or_else(|| Some(of_attribute?(run.as_ref()?, self.attribute)))
+            .or_else(|| Some(of_attribute.or(of_field)?(run.as_ref()?, self.place)))
             .or_else(|| Some(of_flocks?(flocks.as_ref()?)))
             .or_else(|| Some(of_individuals?(individuals, *wrap)));
         value.filter(|value| !value.is_nan() && !self.is_blank)

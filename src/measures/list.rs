@@ -22,6 +22,12 @@ pub(super) const MEASURES: &[Measure] = &[
         .of_individuals(|all, _| all.len() as f64)
         .only_in(&[Run, Recording]),
     measure("boids").whole(Int32).of_run(|run| run.metrics.count.into()).over_time(Last).only_in(&[Sweep]),
+    measure("boids_mean").of_run(|run| run.metrics.count.into()).only_in(&[Sweep]).only_with_turnover(),
+    measure("boids_std")
+        .of_run(|run| run.metrics.count.into())
+        .over_time(Deviation)
+        .only_in(&[Sweep])
+        .only_with_turnover(),
     measure("polarisation")
         .of_run(|run| run.mean(run.metrics.polarisation))
         .of_individuals(|all, _| order::polarisation(all)),
@@ -43,7 +49,10 @@ pub(super) const MEASURES: &[Measure] = &[
     measure("sampled").whole(Int32).of_run(|run| run.most_sampled.into()).over_time(Last).only_in(&[Sweep]),
     measure("worms_eaten").whole(Int64).of_run(|run| run.worms_eaten as f64).over_time(Growth),
     measure("catches").whole(Int64).of_run(|run| run.catches as f64).over_time(Growth),
+    measure("births").whole(Int64).of_run(|run| run.metrics.births as f64).over_time(Growth).only_with_turnover(),
+    measure("deaths").whole(Int64).of_run(|run| run.metrics.deaths as f64).over_time(Growth).only_with_turnover(),
     measure("mean_").of_attribute(|run, place| run.mean(run.metrics.attributes[place].mean)),
+    measure("mean_").of_field(|run, place| run.metrics.field_means[place].into()),
     measure("flocks").whole(Int32).of_flocks(|flocks| flocks.count.into()),
     measure("largest_flock").whole(Int32).of_flocks(|flocks| flocks.largest.into()),
     measure("flock_polarisation").of_flocks(|flocks| flocks.polarisation),

@@ -64,6 +64,7 @@ pub(super) struct Measure {
     pub kind: CellKind,
     pub of_run: Option<fn(&RunFigures) -> f64>,
     pub of_attribute: Option<fn(&RunFigures, usize) -> f64>,
+    pub of_field: Option<fn(&RunFigures, usize) -> f64>,
     pub of_individuals: Option<OfIndividuals>,
     pub of_flocks: Option<fn(&Flocks) -> f64>,
     pub doubt: Doubt,
@@ -71,6 +72,7 @@ pub(super) struct Measure {
     pub tables: &'static [Tabulated],
     pub least_dimensions: usize,
     pub crosses_edges: bool,
+    pub needs_turnover: bool,
 }
 
 /// A measure that every table has, if it can find the value. A sweep has its mean over time.
@@ -80,6 +82,7 @@ pub(super) const fn measure(name: &'static str) -> Measure {
         kind: CellKind::Measure,
         of_run: None,
         of_attribute: None,
+        of_field: None,
         of_individuals: None,
         of_flocks: None,
         doubt: |_| None,
@@ -87,6 +90,7 @@ pub(super) const fn measure(name: &'static str) -> Measure {
         tables: &[Tabulated::Run, Tabulated::Sweep, Tabulated::Recording],
         least_dimensions: 2,
         crosses_edges: false,
+        needs_turnover: false,
     }
 }
 
@@ -99,6 +103,11 @@ impl Measure {
     /// Likewise for each attribute, whose name ends that of its column.
     pub const fn of_attribute(self, value: fn(&RunFigures, usize) -> f64) -> Self {
         Self { of_attribute: Some(value), ..self }
+    }
+
+    /// Likewise for each field.
+    pub const fn of_field(self, value: fn(&RunFigures, usize) -> f64) -> Self {
+        Self { of_field: Some(value), ..self }
     }
 
     /// Recordings take it from positions and velocities. So do runs and sweeps, if it has no `of_run`.
@@ -132,6 +141,11 @@ impl Measure {
     /// It takes offsets across the edges that wrap, so it has no value where those are unknown.
     pub const fn crossing_edges(self) -> Self {
         Self { crosses_edges: true, ..self }
+    }
+
+    /// Only a population that can change has it.
+    pub const fn only_with_turnover(self) -> Self {
+        Self { needs_turnover: true, ..self }
     }
 
     pub const fn only_in_3d(self) -> Self {

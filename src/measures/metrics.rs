@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use crate::scenario::MAX_ATTRIBUTES;
+use crate::scenario::{MAX_ATTRIBUTES, MAX_FIELDS};
 
-/// How one species is moving. With no members, every field is 0.
+/// How one species is moving. With no members, each of its means is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Metrics {
@@ -27,6 +27,12 @@ pub struct Metrics {
     pub heading: Vec3,
     /// In the order of [`Scenario::attribute_names`](crate::Scenario::attribute_names).
     pub attributes: [AttributeMetrics; MAX_ATTRIBUTES],
+    /// How many members have been born or have arrived since step 0.
+    pub births: u64,
+    /// How many have died or left.
+    pub deaths: u64,
+    /// The mean of each of the scenario's fields over its cells, which is the same for all species.
+    pub field_means: [f32; MAX_FIELDS],
 }
 
 impl Metrics {

@@ -25,7 +25,7 @@ pub use recorded::FrameMetrics;
 pub(crate) use {
     correlation::{SampledBin, clear_zero},
     flocks::LargeFlock,
-    gauge::Gauge,
+    gauge::{Gauge, Measured},
     measure::{Observation, OverTime, RunFigures, Tabulated},
     order::nearest_distance,
 };

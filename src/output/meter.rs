@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Readback, Scenario, Simulation, Warning,
-    measures::{Gauge, LinkDistance, Observation, Tabulated},
+    measures::{Gauge, LinkDistance, Measured, Observation, Tabulated},
     simulation::{Censuses, Observed},
     state::{Cell, CellKind},
     warning::keep_latest,
@@ -16,7 +16,7 @@ pub(crate) struct Meter {
 
 impl Meter {
     pub fn new(scenario: &Scenario, link_distance: Option<LinkDistance>) -> Self {
-        let gauge = Gauge::new(Tabulated::Run, scenario.dimensions(), &scenario.attribute_names(), link_distance);
+        let gauge = Gauge::new(Tabulated::Run, &Measured::of(scenario), link_distance);
         Self { gauge, warnings: Vec::new() }
     }
 

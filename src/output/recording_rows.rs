@@ -2,7 +2,7 @@
 
 use crate::{
     Warning, WarningKind,
-    measures::{Gauge, LinkDistance, Tabulated},
+    measures::{Gauge, LinkDistance, Measured, Tabulated},
     state::{Cell, CellKind, Lost, Recording, TrackOptions},
     warning::keep_latest,
 };
@@ -27,7 +27,11 @@ impl RecordingRows {
             Warning::new(WarningKind::Ignored, "positions", message)
         };
         let mut warnings: Vec<_> = recording.complete(options)?.into_iter().map(left_out).collect();
-        let mut gauge = Gauge::new(Tabulated::Recording, recording.dimensions(), &[], link_distance);
+        let mut gauge = Gauge::new(
+            Tabulated::Recording,
+            &Measured { dimensions: recording.dimensions(), ..Measured::default() },
+            link_distance,
+        );
         if let Some(crossing) = &recording.crossing {
             // Arrays are in open space unless their caller says otherwise.
             let message = match (recording.is_from_a_table(), link_distance) {

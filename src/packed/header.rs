@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::{
     blocks::blocks_of,
+    fields::PackedField,
     scene::{self, PackedLook, PackedObstacle, PackedSpeciesLook, Viewpoint},
 };
 use crate::{
@@ -30,6 +31,8 @@ pub(crate) struct Header {
     pub low: [f32; 3],
     pub span: [f32; 3],
     pub species: Vec<PackedSpecies>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) fields: Vec<PackedField>,
     has_worms: bool,
     pub worm_stride: u64,
     camera: PackedCamera,
@@ -80,8 +83,11 @@ struct Tracking {
 }
 
 impl Header {
-    /// Shows at most `boids`, and about `worms` at most at any one time.
-    pub fn new(scenario: &Scenario, name: &str, boids: u64, worms: u64) -> Self {
+    /// The most cells that a field's picture needs, to look sharp on a page.
+    pub const FIELD_CELLS: u64 = 1 << 17;
+
+    /// Shows at most `boids`, about `worms` at most at any one time, and `field_cells` of each field.
+    pub fn new(scenario: &Scenario, name: &str, [boids, worms, field_cells]: [u64; 3]) -> Self {
         let zoom = Key::of("camera.zoom");
         let steps = scenario.tracks_of(&zoom).flat_map(|track| &track.steps).chain([&0]);
         let widest = steps.map(|&step| scenario.camera_at(step as f64).zoom).fold(1.0, f64::min);
@@ -118,6 +124,7 @@ impl Header {
             low: low.into(),
             span: span.into(),
             species: (0..scenario.species.len()).map(|index| PackedSpecies::new(scenario, index, boids)).collect(),
+            fields: (0..scenario.fields.len()).map(|index| PackedField::new(scenario, index, field_cells)).collect(),
             has_worms: Self::most_worms(scenario) > 0,
             worm_stride: Self::most_worms(scenario).div_ceil(worms.max(1)).max(1),
             camera: PackedCamera {
@@ -157,6 +164,15 @@ impl Header {
         let species =
             (0..self.species.len()).map(|index| (index.to_string(), json!(PackedSpeciesLook::of(present, index))));
         let parts = [
+            (
+                "fields",
+                self.fields_at(present)
+                    .iter()
+                    .enumerate()
+                    .map(|(index, own)| (index.to_string(), json!(own)))
+                    .collect::<Map<_, _>>()
+                    .into(),
+            ),
             ("camera", json!(Viewpoint::new(present, camera))),
             ("look", json!(PackedLook::of(present))),
             ("species", species.collect::<Map<_, _>>().into()),
@@ -165,6 +181,17 @@ impl Header {
             ("shift", json!(self.shift_for(present, camera).to_array())),
         ];
         parts.into_iter().map(|(name, part)| (name.to_owned(), part)).collect()
+    }
+
+    /// With the looks that they have in `present`.
+    pub(super) fn fields_at(&self, present: &Scenario) -> Vec<PackedField> {
+        let field = |(index, first): (usize, &PackedField)| PackedField::new(present, index, 0).sized(first.size);
+        self.fields.iter().enumerate().map(field).collect()
+    }
+
+    /// How many boids it would take to show all, where a population that can grow gets room for that.
+    pub fn wanted_boids(scenario: &Scenario) -> u64 {
+        (0..scenario.species.len()).map(|index| wanted_records(scenario, index)).sum()
     }
 
     /// How far the range has gone with the camera along the open axes, in the steps of a coordinate's word.
@@ -193,7 +220,7 @@ impl Header {
     /// What is left out, if anything is.
     pub fn sampling(&self) -> Option<String> {
         let total = |of: fn(&PackedSpecies) -> u32| self.species.iter().map(of).map(u64::from).sum();
-        let (shown, count) = (total(|species| species.shown), total(|species| species.count));
+        let (shown, count) = (total(|species| species.shown.min(species.count)), total(|species| species.count));
         let parts = [
             (shown < count).then(|| format!("{} of {} boids", grouped(shown), grouped(count))),
             (self.worm_stride > 1).then(|| format!("1 in {} worms", self.worm_stride)),
@@ -207,10 +234,10 @@ impl PackedSpecies {
     fn new(scenario: &Scenario, index: usize, most_boids: u64) -> Self {
         let species = &scenario.species[index];
         // Each species keeps a few before the rest is shared in proportion, so that a lone hunter stays.
-        let few = |count: u32| u64::from(count).min(most_boids / (4 * scenario.species.len() as u64));
-        let kept: u64 = scenario.species.values().map(|species| few(species.count)).sum();
-        let (room, others) = (most_boids.min(scenario.total_count()) - kept, scenario.total_count() - kept);
-        let shown = few(species.count) + (u64::from(species.count) - few(species.count)) * room / others.max(1);
+        let few = |wanted: u64| wanted.min(most_boids / (4 * scenario.species.len() as u64));
+        let (wanted, all) = (wanted_records(scenario, index), Header::wanted_boids(scenario));
+        let kept: u64 = (0..scenario.species.len()).map(|index| few(wanted_records(scenario, index))).sum();
+        let shown = few(wanted) + (wanted - few(wanted)) * (most_boids.min(all) - kept) / (all - kept).max(1);
         Self {
             name: scenario.species.keys()[index].clone(),
             count: species.count,
@@ -218,4 +245,10 @@ impl PackedSpecies {
             look: PackedSpeciesLook::of(scenario, index),
         }
     }
+}
+
+fn wanted_records(scenario: &Scenario, species: usize) -> u64 {
+    const GROWTH: u64 = 8;
+    const FEWEST: u64 = 1 << 15;
+    (GROWTH * u64::from(scenario.species[species].count)).max(FEWEST).min(scenario.most_members(species).into())
 }

@@ -5,11 +5,13 @@
 
 mod blocks;
 mod chosen;
+mod fields;
 mod follower;
 mod header;
 mod packer;
 mod page;
 mod scene;
+mod seating;
 mod tones;
 mod worms;
 

@@ -1,12 +1,13 @@
 //! Makes packed frames.
 
+use base64::prelude::*;
 use glam::{IVec3, Vec2, Vec3};
 use serde_json::{Map, Value};
 
-use super::{Header, WormsOut, chosen::Chosen, tones::TONES};
+use super::{Header, WormsOut, chosen::Chosen, fields::PackedField, seating::Seating, tones::TONES};
 use crate::{
     Error,
-    gpu::{Bindings, Dispatch, GpuError, Readback, Shader, gpu_struct},
+    gpu::{Bindings, GpuError, Readback, Shader, gpu_struct},
     render::{Director, Frame, palette::Appearance, shading},
     scenario::Scenario,
     simulation::{FlockMarks, Simulation},
@@ -22,9 +23,12 @@ gpu_struct!(Packing in "packed/pack" {
     most_neighbours: f32,
     attribute_range: Vec2,
     stands_out: u32,
-    _padding: u32,
+    species: u32,
     shift: Vec3,
-    _end: u32,
+    shown: u32,
+    first_word: u32,
+    end_word: u32,
+    _padding: [u32; 2],
 });
 
 pub(crate) struct Packer {
@@ -32,17 +36,19 @@ pub(crate) struct Packer {
     director: Director,
     chosen: Chosen,
     flock_marks: FlockMarks,
-    /// One of each for each species.
+    /// For each species.
     packings: Vec<wgpu::Buffer>,
-    dispatches: Vec<Dispatch>,
-    /// What they have for the marks.
-    bound_marks: Option<Bindings>,
+    /// Likewise, where the population can change.
+    seatings: Vec<Seating>,
 }
 
 /// A frame whose boids are on their way.
 pub(crate) struct AskedFrame {
     step: u64,
-    boids: Readback<Vec<u16>>,
+    gathered: Readback<Vec<u32>>,
+    /// Of each species, where those can change.
+    counts: Option<Readback<Vec<u32>>>,
+    fields: Option<Readback<Vec<Vec<u8>>>>,
     scene: Map<String, Value>,
     shift: IVec3,
 }
@@ -53,43 +59,40 @@ pub(crate) struct PackedFrame {
     /// A word for each coordinate of each that is shown.
     pub worms: Vec<u16>,
     /// What differs from the header.
-    pub scene: Map<String, Value>,
+    pub scene: Value,
 }
 
 impl Packer {
-    pub fn new(simulation: &Simulation, header: Header) -> Result<Self, GpuError> {
-        let (gpu, scenario) = (simulation.gpu(), simulation.scenario());
-        let ids: Vec<u32> = (header.species.iter().enumerate())
+    pub fn new(simulation: &Simulation, header: Header) -> Self {
+        let (gpu, scenario, words) = (simulation.gpu(), simulation.scenario(), header.words_per_boid());
+        let rows: Vec<u32> = (header.species.iter().enumerate())
             .flat_map(|(index, species)| evenly(simulation.ids(index), species.shown, species.count))
             .collect();
-        let chosen = Chosen::new(simulation, &ids, header.words_per_boid() * size_of::<u16>());
-
+        let seated = header.species.iter().filter(|_| scenario.has_turnover());
+        let seatings: Vec<_> = seated.map(|species| Seating::new(species.shown as usize, words)).collect();
+        let bytes = rows.len() * words * size_of::<u16>()
+            + seatings.iter().map(Seating::list_words).sum::<usize>() * size_of::<u32>();
         let packings = header.species.iter().map(|_| gpu.uniform("Packer::packings", &Packing::default())).collect();
         let (director, flock_marks) = (Director::new(Frame::new(scenario, 1, 1)), FlockMarks::default());
-        let mut packer =
-            Self { header, director, chosen, flock_marks, packings, dispatches: Vec::new(), bound_marks: None };
-        packer.mark_flocks(simulation)?;
-        Ok(packer)
+        Self { header, director, chosen: Chosen::new(gpu, &rows, bytes as u64), flock_marks, packings, seatings }
     }
 
-    /// Brings the marks up to date, and binds the dispatches if those are in another buffer.
-    fn mark_flocks(&mut self, simulation: &Simulation) -> Result<(), GpuError> {
+    /// Brings the marks up to date, and gives their buffer.
+    fn mark_flocks(&mut self, simulation: &Simulation) -> Result<Bindings, GpuError> {
         let (gpu, mut encoder) = (simulation.gpu(), simulation.gpu().encoder("Packer::mark_flocks"));
         let marks = self.flock_marks.update(simulation, &mut encoder)?;
         if marks != Bindings::default() {
             gpu.queue().submit([encoder.finish()]);
         }
-        if self.bound_marks.as_ref() != Some(&marks) {
-            let (shader, bindings) = (Self::shader(simulation.scenario()), self.chosen.bindings.and(&marks));
-            let dispatches = simulation.slots().zip(&self.packings).map(|(slots, packing)| {
-                Dispatch::new(gpu, &shader, &bindings.with("packing", packing), slots.len() as u32)
-            });
-            (self.dispatches, self.bound_marks) = (dispatches.collect::<Result<_, _>>()?, Some(marks));
-        }
-        Ok(())
+        Ok(marks)
     }
 
-    pub fn shader(scenario: &Scenario) -> Shader {
+    /// All that it uses.
+    pub fn shaders(scenario: &Scenario) -> impl Iterator<Item = Shader> {
+        [Self::shader(scenario)].into_iter().chain((!scenario.fields.is_empty()).then(|| PackedField::shader(scenario)))
+    }
+
+    fn shader(scenario: &Scenario) -> Shader {
         let constants = shading(scenario).number("COLOUR_BY", scenario.look.colour_by as u32);
         let constants = TONES.into_iter().fold(constants, |all, (name, tone)| all.number(name, tone));
         Shader::compute("packed/pack", "pack", constants)
@@ -100,9 +103,15 @@ impl Packer {
         let (step, camera) = (simulation.step_count(), self.director.frame_at(simulation, 1.0)?.camera);
         let present = &*simulation.scenario().at(step as f64);
         let shift = self.header.shift_for(present, &camera);
+        let mut first_word = 0;
         for (index, (slots, buffer)) in simulation.slots().zip(&self.packings).enumerate() {
             let appearance = Appearance::of(present, index);
+            let end_word = first_word + self.seatings.get(index).map_or(0, Seating::list_words) as u32;
             let packing = Packing {
+                species: index as u32,
+                shown: self.header.species[index].shown,
+                first_word: std::mem::replace(&mut first_word, end_word),
+                end_word,
                 low: self.header.low.into(),
                 first_slot: slots.start,
                 span: self.header.span.into(),
@@ -117,14 +126,35 @@ impl Packer {
             };
             simulation.gpu().write(buffer, 0, &[packing]);
         }
-        self.mark_flocks(simulation)?;
-        let boids = self.chosen.gather(&self.dispatches, bytemuck::pod_collect_to_vec);
-        Ok(AskedFrame { step, boids, scene: self.header.changes(present, &camera), shift })
+        let (marks, shader) = (self.mark_flocks(simulation)?, Self::shader(simulation.scenario()));
+        let runs = simulation
+            .slots()
+            .zip(&self.packings)
+            .map(|(slots, packing)| (marks.with("packing", packing), slots.len() as u32));
+        let gathered = self.chosen.gather(simulation, &shader, runs, bytemuck::pod_collect_to_vec)?;
+        let counts = (!self.seatings.is_empty()).then(|| simulation.read_counts());
+        let fields = Some(self.header.fields_at(present)).filter(|fields| !fields.is_empty());
+        let fields = fields.map(|fields| PackedField::ask_all(&fields, simulation)).transpose()?;
+        Ok(AskedFrame { step, gathered, counts, fields, scene: self.header.changes(present, &camera), shift })
     }
 
-    /// `worms` are those that were out when it was asked for.
-    pub fn receive(&self, asked: AskedFrame, worms: &WormsOut) -> Result<PackedFrame, GpuError> {
-        let AskedFrame { step, boids, scene, shift } = asked;
+    /// `worms` are those that were out when it was asked for. Frames come in the order in which they were.
+    pub fn receive(&mut self, asked: AskedFrame, worms: &WormsOut) -> Result<PackedFrame, GpuError> {
+        let AskedFrame { step, gathered, counts, fields, scene, shift } = asked;
+        let (mut scene, gathered) = (Value::from(scene), gathered.wait()?);
+        for (index, count) in counts.map(Readback::wait).transpose()?.into_iter().flatten().enumerate() {
+            scene["species"][index.to_string()]["count"] = count.into();
+        }
+        for (index, levels) in fields.map(Readback::wait).transpose()?.into_iter().flatten().enumerate() {
+            scene["fields"][index.to_string()]["levels"] = BASE64_STANDARD.encode(levels).into();
+        }
+        let (mut boids, mut lists) = (Vec::new(), &gathered[..]);
+        for seating in &mut self.seatings {
+            let list;
+            (list, lists) = lists.split_at(seating.list_words());
+            boids.extend(seating.seat(list));
+        }
+        boids.extend(bytemuck::cast_slice::<_, u16>(lists));
         let Header { low, span, worm_stride, .. } = self.header;
         let word = |(axis, at): (usize, &f32)| ((at - low[axis]) / span[axis] * 65536.0).floor() as i64;
         let is_in_range = |(word, shift): (&i64, i32)| (0..65536).contains(&word.saturating_sub(shift.into()));
@@ -135,7 +165,7 @@ impl Packer {
             .flatten()
             .map(|word| word as u16)
             .collect();
-        Ok(PackedFrame { step, boids: boids.wait()?, worms, scene })
+        Ok(PackedFrame { step, boids, worms, scene })
     }
 }
 

@@ -30,6 +30,7 @@ const SHARED: Modules = modules![
     "gestures",
     "camera",
     "scenery",
+    "fields",
     "specks",
     "shapes",
     "scene",

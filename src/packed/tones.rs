@@ -7,11 +7,12 @@ use crate::{
     scenario::{Colour, ColourBy, Look},
 };
 
+pub(super) const ABSENT: u32 = 2;
 const FIRST_SHADE: u32 = 3;
 const SHADES: u32 = 13;
 /// A boid's colour in 4 bits: its species' own, gold, none as it is out of range, or a shade of the look's ramp.
 pub(super) const TONES: [(&str, u32); 5] =
-    [("OWN", 0), ("FED", 1), ("ABSENT", 2), ("FIRST_SHADE", FIRST_SHADE), ("SHADES", SHADES)];
+    [("OWN", 0), ("FED", 1), ("ABSENT", ABSENT), ("FIRST_SHADE", FIRST_SHADE), ("SHADES", SHADES)];
 
 pub(super) fn shades(look: &Look) -> Vec<Colour> {
     (0..SHADES as usize).map(|index| shade(look, index)).collect()

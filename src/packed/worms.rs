@@ -23,7 +23,7 @@ impl WormsOut {
         match event {
             Event::WormPopsHisHeadUp { worm_id, .. } => self.0.insert(*worm_id, event.clone()),
             Event::WormHid { worm_id, .. } | Event::WormEaten { worm_id, .. } => self.0.remove(worm_id),
-            Event::BoidCaught { .. } => None,
+            Event::BoidCaught { .. } | Event::BoidBorn { .. } | Event::BoidDied { .. } => None,
         }
     }
 

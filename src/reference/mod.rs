@@ -1,8 +1,11 @@
 //! The model in float64, comparing all pairs. It shares nothing with the grid, and leaves out what is random at each
 //! step. It can't run WGSL, so a rule of one's own needs a twin in Rust.
 
+mod fields;
 mod flight;
+mod hunt;
 mod timeline;
+mod world;
 
 use glam::{BVec3, DVec3};
 
@@ -14,7 +17,10 @@ use crate::{
     state::{Boid, Purpose, Random, own_factor, shader_random},
     wgsl::from_shader,
 };
-pub use timeline::keyed;
+pub use {
+    timeline::keyed,
+    world::{Deeds, Me, WorldTwin, step_world},
+};
 
 /// Where one step takes a boid.
 #[derive(Debug)]
@@ -26,7 +32,7 @@ pub struct Expected {
     /// How many it saw.
     pub neighbours: u32,
     /// The hunter that caught it.
-    pub captor: Option<u32>,
+    pub captor: Option<u64>,
     /// It lies within rounding of a threshold or a tie, so float32 may decide otherwise.
     pub is_borderline: bool,
     /// How much the velocity would change if every term erred by its own size.
@@ -50,9 +56,10 @@ pub struct Steering {
 }
 
 /// What `random(me, n)` returns to the boid with this id, in the step from `state`.
-pub fn own_random(scenario: &Scenario, state: &State, id: u32, n: u32) -> f64 {
+pub fn own_random(scenario: &Scenario, state: &State, id: u64, n: u32) -> f64 {
     const FOR_OWN_RANDOM: u32 = from_shader!("base/random", FOR_OWN_RANDOM);
-    shader_random(Random::new(scenario.seed.bits(), Purpose::Step, state.step).bits(), FOR_OWN_RANDOM, id, n)[0]
+    let key = Random::new(scenario.seed.bits(), Purpose::Step, state.step).bits().wrapping_add(id >> 32 << 32);
+    shader_random(key, FOR_OWN_RANDOM, id as u32, n)[0]
 }
 
 impl Expected {
@@ -100,7 +107,7 @@ type Other<'a> = (&'a Boid, DVec3);
 struct Step<'a> {
     scenario: &'a Scenario,
     species: &'a Species,
-    id: u32,
+    id: u64,
     position: DVec3,
     velocity: DVec3,
     others: Vec<Other<'a>>,
@@ -154,15 +161,15 @@ pub fn step_boid_with(
     step.surroundings(target);
     step.goals(boid.species);
     step.flight(state, &neighbours, &mut attributes);
-    let captor = step.captor(boid.species);
+    let captor = step.captor(state, boid);
     let (velocity, sensitivity) = step.new_velocity();
-    let (position, velocity) = step.edges(position + velocity * scenario.dt, velocity);
+    let (position, velocity, is_at_edge) = edges(scenario, position + velocity * scenario.dt, velocity);
     Expected {
         position,
         velocity,
         neighbours: neighbours.len() as u32,
         captor,
-        is_borderline: step.is_borderline,
+        is_borderline: step.is_borderline || is_at_edge,
         sensitivity,
         attributes,
     }
@@ -342,16 +349,6 @@ impl<'a> Step<'a> {
         }
     }
 
-    fn captor(&mut self, own: usize) -> Option<u32> {
-        let own = &self.scenario.species.keys()[own];
-        let hunters =
-            self.scenario.species.iter().filter_map(|(name, species)| {
-                Some((name, species.catch.as_ref().filter(|rule| rule.prey.contains(own))?))
-            });
-        let near = hunters.flat_map(|(name, rule)| self.within(std::slice::from_ref(name), rule.radius));
-        near.map(|(hunter, _)| hunter.id).min()
-    }
-
     fn new_velocity(&mut self) -> (DVec3, f64) {
         let (dt, heading, limits) = (self.scenario.dt, self.velocity.normalize_or_zero(), &self.species.speed);
         let wanted = self.velocity + dt * self.acceleration;
@@ -374,25 +371,25 @@ impl<'a> Step<'a> {
         let size = (self.velocity.length() + dt * self.magnitude) * leverage * (speed / wanted.length()).max(1.0);
         (direction * speed, size)
     }
+}
 
-    fn edges(&mut self, mut position: DVec3, mut velocity: DVec3) -> (DVec3, DVec3) {
-        for (axis, side) in
-            vector(&self.scenario.world.size).to_array().into_iter().enumerate().take(self.scenario.dimensions())
-        {
-            match self.scenario.world.edges_along(axis) {
-                Edges::Wrap => position[axis] = position[axis].rem_euclid(side),
-                Edges::Bounce => {
-                    self.is_borderline |= (position[axis] / side - (position[axis] / side).round()).abs()
-                        < 1e-6 * (1.0 + position[axis].abs() / side);
-                    while position[axis] < 0.0 || position[axis] > side {
-                        position[axis] =
-                            if position[axis] < 0.0 { -position[axis] } else { 2.0 * side - position[axis] };
-                        velocity[axis] = -velocity[axis];
-                    }
+/// Where the edges put a boid, how it then moves, and whether it is within rounding of one.
+fn edges(scenario: &Scenario, mut position: DVec3, mut velocity: DVec3) -> (DVec3, DVec3, bool) {
+    let mut is_borderline = false;
+    for (axis, side) in vector(&scenario.world.size).to_array().into_iter().enumerate().take(scenario.dimensions()) {
+        match scenario.world.edges_along(axis) {
+            Edges::Wrap => position[axis] = position[axis].rem_euclid(side),
+            Edges::Bounce => {
+                is_borderline |= (position[axis] / side - (position[axis] / side).round()).abs()
+                    < 1e-6 * (1.0 + position[axis].abs() / side);
+                while position[axis] < 0.0 || position[axis] > side {
+                    position[axis] = if position[axis] < 0.0 { -position[axis] } else { 2.0 * side - position[axis] };
+                    velocity[axis] = -velocity[axis];
                 }
-                _ => {}
             }
+            Edges::Exit => is_borderline |= position[axis].abs().min((position[axis] - side).abs()) < 1e-6 * side,
+            _ => {}
         }
-        (position, velocity)
     }
+    (position, velocity, is_borderline)
 }

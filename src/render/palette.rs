@@ -4,11 +4,13 @@ use glam::Vec3;
 
 use crate::{
     geometry::srgb_of,
-    scenario::{BANK, Colour, ColourBy, Look, Scenario, Sea, Shape, Sky},
+    scenario::{BANK, Colour, ColourBy, Draw, Look, MAX_FIELDS, Scenario, Sea, Shape, Sky},
 };
 
 /// For species that name no colour. Each shows on a dark and on a light background.
 const SPECIES: [u32; 8] = [0x6fb1ff, 0xff6b57, 0xffc94d, 0x52d6a4, 0xc792ff, 0xff8fc7, 0xa3d95b, 0x4dd4e8];
+/// For fields that name none. The species show on each.
+const FIELDS: [u32; MAX_FIELDS] = [0x2f7d4f, 0x8a5a2b, 0x5d4a9c, 0x2a6f8a];
 const SEQUENCE: [u32; 7] = [0x4a4fc4, 0x3b84e0, 0x25b3c4, 0x4fcf7f, 0xe3cb3a, 0xf58f2c, 0xec4540];
 /// Round the compass from the right, through up.
 const HUES: [u32; 7] = [0xff6a5c, 0xf2c53d, 0x5fd97a, 0x35d0dd, 0x6b8cff, 0xdc78f0, 0xff6a5c];
@@ -21,18 +23,23 @@ pub(crate) const EFFORT: [Colour; 3] = [Colour::hex(0x000026), Colour::hex(0xff0
 pub(crate) fn ramp(look: &Look) -> [Colour; 7] {
     let own = look.attribute.as_ref().map_or(&[][..], |attribute| &attribute.colours);
     match look.colour_by {
-        ColourBy::Attribute if !own.is_empty() => std::array::from_fn(|stop| {
-            let (below, sixths) = (stop * (own.len() - 1) / 6, stop * (own.len() - 1) % 6);
-            let [Colour(low), Colour(high)] = [own[below], own[below + usize::from(sixths > 0)]];
-            let mixed = |channel: usize| usize::from(low[channel]) * (6 - sixths) + usize::from(high[channel]) * sixths;
-            Colour(std::array::from_fn(|channel| (mixed(channel) / 6) as u8))
-        }),
+        ColourBy::Attribute if !own.is_empty() => stops_through(own),
         ColourBy::Heading | ColourBy::Flock => HUES.map(Colour::hex),
         ColourBy::Effort => std::array::from_fn(|stop| EFFORT[stop.min(2)]),
         ColourBy::Fed => [FED; 7],
         ColourBy::Alarm => std::array::from_fn(|stop| if stop < 3 { PREDATOR_IN_SIGHT } else { PREDATOR_CLOSE }),
         _ => SEQUENCE.map(Colour::hex),
     }
+}
+
+/// A ramp's seven stops, from one or more colours.
+fn stops_through(colours: &[Colour]) -> [Colour; 7] {
+    std::array::from_fn(|stop| {
+        let (below, sixths) = (stop * (colours.len() - 1) / 6, stop * (colours.len() - 1) % 6);
+        let [Colour(low), Colour(high)] = [colours[below], colours[below + usize::from(sixths > 0)]];
+        let mixed = |channel: usize| usize::from(low[channel]) * (6 - sixths) + usize::from(high[channel]) * sixths;
+        Colour(std::array::from_fn(|channel| (mixed(channel) / 6) as u8))
+    })
 }
 
 /// The values of the shown attribute at the two ends of the ramp.
@@ -43,13 +50,16 @@ pub(crate) fn attribute_range(scenario: &Scenario) -> Option<[f64; 2]> {
         _ => Some(scenario.attribute_draw(index, name)?.range()),
     });
     let given = scenario.look.attribute.as_ref().and_then(|look| look.range);
-    let [low, high] = given.or(starts.reduce(|[low, high], [least, most]| [low.min(least), high.max(most)]))?;
-    // One that starts alike for all will presumably change by about its own size.
-    Some(match low {
+    given.or(starts.reduce(|[low, high], [least, most]| [low.min(least), high.max(most)])).map(widened)
+}
+
+/// What starts alike for all will presumably change by about its own size.
+fn widened([low, high]: [f64; 2]) -> [f64; 2] {
+    match low {
         _ if (low as f32) < high as f32 => [low, high],
         0.0 => [0.0, 1.0],
         _ => [low - low.abs(), low + low.abs()],
-    })
+    }
 }
 
 /// Only a 3D world has a sky.
@@ -126,6 +136,28 @@ impl Appearance {
             speed_range: if is_fixed { [0.0, 2.0 * top_speed] } else { [least_speed, top_speed] },
             most_force: 0.1 * speed / scenario.dt,
             most_neighbours: if nearest > 0 { nearest.into() } else { (8.0 * mean_neighbours).max(10.0).round() },
+        }
+    }
+}
+
+/// How one field is drawn, with what its look leaves out filled in.
+pub(crate) struct FieldAppearance {
+    /// The values at the two ends of the ramp.
+    pub range: [f64; 2],
+    pub colours: [Colour; 7],
+    pub opacities: [f64; 7],
+}
+
+impl FieldAppearance {
+    pub fn of(scenario: &Scenario, index: usize) -> Self {
+        let (field, look) = (&scenario.fields[index], &scenario.fields[index].look);
+        let at_first = field.draw().filter(|_| field.picture().is_none()).map_or([0.0, 1.0], Draw::range);
+        let own = if look.colours.is_empty() { &[Colour::hex(FIELDS[index])] } else { &look.colours[..] };
+        let opacity = |stop: usize| look.opacity * if own.len() == 1 { stop as f64 / 6.0 } else { 1.0 };
+        Self {
+            range: widened(look.range.unwrap_or(at_first)),
+            colours: stops_through(own),
+            opacities: std::array::from_fn(opacity),
         }
     }
 }

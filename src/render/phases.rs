@@ -89,8 +89,8 @@ impl Shaders<'_> {
     }
 
     fn flat_phases(self) -> Vec<Phase> {
-        let mut sorting = vec![(self.compute("draw/classify", "classify"), self.count())];
-        sorting.extend(self.is_inspecting.then(|| (self.compute("draw/show_marked", "show_marked"), self.count())));
+        let mut sorting = vec![(self.compute("draw/classify", "classify"), self.slots)];
+        sorting.extend(self.is_inspecting.then(|| (self.compute("draw/show_marked", "show_marked"), self.slots)));
         sorting.extend(self.listing(None));
         let mut layers =
             vec![(self.onto_picture("draw/backdrop", self.with_ground(self.constants())), DrawCall::Whole)];
@@ -109,14 +109,14 @@ impl Shaders<'_> {
     fn lit_phases(self) -> Vec<Phase> {
         let marking = |constants: Constants| constants.flag(Flag::IS_INSPECTING, self.is_inspecting);
         let mut sorting = vec![
-            (self.pose(), self.count()),
-            (self.compute("lit/opacity", "gather_opacity"), self.count()),
+            (self.pose(), self.slots),
+            (self.compute("lit/opacity", "gather_opacity"), self.slots),
             (self.compute("lit/opacity", "integrate_opacity"), VOLUME_COLUMNS),
             (self.compute("lit/opacity", "find_reach"), 1),
-            (Shader::compute("lit/classify", "classify", marking(self.constants())), self.count()),
+            (Shader::compute("lit/classify", "classify", marking(self.constants())), self.slots),
         ];
         sorting.extend(self.listing(Some(self.compute("lit/mesh_calls", "call_meshes"))));
-        let specks = |constants| vec![(Shader::compute("lit/specks", "splat_specks", constants), self.count())];
+        let specks = |constants| vec![(Shader::compute("lit/specks", "splat_specks", constants), self.slots)];
         let outlines = Shader::draw("lit/outlines", Target::Flat(Target::LIGHT), marking(self.lit()));
         let holdout = || (Shader::draw("lit/holdout", Target::Solid(self.samples), self.lit()), DrawCall::Whole);
         let solids = self.has_host_depth.then(holdout).into_iter();
@@ -142,7 +142,7 @@ impl Shaders<'_> {
 
     /// The passes that list the boids with a shape. `with_starts` runs while their bits and prefix sums are both there.
     fn listing(self, with_starts: Option<Shader>) -> impl Iterator<Item = (Shader, u32)> {
-        let words = DrawList::words(self.count());
+        let words = DrawList::words(self.slots);
         let [count, list] =
             ["count_shown", "list_shown"].map(|name| Shader::compute("draw/list", name, Constants::default()));
         let summing = [(count, words)].into_iter().chain(Scan::passes(words));
@@ -183,9 +183,5 @@ impl Shaders<'_> {
         // A rim for every arrow that there may be, and then those that there are.
         let strokes = WORLD_EDGES + STROKES_PER_ARROW * (MAX_FORCES + Force::all().count()) as u32;
         (self.onto_picture("draw/guides", self.constants()), DrawCall::Quads(strokes))
-    }
-
-    fn count(self) -> u32 {
-        self.scenario.total_count() as u32
     }
 }

@@ -77,6 +77,12 @@ impl Projection {
         (self.position_at(pixel) - self.centre + self.distance * self.forward).normalize()
     }
 
+    /// In 3D, the point of the ground that `pixel` shows, unless that is sky.
+    pub(crate) fn ground_at(&self, pixel: Vec2) -> Option<Vec3> {
+        let (eye, ray) = (self.eye(), self.ray_through(pixel));
+        (eye.y * ray.y < 0.0).then(|| eye - eye.y / ray.y * ray)
+    }
+
     /// The scale at the camera's centre.
     pub fn pixels_per_unit(&self) -> f32 {
         self.focal / self.distance

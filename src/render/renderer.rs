@@ -171,6 +171,7 @@ impl Renderer {
     fn shaders<'a>(&self, flock: &FlockView<'a>, frame: &Frame) -> Shaders<'a> {
         Shaders {
             scenario: flock.scenario,
+            slots: flock.slot_count(),
             format: self.format,
             is_transparent: frame.transparent,
             is_inspecting: flock.inspected.is_some(),
@@ -187,7 +188,7 @@ impl Renderer {
         frame: &Frame,
     ) -> Result<Bindings, GpuError> {
         let scenario = &*flock.scenario.at(frame.moment(flock.step));
-        let (count, has_trails) = (scenario.total_count() as u32, scenario.has_trails());
+        let (count, has_trails) = (flock.slot_count(), scenario.has_trails());
         if (self.maps.picture_size, self.maps.has_trails) != (frame.size, has_trails) {
             self.maps = Maps::new(&self.gpu, frame.size, has_trails);
             self.bind_groups.clear();

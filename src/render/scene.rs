@@ -4,16 +4,16 @@ use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::{
     Frame, Host,
-    palette::{self, Appearance, rgb},
+    palette::{self, Appearance, FieldAppearance, rgb},
     surroundings::Surroundings,
 };
 use crate::{
     gpu::gpu_struct,
     scenario::{
-        MAX_SPECIES, Scenario,
+        MAX_FIELDS, MAX_SPECIES, Scenario,
         rule::{Force, MAX_FORCES},
     },
-    simulation::{FlockView, NONE},
+    simulation::{FlockView, NONE, split_time},
 };
 
 /// Animation starts over after this long, before float32 gets too coarse for a wing beat.
@@ -36,6 +36,12 @@ gpu_struct!(Style in "draw/scene" {
     size_spread: f32,
     size_draw: u32,
     attribute_range: Vec2,
+});
+
+gpu_struct!(FieldStyle in "draw/scene" {
+    ramp: [Vec4; 7],
+    range: Vec2,
+    _padding: Vec2,
 });
 
 gpu_struct!(Scene in "draw/scene" {
@@ -70,9 +76,13 @@ gpu_struct!(Scene in "draw/scene" {
     cell_size: Vec3,
     inspected: u32,
     host_depth_terms: Vec4,
+    time: Vec2,
+    step: u32,
+    fade: f32,
     ramp: [Vec4; 7],
     force_colours: [Vec4; MAX_FORCES],
     styles: [Style; MAX_SPECIES],
+    field_styles: [FieldStyle; MAX_FIELDS],
     surroundings: Surroundings,
 });
 
@@ -123,6 +133,12 @@ impl Scene {
             inspected: flock.inspected.unwrap_or(NONE),
             cell_size: Vec3::ZERO,
             host_depth_terms: frame.host.as_ref().map_or(Vec4::ZERO, Host::depth_terms),
+            time: split_time(flock.scenario.time_at(flock.step)),
+            step: flock.step as u32,
+            fade: look.fade as f32,
+            field_styles: std::array::from_fn(|index| {
+                if index < scenario.fields.len() { FieldStyle::new(scenario, index) } else { FieldStyle::default() }
+            }),
             ramp: palette::ramp(look).map(|colour| rgb(colour).extend(1.0)),
             force_colours: std::array::from_fn(|_| {
                 forces.next().map_or(Vec4::ZERO, |force| rgb(force.colour).extend(1.0))
@@ -132,6 +148,14 @@ impl Scene {
             }),
             surroundings,
         }
+    }
+}
+
+impl FieldStyle {
+    fn new(scenario: &Scenario, index: usize) -> Self {
+        let FieldAppearance { range, colours, opacities } = FieldAppearance::of(scenario, index);
+        let ramp = std::array::from_fn(|stop| rgb(colours[stop]).extend(opacities[stop] as f32));
+        Self { ramp, range: range.map(|end| end as f32).into(), _padding: Vec2::ZERO }
     }
 }
 

@@ -21,6 +21,8 @@ pub(crate) fn shading(scenario: &Scenario) -> Constants {
 #[derive(Clone, Copy)]
 pub(crate) struct Shaders<'a> {
     pub scenario: &'a Scenario,
+    /// The flock's, filled or not.
+    pub slots: u32,
     pub format: wgpu::TextureFormat,
     pub is_transparent: bool,
     pub is_inspecting: bool,
@@ -54,7 +56,8 @@ impl Shaders<'_> {
 
     /// Adds what `shaders/draw/ground.wesl` needs.
     pub(super) fn with_ground(self, constants: Constants) -> Constants {
-        constants
+        (constants.number("FIELDS", self.scenario.fields.len() as u32))
+            .flag(Flag::HAS_FIELDS, !self.scenario.fields.is_empty())
             .flag(Flag::HAS_TRAILS, self.scenario.has_trails())
             .flag(Flag::HAS_GUIDES, self.scenario.look.grid || self.is_inspecting)
     }

@@ -28,7 +28,7 @@ pub(crate) use schema::{
     suggestion,
 };
 pub(crate) use shapes::{ObstacleTree, Solid, TreeNode};
-pub(crate) use validate::{keyable, most_candidates, stays_text};
+pub(crate) use validate::{LIFE_COLUMNS, keyable, most_candidates, stays_text};
 #[cfg(test)]
 pub(crate) use {load::SERIALISED, validate::COLUMN_NAMES};
 
@@ -95,6 +95,9 @@ pub struct Scenario {
     pub parameters: IndexMap<String, f64>,
     /// Up to 8 kinds of boid, by name. Ids are dealt out in this order.
     pub species: IndexMap<String, Species>,
+    /// Up to 4 grids of numbers that rules sense and change, by name.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub fields: IndexMap<String, Field>,
     /// Food that pops up and hides again.
     pub worms: Option<Worms>,
     /// How the mouse or a finger pushes boids.
@@ -131,7 +134,7 @@ impl Scenario {
         self.world.size.len()
     }
 
-    /// The number of boids of all species.
+    /// The number of boids of all species. Where a population can change, it is the number at the start.
     pub fn total_count(&self) -> u64 {
         self.species.values().map(|species| u64::from(species.count)).sum()
     }

@@ -52,8 +52,11 @@ impl<'a> Headway<'a> {
         let mut left = steps;
         while left > 0 && !self.is_stopping() {
             let batch = left.min(simulation.batch_size());
-            simulation.queue(batch)?;
-            after_batch(simulation)?;
+            let (first, queued) = (simulation.step_count(), simulation.queue(batch));
+            // The steps before one that is refused still have their events.
+            let followed = if simulation.step_count() > first { after_batch(simulation) } else { Ok(()) };
+            queued?;
+            followed?;
             left -= batch;
             self.done.update(|done| done.saturating_add(batch * simulation.worlds()));
         }

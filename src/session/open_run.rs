@@ -110,6 +110,38 @@ impl OpenRun {
         })
     }
 
+    /// For each boid its id, its parent's or -1, and the step of its birth.
+    pub fn lives(&self) -> Result<Vec<[i64; 3]>> {
+        let state = self.simulation.read_state().wait()?;
+        let of_boid = |(index, boid): (usize, &Boid)| {
+            let life = state.lives.get(index).copied().unwrap_or_default();
+            [boid.id.cast_signed(), life.parent.map_or(-1, u64::cast_signed), life.born.cast_signed()]
+        };
+        Ok(state.boids.iter().enumerate().map(of_boid).collect())
+    }
+
+    /// How many boids there are now.
+    pub fn count(&self) -> Result<u64> {
+        Ok(match self.simulation.scenario().has_turnover() {
+            true => self.simulation.read_counts().wait()?.into_iter().map(u64::from).sum(),
+            false => self.simulation.scenario().total_count(),
+        })
+    }
+
+    pub fn field(&self, name: &str) -> Result<Vec<f32>> {
+        Ok(self.simulation.read_field(self.field_index(name)?).wait()?)
+    }
+
+    pub fn set_field(&mut self, name: &str, values: &[f32]) -> Result<()> {
+        Ok(self.simulation.set_field(self.field_index(name)?, values)?)
+    }
+
+    fn field_index(&self, name: &str) -> Result<usize> {
+        let fields = &self.simulation.scenario().fields;
+        let hint = || suggestion(name, fields.keys().map(String::as_str));
+        fields.get_index_of(name).ok_or_else(|| bad_input(format!("unknown field `{name}`; {}", hint())))
+    }
+
     pub fn set_positions(&mut self, numbers: &[f32]) -> Result<()> {
         self.set_vectors(numbers, |boid| &mut boid.position)
     }

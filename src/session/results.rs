@@ -23,6 +23,7 @@ impl Results {
 pub(super) fn value(cell: Cell<'_>) -> Value {
     match cell {
         Cell::Whole(number) => Value::Integer(number as i64),
+        Cell::Empty => f64::NAN.into(),
         Cell::Float(number) => number.into(),
         Cell::Double(number) => number.into(),
         Cell::Text(text) => text.into(),

@@ -2,26 +2,34 @@
 
 use glam::Vec3;
 
-use super::{Error, error::require_at_most, max_boids, population::Planes, stages::require_room_for_worms};
+use super::{
+    Error,
+    error::require_at_most,
+    max_boids,
+    population::Planes,
+    stages::{require_room_for_arrivals, require_room_for_fields, require_room_for_worms},
+};
 use crate::{
     cores,
     gpu::{Gpu, largest_buffer},
     scenario::Scenario,
     state::{
-        Boid, LARGEST_COORDINATE, State,
-        columns::{COLUMNS, Column, ColumnKind},
+        Boid, LARGEST_COORDINATE, State, Turnover,
+        columns::{COLUMNS, Column, ColumnKind, ID},
     },
 };
 
 /// As [`max_boids`], which the scenario's attributes may lower.
 pub(crate) fn most_boids(gpu: &Gpu, scenario: &Scenario) -> u64 {
     let limits = gpu.device().limits();
-    (largest_buffer(&limits) / Planes::of(scenario).bytes_per_id()).min(max_boids(&limits).into())
+    (largest_buffer(&limits) / Planes::of(scenario).bytes_per_row()).min(max_boids(&limits).into())
 }
 
 pub(crate) fn check_fits(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
     require_at_most("boids", scenario.total_count(), max_boids(&gpu.device().limits()).into())?;
     scenario.validate()?;
+    require_room_for_fields(gpu, scenario)?;
+    require_room_for_arrivals(gpu, scenario)?;
     require_at_most("boids with these attributes", scenario.total_count(), most_boids(gpu, scenario))
 }
 
@@ -31,7 +39,13 @@ pub(super) fn admit(gpu: &Gpu, scenario: &Scenario, state: &State) -> Result<Sce
     let mut scenario = scenario.clone();
     state.count_into(&mut scenario);
     check_fits(gpu, &scenario)?;
-    check_ids(gpu, &scenario, state.id_limit())?;
+    match scenario.has_turnover() {
+        true => check_lives(state)?,
+        false => check_ids(gpu, &scenario, state.boids.last().map_or(0, |boid| boid.id.saturating_add(1)))?,
+    }
+    if let Some(name) = state.fields.keys().find(|&name| !scenario.fields.contains_key(name)) {
+        return Err(Error::State(format!("the state has the field `{name:.64}`, which the scenario doesn't declare")));
+    }
     check_attributes(&scenario, state)?;
     require_room_for_worms(gpu, state.worms.len() as u64)?;
     Ok(scenario)
@@ -60,6 +74,18 @@ fn check_state(scenario: &Scenario, state: &State) -> Result<(), Error> {
     Ok(())
 }
 
+fn check_lives(state: &State) -> Result<(), Error> {
+    let is_possible = |own: &Turnover| {
+        own.births.max(own.deaths) <= u64::MAX / 2 && own.arrived < 1 << 57 && (0.0..=1.0).contains(&own.owed)
+    };
+    let are_possible = state.first_free_id() <= u64::MAX / 2
+        && state.turnover.iter().all(is_possible)
+        && state.lives.iter().all(|life| life.birth_time.abs() < 1e30);
+    are_possible
+        .then_some(())
+        .ok_or_else(|| Error::State("the ids, the ages or the counts of births are beyond any run".to_owned()))
+}
+
 fn check_attributes(scenario: &Scenario, state: &State) -> Result<(), Error> {
     for (name, values) in
         scenario.attribute_names().into_iter().zip(state.attribute_columns(scenario).map_err(Error::State)?)
@@ -80,7 +106,7 @@ fn check_attributes(scenario: &Scenario, state: &State) -> Result<(), Error> {
 fn fault_in(column: &Column, boid: &Boid, scenario: &Scenario) -> Option<&'static str> {
     let words = (column.get)(boid);
     match column.kind {
-        ColumnKind::Whole => (words[0] > column.most).then_some("is beyond any flock's size"),
+        ColumnKind::Whole => (words[0] > column.most && column.name != ID.name).then_some("is beyond any flock's size"),
         ColumnKind::Species => (boid.species >= scenario.species.len()).then_some("is not in the scenario"),
         ColumnKind::Float | ColumnKind::Vector => (!is_sound(bytemuck::cast(words))).then_some("must be within ±1e15"),
     }
@@ -90,8 +116,8 @@ fn is_sound(vector: Vec3) -> bool {
     vector.abs().cmple(Vec3::splat(LARGEST_COORDINATE)).all()
 }
 
-pub(super) fn check_ids(gpu: &Gpu, scenario: &Scenario, id_limit: u32) -> Result<(), Error> {
-    require_at_most("ids", id_limit.into(), most_boids(gpu, scenario))
+pub(super) fn check_ids(gpu: &Gpu, scenario: &Scenario, id_limit: u64) -> Result<(), Error> {
+    require_at_most("ids", id_limit, most_boids(gpu, scenario))
 }
 
 /// Refuses `steps` steps in which more worms would be out at once than the adapter holds.

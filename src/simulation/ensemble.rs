@@ -25,7 +25,7 @@ pub(super) struct Ensemble {
     /// Their places in the list that they were chosen from.
     pub runs: Vec<usize>,
     scenarios: Vec<Scenario>,
-    /// `None` for a run that is large enough to go alone.
+    /// `None` for a run that goes alone.
     structure: Option<Structure>,
     load: Load,
 }
@@ -76,10 +76,17 @@ pub(crate) fn ensemble_boids(gpu: &Gpu) -> u64 {
     if gpu.kernels == Kernels::Gpu { GPU_BOIDS } else { CPU_BOIDS }
 }
 
+/// The worlds of an ensemble have no fields, and buffers that never grow.
+fn can_share(scenario: &Scenario) -> bool {
+    scenario.fields.is_empty() && !scenario.has_turnover()
+}
+
 /// Every shader that runs of a scenario are stepped and measured with, alone and in an ensemble.
 pub(crate) fn run_shaders(scenario: &Scenario, kernels: Kernels) -> Vec<Shader> {
     let mut all = Vec::new();
-    for is_ensemble in [false, true].into_iter().filter(|&is| !is || scenario.total_count() <= GPU_BOIDS / 2) {
+    for is_ensemble in
+        [false, true].into_iter().filter(|&is| !is || (can_share(scenario) && scenario.total_count() <= GPU_BOIDS / 2))
+    {
         let build = Build { is_ensemble, ..Build::lone(kernels) };
         all.extend(Plan::outline(scenario, build).shaders().chain(census::shaders(scenario, build, &Questions::all())));
         let of_metrics = super::measure::shaders(scenario).into_iter();
@@ -98,7 +105,7 @@ impl Ensemble {
             let build = Build::lone(gpu.kernels);
             let plan = Plan::outline(&scenario, build);
             let load = Load::of(gpu, &scenario, state, &plan, steps);
-            let structure = load.and(load).fits().then(|| Structure {
+            let structure = (can_share(&scenario) && load.and(load).fits()).then(|| Structure {
                 shaders: plan.shaders().chain(census::shaders(&scenario, build, &Questions::all())).collect(),
                 step: state.step,
                 landscape: Landscape::of(&scenario),

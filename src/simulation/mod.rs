@@ -2,9 +2,12 @@
 //!
 //! A step is a list of `stages`, which work on the boids in `population`. `plan` collects their passes for a scenario,
 //! and `passes` binds those to the buffers. [`Simulation`] puts it all together: `step` and `submit` move it on,
-//! `change` gives it another scenario, and `read`, `measure` and `census` ask the GPU about it.
+//! `resize` makes room for births, `change` gives it another scenario, and `read`, `measure` and `census` ask the GPU
+//! about it.
 
 mod admission;
+mod brush;
+mod carry;
 mod census;
 mod change;
 #[cfg(not(target_arch = "wasm32"))]
@@ -18,6 +21,7 @@ mod population;
 #[cfg(not(target_arch = "wasm32"))]
 mod profile;
 mod read;
+mod resize;
 mod shared;
 mod stages;
 mod status;
@@ -46,12 +50,13 @@ pub use {
 
 pub(crate) use {
     admission::{check_fits, check_worms_fit, most_boids},
+    brush::Stroke,
     census::FlockMarks,
     error::require_at_most,
-    measure::{Evidence, Laps},
+    measure::{Evidence, Histogram, Laps},
     population::space,
-    shared::{AskedEvents, NONE, Report},
-    stages::{obstacle_texels, with_obstacles},
+    shared::{AskedEvents, NONE, Report, split_time},
+    stages::{most_field_cells, obstacle_texels, with_obstacles},
     submit::submitting_shaders,
 };
 #[cfg(not(target_arch = "wasm32"))]
@@ -68,13 +73,14 @@ use glam::Vec3;
 use crate::{
     gpu::{Bindings, Borrowers, Gpu, GpuError, Kernels, Shader, Staging},
     scenario::Scenario,
-    state::State,
+    state::{State, check_field},
 };
 use {
     measure::Baseline,
-    passes::{Build, Program},
+    passes::{Build, Program, Room},
     plan::Plan,
     population::Population,
+    resize::Outlook,
     shared::{CounterBuffer, EventLog, WorldUniforms},
     stages::{Stages, Starting},
     submit::Submitter,
@@ -93,6 +99,8 @@ pub struct Simulation {
     push: Option<Push>,
     inspected: Option<u32>,
     playhead: Option<Playhead>,
+    /// Where the population can change.
+    outlook: Option<Outlook>,
 
     world: WorldUniforms,
     population: Population,
@@ -149,9 +157,17 @@ impl Simulation {
     fn build(gpu: &Gpu, scenarios: Vec<Scenario>, states: &[&State], build: Build) -> Result<Self, Error> {
         let baselines = scenarios.iter().zip(states).map(|(scenario, state)| Baseline::new(scenario, state));
         let baselines = baselines.collect::<Result<_, _>>()?;
-        let id_limits: Vec<_> = states.iter().map(|state| state.id_limit()).collect();
+        let (scenario, state) = (&scenarios[0], states[0]);
+        let outlook = Outlook::new(gpu, scenario, state);
+        let lives = outlook.as_ref().map(|_| state.whole_lives()).transpose().map_err(Error::State)?;
+        let (lives, fields) = (lives.as_deref(), (0..scenario.fields.len()).map(|index| state.field(scenario, index)));
+        let fields = &fields.collect::<Result<Vec<_>, _>>().map_err(Error::State)?;
+        let room = &match outlook.as_ref().zip(lives) {
+            Some((outlook, lives)) => outlook.first_room(lives)?,
+            None => Room::fixed(&scenarios, states.iter().map(|state| state.id_limit()).collect()),
+        };
         let budgeted: Vec<_> = scenarios.iter().map(|scenario| build.budgeted(scenario).into_owned()).collect();
-        let plan = Plan::new(&budgeted, &id_limits, build);
+        let plan = Plan::new(&budgeted, room, build);
         gpu.compile_all(plan.shaders())?;
 
         let mut simulation = Self {
@@ -161,10 +177,19 @@ impl Simulation {
             step: states[0].step,
             push: None,
             inspected: scenarios[0].look.inspect,
-            world: WorldUniforms::new(gpu, &budgeted, &id_limits),
+            world: WorldUniforms::new(gpu, &budgeted, room.totals(), &room.rows),
+            outlook,
             playhead: Playhead::new(&scenarios),
-            population: Population::new(gpu, &scenarios, states).map_err(Error::State)?,
-            stages: Stages::new(&Starting { gpu, scenarios: &scenarios, states, layout: &plan.layout }),
+            population: Population::new(gpu, &scenarios, states, lives, room.clone()).map_err(Error::State)?,
+            stages: Stages::new(&Starting {
+                gpu,
+                scenarios: &scenarios,
+                states,
+                layout: &plan.layout,
+                room,
+                lives,
+                fields,
+            }),
             events: EventLog::new(gpu),
             counters: CounterBuffer::new(gpu, states),
             bindings: Bindings::default(),
@@ -175,14 +200,15 @@ impl Simulation {
             edition: Arc::default(),
             scenarios,
         };
-        simulation.submitter.guard_against_crowds(&budgeted);
+        simulation.submitter.guard_against_crowds(&budgeted, room);
+        simulation.share_headcounts();
         simulation.collect_bindings();
         simulation.program.set_passes(gpu, plan.passes, &simulation.bindings)?;
         gpu.check()?;
         Ok(simulation)
     }
 
-    /// The scenario, with the counts that the flock really has. [`Scenario::at`] gives its keyed settings.
+    /// The scenario, with the counts that the flock really has, or started with if they can change. [`Scenario::at`] gives its keyed settings.
     pub fn scenario(&self) -> &Scenario {
         &self.scenarios[0]
     }
@@ -197,12 +223,14 @@ impl Simulation {
         self.step
     }
 
-    /// The buffers to draw from. They are replaced only by [`Simulation::set_scenario`].
+    /// The buffers to draw from. They are replaced only by [`Simulation::set_scenario`], and by a step where the population
+    /// can change.
     pub fn buffers(&self) -> &FlockBuffers {
         &self.population.drawable
     }
 
-    /// The elements of the buffers that each species fills, in the scenario's order.
+    /// The elements of the buffers that each species fills, in the scenario's order. Where a population can change,
+    /// the living fill only the first of theirs, and [`FlockView::living`] says how many.
     pub fn slots(&self) -> impl Iterator<Item = Range<u32>> {
         self.population.slots()
     }
@@ -223,6 +251,18 @@ impl Simulation {
         self.push = push.filter(|push| (push.position + push.axis + push.radius + push.weight).is_finite());
     }
 
+    /// Replaces the values of the field with this place in the scenario. First submit the steps that you have recorded.
+    ///
+    /// # Errors
+    /// If there is no such field, or they are not a finite number for each of its cells.
+    pub fn set_field(&mut self, index: usize, values: &[f32]) -> Result<(), Error> {
+        let (name, field) =
+            self.scenario().fields.get_index(index).ok_or_else(|| Error::State("there is no such field".to_owned()))?;
+        check_field(name, field.cell_count(), values).map_err(Error::State)?;
+        self.stages.fields.write(&self.gpu, index, values);
+        Ok(())
+    }
+
     /// Makes a worm pop up in the next step. A place that is not finite is ignored.
     pub fn drop_worm(&mut self, position: Vec3) {
         if position.is_finite() {
@@ -230,7 +270,7 @@ impl Simulation {
         }
     }
 
-    /// Has each step from now on report on the boid with this id.
+    /// Has each step from now on report on the boid with this id, or with these low 32 bits of it.
     pub fn inspect(&mut self, id: Option<u32>) {
         self.inspected = id;
     }
@@ -240,7 +280,7 @@ impl Simulation {
         self.inspected
     }
 
-    /// The ids of a species' members, in rising order.
+    /// The ids of a species' members in a fixed population, in rising order.
     pub(crate) fn ids(&self, species: usize) -> impl Iterator<Item = u32> {
         self.population.ids(species)
     }
@@ -250,11 +290,21 @@ impl Simulation {
         self.stages.worms.numbers()
     }
 
+    /// How many a flock starts with under a valid scenario.
+    pub(crate) fn first_slots(scenario: &Scenario) -> u32 {
+        Room::outline(scenario).slots.iter().sum()
+    }
+
+    /// How many slots there are, for all species of all worlds.
+    pub(crate) fn slot_count(&self) -> u32 {
+        self.population.room.slots.iter().sum()
+    }
+
     pub(crate) fn bindings(&self) -> &Bindings {
         &self.bindings
     }
 
-    /// Every shader that a live flock's steps, changes, marks and metrics use under a valid scenario.
+    /// Every shader that a live flock's steps, changes, marks, metrics and brush use under a valid scenario.
     pub(crate) fn shaders(scenario: &Scenario, kernels: Kernels) -> impl Iterator<Item = Shader> + use<> {
         let of_step: Vec<_> = Plan::outline(scenario, Build::live(kernels)).shaders().collect();
         let of_changes = change::changing_shaders(scenario, true);
@@ -263,7 +313,13 @@ impl Simulation {
         let marking = census::Questions::of_picture(scenario);
         let of_marks = marking.map(|questions| census::shaders(scenario, Build::live(kernels), &questions));
         let of_measures = measure::shaders(scenario).into_iter().chain(of_locating).chain(of_marks.unwrap_or_default());
-        of_step.into_iter().chain(of_changes).chain(of_measures)
+        let of_viewer = measure::histogram_shaders(scenario).1.into_iter().chain(brush::painting_shader(scenario));
+        of_step
+            .into_iter()
+            .chain(submit::gating_shaders(scenario))
+            .chain(of_changes)
+            .chain(of_measures)
+            .chain(of_viewer)
     }
 
     /// For when a buffer or a pipeline has been replaced.

@@ -10,7 +10,8 @@
 //! switch on is on throughout.
 
 use super::{
-    passes::{Build, Layout, Pass},
+    passes::{Build, Layout, Pass, Room},
+    population::Planes,
     stages::{Planning, Stages},
 };
 use crate::{gpu::Shader, scenario::Scenario};
@@ -23,18 +24,19 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// Several scenarios must have the same structure. `id_limits` are one above each one's highest id.
-    pub fn new(scenarios: &[Scenario], id_limits: &[u32], build: Build) -> Self {
+    /// Several scenarios must have the same structure.
+    pub fn new(scenarios: &[Scenario], room: &Room, build: Build) -> Self {
         let widest: Vec<_> = scenarios.iter().map(Scenario::at_most).collect();
         let widest: Vec<&Scenario> = widest.iter().map(AsRef::as_ref).collect();
-        let layout = Layout::new(&widest, build);
-        let of_world = |(world, scenario)| Stages::passes(Planning { world, scenario, build });
-        Self { passes: build.join(layout.worlds(&widest, id_limits).zip(scenarios).map(of_world)), layout }
+        let layout = Layout::new(&widest, room, build);
+        let of_world =
+            |(world, scenario)| Stages::passes(Planning { world, scenario, planes: &Planes::of(scenario), build });
+        Self { passes: build.join(layout.worlds(&widest, room).zip(scenarios).map(of_world)), layout }
     }
 
-    /// For a lone world, where its ids don't matter.
+    /// For a lone world at its start, where its ids don't matter.
     pub fn outline(scenario: &Scenario, build: Build) -> Self {
-        Self::new(std::slice::from_ref(scenario), &[0], build)
+        Self::new(std::slice::from_ref(scenario), &Room::outline(scenario), build)
     }
 
     pub fn shaders(&self) -> impl Iterator<Item = Shader> {

@@ -13,7 +13,7 @@ impl Simulation {
         let (step, state) =
             (self.step, self.stages.iter().fold(self.population.query(), |state, stage| stage.save(state)));
         self.read(state).map(move |(state, counters)| State {
-            step,
+            step: counters[0].rationing.steps_taken(step),
             worms_eaten: from_words(counters[0].worms_eaten),
             catches: from_words(counters[0].catches),
             ..state
@@ -40,22 +40,27 @@ impl Simulation {
     }
 
     fn read_vectors(&self, buffer: &wgpu::Buffer) -> Readback<Vec<f32>> {
-        let all = self.population.query_vectors(
-            &self.buffers().ids,
-            [buffer],
-            &[(0, 0..self.scenario().total_count() as u32)],
-        );
-        self.read(all).map(|(mut parts, _)| std::mem::take(&mut parts[0][0]))
+        self.read(self.population.query_vectors(buffer)).map(|(all, _)| all)
+    }
+
+    /// Asks for the values of the field with this place in the scenario, along x first. There are none if it lacks that.
+    pub fn read_field(&self, index: usize) -> Readback<Vec<f32>> {
+        self.read(self.stages.fields.query(index)).map(|(values, _)| values)
+    }
+
+    /// Asks how many members each species has.
+    pub fn read_counts(&self) -> Readback<Vec<u32>> {
+        let lengths =
+            |slots: &[std::ops::Range<u32>], _: &[&[u8]]| slots.iter().map(|slots| slots.len() as u32).collect();
+        self.read(self.population.query_living(self.population.headcounts(), Vec::new(), lengths))
+            .map(|(counts, _)| counts)
     }
 
     /// Asks for the counters as they are after the steps submitted so far.
     pub fn read_status(&self) -> Readback<Status> {
-        let (step, inspected, mut encoder) = (self.step, self.inspected, self.gpu.encoder("Simulation::read_status"));
-        if let Some(id) = inspected {
-            self.population.store.complete_report(&mut encoder, id, self.counters.report());
-        }
-        let inspected = inspected.map(|id| (id, self.population.store.planes.attributes.clone()));
-        self.counters.ask(&self.gpu, encoder).map(move |counters| Status::new(&counters[0], step, inspected))
+        let step = self.step;
+        let inspected = self.inspected.map(|id| (id, self.population.store.planes.attributes.clone()));
+        self.read_counters().map(move |counters| Status::new(&counters[0], step, inspected))
     }
 
     /// Asks for each species' metrics, in the scenario's order, as they are after the steps submitted so far.
@@ -97,7 +102,7 @@ impl Simulation {
 
     /// As [`Self::take_events`], without waiting. `None` unless events are kept.
     pub(crate) fn ask_events(&mut self) -> Option<super::AskedEvents> {
-        self.events.ask(&self.gpu, &self.counters, self.step, self.stages.worms.numbers().1)
+        self.events.ask(&self.gpu, &self.counters, &self.scenarios[0], self.step, self.stages.worms.numbers().1)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{
     Error, Simulation,
     pointer::pointer_step,
-    shared::{LogMark, NONE, Step, words},
+    shared::{LogMark, NONE, Step, split_time, words},
     stages::{self, Upcoming},
 };
 use crate::{
@@ -37,13 +37,20 @@ impl Simulation {
             random_key: words(Random::new(scenario.seed.bits(), Purpose::Step, self.step).bits()),
             inspected: self.inspected.unwrap_or(NONE),
             log_capacity: self.events.capacity() as u32,
-            time: scenario.time_at(self.step) as f32,
+            time: split_time(scenario.time_at(self.step)).x,
             ..pointer_step(self.push, scenario)
         };
         let mut numbers: Vec<_> = scenarios.iter().map(numbers_of).collect();
-        let upcoming = &mut Upcoming { step: self.step, scenarios, numbers: &mut numbers, events: &mut self.events };
+        let upcoming = &mut Upcoming {
+            step: self.step,
+            scenario: &self.scenarios[0],
+            scenarios,
+            numbers: &mut numbers,
+            events: &mut self.events,
+        };
         self.stages.iter_mut().for_each(|stage| stage.begin_step(&mut self.staging, encoder, upcoming));
-        self.world.begin_step(&mut self.staging, encoder, &numbers, scenarios);
+        let time = split_time(self.scenarios[0].time_at(self.step));
+        self.world.begin_step(&mut self.staging, encoder, &numbers, scenarios, time);
         self.step += 1;
         Ok(numbers)
     }

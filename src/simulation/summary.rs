@@ -9,11 +9,11 @@ use super::{
     census::Censuses,
     ensemble::Ensemble,
     measure::{Evidence, Observed, counted},
-    shared::Counters,
+    shared::from_words,
 };
 use crate::{
     Error, Gpu, Readback, Scenario, Simulation, State, Warning,
-    measures::{Gauge, LinkDistance, Observation, OverTime, Tabulated},
+    measures::{Gauge, LinkDistance, Measured, Observation, OverTime, RunFigures, Tabulated},
     warning::keep_latest,
 };
 
@@ -118,9 +118,9 @@ impl Summary {
         }
         let end = simulation.step_count().saturating_add(steps);
         queue(simulation, burn_in)?;
-        let before = simulation.read_counters();
+        let before = simulation.read(simulation.population.query_headcounts());
         let (scenario, wanted) = (simulation.scenario(), Vec::from_iter(species.iter().copied().enumerate()));
-        let gauge = Gauge::new(Tabulated::Sweep, scenario.dimensions(), &scenario.attribute_names(), link_distance);
+        let gauge = Gauge::new(Tabulated::Sweep, &Measured::of(scenario), link_distance);
         let empty = Samples { moments: vec![Moments::default(); gauge.measures.len()], warnings: Vec::new() };
         let mut all = vec![empty; species.len()];
         let (mut censuses, mut in_flight) = (Censuses::default(), None::<Readback<Observed>>);
@@ -135,11 +135,15 @@ impl Summary {
             queue(simulation, (end - simulation.step_count() - 1) % every + 1)?;
             exchange(Some(simulation.observe(&mut censuses, &gauge, wanted.clone())))?;
         }
-        let (evidence, before) = (exchange(None)?, before.wait().map_err(Error::from)?);
+        let (evidence, (headcounts, before)) = (exchange(None)?, before.wait().map_err(Error::from)?);
         let summary = |(world, samples): (usize, Samples)| {
             let scenario = &simulation.scenarios[world];
             let mut warnings = evidence[world].warnings(scenario, &simulation.baselines[world]);
-            let measures = samples.measures(&gauge, &before[world]);
+            let mut before = counted(&before[world]);
+            if let Some(own) = headcounts.map(|all| all.species[species[world]]) {
+                [before.metrics.births, before.metrics.deaths] = [own.births, own.deaths].map(from_words);
+            }
+            let measures = samples.measures(&gauge, before);
             warnings.extend(samples.warnings);
             Self::new(scenario, measures, warnings)
         };
@@ -198,8 +202,8 @@ impl Samples {
     }
 
     /// `before` is from the end of the burn-in.
-    fn measures(&self, gauge: &Gauge, before: &Counters) -> IndexMap<String, Option<f64>> {
-        let before = Observation { run: Some(counted(before)), ..Observation::default() };
+    fn measures(&self, gauge: &Gauge, before: RunFigures) -> IndexMap<String, Option<f64>> {
+        let before = Observation { run: Some(before), ..Observation::default() };
         let all = gauge.measures.iter().zip(&self.moments).map(|(measure, moments)| {
             let value = moments.last.map(|last| match measure.over_time {
                 OverTime::Mean => moments.mean,

@@ -52,7 +52,7 @@ impl Simulation {
             &mut Playing { step, scenario: &self.scenarios[0], present: &mut playhead.present[0], has_changed };
         self.stages.iter_mut().for_each(|stage| stage.play(&mut self.staging, encoder, playing));
         if has_changed {
-            let plan = Plan::new(&playhead.present, &self.population.id_limits, self.build);
+            let plan = Plan::new(&playhead.present, &self.population.room, self.build);
             self.program.upload_parameters(&mut self.staging, encoder, plan.passes);
         }
     }

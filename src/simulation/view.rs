@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{FlockBuffers, Simulation};
+use super::{FlockBuffers, Simulation, passes::rung_for};
 use crate::{
     gpu::{BindGroups, Bindings, Borrowers},
     scenario::Scenario,
@@ -12,15 +12,18 @@ use crate::{
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct FlockView<'a> {
-    /// With the counts that the flock really has.
+    /// As [`Simulation::scenario`].
     pub scenario: &'a Scenario,
     /// How many steps have been recorded.
     pub step: u64,
     /// The boids.
     pub buffers: &'a FlockBuffers,
-    /// The elements of the buffers that each species fills.
+    /// The elements of the buffers that each species fills, or may fill if its number can change.
     pub slots: Vec<Range<u32>>,
-    /// All ids are below this.
+    /// Where that is so: for each species, a buffer and the byte at which it has the number of the living, as a `u32`.
+    /// They fill the first of their slots. Copy it into the instance count of an indirect draw.
+    pub living: Option<Vec<(&'a wgpu::Buffer, u64)>>,
+    /// In a fixed population, all ids are below this.
     pub id_limit: u32,
     /// The boid that was named to [`Simulation::inspect`].
     pub inspected: Option<u32>,
@@ -35,6 +38,10 @@ pub struct FlockView<'a> {
 }
 
 impl FlockView<'_> {
+    pub(crate) fn slot_count(&self) -> u32 {
+        self.slots.last().map_or(0, |slots| slots.end)
+    }
+
     /// For a caller that caches bind groups. `cache` is cleared when a buffer is replaced or dropped.
     pub(crate) fn lend_bindings(&self, cache: &Arc<BindGroups>) -> &Bindings {
         self.borrowers.add(cache);
@@ -45,16 +52,20 @@ impl FlockView<'_> {
 impl Simulation {
     /// The flock to draw, for [`Renderer`](crate::render::Renderer) or for shaders of your own.
     pub fn view(&self) -> FlockView<'_> {
+        let largest = self.scenario().largest_species();
+        let living = self.outlook.as_ref().and_then(|_| self.recent_counts().nth(largest));
+        let rung = living.map(|living| rung_for(self.scenario().species[largest].count, living));
         FlockView {
             scenario: self.scenario(),
             step: self.step,
             buffers: self.buffers(),
             slots: self.slots().collect(),
-            id_limit: self.population.id_limits[0],
+            living: self.population.living_counts(),
+            id_limit: self.population.room.rows[0],
             inspected: self.inspected,
             worm_numbers: self.stages.worms.numbers(),
             report: self.counters.report(),
-            cell_size: self.stages.sort.cell_size(self.scenario().largest_species()),
+            cell_size: self.stages.sort.cell_size(largest, rung),
             bindings: &self.bindings,
             borrowers: &self.borrowers,
         }

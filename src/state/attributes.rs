@@ -7,11 +7,31 @@ use crate::scenario::{Draw, Scenario, fnv1a};
 
 /// The seeded start of one attribute for all of a species' members, which have these `ids`. Each name has its own
 /// random numbers, so one more attribute changes no other.
-pub(crate) fn draw_attribute(scenario: &Scenario, species: usize, name: &str, ids: &[u32]) -> Vec<f32> {
-    let seed = scenario.seed.bits() ^ fnv1a(name);
-    let randoms = ids.iter().map(|&id| Random::new(seed, Purpose::Attribute, id.into()));
-    match scenario.attribute_draw(species, name).unwrap_or(Draw::Alike(0.0)) {
-        Draw::Alike(number) => vec![number as f32; ids.len()],
+pub(crate) fn draw_attribute(scenario: &Scenario, species: usize, name: &str, ids: &[u64]) -> Vec<f32> {
+    let draw = scenario.attribute_draw(species, name).unwrap_or(Draw::Alike(0.0));
+    draw_values(draw, scenario.seed.bits() ^ fnv1a(name), Purpose::Attribute, ids.iter().copied())
+}
+
+/// Likewise for one that comes by itself, and so has a `share` by chance.
+pub(crate) fn draw_lone_attribute(scenario: &Scenario, species: usize, name: &str, id: u64) -> f32 {
+    match scenario.attribute_draw(species, name) {
+        Some(Draw::Share(share)) => {
+            f32::from(Random::new(scenario.seed.bits() ^ fnv1a(name), Purpose::Attribute, id).fraction() < share)
+        }
+        _ => draw_attribute(scenario, species, name, &[id])[0],
+    }
+}
+
+/// A value for each of `ids`.
+pub(super) fn draw_values(
+    draw: Draw,
+    seed: u64,
+    purpose: Purpose,
+    ids: impl ExactSizeIterator<Item = u64>,
+) -> Vec<f32> {
+    let (count, randoms) = (ids.len(), ids.map(|id| Random::new(seed, purpose, id)));
+    match draw {
+        Draw::Alike(number) => vec![number as f32; count],
         Draw::Normal { mean, spread } => randoms.map(|mut random| (mean + spread * random.normal()) as f32).collect(),
         Draw::Uniform { min, max } => {
             randoms.map(|mut random| (min + (max - min) * random.fraction()) as f32).collect()
@@ -19,7 +39,7 @@ pub(crate) fn draw_attribute(scenario: &Scenario, species: usize, name: &str, id
         Draw::Share(share) => {
             // The lowest lots win. No two ids draw the same, since the hash is one to one.
             let lots: Vec<u64> = randoms.map(|mut random| random.bits()).collect();
-            let last_winner = ((share * ids.len() as f64).round() as usize).checked_sub(1);
+            let last_winner = ((share * count as f64).round() as usize).checked_sub(1);
             let highest = last_winner.map(|rank| *lots.clone().select_nth_unstable(rank).1);
             lots.iter().map(|&lot| f32::from(Some(lot) <= highest)).collect()
         }

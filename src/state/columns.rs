@@ -7,8 +7,8 @@ use crate::scenario::MAX_BOIDS;
 
 // A column is in the store unless it says otherwise. The first four are required.
 columns! {
-    /// Its id, which it keeps for life.
-    id: u32 => in_tables(&["id"]).at_most(MAX_BOIDS - 1).stored(Storage::Slot { buffer: "ids", bits: u32::MAX }),
+    /// Its id, which it keeps for life. It passes 32 bits only where a population can change.
+    id: u64 => in_tables(&["id"]).at_most(MAX_BOIDS - 1).stored(Storage::Slot { buffer: "rows", bits: u32::MAX }),
     /// Its species' place in the scenario.
     species: usize => in_tables(&["species"]).stored(Storage::Segment),
     /// Where it is.
@@ -28,7 +28,7 @@ columns! {
 
 impl Boid {
     /// A boid that is unfed and has no target.
-    pub fn new(id: u32, species: usize, position: Vec3, velocity: Vec3) -> Self {
+    pub fn new(id: u64, species: usize, position: Vec3, velocity: Vec3) -> Self {
         Self { id, species, position, velocity, ..Self::default() }
     }
 }
@@ -40,7 +40,7 @@ pub(crate) const REQUIRED: &[Column] = COLUMNS.split_at(4).0;
 /// The columns that default to zero, and that a file may lack.
 pub(crate) const OPTIONAL: &[Column] = COLUMNS.split_at(4).1;
 
-/// A value as the GPU and checkpoints hold it. Only a vector uses all three.
+/// A value as the GPU and checkpoints hold it. Only a vector uses all three, and only an id two.
 pub(crate) type Words = [u32; 3];
 
 /// One thing that every [`Boid`] has.
@@ -149,6 +149,19 @@ impl Value for u32 {
 
     fn from_words([word, ..]: Words) -> Self {
         word
+    }
+}
+
+/// Its column is the low word.
+impl Value for u64 {
+    const KIND: ColumnKind = ColumnKind::Whole;
+
+    fn to_words(self) -> Words {
+        [self as u32, (self >> 32) as u32, 0]
+    }
+
+    fn from_words([low, high, _]: Words) -> Self {
+        Self::from(low) | Self::from(high) << 32
     }
 }
 

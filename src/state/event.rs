@@ -1,4 +1,4 @@
-//! What happens to worms and prey.
+//! What happens to worms and boids.
 
 use serde::Serialize;
 
@@ -13,9 +13,28 @@ pub enum Event {
     /// A worm's time ran out.
     WormHid { t: u64, worm_id: u64 },
     /// A boid ate a worm.
-    WormEaten { t: u64, worm_id: u64, boid_id: u32 },
+    WormEaten { t: u64, worm_id: u64, boid_id: u64 },
     /// A hunter caught a boid.
-    BoidCaught { t: u64, boid_id: u32, predator_id: u32 },
+    BoidCaught { t: u64, boid_id: u64, predator_id: u64 },
+    /// A boid died, or left. `t` is the first step without it.
+    BoidDied { t: u64, boid_id: u64, species: String, cause: CauseOfDeath },
+    /// A boid was born, or arrived. `t` is the first step with it.
+    BoidBorn { t: u64, boid_id: u64, species: String, parent_id: Option<u64> },
+}
+
+/// Why a boid died. Of several causes in one step, the first here counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum CauseOfDeath {
+    /// A hunter that `kills` caught it.
+    Caught,
+    /// Its own rule called `die`.
+    Rule,
+    /// It reached its `lifespan`.
+    Age,
+    /// It left the world through an `"exit"`.
+    Exit,
 }
 
 impl Event {
@@ -33,9 +52,11 @@ impl Event {
     pub(crate) fn order(&self) -> (u64, u8, u64) {
         match *self {
             Self::WormEaten { t, worm_id, .. } => (t, 0, worm_id),
-            Self::BoidCaught { t, boid_id, .. } => (t, 1, boid_id.into()),
-            Self::WormHid { t, worm_id } => (t, 2, worm_id),
-            Self::WormPopsHisHeadUp { t, worm_id, .. } => (t, 3, worm_id),
+            Self::BoidCaught { t, boid_id, .. } => (t, 1, boid_id),
+            Self::BoidBorn { t, boid_id, .. } => (t, 2, boid_id),
+            Self::BoidDied { t, boid_id, .. } => (t, 3, boid_id),
+            Self::WormHid { t, worm_id } => (t, 4, worm_id),
+            Self::WormPopsHisHeadUp { t, worm_id, .. } => (t, 5, worm_id),
         }
     }
 }

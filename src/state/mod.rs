@@ -5,7 +5,9 @@ mod checkpoint;
 pub(crate) mod columns;
 mod error;
 mod event;
+mod fields;
 mod import;
+mod life;
 mod random;
 mod recording;
 mod signature;
@@ -15,11 +17,14 @@ mod table;
 pub use checkpoint::Checkpoint;
 pub use columns::Boid;
 pub use error::StateError;
-pub use event::Event;
+pub use event::{CauseOfDeath, Event};
 pub use import::{ColumnNames, FrameChoice, ReadOptions};
+pub use life::{Life, Turnover};
 pub use recording::{Individual, Lost, Recording, TrackOptions, Wrap};
 
-pub(crate) use attributes::draw_attribute;
+pub(crate) use attributes::{draw_attribute, draw_lone_attribute};
+pub(crate) use fields::{check_field, start_of_field};
+pub(crate) use life::LARGEST_ID;
 pub(crate) use random::{Purpose, Random, own_factor, shader_random};
 pub(crate) use signature::Signature;
 pub(crate) use start::Starter;
@@ -60,6 +65,16 @@ pub struct State {
     pub worms_eaten: u64,
     /// How many boids have been caught.
     pub catches: u64,
+    /// The fields by name, each with a value for each cell, along x first. One that is left out starts from the seed.
+    pub fields: IndexMap<String, Vec<f32>>,
+    /// Where a population can change: one for each of `boids`. Left empty, they are all founders.
+    pub lives: Vec<Life>,
+    /// Likewise for each species.
+    pub turnover: Vec<Turnover>,
+    /// No boid of the run has had an id from this on, besides any of `boids`.
+    pub next_id: u64,
+    /// What each of `boids` got in the last step, where a rule reads that: `meals`, and `taken.NAME` as a float's bits.
+    pub(crate) intake: IndexMap<String, Vec<u32>>,
 }
 
 /// A worm that is out.
@@ -75,9 +90,9 @@ pub struct Worm {
 }
 
 impl State {
-    /// One above the highest id, which is the last boid's.
+    /// One above the highest id, which is the last boid's. It is for a fixed population.
     pub(crate) fn id_limit(&self) -> u32 {
-        self.boids.last().map_or(0, |boid| boid.id + 1)
+        self.boids.last().map_or(0, |boid| boid.id as u32 + 1)
     }
 
     /// These boids at step 0, with no worms or attributes.
@@ -86,8 +101,11 @@ impl State {
         Self { boids, ..Self::default() }
     }
 
-    /// Gives each species the count that it has here.
+    /// Gives each species the count that it has here. A population that can change keeps those of its start.
     pub(crate) fn count_into(&self, scenario: &mut Scenario) {
+        if self.step > 0 && scenario.has_turnover() {
+            return;
+        }
         for (index, species) in scenario.species.values_mut().enumerate() {
             species.count = self.count(|boid| boid.species == index) as u32;
         }

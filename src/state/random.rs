@@ -4,6 +4,7 @@ use std::num::Wrapping;
 
 use glam::Vec3;
 
+use super::life::hash_of_id;
 use crate::{scenario::Varying, wgsl::from_shader};
 
 const FOR_VARIATION: u32 = from_shader!("base/random", FOR_VARIATION);
@@ -19,6 +20,7 @@ pub(crate) enum Purpose {
     /// The key from which shaders draw what a boid keeps for life.
     Temperament = 5,
     Attribute = 6,
+    Field = 7,
 }
 
 /// A SplitMix64 stream (Steele, Lea and Flood, 2014).
@@ -67,10 +69,10 @@ impl Random {
 }
 
 /// A boid's own lasting factor, as `shaders/base/variation.wesl` draws it.
-pub(crate) fn own_factor(seed: u64, id: u32, varying: Option<Varying>) -> f64 {
+pub(crate) fn own_factor(seed: u64, id: u64, varying: Option<Varying>) -> f64 {
     varying.map_or(1.0, |Varying { spread, draw }| {
         let key = Random::new(seed, Purpose::Temperament, 0).bits();
-        1.0 + spread * (2.0 * shader_random(key, FOR_VARIATION, id, draw)[0] - 1.0)
+        1.0 + spread * (2.0 * shader_random(key, FOR_VARIATION, hash_of_id(id), draw)[0] - 1.0)
     })
 }
 

@@ -26,7 +26,7 @@ impl State {
             let mut boids = Vec::with_capacity(part.len());
             for (ids, starter) in &members {
                 let in_part = ids.start.max(part.start as u32)..ids.end.min(part.end as u32);
-                boids.extend(in_part.map(|id| starter.boid(id, id - ids.start)));
+                boids.extend(in_part.map(|id| starter.boid(id.into(), id - ids.start)));
             }
             boids
         });
@@ -66,7 +66,7 @@ impl<'a> Starter<'a> {
     }
 
     /// The boid with this id, which is the species' `rank`th.
-    pub fn boid(&self, id: u32, rank: u32) -> Boid {
+    pub fn boid(&self, id: u64, rank: u32) -> Boid {
         let along = |first: &Vector, step: &Vector| (first.to_dvec3() + step.to_dvec3() * f64::from(rank)).as_vec3();
         let (position, velocity) = match self.start.and_then(|start| start.line.as_ref()) {
             Some(line) => (along(&line.position, &line.position_step), along(&line.velocity, &line.velocity_step)),
@@ -75,15 +75,15 @@ impl<'a> Starter<'a> {
         Boid::new(id, self.species, position, velocity)
     }
 
-    pub fn velocity(&self, id: u32) -> Vec3 {
-        let direction = Random::new(self.seed, Purpose::Heading, id.into()).in_ball(self.dimensions).normalize();
+    pub fn velocity(&self, id: u64) -> Vec3 {
+        let direction = Random::new(self.seed, Purpose::Heading, id).in_ball(self.dimensions).normalize();
         let shared = self.start.and_then(|start| start.heading.as_ref()).map_or(Vec3::ZERO, Vector::to_vec3);
         let speed = self.speed * own_factor(self.seed, id, self.speed_varying) as f32;
         (shared.normalize_or_zero() + HEADING_SPREAD * direction).normalize() * speed
     }
 
-    fn position(&self, id: u32) -> Vec3 {
-        let mut random = Random::new(self.seed, Purpose::Position, id.into());
+    fn position(&self, id: u64) -> Vec3 {
+        let mut random = Random::new(self.seed, Purpose::Position, id);
         let mut draw = || match self.start {
             Some(Start { centre, size: Some(size), .. }) => {
                 let centre = centre.as_ref().map_or(self.world / 2.0, Vector::to_vec3);

@@ -6,15 +6,17 @@ use std::{
 };
 
 use super::{
-    Boid, State,
+    Boid, Life, State,
     columns::{COLUMNS, Column, ColumnKind},
 };
-use crate::scenario::Scenario;
+use crate::scenario::{LIFE_COLUMNS, Scenario};
 
 /// One value in a table.
 #[derive(Clone, Copy)]
 pub(crate) enum Cell<'a> {
     Whole(u64),
+    /// Where there may be no whole number, and is none.
+    Empty,
     /// NaN is no value, and is written as nothing.
     Float(f32),
     Double(f64),
@@ -27,6 +29,8 @@ pub(crate) enum Cell<'a> {
 pub(crate) enum CellKind {
     Int32,
     Int64,
+    /// It may be empty.
+    OptionalInt64,
     Float,
     /// A float that may have no value.
     Measure,
@@ -38,6 +42,7 @@ impl fmt::Display for Cell<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Whole(number) => number.fmt(formatter),
+            Self::Empty => Ok(()),
             Self::Float(number) if number.is_nan() => Ok(()),
             Self::Float(number) => number.fmt(formatter),
             Self::Double(number) if number.is_nan() => Ok(()),
@@ -64,9 +69,10 @@ impl Component {
 
     #[inline]
     pub fn cell<'a>(&self, boid: &Boid, scenario: &'a Scenario) -> Cell<'a> {
-        let word = self.get(boid);
+        let words = (self.column.get)(boid);
+        let word = words[self.word];
         match self.column.kind {
-            ColumnKind::Whole => Cell::Whole(word.into()),
+            ColumnKind::Whole => Cell::Whole(u64::from(word) | u64::from(words[1]) << 32),
             ColumnKind::Species => Cell::Text(scenario.species.get_index(word as usize).map_or("", |(name, _)| name)),
             ColumnKind::Float | ColumnKind::Vector => Cell::Float(f32::from_bits(word)),
         }
@@ -80,6 +86,13 @@ impl Component {
         let mut words = (self.column.get)(boid);
         words[self.word] = word;
         (self.column.set)(boid, words);
+    }
+}
+
+impl Life {
+    /// Under the headings of [`LIFE_COLUMNS`].
+    pub(crate) fn cells<'a>(&self) -> [Cell<'a>; LIFE_COLUMNS.len()] {
+        [self.parent.map_or(Cell::Empty, Cell::Whole), Cell::Whole(self.born)]
     }
 }
 
@@ -105,11 +118,13 @@ impl State {
         let mut output = io::BufWriter::new(output);
         let components: Vec<_> = Component::all(COLUMNS, scenario.dimensions()).collect();
         let attributes = self.attribute_columns(scenario).map_err(io::Error::other)?;
-        let header = components.iter().map(|component| component.name).chain(scenario.attribute_names());
-        write_csv_row(&mut output, header)?;
+        let lives = self.lives_to_write(scenario).map_err(io::Error::other)?;
+        let header = components.iter().map(|component| component.name).chain(lives.iter().flat_map(|_| LIFE_COLUMNS));
+        write_csv_row(&mut output, header.chain(scenario.attribute_names()))?;
         for (row, boid) in self.boids.iter().enumerate() {
+            let built_in = components.iter().map(|component| component.cell(boid, scenario));
             let own = attributes.iter().map(|values| Cell::Float(values[row]));
-            write_csv_row(&mut output, components.iter().map(|component| component.cell(boid, scenario)).chain(own))?;
+            write_csv_row(&mut output, built_in.chain(lives.iter().flat_map(|lives| lives[row].cells())).chain(own))?;
         }
         output.flush()
     }

@@ -92,6 +92,8 @@ impl Backlog {
             Event::WormPopsHisHeadUp { .. } => return Happening::planned(StreamEvent::Simulated(event)),
             Event::WormHid { .. } => (event, pop_up),
             Event::BoidCaught { predator_id, .. } => (event, last_move(predator_id)),
+            Event::BoidBorn { parent_id, .. } => (event, parent_id.and_then(last_move)),
+            Event::BoidDied { boid_id, .. } => (event, last_move(boid_id)),
             // A page written for Hades fails on an eater that it has never seen move.
             Event::WormEaten { t, worm_id, boid_id } => match last_move(boid_id) {
                 None => (Event::WormHid { t, worm_id }, pop_up),

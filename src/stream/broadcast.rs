@@ -40,15 +40,15 @@ pub(crate) struct Broadcast {
 impl Broadcast {
     pub fn new(simulation: &mut Simulation, header: Header, follow: usize) -> Result<Self> {
         simulation.record_events();
-        let follower = Follower::new(simulation, follow)?;
+        let follower = Follower::new(simulation, follow);
         let hub = Hub {
             has_audience: AtomicBool::new(false),
-            backlog: watch::Sender::new(Backlog::new(follower.read(simulation).wait()?, WormsOut::of(simulation)?)),
+            backlog: watch::Sender::new(Backlog::new(follower.read(simulation)?.wait()?, WormsOut::of(simulation)?)),
             header: serde_json::to_string(&header)?.into(),
             frames: watch::Sender::default(),
         };
-        let counts = IndexMap::from([(Route::STARTED, 1), (Route::ADDED, simulation.scenario().total_count())]);
-        Ok(Self { hub: Arc::new(hub), follower, packer: Packer::new(simulation, header)?, counts })
+        let counts = IndexMap::from([(Route::STARTED, 1), (Route::ADDED, simulation.recent_count())]);
+        Ok(Self { hub: Arc::new(hub), follower, packer: Packer::new(simulation, header), counts })
     }
 
     pub fn hub(&self) -> Arc<Hub> {
@@ -83,9 +83,9 @@ impl Broadcast {
 
     fn advance(&mut self, simulation: &mut Simulation, steps: u64) -> Result<()> {
         simulation.run(steps)?;
-        let followed = self.follower.read(simulation);
+        let followed = self.follower.read(simulation)?;
         let (events, followed) = (simulation.take_events()?, followed.wait()?);
-        *self.counts.entry(Route::MOVED).or_default() += steps * simulation.scenario().total_count();
+        *self.counts.entry(Route::MOVED).or_default() += steps * simulation.recent_count();
         for event in &events {
             *self.counts.entry(Route::of(event)).or_default() += 1;
         }

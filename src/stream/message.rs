@@ -14,7 +14,7 @@ pub(super) enum StreamEvent {
     },
     BoidMoved {
         t: u64,
-        boid_id: u32,
+        boid_id: u64,
         movement: Movement,
     },
     /// A client fell so far behind that `count` events are gone.
@@ -34,13 +34,13 @@ pub(super) struct Movement {
 
 impl StreamEvent {
     /// `None` for a boid that is not followed.
-    pub fn moved(followed: &Followed, boid_id: u32) -> Option<Self> {
+    pub fn moved(followed: &Followed, boid_id: u64) -> Option<Self> {
         let [position, velocity] = followed.motion(boid_id)?;
         Some(Self::BoidMoved { t: followed.step, boid_id, movement: Movement { position, velocity } })
     }
 
     /// Its route, and the boids that stand for the source and the target where those are boids.
-    fn addressed(&self) -> (Route, u32, u32) {
+    fn addressed(&self) -> (Route, u64, u64) {
         match *self {
             Self::SimulationStarted { .. } => (Route::STARTED, 0, 0),
             Self::EventsDropped { .. } => (Route::DROPPED, 0, 0),
@@ -49,6 +49,10 @@ impl StreamEvent {
             Self::Simulated(ref event) => match *event {
                 Event::WormEaten { boid_id, .. } => (Route::of(event), boid_id, 0),
                 Event::BoidCaught { boid_id, predator_id, .. } => (Route::of(event), predator_id, boid_id),
+                Event::BoidBorn { boid_id, parent_id, .. } => {
+                    (Route::of(event), parent_id.unwrap_or_default(), boid_id)
+                }
+                Event::BoidDied { boid_id, .. } => (Route::of(event), boid_id, boid_id),
                 _ => (Route::of(event), 0, 0),
             },
         }
@@ -105,7 +109,7 @@ enum Process {
 }
 
 impl Process {
-    fn instance(self, boid: u32) -> Value {
+    fn instance(self, boid: u64) -> Value {
         let identifier: Value = match self {
             Self::Internal => "murmur".into(),
             Self::BoidAdder => "add boids".into(),
@@ -136,12 +140,14 @@ impl Route {
     }
 
     pub fn of(event: &Event) -> Self {
-        use Process::{Boid, WormHider, WormSpawner};
+        use Process::{Boid, BoidAdder, WormHider, WormSpawner};
         match event {
             Event::WormPopsHisHeadUp { .. } => Self::new(WormSpawner, "WormPopsHisHeadUp", &[WormHider, Boid]),
             Event::WormHid { .. } => Self::new(WormHider, "WormHid", &[Boid]),
             Event::WormEaten { .. } => Self::new(Boid, "WormEaten", &[Boid]),
             Event::BoidCaught { .. } => Self::new(Boid, "BoidCaught", &[Boid]),
+            Event::BoidBorn { parent_id, .. } => Self::new(parent_id.map_or(BoidAdder, |_| Boid), "BoidBorn", &[Boid]),
+            Event::BoidDied { .. } => Self::new(Boid, "BoidDied", &[Boid]),
         }
     }
 }

@@ -8,7 +8,7 @@ fn small_meadow() -> Scenario {
     changed(&Scenario::preset("meadow").unwrap().scaled_to(600), &["species.hawk.count=3", "worms.rate=0.5"])
 }
 
-fn ids(state: &State, species: usize) -> Vec<u32> {
+fn ids(state: &State, species: usize) -> Vec<u64> {
     state.boids.iter().filter(|boid| boid.species == species).map(|boid| boid.id).collect()
 }
 

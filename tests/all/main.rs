@@ -12,6 +12,7 @@ mod instrument;
 mod light;
 mod limits;
 mod live;
+mod living_presets;
 mod mangled;
 mod pictures;
 mod presets;

@@ -194,3 +194,37 @@ fn a_flock_of_many_to_a_pixel_keeps_its_colour() {
     let (few, many) = (mean(10_000), mean(400_000));
     assert!(few.abs_diff_eq(many, 0.7), "{few}, {many}");
 }
+
+#[test]
+fn a_field_lies_under_the_flock_in_its_colours() {
+    let field = "fields.grass={ cells = [2, 1], look = { range = [0, 4], colours = ['#ff0000', '#00ff00'] } }";
+    let flat = changed(&blue_on_black("[200, 100]", 1, 30.0), &[field]);
+    let mut simulation = run_from(&flat, &flat_state(&[[50.0, 50.0, 1.0, 0.0]]), 0);
+    simulation.set_field(0, &[0.0, 4.0]).unwrap();
+    let drawn = picture(&simulation, 200, 200);
+    let expected = [[255, 0, 0, 255], [0, 255, 0, 255], BLUE, BLACK];
+    assert_eq!([at(&drawn, 20, 70), at(&drawn, 180, 70), at(&drawn, 45, 100), at(&drawn, 100, 20)], expected);
+
+    // From above, a single layer is a map on the ground, and more layers are a haze.
+    for cells in ["[2, 1, 1]", "[2, 2, 1]"] {
+        let changes =
+            ["world.size=[200, 100, 100]", &format!("fields.grass.cells={cells}"), "camera={ yaw = 0, pitch = 89 }"];
+        let mut simulation = run(&changed(&flat.scaled_to(0), &changes), 0);
+        simulation.set_field(0, &[0.0, 4.0].repeat(simulation.scenario().fields[0].cells[1] as usize)).unwrap();
+        let drawn = picture(&simulation, 200, 200);
+        assert!(at(&drawn, 130, 100)[1] > 150 && at(&drawn, 70, 100)[1] < 9 && at(&drawn, 100, 5) == BLACK, "{cells}");
+    }
+}
+
+#[test]
+fn boids_fade_in_and_out() {
+    let life = ["look.fade=4", "species.boid.lifespan=6", "species.boid.arrivals=0.1"];
+    let start = "species.boid.start={ size = [1, 1], speed = 0 }";
+    let mut simulation = run(&changed(&blue_on_black("[100, 100]", 0, 20.0), &[&life[..], &[start]].concat()), 9);
+    // It arrives in step 10, and is gone from step 16.
+    let inks = [1, 1, 3, 3, 2].map(|steps| {
+        simulation.run(steps).unwrap();
+        ink(&picture(&simulation, 100, 100)).0 / 200.0
+    });
+    assert!(inks[0] < inks[1] && inks[1] < 0.8 && inks[2] > 0.95 && inks[3] < 0.8 && inks[4] < inks[3], "{inks:?}");
+}

@@ -7,7 +7,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use murmuration::{Gpu, Scenario, Simulation, State, glam::Vec3, state::Boid, wgpu};
+use murmuration::{
+    Gpu, Scenario, Simulation, State,
+    glam::Vec3,
+    state::{Boid, Event},
+    wgpu,
+};
 use proptest::{
     strategy::{Strategy, ValueTree},
     test_runner::{Config, RngSeed, TestRunner},
@@ -88,6 +93,24 @@ pub fn run_from(scenario: &Scenario, state: &State, steps: u64) -> Simulation {
 
 pub fn run(scenario: &Scenario, steps: u64) -> Simulation {
     run_from(scenario, &State::start(scenario), steps)
+}
+
+pub fn with_events(scenario: &Scenario, state: &State, steps: u64) -> (Simulation, Vec<Event>) {
+    let mut simulation = run_from(scenario, state, 0);
+    simulation.record_events();
+    simulation.run(steps).unwrap();
+    let events = simulation.take_events().unwrap();
+    (simulation, events)
+}
+
+/// A scenario's line for a rule whose `steer` has this body, and adds no force.
+pub fn doing(statements: &str) -> String {
+    format!(
+        "custom.wgsl = '''fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector {{
+            {statements}
+            return Vector();
+        }}'''\n"
+    )
 }
 
 pub fn project_path(relative: &str) -> PathBuf {

@@ -80,14 +80,17 @@ impl Replay {
     /// As much of the flock as is sure to fit in `bytes`. `None` if that is too little to show each species.
     pub fn header(scenario: &Scenario, name: &str, cadence: &Cadence, bytes: u64) -> Option<Header> {
         let record_bytes = if scenario.dimensions() == 2 { 6 } else { 10 };
-        let empty = Header::new(scenario, name, 0, 0);
+        let empty = Header::new(scenario, name, [0; 3]);
         let fixed = PAGE_BYTES + 200 * empty.obstacle_count() as u64 + 6 * scenario.description.len() as u64;
-        let records = (bytes.checked_sub(fixed)? / cadence.frames())
-            .checked_sub(FRAME_BYTES + scene_bytes(&empty, scenario, cadence))?
-            / record_bytes;
-        let spare = records.saturating_sub(scenario.total_count()).max(records / 8);
+        let of_frame = (bytes.checked_sub(fixed)? / cadence.frames())
+            .checked_sub(FRAME_BYTES + scene_bytes(&empty, scenario, cadence))?;
+        // The fields may take half. A cell is a byte, in base64.
+        let cells = (of_frame / 3 / scenario.fields.len().max(1) as u64).min(Header::FIELD_CELLS);
+        let of_fields: u64 = scenario.fields.values().map(|field| field.cell_count().min(cells) * 3 / 2).sum();
+        let records = (of_frame - of_fields) / record_bytes;
+        let spare = records.saturating_sub(Header::wanted_boids(scenario)).max(records / 8);
         let worms = Header::most_worms(scenario).min(MOST_WORMS).min(spare);
-        let header = Header::new(scenario, name, (records - worms).min(MOST_BOIDS), worms);
+        let header = Header::new(scenario, name, [(records - worms).min(MOST_BOIDS), worms, cells]);
         header.species.iter().all(|species| species.shown > 0 || species.count == 0).then_some(header)
     }
 
@@ -101,7 +104,7 @@ impl Replay {
         if scenario.worms.is_some() {
             simulation.record_events();
         }
-        let packer = Packer::new(simulation, header)?;
+        let packer = Packer::new(simulation, header);
         Ok(Self {
             file,
             packer,
@@ -119,15 +122,18 @@ impl Replay {
         {
             match asked {
                 Awaited::Events(events) => events.wait()?.iter().for_each(|event| drop(self.worms.note(event))),
-                Awaited::Frame(asked) => self.add_to_chunk(self.packer.receive(*asked, &self.worms)?)?,
+                Awaited::Frame(asked) => {
+                    let frame = self.packer.receive(*asked, &self.worms)?;
+                    self.add_to_chunk(frame)?;
+                }
             }
         }
         Ok(())
     }
 
     fn add_to_chunk(&mut self, frame: PackedFrame) -> io::Result<()> {
-        let frames =
-            (CHUNK_RECORDS * self.channels.len() / frame.boids.len().max(1)).clamp(CHUNK_FRAMES.0, CHUNK_FRAMES.1);
+        let words = frame.boids.len() + frame.scene.get("fields").map_or(0, |fields| fields.to_string().len());
+        let frames = (CHUNK_RECORDS * self.channels.len() / words.max(1)).clamp(CHUNK_FRAMES.0, CHUNK_FRAMES.1);
         self.chunk.push(frame);
         if self.chunk.len() >= frames { self.write_chunk() } else { Ok(()) }
     }
@@ -170,6 +176,8 @@ impl Film for Replay {
 fn scene_bytes(header: &Header, scenario: &Scenario, cadence: &Cadence) -> u64 {
     const SAMPLES: u64 = 64;
     const CHASE_BYTES: u64 = 150;
+    /// For a species' count, or round a field's picture.
+    const TOLD_BYTES: u64 = 30;
     let of_sample = |sample: u64| {
         let step = cadence
             .moment((cadence.frames() - 1) / SAMPLES * sample + sample.min((cadence.frames() - 1) % SAMPLES))
@@ -177,7 +185,10 @@ fn scene_bytes(header: &Header, scenario: &Scenario, cadence: &Cadence) -> u64 {
         json!(header.changes(&scenario.at(step), &scenario.camera_at(step))).to_string().len() as u64
     };
     let is_chasing = scenario.camera.track.is_some() || scenario.camera.ride.is_some();
-    (0..=SAMPLES).map(of_sample).max().unwrap_or_default() + if is_chasing { CHASE_BYTES } else { 0 }
+    let told = scenario.fields.len() + if scenario.has_turnover() { scenario.species.len() } else { 0 };
+    (0..=SAMPLES).map(of_sample).max().unwrap_or_default()
+        + TOLD_BYTES * told as u64
+        + if is_chasing { CHASE_BYTES } else { 0 }
 }
 
 /// Each channel's high bytes and then its low ones, then the worms of each frame after their number of words, and last

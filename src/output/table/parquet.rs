@@ -58,6 +58,7 @@ type Encoded = Vec<(bytes::Bytes, ColumnCloseResult)>;
 enum Cells {
     Int32(Vec<i32>),
     Int64(Vec<i64>),
+    OptionalInt64(Vec<Option<i64>>),
     Float(Vec<f32>),
     Measure(Vec<f32>),
     Double(Vec<f64>),
@@ -104,6 +105,10 @@ impl Cells {
         match self {
             Self::Int32(cells) => typed::<Int32Type>(column, cells, None),
             Self::Int64(cells) => typed::<Int64Type>(column, cells, None),
+            Self::OptionalInt64(cells) => {
+                let levels: Vec<_> = cells.iter().map(|cell| i16::from(cell.is_some())).collect();
+                typed::<Int64Type>(column, &Vec::from_iter(cells.iter().flatten().copied()), Some(&levels))
+            }
             Self::Float(cells) => typed::<FloatType>(column, cells, None),
             Self::Measure(cells) => {
                 let levels: Vec<_> = cells.iter().map(|cell| i16::from(!cell.is_nan())).collect();
@@ -123,6 +128,8 @@ impl Cells {
         match (self, cell) {
             (Self::Int32(cells), Cell::Whole(number)) => cells.push(number as i32),
             (Self::Int64(cells), Cell::Whole(number)) => cells.push(number as i64),
+            (Self::OptionalInt64(cells), Cell::Whole(number)) => cells.push(Some(number as i64)),
+            (Self::OptionalInt64(cells), Cell::Empty) => cells.push(None),
             (Self::Float(cells) | Self::Measure(cells), Cell::Float(number)) => cells.push(number),
             (Self::Double(cells), Cell::Double(number)) => cells.push(number),
             (Self::Text(cells), Cell::Text(text)) => {
@@ -218,7 +225,7 @@ fn properties(columns: &[(String, CellKind)]) -> WriterProperties {
         CellKind::Text => properties
             .set_column_dictionary_enabled(name.as_str().into(), true)
             .set_column_statistics_enabled(name.as_str().into(), EnabledStatistics::None),
-        CellKind::Int32 | CellKind::Int64 | CellKind::Double => properties,
+        CellKind::Int32 | CellKind::Int64 | CellKind::OptionalInt64 | CellKind::Double => properties,
     };
     columns.iter().fold(usual, of_column).build()
 }
@@ -228,6 +235,7 @@ fn declaration(name: &str, kind: CellKind) -> (String, Cells) {
     let (declared, column) = match kind {
         CellKind::Int32 => (format!("int32 {name}"), Cells::Int32(Vec::new())),
         CellKind::Int64 => (format!("int64 {name}"), Cells::Int64(Vec::new())),
+        CellKind::OptionalInt64 => return (format!("optional int64 {name}; "), Cells::OptionalInt64(Vec::new())),
         CellKind::Float => (format!("float {name}"), Cells::Float(Vec::new())),
         CellKind::Measure => return (format!("optional float {name}; "), Cells::Measure(Vec::new())),
         CellKind::Double => (format!("double {name}"), Cells::Double(Vec::new())),

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Scenario, State,
-    scenario::MAX_SPECIES,
+    scenario::{LIFE_COLUMNS, MAX_SPECIES},
     state::{
         Cell, CellKind, Component, Wrap,
         columns::{self, COLUMNS},
@@ -35,6 +35,7 @@ pub(crate) struct RowContents {
     attributes: Vec<String>,
     /// The step and the time.
     has_steps: bool,
+    has_lives: bool,
 }
 
 impl BoidFormat {
@@ -47,8 +48,10 @@ impl BoidFormat {
             _ => {}
         }
         let when = [("step", CellKind::Int64), ("time", CellKind::Double)].into_iter().filter(|_| has_steps);
+        let has_lives = scenario.has_turnover();
         let columns = when.chain(Component::all(COLUMNS, scenario.dimensions()).map(|component| {
             let kind = match component.column.kind {
+                _ if has_lives && component.name == columns::ID.name => CellKind::Int64,
                 columns::ColumnKind::Whole if i32::try_from(component.column.most).is_ok() => CellKind::Int32,
                 columns::ColumnKind::Whole => CellKind::Int64,
                 columns::ColumnKind::Species => CellKind::Text,
@@ -56,11 +59,15 @@ impl BoidFormat {
             };
             (component.name, kind)
         }));
-        let names = scenario.attribute_names();
+        let of_lives = LIFE_COLUMNS.into_iter().zip([CellKind::OptionalInt64, CellKind::Int64]).filter(|_| has_lives);
+        let (columns, names) = (columns.chain(of_lives), scenario.attribute_names());
         let mut schema = Schema::new(path, columns.chain(names.iter().map(|&name| (name, CellKind::Float))));
         schema.wrap = Some(Wrap::of(&scenario.world));
         let attributes = names.into_iter().map(str::to_owned).collect();
-        Self::Table { schema, rows: RowContents { dimensions: scenario.dimensions(), attributes, has_steps } }
+        Self::Table {
+            schema,
+            rows: RowContents { dimensions: scenario.dimensions(), attributes, has_steps, has_lives },
+        }
     }
 
     /// Whether frames can be added to this file, which the program wrote under the same name.
@@ -135,7 +142,14 @@ impl Trajectory {
             return Err(refusal("a boid's species is not in the scenario"));
         }
         let attributes = state.attribute_columns(scenario).map_err(refusal)?;
-        let frame = Moment { scenario, state, attributes: &attributes, time: scenario.time_at(state.step) };
+        let lives = state.lives_to_write(scenario).map_err(refusal)?;
+        let frame = Moment {
+            scenario,
+            state,
+            attributes: &attributes,
+            lives: lives.as_deref(),
+            time: scenario.time_at(state.step),
+        };
         match &mut self.0 {
             Writer::Table { table, rows } => add_rows(&frame, table, rows),
             Writer::Xyz(file) => xyz::write(&frame, file),
@@ -173,22 +187,24 @@ impl Trajectory {
 }
 
 fn add_rows(
-    &Moment { scenario, state, attributes, time }: &Moment<'_>,
+    &Moment { scenario, state, attributes, lives, time }: &Moment<'_>,
     table: &mut TableFile,
     rows: &RowContents,
 ) -> io::Result<()> {
     if scenario.dimensions() != rows.dimensions {
         return Err(refusal(format!("the trajectory is in {}D", rows.dimensions)));
     }
-    if scenario.attribute_names() != rows.attributes {
+    if scenario.attribute_names() != rows.attributes || lives.is_some() != rows.has_lives {
         return Err(refusal("the trajectory has other attributes"));
     }
     let when: &[_] = if rows.has_steps { &[Cell::Whole(state.step), Cell::Double(time)] } else { &[] };
     let components: Vec<_> = Component::all(COLUMNS, rows.dimensions).collect();
-    let first_attribute = when.len() + components.len();
+    let first_of_life = when.len() + components.len();
+    let (first_attribute, lives) = (first_of_life + lives.map_or(0, |_| LIFE_COLUMNS.len()), lives.unwrap_or_default());
     table.add_rows([state.boids.len(), first_attribute + attributes.len()], |row, column| match when.get(column) {
         Some(&cell) => cell,
-        None if column < first_attribute => components[column - when.len()].cell(&state.boids[row], scenario),
+        None if column < first_of_life => components[column - when.len()].cell(&state.boids[row], scenario),
+        None if column < first_attribute => lives[row].cells()[column - first_of_life],
         None => Cell::Float(attributes[column - first_attribute][row]),
     })?;
     table.flush()

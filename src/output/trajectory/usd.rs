@@ -35,7 +35,7 @@ struct Instancer {
     /// By an attribute's type and name: each of its samples' step, and its bytes in the scratch file.
     samples: IndexMap<String, Vec<(u64, Range<u64>)>>,
     /// Those of the last frame.
-    ids: Option<Vec<u32>>,
+    ids: Option<Vec<u64>>,
 }
 
 impl UsdFile {
@@ -99,7 +99,7 @@ impl Instancer {
     /// Each attribute's type and name, with its value as text. What follows from the ids comes only when they change.
     fn values(
         &mut self,
-        &Moment { scenario, state, attributes, .. }: &Moment<'_>,
+        &Moment { scenario, state, attributes, lives, .. }: &Moment<'_>,
         species: usize,
     ) -> Vec<(String, String)> {
         let rows: Vec<_> = (0..state.boids.len()).filter(|&row| state.boids[row].species == species).collect();
@@ -127,6 +127,11 @@ impl Instancer {
         if std::mem::replace(&mut self.ids, ids) != self.ids {
             values.push(("int64[] ids".to_owned(), each(&|row| state.boids[row].id.to_string())));
             values.push(("int[] protoIndices".to_owned(), each(&|_| "0".to_owned())));
+            if let Some(lives) = lives {
+                let parent = |row: usize| lives[row].parent.map_or(-1, u64::cast_signed).to_string();
+                values.push(("int64[] primvars:parent".to_owned(), each(&parent)));
+                values.push(("int64[] primvars:born".to_owned(), each(&|row| lives[row].born.to_string())));
+            }
             if let size @ Some(_) = scenario.species[species].varying("size") {
                 let scale = |row: usize| {
                     triple(Vec3::splat(own_factor(scenario.seed.bits(), state.boids[row].id, size) as f32))

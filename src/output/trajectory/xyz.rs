@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::moment::Moment;
 use crate::{
-    scenario::{Edges, MAX_SPECIES},
+    scenario::{Edges, LIFE_COLUMNS, MAX_SPECIES},
     state::{
         Cell, Component, XYZ_PROPERTIES,
         columns::{ColumnKind, OPTIONAL},
@@ -15,7 +15,7 @@ use crate::{
 const ELEMENTS: [&str; MAX_SPECIES] = ["H", "He", "Li", "Be", "B", "C", "N", "O"];
 
 pub(super) fn write(
-    Moment { scenario, state, attributes, time }: &Moment<'_>,
+    Moment { scenario, state, attributes, lives, time }: &Moment<'_>,
     output: &mut impl Write,
 ) -> io::Result<()> {
     // A box needs three sides, so a 2D world is one unit deep.
@@ -29,7 +29,9 @@ pub(super) fn write(
         format!(":{}:{}:1", component.name, if component.column.kind == ColumnKind::Whole { 'I' } else { 'R' })
     };
     let of_attributes = scenario.attribute_names().into_iter().map(|name| format!(":{name}:R:1"));
-    let properties = XYZ_PROPERTIES.to_owned() + &more.iter().map(property).chain(of_attributes).collect::<String>();
+    let of_lives = lives.iter().flat_map(|_| LIFE_COLUMNS).map(|name| format!(":{name}:I:1"));
+    let properties =
+        XYZ_PROPERTIES.to_owned() + &more.iter().map(property).chain(of_lives).chain(of_attributes).collect::<String>();
 
     writeln!(output, "{}", state.boids.len())?;
     let (step, names) = (state.step, names.join(","));
@@ -47,6 +49,10 @@ pub(super) fn write(
                 Cell::Float(number) => write!(output, " {number:?}")?,
                 cell => write!(output, " {cell}")?,
             }
+        }
+        // No value can be left out, so -1 is no parent.
+        for life in lives.iter().map(|lives| lives[row]) {
+            write!(output, " {} {}", life.parent.map_or(-1, u64::cast_signed), life.born)?;
         }
         attributes.iter().try_for_each(|values| write!(output, " {:?}", values[row]))?;
         writeln!(output)?;

@@ -134,6 +134,11 @@ impl Walker<'_> {
             self.effects.cost.run += 1 + meaning.effects.cost.run;
             self.effects.members.extend(meaning.effects.members);
             self.effects.assigned_attributes.extend(meaning.effects.assigned_attributes);
+            self.effects.calls.extend(meaning.effects.calls);
+            if self.is_given(&name) {
+                let field = call.arguments.first().and_then(|argument| self.field_named_by(argument));
+                self.effects.calls.insert((name, field));
+            }
         } else if is_among(&name, FUNCTIONS) {
             self.spend(BUILTIN_FUNCTION * largest.parts().pow(2));
             self.write_long_if(is_among(&name, LONG_FUNCTIONS), BUILTIN_FUNCTION);
@@ -142,6 +147,14 @@ impl Walker<'_> {
             return ValueShape::Array(arguments.len() as u64, Rc::new(largest)).within_limit(at);
         }
         self.shape_of(&call.ty, at)
+    }
+
+    /// The NAME of `fields.NAME`.
+    fn field_named_by(&self, expression: &ExpressionNode) -> Option<String> {
+        let Expression::NamedComponent(member) = expression.node() else { return None };
+        let is_of_fields =
+            matches!(member.base.node(), Expression::TypeOrIdentifier(base) if *base.ident.name() == "fields");
+        (is_of_fields && self.is_given("fields")).then(|| member.component.to_string())
     }
 
     /// Of a type, or of anything else that has a name.

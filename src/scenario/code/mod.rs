@@ -23,7 +23,7 @@ pub(super) const MAX_CODE_BYTES: usize = 32 << 10;
 const SEE_LIMIT: OperationCount = OperationCount { written: 2000, run: 10_000 };
 const STEER_LIMIT: OperationCount = OperationCount { written: 4000, run: 100_000 };
 /// A slider's tick validates the scenario, so this many outcomes are kept.
-const REMEMBERED: usize = 32;
+const REMEMBERED: usize = 64;
 
 /// Code that has passed.
 #[derive(Debug)]
@@ -31,7 +31,28 @@ pub(crate) struct CheckedCode {
     /// Without its comments, and with every line where it was.
     pub text: String,
     pub see: Option<Effects>,
-    pub steer: Effects,
+    /// Of `steer`, or of a field's `grow`.
+    pub main: Effects,
+    /// Those of the scope's offers that it has not declared for itself.
+    pub offers: Vec<&'static str>,
+}
+
+/// What some code is for, and all that it is given, as WGSL.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Scope {
+    pub kind: CodeKind,
+    /// The code may not use these names for anything else.
+    pub declarations: String,
+    /// Each name with its declaration. If the code declares one of them itself, its own meaning holds.
+    pub offers: Vec<(&'static str, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum CodeKind {
+    /// It has `steer`, and may have `see`.
+    Rule,
+    /// It has a field's `grow`.
+    Growth,
 }
 
 /// What a function does, with all that it calls.
@@ -41,6 +62,8 @@ pub(crate) struct Effects {
     /// Each is a struct's name and a member's.
     members: BTreeSet<(String, String)>,
     pub assigned_attributes: BTreeSet<String>,
+    /// Each is a function that the code is given, with the field that its first argument names outright, if it does.
+    calls: BTreeSet<(String, Option<String>)>,
 }
 
 /// Operations, with each call counted in full.
@@ -74,7 +97,11 @@ fn fault<T>(offset: usize, problem: impl Into<String>) -> Proved<T> {
 
 impl CheckedCode {
     pub fn uses(&self, structure: &str, member: &str) -> bool {
-        self.see.iter().chain([&self.steer]).any(|effects| effects.uses(structure, member))
+        self.functions().any(|effects| effects.uses(structure, member))
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = &Effects> {
+        self.see.iter().chain([&self.main])
     }
 }
 
@@ -82,36 +109,49 @@ impl Effects {
     pub fn uses(&self, structure: &str, member: &str) -> bool {
         self.members.contains(&(structure.to_owned(), member.to_owned()))
     }
+
+    /// Whether it calls the given function of this name.
+    pub fn calls(&self, function: &str) -> bool {
+        self.calls.iter().any(|(called, _)| called == function)
+    }
+
+    /// Whether it may call that with this field.
+    pub fn calls_with(&self, function: &str, field: &str) -> bool {
+        self.calls.iter().any(|(called, named)| called == function && named.as_ref().is_none_or(|named| named == field))
+    }
 }
 
-/// `scope` is WGSL that declares all that the code is given.
-pub(super) fn check(code: &str, scope: &str) -> Proved<Arc<CheckedCode>> {
-    type Known = VecDeque<([String; 2], Proved<Arc<CheckedCode>>)>;
+pub(super) fn check(code: &str, scope: &Scope) -> Proved<Arc<CheckedCode>> {
+    type Known = VecDeque<(String, Scope, Proved<Arc<CheckedCode>>)>;
     static KNOWN: Mutex<Known> = Mutex::new(VecDeque::new());
     let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
     if code.len() > MAX_CODE_BYTES {
         return Err(CodeFault::of_whole(format!("a rule is at most {} KiB long", MAX_CODE_BYTES >> 10)));
     }
-    if let Some((_, outcome)) = known().iter().find(|(texts, _)| *texts == [code, scope]) {
+    if let Some((.., outcome)) = known().iter().find(|(text, given, _)| text == code && given == scope) {
         return outcome.clone();
     }
     let outcome = check_afresh(code, scope).map(Arc::new);
     let mut known = known();
     known.truncate(REMEMBERED - 1);
-    known.push_front(([code, scope].map(str::to_owned), outcome.clone()));
+    known.push_front((code.to_owned(), scope.clone(), outcome.clone()));
     outcome
 }
 
-fn check_afresh(code: &str, scope: &str) -> Proved<CheckedCode> {
+fn check_afresh(code: &str, scope: &Scope) -> Proved<CheckedCode> {
     let text = text::plain(code)?;
     let syntax = wgsl_parse::parse_str(&text).or_else(|error| fault(error.span.start, describe(&error, &text)))?;
-    let given = wgsl_parse::parse_str(scope).map_err(CodeFault::of_whole)?;
-    let (see, steer) = walk::entry_points(&syntax, &given)?;
+    let declared: Vec<_> = syntax.global_declarations.iter().filter_map(|item| walk::name_of(item)).collect();
+    let offers = scope.offers.iter().filter(|(name, _)| !declared.iter().any(|own| own == name));
+    let (offers, offered): (Vec<&str>, String) = offers.map(|(name, text)| (*name, text.as_str())).unzip();
+    let given = scope.declarations.clone() + &offered;
+    let (see, main) =
+        walk::entry_points(&syntax, &wgsl_parse::parse_str(&given).map_err(CodeFault::of_whole)?, scope.kind)?;
     #[cfg(not(target_arch = "wasm32"))]
-    if let Some((offset, problem)) = crate::wgsl::first_fault(&format!("{text}\n{scope}"), text.len()) {
+    if let Some((offset, problem)) = crate::wgsl::first_fault(&format!("{text}\n{given}"), text.len()) {
         return Err(CodeFault { offset, problem });
     }
-    Ok(CheckedCode { text, see, steer })
+    Ok(CheckedCode { text, see, main, offers })
 }
 
 /// The parser's own message lists dozens of tokens.

@@ -9,7 +9,7 @@ use wgsl_parse::syntax::{
 };
 
 use super::{
-    CodeFault, Effects, OperationCount, Proved, SEE_LIMIT, STEER_LIMIT, fault,
+    CodeFault, CodeKind, Effects, OperationCount, Proved, SEE_LIMIT, STEER_LIMIT, fault,
     loops::{self, Whole},
     shape::ValueShape,
 };
@@ -22,6 +22,10 @@ const MOST_DEPTH: usize = 96;
 const UNROLLED_TURNS: u64 = 32;
 /// The operations of a function that the code is given. Most draw a random number.
 const GIVEN_FUNCTION: u64 = 20;
+/// Those of `slope`, which reads up to 27 cells.
+const SLOPE: u64 = 300;
+/// The given functions that change something. `see` runs for boids that prove to be no neighbours, so it can't.
+const DEEDS: [&str; 4] = ["die", "breed", "deposit", "take"];
 
 const LOOPS: &str =
     "a loop must be a `for` with a whole counter and constant bounds, such as `for (var i = 0; i < 8; i++)`";
@@ -49,8 +53,12 @@ pub(super) struct Walker<'a> {
     depth: usize,
 }
 
-/// Checks every declaration, and returns the effects of `see` and `steer`.
-pub(super) fn entry_points(code: &TranslationUnit, given: &TranslationUnit) -> Proved<(Option<Effects>, Effects)> {
+/// Checks every declaration, and returns the effects of `see` and of the main function.
+pub(super) fn entry_points(
+    code: &TranslationUnit,
+    given: &TranslationUnit,
+    kind: CodeKind,
+) -> Proved<(Option<Effects>, Effects)> {
     if !code.imports.is_empty() || !code.global_directives.is_empty() {
         return Err(CodeFault::of_whole("a rule has no `import`, `enable`, `requires` or `diagnostic`"));
     }
@@ -69,19 +77,27 @@ pub(super) fn entry_points(code: &TranslationUnit, given: &TranslationUnit) -> P
         };
         return fault(at, format!("`{name}` {problem}"));
     }
-    let see = walker.entry_point("see", "fn see(me: Me, other: Other) -> Sums", SEE_LIMIT)?;
-    let signature = "fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector";
-    let steer = walker.entry_point("steer", signature, STEER_LIMIT)?;
+    let (see, (name, signature)) = match kind {
+        CodeKind::Rule => (
+            walker.entry_point("see", "fn see(me: Me, other: Other) -> Sums", SEE_LIMIT)?,
+            ("steer", "fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector"),
+        ),
+        CodeKind::Growth => (None, ("grow", "fn grow(value: f32, position: Vector) -> f32")),
+    };
+    if let Some(deed) = DEEDS.iter().find(|deed| see.as_ref().is_some_and(|see| see.calls(deed))) {
+        return fault(walker.globals["see"].0.span().start, format!("`see` can't call `{deed}`, which is for `steer`"));
+    }
+    let main = walker.entry_point(name, signature, STEER_LIMIT)?;
     for item in &code.global_declarations {
         match name_of(item) {
             Some(name) => walker.global(&name, item.span().start).map(drop)?,
             None => walker.declaration(item, false).map(drop)?,
         }
     }
-    Ok((see, steer.ok_or_else(|| CodeFault::of_whole(format!("there is no `{signature}`")))?))
+    Ok((see, main.ok_or_else(|| CodeFault::of_whole(format!("there is no `{signature}`")))?))
 }
 
-fn name_of(item: &GlobalDeclaration) -> Option<String> {
+pub(super) fn name_of(item: &GlobalDeclaration) -> Option<String> {
     match item {
         GlobalDeclaration::Declaration(declaration) => Some(declaration.ident.to_string()),
         GlobalDeclaration::TypeAlias(alias) => Some(alias.ident.to_string()),
@@ -155,6 +171,11 @@ impl Walker<'_> {
         Ok(Some(meaning))
     }
 
+    /// Whether this name here means what the code is given.
+    pub fn is_given(&self, name: &str) -> bool {
+        self.locals.iter().all(|(own, _)| own != name) && self.globals.get(name).is_some_and(|&(_, is_given)| is_given)
+    }
+
     /// As [`loops::Lookup`]. Every name that it is asked for has been walked.
     pub fn lookup(&self, name: &str) -> Option<Option<Whole>> {
         let local = self.locals.iter().rfind(|(own, _)| own == name).map(|(_, meaning)| meaning.whole);
@@ -207,7 +228,7 @@ impl Walker<'_> {
     fn function(&mut self, function: &Function, is_given: bool, at: usize) -> Proved<Meaning> {
         let shape = function.return_type.as_ref().map_or(Ok(ValueShape::Small), |ty| self.shape_of(ty, at))?;
         if is_given {
-            self.spend(GIVEN_FUNCTION);
+            self.spend(if *function.ident.name() == "slope" { SLOPE } else { GIVEN_FUNCTION });
         } else {
             let parameters = function.parameters.iter().map(|parameter| {
                 let shape = self.shape_of(&parameter.ty, at)?;

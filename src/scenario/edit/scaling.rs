@@ -1,7 +1,7 @@
 //! A larger or smaller flock at the same density.
 
 use crate::scenario::{
-    GoalKind, Key, Obstacle, ObstacleShape, Scenario, Track, Vector, World,
+    GoalKind, Key, MAX_BOIDS, Obstacle, ObstacleShape, Scenario, Track, Vector, World,
     model::{numbers_in, shaped_like},
 };
 
@@ -11,7 +11,8 @@ const WIDEST_MARGIN: f64 = 0.25;
 impl Scenario {
     /// This scenario with `count` boids in its largest species, at the same density.
     ///
-    /// The world's area or volume, the other species and the worm rate grow in proportion, and
+    /// The world's area or volume, the other species, arrivals, capacities and the worm rate grow in proportion. Fields
+    /// keep the size of their cells, and
     /// places, goals and obstacles stretch with the world, keyed ones too. Walls' margins
     /// narrow before they would fill it. A count of 0 empties the world as it is.
     #[must_use]
@@ -60,6 +61,10 @@ impl Scenario {
             if species.count > 0 {
                 species.count = ((f64::from(species.count) * factor).round() as u32).max(1);
             }
+            species.arrivals = species.arrivals.map(|rate| rate * factor);
+            let most =
+                |capacity: u32| (f64::from(capacity) * factor).round().clamp(capacity.min(1).into(), MAX_BOIDS.into());
+            species.capacity = species.capacity.map(|capacity| most(capacity) as u32);
             if let Some(roost) = species.flight.as_mut().and_then(|flight| flight.roost.as_mut()) {
                 roost.radius *= stretch;
                 roost.level = restiffened(roost.level, stretch, 2.0 * self.dt);
@@ -70,6 +75,10 @@ impl Scenario {
                 places.extend([start.centre.as_mut(), start.size.as_mut()]);
                 places.push(start.line.as_mut().map(|line| &mut line.position));
             }
+        }
+        // A field that is one layer stays so.
+        for cells in self.fields.values_mut().flat_map(|field| &mut field.cells).filter(|cells| **cells > 1) {
+            *cells = ((f64::from(*cells) * stretch).round() as u32).max(1);
         }
         if let Some(worms) = &mut self.worms {
             worms.rate *= factor;

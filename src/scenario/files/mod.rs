@@ -130,6 +130,9 @@ impl Scenario {
         for (index, Species { look, .. }) in self.species.values().enumerate() {
             all.extend(look.model.as_deref().map(|name| (self.species_key(index).child("look").child("model"), name)));
         }
+        for (index, field) in self.fields.values().enumerate() {
+            all.extend(field.picture().map(|name| (self.field_key(index).child("start").child("file"), name)));
+        }
         all
     }
 

@@ -104,7 +104,7 @@ impl Scenario {
         // Everything comes inline. Give the outer tables headers, as people write them.
         for (name, item) in document.iter_mut() {
             give_header(item);
-            if let Some(species) = item.as_table_mut().filter(|_| name == "species") {
+            if let Some(species) = item.as_table_mut().filter(|_| name == "species" || name == "fields") {
                 species.set_implicit(true);
                 for (_, item) in species.iter_mut() {
                     give_header(item);

@@ -38,6 +38,11 @@ impl Preset {
         "leaders",
         "panic",
         "life",
+        "wolves",
+        "evolve",
+        "slime",
+        "ants",
+        "shade",
         "letters",
         "show"
     ];

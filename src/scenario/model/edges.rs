@@ -15,6 +15,8 @@ pub enum Edges {
     Bounce,
     /// It flies on.
     Open,
+    /// It leaves the run.
+    Exit,
 }
 
 /// The kind of edges along each axis. One kind converts into it, and several collect into it.

@@ -21,6 +21,9 @@ pub struct Look {
     /// How many steps a trail lasts; 0 is none.
     #[schemars(range(min = 0, max = 300))]
     pub trails: f64,
+    /// How many steps a newborn takes to fade in, and the dead to fade out.
+    #[schemars(range(min = 0, max = 120))]
+    pub fade: f64,
     /// Outline the world.
     pub outline: bool,
     /// Show the cells in which the largest species looks for neighbours.
@@ -53,6 +56,7 @@ impl Default for Look {
             link: None,
             background: Colour::hex(0x0d1420),
             trails: 0.0,
+            fade: 6.0,
             outline: true,
             grid: false,
             haze: 0.5,

@@ -4,6 +4,7 @@ mod attributes;
 mod camera;
 mod control;
 mod edges;
+mod field;
 mod look;
 mod obstacle;
 mod shelf;
@@ -13,6 +14,6 @@ mod variation;
 mod world;
 
 pub use self::{
-    attributes::*, camera::*, control::*, edges::*, look::*, obstacle::*, shelf::*, start::*, timeline::*,
+    attributes::*, camera::*, control::*, edges::*, field::*, look::*, obstacle::*, shelf::*, start::*, timeline::*,
     variation::*, world::*,
 };

@@ -54,7 +54,7 @@ impl Track {
     pub(crate) fn is_for_show(&self) -> bool {
         match self.target().parts() {
             [table, ..] if table == "look" || table == "camera" => true,
-            [table, _, part, ..] => table == "species" && part == "look",
+            [table, _, part, ..] => (table == "species" || table == "fields") && part == "look",
             _ => false,
         }
     }
@@ -212,8 +212,8 @@ impl Scenario {
         }
         // What is shelved within a table that is switched off still counts when that is back.
         let parts = removed.parts();
-        let is_for_good =
-            parts.last().is_some_and(|last| last.parse::<usize>().is_ok()) || removed.parent() == Key::of("species");
+        let is_for_good = parts.last().is_some_and(|last| last.parse::<usize>().is_ok())
+            || ["species", "fields"].map(Key::of).contains(&removed.parent());
         self.shelf.rekey(|key| {
             (!is_for_good || !key.overlaps(removed)).then(|| key.after_removal_of(removed).unwrap_or(key))
         });

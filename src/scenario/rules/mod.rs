@@ -1,6 +1,7 @@
 //! A species, and the list of the rules that it can have. Each rule has a module here, and one of the same name in
 //! `shaders/rules`. `rule` says what such a module tells the engine.
 
+mod aim;
 mod alignment;
 mod avoid;
 mod capture;
@@ -23,6 +24,7 @@ mod roost;
 pub(crate) mod rule;
 mod separation;
 mod speed;
+mod turnover;
 mod vision;
 mod walls;
 mod wander;
@@ -36,7 +38,7 @@ pub use self::{
 use indexmap::{IndexMap, IndexSet};
 
 use super::{
-    Attribute, Draw, MAX_BOIDS, Scenario, SpeciesLook, Start, Unit, Variation, Varying, apply, table, typical,
+    Attribute, Draw, MAX_BOIDS, Scenario, SpeciesLook, Start, Unit, Variation, Varying, apply, positive, table, typical,
 };
 use rule::Rule;
 
@@ -49,6 +51,7 @@ pub(crate) const RULES: &[Rule] = &[
     custom::RULE,
     flee::RULE,
     dodge::RULE,
+    aim::RULE,
     capture::RULE,
     forage::RULE,
     cruise::RULE,
@@ -69,9 +72,18 @@ pub(crate) const RULES: &[Rule] = &[
 /// One kind of boid. A predator is a species that others flee.
 #[apply(table!)]
 pub struct Species {
-    /// How many there are.
+    /// How many there are at the start.
     #[schemars(range(max = MAX_BOIDS), transform = typical(10.0, Unit::NONE))]
     pub count: u32,
+    /// A boid dies in the step that takes its age to this, in units of time.
+    #[schemars(transform = positive, transform = typical(50.0, Unit::TIME))]
+    pub lifespan: Option<f64>,
+    /// How many newcomers arrive in each unit of time. They are placed as `start` says.
+    #[schemars(range(min = 0), transform = typical(1.0, Unit::PER_TIME))]
+    pub arrivals: Option<f64>,
+    /// Births and arrivals that would take it beyond this many don't happen; left out, there is no limit.
+    #[schemars(range(max = MAX_BOIDS), transform = typical(10_000.0, Unit::NONE))]
+    pub capacity: Option<u32>,
     /// The species whose members can be neighbours; left out, its own.
     #[schemars(extend("format" = "species"))]
     pub flocks_with: Option<Vec<String>>,
@@ -105,7 +117,7 @@ pub struct Species {
     pub flight: Option<Flight>,
     /// Go for worms that pop up nearby.
     pub forage: Option<Forage>,
-    /// Catch prey, which starts again somewhere else.
+    /// Catch prey, which dies or starts again somewhere else.
     pub catch: Option<Catch>,
     /// Change course at random now and then. It needs `speed.max`.
     pub wander: Option<Wander>,

@@ -34,6 +34,8 @@ pub(crate) enum Hook {
     /// In a pass of this name, which looks for the species of [`Setup::seeking`]. The module is a visitor for
     /// `shaders/step/within.wesl`.
     Search(&'static str),
+    /// Likewise, but ahead of all other rules of all species.
+    FirstSearch(&'static str),
     /// The entry point `notice_worms`, with a workgroup for each worm that pops up.
     NewWorms,
     /// `force(boid) -> Vector`
@@ -113,6 +115,8 @@ pub(crate) enum StoredColumn {
     BuiltIn(&'static str),
     /// By its place among the scenario's.
     Attribute(usize),
+    /// The catches and worms of the last step.
+    Meals,
 }
 
 /// The shader module `package::supplied::ROLE`.

@@ -2,6 +2,7 @@
 //! against each other. `warnings` is for what is valid, but can hardly be meant.
 
 mod controls;
+mod fields;
 mod name;
 mod places;
 mod rules;
@@ -33,11 +34,13 @@ pub(super) fn validate(scenario: &Scenario) -> Validity {
     }
 
     species::validate_attributes(scenario)?;
+    fields::validate_fields(scenario)?;
     validate_rules(scenario)?;
 
     (0..count).try_for_each(|index| scenario.checked_creature(index).map(drop))?;
     places::validate_places(scenario)?;
     validate_timeline(scenario)?;
+    species::validate_turnover(scenario)?;
     for (index, control) in scenario.controls.iter().enumerate() {
         controls::validate_control(control, &Key::of("controls").child(index))?;
     }

@@ -34,6 +34,9 @@ pub(crate) const COLUMN_NAMES: [&str; 22] = [
     "speed",
 ];
 
+/// The columns that they gain where a population can change.
+pub(crate) const LIFE_COLUMNS: [&str; 2] = ["parent", "born"];
+
 /// For a name that is a field of a WGSL struct.
 pub(super) fn check_identifier(name: &str) -> Result<(), String> {
     let is_plain = name.starts_with(|first: char| first.is_ascii_alphabetic())

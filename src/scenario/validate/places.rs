@@ -80,6 +80,9 @@ fn validate_keys((word, needed, optional): (&str, &[&str], &[&str]), given: &[(&
 
 fn is_mesh(scenario: &Scenario, name: &str, key: &Key) -> Result<bool, ScenarioError> {
     let asset = scenario.files.get(name).ok_or_else(|| ScenarioError::new(key.child("file"), not_at_hand(name)))?;
+    asset
+        .check_shape()
+        .map_err(|problem| ScenarioError::new(key.child("file"), format!("can't use {name}: {problem}")))?;
     Ok(asset.model().is_some())
 }
 

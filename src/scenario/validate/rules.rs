@@ -1,7 +1,11 @@
 //! What must hold of rules of one's own, and of their parameters.
 
+use std::sync::Arc;
+
 use super::{Validity, name::check_identifier, require};
-use crate::scenario::{Custom, Key, MAX_PARAMETERS, MAX_SUMS, Override, Scenario, ScenarioError, members, suggestion};
+use crate::scenario::{
+    Custom, Key, MAX_PARAMETERS, MAX_SUMS, Override, Scenario, ScenarioError, code::CheckedCode, members, suggestion,
+};
 
 /// The most operations that `see` may come to for one boid. They run one after another on one thread, however the
 /// step is split, and a GPU's thread does some 10⁸ a second.
@@ -15,9 +19,9 @@ pub(super) fn validate_rules(scenario: &Scenario) -> Validity {
     for (index, species) in scenario.species.values().enumerate() {
         species.custom.iter().try_for_each(|rule| validate_rule(scenario, index, rule))?;
     }
-    let all: Vec<_> = (0..scenario.species.len()).filter_map(|index| scenario.code_of(index)).collect();
-    let written: u64 =
-        all.iter().flat_map(|code| code.see.iter().chain([&code.steer])).map(|effects| effects.cost.written).sum();
+    (0..scenario.fields.len()).try_for_each(|index| scenario.checked_growth(index).map(drop))?;
+    let of_code = |code: Arc<CheckedCode>| code.functions().map(|effects| effects.cost.written).sum::<u64>();
+    let written: u64 = scenario.all_code().map(of_code).sum();
     let problem =
         format!("written out, their own rules have {written} operations in all, and the limit is {MOST_WRITTEN}");
     require(written <= MOST_WRITTEN, Key::of("species"), problem)
@@ -47,8 +51,10 @@ fn validate_rule(scenario: &Scenario, index: usize, rule: &Custom) -> Validity {
     };
     require(!rule.sums.is_empty(), key.child("sums"), format!("missing; {lacks_sums}"))?;
 
-    // With no budget, the limit applies to the candidates that a boid really has.
-    let (Some(budget), Some(most)) = (scenario.neighbour_budget, scenario.crowd_limit(index)) else { return Ok(()) };
+    // With no budget, the limit applies to the candidates that a boid really has. So it does with a budget of 0, where
+    // nobody knows how many there will be.
+    let budget = scenario.neighbour_budget.filter(|&budget| budget > 0 || !scenario.has_turnover());
+    let (Some(budget), Some(most)) = (budget, scenario.crowd_limit(index)) else { return Ok(()) };
     let problem = format!(
         "in a crowd, one boid might run the {} operations of {key}'s `see` for over {most} others, which could hang a \
          GPU; set it from 1 to {}, or leave it out",
@@ -65,15 +71,27 @@ pub(crate) fn most_candidates(operations: u64) -> Option<u32> {
 }
 
 impl Scenario {
-    /// The [`most_candidates`] for the rule of species `index`, if there are enough boids to pass that.
+    /// The [`most_candidates`] for the rule of species `index`, if there may ever be enough boids to pass that.
     pub(crate) fn crowd_limit(&self, index: usize) -> Option<u32> {
+        self.crowd_limit_among(index, |species| self.most_members(species))
+    }
+
+    /// Likewise while each species has at most so many `members`.
+    pub(crate) fn crowd_limit_among(&self, index: usize, most_members: impl Fn(usize) -> u32) -> Option<u32> {
         self.species[index].vision.as_ref().filter(|vision| vision.nearest == 0)?;
-        let sought: u64 = members(self.flock_mask(index)).map(|other| u64::from(self.species[other].count)).sum();
-        most_candidates(self.code_of(index)?.see.as_ref()?.cost.run).filter(|&most| sought > most.into())
+        let most = most_candidates(self.code_of(index)?.see.as_ref()?.cost.run)?;
+        let sought: u64 = members(self.flock_mask(index)).map(|other| u64::from(most_members(other))).sum();
+        (sought > most.into()).then_some(most)
     }
 
     pub(super) fn reads_parameter(&self, name: &str) -> bool {
-        (0..self.species.len()).filter_map(|index| self.code_of(index)).any(|code| code.uses("Parameters", name))
+        self.all_code().any(|code| code.uses("Parameters", name))
+    }
+
+    /// That of the species, and that of the fields.
+    fn all_code(&self) -> impl Iterator<Item = Arc<CheckedCode>> {
+        let of_fields = (0..self.fields.len()).filter_map(|index| self.growth_of(index));
+        (0..self.species.len()).filter_map(|index| self.code_of(index)).chain(of_fields)
     }
 
     /// Refuses an override that adds a parameter to the `declared` ones which no rule reads, since that is a slip.

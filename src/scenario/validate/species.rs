@@ -2,8 +2,12 @@
 
 use indexmap::IndexSet;
 
-use super::{Validity, name::check_attribute_name, require, require_at_most, require_positive};
-use crate::scenario::{Key, MAX_ATTRIBUTES, MAX_SPECIES, Scenario, ScenarioError, Species};
+use super::{
+    Validity,
+    name::{LIFE_COLUMNS, check_attribute_name},
+    require, require_at_most, require_positive,
+};
+use crate::scenario::{Key, MAX_ATTRIBUTES, MAX_BOIDS, MAX_SPECIES, Scenario, ScenarioError, Species};
 
 pub(super) fn validate_species_count(count: usize) -> Validity {
     let problem = format!("expected 1 to {MAX_SPECIES} species, found {count}");
@@ -22,6 +26,22 @@ pub(super) fn validate_species(species: &Species, key: &Key) -> Validity {
     let can_see = species.vision.as_ref().is_none_or(|vision| vision.radius.is_some() || vision.nearest > 0);
     require(can_see, key.child("vision"), "needs a radius, or nearest above 0")?;
     require_positive(species.start.as_ref().and_then(|start| start.size.as_ref()), key.child("start").child("size"))
+}
+
+/// It needs the rules and the timeline to be valid.
+pub(super) fn validate_turnover(scenario: &Scenario) -> Validity {
+    let (has_turnover, widest) = (scenario.has_turnover(), scenario.at_most());
+    for (index, species) in scenario.species.values().enumerate().filter(|_| has_turnover) {
+        let key = scenario.species_key(index);
+        let problem = format!("more than {MAX_BOIDS} would arrive in one step");
+        require(widest.most_arrivals(index) <= MAX_BOIDS, key.child("arrivals"), problem)?;
+        let is_taken = |name: &&String| LIFE_COLUMNS.iter().any(|taken| taken.eq_ignore_ascii_case(name));
+        if let Some(name) = species.attributes.keys().find(is_taken) {
+            let problem = "where boids are born or die, files have a column of this name; choose another";
+            return Err(ScenarioError::new(key.child("attributes").child(name), problem));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn validate_attributes(scenario: &Scenario) -> Validity {

@@ -147,7 +147,7 @@ impl Scenario {
 
     fn lost_attributes(&self, index: usize) -> Option<Warning> {
         let (code, declared) = (self.code_of(index)?, &self.species[index].attributes);
-        let name = code.steer.assigned_attributes.iter().find(|&name| !declared.contains_key(name))?;
+        let name = code.main.assigned_attributes.iter().find(|&name| !declared.contains_key(name))?;
         let message = format!("its rule assigns to `{name}`, which stays 0 unless it is declared here");
         Some(ignored(self.species_key(index).child("attributes"), message))
     }
@@ -193,7 +193,7 @@ impl Scenario {
     fn nobody_to_ride(&self) -> Option<Warning> {
         let (id, count) = (self.camera.ride?, self.total_count());
         let message = format!("there are {count} boids, so unless a file gave one the id {id}, the camera stays");
-        (u64::from(id) >= count).then(|| ignored("camera.ride", message))
+        (u64::from(id) >= count && !self.has_turnover()).then(|| ignored("camera.ride", message))
     }
 
     fn overlapping_margins(&self) -> Option<Warning> {

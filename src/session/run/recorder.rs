@@ -68,8 +68,7 @@ impl<'a> Recorder<'a> {
         };
         if wanted.unwrap && simulation.scenario().world.wraps() {
             let so_far = start.state.as_ref().zip(start.resumed.as_ref());
-            let (boids, laps) = so_far.map_or((&[][..], &[][..]), |(state, resumed)| (&state.boids, &resumed.laps));
-            recorder.laps = Some(Laps::new(simulation, boids, laps)?);
+            recorder.laps = Some(Laps::new(simulation, so_far.map(|(state, resumed)| (state, &*resumed.laps)))?);
         }
         recorder.out = wanted.out.as_deref().map(|path| recorder.outputs.open(path)).transpose()?;
         recorder.events = wanted.events.as_deref().map(|path| recorder.open_events(path, simulation)).transpose()?;
@@ -95,9 +94,7 @@ impl<'a> Recorder<'a> {
     pub fn follow(&mut self, simulation: &mut Simulation) -> Result<()> {
         let earlier = std::mem::take(&mut self.asked);
         let written = self.write(earlier, simulation.scenario());
-        if let Some(laps) = &self.laps {
-            laps.count();
-        }
+        self.laps.iter_mut().try_for_each(|laps| laps.count(simulation))?;
         self.asked.events = self.events.as_ref().and_then(|_| simulation.ask_events());
         let sampled = self.sample(simulation);
         let is_due = self.wanted.checkpoint_every.is_some_and(|period| simulation.step_count() % period == 0);
@@ -219,12 +216,9 @@ impl<'a> Recorder<'a> {
     }
 
     fn read(&self, simulation: &Simulation) -> AskedFlock {
-        let state = simulation.read_state();
-        let Some(laps) = &self.laps else { return state.map(|state| (state, Vec::new())) };
-        state.and(laps.read()).map(|(state, by_id)| {
-            let laps = state.boids.iter().map(|boid| by_id[boid.id as usize].truncate()).collect();
-            (state, laps)
-        })
+        self.laps
+            .as_ref()
+            .map_or_else(|| simulation.read_state().map(|state| (state, Vec::new())), |laps| laps.read(simulation))
     }
 
     fn provenance(&self, simulation: &Simulation) -> Provenance {

@@ -6,6 +6,7 @@ use toml::Value;
 use super::varied::{MAX_RUNS, Varied};
 use crate::{
     Scenario, State, Warning,
+    measures::Measured,
     options::OptionNames,
     output::is_stream,
     scenario::{Folder, Override, Seed},
@@ -23,10 +24,8 @@ pub(super) struct SweepRuns {
     pub axes: Vec<Varied>,
     pub seeds: u64,
     pub total: u64,
-    /// Those of all runs.
-    pub attributes: IndexSet<String>,
-    /// The most of any run.
-    pub dimensions: usize,
+    /// What any of the runs has.
+    pub measured: Measured,
 }
 
 impl SweepRuns {
@@ -61,8 +60,7 @@ impl SweepRuns {
             axes,
             seeds,
             total: runs,
-            attributes: IndexSet::new(),
-            dimensions: 2,
+            measured: Measured::default(),
         };
         plan.check_count()?;
         // A varied number can't bring attributes, files or a dimension that the first run lacks.
@@ -72,8 +70,7 @@ impl SweepRuns {
         for run in (0..if may_add { runs } else { 1 }).step_by(seeds as usize) {
             let mut folder = options.folder();
             let scenario = plan.scenario_in(run, &mut folder)?;
-            plan.attributes.extend(scenario.attribute_names().into_iter().map(str::to_owned));
-            plan.dimensions = plan.dimensions.max(scenario.dimensions());
+            plan.measured.take_in(&scenario);
             files.extend(folder.opened());
         }
         plan.base.files = files.into_iter().collect();

@@ -39,8 +39,7 @@ impl Sweep {
             return Err(bad_input(format!("{steps} {all} leaves nothing to measure after {burn_in} {first}")));
         }
         let largest = || runs.scenario(runs.total - 1).map(|last| last.species.keys()[last.largest_species()].clone());
-        let attributes: Vec<_> = runs.attributes.iter().map(String::as_str).collect();
-        let gauge = Gauge::new(Tabulated::Sweep, runs.dimensions, &attributes, sampling.link_distance);
+        let gauge = Gauge::new(Tabulated::Sweep, &runs.measured, sampling.link_distance);
         Ok(Self { species: species.map_or_else(largest, Ok)?, runs, sampling, gauge })
     }
 

@@ -60,15 +60,16 @@ impl Censuses {
         let mut encoder = gpu.encoder("Censuses::ask");
         census.record(simulation, &mut encoder);
 
-        let (per_world, slots) = (simulation.scenario().species.len(), Vec::from_iter(simulation.slots()));
+        let (per_world, population) = (simulation.scenario().species.len(), &simulation.population);
         let wraps: Vec<_> = simulation.scenarios.iter().map(|scenario| Wrap::of(&scenario.world)).collect();
-        let everyone = simulation.population.query_individuals(&census.sorted, &wanted);
-        let segments = slots.len() as u64;
+        let everyone = population.query_individuals(census.sorted.each_ref(), census.headcounts.as_ref(), &wanted);
+        let segments = population.room.slots.len() as u64;
         let query = Query::<Vec<Findings>>::values(&census.findings, segments)
             .and(Query::<Vec<Totals>>::values(&census.totals, segments * RECORDS as u64))
-            .and(Query::<Vec<Member>>::values(&census.members, census.first_listed[slots.len()].into()));
+            .and(Query::<Vec<Member>>::values(&census.members, census.first_listed[segments as usize].into()))
+            .and(population.query_living(census.headcounts.as_ref(), Vec::new(), |slots, _| slots.to_vec()));
         let read = census.counters.ask_with(&gpu, encoder, query).and(simulation.read_counters());
-        read.try_map(move |((((findings, totals), members), _), _)| {
+        read.try_map(move |(((((findings, totals), members), slots), _), _)| {
             let report = |&(world, species): &(usize, usize)| {
                 let segment = world * per_world + species;
                 let listed = census.first_listed[segment] as usize..census.first_listed[segment + 1] as usize;
@@ -156,10 +157,9 @@ impl Report<'_> {
 
     /// All members of the largest flock, in id order.
     fn read_largest(&self) -> Result<Vec<Individual>, GpuError> {
-        let Census { sorted, parents, .. } = self.census;
-        let (slots, root, stride) = (self.slots.clone(), self.findings.root, sorted.stride as usize);
-        let whole =
-            [&sorted.positions, &sorted.velocities, parents, &sorted.ids].map(|buffer| (buffer.clone(), buffer.size()));
+        let Census { sorted: [rows, positions, velocities], parents, stride, .. } = self.census;
+        let (slots, root, stride) = (self.slots.clone(), self.findings.root, *stride as usize);
+        let whole = [positions, velocities, parents, rows].map(|buffer| (buffer.clone(), buffer.size()));
         let members = move |bytes: &[&[u8]]| {
             let vector = |buffer: usize, slot: u32| {
                 let mut floats = [0.0_f32; 4];

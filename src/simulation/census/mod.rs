@@ -25,7 +25,7 @@ use std::{collections::HashMap, sync::Arc};
 use glam::Vec3;
 
 use super::{
-    FlockBuffers, Simulation,
+    Simulation,
     passes::{Pass, Program},
     shared::CounterBuffer,
     submit::{capacity, portioned},
@@ -69,8 +69,12 @@ gpu_struct!(Member in "census/members" {
 struct Census {
     edition: Arc<()>,
     questions: Questions,
-    /// The sorted copy. It has no older positions or velocities.
-    sorted: FlockBuffers,
+    /// The sorted copy of the rows, the positions and the velocities.
+    sorted: [wgpu::Buffer; 3],
+    /// The bytes from one position or velocity to the next.
+    stride: u64,
+    /// Where the population can change, a copy of its counts.
+    headcounts: Option<wgpu::Buffer>,
     /// Its own, so that the step's stay as they are.
     counters: CounterBuffer,
     findings: wgpu::Buffer,
@@ -94,11 +98,11 @@ impl Census {
     fn new(simulation: &Simulation, questions: Questions, earlier: Option<Self>) -> Result<Self, GpuError> {
         let (gpu, flock) = (&simulation.gpu, simulation.buffers());
         let CensusPlan { in_grid, in_trees, trees, tree_words, first_listed, is_large } =
-            CensusPlan::new(&simulation.scenarios, simulation.build, &questions);
+            CensusPlan::new(&simulation.scenarios, &simulation.population.room, simulation.build, &questions);
         let (segments, slots) = (first_listed.len() as u64 - 1, flock.ids.size() / 4);
         let listed = u64::from(first_listed[segments as usize]);
         let [spaces, links] = [questions.spacing, questions.flocks.is_some()].map(u64::from);
-        let ids = if questions.is_for_picture() { simulation.population.id_limits[0].into() } else { 0 };
+        let ids = if questions.is_for_picture() { simulation.population.room.rows[0].into() } else { 0 };
 
         let (mut own, mut by_name_and_size, mut cleared) = (Bindings::default(), HashMap::new(), Vec::new());
         let mut buffer = |name, bytes, is_cleared: bool| {
@@ -111,14 +115,8 @@ impl Census {
         };
         let [positions, velocities] =
             ["old_positions", "old_velocities"].map(|name| buffer(name, flock.positions.size(), false));
-        let sorted = FlockBuffers {
-            old_positions: positions.clone(),
-            old_velocities: velocities.clone(),
-            positions,
-            velocities,
-            ids: buffer("ids", flock.ids.size(), false),
-            stride: flock.stride,
-        };
+        let sorted = [buffer("rows", flock.ids.size(), false), positions, velocities];
+        let headcounts = simulation.population.headcounts().map(|own| buffer("counted", own.size(), false));
         let findings = buffer("findings", segments * size_of::<Findings>() as u64, true);
         let totals = buffer("totals", segments * (RECORDS * size_of::<Totals>()) as u64, true);
         let members = buffer("members", listed * size_of::<Member>() as u64, false);
@@ -155,6 +153,8 @@ impl Census {
             edition,
             questions,
             sorted,
+            stride: flock.stride,
+            headcounts,
             counters,
             findings,
             totals,
@@ -175,7 +175,10 @@ impl Census {
 
     /// Except for a picture, it submits what it has recorded whenever that fills a submit.
     fn record(&self, simulation: &Simulation, encoder: &mut wgpu::CommandEncoder) {
-        encoder.copy_buffer_to_buffer(&simulation.buffers().ids, 0, &self.sorted.ids, 0, None);
+        encoder.copy_buffer_to_buffer(simulation.population.rows(), 0, &self.sorted[0], 0, None);
+        for (own, copy) in simulation.population.headcounts().iter().zip(&self.headcounts) {
+            encoder.copy_buffer_to_buffer(own, 0, copy, 0, None);
+        }
         self.cleared.iter().for_each(|buffer| encoder.clear_buffer(buffer, 0, None));
         let gpu = &simulation.gpu;
         let (capacity, mut filled) = (if self.questions.is_for_picture() { f64::INFINITY } else { capacity(gpu) }, 0.0);

@@ -3,10 +3,10 @@
 use crate::{
     gpu::{Kernels, Shader, WORKGROUP_SIZE},
     measures::LinkDistance,
-    scenario::{MAX_SPECIES, Scenario, rule::Setup},
+    scenario::{Scenario, rule::Setup},
     simulation::{
         passes::{
-            Build, Grid, MOST_SEGMENTS, Parameters, Part, Pass, WorldLayout, tree_leaves, tree_words,
+            Build, Grid, Parameters, Part, Pass, Room, WorldLayout, most_grids, tree_leaves, tree_words,
             work::{self, Work},
         },
         space,
@@ -65,7 +65,7 @@ impl Questions {
 
 /// Those that a census of a lone world uses besides the sort's.
 pub(in crate::simulation) fn shaders(scenario: &Scenario, build: Build, questions: &Questions) -> Vec<Shader> {
-    let plan = CensusPlan::new(std::slice::from_ref(scenario), build, questions);
+    let plan = CensusPlan::new(std::slice::from_ref(scenario), &Room::outline(scenario), build, questions);
     plan.in_grid.into_iter().chain(plan.in_trees).map(|pass| pass.shader).collect()
 }
 
@@ -81,10 +81,10 @@ pub(super) struct CensusPlan {
 }
 
 impl CensusPlan {
-    pub fn new(scenarios: &[Scenario], build: Build, questions: &Questions) -> Self {
+    pub fn new(scenarios: &[Scenario], room: &Room, build: Build, questions: &Questions) -> Self {
         let (mut trees, mut first_listed, mut first_slot, mut words) = (Vec::new(), vec![0], 0, 0);
         let lists = matches!(questions.flocks, Some(Linking::Exact(_)));
-        for count in scenarios.iter().flat_map(|scenario| scenario.species.values()).map(|species| species.count) {
+        for &count in &room.slots {
             let leaves = if questions.spacing { tree_leaves(count) } else { 0 };
             trees.push(Grid { first_slot, count, tree: words, leaves, ..Grid::default() });
             first_listed.push(first_listed[trees.len() - 1] + if lists { count.min(MOST_LISTED) } else { 0 });
@@ -94,7 +94,7 @@ impl CensusPlan {
         let of_worlds = |passes: fn(&Segment<'_>) -> Vec<Pass>| {
             build.join(scenarios.iter().zip(trees.chunks(per_world)).zip(first_listed.chunks(per_world)).map(
                 |((scenario, grids), first_listed)| {
-                    let world = WorldLayout { scenario, id_limit: 0, grids, cells: 0 };
+                    let world = WorldLayout { scenario, rows: 0, grids, cells: 0 };
                     let segment = |index| Segment { world, index, first_listed: first_listed[index], questions, build };
                     (0..per_world)
                         .filter(|&index| grids[index].count > 0)
@@ -106,7 +106,7 @@ impl CensusPlan {
         };
         let (in_grid, in_trees) = (of_worlds(|segment| segment.in_grid()), of_worlds(|segment| segment.in_trees()));
         let is_large = lists && trees.iter().any(|tree| tree.count > MOST_LISTED);
-        trees.resize(if build.is_ensemble { MOST_SEGMENTS } else { MAX_SPECIES }, Grid::default());
+        trees.resize(most_grids(build.is_ensemble), Grid::default());
         Self { in_grid, in_trees, trees, tree_words: words, first_listed, is_large }
     }
 }
@@ -124,7 +124,8 @@ impl Segment<'_> {
         let mut passes = Vec::new();
         if self.questions.spacing {
             let (scenario, count) = (self.world.scenario, self.count());
-            let spacing = (scenario.world.volume() / f64::from(count)).powf(1.0 / scenario.dimensions() as f64);
+            let spacing = (scenario.world.volume() / f64::from(scenario.species[self.index].count.max(1)))
+                .powf(1.0 / scenario.dimensions() as f64);
             let setup = Setup::default().number("first_radius", FIRST_RADIUS * spacing);
             let search = self.pass("census/spacing", "nearest_in_grid", count, &setup);
             passes.push(search.costing(count, work::bounded(IN_GRID)));
@@ -197,7 +198,9 @@ impl Segment<'_> {
     }
 
     fn pass(&self, module: &'static str, name: &'static str, threads: u32, setup: &Setup) -> Pass {
-        let (parameters, constants) = Parameters::new([setup], self.world.constants(space(self.world.scenario)));
+        // A row tells one boid from another as well as an id does, and needs no binding for the store.
+        let constants = space(self.world.scenario).flag(Flag::LOOKS_UP_IDS, false);
+        let (parameters, constants) = Parameters::new([setup], self.world.constants(constants));
         Pass::new(Shader::compute(module, name, constants), threads, self.part(), &parameters)
     }
 

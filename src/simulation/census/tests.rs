@@ -40,7 +40,8 @@ fn compared(simulation: &Simulation, link: f64) -> (Flocks, Flocks, [bool; 2]) {
     let mut censuses = Censuses::default();
     let answer = censuses.ask(simulation, questions(link), vec![(0, 0)]).wait().unwrap().remove(0);
     let findings: Findings = Query::value(&censuses.0[0].findings).ask(&simulation.gpu).wait().unwrap();
-    let everyone = simulation.population.query_individuals(simulation.buffers(), &[(0, 0)]);
+    let buffers = [simulation.population.rows(), &simulation.buffers().positions, &simulation.buffers().velocities];
+    let everyone = simulation.population.query_individuals(buffers, simulation.population.headcounts(), &[(0, 0)]);
     let (everyone, wrap) =
         (everyone.ask(&simulation.gpu).wait().unwrap().remove(0), Wrap::of(&simulation.scenario().world));
     let (found, expected) = (answer.flocks.unwrap(), Flocks::among(&everyone, wrap, link.try_into().unwrap()));

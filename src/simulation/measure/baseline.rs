@@ -30,7 +30,6 @@ pub(in crate::simulation) struct Envelope {
 }
 
 impl Baseline {
-    /// `scenario` has the counts of `state`.
     pub fn new(scenario: &Scenario, state: &State) -> Result<Self, Error> {
         // These are the settings that the last step left the boids under.
         let scenario = &*scenario.at(state.step.saturating_sub(1) as f64);
@@ -49,7 +48,7 @@ impl Baseline {
 
 impl Envelope {
     fn of(scenario: &Scenario, state: &State, species: usize) -> Self {
-        let count = f64::from(scenario.species[species].count);
+        let count = state.count(|boid| boid.species == species) as f64;
         let of_boid = |boid: &Boid| {
             let (speed, position) = (f64::from(boid.velocity.length()), in_world(scenario, *boid).position);
             Self { mean_speed: speed / count, top_speed: speed, farthest: position.abs().max_element() }

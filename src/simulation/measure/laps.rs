@@ -2,35 +2,41 @@
 //!
 //! Laps are counted at every step, so they are right however seldom they are read.
 
+use std::sync::Arc;
+
 use glam::{IVec3, IVec4};
 
 use crate::{
-    gpu::{Dispatch, Gpu, GpuError, Query, Readback, Shader},
+    gpu::{Dispatch, GpuError, Query, Readback, Shader},
     scenario::Scenario,
     simulation::{Simulation, space},
-    state::Boid,
+    state::State,
 };
 
 pub(crate) struct Laps {
-    gpu: Gpu,
-    by_id: wgpu::Buffer,
+    by_row: wgpu::Buffer,
     count: Dispatch,
+    edition: Arc<()>,
 }
 
 impl Laps {
-    /// Starts from these boids' `earlier` laps, and otherwise from 0.
-    pub fn new(simulation: &Simulation, boids: &[Boid], earlier: &[IVec3]) -> Result<Self, GpuError> {
-        let gpu = simulation.gpu.clone();
-        let mut laps = vec![IVec4::ZERO; simulation.population.id_limits[0] as usize];
-        for (boid, earlier) in boids.iter().zip(earlier) {
-            laps[boid.id as usize] = earlier.extend(0);
+    /// Starts from the `earlier` laps of a state's boids, and otherwise from 0.
+    pub fn new(simulation: &Simulation, earlier: Option<(&State, &[IVec3])>) -> Result<Self, GpuError> {
+        let (laps, mut by_row) =
+            (Self::zeroed(simulation)?, vec![IVec4::ZERO; simulation.population.room.rows[0] as usize]);
+        for (row, earlier) in earlier.iter().flat_map(|(state, laps)| state.rows().zip(*laps)) {
+            by_row.get_mut(row).into_iter().for_each(|own| *own = earlier.extend(0));
         }
-        let by_id = gpu.storage("Laps::by_id", size_of_val(laps.as_slice()) as u64);
-        gpu.write(&by_id, 0, &laps);
-        let shader = Self::shader(simulation.scenario());
-        let bindings = simulation.bindings().with("laps", &by_id);
-        let count = Dispatch::new(&gpu, &shader, &bindings, simulation.scenario().total_count() as u32)?;
-        Ok(Self { gpu, by_id, count })
+        simulation.gpu.write(&laps.by_row, 0, &by_row);
+        Ok(laps)
+    }
+
+    fn zeroed(simulation: &Simulation) -> Result<Self, GpuError> {
+        let (gpu, rows) = (&simulation.gpu, u64::from(simulation.population.room.rows[0]));
+        let by_row = gpu.storage("Laps::by_row", rows * size_of::<IVec4>() as u64);
+        let (shader, bindings) = (Self::shader(simulation.scenario()), simulation.bindings().with("laps", &by_row));
+        let count = Dispatch::new(gpu, &shader, &bindings, simulation.slot_count())?;
+        Ok(Self { by_row, count, edition: simulation.edition.clone() })
     }
 
     pub fn shader(scenario: &Scenario) -> Shader {
@@ -38,12 +44,23 @@ impl Laps {
     }
 
     /// Call it once after each step.
-    pub fn count(&self) {
-        self.count.submit(&self.gpu, "Laps::count");
+    pub fn count(&mut self, simulation: &Simulation) -> Result<(), GpuError> {
+        let mut encoder = simulation.gpu.encoder("Laps::count");
+        if !Arc::ptr_eq(&self.edition, &simulation.edition) {
+            let old = std::mem::replace(self, Self::zeroed(simulation)?).by_row;
+            encoder.copy_buffer_to_buffer(&old, 0, &self.by_row, 0, old.size().min(self.by_row.size()));
+        }
+        self.count.record(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()));
+        simulation.gpu.queue().submit([encoder.finish()]);
+        Ok(())
     }
 
-    /// Asks for the laps by id.
-    pub fn read(&self) -> Readback<Vec<IVec4>> {
-        Query::values(&self.by_id, self.by_id.size() / size_of::<IVec4>() as u64).ask(&self.gpu)
+    /// Asks for the state, and for the laps of each of its boids.
+    pub fn read(&self, simulation: &Simulation) -> Readback<(State, Vec<IVec3>)> {
+        let (state, rows) = (simulation.read_state(), self.by_row.size() / size_of::<IVec4>() as u64);
+        state.and(Query::<Vec<IVec4>>::values(&self.by_row, rows).ask(&simulation.gpu)).map(|(state, by_row)| {
+            let laps = state.rows().map(|row| by_row[row].truncate()).collect();
+            (state, laps)
+        })
     }
 }

@@ -18,7 +18,7 @@ impl Simulation {
         let (gpu, scenario) = (&self.gpu, self.scenario());
         let located = gpu.storage("Simulation::located", 2 * size_of::<Vec4>() as u64);
         let bindings = self.bindings.with("located", &located).with("wanted", &gpu.uniform("Simulation::wanted", &id));
-        let dispatch = match Dispatch::new(gpu, &locating_shader(scenario), &bindings, scenario.total_count() as u32) {
+        let dispatch = match Dispatch::new(gpu, &locating_shader(scenario), &bindings, self.slot_count()) {
             Ok(dispatch) => dispatch,
             Err(error) => return gpu.failed_read(error),
         };

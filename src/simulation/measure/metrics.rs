@@ -6,13 +6,13 @@ use glam::Vec3;
 
 use super::{Evidence, attributes::AttributeTotals, baseline::Envelope};
 use crate::{
-    gpu::{GpuError, Query, Readback, Shader},
+    gpu::{Constants, GpuError, Query, Readback, Shader},
     measures::Metrics,
-    scenario::{Edges, Scenario, World},
+    scenario::{Edges, Scenario, World, rule::Setup},
     simulation::{
         Simulation,
         passes::{Parameters, Pass, Program},
-        shared::Counters,
+        shared::{Counters, Headcounts, field_places, from_words},
         space,
         totals::{ONE, Totals, power_above, reduction},
     },
@@ -40,7 +40,7 @@ pub(in crate::simulation) enum Depth {
     All,
 }
 
-/// For each segment, and for each segment and attribute.
+/// For each segment and then each field, and for each segment and attribute.
 type AllTotals = (Vec<Totals>, Vec<AttributeTotals>);
 
 /// Reduces each world's metrics on the GPU and reads them back. It changes nothing.
@@ -50,26 +50,36 @@ pub(in crate::simulation) fn read_measures(simulation: &Simulation, depth: Depth
         Ok(totals) => totals,
         Err(error) => return gpu.failed_read(error),
     };
-    let (step, counts): (_, Vec<_>) = (simulation.step, simulation.slots().map(|slots| slots.len() as u32).collect());
-    let (species, attributes) = (simulation.scenario().species.len(), simulation.scenario().attribute_names().len());
+    let (step, slots, scenario) = (simulation.step, simulation.population.room.slots.clone(), simulation.scenario());
+    let (species, attributes) = (scenario.species.len(), scenario.attribute_names().len());
+    let cells: Vec<_> = field_places(scenario).map(|place| place.len() as f64).collect();
     let worlds: Vec<World> = simulation.scenarios.iter().map(|scenario| scenario.world.clone()).collect();
-    let by_world = move |((totals, of_attributes), counters): (AllTotals, Vec<Counters>)| {
-        let of_segment = |segment: usize| {
-            let (mut metrics, envelope) = totals[segment].measures(counts[segment], &worlds[segment / species]);
-            for (metrics, totals) in
-                metrics.attributes.iter_mut().zip(of_attributes.iter().skip(segment * attributes).take(attributes))
-            {
-                *metrics = totals.metrics(counts[segment]);
-            }
-            (metrics, envelope)
+    let by_world =
+        move |(((totals, of_attributes), headcounts), counters): ((AllTotals, Option<Headcounts>), Vec<Counters>)| {
+            let step = counters[0].rationing.steps_taken(step);
+            let field_mean = |(totals, cells): (&Totals, &f64)| (totals.sum_of_field() / cells) as f32;
+            let field_means: Vec<_> = totals[slots.len()..].iter().zip(&cells).map(field_mean).collect();
+            let of_segment = |segment: usize| {
+                let headcount = headcounts.map(|all| all.species[segment]);
+                let count = headcount.map_or(slots[segment], |own| own.living);
+                let (mut metrics, envelope) = totals[segment].measures(count, &worlds[segment / species]);
+                for (metrics, totals) in
+                    metrics.attributes.iter_mut().zip(of_attributes.iter().skip(segment * attributes).take(attributes))
+                {
+                    *metrics = totals.metrics(count);
+                }
+                [metrics.births, metrics.deaths] =
+                    headcount.map_or([0; 2], |own| [own.births, own.deaths].map(from_words));
+                metrics.field_means[..cells.len()].copy_from_slice(&field_means);
+                (metrics, envelope)
+            };
+            let measures = |(world, counters)| {
+                let (metrics, envelopes) = (world * species..(world + 1) * species).map(of_segment).unzip();
+                WorldMetrics { metrics, evidence: Evidence { step, envelopes, counters } }
+            };
+            counters.into_iter().enumerate().map(measures).collect()
         };
-        let measures = |(world, counters)| {
-            let (metrics, envelopes) = (world * species..(world + 1) * species).map(of_segment).unzip();
-            WorldMetrics { metrics, evidence: Evidence { step, envelopes, counters } }
-        };
-        counters.into_iter().enumerate().map(measures).collect()
-    };
-    simulation.counters.ask_with(gpu, encoder, totals).map(by_world)
+    simulation.counters.ask_with(gpu, encoder, totals.and(simulation.population.query_headcounts())).map(by_world)
 }
 
 fn record(
@@ -84,15 +94,19 @@ fn record(
         shaders.iter().map(move |shader| Pass::new(shader.clone(), part.stride, part, none))
     };
     let worlds = segments.chunks(simulation.scenario().species.len());
-    let passes = simulation.build.join(worlds.map(|world| world.iter().zip(0..).flat_map(of_species).collect()));
+    let mut passes = simulation.build.join(worlds.map(|world| world.iter().zip(0..).flat_map(of_species).collect()));
+    if matches!(depth, Depth::All) {
+        passes.extend(field_passes(simulation.scenario()));
+    }
 
-    let totals = gpu.storage("read_measures::totals", (segments.len() * size_of::<Totals>()) as u64);
+    let records = (segments.len() + simulation.scenario().fields.len()) as u64;
+    let totals = gpu.storage("read_measures::totals", records * size_of::<Totals>() as u64);
     let mut bindings = simulation.bindings().with("totals", &totals);
-    let mut query = Query::values(&totals, segments.len() as u64).map(|totals| (totals, Vec::new()));
+    let mut query = Query::values(&totals, records).map(|totals| (totals, Vec::new()));
     if let count @ 1.. = (segments.len() * simulation.scenario().attribute_names().len()) as u64 {
         let of_attributes = gpu.storage("read_measures::attribute_totals", count * size_of::<AttributeTotals>() as u64);
         bindings = bindings.with("attribute_totals", &of_attributes);
-        query = Query::values(&totals, segments.len() as u64).and(Query::values(&of_attributes, count));
+        query = Query::values(&totals, records).and(Query::values(&of_attributes, count));
     }
     let mut program = Program::new(gpu);
     program.set_passes(gpu, passes, &bindings)?;
@@ -101,7 +115,21 @@ fn record(
 }
 
 pub(in crate::simulation) fn shaders(scenario: &Scenario) -> Vec<Shader> {
-    [Depth::Speed, Depth::All].into_iter().flat_map(|depth| depth.shaders(scenario).1).collect()
+    let of_fields = field_passes(scenario).into_iter().map(|pass| pass.shader);
+    [Depth::Speed, Depth::All].into_iter().flat_map(|depth| depth.shaders(scenario).1).chain(of_fields).collect()
+}
+
+fn field_passes(scenario: &Scenario) -> Vec<Pass> {
+    let setup = Setup::default().whole("first_record", scenario.species.len() as u32);
+    let (parameters, constants) = &Parameters::new([&setup], Constants::default());
+    let of_field = |(place, index)| {
+        let part = reduction(place, index);
+        let pass = move |name| {
+            Pass::new(Shader::compute("measure/fields", name, constants.clone()), part.stride, part, parameters)
+        };
+        ["measure_field_extent", "measure_field_sum"].map(pass)
+    };
+    field_places(scenario).zip(0..).flat_map(of_field).collect()
 }
 
 impl Depth {
@@ -138,10 +166,16 @@ impl Totals {
             sampled: company.y as u32,
             centre: if count == 0 { Vec3::ZERO } else { self.centre(members, world) },
             heading: motion.truncate().as_vec3(),
-            attributes: Default::default(),
+            ..Metrics::default()
         };
         let (mean_speed, top_speed) = (metrics.mean_speed.into(), self.top_speed.into());
         (metrics, Envelope { mean_speed, top_speed, farthest: self.farthest })
+    }
+
+    /// As `shaders/measure/fields.wesl` has summed it.
+    fn sum_of_field(&self) -> f64 {
+        let parts = self.sums(0) / ONE;
+        (parts.x + parts.y / ONE) * f64::from(power_above(self.farthest))
     }
 
     /// As `centre` in `shaders/measure/measure.wesl`.

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod baseline;
+mod histogram;
 mod laps;
 mod locate;
 mod metrics;
@@ -17,7 +18,8 @@ pub use observe::Spacing;
 pub(super) use observe::counted;
 pub(super) use {
     baseline::Baseline,
+    histogram::histogram_shaders,
     locate::locating_shader,
     metrics::{Depth, read_measures, shaders},
 };
-pub(crate) use {laps::Laps, warnings::Evidence};
+pub(crate) use {histogram::Histogram, laps::Laps, warnings::Evidence};

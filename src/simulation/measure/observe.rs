@@ -59,8 +59,10 @@ impl Simulation {
     ) -> Readback<Observed> {
         let questions = Questions { spacing: true, flocks: gauge.link_distance.map(Linking::Exact) };
         let summed = read_measures(self, Depth::All).and(censuses.ask(self, questions, wanted.clone()));
+        let buffers = [self.population.rows(), &self.buffers().positions, &self.buffers().velocities];
         let read = match gauge.needs_individuals() {
-            true => summed.and(self.population.query_individuals(self.buffers(), &wanted).ask(&self.gpu)),
+            true => summed
+                .and(self.population.query_individuals(buffers, self.population.headcounts(), &wanted).ask(&self.gpu)),
             false => summed.map(|summed| (summed, Vec::new())),
         };
         let wraps: Vec<_> = self.scenarios.iter().map(|scenario| Wrap::of(&scenario.world)).collect();

@@ -4,6 +4,7 @@ use super::baseline::{Baseline, Envelope, spacing_at, stride};
 use crate::{
     Scenario, Warning, WarningKind,
     digits::roughly,
+    scenario::Key,
     simulation::{passes::live_budget, shared::Counters},
     wgsl::from_shader,
 };
@@ -17,6 +18,8 @@ const RUNAWAY_GROWTH: [f64; 2] = [1e4, 1e2];
 
 const IN_SEE: u32 = from_shader!("rules/custom_guards", IN_SEE);
 const IN_STEER: u32 = from_shader!("rules/custom_guards", IN_STEER);
+const IN_CHILD: u32 = from_shader!("rules/custom_guards", IN_CHILD);
+const IN_AMOUNT: u32 = from_shader!("rules/custom_guards", IN_AMOUNT);
 const IN_ATTRIBUTE: u32 = from_shader!("rules/custom_guards", IN_ATTRIBUTE);
 
 /// The GPU measurements that warnings are based on. They stay valid under new settings while the boids are the same.
@@ -36,6 +39,9 @@ impl Evidence {
         });
         let unsound = (0..scenario.species.len())
             .filter_map(|index| not_finite(scenario, index, self.counters.not_finite[index]));
+        let ungrown = (0..scenario.fields.len()).filter(|&index| self.counters.grew_not_finite[index] != 0);
+        let place = "in what `grow` returned, so the cell stayed as it was";
+        let unsound = unsound.chain(ungrown.map(|index| not_finite_in(scenario.field_key(index).child("wgsl"), place)));
         let mut warnings: Vec<_> = of_species.chain(unsound).chain(sampling(scenario, &self.counters)).collect();
         let mut foreseen = scenario.warnings();
         foreseen.retain(|foreseen| !warnings.iter().any(|seen| seen.repeats(foreseen)));
@@ -96,17 +102,26 @@ fn rounding(
 fn not_finite(scenario: &Scenario, index: usize, bits: u32) -> Option<Warning> {
     let returned = [(IN_SEE, "see"), (IN_STEER, "steer")]
         .map(|(bit, name)| (bit, format!("in what `{name}` returned, which counted as 0")));
+    let given = [
+        (IN_CHILD, "in what `breed` was given, so the child has its parent's"),
+        (IN_AMOUNT, "in an amount for a field, which counted as 0"),
+    ];
     let assigned = (IN_ATTRIBUTE..)
         .zip(scenario.attribute_names())
         .map(|(bit, name)| (bit, format!("in `{name}`, which stayed as it was")));
-    let places: Vec<_> =
-        returned.into_iter().chain(assigned).filter(|(bit, _)| bits >> bit & 1 == 1).map(|(_, place)| place).collect();
-    let message = format!(
-        "a result was not finite (NaN or infinity) {}. Look for a division by 0, or `normalize` where `unit` is safe",
-        places.join(", and ")
-    );
-    (!places.is_empty())
-        .then(|| Warning::new(WarningKind::NotFinite, scenario.species_key(index).child("custom"), message))
+    let places: Vec<_> = returned
+        .into_iter()
+        .chain(given.map(|(bit, place)| (bit, place.to_owned())))
+        .chain(assigned)
+        .filter(|(bit, _)| bits >> bit & 1 == 1)
+        .map(|(_, place)| place)
+        .collect();
+    (!places.is_empty()).then(|| not_finite_in(scenario.species_key(index).child("custom"), &places.join(", and ")))
+}
+
+fn not_finite_in(code: Key, places: &str) -> Warning {
+    let advice = "Look for a division by 0, or `normalize` where `unit` is safe";
+    Warning::new(WarningKind::NotFinite, code, format!("a result was not finite (NaN or infinity) {places}. {advice}"))
 }
 
 fn sampling(scenario: &Scenario, counters: &Counters) -> Option<Warning> {

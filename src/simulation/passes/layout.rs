@@ -1,8 +1,9 @@
 //! Where each segment has its slots, its cells and its tree. A segment is one species in one world.
 //!
 //! Every segment has a grid of its own in the spatial index. So a search for hawks walks only hawks, in cells that
-//! suit them, and worlds that are sorted together never meet. Passes find a segment's slots in its `Grid` and not in
-//! their constants, which leaves room for counts that change on the GPU.
+//! suit them, and worlds that are sorted together never meet.
+//!
+//! Where a population can change, its segment has vacant slots, and a *ladder* of grids for the GPU to choose from.
 
 use std::ops::Range;
 
@@ -11,15 +12,22 @@ use glam::{DVec3, Vec3};
 use super::{
     build::Build,
     cells::{choose_cells, searches, world_size},
+    parameters::Parameters,
+    pass::{Part, Pass},
+    room::Room,
 };
 use crate::{
-    gpu::{Constants, Scan, gpu_struct},
+    gpu::{Constants, Scan, Shader, gpu_struct},
     scenario::{MAX_SPECIES, Scenario, members},
-    wgsl::from_shader,
+    wgsl::{Flag, from_shader},
 };
 
 const LEAF: u32 = from_shader!("base/types", LEAF);
 const NODE_WORDS: u32 = from_shader!("grid/spatial_index", NODE_WORDS);
+pub(in crate::simulation) const RUNGS: usize = from_shader!("grid/segments", RUNGS);
+/// Each rung of a ladder is for so many times the boids of the one below. Its cells suit a quarter of that number.
+const RUNG_RATIO: u64 = 8;
+const LOWEST_RUNG: u64 = 64;
 /// The most in an ensemble.
 pub(in crate::simulation) const MOST_SEGMENTS: usize = from_shader!("grid/segments", MOST_SEGMENTS);
 
@@ -35,7 +43,7 @@ gpu_struct!(Grid in "base/types" {
     leaves: u32,
     halvings: f32,
     deferred: u32,
-    _padding: u32,
+    gap: u32,
 });
 
 /// One flock's part of a layout.
@@ -43,8 +51,8 @@ gpu_struct!(Grid in "base/types" {
 pub(in crate::simulation) struct WorldLayout<'a> {
     /// With each keyed number at its highest.
     pub scenario: &'a Scenario,
-    /// One above its highest id.
-    pub id_limit: u32,
+    /// Of its store.
+    pub rows: u32,
     /// For each species.
     pub grids: &'a [Grid],
     /// Of all worlds together.
@@ -65,37 +73,45 @@ pub(in crate::simulation) struct Capacity {
 pub(in crate::simulation) struct Layout {
     /// One grid per segment, ordered by world.
     pub grids: Vec<Grid>,
+    /// [`RUNGS`] for each species, if the population can change.
+    pub ladders: Vec<Grid>,
     pub capacity: Capacity,
     /// How many grids the shaders have room for.
-    pub room: usize,
+    pub most_grids: usize,
 }
 
 impl Layout {
     /// The worlds have the same dimensions.
-    pub fn new(scenarios: &[&Scenario], Build { kernels, is_ensemble, .. }: Build) -> Self {
+    pub fn new(scenarios: &[&Scenario], room: &Room, Build { kernels, is_ensemble, .. }: Build) -> Self {
         let (mut grids, mut used) = (Vec::new(), Capacity { worlds: scenarios.len() as u32, ..Capacity::default() });
+        let mut ladders = Vec::new();
         for scenario in scenarios {
+            let has_turnover = scenario.has_turnover();
             for (species, searches) in scenario.species.values().zip(searches(scenario)) {
-                let (cells, cell_size) = choose_cells(scenario, species.count, &searches, kernels);
+                let (slots, cells_for) =
+                    (room.slots[grids.len()], |count| Grid::of(choose_cells(scenario, count, &searches, kernels)));
+                let planned = cells_for(species.count);
+                let mut cells = planned.cell_count();
+                if has_turnover {
+                    let ladder = rung_tops(species.count).map(|count| Grid { count, ..cells_for(count / 4) });
+                    cells = ladder[..=rung_for(species.count, slots)].iter().map(Grid::cell_count).max().unwrap_or(0);
+                    ladders.extend(ladder);
+                }
                 let needs_tree = searches.iter().any(|search| search.for_nearest);
-                let leaves = if needs_tree { tree_leaves(species.count) } else { 0 };
+                let leaves = if needs_tree { tree_leaves(slots) } else { 0 };
                 grids.push(Grid {
-                    cells: cells.as_vec3(),
-                    per_cells: cells.recip().as_vec3(),
-                    cell_size: cell_size.as_vec3(),
-                    cells_per_unit: cell_size.recip().as_vec3(),
                     first_cell: used.cells,
                     first_slot: used.slots,
-                    count: species.count,
+                    count: slots,
                     tree: used.other_words,
                     leaves,
                     deferred: used.other_words + tree_words(leaves),
-                    ..Grid::default()
+                    ..planned
                 });
-                used.slots += species.count;
-                used.cells += cells.element_product() as u32;
+                used.slots += slots;
+                used.cells += cells;
                 let may_defer = species.vision.as_ref().is_some_and(|vision| vision.nearest > 0);
-                used.other_words += tree_words(leaves) + if may_defer { species.count } else { 0 };
+                used.other_words += tree_words(leaves) + if may_defer { slots } else { 0 };
             }
         }
         // The cells come first.
@@ -103,22 +119,55 @@ impl Layout {
             grid.tree += Scan::words(used.cells);
             grid.deferred += Scan::words(used.cells);
         }
-        Self { grids, capacity: used, room: if is_ensemble { MOST_SEGMENTS } else { MAX_SPECIES } }
+        Self { grids, ladders, capacity: used, most_grids: most_grids(is_ensemble) }
     }
 
     /// `scenarios` are those that this layout was made for.
-    pub fn worlds<'a>(
-        &'a self,
-        scenarios: &'a [&Scenario],
-        id_limits: &'a [u32],
-    ) -> impl Iterator<Item = WorldLayout<'a>> {
+    pub fn worlds<'a>(&'a self, scenarios: &'a [&Scenario], room: &'a Room) -> impl Iterator<Item = WorldLayout<'a>> {
         let mut rest = self.grids.as_slice();
-        scenarios.iter().zip(id_limits).map(move |(scenario, &id_limit)| {
+        scenarios.iter().zip(&room.rows).map(move |(scenario, &rows)| {
             let grids;
             (grids, rest) = rest.split_at(scenario.species.len());
-            WorldLayout { scenario, id_limit, grids, cells: self.capacity.cells }
+            WorldLayout { scenario, rows, grids, cells: self.capacity.cells }
         })
     }
+}
+
+impl Grid {
+    fn of((cells, cell_size): (DVec3, DVec3)) -> Self {
+        Self {
+            cells: cells.as_vec3(),
+            per_cells: cells.recip().as_vec3(),
+            cell_size: cell_size.as_vec3(),
+            cells_per_unit: cell_size.recip().as_vec3(),
+            ..Self::default()
+        }
+    }
+
+    fn cell_count(&self) -> u32 {
+        self.cells.as_uvec3().element_product()
+    }
+}
+
+/// The length of `grids` in `shaders/grid/segments.wesl`. A lone world's ends with its ladders.
+pub(in crate::simulation) fn most_grids(is_ensemble: bool) -> usize {
+    if is_ensemble { MOST_SEGMENTS } else { MAX_SPECIES * (1 + RUNGS) }
+}
+
+/// The most boids on each rung. One rung's cells suit the count that the species starts with.
+fn rung_tops(start: u32) -> [u32; RUNGS] {
+    let lower = |&top: &u64| (top / RUNG_RATIO >= LOWEST_RUNG).then_some(top / RUNG_RATIO);
+    let lowest = std::iter::successors(Some((4 * u64::from(start)).max(LOWEST_RUNG)), lower).count() as u32 - 1;
+    let top = |rung: u32| {
+        u128::from((4 * u64::from(start)).max(LOWEST_RUNG)) * u128::from(RUNG_RATIO).pow(rung)
+            / u128::from(RUNG_RATIO).pow(lowest)
+    };
+    std::array::from_fn(|rung| top(rung as u32).min(u32::MAX.into()) as u32)
+}
+
+/// As `rung_for` in `shaders/grid/segments.wesl`, for a species that starts with `start`.
+pub(in crate::simulation) fn rung_for(start: u32, living: u32) -> usize {
+    rung_tops(start).partition_point(|&top| top < living)
 }
 
 /// Of a tree of boxes over this many boids.
@@ -141,6 +190,20 @@ impl WorldLayout<'_> {
         first_slot..first_slot + count
     }
 
+    /// A pass over the boids of one species.
+    pub fn pass_over(&self, species: usize, shader: Shader, parameters: &Parameters) -> Pass {
+        let part = Part { level: species as u32, ..Part::of(self.slots(species)) };
+        Pass::new(shader, self.grids[species].count, part, parameters).following(species, 1, 0)
+    }
+
+    /// A pass over all boids. Where their number can change it is one for each species, since those end where they may.
+    pub fn passes_over_all(&self, shader: &Shader, parameters: &Parameters) -> Vec<Pass> {
+        if shader.has_flag(Flag::TURNOVER) {
+            return (0..self.grids.len()).map(|species| self.pass_over(species, shader.clone(), parameters)).collect();
+        }
+        vec![Pass::new(shader.clone(), self.all_slots().len() as u32, Part::of(self.all_slots()), parameters)]
+    }
+
     pub fn all_slots(&self) -> Range<u32> {
         self.slots(0).start..self.slots(self.grids.len() - 1).end
     }
@@ -148,10 +211,10 @@ impl WorldLayout<'_> {
     /// How many boids that `seeker` flocks with lie in one row of a search of this radius, at the mean density.
     pub fn row_count(&self, seeker: usize, radius: f64) -> f64 {
         let size = world_size(self.scenario);
-        let in_row = |grid: &Grid| {
-            let row = (grid.cell_size.as_dvec3() + DVec3::X * 2.0 * radius).min(size);
-            f64::from(grid.count) * (row / size).element_product()
+        let in_row = |species: usize| {
+            let row = (self.grids[species].cell_size.as_dvec3() + DVec3::X * 2.0 * radius).min(size);
+            f64::from(self.scenario.species[species].count) * (row / size).element_product()
         };
-        members(self.scenario.flock_mask(seeker)).map(|species| in_row(&self.grids[species])).sum()
+        members(self.scenario.flock_mask(seeker)).map(in_row).sum()
     }
 }

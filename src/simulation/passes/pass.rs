@@ -1,6 +1,6 @@
 //! The passes of a step as plain data, which each stage adds to.
 
-use std::ops::Range;
+use std::{mem::offset_of, ops::Range};
 
 use super::{
     parameters::Parameters,
@@ -42,6 +42,18 @@ pub(in crate::simulation) struct Pass {
     pub work: Work,
     /// It is a part of sorting the boids into their cells.
     pub sorts: bool,
+    pub following: Option<Following>,
+    /// Each is a name in its shader, and the buffer that this stands for.
+    pub aliases: &'static [[&'static str; 2]],
+}
+
+/// How a pass's threads follow the number of the living, where that can change.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::simulation) struct Following {
+    pub species: u32,
+    pub boids_per_thread: u32,
+    /// It needs threads for so many besides.
+    pub more_boids: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -68,7 +80,22 @@ impl Pass {
             worlds: 1,
             work: Work::plain(threads),
             sorts: false,
+            following: None,
+            aliases: &[],
         }
+    }
+
+    /// It gets a thread for each `boids_per_thread` of the species' slots and `more_boids`, or of its living and those.
+    pub fn following(self, species: usize, boids_per_thread: u32, more_boids: u32) -> Self {
+        let extent = Extent::Threads((self.threads() + more_boids).div_ceil(boids_per_thread));
+        Self { extent, following: Some(Following { species: species as u32, boids_per_thread, more_boids }), ..self }
+    }
+
+    /// With fewer threads, so many as `threads_for` makes of its own. Each takes every `part.stride`th item.
+    pub fn striding(mut self, threads_for: impl Fn(u32) -> u32) -> Self {
+        let stride = threads_for(self.threads());
+        self.parameters[offset_of!(Part, stride)..][..size_of::<u32>()].copy_from_slice(&stride.to_le_bytes());
+        Self { extent: Extent::Threads(stride), ..self }
     }
 
     /// For one whose shader minds its ration, and can therefore be split into whole workgroups.
@@ -110,7 +137,7 @@ impl Pass {
             parameters.resize(MOST_WORLDS * first.parameters.len(), 0);
             let work = all().skip(1).map(|pass| pass.work).fold(first.work, Work::and);
             let shader = first.shader.clone().flagged(Flag::ENSEMBLE);
-            Self { shader, parameters, extent, worlds: lists.len() as u32, work, sorts: first.sorts }
+            Self { shader, parameters, extent, worlds: lists.len() as u32, work, ..first.clone() }
         };
         lists[0].iter().enumerate().map(join).collect()
     }

@@ -79,7 +79,8 @@ impl Program {
             slice = slice.end..slice.end + pass.parameters.len().next_multiple_of(SLICE_ALIGNMENT) as u64;
             let own = ["parameters", "all_parameters"].map(|name| (name, &self.parameters.buffer, slice.clone()));
             let earlier = self.passes.get(place).map(|(_, bound)| bound);
-            Bound::new(gpu, &pass.shader, &bindings.with_slices(own), earlier).map(|bound| (pass, bound))
+            Bound::new(gpu, &pass.shader, &bindings.with_slices(own).with_aliases(pass.aliases), earlier)
+                .map(|bound| (pass, bound))
         };
         self.passes = passes.into_iter().enumerate().map(bind).collect::<Result<_, _>>()?;
         Ok(())

@@ -187,6 +187,11 @@ pub(in crate::simulation) fn advance(scenario: &Scenario, species: usize, [_, fo
     (2.0 * PER_THREAD + (OBSTACLE * measured) as f64 + of_operations(for_boid), Crowding::None)
 }
 
+/// Of a pass over a field's cells, whose `grow` has this many operations.
+pub(in crate::simulation) fn cell_of_field(operations: u64) -> Cost {
+    (2.0 * PER_THREAD + of_operations(operations), Crowding::None)
+}
+
 fn of_operations(operations: u64) -> f64 {
     operations as f64 / OPERATIONS_PER_CANDIDATE
 }

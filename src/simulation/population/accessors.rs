@@ -3,15 +3,16 @@
 //! A column by slot is an array, such as `positions[slot]`. `package::supplied::columns` has it to read, and
 //! `columns_mut` also to write. A shader takes each array from one of them.
 //!
-//! A column in the store has functions in `columns`. For `fed` they are `fed_of(id)`, `set_fed(id, value)` and
+//! A column in the store has functions in `columns`. For `fed` they are `fed_of(row)`, `set_fed(row, value)` and
 //! `old_fed(slot)`, which reads its snapshot and doesn't compile without one. Since it is a whole number, it also has
 //! `add_to_fed` and `raise_fed`.
 
 use std::{fmt::Write, sync::LazyLock};
 
-use super::store::{first_attribute, stored_columns};
+use super::planes::{LIFE_PLANES, built_in_planes, stored_columns};
 use crate::{
     gpu::{Constants, Module},
+    scenario::Scenario,
     state::columns::{COLUMNS, Column, ColumnKind},
     wgsl::Flag,
 };
@@ -22,15 +23,24 @@ import package::base::vector::{Vector, narrow, widen};
 ";
 
 /// What every shader that reads boids is compiled with.
-pub(crate) fn boid_constants(dimensions: usize) -> Constants {
+pub(crate) fn boid_constants(scenario: &Scenario) -> Constants {
     static MODULES: LazyLock<[Module; 2]> = LazyLock::new(|| {
         let functions: String = stored_columns().map(|(column, planes)| functions(column, planes.start)).collect();
-        let reading = format!("{}const FIRST_ATTRIBUTE = {}u;\n{functions}", arrays("storage"), first_attribute());
+        let (arrays_to_read, built_in) = (arrays("storage"), built_in_planes());
+        let reading = format!(
+            "{arrays_to_read}const FIRST_OF_LIFE = {built_in}u;
+@if(TURNOVER) const FIRST_ATTRIBUTE = FIRST_OF_LIFE + {LIFE_PLANES}u;
+@if(!TURNOVER) const FIRST_ATTRIBUTE = FIRST_OF_LIFE;
+{functions}"
+        );
         [reading, arrays("storage, read_write")].map(|text| Module::generated("columns", IMPORTS.to_owned() + &text))
     });
     let [reading, writing] = MODULES.clone();
+    let has_turnover = scenario.has_turnover();
     Constants::default()
-        .flag(Flag::IS_3D, dimensions == 3)
+        .flag(Flag::IS_3D, scenario.dimensions() == 3)
+        .flag(Flag::TURNOVER, has_turnover)
+        .flag(Flag::LOOKS_UP_IDS, has_turnover)
         .supplying("columns", reading)
         .supplying("columns_mut", writing)
 }
@@ -61,19 +71,19 @@ fn functions(column: &Column, plane: usize) -> String {
     };
     let write_word = |axis: usize| {
         let value = if is_vector { format!("widen(value)[{axis}]") } else { "value".to_owned() };
-        format!("set_word({}u, id, bitcast<u32>({value})); ", plane + axis)
+        format!("set_word({}u, row, bitcast<u32>({value})); ", plane + axis)
     };
     let mut text = format!(
         "fn {name}_of(at: u32) -> {kind} {{ return {}; }}
 fn old_{name}(at: u32) -> {kind} {{ const_assert 1u == ((SNAPSHOTS >> {plane}u) & 1u); return {}; }}
-fn set_{name}(id: u32, value: {kind}) {{ {}}}
+fn set_{name}(row: u32, value: {kind}) {{ {}}}
 ",
         read("word_of"),
         read("old_word"),
         (0..column.words()).map(write_word).collect::<String>(),
     );
     for verb in ["add_to", "raise"].into_iter().filter(|_| column.kind == ColumnKind::Whole) {
-        let _ = writeln!(text, "fn {verb}_{name}(id: u32, value: u32) {{ {verb}_word({plane}u, id, value); }}");
+        let _ = writeln!(text, "fn {verb}_{name}(row: u32, value: u32) {{ {verb}_word({plane}u, row, value); }}");
     }
     text
 }

@@ -1,6 +1,6 @@
 //! What becomes of the boids' attributes when the scenario changes.
 
-use super::{Population, store::first_attribute};
+use super::Population;
 use crate::{
     gpu::{Gpu, GpuError},
     scenario::Scenario,
@@ -8,7 +8,7 @@ use crate::{
 };
 
 impl Population {
-    /// Boids keep their values, unless their species now starts that attribute in another way. Those get the seeded
+    /// For a fixed population. Boids keep their values, unless their species now starts that attribute in another way. Those get the seeded
     /// start, and so do the newcomers: the members of each species from the id in `first_newcomers` on.
     pub(super) fn restart_attributes(
         &self,
@@ -21,10 +21,10 @@ impl Population {
                 let before = old.species.get_index_of(species_name).and_then(|before| old.attribute_draw(before, name));
                 let first_due = if before == new.attribute_draw(species, name) { first_newcomer } else { 0 };
                 if first_due < self.ids.end(species) {
-                    let ids: Vec<u32> = self.ids(species).collect();
+                    let ids: Vec<u64> = self.ids(species).map(u64::from).collect();
                     let words = draw_attribute(new, species, name, &ids).into_iter().map(f32::to_bits);
-                    let due: Vec<_> = ids.iter().copied().zip(words).filter(|&(id, _)| id >= first_due).collect();
-                    self.store.scatter(gpu, first_attribute() + place, &due)?;
+                    let due: Vec<_> = self.ids(species).zip(words).filter(|&(id, _)| id >= first_due).collect();
+                    self.store.scatter(gpu, self.store.planes.first_attribute() + place, &due)?;
                 }
             }
         }

@@ -8,7 +8,7 @@ use crate::{
 
 /// What every shader that reads boids in their world must know.
 pub(crate) fn space(scenario: &Scenario) -> Constants {
-    boid_constants(scenario.dimensions())
+    boid_constants(scenario)
         .number("WRAPPING", scenario.world.axes_with(Edges::Wrap))
         .number("BOUNCING", scenario.world.axes_with(Edges::Bounce))
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::state::Boid;
 
 /// For each species, its ids in rising order.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct IdRanges(pub Vec<Vec<Range<u32>>>);
 
 impl IdRanges {
@@ -13,7 +13,7 @@ impl IdRanges {
     pub fn new(species: usize, boids: &[Boid]) -> Self {
         let mut id_ranges = vec![Vec::new(); species];
         for run in boids.chunk_by(|a, b| a.species == b.species && a.id + 1 == b.id) {
-            id_ranges[run[0].species].push(run[0].id..run[0].id + run.len() as u32);
+            id_ranges[run[0].species].push(run[0].id as u32..run[0].id as u32 + run.len() as u32);
         }
         Self(id_ranges)
     }
@@ -24,7 +24,7 @@ impl IdRanges {
 
     /// One above the species' highest id.
     pub fn end(&self, species: usize) -> u32 {
-        self.0[species].last().map_or(0, |run| run.end)
+        self.0.get(species).and_then(|runs| runs.last()).map_or(0, |run| run.end)
     }
 
     /// One above the highest id of all.

@@ -1,4 +1,4 @@
-//! Carries the boids into new buffers when the species, their counts or the world change. They stay on the GPU.
+//! Carries a fixed population into new buffers when the species, their counts or the world change. They stay on the GPU.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use super::{IdRanges, Planes, Population, Store, in_world};
 use crate::{
     gpu::{Bindings, Dispatch, Gpu, GpuError, Shader, gpu_struct},
     scenario::Scenario,
-    simulation::space,
+    simulation::{passes::Room, space},
     state::{Boid, Starter},
 };
 
@@ -37,7 +37,7 @@ impl Population {
     pub fn set_scenario(&mut self, gpu: &Gpu, [before, scenario]: [&Scenario; 2]) -> Result<(), GpuError> {
         let planes = Planes::of(scenario);
         if planes != self.store.planes {
-            let old = std::mem::replace(&mut self.store, Store::new(gpu, planes, self.id_limits[0]));
+            let old = std::mem::replace(&mut self.store, Store::new(gpu, planes, self.room.rows[0]));
             self.store.copy_from(gpu, &old);
         }
         self.restart_attributes(gpu, [before, scenario], &vec![u32::MAX; scenario.species.len()])
@@ -61,8 +61,9 @@ impl Migration {
         Shader::compute("migrate", "migrate_boids", space(scenario))
     }
 
-    pub fn id_limit(&self) -> u32 {
-        self.all.id_limit()
+    /// `scenario` is the new one.
+    pub fn room(&self, scenario: &Scenario) -> Room {
+        Room::fixed(std::slice::from_ref(scenario), vec![self.all.id_limit()])
     }
 
     /// `world` has the uniforms of `scenario`. `place` may move each new boid from its usual start.
@@ -74,14 +75,14 @@ impl Migration {
         world: &Bindings,
         place: impl Fn(&mut Boid),
     ) -> Result<Population, GpuError> {
-        let new = Population::empty(gpu, scenario, self.all.clone(), vec![self.id_limit()]);
+        let new = Population::empty(gpu, scenario, self.all.clone(), self.room(scenario));
         new.store.copy_from(gpu, &old.store);
         self.move_kept(gpu, old, &new, &Self::shader(scenario), world)?;
         for (species, (slots, ids)) in new.slots().zip(&self.added).enumerate() {
             let (starter, mut rank) = (Starter::new(scenario, species), self.kept.count(species));
             for run in ids {
                 let start = |(id, rank)| {
-                    let mut boid = starter.boid(id, rank);
+                    let mut boid = starter.boid(u64::from(id), rank);
                     place(&mut boid);
                     in_world(scenario, boid)
                 };

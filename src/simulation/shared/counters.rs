@@ -7,7 +7,7 @@ use glam::{UVec2, Vec3, Vec4};
 use super::words::{from_words, words};
 use crate::{
     gpu::{Bindings, Gpu, GpuError, Query, Readback, gpu_struct},
-    scenario::{MAX_ATTRIBUTES, MAX_SPECIES, rule::MAX_FORCES},
+    scenario::{MAX_ATTRIBUTES, MAX_FIELDS, MAX_SPECIES, rule::MAX_FORCES},
     state::State,
     wgsl::from_shader,
 };
@@ -22,9 +22,9 @@ gpu_struct!(Report in "base/types" {
     new_velocity: Vec3,
     fed: u32,
     farthest: f32,
-    farthest_id: u32,
+    farthest_row: u32,
     is_filled: u32,
-    _padding: u32,
+    row: u32,
     forces: [Vec4; MAX_FORCES],
     attributes: [Vec4; MAX_ATTRIBUTES / 4],
 });
@@ -42,6 +42,11 @@ gpu_struct!(Rationing in "base/types" {
 });
 
 impl Rationing {
+    /// How many of the `begun` steps have been taken. Only a browser reads a flock whose step may have stalled.
+    pub fn steps_taken(&self, begun: u64) -> u64 {
+        if self.stalled == 0 { begun } else { begun - u64::from((begun as u32).wrapping_sub(self.step)) }
+    }
+
     /// The candidates of each search.
     pub fn tallies(&self) -> impl Iterator<Item = u64> {
         self.tallies.as_flattened().iter().copied().map(from_words)
@@ -57,6 +62,7 @@ gpu_struct!(Counters in "base/types" {
     catches: UVec2,
     deferred: [u32; MAX_SPECIES],
     not_finite: [u32; MAX_SPECIES],
+    grew_not_finite: [u32; MAX_FIELDS],
     rationing: Rationing,
     report: Report,
 });
@@ -88,7 +94,8 @@ impl CounterBuffer {
 
     /// For when the rules that they are about have been replaced.
     pub fn forget_not_finite(&self, gpu: &Gpu) {
-        gpu.write(&self.0, (offset_of!(Counters, not_finite) / size_of::<u32>()) as u64, &[0_u32; MAX_SPECIES]);
+        let first = (offset_of!(Counters, not_finite) / size_of::<u32>()) as u64;
+        gpu.write(&self.0, first, &[0_u32; MAX_SPECIES + MAX_FIELDS]);
     }
 
     /// Zeroes the field of [`Counters`] that is at `offset`.

@@ -8,17 +8,26 @@ use super::{
 };
 use crate::{
     gpu::{Bindings, Gpu, Query, Readback, gpu_struct, largest_buffer},
+    scenario::Scenario,
     simulation::{Error, require_at_most},
-    state::Event,
+    state::{CauseOfDeath, Event},
+    wgsl::from_shader,
 };
 
+const WORM_HID: u8 = from_shader!("base/log", WORM_HID);
+const WORM_EATEN: u8 = from_shader!("base/log", WORM_EATEN);
+const BOID_CAUGHT: u8 = from_shader!("base/log", BOID_CAUGHT);
+const BOID_BORN: u8 = from_shader!("base/log", BOID_BORN);
+/// In the order of their bits in `shaders/step/fate.wesl`.
+const CAUSES: [CauseOfDeath; 4] = [CauseOfDeath::Caught, CauseOfDeath::Rule, CauseOfDeath::Age, CauseOfDeath::Exit];
 const ENTRY_BYTES: u64 = size_of::<LogEntry>() as u64;
 /// This many entries come back with their count. There are seldom more, however many there might be.
 const USUAL_ENTRIES: u64 = 1 << 14;
 
 gpu_struct!(LogEntry in "base/types" {
     when: u32,
-    boid: u32,
+    what: u32,
+    boid: UVec2,
     other: UVec2,
 });
 
@@ -109,7 +118,14 @@ impl EventLog {
     }
 
     /// Asks for the events before `step`, if they are being recorded, and goes on from there.
-    pub fn ask(&mut self, gpu: &Gpu, counters: &CounterBuffer, step: u64, worms: u32) -> Option<AskedEvents> {
+    pub fn ask(
+        &mut self,
+        gpu: &Gpu,
+        counters: &CounterBuffer,
+        scenario: &Scenario,
+        step: u64,
+        worms: u32,
+    ) -> Option<AskedEvents> {
         let entries = self.pending.as_ref()?.most_entries.min(self.capacity());
         let pending = self.pending.take()?;
         self.start(step, worms);
@@ -119,13 +135,20 @@ impl EventLog {
         let mut encoder = gpu.encoder("EventLog::ask");
         counters.clear::<u32>(&mut encoder, std::mem::offset_of!(Counters, logged));
         gpu.queue().submit([encoder.finish()]);
-        Some(AskedEvents { gpu: gpu.clone(), pending, first_entries, log })
+        Some(AskedEvents {
+            gpu: gpu.clone(),
+            species: scenario.species.keys().cloned().collect(),
+            pending,
+            first_entries,
+            log,
+        })
     }
 }
 
 /// Events on their way back from the GPU.
 pub(crate) struct AskedEvents {
     gpu: Gpu,
+    species: Vec<String>,
     pending: Pending,
     first_entries: Readback<(Vec<LogEntry>, Vec<Counters>)>,
     /// A copy of the log, which later steps write over.
@@ -143,18 +166,25 @@ impl AskedEvents {
         if logged > entries.len() as u64 {
             entries = Query::<Vec<LogEntry>>::values(&self.log, logged).ask(&self.gpu).wait()?;
         }
-        events.extend(entries.iter().take(logged as usize).map(|entry| decode(entry, first_step)));
+        events.extend(entries.iter().take(logged as usize).map(|entry| decode(entry, first_step, &self.species)));
         events.sort_by_key(Event::order);
         Ok(events)
     }
 }
 
 /// Matches `log_event` in `shaders/base/log.wesl`.
-fn decode(entry: &LogEntry, first_step: u64) -> Event {
-    let step = first_step + u64::from(entry.when.wrapping_sub(first_step as u32) & 0x3fff_ffff);
-    match entry.when >> 30 {
-        0 => Event::WormHid { t: step, worm_id: from_words(entry.other) },
-        1 => Event::WormEaten { t: step + 1, worm_id: from_words(entry.other), boid_id: entry.boid },
-        _ => Event::BoidCaught { t: step + 1, boid_id: entry.boid, predator_id: entry.other.x },
+fn decode(entry: &LogEntry, first_step: u64, names: &[String]) -> Event {
+    let step = first_step + u64::from(entry.when.wrapping_sub(first_step as u32));
+    let (t, [boid_id, other]) = (step + 1, [entry.boid, entry.other].map(from_words));
+    let [kind, species, cause, _] = entry.what.to_le_bytes();
+    let species = || names.get(usize::from(species)).cloned().unwrap_or_default();
+    match kind {
+        WORM_HID => Event::WormHid { t: step, worm_id: other },
+        WORM_EATEN => Event::WormEaten { t, worm_id: other, boid_id },
+        BOID_CAUGHT => Event::BoidCaught { t, boid_id, predator_id: other },
+        BOID_BORN => {
+            Event::BoidBorn { t, boid_id, species: species(), parent_id: (other != u64::MAX).then_some(other) }
+        }
+        _ => Event::BoidDied { t, boid_id, species: species(), cause: CAUSES[usize::from(cause)] },
     }
 }

@@ -2,10 +2,18 @@
 
 pub(super) mod counters;
 mod events;
+mod headcounts;
+mod lattices;
 mod words;
 mod world;
 
-pub(crate) use {counters::Report, events::AskedEvents, words::NONE};
+pub(super) use headcounts::{Headcount, Headcounts};
+pub(super) use lattices::field_places;
+pub(crate) use {
+    counters::Report,
+    events::AskedEvents,
+    words::{NONE, split_time},
+};
 pub(super) use {
     counters::{CounterBuffer, Counters, MOST_SEARCHES, Rationing},
     events::{EventLog, LogMark},

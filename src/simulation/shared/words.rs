@@ -1,6 +1,6 @@
 //! Numbers as `shaders/base/types.wesl` packs them into 32-bit words.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use crate::wgsl::from_shader;
 
@@ -15,4 +15,10 @@ pub(in crate::simulation) fn words(number: u64) -> UVec2 {
 
 pub(in crate::simulation) fn from_words(words: UVec2) -> u64 {
     u64::from(words.x) | u64::from(words.y) << 32
+}
+
+/// A time as a float and what that leaves over. Joining the two and splitting them again gives the same two.
+pub(crate) fn split_time(time: f64) -> Vec2 {
+    let split = |time: f64| Vec2::new(time as f32, (time - f64::from(time as f32)) as f32);
+    split(split(time).as_dvec2().element_sum())
 }

@@ -2,15 +2,21 @@
 //!
 //! All stages share the boids, the world's numbers, the counters and the event log. What else a stage needs, it owns.
 
+mod fields;
 mod goals;
 mod obstacles;
+mod report;
 mod rules;
 mod sort;
 mod stage;
+mod turnover;
 mod worms;
 
+pub(crate) use fields::most_field_cells;
+pub(super) use fields::require_room_for_fields;
 pub(crate) use obstacles::{obstacle_texels, with_obstacles};
 pub(super) use stage::{Change, Mark, Planning, Playing, Stage, Starting, Upcoming};
+pub(super) use turnover::require_room_for_arrivals;
 pub(super) use worms::require_room_for_worms;
 
 use super::passes::Pass;
@@ -22,6 +28,9 @@ stages! {
     sort: sort::Sort,
     rules: rules::Rules,
     worms: worms::WormRing,
+    fields: fields::Fields,
+    report: report::Inspector,
+    turnover: turnover::Turnover,
 }
 
 macro_rules! stages {

@@ -1,6 +1,6 @@
 //! What a stage of the step may have: buffers, passes, work on the CPU, and state that is saved.
 
-use std::any::Any;
+use std::{any::Any, borrow::Cow};
 
 use glam::Vec3;
 
@@ -9,10 +9,11 @@ use crate::{
     scenario::Scenario,
     simulation::{
         Error,
-        passes::{Build, Layout, Pass, WorldLayout},
+        passes::{Build, Layout, Pass, Room, WorldLayout},
+        population::Planes,
         shared::{EventLog, Step},
     },
-    state::State,
+    state::{Life, State},
 };
 
 /// One stage. Only `new` is required. Wherever there are several `scenarios`, each is that of one world of an ensemble.
@@ -39,6 +40,9 @@ pub(in crate::simulation) trait Stage {
     fn change(&mut self, _: &Change<'_>) -> Result<(), GpuError> {
         Ok(())
     }
+
+    /// Goes on with the same boids in buffers of another size.
+    fn resize(&mut self, _: &Gpu, _: &Layout, _: &Room) {}
 
     /// What `change` may use when the boids migrate. They are compiled first, so that an error changes nothing.
     fn migration_shaders(_: &Scenario) -> Vec<Shader>
@@ -97,6 +101,11 @@ pub(in crate::simulation) struct Starting<'a> {
     pub scenarios: &'a [Scenario],
     pub states: &'a [&'a State],
     pub layout: &'a Layout,
+    pub room: &'a Room,
+    /// Where the population can change.
+    pub lives: Option<&'a [Life]>,
+    /// The values of each of the first world's fields.
+    pub fields: &'a [Cow<'a, [f32]>],
 }
 
 /// One world, whose passes are being planned.
@@ -104,6 +113,7 @@ pub(in crate::simulation) struct Starting<'a> {
 pub(in crate::simulation) struct Planning<'a> {
     pub world: WorldLayout<'a>,
     pub scenario: &'a Scenario,
+    pub planes: &'a Planes,
     pub build: Build,
 }
 
@@ -114,6 +124,8 @@ pub(in crate::simulation) struct Change<'a> {
     pub layout: &'a Layout,
     /// If the boids have migrated to new buffers: how much the world has grown along each axis.
     pub stretch: Option<Vec3>,
+    /// For each field, the values that it starts again with, unless it keeps its own.
+    pub fields: &'a [Option<Vec<f32>>],
 }
 
 /// The first world's timeline, ahead of a step.
@@ -130,6 +142,8 @@ pub(in crate::simulation) struct Playing<'a> {
 /// The next step.
 pub(in crate::simulation) struct Upcoming<'a> {
     pub step: u64,
+    /// The first world's, as it was written.
+    pub scenario: &'a Scenario,
     /// With the values of that step.
     pub scenarios: &'a [Scenario],
     /// What shaders will find in `world.step`, for each world.

@@ -3,18 +3,15 @@
 use std::mem::offset_of;
 
 use super::{
-    Submit,
+    Submit, Verdict,
     policy::{Allowance, Provision},
 };
-use crate::{
-    Readback,
-    simulation::{
-        Error, Simulation,
-        admission::check_worms_fit,
-        passes::work::{Crowding, Work},
-        shared::{Counters, MOST_SEARCHES, Rationing},
-        step::StepMark,
-    },
+use crate::simulation::{
+    Error, NONE, Simulation,
+    admission::check_worms_fit,
+    passes::work::{Crowding, Work},
+    shared::{Counters, MOST_SEARCHES, Rationing},
+    step::StepMark,
 };
 
 /// With this many queued, the host waits for the oldest. The GPU has the others to go on with.
@@ -29,7 +26,7 @@ pub(super) struct Batch {
     last_step: u64,
     /// It is the rest of a step that has stalled.
     is_resumed: bool,
-    verdict: Readback<Vec<Counters>>,
+    verdict: Verdict,
 }
 
 impl Simulation {
@@ -45,22 +42,39 @@ impl Simulation {
 
     /// Submits some steps. It returns while the last may still be running, but never while one of them may yet stall.
     pub(crate) fn queue(&mut self, steps: u64) -> Result<(), Error> {
-        if self.submitter.is_guarded {
-            (0..steps).try_for_each(|_| self.step_on_trial())
-        } else {
-            self.queue_batches(steps)
+        let end = self.step.saturating_add(steps);
+        while self.step < end {
+            if !self.submitter.is_guarded {
+                self.queue_batches(end - self.step, false)?;
+            }
+            if self.step < end {
+                self.step_on_trial()?;
+            }
         }
+        Ok(())
     }
 
-    pub(super) fn queue_batches(&mut self, steps: u64) -> Result<(), Error> {
+    /// Unless they are on trial, it stops short of a step that must be.
+    pub(super) fn queue_batches(&mut self, steps: u64, is_trial: bool) -> Result<(), Error> {
         let (mut end, mut resumed, mut outcome) = (self.step.saturating_add(steps), None, Ok(()));
         loop {
+            let is_idle = self.submitter.in_flight.is_empty();
+            if self.step < end && is_idle && resumed.is_none() && !is_trial {
+                self.fit_room()?;
+                if self.is_cramped() || self.submitter.is_guarded {
+                    return outcome;
+                }
+            }
             let in_flight = &self.submitter.in_flight;
-            if self.step < end && in_flight.len() < MOST_IN_FLIGHT && !self.would_spoil_a_rewind(None) {
+            let can_go_on = in_flight.len() < MOST_IN_FLIGHT && !self.would_spoil_a_rewind(None);
+            if self.step < end && can_go_on && (is_idle || self.has_fitting_room()) {
                 if let Err(error) = self.submit_batch(end - self.step, resumed.take()) {
                     (end, outcome) = (self.step, Err(error));
                 }
-            } else if self.step < end || in_flight.iter().any(|batch| batch.provision.is_rationed) {
+            } else if self.step < end
+                || in_flight.iter().any(|batch| batch.provision.is_rationed)
+                || (!is_idle && self.may_lack_room())
+            {
                 resumed = self.take_verdict()?;
             } else {
                 return outcome;
@@ -104,7 +118,7 @@ impl Simulation {
         let (first_step, mut marks, mut recorded) = (self.step, Vec::new(), Ok(()));
         let mut submit = Submit { encoder: &mut encoder, filled: 0.0 };
         while recorded.is_ok() && self.step < first_step + steps && !self.would_spoil_a_rewind(marks.first()) {
-            marks.extend(provision.is_rationed.then(|| self.mark()));
+            marks.extend(provision.is_gated.then(|| self.mark()));
             recorded = self.record_step(&mut submit, &provision, resumed);
         }
         if self.step == first_step {
@@ -113,24 +127,29 @@ impl Simulation {
         }
         self.staging.close(&encoder);
         self.submitter.submits += 1;
-        let verdict = self.counters.ask(&self.gpu, encoder);
+        let verdict = self.ask_for_verdict(encoder);
         let batch = Batch { provision, marks, last_step: self.step - 1, is_resumed: resumed.is_some(), verdict };
         self.submitter.in_flight.push_back(batch);
         recorded
     }
 
-    /// Waits for the oldest batch. If that has stalled, winds back to its step, and gives the place of the pass.
+    /// Waits for the oldest batch. If that has stalled, winds back to its step. If that was in a pass, gives its place.
     fn take_verdict(&mut self) -> Result<Option<usize>, Error> {
         let Some(batch) = self.submitter.in_flight.pop_front() else { return Ok(None) };
-        let counters = batch.verdict.wait()?;
+        let (counts, counters) = batch.verdict.wait()?;
         let (rationing, steps) = (&counters[0].rationing, batch.marks.len() as u64);
+        self.take_count(counts, rationing.steps_taken(batch.last_step + 1));
         // Metal drops a submit that it has ended, and tells nobody.
         let dropped = || self.gpu.fail("it left out some steps, as after a reset");
         if let Some(place) = (rationing.stalled as usize).checked_sub(1) {
             let mark = batch.marks.into_iter().find(|mark| mark.step as u32 == rationing.step).ok_or_else(dropped)?;
             self.submitter.in_flight.clear();
-            self.submitter.demand.raise(&batch.provision, place);
             self.rewind(mark);
+            if rationing.stalled == NONE {
+                self.clear_stall();
+                return Ok(None);
+            }
+            self.submitter.demand.raise(&batch.provision, place);
             #[cfg(test)]
             {
                 self.submitter.stalls += 1;

@@ -11,13 +11,18 @@
 //! own state back to that step, and goes on from that pass with more room.
 //! A boid's search is the same code whenever it runs, so none of this changes a result.
 //!
-//! A browser can't wait for a verdict, so there every step is split for its worst case.
+//! A step of a population that can change stalls likewise, before it begins, if its births might not fit. The host then
+//! makes more [room](super::resize).
+//!
+//! A browser can't wait for a verdict. There every step is split for its worst case, and `hoping` sees to the room.
 
 #[cfg(not(target_arch = "wasm32"))]
 mod batches;
 mod gate;
 #[cfg(not(target_arch = "wasm32"))]
 mod guard;
+#[cfg(any(test, target_arch = "wasm32"))]
+mod hoping;
 mod policy;
 mod record;
 #[cfg(test)]
@@ -25,9 +30,12 @@ mod tests;
 
 pub(super) use record::PassTimer;
 
+use std::mem::offset_of;
+
 use super::{
     Error, Simulation,
-    passes::{Pass, work::Work},
+    passes::{Pass, Room, work::Work},
+    shared::{Counters, Headcounts},
 };
 use crate::{Gpu, GpuError, Readback, Scenario};
 use gate::Gate;
@@ -37,6 +45,8 @@ use record::Submit;
 /// A batch is the steps between two verdicts. Usual ones take about this long, and are at most this many.
 const BATCH_SECONDS: f64 = 0.1;
 const MOST_BATCH_STEPS: u64 = 64;
+
+type Verdict = Readback<(Option<Headcounts>, Vec<Counters>)>;
 
 #[derive(Debug, Default)]
 pub(super) struct Submitter {
@@ -51,6 +61,8 @@ pub(super) struct Submitter {
     backups: Vec<[wgpu::Buffer; 2]>,
     /// A look at whether the driver has cut a loop short, for steps that get no verdict.
     look: Option<Result<Readback<()>, GpuError>>,
+    #[cfg(any(test, target_arch = "wasm32"))]
+    hopes: hoping::Hopes,
     /// How many submits the steps have taken.
     pub submits: u64,
     #[cfg(test)]
@@ -80,13 +92,20 @@ pub(super) fn portioned(gpu: &Gpu, passes: Vec<Pass>) -> Result<Vec<Pass>, GpuEr
 
 /// What a large flock needs besides its own passes.
 pub(crate) fn submitting_shaders() -> impl Iterator<Item = crate::gpu::Shader> {
-    Gate::shaders().into_iter().chain([Gpu::speed_shader()])
+    Gate::shaders(false).into_iter().chain([Gpu::speed_shader()])
+}
+
+/// What every step of a population that can change needs.
+pub(super) fn gating_shaders(scenario: &Scenario) -> impl Iterator<Item = crate::gpu::Shader> + use<> {
+    scenario.has_turnover().then(|| Gate::shaders(true)).into_iter().flatten()
 }
 
 /// The species whose rule allows the fewest candidates, and that number, if an exact search could pass it.
-fn rule_at_risk(scenario: &Scenario) -> Option<(usize, u32)> {
-    let exact = (0..scenario.species.len()).filter(|_| scenario.neighbour_budget.is_none());
-    exact.filter_map(|index| Some((index, scenario.crowd_limit(index)?))).min_by_key(|&(_, most)| most)
+/// `slots` are those of each species.
+fn rule_at_risk(scenario: &Scenario, slots: &[u32]) -> Option<(usize, u32)> {
+    let exact = (0..scenario.species.len()).filter(|_| scenario.neighbour_budget.unwrap_or(0) == 0);
+    let limit = |index| Some((index, scenario.crowd_limit_among(index, |species| slots[species])?));
+    exact.filter_map(limit).min_by_key(|&(_, most)| most)
 }
 
 impl Submitter {
@@ -97,8 +116,9 @@ impl Submitter {
     }
 
     /// `scenarios` have the budgets that the steps keep to.
-    pub fn guard_against_crowds(&mut self, scenarios: &[Scenario]) {
-        self.is_guarded = scenarios.iter().any(|scenario| rule_at_risk(scenario).is_some());
+    pub fn guard_against_crowds(&mut self, scenarios: &[Scenario], room: &Room) {
+        let mut worlds = scenarios.iter().zip(room.slots.chunks(scenarios[0].species.len()));
+        self.is_guarded = worlds.any(|(scenario, slots)| rule_at_risk(scenario, slots).is_some());
     }
 }
 
@@ -109,11 +129,15 @@ impl Simulation {
     /// Only [`Simulation::step`] can split a step that might keep the GPU busy for seconds, such as one with
     /// millions of boids in one crowd.
     ///
+    /// It can't stop to make room for more boids. So a species that breeds or has arrivals needs a `capacity`, and the
+    /// first call replaces the buffers with ones that hold that many.
+    ///
     /// # Errors
-    /// If the worms outgrow the adapter, the device has failed or its driver has cut an earlier step short. Then
+    /// If that is missing or too large, the worms outgrow the adapter, the device has failed or its driver has cut an earlier step short. Then
     /// nothing is recorded.
     pub fn encode_step(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<(), Error> {
         self.watch_for_cut_loops()?;
+        self.make_room_for_ever()?;
         let whole = Provision::for_the_worst(&self.works(), f64::INFINITY);
         let recorded = self.record_step(&mut Submit { encoder, filled: 0.0 }, &whole, None);
         self.staging.close(encoder);
@@ -123,21 +147,43 @@ impl Simulation {
     /// Submits one step, and returns without waiting for it.
     ///
     /// Outside a browser it does wait for a step so large that a crowd could keep this adapter busy for a second. Such
-    /// a step gets the time that the last one needed, and the GPU says if that was too little.
+    /// a step gets the time that the last one needed, and the GPU says if that was too little. Where boids breed, it may
+    /// wait for the step before, to learn how much room they need.
     ///
     /// # Errors
-    /// As [`Simulation::encode_step`], and if a crowd is too much for a rule of one's own.
+    /// If the boids or the worms outgrow the adapter, a crowd is too much for a rule of one's own, or the device has
+    /// failed.
     pub fn step(&mut self) -> Result<(), Error> {
         self.watch_for_cut_loops()?;
+        #[cfg(target_arch = "wasm32")]
+        if self.outlook.is_some() {
+            return self.step_hoping();
+        }
         let provision = self.provision()?;
         #[cfg(not(target_arch = "wasm32"))]
-        if provision.is_rationed || self.submitter.is_guarded {
+        if provision.is_gated || self.submitter.is_guarded {
             return self.queue(1);
         }
+        self.submit_step(&provision)
+    }
+
+    fn submit_step(&mut self, provision: &Provision) -> Result<(), Error> {
         let mut encoder = self.gpu.encoder("Simulation::step");
-        let recorded = self.record_step(&mut Submit { encoder: &mut encoder, filled: 0.0 }, &provision, None);
+        let recorded = self.record_step(&mut Submit { encoder: &mut encoder, filled: 0.0 }, provision, None);
         self.submit(encoder);
         recorded
+    }
+
+    /// Asks, after what `encoder` holds, whether the steps have stalled and how many boids they have left.
+    fn ask_for_verdict(&self, encoder: wgpu::CommandEncoder) -> Verdict {
+        self.counters.ask_with(&self.gpu, encoder, self.population.query_headcounts())
+    }
+
+    /// Lets the steps go on, after one has stalled for lack of room.
+    fn clear_stall(&mut self) {
+        let mut encoder = self.gpu.encoder("Simulation::clear_stall");
+        self.counters.clear::<u32>(&mut encoder, offset_of!(Counters, rationing.stalled));
+        self.submit(encoder);
     }
 
     /// A caller that only steps and draws reads nothing back, so this does now and then. It never waits.
@@ -187,6 +233,7 @@ impl Simulation {
             true => Provision::rationed(&works, capacity, &self.submitter.demand, self.steps_in_batch()),
             false => Provision::for_the_worst(&works, capacity),
         };
+        provision.is_gated |= self.outlook.is_some();
         if self.submitter.tallies_all {
             self.searches().for_each(|place| provision.passes[place].tally_period = Some(1));
         }

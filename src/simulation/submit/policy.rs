@@ -49,6 +49,8 @@ pub(super) struct Provision {
     pub passes: Vec<Allowance>,
     /// Whether a pass may stall. Otherwise each has room for its worst case.
     pub is_rationed: bool,
+    /// Whether its dispatches go through the gate, as those of a rationed step must.
+    pub is_gated: bool,
     /// The most work in one submit.
     capacity: f64,
 }
@@ -90,7 +92,7 @@ impl Provision {
     /// However the boids lie, no pass stalls.
     pub fn for_the_worst(works: &[Work], capacity: f64) -> Self {
         let passes = works.iter().map(|work| Allowance::new(work, f64::INFINITY, capacity)).collect();
-        Self { passes, is_rationed: false, capacity }
+        Self { passes, is_rationed: false, is_gated: false, capacity }
     }
 
     /// For `demand`, in batches of this many steps. What a batch leaves of a submit is shared out as more headroom.
@@ -132,13 +134,13 @@ impl Provision {
         };
         let mut passes = Vec::new();
         works.iter().for_each(|work| passes.push(allow(&passes, work)));
-        Self { passes, is_rationed: true, capacity }
+        Self { passes, is_rationed: true, is_gated: true, capacity }
     }
 
     /// The dispatches of the passes at `places`, in runs. Each run after the first starts a submit. `filled` is the
     /// work in the open one.
     pub fn arrange(&self, places: impl Iterator<Item = usize>, filled: &mut f64) -> Vec<Vec<Call>> {
-        let (mut runs, mut run, mut needs_gate) = (Vec::new(), Vec::new(), self.is_rationed);
+        let (mut runs, mut run, mut needs_gate) = (Vec::new(), Vec::new(), self.is_gated);
         for place in places {
             let Allowance { portions, work, limit, .. } = self.passes[place];
             for portion in 0..portions {

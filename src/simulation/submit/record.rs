@@ -4,13 +4,13 @@ use std::mem::offset_of;
 
 use super::{
     Submitter,
-    gate::{Gate, Size, SortLimit},
+    gate::{Gate, Limits, Wanted},
     policy::{Allowance, Call, Limit, Provision},
 };
 use crate::{
-    gpu::rows_of,
+    gpu::{WORKGROUP_SIZE, rows_of},
     simulation::{
-        Error, Simulation,
+        Error, NONE, Simulation,
         passes::{Pass, Ration, work::Counting},
         shared::Counters,
     },
@@ -53,13 +53,21 @@ impl Simulation {
         let size = |((pass, _), allowance): (&(Pass, _), &Allowance)| {
             let is_idle = pass.work.counting() == Some(Counting::Ahead) && allowance.tally_period.is_none();
             let [row, rows] = rows_of(if is_idle { 0 } else { pass.workgroups(&steps).div_ceil(allowance.portions) });
-            [row, rows, pass.worlds]
+            Wanted {
+                workgroups: [row, rows, pass.worlds].into(),
+                species: pass.following.map_or(NONE, |following| following.species),
+                boids_per_workgroup: WORKGROUP_SIZE
+                    * allowance.portions
+                    * pass.following.map_or(1, |own| own.boids_per_thread),
+                more_boids: pass.following.map_or(0, |following| following.more_boids),
+                ..Wanted::default()
+            }
         };
-        let sizes: Vec<Size> = self.program.passes.iter().zip(&provision.passes).map(size).collect();
-        if provision.is_rationed {
+        let sizes: Vec<Wanted> = self.program.passes.iter().zip(&provision.passes).map(size).collect();
+        if provision.is_gated {
             self.prepare_gate(submit.encoder, provision, &sizes)?;
         }
-        let places = (resumed.unwrap_or(0)..sizes.len()).filter(|&place| sizes[place][0] > 0);
+        let places = (resumed.unwrap_or(0)..sizes.len()).filter(|&place| sizes[place].workgroups.x > 0);
         for (index, run) in provision.arrange(places, &mut submit.filled).into_iter().enumerate() {
             if index > 0 {
                 let full = std::mem::replace(submit.encoder, self.gpu.encoder("Simulation::step"));
@@ -77,6 +85,7 @@ impl Simulation {
             }
             self.record_calls(submit.encoder, &run, provision, &sizes);
         }
+        self.population.headcounts().inspect(|own| self.world.copy_headcounts(submit.encoder, own));
         Ok(())
     }
 
@@ -84,18 +93,20 @@ impl Simulation {
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         provision: &Provision,
-        sizes: &[Size],
+        sizes: &[Wanted],
     ) -> Result<(), Error> {
+        let mut limits = Limits { most_living: self.most_living(), ..Limits::default() };
+        for (allowance, place) in provision.passes.iter().zip(0..) {
+            if let Limit::FullestCell(fullest_cell) = allowance.limit {
+                (limits.fullest_cell, limits.place) = (fullest_cell, place);
+            }
+        }
         self.submitter.gate.take_if(|gate| gate.passes != sizes.len());
         let gate = match &mut self.submitter.gate {
             Some(gate) => gate,
-            none => none.insert(Gate::new(&self.gpu, sizes.len(), &self.bindings)?),
+            none => none.insert(Gate::new(&self.gpu, sizes.len(), self.outlook.is_some(), &self.bindings)?),
         };
-        let sort_limit = provision.passes.iter().zip(0..).find_map(|(allowance, place)| match allowance.limit {
-            Limit::FullestCell(fullest_cell) => Some(SortLimit { fullest_cell, place }),
-            _ => None,
-        });
-        gate.upload(&mut self.staging, encoder, sizes, sort_limit.unwrap_or_default());
+        gate.upload(&mut self.staging, encoder, sizes, limits);
         Ok(())
     }
 
@@ -118,7 +129,7 @@ impl Simulation {
         encoder: &mut wgpu::CommandEncoder,
         calls: &[Call],
         provision: &Provision,
-        sizes: &[Size],
+        sizes: &[Wanted],
     ) {
         let (passes, Submitter { gate, timer, .. }) = (&self.program.passes, &mut self.submitter);
         let together = if timer.is_some() { 1 } else { calls.len().max(1) };
@@ -132,10 +143,10 @@ impl Simulation {
             let descriptor = wgpu::ComputePassDescriptor { label: Some("Simulation::step"), timestamp_writes };
             let compute = &mut encoder.begin_compute_pass(&descriptor);
             for &call in calls {
-                match (gate.as_ref().filter(|_| provision.is_rationed), call) {
+                match (gate.as_ref().filter(|_| provision.is_gated), call) {
                     (Some(gate), _) => gate.dispatch(compute, call, |place| &passes[place].1),
                     (None, Call::Pass { place, .. }) => {
-                        let [row, rows, worlds] = sizes[place];
+                        let [row, rows, worlds] = sizes[place].workgroups.into();
                         passes[place].1.dispatch_workgroups(compute, row * rows, worlds);
                     }
                     (None, Call::Gate | Call::SortGate) => {}

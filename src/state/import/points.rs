@@ -77,11 +77,13 @@ pub(super) fn read_ply<R: Reader>(mut reader: R, input: impl Read) -> Imported<R
     for row in 1..=count {
         input.read_exact(&mut record).map_err(|_| TableFault(RowPlace::Row(row), ENDS_EARLY.to_owned()))?;
         let words = record[..PLY_BYTES].as_chunks().0.iter().chain(record[PLY_BYTES..].as_chunks().0);
-        let number = |(&word, kind)| match kind {
+        let number = |((&word, kind), is_id): (_, bool)| match kind {
             "float" => f32::from_le_bytes(word).to_string(),
+            // Only a parent has all bits set, where there is none.
+            _ if word == [u8::MAX; 4] && !is_id => String::new(),
             _ => u32::from_le_bytes(word).to_string(),
         };
-        let numbers: Vec<String> = words.zip(kinds.clone()).map(number).collect();
+        let numbers: Vec<String> = words.zip(kinds.clone()).zip((0..).map(|place| place == 6)).map(number).collect();
         let name = names.get(usize::from(record[PLY_BYTES - 1])).copied().unwrap_or_default();
         let cells: Vec<_> = [step, name].into_iter().chain(numbers.iter().map(String::as_str)).collect();
         points.add(&cells, RowPlace::Row(row))?;

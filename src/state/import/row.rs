@@ -48,10 +48,14 @@ impl<'a> TableRow<'a> {
         }
     }
 
-    pub fn whole(&mut self, role: &str, max: u32) -> Result<Option<u32>, String> {
+    pub fn whole(&mut self, role: &str, max: u64) -> Result<Option<u64>, String> {
+        /// Above this a float64 no longer tells one whole number from the next.
+        const EXACT: f64 = (1_u64 << 53) as f64;
         let Some((name, cell)) = self.cell(role) else { return Ok(None) };
-        match self.decimals.parse::<f64>(cell) {
-            Some(number) if number.fract() == 0.0 && (0.0..=max.into()).contains(&number) => Ok(Some(number as u32)),
+        let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..EXACT).contains(number);
+        let written_as_float = self.decimals.parse(cell).filter(is_whole).map(|number| number as u64);
+        match written_as_float.or_else(|| cell.parse().ok()) {
+            Some(number) if number <= max => Ok(Some(number)),
             _ => Err(self.refusal(role, name, cell, &format!("a whole number from 0 to {max}"))),
         }
     }

@@ -16,9 +16,9 @@ use super::{
 use crate::{
     Scenario, Warning, WarningKind,
     options::OptionNames,
-    scenario::suggestion,
+    scenario::{LIFE_COLUMNS, suggestion},
     state::{
-        Boid, Component, Starter, State, TrackOptions, Wrap,
+        Boid, Component, LARGEST_ID, Life, Starter, State, TrackOptions, Wrap,
         columns::{Column, ColumnKind, ID, OPTIONAL, POSITION, VELOCITY},
     },
     text::quoted,
@@ -39,6 +39,7 @@ pub(super) struct StateRows<'a> {
     /// Every frame, if the velocities must come from those round the chosen one.
     tracks: Option<Tracks>,
     trusts_tracks: bool,
+    has_turnover: bool,
 }
 
 /// The rows of the chosen frame so far.
@@ -48,6 +49,8 @@ struct Taken {
     boids: Vec<Boid>,
     /// For each boid, what a tracker calls it.
     labels: Vec<Option<Label>>,
+    /// For each boid, where a population can change.
+    lives: Vec<Life>,
     /// For each boid, a value for each of the file's attributes.
     attributes: Vec<f32>,
     /// How many values were not 0, though the boid's species lacks the attribute.
@@ -69,6 +72,7 @@ impl Taken {
             let width = self.attributes.len() / self.boids.len();
             self.attributes.drain(row * width..(row + 1) * width);
             _ = (self.boids.remove(row), self.labels.remove(row), self.places.remove(row));
+            _ = (!self.lives.is_empty()).then(|| self.lives.remove(row));
             self.unseen += 1;
         }
     }
@@ -132,9 +136,11 @@ impl Reader for StateRows<'_> {
             self.taken.unseen += 1;
             return Ok(());
         }
-        match self.boid(row).and_then(|boid| self.take_attributes(row, boid.species).map(|()| boid)) {
-            Ok(boid) => {
+        let read = self.boid(row).and_then(|boid| Ok((boid, self.has_turnover.then(|| life(row)).transpose()?)));
+        match read.and_then(|read| self.take_attributes(row, read.0.species).map(|()| read)) {
+            Ok((boid, life)) => {
                 self.taken.boids.push(boid);
+                self.taken.lives.extend(life);
                 self.taken.labels.extend(self.choice.and(row.cell("id")).map(|(_, cell)| Label::of(cell)));
                 self.taken.places.push(place);
             }
@@ -164,6 +170,10 @@ impl Reader for StateRows<'_> {
             let values = rows.iter().map(|row| self.taken.attributes[row * self.attributes.len() + place]);
             state.attributes.insert((*name).to_owned(), values.collect());
         }
+        // The run starts at step 0, when the youngest is of age 0 and the others are so much older.
+        let latest = self.taken.lives.iter().map(|life| life.born).max().unwrap_or(0);
+        let aged = |life: &Life| Life { birth_time: 0.0 - (latest - life.born) as f64 * self.scenario.dt, ..*life };
+        state.lives = rows.iter().filter_map(|&row| self.taken.lives.get(row)).map(aged).collect();
         state.complete_attributes(self.scenario);
         Ok((state, warnings))
     }
@@ -181,6 +191,7 @@ impl<'a> StateRows<'a> {
             taken: Taken::default(),
             tracks: None,
             trusts_tracks: *trusts_tracks,
+            has_turnover: scenario.has_turnover(),
         }
     }
 
@@ -191,14 +202,13 @@ impl<'a> StateRows<'a> {
     /// Labels that can be ids are kept. Otherwise all are numbered in their order, and those without one come last.
     fn number_by_labels(&mut self) -> Option<Warning> {
         let Taken { boids, labels, .. } = &mut self.taken;
+        let largest = if self.has_turnover { LARGEST_ID } else { SAFE_IDS.max(2 * labels.len()) as u64 - 1 };
         let as_id = |label: &Option<Label>| match label {
-            Some(Label::Number(number)) => {
-                usize::try_from(*number).ok().filter(|&id| id < SAFE_IDS.max(2 * labels.len()))
-            }
+            Some(Label::Number(number)) => u64::try_from(*number).ok().filter(|&id| id <= largest),
             _ => None,
         };
         if let Some(ids) = labels.iter().map(as_id).collect::<Option<Vec<_>>>() {
-            boids.iter_mut().zip(ids).for_each(|(boid, id)| boid.id = id as u32);
+            boids.iter_mut().zip(ids).for_each(|(boid, id)| boid.id = id);
             return None;
         }
         let mut known: Vec<_> = labels.iter().flatten().collect();
@@ -206,7 +216,7 @@ impl<'a> StateRows<'a> {
         let mut spare = known.len()..;
         for (boid, label) in boids.iter_mut().zip(&*labels) {
             let rank = label.as_ref().map(|label| known.partition_point(|&other| other < label));
-            boid.id = rank.or_else(|| spare.next()).unwrap_or_default() as u32;
+            boid.id = rank.or_else(|| spare.next()).unwrap_or_default() as u64;
         }
         let first = known.first().map_or(String::new(), |first| format!(", so {first} is 0"));
         let message = format!("not all are small whole numbers, so they were numbered in their order{first}");
@@ -217,7 +227,7 @@ impl<'a> StateRows<'a> {
         let Taken { boids, labels, places, .. } = &self.taken;
         let mut seen = HashSet::with_capacity(boids.len());
         let Some(row) = boids.iter().position(|boid| !seen.insert(boid.id)) else { return Ok(()) };
-        let id = labels.get(row).cloned().flatten().unwrap_or(Label::Number(boids[row].id.into()));
+        let id = labels.get(row).cloned().flatten().unwrap_or(Label::Number(boids[row].id as _));
         let mut problem = format!("id {id} is there twice; each boid needs its own");
         if columns.find("frame").is_none() {
             let OptionNames { columns, frame, .. } = columns.options;
@@ -313,7 +323,8 @@ impl<'a> StateRows<'a> {
     }
 
     fn boid(&self, row: &mut TableRow<'_>) -> Result<Boid, String> {
-        let id = if self.choice.is_some() { None } else { row.whole("id", ID.most)? };
+        let largest = if self.has_turnover { LARGEST_ID } else { ID.most.into() };
+        let id = if self.choice.is_some() { None } else { row.whole("id", largest)? };
         let species = match row.cell("species") {
             Some((_, name)) => self.species(name)?,
             None => self.scenario.largest_species(),
@@ -321,10 +332,12 @@ impl<'a> StateRows<'a> {
         let position = self.vector(row, &POSITION)?.unwrap_or_default();
         let velocity = if self.is_gap(row, &VELOCITY) { None } else { self.vector(row, &VELOCITY)? };
         let mut boid =
-            Boid::new(id.unwrap_or(self.taken.boids.len() as u32), species, position, velocity.unwrap_or(Vec3::NAN));
+            Boid::new(id.unwrap_or(self.taken.boids.len() as u64), species, position, velocity.unwrap_or(Vec3::NAN));
         for component in Component::all(OPTIONAL, self.scenario.dimensions()) {
             let word = match component.column.kind {
-                ColumnKind::Whole | ColumnKind::Species => row.whole(component.name, component.column.most)?,
+                ColumnKind::Whole | ColumnKind::Species => {
+                    row.whole(component.name, component.column.most.into())?.map(|number| number as u32)
+                }
                 ColumnKind::Float | ColumnKind::Vector => row.number(component.name)?.map(f32::to_bits),
             };
             component.set(&mut boid, word.unwrap_or(0));
@@ -377,4 +390,14 @@ impl<'a> StateRows<'a> {
         }
         Ok(Some(vector))
     }
+}
+
+fn life(row: &mut TableRow<'_>) -> Result<Life, String> {
+    let [parent, born] = LIFE_COLUMNS;
+    let parent = if row.lacks(parent) || row.cell(parent).is_some_and(|(_, cell)| cell == "-1") {
+        None
+    } else {
+        row.whole(parent, LARGEST_ID)?
+    };
+    Ok(Life { parent, born: row.whole(born, LARGEST_ID)?.unwrap_or(0), ..Life::default() })
 }

@@ -29,7 +29,14 @@ impl<R: Reader> TableFeed<R> {
     pub fn new(mut reader: R, names: Vec<String>) -> Result<Self, String> {
         let (given, mut spread) = (reader.request().columns, names.clone());
         let wide = Wide::of(&mut spread, given)?;
-        let attributes = reader.scenario().map(|scenario| scenario.attribute_names()).unwrap_or_default();
+        let mut attributes = reader.scenario().map(|scenario| scenario.attribute_names()).unwrap_or_default();
+        attributes.extend(
+            reader
+                .scenario()
+                .filter(|scenario| scenario.has_turnover())
+                .iter()
+                .flat_map(|_| crate::scenario::LIFE_COLUMNS),
+        );
         let mut columns = ColumnPlaces::new(spread, given, &attributes)?;
         columns.may_be_corners = wide.as_ref().is_some_and(Wide::may_be_corners);
         reader.begin(&columns)?;

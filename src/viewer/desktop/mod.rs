@@ -258,7 +258,7 @@ impl NativeViewer {
             self.next_frame = Some(Instant::now());
         }
         self.clips.last_mut().map_or(Ok(()), |clip| clip.follow(&mut self.studio))?;
-        let boids = grouped(self.studio.simulation().scenario().total_count());
+        let boids = grouped(self.studio.simulation().recent_count());
         let paused = if self.studio.player().playback() == Playback::Running { "" } else { ", paused" };
         let unsaved = if self.studio.has_unsaved() || !self.overlay.offers.is_empty() { " (unsaved work)" } else { "" };
         let title = format!("{}, {boids} boids{paused} - Murmuration{unsaved}", self.studio.document().name);

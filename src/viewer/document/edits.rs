@@ -73,6 +73,7 @@ pub(crate) fn suggestion(scenario: &Scenario, key: &Key) -> Option<Value> {
             scenario.world.size.iter().map(|side| typical.unwrap_or(side / 2.0)).collect::<Vec<_>>().into()
         }
         ValueKind::Angles => vec![0; 3].into(),
+        ValueKind::NumberOrTable(_) => 0.into(),
         ValueKind::Switch => true.into(),
         ValueKind::Colour => String::from(Appearance::of(scenario, species).colour).into(),
         ValueKind::Choice(words) => words.first()?.as_str().into(),

@@ -42,6 +42,12 @@ const BINDINGS: &[KeyBinding] = &[
     (&[Key::R], "R", "Restart", Action::Command(|_| Command::Restart)),
     (&[Key::N], "N", "Restart with a new seed", Action::Command(|_| Command::Reseed)),
     (&TOOL_KEYS, "1 to 0", "Choose a tool", Action::Overlay(choose_tool)),
+    (
+        &[Key::B],
+        "B",
+        "The brush, where there is a field",
+        Action::Overlay(|overlay, _| overlay.hand.tool = Tool::Brush),
+    ),
     (&[Key::Enter], "Enter", "Use it in the middle of the view", Action::Overlay(press_enter)),
     (&ARROWS, "Arrows", "Pan, or orbit in 3D. With Shift, pan", Action::Camera(steer)),
     (&[Key::I, Key::O], "I, O", "Zoom in or out", Action::Camera(zoom)),

@@ -10,8 +10,8 @@ use super::{
 use crate::{
     Scenario,
     digits::significant,
-    render::palette::{self, Appearance},
-    scenario::{Colour, ColourBy, Key, Look, Species, Vector},
+    render::palette::{self, Appearance, FieldAppearance},
+    scenario::{Colour, ColourBy, Key, Species, Vector},
     viewer::{
         Command, Studio,
         document::edits::{colour_by, colouring, colourings},
@@ -45,6 +45,14 @@ pub(super) fn controls(ui: &mut Ui, studio: &Studio) -> Option<Command> {
         }
     });
     legend(ui, scenario);
+    for (index, name) in
+        scenario.fields.keys().enumerate().filter(|&(index, _)| scenario.fields[index].look.opacity > 0.0)
+    {
+        ui.horizontal(|ui| {
+            label_in(ui, name.into(), LABEL_WIDTH);
+            field_ramp(ui, &FieldAppearance::of(scenario, index));
+        });
+    }
     if let Some(links) = scenario.shown_links() {
         let (help, largest) = ("Boids that are nearer than this are in one flock.", scenario.largest_species());
         let usual = scenario.scale(largest).length;
@@ -69,14 +77,14 @@ fn legend(ui: &mut Ui, scenario: &Scenario) {
         numbers.map(|number| significant(if mode == ColourBy::Attribute { 3 } else { 2 }, number).to_string())
     };
     let [slowest, fastest] = scales.speed_range;
-    let mut swatches = Vec::new();
+    let (stops, mut swatches) = (palette::ramp(look).map(colour32), Vec::new());
     match mode {
-        ColourBy::Heading => ramp(ui, look, &["right", "up", "left", "down", "right"].map(str::to_owned)),
-        ColourBy::Speed => ramp(ui, look, &labels([slowest, slowest.midpoint(fastest), fastest])),
+        ColourBy::Heading => ramp(ui, stops, &["right", "up", "left", "down", "right"].map(str::to_owned)),
+        ColourBy::Speed => ramp(ui, stops, &labels([slowest, slowest.midpoint(fastest), fastest])),
         // These two ramps go as the square root.
-        ColourBy::Force => ramp(ui, look, &labels([0.0, 0.25, 1.0].map(|share| share * scales.most_force))),
+        ColourBy::Force => ramp(ui, stops, &labels([0.0, 0.25, 1.0].map(|share| share * scales.most_force))),
         ColourBy::Crowding => {
-            ramp(ui, look, &labels([0.0, 0.25, 1.0].map(|share| (share * scales.most_neighbours).round())))
+            ramp(ui, stops, &labels([0.0, 0.25, 1.0].map(|share| (share * scales.most_neighbours).round())))
         }
         ColourBy::Effort => swatches = vec![(palette::EFFORT[1], "force"), (palette::EFFORT[2], "speed")],
         ColourBy::Fed => swatches = vec![(palette::FED, "fed")],
@@ -86,10 +94,10 @@ fn legend(ui: &mut Ui, scenario: &Scenario) {
         }
         ColourBy::Attribute => {
             if let Some([low, high]) = palette::attribute_range(scenario) {
-                ramp(ui, look, &labels([low, low.midpoint(high), high]));
+                ramp(ui, stops, &labels([low, low.midpoint(high), high]));
             }
         }
-        ColourBy::Flock => ramp(ui, look, &["", "a hue for each flock", ""].map(str::to_owned)),
+        ColourBy::Flock => ramp(ui, stops, &["", "a hue for each flock", ""].map(str::to_owned)),
         ColourBy::Species => {}
     }
     let lacks_it = |species: &Species| mode == ColourBy::Attribute && !species.has_attribute(colouring(scenario));
@@ -103,6 +111,11 @@ fn legend(ui: &mut Ui, scenario: &Scenario) {
     }
 }
 
+fn field_ramp(ui: &mut Ui, &FieldAppearance { range: [low, high], colours, opacities }: &FieldAppearance) {
+    let stops = std::array::from_fn(|stop| colour32(colours[stop]).gamma_multiply(opacities[stop] as f32));
+    ramp(ui, stops, &[low, low.midpoint(high), high].map(|value| significant(3, value).to_string()));
+}
+
 pub(super) fn swatch(ui: &mut Ui, colour: Colour, meaning: &str) {
     let text =
         ui.painter().layout_no_wrap(meaning.to_owned(), egui::FontId::proportional(12.0), ui.visuals().text_color());
@@ -112,13 +125,13 @@ pub(super) fn swatch(ui: &mut Ui, colour: Colour, meaning: &str) {
     ui.painter().galley(rect.left_top() + vec2(14.0, 0.0), text, Color32::PLACEHOLDER);
 }
 
-fn ramp(ui: &mut Ui, look: &Look, labels: &[String]) {
+fn ramp(ui: &mut Ui, stops: [Color32; 7], labels: &[String]) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
-    let (stops, mut mesh) = (palette::ramp(look), egui::Mesh::default());
+    let mut mesh = egui::Mesh::default();
     for (index, stop) in (0..).zip(stops) {
         let top = rect.lerp_inside(vec2(index as f32 / (stops.len() - 1) as f32, 0.0));
-        mesh.colored_vertex(top, colour32(stop));
-        mesh.colored_vertex(top + vec2(0.0, 7.0), colour32(stop));
+        mesh.colored_vertex(top, stop);
+        mesh.colored_vertex(top + vec2(0.0, 7.0), stop);
         if index > 0 {
             mesh.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
             mesh.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);

@@ -161,6 +161,9 @@ impl Overlay {
 
     fn follow_opening(&mut self, studio: &Studio, sizing: Sizing) {
         let document = studio.document();
+        if self.hand.tool == Tool::Brush && document.scenario.fields.is_empty() {
+            self.hand.tool = Tool::Move;
+        }
         if std::mem::replace(&mut self.opening, document.opening) != document.opening {
             self.strip = strip::Strip::default();
             self.rule_editor.forget_drafts();

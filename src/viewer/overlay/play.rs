@@ -2,11 +2,23 @@
 
 use egui::{RichText, Ui};
 
-use super::{Errand, Overlay, featured, inputs::Numbers, legend, widgets::SliderRow};
+use super::{
+    Errand, Overlay, featured,
+    inputs::Numbers,
+    legend,
+    widgets::{self, SliderRow},
+};
 use crate::{
+    Scenario,
     digits::grouped,
-    simulation::most_boids,
-    viewer::{Command, Studio, document::Edit, studio::SPEEDS, tools::Tool},
+    render::palette::FieldAppearance,
+    simulation::{most_boids, most_field_cells},
+    viewer::{
+        Command, Studio,
+        document::Edit,
+        studio::SPEEDS,
+        tools::{Brush, Tool},
+    },
 };
 
 impl Overlay {
@@ -24,7 +36,11 @@ impl Overlay {
         self.commands.extend(featured::parameters(ui, &present, defaults));
         self.commands.extend(flock_size(ui, studio));
         ui.separator();
-        self.tools(ui, studio, Tool::FOR_PLAY);
+        let brush = (!present.fields.is_empty()).then_some(Tool::Brush);
+        self.tools(ui, studio, &Vec::from_iter(Tool::FOR_PLAY.iter().copied().chain(brush)));
+        if self.hand.tool == Tool::Brush {
+            brush_settings(ui, &mut self.hand.brush, &present);
+        }
         ui.separator();
         self.plots.show(ui, studio);
         ui.separator();
@@ -39,6 +55,26 @@ impl Overlay {
     }
 }
 
+fn brush_settings(ui: &mut Ui, brush: &mut Brush, scenario: &Scenario) {
+    let Some((index, value)) = brush.paint(scenario) else { return };
+    if scenario.fields.len() > 1 {
+        ui.horizontal_wrapped(|ui| {
+            widgets::label_in(ui, "Field".into(), widgets::LABEL_WIDTH);
+            for (place, name) in scenario.fields.keys().enumerate() {
+                if ui.add(egui::Button::new(name).selected(place == index)).clicked() {
+                    (brush.field, brush.value) = (name.clone(), None);
+                }
+            }
+        });
+    }
+    let (help, [low, high]) = ("What the painted cells get.", FieldAppearance::of(scenario, index).range);
+    let row = SliderRow { label: "Value", help, range: low..=high, numbers: Numbers::Real, default: Some(high) };
+    brush.value = row.show(ui, value).or(brush.value);
+    let help = "The brush's radius on the screen.";
+    let row = SliderRow { label: "Brush size", help, range: 1.0..=150.0, numbers: Numbers::Whole, default: None };
+    brush.radius = row.show(ui, brush.radius.into()).map_or(brush.radius, |radius| radius.max(0.0) as f32);
+}
+
 fn playback(ui: &mut Ui, studio: &Studio) -> Option<Command> {
     let (help, [slowest, fastest]) = ("Slow motion and fast forward. The steps stay the same.", SPEEDS);
     let row =
@@ -50,7 +86,10 @@ fn flock_size(ui: &mut Ui, studio: &Studio) -> Option<Command> {
     let scenario = &studio.document().scenario;
     // The other species grow too, and each may round up.
     let share = f64::from(scenario.flock_size().max(1)) / scenario.total_count().max(1) as f64;
-    let most = (most_boids(studio.gpu(), scenario) as f64 * share) as u32 / 1000 * 1000;
+    // So do the fields, on each axis.
+    let by_fields = 0.99 * most_field_cells(studio.gpu()) as f64 / scenario.field_cells() as f64;
+    let by_boids = most_boids(studio.gpu(), scenario) as f64 * share;
+    let most = by_boids.min(by_fields * f64::from(scenario.flock_size().max(1))) as u32 / 1000 * 1000;
     let help = "Boids in the largest species. The world grows with it, so the density stays.";
     let range = 1.0..=most.max(1).into();
     let row = SliderRow { label: "Flock size", help, range, numbers: Numbers::Count, default: None };

@@ -19,9 +19,10 @@ const PAUSE: f64 = 0.4;
 const FIRST_SIZE: egui::Vec2 = egui::vec2(640.0, 500.0);
 const GREEN: Color32 = Color32::from_rgb(0x52, 0xd6, 0xa4);
 
-const HELP: &str = "me: id, species, position, velocity, neighbours, fed, attributes
+const HELP: &str = "me: id, species, position, velocity, neighbours, fed, meals, age, taken, attributes
 other: id, species, offset, distance, velocity, attributes
-Also: Vector, parameters, time, dt, unit(v), random(me, n), gaussian(me, n), random_direction(me, n)";
+Also: Vector, parameters, time, dt, unit(v), random(me, n), gaussian(me, n), random_direction(me, n)
+Life: die(), breed(attributes, position, velocity). Fields: sense, slope, deposit, take";
 
 #[derive(Debug, Default)]
 pub(super) struct RuleEditor {

@@ -55,11 +55,17 @@ impl SettingsTree<'_> {
                 }
             }
             ValueKind::NumberOrTable(children) => {
-                for child in children.iter().filter(|child| self.scenario.find(&key.child(&child.name)).is_some()) {
+                let children = children.iter().filter(|child| !LEFT_OUT.contains(&child.name.as_str()));
+                for child in children.filter(|child| self.scenario.find(&key.child(&child.name)).is_some()) {
                     self.value(ui, child, &key.child(&child.name));
                 }
             }
-            ValueKind::Named(species) if *key == Key::of("species") => self.species(ui, species, key),
+            ValueKind::Named(item) if *key == Key::of("species") => {
+                self.folds(ui, item, key, self.scenario.species.keys())
+            }
+            ValueKind::Named(item) if *key == Key::of("fields") => {
+                self.folds(ui, item, key, self.scenario.fields.keys())
+            }
             ValueKind::Named(item) => self.named(ui, item, key),
             ValueKind::List(item) => self.list(ui, item, key),
             _ => self.value(ui, setting, key),
@@ -78,7 +84,8 @@ impl SettingsTree<'_> {
     }
 
     fn entry(&mut self, ui: &mut Ui, setting: &Setting, key: &Key) {
-        let is_list = matches!(setting.kind, ValueKind::List(_) | ValueKind::Named(_));
+        let is_row = matches!(&setting.kind, ValueKind::List(item) if matches!(item.kind, ValueKind::Number(_)));
+        let is_list = matches!(setting.kind, ValueKind::List(_) | ValueKind::Named(_)) && !is_row;
         let is_group = is_list || matches!(setting.kind, ValueKind::Table(_));
         let is_optional =
             !setting.required && setting.default.is_none() && !is_list && !matches!(setting.kind, ValueKind::Text);
@@ -116,6 +123,9 @@ impl SettingsTree<'_> {
                 self.changes.push((key.clone(), default));
             }
         });
+        if self.scenario.get(key).is_some_and(|value| value.is_table()) {
+            self.contents(ui, setting, key);
+        }
         self.value(ui, setting, key);
     }
 
@@ -170,8 +180,8 @@ impl SettingsTree<'_> {
         }
     }
 
-    fn species(&mut self, ui: &mut Ui, setting: &Setting, key: &Key) {
-        for name in self.scenario.species.keys() {
+    fn folds<'a>(&mut self, ui: &mut Ui, setting: &Setting, key: &Key, names: impl Iterator<Item = &'a String>) {
+        for name in names {
             ui.collapsing(RichText::new(name).strong(), |ui| self.contents(ui, setting, &key.child(name)));
         }
     }
@@ -211,6 +221,7 @@ impl SettingsTree<'_> {
                 let (range, numbers) = (self.range(setting, allowed, key), Numbers::whole_if(allowed.whole));
                 ui.horizontal(|ui| inputs::slider(ui, label, &mut number, range, numbers)).inner.then(|| number.into())
             }
+            (ValueKind::List(_), Value::Array(items)) => numbers(ui, label, items, None),
             (ValueKind::Angles, Value::Array(items)) => numbers(ui, label, items, Some(1.0)),
             (ValueKind::Vector | ValueKind::Range(_), Value::Array(items)) => {
                 let typical = setting.typical(self.scenario, edits::species_of(self.scenario, key));

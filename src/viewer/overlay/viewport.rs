@@ -103,7 +103,7 @@ impl Overlay {
             guides::paint_depth(painter, studio, tool.place_at(studio, pixel));
         }
         let point_of = |pixel: Vec2| egui::Pos2::from((pixel / scale).to_array());
-        if let Some((touch, reach)) = touch.zip(tool.reach(studio)) {
+        if let Some((touch, reach)) = touch.zip(tool.reach(studio, &self.hand.brush)) {
             painter.circle_stroke(point_of(touch.pixel), reach / scale, (1.0, CURSOR));
         }
         if focus::is_on_flock(painter.ctx()) {

@@ -2,8 +2,9 @@
 //! nobody at the pointer. Each stays a read-back that nobody has decoded until it is needed, so keeping it costs the
 //! frame only a copy on the GPU.
 
+use super::AskedState;
 use crate::{
-    Error, Readback, Scenario, Simulation, State,
+    Error, Scenario, Simulation, State,
     scenario::{Ease, Track},
 };
 
@@ -18,18 +19,12 @@ const FIRST_INTERVAL: u64 = 20;
 pub(super) struct Bookmarks {
     /// What the run started from, unless that was the seed.
     origin: Option<State>,
-    kept: Vec<(u64, Bookmark)>,
+    kept: Vec<(u64, AskedState)>,
     interval: u64,
     /// Until there is a timeline, or the user seeks, none are kept.
     pub are_wanted: bool,
     /// The running flock is one of that run. An edit or a push takes it off.
     pub is_on_course: bool,
-}
-
-#[derive(Debug)]
-enum Bookmark {
-    Asked(Readback<State>),
-    Read(State),
 }
 
 impl Bookmarks {
@@ -49,9 +44,10 @@ impl Bookmarks {
             return;
         }
         if let Err(place) = self.kept.binary_search_by_key(&step, |&(kept, _)| kept) {
-            self.kept.insert(place, (step, Bookmark::Asked(simulation.read_state())));
+            self.kept.insert(place, (step, AskedState::Asked(simulation.read_state())));
         }
-        let bytes = scenario.total_count() * (BYTES_A_BOID + 4 * scenario.attribute_names().len() as u64);
+        let of_boid = BYTES_A_BOID + 4 * scenario.attribute_names().len() as u64;
+        let bytes = u64::from(simulation.slot_count()) * of_boid + 4 * scenario.field_cells();
         while self.kept.len() as u64 > (ROOM / bytes.max(1)).clamp(1, MOST) {
             self.interval *= 2;
             self.kept.retain(|(step, _)| step.is_multiple_of(self.interval));
@@ -90,23 +86,15 @@ impl Bookmarks {
     }
 }
 
-impl Bookmark {
-    fn state(&mut self) -> Result<Option<&State>, Error> {
-        if let Self::Asked(asked) = self
-            && let Some(state) = asked.poll()?
-        {
-            *self = Self::Read(state);
-        }
-        Ok(if let Self::Read(state) = self { Some(state) } else { None })
-    }
-}
-
 /// Up to which the runs of two scenarios are sure to be the same. `None` if they only look different.
 fn last_step_alike(old: &Scenario, new: &Scenario) -> Option<u64> {
     let mut in_old_dress =
         Scenario { look: old.look.clone(), camera: old.camera.clone(), timeline: old.timeline.clone(), ..new.clone() };
     for (species, old) in in_old_dress.species.values_mut().zip(old.species.values()) {
         species.look = old.look.clone();
+    }
+    for (field, old) in in_old_dress.fields.values_mut().zip(old.fields.values()) {
+        field.look = old.look.clone();
     }
     let [old_tracks, new_tracks] =
         [old, new].map(|scenario| scenario.timeline.iter().filter(|track| !track.is_for_show()).collect::<Vec<_>>());

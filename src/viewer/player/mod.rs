@@ -1,6 +1,7 @@
 //! Runs a simulation in real time, draws it, and keeps what comes back from the GPU.
 
 mod aim;
+mod asked_state;
 mod bookmarks;
 mod clock;
 mod pacer;
@@ -21,8 +22,11 @@ use crate::{
     Error, GpuError, Inspection, Push, Readback, Scenario, Simulation, State,
     gpu::Bindings,
     render::{Frame, Picture, Renderer},
+    simulation::Stroke,
+    state::Boid,
 };
 use aim::Aim;
+use asked_state::AskedState;
 use bookmarks::Bookmarks;
 use clock::StepClock;
 use pacer::Pacer;
@@ -48,6 +52,11 @@ pub(crate) struct Player {
     pub warnings: LiveWarnings,
     picking: Option<Readback<Option<u32>>>,
     pub aim: Aim,
+    /// A change waits for the state, which is then in `handover`.
+    is_holding_still: bool,
+    handover: Option<AskedState>,
+    /// Some steps may yet have to be taken again, with more room for births.
+    is_unsure: bool,
     renderer: Renderer,
     /// The buffers that were in use when the replaced ones were last freed.
     held: Bindings,
@@ -71,6 +80,9 @@ impl Player {
             warnings: LiveWarnings::default(),
             picking: None,
             aim: Aim::default(),
+            is_holding_still: false,
+            handover: None,
+            is_unsure: false,
             held: Bindings::default(),
         }
     }
@@ -99,6 +111,7 @@ impl Player {
     pub fn is_busy(&self) -> bool {
         self.playback == Playback::Running
             || self.destination.is_some()
+            || self.is_unsure
             || self.picking.is_some()
             || self.aim.is_waiting()
             || self.readings.is_waiting()
@@ -176,7 +189,7 @@ impl Player {
     pub fn start(&mut self, simulation: Simulation) {
         (self.simulation, self.blend) = (simulation, 1.0);
         (self.readings, self.warnings, self.pacer, self.picking, self.aim, self.push) = Default::default();
-        (self.destination, self.warm_up, self.bookmarks) = (None, None, Bookmarks::new(None));
+        (self.destination, self.warm_up, self.handover, self.bookmarks) = (None, None, None, Bookmarks::new(None));
         self.renderer.clear_trails();
     }
 
@@ -199,12 +212,37 @@ impl Player {
         self.destination = Some(step.max(self.bookmarks.first_step()));
     }
 
+    /// Whether a change to this scenario can be made without waiting. Until then the flock holds still.
+    pub fn prepare_for(&mut self, scenario: Option<&Scenario>) -> Result<bool, Error> {
+        self.is_holding_still = scenario.is_some_and(|scenario| self.simulation.needs_state_for(scenario));
+        if !self.is_holding_still {
+            self.handover = None;
+            return Ok(true);
+        }
+        if !self.catch_up()? {
+            return Ok(false);
+        }
+        Ok(self.handover.get_or_insert_with(|| AskedState::Asked(self.simulation.read_state())).state()?.is_some())
+    }
+
+    /// Whether the flock is known to have taken all the steps that were asked of it.
+    pub fn catch_up(&mut self) -> Result<bool, Error> {
+        #[cfg(target_arch = "wasm32")]
+        {
+            self.is_unsure = false;
+            self.is_unsure = !self.simulation.catch_up()?;
+        }
+        Ok(!self.is_unsure)
+    }
+
     /// Goes on with the same flock. New boids go to `newcomers_at`, if that is given.
     pub fn change(&mut self, scenario: &Scenario, newcomers_at: Option<Vec3>) -> Result<(), Error> {
         let old = self.simulation.scenario().clone();
         old.renamed_in(scenario).for_each(|(old, new)| self.simulation.rename_species(old, new));
         let has_same_boids = scenario.has_population_of(self.simulation.scenario());
-        self.simulation.set_scenario_placing(scenario, |boid| boid.position = newcomers_at.unwrap_or(boid.position))?;
+        let present = self.handover.take().and_then(AskedState::into_state);
+        let place = |boid: &mut Boid| boid.position = newcomers_at.unwrap_or(boid.position);
+        self.simulation.set_scenario_placing(scenario, present, place)?;
         self.bookmarks.follow_edit(&old, scenario, self.simulation.step_count());
         if has_same_boids {
             self.warnings.judge_again(&self.simulation);
@@ -240,6 +278,11 @@ impl Player {
         self.simulation.drop_worm(place);
         self.bookmarks.is_on_course = false;
         self.show_if_paused(frame)
+    }
+
+    pub fn paint(&mut self, stroke: &Stroke) -> Result<(), Error> {
+        self.bookmarks.is_on_course = false;
+        self.simulation.paint(stroke)
     }
 
     /// Inspects the boid that is drawn at `pixel`, once the GPU has found it.
@@ -300,6 +343,10 @@ impl Player {
             id.map_or(Ok(()), |_| self.show_if_paused(frame))?;
         }
         self.aim.update(&self.simulation)?;
+        self.catch_up()?;
+        if self.is_holding_still {
+            return Ok(());
+        }
         if let Some(warm_up) = &mut self.warm_up {
             warm_up.elapsed += elapsed;
             let left = warm_up.last_step - self.simulation.step_count();
@@ -333,6 +380,7 @@ impl Player {
         if steps == 0 {
             return Ok(());
         }
+        self.handover = None;
         let push = self.push.filter(|_| self.destination.is_none() && self.warm_up.is_none());
         self.simulation.set_push(push);
         self.bookmarks.is_on_course &= push.is_none();
@@ -344,7 +392,7 @@ impl Player {
         };
         self.pacer.steps.time(&gpu, steps, || (0..steps).try_for_each(step))?;
         self.pacer.note_encoding(steps, started.elapsed());
-        Ok(())
+        self.catch_up().map(drop)
     }
 }
 

@@ -16,45 +16,63 @@ pub(crate) struct Quantity {
     pub curves: Vec<Series>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Series {
     /// `None` if it is about the whole flock.
     pub species: Option<String>,
     /// Its column in the table.
-    column: String,
+    pub column: String,
     reading: Reading,
 }
 
 #[derive(Clone)]
 enum Reading {
     Metric(fn(&Metrics) -> f32),
+    Count,
     Flocks,
     Total(fn(&Sample) -> u64),
     Attribute(String),
+    Field(String),
 }
 
 impl Series {
     pub fn value(&self, sample: &Sample) -> Option<f64> {
         Some(match &self.reading {
             Reading::Metric(read) => read(sample.metrics.get(self.species.as_ref()?)?).into(),
+            Reading::Count => sample.metrics.get(self.species.as_ref()?)?.count.into(),
             Reading::Flocks => (*sample.flocks.get(self.species.as_ref()?)?).into(),
             Reading::Total(read) => read(sample) as f64,
             Reading::Attribute(name) => sample.attributes.get(name)?.mean.into(),
+            Reading::Field(name) => (*sample.field_means.get(name)?).into(),
         })
+    }
+
+    /// Whether it says how much there is of something that grows or is eaten.
+    pub fn is_stock(&self) -> bool {
+        matches!(self.reading, Reading::Count | Reading::Field(_))
+    }
+
+    /// For an axis.
+    pub fn label(&self) -> String {
+        self.column.replace('_', " ")
     }
 }
 
 /// It leaves out what can't change, such as a fixed speed or catches with no hunter.
 pub(crate) fn quantities(scenario: &Scenario) -> Vec<Quantity> {
     let largest = scenario.flock_size();
-    let flocks: Vec<_> = scenario.species.iter().filter(|(_, own)| own.count >= LEAST_PLOTTED.min(largest)).collect();
-    let of_flocks = |name: &str, column: &str, top, reading: Reading| {
-        let curve = |&(species, _): &(&String, _)| Series {
+    let is_flock = |&(index, _): &(usize, _)| scenario.most_members(index) >= LEAST_PLOTTED.min(largest);
+    let flocks: Vec<_> = scenario.species.iter().enumerate().filter(is_flock).map(|(_, own)| own).collect();
+    let of_species = |all: &[&String], name: &str, column: &str, top, reading: Reading| {
+        let curve = |&species: &&String| Series {
             species: Some(species.clone()),
             column: format!("{species}_{column}"),
             reading: reading.clone(),
         };
-        Quantity { name: name.to_owned(), top, curves: flocks.iter().map(curve).collect() }
+        Quantity { name: name.to_owned(), top, curves: all.iter().map(curve).collect() }
     };
+    let names: Vec<_> = flocks.iter().map(|&(name, _)| name).collect();
+    let of_flocks = |name, column, top, reading| of_species(&names, name, column, top, reading);
     let of_all = |name: &str, top, reading| {
         let column = name.to_lowercase().replace(' ', "_");
         Quantity { name: name.to_owned(), top, curves: vec![Series { species: None, column, reading }] }
@@ -81,7 +99,13 @@ pub(crate) fn quantities(scenario: &Scenario) -> Vec<Quantity> {
     ];
     let polarisation = of_flocks("Polarisation", "polarisation", 1.0, Reading::Metric(|metrics| metrics.polarisation));
     let numbers = scenario.shown_links().map(|_| of_flocks("Flocks", "flocks", 1.0, Reading::Flocks));
-    [polarisation].into_iter().chain(numbers).chain(of_attributes).chain(others.into_iter().flatten()).collect()
+    let changing = scenario.species.keys().enumerate().filter(|&(index, _)| scenario.count_can_change(index));
+    let changing: Vec<_> = changing.map(|(_, name)| name).collect();
+    let population = (!changing.is_empty()).then(|| of_species(&changing, "Population", "count", 1.0, Reading::Count));
+    let of_fields =
+        scenario.fields.keys().map(|name| of_all(&format!("Mean {name}"), 0.0, Reading::Field(name.clone())));
+    let first = population.into_iter().chain(of_fields).chain([polarisation]);
+    first.chain(numbers).chain(of_attributes).chain(others.into_iter().flatten()).collect()
 }
 
 /// A row for each sample, and a column for each curve. A cell is blank from before its species or attribute existed.
@@ -96,7 +120,7 @@ pub(crate) fn write_csv<'a>(
     for sample in samples {
         let cell = |curve: &Series| match (curve.value(sample), &curve.reading) {
             (None, _) => String::new(),
-            (Some(total), Reading::Total(_) | Reading::Flocks) => total.to_string(),
+            (Some(total), Reading::Total(_) | Reading::Count | Reading::Flocks) => total.to_string(),
             (Some(measured), _) => (measured as f32).to_string(),
         };
         table.write_record([sample.step.to_string()].into_iter().chain(curves.iter().map(cell)))?;

@@ -6,12 +6,18 @@ use glam::Vec3;
 use indexmap::IndexMap;
 
 use super::arrived;
-use crate::{AttributeMetrics, Error, Metrics, Readback, Scenario, Simulation, Status, simulation::FlockMarks};
+use crate::{
+    AttributeMetrics, Error, Metrics, Readback, Scenario, Simulation, Status,
+    simulation::{FlockMarks, Histogram},
+};
 
 /// The most samples that are kept.
 const HISTORY: usize = 10_000;
 /// Metrics read every boid, so they are taken at most once in this many steps.
 const STEPS_PER_SAMPLE: u64 = 10;
+
+/// By the attribute's name, and then by that of each species that declares it.
+pub(crate) type Histograms = IndexMap<String, IndexMap<String, Histogram>>;
 
 /// The flock at one step.
 #[derive(Clone, Debug)]
@@ -21,6 +27,7 @@ pub(crate) struct Sample {
     pub catches: u64,
     /// Each over the species that declare it.
     pub attributes: IndexMap<String, AttributeMetrics>,
+    pub field_means: IndexMap<String, f32>,
     /// By the species' name.
     pub metrics: IndexMap<String, Metrics>,
     /// Likewise how many flocks there are, while the boids are coloured by them.
@@ -44,6 +51,7 @@ impl Sample {
             worms_eaten: status.worms_eaten,
             catches: status.catches,
             attributes: subject.attributes.iter().enumerate().filter_map(over_species).collect(),
+            field_means: subject.fields.iter().cloned().zip(metrics[0].field_means).collect(),
             metrics: subject.species.iter().cloned().zip(metrics.iter().copied()).collect(),
             flocks: subject.species.iter().cloned().zip(flocks).collect(),
         }
@@ -54,6 +62,7 @@ impl Sample {
 #[derive(Debug)]
 struct Roster {
     species: Vec<String>,
+    fields: Vec<String>,
     /// Each with the species that declare it.
     attributes: IndexMap<String, Vec<usize>>,
 }
@@ -66,8 +75,17 @@ impl Roster {
         };
         Self {
             species: scenario.species.keys().cloned().collect(),
+            fields: scenario.fields.keys().cloned().collect(),
             attributes: scenario.attribute_names().into_iter().map(declaring).collect(),
         }
+    }
+
+    fn name(&self, all: &[Histogram]) -> Histograms {
+        let of_attribute = |(index, (name, species)): (usize, (&String, &Vec<usize>))| {
+            let own = |&own: &usize| (self.species[own].clone(), all[own * self.attributes.len() + index].clone());
+            (name.clone(), species.iter().map(own).collect())
+        };
+        self.attributes.iter().enumerate().map(of_attribute).collect()
     }
 }
 
@@ -76,13 +94,15 @@ impl Roster {
 pub(crate) struct Readings {
     pub status: Status,
     pub history: VecDeque<Sample>,
+    /// As of the last sample.
+    pub histograms: Histograms,
     /// At some step, the position and velocity of the boid that the camera rides with.
     pub ridden: Option<(u64, [Vec3; 2])>,
     /// The step and the id that were last asked about.
     sought: Option<(u64, u32)>,
     asked_ridden: Option<Readback<Option<[Vec3; 2]>>>,
     asked_status: Option<Readback<Status>>,
-    asked_sample: Option<Readback<Sample>>,
+    asked_sample: Option<Readback<(Sample, Histograms)>>,
 }
 
 impl Readings {
@@ -91,7 +111,10 @@ impl Readings {
         if let Some(status) = arrived(&mut self.asked_status)? {
             self.status = status;
         }
-        if let Some(sample) = arrived(&mut self.asked_sample)? {
+        if let Some((sample, histograms)) = arrived(&mut self.asked_sample)? {
+            self.histograms = histograms;
+            // A step that has had to wait for room gives the same sample again.
+            self.history.pop_back_if(|last| last.step == sample.step);
             self.history.drain(..(self.history.len() + 1).saturating_sub(HISTORY));
             self.history.push_back(sample);
         }
@@ -113,7 +136,9 @@ impl Readings {
             let asked =
                 flock_marks.read_counts(simulation)?.and(simulation.read_metrics()).and(simulation.read_status());
             self.asked_sample =
-                Some(asked.map(move |((flocks, metrics), status)| Sample::new(&subject, &metrics, flocks, &status)));
+                Some(asked.and(simulation.read_histograms()).map(move |(((flocks, metrics), status), histograms)| {
+                    (Sample::new(&subject, &metrics, flocks, &status), subject.name(&histograms))
+                }));
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     Error, GpuError, Push,
     scenario::RuleText,
+    simulation::Stroke,
     viewer::{Opening, document::Edit, player::Playback},
 };
 
@@ -49,6 +50,7 @@ pub(crate) enum Command {
     ScaleSpeed(f64),
     Push(Option<Push>),
     DropWorm(Vec3),
+    Paint(Stroke),
     /// Inspects the boid that is drawn at this pixel.
     Pick(Vec2),
     StopInspecting,

@@ -12,6 +12,7 @@ use super::compiler::{Compilation, compile};
 use crate::{
     Gpu, GpuError,
     gpu::Shader,
+    simulation::Stroke,
     viewer::{Opening, document::Document},
 };
 
@@ -29,6 +30,7 @@ pub(super) enum Job {
         newcomers_at: Option<Vec3>,
     },
     DropWorm(Vec3),
+    Paint(Stroke),
     /// Inspects the boid that is drawn at this pixel.
     Pick(Vec2),
     Aim(Vec2),
@@ -38,7 +40,7 @@ impl Job {
     pub fn document(&self) -> Option<&Document> {
         match self {
             Self::Open(document, _) | Self::Restart(document) | Self::Change { document, .. } => Some(document),
-            Self::DropWorm(_) | Self::Pick(_) | Self::Aim(_) => None,
+            Self::DropWorm(_) | Self::Paint(_) | Self::Pick(_) | Self::Aim(_) => None,
         }
     }
 }
@@ -78,19 +80,26 @@ impl Jobs {
         })
     }
 
-    /// Pops the first job if the shaders that it `needs` are compiled. An error clears the queue, since each job builds
-    /// on those before. `waker` is woken when the shaders are ready.
-    pub fn next(
+    pub fn pop(&mut self) -> Option<Job> {
+        self.waiting.pop_front()
+    }
+
+    pub fn clear(&mut self) {
+        self.waiting.clear();
+    }
+
+    /// The first job, if the shaders that it `needs` are compiled. `waker` is woken when they are.
+    pub fn first_compiled(
         &mut self,
         gpu: &Gpu,
         needs: impl Fn(&Job) -> Vec<Shader>,
         mut waker: Option<&mut Context<'_>>,
-    ) -> Result<Option<Job>, GpuError> {
+    ) -> Result<Option<&Job>, GpuError> {
         while let Some(first) = self.waiting.front() {
             let missing = gpu.uncompiled(needs(first));
             if missing.is_empty() {
                 self.compilation = None;
-                return Ok(self.waiting.pop_front());
+                return Ok(self.waiting.front());
             }
             let is_new = self.compilation.is_none();
             let (shaders, compilation) =
@@ -106,7 +115,7 @@ impl Jobs {
             let is_still_needed = missing.iter().all(|shader| shaders.contains(shader));
             self.compilation = None;
             if is_still_needed {
-                outcome.map_err(GpuError::device).flatten().inspect_err(|_| self.waiting.clear())?;
+                outcome.map_err(GpuError::device).flatten()?;
             }
         }
         Ok(None)

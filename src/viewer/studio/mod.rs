@@ -155,7 +155,7 @@ impl Studio {
         Scenario { camera, shelf, ..self.simulation().scenario().clone() }
     }
 
-    /// Whether something that was asked for is waiting for its shaders.
+    /// Whether something that was asked for is waiting for its shaders, or for the state.
     pub fn is_compiling(&self) -> bool {
         !self.jobs.is_empty()
     }
@@ -207,6 +207,7 @@ impl Studio {
             }
             Command::Push(push) => self.player.push = push,
             Command::DropWorm(place) => self.ask(Job::DropWorm(place))?,
+            Command::Paint(stroke) => self.ask(Job::Paint(stroke))?,
             Command::Pick(pixel) => self.ask(Job::Pick(pixel))?,
             Command::Aim(pixel) => self.ask(Job::Aim(pixel))?,
             Command::StopInspecting => self.player.stop_inspecting(),
@@ -218,25 +219,48 @@ impl Studio {
         Ok(())
     }
 
-    /// Does the jobs that have their shaders. `waker` hears when more have.
+    /// Does the jobs that have all that they need. `waker` hears when more may have.
     pub fn do_jobs(&mut self, mut waker: Option<&mut Context<'_>>) -> Result<(), Error> {
-        loop {
-            let (simulation, format) = (self.player.simulation(), self.player.format());
-            let needs = |job: &Job| {
-                let scenario = job.document().map_or(simulation.scenario(), |document| &document.scenario);
-                let is_inspecting = match job {
-                    Job::Open(..) | Job::Restart(_) => scenario.look.inspect.is_some(),
-                    Job::Change { .. } | Job::DropWorm(_) => simulation.inspected().is_some(),
-                    Job::Pick(_) | Job::Aim(_) => true,
-                };
-                shaders(simulation.gpu(), scenario, format, is_inspecting)
-            };
-            let Some(job) = self.jobs.next(simulation.gpu(), needs, waker.as_deref_mut())? else { return Ok(()) };
+        // Each job builds on those before.
+        while let Some(job) = self.next_job(waker.as_deref_mut()).inspect_err(|_| self.jobs.clear())? {
             self.do_job(job)?;
             // Queued writes to the old buffers must be under way before those go.
             self.gpu().queue().submit([]);
             self.player.free_replaced_buffers();
         }
+        Ok(())
+    }
+
+    fn next_job(&mut self, mut waker: Option<&mut Context<'_>>) -> Result<Option<Job>, Error> {
+        let (simulation, format) = (self.player.simulation(), self.player.format());
+        let needs = |job: &Job| {
+            let scenario = job.document().map_or(simulation.scenario(), |document| &document.scenario);
+            let is_inspecting = match job {
+                Job::Open(..) | Job::Restart(_) => scenario.look.inspect.is_some(),
+                Job::Change { .. } | Job::DropWorm(_) | Job::Paint(_) => simulation.inspected().is_some(),
+                Job::Pick(_) | Job::Aim(_) => true,
+            };
+            shaders(simulation.gpu(), scenario, format, is_inspecting)
+        };
+        let first = self.jobs.first_compiled(simulation.gpu(), needs, waker.as_deref_mut())?;
+        let change = if let Some(Job::Change { document, .. }) = first { Some(&document.scenario) } else { None };
+        if self.player.prepare_for(change)? {
+            return Ok(first.is_some().then(|| self.jobs.pop()).flatten());
+        }
+        waker.into_iter().for_each(|waker| self.wake_when_idle(waker));
+        Ok(None)
+    }
+
+    /// Whether the flock is known to have taken all its steps. If not, `waker` hears when to ask again.
+    #[cfg(target_arch = "wasm32")]
+    pub fn catch_up(&mut self, waker: &Context<'_>) -> Result<bool, Error> {
+        self.player.catch_up().inspect(|&is_sure| (!is_sure).then(|| self.wake_when_idle(waker)).unwrap_or_default())
+    }
+
+    /// What has been asked of the GPU has arrived by then.
+    fn wake_when_idle(&self, waker: &Context<'_>) {
+        let waker = waker.waker().clone();
+        self.gpu().queue().on_submitted_work_done(move || waker.wake());
     }
 
     /// Moves on by some real time, and returns how many steps that was.
@@ -324,6 +348,7 @@ impl Studio {
                 self.document = document;
             }
             Job::DropWorm(place) => self.player.drop_worm(place, &self.camera.frame)?,
+            Job::Paint(stroke) => self.player.paint(&stroke)?,
             Job::Pick(pixel) => {
                 self.player.pick(pixel, &self.camera.frame)?;
                 self.owes_close_up = true;
@@ -359,6 +384,14 @@ fn check_can_run(gpu: &Gpu, scenario: &Scenario) -> Result<(), Error> {
 /// All that stepping, measuring and drawing a scenario take.
 fn shaders(gpu: &Gpu, scenario: &Scenario, format: wgpu::TextureFormat, is_inspecting: bool) -> Vec<Shader> {
     let samples = Budget::live_samples(gpu);
-    let drawing = Shaders { scenario, format, is_transparent: false, is_inspecting, has_host_depth: false, samples };
+    let drawing = Shaders {
+        scenario,
+        slots: Simulation::first_slots(scenario),
+        format,
+        is_transparent: false,
+        is_inspecting,
+        has_host_depth: false,
+        samples,
+    };
     Simulation::shaders(scenario, gpu.kernels).chain(drawing.all()).collect()
 }

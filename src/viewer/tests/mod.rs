@@ -4,6 +4,7 @@ mod camera;
 mod controls;
 mod fingers;
 mod keyboard;
+mod living;
 mod opening;
 mod rules;
 mod species;
@@ -92,6 +93,7 @@ impl Viewer {
             while let Err(error) = studio.do_jobs(Some(waker)) {
                 studio.perform(Command::report_failure(&error));
             }
+            studio.gpu().wait().unwrap();
             if studio.is_compiling() { Poll::Pending } else { Poll::Ready(()) }
         }));
     }

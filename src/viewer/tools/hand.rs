@@ -1,11 +1,12 @@
 //! The tool in the user's hand. In 3D, what it puts down has to wait until the GPU has said how far ahead that is.
 
-use super::{Gesture, Tool, Touch};
+use super::{Brush, Gesture, Tool, Touch};
 use crate::viewer::{Command, Studio};
 
 #[derive(Debug, Default)]
 pub(crate) struct Hand {
     pub tool: Tool,
+    pub brush: Brush,
     pub gesture: Gesture,
     was_down: bool,
     /// What the pointer has done in each frame since it went down, while the aim is not known.
@@ -27,7 +28,7 @@ impl Hand {
 
     /// Drops a stroke that is not finished.
     pub fn let_go(&mut self) {
-        *self = Self::holding(self.tool);
+        *self = Self { brush: self.brush.clone(), ..Self::holding(self.tool) };
     }
 
     /// Call it in each frame.
@@ -49,6 +50,6 @@ impl Hand {
             }
         }
         let touches = self.waiting.drain(..);
-        touches.flat_map(|touch| self.tool.commands(studio, touch, &mut self.gesture)).chain(aim).collect()
+        touches.flat_map(|touch| self.tool.commands(studio, touch, &self.brush, &mut self.gesture)).chain(aim).collect()
     }
 }

@@ -1,9 +1,10 @@
 //! What the pointer does to the flock. In 3D a push comes from the whole line of sight, and
 //! things are put as far ahead as the boid under the pointer, or else as the camera's centre.
 
+mod brush;
 mod hand;
 
-pub(crate) use self::hand::Hand;
+pub(crate) use self::{brush::Brush, hand::Hand};
 
 use glam::{Vec2, Vec3};
 
@@ -17,10 +18,10 @@ use crate::{
 };
 
 /// In points.
-const BRUSH_RADIUS: f32 = 9.0;
+const WALL_RADIUS: f32 = 9.0;
 const ERASER_RADIUS: f32 = 16.0;
-/// How many brush radii the pointer moves before a painted wall gets its next capsule.
-const BRUSH_STRIDE: f32 = 2.0;
+/// How many of its radii the pointer moves before a painted wall gets its next capsule.
+const WALL_STRIDE: f32 = 2.0;
 /// How far the pointer moves between two points of a path that is drawn, and how near a handle it takes hold. In points.
 const PATH_STRIDE: f32 = 70.0;
 const HANDLE_REACH: f32 = 16.0;
@@ -40,6 +41,7 @@ pub(crate) enum Tool {
     Move,
     Goal,
     Path,
+    Brush,
 }
 
 /// What the pointer has been doing since its button went down.
@@ -47,8 +49,8 @@ pub(crate) enum Tool {
 pub(crate) enum Gesture {
     #[default]
     None,
-    /// A wall has got this far.
-    Wall(Vec3),
+    /// A wall or the brush has got this far.
+    Line(Vec3),
     /// The last point is the pointer's.
     Path(Vec<Vec3>),
     /// The place at this key, which was here, and is this many pixels from the pointer.
@@ -108,6 +110,7 @@ impl Tool {
                 format!("Drag a goal, a path's point or an obstacle. {click} elsewhere for a point to fly to.")
             }
             Self::Path => "Drag to draw a path. End where you began for a loop.".into(),
+            Self::Brush => "Drag to paint the field.".into(),
         }
     }
 
@@ -115,13 +118,13 @@ impl Tool {
     pub fn takes_drags(self, studio: &Studio, is_finger: bool) -> bool {
         match self {
             Self::Scare => is_finger || !scares_on_hover(studio),
-            Self::Attract | Self::Paint | Self::Erase | Self::Goal | Self::Path => true,
+            Self::Attract | Self::Paint | Self::Erase | Self::Goal | Self::Path | Self::Brush => true,
             Self::Worm | Self::Predator | Self::Inspect | Self::Move => false,
         }
     }
 
     pub fn puts_things(self) -> bool {
-        matches!(self, Self::Worm | Self::Predator | Self::Paint | Self::Goal | Self::Path)
+        matches!(self, Self::Worm | Self::Predator | Self::Paint | Self::Goal | Self::Path | Self::Brush)
     }
 
     /// Where it acts when the pointer is at `pixel`.
@@ -131,18 +134,19 @@ impl Tool {
     }
 
     /// How far it reaches, in pixels.
-    pub fn reach(self, studio: &Studio) -> Option<f32> {
+    pub fn reach(self, studio: &Studio, brush: &Brush) -> Option<f32> {
         match self {
             Self::Scare | Self::Attract => {
                 Some(self.push(studio, Vec2::ZERO).radius * studio.projection().pixels_per_unit())
             }
-            Self::Paint => Some(BRUSH_RADIUS * studio.camera().frame.pixels_per_point),
+            Self::Paint => Some(WALL_RADIUS * studio.camera().frame.pixels_per_point),
             Self::Erase => Some(ERASER_RADIUS * studio.camera().frame.pixels_per_point),
+            Self::Brush => Some(brush.radius * studio.camera().frame.pixels_per_point),
             _ => None,
         }
     }
 
-    pub fn commands(self, studio: &Studio, touch: Option<Touch>, gesture: &mut Gesture) -> Vec<Command> {
+    pub fn commands(self, studio: &Studio, touch: Option<Touch>, brush: &Brush, gesture: &mut Gesture) -> Vec<Command> {
         let pushes = |touch: &Touch| match self {
             Self::Scare => touch.is_down || scares_on_hover(studio),
             _ => self == Self::Attract && touch.is_down,
@@ -157,7 +161,7 @@ impl Tool {
         };
         let (scenario, place) = (&studio.document().scenario, self.place_at(studio, pixel));
         let scale = studio.projection().pixels_per_unit_at(place);
-        let radius = self.reach(studio).unwrap_or(0.0) / scale;
+        let radius = self.reach(studio, brush).unwrap_or(0.0) / scale;
         match self {
             Self::Worm if clicked => {
                 if let Some(changes) = edits::foraging(scenario) {
@@ -170,12 +174,13 @@ impl Tool {
             Self::Inspect if clicked => commands.push(Command::Pick(pixel)),
             Self::Goal => commands.extend(move_or_add(studio, pixel, clicked, gesture)),
             Self::Path => draw_path(gesture, place, path_stride(studio, place)),
-            Self::Paint if !matches!(gesture, Gesture::Wall(last) if last.distance(place) < BRUSH_STRIDE * radius) => {
-                let earlier = std::mem::replace(gesture, Gesture::Wall(place));
-                let ends = [if let Gesture::Wall(last) = earlier { last } else { place }, place];
+            Self::Paint if !matches!(gesture, Gesture::Line(last) if last.distance(place) < WALL_STRIDE * radius) => {
+                let earlier = std::mem::replace(gesture, Gesture::Line(place));
+                let ends = [if let Gesture::Line(last) = earlier { last } else { place }, place];
                 let [from, to] = ends.map(|end| Vector::truncated(end, scenario.dimensions()));
                 commands.push(Command::Edit(Edit::AddObstacle(Obstacle::capsule(from, to, Vector::brief(radius)))));
             }
+            Self::Brush => commands.extend(brush.stroke_to(studio, pixel, gesture)),
             Self::Erase => {
                 let eraser = Eraser { point: place, direction: line_of_sight(studio, pixel), radius };
                 let is_of_use = studio.present().solids().iter().any(|solid| eraser.touches(solid));

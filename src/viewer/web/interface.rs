@@ -182,6 +182,7 @@ impl ViewerHandle {
                 studio.try_perform(Command::Step(batch)).map(|()| studio.simulation().read_status())
             })?;
             status.arrival().await?;
+            WebViewer::caught_up(&self.0).await?;
         }
         Ok(())
     }

@@ -93,7 +93,11 @@ fn shaders_of(name: &str, text: &str) -> Vec<(String, String)> {
 fn compile_hlsl(hlsl: &str, stage: ShaderStage, entry_point: &str) -> Result<(), String> {
     let folder = Folder::new();
     // It wrongly refuses a zero that is cast to an array, so a private array goes without its first value.
+    // It also takes a constant that a function makes for recursion.
     let without_cast = |line: &str| match line.split_once(" = (") {
+        None if line.starts_with("static const ") && line.contains(" = Construct") => {
+            format!("{};\n", line.split(" = ").next().unwrap().replace(" const", ""))
+        }
         Some((array, cast)) if array.starts_with("static ") && cast.ends_with("])0;") => format!("{array};\n"),
         _ => format!("{line}\n"),
     };
@@ -150,6 +154,11 @@ fn translated(name: &str, wgsl: &str) -> (Vec<String>, Vec<String>) {
 fn every_shader_suits_every_back_end() {
     let presets = Preset::ALL.iter().map(|preset| (preset.name.to_owned(), preset.text.to_owned()));
     let random = rolls(3, 12, random_scenario).into_iter().zip(0..);
+    let solid =
+        ["world.size=[9, 9, 9]", "world.edges=exit", "fields.grass.cells=[4, 1, 4]", "fields.scent.cells=[4, 4, 4]"];
+    let pasture = changed(&crate::support::scenario(include_str!("../../../src/check/pasture.toml")), &solid);
+    let living = [("pasture", changed(&pasture, &["look.trails=9"])), ("lit", changed(&pasture, &["look.sky={}"]))];
+    let presets = presets.chain(living.map(|(name, scenario)| (name.to_owned(), scenario.to_toml())));
     let scenarios: Vec<_> =
         presets.chain(random.map(|(scenario, index)| (format!("random{index}"), scenario.to_toml()))).collect();
     let shaders: Vec<_> = scenarios.par_iter().flat_map(|(name, text)| shaders_of(name, text)).collect();

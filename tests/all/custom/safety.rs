@@ -222,3 +222,30 @@ fn mangled_code_is_passed_or_refused_without_a_panic() {
         try_rule("s = 'number'", &mangled.concat()).ok().map(drop)
     });
 }
+
+#[test]
+fn a_fields_code_is_held_to_the_same_rules_and_deeds_are_for_steer_alone() {
+    let with_growth = |statements: &str| {
+        let code = format!("fn grow(value: f32, position: Vector) -> f32 {{ var x = value; {statements} return x; }}");
+        let text =
+            format!("world.size = [9, 9]\nspecies.boid.count = 1\nfields.a = {{ cells = [2, 2], wgsl = '{code}' }}");
+        murmuration::Scenario::from_toml(&text, "mine.toml")
+    };
+    assert!(with_growth("x += sense(fields.a, position) + slope(7u, position).x * time * dt;").is_ok());
+    for (statements, words) in [
+        ("loop {}", "constant bounds"),
+        ("x = field_values[0];", "unknown name"),
+        ("x = settled[0];", "unknown name"),
+        ("die();", "`die`"),
+        ("deposit(fields.a, 1.0);", "`deposit`"),
+        ("x = sense(fields.b, position);", "`b`"),
+    ] {
+        assert_mentions(&with_growth(statements).unwrap_err().to_string(), &["fields.a.wgsl", words]);
+    }
+    for name in ["wishes", "deposits", "old_field_values", "lattices[0].first", "headcounts.next_id"] {
+        assert_refused(&in_steer(&format!("die(); x = f32({name});")), "unknown name");
+    }
+    let in_see =
+        try_rule("a = 'number'", "fn end() { die(); } SEE { end(); return Sums(1.0); } STEER { return Vector(); }");
+    assert_mentions(&in_see.unwrap_err().to_string(), &["`die`", "`see`"]);
+}

@@ -95,7 +95,7 @@ fn they_stay_with_their_boids_and_are_measured() {
             assert!((f64::from(found.mean) - mean(values)).abs() <= 1e-6 * mean(values).abs(), "{found:?}");
         }
     }
-    simulation.inspect(Some(state.boids[9].id));
+    simulation.inspect(Some(state.boids[9].id as u32));
     simulation.run(1).unwrap();
     let shown = simulation.read_status().wait().unwrap().inspection.unwrap().attributes;
     assert!(shown.into_iter().eq(state.attributes.iter().map(|(name, values)| (name.clone(), values[9]))));

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use murmuration::{Scenario, Simulation, State, glam::Vec3, state::Event};
+use murmuration::{Scenario, State, glam::Vec3, state::Event};
 
-use crate::support::{changed, flat_state, run_from, scenario, state_of};
+use crate::support::{changed, flat_state, run_from, scenario, state_of, with_events};
 
 fn meadow(worms: &str) -> Scenario {
     scenario(&format!(
@@ -12,17 +12,9 @@ fn meadow(worms: &str) -> Scenario {
     ))
 }
 
-fn with_events(scenario: &Scenario, state: &State, steps: u64) -> (Simulation, Vec<Event>) {
-    let mut simulation = run_from(scenario, state, 0);
-    simulation.record_events();
-    simulation.run(steps).unwrap();
-    let events = simulation.take_events().unwrap();
-    (simulation, events)
-}
-
 fn meals(events: &[Event]) -> Vec<[u64; 3]> {
     let meal = |event: &Event| match *event {
-        Event::WormEaten { t, worm_id, boid_id } => Some([t, worm_id, boid_id.into()]),
+        Event::WormEaten { t, worm_id, boid_id } => Some([t, worm_id, boid_id]),
         _ => None,
     };
     events.iter().filter_map(meal).collect()
@@ -96,7 +88,7 @@ fn among_10_000_hunters_each_prey_is_caught_once_and_starts_anywhere() {
         "world.size = [100, 100]\nspecies.boid.count = 4000\nspecies.hawk = { count = 10000, catch = { prey = ['boid'], radius = 3 } }",
     );
     let (simulation, events) = with_events(&hunt, &State::start(&hunt), 1);
-    let caught: HashSet<u32> = events
+    let caught: HashSet<u64> = events
         .iter()
         .filter_map(|event| if let Event::BoidCaught { t: 1, boid_id, .. } = event { Some(*boid_id) } else { None })
         .collect();

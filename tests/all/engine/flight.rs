@@ -148,7 +148,7 @@ fn a_dodge_runs_down_a_line_of_birds_as_far_as_its_reach() {
         flee = { from = ['hawk'], radius = 2, weight = 0 }
         flight = { speed = 10, reaction = 0.1, dodge = { radius = 2, time = 0.5, recovery = 9, angle = 50, reach = 6 } }",
     );
-    let boid = |id: u32, species, z| Boid::new(id, species, Vec3::new(0.0, 100.0, z), 10.0 * Vec3::X);
+    let boid = |id: u64, species, z| Boid::new(id, species, Vec3::new(0.0, 100.0, z), 10.0 * Vec3::X);
     let birds = (1..=10).map(|id| boid(id, 1, 3.0 * id as f32));
     let mut simulation = run_from(&line, &State::from_boids([boid(0, 0, 2.0)].into_iter().chain(birds).collect()), 0);
     let mut rolled = [None; 10];

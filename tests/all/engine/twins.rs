@@ -64,10 +64,11 @@ const FIELDS: Pair = Pair {
         (*next).tally = abs(me.position.y);
         return (sums.mix - me.velocity) * 0.01 / dt;",
     twin: |context, boid, neighbours, next| {
-        next[0] = neighbours.iter().map(|(other, _)| f64::from(other.id)).sum();
+        next[0] = neighbours.iter().map(|(other, _)| other.id as f64).sum();
         next[1] = boid.position.y.abs().into();
         let terms = neighbours.iter().map(|(other, offset)| {
-            let weight = other.id % 5 + 2 * other.species as u32 + boid.species as u32 + boid.id % 3 + boid.fed;
+            let weight =
+                (other.id % 5 + boid.id % 3) as u32 + 2 * other.species as u32 + boid.species as u32 + boid.fed;
             f64::from(weight) / neighbours.len() as f64 * other.velocity.as_dvec3() * offset.length()
                 / context.parameter("reach")
         });
@@ -124,7 +125,7 @@ impl Pair {
         let (mut compared, mut left_out) = (0, 0);
         for (mut scenario, mut state) in rolls(seed, 10, random_case) {
             (scenario.worms, state.step) = (None, 3);
-            state.boids.iter_mut().for_each(|boid| boid.fed = boid.id % 4);
+            state.boids.iter_mut().for_each(|boid| boid.fed = boid.id as u32 % 4);
             let scenario = self.added_to(&scenario);
             let mut simulation = run_from(&scenario, &state, 0);
             let before = state_of(&simulation);

@@ -181,7 +181,7 @@ fn damage_is_named() {
         (FORMAT_1[..FORMAT_1.len() - 1].to_vec(), "ends early"),
         ([FORMAT_1, b"\n"].concat(), "past its end"),
         (with(2000, b"!!"), "checksum"),
-        (with(8, &[4]), "format 4"),
+        (with(8, &[5]), "format 5"),
         (with(16, &[0xff; 4]), "beyond any run"),
         (with(20, &[0xff, 0xff, 0xff, 0x0f]), "ends early"),
         (Vec::new(), "not a checkpoint"),

@@ -6,6 +6,7 @@ mod embedding;
 #[cfg(target_os = "linux")]
 mod faults;
 mod flocks;
+mod living;
 mod metrics;
 mod overwriting;
 mod recording;

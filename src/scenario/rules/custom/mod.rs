@@ -1,5 +1,6 @@
-//! A rule that the scenario brings as WGSL.
+//! A rule that the scenario brings as WGSL. `growth` is the like for a field.
 
+mod growth;
 mod scope;
 
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use indexmap::IndexMap;
 
 use crate::{
     scenario::{
-        Scenario, ScenarioError, apply, choice,
+        Key, Scenario, ScenarioError, apply, choice,
         code::{self, CheckedCode, CodeFault},
         rule::{Force, Hook, Rule, Setup, StoredColumn, Subject},
         table,
@@ -53,16 +54,24 @@ fn setup(scenario: &Scenario, species: Subject<'_>) -> Option<Setup> {
         .flag(Flag::HAS_OWN_RULE, true)
         .flag(Flag::SEES, code.see.is_some())
         .flag(Flag::COUNTS_FIRST, code.see.as_ref().is_some_and(|see| see.uses("Me", "neighbours")))
-        .flag(Flag::READS_FED, code.uses("Me", "fed"));
+        .flag(Flag::READS_FED, code.uses("Me", "fed"))
+        .flag(Flag::READS_AGE, code.uses("Me", "age"))
+        .flag(Flag::READS_MEALS, code.uses("Me", "meals"))
+        .flag(Flag::READS_TAKEN, code.uses("Me", "taken"))
+        .flag(Flag::DIES, code.main.calls("die"))
+        .flag(Flag::BREEDS, code.main.calls("breed"));
+    let [deposits, takes] = ["deposit", "take"].map(|deed| scenario.fields_for(species.index, deed));
+    if deposits | takes != 0 {
+        setup = setup.flag(Flag::CHANGES_FIELDS, true).variant("OWN_DEPOSITS", deposits).variant("OWN_TAKES", takes);
+    }
+    setup.uses_store = deposits | takes != 0 || code.uses("Me", "taken");
     let attributes = (0..scenario.attribute_names().len()).map(StoredColumn::Attribute);
     setup = attributes
         .chain(code.uses("Me", "fed").then_some(StoredColumn::BuiltIn("fed")))
-        .fold(setup, Setup::with_snapshot);
-    for (name, &number) in scenario.parameters.iter().filter(|(name, _)| code.uses("Parameters", name)) {
-        setup = setup.number(scope::uniform_name(name), number);
-    }
-    setup.modules = scope::modules(scenario, species.index, &code);
-    setup.operations = [code.see.as_ref().map_or(0, |see| see.cost.run), code.steer.cost.run];
+        .chain(code.uses("Me", "meals").then_some(StoredColumn::Meals))
+        .fold(scope::with_parameters(setup, scenario, &code), Setup::with_snapshot);
+    setup.modules = scope::rule_modules(scenario, species.index, &code);
+    setup.operations = [code.see.as_ref().map_or(0, |see| see.cost.run), code.main.cost.run];
     Some(setup)
 }
 
@@ -72,18 +81,36 @@ impl Scenario {
         self.species[index].custom.as_ref().and_then(|_| self.checked_code(index).ok())
     }
 
+    /// Whether the rule of species `index` calls the given function of this name.
+    pub(crate) fn calls(&self, index: usize, function: &str) -> bool {
+        // Every shader asks, and most rules don't have the word.
+        self.rule_text(index).contains(function) && self.code_of(index).is_some_and(|code| code.main.calls(function))
+    }
+
+    /// The fields that it may call that with, a bit each.
+    pub(crate) fn fields_for(&self, index: usize, function: &str) -> u32 {
+        let Some(code) = (!self.fields.is_empty()).then(|| self.code_of(index)).flatten() else { return 0 };
+        let fields = self.fields.keys().enumerate().filter(|(_, name)| code.main.calls_with(function, name));
+        fields.map(|(place, _)| 1 << place).sum()
+    }
+
     /// An error quotes the line that it is about.
     pub(in crate::scenario) fn checked_code(&self, index: usize) -> Result<Arc<CheckedCode>, ScenarioError> {
-        let text = self.species[index].custom.as_ref().and_then(|rule| rule.wgsl.as_deref()).unwrap_or_default();
-        code::check(text, &scope::alone(self, index)).map_err(|CodeFault { offset, problem }| {
-            let key = self.species_key(index).child("custom").child("wgsl");
-            let Some(offset) = offset else { return ScenarioError::new(key, problem) };
-            let before = text.trim_end().bytes().take(offset).filter(|&byte| byte == b'\n').count();
-            let quoted = text.lines().nth(before).unwrap_or_default().trim().replace(char::is_control, " ");
-            ScenarioError {
-                code_line: Some(before + 1),
-                ..ScenarioError::new(key, format!("{problem} (in `{quoted:.100}`)"))
-            }
-        })
+        let (text, key) = (self.rule_text(index), || self.species_key(index).child("custom").child("wgsl"));
+        let check = |has_extras| code::check(text, &scope::of_rule(self, index, has_extras));
+        // A rule may build a `Me` from the seven members that every rule has.
+        check(true).or_else(|fault| check(false).map_err(|_| located(fault, text, key())))
     }
+
+    fn rule_text(&self, index: usize) -> &str {
+        self.species[index].custom.as_ref().and_then(|rule| rule.wgsl.as_deref()).unwrap_or_default()
+    }
+}
+
+/// With the line of `text` that it is about.
+fn located(CodeFault { offset, problem }: CodeFault, text: &str, key: Key) -> ScenarioError {
+    let Some(offset) = offset else { return ScenarioError::new(key, problem) };
+    let before = text.trim_end().bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    let quoted = text.lines().nth(before).unwrap_or_default().trim().replace(char::is_control, " ");
+    ScenarioError { code_line: Some(before + 1), ..ScenarioError::new(key, format!("{problem} (in `{quoted:.100}`)")) }
 }

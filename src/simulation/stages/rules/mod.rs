@@ -48,13 +48,19 @@ impl Stage for Rules {
         Self
     }
 
-    fn passes(Planning { world, scenario, build }: Planning<'_>) -> Vec<Pass> {
-        let rules: Vec<_> = (0..scenario.species.len()).map(|index| scenario.rules(index)).collect();
-        let planes = &Planes::for_rules(scenario, &rules);
-        let present = rules.into_iter().enumerate().filter(|&(index, _)| scenario.species[index].count > 0);
-        let all: Vec<_> =
-            present.map(|(index, rules)| SpeciesPasses { scenario, world, build, planes, index, rules }).collect();
-        let mut passes = Vec::from_iter(planes.has_snapshots().then(|| snapshot(world, planes)));
+    fn passes(Planning { world, scenario, planes, build }: Planning<'_>) -> Vec<Pass> {
+        let present = (0..scenario.species.len()).filter(|&index| !world.slots(index).is_empty());
+        let all: Vec<_> = present
+            .map(|index| SpeciesPasses { scenario, world, build, planes, index, rules: scenario.rules(index) })
+            .collect();
+        let mut passes = if planes.has_snapshots() { snapshot(world, planes) } else { Vec::new() };
+        for species in &all {
+            for (rule, setup) in &species.rules {
+                if let &[Hook::FirstSearch(name)] = rule.hooks {
+                    passes.extend(species.search(name, rule, setup));
+                }
+            }
+        }
         for species in &all {
             passes.extend(species.push());
             passes.extend(species.flock());
@@ -70,20 +76,27 @@ impl Stage for Rules {
         }
         // Every catch comes before these, since a hunter that is itself caught ends the step unfed.
         passes.extend(all.iter().filter(|species| !species.moves_as_it_flocks()).flat_map(SpeciesPasses::advance));
-        passes.extend(all.iter().map(SpeciesPasses::report));
         passes
     }
 
-    /// One for each boid that is hunted.
+    /// One for each boid of a fixed population that is hunted.
     fn most_events(&self, scenario: &Scenario, _: u64) -> u64 {
         let hunted = scenario.species.values().enumerate().filter(|&(index, _)| scenario.is_hunted(index));
         hunted.map(|(_, species)| u64::from(species.count)).sum()
     }
 }
 
-fn snapshot(world: WorldLayout<'_>, planes: &Planes) -> Pass {
-    let ((none, constants), slots) = (Parameters::new([], planes.constants(space(world.scenario))), world.all_slots());
-    Pass::new(Shader::compute("step/snapshot", "snapshot", constants), slots.len() as u32, Part::of(slots), &none)
+fn snapshot(world: WorldLayout<'_>, planes: &Planes) -> Vec<Pass> {
+    let (none, constants) = Parameters::new([], planes.constants(space(world.scenario)));
+    world.passes_over_all(&Shader::compute("step/snapshot", "snapshot", constants), &none)
+}
+
+/// How far a species sees, and how many nearest it follows.
+pub(super) fn sight(scenario: &Scenario, index: usize) -> (f64, u32) {
+    scenario.species[index]
+        .vision
+        .as_ref()
+        .map_or((0.0, 0), |vision| (vision.radius.unwrap_or(UNLIMITED), vision.nearest))
 }
 
 struct SpeciesPasses<'a> {
@@ -102,9 +115,13 @@ impl SpeciesPasses<'_> {
     fn moves_as_it_flocks(&self) -> bool {
         let mut hooks = self.rules.iter().flat_map(|(rule, _)| rule.hooks);
         self.scenario.obstacles.is_empty()
+            && !self.planes.has_lives
             && self.rules.iter().all(|(_, setup)| !setup.uses_store)
             && hooks.all(|hook| {
-                matches!(hook, Hook::Push | Hook::Neighbours | Hook::Force | Hook::Velocity | Hook::Heading)
+                matches!(
+                    hook,
+                    Hook::FirstSearch(_) | Hook::Push | Hook::Neighbours | Hook::Force | Hook::Velocity | Hook::Heading
+                )
             })
     }
 
@@ -112,8 +129,8 @@ impl SpeciesPasses<'_> {
     fn push(&self) -> impl Iterator<Item = Pass> {
         self.rules.iter().filter(|(rule, _)| rule.hooks.contains(&Hook::Push)).map(|(rule, setup)| {
             let (parameters, constants) = Parameters::new([setup], with_force(space(self.scenario), rule));
-            let (shader, boids) = (Shader::compute(module_of(rule), "pointer", constants), self.slots().len() as u32);
-            Pass::new(shader, boids, Part::of(self.slots()), &parameters).only_if(|step| step.pointer_radius != 0.0)
+            let shader = Shader::compute(module_of(rule), "pointer", constants);
+            self.pass(shader, &parameters).only_if(|step| step.pointer_radius != 0.0)
         })
     }
 
@@ -186,7 +203,7 @@ impl SpeciesPasses<'_> {
         constants: &Constants,
         operations: [u64; 2],
     ) -> Vec<Pass> {
-        let (level, boids) = (self.index as u32, self.slots().len() as u32);
+        let boids = self.slots().len() as u32;
         let [grid_cost, tree_cost] = work::nearest(self.scenario, self.nearest(), self.counts(sought), operations);
         let in_grid = Shader::compute("step/flock_nearest", "flock", constants.clone());
         let (none, listing) = Parameters::new([], self.world.constants(space(self.scenario)));
@@ -194,9 +211,11 @@ impl SpeciesPasses<'_> {
         let in_trees =
             Shader::compute("step/flock_nearest", "flock_deferred", constants.clone()).flagged(Flag::BREAKS_TIES);
         vec![
-            Pass::new(in_grid, boids, Part::of(self.slots()), parameters).costing(boids, grid_cost),
-            Pass::new(listing, boids, Part { level, ..Part::of(self.slots()) }, &none),
-            Pass::new(in_trees, boids, Part::of(0..boids), parameters).costing(boids, tree_cost),
+            self.pass(in_grid, parameters).costing(boids, grid_cost),
+            self.pass(listing, &none),
+            Pass::new(in_trees, boids, Part::of(0..boids), parameters)
+                .following(self.index, 1, 0)
+                .costing(boids, tree_cost),
         ]
     }
 
@@ -222,15 +241,16 @@ impl SpeciesPasses<'_> {
             Kernels::Cpu => ("step/within_pairs", 2),
         };
         let all: u64 = self.counts(mask_of(sought)).sum();
-        let most = most_candidates(operations[0]).filter(|&most| all > most.into());
+        // Where the number can change, so can the room, and the code mustn't.
+        let most = most_candidates(operations[0]).filter(|&most| all > most.into() || self.planes.has_lives);
         let has_budget = self.build.budgeted(self.scenario).neighbour_budget.is_some_and(|budget| budget > 0);
         let sampling = |constants: Constants| {
             constants.number("MOST_CANDIDATES", most.unwrap_or(NONE)).flag(Flag::SAMPLES, has_budget || most.is_some())
         };
-        let (part, boids) = (Part::of(self.slots()), self.slots().len() as u32);
+        let (part, boids) = (Part { level: self.index as u32, ..Part::of(self.slots()) }, self.slots().len() as u32);
         let cost = work::within(self.scenario, all, operations);
         let shader = Shader::compute(module, "search", sampling(constants).supplying("visitor", visitor)).named(name);
-        let search = Pass::new(shader, boids.div_ceil(boids_per_thread), part, parameters).costing(boids, cost);
+        let search = self.pass(shader, parameters).following(self.index, boids_per_thread, 0).costing(boids, cost);
         if cfg!(target_arch = "wasm32") {
             return vec![search];
         }
@@ -265,19 +285,12 @@ impl SpeciesPasses<'_> {
         let is_steered = !self.with_hooks(&[Hook::Acceleration]).0.is_empty();
         let steer = is_steered.then(|| Shader::compute("step/steer", "steer", constants.clone()));
         let advance = Shader::compute("step/advance", "advance", constants.flag(Flag::IS_STEERED, is_steered));
-        let pass = |shader| Pass::new(shader, boids, Part::of(self.slots()), &parameters).costing(boids, cost);
+        let pass = |shader| self.pass(shader, &parameters).costing(boids, cost);
         steer.into_iter().chain([advance]).map(pass).collect()
     }
 
-    fn report(&self) -> Pass {
-        let setup = Setup::default().number("vision_radius", self.vision_radius()).whole("nearest", self.nearest());
-        let ((parameters, constants), boids) =
-            (Parameters::new([&setup], space(self.scenario)), self.slots().len() as u32);
-        let (shader, part) = (
-            Shader::compute("step/report", "report", constants),
-            Part { level: self.index as u32, ..Part::of(self.slots()) },
-        );
-        Pass::new(shader, boids, part, &parameters).only_if(|step| step.inspected != NONE)
+    fn pass(&self, shader: Shader, parameters: &Parameters) -> Pass {
+        self.world.pass_over(self.index, shader, parameters)
     }
 
     /// Adds what `shaders/step/motion.wesl` needs.
@@ -310,11 +323,11 @@ impl SpeciesPasses<'_> {
     }
 
     fn vision_radius(&self) -> f64 {
-        self.scenario.species[self.index].vision.as_ref().map_or(0.0, |vision| vision.radius.unwrap_or(UNLIMITED))
+        sight(self.scenario, self.index).0
     }
 
     fn nearest(&self) -> u32 {
-        self.scenario.species[self.index].vision.as_ref().map_or(0, |vision| vision.nearest)
+        sight(self.scenario, self.index).1
     }
 
     fn slots(&self) -> Range<u32> {
@@ -322,7 +335,7 @@ impl SpeciesPasses<'_> {
     }
 
     fn counts(&self, species: u32) -> impl Iterator<Item = u64> {
-        members(species).map(|index| self.scenario.species[index].count.into())
+        members(species).map(|index| self.world.grids[index].count.into())
     }
 }
 

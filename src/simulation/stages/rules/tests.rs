@@ -16,7 +16,8 @@ fn every_pass_of_a_species_that_uses_the_store_has_room_for_it() {
             format!("obstacles=[{{ shape = 'ball', centre = {:?}, radius = 1 }}]", vec![0; scenario.dimensions()]);
         scenario = scenario.with(&[ball.parse().unwrap()]).unwrap();
         let passes = Plan::outline(&scenario, Build::lone(Kernels::Gpu)).passes;
-        let of_rules: Vec<_> = passes.iter().skip_while(|pass| pass.shader.name() != "flock").collect();
+        let of_rules = passes.iter().skip_while(|pass| pass.shader.name() != "flock");
+        let of_rules: Vec<_> = of_rules.take_while(|pass| pass.shader.name() != "judge").collect();
         assert!(of_rules.len() >= 3);
         for pass in of_rules {
             let buffers = pass.shader.bundle().unwrap().resources;

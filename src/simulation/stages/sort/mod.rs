@@ -8,8 +8,9 @@ use std::mem::offset_of;
 use super::stage::{Change, Planning, Stage, Starting};
 use crate::{
     gpu::{Bindings, Gpu, GpuError, Scan, Uniforms},
+    scenario::MAX_SPECIES,
     simulation::{
-        passes::{Capacity, Grid, Layout, Pass},
+        passes::{Capacity, Grid, Layout, Pass, RUNGS, Room},
         population::MOST_BYTES_PER_SLOT,
     },
 };
@@ -62,6 +63,10 @@ impl Stage for Sort {
         self.grids.set(gpu, &padded_grids(layout));
         Ok(())
     }
+
+    fn resize(&mut self, gpu: &Gpu, layout: &Layout, _: &Room) {
+        *self = Self::with_layout(gpu, layout);
+    }
 }
 
 impl Sort {
@@ -78,8 +83,10 @@ impl Sort {
     }
 
     /// Where a segment's cell size is. In an open world the GPU rescales the cells, so the CPU can't know it.
-    pub fn cell_size(&self, segment: usize) -> (&wgpu::Buffer, u64) {
-        (&self.grids.buffer, (segment * size_of::<Grid>() + offset_of!(Grid, cell_size)) as u64)
+    /// A population that can change has that of a `rung`.
+    pub fn cell_size(&self, segment: usize, rung: Option<usize>) -> (&wgpu::Buffer, u64) {
+        let place = rung.map_or(segment, |rung| MAX_SPECIES + segment * RUNGS + rung);
+        (&self.grids.buffer, (place * size_of::<Grid>() + offset_of!(Grid, cell_size)) as u64)
     }
 }
 
@@ -89,6 +96,7 @@ fn scan(gpu: &Gpu, capacity: Capacity) -> Scan {
 
 fn padded_grids(layout: &Layout) -> Vec<Grid> {
     let mut grids = layout.grids.clone();
-    grids.resize(layout.room, Grid::default());
+    grids.resize(layout.most_grids, Grid::default());
+    grids[MAX_SPECIES..][..layout.ladders.len()].copy_from_slice(&layout.ladders);
     grids
 }

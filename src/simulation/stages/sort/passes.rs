@@ -40,7 +40,7 @@ impl WorldLayout<'_> {
     }
 
     fn without_parameters(&self) -> (Parameters, Constants) {
-        Parameters::new([], self.constants(boid_constants(self.scenario.dimensions())))
+        Parameters::new([], self.constants(boid_constants(self.scenario)))
     }
 
     fn fit_cells(&self) -> Vec<Pass> {
@@ -52,7 +52,8 @@ impl WorldLayout<'_> {
         // A search by radius would have too many rows of smaller cells to walk.
         let may_shrink = slots.len() > SMALL_FLOCK as usize
             && fitted.iter().flat_map(|(_, searches)| searches).all(|search| search.for_nearest);
-        if fitted.is_empty() || !(may_shrink || may_grow) {
+        // A population that can change has its ladder instead.
+        if fitted.is_empty() || !(may_shrink || may_grow) || self.scenario.has_turnover() {
             return Vec::new();
         }
         let across =
@@ -64,7 +65,7 @@ impl WorldLayout<'_> {
             .number("most_halvings", if may_shrink { axes * halvings } else { 0.0 })
             .rows("planned_cells_per_unit", self.grids.iter().map(|grid| grid.cells_per_unit.extend(0.0)).collect());
         let (parameters, constants) = Parameters::new([&setup], self.constants(space(self.scenario)));
-        let part = Part { stride: self.id_limit / PROBES + 1, ..Part::of(slots.clone()) };
+        let part = Part { stride: self.rows / PROBES + 1, ..Part::of(slots.clone()) };
         let pass = |(name, threads)| {
             Pass::new(Shader::compute("grid/fit", name, constants.clone()), threads, part, &parameters)
         };
@@ -79,26 +80,35 @@ impl WorldLayout<'_> {
         let fullest = self.grids.iter().map(|grid| grid.count).max().unwrap_or(0);
         let rounds = if fullest > run { 1 + ((fullest - 1) / run).ilog2() / way_bits } else { 0 };
         let constants = constants.clone().number("RUN", run).number("WAY_BITS", way_bits);
-        let pass = |module, name, threads, part| {
-            Pass::new(Shader::compute(module, name, constants.clone()), threads, part, none)
+        let over_all = |module, name, (parameters, constants): (&Parameters, &Constants)| {
+            self.passes_over_all(&Shader::compute(module, name, constants.clone()), parameters)
         };
         let ranking = |pass: Pass, from, most| Pass {
-            work: Work { crowding: Crowding::Sort { from, most }, ..Work::plain(boids) },
+            work: Work { crowding: Crowding::Sort { from, most }, ..pass.work },
             ..pass
         };
         let keys_after = |rounds| work::ranking(fullest, run, way_bits, rounds);
 
-        let stride = boids.div_ceil(BOIDS_PER_MERGING_THREAD).max(MERGING_THREADS).min(boids);
+        // `count` also resets the step's counters, so it runs even with no boids.
+        let at_least_one = |pass: Pass| match pass.following {
+            Some(following) => pass.following(following.species as usize, 1, 1),
+            None => Pass { extent: Extent::Threads(boids.max(1)), ..pass },
+        };
+        let mut passes =
+            Vec::from_iter(over_all("grid/count", "count", (none, &constants)).into_iter().map(at_least_one));
         let scan =
             |(shader, threads)| Pass { extent: Extent::AllWorlds(threads), ..Pass::new(shader, threads, all, none) };
-        let merge =
-            |level| ranking(pass("grid/merge", "merge", stride, Part { level, stride, ..all }), run, keys_after(level));
-        // `count` also resets the step's counters, so it runs even with no boids.
-        let mut passes = vec![pass("grid/count", "count", boids.max(1), all)];
         passes.extend(Scan::passes(self.cells).map(scan));
-        passes.push(pass("grid/place", "place", boids, all));
-        passes.extend((0..rounds).map(merge));
-        passes.push(ranking(pass("grid/gather", "gather", boids, all), 1, keys_after(0).max(keys_after(rounds))));
+        passes.extend(over_all("grid/place", "place", (none, &constants)));
+        for round in 0..rounds {
+            let (parameters, constants) =
+                Parameters::new([&Setup::default().whole("rounds", round)], constants.clone());
+            let merges = over_all("grid/merge", "merge", (&parameters, &constants)).into_iter();
+            let threads = |boids: u32| boids.div_ceil(BOIDS_PER_MERGING_THREAD).max(MERGING_THREADS).min(boids);
+            passes.extend(merges.map(|pass| ranking(pass.striding(threads), run, keys_after(round))));
+        }
+        let gathers = over_all("grid/gather", "gather", (none, &constants)).into_iter();
+        passes.extend(gathers.map(|pass| ranking(pass, 1, keys_after(0).max(keys_after(rounds)))));
         passes
     }
 

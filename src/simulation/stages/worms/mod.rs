@@ -59,8 +59,8 @@ impl Stage for WormRing {
     }
 
     fn passes(planning: Planning<'_>) -> Vec<Pass> {
-        let (none, constants) = Parameters::new([], space(planning.scenario));
-        let constants = constants.flag(Flag::WRITES_STORE, true).flag(Flag::WRITES_OTHERS, true);
+        let (none, constants) = Parameters::new([], planning.planes.constants(space(planning.scenario)));
+        let constants = constants.flag(Flag::WRITES_OTHERS, true);
         let shader = Shader::compute("step/settle", "settle_worms", constants);
         // A thread for each worm, including those that hide in this step.
         let extent = Extent::OfStep(|step| step.worm_end.wrapping_sub(step.first_hiding).div_ceil(WORKGROUP_SIZE));

@@ -115,6 +115,15 @@ impl WebViewer {
         .await
     }
 
+    /// Resolves once the flock has taken all its steps. Where boids breed, some may have had to wait for room.
+    pub async fn caught_up(shared: &SharedViewer) -> Result<(), Error> {
+        std::future::poll_fn(|waker| match Self::act(shared, |viewer| viewer.studio.catch_up(waker)) {
+            Ok(false) => Poll::Pending,
+            outcome => Poll::Ready(outcome.map(drop)),
+        })
+        .await
+    }
+
     /// As [`WebViewer::settled`], for a caller who has asked for no change. One that fails is the user's, who is told.
     pub async fn idle(shared: &SharedViewer) {
         if let Err(error) = Self::settled(shared).await {

@@ -5,8 +5,12 @@
 //! contents, both after a `u32` length. Last are the columns' words for each boid, a `WormRecord` for each worm, and a
 //! CRC-32 of it all.
 //!
+//! Format 4 has the `appendix` before the CRC-32. A run that has nothing to put there is written in format 3.
+//!
 //! Earlier formats are only read. Format 2 has no files and no count of them. Format 1 has no text for the columns
 //! either: they are `FORMAT_1_COLUMNS`, and any laps come after the worms.
+
+mod appendix;
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 
@@ -26,7 +30,8 @@ const _: () = assert!(cfg!(target_endian = "little"), "records are written as th
 
 /// As in PNG's signature, the first byte rules out text, and the newline detects line-ending conversion.
 pub(super) const MAGIC: [u8; 8] = *b"\x89MURMUR\n";
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
+const WITHOUT_APPENDIX: u32 = 3;
 const FORMAT_1_COLUMNS: &str = "id:u32 species:u32 position:f32x3 velocity:f32x3 neighbours:u32 fed:u32 target:u32";
 /// How often a boid has gone round a wrapping world. Only `--unwrap` keeps it, and no step depends on it.
 const LAPS: &str = "laps:i32x3";
@@ -110,10 +115,11 @@ impl Checkpoint {
         let declarations =
             COLUMNS.iter().map(declaration).chain(of_attributes).chain((!laps.is_empty()).then(|| LAPS.to_owned()));
         let declarations = declarations.collect::<Vec<_>>().join(" ");
-        let files = self.scenario.files.sources();
+        let (files, appendix) =
+            (self.scenario.files.sources(), appendix::of(&self.scenario, state).map_err(io::Error::other)?);
         let header = Preamble {
             magic: MAGIC,
-            version: VERSION,
+            version: if appendix.is_empty() { WITHOUT_APPENDIX } else { VERSION },
             scenario_bytes: text.len() as u32,
             boids: state.boids.len() as u32,
             worms: state.worms.len() as u32,
@@ -147,6 +153,13 @@ impl Checkpoint {
         for &Worm { id, position, popped_up } in &state.worms {
             put(bytemuck::bytes_of(&WormRecord { id, popped_up, position: position.into() }))?;
         }
+        if !appendix.is_empty() {
+            put(&(appendix.len() as u32).to_le_bytes())?;
+            for part in appendix.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]) {
+                put(&(part.len() as u64).to_le_bytes())?;
+                put(part)?;
+            }
+        }
         output.write_all(&checksum.finalize().to_le_bytes())?;
         output.flush()
     }
@@ -177,7 +190,13 @@ impl<R: Read> CheckpointReader<R> {
             unplanned_worms: header.unplanned_worms,
             worms_eaten: header.worms_eaten,
             catches: header.catches,
+            ..State::default()
         };
+        for _ in 0..if header.version > WITHOUT_APPENDIX { self.record::<u32>()? } else { 0 } {
+            let mut part = || self.record::<u64>().and_then(|length| self.bytes(length));
+            let (name, bytes) = (String::from_utf8_lossy(&part()?).into_owned(), part()?);
+            appendix::take_in(&mut state, &name, &bytes)?;
+        }
         if header.version == 1 {
             laps = self.records(header.column_bytes)?;
             // Format 1 stored the worm's index itself, or all ones for none. Format 2 stores the index plus 1.
@@ -194,7 +213,7 @@ impl<R: Read> CheckpointReader<R> {
         let mut carried = Folder::holding(files, "the checkpoint doesn't carry it");
         let scenario = Scenario::from_toml_in(&String::from_utf8_lossy(&text), "its scenario", &[], Some(&mut carried));
         let scenario = scenario.map_err(|error| error.to_string())?;
-        Ok(Checkpoint { scenario, state, laps, is_of_earlier_release: header.version < VERSION })
+        Ok(Checkpoint { scenario, state, laps, is_of_earlier_release: header.version < WITHOUT_APPENDIX })
     }
 
     fn header(&mut self) -> Result<Preamble, String> {

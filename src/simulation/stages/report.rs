@@ -1,0 +1,33 @@
+//! Completes the report on the inspected boid, while that is still in its slot.
+
+use super::stage::{Planning, Stage, Starting};
+use crate::{
+    gpu::Shader,
+    scenario::rule::Setup,
+    simulation::{
+        NONE,
+        passes::{Parameters, Pass},
+        space,
+    },
+};
+
+#[derive(Debug)]
+pub(in crate::simulation) struct Inspector;
+
+impl Stage for Inspector {
+    fn new(_: &Starting<'_>) -> Self {
+        Self
+    }
+
+    fn passes(Planning { world, scenario, planes, .. }: Planning<'_>) -> Vec<Pass> {
+        let constants = space(scenario).number("ATTRIBUTES", planes.attributes.len() as u32);
+        let report = |index: usize| {
+            let (radius, nearest) = super::rules::sight(scenario, index);
+            let setup = Setup::default().number("vision_radius", radius).whole("nearest", nearest);
+            let (parameters, constants) = Parameters::new([&setup], constants.clone());
+            let pass = world.pass_over(index, Shader::compute("step/report", "report", constants), &parameters);
+            pass.only_if(|step| step.inspected != NONE)
+        };
+        (0..scenario.species.len()).filter(|&index| !world.slots(index).is_empty()).map(report).collect()
+    }
+}
