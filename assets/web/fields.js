@@ -52,7 +52,7 @@ function inksOf({ colours, opacities }) {
   return inks;
 }
 
-/** @param {ImageData} image @param {Field} field @param {Uint8Array} levels @param {ReturnType<groundOf>} ground */
+/** @param {ImageData} image @param {Field} field @param {Uint8Array} levels @param {ReturnType<typeof groundOf>} ground */
 function drawField({ data, width, height }, field, levels, ground) {
   const [inks, [columns, rows]] = [inksOf(field), field.size];
   const pixels = new Int32Array(data.buffer);

@@ -167,16 +167,23 @@ fn busy(gpu: &Gpu) -> Result<()> {
 fn living(gpu: &Gpu) -> Result<()> {
     // A turn of several steps lets the host queue them, as it does in a run.
     const STEPS: u64 = 4;
-    println!("| Scenario | Its time, ms | sparse-2d, ms | Ratio |\n|---|---|---|---|");
+    println!("| Work | Its time, ms | The other's, ms | Ratio |\n|---|---|---|---|");
     for count in [200_000, MILLION] {
-        let diffusing = scenario("scent-2d", count)?.with(&["fields.scent.diffuse=0.5".parse()?])?;
-        let mut plain = simulation(gpu, "sparse-2d", count)?;
-        for (name, mut own) in [
-            ("turnover-2d", simulation(gpu, "turnover-2d", count)?),
-            ("scent-2d", simulation(gpu, "scent-2d", count)?),
-            ("scent-2d with diffusion", Simulation::new(gpu, &diffusing)?),
+        let [sparse, dense, turning, scented] =
+            ["sparse-2d", "dense-2d", "turnover-2d", "scent-2d"].map(|name| scenario(name, count));
+        let (sparse, dense, turning, scented) = (sparse?, dense?, turning?, scented?);
+        let mut dense_turning = dense.clone();
+        dense_turning.species[0].custom.clone_from(&turning.species[0].custom);
+        dense_turning.parameters.clone_from(&turning.parameters);
+        for (name, own, other) in [
+            ("turnover-2d over sparse-2d", &turning, &sparse),
+            ("turnover-2d over itself at a rate of 0", &turning, &turning.with(&["parameters.turnover=0".parse()?])?),
+            ("dense-2d with that rule over without", &dense_turning, &dense),
+            ("scent-2d over sparse-2d", &scented, &sparse),
+            ("Likewise with diffusion", &scented.with(&["fields.scent.diffuse=0.5".parse()?])?, &sparse),
         ] {
-            ratio_row(&format!("{name} at {count}"), race_of(STEPS, [&mut own, &mut plain])?);
+            let times = race_of(STEPS, [&mut Simulation::new(gpu, own)?, &mut Simulation::new(gpu, other)?])?;
+            ratio_row(&format!("{name}, {count}"), times);
         }
     }
     let mut turning = simulation(gpu, "turnover-2d", 50_000)?;

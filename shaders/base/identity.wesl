@@ -3,6 +3,7 @@
 //
 // LOOKS_UP_IDS: the store has them, and the pass needs them.
 
+import package::base::space::world;
 import package::base::store::word_of;
 import package::supplied::columns::FIRST_OF_LIFE;
 
@@ -11,8 +12,15 @@ const ID = FIRST_OF_LIFE;
 const BIRTH_TIME = FIRST_OF_LIFE + 2u;
 
 fn id_of(row: u32) -> vec2u {
-    @if(LOOKS_UP_IDS) return vec2u(word_of(ID, row), word_of(ID + 1u, row));
-    @if(!LOOKS_UP_IDS) return vec2u(row, 0u);
+    var id = vec2u(row, 0u);
+    @if(LOOKS_UP_IDS) {
+        id.x = word_of(ID, row);
+        // Each word is a read from afar, and most runs never need the second.
+        if world.headcounts.next_id.y > 0u {
+            id.y = word_of(ID + 1u, row);
+        }
+    }
+    return id;
 }
 
 // One word for the hashes. It is the id itself, until that needs two.

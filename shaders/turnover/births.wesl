@@ -20,7 +20,8 @@ import package::supplied::columns_mut::{old_positions, old_velocities, positions
 import package::supplied::parameters::parameters;
 import package::turnover::agenda::{Reckoning, plus};
 import package::turnover::crew::{crew_size, first_case, own_reckoning};
-import package::turnover::marks::{DYING, FREE_ROWS, PARENTS, member_of_rank, parent_at, take_row};
+import package::turnover::lists::member_of_rank;
+import package::turnover::marks::{DYING, FREE_ROWS, PARENTS, parent_at, take_row};
 
 // A position, a velocity, and the attributes in fours.
 const TEXELS_PER_ARRIVAL = 2u + (ATTRIBUTES + 3u) / 4u;

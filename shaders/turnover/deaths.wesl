@@ -5,7 +5,8 @@ import package::base::space::world;
 import package::base::types::{GHOST, NEIGHBOUR_BITS};
 import package::supplied::columns_mut::{old_positions, old_velocities, positions, rows, senses, velocities};
 import package::turnover::crew::{crew_size, first_case, own_reckoning};
-import package::turnover::marks::{DYING, is_member, member_of_rank, rank_of};
+import package::turnover::lists::member_of_rank;
+import package::turnover::marks::DYING;
 
 var<storage, read_write> ids: array<u32>;
 
@@ -32,6 +33,16 @@ fn leave_ghosts(thread: Thread) {
     }
 }
 
+// How many of the species die in slots before this one.
+fn deaths_before(slot: u32) -> u32 {
+    let own = own_reckoning();
+    var before = 0u;
+    for (var left = own.deaths; left > 0u; left /= 2u) {
+        before += select(0u, (left + 1u) / 2u, member_of_rank(DYING, own.first_dying + before + (left - 1u) / 2u) < slot);
+    }
+    return before;
+}
+
 // The survivors past the new end of the living move into the slots that no newborn has taken.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn close_ranks(thread: Thread) {
@@ -40,8 +51,9 @@ fn close_ranks(thread: Thread) {
     let end = own.first_slot + own.living - lost;
     for (var beyond = first_case(thread_index(thread), lost); beyond < lost; beyond += crew_size()) {
         let source = end + beyond;
-        if !is_member(DYING, source) {
-            let earlier_survivors = beyond - (rank_of(DYING, source) - rank_of(DYING, end));
+        let earlier_deaths = deaths_before(source);
+        if deaths_before(source + 1u) == earlier_deaths {
+            let earlier_survivors = beyond - (earlier_deaths - deaths_before(end));
             let slot = member_of_rank(DYING, own.first_dying + own.births + earlier_survivors);
             copy_boid(source, slot);
             senses[slot] = senses[source];

@@ -1,5 +1,5 @@
 // Three sets, each a bit for each slot or row: the dying, the parents, and the free rows. `judge` raises their `flags`.
-// Those are then copied to `marks` and counted, after which any thread can find a set's nth member.
+// Those are then copied to `marks` and counted, so that `list_members` can write each set out in order.
 
 import package::base::space::world;
 
@@ -43,27 +43,12 @@ fn bits_at(word: u32) -> u32 {
     return marks[arrayLength(&marks) - 1u - word];
 }
 
-fn is_member(group: u32, index: u32) -> bool {
-    return ((bits_at(group * words_per_set() + index / 32u) >> (index % 32u)) & 1u) == 1u;
+// How many members of a set come before one of its words.
+fn rank_of_word(group: u32, word: u32) -> u32 {
+    return marks[group * words_per_set() + word] - marks[group * words_per_set()];
 }
 
-// A member's rank counts those of the earlier sets too.
 fn rank_of(group: u32, index: u32) -> u32 {
-    let word = group * words_per_set() + index / 32u;
-    return marks[word] + countOneBits(bits_at(word) & ((1u << (index % 32u)) - 1u));
-}
-
-fn member_of_rank(group: u32, rank: u32) -> u32 {
-    let first = group * words_per_set();
-    var word = first;
-    for (var left = words_per_set(); left > 1u; left -= left / 2u) {
-        word += select(0u, left / 2u, marks[word + left / 2u] <= rank);
-    }
-    let bits = bits_at(word);
-    let within = rank - marks[word];
-    var bit = 0u;
-    for (var half = 16u; half > 0u; half /= 2u) {
-        bit += select(0u, half, countOneBits(bits & ((1u << (bit + half)) - 1u)) <= within);
-    }
-    return (word - first) * 32u + bit;
+    let earlier = bits_at(group * words_per_set() + index / 32u) & ((1u << (index % 32u)) - 1u);
+    return rank_of_word(group, index / 32u) + countOneBits(earlier);
 }

@@ -23,7 +23,8 @@ impl WorldTwin for Pasture {
             next[0] += f64::from(me.meals);
             deeds.deposits[SCENT] = me.random(0) - 0.25;
             return Deeds {
-                child: (me.random(1) < 0.2).then(|| (next.to_vec(), position - velocity, velocity)),
+                child: (me.random(1) < 0.2)
+                    .then(|| (next.to_vec(), position - velocity, velocity * (0.5 + me.random(2)))),
                 ..deeds
             };
         }

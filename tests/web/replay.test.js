@@ -216,3 +216,28 @@ test("a scenario's text stays text", async () => {
   await passes(page, 1);
   assert.deepEqual(errors, []);
 });
+
+test("a replay has only the living, over their field", async () => {
+  write(
+    "living.toml",
+    `world.size = [200, 100]
+look = { background = "#000000", outline = false }
+species.boid = { count = 0, arrivals = 1, lifespan = 3, look = { colour = "#ffffff", length = 8 } }
+[fields.heat]
+cells = [2, 1]
+look = { range = [0, 9], colours = ["#0000ff", "#ff0000"] }
+wgsl = "fn grow(value: f32, position: Vector) -> f32 { return select(0.0, time, position.x > 100.0); }"`,
+  );
+  await murmur("render living.toml --steps 200 --out living.html");
+  const { page, errors } = await openOffline("living.html");
+  await passes(page, 1);
+  await pauseAt(page, 20);
+  const middle = (await page.$eval("canvas", (canvas) => canvas.width)) / 2;
+  const [hot, cold] = [await pixelsOf(page, 0xff0000), await pixelsOf(page, 0x0000ff)];
+  assert(hot.length > 1000 && hot.every(([x]) => x > middle), "the heat is misplaced");
+  assert(cold.length > 1000 && cold.every(([x]) => x < middle), "the cold is misplaced");
+  assert((await pixelsOf(page, 0xffffff)).length > 50, "no boid is drawn");
+  assert.deepEqual(await page.locator("#legend li").allTextContents(), ["boid 3", "heat: 09"]);
+  assert.deepEqual(errors, []);
+  await page.close();
+});

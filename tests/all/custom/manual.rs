@@ -1,4 +1,4 @@
-//! The examples of docs/rules.md do what the page says.
+//! The examples of docs/rules.md and docs/living.md do what those pages say.
 
 use murmuration::{Scenario, glam::Vec3};
 
@@ -57,4 +57,19 @@ fn couzins_model_is_the_preset_and_has_four_states() {
         let found = (mean(&polarisation), mean(&milling));
         assert!((found.0 - expected.0).abs() < 0.07 && (found.1 - expected.1).abs() < 0.07, "{state}: {found:?}");
     }
+}
+
+#[test]
+fn the_page_on_a_living_world_builds_the_preset_wolves() {
+    let page = include_str!("../../../docs/living.md");
+    let blocks = |kind| Vec::from_iter(page.split(kind).skip(1).map(|rest| rest.split("```").next().unwrap()));
+    let [starving, grazing, wolves] = blocks("```toml\n")[..] else { panic!("the page has other blocks") };
+    let count_after = |text, steps| state_of(&run(&scenario(text), steps)).boids.len();
+    assert!(count_after(starving, 7) > 0 && count_after(starving, 8) == 0 && count_after(grazing, 200) > 200);
+
+    let (folder, whole) = (Folder::new(), format!("{grazing}\n{wolves}"));
+    let preset = Scenario::preset("wolves").unwrap().scaled_to(100);
+    assert_eq!(state_of(&run(&scenario(&whole), 40)).boids, state_of(&run(&preset, 40)).boids);
+    folder.write("mine.toml", whole);
+    assert!(!folder.messages(0, blocks("```sh\nmurmur ")[0]).contains("warning"));
 }

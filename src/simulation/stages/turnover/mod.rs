@@ -1,6 +1,6 @@
 //! Births and deaths, at the end of a step.
 //!
-//! `judge` marks the dying and the parents, a bit each. A prefix sum over those bits ranks them, and ranks the free rows
+//! `judge` marks the dying and the parents, a bit each. A prefix sum over those bits lists them, and lists the free rows
 //! of the store. The nth child then gets the nth id, the nth free row and the slot of the nth dead. So ids follow from
 //! the state alone, and only the few boids that must move do.
 
@@ -133,6 +133,7 @@ impl Stage for Turnover {
             world.pass_over(index, Shader::compute(module, name, constants), &none)
         };
         let plain = |(shader, threads)| Pass::new(shader, threads, Part::default(), &none);
+        let with_lists = |pass| Pass { aliases: &[["lists", "keys"]], ..pass };
 
         let mut passes = Vec::from_iter(species.clone().map(|index| over(index, "turnover/judge", "judge")));
         passes.push(plain((Shader::compute("turnover/count", "count_marks", constants.clone()), words)));
@@ -140,6 +141,7 @@ impl Stage for Turnover {
             Scan::passes(words).map(|(shader, threads)| Pass { aliases: SCAN_OF_MARKS, ..plain((shader, threads)) }),
         );
         passes.push(plain((Shader::compute("turnover/reckon", "reckon", constants.clone()), 1)));
+        passes.push(with_lists(plain((Shader::compute("turnover/lists", "list_members", constants.clone()), words))));
         for index in species {
             let arrivals = world.scenario.most_arrivals(index);
             let births = [("turnover/births", "enrol_births"), ("turnover/births", "place_births")];
@@ -148,9 +150,9 @@ impl Stage for Turnover {
                 .into_iter()
                 .chain(births)
                 .chain([("turnover/deaths", "close_ranks")]);
-            passes.extend(
-                all.map(|(module, name)| over(index, module, name).following(index, BOIDS_PER_THREAD, arrivals)),
-            );
+            passes.extend(all.map(|(module, name)| {
+                with_lists(over(index, module, name).following(index, BOIDS_PER_THREAD, arrivals))
+            }));
         }
         passes
     }
