@@ -2,12 +2,11 @@
 //
 // SIZES_VARY: some species' members differ in size.
 
-import package::base::identity::{hash_of_id, id_of};
 import package::base::shade::{BY_EFFORT, BY_FED, BY_HEADING, BY_SPECIES, Scales, shade_of};
 import package::base::space::world;
 import package::base::variation::own_factor;
 import package::base::vector::{Vector, widen};
-import package::draw::presence::{is_at_rest, is_ghost};
+import package::draw::presence::{is_at_rest, is_ghost, noted_size_factor};
 import package::draw::scene::{Style, scene};
 import package::supplied::columns::{positions, rows};
 
@@ -22,11 +21,16 @@ fn species_of(slot: u32) -> u32 {
     return species;
 }
 
+fn size_factor(slot: u32, id: u32) -> f32 {
+    return own_factor(id, scene.styles[species_of(slot)].size_draw, scene.styles[species_of(slot)].size_spread);
+}
+
 // Its species' style, at its own size.
 fn style_of(slot: u32) -> Style {
     var style = scene.styles[species_of(slot)];
     @if(SIZES_VARY) {
-        let factor = own_factor(hash_of_id(id_of(rows[slot])), style.size_draw, style.size_spread);
+        @if(TURNOVER) let factor = noted_size_factor(slot);
+        @if(!TURNOVER) let factor = size_factor(slot, rows[slot]);
         style.length *= factor;
         style.width *= factor;
     }

@@ -1,40 +1,38 @@
 // Which slots a picture shows, and how fully. With TURNOVER the newborn fade in, and the ghosts of the dead fade out.
+// appear.wesl has then left a word for each slot in a texture, since a draw has no storage binding to spare.
 
-import package::base::headcounts::is_living;
-import package::base::identity::{age_at, birth_time_of};
 import package::base::space::world;
-import package::base::types::{GHOST, NEIGHBOUR_BITS};
-import package::draw::scene::scene;
-import package::supplied::columns::{rows, senses};
+import package::base::texels::word_in;
+
+// The word's low half has these, and its high half the boid's factor on its size, which is under 2.
+const PRESENCE_BITS = 0xffu;
+const IS_GHOST = 0x100u;
+const IS_AT_REST = 0x200u;
+const SIZE_UNIT = 32767.0;
+
+var presences: texture_2d<u32>;
 
 fn is_ghost(slot: u32) -> bool {
-    @if(TURNOVER) return slot < world.count && senses[slot] >= GHOST;
+    @if(TURNOVER) return (word_in(presences, slot) & IS_GHOST) != 0u;
     @if(!TURNOVER) return false;
-}
-
-// The steps that have been taken since the one in which it died.
-fn steps_as_ghost(slot: u32) -> u32 {
-    return (scene.step - senses[slot]) & NEIGHBOUR_BITS;
 }
 
 // Whether it has stood still since before the last step.
 fn is_at_rest(slot: u32) -> bool {
-    @if(TURNOVER) return is_ghost(slot) && steps_as_ghost(slot) > 0u;
+    @if(TURNOVER) return (word_in(presences, slot) & IS_AT_REST) != 0u;
     @if(!TURNOVER) return false;
 }
 
-// From 0 to 1, for a slot that holds a boid or a ghost.
+// From 0 to 1.
 fn presence_of(slot: u32) -> f32 {
-    @if(TURNOVER) if is_ghost(slot) {
-        return saturate((scene.fade - f32(steps_as_ghost(slot)) - scene.blend) / max(scene.fade, 1e-9));
-    }
-    @if(TURNOVER) if birth_time_of(rows[slot]).x > 0.0 && scene.fade > 0.0 {
-        return saturate((age_at(scene.time, rows[slot]) / world.dt + scene.blend) / scene.fade);
-    }
-    return 1.0;
+    @if(TURNOVER) return f32(word_in(presences, slot) & PRESENCE_BITS) / f32(PRESENCE_BITS);
+    @if(!TURNOVER) return 1.0;
+}
+
+fn noted_size_factor(slot: u32) -> f32 {
+    return f32(word_in(presences, slot) >> 16u) / SIZE_UNIT;
 }
 
 fn is_drawn(slot: u32) -> bool {
-    @if(TURNOVER) return (is_living(slot) || is_ghost(slot)) && presence_of(slot) > 0.0;
-    @if(!TURNOVER) return is_living(slot);
+    return slot < world.count && presence_of(slot) > 0.0;
 }

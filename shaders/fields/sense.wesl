@@ -2,18 +2,16 @@
 // texture, since a search has no storage binding to spare.
 
 import package::base::space::wrapped;
+import package::base::texels::word_in;
 import package::base::types::{NONE, Lattice};
 import package::base::vector::{DIMENSIONS, Vector, narrow, widen};
 import package::fields::around::around;
 import package::fields::lattice::{cell_at, is_in_world, lattice_of};
 
-const WORDS_A_ROW = 8192u;
-
 var old_field_values: texture_2d<u32>;
 
 fn old_value(lattice: Lattice, cell: u32) -> f32 {
-    let place = lattice.first + cell;
-    return bitcast<f32>(textureLoad(old_field_values, vec2u(place % WORDS_A_ROW, place / WORDS_A_ROW), 0).x);
+    return bitcast<f32>(word_in(old_field_values, lattice.first + cell));
 }
 
 fn sense(field: u32, position: Vector) -> f32 {

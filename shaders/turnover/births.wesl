@@ -15,12 +15,13 @@ import package::base::texels::texel;
 import package::base::types::NONE;
 import package::base::vector::narrow;
 import package::step::litter::{litter_attribute, litter_motion};
+import package::step::obstacles::free_place;
 import package::supplied::columns::{FIRST_ATTRIBUTE, FIRST_OF_LIFE};
 import package::supplied::columns_mut::{old_positions, old_velocities, positions, rows, senses, velocities};
 import package::supplied::parameters::parameters;
 import package::turnover::agenda::{Reckoning, plus};
 import package::turnover::crew::{crew_size, first_case, own_reckoning};
-import package::turnover::lists::member_of_rank;
+import package::turnover::lists::{lists, member_of_rank, place_of_parent_row};
 import package::turnover::marks::{DYING, FREE_ROWS, PARENTS, parent_at, take_row};
 
 // A position, a velocity, and the attributes in fours.
@@ -110,16 +111,17 @@ fn enrol_births(thread: Thread) {
         let birth = birth_of_rank(own, rank);
         let row = member_of_rank(FREE_ROWS, own.first_free + rank);
         let id = plus(own.first_id, rank);
-        var parent = vec2u(NONE);
+        var parent = vec3u(NONE);
         if birth.parent != NONE {
             parent = parent_at(birth.parent);
         }
         take_row(row);
         fill_row(row, id, birth);
-        lineage[row] = vec4u(parent, plus(world.step.number, 1u));
+        lineage[row] = vec4u(parent.xy, plus(world.step.number, 1u));
+        lists[place_of_parent_row(birth.slot)] = parent.z;
         rows[birth.slot] = row;
         ids[birth.slot] = id.x;
-        log_event(BOID_BORN | (parameters.part.level << 8u), id, parent);
+        log_event(BOID_BORN | (parameters.part.level << 8u), id, parent.xy);
     }
 }
 
@@ -128,7 +130,10 @@ fn place_births(thread: Thread) {
     let own = own_reckoning();
     for (var rank = first_case(thread_index(thread), own.births); rank < own.births; rank += crew_size()) {
         let birth = birth_of_rank(own, rank);
-        let motion = apply_edges(motion_at_birth(birth));
+        var motion = apply_edges(motion_at_birth(birth));
+        @if(HAS_OBSTACLES) {
+            motion.position = free_place(motion.position, own.first_id.x + rank);
+        }
         positions[birth.slot] = motion.position;
         old_positions[birth.slot] = motion.position;
         velocities[birth.slot] = motion.velocity;

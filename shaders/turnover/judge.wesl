@@ -46,7 +46,7 @@ fn judge(thread: Thread) {
     clear_fate(slot);
     if (fate & (HAS_BRED | CAUGHT)) == HAS_BRED {
         raise_flag(PARENTS, slot);
-        set_parent(slot, id_of(row));
+        set_parent(slot, vec3u(id_of(row), row));
     }
     if (fate & DEATHS) != 0u {
         raise_flag(DYING, slot);

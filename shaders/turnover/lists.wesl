@@ -12,6 +12,11 @@ fn member_of_rank(group: u32, rank: u32) -> u32 {
     return lists[group * world.count + rank];
 }
 
+// After the lists: for the slot of each newborn, the row that its parent had, or NONE.
+fn place_of_parent_row(slot: u32) -> u32 {
+    return SETS * world.count + slot;
+}
+
 // Of the free rows, only those are listed that the newborn need.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn list_members(thread: Thread) {

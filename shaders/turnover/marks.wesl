@@ -8,7 +8,7 @@ const DYING = 1u;
 const PARENTS = 2u;
 const SETS = 3u;
 
-// The rows that are taken, which last from step to step, and the other two sets. Then each parent's id, by its slot.
+// The rows that are taken, which last from step to step, and the other two sets. Then each parent, by its slot.
 var<storage, read_write> flags: array<atomic<u32>>;
 // How many members come before each word of the sets. The words themselves are at the buffer's end.
 var<storage> marks: array<u32>;
@@ -29,14 +29,16 @@ fn take_row(row: u32) {
     raise_flag(FREE_ROWS, row);
 }
 
-fn set_parent(slot: u32, id: vec2u) {
-    atomicStore(&flags[SETS * words_per_set() + 2u * slot], id.x);
-    atomicStore(&flags[SETS * words_per_set() + 2u * slot + 1u], id.y);
+// The two words of its id, and its row.
+fn set_parent(slot: u32, parent: vec3u) {
+    for (var word = 0u; word < 3u; word++) {
+        atomicStore(&flags[SETS * words_per_set() + 3u * slot + word], parent[word]);
+    }
 }
 
-fn parent_at(slot: u32) -> vec2u {
-    let place = SETS * words_per_set() + 2u * slot;
-    return vec2u(atomicLoad(&flags[place]), atomicLoad(&flags[place + 1u]));
+fn parent_at(slot: u32) -> vec3u {
+    let place = SETS * words_per_set() + 3u * slot;
+    return vec3u(atomicLoad(&flags[place]), atomicLoad(&flags[place + 1u]), atomicLoad(&flags[place + 2u]));
 }
 
 fn bits_at(word: u32) -> u32 {

@@ -75,7 +75,7 @@ fn all(scenario: &Scenario) -> Result<Vec<Shader>> {
         all.extend(Simulation::shaders(scenario, kernels).chain(run_shaders(scenario, kernels)));
     }
     all.extend(submitting_shaders());
-    all.extend(scenario.world.wraps().then(|| Laps::shader(scenario)));
+    all.extend(Laps::shaders(scenario).into_iter().filter(|_| scenario.world.wraps()));
     let inspects = scenario.look.inspect.is_some();
     for [is_transparent, is_inspecting, is_hosted] in
         [[false; 3], [false, true, false], [true, inspects, false], [true, inspects, true]]

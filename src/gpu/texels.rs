@@ -80,7 +80,7 @@ pub(crate) struct WordTexture(pub(super) wgpu::TextureView);
 
 impl WordTexture {
     /// Every adapter allows this many.
-    pub const WORDS_A_ROW: u32 = from_shader!("fields/sense", WORDS_A_ROW);
+    pub const WORDS_A_ROW: u32 = from_shader!("base/texels", WORDS_A_ROW);
 
     /// For `buffer`, which holds whole rows.
     pub fn new(gpu: &Gpu, label: &str, buffer: &wgpu::Buffer) -> Self {

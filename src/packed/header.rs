@@ -60,7 +60,7 @@ struct Moving {
 
 #[derive(Serialize)]
 pub(crate) struct PackedSpecies {
-    name: String,
+    pub name: String,
     pub count: u32,
     pub shown: u32,
     #[serde(flatten)]

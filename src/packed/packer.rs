@@ -40,6 +40,8 @@ pub(crate) struct Packer {
     packings: Vec<wgpu::Buffer>,
     /// Likewise, where the population can change.
     seatings: Vec<Seating>,
+    /// The most members that each has had in a frame, likewise.
+    peaks: Vec<u32>,
 }
 
 /// A frame whose boids are on their way.
@@ -74,7 +76,15 @@ impl Packer {
             + seatings.iter().map(Seating::list_words).sum::<usize>() * size_of::<u32>();
         let packings = header.species.iter().map(|_| gpu.uniform("Packer::packings", &Packing::default())).collect();
         let (director, flock_marks) = (Director::new(Frame::new(scenario, 1, 1)), FlockMarks::default());
-        Self { header, director, chosen: Chosen::new(gpu, &rows, bytes as u64), flock_marks, packings, seatings }
+        Self {
+            header,
+            director,
+            chosen: Chosen::new(gpu, &rows, bytes as u64),
+            flock_marks,
+            packings,
+            peaks: vec![0; seatings.len()],
+            seatings,
+        }
     }
 
     /// Brings the marks up to date, and gives their buffer.
@@ -85,6 +95,14 @@ impl Packer {
             gpu.queue().submit([encoder.finish()]);
         }
         Ok(marks)
+    }
+
+    /// Tells of a species that has grown beyond its records.
+    pub fn outgrown(&self) -> Option<String> {
+        let (own, &peak) =
+            self.header.species.iter().zip(&self.peaks).find(|(own, peak)| **peak > own.shown.max(own.count))?;
+        let [peak, shown] = [peak, own.shown].map(|count| crate::digits::grouped(count.into()));
+        Some(format!("`{}` grew to {peak} boids, of which it shows {shown}, sampled by id", own.name))
     }
 
     /// All that it uses.
@@ -144,6 +162,7 @@ impl Packer {
         let (mut scene, gathered) = (Value::from(scene), gathered.wait()?);
         for (index, count) in counts.map(Readback::wait).transpose()?.into_iter().flatten().enumerate() {
             scene["species"][index.to_string()]["count"] = count.into();
+            self.peaks[index] = self.peaks[index].max(count);
         }
         for (index, levels) in fields.map(Readback::wait).transpose()?.into_iter().flatten().enumerate() {
             scene["fields"][index.to_string()]["levels"] = BASE64_STANDARD.encode(levels).into();

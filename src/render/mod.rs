@@ -16,6 +16,7 @@ mod model;
 pub(crate) mod palette;
 mod phases;
 mod picture;
+mod presences;
 mod projection;
 mod renderer;
 mod scene;

@@ -73,7 +73,7 @@ impl Shaders<'_> {
     pub fn all(self) -> Vec<Shader> {
         let scenario = self.scenario;
         let has_worms = scenario.worms.is_some() || scenario.species.values().any(|species| species.forage.is_some());
-        let mut all = Vec::new();
+        let mut all = Vec::from_iter(scenario.has_turnover().then(|| self.appear()));
         for (_, work) in self.phases() {
             match work {
                 PhaseWork::Compute(_, passes) => all.extend(passes.into_iter().map(|(shader, _)| shader)),

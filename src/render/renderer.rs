@@ -9,6 +9,7 @@ use super::{
     layers::{Layers, begin_flat},
     model::{Drawn, Uploaded},
     phases::{DrawCall, Phase, PhaseWork, SumBuffer, Surface},
+    presences::Presences,
     scene::Scene,
     scenery,
     scratch::{DrawList, MESH_CALL_BYTES, Maps},
@@ -31,6 +32,8 @@ pub struct Renderer {
     draw_list: DrawList,
     /// Made for the first 3D picture.
     layers: Option<Layers>,
+    /// Where the population can change.
+    presences: Option<Presences>,
     models: Vec<Uploaded>,
     placements: Texels,
     moving_obstacles: Texels,
@@ -54,6 +57,7 @@ impl Renderer {
             maps: Maps::new(gpu, UVec2::ONE, false),
             draw_list: DrawList::new(gpu, 0, 0),
             layers: None,
+            presences: None,
             models: Vec::new(),
             placements: Texels::new(gpu, "Renderer::placements", Vec::new()),
             moving_obstacles: Texels::new(gpu, "Renderer::moving_obstacles", Vec::new()),
@@ -156,7 +160,8 @@ impl Renderer {
         let (maps, uniforms) = (&self.maps, [("scene", &self.scene), ("report", &self.report)]);
         let own = [uniforms, [("density", &maps.density), ("trails", &maps.trails)]];
         let layers = self.layers.as_ref().map(Layers::bindings).unwrap_or_default();
-        self.draw_list.bindings().and(&Bindings::from_pairs(own.as_flattened())).and(&layers)
+        let presences = self.presences.as_ref().map(Presences::bindings).unwrap_or_default();
+        self.draw_list.bindings().and(&Bindings::from_pairs(own.as_flattened())).and(&layers).and(&presences)
     }
 
     /// Those, and the ones that only its marks use.
@@ -180,7 +185,7 @@ impl Renderer {
         }
     }
 
-    /// Fits the buffers to the frame and the flock, and records the upload of the scene's uniforms.
+    /// Fits the buffers to the frame and the flock, and records the upload of the scene's uniforms and who shows in it.
     fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -208,6 +213,11 @@ impl Renderer {
             (self.draw_list, self.moment) = (DrawList::new(&self.gpu, count, posed_ids), None);
             self.bind_groups.clear();
         }
+        let changing = flock.living.as_ref().map(|_| count);
+        if self.presences.as_ref().map(|own| own.slots) != changing {
+            self.presences = changing.map(|slots| Presences::new(&self.gpu, slots));
+            self.bind_groups.clear();
+        }
         let view = frame.projection(scenario);
         // A view that tracks a flock takes the trails along.
         let is_tracking = frame.camera.track.is_some() || frame.camera.ride.is_some();
@@ -233,7 +243,13 @@ impl Renderer {
         encoder.copy_buffer_to_buffer(flock.report.0, flock.report.1, &self.report, 0, self.report.size());
         self.gpu.check()?;
         let host_depth = Bindings::of_images(frame.host_depth().map(|depth| ("host_depth", depth)));
-        Ok(flock.lend_bindings(&self.bind_groups).and(&self.bindings()).and(&host_depth))
+        let bindings = flock.lend_bindings(&self.bind_groups).and(&self.bindings()).and(&host_depth);
+        if let Some(presences) = &self.presences {
+            let appear = self.bind(self.shaders(flock, frame).appear(), &bindings)?;
+            appear.dispatch_threads(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()), count);
+            presences.publish(encoder);
+        }
+        Ok(bindings)
     }
 
     /// The simulation has moving obstacles where its last step had them. A picture needs them at its own moment.

@@ -36,6 +36,10 @@ impl Shaders<'_> {
         ["fade_trails", "lay_trails"].map(|name| self.compute("draw/trail", name))
     }
 
+    pub(super) fn appear(self) -> Shader {
+        self.compute("draw/appear", "appear")
+    }
+
     pub(super) fn pick(self) -> [Shader; 2] {
         ["pick_distance", "pick_id"].map(|name| self.compute("draw/pick", name))
     }

@@ -249,6 +249,7 @@ impl OpenRun {
         let rate = scenario.steps_per_second / cadence.steps_per_frame;
         let mut film = Box::new(Replay::new(OutputFile::create(path)?, &mut copy, header, rate)?);
         record(&mut *film, &mut copy, &cadence, &Headway::new(steps, watcher)?)?;
+        self.warnings.extend(film.shortfall().map(|message| Warning::new(WarningKind::Sampled, "replay", message)));
         Ok(film.close()?.finish()?)
     }
 }

@@ -1,4 +1,4 @@
-//! Carries a population that can change into a scenario with other species, counts or bounds. Only the GPU knows who is
+//! Carries a population that can change into a scenario with other species, counts, bounds or times. Only the GPU knows who is
 //! alive, so unlike a fixed one it goes by way of a state.
 
 use glam::Vec3;
@@ -10,7 +10,9 @@ use crate::{
 
 /// A species that has grown by some number gets that many more, placed by `place`. One that has shrunk loses its
 /// share of the living, from the highest id down. If the new population is fixed, it has its own counts.
-pub(super) fn carried(state: &State, [old, new]: [&Scenario; 2], place: impl Fn(&mut Boid)) -> State {
+pub(super) fn carried(mut state: State, [old, new]: [&Scenario; 2], place: impl Fn(&mut Boid)) -> State {
+    state.retime([old, new]);
+    let state = &state;
     let ratios = new.world.size.to_vec3() / old.world.size.to_vec3();
     let (stretch, has_turnover) = (Vec3::select(ratios.is_nan_mask(), Vec3::ONE, ratios), new.has_turnover());
     let origins: Vec<_> = new.species.keys().map(|name| old.species.get_index_of(name)).collect();

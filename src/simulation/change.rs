@@ -48,6 +48,7 @@ impl Simulation {
             has_turnover == [true; 2]
                 && has_same_boids(old, scenario)
                 && attributes_start_alike(old, scenario)
+                && old.time_at(self.step) == scenario.time_at(self.step)
                 && u64::from(self.population.room.rows[0]) <= most_boids(&self.gpu, scenario)
         };
         has_turnover.contains(&true) && scenario.dimensions() == old.dimensions() && !keeps_buffers()
@@ -128,7 +129,7 @@ impl Simulation {
     ) -> Result<(), Error> {
         #[cfg(not(target_arch = "wasm32"))]
         let present = Some(present.map_or_else(|| self.read_state().wait(), Ok)?);
-        let state = present.map(|present| super::carry::carried(&present, [self.scenario(), scenario], place));
+        let state = present.map(|present| super::carry::carried(present, [self.scenario(), scenario], place));
         let new = Self::start(&self.gpu, scenario, state.as_ref(), self.build)?;
         #[cfg(not(target_arch = "wasm32"))]
         let events = self.ask_events().map(super::AskedEvents::wait).transpose()?;

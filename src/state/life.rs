@@ -60,6 +60,12 @@ impl State {
         }
     }
 
+    /// Keeps the ages, where a new scenario gives the present step another time.
+    pub(crate) fn retime(&mut self, [old, new]: [&Scenario; 2]) {
+        let jump = new.time_at(self.step) - old.time_at(self.step);
+        self.lives.iter_mut().for_each(|life| life.birth_time += jump);
+    }
+
     /// Each boid's row, in a state that a run has given.
     pub(crate) fn rows(&self) -> impl Iterator<Item = usize> {
         let own_row = |index: usize| self.lives.get(index)?.row;

@@ -218,13 +218,20 @@ fn a_field_lies_under_the_flock_in_its_colours() {
 
 #[test]
 fn boids_fade_in_and_out() {
-    let life = ["look.fade=4", "species.boid.lifespan=6", "species.boid.arrivals=0.1"];
-    let start = "species.boid.start={ size = [1, 1], speed = 0 }";
-    let mut simulation = run(&changed(&blue_on_black("[100, 100]", 0, 20.0), &[&life[..], &[start]].concat()), 9);
-    // It arrives in step 10, and is gone from step 16.
-    let inks = [1, 1, 3, 3, 2].map(|steps| {
-        simulation.run(steps).unwrap();
-        ink(&picture(&simulation, 100, 100)).0 / 200.0
-    });
-    assert!(inks[0] < inks[1] && inks[1] < 0.8 && inks[2] > 0.95 && inks[3] < 0.8 && inks[4] < inks[3], "{inks:?}");
+    for (size, start) in [("[100, 100]", "[1, 1]"), ("[100, 100, 100]", "[1, 1, 1]")] {
+        let life = ["look.fade=4", "species.boid.lifespan=6", "species.boid.arrivals=0.1", "look.colour_by=flock"];
+        let own =
+            [&format!("species.boid.start={{ size = {start}, speed = 0.01 }}"), "species.boid.variation.size=0.1"];
+        let mut simulation = run(&changed(&blue_on_black(size, 0, 20.0), &[&life[..], &own].concat()), 9);
+        // It arrives in step 10, and is gone from step 16.
+        let inks = [1, 1, 3, 3, 1].map(|steps| {
+            simulation.run(steps).unwrap();
+            ink(&picture(&simulation, 100, 100)).0
+        });
+        let [first, second, full, fading, last] = inks;
+        assert!(
+            first < second && second < 0.8 * full && fading < 0.8 * full && last < fading && last > 0.0,
+            "{inks:?}"
+        );
+    }
 }

@@ -34,6 +34,11 @@ pub(crate) trait Film {
     /// Adds a frame, `blend` of the way through the last step.
     fn add_frame(&mut self, simulation: &Simulation, blend: f32) -> Result<()>;
 
+    /// What it has had to leave out, that was not known at its start.
+    fn shortfall(&self) -> Option<String> {
+        None
+    }
+
     /// Waits for the frames that are still on their way. Call it after the last.
     fn catch_up(&mut self) -> Result<()> {
         Ok(())

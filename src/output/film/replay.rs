@@ -160,6 +160,10 @@ impl Film for Replay {
         self.receive_all_but(LEFT_IN_FLIGHT)
     }
 
+    fn shortfall(&self) -> Option<String> {
+        self.packer.outgrown()
+    }
+
     fn catch_up(&mut self) -> Result<()> {
         self.receive_all_but(0)
     }

@@ -75,6 +75,9 @@ impl FilmOptions {
 
         let headway = Headway::new(cadence.last_step() - first_step, watcher)?;
         let outcome = record(&mut *film, &mut simulation, &cadence, &headway);
+        outputs
+            .warnings
+            .extend(film.shortfall().map(|message| Warning::new(WarningKind::Sampled, self.out.display(), message)));
         let (is_cut_short, provenance) = (headway.is_cut_short(), Provenance::of_run(&simulation, first_step));
         let outcome = outcome.and(outputs.warnings.ask(&simulation).map_err(Into::into));
         // A film that has failed stays in its partial file, which plays as far as it got.

@@ -19,7 +19,7 @@ impl StartOptions {
         named: Option<Scenario>,
         folder: &mut Folder,
     ) -> Result<StartingPoint> {
-        let Checkpoint { scenario, state, laps, is_of_earlier_release } = checkpoint;
+        let Checkpoint { scenario, mut state, laps, is_of_earlier_release } = checkpoint;
         let resumed = Resumed { path, step: state.step, scenario, laps: laps.into() };
         let (saved, name) = (&resumed.scenario, resumed.path.display());
 
@@ -50,7 +50,10 @@ impl StartOptions {
         resumed.check_population(&count.map_or_else(|| scenario.clone(), |count| scenario.scaled_to(count)))?;
         let message = "`time` in outputs is the step times the new dt, so it jumps at the checkpoint";
         let jump = (scenario.dt != saved.dt).then(|| Warning::new(WarningKind::Changed, "dt", message));
-        let warnings = warning.into_iter().chain(jump).chain(resumed.kept_attributes(&scenario)).collect();
+        state.retime([saved, &scenario]);
+        let of_changes =
+            resumed.kept_attributes(&scenario).into_iter().chain(resumed.fit_fields(&scenario, &mut state));
+        let warnings = warning.into_iter().chain(jump).chain(of_changes).collect();
         Ok(StartingPoint { state: Some(state), resumed: Some(resumed), warnings, ..StartingPoint::seeded(scenario) })
     }
 

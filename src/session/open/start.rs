@@ -89,6 +89,27 @@ impl Resumed {
         warnings
     }
 
+    /// A field that `scenario` gives other cells starts afresh, and any other keeps its values.
+    pub fn fit_fields(&self, scenario: &Scenario, state: &mut State) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        for (index, (name, field)) in scenario.fields.iter().enumerate() {
+            let Some(saved) = self.scenario.fields.get(name) else { continue };
+            let key = |part| scenario.field_key(index).child(part);
+            if saved.cells != field.cells {
+                state.fields.shift_remove(name);
+                let message = "the checkpoint has other cells, so the field starts afresh";
+                warnings.push(Warning::new(WarningKind::Changed, key("cells"), message));
+            } else if saved.start != field.start {
+                warnings.push(Warning::new(
+                    WarningKind::Ignored,
+                    key("start"),
+                    "the cells keep the checkpoint's values",
+                ));
+            }
+        }
+        warnings
+    }
+
     pub fn check_population(&self, scenario: &Scenario) -> Result<()> {
         if scenario.has_population_of(&self.scenario) {
             return Ok(());

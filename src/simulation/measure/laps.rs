@@ -15,6 +15,8 @@ use crate::{
 
 pub(crate) struct Laps {
     by_row: wgpu::Buffer,
+    /// For children to start from.
+    old: Option<wgpu::Buffer>,
     count: Dispatch,
     edition: Arc<()>,
 }
@@ -28,19 +30,28 @@ impl Laps {
             by_row.get_mut(row).into_iter().for_each(|own| *own = earlier.extend(0));
         }
         simulation.gpu.write(&laps.by_row, 0, &by_row);
+        let ([begin, _], bindings) =
+            (Self::shaders(simulation.scenario()), simulation.bindings().with("laps", &laps.by_row));
+        Dispatch::new(&simulation.gpu, &begin, &bindings, simulation.slot_count())?
+            .submit(&simulation.gpu, "Laps::new");
         Ok(laps)
     }
 
     fn zeroed(simulation: &Simulation) -> Result<Self, GpuError> {
         let (gpu, rows) = (&simulation.gpu, u64::from(simulation.population.room.rows[0]));
         let by_row = gpu.storage("Laps::by_row", rows * size_of::<IVec4>() as u64);
-        let (shader, bindings) = (Self::shader(simulation.scenario()), simulation.bindings().with("laps", &by_row));
-        let count = Dispatch::new(gpu, &shader, &bindings, simulation.slot_count())?;
-        Ok(Self { by_row, count, edition: simulation.edition.clone() })
+        let old = simulation.scenario().has_turnover().then(|| gpu.storage("Laps::old", by_row.size()));
+        let mut bindings = simulation.bindings().with("laps", &by_row);
+        if let Some(old) = &old {
+            bindings = bindings.with("old_laps", old).with("lists", simulation.stages.sort.keys());
+        }
+        let [_, count] = Self::shaders(simulation.scenario());
+        let count = Dispatch::new(gpu, &count, &bindings, simulation.slot_count())?;
+        Ok(Self { by_row, old, count, edition: simulation.edition.clone() })
     }
 
-    pub fn shader(scenario: &Scenario) -> Shader {
-        Shader::compute("measure/laps", "count_laps", space(scenario))
+    pub fn shaders(scenario: &Scenario) -> [Shader; 2] {
+        ["begin_laps", "count_laps"].map(|name| Shader::compute("measure/laps", name, space(scenario)))
     }
 
     /// Call it once after each step.
@@ -50,6 +61,7 @@ impl Laps {
             let old = std::mem::replace(self, Self::zeroed(simulation)?).by_row;
             encoder.copy_buffer_to_buffer(&old, 0, &self.by_row, 0, old.size().min(self.by_row.size()));
         }
+        self.old.iter().for_each(|old| encoder.copy_buffer_to_buffer(&self.by_row, 0, old, 0, None));
         self.count.record(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()));
         simulation.gpu.queue().submit([encoder.finish()]);
         Ok(())

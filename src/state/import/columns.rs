@@ -199,6 +199,8 @@ impl ColumnPlaces {
     pub fn ignored(&self) -> Option<String> {
         let unread =
             (0..self.names.len()).filter(|&index| !self.is_read(index)).map(|index| self.names[index].as_str());
-        Some(listed(unread.filter(|name| *name != "__index_level_0__"))).filter(|list| !list.is_empty())
+        // A run's own files have these too, and they are no measure's business.
+        let is_expected = |name: &str| name == "__index_level_0__" || crate::scenario::LIFE_COLUMNS.contains(&name);
+        Some(listed(unread.filter(|name| !is_expected(name)))).filter(|list| !list.is_empty())
     }
 }

@@ -170,9 +170,11 @@ impl Reader for StateRows<'_> {
             let values = rows.iter().map(|row| self.taken.attributes[row * self.attributes.len() + place]);
             state.attributes.insert((*name).to_owned(), values.collect());
         }
-        // The run starts at step 0, when the youngest is of age 0 and the others are so much older.
+        // The run starts at step 0, when the youngest is of age 0 and the others are so much older. All are
+        // there from that step.
         let latest = self.taken.lives.iter().map(|life| life.born).max().unwrap_or(0);
-        let aged = |life: &Life| Life { birth_time: 0.0 - (latest - life.born) as f64 * self.scenario.dt, ..*life };
+        let aged =
+            |life: &Life| Life { birth_time: 0.0 - (latest - life.born) as f64 * self.scenario.dt, born: 0, ..*life };
         state.lives = rows.iter().filter_map(|&row| self.taken.lives.get(row)).map(aged).collect();
         state.complete_attributes(self.scenario);
         Ok((state, warnings))

@@ -254,7 +254,11 @@ impl Studio {
     /// Whether the flock is known to have taken all its steps. If not, `waker` hears when to ask again.
     #[cfg(target_arch = "wasm32")]
     pub fn catch_up(&mut self, waker: &Context<'_>) -> Result<bool, Error> {
-        self.player.catch_up().inspect(|&is_sure| (!is_sure).then(|| self.wake_when_idle(waker)).unwrap_or_default())
+        let is_sure = self.player.catch_up()?;
+        if !is_sure {
+            self.wake_when_idle(waker);
+        }
+        Ok(is_sure)
     }
 
     /// What has been asked of the GPU has arrived by then.

@@ -32,6 +32,17 @@ pub fn surplus_uniforms(shader: &Parsed) -> Option<String> {
     (count > 3).then(|| format!("{count} uniform buffers"))
 }
 
+/// WebGPU's default limits allow a stage eight.
+pub fn surplus_storage(shader: &Parsed) -> Vec<String> {
+    let variables = || shader.module.global_variables.iter();
+    let of_entry_point = |(index, entry_point): (usize, &naga::EntryPoint)| {
+        let used = variables().filter(|&(handle, _)| !shader.info.get_entry_point(index)[handle].is_empty());
+        let count = used.filter(|(_, variable)| matches!(variable.space, AddressSpace::Storage { .. })).count();
+        (count > 8).then(|| format!("{count} storage buffers in {}", entry_point.name))
+    };
+    shader.module.entry_points.iter().enumerate().filter_map(of_entry_point).collect()
+}
+
 /// WebKit packs a `vec3` in a buffer, and has no way to unpack one that is the whole binding.
 pub fn bare_vectors_of_three(shader: &Parsed) -> Vec<String> {
     let bound = shader.module.global_variables.iter().filter(|(_, variable)| variable.binding.is_some());

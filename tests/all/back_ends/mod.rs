@@ -135,6 +135,7 @@ fn translated(name: &str, wgsl: &str) -> (Vec<String>, Vec<String>) {
     let whole = Parsed::new(wgsl);
     let mut faults = [guards::passed_on_workgroup_counts(&whole), guards::unaddressable_writes(&whole)].concat();
     faults.extend(guards::surplus_uniforms(&whole).into_iter().chain(guards::bare_vectors_of_three(&whole)));
+    faults.extend(guards::surplus_storage(&whole));
     for entry_point in &whole.module.entry_points {
         let (hlsl, hlsl_name) = whole.to_hlsl(entry_point);
         if let Some(folder) = std::env::var_os("MURMUR_KEEP_HLSL").map(PathBuf::from) {
@@ -166,6 +167,23 @@ fn every_shader_suits_every_back_end() {
     assert!(distinct.len() > 200, "only {} shaders", distinct.len());
     let faults: Vec<String> = Vec::from_iter(distinct).par_chunks(24).flat_map(faults_among).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_living_world_leaves_every_shader_within_its_bindings() {
+    let living = rolls(5, 16, |dice| {
+        let scenario = random_scenario(dice);
+        let (name, cells) = (&scenario.species.keys()[0], vec![3; scenario.dimensions()]);
+        changed(&scenario, &[&format!("species.{name}.arrivals=1"), &format!("fields.heat.cells={cells:?}")]).to_toml()
+    });
+    let shaders: Vec<_> = living.par_iter().flat_map(|text| shaders_of("living", text)).collect();
+    let faults_of = |(wgsl, name): (&String, &String)| {
+        let whole = Parsed::new(wgsl);
+        let faults = guards::surplus_storage(&whole).into_iter().chain(guards::surplus_uniforms(&whole));
+        Vec::from_iter(faults.map(|fault| format!("{name}: {fault}")))
+    };
+    let distinct: BTreeMap<_, _> = shaders.iter().map(|(name, wgsl)| (wgsl, name)).collect();
+    assert_eq!(distinct.into_par_iter().flat_map(faults_of).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]

@@ -120,3 +120,50 @@ fn a_stored_checkpoint_of_format_4_opens_whole() {
     assert!(Checkpoint::read(&again[..], "c").unwrap().state == checkpoint.state);
     assert_eq!((checkpoint.state.fields["grass"].len(), checkpoint.state.turnover.len()), (51 * 51, 2));
 }
+
+const PASSING: &str =
+    "world.size = [10, 10]\nfields.heat.cells = [4, 4]\nspecies.boid = { count = 0, arrivals = 1, lifespan = 5 }";
+
+#[test]
+fn ages_last_through_another_dt_and_through_state_files() {
+    let folder = Folder::new();
+    folder.write("mine.toml", PASSING);
+    let ids = |call: &str| numbers(&folder.murmur(&format!("run {call} --out -")), "id");
+    folder.murmur("run mine.toml --steps 100 --checkpoint c.ckpt --out first.csv");
+    assert_eq!(ids("c.ckpt --set dt=2 --steps 1"), [97.0, 98.0, 99.0, 100.0, 101.0]);
+    assert_eq!(ids("c.ckpt --set dt=0.5 --steps 2"), [96.0, 97.0, 98.0, 99.0, 100.0]);
+    folder.murmur("run mine.toml --init first.csv --steps 2 --out second.csv");
+    assert_eq!(numbers(&folder.read("second.csv"), "born"), [0.0, 0.0, 0.0, 1.0, 2.0]);
+    assert_eq!(ids("mine.toml --init second.csv --steps 3")[..2], [100.0, 101.0]);
+    let warnings = folder.messages(0, "run c.ckpt --set fields.heat.cells=[2,8] --steps 1");
+    assert_mentions(&warnings, &["fields.heat.cells", "starts afresh"]);
+
+    let mut simulation = run(&scenario(PASSING), 100);
+    simulation.set_scenario(&changed(&scenario(PASSING), &["dt=2"])).unwrap();
+    simulation.run(1).unwrap();
+    assert_eq!(state_of(&simulation).boids[0].id, 97);
+}
+
+#[test]
+fn a_child_is_born_in_its_parents_lap_and_outside_obstacles() {
+    let rule = doing("if me.age == 6.0 { die(); breed(*next, me.position + 3.0 * me.velocity, me.velocity); }");
+    let start =
+        "start.line = { position = [0.5, 5], position_step = [0, 0], velocity = [1, 0], velocity_step = [0, 0] }";
+    let (folder, line) = (Folder::new(), format!("world.size = [10, 10]\n[species.boid]\ncount = 1\n{start}\n{rule}"));
+    folder.write("mine.toml", &line);
+    let unwrapped = numbers(&folder.murmur("run mine.toml --steps 70 --every 7 --unwrap --trajectory -"), "x");
+    assert_eq!(unwrapped, Vec::from_iter((0..=10).map(|generation| 0.5 + 9.0 * f64::from(generation))));
+
+    let rock = ["obstacles=[{ shape = 'ball', centre = [9.3, 5.1], radius = 0.5 }]", "species.boid.avoid.weight=0"];
+    let child = state_of(&run(&changed(&scenario(&line), &rock), 7)).boids[0];
+    assert!(child.id == 1 && (0.5..0.51).contains(&child.position.distance([9.3, 5.1, 0.0].into())), "{child:?}");
+}
+
+#[test]
+fn a_replay_says_when_a_population_outgrows_it() {
+    let folder = Folder::new();
+    folder.write("mine.toml", PASSING);
+    assert!(!folder.messages(0, "render mine.toml --steps 3 --out few.html").contains("warning"));
+    let warnings = folder.messages(0, "render mine.toml --set species.boid.arrivals=15000 --steps 3 --out many.html");
+    assert_mentions(&warnings, &["45,000 boids, of which it shows 32,768"]);
+}

@@ -82,6 +82,11 @@ impl Sort {
         }
     }
 
+    /// They are free from the end of the sort, and hold the turnover's lists after a step.
+    pub fn keys(&self) -> &wgpu::Buffer {
+        &self.keys
+    }
+
     /// Where a segment's cell size is. In an open world the GPU rescales the cells, so the CPU can't know it.
     /// A population that can change has that of a `rung`.
     pub fn cell_size(&self, segment: usize, rung: Option<usize>) -> (&wgpu::Buffer, u64) {

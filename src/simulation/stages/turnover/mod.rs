@@ -9,6 +9,7 @@ mod arrivals;
 use glam::{UVec2, Vec2};
 
 use super::stage::{Change, Mark, Planning, Stage, Starting, Upcoming};
+use super::with_obstacles;
 use crate::{
     gpu::{Bindings, Gpu, GpuError, Query, Scan, Shader, Staging, Texels, gpu_struct},
     scenario::{Edges, MAX_SPECIES, Scenario},
@@ -91,7 +92,7 @@ fn words_per_set(rows: u32) -> u32 {
 impl Sets {
     fn new(gpu: &Gpu, rows: u32) -> Self {
         let words = SETS * words_per_set(rows);
-        let flags = gpu.storage("Turnover::flags", 4 * u64::from(words) + 8 * u64::from(rows));
+        let flags = gpu.storage("Turnover::flags", 4 * u64::from(words) + 12 * u64::from(rows));
         Self { rows, flags, scan: Scan::with_room(gpu, words, 4 * u64::from(words)) }
     }
 }
@@ -122,7 +123,7 @@ impl Stage for Turnover {
         if !planes.has_lives {
             return Vec::new();
         }
-        let constants = (world.constants(planes.constants(space(scenario))))
+        let constants = (world.constants(planes.constants(with_obstacles(space(scenario), scenario))))
             .number("EXITS", scenario.world.axes_with(Edges::Exit))
             .number("ATTRIBUTES", planes.attributes.len() as u32);
         let (none, constants) = Parameters::new([], constants);
