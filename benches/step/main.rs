@@ -222,7 +222,9 @@ fn counts(gpu: &Gpu) -> Result<()> {
     println!("| sparse-2d, boids | Step, ms | Floor, ms |\n|---|---|---|");
     for count in [1000, 10_000, 100_000, MILLION, 8 * MILLION, 16 * MILLION, 100 * MILLION] {
         if count <= max_boids(&gpu.device().limits()) {
-            let [time] = race([&mut simulation(gpu, "sparse-2d", count)?])?;
+            // A software driver takes some tenths of a second to get all its cores going.
+            let [time] =
+                race_of((4 * MILLION / count).clamp(1, 100).into(), [&mut simulation(gpu, "sparse-2d", count)?])?;
             let floor = copy * 16.0 * f64::from(count) / Copying::BYTES as f64;
             println!("| {count} | {} | {} |", brief(time), brief(floor));
         }

@@ -41,7 +41,7 @@ fn fish_come_to_school_only_if_crowds_confuse_their_hunters() {
     let traits = |confusion: u8| {
         [0, 1, 2].map(|seed| {
             let changes = [format!("seed={seed}"), format!("parameters.confusion={confusion}")];
-            mean_after(&preset("evolve", 2000, &changes.each_ref().map(String::as_str)), 1800, "social")
+            mean_after(&preset("evolve", 3000, &changes.each_ref().map(String::as_str)), 1800, "social")
         })
     };
     let (with, without) = (traits(1), traits(0));

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Scenario,
-    scenario::{Control, Key, MAX_LETTERS, Setting, ValueKind, as_number},
+    scenario::{Control, Key, MAX_LETTERS, Setting, ValueKind, as_number, numbers_in},
     viewer::{
         Command,
         document::{
@@ -170,8 +170,9 @@ fn choices(ui: &mut Ui, control: &Control, current: &Scenario) -> Option<Changes
                 choice.set.iter().filter_map(|(key, value)| Some((key.parse().ok()?, Some(value.clone())))).collect();
             let holds = |(key, value): &(Key, Option<toml::Value>)| {
                 let own = current.get(key);
-                let numbers = [&own, value].map(|value| value.as_ref().and_then(as_number));
-                own == *value || (numbers[0].is_some() && numbers[0] == numbers[1])
+                // A file may write 6 where the scenario holds 6.0.
+                let [held, wanted] = [&own, value].map(|value| value.iter().flat_map(numbers_in).collect::<Vec<_>>());
+                own == *value || (!held.is_empty() && held == wanted)
             };
             if ui.add(egui::Button::new(&choice.label).selected(changes.iter().all(holds))).clicked() {
                 chosen = Some(changes);
