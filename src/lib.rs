@@ -57,10 +57,10 @@ pub use {glam, wgpu};
 
 pub use gpu::{Gpu, GpuError, Readback, ShaderError};
 pub use scenario::Scenario;
+#[cfg(not(target_arch = "wasm32"))]
+pub use simulation::{Assigned, PassTime, Profile, Sampling, Spacing, Summary};
 pub use simulation::{
     AttributeMetrics, Error, FlockBuffers, FlockView, Forces, Inspection, Metrics, Push, Simulation, Status, max_boids,
 };
-#[cfg(not(target_arch = "wasm32"))]
-pub use simulation::{PassTime, Profile, Sampling, Spacing, Summary};
 pub use state::State;
 pub use warning::{Warning, WarningKind};

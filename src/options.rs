@@ -24,6 +24,7 @@ option_names! {
     steps = "--steps", every = "--every", max_megabytes = "--max-megabytes",
     size = "--size", shutter = "--shutter", quality = "--quality",
     vary = "--vary", seeds = "--seeds", burn_in = "--burn-in", shard = "--shard",
+    series = "--series", pairs = "--pairs", bin = "--bin", reach = "--reach", plot = "--plot",
     out = "--out", events = "--events", metrics = "--metrics", trajectory = "--trajectory", unwrap = "--unwrap",
     checkpoint = "--checkpoint", checkpoint_every = "--checkpoint-every",
 }

@@ -22,12 +22,13 @@ use rules::Rules;
 const MILLION: u32 = 1_000_000;
 
 type Section = (&'static str, fn(&Gpu) -> Result<()>);
-const SECTIONS: [Section; 12] = [
+const SECTIONS: [Section; 13] = [
     ("checks", checks::engine),
     ("200k", |gpu| against_baselines(gpu, 200_000)),
     ("1M", |gpu| against_baselines(gpu, MILLION)),
     ("circles", circles),
     ("custom", custom),
+    ("voronoi", voronoi),
     ("busy", busy),
     ("living", living),
     ("clumps", clumps),
@@ -63,6 +64,7 @@ fn scenario(name: &str, count: u32) -> Result<Scenario> {
         "dense-2d-custom",
         "dense-3d",
         "nearest-3d",
+        "voronoi-2d",
         "busy-2d",
         "turnover-2d",
         "scent-2d",
@@ -141,6 +143,24 @@ fn circles(gpu: &Gpu) -> Result<()> {
     let time = 1e3 * started.elapsed().as_secs_f64() / STEPS as f64;
     println!("| Circles | Agents | A step, ms |\n|---|---|---|\n| Here | {count} | {} |", brief(time));
     println!("| FLAME GPU 2 on an H100 PCIe, as published | {MILLION} | 2.12 |");
+    Ok(())
+}
+
+fn voronoi(gpu: &Gpu) -> Result<()> {
+    println!("| Flock | Voronoi neighbours, ms | The 7 nearest, ms | Ratio |\n|---|---|---|---|");
+    let even = |count| Ok::<_, anyhow::Error>((format!("voronoi-2d at {count}"), scenario("voronoi-2d", count)?, 0));
+    let vicsek = Scenario::preset("vicsek")?.scaled_to(20_000);
+    let vicsek = vicsek.with(&["species.boid.vision={ voronoi = true, include_self = true }".parse()?])?;
+    for (name, own, steps) in
+        [even(200_000)?, even(MILLION)?, ("vicsek at 20000, from step 1000".to_owned(), vicsek, 1000)]
+    {
+        let mut ours = Simulation::new(gpu, &own)?;
+        ours.run(steps)?;
+        let nearest =
+            own.with(&["species.boid.vision.voronoi=false".parse()?, "species.boid.vision.nearest=7".parse()?])?;
+        let mut nearest = Simulation::from_state(gpu, &nearest, &ours.read_state().wait()?)?;
+        ratio_row(&name, race([&mut ours, &mut nearest])?);
+    }
     Ok(())
 }
 

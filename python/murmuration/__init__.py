@@ -2,9 +2,21 @@
 
 from ._engine import VERSION, presets
 from ._errors import MurmurationWarning, ScenarioError
+from ._measures import measure, pairs
+from ._recording import Recording
 from ._replay import Replay
 from ._simulation import Simulation
-from ._tables import measure, sweep
+from ._sweeps import sweep
 
 __version__ = VERSION
-__all__ = ["MurmurationWarning", "Replay", "ScenarioError", "Simulation", "measure", "presets", "sweep"]
+__all__ = [
+    "MurmurationWarning",
+    "Recording",
+    "Replay",
+    "ScenarioError",
+    "Simulation",
+    "measure",
+    "pairs",
+    "presets",
+    "sweep",
+]

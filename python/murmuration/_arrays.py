@@ -20,7 +20,7 @@ class Attributes(Mapping[str, NDArray[np.float32]]):
         return np.frombuffer(self._session.column(name), np.float32)
 
     def __setitem__(self, name: str, values: ArrayLike) -> None:
-        self._session.set_attribute(name, floats_of(values, self._session.shape()[:1], name))
+        self._session.assign(None, (None, None), [(name, floats_of(values, self._session.shape()[:1], name))])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._session.attribute_names())
@@ -68,4 +68,4 @@ def floats_of(values: ArrayLike, shape: tuple[int, ...], name: str) -> bytes:
     array = np.asarray(values, np.float32)
     if array.shape not in (shape, shape[1:], ()):
         raise ValueError(f"{name}: expected the shape {shape}, found {array.shape}")
-    return np.broadcast_to(array, shape).tobytes()
+    return (array if array.shape == shape else np.broadcast_to(array, shape)).tobytes()

@@ -4,9 +4,13 @@ use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 
 use murmuration::{
     scenario::Override,
-    session::{InputFile, MeasureOptions, OptionNames, ScenarioSource, StartOptions, Value, parse},
+    session::{Binning, InputFile, MeasureOptions, OptionNames, ScenarioSource, StartOptions, Value, parse},
 };
-use pyo3::{exceptions::PyValueError, prelude::*, types::PyDict};
+use pyo3::{
+    exceptions::PyValueError,
+    prelude::*,
+    types::{PyBytes, PyDict},
+};
 
 use crate::{calls::exception, values::value};
 
@@ -49,6 +53,18 @@ impl Keywords<'_> {
         }
     }
 
+    /// A path, or the bytes of a table.
+    fn file(&self, name: &str) -> PyResult<Option<InputFile>> {
+        match self.0.get_item(name)?.and_then(|given| given.cast_into::<PyBytes>().ok()) {
+            Some(bytes) => Ok(Some(InputFile::Memory(name.into(), bytes.as_bytes().into()))),
+            None => Ok(self.get(name)?.map(InputFile::at)),
+        }
+    }
+
+    pub fn binning(&self) -> PyResult<Binning> {
+        Ok(Binning { width: self.parsed("bin", parse::distance)?, reach: self.parsed("reach", parse::distance)? })
+    }
+
     pub fn start_options(&self) -> PyResult<StartOptions> {
         let scenario = match self.value("scenario")? {
             Some(Value::Table(table)) => ScenarioSource::Settings(table),
@@ -60,7 +76,7 @@ impl Keywords<'_> {
             count: self.parsed("count", parse::count)?,
             seed: self.get("seed")?,
             set: self.changes("set")?,
-            init: self.get("init")?.map(InputFile::at),
+            init: self.file("init")?,
             frame: self.get("frame")?,
             columns: self.get("columns")?,
             trusts_tracks: self.switch("trust_tracks")?,
@@ -76,6 +92,7 @@ impl Keywords<'_> {
             columns: self.get("columns")?,
             wrap: self.get("wrap")?,
             trusts_tracks: self.switch("trust_tracks")?,
+            binning: self.binning()?,
             names: &NAMES,
         })
     }

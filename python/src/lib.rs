@@ -14,7 +14,7 @@ mod _engine {
         Sampling,
         scenario::Preset,
         session::{
-            InputFile, RecordingSource, Results, Sweep, Value, Varied,
+            InputFile, MeasureOptions, RecordingSource, Results, Sweep, Value, Varied,
             parse::{ANY, POSITIVE},
         },
     };
@@ -23,7 +23,7 @@ mod _engine {
     #[pymodule_export]
     use crate::session::Session;
     use crate::{
-        calls::{stoppable, watched},
+        calls::{detached, stoppable, watched},
         devices,
         keywords::{Keywords, NAMES},
         values::to_python,
@@ -32,11 +32,13 @@ mod _engine {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-    type Answer<'py> = (Bound<'py, PyAny>, Vec<String>);
+    /// The columns, and the warnings. Each of those has a key that it shares with its repeats.
+    type Answer<'py> = (Bound<'py, PyAny>, Vec<(String, String)>);
 
     fn answer(py: Python<'_>, Results { columns, warnings }: Results) -> PyResult<Answer<'_>> {
         let table = columns.into_iter().map(|(name, values)| (name, Value::Array(values))).collect();
-        Ok((to_python(py, Value::Table(table))?, warnings.iter().map(ToString::to_string).collect()))
+        let keyed = warnings.iter().map(|own| (format!("{:?} {}", own.kind, own.subject), own.to_string()));
+        Ok((to_python(py, Value::Table(table))?, keyed.collect()))
     }
 
     fn measure<'py>(
@@ -45,8 +47,22 @@ mod _engine {
         given: Keywords,
         report: Py<PyAny>,
     ) -> PyResult<Answer<'py>> {
-        let options = given.measure_options()?;
-        answer(py, watched(py, &report, |watcher| options.measure(source, watcher))?)
+        let (options, of_pairs) = (given.measure_options()?, given.switch("pairs")?);
+        let work = if of_pairs { MeasureOptions::pairs } else { MeasureOptions::measure };
+        answer(py, watched(py, &report, |watcher| work(&options, source, watcher))?)
+    }
+
+    fn sweep_of(py: Python<'_>, given: &Keywords) -> PyResult<Sweep> {
+        let (options, vary, seeds) = (given.start_options()?, given.changes("vary")?, given.amount("seeds", POSITIVE)?);
+        let (steps, burn_in) = (given.amount("steps", ANY)?, given.amount("burn_in", ANY)?);
+        let mut sampling = Sampling::new(steps, burn_in, given.amount("every", POSITIVE)?);
+        sampling.link_distance = given.get("link")?;
+        let (species, series) = (given.get("species")?, given.switch("series")?);
+        let pairs = given.switch("pairs")?.then_some(given.binning()?);
+        detached(py, || {
+            let axes = vary.into_iter().map(|values| Varied::new(values, &NAMES)).collect::<Result<_, _>>()?;
+            Sweep::new(&options, axes, seeds, species, sampling)?.with_tables(series, pairs)
+        })
     }
 
     #[pyfunction]
@@ -55,18 +71,25 @@ mod _engine {
     }
 
     #[pyfunction]
-    fn sweep<'py>(py: Python<'py>, given: Keywords, report: Py<PyAny>) -> PyResult<(Answer<'py>, Option<PyErr>)> {
-        let (options, vary, seeds) = (given.start_options()?, given.changes("vary")?, given.amount("seeds", POSITIVE)?);
-        let (steps, burn_in) = (given.amount("steps", ANY)?, given.amount("burn_in", ANY)?);
-        let mut sampling = Sampling::new(steps, burn_in, given.amount("every", POSITIVE)?);
-        sampling.link_distance = given.get("link")?;
-        let (species, adapter): (_, Option<String>) = (given.get("species")?, given.get("adapter")?);
-        let (results, raised) = stoppable(py, &report, |watcher| {
-            let axes = vary.into_iter().map(|values| Varied::new(values, &NAMES)).collect::<Result<_, _>>()?;
-            Sweep::new(&options, axes, seeds, species, sampling)?
-                .results(&devices::shared(adapter.as_deref())?, watcher)
+    fn batches(py: Python<'_>, given: Keywords) -> PyResult<Vec<(u64, u64)>> {
+        let sweep = sweep_of(py, &given)?;
+        Ok(detached(py, || sweep.batches())?.into_iter().map(|runs| (runs.start, runs.end)).collect())
+    }
+
+    /// Gives its tables, the adapter, and the exception that stopped it.
+    #[pyfunction]
+    fn sweep<'py>(
+        py: Python<'py>,
+        given: Keywords,
+        batch: Option<(u64, u64)>,
+        report: Py<PyAny>,
+    ) -> PyResult<(Vec<Answer<'py>>, String, Option<PyErr>)> {
+        let (sweep, adapter): (_, Option<String>) = (sweep_of(py, &given)?, given.get("adapter")?);
+        let ((tables, adapter), raised) = stoppable(py, &report, |watcher| {
+            let gpu = devices::shared(adapter.as_deref())?;
+            Ok((sweep.results(&gpu, batch.map(|(start, end)| start..end), watcher)?, gpu.description()))
         })?;
-        Ok((answer(py, results)?, raised))
+        Ok((tables.into_iter().map(|table| answer(py, table)).collect::<PyResult<_>>()?, adapter, raised))
     }
 
     #[pyfunction]

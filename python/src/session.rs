@@ -7,7 +7,9 @@ use std::{
 };
 
 use murmuration::{
+    Assigned,
     render::Picture,
+    scenario::Edges,
     session::{InputFile, OpenRun, Result, ScenarioSource, Value, bad_input, parse::POSITIVE},
 };
 use pyo3::{prelude::*, types::PyBytes};
@@ -78,6 +80,19 @@ impl Session {
         self.with(py, |run| Ok((run.count()?, run.simulation().scenario().dimensions())))
     }
 
+    fn dimensions(&self, py: Python<'_>) -> PyResult<usize> {
+        self.with(py, |run| Ok(run.simulation().scenario().dimensions()))
+    }
+
+    /// The world's sides, with 0 for one that doesn't wrap.
+    fn wrap(&self, py: Python<'_>) -> PyResult<Vec<f64>> {
+        self.with(py, |run| {
+            let world = &run.simulation().scenario().world;
+            let side = |(axis, &side)| if world.edges_along(axis) == Edges::Wrap { side } else { 0.0 };
+            Ok(world.size.iter().enumerate().map(side).collect())
+        })
+    }
+
     fn has_turnover(&self, py: Python<'_>) -> PyResult<bool> {
         self.with(py, |run| Ok(run.simulation().scenario().has_turnover()))
     }
@@ -140,16 +155,40 @@ impl Session {
         self.with(py, |run| run.set_field(name, &bytemuck::pod_collect_to_vec(floats)))
     }
 
-    fn set_positions(&self, py: Python<'_>, floats: &[u8]) -> PyResult<()> {
-        self.with(py, |run| run.set_positions(&bytemuck::pod_collect_to_vec(floats)))
+    /// Each of `vectors` is the positions or the velocities, if they are given.
+    fn assign(
+        &self,
+        py: Python<'_>,
+        ids: Option<&[u8]>,
+        vectors: [Option<Bound<'_, PyBytes>>; 2],
+        attributes: Vec<(String, Bound<'_, PyBytes>)>,
+    ) -> PyResult<()> {
+        let of_vectors = [Assigned::Position, Assigned::Velocity]
+            .into_iter()
+            .zip(&vectors)
+            .filter_map(|(column, bytes)| Some((column, bytes.as_ref()?)));
+        let all = of_vectors.chain(attributes.iter().map(|(name, bytes)| (Assigned::Attribute(name), bytes)));
+        let columns: Vec<(_, Vec<f32>)> =
+            all.map(|(column, bytes)| (column, bytemuck::pod_collect_to_vec(bytes.as_bytes()))).collect();
+        let columns: Vec<_> = columns.iter().map(|(column, values)| (*column, values.as_slice())).collect();
+        self.with(py, |run| run.assign(ids.map(bytemuck::pod_collect_to_vec).as_deref(), &columns))
     }
 
-    fn set_velocities(&self, py: Python<'_>, floats: &[u8]) -> PyResult<()> {
-        self.with(py, |run| run.set_velocities(&bytemuck::pod_collect_to_vec(floats)))
+    fn reset(&self, py: Python<'_>, given: Keywords) -> PyResult<()> {
+        let seed = given.get("seed")?;
+        self.with(py, |run| run.reset(seed))
     }
 
-    fn set_attribute(&self, py: Python<'_>, name: &str, floats: &[u8]) -> PyResult<()> {
-        self.with(py, |run| run.set_attribute(name, bytemuck::pod_collect_to_vec(floats)))
+    fn count_laps(&self, py: Python<'_>, is_on: bool) -> PyResult<()> {
+        self.with(py, |run| run.count_laps(is_on))
+    }
+
+    fn unwrapped_positions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        self.bytes(py, |run| run.unwrapped_positions())
+    }
+
+    fn roll<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        self.bytes(py, |run| run.roll())
     }
 
     fn get<'py>(&self, py: Python<'py>, key: Option<&str>) -> PyResult<Bound<'py, PyAny>> {

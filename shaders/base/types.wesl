@@ -5,13 +5,14 @@ const MOST_SPECIES = 8u;
 const MOST_FIELDS = 4u;
 const MOST_SEARCHES = 64u;
 const MOST_FORCES = 16u;
+const MOST_LISTED = 32u;
 
 // A boid's word in `senses`: its number of neighbours, and these flags.
 const NEIGHBOUR_BITS = 0x0fffffffu;
 const SAMPLED = 0x10000000u;
 const PREDATOR_IN_SIGHT = 0x20000000u;
 const PREDATOR_CLOSE = 0x40000000u;
-// Only within a step: its search for the nearest is still to be done. The other bits are its place in the list.
+// Only within a step: its search for neighbours is still to be done. The other bits are its place in the list.
 const DEFERRED = 0x80000000u;
 // Only in a vacant slot: it holds a boid that has died, for pictures to fade out. The number is the first step without it.
 const GHOST = 0x80000000u;
@@ -28,7 +29,7 @@ struct Grid {
     per_cells: vec3f,
     // The word of `spatial_index` at which its tree starts.
     tree: u32,
-    // The tree's leaf count: a power of two, or 0 if no k-nearest search looks for this species.
+    // The tree's leaf count: a power of two, or 0 if no search that defers looks for this species.
     leaves: u32,
     // How often `fit` has halved the cells' volume. Below zero it has doubled it.
     halvings: f32,
@@ -144,14 +145,17 @@ struct Report {
     senses: u32,
     new_velocity: vec3f,
     fed: u32,
-    // Its neighbours lie within this squared distance, or at it with at most this row.
+    // Its neighbours lie within this squared distance.
     farthest: f32,
-    farthest_row: u32,
+    // 1 unless that and its field of view tell them from all others.
+    lists_neighbours: u32,
     // 0 if no boid has the id.
     is_filled: u32,
     row: u32,
     forces: array<vec4f, MOST_FORCES>,
     attributes: array<vec4f, 4>,
+    // The rows of the first neighbours, if it lists them.
+    neighbours: array<vec4u, MOST_LISTED / 4u>,
 }
 
 // What ration.wesl and gate.wesl keep. In an ensemble the first world's serves all.

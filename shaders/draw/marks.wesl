@@ -1,6 +1,7 @@
 // The inspector rings its boid, and puts a dot on each neighbour.
 
 import package::base::space::offset_to;
+import package::base::types::{MOST_LISTED, NEIGHBOUR_BITS};
 import package::base::vector::narrow;
 import package::draw::inspected::{inspected_sees, is_inspecting, report};
 import package::draw::presence::is_ghost;
@@ -11,7 +12,21 @@ const UNMARKED = 0u;
 const NEIGHBOUR = 1u;
 const INSPECTED = 2u;
 
-// Repeats the inspected boid's neighbour test for the boid in `slot`, on the positions from before the step.
+// Repeats the inspected boid's search by radius for the boid in `slot`, on the positions from before the step.
+fn is_in_sight(slot: u32, species: u32) -> bool {
+    let offset = offset_to(narrow(report.position), old_positions[slot]);
+    let is_heeded = ((scene.styles[report.species].flocks_with >> species) & 1u) != 0u;
+    return is_heeded && dot(offset, offset) < report.farthest && inspected_sees(offset);
+}
+
+fn is_listed(row: u32) -> bool {
+    var is_so = false;
+    for (var place = 0u; place < min(report.senses & NEIGHBOUR_BITS, MOST_LISTED); place++) {
+        is_so |= report.neighbours[place / 4u][place % 4u] == row;
+    }
+    return is_so;
+}
+
 fn mark_of(slot: u32, species: u32) -> u32 {
     if !is_inspecting() || is_ghost(slot) {
         return UNMARKED;
@@ -20,14 +35,7 @@ fn mark_of(slot: u32, species: u32) -> u32 {
     if row == report.row {
         return INSPECTED;
     }
-    let seer = scene.styles[report.species];
-    let offset = offset_to(narrow(report.position), old_positions[slot]);
-    let distance_squared = dot(offset, offset);
-    let is_last = seer.seeks_nearest != 0u && row == report.farthest_row && distance_squared < 1.00001 * report.farthest;
-    let wins_tie = distance_squared == report.farthest && row < report.farthest_row;
-    let is_near = distance_squared < report.farthest || wins_tie || is_last;
-    let is_heeded = ((seer.flocks_with >> species) & 1u) != 0u;
-    return select(UNMARKED, NEIGHBOUR, is_heeded && is_near && inspected_sees(offset));
+    return select(UNMARKED, NEIGHBOUR, select(is_in_sight(slot, species), is_listed(row), report.lists_neighbours != 0u));
 }
 
 // For a boid of this many pixels. It is negative for a dot, and 0 for no mark.

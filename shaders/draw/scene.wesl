@@ -24,7 +24,6 @@ struct Style {
     most_neighbours: f32,
     flocks_with: u32,
     cos_half_view: f32,
-    seeks_nearest: u32,
     first_slot: u32,
     size_spread: f32,
     size_draw: u32,

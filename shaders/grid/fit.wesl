@@ -91,7 +91,8 @@ fn fit(thread: Thread) {
     if count >= FEWEST_PROBES && rank == u32(count) / 2u {
         let crowding = log2(IN_FOURTH_BALL / (UNIT_BALL * count)) - 0.5 * f32(DIMENSIONS) * log2(max(spacing, 1e-30));
         // Cells that are too small cost more than cells that are too large, so whole halvings lean to the larger.
-        let halvings = select(crowding, round(crowding - 0.3), HAS_SEAMS);
+        let due = crowding - clamp(crowding, 0.0, parameters.spared_halvings);
+        let halvings = select(due, round(due - 0.3), HAS_SEAMS);
         resize_cells(clamp(halvings, parameters.fewest_halvings, parameters.most_halvings));
     }
 }

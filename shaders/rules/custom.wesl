@@ -1,13 +1,16 @@
 // Calls the `see` and `steer` of a rule that the scenario brings. src/scenario/rules/custom/scope.rs writes the supplied
 // modules, and src/scenario/code has checked the user's.
 //
-// SEES: the code has `see`. READS_AGE, READS_MEALS, READS_TAKEN: its `Me` has that member. DIES, BREEDS: it calls
-// that function. CHANGES_FIELDS: it calls `deposit` or `take`.
+// SEES: the code has `see`. READS_AGE, READS_MEALS, READS_PEERS, READS_TAKEN: its `Me` has that member.
+// DIES, BREEDS: it calls that function. CHANGES_FIELDS: it calls `deposit` or `take`.
+// OWN_SPECIES: a constant, so that a compiler keeps only the boid's own row of a table that has one for each species.
 
+import constants::OWN_SPECIES;
 import package::base::finite::is_finite_vector;
 import package::base::identity::{age_at, id_of};
 import package::base::space::{LARGEST, world};
 import package::base::vector::Vector;
+import package::grid::segments::grid_of_species;
 import package::rules::custom_fields::{forget_orders, place_orders};
 import package::rules::custom_guards::{IN_SEE, IN_STEER, report_not_finite};
 import package::rules::custom_life::{forget_wishes, keep_child, keep_wishes};
@@ -17,13 +20,14 @@ import package::step::sought::species_at;
 import package::supplied::columns::rows;
 @if(SEES) import package::supplied::custom_code::see;
 import package::supplied::custom_code::steer;
-import package::supplied::custom_members::{added, attributes_at, copy_parameters, keep_attributes, scaled};
+import package::supplied::custom_members::{added, attributes_at, keep_attributes, scaled};
 @if(READS_TAKEN) import package::supplied::custom_members::taken_by;
 import package::supplied::custom_scope::{Me, Other, Sums, dt, time};
-import package::supplied::parameters::{custom_factor, parameters};
+import package::supplied::parameters::custom_factor;
 
 struct Sum {
     own: Sums,
+    has_seen: bool,
     // `see` has returned something that is not finite.
     has_fault: bool,
 }
@@ -33,13 +37,12 @@ fn fill_scope(boid: Boid) {
     dt = world.dt;
     time = world.step.time;
     own_id = boid.own.id;
-    copy_parameters();
 }
 
 fn me_of(boid: Boid, neighbours: u32) -> Me {
     var me = Me();
     me.id = boid.own.id.x;
-    me.species = parameters.species;
+    me.species = OWN_SPECIES;
     me.position = boid.position;
     me.velocity = boid.velocity;
     me.neighbours = neighbours;
@@ -50,6 +53,9 @@ fn me_of(boid: Boid, neighbours: u32) -> Me {
     }
     @if(READS_MEALS) {
         me.meals = boid.own.meals;
+    }
+    @if(READS_PEERS) {
+        me.peers = grid_of_species(OWN_SPECIES).count;
     }
     @if(READS_TAKEN) {
         me.taken = taken_by(boid.row);
@@ -71,8 +77,8 @@ fn add(sum: Sum, boid: Boid, other: Neighbour) -> Sum {
             attributes_at(slot),
         );
         var is_sound = true;
-        let own = added(sum.own, see(me_of(boid, boid.own.neighbours), seen), other.is_seen, &is_sound);
-        return Sum(own, sum.has_fault | (other.is_seen & !is_sound));
+        let own = added(sum.own, see(me_of(boid, boid.own.neighbours), seen), other.is_seen, !sum.has_seen, &is_sound);
+        return Sum(own, sum.has_seen | other.is_seen, sum.has_fault | (other.is_seen & !is_sound));
     }
     @if(!SEES) return sum;
 }

@@ -30,6 +30,17 @@ fn added_vector(sum: Vector, term: Vector, is_seen: bool, is_sound: ptr<function
     return sum + select(Vector(), term, is_seen & is_finite_vector(term));
 }
 
+// With no neighbour yet, `least` is 0 and counts for nothing.
+fn added_min(least: f32, term: f32, is_seen: bool, is_first: bool, is_sound: ptr<function, bool>) -> f32 {
+    let sound = added_number(0.0, term, true, is_sound);
+    return select(least, sound, is_seen & (is_first | (sound < least)));
+}
+
+fn added_max(greatest: f32, term: f32, is_seen: bool, is_first: bool, is_sound: ptr<function, bool>) -> f32 {
+    let sound = added_number(0.0, term, true, is_sound);
+    return select(greatest, sound, is_seen & (is_first | (sound > greatest)));
+}
+
 // Most attributes seldom change, and a write by row is costly.
 fn keep_attribute(index: u32, row: u32, old: f32, next: f32) {
     report_not_finite(IN_ATTRIBUTE + index, !is_finite(next));

@@ -5,14 +5,17 @@
 // ADVANCES: no other pass acts on this species, so this one moves it too.
 
 import constants::SEEKS_NEAREST;
+import package::base::counters::counters;
+import package::base::ensemble::seat;
 import package::base::space::world;
-import package::base::types::NEIGHBOUR_BITS;
+import package::base::types::{MOST_LISTED, NEIGHBOUR_BITS};
 import package::rules::separation::{excludes, excludes_all};
 import package::step::acceleration::{acceleration_at, set_acceleration};
 import package::step::boid::{Boid, Candidate, Neighbour, Neighbourhood};
 @if(ADVANCES) import package::step::motion::advance_boid;
 import package::step::senses::set_senses;
 import package::step::view::in_view;
+import package::supplied::columns::rows;
 import package::supplied::parameters::parameters;
 import package::supplied::neighbour_rules::{RuleSums, add_neighbour, neighbour_forces};
 
@@ -39,6 +42,15 @@ fn visit(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
     (*sums).rules = add_neighbour((*sums).rules, boid, neighbour);
     (*sums).neighbours += u32(is_seen);
     (*sums).excluded += u32(is_excluded);
+}
+
+// The inspector can't tell such a neighbour by its distance, so the report lists the first few.
+fn visit_listed(boid: Boid, other: Candidate, sums: ptr<function, Sums>) {
+    let place = (*sums).neighbours;
+    visit(boid, other, sums);
+    if boid.is_inspected && place < MOST_LISTED {
+        counters[seat.world].report.neighbours[place / 4u][place % 4u] = rows[other.slot];
+    }
 }
 
 fn apply_neighbour_rules(boid: Boid, sums: Sums, stride: u32, sampled: bool) {

@@ -1,4 +1,4 @@
-// Lists the boids whose search for the nearest was deferred. The list is in `index`, which that search can only read,
+// Lists the boids whose search for neighbours was deferred. The list is in `index`, which that search can only read,
 // since it has no binding to spare. `part.level` is the species.
 
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};

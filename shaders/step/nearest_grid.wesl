@@ -73,7 +73,7 @@ fn offer_span(boid: Boid, span: Span) {
 }
 
 // Searches the grid with a widening radius. Returns false if it runs out of tries or candidates, or is refused more.
-fn search_grid(boid: Boid) -> bool {
+fn fill_from_grid(boid: Boid) -> bool {
     var radius = first_radius(boid);
     var candidates = 0u;
     for (var tries = 0u; tries < GRID_TRIES; tries++) {

@@ -4,10 +4,11 @@
 
 import constants::{HAS_BLIND_ANGLE, SEEKS_OWN, SOUGHT};
 import package::base::random::{FOR_SAMPLING, random_bits};
-import package::base::ration::{is_refused, may_look, tally};
+import package::base::ration::{is_refused, tally};
 import package::base::space::{NOWHERE, offset_to, world, world_size, wrapping_axes};
 import package::base::types::{LEAF, NONE, Grid};
 import package::base::vector::{Vector, narrow};
+import package::grid::descent::{ascended, descended, from_root, looked_at, may_look_at, slots_of_leaf};
 import package::grid::spatial_index::{Node, tree_node};
 import package::grid::segments::grid_of_species;
 import package::grid::walk::reach_of;
@@ -21,16 +22,6 @@ import package::supplied::parameters::parameters;
 // nearly one distance.
 const CLUMP_SIZE = 0.004;
 const CLUMP_COST = 64u;
-// Few boids come here, so none has a free ration. Each draws on the pool for this many candidates at a time.
-const DRAW = 64u;
-
-var<private> looked_at: u32;
-
-fn may_look_at(count: u32) -> bool {
-    let is_paid_for = (looked_at - 1u) / DRAW == (looked_at + count - 1u) / DRAW;
-    looked_at += count;
-    return is_paid_for || may_look(looked_at, DRAW, 1u);
-}
 
 // Whether the ball round a box lies wholly in the blind angle.
 fn out_of_view(boid: Boid, low: Vector, high: Vector) -> bool {
@@ -66,12 +57,11 @@ fn least_distance_squared(boid: Boid, node: Node) -> f32 {
 // allowance of NONE never runs out.
 fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
     var left = allowance;
-    var node = 1u;
-    // The traversal stack as a bit mask: one bit per level, set if the sibling there is still to be visited.
-    var due = 0u;
+    var at = from_root();
     // Ties fall to one side or the other by chance, so that a sample favours neither.
     let coins = random_bits(world.step.random_key, FOR_SAMPLING, boid.id, 0u).x;
     loop {
+        let node = at.node;
         let bounds = tree_node(grid, node);
         if least_distance_squared(boid, bounds) <= kth_distance_squared() {
             if node < grid.leaves {
@@ -80,28 +70,25 @@ fn search_tree(boid: Boid, grid: Grid, allowance: u32) -> u32 {
                 // With TURNOVER a tree's height depends on the room, so its levels count from the leaves.
                 @if(TURNOVER) let coin = (coins >> (firstLeadingBit(grid.leaves) - firstLeadingBit(node))) & 1u;
                 @if(!TURNOVER) let coin = (coins >> firstLeadingBit(node)) & 1u;
-                node = 2u * node + select(u32(second < first), coin, second == first);
-                due = (due << 1u) | u32(max(first, second) <= kth_distance_squared());
+                let nearer = select(u32(second < first), coin, second == first);
+                at = descended(at, nearer, max(first, second) <= kth_distance_squared());
                 continue;
             }
-            let start = (node - grid.leaves) * LEAF;
-            let end = min(start + LEAF, grid.count);
+            let slots = slots_of_leaf(grid, node);
             let is_clump = all(bounds.high - bounds.low < CLUMP_SIZE * narrow(grid.cell_size));
-            let cost = (end - start) * select(1u, CLUMP_COST, is_clump);
-            if cost >= left || !may_look_at(end - start) {
+            let cost = (slots.y - slots.x) * select(1u, CLUMP_COST, is_clump);
+            if cost >= left || !may_look_at(slots.y - slots.x) {
                 return 0u;
             }
             left -= select(cost, 0u, allowance == NONE);
-            for (var index = start; index < end; index++) {
-                offer(boid, grid.first_slot + index);
+            for (var slot = slots.x; slot < slots.y; slot++) {
+                offer(boid, slot);
             }
         }
-        if due == 0u {
+        if at.due == 0u {
             break;
         }
-        let levels = firstTrailingBit(due);
-        node = (node >> levels) ^ 1u;
-        due = (due >> levels) ^ 1u;
+        at = ascended(at);
     }
     return left;
 }

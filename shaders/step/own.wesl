@@ -9,7 +9,7 @@ import package::base::store::old_word;
 import package::base::types::NEIGHBOUR_BITS;
 import package::supplied::columns::{old_fed, rows};
 import package::supplied::columns_mut::senses;
-import package::supplied::custom_members::attributes_at;
+import package::supplied::custom_members::{attributes_at, copy_parameters};
 import package::supplied::custom_scope::Attributes;
 
 struct Own {
@@ -21,6 +21,8 @@ struct Own {
 }
 
 fn own_at(slot: u32) -> Own {
+    // A list that the rule indexes must really be copied, so that is not left to each call of `see`.
+    copy_parameters();
     var own = Own(attributes_at(slot), id_of(rows[slot]), 0u, 0u, 0u);
     @if(READS_FED) {
         own.fed = old_fed(slot);

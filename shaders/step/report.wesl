@@ -1,5 +1,5 @@
 // Completes the report on the inspected boid, once it has moved. The passes of the rules have put in only what they
-// alone know: the forces, and how far its nearest were. It runs only while a boid is inspected.
+// alone know: the forces, and some kinds of neighbours. It runs only while a boid is inspected.
 
 import constants::ATTRIBUTES;
 import package::base::attributes::attribute_of;
@@ -36,7 +36,7 @@ fn report(thread: Thread) {
     (*own).senses = senses[slot];
     if parameters.nearest == 0u {
         (*own).farthest = parameters.vision_radius * parameters.vision_radius;
-        (*own).farthest_row = 0u;
     }
+    (*own).lists_neighbours = parameters.lists_neighbours;
     (*own).is_filled = 1u;
 }

@@ -51,12 +51,6 @@ fn is_tied() -> bool {
     return is_full() && runner_up == kth_distance_squared();
 }
 
-// The highest id that is on the list at the kth distance, or above that.
-fn kth_row() -> u32 {
-    @if(BREAKS_TIES) return nearest_rows[SHORTLIST - 1u];
-    @if(!BREAKS_TIES) return select(0u, NONE, is_full());
-}
-
 // One entry of the list. Its row is 0 unless ties are broken.
 struct Entry {
     distance_squared: f32,

@@ -17,11 +17,12 @@ const TIMING: Duration = Duration::from_secs(1);
 type Finding<T = String> = Result<T, Box<dyn std::error::Error>>;
 type Trial = (&'static str, fn(&Gpu) -> Pin<Box<dyn Future<Output = Finding> + '_>>);
 
-const TRIALS: [Trial; 14] = [
+const TRIALS: [Trial; 15] = [
     ("radius, 2D", |gpu| Box::pin(steps::against_reference(gpu, &steps::RADIUS_2D))),
     ("hunters, 3D", |gpu| Box::pin(steps::against_reference(gpu, &steps::HUNTERS_3D))),
     ("nearest, 3D", |gpu| Box::pin(steps::against_reference(gpu, &steps::NEAREST_3D))),
-    ("16 nearest", |gpu| Box::pin(steps::against_reference(gpu, &steps::MANY_NEAREST))),
+    ("32 nearest", |gpu| Box::pin(steps::against_reference(gpu, &steps::MANY_NEAREST))),
+    ("Voronoi", |gpu| Box::pin(steps::against_reference(gpu, &steps::VORONOI))),
     ("full cells", |gpu| Box::pin(steps::against_reference(gpu, &steps::FULL_CELLS))),
     ("a crowd", |gpu| Box::pin(steps::against_reference(gpu, &steps::CROWD))),
     ("metrics", |gpu| Box::pin(steps::metrics(gpu))),

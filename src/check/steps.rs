@@ -27,7 +27,18 @@ pub(super) const NEAREST_3D: Case =
 pub(super) const MANY_NEAREST: Case = Case {
     preset: "shy",
     count: 3000,
-    changes: &["species.boid.vision={ nearest = 16 }", "world.edges=wrap"],
+    changes: &["species.boid.vision={ nearest = 32 }", "world.edges=wrap"],
+    lead_in: 5,
+};
+/// A gathered flock, whose outermost boids have their neighbours across the edges.
+pub(super) const VORONOI: Case = Case {
+    preset: "shy",
+    count: 600,
+    changes: &[
+        "species.boid.vision={ voronoi = true }",
+        "species.boid.start={ size = [300, 300] }",
+        "world.edges=wrap",
+    ],
     lead_in: 5,
 };
 /// Its cells hold some dozens of boids, which are ordered in another way than a few or thousands are.

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 use indicatif::HumanCount;
 
-use super::progress::Bar;
+use super::{binning::PairArgs, progress::Bar};
 use crate::{
     measures::LinkDistance,
-    session::{InputFile, MeasureOptions, OptionNames, parse},
+    session::{InputFile, MeasureFiles, MeasureOptions, OptionNames, parse},
     state::{ColumnNames, Wrap},
 };
 
 const EXAMPLES: &str = "Examples:
   murmur measure trajectories.csv --fps 25 --link 4 --out order.csv
-  murmur measure fish*.csv --out order.csv
+  murmur measure fish*.csv --out order.csv --pairs pairs.csv --plot fish.svg
   murmur measure boxes.csv --columns x=left+right,y=top+bottom,id=animal --out order.csv";
 
 /// Measures tracked animals, or a run's trajectory, frame by frame. It needs no GPU
@@ -28,6 +28,11 @@ pub(super) struct MeasureArgs {
     /// Writes a row for each frame and species as CSV, or as .parquet (- is standard output)
     #[arg(long, value_name = "FILE.csv", default_value = "-")]
     out: PathBuf,
+    #[command(flatten)]
+    pairs: PairArgs,
+    /// Draws what it has found
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
     /// Also measures flocks, which are joined by gaps under this distance
     #[arg(long = "link", value_name = "D", allow_negative_numbers = true)]
     link_distance: Option<LinkDistance>,
@@ -48,10 +53,18 @@ pub(super) struct MeasureArgs {
 impl MeasureArgs {
     pub fn run(self) -> Result<()> {
         let Self { link_distance, fps: frame_rate, columns, wrap, trust_tracks: trusts_tracks, .. } = self;
-        let options =
-            MeasureOptions { link_distance, frame_rate, columns, wrap, trusts_tracks, names: &OptionNames::FLAGS };
+        let options = MeasureOptions {
+            link_distance,
+            frame_rate,
+            columns,
+            wrap,
+            trusts_tracks,
+            binning: self.pairs.binning(),
+            names: &OptionNames::FLAGS,
+        };
         let files: Vec<_> = self.tracks.into_iter().map(InputFile::at).collect();
-        let (recording, [positions, with_velocity], is_cut_short) = options.write(&files, &self.out, &Bar("frames"))?;
+        let outputs = MeasureFiles { out: &self.out, pairs: self.pairs.pairs.as_deref(), plot: self.plot.as_deref() };
+        let (recording, [positions, with_velocity], is_cut_short) = options.write(&files, outputs, &Bar("frames"))?;
         let speeds = match self.fps {
             _ if with_velocity == positions => "the file's own",
             Some(_) => "differences per second",

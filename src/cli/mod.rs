@@ -2,6 +2,7 @@
 
 mod adapters;
 mod bench;
+mod binning;
 mod check;
 mod completions;
 mod failure;

@@ -16,7 +16,7 @@ use crate::{
         bad_input,
         outputs::{Content, Outputs},
     },
-    simulation::{Laps, run_shaders, submitting_shaders},
+    simulation::{Laps, assigning_shader, run_shaders, submitting_shaders},
 };
 
 const EXAMPLES: &str = "Examples:
@@ -74,7 +74,7 @@ fn all(scenario: &Scenario) -> Result<Vec<Shader>> {
     for kernels in Kernels::forced()?.map_or(vec![Kernels::Gpu, Kernels::Cpu], |forced| vec![forced]) {
         all.extend(Simulation::shaders(scenario, kernels).chain(run_shaders(scenario, kernels)));
     }
-    all.extend(submitting_shaders());
+    all.extend(submitting_shaders().chain([assigning_shader(scenario)]));
     all.extend(Laps::shaders(scenario).into_iter().filter(|_| scenario.world.wraps()));
     let inspects = scenario.look.inspect.is_some();
     for [is_transparent, is_inspecting, is_hosted] in

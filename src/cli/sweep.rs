@@ -4,18 +4,18 @@ use std::{io::IsTerminal, num::NonZeroU64, path::PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::{progress::Bar, start::StartArgs};
+use super::{binning::PairArgs, progress::Bar, start::StartArgs};
 use crate::{
     Sampling,
     measures::LinkDistance,
     session::{
-        RowCounts, Shard, Sweep, Varied,
+        RowCounts, Shard, Sweep, SweepFiles, Varied,
         parse::{ANY, POSITIVE, amount},
     },
 };
 
 const EXAMPLES: &str = "Examples:
-  murmur sweep vicsek --vary species.boid.noise=0:300:20 --seeds 10 --steps 3000 --burn-in 1000 --out sweep.csv
+  murmur sweep vicsek --vary species.boid.noise=0:300:20 --seeds 10 --steps 3000 --burn-in 1000 --out sweep.csv --plot sweep.svg
   murmur sweep mill --vary count=1k,4k --vary world.edges=wrap,bounce --steps 2000 --shard 1/4 --out part-1.csv";
 
 /// Runs every combination of some settings, into one table
@@ -51,6 +51,14 @@ pub(super) struct SweepArgs {
     /// Writes a CSV row for each run (- is standard output). The same call goes on where it was stopped
     #[arg(long, value_name = "FILE.csv", default_value = "-")]
     out: PathBuf,
+    /// Also writes a row of metrics for each run, measured step and species
+    #[arg(long, value_name = "FILE.csv")]
+    series: Option<PathBuf>,
+    #[command(flatten)]
+    pairs: PairArgs,
+    /// Draws what it has found
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
 }
 
 impl SweepArgs {
@@ -58,6 +66,9 @@ impl SweepArgs {
         let sampling =
             Sampling { link_distance: self.link_distance, ..Sampling::new(self.steps, self.burn_in, self.every) };
         let sweep = Sweep::new(&self.start.options(), self.vary, self.seeds.get(), self.species, sampling)?;
+        let sweep =
+            sweep.with_tables(self.series.is_some(), self.pairs.pairs.as_ref().map(|_| self.pairs.binning()))?;
+        let [series, pairs, plot] = [&self.series, &self.pairs.pairs, &self.plot].map(Option::as_deref);
         let after_row = |RowCounts { done, total, .. }| {
             // A job's log shows no bar.
             if !std::io::stderr().is_terminal() {
@@ -65,8 +76,13 @@ impl SweepArgs {
             }
         };
         let bar = Bar("steps");
-        let (gpu, RowCounts { total, done, done_before }) =
-            sweep.write(&self.out, self.shard, || self.start.gpu(), &bar, after_row)?;
+        let (gpu, RowCounts { total, done, done_before }) = sweep.write(
+            SweepFiles { out: &self.out, series, pairs, plot },
+            self.shard,
+            || self.start.gpu(),
+            &bar,
+            after_row,
+        )?;
         log::info!("{} runs in {:.2?} on {}", done - done_before, bar.finish().1, gpu.description());
         ensure!(done == total, "interrupted after {done} of {total} runs; the same call goes on from there");
         Ok(())

@@ -16,6 +16,8 @@ use crate::{
 pub(crate) struct Gauge {
     pub measures: Vec<Gauged>,
     pub link_distance: Option<LinkDistance>,
+    /// The caller wants the individuals, whether or not a measure does.
+    pub keeps_individuals: bool,
 }
 
 /// What decides a table's columns, of the flock that it is about.
@@ -75,7 +77,7 @@ impl Gauge {
                 measures.push(Gauged { name, kind, over_time: measure.over_time, measure, place, is_blank: false });
             }
         }
-        Self { measures, link_distance }
+        Self { measures, link_distance, keeps_individuals: false }
     }
 
     /// For tracks that wrap round a box of unknown size.
@@ -89,7 +91,8 @@ impl Gauge {
 
     /// Whether a run must bring its positions and velocities to the CPU.
     pub fn needs_individuals(&self) -> bool {
-        self.measures.iter().any(|own| own.measure.of_run.is_none() && own.measure.of_individuals.is_some())
+        self.keeps_individuals
+            || self.measures.iter().any(|own| own.measure.of_run.is_none() && own.measure.of_individuals.is_some())
     }
 
     /// Of a frame of a recording.

@@ -7,6 +7,7 @@ mod journal;
 mod meter;
 mod metrics;
 mod numbering;
+mod plot;
 mod provenance;
 mod recording_rows;
 mod resumable;
@@ -24,6 +25,7 @@ pub(crate) use {
     journal::{Journal, Salvage},
     meter::Meter,
     numbering::{NumberedFiles, Numbering},
+    plot::{Plot, svg_of},
     provenance::Provenance,
     recording_rows::RecordingRows,
     resumable::ResumableTable,

@@ -21,9 +21,13 @@ pub(crate) enum ResumableTable {
 }
 
 impl ResumableTable {
-    /// Opens the table at `path`. `starts` is how each line must begin, the header first. Gives the number of lines
-    /// that earlier work with this fingerprint has finished.
-    pub fn open(path: &Path, fingerprint: String, starts: impl Iterator<Item = String>) -> Result<(Self, usize)> {
+    /// Opens the table at `path`. Its lines come in `groups`, the header first. Each group says how its lines must
+    /// begin, and how many it has. Gives the number of groups that earlier work with this fingerprint has finished.
+    pub fn open(
+        path: &Path,
+        fingerprint: String,
+        groups: impl Iterator<Item = (String, u64)>,
+    ) -> Result<(Self, usize)> {
         if is_stream(path) {
             return Ok((Self::Stream(OutputFile::create(path)?), 0));
         }
@@ -40,18 +44,26 @@ impl ResumableTable {
         {
             io::copy(&mut earlier, &mut file).with_context(cannot_write)?;
         }
-        let lines = keep_whole_lines(&mut file, starts).with_context(cannot_write)?;
-        Ok((Self::File { file, partial, path, fingerprint }, lines))
+        let whole = keep_whole_groups(&mut file, groups).with_context(cannot_write)?;
+        Ok((Self::File { file, partial, path, fingerprint }, whole))
     }
 
-    pub fn add(&mut self, line: &str) -> Result<()> {
-        let line = format!("{line}\n");
+    /// What it holds so far, unless it is a stream.
+    pub fn earlier_lines(&mut self) -> io::Result<Option<&File>> {
+        let Self::File { file, .. } = self else { return Ok(None) };
+        file.rewind()?;
+        Ok(Some(file))
+    }
+
+    /// Each line has its end.
+    pub fn add(&mut self, lines: &str) -> Result<()> {
         match self {
             Self::File { file, partial, .. } => file
-                .write_all(line.as_bytes())
+                .seek(io::SeekFrom::End(0))
+                .and_then(|_| file.write_all(lines.as_bytes()))
                 .and_then(|()| disk::sync(file))
                 .with_context(|| format!("can't write {}, which holds the rows so far", partial.display())),
-            Self::Stream(stream) => Ok(stream.write_all(line.as_bytes()).and_then(|()| stream.flush())?),
+            Self::Stream(stream) => Ok(stream.write_all(lines.as_bytes()).and_then(|()| stream.flush())?),
         }
     }
 
@@ -80,22 +92,23 @@ fn provenance_of(table: &Path, fingerprint: &str) -> Option<Provenance> {
     Provenance::read_beside(table).filter(|saved| saved.get::<String>("fingerprint").as_deref() == Some(fingerprint))
 }
 
-/// Cuts the file off at the first line that is torn or is not the one due.
-fn keep_whole_lines(file: &mut File, starts: impl Iterator<Item = String>) -> io::Result<usize> {
+/// Cuts the file off at the first group that has a line which is torn, or is not the one due.
+fn keep_whole_groups(file: &mut File, groups: impl Iterator<Item = (String, u64)>) -> io::Result<usize> {
     file.rewind()?;
-    let (mut reader, mut lines, mut length) = (BufReader::new(&*file), 0, 0);
-    for start in starts {
-        // A quoted cell may hold line ends.
-        let mut line = Vec::new();
-        for _ in start.split('\n') {
-            reader.read_until(b'\n', &mut line)?;
+    let (mut reader, mut whole, mut length, mut read) = (BufReader::new(&*file), 0, 0, 0);
+    'groups: for (start, lines) in groups {
+        for _ in 0..lines {
+            // A quoted cell may hold line ends.
+            let mut line = Vec::new();
+            for _ in start.split('\n') {
+                read += reader.read_until(b'\n', &mut line)? as u64;
+            }
+            if !line.starts_with(start.as_bytes()) || !line.ends_with(b"\n") {
+                break 'groups;
+            }
         }
-        if !line.starts_with(start.as_bytes()) || !line.ends_with(b"\n") {
-            break;
-        }
-        (lines, length) = (lines + 1, length + line.len() as u64);
+        (whole, length) = (whole + 1, read);
     }
     file.set_len(length)?;
-    file.seek(io::SeekFrom::End(0))?;
-    Ok(lines)
+    Ok(whole)
 }

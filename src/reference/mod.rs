@@ -5,6 +5,7 @@ mod fields;
 mod flight;
 mod hunt;
 mod timeline;
+mod voronoi;
 mod world;
 
 use glam::{BVec3, DVec3};
@@ -208,8 +209,15 @@ impl<'a> Step<'a> {
     fn neighbours(&mut self, own: usize) -> Vec<Other<'a>> {
         let Some(vision) = &self.species.vision else { return Vec::new() };
         let own = vec![self.scenario.species.keys()[own].clone()];
-        let mut seen =
-            self.within(self.species.flocks_with.as_ref().unwrap_or(&own), vision.radius.unwrap_or(f64::MAX));
+        let mut seen = self.within(self.species.flocks_with.as_ref().unwrap_or(&own), f64::MAX);
+        if vision.voronoi {
+            // The engine wraps at float32 sizes.
+            let periods = self.scenario.world.periods().as_vec3().as_dvec3();
+            let mut touching =
+                voronoi::touching(&Vec::from_iter(seen.iter().map(|other| other.1)), periods).into_iter();
+            seen.retain(|_| touching.next() == Some(true));
+        }
+        seen.retain(|(_, offset)| self.below(offset.length(), vision.radius.unwrap_or(f64::MAX)));
         seen.sort_by(|a, b| a.1.length().total_cmp(&b.1.length()).then(a.0.id.cmp(&b.0.id)));
         let wanted = if vision.nearest == 0 { usize::MAX } else { vision.nearest as usize };
         let mut neighbours: Vec<Other> = Vec::new();

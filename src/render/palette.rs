@@ -121,7 +121,8 @@ impl Appearance {
         let least_speed = species.speed.min * (1.0 - species.speed_spread());
         let is_fixed = top_speed <= 1.001 * least_speed;
 
-        let nearest = species.vision.as_ref().map_or(0, |vision| vision.nearest);
+        // Few have more Voronoi neighbours.
+        let nearest = species.vision.as_ref().map_or(0, |vision| if vision.voronoi { 10 } else { vision.nearest });
         let mean_neighbours = f64::from(species.count) * scenario.world.share_within(scale.length);
         let has_shown = |place: usize| species.has_attribute(scenario.attribute_names()[place]);
         Self {

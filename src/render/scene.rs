@@ -31,10 +31,10 @@ gpu_struct!(Style in "draw/scene" {
     most_neighbours: f32,
     flocks_with: u32,
     cos_half_view: f32,
-    seeks_nearest: u32,
     first_slot: u32,
     size_spread: f32,
     size_draw: u32,
+    _padding: u32,
     attribute_range: Vec2,
 });
 
@@ -176,7 +176,7 @@ impl Style {
             most_neighbours: appearance.most_neighbours as f32,
             flocks_with: scenario.flock_mask(index),
             cos_half_view: narrowed.map_or(-2.0, |vision| vision.cos_half_angle() as f32),
-            seeks_nearest: species.vision.as_ref().is_some_and(|vision| vision.nearest > 0).into(),
+            _padding: 0,
             first_slot,
             size_spread: size.map_or(0.0, |size| size.spread as f32),
             size_draw: size.map_or(0, |size| size.draw),

@@ -90,9 +90,9 @@ pub struct Scenario {
     pub warm_up: u32,
     /// The space that the boids live in.
     pub world: World,
-    /// Up to 256 numbers that rules of your own read, by name.
+    /// What rules of your own read, by name: a number, a list, or a list of lists. They have up to 256 numbers in all.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    pub parameters: IndexMap<String, f64>,
+    pub parameters: IndexMap<String, Parameter>,
     /// Up to 8 kinds of boid, by name. Ids are dealt out in this order.
     pub species: IndexMap<String, Species>,
     /// Up to 4 grids of numbers that rules sense and change, by name.

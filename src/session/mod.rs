@@ -32,12 +32,13 @@ pub use toml::Value;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use {
     headway::Headway,
-    sweep::{RowCounts, Shard},
+    measure::MeasureFiles,
+    sweep::{RowCounts, Shard, SweepFiles},
 };
 #[cfg(not(target_arch = "wasm32"))]
 pub use {
     headway::Watcher,
-    measure::{MeasureOptions, RecordingSource},
+    measure::{Binning, MeasureOptions, RecordingSource},
     open_run::OpenRun,
     results::Results,
     sweep::{Sweep, Varied},

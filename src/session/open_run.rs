@@ -6,7 +6,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use glam::Vec3;
 use toml::Value;
 
 use super::{
@@ -16,17 +15,16 @@ use super::{
     save::{scenario_text, write_boids},
 };
 use crate::{
-    Gpu, Simulation, State, Warning, WarningKind,
+    Assigned, Gpu, Scenario, Simulation, State, Warning, WarningKind,
     measures::LinkDistance,
     output::{
         Meter, OutputFile, WarningLog, extension,
         film::{Cadence, Film, Replay},
     },
     render::{Canvas, Director, Frame, Picture},
-    scenario::{Folder, Key, Override, ScenarioError, suggestion},
-    simulation::Censuses,
-    simulation::check_worms_fit,
-    state::{Boid, Checkpoint, Component, Event, columns::COLUMNS},
+    scenario::{Folder, Key, Override, ScenarioError, Seed, suggestion},
+    simulation::{Censuses, Laps, check_worms_fit},
+    state::{Checkpoint, Component, Event, columns::COLUMNS},
 };
 
 /// [`OpenRun::advance`] returns after about this long, so that its caller can see to signals and other threads.
@@ -39,6 +37,8 @@ pub struct OpenRun {
     simulation: Simulation,
     censuses: Censuses,
     canvas: Canvas,
+    /// While positions are being unwrapped.
+    laps: Option<Laps>,
     /// Those that the caller has yet to take, if it asked for them.
     events: Option<Vec<Event>>,
     warnings: WarningLog,
@@ -64,6 +64,7 @@ impl OpenRun {
             simulation,
             censuses: Censuses::default(),
             canvas,
+            laps: None,
             events,
             warnings,
             told: 0,
@@ -85,8 +86,9 @@ impl OpenRun {
         check_worms_fit(self.simulation.gpu(), self.simulation.scenario(), steps)?;
         let (started, mut done) = (Instant::now(), 0);
         while done < steps && started.elapsed() < SLICE {
-            let batch = (steps - done).min(self.simulation.batch_size());
+            let batch = (steps - done).min(if self.laps.is_some() { 1 } else { self.simulation.batch_size() });
             self.simulation.queue(batch)?;
+            self.laps.iter_mut().try_for_each(|laps| laps.count(&self.simulation))?;
             if let Some(events) = &mut self.events {
                 events.extend(self.simulation.take_events()?);
             }
@@ -97,8 +99,11 @@ impl OpenRun {
 
     /// Waits for the steps, and looks for what went wrong in them.
     pub fn settle(&mut self) -> Result<()> {
-        self.simulation.finish_steps()?;
-        Ok(self.warnings.ask(&self.simulation)?)
+        // The one wait serves the steps too.
+        let warnings = self.simulation.read_warnings().wait()?;
+        self.simulation.take_verdicts()?;
+        self.warnings.extend(warnings);
+        Ok(())
     }
 
     /// A word for each boid, of a column of the state file that holds whole numbers, or of an attribute.
@@ -110,14 +115,14 @@ impl OpenRun {
         })
     }
 
-    /// For each boid its id, its parent's or -1, and the step of its birth.
-    pub fn lives(&self) -> Result<Vec<[i64; 3]>> {
+    /// For each boid its parent's id or -1, and the step of its birth.
+    pub fn lives(&self) -> Result<Vec<[i64; 2]>> {
         let state = self.simulation.read_state().wait()?;
-        let of_boid = |(index, boid): (usize, &Boid)| {
+        let of_boid = |index: usize| {
             let life = state.lives.get(index).copied().unwrap_or_default();
-            [boid.id.cast_signed(), life.parent.map_or(-1, u64::cast_signed), life.born.cast_signed()]
+            [life.parent.map_or(-1, u64::cast_signed), life.born.cast_signed()]
         };
-        Ok(state.boids.iter().enumerate().map(of_boid).collect())
+        Ok((0..state.boids.len()).map(of_boid).collect())
     }
 
     /// How many boids there are now.
@@ -142,35 +147,48 @@ impl OpenRun {
         fields.get_index_of(name).ok_or_else(|| bad_input(format!("unknown field `{name}`; {}", hint())))
     }
 
-    pub fn set_positions(&mut self, numbers: &[f32]) -> Result<()> {
-        self.set_vectors(numbers, |boid| &mut boid.position)
+    /// As [`Simulation::assign`].
+    pub fn assign(&mut self, ids: Option<&[u64]>, columns: &[(Assigned<'_>, &[f32])]) -> Result<()> {
+        self.warnings.extend(self.simulation.assign(ids, columns)?);
+        Ok(())
     }
 
-    pub fn set_velocities(&mut self, numbers: &[f32]) -> Result<()> {
-        self.set_vectors(numbers, |boid| &mut boid.velocity)
-    }
-
-    pub fn set_attribute(&mut self, name: &str, numbers: Vec<f32>) -> Result<()> {
-        let mut state = self.simulation.read_state().wait()?;
-        *attribute(&mut state, name)? = numbers;
-        self.go_on_from(&state)
-    }
-
-    fn set_vectors(&mut self, numbers: &[f32], vector: fn(&mut Boid) -> &mut Vec3) -> Result<()> {
-        let (mut state, dimensions) = (self.simulation.read_state().wait()?, self.simulation.scenario().dimensions());
-        if numbers.len() != state.boids.len() * dimensions {
-            return Err(bad_input(format!("expected the shape ({}, {dimensions})", state.boids.len())));
+    /// Starts again at step 0 under the present settings, from the boids that it was given or else from the seed.
+    pub fn reset(&mut self, seed: Option<Seed>) -> Result<()> {
+        let scenario = self.simulation.scenario().clone();
+        let start = self.options.initialise(Scenario { seed: seed.unwrap_or(scenario.seed.clone()), ..scenario })?;
+        self.simulation = start.simulation(self.simulation.gpu(), 0, &mut self.warnings)?;
+        self.laps = None;
+        if let Some(events) = &mut self.events {
+            events.clear();
+            self.simulation.record_events();
         }
-        for (boid, numbers) in state.boids.iter_mut().zip(numbers.chunks(dimensions)) {
-            vector(boid).as_mut()[..dimensions].copy_from_slice(numbers);
-        }
-        self.go_on_from(&state)
+        Ok(())
     }
 
-    fn go_on_from(&mut self, state: &State) -> Result<()> {
-        self.simulation = Simulation::from_state(self.simulation.gpu(), self.simulation.scenario(), state)?;
-        self.events.iter().for_each(|_| self.simulation.record_events());
-        Ok(self.warnings.ask(&self.simulation)?)
+    /// Starts or stops counting how often each boid goes round a wrapping world.
+    pub fn count_laps(&mut self, is_on: bool) -> Result<()> {
+        let is_needed = is_on && self.simulation.scenario().world.wraps();
+        self.laps = is_needed.then(|| Laps::new(&self.simulation, None)).transpose()?;
+        Ok(())
+    }
+
+    /// With the laps since those were first counted.
+    pub fn unwrapped_positions(&self) -> Result<Vec<f32>> {
+        let Some(laps) = &self.laps else { return Ok(self.simulation.read_positions().wait()?) };
+        let ((mut state, laps), scenario) = (laps.read(&self.simulation).wait()?, self.simulation.scenario());
+        Laps::unwrap(scenario, &mut state, &laps);
+        Ok(state
+            .boids
+            .iter()
+            .flat_map(|boid| boid.position.to_array().into_iter().take(scenario.dimensions()))
+            .collect())
+    }
+
+    /// Each boid's id and species.
+    pub fn roll(&self) -> Result<Vec<[u64; 2]>> {
+        let roll = self.simulation.roll()?;
+        Ok(roll.ids().zip(roll.species()).map(|(id, species)| [id, species as u64]).collect())
     }
 
     /// The whole scenario, or the setting at a dotted key.

@@ -22,6 +22,10 @@ pub fn count(text: &str) -> Result<u32, ScenarioError> {
 }
 
 /// Of a recording.
+pub fn distance(text: &str) -> Result<f64, &'static str> {
+    text.parse::<crate::measures::LinkDistance>().map(f64::from)
+}
+
 pub fn frame_rate(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|rate| (1e-9..=1e9).contains(rate)).ok_or("expected a number from 1e-9 to 1e9")
 }

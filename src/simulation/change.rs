@@ -101,7 +101,7 @@ impl Simulation {
         let change = &Change { gpu, scenario, layout: &plan.layout, stretch, fields };
         self.stages.iter_mut().try_for_each(|stage| stage.change(change))?;
         let [old_rules, new_rules] =
-            [self.scenario(), scenario].map(|own| own.species.values().map(|species| &species.custom));
+            [self.scenario(), scenario].map(|own| (0..own.species.len()).map(|index| own.rule_of(index)));
         let [old_growths, new_growths] =
             [self.scenario(), scenario].map(|own| own.fields.values().map(|field| &field.wgsl));
         if old_rules.ne(new_rules)

@@ -2,10 +2,12 @@
 //!
 //! A step is a list of `stages`, which work on the boids in `population`. `plan` collects their passes for a scenario,
 //! and `passes` binds those to the buffers. [`Simulation`] puts it all together: `step` and `submit` move it on,
-//! `resize` makes room for births, `change` gives it another scenario, and `read`, `measure` and `census` ask the GPU
+//! `resize` makes room for births, `change` gives it another scenario, `assign` steers boids from outside, and `read`, `measure` and `census` ask the GPU
 //! about it.
 
 mod admission;
+#[cfg(not(target_arch = "wasm32"))]
+mod assign;
 mod brush;
 mod carry;
 mod census;
@@ -34,18 +36,19 @@ mod totals;
 mod view;
 
 pub use crate::measures::{AttributeMetrics, Metrics};
+#[cfg(not(target_arch = "wasm32"))]
+pub use {
+    assign::Assigned,
+    measure::Spacing,
+    profile::{PassTime, Profile},
+    summary::{Sampling, Summary},
+};
 pub use {
     error::Error,
     pointer::Push,
     population::{FlockBuffers, max_boids},
     status::{Forces, Inspection, Status},
     view::FlockView,
-};
-#[cfg(not(target_arch = "wasm32"))]
-pub use {
-    measure::Spacing,
-    profile::{PassTime, Profile},
-    summary::{Sampling, Summary},
 };
 
 pub(crate) use {
@@ -61,9 +64,11 @@ pub(crate) use {
 };
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use {
+    assign::assigning_shader,
     census::Censuses,
     ensemble::{ensemble_boids, run_shaders},
     measure::Observed,
+    summary::Series,
 };
 
 use std::{ops::Range, sync::Arc};

@@ -13,7 +13,8 @@ use super::{
 };
 use crate::{
     Error, Gpu, Readback, Scenario, Simulation, State, Warning,
-    measures::{Gauge, LinkDistance, Measured, Observation, OverTime, RunFigures, Tabulated},
+    measures::{Bins, Gauge, LinkDistance, Measured, Moments, Observation, OverTime, Pairs, RunFigures, Tabulated},
+    state::Wrap,
     warning::keep_latest,
 };
 
@@ -29,12 +30,21 @@ pub struct Sampling {
     pub every: NonZeroU64,
     /// With one, flocks are measured too.
     pub link_distance: Option<LinkDistance>,
+    /// Each sample of each species is kept too.
+    pub(crate) keeps_series: bool,
+    /// With these, each species' pairs are counted.
+    pub(crate) bins: Option<Bins>,
 }
 
 impl Sampling {
     /// Measures a run of `steps` steps at intervals of `every`, after `burn_in`.
     pub fn new(steps: u64, burn_in: u64, every: NonZeroU64) -> Self {
-        Self { steps, burn_in, every, link_distance: None }
+        Self { steps, burn_in, every, link_distance: None, keeps_series: false, bins: None }
+    }
+
+    /// How many steps are measured.
+    pub(crate) fn samples(&self) -> u64 {
+        self.steps.saturating_sub(self.burn_in).div_ceil(self.every.get())
     }
 }
 
@@ -61,6 +71,18 @@ pub struct Summary {
     pub measures: IndexMap<String, Option<f64>>,
     /// The run's warnings.
     pub warnings: Vec<Warning>,
+    pub(crate) series: Series,
+    /// For each species, if they were counted.
+    pub(crate) pairs: Vec<Pairs>,
+}
+
+/// A run's metrics at each measured step, if they were kept.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Series {
+    pub measures: Vec<String>,
+    pub steps: Vec<u64>,
+    /// By step, then species, then measure. NaN is no value.
+    pub values: Vec<f64>,
 }
 
 impl Summary {
@@ -109,7 +131,7 @@ impl Summary {
     fn of_worlds<E: From<Error>>(
         simulation: &mut Simulation,
         species: &[usize],
-        Sampling { steps, burn_in, every, link_distance }: Sampling,
+        Sampling { steps, burn_in, every, link_distance, keeps_series, bins }: Sampling,
         mut queue: impl FnMut(&mut Simulation, u64) -> Result<(), E>,
     ) -> Result<Vec<Self>, E> {
         if species.iter().any(|&species| species >= simulation.scenario().species.len()) || burn_in >= steps {
@@ -119,16 +141,27 @@ impl Summary {
         let end = simulation.step_count().saturating_add(steps);
         queue(simulation, burn_in)?;
         let before = simulation.read(simulation.population.query_headcounts());
-        let (scenario, wanted) = (simulation.scenario(), Vec::from_iter(species.iter().copied().enumerate()));
-        let gauge = Gauge::new(Tabulated::Sweep, &Measured::of(scenario), link_distance);
-        let empty = Samples { moments: vec![Moments::default(); gauge.measures.len()], warnings: Vec::new() };
-        let mut all = vec![empty; species.len()];
+        let (scenario, measured) = (simulation.scenario(), Measured::of(simulation.scenario()));
+        let [mut gauge, of_series] =
+            [Tabulated::Sweep, Tabulated::Run].map(|table| Gauge::new(table, &measured, link_distance));
+        gauge.keeps_individuals = bins.is_some();
+        let is_wanted = |&(world, own): &(usize, usize)| own == species[world] || keeps_series || bins.is_some();
+        let segments = (0..species.len()).flat_map(|world| (0..scenario.species.len()).map(move |own| (world, own)));
+        let wanted: Vec<_> = segments.filter(is_wanted).collect();
+        let mut all: Vec<_> =
+            simulation.scenarios.iter().map(|own| Samples::new(own, &gauge, &of_series, bins)).collect();
         let (mut censuses, mut in_flight) = (Censuses::default(), None::<Readback<Observed>>);
         // Each sample is taken in while the GPU works on the next.
         let mut exchange = |next| -> Result<Vec<Evidence>, Error> {
             let arrived = std::mem::replace(&mut in_flight, next).map(Readback::wait).transpose()?;
             let (seen, evidence) = arrived.unwrap_or_default();
-            all.iter_mut().zip(&seen).for_each(|(samples, seen)| samples.add(&gauge, seen));
+            for (&(world, own), seen) in wanted.iter().zip(&seen) {
+                let samples = &mut all[world];
+                (own == species[world]).then(|| samples.add(&gauge, seen));
+                keeps_series.then(|| samples.series.add(&of_series, seen));
+                samples.pairs.get_mut(own).into_iter().for_each(|pairs| pairs.add(&seen.individuals));
+                keep_latest(&mut samples.warnings, seen.warnings());
+            }
             Ok(evidence)
         };
         while simulation.step_count() < end {
@@ -145,7 +178,7 @@ impl Summary {
             }
             let measures = samples.measures(&gauge, before);
             warnings.extend(samples.warnings);
-            Self::new(scenario, measures, warnings)
+            Self { series: samples.series, pairs: samples.pairs, ..Self::new(scenario, measures, warnings) }
         };
         Ok(all.into_iter().enumerate().map(summary).collect())
     }
@@ -167,38 +200,46 @@ impl Summary {
             attribute_means: scenario.attribute_names().into_iter().map(mean).collect(),
             measures,
             warnings,
+            ..Self::default()
         }
     }
 }
 
+impl Series {
+    fn add(&mut self, gauge: &Gauge, seen: &Observation) {
+        let step = seen.run.map_or(0, |run| run.step);
+        self.steps.extend(Some(step).filter(|step| self.steps.last() != Some(step)));
+        self.values.extend(gauge.measures.iter().map(|own| own.value(seen).unwrap_or(f64::NAN)));
+    }
+}
+
 /// Those of one world so far.
-#[derive(Clone)]
 struct Samples {
     /// For each measure of the gauge.
     moments: Vec<Moments>,
+    series: Series,
+    pairs: Vec<Pairs>,
     warnings: Vec<Warning>,
 }
 
-/// The values of one measure, summed up by Welford's method.
-#[derive(Clone, Copy, Default)]
-struct Moments {
-    count: f64,
-    mean: f64,
-    /// Of the deviations from the mean.
-    sum_of_squares: f64,
-    last: Option<f64>,
-}
-
 impl Samples {
+    fn new(scenario: &Scenario, gauge: &Gauge, of_series: &Gauge, bins: Option<Bins>) -> Self {
+        let pairs = bins.map(|bins| Pairs::new(bins, Wrap::of(&scenario.world), scenario.dimensions()));
+        Self {
+            moments: vec![Moments::default(); gauge.measures.len()],
+            series: Series {
+                measures: of_series.columns().map(|(name, _)| name.to_owned()).collect(),
+                ..Series::default()
+            },
+            pairs: pairs.map_or(Vec::new(), |pairs| vec![pairs; scenario.species.len()]),
+            warnings: Vec::new(),
+        }
+    }
+
     fn add(&mut self, gauge: &Gauge, seen: &Observation) {
         for (moments, measure) in self.moments.iter_mut().zip(&gauge.measures) {
-            let Some(value) = measure.value(seen) else { continue };
-            let deviation = value - moments.mean;
-            (moments.count, moments.last) = (moments.count + 1.0, Some(value));
-            moments.mean += deviation / moments.count;
-            moments.sum_of_squares += deviation * (value - moments.mean);
+            measure.value(seen).into_iter().for_each(|value| moments.add(value));
         }
-        keep_latest(&mut self.warnings, seen.warnings());
     }
 
     /// `before` is from the end of the burn-in.
@@ -207,7 +248,7 @@ impl Samples {
         let all = gauge.measures.iter().zip(&self.moments).map(|(measure, moments)| {
             let value = moments.last.map(|last| match measure.over_time {
                 OverTime::Mean => moments.mean,
-                OverTime::Deviation => (moments.sum_of_squares / moments.count).sqrt(),
+                OverTime::Deviation => moments.deviation(),
                 OverTime::Last => last,
                 OverTime::Growth => last - measure.value(&before).unwrap_or_default(),
             });

@@ -16,8 +16,8 @@ pub(crate) enum Signature {
 
 const UNPACK: &str = "unpack it first";
 const EXPORT: &str = "save its table as CSV or Parquet";
-pub(super) const THROUGH_PYTHON: &str =
-    "load it in Python, and give its arrays to murmuration.measure or Simulation.positions, or save a table as CSV";
+pub(super) const THROUGH_PYTHON: &str = "load it in Python, with the movement package if it is DeepLabCut's or SLEAP's, and give that to \
+     murmuration.measure or as init=, or save a table as CSV";
 
 const KNOWN: [(&[u8], Signature); 12] = [
     (&checkpoint::MAGIC, Signature::Checkpoint),

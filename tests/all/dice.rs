@@ -50,20 +50,20 @@ impl Dice {
 
 const FALLOFFS: [&str; 4] = ["linear", "inverse", "spring", "exponential"];
 
-fn random_species(dice: &mut Dice, species: usize, radius: f64, dt: f64) -> String {
+fn random_species(dice: &mut Dice, species: usize, radius: f64, dt: f64, is_flat: bool) -> String {
     let (speed, rate) = (radius / dt * dice.scale(0.02, 2.0), 1.0 / dt);
-    let nearest = dice.pick(&[0, 0, 0, 0, 1, 3, 7, 16]);
-    let sight = if nearest > 0 && dice.chance(0.6) { String::new() } else { format!("radius = {radius},") };
+    let topological = if is_flat { "voronoi = true" } else { "nearest = 16" };
+    let kind = dice
+        .pick(&["", "", "", "", "nearest = 1,", "nearest = 7,", &format!("{topological},"), "nearest = 27,"])
+        .to_owned();
+    let sight = if !kind.is_empty() && dice.chance(0.6) { String::new() } else { format!("radius = {radius},") };
     let angle = dice.pick(&[360.0, 360.0, 300.0, 180.0, 70.0]);
     let varied =
         ["speed", "separation", "alignment", "cohesion", "flee", "cruise", "forage", "pointer", "walls", "goals"];
     let spreads = varied.map(|key| format!("variation.{key} = {}", dice.between(0.0, 0.7)));
     let lines = [
         (0.4, spreads.into_iter().filter(|_| dice.chance(0.7)).collect::<Vec<_>>().join("\n")),
-        (
-            0.95,
-            format!("vision = {{ {sight} nearest = {nearest}, angle = {angle}, include_self = {} }}", dice.chance(0.5)),
-        ),
+        (0.95, format!("vision = {{ {sight} {kind} angle = {angle}, include_self = {} }}", dice.chance(0.5))),
         (0.5, format!("flocks_with = {:?}", dice.names(species))),
         (0.7, format!("speed = {{ min = {}, max = {speed} }}", speed * dice.pick(&[0.0, 0.5, 1.0]))),
         (
@@ -148,7 +148,8 @@ pub fn random_case(dice: &mut Dice) -> (Scenario, State) {
     }
     for index in 0..species {
         let radius = radius * dice.pick(&[1.0, 1.0, 0.4, 2.0]);
-        write!(text, "[species.s{index}]\ncount = 0\n{}", random_species(dice, species, radius, dt)).unwrap();
+        write!(text, "[species.s{index}]\ncount = 0\n{}", random_species(dice, species, radius, dt, size.len() == 2))
+            .unwrap();
     }
 
     // Some gather round one place, which may be on a seam. In an open world they may all be far outside.

@@ -76,6 +76,6 @@ fn the_shaders_are_written_without_an_adapter() {
 fn the_check_passes_here_and_fails_without_an_adapter() {
     let folder = Folder::new();
     let report = folder.murmur("check");
-    assert_mentions(&report, &["match float64", "repeat to the byte", "ms a step", "14 of 14 checks passed"]);
+    assert_mentions(&report, &["match float64", "repeat to the byte", "ms a step", "15 of 15 checks passed"]);
     assert_eq!(folder.command("check").env("WGPU_BACKEND", "noop").output().unwrap().status.code(), Some(1));
 }

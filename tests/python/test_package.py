@@ -291,12 +291,6 @@ def test_a_notebook_gets_a_picture_and_a_replay():
     assert ('data-frames="10"' in replay.html, flock.step) == (True, 0)
 
 
-def test_the_example_recovers_a_hidden_noise(tmp_path):
-    result = python(PROJECT / "examples/fit_noise.py", tmp_path / "fit.png", "104", check=True)
-    assert float(re.match(r"fitted ([\d.]+)", result.stdout)[1]) == pytest.approx(104, abs=4)
-    assert matplotlib.image.imread(tmp_path / "fit.png").std() > 0.05
-
-
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_the_manuals_python_runs(page, tmp_path):
     blocks = re.findall(r"```python\n(.*?)```", (PROJECT / page).read_text(), re.DOTALL)

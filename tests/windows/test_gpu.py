@@ -15,7 +15,7 @@ BACKENDS = ["vulkan", "dx12"]
 def test_the_check_passes(murmur, backend):
     report = murmur("check", backend=backend)
     assert backend in report.lower()
-    assert "14 of 14 checks passed" in report
+    assert "15 of 15 checks passed" in report
 
 
 def test_a_flock_that_starts_in_one_cell_takes_the_same_steps_on_both(murmur):

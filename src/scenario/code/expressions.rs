@@ -122,6 +122,7 @@ impl Walker<'_> {
         // A struct with nothing in it has one such member, since WGSL needs one.
         let known: Vec<_> = members.iter().map(|(own, _)| own.as_str()).filter(|own| !own.starts_with('_')).collect();
         let hint = if known.is_empty() { "the scenario declares none".to_owned() } else { suggestion(name, known) };
+        let structure = if **structure == *"_World" { "world" } else { structure };
         fault(at, format!("`{structure}` has no `{name:.64}`; {hint}"))
     }
 

@@ -21,6 +21,7 @@ impl Scenario {
         self.species = with_keys(std::mem::take(&mut self.species), rename);
         self.lists_of_species().flatten().for_each(rename);
         self.camera.track.iter_mut().for_each(rename);
+        self.species.values_mut().filter_map(|species| species.custom.as_mut()?.same_as.as_mut()).for_each(rename);
         self.timeline.iter_mut().for_each(|track| rekey(&mut track.key));
         self.shelf.rekey(|key| key.after_move(&old_key, &new_key).or(Some(key)));
         self.shelf.drafts = with_keys(std::mem::take(&mut self.shelf.drafts), rename);

@@ -7,6 +7,7 @@ mod edges;
 mod field;
 mod look;
 mod obstacle;
+mod parameter;
 mod shelf;
 mod start;
 mod timeline;
@@ -14,6 +15,6 @@ mod variation;
 mod world;
 
 pub use self::{
-    attributes::*, camera::*, control::*, edges::*, field::*, look::*, obstacle::*, shelf::*, start::*, timeline::*,
-    variation::*, world::*,
+    attributes::*, camera::*, control::*, edges::*, field::*, look::*, obstacle::*, parameter::*, shelf::*, start::*,
+    timeline::*, variation::*, world::*,
 };

@@ -95,7 +95,7 @@ impl Deref for Subject<'_> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Setup {
     /// Fields of `parameters`, which change at no cost.
-    pub parameters: Vec<(Cow<'static, str>, Parameter)>,
+    pub parameters: Vec<(Cow<'static, str>, Uniform)>,
     /// Items of `constants`. Another value compiles another shader.
     pub flags: Vec<(Flag, bool)>,
     pub variants: Vec<(&'static str, u32)>,
@@ -129,7 +129,7 @@ pub(crate) struct SuppliedModule {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Parameter {
+pub(crate) enum Uniform {
     Number(f32),
     /// A number that a shader gets from the function `NAME(id)`, with that boid's own factor if it varies.
     Varied(f32, Option<Varying>),
@@ -155,27 +155,27 @@ impl Setup {
     }
 
     pub fn number(mut self, name: impl Into<Cow<'static, str>>, number: f64) -> Self {
-        self.parameters.push((name.into(), Parameter::Number(number as f32)));
+        self.parameters.push((name.into(), Uniform::Number(number as f32)));
         self
     }
 
     pub fn varied(mut self, name: &'static str, number: f64, varying: Option<Varying>) -> Self {
-        self.parameters.push((name.into(), Parameter::Varied(number as f32, varying)));
+        self.parameters.push((name.into(), Uniform::Varied(number as f32, varying)));
         self
     }
 
     pub fn whole(mut self, name: &'static str, number: u32) -> Self {
-        self.parameters.push((name.into(), Parameter::Whole(number)));
+        self.parameters.push((name.into(), Uniform::Whole(number)));
         self
     }
 
     pub fn vector(mut self, name: &'static str, vector: Vec3) -> Self {
-        self.parameters.push((name.into(), Parameter::Vector(vector)));
+        self.parameters.push((name.into(), Uniform::Vector(vector)));
         self
     }
 
-    pub fn rows(mut self, name: &'static str, rows: Vec<Vec4>) -> Self {
-        self.parameters.push((name.into(), Parameter::Rows(rows)));
+    pub fn rows(mut self, name: impl Into<Cow<'static, str>>, rows: Vec<Vec4>) -> Self {
+        self.parameters.push((name.into(), Uniform::Rows(rows)));
         self
     }
 

@@ -13,7 +13,7 @@ fn document(setting: &Setting, key: &str, page: &mut String) {
         let key = format!("{key}.{}", child.name).trim_start_matches('.').to_owned();
         let is_group = matches!(child.kind, ValueKind::Table(_) | ValueKind::Named(_) | ValueKind::List(_));
         if is_group && !key.contains('.') {
-            let has_keys = !matches!(&child.kind, ValueKind::Named(item) if matches!(item.kind, ValueKind::Number(_)));
+            let has_keys = !matches!(&child.kind, ValueKind::Named(item) if matches!(item.kind, ValueKind::Number(_) | ValueKind::Numbers));
             *page += &format!("\n## `{key}`\n\n{}\n", child.help);
             page.extend(has_keys.then(|| format!("\n{HEADER}")));
         } else {

@@ -50,6 +50,8 @@ pub(crate) enum ValueKind {
     Vector,
     /// Three, in any world.
     Angles,
+    /// A number, or a list of these.
+    Numbers,
     /// A species' name.
     SpeciesName,
     /// A list of species' names.
@@ -101,6 +103,7 @@ impl Setting {
                 children.iter().find(|child| child.name == *part)
             }
             ValueKind::Named(item) | ValueKind::List(item) => Some(&**item),
+            ValueKind::Numbers => part.parse::<usize>().ok().map(|_| setting),
             _ => None,
         })
     }
@@ -138,6 +141,7 @@ impl ValueKind {
         match (schema["format"].as_str(), json_type) {
             (Some("vector"), _) => Self::Vector,
             (Some("angles"), _) => Self::Angles,
+            (Some("numbers"), _) => Self::Numbers,
             (Some("colour"), _) => Self::Colour,
             (Some("seed"), _) => Self::Seed,
             (Some("one species"), _) => Self::SpeciesName,
@@ -186,6 +190,7 @@ impl fmt::Display for ValueKind {
             Self::Colour => "a colour such as \"#558cf4\"",
             Self::Vector => "a list of 2 or 3 numbers",
             Self::Angles => "a list of 3 angles",
+            Self::Numbers => "a number, a list of numbers or a list of such lists",
             Self::SpeciesName => "a species' name",
             Self::SpeciesNames => "a list of species' names",
             Self::Table(_) | Self::Named(_) => "a table",

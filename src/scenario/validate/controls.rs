@@ -12,7 +12,8 @@ pub(super) fn validate_control(control: &Control, key: &Key) -> Validity {
     let has_keys = !control.keys.is_empty() && (control.range.is_some() || is_for_text);
     require(has_keys == control.choices.is_empty(), key.clone(), "needs either keys and a range, or choices")?;
     for name in control.keys.iter().filter(|_| !is_for_text) {
-        let is_number = matches!(kind(name), Some(ValueKind::Number(_) | ValueKind::NumberOrTable(_)));
+        let is_number =
+            matches!(kind(name), Some(ValueKind::Number(_) | ValueKind::NumberOrTable(_) | ValueKind::Numbers));
         require(is_number, key.child("keys"), format!("`{name}` is not the key of a number"))?;
     }
     for (name, value) in control.choices.iter().flat_map(|choice| &choice.set) {

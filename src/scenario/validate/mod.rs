@@ -30,7 +30,7 @@ pub(super) fn validate(scenario: &Scenario) -> Validity {
     require(total <= MAX_BOIDS.into(), key.clone(), format!("{total} boids in all, but the maximum is {MAX_BOIDS}"))?;
     for (name, species) in &scenario.species {
         check_name(name).map_err(|problem| ScenarioError::new(key.child(name), problem))?;
-        species::validate_species(species, &key.child(name))?;
+        species::validate_species(species, scenario.dimensions(), &key.child(name))?;
     }
 
     species::validate_attributes(scenario)?;

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::{Validity, name::check_identifier, require};
 use crate::scenario::{
-    Custom, Key, MAX_PARAMETERS, MAX_SUMS, Override, Scenario, ScenarioError, code::CheckedCode, members, suggestion,
+    Custom, Key, MAX_PARAMETERS, MAX_SUMS, Override, Parameter, Scenario, ScenarioError, code::CheckedCode, members,
+    suggestion,
 };
 
 /// The most operations that `see` may come to for one boid. They run one after another on one thread, however the
@@ -15,7 +18,7 @@ const MOST_OPERATIONS_A_BOID: u64 = 1 << 27;
 const MOST_WRITTEN: u64 = 8000;
 
 pub(super) fn validate_rules(scenario: &Scenario) -> Validity {
-    validate_names(scenario.parameters.keys(), MAX_PARAMETERS, &Key::of("parameters"))?;
+    validate_parameters(&scenario.parameters)?;
     for (index, species) in scenario.species.values().enumerate() {
         species.custom.iter().try_for_each(|rule| validate_rule(scenario, index, rule))?;
     }
@@ -27,14 +30,43 @@ pub(super) fn validate_rules(scenario: &Scenario) -> Validity {
     require(written <= MOST_WRITTEN, Key::of("species"), problem)
 }
 
+fn validate_parameters(parameters: &IndexMap<String, Parameter>) -> Validity {
+    let key = Key::of("parameters");
+    validate_names(parameters.keys(), MAX_PARAMETERS, &key)?;
+    for (name, parameter) in parameters {
+        let (shape, key) = (parameter.shape(), || key.child(name));
+        require(!shape.contains(&0), key(), "a list needs at least one number")?;
+        require(shape.len() <= 2, key(), "a list holds numbers or lists of numbers, and goes no deeper")?;
+        require(has_shape(parameter, &shape), key(), "its items must all be numbers, or all be lists of one length")?;
+    }
+    let count: usize = parameters.values().map(|parameter| parameter.numbers().len()).sum();
+    require(count <= MAX_PARAMETERS, key, format!("expected at most {MAX_PARAMETERS} numbers in all, found {count}"))
+}
+
+fn has_shape(parameter: &Parameter, shape: &[usize]) -> bool {
+    match (parameter, shape) {
+        (Parameter::List(items), [length, rest @ ..]) => {
+            items.len() == *length && items.iter().all(|item| has_shape(item, rest))
+        }
+        _ => shape.is_empty() && parameter.shape().is_empty(),
+    }
+}
+
 fn validate_names<'a>(mut names: impl ExactSizeIterator<Item = &'a String>, most: usize, key: &Key) -> Validity {
     require(names.len() <= most, key.clone(), format!("expected at most {most}, found {}", names.len()))?;
     names.try_for_each(|name| check_identifier(name).map_err(|problem| ScenarioError::new(key.child(name), problem)))
 }
 
 fn validate_rule(scenario: &Scenario, index: usize, rule: &Custom) -> Validity {
-    let key = scenario.species_key(index).child("custom");
-    require(rule.wgsl.is_some() != rule.file.is_some(), key.clone(), "needs either `wgsl` or `file`")?;
+    if let Some(owner) = &rule.same_as {
+        let key = || scenario.species_key(index).child("custom").child("same_as");
+        let is_alone = rule.wgsl.is_none() && rule.file.is_none() && rule.sums.is_empty();
+        require(is_alone, key(), "it stands in place of `wgsl`, `file` and `sums`; leave those out")?;
+        let has_code = scenario.rule_of(index).is_some_and(|rule| rule.same_as.is_none());
+        require(has_code, key(), format!("`{owner}` has no code of its own to share"))?;
+    }
+    let (key, rule) = (scenario.rule_key(index), scenario.rule_of(index).unwrap_or(rule));
+    require(rule.wgsl.is_some() != rule.file.is_some(), key.clone(), "needs either `wgsl` or `file`, or `same_as`")?;
     let no_files = "only a scenario that is opened from a folder can read a file; give the code as `wgsl`";
     require(rule.file.is_none(), key.child("file"), no_files)?;
     validate_names(rule.sums.keys(), MAX_SUMS, &key.child("sums"))?;

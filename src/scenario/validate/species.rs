@@ -14,7 +14,7 @@ pub(super) fn validate_species_count(count: usize) -> Validity {
     require((1..=MAX_SPECIES).contains(&count), Key::of("species"), problem)
 }
 
-pub(super) fn validate_species(species: &Species, key: &Key) -> Validity {
+pub(super) fn validate_species(species: &Species, dimensions: usize, key: &Key) -> Validity {
     let (min, max) = (species.speed.min, species.speed.max);
     if let Some(max) = max {
         require(min <= max, key.child("speed"), format!("min ({min}) is above max ({max})"))?;
@@ -23,8 +23,13 @@ pub(super) fn validate_species(species: &Species, key: &Key) -> Validity {
     require(can_wander, key.child("wander"), "needs speed.max, the size of its random velocity")?;
     let can_dodge = !species.dodges() || species.flee.is_some();
     require(can_dodge, key.child("flight").child("dodge"), "needs `flee`, which names the predators")?;
-    let can_see = species.vision.as_ref().is_none_or(|vision| vision.radius.is_some() || vision.nearest > 0);
-    require(can_see, key.child("vision"), "needs a radius, or nearest above 0")?;
+    let can_see = species.vision.as_ref().is_none_or(|vision| vision.radius.is_some() || species.defers());
+    require(can_see, key.child("vision"), "needs a radius, or nearest above 0, or voronoi = true")?;
+    if let Some(vision) = species.vision.as_ref().filter(|vision| vision.voronoi) {
+        let key = || key.child("vision").child("voronoi");
+        require(vision.nearest == 0, key(), "it can't go with `nearest`; keep one")?;
+        require(dimensions == 2, key(), "it needs a 2D world; in 3D, use `nearest`")?;
+    }
     require_positive(species.start.as_ref().and_then(|start| start.size.as_ref()), key.child("start").child("size"))
 }
 

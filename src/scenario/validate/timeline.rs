@@ -38,7 +38,7 @@ fn is_continuous(kind: &ValueKind) -> bool {
     match kind {
         ValueKind::Number(allowed) | ValueKind::Range(allowed) => !allowed.whole,
         ValueKind::List(item) => is_continuous(&item.kind),
-        _ => matches!(kind, ValueKind::Vector | ValueKind::Angles | ValueKind::Colour),
+        _ => matches!(kind, ValueKind::Vector | ValueKind::Angles | ValueKind::Colour | ValueKind::Numbers),
     }
 }
 
@@ -136,7 +136,7 @@ fn validate_moments(scenario: &Scenario, targets: &[Key]) -> Validity {
 /// One species, goal or obstacle, by the first two parts of its key.
 fn validate_part(scenario: &Scenario, list: &str, item: &str) -> Validity {
     match (list, item.parse()) {
-        ("species", _) => validate_species(&scenario.species[item], &Key::of(list).child(item)),
+        ("species", _) => validate_species(&scenario.species[item], scenario.dimensions(), &Key::of(list).child(item)),
         ("goals", Ok(index)) => validate_goal(scenario, index),
         ("obstacles", Ok(index)) => validate_obstacle(scenario, index),
         _ => Ok(()),

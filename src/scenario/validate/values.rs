@@ -84,7 +84,12 @@ impl Context {
             (ValueKind::Table(children) | ValueKind::NumberOrTable(children), Value::Table(table)) => {
                 self.check_table(children, table, key)
             }
-            (ValueKind::NumberOrTable(_), Value::Integer(_) | Value::Float(_)) => check_number(Number::ANY, value, key),
+            (ValueKind::NumberOrTable(_) | ValueKind::Numbers, Value::Integer(_) | Value::Float(_)) => {
+                check_number(Number::ANY, value, key)
+            }
+            (ValueKind::Numbers, Value::Array(items)) => {
+                items.iter_mut().enumerate().try_for_each(|(index, item)| self.check(kind, item, &key.child(index)))
+            }
             (ValueKind::Named(item), Value::Table(table)) => {
                 table.iter_mut().try_for_each(|(name, value)| self.check(&item.kind, value, &key.child(name)))
             }

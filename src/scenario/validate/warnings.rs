@@ -60,7 +60,7 @@ impl Scenario {
             species.alignment.as_ref().map(|_| "alignment"),
             species.cohesion.as_ref().map(|_| "cohesion"),
             species.flight.as_ref().and_then(|flight| flight.edge).map(|_| "pull at the edge"),
-            species.custom.as_ref().filter(|rule| !rule.sums.is_empty()).map(|_| "call of `see`"),
+            self.rule_of(index).filter(|rule| !rule.sums.is_empty()).map(|_| "call of `see`"),
         ];
         let rules: Vec<_> = rules.into_iter().flatten().collect();
         (species.vision.is_none() && !rules.is_empty()).then(|| {

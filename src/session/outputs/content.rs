@@ -23,6 +23,7 @@ pub(crate) enum Content {
     Metrics,
     Trajectory,
     Sweep,
+    Plot,
     Picture,
     Film,
     Shader,
@@ -40,6 +41,7 @@ impl Content {
             Self::State | Self::Trajectory => ("CSV", &["csv", "parquet", "xyz", "extxyz", "ply", "usda"]),
             Self::Metrics => ("CSV", &["csv", "parquet"]),
             Self::Sweep => ("CSV", &["csv"]),
+            Self::Plot => ("SVG", &["svg"]),
             Self::Events => ("lines of JSON", &["jsonl", "json"]),
             Self::Checkpoint => ("a checkpoint", &["ckpt"]),
             Self::Scenario | Self::Picture | Self::Film | Self::Shader => return Ok(None),
@@ -56,7 +58,7 @@ impl Content {
             _ => is_among(OTHER_FORMATS),
         };
         if is_wrong {
-            let advice = if is_picture { "; `murmur render` draws pictures" } else { "" };
+            let advice = if is_picture && self != Self::Plot { "; `murmur render` draws pictures" } else { "" };
             let endings = endings.join(", .");
             return Err(bad_input(format!("{option} {name}: expected a name that ends in .{endings}{advice}")));
         }

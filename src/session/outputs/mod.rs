@@ -8,14 +8,19 @@ mod frames;
 
 pub(crate) use {claim::Ending, content::Content};
 
-use std::path::{Path, PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Context;
 
 use super::{InputFile, Result, StartOptions, StartingPoint, Watcher, bad_input, open::Resumed};
 use crate::{
     Warning, WarningKind,
-    output::{Journal, OutputFile, Provenance, Salvage, Secured, WarningLog, is_stream, partials_of, resolved},
+    output::{
+        Journal, OutputFile, Plot, Provenance, Salvage, Secured, WarningLog, is_stream, partials_of, resolved, svg_of,
+    },
 };
 use claim::{Claim, Earlier, Input};
 
@@ -67,6 +72,13 @@ impl Outputs {
     /// Opens an output that starts afresh.
     pub fn open(&mut self, path: &Path) -> Result<OutputFile> {
         Ok(self.open_series(path, |_, _| false)?.0)
+    }
+
+    /// Writes a whole picture, which has yet to take its name.
+    pub fn draw(&mut self, path: &Path, plots: &[&Plot]) -> Result<OutputFile> {
+        let mut file = self.open(path)?;
+        file.write_all(svg_of(plots)?.as_bytes())?;
+        Ok(file)
     }
 
     /// Opens an output. Also returns the file to continue from: this run's first part, if `fits` accepts it.

@@ -120,10 +120,8 @@ impl<'a> Recorder<'a> {
         });
         let measured = attempt(&mut self.metrics, asked.metrics, |table, metrics| Ok(table.add(scenario, metrics)?));
         logged.and(measured).and(attempt(&mut self.trajectory, asked.frame, |trajectory, frame| {
-            let ((mut state, laps), size) = (frame.wait()?, scenario.world.size.to_vec3().as_dvec3());
-            for (boid, laps) in state.boids.iter_mut().zip(laps) {
-                boid.position = (boid.position.as_dvec3() + laps.as_dvec3() * size).as_vec3();
-            }
+            let (mut state, laps) = frame.wait()?;
+            Laps::unwrap(scenario, &mut state, &laps);
             Ok(trajectory.add(scenario, &state)?)
         }))?;
         if let Some((path, (flock, provenance))) = self.wanted.checkpoint.as_deref().zip(asked.checkpoint) {

@@ -1,11 +1,13 @@
 //! Many runs, one for each combination of some settings and each seed, with a row of measures for each.
 //!
-//! `runs` says what each run starts from, `study` steps and measures them, and `file` keeps the rows on a disk.
+//! `runs` says what each run starts from, `study` steps and measures them, `tables` makes rows of that, and
+//! `file` keeps those on a disk.
 
 mod file;
 mod runs;
 mod study;
+mod tables;
 mod varied;
 
-pub(crate) use file::{RowCounts, Shard};
-pub use {study::Sweep, varied::Varied};
+pub(crate) use file::{RowCounts, Shard, SweepFiles};
+pub use {tables::Sweep, varied::Varied};

@@ -8,7 +8,7 @@ use crate::{
     Warning, WarningKind, cores,
     digits::roughly,
     scenario::{Edges, ObstacleTree, Scenario},
-    simulation::{Error, population::in_world},
+    simulation::{Error, population::wrapped},
     state::{Boid, State},
 };
 
@@ -40,9 +40,18 @@ impl Baseline {
             }
         }
         let medians = (0..).map(|index| median_speed(state, index));
-        let warnings = outside_the_world(scenario, state).into_iter().chain(inside_obstacles(scenario, state));
+        let warnings = misplaced(scenario, &state.boids, |boid| boid.position);
         let species = scenario.species.keys().cloned().zip(envelopes.into_iter().zip(medians));
-        Ok(Self { step: state.step, warnings: warnings.collect(), species: species.collect() })
+        Ok(Self { step: state.step, warnings, species: species.collect() })
+    }
+
+    /// For when some boids have been given new velocities. Their speed is then no sign of a fault, and the usual speed
+    /// is no longer known.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn allow_speed(&mut self, top_speed: f64) {
+        for (envelope, _) in self.species.values_mut() {
+            *envelope = Envelope { top_speed: envelope.top_speed.max(top_speed), mean_speed: 0.0, ..*envelope };
+        }
     }
 }
 
@@ -50,7 +59,7 @@ impl Envelope {
     fn of(scenario: &Scenario, state: &State, species: usize) -> Self {
         let count = state.count(|boid| boid.species == species) as f64;
         let of_boid = |boid: &Boid| {
-            let (speed, position) = (f64::from(boid.velocity.length()), in_world(scenario, *boid).position);
+            let (speed, position) = (f64::from(boid.velocity.length()), wrapped(scenario, boid.position));
             Self { mean_speed: speed / count, top_speed: speed, farthest: position.abs().max_element() }
         };
         let of_part = |part: &[Boid]| members(part, species).map(of_boid).fold(Self::default(), Self::and);
@@ -111,7 +120,23 @@ fn check_resolution(scenario: &Scenario, index: usize, envelope: &Envelope) -> R
     )))
 }
 
-fn outside_the_world(scenario: &Scenario, state: &State) -> Option<Warning> {
+/// The warnings about boids that start where they can't be.
+pub(in crate::simulation) fn misplaced<T: Sync>(
+    scenario: &Scenario,
+    boids: &[T],
+    position: fn(&T) -> Vec3,
+) -> Vec<Warning> {
+    outside_the_world(scenario, boids, position)
+        .into_iter()
+        .chain(inside_obstacles(scenario, boids, position))
+        .collect()
+}
+
+fn count<T: Sync>(boids: &[T], is_counted: impl Fn(&T) -> bool + Sync) -> usize {
+    cores::map_parts(boids, |part| part.iter().filter(|boid| is_counted(boid)).count()).into_iter().sum()
+}
+
+fn outside_the_world<T: Sync>(scenario: &Scenario, boids: &[T], position: fn(&T) -> Vec3) -> Option<Warning> {
     let [wrapping, bouncing] = [Edges::Wrap, Edges::Bounce].map(|kind| scenario.world.axes_with(kind));
     let fate = match (wrapping, bouncing) {
         (0, 0) => return None,
@@ -119,9 +144,9 @@ fn outside_the_world(scenario: &Scenario, state: &State) -> Option<Warning> {
         (0, _) => "mirrored",
         _ => "wrapped or mirrored",
     };
-    let (size, places) = (scenario.world.size.to_vec3(), state.boids.iter().map(|boid| boid.position));
+    let (size, places) = (scenario.world.size.to_vec3(), boids.iter().map(position));
     let is_outside = |place: Vec3| (place.cmplt(Vec3::ZERO) | place.cmpgt(size)).bitmask() & (wrapping | bouncing) != 0;
-    let outside = state.count(|boid| is_outside(boid.position));
+    let outside = count(boids, |boid| is_outside(position(boid)));
     if outside == 0 {
         return None;
     }
@@ -135,7 +160,7 @@ fn outside_the_world(scenario: &Scenario, state: &State) -> Option<Warning> {
     let message = format!(
         "{outside} of {} boids start outside the world, which spans 0 to {}, and are {fate} into it. They lie \
          from {} to {}. {remedy}, or set world.edges = \"open\"",
-        state.boids.len(),
+        boids.len(),
         list(size),
         list(low),
         list(high),
@@ -143,13 +168,12 @@ fn outside_the_world(scenario: &Scenario, state: &State) -> Option<Warning> {
     Some(Warning::new(WarningKind::Changed, "world.size", message))
 }
 
-fn inside_obstacles(scenario: &Scenario, state: &State) -> Option<Warning> {
+fn inside_obstacles<T: Sync>(scenario: &Scenario, boids: &[T], position: fn(&T) -> Vec3) -> Option<Warning> {
     if scenario.obstacles.is_empty() {
         return None;
     }
     let obstacles = ObstacleTree::new(scenario.solids(), &[]);
-    let inside = state.count(|boid| obstacles.contains(in_world(scenario, *boid).position));
-    let message =
-        format!("{inside} of {} boids start inside one, and the first step moves them out", state.boids.len());
+    let inside = count(boids, |boid| obstacles.contains(wrapped(scenario, position(boid))));
+    let message = format!("{inside} of {} boids start inside one, and the first step moves them out", boids.len());
     (inside > 0).then(|| Warning::new(WarningKind::Changed, "obstacles", message))
 }

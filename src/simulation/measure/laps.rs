@@ -67,6 +67,14 @@ impl Laps {
         Ok(())
     }
 
+    /// Moves each boid of `state` on by its laps.
+    pub fn unwrap(scenario: &Scenario, state: &mut State, laps: &[IVec3]) {
+        let size = scenario.world.size.to_vec3().as_dvec3();
+        for (boid, laps) in state.boids.iter_mut().zip(laps) {
+            boid.position = (boid.position.as_dvec3() + laps.as_dvec3() * size).as_vec3();
+        }
+    }
+
     /// Asks for the state, and for the laps of each of its boids.
     pub fn read(&self, simulation: &Simulation) -> Readback<(State, Vec<IVec3>)> {
         let (state, rows) = (simulation.read_state(), self.by_row.size() / size_of::<IVec4>() as u64);

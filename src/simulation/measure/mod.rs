@@ -11,6 +11,8 @@ mod observe;
 mod warnings;
 
 #[cfg(not(target_arch = "wasm32"))]
+pub(super) use baseline::misplaced;
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) use observe::Observed;
 #[cfg(not(target_arch = "wasm32"))]
 pub use observe::Spacing;

@@ -18,11 +18,12 @@ const MOST_WITH_MARGIN: u32 = 1 << 20;
 /// Half of what `shaders/grid/cells.wesl` counts exactly, which leaves room outside the world.
 pub(in crate::simulation) const MOST_CELLS_PER_AXIS: f64 = 1_048_576.0;
 
-/// The initial radius of `seeker`'s k-nearest search. At the mean density, under 1% of searches must widen it.
+/// The initial radius of `seeker`'s search for the nearest. At the mean density, under 1% of searches must widen it.
 pub(in crate::simulation) fn first_radius(scenario: &Scenario, seeker: usize) -> f64 {
     let Some(vision) = &scenario.species[seeker].vision else { return 0.0 };
     let in_view = if scenario.dimensions() == 2 { vision.angle / 360.0 } else { (1.0 - vision.cos_half_angle()) / 2.0 };
-    let nearest = f64::from(vision.nearest);
+    // A search for Voronoi neighbours starts with the nearest in any direction.
+    let (nearest, in_view) = if vision.voronoi { (1.0, 1.0) } else { (f64::from(vision.nearest), in_view) };
     let wanted = (nearest + 2.5 * nearest.sqrt() + 2.0) / in_view.max(0.1);
     let there_are: f64 =
         members(scenario.flock_mask(seeker)).map(|species| f64::from(scenario.species[species].count)).sum();
@@ -32,7 +33,7 @@ pub(in crate::simulation) fn first_radius(scenario: &Scenario, seeker: usize) ->
         let middle = f64::midpoint(low, high);
         *(if there_are * scenario.world.share_within(middle) < wanted { &mut low } else { &mut high }) = middle;
     }
-    high.min(vision.radius.unwrap_or(f64::MAX))
+    high.min(vision.radius.filter(|_| !vision.voronoi).unwrap_or(f64::MAX))
 }
 
 /// Some boids that look for members of a species.
@@ -50,8 +51,8 @@ pub(in crate::simulation) fn searches(scenario: &Scenario) -> Vec<Vec<Search>> {
             all[sought].push(Search { seekers: species.count, radius, for_nearest })
         };
         if let Some(vision) = &species.vision {
-            let radius = if vision.nearest > 0 { first_radius(scenario, index) } else { vision.radius.unwrap_or(0.0) };
-            members(scenario.flock_mask(index)).for_each(|sought| add(sought, radius, vision.nearest > 0));
+            let radius = if species.defers() { first_radius(scenario, index) } else { vision.radius.unwrap_or(0.0) };
+            members(scenario.flock_mask(index)).for_each(|sought| add(sought, radius, species.defers()));
         }
         for (sought, radius) in scenario.rules(index).into_iter().flat_map(|(_, setup)| setup.sought) {
             add(sought, radius, false);

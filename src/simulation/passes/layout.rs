@@ -110,8 +110,7 @@ impl Layout {
                 });
                 used.slots += slots;
                 used.cells += cells;
-                let may_defer = species.vision.as_ref().is_some_and(|vision| vision.nearest > 0);
-                used.other_words += tree_words(leaves) + if may_defer { slots } else { 0 };
+                used.other_words += tree_words(leaves) + if species.defers() { slots } else { 0 };
             }
         }
         // The cells come first.

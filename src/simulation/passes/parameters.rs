@@ -7,7 +7,7 @@ use crate::{
     gpu::{Constants, Module},
     scenario::{
         Varying,
-        rule::{Parameter, Setup, SuppliedModule},
+        rule::{Setup, SuppliedModule, Uniform},
     },
 };
 
@@ -54,11 +54,11 @@ struct Parameters {{
     fn add(&mut self, setup: &Setup) {
         for (name, value) in &setup.parameters {
             match *value {
-                Parameter::Number(number) => self.push(name, "f32", &[number.to_bits()]),
-                Parameter::Varied(number, varying) => self.push_varied(name, number, varying),
-                Parameter::Whole(number) => self.push(name, "u32", &[number]),
-                Parameter::Vector(vector) => self.push(name, "vec3f", &vector.to_array().map(f32::to_bits)),
-                Parameter::Rows(ref rows) => {
+                Uniform::Number(number) => self.push(name, "f32", &[number.to_bits()]),
+                Uniform::Varied(number, varying) => self.push_varied(name, number, varying),
+                Uniform::Whole(number) => self.push(name, "u32", &[number]),
+                Uniform::Vector(vector) => self.push(name, "vec3f", &vector.to_array().map(f32::to_bits)),
+                Uniform::Rows(ref rows) => {
                     self.push(name, &format!("array<vec4f, {}>", rows.len()), bytemuck::cast_slice(rows))
                 }
             }

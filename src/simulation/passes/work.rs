@@ -13,6 +13,10 @@ const PER_SEARCH: f64 = 20.0;
 /// A candidate for the nearest also pays for the shortlist, and in the tree for its share of the boxes.
 const NEAREST_IN_GRID: f64 = 2.0;
 const NEAREST_IN_TREE: f64 = 4.0;
+/// One for a Voronoi neighbour may also need exact arithmetic.
+const VORONOI_IN_TREE: f64 = 16.0;
+/// About how often a boid whose Voronoi cell is open may pass over all the others.
+const SEARCHES_OF_A_TOUR: u64 = 16;
 /// For comparing two keys of the sort.
 const KEY: f64 = 0.25;
 /// So many operations of a user's rule, some of them on vectors, take as long as a candidate.
@@ -23,6 +27,8 @@ const SLIDES: u64 = from_shader!("step/obstacles", SLIDES);
 const MARCHES: u64 = from_shader!("step/contact", MARCHES);
 const GRID_CANDIDATES: u64 = from_shader!("step/nearest_grid", GRID_CANDIDATES);
 const CLUMP_COST: u64 = from_shader!("step/nearest_tree", CLUMP_COST);
+const RING: u32 = from_shader!("voronoi/in_grid", RING);
+const MOST_LOOKS: u64 = from_shader!("voronoi/in_tree", MOST_LOOKS);
 /// A browser's submits are short enough to leave room for it.
 const PILE_COST: u64 = if cfg!(target_arch = "wasm32") { 1 } else { from_shader!("step/survey", PILE_COST) };
 
@@ -152,6 +158,14 @@ pub(in crate::simulation) fn nearest(
             Crowding::Search { weight: NEAREST_IN_TREE, most: in_trees as f64, counting: Counting::AlongForFew },
         ),
     ]
+}
+
+/// Likewise of a search for Voronoi neighbours. A boid may have all that it looks at for neighbours.
+pub(in crate::simulation) fn voronoi(scenario: &Scenario, sought: u64, operations: [u64; 2]) -> [Cost; 2] {
+    let [in_grid, (each, _)] = nearest(scenario, RING, std::iter::empty(), operations);
+    let most = (SEARCHES_OF_A_TOUR * sought).min(budget(scenario).saturating_mul(CLUMP_COST)).min(MOST_LOOKS) as f64;
+    let weight = VORONOI_IN_TREE + of_operations(operations[0]);
+    [in_grid, (each, Crowding::Search { weight, most, counting: Counting::AlongForFew })]
 }
 
 /// Of a search of the grid that stops after so many candidates.

@@ -12,6 +12,8 @@ mod lives;
 mod migration;
 mod planes;
 mod query;
+#[cfg(not(target_arch = "wasm32"))]
+mod roll;
 mod store;
 mod upload;
 
@@ -19,8 +21,10 @@ pub(super) use accessors::boid_constants;
 pub(crate) use constants::space;
 pub(super) use migration::Migration;
 pub(super) use planes::Planes;
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) use roll::Roll;
 pub(super) use store::Store;
-pub(super) use upload::in_world;
+pub(super) use upload::{in_world, wrapped};
 
 use std::{collections::BTreeMap, mem::offset_of, ops::Range};
 
@@ -129,6 +133,15 @@ impl Population {
     /// The ids of a species' members in a fixed population, in rising order.
     pub fn ids(&self, species: usize) -> impl Iterator<Item = u32> {
         self.ids.0.get(species).into_iter().flatten().cloned().flatten()
+    }
+
+    /// `None` where the population can change.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn fixed_roll(&self) -> Option<Roll> {
+        let of_species = |(species, runs): (usize, &Vec<Range<u32>>)| {
+            Vec::from_iter(runs.iter().map(|run| (run.start.into()..run.end.into(), species)))
+        };
+        self.lives.is_none().then(|| Roll::new(self.ids.0.iter().enumerate().flat_map(of_species)))
     }
 
     /// Each boid's row, by slot.

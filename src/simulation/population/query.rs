@@ -136,6 +136,20 @@ impl Population {
         })
     }
 
+    /// For a population that can change.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn query_roll(&self) -> Query<super::Roll> {
+        let (rows, parts) =
+            (self.room.rows[0] as usize, vec![(self.rows().clone(), self.rows().size()), self.store.part_by_row()]);
+        self.query_living(self.headcounts(), parts, move |slots, bytes| {
+            let word = |buffer: usize, place: usize| u32::from_le_bytes(bytes[buffer].as_chunks().0[place]);
+            let id_at = |slot: u32| id_in(|plane| word(1, plane * rows + word(0, slot as usize) as usize));
+            let members =
+                slots.iter().enumerate().flat_map(|(species, slots)| slots.clone().map(move |slot| (slot, species)));
+            super::Roll::new(members.map(|(slot, species)| (id_at(slot)..id_at(slot) + 1, species)))
+        })
+    }
+
     /// The sum of all boids' neighbour counts.
     pub fn query_neighbours(&self) -> Query<u64> {
         let senses = &self.by_slot["senses"];

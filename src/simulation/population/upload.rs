@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use glam::UVec4;
+use glam::{UVec4, Vec3};
 
 use super::{
     IdRanges, Population,
@@ -175,13 +175,17 @@ fn slot_words(boids: &[Boid], dimensions: usize) -> Vec<Vec<u32>> {
     slot_columns().map(of_column).collect()
 }
 
-/// Wraps a boid into a wrapping world. `offset_to` in the shaders is right only for positions inside the world.
-pub(in crate::simulation) fn in_world(scenario: &Scenario, mut boid: Boid) -> Boid {
+pub(in crate::simulation) fn in_world(scenario: &Scenario, boid: Boid) -> Boid {
+    Boid { position: wrapped(scenario, boid.position), ..boid }
+}
+
+/// `offset_to` in the shaders is right only for positions inside a wrapping world.
+pub(in crate::simulation) fn wrapped(scenario: &Scenario, mut position: Vec3) -> Vec3 {
     for (axis, &side) in scenario.world.size.iter().enumerate() {
-        if !(0.0..side as f32).contains(&boid.position[axis]) && scenario.world.edges_along(axis) == Edges::Wrap {
+        if !(0.0..side as f32).contains(&position[axis]) && scenario.world.edges_along(axis) == Edges::Wrap {
             // Just below zero, the first remainder rounds to `side` itself.
-            boid.position[axis] = boid.position[axis].rem_euclid(side as f32) % side as f32;
+            position[axis] = position[axis].rem_euclid(side as f32) % side as f32;
         }
     }
-    boid
+    position
 }

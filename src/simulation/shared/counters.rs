@@ -2,7 +2,7 @@
 
 use std::{mem::offset_of, ops::Range};
 
-use glam::{UVec2, Vec3, Vec4};
+use glam::{UVec2, UVec4, Vec3, Vec4};
 
 use super::words::{from_words, words};
 use crate::{
@@ -11,6 +11,8 @@ use crate::{
     state::State,
     wgsl::from_shader,
 };
+
+const MOST_LISTED: usize = from_shader!("base/types", MOST_LISTED);
 
 gpu_struct!(Report in "base/types" {
     position: Vec3,
@@ -22,11 +24,12 @@ gpu_struct!(Report in "base/types" {
     new_velocity: Vec3,
     fed: u32,
     farthest: f32,
-    farthest_row: u32,
+    lists_neighbours: u32,
     is_filled: u32,
     row: u32,
     forces: [Vec4; MAX_FORCES],
     attributes: [Vec4; MAX_ATTRIBUTES / 4],
+    neighbours: [UVec4; MOST_LISTED / 4],
 });
 
 /// The most searches in a step.

@@ -23,7 +23,10 @@ impl Stage for Inspector {
         let constants = space(scenario).number("ATTRIBUTES", planes.attributes.len() as u32);
         let report = |index: usize| {
             let (radius, nearest) = super::rules::sight(scenario, index);
-            let setup = Setup::default().number("vision_radius", radius).whole("nearest", nearest);
+            let setup = Setup::default()
+                .number("vision_radius", radius)
+                .whole("nearest", nearest)
+                .whole("lists_neighbours", scenario.species[index].defers().into());
             let (parameters, constants) = Parameters::new([&setup], constants.clone());
             let pass = world.pass_over(index, Shader::compute("step/report", "report", constants), &parameters);
             pass.only_if(|step| step.inspected != NONE)

@@ -84,10 +84,16 @@ impl Simulation {
 
     /// Waits for all steps, and says whether they can be trusted, in every world.
     pub(crate) fn finish_steps(&mut self) -> Result<(), Error> {
+        self.take_verdicts()?;
+        Ok(self.read_counters().wait().map(drop)?)
+    }
+
+    /// Likewise for those that end with a verdict, as all queued ones do.
+    pub(crate) fn take_verdicts(&mut self) -> Result<(), Error> {
         while !self.submitter.in_flight.is_empty() {
             self.take_verdict()?;
         }
-        Ok(self.read_counters().wait().map(drop)?)
+        Ok(())
     }
 
     /// How many submits its steps have taken.

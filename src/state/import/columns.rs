@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::names::{TRACK, is_called, listed, numbered, places_of, synonyms, without_unit};
+use super::names::{TRACK, geographic, is_called, is_in_degrees, listed, numbered, places_of, synonyms, without_unit};
 use crate::{
     options::OptionNames,
     scenario::suggestion,
@@ -77,9 +77,24 @@ impl ColumnNames {
 
     /// Says that `role` is not among `names`.
     pub(super) fn lack(&self, role: &str, names: &[String]) -> String {
+        if let Some(angles) =
+            geographic(names.iter().map(String::as_str)).filter(|_| role == "x" && self.given(role).is_none())
+        {
+            return self.not_lengths(angles);
+        }
         let (name, found) = (self.given(role).unwrap_or(role), listed(names.iter().map(String::as_str)));
         let columns = self.options.columns;
         format!("there is no column called `{name}`, only {found}; {columns} {role}=NAME says which holds {role}")
+    }
+
+    fn not_lengths(&self, [longitude, latitude]: [&str; 2]) -> String {
+        format!(
+            "{} are longitude and latitude, which are angles and not lengths. Project them to metres first, as with \
+             x, y = pyproj.Proj(proj=\"aeqd\", lon_0=lon.mean(), lat_0=lat.mean())(lon, lat) in Python. If the table has \
+             such columns already, {} x=NAME,y=NAME names them",
+            listed([longitude, latitude]),
+            self.options.columns
+        )
     }
 }
 
@@ -158,12 +173,16 @@ impl ColumnPlaces {
             columns.places.push(("frame".to_owned(), time));
             columns.has_only_times = true;
         }
-        columns.check_units()?;
+        columns.check_units(given)?;
         Ok(columns)
     }
 
-    fn check_units(&self) -> Result<(), String> {
+    fn check_units(&self, given: &ColumnNames) -> Result<(), String> {
         let names = || POSITION.components.iter().filter_map(|role| Some(self.names[self.find(role)?].as_str()));
+        let in_degrees = names().filter(|name| is_in_degrees(name)).collect::<Vec<_>>().try_into().ok();
+        if let Some(angles) = geographic(names()).or(in_degrees) {
+            return Err(given.not_lengths(angles));
+        }
         let units: Vec<_> = names().map(|name| without_unit(name).1).filter(|unit| !unit.is_empty()).collect();
         match units.iter().all(|unit| is_called(unit, units[0])) {
             true => Ok(()),

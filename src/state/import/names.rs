@@ -52,6 +52,22 @@ pub(super) fn seconds_in_unit_of(name: &str) -> f64 {
     }
 }
 
+/// The first of `names` that hold a longitude and a latitude, if there are both.
+pub(super) fn geographic<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<[&'a str; 2]> {
+    let with = |whole: &str, short: &[&str]| {
+        names.clone().find(|name| {
+            let name = name.to_lowercase();
+            name.contains(whole) || name.split(|letter: char| !letter.is_alphabetic()).any(|word| short.contains(&word))
+        })
+    };
+    Some([with("longitude", &["lon", "long", "lng"])?, with("latitude", &["lat"])?])
+}
+
+/// Whether a name's unit is that of an angle.
+pub(super) fn is_in_degrees(name: &str) -> bool {
+    ["°", "deg", "degree", "degrees"].iter().any(|unit| is_called(without_unit(name).1, unit))
+}
+
 pub(super) fn is_called(name: &str, wanted: &str) -> bool {
     name.chars().flat_map(char::to_lowercase).eq(wanted.chars().flat_map(char::to_lowercase))
 }

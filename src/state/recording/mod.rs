@@ -176,6 +176,16 @@ impl Recording {
         own.map(|one| one.individual).collect()
     }
 
+    /// The longest diagonal of a box round one species in one frame.
+    pub(crate) fn extent(&self) -> f64 {
+        let diagonal = |group: &[Sighting]| {
+            let positions = group.iter().map(|one| one.individual.position);
+            positions.clone().fold(DVec3::MIN, DVec3::max).distance(positions.fold(DVec3::MAX, DVec3::min))
+        };
+        let groups = self.sightings.chunk_by(|one, next| (one.frame, one.species) == (next.frame, next.species));
+        groups.map(diagonal).fold(0.0, f64::max)
+    }
+
     /// As against arrays, which have no columns.
     pub(crate) fn is_from_a_table(&self) -> bool {
         !self.clock.column.is_empty()

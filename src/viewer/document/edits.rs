@@ -113,7 +113,7 @@ fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector {{
 }}
 "
     );
-    Custom { sums: [("pull".to_owned(), SumKind::Vector)].into(), wgsl: Some(wgsl), file: None }
+    Custom { sums: [("pull".to_owned(), SumKind::Vector)].into(), wgsl: Some(wgsl), ..Custom::default() }
 }
 
 /// The species that `key` belongs to, or else the largest.

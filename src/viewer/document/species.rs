@@ -7,7 +7,7 @@ use crate::{
     Scenario,
     digits::significant,
     render::palette::Appearance,
-    scenario::{ColourBy, Key, ScenarioError, Shape, members},
+    scenario::{ColourBy, Custom, Key, ScenarioError, Shape, members},
 };
 
 const HUNTER_COLOUR: &str = "#f0483e";
@@ -74,7 +74,13 @@ pub(super) fn add(scenario: &mut Scenario) {
 pub(super) fn remove(scenario: &mut Scenario, name: &str) {
     let own = Key::of("species").child(name);
     scenario.drop_tracks_of(&own);
-    scenario.species.shift_remove(name);
+    let mut rule = scenario.species.shift_remove(name).and_then(|species| species.custom);
+    // The first of those that share its rule takes it over.
+    for (heir, species) in &mut scenario.species {
+        if species.custom.as_ref().is_some_and(|own| own.same_as.as_deref() == Some(name)) {
+            species.custom = rule.replace(Custom { same_as: Some(heir.clone()), ..Custom::default() });
+        }
+    }
     scenario.shelf.drafts.shift_remove(name);
     scenario.lists_of_species().for_each(|names| names.retain(|listed| listed != name));
     scenario.camera.track.take_if(|tracked| tracked == name);

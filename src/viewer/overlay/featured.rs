@@ -1,16 +1,17 @@
-//! The three rules with their switches, the controls that the scenario names, and a slider for each of its parameters.
+//! The three rules with their switches, the controls that the scenario names, and a slider or a grid for each of its parameters.
 
 use egui::Ui;
 
 use super::{
     edit_of,
     inputs::{self, Keyboard, Numbers},
+    lists,
     settings::HEADROOM,
     widgets::{self, SliderRow},
 };
 use crate::{
     Scenario,
-    scenario::{Control, Key, MAX_LETTERS, Setting, ValueKind, as_number, numbers_in},
+    scenario::{Control, Key, MAX_LETTERS, Parameter, Setting, ValueKind, as_number, numbers_in},
     viewer::{
         Command,
         document::{
@@ -78,10 +79,15 @@ pub(super) fn parameters(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario) 
     let names: Vec<_> = scenario.parameters.keys().filter(|name| !is_featured(&format!("parameters.{name}"))).collect();
     let sliders = |ui: &mut Ui| {
         let show = |&name: &&String| {
+            let Parameter::Number(number) = scenario.parameters[name] else {
+                ui.label(name);
+                return Some(lists::show(ui, name, scenario, defaults));
+            };
             // The range comes from a value that holds still under a drag: the file's, or else the first that was seen.
             let id = egui::Id::unique(("parameter", name));
-            let first_seen = ui.data_mut(|data| *data.get_temp_mut_or(id, scenario.parameters[name]));
-            let range = Some(range_round(defaults.parameters.get(name).copied().unwrap_or(first_seen)));
+            let first_seen = ui.data_mut(|data| *data.get_temp_mut_or(id, number));
+            let opened = defaults.get(&Key::of("parameters").child(name));
+            let range = Some(range_round(opened.as_ref().and_then(as_number).unwrap_or(first_seen)));
             let control =
                 Control { label: name.clone(), keys: vec![format!("parameters.{name}")], range, choices: Vec::new() };
             slider(ui, &control, scenario, defaults)
@@ -168,16 +174,21 @@ fn choices(ui: &mut Ui, control: &Control, current: &Scenario) -> Option<Changes
         for choice in &control.choices {
             let changes: Changes =
                 choice.set.iter().filter_map(|(key, value)| Some((key.parse().ok()?, Some(value.clone())))).collect();
-            let holds = |(key, value): &(Key, Option<toml::Value>)| {
-                let own = current.get(key);
-                // A file may write 6 where the scenario holds 6.0.
-                let [held, wanted] = [&own, value].map(|value| value.iter().flat_map(numbers_in).collect::<Vec<_>>());
-                own == *value || (!held.is_empty() && held == wanted)
-            };
+            let holds = |(key, value): &(Key, Option<toml::Value>)| value.iter().all(|value| has(current, key, value));
             if ui.add(egui::Button::new(&choice.label).selected(changes.iter().all(holds))).clicked() {
                 chosen = Some(changes);
             }
         }
     });
     chosen
+}
+
+/// Whether the setting is as a choice would make it. Of a table, only the keys that are given count.
+fn has(scenario: &Scenario, key: &Key, wanted: &toml::Value) -> bool {
+    match (scenario.get(key), wanted) {
+        (None, _) => false,
+        (_, toml::Value::Table(table)) => table.iter().all(|(name, value)| has(scenario, &key.child(name), value)),
+        // A file may write 6 where the scenario holds 6.0.
+        (Some(own), _) => own == *wanted || (!numbers_in(&own).is_empty() && numbers_in(&own) == numbers_in(wanted)),
+    }
 }

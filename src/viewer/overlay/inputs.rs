@@ -98,6 +98,19 @@ pub(super) fn slider(ui: &mut Ui, label: &str, value: &mut f64, range: RangeIncl
 
 /// A drag changes it by `pace` for each point.
 pub(super) fn number(ui: &mut Ui, label: &str, value: &mut f64, pace: f64, numbers: Numbers, is_signed: bool) -> bool {
+    number_in(ui, NUMBER_WIDTH, label, value, pace, numbers, is_signed)
+}
+
+/// Likewise, at this width.
+pub(super) fn number_in(
+    ui: &mut Ui,
+    width: f32,
+    label: &str,
+    value: &mut f64,
+    pace: f64,
+    numbers: Numbers,
+    is_signed: bool,
+) -> bool {
     let (before, shown, context) = (*value, numbers.text(*value), ui.ctx().clone());
     // Text that is as it was shown must not round the value.
     let parse = |text: &str| {
@@ -110,7 +123,7 @@ pub(super) fn number(ui: &mut Ui, label: &str, value: &mut f64, pace: f64, numbe
     if matches!(numbers, Numbers::Whole | Numbers::Count) {
         input = input.speed(pace.max(1.0)).max_decimals(0);
     }
-    let response = ui.add_sized([NUMBER_WIDTH, ui.spacing().interact_size.y], input);
+    let response = ui.add_sized([width, ui.spacing().interact_size.y], input);
     if response.dragged() && !may_slide(ui.ctx()) {
         *value = before;
     }

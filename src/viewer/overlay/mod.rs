@@ -13,6 +13,7 @@ pub(super) mod inputs;
 mod inspector;
 mod keys;
 mod legend;
+mod lists;
 pub(super) mod numbers;
 mod panel;
 mod play;

@@ -19,9 +19,9 @@ const PAUSE: f64 = 0.4;
 const FIRST_SIZE: egui::Vec2 = egui::vec2(640.0, 500.0);
 const GREEN: Color32 = Color32::from_rgb(0x52, 0xd6, 0xa4);
 
-const HELP: &str = "me: id, species, position, velocity, neighbours, fed, meals, age, taken, attributes
+const HELP: &str = "me: id, species, position, velocity, neighbours, fed, meals, age, peers, taken, attributes
 other: id, species, offset, distance, velocity, attributes
-Also: Vector, parameters, time, dt, unit(v), random(me, n), gaussian(me, n), random_direction(me, n)
+Also: Vector, world.size, parameters, time, dt, unit(v), random(me, n), gaussian(me, n), random_direction(me, n)
 Life: die(), breed(attributes, position, velocity). Fields: sense, slope, deposit, take";
 
 #[derive(Debug, Default)]
@@ -89,9 +89,15 @@ impl RuleEditor {
                 }
             });
         }
-        let Some(index) = scenario.species.get_index_of(&self.species) else { return };
+        let Some(index) = scenario.species.get_index_of(&self.species).map(|own| scenario.rule_owner(own)) else {
+            return;
+        };
+        let owner = &scenario.species.keys()[index];
+        if *owner != self.species {
+            ui.weak(format!("It shares this rule with {owner}."));
+        }
         let (draft, progress) =
-            self.drafts.entry(self.species.clone()).or_insert_with(|| (Draft::new(scenario, index), DraftState::Runs));
+            self.drafts.entry(owner.clone()).or_insert_with(|| (Draft::new(scenario, index), DraftState::Runs));
         let before = draft.typed.clone();
         code_box::declarations(ui, &mut draft.typed.declarations);
         let footer =

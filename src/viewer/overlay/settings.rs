@@ -6,7 +6,7 @@ use toml::Value;
 use super::{
     edit_of,
     inputs::{self, Keyboard, Numbers},
-    species, widgets,
+    lists, species, widgets,
 };
 use crate::{
     Scenario,
@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// What is of no use to change while running, and what the rule's editor and the strip have.
-const LEFT_OUT: [&str; 7] = ["version", "shelf", "controls", "timeline", "sums", "wgsl", "file"];
+const LEFT_OUT: [&str; 8] = ["version", "shelf", "controls", "timeline", "sums", "wgsl", "file", "same_as"];
 const MOST_LISTED: usize = 40;
 /// A slider reaches this many times its setting's usual size.
 pub(super) const HEADROOM: f64 = 4.0;
@@ -158,7 +158,11 @@ impl SettingsTree<'_> {
                 ui.label(&name);
                 self.key_button(ui, key);
             });
-            if value.is_table() { self.contents(ui, item, key) } else { self.value(ui, item, key) }
+            match value {
+                Value::Table(_) => self.contents(ui, item, key),
+                Value::Array(_) => self.changes.extend(lists::show(ui, &name, self.scenario, self.defaults)),
+                _ => self.value(ui, item, key),
+            }
         }
     }
 
@@ -215,7 +219,7 @@ impl SettingsTree<'_> {
     fn editor(&self, ui: &mut Ui, setting: &Setting, key: &Key, value: &Value) -> Option<Value> {
         let label = &key.to_string();
         match (&setting.kind, value) {
-            (ValueKind::Number(_) | ValueKind::NumberOrTable(_), _) => {
+            (ValueKind::Number(_) | ValueKind::NumberOrTable(_) | ValueKind::Numbers, _) => {
                 let allowed = if let ValueKind::Number(allowed) = setting.kind { allowed } else { Number::ANY };
                 let mut number = as_number(value)?;
                 let (range, numbers) = (self.range(setting, allowed, key), Numbers::whole_if(allowed.whole));

@@ -83,7 +83,7 @@ pub(crate) fn quantities(scenario: &Scenario) -> Vec<Quantity> {
         declared.iter().map(|&name| of_all(&format!("Mean {name}"), 0.0, Reading::Attribute(name.into())));
 
     let speed_varies = flocks.iter().any(|(_, own)| own.speed.max != Some(own.speed.min));
-    let crowding_varies = flocks.iter().any(|(_, own)| own.vision.as_ref().is_some_and(|vision| vision.nearest == 0));
+    let crowding_varies = flocks.iter().any(|(_, own)| own.vision.is_some() && !own.defers());
     let eats = scenario.species.values().any(|species| species.forage.is_some());
     let hunts = scenario.species.values().any(|species| species.catch.is_some());
     // Milling is about one group's centre, and a camera tracks only a species that stays in one.

@@ -80,3 +80,15 @@ fn code_with_a_typo_is_saved_and_is_in_the_box_again() {
     viewer.click("Revert");
     assert_eq!(viewer.scenario(), sound);
 }
+
+#[test]
+fn a_table_of_parameters_is_a_grid_and_a_shared_rule_outlives_its_owner() {
+    let mut viewer = Viewer::open("life");
+    viewer.type_into(Role::SpinButton, "parameters.likings.1.2", "0.75");
+    assert_eq!(viewer.scenario().parameters["likings"].numbers()[7], 0.75);
+
+    let rule = viewer.scenario().species["red"].custom.clone();
+    viewer.studio().perform(Command::Edit(crate::viewer::document::Edit::RemoveSpecies("red".to_owned())));
+    viewer.settle();
+    assert_eq!((&viewer.scenario().species["gold"].custom, viewer.scenario().rule_owner(3)), (&rule, 0));
+}

@@ -20,16 +20,16 @@ use crate::{
 use translate::Parsed;
 
 /// It uses all that such a rule is given.
-const OWN_RULE: &str = "{ sums = { weight = 'number', pull = 'vector' }, wgsl = '''
+const OWN_RULE: &str = "{ sums = { weight = 'number', pull = 'vector', least = 'min' }, wgsl = '''
 fn see(me: Me, other: Other) -> Sums {
     let kin = f32(other.species == me.species && other.id > me.id) / f32(me.neighbours);
-    return Sums(kin * other.attributes.mood / other.distance, unit(other.offset) + other.velocity);
+    return Sums(kin * other.attributes.mood / other.distance, unit(other.offset) + other.velocity, other.distance);
 }
 fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector {
     var shares = array(0.0, 0.0, 0.0);
     for (var n = 0u; n < 3u; n++) { shares[n] = random(me, n); }
-    (*next).mood += dt * sums.weight * gaussian(me, 0u) + f32(me.fed) * sin(time);
-    return shares[me.id % 3u] * sums.pull + parameters.whim * random_direction(me, 0u) + Vector();
+    (*next).mood += dt * sums.weight * gaussian(me, 0u) + f32(me.fed + me.peers) * sin(time + sums.least + world.size.x);
+    return shares[me.id % 3u] * sums.pull + parameters.whim[me.id % 2u][me.fed % 2u] * random_direction(me, 0u) + Vector();
 }''' }";
 
 /// With what `random_case` leaves out.
@@ -58,7 +58,10 @@ fn random_scenario(dice: &mut Dice) -> Scenario {
             changes.push(format!("species.{name}.attributes.mood={{ min = 0, max = 1 }}"));
         }
         if has_attributes && has_rules {
-            changes.extend([format!("species.{name}.custom={OWN_RULE}"), "parameters.whim=0.1".to_owned()]);
+            changes.extend([
+                format!("species.{name}.custom={OWN_RULE}"),
+                "parameters.whim=[[0.1, 0], [0, 0.2]]".to_owned(),
+            ]);
         }
         sometimes.push(format!("species.{name}.variation.size=0.3"));
         sometimes.push(format!("species.{name}.noise=20"));
@@ -159,7 +162,16 @@ fn every_shader_suits_every_back_end() {
         ["world.size=[9, 9, 9]", "world.edges=exit", "fields.grass.cells=[4, 1, 4]", "fields.scent.cells=[4, 4, 4]"];
     let pasture = changed(&crate::support::scenario(include_str!("../../../src/check/pasture.toml")), &solid);
     let living = [("pasture", changed(&pasture, &["look.trails=9"])), ("lit", changed(&pasture, &["look.sky={}"]))];
-    let presets = presets.chain(living.map(|(name, scenario)| (name.to_owned(), scenario.to_toml())));
+    let counting = [
+        &format!("species.boid.custom={OWN_RULE}"),
+        "parameters.whim=[[1, 0], [0, 1]]",
+        "species.boid.attributes.mood=0",
+    ];
+    let voronoi =
+        changed(&Scenario::preset("vicsek").unwrap(), &[&counting[..], &["species.boid.vision.voronoi=true"]].concat());
+    let presets = presets
+        .chain([("voronoi".to_owned(), voronoi.to_toml())])
+        .chain(living.map(|(name, scenario)| (name.to_owned(), scenario.to_toml())));
     let scenarios: Vec<_> =
         presets.chain(random.map(|(scenario, index)| (format!("random{index}"), scenario.to_toml()))).collect();
     let shaders: Vec<_> = scenarios.par_iter().flat_map(|(name, text)| shaders_of(name, text)).collect();

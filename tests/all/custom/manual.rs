@@ -26,10 +26,17 @@ fn columns<const N: usize>(example: usize, table: &str, names: [&str; N]) -> [Ve
 
 #[test]
 fn moths_stay_by_the_lamp() {
-    assert_eq!(examples().len(), 4);
+    assert_eq!(examples().len(), 5);
     // Flying straight, they would be 1,000 from where they started.
     let moths = state_of(&run(&scenario(examples()[0].0), 1000)).boids;
     assert!(moths.iter().all(|moth| moth.position.distance(Vec3::new(200.0, 150.0, 0.0)) < 500.0));
+}
+
+#[test]
+fn mice_keep_away_from_cats_and_gather() {
+    let chase = scenario(examples()[4].0);
+    let [first, later] = [1, 300].map(|steps| run(&chase, steps).read_metrics().wait().unwrap()[1].mean_neighbours);
+    assert!(later > 1.5 * first, "{first}, {later}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Rules of one's own.
 
 mod files;
+mod given;
 mod manual;
 mod mistakes;
 mod running;

@@ -18,7 +18,7 @@ fn contagion() -> Scenario {
 
 #[test]
 fn a_resumed_run_equals_a_whole_one_to_the_byte() {
-    for vision in ["{ radius = 8 }", "{ nearest = 5 }", "{ radius = 40 }"] {
+    for vision in ["{ radius = 8 }", "{ nearest = 5 }", "{ voronoi = true }", "{ radius = 40 }"] {
         let scenario = changed(&contagion(), &[&format!("species.boid.vision={vision}"), "neighbour_budget=100"]);
         let saved = |simulation: &Simulation| {
             let mut bytes = Vec::new();

@@ -82,12 +82,14 @@ fn the_loops_that_pass_take_the_turns_that_were_counted() {
 #[test]
 fn nothing_of_the_engine_is_in_reach() {
     for name in
-        ["positions[0].x", "world.dt", "attributes[0]", "store[0]", "f32(seat.world)", "visit_slots()", "search"]
+        ["positions[0].x", "attributes[0]", "store[0]", "f32(seat.world)", "visit_slots()", "search"]
     {
         assert_refused(&in_steer(&format!("x = {name};")), "unknown name");
     }
     for (code, words) in [
         (in_steer("x = parameters.part.first;"), "`Parameters` has no `part`"),
+        (in_steer("x = world.dt;"), "`world` has no `dt`"),
+        (in_steer("world.size.x = 1.0;"), "can't be changed"),
         (in_steer("x = space__world.dt;"), "`__`"),
         (in_steer("x = package::base::space::world.dt;"), "`::`"),
         (in_steer("workgroupBarrier();"), "unknown name"),

@@ -27,7 +27,7 @@ struct Context<'a>(&'a Scenario, &'a State);
 
 impl Context<'_> {
     fn parameter(&self, name: &str) -> f64 {
-        f64::from(self.0.parameters[name] as f32)
+        f64::from(self.0.parameters[name].numbers()[0] as f32)
     }
 
     fn charge(&self, boid: &Boid) -> f64 {

@@ -138,3 +138,29 @@ fn a_wrong_sweep_is_refused_before_any_run() {
     assert_mentions(&folder.messages(2, "sweep vicsek --steps 5 --out nowhere/s.csv"), &["nowhere/s.csv"]);
     assert_eq!(names(&folder), [""; 0]);
 }
+
+#[test]
+fn a_series_goes_on_from_its_own_last_whole_run_and_the_plot_has_every_row() {
+    let folder = busy_folder();
+    let sweep =
+        "sweep busy.toml --vary worms.rate=1,2 --vary world.edges=wrap,open --seeds 2 --steps 30 --out runs.csv";
+    let all = format!("{sweep} --series series.csv --pairs pairs.csv --plot look.svg");
+    folder.murmur(sweep);
+    let runs = folder.read("runs.csv");
+    folder.murmur(&all);
+    let whole = ["series.csv", "pairs.csv", "look.svg"].map(|name| folder.read(name));
+    assert_eq!(folder.read("runs.csv"), runs);
+    assert_eq!(column(&whole[0], "step"), ["10", "10", "20", "20", "30", "30"].repeat(8));
+    assert_mentions(&whole[2], &["worms.rate", "edges = open", "rate = 2, edges = wrap, hawk", "correlation"]);
+
+    // As a kill leaves it, in the middle of a run's rows.
+    folder.write("series.csv", whole[0].split_inclusive('\n').take(1 + 3 * 6 + 2).collect::<String>());
+    assert_mentions(&folder.messages(0, &all), &["3 of 8 runs were done before"]);
+    assert_eq!(["series.csv", "pairs.csv", "look.svg"].map(|name| folder.read(name)), whole);
+    assert_eq!(folder.read("runs.csv"), runs);
+
+    folder.murmur(&format!("{all} --bin 1 --reach 3"));
+    assert_eq!(column(&folder.read("pairs.csv"), "r"), ["0.5", "1.5", "2.5"].repeat(16));
+    assert_mentions(&folder.messages(2, &format!("{sweep} --plot look.png")), &["ends in .svg"]);
+    assert_mentions(&folder.messages(2, &format!("{sweep} --series runs.csv")), &["two outputs"]);
+}

@@ -22,7 +22,7 @@ test("?check passes, fits a phone and copies its report", async (test) => {
   await page.getByRole("button", { name: "Copy the report" }).tap();
   await page.getByRole("button", { name: "Copied" }).waitFor();
   const report = await page.evaluate(() => navigator.clipboard.readText());
-  assert.match(report, /^murmur \S+ on Mozilla.*swiftshader.*match float64.*software driver\n\n14 of 14 checks passed/s);
+  assert.match(report, /^murmur \S+ on Mozilla.*swiftshader.*match float64.*software driver\n\n15 of 15 checks passed/s);
   assert(await page.evaluate("cover.scrollWidth <= cover.clientWidth"), "the report is wider than the screen");
 });
 

@@ -17,7 +17,7 @@ use crate::{
     wgsl::Flag,
 };
 
-/// The most parameters in one scenario.
+/// The most numbers in the parameters of one scenario.
 pub const MAX_PARAMETERS: usize = 256;
 /// The most sums of one rule.
 pub const MAX_SUMS: usize = 16;
@@ -26,13 +26,16 @@ pub const MAX_SUMS: usize = 16;
 #[apply(table!)]
 #[derive(Default)]
 pub struct Custom {
-    /// What `see` returns for each neighbour, by name: each is "number" or "vector".
+    /// What `see` returns for each neighbour, by name: each is "number", "vector", "min" or "max".
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub sums: IndexMap<String, SumKind>,
     /// The code, with the functions `see` and `steer`.
     pub wgsl: Option<String>,
     /// A file to read the code from, in place of `wgsl`. Its path is relative to the scenario's.
     pub file: Option<String>,
+    /// Another species whose code and sums this one shares, in place of all those.
+    #[schemars(extend("format" = "one species"))]
+    pub same_as: Option<String>,
 }
 
 /// The type of a sum over the neighbours.
@@ -42,6 +45,10 @@ pub enum SumKind {
     Number,
     /// A `Vector`.
     Vector,
+    /// The least of some `f32`.
+    Min,
+    /// The greatest.
+    Max,
 }
 
 pub(super) const RULE: Rule =
@@ -51,12 +58,14 @@ fn setup(scenario: &Scenario, species: Subject<'_>) -> Option<Setup> {
     let code = scenario.code_of(species.index)?;
     let mut setup = Setup::default()
         .varied("custom_factor", 1.0, species.varying("custom"))
+        .variant("OWN_SPECIES", species.index as u32)
         .flag(Flag::HAS_OWN_RULE, true)
         .flag(Flag::SEES, code.see.is_some())
         .flag(Flag::COUNTS_FIRST, code.see.as_ref().is_some_and(|see| see.uses("Me", "neighbours")))
         .flag(Flag::READS_FED, code.uses("Me", "fed"))
         .flag(Flag::READS_AGE, code.uses("Me", "age"))
         .flag(Flag::READS_MEALS, code.uses("Me", "meals"))
+        .flag(Flag::READS_PEERS, code.uses("Me", "peers"))
         .flag(Flag::READS_TAKEN, code.uses("Me", "taken"))
         .flag(Flag::DIES, code.main.calls("die"))
         .flag(Flag::BREEDS, code.main.calls("breed"));
@@ -96,14 +105,29 @@ impl Scenario {
 
     /// An error quotes the line that it is about.
     pub(in crate::scenario) fn checked_code(&self, index: usize) -> Result<Arc<CheckedCode>, ScenarioError> {
-        let (text, key) = (self.rule_text(index), || self.species_key(index).child("custom").child("wgsl"));
+        let (text, key) = (self.rule_text(index), || self.rule_key(index).child("wgsl"));
         let check = |has_extras| code::check(text, &scope::of_rule(self, index, has_extras));
         // A rule may build a `Me` from the seven members that every rule has.
         check(true).or_else(|fault| check(false).map_err(|_| located(fault, text, key())))
     }
 
+    /// The species that has the code and the sums of species `index`.
+    pub(crate) fn rule_owner(&self, index: usize) -> usize {
+        let shared = self.species[index].custom.as_ref().and_then(|rule| rule.same_as.as_ref());
+        shared.and_then(|name| self.species.get_index_of(name)).unwrap_or(index)
+    }
+
+    /// The table that has those.
+    pub(crate) fn rule_of(&self, index: usize) -> Option<&Custom> {
+        self.species[self.rule_owner(index)].custom.as_ref()
+    }
+
+    pub(crate) fn rule_key(&self, index: usize) -> Key {
+        self.species_key(self.rule_owner(index)).child("custom")
+    }
+
     fn rule_text(&self, index: usize) -> &str {
-        self.species[index].custom.as_ref().and_then(|rule| rule.wgsl.as_deref()).unwrap_or_default()
+        self.rule_of(index).and_then(|rule| rule.wgsl.as_deref()).unwrap_or_default()
     }
 }
 

@@ -3,8 +3,10 @@
 
 use std::fmt::Write;
 
+use glam::Vec4;
+
 use crate::scenario::{
-    Key, Scenario, SumKind,
+    Key, Parameter, Scenario, SumKind,
     code::{CheckedCode, CodeKind, Scope},
     rule::{Setup, SuppliedModule},
 };
@@ -41,14 +43,17 @@ const DEEDS: [Offer; 4] = [
 const ME: &str =
     "id: u32, species: u32, position: Vector, velocity: Vector, neighbours: u32, fed: u32, attributes: Attributes";
 /// The members of `Me` that a pass has only if its rule reads them.
-const EXTRAS: [(&str, &str); 3] = [("age", "f32"), ("meals", "u32"), ("taken", "Taken")];
+const EXTRAS: [(&str, &str); 4] = [("age", "f32"), ("meals", "u32"), ("peers", "u32"), ("taken", "Taken")];
+/// Code that has a `World` of its own never has this name.
+const WORLD: &str = "struct _World { size: Vector }\nvar<private> world: _World;\n";
 
-const MEMBER_IMPORTS: &str = "import package::supplied::custom_scope::parameters as given;
+const MEMBER_IMPORTS: &str = "import package::base::space::world_size;
+import package::supplied::custom_scope::{parameters as given, world};
 import package::supplied::parameters::parameters;
 ";
 const RULE_MEMBER_IMPORTS: &str = "import package::base::attributes::old_attribute;
 import package::fields::orders::taken_from;
-import package::rules::custom_guards::{added_number, added_vector, keep_attribute};
+import package::rules::custom_guards::{added_max, added_min, added_number, added_vector, keep_attribute};
 import package::rules::custom_life::bequeath;
 import package::supplied::custom_scope::{Attributes, Sums};
 @if(READS_TAKEN) import package::supplied::custom_scope::Taken;
@@ -68,19 +73,30 @@ pub(super) fn of_growth(scenario: &Scenario) -> Scope {
     let parameters = scenario.parameters.keys().map(String::as_str).collect();
     let declarations =
         format!("alias Vector = vec{}f;\n{}{FUNCTIONS}", scenario.dimensions(), declarations(scenario, parameters));
-    let offers = SENSES.map(signature).into_iter().chain(fields(scenario).map(|text| ("fields", text)));
+    let offers = SENSES
+        .map(signature)
+        .into_iter()
+        .chain(fields(scenario).map(|text| ("fields", text)))
+        .chain([("world", WORLD.to_owned())]);
     Scope { kind: CodeKind::Growth, declarations, offers: offers.collect() }
 }
 
 /// Adds those that the code reads.
 pub(super) fn with_parameters(setup: Setup, scenario: &Scenario, code: &CheckedCode) -> Setup {
-    let add = |setup: Setup, name: &str| setup.number(uniform_name(name), scenario.parameters[name]);
+    let add = |setup: Setup, name: &str| match &scenario.parameters[name] {
+        &Parameter::Number(number) => setup.number(uniform_name(name), number),
+        list => {
+            let four =
+                |numbers: &[f64]| Vec4::from_array(std::array::from_fn(|at| *numbers.get(at).unwrap_or(&0.0) as f32));
+            setup.rows(uniform_name(name), list.numbers().chunks(4).map(four).collect())
+        }
+    };
     read_parameters(scenario, code).into_iter().fold(setup, add)
 }
 
 pub(super) fn rule_modules(scenario: &Scenario, index: usize, code: &CheckedCode) -> Vec<SuppliedModule> {
     let declared = rule_declarations(scenario, index, |extra| code.uses("Me", extra));
-    let (key, members) = (scenario.species_key(index).child("custom"), rule_members(scenario, index));
+    let (key, members) = (scenario.rule_key(index), rule_members(scenario, index));
     modules(scenario, code, &key, [IMPORT_RULE_SCOPE, &declared, RULE_MEMBER_IMPORTS, &members])
 }
 
@@ -96,7 +112,8 @@ fn modules(
     [imports, declared, member_imports, members]: [&str; 4],
 ) -> Vec<SuppliedModule> {
     let parameters = read_parameters(scenario, code);
-    let copy = |name: &&str| format!("given.{name} = parameters.{}; ", uniform_name(name));
+    let copy =
+        |name: &&str| format!("given.{name} = {}; ", from_uniforms(name, &scenario.parameters[*name], &mut (0..)));
     let copied: String = parameters.iter().map(copy).collect();
     let import = |name: &&str| {
         let function = SENSES.iter().chain(&DEEDS).find(|(own, ..)| own == name);
@@ -108,9 +125,11 @@ fn modules(
     vec![
         generated(
             "custom_members",
-            format!("{MEMBER_IMPORTS}{member_imports}fn copy_parameters() {{ {copied}}}\n{members}"),
+            format!(
+                "{MEMBER_IMPORTS}{member_imports}fn copy_parameters() {{ world.size = world_size(); {copied}}}\n{members}"
+            ),
         ),
-        generated("custom_scope", format!("{IMPORT_VECTOR}{shared}{fields}{declared}")),
+        generated("custom_scope", format!("{IMPORT_VECTOR}{shared}{WORLD}{fields}{declared}")),
         SuppliedModule {
             role: "custom_code",
             name: key.child("wgsl").to_string(),
@@ -128,6 +147,23 @@ fn uniform_name(parameter: &str) -> String {
     format!("own_{parameter}")
 }
 
+/// An expression for a parameter. A list has its numbers in rows of four, at the next `places`.
+fn from_uniforms(name: &str, parameter: &Parameter, places: &mut std::ops::RangeFrom<usize>) -> String {
+    let uniform = format!("parameters.{}", uniform_name(name));
+    let Parameter::List(items) = parameter else { return uniform };
+    let item = |item: &Parameter| match item {
+        Parameter::Number(_) => {
+            places.next().map(|at| format!("{uniform}[{}][{}], ", at / 4, at % 4)).unwrap_or_default()
+        }
+        Parameter::List(_) => from_uniforms(name, item, places) + ", ",
+    };
+    format!("{}({})", type_of(parameter), items.iter().map(item).collect::<String>())
+}
+
+fn type_of(parameter: &Parameter) -> String {
+    parameter.shape().iter().rfold("f32".to_owned(), |item, length| format!("array<{item}, {length}>"))
+}
+
 fn signature((name, _, rest): Offer) -> (&'static str, String) {
     (name, format!("fn {name}{rest}\n"))
 }
@@ -139,7 +175,7 @@ fn fields(scenario: &Scenario) -> Option<String> {
 }
 
 fn sums(scenario: &Scenario, index: usize) -> impl Iterator<Item = (&str, SumKind)> {
-    scenario.species[index].custom.iter().flat_map(|rule| &rule.sums).map(|(name, &kind)| (name.as_str(), kind))
+    scenario.rule_of(index).into_iter().flat_map(|rule| &rule.sums).map(|(name, &kind)| (name.as_str(), kind))
 }
 
 /// Each member is a name and a type.
@@ -156,7 +192,8 @@ fn for_each_field(scenario: &Scenario, name: &str, kind: &str) -> String {
 }
 
 fn declarations(scenario: &Scenario, parameters: Vec<&str>) -> String {
-    structure("Parameters", parameters.into_iter().map(|name| (name, "f32")))
+    let types: Vec<_> = parameters.iter().map(|&name| type_of(&scenario.parameters[name])).collect();
+    structure("Parameters", parameters.into_iter().zip(types.iter().map(String::as_str)))
         + &for_each_field(scenario, "Fields", "u32")
         + "var<private> parameters: Parameters;\nvar<private> time: f32;\nvar<private> dt: f32;\n"
 }
@@ -187,9 +224,15 @@ fn rule_members(scenario: &Scenario, index: usize) -> String {
     }
     let (mut added, mut scaled) = (String::new(), String::new());
     for (name, kind) in sums(scenario, index) {
-        let kind = if kind == SumKind::Vector { "vector" } else { "number" };
-        let _ = write!(added, "added_{kind}(sums.{name}, term.{name}, is_seen, is_sound), ");
-        let _ = write!(scaled, "factor * sums.{name}, ");
+        // A sample's extreme stands for itself alone.
+        let (kind, first, factor) = match kind {
+            SumKind::Number => ("number", "", "factor * "),
+            SumKind::Vector => ("vector", "", "factor * "),
+            SumKind::Min => ("min", "is_first, ", ""),
+            SumKind::Max => ("max", "is_first, ", ""),
+        };
+        let _ = write!(added, "added_{kind}(sums.{name}, term.{name}, is_seen, {first}is_sound), ");
+        let _ = write!(scaled, "{factor}sums.{name}, ");
     }
     let taken: String = (0..scenario.fields.len()).map(|place| format!("taken_from({place}u, row), ")).collect();
     format!(
@@ -197,7 +240,9 @@ fn rule_members(scenario: &Scenario, index: usize) -> String {
 fn keep_attributes(row: u32, old: Attributes, next: Attributes) {{ {kept}}}
 fn bequeath_attributes(slot: u32, old: Attributes, child: Attributes) {{ {passed_on}}}
 @if(READS_TAKEN) fn taken_by(row: u32) -> Taken {{ return Taken({taken}); }}
-fn added(sums: Sums, term: Sums, is_seen: bool, is_sound: ptr<function, bool>) -> Sums {{ return Sums({added}); }}
+fn added(sums: Sums, term: Sums, is_seen: bool, is_first: bool, is_sound: ptr<function, bool>) -> Sums {{
+    return Sums({added});
+}}
 fn scaled(sums: Sums, factor: f32) -> Sums {{ return Sums({scaled}); }}
 "
     )

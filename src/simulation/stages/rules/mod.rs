@@ -31,7 +31,7 @@ const UNLIMITED: f64 = 10.0 * LARGEST_COORDINATE as f64;
 /// How much fuller than the mean a boid's row must be before its search for the nearest starts smaller.
 const CROWDED_ROW: f64 = 1.8;
 /// The lengths that the list of nearest boids comes in.
-const SHORTLISTS: [u32; 4] = [1, 4, 8, 16];
+const SHORTLISTS: [u32; 6] = [1, 4, 8, 16, 24, 32];
 /// A survey asks for at least this many boids, and for some of each workgroup.
 const FEWEST_SURVEYED: u32 = 4096;
 const LONGEST_SURVEY_STRIDE: u32 = 64;
@@ -145,8 +145,8 @@ impl SpeciesPasses<'_> {
         }
         let operations = operations_of(&setups);
         let (parameters, constants) = self.parameters(setups, constants);
-        if self.nearest() > 0 {
-            return self.search_nearest(sought, &parameters, &constants, operations);
+        if self.scenario.species[self.index].defers() {
+            return self.search_deferring(sought, &parameters, constants, operations);
         }
         let search =
             self.search_within("flock", "step/flock_within".into(), &self.seen(), &parameters, constants, operations);
@@ -184,7 +184,7 @@ impl SpeciesPasses<'_> {
             .flag(Flag::SEEKS_NEAREST, nearest > 0)
             .flag(Flag::HAS_BLIND_ANGLE, narrowed.is_some() || self.scenario.has_keyed(self.index, "vision.angle"))
             .flag(Flag::SEPARATES, species.separation.is_some());
-        if nearest == 0 {
+        if !species.defers() {
             return setup;
         }
         let radius = first_radius(self.scenario, self.index);
@@ -196,20 +196,25 @@ impl SpeciesPasses<'_> {
             .variant("SHORTLIST", SHORTLISTS.into_iter().find(|&length| length >= nearest).unwrap_or(nearest))
     }
 
-    fn search_nearest(
+    /// For the k nearest, or else for Voronoi neighbours.
+    fn search_deferring(
         &self,
         sought: u32,
         parameters: &Parameters,
-        constants: &Constants,
+        constants: Constants,
         operations: [u64; 2],
     ) -> Vec<Pass> {
-        let boids = self.slots().len() as u32;
-        let [grid_cost, tree_cost] = work::nearest(self.scenario, self.nearest(), self.counts(sought), operations);
-        let in_grid = Shader::compute("step/flock_nearest", "flock", constants.clone());
+        let (boids, all) = (self.slots().len() as u32, self.counts(sought).sum());
+        let (finder, [grid_cost, tree_cost]) = match self.nearest() {
+            0 => ("step/flock_voronoi", work::voronoi(self.scenario, all, operations)),
+            nearest => ("step/flock_nearest", work::nearest(self.scenario, nearest, self.counts(sought), operations)),
+        };
+        let most = most_candidates(operations[0]).filter(|_| self.nearest() == 0);
+        let constants = constants.supplying("finder", finder).number("MOST_CANDIDATES", most.unwrap_or(NONE));
+        let in_grid = Shader::compute("step/deferring", "flock", constants.clone());
         let (none, listing) = Parameters::new([], self.world.constants(space(self.scenario)));
         let listing = Shader::compute("step/list_deferred", "list_deferred", listing);
-        let in_trees =
-            Shader::compute("step/flock_nearest", "flock_deferred", constants.clone()).flagged(Flag::BREAKS_TIES);
+        let in_trees = Shader::compute("step/deferring", "flock_deferred", constants).flagged(Flag::BREAKS_TIES);
         vec![
             self.pass(in_grid, parameters).costing(boids, grid_cost),
             self.pass(listing, &none),

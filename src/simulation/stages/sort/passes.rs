@@ -31,6 +31,9 @@ const BRANCHING: u32 = 16;
 pub(super) const PROBES: u32 = from_shader!("grid/fit", PROBES);
 /// How often `fit` may halve a cell along each axis, and how often it may double one in an open world.
 const MOST_HALVINGS: f64 = 4.0;
+/// A flock that folds onto smaller cells has a loose tree, and every boid beside a void seeks its Voronoi neighbours
+/// there. So for those, cells start to shrink only after this many halvings.
+const SPARED_FOR_VORONOI: f64 = 3.0;
 const MOST_DOUBLINGS: f64 = 40.0;
 
 impl WorldLayout<'_> {
@@ -60,7 +63,9 @@ impl WorldLayout<'_> {
             fitted.iter().map(|(grid, _)| (world_size(self.scenario) / grid.cell_size.as_dvec3()).max_element());
         let halvings = (MOST_CELLS_PER_AXIS / across.fold(1.0, f64::max)).log2().floor().clamp(0.0, MOST_HALVINGS);
         let axes = self.scenario.dimensions() as f64;
+        let has_voronoi = self.scenario.species.values().any(|own| own.vision.as_ref().is_some_and(|own| own.voronoi));
         let setup = Setup::default()
+            .number("spared_halvings", if has_voronoi { SPARED_FOR_VORONOI } else { 0.0 })
             .number("fewest_halvings", if may_grow { -axes * MOST_DOUBLINGS } else { 0.0 })
             .number("most_halvings", if may_shrink { axes * halvings } else { 0.0 })
             .rows("planned_cells_per_unit", self.grids.iter().map(|grid| grid.cells_per_unit.extend(0.0)).collect());

@@ -97,6 +97,17 @@ fn a_clump_that_follows_its_nearest_stalls_in_the_grid_and_the_tree_and_changes_
 }
 
 #[test]
+fn so_does_one_that_follows_its_voronoi_neighbours() {
+    let text = "world.size = [90, 90]
+        species.bird = { count = 2000, vision.voronoi = true, cohesion.weight = 0.5, start.size = [2, 2] }";
+    for changes in [&["world.edges=open"][..], &["neighbour_budget=64"], &["species.bird.lifespan=2.5"]] {
+        let scenario = scenario(text, changes);
+        let [(whole, _), (split, [_, stalls])] = [FAST, 1e5].map(|speed| outcome(&GPU.with_speed(speed), &scenario, 2));
+        assert!(split == whole && stalls > 0, "{changes:?}: {stalls} stalls");
+    }
+}
+
+#[test]
 fn a_search_by_radius_that_has_no_room_stalls_before_it_begins() {
     let crowd =
         scenario("world.size = [1, 1]\nspecies.boid = { count = 5000, vision.radius = 9 }", &["neighbour_budget=0"]);
