@@ -5,7 +5,7 @@ import package::base::attributes::set_attribute;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::headcounts::is_living;
 import package::base::identity::id_of;
-import package::base::vector::{DIMENSIONS, Vector};
+import package::base::vector::{DIMENSIONS, Vector, narrow};
 import package::supplied::columns::rows;
 import package::supplied::columns_mut::{positions, velocities};
 
@@ -35,11 +35,8 @@ fn is_before(one: vec2u, other: vec2u) -> bool {
 }
 
 fn vector_at(place: u32) -> Vector {
-    var vector = Vector();
-    for (var axis = 0u; axis < DIMENSIONS; axis++) {
-        vector[axis] = assigned[DIMENSIONS * place + axis];
-    }
-    return vector;
+    let first = DIMENSIONS * place;
+    return narrow(vec3f(assigned[first], assigned[first + 1u], assigned[first + DIMENSIONS - 1u]));
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

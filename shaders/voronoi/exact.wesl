@@ -86,14 +86,16 @@ fn add_cross(sum: u32, one: u32, other: u32) {
 
 // Clears every number, and puts in the offsets to three sites.
 fn load(here: Vector, first: Site, second: Site, third: Site) {
-    var terms: array<vec3f, 6>;
+    var terms = array(
+        terms_of(here, first, 0u),
+        terms_of(here, first, 1u),
+        terms_of(here, second, 0u),
+        terms_of(here, second, 1u),
+        terms_of(here, third, 0u),
+        terms_of(here, third, 1u),
+    );
     var highest = 1u;
     var lowest = 255u;
-    for (var axis = 0u; axis < 2u; axis++) {
-        terms[axis] = terms_of(here, first, axis);
-        terms[2u + axis] = terms_of(here, second, axis);
-        terms[4u + axis] = terms_of(here, third, axis);
-    }
     for (var term = 0u; term < 18u; term++) {
         let exponent = exponent_of(terms[term / 3u][term % 3u]);
         highest = max(highest, exponent);

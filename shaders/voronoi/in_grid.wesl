@@ -16,8 +16,10 @@ import package::step::rows::{Batch, next_batch, slot_in};
 import package::supplied::columns::old_positions;
 import package::voronoi::site::DOUBT;
 
-// One boid in 10,000 of an even scatter has more neighbours.
-const RING = 12u;
+// Under one boid in 100,000 of an even scatter has more neighbours.
+const RING = 14u;
+// A turn of a loop costs some drivers more than a candidate does.
+const CANDIDATES_IN_A_TURN = 3u;
 // The tree is faster for a disc whose radius spans more.
 const MOST_ROWS = 32.0;
 // No product of two sizes underflows, since each is at least this.
@@ -80,10 +82,10 @@ fn wider(best: Best, edge: Vector, slot: u32, offset: Vector, is_other: bool) ->
     let sine = edge.x * offset.y - edge.y * offset.x;
     let own = Best(slot, squared - dot(offset, edge), sine, squared + max(dot(edge, edge), LEAST_SIZE));
     let widening = best.cosine * own.sine - own.cosine * best.sine;
-    // Its side matters only if it lies inside the best one's circle.
-    let is_sure_of_side = (abs(sine) > DOUBT * own.size) | (widening < 0.0);
-    has_given_up |= is_other & !(is_sure_of_side & (abs(widening) > DOUBT * own.size * best.size));
-    return better(best, own, is_other & (min(sine, widening) > 0.0));
+    // It wins if it lies on the left, and inside the best one's circle. One clear failure is enough to lose.
+    let margin = min(sine * best.size, widening);
+    has_given_up |= is_other & !(abs(margin) > DOUBT * own.size * best.size);
+    return better(best, own, is_other & (margin > 0.0));
 }
 
 fn offer(best: Best, boid: Boid, disc: Disc, slot: u32, has_edge: bool, minds_seam: bool) -> Best {
@@ -97,15 +99,16 @@ fn offer(best: Best, boid: Boid, disc: Disc, slot: u32, has_edge: bool, minds_se
     return nearer(best, slot, offset, is_other);
 }
 
-// It takes two at a time, since a turn of a loop costs some drivers more than a candidate does. The last may come twice.
+// The last candidate may come more than once.
 fn best_in_batch(so_far: Best, boid: Boid, disc: Disc, batch: Batch, has_edge: bool, minds_seam: bool) -> Best {
     var best = so_far;
     var index = 0u;
     // The test is at the end, as in within.wesl.
     loop {
-        best = offer(best, boid, disc, slot_in(batch, index), has_edge, minds_seam);
-        best = offer(best, boid, disc, slot_in(batch, min(index + 1u, batch.count - 1u)), has_edge, minds_seam);
-        index += 2u;
+        for (var nth = 0u; nth < CANDIDATES_IN_A_TURN; nth++) {
+            best = offer(best, boid, disc, slot_in(batch, min(index + nth, batch.count - 1u)), has_edge, minds_seam);
+        }
+        index += CANDIDATES_IN_A_TURN;
         if index >= batch.count {
             break;
         }
@@ -172,7 +175,7 @@ fn fill_ring(boid: Boid) -> bool {
         let edge = offset_to(boid.position, old_positions[ring[0]]);
         let half = 0.5 * length(edge);
         // At the usual density about four boids lie in the disc, on the left of the edge.
-        let height = max(usual - 0.6 * half, least_height);
+        let height = max(usual - 0.35 * half, least_height);
         let centre = 0.5 * edge + height * perpendicular(unit(edge));
         // A site outside the next wider disc tells nothing.
         let wider_height = 2.0 * height + 0.5 * usual;

@@ -76,9 +76,11 @@ pub(super) fn remove(scenario: &mut Scenario, name: &str) {
     scenario.drop_tracks_of(&own);
     let mut rule = scenario.species.shift_remove(name).and_then(|species| species.custom);
     // The first of those that share its rule takes it over.
-    for (heir, species) in &mut scenario.species {
+    let mut heir = None;
+    for (own_name, species) in &mut scenario.species {
         if species.custom.as_ref().is_some_and(|own| own.same_as.as_deref() == Some(name)) {
-            species.custom = rule.replace(Custom { same_as: Some(heir.clone()), ..Custom::default() });
+            let same_as = Some(heir.get_or_insert_with(|| own_name.clone()).clone());
+            species.custom = rule.take().or(Some(Custom { same_as, ..Custom::default() }));
         }
     }
     scenario.shelf.drafts.shift_remove(name);
