@@ -33,10 +33,14 @@ mod gpu;
 mod options;
 #[cfg(not(target_arch = "wasm32"))]
 mod packed;
+#[cfg(all(target_arch = "wasm32", any(viewer, page_engine)))]
+mod page;
 mod reference;
 mod simulation;
 #[cfg(feature = "cli")]
 mod stream;
+#[cfg(any(viewer, page_engine))]
+mod studio;
 mod text;
 #[cfg(viewer)]
 mod viewer;
@@ -57,10 +61,11 @@ pub use {glam, wgpu};
 
 pub use gpu::{Gpu, GpuError, Readback, ShaderError};
 pub use scenario::Scenario;
-#[cfg(not(target_arch = "wasm32"))]
-pub use simulation::{Assigned, PassTime, Profile, Sampling, Spacing, Summary};
 pub use simulation::{
-    AttributeMetrics, Error, FlockBuffers, FlockView, Forces, Inspection, Metrics, Push, Simulation, Status, max_boids,
+    Assigned, AttributeMetrics, Error, FlockBuffers, FlockView, Forces, Inspection, Metrics, Push, Simulation, Status,
+    max_boids,
 };
+#[cfg(not(target_arch = "wasm32"))]
+pub use simulation::{PassTime, Profile, Sampling, Spacing, Summary};
 pub use state::State;
 pub use warning::{Warning, WarningKind};

@@ -54,7 +54,6 @@ impl fmt::Display for Warning {
 }
 
 /// Adds warnings to a list, each in place of any that it repeats.
-#[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn keep_latest(warnings: &mut Vec<Warning>, more: impl IntoIterator<Item = Warning>) {
     for warning in more {
         match warnings.iter_mut().find(|earlier| earlier.repeats(&warning)) {

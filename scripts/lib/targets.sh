@@ -36,7 +36,7 @@ need_wasm_bindgen() {
         --bin wasm-bindgen --version "$version" wasm-bindgen-cli >&2
 }
 
-# wasm_cargo COMMAND ARGUMENT... runs a cargo command on the web viewer.
+# wasm_cargo FEATURE COMMAND ARGUMENT... runs a cargo command on one of the WebAssembly modules.
 wasm_cargo() {
-    cargo "$1" --locked --lib --target "$WASM_TARGET" --profile web --no-default-features --features web "${@:2}"
+    cargo "$2" --locked --lib --target "$WASM_TARGET" --profile web --no-default-features --features "$1" "${@:3}"
 }

@@ -1,11 +1,14 @@
 // A quad for each boid of middling size, with an outline that is worked out for each pixel, and lit at three places.
+//
+// WRITES_DEPTH: it draws no colour, but only into the host's depth buffer.
 
 import package::draw::batching::BOIDS_PER_INSTANCE;
 import package::draw::marks::{UNMARKED, mark_of, mark_radius, mark_reach, opacity_under_mark, paint_mark};
 import package::draw::outline::{BIRD, CHEVRON, FISH, body_coverage, wing_coverage};
-import package::draw::scene::{clip_position, corner_of, over, project_vector, scene};
+import package::draw::scene::{clip_position, corner_of, nearest_depth, over, project_vector, scene};
 import package::lit::detail::detail_of;
 import package::lit::figure::figure_of;
+import package::lit::host::host_depth_of;
 import package::lit::light::{light_at, lit};
 import package::lit::posed::{aspect_of, hidden_of, pose_of};
 import package::lit::solids::unhidden;
@@ -95,17 +98,36 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     );
 }
 
-@fragment
+// Of a pixel, by the left wing, the right wing and the body.
+fn parts_at(sprite: Sprite) -> vec3f {
+    return vec3f(
+        wing_coverage(sprite.shape, sprite.offset, sprite.body.xy, sprite.wings.xy),
+        wing_coverage(sprite.shape, sprite.offset, sprite.body.xy, sprite.wings.zw),
+        body_coverage(sprite.shape, sprite.offset, sprite.body.xy, sprite.body.z, sprite.body.w).x,
+    );
+}
+
+fn opacity_of(sprite: Sprite, parts: vec3f) -> f32 {
+    return max(min(parts.x + parts.y, 1.0), parts.z) * sprite.left.a;
+}
+
+@if(WRITES_DEPTH) @fragment
+fn fragment(sprite: Sprite) -> @builtin(frag_depth) f32 {
+    if opacity_of(sprite, parts_at(sprite)) < 0.5 {
+        discard;
+    }
+    return host_depth_of(nearest_depth() / max(sprite.middle.a, nearest_depth()));
+}
+
+@if(!WRITES_DEPTH) @fragment
 fn fragment(sprite: Sprite) -> @location(0) vec4f {
-    let shape = sprite.shape;
-    let left = wing_coverage(shape, sprite.offset, sprite.body.xy, sprite.wings.xy);
-    let right = wing_coverage(shape, sprite.offset, sprite.body.xy, sprite.wings.zw);
-    let body = body_coverage(shape, sprite.offset, sprite.body.xy, sprite.body.z, sprite.body.w).x;
+    let parts = parts_at(sprite);
     let aside = dot(sprite.offset, vec2f(-sprite.body.y, sprite.body.x))
         / (0.3 * sprite.body.z * length(sprite.body.xy) + 1e-6);
-    let side = select(clamp(aside, -1.0, 1.0), (1.0 - body) * (left - right) / (left + right + 1e-6), shape == BIRD);
+    let wing = (1.0 - parts.z) * (parts.x - parts.y) / (parts.x + parts.y + 1e-6);
+    let side = select(clamp(aside, -1.0, 1.0), wing, sprite.shape == BIRD);
     let colour = mix(sprite.middle.rgb, select(sprite.right.rgb, sprite.left.rgb, side > 0.0), abs(side));
-    let coverage = max(min(left + right, 1.0), body) * sprite.left.a * unhidden(sprite.position.xy, sprite.middle.a);
+    let coverage = opacity_of(sprite, parts) * unhidden(sprite.position.xy, sprite.middle.a);
     @if(IS_INSPECTING) let own = vec4f(colour, 1.0) * coverage * opacity_under_mark(sprite.right.a);
     @if(IS_INSPECTING) return over(paint_mark(sprite.offset, sprite.right.a), own);
     @if(!IS_INSPECTING) return vec4f(colour, 1.0) * coverage;

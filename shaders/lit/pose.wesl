@@ -6,8 +6,9 @@
 @if(HAS_BANK) import package::base::attributes::attribute_of;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::identity::id_of;
-import package::base::level::right_of;
+import package::base::level::{UP, right_of};
 import package::base::space::unit;
+import package::base::vector::widen;
 import package::draw::flock::{colour_of, species_of};
 import package::draw::inspected::INSPECTOR_COLOUR;
 import package::draw::presence::{is_drawn, is_ghost};
@@ -33,13 +34,13 @@ fn pose(thread: Thread) {
     let body = scene.surroundings.bodies[species];
     let velocity = velocities[slot];
     let old_velocity = old_velocities[slot];
-    var heading = unit(mix(old_velocity, velocity, saturate(scene.blend)));
+    var heading = widen(unit(mix(old_velocity, velocity, saturate(scene.blend))));
     heading.x += f32(all(heading == vec3f()));
 
     // Speeding up, climbing and turning are work. Rates are for a second of playing.
-    let turn = (unit(velocity) - unit(old_velocity)) * scene.surroundings.steps_per_second;
+    let turn = widen(unit(velocity) - unit(old_velocity)) * scene.surroundings.steps_per_second;
     let gain = (1.0 - length(old_velocity) / max(length(velocity), 1e-18)) * scene.surroundings.steps_per_second;
-    let work = 0.45 + clamp(gain, -1.0, 1.0) + 1.5 * heading.y + 0.15 * length(turn);
+    let work = 0.45 + clamp(gain, -1.0, 1.0) + 1.5 * dot(heading, UP) + 0.15 * length(turn);
     var manner = vec2f(saturate(work), clamp(0.4 * dot(turn, right_of(heading)), -1.0, 1.0));
 
     let quirk = fract(f32(row % 4096u) * 0.618034);

@@ -8,10 +8,10 @@ use indexmap::IndexMap;
 use super::start::StartArgs;
 use crate::{
     Scenario, Simulation, Warning, WarningKind,
-    gpu::{Kernels, Shader},
+    gpu::{DepthTest, Kernels, Shader, Target},
     output::extension,
     packed::{Follower, Packer},
-    render::{Budget, Shaders},
+    render::{Budget, Hosting, Shaders},
     session::{
         bad_input,
         outputs::{Content, Outputs},
@@ -72,30 +72,24 @@ impl ShadersArgs {
 fn all(scenario: &Scenario) -> Result<Vec<Shader>> {
     let mut all = Vec::new();
     for kernels in Kernels::forced()?.map_or(vec![Kernels::Gpu, Kernels::Cpu], |forced| vec![forced]) {
-        all.extend(Simulation::shaders(scenario, kernels).chain(run_shaders(scenario, kernels)));
+        all.extend(Simulation::shaders(scenario, kernels, true).chain(run_shaders(scenario, kernels)));
     }
     all.extend(submitting_shaders().chain([assigning_shader(scenario)]));
     all.extend(Laps::shaders(scenario).into_iter().filter(|_| scenario.world.wraps()));
     let inspects = scenario.look.inspect.is_some();
-    for [is_transparent, is_inspecting, is_hosted] in
-        [[false; 3], [false, true, false], [true, inspects, false], [true, inspects, true]]
-    {
-        let has_host_depth = is_hosted && scenario.dimensions() == 3;
-        for samples in [Budget::FILM.samples, Budget::SAMPLES_IN_SOFTWARE] {
-            let format = wgpu::TextureFormat::Rgba8Unorm;
-            all.extend(
-                Shaders {
-                    scenario,
-                    slots: Simulation::first_slots(scenario),
-                    format,
-                    is_transparent,
-                    is_inspecting,
-                    has_host_depth,
-                    samples,
-                }
-                .all(),
-            );
+    let test = DepthTest { format: Target::DEPTH, compare: wgpu::CompareFunction::Greater };
+    let hosted = |samples| {
+        let host = Hosting { depth: Some((test, samples)), has_lighting: samples > 1, draws_scenery: samples == 1 };
+        (true, inspects, (scenario.dimensions() == 3).then_some(host))
+    };
+    for samples in [Budget::FILM.samples, Budget::SAMPLES_IN_SOFTWARE] {
+        let plain = Shaders::new(scenario, wgpu::TextureFormat::Rgba8Unorm, samples);
+        for (is_transparent, is_inspecting, host) in
+            [(false, false, None), (false, true, None), (true, inspects, None), hosted(samples)]
+        {
+            all.extend(Shaders { is_transparent, is_inspecting, host, ..plain }.all());
         }
+        all.extend(plain.of_poses());
     }
     all.extend(Packer::shaders(scenario).chain([Follower::shader(scenario)]));
     Ok(all)

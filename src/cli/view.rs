@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::start::StartArgs;
-use crate::viewer::{Opening, desktop};
+use crate::{studio::Opening, viewer::desktop};
 
 pub(super) fn run(arguments: &StartArgs) -> Result<()> {
     let options = arguments.options();

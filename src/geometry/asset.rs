@@ -3,15 +3,16 @@
 use std::{
     cell::RefCell,
     io,
-    path::Path,
     sync::{Arc, Mutex, OnceLock, PoisonError, Weak},
 };
 
 use glam::Vec3;
 
 use super::{
-    Creature, DistanceField, Filling, MAX_ASSET_BYTES, Model, Parsed, distance_field, gltf, mask::Mask, mesh::Mesh,
-    obj, picture::Bitmap, simplify, stl, svg,
+    Creature, DistanceField, Filling, MAX_ASSET_BYTES, Model, Parsed, distance_field,
+    mask::Mask,
+    mesh::Mesh,
+    readers::{self, Contents, Figure, extension},
 };
 
 /// A file's name and contents.
@@ -26,18 +27,12 @@ pub(crate) struct Asset {
     /// For two and for three dimensions.
     distance_fields: [OnceLock<Arc<DistanceField>>; 2],
     fillings: [OnceLock<Arc<Filling>>; 2],
-    /// The file, if it has clips.
-    rig: Option<gltf::File>,
+    pub clip_names: Vec<String>,
     creatures: Mutex<Vec<(Fitting, Parsed<Arc<Creature>>)>>,
 }
 
 /// The place of a clip, and the way that the nose points.
 type Fitting = (Option<usize>, Vec3);
-
-enum Figure {
-    Mesh(Arc<Model>),
-    Picture(Bitmap),
-}
 
 impl Asset {
     pub const EXTENSIONS: [&str; 6] = ["gltf", "glb", "obj", "stl", "png", "svg"];
@@ -57,29 +52,12 @@ impl Asset {
             sources.push((name.to_owned(), bytes.clone()));
             Ok(bytes)
         };
-        let folder = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
-        let part = |path: &str| {
-            fetch(&format!("{folder}{path}")).map_err(|problem| format!("it needs {path:.200}: {problem}"))
-        };
-        let (mut remarks, mut rig) = (Vec::new(), None);
-        let figure = match extension(name).as_str() {
-            "gltf" | "glb" => {
-                let model;
-                (model, rig) = gltf::read(&fetch(name)?, &part, &mut remarks)?;
-                Figure::Mesh(model.into())
-            }
-            "obj" => Figure::Mesh(obj::read(&fetch(name)?, &part, &mut remarks)?.into()),
-            "stl" => Figure::Mesh(stl::read(&fetch(name)?)?.into()),
-            "png" => Figure::Picture(Bitmap::from_png(&fetch(name)?)?),
-            "svg" => Figure::Picture(svg::read(&fetch(name)?, &mut remarks)?),
-            _ => return Err("expected a mesh (.gltf, .glb, .obj or .stl) or a picture (.png or .svg)".to_owned()),
-        };
+        let Contents { figure, remarks, clip_names } = readers::figure(name, &fetch)?;
         if let Figure::Mesh(model) = &figure {
             distance_field::check_work(&Mesh::of(model).checked()?)?;
         }
-        remarks.dedup();
         let (sources, (distance_fields, fillings, creatures)) = (reading.into_inner().1, Default::default());
-        Ok(Self { sources, remarks, figure, distance_fields, fillings, rig, creatures }.shared())
+        Ok(Self { sources, remarks, figure, distance_fields, fillings, clip_names, creatures }.shared())
     }
 
     /// Whether [`Asset::read`] takes a file of this name.
@@ -114,19 +92,19 @@ impl Asset {
         self.sources.first().filter(|(name, _)| extension(name) == "png").map(|(_, bytes)| &**bytes)
     }
 
-    pub fn clip_names(&self) -> Vec<String> {
-        self.rig.as_ref().map(gltf::File::clip_names).unwrap_or_default()
-    }
-
-    /// Its model as a boid. `clip` is a place among [`Asset::clip_names`], and `forward` is an axis.
+    /// Its model as a boid. `clip` is a place among its clips, and `forward` is an axis.
     pub fn creature(&self, clip: Option<usize>, forward: Vec3) -> Parsed<Arc<Creature>> {
         let mut made = self.creatures.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, creature)) = made.iter().find(|(fitting, _)| *fitting == (clip, forward)) {
             return creature.clone();
         }
         let model = self.model().ok_or("it is a picture; give a mesh")?;
-        let (model, kept) = simplify::to_at_most(model, Creature::MOST_TRIANGLES);
-        let played = self.rig.as_ref().zip(clip).map(|(rig, clip)| rig.play(clip, &kept)).transpose();
+        let (model, kept) = readers::simplified(model)?;
+        let source = |name: &str| {
+            let known = self.sources.iter().find(|(known, _)| known == name);
+            known.map(|(_, bytes)| bytes.clone()).ok_or_else(|| "it was not read".to_owned())
+        };
+        let played = clip.map(|clip| readers::clip(&self.sources[0].0, clip, &kept, &source)).transpose();
         let creature = played.and_then(|played| Creature::fitted(model, played, forward)).map(Arc::new);
         made.push(((clip, forward), creature.clone()));
         creature
@@ -152,10 +130,6 @@ impl Asset {
             })
         })
     }
-}
-
-fn extension(name: &str) -> String {
-    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 impl PartialEq for Asset {

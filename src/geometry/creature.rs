@@ -12,6 +12,7 @@ const MOST_BOBBING: f32 = 0.25;
 const SILHOUETTES: usize = 5;
 
 /// A model's vertices at even times through a loop.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(super) struct Clip {
     pub frames: Vec<Vec<Vertex>>,
     pub seconds: f32,

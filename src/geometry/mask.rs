@@ -9,6 +9,7 @@ use super::{lattice::nodes_of, mesh::Mesh, triangle::for_cells_touched};
 pub(super) const SIDE: f32 = 1016.0;
 
 /// Its rows go down, as a picture's do.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(super) struct Mask {
     pub size: UVec2,
     /// In cells. It is what is fitted into a box, and may end within the last of them.

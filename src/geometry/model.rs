@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use glam::{Vec2, Vec3};
 use image::{ImageReader, Limits, RgbaImage, imageops};
+use serde::{Deserialize, Serialize};
 
 use super::Parsed;
 
@@ -14,14 +15,14 @@ const MAX_TEXTURES: usize = 16;
 const TEXTURE_SIDE: u32 = 1024;
 const LARGEST_TEXTURE_SIDE: u32 = 8192;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Vertex {
     pub position: Vec3,
     /// Zero where the file has none. Its triangles are then shaded flat.
     pub normal: Vec3,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Paint {
     /// Linear. It multiplies the texture's.
     pub colour: Vec3,
@@ -36,13 +37,14 @@ impl Paint {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Model {
     pub triangles: Vec<[u32; 3]>,
     pub vertices: Vec<Vertex>,
     /// For each vertex.
     pub paints: Vec<Paint>,
     /// sRGB, and square.
+    #[serde(with = "squares")]
     pub textures: Vec<RgbaImage>,
     /// Whether its file gives it any colour.
     pub is_coloured: bool,
@@ -107,6 +109,24 @@ impl Model {
             linear_of(Vec3::new(red.into(), green.into(), blue.into()) / 255.0)
         });
         textured * paints.iter().map(|paint| paint.colour).sum::<Vec3>() / 3.0
+    }
+}
+
+/// Square images, as their bytes alone.
+mod squares {
+    use image::RgbaImage;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(images: &[RgbaImage], output: S) -> Result<S::Ok, S::Error> {
+        output.collect_seq(images.iter().map(RgbaImage::as_raw))
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(input: D) -> Result<Vec<RgbaImage>, D::Error> {
+        let image = |bytes: Vec<u8>| {
+            let side = (bytes.len() as u32 / 4).isqrt();
+            RgbaImage::from_raw(side, side, bytes)
+        };
+        Ok(Vec::deserialize(input)?.into_iter().filter_map(image).collect())
     }
 }
 

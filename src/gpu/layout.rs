@@ -3,11 +3,14 @@
 /// Declares a struct that shaders read. A test has a shader read each of its fields from the WGSL struct of the
 /// same name. Fields that start with `_` are padding.
 macro_rules! gpu_struct {
-    ($(#[$doc:meta])* $name:ident in $file:literal { $($(#[$field_doc:meta])* $field:ident: $type:ty,)+ }) => {
+    ($(#[$doc:meta])* $name:ident in $($rest:tt)+) => {
+        $crate::gpu::gpu_struct!($(#[$doc])* pub(crate) $name in $($rest)+);
+    };
+    ($(#[$doc:meta])* $vis:vis $name:ident in $file:literal { $($(#[$field_doc:meta])* $field:ident: $type:ty,)+ }) => {
         $(#[$doc])*
         #[repr(C)]
         #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
-        pub(crate) struct $name {
+        $vis struct $name {
             $($(#[$field_doc])* pub $field: $type,)+
         }
 

@@ -35,7 +35,7 @@ pub(crate) use kernels::Kernels;
 pub(crate) use layout::assert_same_layout;
 pub(crate) use layout::gpu_struct;
 pub(crate) use query::Query;
-pub(crate) use shader::{Edits, EntryPoints, Resource, Target, file_text};
+pub(crate) use shader::{DepthTest, Edits, EntryPoints, Resource, Target, file_text};
 pub(crate) use texels::{Texels, WordTexture};
 pub(crate) use uniforms::Uniforms;
 pub(crate) use upload::Staging;

@@ -68,7 +68,9 @@ fn binding_type(resource: Resource) -> wgpu::BindingType {
         Resource::Buffer(ty) => wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
         Resource::Texels => texture(TextureSampleType::Uint, D2),
         Resource::Image(dimension) => texture(TextureSampleType::Float { filterable: true }, dimension),
-        Resource::Depth => texture(TextureSampleType::Depth, D2),
+        Resource::Depth { multisampled } => {
+            wgpu::BindingType::Texture { sample_type: TextureSampleType::Depth, view_dimension: D2, multisampled }
+        }
         Resource::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
     }
 }
@@ -105,7 +107,7 @@ fn compute(
     })
 }
 
-/// `assets/web/app/compile.js` must describe the same pipeline, for a browser to find it compiled.
+/// `assets/web/app/engine/compile.js` must describe the same pipeline, for a browser to find it compiled.
 fn render(
     device: &wgpu::Device,
     layout: &wgpu::PipelineLayout,
@@ -115,10 +117,10 @@ fn render(
     let blended = |format: wgpu::TextureFormat| {
         Some(wgpu::ColorTargetState { blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..format.into() })
     };
-    let depth_stencil = target.depth_samples().map(|_| wgpu::DepthStencilState {
-        format: Target::DEPTH,
+    let depth_stencil = target.depth_test().map(|test| wgpu::DepthStencilState {
+        format: test.format,
         depth_write_enabled: Some(true),
-        depth_compare: Some(wgpu::CompareFunction::Greater),
+        depth_compare: Some(test.compare),
         stencil: Default::default(),
         bias: Default::default(),
     });
@@ -135,7 +137,7 @@ fn render(
         }),
         primitive: wgpu::PrimitiveState::default(),
         depth_stencil,
-        multisample: wgpu::MultisampleState { count: target.depth_samples().unwrap_or(1), ..Default::default() },
+        multisample: wgpu::MultisampleState { count: target.samples(), ..Default::default() },
         multiview_mask: None,
         cache: None,
     })

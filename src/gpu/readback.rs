@@ -6,6 +6,7 @@ use std::{
 };
 
 use futures_channel::oneshot;
+use wgpu::WasmNotSend;
 
 use super::{Gpu, GpuError};
 
@@ -13,7 +14,21 @@ use super::{Gpu, GpuError};
 const MOST_SPARE: usize = 32;
 const LARGEST_SPARE: u64 = 1 << 18;
 
-type Decode<T> = Box<dyn FnOnce(&[&[u8]]) -> Result<T, GpuError> + Send>;
+trait Decoder<T>: FnOnce(&[&[u8]]) -> Result<T, GpuError> + WasmNotSend {}
+impl<T, F: FnOnce(&[&[u8]]) -> Result<T, GpuError> + WasmNotSend> Decoder<T> for F {}
+
+/// The lock is never taken. It lets a simulation that holds a read-back be shared, as a game engine's resources are.
+struct Decode<T>(Mutex<Box<dyn Decoder<T>>>);
+
+impl<T> Decode<T> {
+    fn new(decode: impl FnOnce(&[&[u8]]) -> Result<T, GpuError> + WasmNotSend + 'static) -> Self {
+        Self(Mutex::new(Box::new(decode)))
+    }
+
+    fn run(self, bytes: &[&[u8]]) -> Result<T, GpuError> {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)(bytes)
+    }
+}
 
 /// A value that the GPU is still working on. It shows the buffers as they were when it was asked for.
 ///
@@ -77,8 +92,14 @@ impl Gpu {
             Copy { buffer, mapping: Some(receiver), spare: self.spare_copies.clone() }
         };
         let copies = buffers.into_iter().map(map).collect();
-        let decode: Decode<T> = Box::new(|bytes| Ok(decode(bytes)));
+        let decode = Decode::new(|bytes| Ok(decode(bytes)));
         Readback { gpu: self.clone(), copies, submission, decode: Some(decode), failure: None }
+    }
+
+    /// A read-back of what the host knows already.
+    pub(crate) fn known<T: Send + 'static>(&self, value: T) -> Readback<T> {
+        let decode = Decode::new(|_| Ok(value));
+        Readback { gpu: self.clone(), copies: Vec::new(), submission: None, decode: Some(decode), failure: None }
     }
 
     /// A read-back that only ever gives this error.
@@ -88,14 +109,20 @@ impl Gpu {
 }
 
 impl<T: 'static> Readback<T> {
-    pub(crate) fn map<U>(self, then: impl FnOnce(T) -> U + Send + 'static) -> Readback<U> {
+    pub(crate) fn map<U>(self, then: impl FnOnce(T) -> U + WasmNotSend + 'static) -> Readback<U> {
         self.try_map(|value| Ok(then(value)))
     }
 
-    pub(crate) fn try_map<U>(self, then: impl FnOnce(T) -> Result<U, GpuError> + Send + 'static) -> Readback<U> {
+    pub(crate) fn try_map<U>(self, then: impl FnOnce(T) -> Result<U, GpuError> + WasmNotSend + 'static) -> Readback<U> {
         let Self { gpu, copies, submission, decode, failure } = self;
-        let decode = decode.map(|decode| Box::new(|bytes: &[&[u8]]| then(decode(bytes)?)) as Decode<U>);
+        let decode = decode.map(|decode| Decode::new(|bytes| then(decode.run(bytes)?)));
         Readback { gpu, copies, submission, decode, failure }
+    }
+
+    /// For a value that may need further read-backs. The thread that takes it waits for those.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn then_wait<U>(self, rest: impl AsyncFnOnce(T) -> Result<U, GpuError> + Send + 'static) -> Readback<U> {
+        self.try_map(|value| pollster::block_on(rest(value)))
     }
 
     /// Both values at once. `later` must have been asked for after this one.
@@ -103,7 +130,7 @@ impl<T: 'static> Readback<T> {
         let split = self.copies.len();
         self.copies.extend(later.copies);
         let decode = self.decode.zip(later.decode).map(|(first, second)| {
-            Box::new(move |bytes: &[&[u8]]| Ok((first(&bytes[..split])?, second(&bytes[split..])?))) as Decode<(T, U)>
+            Decode::new(move |bytes| Ok((first.run(&bytes[..split])?, second.run(&bytes[split..])?)))
         });
         let failure = self.failure.or(later.failure);
         Readback { gpu: self.gpu, copies: self.copies, submission: later.submission, decode, failure }
@@ -129,7 +156,7 @@ impl<T> Readback<T> {
         }
         let views: Result<Vec<_>, _> = self.copies.iter().map(|copy| copy.buffer.get_mapped_range(..)).collect();
         let views = views.map_err(GpuError::device)?;
-        self.decode.take().map(|decode| decode(&views.iter().map(|view| &**view).collect::<Vec<_>>())).transpose()
+        self.decode.take().map(|decode| decode.run(&views.iter().map(|view| &**view).collect::<Vec<_>>())).transpose()
     }
 
     /// The value, once it has arrived. `.await` on the read-back itself does the same, under any executor.
@@ -164,7 +191,7 @@ impl<T> Readback<T> {
     pub fn wait(mut self) -> Result<T, GpuError> {
         while self.decode.is_some() || self.failure.is_some() {
             // This loops because another thread that polls the device may run the map callback, a moment later.
-            self.gpu.wait_for(self.submission.clone())?;
+            self.submission.iter().try_for_each(|own| self.gpu.wait_for(Some(own.clone())))?;
             if let Some(value) = self.poll()? {
                 return Ok(value);
             }

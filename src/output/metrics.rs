@@ -2,11 +2,11 @@
 
 use std::{io, path::Path};
 
-use super::{Meter, OutputFile, Schema, TableFile, WarningLog};
+use super::{OutputFile, Schema, TableFile, WarningLog};
 use crate::{
     Readback, Scenario, Simulation, Warning, WarningKind,
     measures::LinkDistance,
-    simulation::{Censuses, Observed},
+    simulation::{Censuses, Meter, Observed, Sighting},
 };
 
 /// A table of each species' order, speed and spacing. It takes its name at [`MetricsTable::finish`].
@@ -70,11 +70,14 @@ impl MetricsTable {
         if simulation.scenario().attribute_names() != self.attributes {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "the table has other attributes"));
         }
-        Ok(self.meter.ask(simulation, &mut self.censuses))
+        Ok(self.meter.ask(simulation, &mut self.censuses).then_wait(Sighting::observed))
     }
 
     pub(crate) fn add(&mut self, scenario: &Scenario, asked: Readback<Observed>) -> io::Result<()> {
-        self.meter.rows(scenario, asked).map_err(io::Error::other)?.iter().try_for_each(|row| self.table.add(row))?;
+        self.meter
+            .rows(scenario, asked.wait().map_err(io::Error::other)?)
+            .iter()
+            .try_for_each(|row| self.table.add(row))?;
         self.table.flush()
     }
 

@@ -4,7 +4,6 @@ mod disk;
 mod file;
 pub(crate) mod film;
 mod journal;
-mod meter;
 mod metrics;
 mod numbering;
 mod plot;
@@ -23,7 +22,6 @@ pub(crate) use {
     disk::{is_null_device, is_same_place, rename, resolved},
     file::{OutputFile, Secured, extension, is_stream, partial_prefix, partials_of},
     journal::{Journal, Salvage},
-    meter::Meter,
     numbering::{NumberedFiles, Numbering},
     plot::{Plot, svg_of},
     provenance::Provenance,

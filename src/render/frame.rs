@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
-use super::{Host, Projection};
+use super::{Host, Lighting, Projection};
 use crate::scenario::{Camera, Scenario};
 
 /// The size and the viewpoint of one picture.
@@ -55,8 +55,13 @@ impl Frame {
         Self { host: Some(host), transparent: true, ..Self::new(scenario, width, height) }
     }
 
-    pub(super) fn host_depth(&self) -> Option<&wgpu::TextureView> {
-        self.host.as_ref()?.depth.as_ref()
+    /// `None` for a 2D flock too, which is only laid over the host's picture.
+    pub(super) fn host_of(&self, scenario: &Scenario) -> Option<&Host> {
+        self.host.as_ref().filter(|_| scenario.dimensions() == 3)
+    }
+
+    pub(super) fn host_lighting(&self, scenario: &Scenario) -> Option<Lighting> {
+        self.host_of(scenario)?.lighting
     }
 
     /// The step that it shows of a flock that has taken `steps`. It may lie between two.
@@ -67,9 +72,9 @@ impl Frame {
     /// The mapping between the world and this frame's pixels.
     pub fn projection(&self, scenario: &Scenario) -> Projection {
         let [corner, size] = self.unhidden().map(|pixels| pixels.as_vec2());
-        match &self.host {
-            Some(host) if scenario.dimensions() == 3 => host.projection(scenario, self.size.as_vec2()),
-            _ => Projection::new(scenario, &self.camera, corner, size),
+        match self.host_of(scenario) {
+            Some(host) => host.projection(scenario, self.size.as_vec2()),
+            None => Projection::new(scenario, &self.camera, corner, size),
         }
     }
 

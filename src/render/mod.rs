@@ -7,15 +7,16 @@
 
 mod budget;
 mod chase;
-#[cfg(not(target_arch = "wasm32"))]
 mod director;
 mod frame;
 mod host;
 mod layers;
+mod lighting;
 mod model;
 pub(crate) mod palette;
 mod phases;
 mod picture;
+mod poses;
 mod presences;
 mod projection;
 mod renderer;
@@ -27,13 +28,15 @@ mod surroundings;
 
 pub use frame::Frame;
 pub use host::Host;
+pub use lighting::Lighting;
 pub use picture::{Canvas, Picture};
+pub use poses::{Pose, Poses};
 pub use projection::Projection;
 pub use renderer::Renderer;
 
 pub(crate) use budget::Budget;
 pub(crate) use chase::{Chase, shortest_turn};
-#[cfg(not(target_arch = "wasm32"))]
 pub(crate) use director::Director;
+pub(crate) use host::Hosting;
 pub(crate) use layers::begin_flat;
 pub(crate) use shaders::{Shaders, shading};

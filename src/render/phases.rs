@@ -35,6 +35,7 @@ pub(super) enum Surface {
     MirroredSolids,
     Outlines,
     Picture,
+    HostDepth,
 }
 
 pub(super) enum DrawCall {
@@ -117,9 +118,9 @@ impl Shaders<'_> {
         ];
         sorting.extend(self.listing(Some(self.compute("lit/mesh_calls", "call_meshes"))));
         let specks = |constants| vec![(Shader::compute("lit/specks", "splat_specks", constants), self.slots)];
-        let outlines = Shader::draw("lit/outlines", Target::Flat(Target::LIGHT), marking(self.lit()));
+        let outlines = Shader::draw("lit/outlines", Target::Flat(Target::LIGHT, 1), marking(self.lit()));
         let holdout = || (Shader::draw("lit/holdout", Target::Solid(self.samples), self.lit()), DrawCall::Whole);
-        let solids = self.has_host_depth.then(holdout).into_iter();
+        let solids = self.host_depth().map(|_| holdout()).into_iter();
         let solids = solids.chain(self.obstacles(&self.lit(), self.samples)).chain(self.creatures());
         let mut phases = vec![
             ("pose, shade and classify", PhaseWork::Compute(SumBuffer::Volumes, sorting)),
@@ -134,10 +135,19 @@ impl Shaders<'_> {
         }
         let composing = (self.with_ground(self.lit()))
             .flag(Flag::SHOWS_SEA, palette::sea(self.scenario).is_some() && !self.is_transparent)
-            .flag(Flag::ENCODES, !self.format.is_srgb());
-        let compose = (Shader::draw("lit/compose", Target::Flat(self.format), composing), DrawCall::Whole);
+            .flag(Flag::MAPS_TONES, !self.has_hdr_target())
+            .flag(Flag::ENCODES, !self.has_linear_target());
+        let compose = (Shader::draw("lit/compose", self.target(), composing), DrawCall::Whole);
         phases.push(("picture", PhaseWork::Draw(Surface::Picture, vec![compose, self.worms(), self.guides()])));
+        phases.extend(self.onto_host_depth().map(|calls| ("host's depth", PhaseWork::Draw(Surface::HostDepth, calls))));
         phases
+    }
+
+    fn onto_host_depth(self) -> Option<Vec<(Shader, DrawCall)>> {
+        let (test, samples) = self.host_depth()?;
+        let constants = self.lit().flag(Flag::WRITES_DEPTH, true);
+        let draw = |module| Shader::draw(module, Target::Depth(test, samples), constants.clone());
+        Some(vec![(draw("lit/solids_to_host"), DrawCall::Whole), (draw("lit/outlines"), DrawCall::Outlines)])
     }
 
     /// The passes that list the boids with a shape. `with_starts` runs while their bits and prefix sums are both there.
@@ -150,6 +160,9 @@ impl Shaders<'_> {
     }
 
     fn obstacles(self, constants: &Constants, samples: u32) -> Vec<(Shader, DrawCall)> {
+        if self.host.is_some_and(|host| !host.draws_scenery) {
+            return Vec::new();
+        }
         let (obstacles, target) = (&self.scenario.obstacles, Target::Solid(samples));
         let traced = obstacles.iter().any(|obstacle| obstacle.file.is_none()).then(|| {
             let shader = Shader::draw("lit/obstacles", target, with_obstacles(constants.clone(), self.scenario));

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 
 use super::{
-    Budget, Frame, Projection, Shaders,
+    Budget, Frame, Host, Projection, Shaders,
+    host::DepthViews,
     layers::{Layers, begin_flat},
     model::{Drawn, Uploaded},
     phases::{DrawCall, Phase, PhaseWork, SumBuffer, Surface},
@@ -32,6 +33,7 @@ pub struct Renderer {
     draw_list: DrawList,
     /// Made for the first 3D picture.
     layers: Option<Layers>,
+    host_depth: Option<DepthViews>,
     /// Where the population can change.
     presences: Option<Presences>,
     models: Vec<Uploaded>,
@@ -46,7 +48,8 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// A renderer for targets of this format. With one that is not sRGB, edges in 2D blend as on a web page.
+    /// A renderer for targets of this format. With a plain 8-bit one, edges in 2D blend as on a web page. One of floats
+    /// gets linear light, for you to tone-map.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         Self {
             gpu: gpu.clone(),
@@ -57,6 +60,7 @@ impl Renderer {
             maps: Maps::new(gpu, UVec2::ONE, false),
             draw_list: DrawList::new(gpu, 0, 0),
             layers: None,
+            host_depth: None,
             presences: None,
             models: Vec::new(),
             placements: Texels::new(gpu, "Renderer::placements", Vec::new()),
@@ -72,7 +76,7 @@ impl Renderer {
     /// the frame has a host.
     ///
     /// # Errors
-    /// If the device has failed, or a shader doesn't compile.
+    /// If the device has failed, a shader doesn't compile, or the host's depth buffer doesn't suit the frame.
     pub fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -84,16 +88,17 @@ impl Renderer {
         let bindings = self.prepare(encoder, flock, frame)?.and(&self.place_obstacles(encoder, flock, frame));
         let bindings = bindings.and(&self.flock_marks.update(simulation, encoder)?);
         self.moment = Some(frame.moment(flock.step));
-        let phases = self.shaders(flock, frame).phases();
+        let phases = Shaders { target_samples: target.texture().sample_count(), ..self.shaders(flock, frame) }.phases();
         self.upload_models(&phases);
         for (name, work) in phases {
             match work {
                 PhaseWork::Compute(sums, passes) => self.compute(encoder, name, sums, passes, &bindings)?,
                 PhaseWork::Draw(surface, calls) => {
-                    let pass = &mut match (surface, &self.layers) {
-                        (Surface::Solids, Some(layers)) => layers.solids.begin(encoder, name),
-                        (Surface::MirroredSolids, Some(layers)) => layers.mirrored_solids.begin(encoder, name),
-                        (Surface::Outlines, Some(layers)) => begin_flat(encoder, name, &layers.outlines, true),
+                    let pass = &mut match (surface, &self.layers, &self.host_depth) {
+                        (Surface::Solids, Some(layers), _) => layers.solids.begin(encoder, name),
+                        (Surface::MirroredSolids, Some(layers), _) => layers.mirrored_solids.begin(encoder, name),
+                        (Surface::Outlines, Some(layers), _) => begin_flat(encoder, name, &layers.outlines, true),
+                        (Surface::HostDepth, _, Some(depth)) => depth.begin(encoder, name),
                         _ => begin_flat(encoder, name, target, frame.host.is_none()),
                     };
                     calls.into_iter().try_for_each(|call| self.call(pass, call, &bindings, flock))?;
@@ -155,6 +160,25 @@ impl Renderer {
         Ok(nearest.ask_after(&self.gpu, encoder))
     }
 
+    /// Records the passes that fill the buffers in `published`.
+    pub(super) fn publish_poses(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        simulation: &Simulation,
+        frame: &Frame,
+        published: &Bindings,
+    ) -> Result<(), GpuError> {
+        let flock = &simulation.view();
+        let bindings = self.prepare_scene(encoder, flock, frame, true)?.and(published);
+        let bindings = bindings.and(&self.flock_marks.update(simulation, encoder)?);
+        self.moment = Some(frame.moment(flock.step));
+        let pass = &mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
+        for shader in self.shaders(flock, frame).of_poses() {
+            self.bind(shader, &bindings)?.dispatch_threads(pass, flock.slot_count());
+        }
+        Ok(())
+    }
+
     /// Its own buffers, which it replaces when the picture's size or the count changes.
     fn bindings(&self) -> Bindings {
         let (maps, uniforms) = (&self.maps, [("scene", &self.scene), ("report", &self.report)]);
@@ -180,20 +204,21 @@ impl Renderer {
             format: self.format,
             is_transparent: frame.transparent,
             is_inspecting: flock.inspected.is_some(),
-            has_host_depth: flock.scenario.dimensions() == 3 && frame.host_depth().is_some(),
+            target_samples: 1,
+            host: frame.host_of(flock.scenario).map(Host::hosting),
             samples: Budget::of(&self.gpu, frame).samples,
         }
     }
 
-    /// Fits the buffers to the frame and the flock, and records the upload of the scene's uniforms and who shows in it.
+    /// Fits the maps and the layers to the frame, and prepares its scene.
     fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         flock: &FlockView<'_>,
         frame: &Frame,
     ) -> Result<Bindings, GpuError> {
-        let scenario = &*flock.scenario.at(frame.moment(flock.step));
-        let (count, has_trails) = (flock.slot_count(), scenario.has_trails());
+        let scenario = flock.scenario;
+        let has_trails = scenario.has_trails();
         if (self.maps.picture_size, self.maps.has_trails) != (frame.size, has_trails) {
             self.maps = Maps::new(&self.gpu, frame.size, has_trails);
             self.bind_groups.clear();
@@ -208,7 +233,22 @@ impl Renderer {
             self.layers = is_3d.then(|| Layers::new(&self.gpu, frame.size, self.maps.size, budget.samples));
             self.bind_groups.clear();
         }
-        let posed_ids = if is_3d { flock.id_limit } else { 0 };
+        let (depth, earlier) = (frame.host_of(scenario).and_then(|host| host.depth.as_ref()), self.host_depth.take());
+        self.host_depth = depth.map(|texture| DepthViews::of(texture, frame.size, earlier)).transpose()?;
+        let host_depth = Bindings::of_images(self.host_depth.iter().map(|views| ("host_depth", &views.read)));
+        Ok(self.prepare_scene(encoder, flock, frame, is_3d)?.and(&host_depth))
+    }
+
+    /// Fits the buffers to the flock, and records the upload of the scene's uniforms and who shows in it.
+    fn prepare_scene(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        flock: &FlockView<'_>,
+        frame: &Frame,
+        has_poses: bool,
+    ) -> Result<Bindings, GpuError> {
+        let (scenario, count) = (&*flock.scenario.at(frame.moment(flock.step)), flock.slot_count());
+        let posed_ids = if has_poses { flock.id_limit } else { 0 };
         if (self.draw_list.count, self.draw_list.posed_ids) != (count, posed_ids) {
             (self.draw_list, self.moment) = (DrawList::new(&self.gpu, count, posed_ids), None);
             self.bind_groups.clear();
@@ -231,8 +271,8 @@ impl Renderer {
             elapsed: self.moment.map(|last| written.seconds_at(frame.moment(flock.step)) - written.seconds_at(last)),
             steps_per_second: written.steps_per_second * written.dt / scenario.dt,
         };
-        let surroundings =
-            if is_3d { Surroundings::new(scenario, frame, budget, pace) } else { Surroundings::default() };
+        let surroundings = has_poses.then(|| Surroundings::new(scenario, frame, Budget::of(&self.gpu, frame), pace));
+        let surroundings = surroundings.unwrap_or_default();
         let scene = Scene::new(flock, scenario, frame, self.maps.size, surroundings);
         self.staging.upload(encoder, &self.scene, 0, &[scene]);
         self.staging.close(encoder);
@@ -242,8 +282,7 @@ impl Renderer {
         }
         encoder.copy_buffer_to_buffer(flock.report.0, flock.report.1, &self.report, 0, self.report.size());
         self.gpu.check()?;
-        let host_depth = Bindings::of_images(frame.host_depth().map(|depth| ("host_depth", depth)));
-        let bindings = flock.lend_bindings(&self.bind_groups).and(&self.bindings()).and(&host_depth);
+        let bindings = flock.lend_bindings(&self.bind_groups).and(&self.bindings());
         if let Some(presences) = &self.presences {
             let appear = self.bind(self.shaders(flock, frame).appear(), &bindings)?;
             appear.dispatch_threads(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()), count);

@@ -1,10 +1,10 @@
 //! What each drawing shader is compiled with.
 
-use super::palette;
+use super::{Hosting, palette};
 use crate::{
-    gpu::{Constants, Shader, Target},
+    gpu::{Constants, DepthTest, Shader, Target},
     scenario::{BANK, ColourBy, Scenario},
-    simulation::space,
+    simulation::{Simulation, space},
     wgsl::Flag,
 };
 
@@ -24,14 +24,24 @@ pub(crate) struct Shaders<'a> {
     /// The flock's, filled or not.
     pub slots: u32,
     pub format: wgpu::TextureFormat,
+    /// For each pixel of the target.
+    pub target_samples: u32,
     pub is_transparent: bool,
     pub is_inspecting: bool,
-    pub has_host_depth: bool,
+    /// Only in 3D.
+    pub host: Option<Hosting>,
     /// For each pixel of the solids.
     pub samples: u32,
 }
 
-impl Shaders<'_> {
+impl<'a> Shaders<'a> {
+    /// For a flock that has yet to start, drawn by itself into an ordinary target.
+    pub fn new(scenario: &'a Scenario, format: wgpu::TextureFormat, samples: u32) -> Self {
+        let slots = Simulation::first_slots(scenario);
+        let (is_transparent, is_inspecting) = (false, false);
+        Self { scenario, slots, format, target_samples: 1, is_transparent, is_inspecting, host: None, samples }
+    }
+
     pub(super) fn trails(self) -> [Shader; 2] {
         ["fade_trails", "lay_trails"].map(|name| self.compute("draw/trail", name))
     }
@@ -50,12 +60,32 @@ impl Shaders<'_> {
 
     /// For a layer that blends straight into the picture.
     pub(super) fn onto_picture(self, module: &'static str, constants: Constants) -> Shader {
-        Shader::draw(module, Target::Flat(self.format), constants.flag(Flag::LINEAR_TARGET, self.format.is_srgb()))
+        Shader::draw(module, self.target(), constants.flag(Flag::LINEAR_TARGET, self.has_linear_target()))
+    }
+
+    pub(super) fn target(self) -> Target {
+        Target::Flat(self.format, self.target_samples)
+    }
+
+    /// Whether it holds light that may pass 1, which its owner has yet to tone-map.
+    pub(super) fn has_hdr_target(self) -> bool {
+        use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
+        matches!(self.format, Rg11b10Ufloat | Rgba16Float | Rgba32Float)
+    }
+
+    pub(super) fn has_linear_target(self) -> bool {
+        self.format.is_srgb() || self.has_hdr_target()
+    }
+
+    pub(super) fn host_depth(self) -> Option<(DepthTest, u32)> {
+        self.host?.depth
     }
 
     pub(super) fn constants(self) -> Constants {
         let sizes_vary = self.scenario.species.values().any(|species| species.varying("size").is_some());
-        shading(self.scenario).flag(Flag::SIZES_VARY, sizes_vary).flag(Flag::HAS_HOST_DEPTH, self.has_host_depth)
+        (shading(self.scenario).flag(Flag::SIZES_VARY, sizes_vary))
+            .flag(Flag::HAS_HOST_DEPTH, self.host_depth().is_some())
+            .flag(Flag::HOST_IS_MULTISAMPLED, self.host_depth().is_some_and(|(_, samples)| samples > 1))
     }
 
     /// Adds what `shaders/draw/ground.wesl` needs.
@@ -68,10 +98,11 @@ impl Shaders<'_> {
 
     /// For a shader that works out light.
     pub(super) fn lit(self) -> Constants {
+        let has_own_light = self.host.is_none_or(|host| !host.has_lighting);
         self.constants()
             .flag(Flag::LINEAR_TARGET, true)
-            .flag(Flag::HAS_SKY, palette::sky(self.scenario).is_some())
-            .flag(Flag::HAS_SEA, palette::sea(self.scenario).is_some())
+            .flag(Flag::HAS_SKY, has_own_light && palette::sky(self.scenario).is_some())
+            .flag(Flag::HAS_SEA, has_own_light && palette::sea(self.scenario).is_some())
             .flag(Flag::HAS_LAKE, self.has_lake())
     }
 
@@ -86,5 +117,11 @@ impl Shaders<'_> {
             None => self.constants(),
         };
         Shader::compute("lit/pose", "pose", constants)
+    }
+
+    /// All that [`Poses`](super::Poses) runs, in order.
+    pub fn of_poses(self) -> [Shader; 2] {
+        let constants = self.constants().number("ATTRIBUTES", self.scenario.attribute_names().len() as u32);
+        [self.pose(), Shader::compute("lit/publish", "publish_poses", constants)]
     }
 }

@@ -3,13 +3,13 @@
 use glam::{Vec3, Vec4};
 
 use super::{
-    Budget, Frame,
+    Budget, Frame, Lighting,
     palette::{self, Appearance, rgb},
 };
 use crate::{
     geometry::linear_of,
     gpu::gpu_struct,
-    scenario::{MAX_SPECIES, Scenario, Shape, Vector},
+    scenario::{MAX_SPECIES, Scenario, Shape},
     wgsl::from_shader,
 };
 
@@ -61,40 +61,6 @@ gpu_struct!(Surroundings in "draw/scene" {
     bodies: [Body; MAX_SPECIES],
 });
 
-/// Linear.
-struct Lighting {
-    to_sun: Vec3,
-    sun: Vec3,
-    above: Vec3,
-    below: Vec3,
-}
-
-impl Lighting {
-    fn of(scenario: &Scenario) -> Self {
-        let linear = |colour| linear_of(rgb(colour));
-        match (palette::sea(scenario), palette::sky(scenario)) {
-            (Some(sea), _) => Self {
-                to_sun: Vec3::new(-0.25, 0.9, -0.36),
-                sun: Vec3::splat(2.2),
-                above: 0.8 * linear(sea.shallow) + 0.25,
-                below: 0.15 * linear(sea.shallow) + linear(sea.deep),
-            },
-            (None, Some(sky)) => Self {
-                to_sun: Vec3::new(-0.45, 0.12, -0.885),
-                sun: 2.4 * linear(sky.glow) * linear(sky.horizon).powf(0.5),
-                above: 1.3 * linear(sky.zenith) + 0.4 * linear(sky.horizon),
-                below: linear(sky.ground) + 0.3 * linear(sky.zenith) + 0.12 * linear(sky.horizon),
-            },
-            (None, None) => Self {
-                to_sun: Vec3::new(-0.3, 0.85, 0.45),
-                sun: Vec3::splat(0.5),
-                above: Vec3::splat(0.85),
-                below: Vec3::splat(0.45),
-            },
-        }
-    }
-}
-
 /// In the seconds of [`Scenario::seconds_at`].
 pub(super) struct Pace {
     /// Since the last picture of this flock, if there was one.
@@ -104,10 +70,9 @@ pub(super) struct Pace {
 
 impl Surroundings {
     pub fn new(scenario: &Scenario, frame: &Frame, budget: Budget, pace: Pace) -> Self {
-        let (view, lighting, size) =
-            (frame.projection(scenario), Lighting::of(scenario), scenario.world.size.to_vec3());
-        let given_sun = scenario.look.sun.as_ref().map(Vector::to_vec3).and_then(Vec3::try_normalize);
-        let to_sun = given_sun.unwrap_or(lighting.to_sun.normalize());
+        let (view, size) = (frame.projection(scenario), scenario.world.size.to_vec3());
+        let lighting = frame.host_lighting(scenario).unwrap_or_else(|| Lighting::of(scenario));
+        let to_sun = lighting.to_sun.normalize_or(Vec3::Y);
         let (sun_right, sun_up) = to_sun.any_orthonormal_pair();
         let boid = Appearance::of(scenario, scenario.largest_species());
         let cells = f64::from(size.length()) / (BOIDS_ACROSS_A_CELL * boid.length.max(boid.width));

@@ -2,7 +2,7 @@
 //!
 //! The command, Python and the viewer are thin callers of it, so they give the same results and errors. It prints
 //! nothing and catches no signal: a caller passes in a device, a [`Watcher`] and its own [`OptionNames`]. A browser
-//! has only `open`, since it can't wait for the GPU or the disk. None of this is part of the library's interface.
+//! has only `open` and `reading`, since it can't wait for the GPU or the disk. None of this is part of the library's interface.
 
 mod error;
 #[cfg(not(target_arch = "wasm32"))]
@@ -17,6 +17,7 @@ mod open_run;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod outputs;
 pub mod parse;
+pub(crate) mod reading;
 mod results;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod run;

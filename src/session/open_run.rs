@@ -11,20 +11,20 @@ use toml::Value;
 use super::{
     Headway, InputFile, Result, ScenarioSource, StartOptions, Watcher, bad_input,
     film::{record, replay_header},
-    results::value,
+    reading,
     save::{scenario_text, write_boids},
 };
 use crate::{
-    Assigned, Gpu, Scenario, Simulation, State, Warning, WarningKind,
+    Assigned, Gpu, Scenario, Simulation, Warning, WarningKind,
     measures::LinkDistance,
     output::{
-        Meter, OutputFile, WarningLog, extension,
+        OutputFile, WarningLog, extension,
         film::{Cadence, Film, Replay},
     },
     render::{Canvas, Director, Frame, Picture},
-    scenario::{Folder, Key, Override, ScenarioError, Seed, suggestion},
-    simulation::{Censuses, Laps, check_worms_fit},
-    state::{Checkpoint, Component, Event, columns::COLUMNS},
+    scenario::{Folder, Override, Seed},
+    simulation::{Censuses, Laps, Meter, Sighting, check_worms_fit},
+    state::{Checkpoint, Event},
 };
 
 /// [`OpenRun::advance`] returns after about this long, so that its caller can see to signals and other threads.
@@ -108,21 +108,12 @@ impl OpenRun {
 
     /// A word for each boid, of a column of the state file that holds whole numbers, or of an attribute.
     pub fn column(&self, name: &str) -> Result<Vec<u32>> {
-        let mut state = self.simulation.read_state().wait()?;
-        Ok(match Component::all(COLUMNS, 3).find(|component| component.name == name) {
-            Some(component) => state.boids.iter().map(|boid| component.get(boid)).collect(),
-            None => attribute(&mut state, name)?.iter().map(|number| number.to_bits()).collect(),
-        })
+        reading::column(&self.simulation.read_state().wait()?, name)
     }
 
     /// For each boid its parent's id or -1, and the step of its birth.
     pub fn lives(&self) -> Result<Vec<[i64; 2]>> {
-        let state = self.simulation.read_state().wait()?;
-        let of_boid = |index: usize| {
-            let life = state.lives.get(index).copied().unwrap_or_default();
-            [life.parent.map_or(-1, u64::cast_signed), life.born.cast_signed()]
-        };
-        Ok((0..state.boids.len()).map(of_boid).collect())
+        Ok(reading::lives(&self.simulation.read_state().wait()?))
     }
 
     /// How many boids there are now.
@@ -134,17 +125,11 @@ impl OpenRun {
     }
 
     pub fn field(&self, name: &str) -> Result<Vec<f32>> {
-        Ok(self.simulation.read_field(self.field_index(name)?).wait()?)
+        Ok(self.simulation.read_field(reading::field_index(self.simulation.scenario(), name)?).wait()?)
     }
 
     pub fn set_field(&mut self, name: &str, values: &[f32]) -> Result<()> {
-        Ok(self.simulation.set_field(self.field_index(name)?, values)?)
-    }
-
-    fn field_index(&self, name: &str) -> Result<usize> {
-        let fields = &self.simulation.scenario().fields;
-        let hint = || suggestion(name, fields.keys().map(String::as_str));
-        fields.get_index_of(name).ok_or_else(|| bad_input(format!("unknown field `{name}`; {}", hint())))
+        Ok(self.simulation.set_field(reading::field_index(self.simulation.scenario(), name)?, values)?)
     }
 
     /// As [`Simulation::assign`].
@@ -187,15 +172,13 @@ impl OpenRun {
 
     /// Each boid's id and species.
     pub fn roll(&self) -> Result<Vec<[u64; 2]>> {
-        let roll = self.simulation.roll()?;
+        let roll = self.simulation.read_roll().wait()?;
         Ok(roll.ids().zip(roll.species()).map(|(id, species)| [id, species as u64]).collect())
     }
 
     /// The whole scenario, or the setting at a dotted key.
     pub fn get(&self, key: Option<&str>) -> Result<Value> {
-        let scenario = self.simulation.scenario();
-        let Some(key) = key.map(str::parse::<Key>).transpose()? else { return Ok(scenario.to_value()) };
-        Ok(scenario.get(&key).ok_or_else(|| ScenarioError::new(key, "the scenario has no such setting"))?)
+        reading::setting(self.simulation.scenario(), key)
     }
 
     /// Makes all of the changes, or none.
@@ -210,11 +193,10 @@ impl OpenRun {
     /// A row for each species, as the metrics file has it.
     pub fn metrics(&mut self, link_distance: Option<LinkDistance>) -> Result<Vec<toml::Table>> {
         let mut meter = Meter::new(self.simulation.scenario(), link_distance);
-        let asked = meter.ask(&self.simulation, &mut self.censuses);
-        let rows = meter.rows(self.simulation.scenario(), asked)?;
-        self.warnings.extend(meter.warnings.iter().cloned());
-        let names = || meter.columns().map(|(name, _)| name.to_owned());
-        Ok(rows.into_iter().map(|row| names().zip(row.into_iter().map(value)).collect()).collect())
+        let observed = meter.ask(&self.simulation, &mut self.censuses).then_wait(Sighting::observed).wait()?;
+        let rows = reading::metrics(&mut meter, self.simulation.scenario(), observed);
+        self.warnings.extend(meter.warnings);
+        Ok(rows)
     }
 
     /// `None` unless it keeps them.
@@ -270,9 +252,4 @@ impl OpenRun {
         self.warnings.extend(film.shortfall().map(|message| Warning::new(WarningKind::Sampled, "replay", message)));
         Ok(film.close()?.finish()?)
     }
-}
-
-fn attribute<'a>(state: &'a mut State, name: &str) -> Result<&'a mut Vec<f32>> {
-    let hint = suggestion(name, state.attributes.keys().map(String::as_str));
-    state.attributes.get_mut(name).ok_or_else(|| bad_input(format!("unknown attribute `{name}`; {hint}")))
 }

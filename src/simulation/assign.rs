@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Scenario, Warning,
-    gpu::{Dispatch, Shader, gpu_struct},
+    gpu::{Bound, Gpu, Readback, Shader, gpu_struct},
     scenario::suggestion,
     state::LARGEST_COORDINATE,
     wgsl::{Flag, from_shader},
@@ -44,6 +44,34 @@ pub enum Assigned<'a> {
     Attribute(&'a str),
 }
 
+/// Buffers of up to this many bytes are kept, so that steering some boids in every frame makes none.
+const MOST_KEPT_BYTES: u64 = 1 << 20;
+
+/// What the last assignment was uploaded into.
+#[derive(Debug)]
+pub(super) struct Assigner {
+    id_runs: wgpu::Buffer,
+    values: wgpu::Buffer,
+    assignment: wgpu::Buffer,
+    bound: Option<Bound>,
+}
+
+impl Assigner {
+    fn new(gpu: &Gpu, [for_runs, for_values]: [u64; 2]) -> Self {
+        let room = |bytes: u64| if bytes < MOST_KEPT_BYTES { bytes.next_power_of_two() } else { bytes };
+        Self {
+            id_runs: gpu.storage("Assigner::id_runs", room(for_runs)),
+            values: gpu.storage("Assigner::values", room(for_values)),
+            assignment: gpu.uniform("Assigner::assignment", &Assignment::default()),
+            bound: None,
+        }
+    }
+
+    fn holds(&self, [for_runs, for_values]: [u64; 2]) -> bool {
+        self.id_runs.size() >= for_runs && self.values.size() >= for_values
+    }
+}
+
 pub(crate) fn assigning_shader(scenario: &Scenario) -> Shader {
     Shader::compute("assign", "assign", space(scenario).flag(Flag::WRITES_STORE, true))
 }
@@ -55,11 +83,21 @@ impl Simulation {
     ///
     /// # Errors
     /// If an id is unknown or comes twice, or the values are not a finite number or vector for each. Then nothing changes.
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn assign(&mut self, ids: Option<&[u64]>, columns: &[(Assigned<'_>, &[f32])]) -> Result<Vec<Warning>, Error> {
-        let roll = self.roll()?;
+        self.assign_among(&self.read_roll().wait()?, ids, columns)
+    }
+
+    /// Likewise, for a caller that knows who is alive.
+    pub(crate) fn assign_among(
+        &mut self,
+        roll: &Roll,
+        ids: Option<&[u64]>,
+        columns: &[(Assigned<'_>, &[f32])],
+    ) -> Result<Vec<Warning>, Error> {
         let ids = ids.map_or_else(|| roll.ids().collect(), <[u64]>::to_vec);
-        let runs = runs_of(&ids, &roll)?;
-        let place = |&(column, values): &(Assigned<'_>, &[f32])| self.check_column(column, &ids, values, &roll);
+        let runs = runs_of(&ids, roll)?;
+        let place = |&(column, values): &(Assigned<'_>, &[f32])| self.check_column(column, &ids, values, roll);
         let places = columns.iter().map(place).collect::<Result<Vec<_>, _>>().map_err(Error::State)?;
         let (dimensions, mut warnings) = (self.scenario().dimensions(), Vec::new());
         for (&(column, values), place) in columns.iter().zip(places).filter(|_| !ids.is_empty()) {
@@ -84,12 +122,12 @@ impl Simulation {
         Ok(warnings)
     }
 
-    /// Who is alive. It waits for the GPU only where that can change.
-    pub(crate) fn roll(&self) -> Result<Roll, Error> {
-        Ok(match self.population.fixed_roll() {
-            Some(roll) => roll,
-            None => self.read(self.population.query_roll()).wait()?.0,
-        })
+    /// Asks who is alive. The GPU is asked only where that can change.
+    pub(crate) fn read_roll(&self) -> Readback<Roll> {
+        match self.population.fixed_roll() {
+            Some(roll) => self.gpu.known(roll),
+            None => self.read(self.population.query_roll()).map(|(roll, _)| roll),
+        }
     }
 
     /// Gives the column's number in the shader.
@@ -121,16 +159,25 @@ impl Simulation {
         }
     }
 
-    fn upload(&self, column: u32, runs: &[IdRun], values: &[f32]) -> Result<(), Error> {
-        let gpu = &self.gpu;
-        let list = gpu.storage("Simulation::id_runs", size_of_val(runs) as u64);
-        let assigned = gpu.storage("Simulation::assigned", size_of_val(values) as u64);
-        gpu.write(&list, 0, runs);
-        gpu.write(&assigned, 0, values);
-        let assignment = gpu.uniform("Simulation::assignment", &Assignment { runs: runs.len() as u32, column });
-        let bindings = self.bindings.with("id_runs", &list).with("assigned", &assigned).with("assignment", &assignment);
-        Dispatch::new(gpu, &assigning_shader(self.scenario()), &bindings, self.slot_count())?
-            .submit(gpu, "Simulation::assign");
+    fn upload(&mut self, column: u32, runs: &[IdRun], values: &[f32]) -> Result<(), Error> {
+        let (gpu, sizes) = (&self.gpu, [size_of_val(runs) as u64, size_of_val(values) as u64]);
+        let mut own = self.assigner.take().filter(|own| own.holds(sizes)).unwrap_or_else(|| Assigner::new(gpu, sizes));
+        gpu.write(&own.id_runs, 0, runs);
+        gpu.write(&own.values, 0, values);
+        gpu.write(&own.assignment, 0, &[Assignment { runs: runs.len() as u32, column }]);
+        let bindings = self
+            .bindings
+            .with("id_runs", &own.id_runs)
+            .with("assigned", &own.values)
+            .with("assignment", &own.assignment);
+        let bound = Bound::new(gpu, &assigning_shader(self.scenario()), &bindings, own.bound.as_ref())?;
+        let mut encoder = gpu.encoder("Simulation::assign");
+        (own.bound.insert(bound)).dispatch_threads(
+            &mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()),
+            self.slot_count(),
+        );
+        gpu.queue().submit([encoder.finish()]);
+        self.assigner = sizes.iter().all(|&size| size <= MOST_KEPT_BYTES).then_some(own);
         Ok(())
     }
 }

@@ -165,7 +165,7 @@ pub(super) fn changing_shaders(scenario: &Scenario, migrates: bool) -> impl Iter
 
 #[cfg(test)]
 mod tests {
-    use crate::{Gpu, Scenario, Simulation, scenario::SERIALISED};
+    use crate::{Assigned, Gpu, Scenario, Simulation, scenario::SERIALISED};
 
     /// How many buffers, bind groups and pipelines a change and a step make, and how often they serialise.
     fn cost(simulation: &mut Simulation, change: &str) -> [u64; 2] {
@@ -196,6 +196,25 @@ mod tests {
         let mut simulation = Simulation::new(&Gpu::new().unwrap(), &Scenario::from_toml(text, "sea").unwrap()).unwrap();
         simulation.step().unwrap();
         simulation
+    }
+
+    #[test]
+    fn a_host_moves_an_obstacle_and_a_hunter_in_every_frame_and_makes_nothing() {
+        let mut simulation = fish_and_sharks();
+        let mut poses = crate::render::Poses::new(&simulation.gpu);
+        let made = [1, 2, 3, 4].map(|frame| {
+            let (before, place) = (simulation.gpu.creations(), [40.0 * frame as f32, 7.0]);
+            simulation
+                .assign(Some(&[901]), &[(Assigned::Position, &place), (Assigned::Velocity, &[1.0, 0.0])])
+                .unwrap();
+            cost(&mut simulation, &format!("obstacles.0.centre=[{}, 150]", 50 * frame));
+            let mut encoder = simulation.gpu.encoder("test");
+            poses.update(&mut encoder, &simulation, 1.0).unwrap();
+            simulation.gpu.queue().submit([encoder.finish()]);
+            simulation.gpu.creations() - before
+        });
+        assert_eq!(made[1..], [0; 3]);
+        assert!((simulation.read_positions().wait().unwrap()[2 * 901] - 161.0).abs() < 0.5);
     }
 
     #[test]

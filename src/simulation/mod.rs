@@ -6,7 +6,6 @@
 //! about it.
 
 mod admission;
-#[cfg(not(target_arch = "wasm32"))]
 mod assign;
 mod brush;
 mod carry;
@@ -36,27 +35,27 @@ mod totals;
 mod view;
 
 pub use crate::measures::{AttributeMetrics, Metrics};
-#[cfg(not(target_arch = "wasm32"))]
 pub use {
     assign::Assigned,
-    measure::Spacing,
-    profile::{PassTime, Profile},
-    summary::{Sampling, Summary},
-};
-pub use {
     error::Error,
     pointer::Push,
     population::{FlockBuffers, max_boids},
     status::{Forces, Inspection, Status},
     view::FlockView,
 };
+#[cfg(not(target_arch = "wasm32"))]
+pub use {
+    measure::Spacing,
+    profile::{PassTime, Profile},
+    summary::{Sampling, Summary},
+};
 
 pub(crate) use {
     admission::{check_fits, check_worms_fit, most_boids},
     brush::Stroke,
-    census::FlockMarks,
+    census::{Censuses, FlockMarks},
     error::require_at_most,
-    measure::{Evidence, Histogram, Laps},
+    measure::{Evidence, Histogram, Laps, Meter, Observed, Sighting},
     population::space,
     shared::{AskedEvents, NONE, Report, split_time},
     stages::{most_field_cells, obstacle_texels, with_obstacles},
@@ -65,9 +64,7 @@ pub(crate) use {
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) use {
     assign::assigning_shader,
-    census::Censuses,
     ensemble::{ensemble_boids, run_shaders},
-    measure::Observed,
     summary::Series,
 };
 
@@ -81,6 +78,7 @@ use crate::{
     state::{State, check_field},
 };
 use {
+    assign::Assigner,
     measure::Baseline,
     passes::{Build, Program, Room},
     plan::Plan,
@@ -118,6 +116,7 @@ pub struct Simulation {
     program: Program,
     submitter: Submitter,
     staging: Staging,
+    assigner: Option<Assigner>,
     borrowers: Borrowers,
     /// It is replaced whenever passes that were made for the simulation no longer fit it.
     edition: Arc<()>,
@@ -201,6 +200,7 @@ impl Simulation {
             program: Program::new(gpu),
             submitter: Submitter::default(),
             staging: Staging::new(gpu),
+            assigner: None,
             borrowers: Borrowers::default(),
             edition: Arc::default(),
             scenarios,
@@ -309,14 +309,19 @@ impl Simulation {
         &self.bindings
     }
 
-    /// Every shader that a live flock's steps, changes, marks, metrics and brush use under a valid scenario.
-    pub(crate) fn shaders(scenario: &Scenario, kernels: Kernels) -> impl Iterator<Item = Shader> + use<> {
-        let of_step: Vec<_> = Plan::outline(scenario, Build::live(kernels)).shaders().collect();
+    /// Every shader that a flock's steps, changes, marks, metrics and brush use under a valid scenario.
+    pub(crate) fn shaders(
+        scenario: &Scenario,
+        kernels: Kernels,
+        is_live: bool,
+    ) -> impl Iterator<Item = Shader> + use<> {
+        let build = Build { is_live, ..Build::lone(kernels) };
+        let of_step: Vec<_> = Plan::outline(scenario, build).shaders().collect();
         let of_changes = change::changing_shaders(scenario, true);
         let locates = scenario.camera.ride.is_some() || scenario.dimensions() == 3;
         let of_locating = locates.then(|| measure::locating_shader(scenario));
         let marking = census::Questions::of_picture(scenario);
-        let of_marks = marking.map(|questions| census::shaders(scenario, Build::live(kernels), &questions));
+        let of_marks = marking.map(|questions| census::shaders(scenario, build, &questions));
         let of_measures = measure::shaders(scenario).into_iter().chain(of_locating).chain(of_marks.unwrap_or_default());
         let of_viewer = measure::histogram_shaders(scenario).1.into_iter().chain(brush::painting_shader(scenario));
         of_step
@@ -342,7 +347,7 @@ impl Simulation {
         let parts = shared.into_iter().chain(self.stages.iter().map(|stage| stage.bindings()));
         let bindings = parts.fold(Bindings::default(), |all, part| all.and(&part));
         if bindings != self.bindings {
-            (self.bindings, self.borrowers) = (bindings, Borrowers::default());
+            (self.bindings, self.borrowers, self.assigner) = (bindings, Borrowers::default(), None);
             self.submitter.unbind();
         }
     }

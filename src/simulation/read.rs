@@ -86,7 +86,6 @@ impl Simulation {
     }
 
     /// Keeps events from now on, for [`Self::take_events`].
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn record_events(&mut self) {
         self.events.start(self.step, self.worm_numbers().1);
     }

@@ -8,7 +8,7 @@ use super::{
     admission::check_worms_fit,
     census::Censuses,
     ensemble::Ensemble,
-    measure::{Evidence, Observed, counted},
+    measure::{Evidence, Observed, Sighting, counted},
     shared::from_words,
 };
 use crate::{
@@ -166,7 +166,7 @@ impl Summary {
         };
         while simulation.step_count() < end {
             queue(simulation, (end - simulation.step_count() - 1) % every + 1)?;
-            exchange(Some(simulation.observe(&mut censuses, &gauge, wanted.clone())))?;
+            exchange(Some(simulation.observe(&mut censuses, &gauge, wanted.clone()).then_wait(Sighting::observed)))?;
         }
         let (evidence, (headcounts, before)) = (exchange(None)?, before.wait().map_err(Error::from)?);
         let summary = |(world, samples): (usize, Samples)| {

@@ -20,7 +20,7 @@ use syn::{
 
 /// Each may use only those before it, as in `docs/architecture.md`. The first five are small helpers for all.
 const ORDER: &str = "cores digits options text warning wgsl geometry scenario state measures reference gpu simulation render packed \
-    output session stream check viewer cli";
+    output session stream check studio page viewer cli";
 
 type Path = Vec<String>;
 /// For each user and what it uses, one case of that.

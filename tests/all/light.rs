@@ -2,13 +2,9 @@
 
 use murmuration::{
     Scenario, Simulation, State,
-    glam::{
-        Mat4, Vec2, Vec3,
-        camera::{lh, rh},
-    },
-    render::{Frame, Host, Picture},
+    glam::Vec3,
+    render::{Frame, Picture},
     state::Boid,
-    wgpu,
 };
 
 use crate::{
@@ -17,7 +13,7 @@ use crate::{
 };
 
 /// Seen along -z, with green boids on black.
-fn studio(changes: &[&str]) -> Scenario {
+pub fn studio(changes: &[&str]) -> Scenario {
     let plain = scenario(
         "world = { size = [100, 100, 100], edges = 'open' }
         look = { background = '#000000', outline = false, haze = 0, obstacle_colour = '#ff0000' }
@@ -40,7 +36,7 @@ pub fn cut_out(simulation: &Simulation, side: u32) -> Picture {
 }
 
 /// The sum of alpha, or of a colour under it, in pixels' worth.
-fn total(picture: &Picture, channel: usize) -> f32 {
+pub fn total(picture: &Picture, channel: usize) -> f32 {
     let share = |value: u8| f32::from(value) / 255.0;
     picture.pixels.iter().map(|pixel| share(pixel[3]) * if channel == 3 { 1.0 } else { share(pixel[channel]) }).sum()
 }
@@ -182,55 +178,4 @@ fn the_field_of_view_spans_the_height_of_a_tall_picture_too() {
         view.pixel_of(place).unwrap() - view.pixel_of(Vec3::splat(50.0)).unwrap()
     });
     assert!(tall.abs_diff_eq(wide, 0.01), "{tall}, {wide}");
-}
-
-#[test]
-fn a_hosts_matrices_place_the_flock_and_its_depth_buffer_hides_it() {
-    let (eye, centre) = (Vec3::new(50.0, 50.0, 250.0), Vec3::splat(50.0));
-    let shifted = Mat4::from_translation(Vec3::new(0.1, -0.05, 0.0));
-    let tilted = Vec3::new(0.3, 1.0, 0.0).normalize();
-    let cameras = [
-        (rh::view::look_at_mat4(eye, centre, tilted), shifted * rh::proj::directx::perspective(0.6, 1.5, 1.0, 900.0)),
-        (lh::view::look_at_mat4(eye, centre, Vec3::Y), lh::proj::directx::perspective_infinite_reverse(0.6, 1.5, 0.1)),
-    ];
-    // A speck, an outline and a mesh.
-    for ((view, lens), length) in cameras.into_iter().flat_map(|camera| [1.5, 8.0, 30.0].map(|own| (camera, own))) {
-        let scenario = studio(&[&format!("species.boid.look.length={length}")]);
-        let wall = (lens * view).project_point3(centre).z;
-        let drawn = |place: Vec3| {
-            let mut host = Host::new(view, lens);
-            host.depth = Some(depth_buffer(300, 200, wall));
-            draw(&posed(&scenario, [place]), &Frame::within(host, &scenario, 300, 200))
-        };
-        assert_eq!(total(&drawn(Vec3::new(65.0, 60.0, 30.0)), 3), 0.0, "{length}");
-        let place = Vec3::new(65.0, 60.0, 70.0);
-        let (picture, clip) = (drawn(place), (lens * view).project_point3(place));
-        let pixel = (clip.truncate() * Vec2::new(1.0, -1.0) + 1.0) * Vec2::new(150.0, 100.0);
-        let covered = (0..300 * 200).filter(|&index| at(&picture, index % 300, index / 300)[3] > 0);
-        let pixels: Vec<_> = covered.map(|index| Vec2::new((index % 300) as f32, (index / 300) as f32) + 0.5).collect();
-        let middle = pixels.iter().sum::<Vec2>() / pixels.len() as f32;
-        assert!(middle.distance(pixel) < 1.0 + 0.25 * length, "{length}: {middle} for {pixel}");
-    }
-}
-
-fn depth_buffer(width: u32, height: u32, depth: f32) -> wgpu::TextureView {
-    let gpu = gpu();
-    let texture = gpu.device().create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Depth32Float,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    });
-    let view = texture.create_view(&Default::default());
-    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(depth), store: wgpu::StoreOp::Store });
-    let depth_stencil_attachment =
-        Some(wgpu::RenderPassDepthStencilAttachment { view: &view, depth_ops, stencil_ops: None });
-    let mut encoder = gpu.device().create_command_encoder(&Default::default());
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
-    gpu.queue().submit([encoder.finish()]);
-    view
 }

@@ -7,6 +7,7 @@ mod custom;
 mod dice;
 mod engine;
 mod formats;
+mod hosting;
 mod imports;
 mod instrument;
 mod light;

@@ -8,17 +8,18 @@ export function advance(bytes) {
   /** @type {HTMLProgressElement} */ (find("progress")).value += bytes;
 }
 
+export const reason = () => find("#reason").textContent;
+
 export function lift() {
   find("#cover").hidden = true;
 }
 
 /**
- * @param {string} reason
- * @param {{ listsBrowsers?: boolean, link?: string }} [extras] `link` opens the scenario that was running
+ * @param {string} cause
+ * @param {{ link?: string }} [extras] `link` opens the scenario that was running
  */
-export function explain(reason, { listsBrowsers = false, link } = {}) {
-  find("#reason").textContent = reason;
-  find("#browsers").hidden = !listsBrowsers;
+export function explain(cause, { link } = {}) {
+  find("#reason").textContent = cause;
   find("#reopen").hidden = !link;
   if (link) {
     find("#reopen a").onclick = (event) => {

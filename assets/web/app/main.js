@@ -1,4 +1,4 @@
-// Checks the browser, fetches the viewer and starts it.
+// Fetches the viewer and starts it.
 
 import { runCheck } from "./check.js";
 import * as cover from "./cover.js";
@@ -11,19 +11,8 @@ import { keepUpToDate } from "./storage.js";
 import { followTaps } from "./typing.js";
 import { yieldInput } from "./yielding.js";
 
+/** advice.js has already said why. */
 class Unsupported extends Error {}
-
-async function checkBrowser() {
-  if (!isSecureContext) {
-    throw new Unsupported("Browsers offer WebGPU only over HTTPS or on localhost, and this page came over plain HTTP.");
-  }
-  if (!navigator.gpu) throw new Unsupported("Murmuration runs on the GPU through WebGPU, which this browser lacks.");
-  if (!(await navigator.gpu.requestAdapter())) {
-    throw new Unsupported(
-      "This browser has WebGPU, but offers no GPU. Its graphics acceleration may be off, or the driver blocked.",
-    );
-  }
-}
 
 async function fetchViewer() {
   const response = await fetch(new URL("murmuration_bg.wasm", import.meta.url));
@@ -38,14 +27,13 @@ async function fetchViewer() {
 }
 
 async function load() {
-  await checkBrowser();
+  if (!(await Reflect.get(window, "isBrowserFit"))) throw new Unsupported(cover.reason());
   await instantiate({ module_or_path: await fetchViewer() });
 }
 
 /** @param {Error} error */
 function explainFailure(error) {
-  if (error instanceof Unsupported) cover.explain(error.message, { listsBrowsers: true });
-  else cover.explain(`The viewer could not start: ${error.message}`);
+  if (!(error instanceof Unsupported)) cover.explain(`The viewer could not start: ${error.message}`);
 }
 
 /** @param {() => string | undefined} complaint about the address */

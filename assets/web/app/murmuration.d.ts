@@ -6,7 +6,8 @@ export function start(page: object): Promise<ViewerHandle>;
 
 export interface ViewerHandle {
   openFiles(names: string[], lengths: Uint32Array, bytes: Uint8Array): void;
-  addFile(name: string, bytes: Uint8Array): void;
+  flock(): FlockHandle;
+  files(): Files;
   followLink(): void;
   paste(text: string): void;
   copy(isCut: boolean): void;
@@ -16,8 +17,25 @@ export interface ViewerHandle {
   passesOnTab(isBackwards: boolean): boolean;
   keep(isLeaving: boolean): void;
   complain(message: string): void;
-  load(scenario: string, state?: string, frame?: string, columns?: string): Promise<void>;
-  set(key: string, json: string): Promise<void>;
+}
+
+// The engine for pages has these too, from src/page.
+
+export class Files {
+  add(name: string, bytes: Uint8Array): void;
+  free(): void;
+}
+
+export class Start {
+  static fromText(text: string): Start;
+  static fromSettings(json: string): Start;
+  static fromFile(name: string, bytes: Uint8Array): Start;
+  with(json: string, state?: string): this;
+}
+
+export interface FlockHandle {
+  load(start: Start): Promise<void>;
+  set(keys: string[], values: string[]): Promise<void>;
   pause(): void;
   play(): void;
   step(steps: number): Promise<void>;
@@ -25,4 +43,5 @@ export interface ViewerHandle {
   scenario(): string;
   state(): Promise<string>;
   warnings(): Promise<string[]>;
+  free(): void;
 }

@@ -35,7 +35,9 @@ pub(crate) enum Resource {
     /// A texture that can be filtered.
     Image(wgpu::TextureViewDimension),
     /// A depth buffer to read.
-    Depth,
+    Depth {
+        multisampled: bool,
+    },
     Sampler,
 }
 
@@ -141,7 +143,8 @@ fn number_resources(syntax: &mut TranslationUnit, sources: &BasicSourceMap) -> V
             DeclarationKind::Var(None) => match variable.ty.as_ref().map(ToString::to_string).as_deref() {
                 Some("texture_2d<f32>") => Resource::Image(wgpu::TextureViewDimension::D2),
                 Some("texture_2d_array<f32>") => Resource::Image(wgpu::TextureViewDimension::D2Array),
-                Some("texture_depth_2d") => Resource::Depth,
+                Some("texture_depth_2d") => Resource::Depth { multisampled: false },
+                Some("texture_depth_multisampled_2d") => Resource::Depth { multisampled: true },
                 Some("sampler") => Resource::Sampler,
                 _ => Resource::Texels,
             },

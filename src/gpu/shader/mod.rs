@@ -107,9 +107,19 @@ pub(crate) enum EntryPoints {
 /// What a shader draws into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Target {
-    Flat(wgpu::TextureFormat),
+    /// One colour, with this many samples.
+    Flat(wgpu::TextureFormat, u32),
     /// Light and nearness, with a depth buffer in which the greater is nearer. It has this many samples.
     Solid(u32),
+    /// Likewise a depth buffer alone.
+    Depth(DepthTest, u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct DepthTest {
+    pub format: wgpu::TextureFormat,
+    /// What holds of a value that is nearer.
+    pub compare: wgpu::CompareFunction,
 }
 
 impl Target {
@@ -119,14 +129,23 @@ impl Target {
 
     pub fn formats(self) -> Vec<wgpu::TextureFormat> {
         match self {
-            Self::Flat(format) => vec![format],
+            Self::Flat(format, _) => vec![format],
             Self::Solid(_) => vec![Self::LIGHT, Self::NEARNESS],
+            Self::Depth(..) => Vec::new(),
         }
     }
 
-    /// `None` if it has no depth buffer.
-    pub fn depth_samples(self) -> Option<u32> {
-        if let Self::Solid(samples) = self { Some(samples) } else { None }
+    pub fn depth_test(self) -> Option<DepthTest> {
+        match self {
+            Self::Flat(..) => None,
+            Self::Solid(_) => Some(DepthTest { format: Self::DEPTH, compare: wgpu::CompareFunction::Greater }),
+            Self::Depth(test, _) => Some(test),
+        }
+    }
+
+    pub fn samples(self) -> u32 {
+        let (Self::Flat(_, samples) | Self::Solid(samples) | Self::Depth(_, samples)) = self;
+        samples
     }
 }
 

@@ -20,6 +20,8 @@ pub(crate) struct Folder {
     place: Location,
     /// The files on a disk that loading has tried to read.
     opened: Vec<PathBuf>,
+    /// The names that loading has asked for, and that no file in memory has in full.
+    pub missed: Vec<String>,
     /// The key of each rule whose code came from a file, and what to call that file.
     rules: Vec<(Key, String)>,
 }
@@ -44,7 +46,7 @@ impl Folder {
     }
 
     fn new(place: Location) -> Self {
-        Self { place, opened: Vec::new(), rules: Vec::new() }
+        Self { place, opened: Vec::new(), missed: Vec::new(), rules: Vec::new() }
     }
 
     pub fn opened(&self) -> Vec<PathBuf> {
@@ -62,8 +64,10 @@ impl Folder {
         if let Location::Memory(files, if_missing) = &self.place {
             // A browser tells a file's name, but not its folder.
             let by_name = || files.iter().rfind(|(own, _)| last_part(own) == last_part(name));
-            let found = files.iter().rfind(|(own, _)| own == name).or_else(by_name);
+            let found = files.iter().rfind(|(own, _)| own == name);
+            self.missed.extend(found.is_none().then(|| name.to_owned()));
             return found
+                .or_else(by_name)
                 .map(|(_, bytes)| bytes.clone())
                 .ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, *if_missing));
         }

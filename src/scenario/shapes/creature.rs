@@ -41,7 +41,7 @@ impl Scenario {
         let Some(name) = &look.model else { return Ok(None) };
         let error = |key, problem| ScenarioError::new(self.species_key(index).child("look").child(key), problem);
         let asset = self.files.get(name).ok_or_else(|| error("model", not_at_hand(name)))?;
-        let clips = asset.clip_names();
+        let clips = &asset.clip_names;
         let clip = match &look.clip {
             Some(wanted) => Some(clips.iter().position(|clip| clip == wanted).ok_or_else(|| {
                 let known = suggestion(wanted, clips.iter().map(String::as_str));

@@ -12,13 +12,13 @@ use glam::IVec3;
 use super::wanted::RunOutputs;
 use crate::{
     Readback, Scenario, Simulation, State,
-    output::{BoidFormat, Closed, Meter, MetricsTable, OutputFile, Provenance, Schema, Secured, Trajectory},
+    output::{BoidFormat, Closed, MetricsTable, OutputFile, Provenance, Schema, Secured, Trajectory},
     session::{
         Result, StartingPoint,
         outputs::{Ending, Outputs},
         save::write_boids,
     },
-    simulation::{AskedEvents, Laps, Observed},
+    simulation::{AskedEvents, Laps, Meter, Observed},
     state::Checkpoint,
 };
 

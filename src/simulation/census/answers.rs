@@ -42,12 +42,13 @@ pub(in crate::simulation) struct Answer {
 
 impl Censuses {
     /// Asks about each world and species in `wanted`.
+    #[cfg_attr(target_arch = "wasm32", expect(clippy::arc_with_non_send_sync, reason = "a browser has one thread"))]
     pub(in crate::simulation) fn ask(
         &mut self,
         simulation: &Simulation,
         questions: Questions,
         wanted: Vec<(usize, usize)>,
-    ) -> Readback<Vec<Answer>> {
+    ) -> Readback<Reports> {
         let gpu = simulation.gpu.clone();
         self.0.retain(|census| census.suits(simulation, &questions));
         let census = match self.0.iter().find(|census| Arc::strong_count(census) == 1) {
@@ -69,38 +70,53 @@ impl Censuses {
             .and(Query::<Vec<Member>>::values(&census.members, census.first_listed[segments as usize].into()))
             .and(population.query_living(census.headcounts.as_ref(), Vec::new(), |slots, _| slots.to_vec()));
         let read = census.counters.ask_with(&gpu, encoder, query).and(simulation.read_counters());
-        read.try_map(move |(((((findings, totals), members), slots), _), _)| {
+        read.map(move |(((((findings, totals), members), slots), _), _)| {
             let report = |&(world, species): &(usize, usize)| {
                 let segment = world * per_world + species;
                 let listed = census.first_listed[segment] as usize..census.first_listed[segment + 1] as usize;
-                let (totals, members) = (&totals[segment * RECORDS..][..RECORDS], &members[listed]);
-                let (slots, wrap) = (slots[segment].clone(), wraps[world]);
-                Report { gpu: &gpu, census: &census, slots, wrap, findings: findings[segment], totals, members }
+                let (totals, members) = (totals[segment * RECORDS..][..RECORDS].to_vec(), members[listed].to_vec());
+                let (gpu, census, slots) = (gpu.clone(), census.clone(), slots[segment].clone());
+                Report { gpu, census, slots, wrap: wraps[world], findings: findings[segment], totals, members }
             };
-            let reports: Vec<_> = wanted.iter().map(report).collect();
-            let is_whole = |report: &Report<'_>| report.findings.lacks_spacing | report.findings.is_crowded == 0;
-            let everyone = if reports.iter().all(is_whole) { Vec::new() } else { everyone.ask(&gpu).wait()? };
-            let answer =
-                |(index, report): (usize, &Report<'_>)| report.answer(everyone.get(index).map_or(&[], Vec::as_slice));
-            reports.iter().enumerate().map(answer).collect()
+            Reports { all: wanted.iter().map(report).collect(), everyone }
         })
     }
 }
 
-/// What has come back about one segment.
-struct Report<'a> {
-    gpu: &'a Gpu,
-    census: &'a Census,
+/// What has come back from a census. That is enough for the answers, unless the GPU has given up on something.
+pub(in crate::simulation) struct Reports {
+    all: Vec<Report>,
+    everyone: Query<Vec<Vec<Individual>>>,
+}
+
+impl Reports {
+    pub async fn answers(self) -> Result<Vec<Answer>, GpuError> {
+        let everyone = match self.all.iter().find(|own| own.findings.lacks_spacing | own.findings.is_crowded != 0) {
+            Some(unfinished) => self.everyone.ask(&unfinished.gpu).await?,
+            None => Vec::new(),
+        };
+        let mut answers = Vec::new();
+        for (index, report) in self.all.iter().enumerate() {
+            answers.push(report.answer(everyone.get(index).map_or(&[], Vec::as_slice)).await?);
+        }
+        Ok(answers)
+    }
+}
+
+/// About one segment.
+struct Report {
+    gpu: Gpu,
+    census: Arc<Census>,
     slots: Range<u32>,
     wrap: Wrap,
     findings: Findings,
-    totals: &'a [Totals],
-    members: &'a [Member],
+    totals: Vec<Totals>,
+    members: Vec<Member>,
 }
 
-impl Report<'_> {
+impl Report {
     /// `everyone` is needed only for what the GPU has given up on.
-    fn answer(&self, everyone: &[Individual]) -> Result<Answer, GpuError> {
+    async fn answer(&self, everyone: &[Individual]) -> Result<Answer, GpuError> {
         let questions = &self.census.questions;
         let nearest_distance = match self.findings.lacks_spacing {
             _ if !questions.spacing || self.slots.len() < 2 => f64::NAN,
@@ -111,7 +127,7 @@ impl Report<'_> {
             Some(Linking::Exact(link)) if self.slots.is_empty() || self.findings.is_crowded != 0 => {
                 Some(Flocks::among(everyone, self.wrap, link))
             }
-            Some(Linking::Exact(link)) => Some(self.flocks(link)?),
+            Some(Linking::Exact(link)) => Some(self.flocks(link).await?),
             _ => None,
         };
         Ok(Answer { nearest_distance, flocks })
@@ -124,14 +140,14 @@ impl Report<'_> {
         (parts.x + parts.y / 32768.0) * f64::from(power_above(totals.farthest)) / self.slots.len() as f64
     }
 
-    fn flocks(&self, link: LinkDistance) -> Result<Flocks, GpuError> {
+    async fn flocks(&self, link: LinkDistance) -> Result<Flocks, GpuError> {
         let Findings { flocks, largest, outermost, rings, longest, top_speed, .. } = self.findings;
         if largest <= MOST_LISTED {
             return Ok(Flocks::with_largest(flocks, &self.listed(largest), self.wrap, link));
         }
         let longest = f64::from(longest).sqrt();
         let Some(correlation_length) = clear_zero(&self.correlation(link.into(), longest)) else {
-            return Ok(Flocks::with_largest(flocks, &self.read_largest()?, self.wrap, link));
+            return Ok(Flocks::with_largest(flocks, &self.read_largest().await?, self.wrap, link));
         };
         let totals = &self.totals[OF_SHAPE];
         let mean = |place| totals.sums(place).truncate() / ONE / f64::from(largest);
@@ -156,8 +172,8 @@ impl Report<'_> {
     }
 
     /// All members of the largest flock, in id order.
-    fn read_largest(&self) -> Result<Vec<Individual>, GpuError> {
-        let Census { sorted: [rows, positions, velocities], parents, stride, .. } = self.census;
+    fn read_largest(&self) -> Readback<Vec<Individual>> {
+        let Census { sorted: [rows, positions, velocities], parents, stride, .. } = &*self.census;
         let (slots, root, stride) = (self.slots.clone(), self.findings.root, *stride as usize);
         let whole = [positions, velocities, parents, rows].map(|buffer| (buffer.clone(), buffer.size()));
         let members = move |bytes: &[&[u8]]| {
@@ -174,7 +190,7 @@ impl Report<'_> {
             let member = |(_, slot)| Individual { position: vector(0, slot), velocity: Some(vector(1, slot)) };
             members.into_iter().map(member).collect()
         };
-        Query::new(whole.into(), members).ask(self.gpu).wait()
+        Query::new(whole.into(), members).ask(&self.gpu)
     }
 
     /// The first `count`, in id order.

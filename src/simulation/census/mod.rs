@@ -8,15 +8,14 @@
 //! The work of every pass has a bound. A crowd that is beyond it goes to the float64 code in `measures`, whose tree is
 //! quick in crowds. So does a flock whose correlation has no clear zero. Which does the work follows from the state alone.
 
-#[cfg(not(target_arch = "wasm32"))]
 mod answers;
 mod marks;
 mod passes;
 #[cfg(test)]
 mod tests;
 
-#[cfg(not(target_arch = "wasm32"))]
 pub(crate) use answers::Censuses;
+pub(super) use answers::Reports;
 pub(crate) use marks::FlockMarks;
 pub(super) use passes::{Linking, Questions, shaders};
 

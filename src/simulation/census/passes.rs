@@ -37,14 +37,12 @@ pub(in crate::simulation) struct Questions {
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::simulation) enum Linking {
     /// With the shape of the largest.
-    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a browser writes no metrics"))]
     Exact(LinkDistance),
     /// With a mark for each boid. It has a distance for each species, and samples crowds.
     ForPicture(Vec<f64>),
 }
 
 impl Questions {
-    #[cfg(not(target_arch = "wasm32"))]
     pub const SPACING: Self = Self { spacing: true, flocks: None };
 
     /// All that a run's metrics may ask.

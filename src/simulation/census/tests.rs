@@ -38,7 +38,12 @@ fn questions(link: f64) -> Questions {
 /// float64 code's, and whether the GPU has given up on the spacing and on the flocks.
 fn compared(simulation: &Simulation, link: f64) -> (Flocks, Flocks, [bool; 2]) {
     let mut censuses = Censuses::default();
-    let answer = censuses.ask(simulation, questions(link), vec![(0, 0)]).wait().unwrap().remove(0);
+    let answer = censuses
+        .ask(simulation, questions(link), vec![(0, 0)])
+        .then_wait(super::Reports::answers)
+        .wait()
+        .unwrap()
+        .remove(0);
     let findings: Findings = Query::value(&censuses.0[0].findings).ask(&simulation.gpu).wait().unwrap();
     let buffers = [simulation.population.rows(), &simulation.buffers().positions, &simulation.buffers().velocities];
     let everyone = simulation.population.query_individuals(buffers, simulation.population.headcounts(), &[(0, 0)]);
@@ -144,7 +149,7 @@ fn an_answer_is_of_its_own_step_however_it_is_split_and_changes_no_step() {
         let (mut censuses, mut asked, mut taken) = (Censuses::default(), Vec::new(), Vec::new());
         for step in 0..3 {
             simulation.step().unwrap();
-            asked.push(censuses.ask(&simulation, questions(link), vec![(0, 0)]));
+            asked.push(censuses.ask(&simulation, questions(link), vec![(0, 0)]).then_wait(super::Reports::answers));
             if is_in_turn || step == 2 {
                 taken.extend(asked.drain(..).flat_map(|asked| asked.wait().unwrap()));
             }

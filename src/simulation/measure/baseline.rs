@@ -47,7 +47,6 @@ impl Baseline {
 
     /// For when some boids have been given new velocities. Their speed is then no sign of a fault, and the usual speed
     /// is no longer known.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn allow_speed(&mut self, top_speed: f64) {
         for (envelope, _) in self.species.values_mut() {
             *envelope = Envelope { top_speed: envelope.top_speed.max(top_speed), mean_speed: 0.0, ..*envelope };

@@ -12,7 +12,6 @@ mod lives;
 mod migration;
 mod planes;
 mod query;
-#[cfg(not(target_arch = "wasm32"))]
 mod roll;
 mod store;
 mod upload;
@@ -21,7 +20,6 @@ pub(super) use accessors::boid_constants;
 pub(crate) use constants::space;
 pub(super) use migration::Migration;
 pub(super) use planes::Planes;
-#[cfg(not(target_arch = "wasm32"))]
 pub(super) use roll::Roll;
 pub(super) use store::Store;
 pub(super) use upload::{in_world, wrapped};
@@ -136,7 +134,6 @@ impl Population {
     }
 
     /// `None` where the population can change.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn fixed_roll(&self) -> Option<Roll> {
         let of_species = |(species, runs): (usize, &Vec<Range<u32>>)| {
             Vec::from_iter(runs.iter().map(|run| (run.start.into()..run.end.into(), species)))

@@ -94,7 +94,6 @@ impl Population {
 
     /// For each of some worlds and species, its boids in the order of their rows. The buffers are `rows`, `positions`
     /// and `velocities`, which with `headcounts` are its own or a sorted copy of them.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn query_individuals(
         &self,
         buffers: [&wgpu::Buffer; 3],
@@ -137,7 +136,6 @@ impl Population {
     }
 
     /// For a population that can change.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn query_roll(&self) -> Query<super::Roll> {
         let (rows, parts) =
             (self.room.rows[0] as usize, vec![(self.rows().clone(), self.rows().size()), self.store.part_by_row()]);

@@ -156,15 +156,19 @@ pub(crate) struct AskedEvents {
 }
 
 impl AskedEvents {
-    /// They are in order. A browser can't wait for them.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn wait(self) -> Result<Vec<Event>, Error> {
+        pollster::block_on(self.arrival())
+    }
+
+    /// They are in order.
+    pub async fn arrival(self) -> Result<Vec<Event>, Error> {
         let Pending { first_step, known: mut events, .. } = self.pending;
-        let (mut entries, counters) = self.first_entries.wait()?;
+        let (mut entries, counters) = self.first_entries.await?;
         let logged = u64::from(counters[0].logged);
         require_at_most("events between two reads", logged, self.log.size() / ENTRY_BYTES)?;
         if logged > entries.len() as u64 {
-            entries = Query::<Vec<LogEntry>>::values(&self.log, logged).ask(&self.gpu).wait()?;
+            entries = Query::<Vec<LogEntry>>::values(&self.log, logged).ask(&self.gpu).await?;
         }
         events.extend(entries.iter().take(logged as usize).map(|entry| decode(entry, first_step, &self.species)));
         events.sort_by_key(Event::order);

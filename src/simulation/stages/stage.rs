@@ -93,7 +93,7 @@ pub(in crate::simulation) trait Stage {
     }
 }
 
-pub(in crate::simulation) type Mark = Box<dyn Any + Send>;
+pub(in crate::simulation) type Mark = Box<dyn Any + Send + Sync>;
 
 /// What a simulation starts from.
 pub(in crate::simulation) struct Starting<'a> {

@@ -138,7 +138,7 @@ impl NativeViewer {
         let (recovery, mut overlay) = (Recovery::new(), Overlay::new());
         // A link starts just as it is.
         overlay.offers = if opening.warms_up { recovery.keeper.offers() } else { Vec::new() };
-        let studio = pollster::block_on(Studio::new(&screen.gpu, screen.format(), opening, None))?;
+        let studio = pollster::block_on(Studio::new(&screen.gpu, screen.display(None), opening))?;
         if let Some(notice) = studio.notice() {
             log::info!("{}", notice.text);
         }

@@ -6,18 +6,16 @@ use super::{
     edit_of,
     inputs::{self, Keyboard, Numbers},
     lists,
-    settings::HEADROOM,
     widgets::{self, SliderRow},
 };
 use crate::{
     Scenario,
-    scenario::{Control, Key, MAX_LETTERS, Parameter, Setting, ValueKind, as_number, numbers_in},
+    scenario::{Control, Key, MAX_LETTERS, Parameter, Setting, ValueKind, as_number},
     viewer::{
         Command,
         document::{
             Changes, Edit,
-            edits::{self, THREE_RULES},
-            switches,
+            featured::{changes_of, is_chosen, keys_of, others, range_round, three_rules},
         },
     },
 };
@@ -30,47 +28,13 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario) -> Opt
     for control in three_rules(scenario, defaults) {
         changes.extend(switched(ui, &control, scenario, defaults, &mut flipped).unwrap_or_default());
     }
-    let others = scenario.controls.iter().filter(|control| !THREE_RULES.iter().any(|rule| weighs(control, rule)));
     let show = |control: &Control| match control.range {
         _ if !control.choices.is_empty() => choices(ui, control, scenario),
         Some(_) => slider(ui, control, scenario, defaults),
         None => text(ui, control, scenario),
     };
-    changes.extend(others.filter_map(show).flatten());
+    changes.extend(others(scenario).filter_map(show).flatten());
     if flipped.is_empty() { edit_of(changes) } else { Some(Command::Edit(Edit::Switch(flipped))) }
-}
-
-/// Whether it is a slider for nothing but the weight of this rule.
-fn weighs(control: &Control, rule: &str) -> bool {
-    let is_weight = |key: Key| matches!(key.parts(), [_, _, own, last] if own == rule && last == "weight");
-    control.range.is_some() && keys_of(control).all(is_weight)
-}
-
-/// The scenario's own sliders for them, or else ones for its largest species. One that flocks by other means gets none.
-fn three_rules(scenario: &Scenario, defaults: &Scenario) -> Vec<Control> {
-    let species = scenario.species_key(scenario.largest_species());
-    let has = |rule| {
-        scenario.find(&species.child(rule)).is_some() || switches::has_been_on(&species.child(rule), scenario, defaults)
-    };
-    let is_bare = scenario.controls.is_empty() && scenario.find(&species.child("custom")).is_none();
-    let is_flocking = is_bare || THREE_RULES.into_iter().any(has);
-    let of_rule = |rule: &str| {
-        let own: Vec<_> = scenario.controls.iter().filter(|control| weighs(control, rule)).cloned().collect();
-        if !own.is_empty() || !is_flocking {
-            return own;
-        }
-        let key = species.child(rule).child("weight");
-        let usual = [defaults.get(&key), edits::suggestion(defaults, &key)].into_iter().flatten();
-        let usual = usual.filter_map(|value| as_number(&value)).find(|&weight| weight != 0.0).unwrap_or(1.0);
-        let label = rule[..1].to_uppercase() + &rule[1..];
-        vec![Control { label, keys: vec![key.to_string()], range: Some(range_round(usual)), choices: Vec::new() }]
-    };
-    THREE_RULES.into_iter().flat_map(of_rule).collect()
-}
-
-fn range_round(usual: f64) -> [f64; 2] {
-    let reach = if usual == 0.0 { 1.0 } else { HEADROOM * usual.abs() };
-    [if usual > 0.0 { 0.0 } else { -reach }, reach]
 }
 
 /// Those that no control has. A long list is folded away.
@@ -102,10 +66,6 @@ pub(super) fn parameters(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario) 
 /// Those of its keys that the scenario has.
 fn keys_in(control: &Control, scenario: &Scenario) -> Vec<Key> {
     keys_of(control).filter(|key| scenario.find(key).is_some()).collect()
-}
-
-fn keys_of(control: &Control) -> impl Iterator<Item = Key> {
-    control.keys.iter().filter_map(|key| key.parse().ok())
 }
 
 fn row_of<'a>(control: &'a Control, key: &Key, defaults: &Scenario) -> Option<SliderRow<'a>> {
@@ -172,23 +132,10 @@ fn choices(ui: &mut Ui, control: &Control, current: &Scenario) -> Option<Changes
     ui.horizontal_wrapped(|ui| {
         ui.label(&control.label);
         for choice in &control.choices {
-            let changes: Changes =
-                choice.set.iter().filter_map(|(key, value)| Some((key.parse().ok()?, Some(value.clone())))).collect();
-            let holds = |(key, value): &(Key, Option<toml::Value>)| value.iter().all(|value| has(current, key, value));
-            if ui.add(egui::Button::new(&choice.label).selected(changes.iter().all(holds))).clicked() {
-                chosen = Some(changes);
+            if ui.add(egui::Button::new(&choice.label).selected(is_chosen(choice, current))).clicked() {
+                chosen = Some(changes_of(choice));
             }
         }
     });
     chosen
-}
-
-/// Whether the setting is as a choice would make it. Of a table, only the keys that are given count.
-fn has(scenario: &Scenario, key: &Key, wanted: &toml::Value) -> bool {
-    match (scenario.get(key), wanted) {
-        (None, _) => false,
-        (_, toml::Value::Table(table)) => table.iter().all(|(name, value)| has(scenario, &key.child(name), value)),
-        // A file may write 6 where the scenario holds 6.0.
-        (Some(own), _) => own == *wanted || (!numbers_in(&own).is_empty() && numbers_in(&own) == numbers_in(wanted)),
-    }
 }

@@ -179,7 +179,7 @@ impl Overlay {
 
     /// That of the latest press.
     fn grip(&self) -> Grip {
-        Grip(egui::Id::unique(self.presses))
+        Grip(egui::Id::unique(self.presses).value())
     }
 
     /// The frame's commands. Edits by a drag, or by the keys in one input or slider, are parts of one change.
@@ -189,7 +189,7 @@ impl Overlay {
             (input.pointer.any_down() || input.pointer.any_released(), arrows.iter().any(|&key| input.key_pressed(key)))
         });
         let focused = context.memory(egui::Memory::focused).filter(|_| is_nudging || context.text_edit_focused());
-        let grip = is_dragging.then(|| self.grip()).or(focused.map(|id| Grip(id.with(self.presses))));
+        let grip = is_dragging.then(|| self.grip()).or(focused.map(|id| Grip(id.with(self.presses).value())));
         let mut commands = Vec::new();
         for command in std::mem::take(&mut self.commands) {
             if let Command::Edit(edit) | Command::EditWithin(_, edit) = &command {

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     Scenario,
     scenario::{Colour, Key, Number, Setting, ValueKind, as_number, keyable},
+    studio::document::featured::HEADROOM,
     viewer::{
         Command, Studio,
         document::{Changes, Edit, Relation, Tie, edits, placing, switches},
@@ -20,8 +21,6 @@ use crate::{
 /// What is of no use to change while running, and what the rule's editor and the strip have.
 const LEFT_OUT: [&str; 8] = ["version", "shelf", "controls", "timeline", "sums", "wgsl", "file", "same_as"];
 const MOST_LISTED: usize = 40;
-/// A slider reaches this many times its setting's usual size.
-pub(super) const HEADROOM: f64 = 4.0;
 /// A setting with limits this close together gets a slider from one to the other.
 const SHORT_RANGE: f64 = 1000.0;
 

@@ -11,7 +11,10 @@ use winit::{
     window::{Fullscreen, Window},
 };
 
-use super::{Command, Overlay, Studio, studio::CameraMove};
+use super::{
+    Command, Overlay, Studio,
+    studio::{CameraMove, Display},
+};
 use crate::{Error, Gpu, GpuError, render::begin_flat};
 
 pub(super) struct Screen {
@@ -61,8 +64,8 @@ impl Screen {
         })
     }
 
-    pub fn format(&self) -> wgpu::TextureFormat {
-        self.configuration.format
+    pub fn display(&self, fluid_flock: Option<u32>) -> Option<Display> {
+        Some(Display::of_viewer(self.configuration.format, fluid_flock))
     }
 
     /// Passes input to the overlay, and asks for a frame if that changes anything.

@@ -46,8 +46,12 @@ impl Viewer {
     }
 
     fn new(gpu: &Gpu, opening: Opening, size: [f32; 2]) -> Self {
-        let mut studio =
-            pollster::block_on(Studio::new(gpu, wgpu::TextureFormat::Rgba8Unorm, opening, Some(5000))).unwrap();
+        let mut studio = pollster::block_on(Studio::new(
+            gpu,
+            Some(super::studio::Display::of_viewer(wgpu::TextureFormat::Rgba8Unorm, Some(5000))),
+            opening,
+        ))
+        .unwrap();
         studio.perform(Command::Camera(CameraMove::Resize(Vec2::from(size).as_uvec2())));
         let show = |ui: &mut egui::Ui, (overlay, studio): &mut (Overlay, Studio)| {
             ui.ctx().all_styles_mut(|style| {

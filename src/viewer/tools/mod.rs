@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Push,
-    scenario::{Falloff, Key, Obstacle, PointerActs, Setting, Vector},
+    scenario::{Key, Obstacle, PointerActs, Vector},
 };
 
 /// In points.
@@ -25,8 +25,6 @@ const WALL_STRIDE: f32 = 2.0;
 /// How far the pointer moves between two points of a path that is drawn, and how near a handle it takes hold. In points.
 const PATH_STRIDE: f32 = 70.0;
 const HANDLE_REACH: f32 = 16.0;
-/// Attraction reaches this much farther than a scare, and pulls this much more gently.
-const ATTRACTION_SPREAD: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tool {
@@ -182,7 +180,7 @@ impl Tool {
             }
             Self::Brush => commands.extend(brush.stroke_to(studio, pixel, gesture)),
             Self::Erase => {
-                let eraser = Eraser { point: place, direction: line_of_sight(studio, pixel), radius };
+                let eraser = Eraser { point: place, direction: studio.line_of_sight(pixel), radius };
                 let is_of_use = studio.present().solids().iter().any(|solid| eraser.touches(solid));
                 commands.extend(is_of_use.then_some(Command::Edit(Edit::Erase(eraser))));
             }
@@ -191,21 +189,8 @@ impl Tool {
         commands
     }
 
-    /// The scenario's pointer, or one that suits its boids.
     fn push(self, studio: &Studio, pixel: Vec2) -> Push {
-        let (scenario, view) = (studio.simulation().scenario(), studio.projection());
-        let species = scenario.largest_species();
-        let typical = |key| Setting::find(&Key::of(key)).and_then(|own| own.typical(scenario, species)).unwrap_or(0.0);
-        let (radius, weight, falloff) = match &scenario.pointer {
-            Some(pointer) => (pointer.radius, pointer.weight, pointer.falloff),
-            None => (typical("pointer.radius"), typical("pointer.weight"), Falloff::Spring),
-        };
-        let mut push = Push::new(view.position_at(pixel), radius as f32, weight as f32, falloff);
-        if self == Self::Attract {
-            (push.radius, push.weight) =
-                (push.radius * ATTRACTION_SPREAD, -push.weight.abs() / (ATTRACTION_SPREAD * ATTRACTION_SPREAD));
-        }
-        Push { axis: line_of_sight(studio, pixel), ..push }
+        studio.push_at(pixel, self == Self::Attract)
     }
 }
 
@@ -256,9 +241,4 @@ fn finished_path(studio: &Studio, mut points: Vec<Vec3>) -> Option<Command> {
 
 fn scares_on_hover(studio: &Studio) -> bool {
     studio.simulation().scenario().pointer.as_ref().is_some_and(|pointer| pointer.acts == PointerActs::Hover)
-}
-
-/// Zero in 2D.
-fn line_of_sight(studio: &Studio, pixel: Vec2) -> Vec3 {
-    if studio.simulation().scenario().dimensions() == 3 { studio.projection().ray_through(pixel) } else { Vec3::ZERO }
 }

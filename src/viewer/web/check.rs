@@ -8,7 +8,6 @@ use crate::Gpu;
 /// Resolves to whether every trial passed. `say` is called with each piece of the report.
 #[wasm_bindgen]
 pub async fn check(browser: String, say: Function) -> Result<bool, JsError> {
-    super::report_panics();
     let open = async || Ok(Gpu::open_best(&Gpu::instance(), None, None).await?.0);
     Ok(crate::check::run(&browser, open, |text| drop(say.call1(&JsValue::NULL, &text.into()))).await?)
 }

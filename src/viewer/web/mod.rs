@@ -34,7 +34,6 @@ type AnyError = Box<dyn std::error::Error + Send + Sync>;
 /// Opens the flock that the page's address asks for. A page can call it once.
 #[wasm_bindgen]
 pub async fn start(page: WebPage) -> Result<ViewerHandle, JsError> {
-    report_panics();
     // Taking the focus would scroll a page that embeds this one.
     let attributes = Window::default_attributes().with_canvas(Some(page.canvas().unchecked_into())).with_active(false);
     let (sender, window) = oneshot::channel();
@@ -44,10 +43,6 @@ pub async fn start(page: WebPage) -> Result<ViewerHandle, JsError> {
     // The canvas may have asked for frames while the shaders were compiled.
     viewer.screen.window.request_redraw();
     Ok(ViewerHandle::new(slot.get_or_init(|| Rc::new(RefCell::new(viewer))).clone()))
-}
-
-fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| page::report_panic(&panic.to_string())));
 }
 
 /// A window can only be made from inside the event loop, and a device only outside it.

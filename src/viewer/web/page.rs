@@ -91,15 +91,11 @@ extern "C" {
     /// Replaces the viewer with an explanation, and a link to the scenario that was open.
     #[wasm_bindgen(method, js_name = giveUp)]
     pub fn give_up(this: &WebPage, cause: &str, link: Option<String>);
-
-    #[wasm_bindgen(js_namespace = console, js_name = error)]
-    pub fn report_panic(message: &str);
 }
 
 impl WebPage {
-    /// The most boids that a preset should open with. Phones and tablets have small GPUs, and batteries.
     pub fn fluid_flock(&self) -> Option<u32> {
-        self.is_handheld().then_some(50_000)
+        crate::page::fluid_flock(self.is_handheld())
     }
 }
 

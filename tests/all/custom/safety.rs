@@ -81,9 +81,7 @@ fn the_loops_that_pass_take_the_turns_that_were_counted() {
 
 #[test]
 fn nothing_of_the_engine_is_in_reach() {
-    for name in
-        ["positions[0].x", "attributes[0]", "store[0]", "f32(seat.world)", "visit_slots()", "search"]
-    {
+    for name in ["positions[0].x", "attributes[0]", "store[0]", "f32(seat.world)", "visit_slots()", "search"] {
         assert_refused(&in_steer(&format!("x = {name};")), "unknown name");
     }
     for (code, words) in [

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { basename, extname } from "node:path";
+import { extname } from "node:path";
 import { test } from "node:test";
 import { launchFirefox } from "../firefox.js";
 import { assertCase, assertClip, projectPath, readCase, until } from "./viewer.js";
@@ -23,7 +23,8 @@ const COUNT_COLOURS = `fetch("data:image/png;base64," + arguments[0])
 /** @param {import("node:test").TestContext} test */
 async function serveViewer(test) {
   const server = createServer((request, response) => {
-    const name = basename(String(request.url).split("?")[0]) || "index.html";
+    const name = new URL(String(request.url), "http://host").pathname.slice(1) || "index.html";
+    if (name === "blank.html") return response.setHeader("Content-Type", TYPES[".html"]).end("<!doctype html><body>");
     readFile(projectPath(`dist/${name}`)).then(
       (bytes) => response.setHeader("Content-Type", TYPES[extname(name)] ?? "application/wasm").end(bytes),
       () => response.writeHead(404).end(),
@@ -51,6 +52,20 @@ test("Firefox takes the reference steps, and plays and draws presets", async (te
     await until(async () => (await firefox.evaluate(COUNT_COLOURS, await firefox.screenshot())) > 50);
     assert.equal(await firefox.evaluate(`document.querySelector("main").checkVisibility()`), false);
   }
+});
+
+test("Firefox shows a transparent <murmur-flock>, and measures it", async (test) => {
+  const firefox = await launchFirefox(test);
+  await firefox.open(`${await serveViewer(test)}blank.html`);
+  const count = await firefox.evaluate(`window.eval('import("/engine.js")').then(async () => {
+    document.body.innerHTML = '<murmur-flock preset="vicsek" count="500" transparent></murmur-flock>';
+    const flock = await document.querySelector("murmur-flock").simulation;
+    await flock.shown;
+    await flock.run(5);
+    return (await flock.metrics({ link: 0.5 })).boid.count;
+  })`);
+  assert.equal(count, 500);
+  await until(async () => (await firefox.evaluate(COUNT_COLOURS, await firefox.screenshot())) > 50);
 });
 
 test("Firefox records a clip", async (test) => {

@@ -8,12 +8,14 @@ import { launch } from "../browser.js";
 import {
   assertCase,
   frames,
+  newPage,
   openViewer,
   pixelsOf,
   projectPath,
   readCase,
   rowsOf,
   until,
+  SITE,
   watchBuffers,
   WEBGPU,
 } from "./viewer.js";
@@ -139,13 +141,19 @@ test("a flock that is replaced is freed at once", async (test) => {
   assert.deepEqual(held, Array(6).fill(11));
 });
 
-test("the download is at most 4 MB gzipped", (test) => {
-  const sizes = readdirSync(projectPath("dist")).map(
-    (file) => gzipSync(readFileSync(projectPath(`dist/${file}`))).length,
-  );
+test("the download is at most 4 MB gzipped", async (test) => {
+  const { page, murmur } = await newPage(test, browser, { reducedMotion: "reduce" });
+  /** @type {number[]} */
+  const sizes = [];
+  page.on("request", (request) => {
+    const file = request.url().slice(SITE.length) || "index.html";
+    sizes.push(gzipSync(readFileSync(projectPath(`dist/${file}`))).length);
+  });
+  await page.goto(SITE);
+  await murmur.stepCount();
   const bytes = sizes.reduce((sum, size) => sum + size);
   test.diagnostic(`${bytes} bytes`);
-  assert(bytes <= 4e6);
+  assert(bytes > 3e6 && bytes <= 4e6);
 });
 
 test("a state's frame and columns can be chosen, and its warnings are told", async (test) => {

@@ -21,13 +21,15 @@ const OBSTACLES = [
 ];
 
 for (const { name, site, script, reason } of OBSTACLES) {
-  test(`${name} the page says why, and which browsers work`, async (test) => {
+  test(`${name} the page says why and which browsers work, and plays a recorded flock`, async (test) => {
     const { page, murmur } = await newPage(test, browser);
     await page.addInitScript({ content: `{${script}}` });
     await page.goto(site);
     await assert.rejects(murmur.stepCount(), reason);
     assert.match(await page.locator("main").innerText(), reason);
     assert.match(await page.locator("main").innerText(), /Chrome[^]*Safari[^]*Firefox/);
+    await page.waitForFunction(() => Number(document.querySelector("video")?.currentTime) > 0.2);
+    assert(await page.locator("video").isVisible());
   });
 }
 

@@ -1,10 +1,11 @@
 //! The files that the user has handed to the page. A page can read no others, so a scenario that lacks one waits for it.
 
-use std::{collections::HashMap, path::Path, sync::Arc};
+use std::{collections::HashMap, path::Path};
 
 use super::{AnyError, WebViewer, address};
 use crate::{
     geometry::{Asset, SourceFile},
+    page::{Files, Venue},
     scenario::Folder,
     session::{InputFile, ScenarioSource, StartOptions},
     viewer::{Command, Opening, document::Edit, keeper::kept},
@@ -16,7 +17,7 @@ const PARTS: [&str; 5] = ["bin", "mtl", "jpg", "jpeg", "wgsl"];
 
 #[derive(Default)]
 pub(crate) struct Given {
-    files: Vec<SourceFile>,
+    pub files: Files,
     /// With the document's opening when it began to wait.
     waiting: Option<(Wanted, u32)>,
     /// The scenario files that were opened, by the document's opening. Saving keeps their comments.
@@ -36,13 +37,8 @@ pub(crate) enum Wanted {
 }
 
 impl Given {
-    pub fn add(&mut self, name: &str, bytes: Arc<[u8]>) {
-        self.files.retain(|(other, _)| other != name);
-        self.files.push((name.to_owned(), bytes));
-    }
-
     pub fn folder(&self) -> Folder {
-        Folder::holding(self.files.clone(), NOT_GIVEN)
+        self.files.folder(NOT_GIVEN)
     }
 }
 
@@ -52,7 +48,7 @@ impl WebViewer {
         let is_picture = |name: &str| has_ending(name, &["png", "svg"]);
         let (parts, documents): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|(name, _)| Asset::has_name_of_one(name) || has_ending(name, &PARTS));
-        parts.iter().for_each(|(name, bytes)| self.given.add(name, bytes.clone()));
+        parts.iter().for_each(|(name, bytes)| self.given.files.add(name, bytes.clone()));
         let waiting = self.given.waiting.take().filter(|&(_, opening)| opening == self.studio.document().opening);
         // A picture that comes with a mesh is its texture.
         let assets = parts.iter().map(|(name, _)| name).filter(|name| Asset::has_name_of_one(name));

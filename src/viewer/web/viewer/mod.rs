@@ -4,7 +4,7 @@ mod files;
 pub(super) mod given;
 mod keeping;
 
-use std::{sync::Arc, task::Poll, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use wasm_bindgen_futures::spawn_local;
 use web_time::Instant;
@@ -13,7 +13,8 @@ use winit::{event::WindowEvent, window::Window};
 use super::{AnyError, SharedViewer, WebPage, address, page::reason};
 use crate::{
     Error,
-    scenario::Preset,
+    page::{Venue, act},
+    scenario::{Folder, Preset},
     session::SessionError,
     viewer::{
         Command, Errand, Opening, Overlay, Screen, Studio,
@@ -50,7 +51,7 @@ impl WebViewer {
     pub async fn start(window: Arc<Window>, page: WebPage) -> Result<Self, Error> {
         let screen = open_screen(window, &page).await?;
         let open =
-            async |opening| Studio::new(&screen.gpu, screen.format(), calmed(opening, &page), page.fluid_flock()).await;
+            async |opening| Studio::new(&screen.gpu, screen.display(page.fluid_flock()), calmed(opening, &page)).await;
         let given = Given::default();
         let reloaded = page.kept_for_reload().filter(|_| !page.is_embedded());
         let is_unsaved =
@@ -86,49 +87,33 @@ impl WebViewer {
         self.studio.try_perform(Command::Open(Box::new(calmed(opening, &self.page))))
     }
 
-    /// For what the address or a script asks for. It starts at its first step, and a reload doesn't keep it.
-    pub fn open_as_given(&mut self, opening: Opening) -> Result<(), Error> {
+    pub fn link(&self) -> Result<String, Error> {
+        Ok(self.studio.scenario().to_link(&self.page.address())?)
+    }
+}
+
+impl Venue for WebViewer {
+    fn studio(&mut self) -> &mut Studio {
+        &mut self.studio
+    }
+
+    fn folder(&self) -> Folder {
+        self.given.folder()
+    }
+
+    fn request_frame(&self) {
+        self.screen.window.request_redraw();
+    }
+
+    /// The address opens its flock in this way too. A reload doesn't keep it.
+    fn open_as_given(&mut self, opening: Opening) -> Result<(), Error> {
         self.open(Opening { warms_up: false, ..opening })?;
         self.keeping.given_at = Some(self.studio.revision());
         Ok(())
     }
 
-    pub fn link(&self) -> Result<String, Error> {
-        Ok(self.studio.scenario().to_link(&self.page.address())?)
-    }
-
-    /// Acts on the viewer from outside a frame, and has the result drawn.
-    pub fn act<T>(shared: &SharedViewer, action: impl FnOnce(&mut Self) -> T) -> T {
-        let mut viewer = shared.borrow_mut();
-        viewer.screen.window.request_redraw();
-        action(&mut viewer)
-    }
-
-    /// Resolves once all that was asked of the studio has its shaders and is done.
-    pub async fn settled(shared: &SharedViewer) -> Result<(), Error> {
-        std::future::poll_fn(|waker| {
-            Self::act(shared, |Self { studio, .. }| match studio.do_jobs(Some(waker)) {
-                Ok(()) if studio.is_compiling() => Poll::Pending,
-                outcome => Poll::Ready(outcome),
-            })
-        })
-        .await
-    }
-
-    /// Resolves once the flock has taken all its steps. Where boids breed, some may have had to wait for room.
-    pub async fn caught_up(shared: &SharedViewer) -> Result<(), Error> {
-        std::future::poll_fn(|waker| match Self::act(shared, |viewer| viewer.studio.catch_up(waker)) {
-            Ok(false) => Poll::Pending,
-            outcome => Poll::Ready(outcome.map(drop)),
-        })
-        .await
-    }
-
-    /// As [`WebViewer::settled`], for a caller who has asked for no change. One that fails is the user's, who is told.
-    pub async fn idle(shared: &SharedViewer) {
-        if let Err(error) = Self::settled(shared).await {
-            Self::act(shared, |viewer| viewer.studio.perform(Command::report_failure(&error)));
-        }
+    fn allows_undo(&self) -> bool {
+        !self.page.is_embedded()
     }
 }
 
@@ -153,8 +138,8 @@ async fn rebuild(shared: &SharedViewer, cause: &Error) -> Result<(), Error> {
         let opening = Opening::new(&document.name, old.scenario());
         Opening { defaults: Some(document.defaults.clone()), is_unsaved: document.is_unsaved, ..opening }
     };
-    let mut studio = Studio::new(&screen.gpu, screen.format(), opening, page.fluid_flock()).await?;
-    WebViewer::act(shared, |viewer| {
+    let mut studio = Studio::new(&screen.gpu, screen.display(page.fluid_flock()), opening).await?;
+    act(shared, |viewer| {
         studio.perform(Command::Play(viewer.studio.player().playback()));
         studio.perform(Command::Speed(viewer.studio.player().speed()));
         studio.perform(Command::complain(format!("The flock has restarted with the same settings, because {cause}")));
@@ -232,7 +217,7 @@ fn run(shared: &SharedViewer, job: impl AsyncFnOnce(SharedViewer) -> Result<Stri
     let shared = shared.clone();
     spawn_local(async move {
         let outcome = job(shared.clone()).await;
-        WebViewer::act(&shared, |viewer| viewer.studio.perform(Command::report(outcome)));
+        act(&shared, |viewer| viewer.studio.perform(Command::report(outcome)));
     });
 }
 
