@@ -30,7 +30,7 @@ pub enum GpuError {
          wrong; use a newer driver, or a neighbour_budget from 1 to 8192"
     )]
     LoopCutShort,
-    /// A texture that was given to draw into has this fault. The device is as usable as before.
+    /// What was given to draw into has this fault. The device is as usable as before.
     #[error("{0}")]
     Target(String),
     /// A shader doesn't compile. The device is as usable as before.

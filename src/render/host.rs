@@ -76,6 +76,13 @@ impl Host {
         Self { view_from_world, clip_from_view, depth: None, lighting: None, draws_scenery: false }
     }
 
+    pub(super) fn check(&self) -> Result<(), GpuError> {
+        let is_perspective = self.clip_from_view.w_axis.w == 0.0 && self.depth_terms().is_finite();
+        is_perspective
+            .then_some(())
+            .ok_or_else(|| GpuError::Target("the host's projection must be a perspective".into()))
+    }
+
     pub(super) fn hosting(&self) -> Hosting {
         let is_reversed = self.depth_terms().y > 0.0;
         let compare = if is_reversed { wgpu::CompareFunction::Greater } else { wgpu::CompareFunction::Less };

@@ -76,7 +76,7 @@ impl Renderer {
     /// the frame has a host.
     ///
     /// # Errors
-    /// If the device has failed, a shader doesn't compile, or the host's depth buffer doesn't suit the frame.
+    /// If the device has failed, a shader doesn't compile, or the host's projection or depth buffer is of no use.
     pub fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -218,6 +218,7 @@ impl Renderer {
         frame: &Frame,
     ) -> Result<Bindings, GpuError> {
         let scenario = flock.scenario;
+        frame.host_of(scenario).map(Host::check).transpose()?;
         let has_trails = scenario.has_trails();
         if (self.maps.picture_size, self.maps.has_trails) != (frame.size, has_trails) {
             self.maps = Maps::new(&self.gpu, frame.size, has_trails);

@@ -67,8 +67,18 @@ impl Assigner {
         }
     }
 
-    fn holds(&self, [for_runs, for_values]: [u64; 2]) -> bool {
-        self.id_runs.size() >= for_runs && self.values.size() >= for_values
+    /// `earlier` if it is large enough, and otherwise one that also holds all that it did.
+    fn holding(gpu: &Gpu, sizes: [u64; 2], earlier: Option<Self>) -> Self {
+        let had = earlier.as_ref().map_or([0; 2], |own| [own.id_runs.size(), own.values.size()]);
+        let needed = [0, 1].map(|index| sizes[index].max(had[index]));
+        earlier.filter(|_| needed == had).unwrap_or_else(|| Self::new(gpu, needed))
+    }
+}
+
+impl Drop for Assigner {
+    /// A browser would keep its buffers until it collects garbage. All that uses them has been submitted.
+    fn drop(&mut self) {
+        [&self.id_runs, &self.values, &self.assignment].into_iter().for_each(wgpu::Buffer::destroy);
     }
 }
 
@@ -161,7 +171,7 @@ impl Simulation {
 
     fn upload(&mut self, column: u32, runs: &[IdRun], values: &[f32]) -> Result<(), Error> {
         let (gpu, sizes) = (&self.gpu, [size_of_val(runs) as u64, size_of_val(values) as u64]);
-        let mut own = self.assigner.take().filter(|own| own.holds(sizes)).unwrap_or_else(|| Assigner::new(gpu, sizes));
+        let mut own = Assigner::holding(gpu, sizes, self.assigner.take());
         gpu.write(&own.id_runs, 0, runs);
         gpu.write(&own.values, 0, values);
         gpu.write(&own.assignment, 0, &[Assignment { runs: runs.len() as u32, column }]);

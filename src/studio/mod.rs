@@ -126,6 +126,7 @@ impl Studio {
     /// For what changes boids or fields, and not the scenario.
     #[cfg(page_engine)]
     pub fn simulation_mut(&mut self) -> &mut Simulation {
+        self.untouched = None;
         self.player.simulation_mut()
     }
 

@@ -211,6 +211,8 @@ fn a_depth_buffer_of_another_size_is_refused_and_the_device_goes_on() {
     let Err(murmuration::Error::Gpu(GpuError::Target(problem))) = draw(301) else { panic!("it was drawn") };
     assert_mentions(&problem, &["depth buffer", "300", "301"]);
     assert!(total(&draw(300).unwrap().wait().unwrap(), 3) > 0.0);
+    let flat = Frame::within(facing(Mat4::IDENTITY), flock.scenario(), 300, 200);
+    assert_mentions(&canvas.draw(&flock, &flat).unwrap_err().to_string(), &["perspective"]);
 }
 
 fn read(poses: &mut Poses, flock: &Simulation, blend: f32) -> (Vec<Pose>, Vec<f32>) {
@@ -228,9 +230,7 @@ fn poses_have_each_boids_place_heading_and_attributes() {
         for (place, boid) in state.boids.iter().enumerate() {
             let slot = all.iter().position(|pose| u64::from(pose.id) == boid.id).unwrap();
             let Pose { position, forward, up, .. } = all[slot];
-            assert!(
-                flock.slots().nth(boid.species).unwrap().contains(&(slot as u32)) && position == boid.position
-            );
+            assert!(flock.slots().nth(boid.species).unwrap().contains(&(slot as u32)) && position == boid.position);
             assert!(forward.distance(boid.velocity.normalize_or(Vec3::X)) < 1e-3, "{name}: {forward}");
             assert!(forward.dot(up).abs() < 1e-3 && (up.length() - 1.0).abs() < 1e-3, "{name}: {up}");
             let expected = Vec::from_iter(names.iter().map(|own| state.attributes[*own][place]));

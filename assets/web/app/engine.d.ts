@@ -8,7 +8,7 @@ export type Value = number | string | boolean | Value[] | { [name: string]: Valu
 export type Source = string | URL | Blob | BufferSource | { [name: string]: Value };
 
 /** Numbers for each boid, one after another or in an array each. One vector or number stands for all. */
-export type Numbers = number | ArrayLike<number> | number[][];
+export type Numbers = number | ArrayLike<number> | ArrayLike<number>[];
 
 export interface Options {
   /** Of the largest species, such as `20000` or `"20k"`. The world grows to keep the density. */
@@ -23,9 +23,11 @@ export interface Options {
   trustTracks?: boolean;
   /** Meshes, pictures and rules by the names that the scenario has for them. Others are fetched. */
   files?: Record<string, Blob | BufferSource | string>;
+  /** Gives up on a flock that is still being made. */
+  signal?: AbortSignal;
   /** Keeps the events, for {@link Simulation.takeEvents}. */
   events?: boolean;
-  /** The flock then warms up and plays on it by itself. Its size is the one that CSS gives it. */
+  /** The flock then warms up and plays on it by itself. Its size is the one that CSS gives it. Any earlier flock leaves it. */
   canvas?: HTMLCanvasElement;
   /** Leaves the background out of the canvas. */
   transparent?: boolean;
@@ -99,8 +101,8 @@ export class Simulation {
   readonly attributeNames: string[];
   /** The one that all flocks of the page share. Once you have asked for it, it outlives them. */
   readonly device: GPUDevice;
-  /** Resolves when the canvas has its first picture. */
-  readonly shown: Promise<void>;
+  /** Resolves to true when the canvas has its first picture, or to false if it will never have one. */
+  readonly shown: Promise<boolean>;
 
   /** Pauses, and takes some steps. */
   run(steps: number): Promise<void>;

@@ -163,6 +163,14 @@ impl AskedEvents {
 
     /// They are in order.
     pub async fn arrival(self) -> Result<Vec<Event>, Error> {
+        let log = self.log.clone();
+        let events = self.read().await;
+        // A browser would keep it until it collects garbage.
+        log.destroy();
+        events
+    }
+
+    async fn read(self) -> Result<Vec<Event>, Error> {
         let Pending { first_step, known: mut events, .. } = self.pending;
         let (mut entries, counters) = self.first_entries.await?;
         let logged = u64::from(counters[0].logged);

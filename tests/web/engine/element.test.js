@@ -123,6 +123,23 @@ for (const script of ["delete Navigator.prototype.gpu", "GPU.prototype.requestAd
   });
 }
 
+test("a large poster keeps the shape, a link names no file, and a stalled address holds nothing up", async (test) => {
+  const body = `<murmur-flock link="${ROOT}own.toml"><img src="docs/images/reef.jpg" alt="Fish"></murmur-flock>`;
+  const { page, errors, asked } = await open(test, body);
+  assert.equal(await stepOf(page), -1);
+  assert.match(errors.splice(0).join(), /link: expected/);
+  assert(!asked.includes("own.toml"));
+  assert.deepEqual(await page.locator("img").boundingBox(), { x: 0, y: 0, width: 320, height: 180 });
+
+  const change = (/** @type {string} */ src) =>
+    page.locator("murmur-flock").evaluate((element, src) => element.setAttribute("src", src), src);
+  await page.route("**/stalled.toml", () => {});
+  await Promise.all([page.waitForRequest("**/stalled.toml"), change("stalled.toml")]);
+  await change("assets/presets/shy.toml");
+  await untilShown(page);
+  assert.equal(await page.getByRole("img", { name: "Fish" }).evaluate((element) => element.tagName), "CANVAS");
+});
+
 test("a wrong scenario leaves the children and says why, and a lost device is replaced once", async (test) => {
   const { page, errors } = await open(test, `<murmur-flock preset="<b>"><p>Poster</p>${MOTHS}</murmur-flock>`);
   assert.equal(await stepOf(page), -1);

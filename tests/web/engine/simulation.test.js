@@ -177,3 +177,36 @@ test("a frame of a loop of one's own makes no buffer", async (test) => {
   });
   assert(made.steps > 0 && made.sizes[0] > 10 && made.sizes[5] === made.sizes[1], JSON.stringify(made));
 });
+
+test("a canvas passes from flock to flock, and is left as it was", async (test) => {
+  const { inPage } = await openEngine(test, browser);
+  const seen = await inPage(async ({ Simulation }) => {
+    const canvas = document.body.appendChild(document.createElement("canvas"));
+    canvas.style.width = "200px";
+    const create = () => Simulation.create("shy", { canvas, count: 50, paused: true });
+    const [unshown, sizes] = [await create(), [canvas.clientHeight]];
+    await unshown.destroy();
+    const [first, second] = [await create(), await create()];
+    await Promise.all([second.play(), second.shown, first.destroy()]);
+    for (const start = second.step; second.step < start + 5; ) await new Promise(requestAnimationFrame);
+    const { opacity } = getComputedStyle(canvas);
+    await second.destroy();
+    return [await unshown.shown, opacity, ...sizes, canvas.width, canvas.style.cssText];
+  });
+  assert.deepEqual(seen, [false, "1", 100, 300, "width: 200px;"]);
+});
+
+test("a living flock plays on under a call in every frame, and its events leave no buffers behind", async (test) => {
+  const { page, inPage } = await openEngine(test, browser);
+  const copies = await watchBuffers(page, "(EventLog|Assigner)");
+  await inPage(async ({ Simulation }) => {
+    const flock = await Simulation.create("wolves", { count: 100, events: true });
+    while (flock.step < 20) {
+      flock.assign(null, { velocities: [1, 0] });
+      await new Promise(requestAnimationFrame);
+      flock.advance(0.05);
+    }
+    await flock.destroy();
+  });
+  assert.equal(await copies(), 0);
+});

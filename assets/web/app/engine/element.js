@@ -4,10 +4,11 @@ import { CONTROLS, Simulation } from "./simulation.js";
 import { rowsFor } from "./sliders.js";
 
 const STYLE = `
-  :host { display: block; position: relative; aspect-ratio: 16 / 9; pointer-events: none; }
+  :host { display: block; position: relative; aspect-ratio: 16 / 9; min-height: 0; pointer-events: none; }
   :host([hidden]) { display: none; }
   slot { pointer-events: auto; }
-  canvas { position: absolute; inset: 0; width: 100%; height: 100%; border-radius: inherit; transition: opacity 0.6s; }
+  canvas, ::slotted(:is(img, video)) { position: absolute; inset: 0; width: 100%; height: 100%; object-fit: cover; }
+  canvas { border-radius: inherit; transition: opacity 0.6s; }
   .shown { visibility: hidden; }
   div {
     position: absolute; inset: auto auto 0.75em 0.75em; display: grid; grid-template-columns: auto auto; gap: 0.3em 0.8em;
@@ -38,6 +39,7 @@ export class FlockElement extends (globalThis.HTMLElement ?? Object) {
   #restartedAt = -Infinity;
   /** @type {AbortController | undefined} */
   #listening;
+  #starting = new AbortController();
 
   constructor() {
     super();
@@ -70,7 +72,7 @@ export class FlockElement extends (globalThis.HTMLElement ?? Object) {
   attributeChangedCallback(name, old, value) {
     if (old === value) return;
     if (name === "paused") return this.#playOrPause();
-    if (name === "pointer") return this.#shownFlock?.point(null);
+    if (name === "pointer") return this.#running?.flock.point(null);
     if (name === "controls") return this.#showControls();
     this.#isStale = true;
     this.#update();
@@ -82,13 +84,16 @@ export class FlockElement extends (globalThis.HTMLElement ?? Object) {
 
   /** It acts a moment later, so an element that is only moved keeps its flock, and several changes make one start. */
   #update() {
+    if (this.#isStale || !this.isConnected) this.#starting.abort();
     this.#latest = this.#latest.then(async () => {
       if (document.readyState === "loading") await new Promise((done) => addEventListener("DOMContentLoaded", done));
       if (this.isConnected && !this.#isStale) return this.#running?.flock;
       const earlier = this.#takeDown();
       this.#isStale = !this.isConnected;
       // The new flock takes over the device and its shaders before the old one lets go of them.
-      const flock = this.isConnected ? await this.#start().catch((error) => this.#report(error)) : undefined;
+      const { signal } = (this.#starting = new AbortController());
+      const giveUp = (/** @type {Error} */ error) => (signal.aborted ? void (this.#isStale = true) : this.#report(error));
+      const flock = this.isConnected ? await this.#start(signal).catch(giveUp) : undefined;
       await earlier?.destroy();
       return flock;
     });
@@ -104,25 +109,35 @@ export class FlockElement extends (globalThis.HTMLElement ?? Object) {
     return earlier?.flock;
   }
 
-  async #start() {
+  #source() {
+    const [src, link, preset] = ["src", "link", "preset"].map((name) => this.getAttribute(name)?.trim());
+    if (src) return new URL(src, this.baseURI);
+    // Neither may pass for an address or for TOML, whose files would be fetched.
+    if (link && !/^\S*#flock=\S*$/.test(link)) throw new Error(`link: expected one with #flock=, found ${link}`);
+    if (preset && /[\s=.]/.test(preset)) throw new Error(`preset: expected a name, found ${preset}`);
+    return link ?? preset ?? this.querySelector('script[type="text/toml"]')?.textContent;
+  }
+
+  /** @param {AbortSignal} signal */
+  async #start(signal) {
     const [canvas, attribute] = [document.createElement("canvas"), this.getAttribute.bind(this)];
-    const [src, inline] = [attribute("src"), this.querySelector('script[type="text/toml"]')?.textContent];
-    const source = src ? new URL(src, this.baseURI) : (attribute("link") ?? attribute("preset") ?? inline);
-    const paused = this.#isPaused;
-    const flock = await Simulation.create(source, {
+    const description = this.querySelector("img")?.alt;
+    if (description) Object.assign(canvas, { role: "img", ariaLabel: description });
+    const flock = await Simulation.create(this.#source(), {
       count: attribute("count") ?? undefined,
       seed: attribute("seed") ?? undefined,
       set: changesIn(attribute("set")),
       transparent: this.hasAttribute("transparent"),
-      paused,
+      signal,
       canvas,
       onError: (error) => this.#recover(error),
     });
     this.#running = { flock, canvas };
     this.#panel.before(canvas);
-    flock.shown.then(() => {
+    this.#playOrPause();
+    flock.shown.then((isShown) => {
+      if (!isShown) return;
       this.#slot.classList.add("shown");
-      if (paused !== this.#isPaused) this.#playOrPause();
       this.#showControls();
       this.dispatchEvent(new Event("load"));
     });
@@ -146,21 +161,18 @@ export class FlockElement extends (globalThis.HTMLElement ?? Object) {
     this.dispatchEvent(new ErrorEvent("error", { error, message: error.message }));
   }
 
-  /** One that has yet to be shown is warming up, which a pause would end. */
-  get #shownFlock() {
-    return this.#slot.classList.contains("shown") ? this.#running?.flock : undefined;
-  }
-
   #playOrPause() {
-    this.#shownFlock?.[this.#isPaused ? "pause" : "play"]();
+    // A script may have destroyed it.
+    this.#running?.flock[this.#isPaused ? "pause" : "play"]().catch(() => {});
   }
 
   #showControls() {
-    const [flock, wanted] = [this.#shownFlock, this.getAttribute("controls")];
-    if (!flock || wanted === null) return this.#panel.replaceChildren();
-    const report = (/** @type {Error} */ error) => this.#report(error);
+    const [flock, wanted] = [this.#running?.flock, this.getAttribute("controls")];
+    if (!flock || wanted === null || !this.#slot.classList.contains("shown")) return this.#panel.replaceChildren();
+    const report = (/** @type {Error} */ error) => this.#report(error) ?? [];
+    const apply = (/** @type {Record<string, unknown>} */ changes) => flock.set(changes).then(flock[CONTROLS]).catch(report);
     flock[CONTROLS]()
-      .then((all) => this.#panel.replaceChildren(...rowsFor(all, wanted, (own) => flock.set(own).catch(report))))
+      .then((all) => this.#panel.replaceChildren(...rowsFor(all, wanted, apply)))
       .catch(report);
   }
 
@@ -170,7 +182,7 @@ export class FlockElement extends (globalThis.HTMLElement ?? Object) {
     if (mode === null) return;
     // A finger that lifts goes out too.
     const isGone = event.type === "pointerout" && !event.relatedTarget;
-    this.#shownFlock?.point(isGone ? null : event, { attracts: mode === "attract" });
+    this.#running?.flock.point(isGone ? null : event, { attracts: mode === "attract" });
   }
 }
 

@@ -10,22 +10,42 @@ const MOST_PIXELS_PER_POINT = 2;
  * @property {(error: Error) => void} fail
  */
 
+/** @type {WeakMap<HTMLCanvasElement, Screen>} */
+const owners = new WeakMap();
+
 export class Screen {
+  #canvas;
   #show;
   #observers;
+  /** What the canvas was like, to be put back. */
+  #before;
   /** In CSS pixels. */
   #size = { width: 0, height: 0 };
   #isInSight = false;
-  #isClosed = false;
   #request = 0;
   /** @type {number | undefined} */
   #lastTime;
+  /** @type {(isShown: boolean) => void} */
+  #settle = () => {};
+  /** @type {Promise<boolean>} */
+  shown = new Promise((resolve) => (this.#settle = resolve));
+  isShown = false;
 
-  /** @param {HTMLCanvasElement} canvas @param {Show} show */
+  /**
+   * It takes the canvas over from any other flock, and keeps it unseen until `reveal`.
+   * @param {HTMLCanvasElement} canvas @param {Show} show
+   */
   constructor(canvas, show) {
+    owners.get(canvas)?.close();
+    owners.set(canvas, this);
+    this.#canvas = canvas;
     this.#show = show;
+    const { width, height, style } = canvas;
+    const { opacity, contain, containIntrinsicSize, aspectRatio } = style;
+    this.#before = { size: { width, height }, style: { opacity, contain, containIntrinsicSize, aspectRatio } };
     // The number of its pixels must never feed back into the layout.
-    Object.assign(canvas.style, { contain: "size", containIntrinsicSize: `${canvas.width}px ${canvas.height}px` });
+    Object.assign(style, { opacity: "0", contain: "size", containIntrinsicSize: `${width}px ${height}px` });
+    if (getComputedStyle(canvas).aspectRatio.startsWith("auto")) style.aspectRatio = `${width} / ${height}`;
     this.#observers = [
       new ResizeObserver((entries) => {
         this.#size = entries[entries.length - 1].contentRect;
@@ -39,14 +59,38 @@ export class Screen {
     for (const observer of this.#observers) observer.observe(canvas);
   }
 
+  get isOpen() {
+    return owners.get(this.#canvas) === this;
+  }
+
+  reveal() {
+    [this.isShown, this.#canvas.style.opacity] = [true, this.#before.style.opacity];
+    this.#settle(true);
+  }
+
+  /**
+   * As shares of the canvas's width and height, unless that is outside it.
+   * @param {{ clientX: number, clientY: number }} pointer
+   */
+  placeOf({ clientX, clientY }) {
+    const { left, top, width, height } = this.#canvas.getBoundingClientRect();
+    const [x, y] = [(clientX - left) / width, (clientY - top) / height];
+    return x >= 0 && x <= 1 && y >= 0 && y <= 1 ? { x, y } : undefined;
+  }
+
   requestFrame() {
-    if (!this.#isClosed) this.#request ||= requestAnimationFrame((time) => this.#run(time));
+    if (this.isOpen) this.#request ||= requestAnimationFrame((time) => this.#run(time));
   }
 
   close() {
-    this.#isClosed = true;
+    if (!this.isOpen) return;
+    owners.delete(this.#canvas);
     cancelAnimationFrame(this.#request);
     for (const observer of this.#observers) observer.disconnect();
+    this.#canvas.getContext("webgpu")?.unconfigure();
+    Object.assign(this.#canvas, this.#before.size);
+    Object.assign(this.#canvas.style, this.#before.style);
+    this.#settle(false);
   }
 
   /** @param {number} time in milliseconds */

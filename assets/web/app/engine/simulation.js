@@ -10,15 +10,21 @@ import { Folder, openSource } from "./sources.js";
 /** @typedef {import("../murmuration_engine.js").SimulationHandle} Handle */
 /** @typedef {{ core: import("./device.js").Core, lease: import("./device.js").Lease, folder: Folder }} Parts */
 
-const OF_START = ["count", "seed", "set", "init", "frame", "columns", "trustTracks", "files"];
+const OF_START = ["count", "seed", "set", "init", "frame", "columns", "trustTracks", "files", "signal"];
 const OF_PLAY = ["events", "canvas", "transparent", "paused", "onError"];
 
 /** The key of a call that only `<murmur-flock>` makes. */
 export const CONTROLS = Symbol("controls");
 
-/** @type {(values: import("../engine.js").Numbers) => Float32Array} */
-const floats = (values) =>
-  Float32Array.from(typeof values === "number" ? [values] : Array.isArray(values) ? values.flat() : values);
+/** @type {(values: import("../engine.js").Numbers, width?: number) => Float32Array} */
+function floats(values, width = 1) {
+  if (typeof values === "number") return Float32Array.of(values);
+  if (typeof values[0] !== "object") return Float32Array.from(/** @type {ArrayLike<number>} */ (values));
+  const rows = Array.from(/** @type {ArrayLike<number>[]} */ (values), (row) => Array.from(row));
+  const wrong = rows.find((row) => row.length !== width);
+  if (wrong) throw new RangeError(`expected ${width} numbers for each boid, found ${wrong.length}`);
+  return Float32Array.from(rows.flat());
+}
 
 /** @type {(numbers: ArrayLike<number>) => Float32Array} */
 const vector = (numbers) => Float32Array.of(numbers[0], numbers[1], numbers[2] ?? 0);
@@ -40,18 +46,15 @@ export class Simulation {
   #flock;
   #inTurn = takingTurns();
   #keepsEvents;
-  /** @type {HTMLCanvasElement | undefined} */
-  #canvas;
   /** @type {Screen | undefined} */
   #screen;
   /** While some call needs the flock to hold still, the seconds that have gone by. @type {number | undefined} */
   #heldFor;
-  /** Seconds that the next frame makes up for. */
-  #owed = 0;
+  #isGathering = false;
+  /** Whether it holds still once it has warmed up. */
+  #startsPaused;
   /** @type {Set<string>} */
   #told = new Set();
-  /** @type {Promise<void>} */
-  shown = new Promise(() => {});
 
   /** @param {Handle} handle @param {Parts} parts @param {Options} options */
   constructor(handle, parts, options) {
@@ -59,17 +62,18 @@ export class Simulation {
     this.#flock = handle.flock();
     this.#parts = parts;
     this.#keepsEvents = Boolean(options.events);
+    this.#startsPaused = Boolean(options.paused);
   }
 
   /** @type {(source?: import("../engine.js").Source, options?: Options) => Promise<Simulation>} */
   static async create(source = "meadow", options = {}) {
     checkNames("options", options, [...OF_START, ...OF_PLAY]);
-    const { count, seed, set = {}, init, frame, columns, trustTracks, files = {}, canvas } = options;
+    const { count, seed, set = {}, init, frame, columns, trustTracks, files = {}, canvas, signal } = options;
     if (canvas && !(canvas instanceof HTMLCanvasElement)) throw new TypeError("canvas: expected a <canvas> element");
     const asText = { count: count?.toString(), seed: seed?.toString(), frame: frame?.toString() };
     await requireWebGpu();
     const core = await loadCore();
-    const opened = await openSource(core, source);
+    const opened = await openSource(core, source, signal);
     const written = JSON.stringify({ ...asText, set, columns, trustTracks });
     const start = opened.start.with(written, init === undefined ? init : text("init", init));
     const parts = { core, folder: new Folder(core, opened.base), lease: await leaseDevice(core) };
@@ -84,11 +88,13 @@ export class Simulation {
       const handle = await folder.supply(
         () => start.rehearse(folder.files),
         () => core.SimulationHandle.open(lease.device, start, folder.files, canvas, ...style, requestFrame),
+        signal,
       );
       flock = new Simulation(handle, parts, options);
       await flock.#gatherEvents();
       flock.#tell(await flock.#flock.warnings());
-      if (canvas) flock.#showOn(canvas, options);
+      signal?.throwIfAborted();
+      if (canvas) flock.#showOn(canvas, options.onError ?? reportError);
       return flock;
     } catch (error) {
       await (flock ? flock.destroy() : parts.lease.release());
@@ -118,7 +124,10 @@ export class Simulation {
         await this.#gatherEvents();
         return await call(handle);
       } finally {
-        [this.#owed, this.#heldFor] = [this.#heldFor, undefined];
+        const owed = this.#heldFor;
+        this.#heldFor = undefined;
+        // Calls that come in every frame would otherwise leave no frame to step in.
+        if (owed > 0) this.#advance(owed);
         this.#screen?.requestFrame();
       }
     });
@@ -151,35 +160,40 @@ export class Simulation {
   /** @param {number} seconds */
   #advance(seconds) {
     if (this.#heldFor !== undefined) return void (this.#heldFor += seconds);
-    const [before, owed] = [this.step, this.#owed];
-    this.#owed = 0;
-    this.#handle.advance(seconds + owed);
+    const before = this.step;
+    this.#handle.advance(seconds);
+    if (!this.#keepsEvents || this.step === before || this.#isGathering) return;
+    this.#isGathering = true;
     // A failure here is the device's, and the next frame reports it.
-    if (this.#keepsEvents && this.step > before) this.#change(() => {}).catch(() => {});
+    this.#change(() => (this.#isGathering = false)).catch(() => {});
   }
 
-  /** @param {HTMLCanvasElement} canvas @param {Options} options */
-  #showOn(canvas, { paused, onError = reportError }) {
-    const [handle, { opacity }] = [this.#handle, canvas.style];
-    // Until it has warmed up, the canvas gets only a few pictures that are timed.
-    canvas.style.opacity = "0";
-    this.#canvas = canvas;
-    this.shown = new Promise((resolve) => {
-      let isShown = false;
-      const frame = (/** @type {number} */ seconds) => {
-        const isWarm = !handle.isWarmingUp();
-        if (isWarm && !isShown && paused) this.#flock.pause();
-        this.#advance(seconds);
-        handle.draw();
-        if (isWarm && !isShown) {
-          [isShown, canvas.style.opacity] = [true, opacity];
-          resolve();
-        }
-        return handle.isBusy();
-      };
-      this.#screen = new Screen(canvas, { resize: (...size) => handle.resize(...size), frame, fail: onError });
+  /** @param {HTMLCanvasElement} canvas @param {(error: Error) => void} fail */
+  #showOn(canvas, fail) {
+    const handle = this.#handle;
+    const frame = (/** @type {number} */ seconds) => {
+      const isFirst = !screen.isShown && !handle.isWarmingUp();
+      if (isFirst && this.#startsPaused) this.#flock.pause();
+      this.#advance(seconds);
+      handle.draw();
+      if (isFirst) screen.reveal();
+      return handle.isBusy();
+    };
+    const screen = (this.#screen = new Screen(canvas, { resize: (...size) => handle.resize(...size), frame, fail }));
+    wakeOnLoss(this.#parts.lease.device.webgpu(), new WeakRef(screen));
+  }
+
+  /** @param {boolean} isPaused */
+  #setPaused(isPaused) {
+    return this.#call((handle) => {
+      this.#startsPaused = isPaused;
+      // A pause would cut the warm-up short.
+      if (!handle.isWarmingUp()) this.#flock[isPaused ? "pause" : "play"]();
     });
-    wakeOnLoss(this.#parts.lease.device.webgpu(), new WeakRef(/** @type {Screen} */ (this.#screen)));
+  }
+
+  get shown() {
+    return this.#screen?.shown ?? Promise.resolve(false);
   }
 
   get step() {
@@ -203,7 +217,7 @@ export class Simulation {
   }
 
   get device() {
-    this.#parts.lease.keep();
+    if (this.#handle) this.#parts.lease.keep();
     return this.#parts.lease.device.webgpu();
   }
 
@@ -223,11 +237,10 @@ export class Simulation {
       const recording = { step: [], ids: [], positions: [], velocities: [] };
       for (let frame = 0; frame <= frames; frame++) {
         await this.#takeSteps(frame === 0 ? 0 : every);
-        const [ids, positions, velocities] = await Promise.all([handle.ids(), handle.positions(), handle.velocities()]);
         recording.step.push(this.step);
-        recording.ids.push(ids);
-        recording.positions.push(positions);
-        recording.velocities.push(velocities);
+        recording.ids.push(await handle.ids());
+        recording.positions.push(await handle.positions());
+        recording.velocities.push(await handle.velocities());
       }
       await this.#takeSteps(steps % every);
       return recording;
@@ -274,8 +287,8 @@ export class Simulation {
   warnings = () => this.#call(() => this.#flock.warnings());
   scenario = () => this.#call(() => this.#flock.scenario());
   state = () => this.#call(() => this.#flock.state());
-  play = () => this.#call(() => this.#flock.play());
-  pause = () => this.#call(() => this.#flock.pause());
+  play = () => this.#setPaused(false);
+  pause = () => this.#setPaused(true);
   /** @type {() => Promise<import("./sliders.js").Control[]>} */
   [CONTROLS] = () => this.#call((handle) => JSON.parse(handle.controls()));
 
@@ -283,7 +296,7 @@ export class Simulation {
   async assign(ids, given) {
     if (typeof ids !== "object") throw new TypeError("ids: expected an array, or null for all boids");
     checkNames("columns", given, ["positions", "velocities", "attributes"]);
-    const vectors = [given.positions, given.velocities].map((own) => (own === undefined ? own : floats(own)));
+    const vectors = [given.positions, given.velocities].map((own) => (own === undefined ? own : floats(own, this.dimensions)));
     const columns = new this.#parts.core.Columns(...vectors);
     for (const [name, values] of Object.entries(given.attributes ?? {})) columns.addAttribute(name, floats(values));
     const chosen = ids === null ? undefined : BigUint64Array.from(Array.from(ids), idOf);
@@ -324,10 +337,10 @@ export class Simulation {
 
   /** @type {Api["point"]} */
   point(at, { attracts = false } = {}) {
-    if (!this.#canvas) throw new Error("this flock has no canvas; use push");
-    const { left, top, width, height } = this.#canvas.getBoundingClientRect();
-    const [x, y] = at ? [(at.clientX - left) / width, (at.clientY - top) / height] : [NaN, NaN];
-    if (x >= 0 && x <= 1 && y >= 0 && y <= 1) this.#handle.pointAt(x, y, attracts);
+    if (!this.#screen) throw new Error("this flock has no canvas; use push");
+    if (!this.#screen.isOpen) return;
+    const place = at && this.#screen.placeOf(at);
+    if (place) this.#handle.pointAt(place.x, place.y, attracts);
     else this.#handle.stopPushing();
   }
 
@@ -367,7 +380,6 @@ export class Simulation {
       if (!handle) return;
       this.#handleUntilDestroyed = undefined;
       handle.close();
-      this.#canvas?.getContext("webgpu")?.unconfigure();
       for (const part of [handle, this.#flock, this.#parts.folder.files]) part.free();
       this.#parts.lease.release();
     });
