@@ -106,4 +106,4 @@ export class Camera {
 }
 
 /** @param {number} pitch */
-const upright = (pitch) => Math.min(Math.max(pitch, -89), 89);
+const upright = (pitch) => Math.min(Math.max(pitch, -90), 90);

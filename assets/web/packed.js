@@ -51,6 +51,8 @@ import { sceneBetween } from "murmur/scene.js";
  * @property {number} yaw
  * @property {number} pitch
  * @property {number} field_of_view
+ * @property {number} roll
+ * @property {number | null} focal_length
  */
 
 /**

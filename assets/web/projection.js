@@ -3,6 +3,8 @@
 /** @import { Header, Vector, Viewpoint } from "murmur/packed.js" */
 
 const RADIANS = Math.PI / 180;
+/** In millimetres. */
+const SENSOR_WIDTH = 36;
 
 /** A camera placed for one picture. A 2D world is a plane at distance 1. */
 export class Projection {
@@ -14,12 +16,16 @@ export class Projection {
     this.width = width;
     this.height = height;
     this.centre = camera.centre;
-    this.right = is3d ? [cosYaw, 0, -sinYaw] : [1, 0, 0];
-    this.down = is3d ? [sinYaw * sinPitch, -cosPitch, cosYaw * sinPitch] : [0, 1, 0];
+    const [level, plumb] = [[cosYaw, 0, -sinYaw], [sinYaw * sinPitch, -cosPitch, cosYaw * sinPitch]];
+    const turned = (/** @type {number} */ degrees) =>
+      level.map((part, axis) => Math.cos(degrees * RADIANS) * part + Math.sin(degrees * RADIANS) * plumb[axis]);
+    this.right = is3d ? turned(camera.roll) : [1, 0, 0];
+    this.down = is3d ? turned(camera.roll + 90) : [0, 1, 0];
     this.forward = is3d ? [-sinYaw * cosPitch, -sinPitch, -cosYaw * cosPitch] : [0, 0, 0];
     this.distance = is3d ? Math.hypot(...size) / 2 / Math.sin(half) / camera.zoom : 1;
+    const lens = camera.focal_length ? (width * camera.focal_length) / SENSOR_WIDTH : height / 2 / Math.tan(half);
     this.focal = is3d
-      ? height / 2 / Math.tan(half)
+      ? lens
       : Math[camera.fit === "fill" ? "max" : "min"](width / size[0], height / size[1]) * camera.zoom;
     this.nearest = 0.01 * this.distance;
   }

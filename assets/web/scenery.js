@@ -8,6 +8,8 @@ import { RANGE, channels, lowOf, mix } from "murmur/packed.js";
 /** A box's corners have a bit for each axis. */
 const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7];
 const FACES = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
+/** Under a camera that rolls, this many pixels of a row share a colour. */
+const TILTED_RUN = 8;
 
 /**
  * Fills `image` with the background, or with a sky over its reflection.
@@ -15,17 +17,24 @@ const FACES = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6,
  */
 export function fillBackdrop(image, { look }, view) {
   const pixels = new Uint32Array(image.data.buffer);
+  // Under a level camera, each row has one colour.
+  const run = look.sky && view.right[1] !== 0 ? TILTED_RUN : image.width;
+  const [background, zenith, horizon, ground] = [look.background, look.sky?.zenith, look.sky?.horizon, look.sky?.ground].map(
+    (colour) => channels(colour ?? look.background),
+  );
   for (let row = 0; row < image.height; row++) {
-    let colour = channels(look.background);
-    if (look.sky) {
-      const down = (row - image.height / 2) / view.focal;
-      const rise = (view.forward[1] + down * view.down[1]) / Math.hypot(1, down);
-      colour = mix(channels(look.sky.zenith), channels(look.sky.horizon), Math.exp(-3.5 * Math.abs(rise)));
-      if (rise < 0) colour = mix(colour, channels(look.sky.ground), 0.85 - 0.62 * Math.exp(7 * rise));
+    for (let column = 0; column < image.width; column += run) {
+      let colour = background;
+      if (look.sky) {
+        const [right, down] = [(column + (run - image.width) / 2) / view.focal, (row - image.height / 2) / view.focal];
+        const rise = (view.forward[1] + right * view.right[1] + down * view.down[1]) / Math.hypot(1, right, down);
+        colour = mix(zenith, horizon, Math.exp(-3.5 * Math.abs(rise)));
+        if (rise < 0) colour = mix(colour, ground, 0.85 - 0.62 * Math.exp(7 * rise));
+      }
+      const first = row * image.width + column;
+      image.data.set([...colour, 255], 4 * first);
+      pixels.fill(pixels[first], first, first + Math.min(run, image.width - column));
     }
-    const first = row * image.width;
-    image.data.set([...colour, 255], 4 * first);
-    pixels.fill(pixels[first], first, first + image.width);
   }
 }
 

@@ -1,11 +1,18 @@
 // A quad that covers an obstacle on the screen.
+//
+// LOOKS_VARY: not all obstacles are solid, and only those with the look DRAWN_LOOK get one.
 
+import constants::DRAWN_LOOK;
 import package::base::obstacle_tree::obstacle_in;
 import package::base::solid::Obstacle;
 import package::base::space::world;
+import package::base::texels::texel;
 import package::base::vector::{narrow, widen};
 import package::draw::scene::{corner_of, nearest_depth, project, scene};
 import package::lit::view::seen;
+
+// By the obstacles' places in the scenario.
+var obstacle_looks: texture_2d<u32>;
 
 fn obstacle_of(instance: u32) -> Obstacle {
     return obstacle_in(world.obstacle_leaves + instance % world.obstacle_count);
@@ -13,6 +20,9 @@ fn obstacle_of(instance: u32) -> Obstacle {
 
 // In pixels.
 fn quad_corner(obstacle: Obstacle, index: u32) -> vec2f {
+    @if(LOOKS_VARY) if texel(obstacle_looks, obstacle.index).x != DRAWN_LOOK {
+        return vec2f();
+    }
     let half = widen(narrow(abs(obstacle.half_segment) + obstacle.half_size + obstacle.radius));
     var low = scene.size;
     var high = vec2f();

@@ -92,5 +92,5 @@ struct Solid {
 }
 
 fn solid_of(facet: Facet, colour: vec3f) -> Solid {
-    return Solid(vec4f(colour, 1.0) * facet.own.z, vec4f(facet.clip.z, 0.0, 0.0, 1.0) * facet.own.z);
+    return Solid(vec4f(colour, 1.0) * facet.own.z, vec4f(facet.clip.z, 1.0, 0.0, 1.0) * facet.own.z);
 }

@@ -1,8 +1,8 @@
 // Balls, boxes and capsules, traced for each sample of a quad.
 //
-// HAS_LAKE: what is under water is left out.
+// HAS_LAKE: what is under water is left out. HOLDS_OUT: they cover their pixels with no colour.
 
-import constants::HAS_LAKE;
+import constants::{HAS_LAKE, HOLDS_OUT};
 import package::base::solid::{cell_size_of, nearest_surface};
 import package::draw::noise::rough_noise;
 import package::draw::obstacle_quad::{obstacle_of, quad_corner};
@@ -60,5 +60,5 @@ fn fragment(piece: Patch) -> Hit {
     let material = Material(linear_of(scene.obstacle_colour) * (0.85 + 0.3 * grain), 0.06);
     let nearness = nearest_depth() / (travel * ahead);
     let colour = lit(material, surface.normal, light_at(position, sunshine_at(position)));
-    return Hit(vec4f(colour, 1.0), vec4f(nearness, 0.0, 0.0, 1.0), nearness);
+    return Hit(select(vec4f(colour, 1.0), vec4f(), HOLDS_OUT), vec4f(nearness, 1.0, 0.0, 1.0), nearness);
 }

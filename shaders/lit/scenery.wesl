@@ -1,8 +1,9 @@
 // An instance of a model for each obstacle that is made of it.
 //
 // IS_COLOURED: it has colours of its own. HAS_LAKE: what is under water is left out.
+// HOLDS_OUT: it covers its pixels with no colour.
 
-import constants::{HAS_LAKE, IS_COLOURED};
+import constants::{HAS_LAKE, HOLDS_OUT, IS_COLOURED};
 import package::base::rotation::rotated;
 import package::base::texels::texel;
 import package::draw::scene::{linear_of, scene};
@@ -36,5 +37,5 @@ fn fragment(facet: Facet) -> Solid {
     if HAS_LAKE && position.y < scene.surroundings.water_level {
         discard;
     }
-    return solid;
+    return Solid(select(solid.colour, vec4f(), HOLDS_OUT), solid.nearness);
 }

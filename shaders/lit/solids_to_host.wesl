@@ -12,9 +12,9 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @builtin(frag_depth) f32 {
     let covered = textureLoad(solid_colours, vec2u(position.xy), 0).a;
-    let nearness = textureLoad(solid_nearness, vec2u(position.xy), 0).r;
+    let nearness = textureLoad(solid_nearness, vec2u(position.xy), 0);
     if covered < 0.5 {
         discard;
     }
-    return host_depth_of(nearness / covered);
+    return host_depth_of(nearness.r / nearness.g);
 }

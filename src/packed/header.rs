@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     digits::grouped,
-    scenario::{Camera, Edges, Key, Scenario, Solid},
+    scenario::{Camera, Edges, Key, ObstacleLook, Scenario, Solid},
 };
 
 /// The range follows the camera in jumps of this many of a coordinate's 65,536 steps.
@@ -88,9 +88,10 @@ impl Header {
 
     /// Shows at most `boids`, about `worms` at most at any one time, and `field_cells` of each field.
     pub fn new(scenario: &Scenario, name: &str, [boids, worms, field_cells]: [u64; 3]) -> Self {
-        let zoom = Key::of("camera.zoom");
-        let steps = scenario.tracks_of(&zoom).flat_map(|track| &track.steps).chain([&0]);
-        let widest = steps.map(|&step| scenario.camera_at(step as f64).zoom).fold(1.0, f64::min);
+        let key = Key::of("camera");
+        let steps = scenario.tracks_of(&key).flat_map(|track| &track.steps).chain([&0]);
+        let widest =
+            steps.map(|&step| scenario.camera_at(step as f64).orbiting(&scenario.world).zoom).fold(1.0, f64::min);
         let scenario = &*scenario.at(0.0);
         let (camera, size) = (&scenario.camera, scenario.world.size.to_vec3());
         let viewpoint = Viewpoint::new(scenario, camera);
@@ -103,7 +104,8 @@ impl Header {
 
         let (mut obstacles, mut placements, mut moving) = (Vec::new(), Vec::new(), Vec::new());
         let has_moving = scenario.has_moving_obstacles();
-        for (index, solid) in scenario.solids().into_iter().enumerate() {
+        let is_solid = |&(index, _): &(usize, Solid)| scenario.obstacles[index].look() == ObstacleLook::Solid;
+        for (index, solid) in scenario.solids().into_iter().enumerate().filter(is_solid) {
             let moves = has_moving && scenario.is_keyed(&Key::of("obstacles").child(index));
             let placement = (moves && solid.distances.is_some()).then_some(placements.len());
             placements.extend(placement.map(|_| scene::placement(&solid, &solid)));

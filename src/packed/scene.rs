@@ -18,12 +18,24 @@ pub(super) struct Viewpoint {
     yaw: f64,
     pitch: f64,
     field_of_view: f64,
+    roll: f64,
+    focal_length: Option<f64>,
 }
 
 impl Viewpoint {
     pub fn new(scenario: &Scenario, camera: &scenario::Camera) -> Self {
-        let &scenario::Camera { fit, zoom, yaw, pitch, field_of_view, .. } = camera;
-        Self { centre: scenario.world.or_middle(&camera.centre).into(), fit, zoom, yaw, pitch, field_of_view }
+        let scenario::Camera { fit, zoom, yaw, pitch, field_of_view, roll, focal_length, .. } =
+            camera.orbiting(&scenario.world);
+        Self {
+            centre: camera.aim(&scenario.world).to_vec3().into(),
+            fit,
+            zoom,
+            yaw,
+            pitch,
+            field_of_view,
+            roll,
+            focal_length,
+        }
     }
 }
 

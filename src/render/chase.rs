@@ -26,11 +26,12 @@ impl Chase {
 
     /// `camera` as it is when what it goes with is at `subject`.
     pub fn aimed(&self, mut camera: Camera, subject: Vec3, scenario: &Scenario) -> Camera {
-        let centre = scenario.world.or_middle(&camera.centre);
-        let aim = centre.lerp(subject, camera.follow as f32).clamp(Vec3::splat(-1e9), Vec3::splat(1e9));
-        camera.centre = Some(Vector::truncated(aim, scenario.dimensions()));
-        if let Some(bearing) = self.bearing.filter(|_| camera.ride.is_some()) {
-            camera.turn(camera.follow * shortest_turn(bearing));
+        let world = &scenario.world;
+        let aim =
+            camera.aim(world).to_vec3().lerp(subject, camera.follow as f32).clamp(Vec3::splat(-1e9), Vec3::splat(1e9));
+        camera.set_aim(Vector::truncated(aim, scenario.dimensions()), world);
+        if let Some(bearing) = self.bearing.filter(|_| camera.ride.is_some() && !camera.is_placed(world)) {
+            camera.turn(camera.follow * shortest_turn(bearing), world);
         }
         camera
     }

@@ -5,7 +5,10 @@ use std::ops::Range;
 use super::{Shaders, model::Drawn, palette, scenery, scratch::DrawList, surroundings::VOLUME_COLUMNS};
 use crate::{
     gpu::{Constants, Scan, Shader, Target},
-    scenario::rule::{Force, MAX_FORCES},
+    scenario::{
+        ObstacleLook,
+        rule::{Force, MAX_FORCES},
+    },
     simulation::with_obstacles,
     wgsl::{Flag, from_shader},
 };
@@ -96,7 +99,7 @@ impl Shaders<'_> {
         let mut layers =
             vec![(self.onto_picture("draw/backdrop", self.with_ground(self.constants())), DrawCall::Whole)];
         if let count @ 1.. = self.scenario.obstacles.len() as u32 {
-            let constants = with_obstacles(self.constants(), self.scenario);
+            let constants = self.for_quads(self.constants(), ObstacleLook::Solid);
             layers.push((self.onto_picture("draw/obstacles", constants), DrawCall::Quads(2 * count)));
         }
         let boids = (self.onto_picture("draw/boids", self.constants()), DrawCall::Outlines);
@@ -163,12 +166,17 @@ impl Shaders<'_> {
         if self.host.is_some_and(|host| !host.draws_scenery) {
             return Vec::new();
         }
+        scenery::DRAWN_LOOKS.into_iter().flat_map(|look| self.obstacles_with(look, constants, samples)).collect()
+    }
+
+    fn obstacles_with(self, look: ObstacleLook, constants: &Constants, samples: u32) -> Vec<(Shader, DrawCall)> {
         let (obstacles, target) = (&self.scenario.obstacles, Target::Solid(samples));
-        let traced = obstacles.iter().any(|obstacle| obstacle.file.is_none()).then(|| {
-            let shader = Shader::draw("lit/obstacles", target, with_obstacles(constants.clone(), self.scenario));
+        let constants = &constants.clone().flag(Flag::HOLDS_OUT, look == ObstacleLook::Holdout);
+        let traced = obstacles.iter().any(|obstacle| obstacle.file.is_none() && obstacle.look() == look).then(|| {
+            let shader = Shader::draw("lit/obstacles", target, self.for_quads(constants.clone(), look));
             (shader, DrawCall::Quads(obstacles.len() as u32))
         });
-        let meshes = scenery::models(self.scenario).into_iter().map(|(model, placements)| {
+        let meshes = scenery::models(self.scenario, look).into_iter().map(|(model, placements)| {
             let constants = constants
                 .clone()
                 .flag(Flag::IS_COLOURED, model.is_coloured)
@@ -176,6 +184,12 @@ impl Shaders<'_> {
             (Shader::draw("lit/scenery", target, constants), DrawCall::Scenery(Drawn::Still(model), placements))
         });
         meshes.chain(traced).collect()
+    }
+
+    /// Adds what `shaders/draw/obstacle_quad.wesl` needs.
+    fn for_quads(self, constants: Constants, look: ObstacleLook) -> Constants {
+        (with_obstacles(constants, self.scenario).number("DRAWN_LOOK", look as u32))
+            .flag(Flag::LOOKS_VARY, scenery::looks_vary(self.scenario))
     }
 
     fn creatures(self) -> impl Iterator<Item = (Shader, DrawCall)> {

@@ -21,7 +21,7 @@ pub struct Projection {
 
 impl Projection {
     pub(super) fn new(scenario: &Scenario, camera: &Camera, corner: Vec2, viewport: Vec2) -> Self {
-        let size = scenario.world.size.to_vec3();
+        let (size, camera) = (scenario.world.size.to_vec3(), camera.orbiting(&scenario.world));
         let centre = scenario.world.or_middle(&camera.centre);
         let (middle, zoom) = (corner + viewport / 2.0, camera.zoom as f32);
         if scenario.dimensions() == 2 {
@@ -29,13 +29,15 @@ impl Projection {
             let focal = zoom * if camera.fit == Fit::Fill { scales.max_element() } else { scales.min_element() };
             return Self { centre, right: Vec3::X, down: Vec3::Y, forward: Vec3::Z, distance: 1.0, focal, middle };
         }
-        let [yaw, pitch, angle] =
-            [camera.yaw, camera.pitch, camera.field_of_view].map(|degrees| degrees.to_radians() as f32);
+        let [yaw, pitch, roll, angle] =
+            [camera.yaw, camera.pitch, camera.roll, camera.field_of_view].map(|degrees| degrees.to_radians() as f32);
         let forward = -Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos());
-        let right = Vec3::new(yaw.cos(), 0.0, -yaw.sin());
+        let level = Vec3::new(yaw.cos(), 0.0, -yaw.sin());
+        let right = roll.cos() * level + roll.sin() * forward.cross(level);
         // At this distance the world's bounding sphere just fits the view's height, however the camera turns.
         let distance = size.length() / 2.0 / (angle / 2.0).sin() / zoom;
-        let focal = viewport.y / 2.0 / (angle / 2.0).tan();
+        let of_lens = camera.focal_length.map(|length| viewport.x * (length / Camera::SENSOR_WIDTH) as f32);
+        let focal = of_lens.unwrap_or(viewport.y / 2.0 / (angle / 2.0).tan());
         Self { centre, right, down: forward.cross(right), forward, distance, focal, middle }
     }
 

@@ -39,6 +39,7 @@ pub struct Renderer {
     models: Vec<Uploaded>,
     placements: Texels,
     moving_obstacles: Texels,
+    obstacle_looks: Texels,
     pub(crate) flock_marks: FlockMarks,
     bind_groups: Arc<BindGroups>,
     /// The view that the trails were laid in.
@@ -65,6 +66,7 @@ impl Renderer {
             models: Vec::new(),
             placements: Texels::new(gpu, "Renderer::placements", Vec::new()),
             moving_obstacles: Texels::new(gpu, "Renderer::moving_obstacles", Vec::new()),
+            obstacle_looks: Texels::new(gpu, "Renderer::obstacle_looks", Vec::new()),
             flock_marks: FlockMarks::default(),
             bind_groups: Arc::default(),
             trails: None,
@@ -309,6 +311,9 @@ impl Renderer {
         let present = || scenario.at(frame.moment(flock.step));
         if scenario.has_moving_obstacles() {
             place("obstacles", &mut self.moving_obstacles, obstacle_texels(present().solids(), &[]));
+        }
+        if scenery::looks_vary(scenario) {
+            place("obstacle_looks", &mut self.obstacle_looks, scenery::looks(scenario));
         }
         if scenario.has_distance_fields() && scenario.dimensions() == 3 {
             place("placements", &mut self.placements, scenery::placements(&present()));

@@ -118,9 +118,10 @@ impl LiveCamera {
             CameraMove::Drag(Vec2::ZERO) | CameraMove::Pan(Vec2::ZERO) => {}
             CameraMove::Drag(pixels) if scenario.dimensions() == 3 => {
                 let degrees = (pixels / self.frame.pixels_per_point).as_dvec2() * DEGREES_PER_POINT;
-                let view = self.steered(scenario);
-                view.turn(-degrees.x);
-                view.pitch = (view.pitch + degrees.y).clamp(-89.0, 89.0);
+                self.steered(scenario).steer(&scenario.world, |view| {
+                    view.turn(-degrees.x, &scenario.world);
+                    view.pitch = (view.pitch + degrees.y).clamp(-89.0, 89.0);
+                });
             }
             CameraMove::Drag(pixels) | CameraMove::Pan(pixels) => self.pan(pixels, scenario),
             CameraMove::Zoom { factor, pixel } => self.zoom(factor, pixel, scenario),
@@ -161,7 +162,7 @@ impl LiveCamera {
             ((self.view, self.free_view), self.follows) = (before, false);
         }
         if is_running && !is_keyed(scenario) {
-            self.view.turn(self.view.orbit * seconds);
+            self.view.turn(self.view.orbit * seconds, &scenario.world);
         }
         // It trails what it goes with, and aims as far ahead to make up for that. At rest it is simply there.
         let (lead, share) =
@@ -186,6 +187,18 @@ impl LiveCamera {
         self.frame.projection(scenario)
     }
 
+    /// The 3D view as it is shown, as TOML with the keys that other programs have too.
+    pub fn as_placed(&self, scenario: &Scenario) -> String {
+        let (camera, width) = (self.frame.camera.placed(&scenario.world), self.frame.unhidden()[1].x);
+        let lens = Camera::SENSOR_WIDTH * f64::from(self.projection(scenario).focal) / f64::from(width);
+        let [position, target] =
+            [camera.position, camera.target].map(|own| own.map_or(Vec3::ZERO, |own| own.to_vec3()));
+        format!(
+            "position = {position}\ntarget = {target}\nroll = {}\nfocal_length = {}\n",
+            camera.roll as f32, lens as f32
+        )
+    }
+
     fn place(&mut self, scenario: &Scenario) {
         let camera = self.present(scenario);
         self.subject.take_if(|_| self.follows || (camera.ride.is_none() && camera.track.is_none()));
@@ -206,8 +219,8 @@ impl LiveCamera {
 
     fn zoom(&mut self, factor: f32, pixel: Vec2, scenario: &Scenario) {
         let before = self.projection(scenario).position_at(pixel);
-        let view = self.steered(scenario);
-        view.zoom = (view.zoom * f64::from(factor)).clamp(ZOOMS[0], ZOOMS[1]);
+        let zoom = |view: &mut Camera| view.zoom = (view.zoom * f64::from(factor)).clamp(ZOOMS[0], ZOOMS[1]);
+        self.steered(scenario).steer(&scenario.world, zoom);
         self.place(scenario);
         if !self.follows && self.subject.is_none() {
             let projection = self.projection(scenario);
@@ -217,7 +230,8 @@ impl LiveCamera {
 
     fn look_at(&mut self, position: Vec3, scenario: &Scenario) {
         let within_limits = position.clamp(Vec3::splat(-1e9), Vec3::splat(1e9));
-        self.steered(scenario).centre = Some(Vector::truncated(within_limits, scenario.dimensions()));
+        let centre = Some(Vector::truncated(within_limits, scenario.dimensions()));
+        self.steered(scenario).steer(&scenario.world, |view| view.centre = centre);
     }
 }
 

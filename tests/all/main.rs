@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "in a test, a panic is the report")]
 
 mod back_ends;
+mod cameras;
 mod commands;
 mod custom;
 mod dice;

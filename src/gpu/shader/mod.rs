@@ -16,7 +16,7 @@ use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 use super::ShaderError;
 use crate::wgsl::Flag;
 
-static FILES: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/shaders");
+static FILES: include_dir::Dir<'_> = include_dir::include_dir!("$SHADER_FOLDER");
 
 /// The text of a module.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -124,7 +124,7 @@ pub(crate) struct DepthTest {
 
 impl Target {
     pub const LIGHT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
-    pub const NEARNESS: wgpu::TextureFormat = wgpu::TextureFormat::R16Float;
+    pub const NEARNESS: wgpu::TextureFormat = wgpu::TextureFormat::Rg16Float;
     pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
     pub fn formats(self) -> Vec<wgpu::TextureFormat> {

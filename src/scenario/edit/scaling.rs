@@ -1,7 +1,7 @@
 //! A larger or smaller flock at the same density.
 
 use crate::scenario::{
-    GoalKind, Key, MAX_BOIDS, Obstacle, ObstacleShape, Scenario, Track, Vector, World,
+    Camera, GoalKind, Key, MAX_BOIDS, Obstacle, ObstacleShape, Scenario, Track, Vector, World,
     model::{numbers_in, shaped_like},
 };
 
@@ -56,7 +56,9 @@ impl Scenario {
     fn grow(&mut self, factor: f64) {
         let stretch = factor.powf(1.0 / self.dimensions() as f64);
         narrow_margins(&mut self.world, stretch, self.dt);
-        let mut places: Vec<Option<&mut Vector>> = vec![Some(&mut self.world.size), self.camera.centre.as_mut()];
+        let Camera { centre, position, target, .. } = &mut self.camera;
+        let mut places: Vec<Option<&mut Vector>> = vec![Some(&mut self.world.size)];
+        places.extend([centre, position, target].map(Option::as_mut));
         for species in self.species.values_mut() {
             if species.count > 0 {
                 species.count = ((f64::from(species.count) * factor).round() as u32).max(1);

@@ -1,6 +1,8 @@
 //! The viewpoint.
 
-use crate::scenario::{Key, Scenario, Settable, Vector, apply, choice, positive, table};
+use glam::DVec3;
+
+use crate::scenario::{Key, Scenario, Settable, Unit, Vector, World, apply, choice, positive, table, typical};
 
 /// Where the view starts.
 #[apply(table!)]
@@ -33,6 +35,16 @@ pub struct Camera {
     /// In 3D, a slow turn round the centre, in degrees a second.
     #[schemars(range(min = -90, max = 90))]
     pub orbit: f64,
+    /// In 3D, where the camera stands. It takes the place of `zoom`, `yaw` and `pitch`.
+    pub position: Option<Vector>,
+    /// In 3D, the point that it looks at. It takes the place of `centre`.
+    pub target: Option<Vector>,
+    /// In 3D, its turn about its line of sight, in degrees; positive is clockwise, as seen from behind it.
+    #[schemars(range(min = -360, max = 360))]
+    pub roll: f64,
+    /// In 3D, its lens in millimetres, on a sensor that is 36 mm across the picture's width. It never moves the camera.
+    #[schemars(range(min = 1, max = 5000), transform = typical(35.0, Unit::NONE))]
+    pub focal_length: Option<f64>,
 }
 
 /// How a 2D world is fitted to a picture of other proportions.
@@ -45,11 +57,79 @@ pub enum Fit {
 }
 
 impl Camera {
-    pub(crate) fn turn(&mut self, degrees: f64) {
-        if degrees != 0.0 {
-            self.yaw = (self.yaw + degrees) % 360.0;
+    /// In millimetres.
+    pub(crate) const SENSOR_WIDTH: f64 = 36.0;
+
+    /// The point in the middle of the view.
+    pub(crate) fn aim(&self, world: &World) -> Vector {
+        let given = self.target.as_ref().filter(|_| is_3d(world)).or(self.centre.as_ref());
+        given.cloned().unwrap_or_else(|| Vector(world.size.iter().map(|side| side / 2.0).collect()))
+    }
+
+    /// One with a `position` stays there, and turns.
+    pub(crate) fn set_aim(&mut self, aim: Vector, world: &World) {
+        let has_target = is_3d(world) && (self.target.is_some() || self.position.is_some());
+        *(if has_target { &mut self.target } else { &mut self.centre }) = Some(aim);
+    }
+
+    pub(crate) fn is_placed(&self, world: &World) -> bool {
+        is_3d(world) && self.position.is_some()
+    }
+
+    /// The same view, by `centre`, `zoom`, `yaw` and `pitch` alone.
+    pub(crate) fn orbiting(&self, world: &World) -> Self {
+        let (aim, plain) = (self.aim(world), Self { position: None, target: None, ..self.clone() });
+        let Some(position) = self.position.as_ref().filter(|_| is_3d(world)) else {
+            return Self { centre: Some(aim), ..plain };
+        };
+        let back = DVec3::from_slice(position) - DVec3::from_slice(&aim);
+        // Keys may take it through its target.
+        let distance = back.length().max(1e-6 * self.fitting_distance(world));
+        let (yaw, pitch) = (back.x.atan2(back.z).to_degrees(), back.y.atan2(back.x.hypot(back.z)).to_degrees());
+        Self { centre: Some(aim), zoom: self.fitting_distance(world) / distance, yaw, pitch, ..plain }
+    }
+
+    /// The same view of a 3D world, by `position` and `target`.
+    pub(crate) fn placed(&self, world: &World) -> Self {
+        let (aim, [yaw, pitch]) = (self.aim(world), [self.yaw, self.pitch].map(f64::to_radians));
+        let back = DVec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos());
+        let eye = DVec3::from_slice(&aim) + back * self.fitting_distance(world) / self.zoom;
+        Self {
+            position: self.position.clone().or(Some(Vector(eye.to_array().into()))),
+            target: Some(aim),
+            ..self.clone()
         }
     }
+
+    /// From here the world's bounding sphere just fits the field of view, however the camera turns.
+    fn fitting_distance(&self, world: &World) -> f64 {
+        DVec3::from_slice(&world.size).length() / 2.0 / (self.field_of_view.to_radians() / 2.0).sin()
+    }
+
+    /// Changes its `centre`, `zoom`, `yaw` or `pitch`, or whichever keys have taken their place.
+    pub(crate) fn steer(&mut self, world: &World, change: impl FnOnce(&mut Self)) {
+        let before = self.orbiting(world);
+        let mut after = before.clone();
+        change(&mut after);
+        if self.is_placed(world) {
+            self.position = after.placed(world).position;
+        } else {
+            (self.zoom, self.yaw, self.pitch) = (after.zoom, after.yaw, after.pitch);
+        }
+        if after.centre != before.centre {
+            self.set_aim(after.aim(world), world);
+        }
+    }
+
+    pub(crate) fn turn(&mut self, degrees: f64, world: &World) {
+        if degrees != 0.0 {
+            self.steer(world, |camera| camera.yaw = (camera.yaw + degrees) % 360.0);
+        }
+    }
+}
+
+fn is_3d(world: &World) -> bool {
+    world.size.len() == 3
 }
 
 impl Default for Camera {
@@ -65,6 +145,10 @@ impl Default for Camera {
             pitch: 18.0,
             field_of_view: 40.0,
             orbit: 0.0,
+            position: None,
+            target: None,
+            roll: 0.0,
+            focal_length: None,
         }
     }
 }
@@ -84,7 +168,7 @@ impl Scenario {
                 .try_fold(&mut camera as &mut dyn Settable, |held, part| held.child_mut(part));
             held.and_then(|held| held.assign(track.value_at(step)));
         }
-        camera.turn(self.orbit_until(camera.orbit, step));
+        camera.turn(self.orbit_until(camera.orbit, step), &self.world);
         camera
     }
 

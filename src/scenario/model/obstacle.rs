@@ -26,6 +26,19 @@ pub struct Obstacle {
     pub scale: Option<f64>,
     /// The turn of a mesh or picture: degrees about x, then y, then z.
     pub rotation: Option<Angles>,
+    /// How it is drawn; left out, solid. Boids steer round it in any case.
+    pub look: Option<ObstacleLook>,
+}
+
+/// How an obstacle is drawn.
+#[apply(choice!)]
+pub enum ObstacleLook {
+    /// In its own colours.
+    Solid,
+    /// It hides the boids and the obstacles behind it, and is itself transparent.
+    Holdout,
+    /// Not at all.
+    Hidden,
 }
 
 /// The kinds of obstacle.
@@ -60,6 +73,10 @@ impl Obstacle {
     /// Everything within `radius` of the segment between two points.
     pub(crate) fn capsule(from: Vector, to: Vector, radius: f64) -> Self {
         let (shape, from, to, radius) = (ObstacleShape::Capsule, Some(from), Some(to), Some(radius));
-        Self { shape, centre: None, radius, size: None, from, to, file: None, scale: None, rotation: None }
+        Self { shape, centre: None, radius, size: None, from, to, file: None, scale: None, rotation: None, look: None }
+    }
+
+    pub(crate) fn look(&self) -> ObstacleLook {
+        self.look.unwrap_or(ObstacleLook::Solid)
     }
 }

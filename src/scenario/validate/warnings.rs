@@ -6,7 +6,7 @@ use crate::{
     Warning, WarningKind,
     digits::roughly,
     geometry::missing_letters,
-    scenario::{AlignmentMode, ColourBy, Convertible, Key, Scenario, Settable, suggestion},
+    scenario::{AlignmentMode, Camera, ColourBy, Convertible, Key, Scenario, Settable, suggestion},
 };
 
 impl Scenario {
@@ -27,6 +27,7 @@ impl Scenario {
                 self.overlapping_margins(),
                 self.nothing_to_show(),
                 self.nobody_to_ride(),
+                self.flat_camera(),
                 self.idle_parameters(),
                 self.hidden_sky(),
             ])
@@ -194,6 +195,15 @@ impl Scenario {
         let (id, count) = (self.camera.ride?, self.total_count());
         let message = format!("there are {count} boids, so unless a file gave one the id {id}, the camera stays");
         (u64::from(id) >= count && !self.has_turnover()).then(|| ignored("camera.ride", message))
+    }
+
+    fn flat_camera(&self) -> Option<Warning> {
+        let Camera { position, target, roll, focal_length, .. } = &self.camera;
+        let given = [position.is_some(), target.is_some(), *roll != 0.0, focal_length.is_some()];
+        let (name, _) =
+            ["position", "target", "roll", "focal_length"].into_iter().zip(given).find(|&(_, is_given)| is_given)?;
+        let message = "a 2D world is seen head-on; use centre and zoom";
+        (self.dimensions() == 2).then(|| ignored(Key::of("camera").child(name), message))
     }
 
     fn overlapping_margins(&self) -> Option<Warning> {

@@ -80,6 +80,11 @@ pub(crate) fn suggestion(scenario: &Scenario, key: &Key) -> Option<Value> {
     Some(match &setting.kind {
         ValueKind::Number(allowed) if allowed.whole => Value::Integer(typical.unwrap_or(allowed.min) as i64),
         ValueKind::Number(allowed) => typical.unwrap_or(0.0).clamp(allowed.min, allowed.max).into(),
+        // The view stays as it is.
+        ValueKind::Vector if *key == Key::of("camera.target") => scenario.camera.aim(&scenario.world).value()?,
+        ValueKind::Vector if *key == Key::of("camera.position") && scenario.dimensions() == 3 => {
+            scenario.camera.placed(&scenario.world).position.value()?
+        }
         ValueKind::Vector => {
             scenario.world.size.iter().map(|side| typical.unwrap_or(side / 2.0)).collect::<Vec<_>>().into()
         }

@@ -6,7 +6,7 @@ use super::edits::{self, Changes};
 use crate::{
     Scenario,
     render::shortest_turn,
-    scenario::{Camera, Convertible, Ease, Key, ScenarioError, Track, Vector},
+    scenario::{Camera, Convertible, Ease, Key, ScenarioError, Track},
 };
 
 /// Keys these settings at `step`, with the values that they have in `present`.
@@ -38,13 +38,19 @@ pub(super) fn with_keys(
 /// `camera` is as the user sees it, with its orbit so far.
 pub(super) fn with_camera_key(scenario: &Scenario, mut camera: Camera, step: u64) -> Result<Scenario, ScenarioError> {
     let mut present = scenario.at(step as f64).into_owned();
-    camera.centre.get_or_insert(Vector(scenario.world.size.iter().map(|side| side / 2.0).collect()));
-    // It must not spin the long way round to get there.
-    camera.yaw = present.camera.yaw
-        + shortest_turn(camera.yaw - scenario.orbit_until(camera.orbit, step as f64) - present.camera.yaw);
+    let (world, orbit) = (&scenario.world, scenario.orbit_until(camera.orbit, step as f64));
+    camera.set_aim(camera.aim(world), world);
+    let mut keys = vec![if scenario.dimensions() == 3 && camera.target.is_some() { "target" } else { "centre" }];
+    if camera.is_placed(world) {
+        camera.turn(-orbit, world);
+        keys.push("position");
+    } else {
+        // It must not spin the long way round to get there.
+        camera.yaw = present.camera.yaw + shortest_turn(camera.yaw - orbit - present.camera.yaw);
+        keys.extend(&["zoom", "yaw", "pitch"][..if scenario.dimensions() == 3 { 3 } else { 1 }]);
+    }
     present.camera = camera;
-    let keys = ["camera.centre", "camera.zoom", "camera.yaw", "camera.pitch"].map(Key::of);
-    with_keys(scenario, &present, &keys[..if scenario.dimensions() == 3 { 4 } else { 2 }], step)
+    with_keys(scenario, &present, &Vec::from_iter(keys.into_iter().map(|name| Key::of("camera").child(name))), step)
 }
 
 /// Applies `changes`. The timeline would overrule one to a keyed setting, so that becomes a key at `step`.

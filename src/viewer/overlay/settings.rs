@@ -27,12 +27,13 @@ const SHORT_RANGE: f64 = 1000.0;
 pub(super) fn show(ui: &mut Ui, studio: &Studio) -> Vec<Command> {
     let scenario = &Scenario { camera: studio.present_camera(), ..studio.present().into_owned() };
     let defaults = &studio.document().defaults;
-    let mut tree = SettingsTree { scenario, defaults, changes: Vec::new(), commands: Vec::new() };
+    let mut tree = SettingsTree { studio, scenario, defaults, changes: Vec::new(), commands: Vec::new() };
     tree.contents(ui, Setting::root(), &Key::default());
     tree.commands.into_iter().chain(edit_of(tree.changes)).collect()
 }
 
 struct SettingsTree<'a> {
+    studio: &'a Studio,
     scenario: &'a Scenario,
     defaults: &'a Scenario,
     changes: Changes,
@@ -47,10 +48,19 @@ impl SettingsTree<'_> {
                 let is_shown = |child: &&Setting| {
                     let name = child.name.as_str();
                     !LEFT_OUT.contains(&name)
-                        && (child.required || name == "species" || own.as_ref().is_none_or(|own| own.contains(&name)))
+                        && (child.required
+                            || ["species", "look"].contains(&name)
+                            || own.as_ref().is_none_or(|own| own.contains(&name)))
                 };
                 for child in children.iter().filter(is_shown) {
                     self.entry(ui, child, &key.child(&child.name));
+                }
+                if *key == Key::of("camera")
+                    && self.scenario.dimensions() == 3
+                    && ui.button("Copy position and lens").clicked()
+                {
+                    ui.ctx().copy_text(self.studio.camera().as_placed(self.studio.simulation().scenario()));
+                    self.commands.push(Command::say("Copied this view, as keys for the table [camera]."));
                 }
             }
             ValueKind::NumberOrTable(children) => {

@@ -38,6 +38,32 @@ fn a_drag_pans_or_orbits_and_a_zoom_holds_its_point() {
 }
 
 #[test]
+fn a_view_is_copied_as_a_placed_camera_which_then_moves_as_the_first_did() {
+    let [mut usual, mut placed] = [(); 2].map(|()| Viewer::open("predators-3d"));
+    let scenario = usual.scenario();
+    let keys: toml::Table = usual.studio().camera().as_placed(&scenario).parse().unwrap();
+    placed.studio().perform(set("camera", keys));
+    placed.settle();
+    let corner = 0.7 * scenario.world.size.to_vec3();
+    let zoom = CameraMove::Zoom { factor: 1.5, pixel: Vec2::new(900.0, 700.0) };
+    for movement in
+        [CameraMove::Pan(Vec2::ZERO), CameraMove::Drag(Vec2::new(40.0, 25.0)), zoom, CameraMove::Pan(Vec2::splat(30.0))]
+    {
+        let [one, other] = [&mut usual, &mut placed].map(|viewer| {
+            viewer.studio().perform(Command::Camera(movement.clone()));
+            viewer.point_of(corner)
+        });
+        assert!(one.distance(other) < 0.1, "{movement:?}: {one} {other}");
+    }
+    let camera = placed.studio().present_camera();
+    placed.studio().perform(Command::Edit(crate::studio::document::Edit::KeyCamera(camera)));
+    assert_eq!(
+        Vec::from_iter(placed.scenario().timeline.into_iter().map(|track| track.key)),
+        ["camera.target", "camera.position"]
+    );
+}
+
+#[test]
 fn a_wide_world_fills_a_screen_of_any_shape() {
     for size in [PHONE, [844.0, 390.0], [1100.0, 800.0]] {
         let mut viewer = Viewer::new(&GPU, cold("meadow"), size);

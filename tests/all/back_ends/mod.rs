@@ -42,7 +42,10 @@ fn random_scenario(dice: &mut Dice) -> Scenario {
     let mut changes = vec![format!("look.colour_by={colour}")];
     let (has_attributes, has_rules) = (colour == "mood" || dice.chance(0.3), dice.chance(0.7));
     let mut sometimes = vec![
-        format!("obstacles=[{{ shape = 'ball', centre = {centre:?}, radius = 1 }}]"),
+        format!(
+            "obstacles=[{{ shape = 'ball', centre = {centre:?}, radius = 1 }},
+            {{ shape = 'ball', centre = {centre:?}, radius = 2, look = 'holdout' }}]"
+        ),
         format!(
             "goals=[{{ kind = 'vortex', weight = 1 }}, {{ kind = 'turbulence', weight = 1, radius = 1 }},
             {{ kind = 'form', weight = 1, text = 'A' }}, {{ kind = 'path', weight = 1, radius = 1, points = [{centre:?}, {centre:?}] }}]"

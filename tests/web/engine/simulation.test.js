@@ -43,7 +43,7 @@ test("its checkpoint opens in the command, which measures the same, also in a cr
       async ({ Simulation }, { count, isCrowded }) => {
         const flock = await Simulation.create("vicsek", { count, seed: 3, set: { "species.boid.noise": 90 } });
         await flock.run(20);
-        if (isCrowded) await flock.assign(null, { positions: (await flock.positions()).map((part) => 5 + part / 1000) });
+        if (isCrowded) await flock.assign(null, { positions: (await flock.positions()).map((part) => part / 1000) });
         const checkpoint = await flock.checkpoint();
         const resumed = (await Simulation.create(checkpoint)).step;
         return { metrics: await flock.metrics({ link: 0.5 }), checkpoint, resumed, size: String(await flock.get("world.size")) };
