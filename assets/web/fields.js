@@ -21,21 +21,22 @@ function decoded(base64) {
 }
 
 /**
- * Where pixels lie on the ground, as shares of the world's two sides. The camera never rolls, so those of one row lie
- * evenly along a line: this gives its first and the way to the next, or nothing for a row of sky.
- * @param {Header} header @param {Projection} view @returns {(row: number) => number[][] | undefined}
+ * Where pixels lie on the ground, as shares of the world's two sides, both times a third number that is above 0 unless
+ * they show sky. All three change evenly along a row: this gives them for its first pixel, and the way to the next.
+ * @param {Header} header @param {Projection} view @returns {(row: number) => number[][]}
  */
 function groundOf({ size, dimensions }, view) {
   const { centre, right, down, forward, distance, focal } = view;
-  const axes = dimensions === 3 ? [0, 2] : [0, 1];
   const eye = centre.map((at, axis) => at - distance * forward[axis]);
+  /** @param {number[]} ray @param {number} nearnessIn2d */
+  const terms = (ray, nearnessIn2d) => {
+    const [axes, nearness] = dimensions === 3 ? [[0, 2], -ray[1] / eye[1]] : [[0, 1], nearnessIn2d];
+    return [...axes.map((axis) => (eye[axis] * nearness + ray[axis]) / size[axis]), nearness];
+  };
+  const step = terms(right.map((part) => part / focal), 0);
   return (row) => {
     const [across, below] = [(0.5 - view.width / 2) / focal, (row + 0.5 - view.height / 2) / focal];
-    const ray = forward.map((ahead, axis) => ahead + across * right[axis] + below * down[axis]);
-    const reach = dimensions === 3 ? -eye[1] / ray[1] : 1;
-    if (!(reach > 0 && reach < Infinity)) return undefined;
-    const first = axes.map((axis) => (eye[axis] + reach * ray[axis]) / size[axis]);
-    return [first, axes.map((axis) => (reach * right[axis]) / focal / size[axis])];
+    return [terms(forward.map((ahead, axis) => ahead + across * right[axis] + below * down[axis]), 1), step];
   };
 }
 
@@ -57,13 +58,12 @@ function drawField({ data, width, height }, field, levels, ground) {
   const [inks, [columns, rows]] = [inksOf(field), field.size];
   const pixels = new Int32Array(data.buffer);
   for (let row = 0; row < height; row++) {
-    const line = ground(row);
-    if (!line) continue;
-    const [[firstU, firstV], [stepU, stepV]] = line;
+    const [[firstU, firstV, firstNearness], [stepU, stepV, stepNearness]] = ground(row);
     for (let column = 0; column < width; column++) {
-      const u = firstU + column * stepU;
-      const v = firstV + column * stepV;
-      if (u < 0 || u > 1 || v < 0 || v > 1) continue;
+      const reach = 1 / (firstNearness + column * stepNearness);
+      const u = (firstU + column * stepU) * reach;
+      const v = (firstV + column * stepV) * reach;
+      if (!(reach > 0 && u >= 0 && u <= 1 && v >= 0 && v <= 1)) continue;
       const x = Math.max(u * columns - 0.5, 0);
       const y = Math.max(v * rows - 0.5, 0);
       const at = (y | 0) * columns + (x | 0);

@@ -84,20 +84,19 @@ fn add_cross(sum: u32, one: u32, other: u32) {
     }
 }
 
+// Three make a coordinate, and two coordinates a site.
+fn nth_term(along_x: mat3x3f, along_y: mat3x3f, term: u32) -> f32 {
+    return select(along_x[term / 6u], along_y[term / 6u], term % 6u >= 3u)[term % 3u];
+}
+
 // Clears every number, and puts in the offsets to three sites.
 fn load(here: Vector, first: Site, second: Site, third: Site) {
-    var terms = array(
-        terms_of(here, first, 0u),
-        terms_of(here, first, 1u),
-        terms_of(here, second, 0u),
-        terms_of(here, second, 1u),
-        terms_of(here, third, 0u),
-        terms_of(here, third, 1u),
-    );
+    let along_x = mat3x3f(terms_of(here, first, 0u), terms_of(here, second, 0u), terms_of(here, third, 0u));
+    let along_y = mat3x3f(terms_of(here, first, 1u), terms_of(here, second, 1u), terms_of(here, third, 1u));
     var highest = 1u;
     var lowest = 255u;
     for (var term = 0u; term < 18u; term++) {
-        let exponent = exponent_of(terms[term / 3u][term % 3u]);
+        let exponent = exponent_of(nth_term(along_x, along_y, term));
         highest = max(highest, exponent);
         lowest = min(lowest, select(exponent, 255u, exponent == 0u));
     }
@@ -108,7 +107,7 @@ fn load(here: Vector, first: Site, second: Site, third: Site) {
         digits[place] = 0;
     }
     for (var term = 0u; term < 18u; term++) {
-        add_float(term / 3u * MOST_DIGITS, terms[term / 3u][term % 3u], lowest);
+        add_float(term / 3u * MOST_DIGITS, nth_term(along_x, along_y, term), lowest);
     }
     for (var number = 0u; number < 6u; number++) {
         carry(number * MOST_DIGITS, width);

@@ -26,7 +26,7 @@ fn a_fault_names_its_line_its_key_and_what_would_be_right() {
         ),
         ("radius = 10", "radius = -1", "found -1"),
         ("radius = 10", "radius = '10'", "expected a number"),
-        ("radius = 10", "nearest = 17", "vision.nearest: expected a whole number from 0 to 16"),
+        ("radius = 10", "nearest = 33", "vision.nearest: expected a whole number from 0 to 32"),
         ("radius = 10", "angle = 90", "line 8: species.boid.vision: needs a radius"),
         ("min = 1", "min = 3", "line 7: species.boid.speed: min (3) is above max (2)"),
         ("version = 1", "version = 2\nnew_key = 1", "line 1: version: 2 is newer"),

@@ -124,6 +124,12 @@ template <class T, access A> struct texture2d {
     uint get_num_mip_levels() const;
 };
 template <class T, access A> struct depth2d : texture2d<T, A> { T read(uint2, uint = 0) const; };
+template <class T, access A> struct depth2d_ms {
+    T read(uint2, uint) const;
+    uint get_width() const;
+    uint get_height() const;
+    uint get_num_samples() const;
+};
 template <class T, access A> struct texture2d_array : texture2d<T, A> { uint get_array_size() const; };
 
 }
