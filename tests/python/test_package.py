@@ -245,7 +245,7 @@ def test_a_stopped_sweep_keeps_its_finished_runs(monkeypatch):
             raise KeyboardInterrupt
 
     whole = mm.sweep("vicsek", vary={"count": [10]}, steps=500)
-    monkeypatch.setattr("murmuration._tables.progress_bar", lambda *_: contextlib.nullcontext(stop_in_the_second_run))
+    monkeypatch.setattr("murmuration._sweeps.progress_bar", lambda *_: contextlib.nullcontext(stop_in_the_second_run))
     # The second is too large to share the first one's batch.
     with pytest.raises(KeyboardInterrupt) as raised:
         mm.sweep("vicsek", vary={"count": [10, "600k"]}, steps=500)

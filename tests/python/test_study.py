@@ -227,7 +227,7 @@ def test_movements_datasets_are_measured_at_the_middle_of_each_animal(ending):
         for name in ("time", "mean_speed", "polarisation", "nearest_distance"):
             np.testing.assert_allclose(found[name], expected[name], rtol=1e-6)
     assert mm.pairs(dataset)["pairs"].sum() > 20
-    with pytest.warns(mm.MurmurationWarning, match="differences over frames"):
+    with pytest.warns(mm.MurmurationWarning, match="differences over frames"), pytest.warns(match="`a` is 0"):
         flock = mm.Simulation("vicsek", init=dataset, frame=6, set={"world.size": [500, 500]})
     np.testing.assert_allclose(flock.positions, centres[6], rtol=1e-6)
 
