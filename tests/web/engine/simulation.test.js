@@ -58,7 +58,8 @@ test("its checkpoint opens in the command, which measures the same, also in a cr
     assert(resumed === 20 && ["polarisation", "nearest_distance", "largest_flock"].every((name) => name in metrics.boid));
     for (const [name, value] of shared) {
       const own = metrics.boid[name];
-      assert(Object.is(own, value) || Math.abs(own - value) <= 1e-4 * Math.abs(value), `${name}: ${own} for ${value}`);
+      // The bound is that of tests/all/instrument/metrics.rs.
+      assert(Object.is(own, value) || Math.abs(own - value) < 1e-5 * Math.max(value, 1), `${name}: ${own} for ${value}`);
     }
   }
 });
