@@ -12,7 +12,9 @@ fn main() -> io::Result<()> {
     let viewer = has("CLI") || in_browser("WEB");
     let page_engine = in_browser("WEB_ENGINE") && !viewer;
     let page_readers = in_browser("WEB_READERS") && !page_engine;
-    for (name, is_on) in [("viewer", viewer), ("page_engine", page_engine), ("page_readers", page_readers)] {
+    let remote_readers = is_for_browser && (viewer || page_engine) && !page_readers;
+    let of_pages = [("page_engine", page_engine), ("page_readers", page_readers), ("remote_readers", remote_readers)];
+    for (name, is_on) in [("viewer", viewer)].into_iter().chain(of_pages) {
         println!("cargo::rustc-check-cfg=cfg({name})");
         if is_on {
             println!("cargo::rustc-cfg={name}");

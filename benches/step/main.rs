@@ -22,7 +22,7 @@ use rules::Rules;
 const MILLION: u32 = 1_000_000;
 
 type Section = (&'static str, fn(&Gpu) -> Result<()>);
-const SECTIONS: [Section; 13] = [
+const SECTIONS: [Section; 14] = [
     ("checks", checks::engine),
     ("200k", |gpu| against_baselines(gpu, 200_000)),
     ("1M", |gpu| against_baselines(gpu, MILLION)),
@@ -31,6 +31,7 @@ const SECTIONS: [Section; 13] = [
     ("voronoi", voronoi),
     ("busy", busy),
     ("living", living),
+    ("perching", perching),
     ("clumps", clumps),
     ("uses", uses::all),
     ("counts", counts),
@@ -71,6 +72,7 @@ fn scenario(name: &str, count: u32) -> Result<Scenario> {
         "clumped-2d",
         "field-2d",
         "roost-3d",
+        "perched-3d",
         "circles"
     ];
     let (_, text) = texts.into_iter().find(|(known, _)| *known == name).context("no such scenario")?;
@@ -216,6 +218,22 @@ fn living(gpu: &Gpu) -> Result<()> {
     Ok(())
 }
 
+fn perching(gpu: &Gpu) -> Result<()> {
+    println!("| 100,000 birds that follow | Perched, ms | Flying, with no `perch`, ms | Ratio |\n|---|---|---|---|");
+    for (name, vision) in [("Their 7 nearest", "{ nearest = 7 }"), ("All within 3 m", "{ radius = 3 }")] {
+        let own = scenario("perched-3d", 100_000)?.with(&[format!("species.bird.vision={vision}").parse()?])?;
+        let mut flying = own.clone();
+        (flying.species[0].perch, flying.species[0].attributes) = Default::default();
+        let (mut perched, mut flying) = (Simulation::new(gpu, &own)?, Simulation::new(gpu, &flying)?);
+        perched.run(60)?;
+        flying.run(10)?;
+        let sitting = perched.read_state().wait()?.attributes["perched"].iter().sum::<f32>();
+        anyhow::ensure!(sitting == 1e5, "only {sitting} sit");
+        ratio_row(name, race([&mut perched, &mut flying])?);
+    }
+    Ok(())
+}
+
 fn clumps(gpu: &Gpu) -> Result<()> {
     let mut clumped = simulation(gpu, "clumped-2d", 100_000)?;
     clumped.run(500)?;
@@ -272,9 +290,15 @@ fn drawing(gpu: &Gpu) -> Result<()> {
 fn drawing_in_3d(gpu: &Gpu) -> Result<()> {
     println!("\n| A million in 3D at 1080p | Frame, ms | dense-3d step, ms | Ratio |\n|---|---|---|---|");
     let mut step = simulation(gpu, "dense-3d", MILLION)?;
+    let side = step.scenario().world.size[0];
+    let (centre, scale) = ([side / 2.0, 18.0 * side / 150.0, side / 2.0], side / 150.0);
+    let town =
+        format!("obstacles=[{{ shape = 'mesh', file = 'builtin:town.obj', centre = {centre:?}, scale = {scale} }}]");
     for (name, changes) in [
         ("Plain", &[][..]),
         ("Birds at dusk", &["look.sky={}", "species.boid.look.shape=bird"]),
+        ("Birds with depth of field", &["look.sky={}", "species.boid.look.shape=bird", "camera.aperture=1.5"]),
+        ("Birds over a town", &["look.sky.terrain=land", "species.boid.look.shape=bird", &town]),
         ("Fish in the sea", &["look.sea={}", "species.boid.look.shape=fish"]),
     ] {
         let changes: Vec<_> = changes.iter().map(|change| change.parse()).collect::<Result<_, _>>()?;

@@ -16,6 +16,8 @@ const FOR_SOURCES = 13u;
 const FOR_PAIRS = 14u;
 const FOR_HUNTING = 15u;
 const FOR_CAPACITY = 16u;
+const FOR_PERCHING = 17u;
+const FOR_SWERVES = 18u;
 
 fn stir(v: vec4u) -> vec4u {
     let x = v.x + v.y * v.w;

@@ -7,20 +7,21 @@ import package::draw::scene::{INK_UNIT, nearest_depth, scene};
 var<storage, read_write> ink: array<atomic<u32>>;
 
 // `area` is in pixels, and is shared among the four nearest texels. Each sums red, green, blue and area.
-fn deposit_in(map: Map, pixel: vec2f, colour: vec3f, area: f32) {
+// `shown` is a factor for each of them, along x first.
+fn deposit_in(map: Map, pixel: vec2f, colour: vec3f, area: f32, shown: vec4f) {
     let scale = texels_per_pixel(map);
     let size = size_of(map);
     let place = pixel * scale - 0.5;
     let corner = floor(place);
     let share = place - corner;
-    let units = area * scale * scale * INK_UNIT;
+    let units = area * scale * scale * INK_UNIT * map.gain;
     // In a dense flock each adds only a unit or two, so plain rounding would shift the colour.
     let rounding = dither(pixel);
     for (var index = 0u; index < 4u; index++) {
         let far = vec2u(index & 1u, index >> 1u);
         let texel = vec2u(vec2i(corner)) + far;
         let weights = select(1.0 - share, share, far == vec2u(1));
-        let amount = vec4u(vec4f(colour, 1.0) * (units * weights.x * weights.y) + rounding);
+        let amount = vec4u(vec4f(colour, 1.0) * (units * weights.x * weights.y * shown[index]) + rounding);
         if all(texel < size) && any(amount > vec4u()) {
             let first = 4u * (map.first + texel.y * size.x + texel.x);
             atomicAdd(&ink[first], amount.r);
@@ -32,7 +33,7 @@ fn deposit_in(map: Map, pixel: vec2f, colour: vec3f, area: f32) {
 }
 
 fn deposit(pixel: vec2f, colour: vec3f, area: f32) {
-    deposit_in(finest(), pixel, colour, area);
+    deposit_in(finest(), pixel, colour, area, vec4f(1.0));
 }
 
 // Spreads `area` evenly along a stroke, in up to `most_dabs` dabs a pixel apart.

@@ -18,9 +18,14 @@ fn obstacle_of(instance: u32) -> Obstacle {
     return obstacle_in(world.obstacle_leaves + instance % world.obstacle_count);
 }
 
+fn is_drawn(obstacle: Obstacle) -> bool {
+    @if(LOOKS_VARY) return texel(obstacle_looks, obstacle.index).x == DRAWN_LOOK;
+    @if(!LOOKS_VARY) return true;
+}
+
 // In pixels.
 fn quad_corner(obstacle: Obstacle, index: u32) -> vec2f {
-    @if(LOOKS_VARY) if texel(obstacle_looks, obstacle.index).x != DRAWN_LOOK {
+    if !is_drawn(obstacle) {
         return vec2f();
     }
     let half = widen(narrow(abs(obstacle.half_segment) + obstacle.half_size + obstacle.radius));

@@ -7,19 +7,30 @@ const TRIANGLE = 0u;
 const CHEVRON = 1u;
 const BIRD = 2u;
 const FISH = 3u;
+const RAPTOR = 4u;
+
+fn is_bird(shape: u32) -> bool {
+    return shape == BIRD || shape == RAPTOR;
+}
 
 // A wing's edges as a + b y + c y², from the spine (y = 0) to the tip (y = 1). The nose is at 0.5 and the tail at -0.5.
 fn leading_edge(shape: u32) -> vec3f {
-    return select(
-        select(vec3f(0.5, -1.0, 0.0), vec3f(0.2, 0.42, -0.78), shape == BIRD),
-        vec3f(0.42, -0.3, -0.14),
-        shape == FISH,
-    );
+    switch shape {
+        case BIRD: { return vec3f(0.2, 0.36, -0.62); }
+        case FISH: { return vec3f(0.42, -0.3, -0.14); }
+        case RAPTOR: { return vec3f(0.27, 0.36, -0.42); }
+        default: { return vec3f(0.5, -1.0, 0.0); }
+    }
 }
 
 fn trailing_edge(shape: u32) -> vec3f {
-    let pointed = select(vec3f(-0.5, 0.0, 0.0), vec3f(-0.22, -0.28, 0.0), shape == CHEVRON);
-    return select(select(pointed, vec3f(-0.16, 0.22, -0.22), shape == BIRD), vec3f(0.2, -0.22, 0.0), shape == FISH);
+    switch shape {
+        case CHEVRON: { return vec3f(-0.22, -0.28, 0.0); }
+        case BIRD: { return vec3f(-0.17, 0.14, -0.04); }
+        case FISH: { return vec3f(0.2, -0.22, 0.0); }
+        case RAPTOR: { return vec3f(-0.11, -0.06, 0.24); }
+        default: { return vec3f(-0.5, 0.0, 0.0); }
+    }
 }
 
 fn behind_edge(edge: vec3f, place: vec2f, per_x: vec2f, per_y: vec2f) -> f32 {
@@ -46,6 +57,10 @@ fn girth(shape: u32, place: f32) -> f32 {
     if shape == BIRD {
         let trunk = saturate(place / 0.85);
         return max(0.3 * trunk * (1.0 - trunk), 0.26 * (place - 0.68));
+    }
+    if shape == RAPTOR {
+        let trunk = saturate(place / 0.78);
+        return max(0.13 * sqrt(trunk) * (1.0 - trunk), 0.15 * (place - 0.5));
     }
     let trunk = saturate(place / 0.86);
     return max(0.7 * sqrt(trunk) * (1.0 - trunk), 1.15 * (place - 0.76));

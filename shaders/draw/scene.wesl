@@ -53,8 +53,8 @@ struct Body {
     outline: u32,
     // Its bank is state, and not made up from its turning.
     flies: u32,
-    // It holds still when it has little to do.
-    glides: u32,
+    // The height of its middle above the surface that it sits on.
+    stand: f32,
     index_count: u32,
 }
 
@@ -63,13 +63,12 @@ struct Surroundings {
     // For an offset from `Scene.centre`. Depth is reversed: 1 at the nearest, and 0 at infinity.
     clip_from_world: array<vec4f, 4>,
     to_sun: vec3f,
-    // The height of the lake, or of the sea's surface.
+    // The height of the lake or the land, or of the sea's surface.
     water_level: f32,
     sunlight: vec3f,
     visibility: f32,
     light_above: vec3f,
-    // The seconds since the last picture, or 1 if it has none to go on from.
-    elapsed: f32,
+    sky_brightness: f32,
     light_below: vec3f,
     steps_per_second: f32,
     // The sun's volume is a cube round the world, with this many cells along these two axes.
@@ -83,6 +82,19 @@ struct Surroundings {
     most_shapes: f32,
     floor: vec3f,
     most_triangles: f32,
+    land: vec3f,
+    // The sky's picture holds light, which has yet to be tone-mapped.
+    sky_is_hdr: u32,
+    // The cosine and sine of its turn.
+    sky_turn: vec2f,
+    // The aperture times `Scene.focal`, and the depth that is sharp.
+    lens: vec2f,
+    @size(16) lens_taps: u32,
+    // The picture's light on a surface that faces +x, -x, +y, -y, +z and -z, without its sun.
+    ambient: array<vec4f, 6>,
+    // The low corner and the size of what the map of shadows covers, along `sun_right`, `sun_up` and `to_sun`. Beside
+    // the size are the texels along a side.
+    shadow_box: array<vec4f, 2>,
     bodies: array<Body, 8>,
 }
 

@@ -4,13 +4,14 @@ import package::draw::maps::{footprint_in, reflection};
 import package::draw::noise::noise;
 import package::draw::scene::{eye, linear_of, over, scene};
 import package::lit::ink::light_of;
+import package::lit::sampling::smoothly;
 import package::lit::shade::sunshine_at;
+import package::lit::shadows::unshadowed;
 import package::lit::sky::{landscape, reflectance};
 
 // Both are half as wide as the picture.
 var<storage> mirrored_density: array<vec4u>;
 var mirrored_colours: texture_2d<f32>;
-var smoothly: sampler;
 
 fn reflection_at(pixel: vec2f) -> vec4f {
     let near = footprint_in(reflection(), pixel);
@@ -39,5 +40,5 @@ fn lake(pixel: vec2f, ray: vec3f) -> vec3f {
     let things = 0.5 * (reflection_at(shifted + smear) + reflection_at(shifted - smear));
     let mirrored = over(things, vec4f(landscape(normalize(vec3f(ray.x, max(under + ripple, 0.0), ray.z))), 1.0)).rgb;
     let share = reflectance(max(under + 1.5 * ripple, 0.0));
-    return (linear_of(scene.ground) * (1.0 - share) + mirrored * share) * mix(0.72, 1.0, sunshine_at(position));
+    return (linear_of(scene.ground) * (1.0 - share) + mirrored * share) * mix(0.72, 1.0, sunshine_at(position) * unshadowed(position, vec3f()));
 }

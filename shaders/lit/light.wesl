@@ -1,10 +1,14 @@
 // The light that a surface sends to the eye. It is linear, and may pass 1.
 //
 // HAS_SKY, HAS_SEA: what surrounds the world. With neither it is lit as in a studio, so that colours stay legible.
+// HAS_PANORAMA: the sky is a picture.
 
 import constants::{HAS_SEA, HAS_SKY};
 import package::draw::scene::{clearness, linear_of, scene};
+@if(HAS_PANORAMA) import package::lit::panorama::pictured_light;
 import package::lit::sea::{caustics, daylight_at, plain_sea, water, water_clearness};
+import package::lit::shade::sunshine_at;
+import package::lit::shadows::unshadowed;
 import package::lit::sky::plain_sky;
 import package::lit::view::{seen, viewer};
 
@@ -24,13 +28,13 @@ struct Light {
     clearness: vec3f,
 }
 
-// `sunshine` is the share of the sun that the flock lets through.
-fn light_at(position: vec3f, sunshine: f32) -> Light {
+// `sunshine` is the share of the sun that the flock lets through, and then that which the obstacles do.
+fn light_at(position: vec3f, sunshine: vec2f) -> Light {
     let offset = position - viewer();
     let ray = normalize(offset + 1e-20);
-    // Where the sun is hidden, so is much of the sky.
-    let open = vec3f(mix(select(0.55, 0.3, HAS_SEA || HAS_SKY), 1.0, sunshine));
-    let sun = scene.surroundings.sunlight * sunshine;
+    // Where the flock hides the sun, it hides much of the sky too.
+    let open = vec3f(mix(select(0.55, 0.3, HAS_SEA || HAS_SKY), 1.0, sunshine.x));
+    let sun = scene.surroundings.sunlight * sunshine.x * sunshine.y;
     if HAS_SEA {
         let daylight = daylight_at(position);
         return Light(
@@ -48,8 +52,14 @@ fn light_at(position: vec3f, sunshine: f32) -> Light {
     return Light(ray, sun, open, linear_of(scene.background.rgb), clear);
 }
 
+// For scenery. `normal` is as `unshadowed` takes it.
+fn light_on(position: vec3f, normal: vec3f) -> Light {
+    return light_at(position, vec2f(sunshine_at(position), unshadowed(position, normal)));
+}
+
 fn from_all_round(normal: vec3f) -> vec3f {
-    return mix(scene.surroundings.light_below, scene.surroundings.light_above, 0.5 + 0.5 * normal.y);
+    @if(HAS_PANORAMA) return pictured_light(normal);
+    @if(!HAS_PANORAMA) return mix(scene.surroundings.light_below, scene.surroundings.light_above, 0.5 + 0.5 * normal.y);
 }
 
 fn surroundings(ray: vec3f) -> vec3f {

@@ -3,21 +3,23 @@
 // WRITES_DEPTH: it draws no colour, but only into the host's depth buffer.
 
 import package::draw::batching::BOIDS_PER_INSTANCE;
+import package::draw::flock::species_of;
 import package::draw::marks::{UNMARKED, mark_of, mark_radius, mark_reach, opacity_under_mark, paint_mark};
-import package::draw::outline::{BIRD, CHEVRON, FISH, body_coverage, wing_coverage};
+import package::draw::outline::{CHEVRON, FISH, body_coverage, is_bird, wing_coverage};
 import package::draw::scene::{clip_position, corner_of, nearest_depth, over, project_vector, scene};
 import package::lit::detail::detail_of;
 import package::lit::figure::figure_of;
 import package::lit::host::host_depth_of;
+import package::lit::lens::softness;
 import package::lit::light::{light_at, lit};
-import package::lit::posed::{aspect_of, hidden_of, pose_of};
+import package::lit::posed::{aspect_of, hidden_of, pose_of, standing};
 import package::lit::solids::unhidden;
 
 var<storage> listed: array<u32>;
 
 struct Sprite {
     @builtin(position) position: vec4f,
-    // From the boid's middle. All lengths here are in pixels.
+    // From the boid's middle. All lengths here are in pixels, or for one that is out of focus in widths of its edge.
     @location(0) offset: vec2f,
     // xy: the vector from tail to nose. z: the body's width. w: the phase of its beat.
     @location(1) @interpolate(flat, either) body: vec4f,
@@ -42,20 +44,22 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         return Sprite();
     }
     let slot = listed[entry + 1u];
-    let figure = figure_of(slot);
+    let pose = pose_of(slot, species_of(slot));
+    let figure = standing(figure_of(slot), pose);
     let at = figure.at;
-    let pose = pose_of(slot, figure.species);
     let light = light_at(figure.position, pose.sunshine);
     let aspect = aspect_of(figure, pose, light.ray);
     let shape = scene.surroundings.bodies[figure.species].outline;
     let extent = vec2f(scene.styles[figure.species].length, scene.styles[figure.species].width) * figure.size;
     let phase = 6.2831855 * pose.phase;
 
-    var body = project_vector(at, pose.axes[0] * extent.x);
+    // A bird sits upright.
+    let spine = mix(pose.axes[0], 0.68 * pose.axes[0] + 0.5 * pose.axes[1], select(0.0, pose.fold, is_bird(shape)));
+    var body = project_vector(at, spine * extent.x);
     let along = select(normalize(body), vec2f(1.0, 0.0), dot(body, body) < 1e-12);
     let across = vec2f(-along.y, along.x);
     body = along
-        * max(length(body), select(1.3 * sqrt(aspect.pixels), 0.25 * extent.x * scene.focal / at.z, shape == BIRD));
+        * max(length(body), select(1.3 * sqrt(aspect.pixels), 0.25 * extent.x * scene.focal / at.z, is_bird(shape)));
 
     // A round body shows its side to the eye, and is as wide as gives it its mesh's area.
     var width = aspect.pixels / (fill_of(shape) * max(length(body), 1e-6));
@@ -63,12 +67,13 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     var middle = aspect.normal;
     var left = normalize(middle + 0.6 * (across.x * scene.right + across.y * scene.down));
     var right = normalize(middle - 0.6 * (across.x * scene.right + across.y * scene.down));
-    if shape == BIRD {
-        let flap = 0.1 + 0.8 * pose.amplitude * sin(phase);
+    if is_bird(shape) {
+        let flap = 0.1 + 0.8 * pose.amplitude * (1.0 - pose.tuck) * sin(phase);
         let lift = pose.axes[1] * sin(flap);
         let side = pose.axes[2] * cos(flap);
-        width = 0.85 * extent.y * scene.focal / at.z;
-        wings = vec4f(project_vector(at, lift - side), project_vector(at, lift + side)) * 0.48 * extent.y;
+        width = (0.85 + 0.75 * pose.fold) * extent.y * scene.focal / at.z;
+        wings = vec4f(project_vector(at, lift - side), project_vector(at, lift + side)) * 0.48 * extent.y
+            * (1.0 - pose.fold - 0.7 * pose.tuck);
         left = cross(pose.axes[0], lift - side);
         right = cross(pose.axes[0], lift + side);
         left = faceForward(left, light.ray, left);
@@ -79,17 +84,18 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     @if(IS_INSPECTING) let mark = mark_of(slot, figure.species);
     @if(!IS_INSPECTING) let mark = UNMARKED;
     let radius = mark_radius(mark, figure.pixels);
-    let swept = select(0.0, max(abs(dot(wings.xy, along)), abs(dot(wings.zw, along))), shape == BIRD);
+    let swept = select(0.0, max(abs(dot(wings.xy, along)), abs(dot(wings.zw, along))), is_bird(shape));
     let spread =
         max(max(abs(dot(wings.xy, across)), abs(dot(wings.zw, across))), select(0.1, 0.48, shape == FISH) * width);
-    let half = max(vec2f(0.5 * length(body) + swept, spread), vec2f(mark_reach(radius))) + 0.7;
+    let edge = select(1.0, softness(figure.blur), mark == UNMARKED);
+    let half = max(vec2f(0.5 * length(body) + swept, spread), vec2f(mark_reach(radius))) + 0.7 * edge;
     let corner = corner_of(index) * half;
     let offset = corner.x * along + corner.y * across;
     return Sprite(
         clip_position(at.xy + offset),
-        offset,
-        vec4f(body, width, phase),
-        wings,
+        offset / edge,
+        vec4f(vec3f(body, width) / edge, phase),
+        wings / edge,
         vec4f(lit(pose.material, left, light), detail_of(figure, hidden_of(slot)).outline),
         // From a little nearer, so that its own mesh doesn't hide it.
         vec4f(lit(pose.material, middle, light), at.z - 0.6 * max(extent.x, extent.y)),
@@ -125,7 +131,7 @@ fn fragment(sprite: Sprite) -> @location(0) vec4f {
     let aside = dot(sprite.offset, vec2f(-sprite.body.y, sprite.body.x))
         / (0.3 * sprite.body.z * length(sprite.body.xy) + 1e-6);
     let wing = (1.0 - parts.z) * (parts.x - parts.y) / (parts.x + parts.y + 1e-6);
-    let side = select(clamp(aside, -1.0, 1.0), wing, sprite.shape == BIRD);
+    let side = select(clamp(aside, -1.0, 1.0), wing, is_bird(sprite.shape));
     let colour = mix(sprite.middle.rgb, select(sprite.right.rgb, sprite.left.rgb, side > 0.0), abs(side));
     let coverage = opacity_of(sprite, parts) * unhidden(sprite.position.xy, sprite.middle.a);
     @if(IS_INSPECTING) let own = vec4f(colour, 1.0) * coverage * opacity_under_mark(sprite.right.a);

@@ -44,7 +44,7 @@ fn publish_poses(thread: Thread) {
             own.axes[0],
             own.phase,
             own.axes[1],
-            own.amplitude,
+            own.amplitude * (1.0 - own.fold - own.tuck),
             own.material.colour,
             select(NONE, id_of(rows[slot]).x, has_row),
         );

@@ -7,21 +7,16 @@ import package::base::counters::report_force;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::enter::enter_world;
 import package::base::slots::end_slot;
-import package::base::space::{offset_to, world, wrapped};
-import package::base::vector::{Vector, narrow};
+import package::base::space::world;
+import package::base::vector::Vector;
 import package::step::acceleration::set_acceleration;
 import package::step::boid::{Boid, boid_at};
+import package::step::pointer::offset_to_pointer;
 import package::step::push::push;
 import package::supplied::parameters::{parameters, pointer_factor};
 
 fn force(boid: Boid) -> Vector {
-    let axis = narrow(world.step.pointer_axis);
-    let place = narrow(world.step.pointer);
-    var offset = offset_to(boid.position, wrapped(place));
-    if any(axis != Vector()) {
-        offset = place - boid.position;
-        offset -= axis * dot(offset, axis);
-    }
+    let offset = offset_to_pointer(boid.position);
     if dot(offset, offset) >= world.step.pointer_radius * world.step.pointer_radius {
         return Vector();
     }

@@ -2,6 +2,7 @@
 // `list_deferred` lists those, so that `flock_deferred` has full waves of them for the tree, and `flock` carries none
 // of its registers.
 //
+// PERCHES: as in within.wesl.
 // The pass supplies `finder`, a module with these functions:
 //   search_grid(boid), which returns whether it has found the neighbours
 //   search_trees(boid), which returns whether it was cut short
@@ -16,7 +17,9 @@ import package::base::slots::end_slot;
 import package::base::types::{DEFERRED, NONE};
 import package::grid::spatial_index::spatial_index;
 import package::grid::segments::grid_of_species;
+@if(PERCHES) import package::perch::plan::is_resting;
 import package::step::boid::boid_at;
+@if(PERCHES) import package::step::flock::{Sums, apply_neighbour_rules};
 import package::supplied::columns_mut::senses;
 import package::supplied::finder::{conclude, search_grid, search_trees};
 import package::supplied::parameters::parameters;
@@ -32,6 +35,12 @@ fn flock(thread: Thread) {
         return;
     }
     let boid = boid_at(slot);
+    @if(PERCHES) if is_resting(slot) {
+        if !is_retry() {
+            apply_neighbour_rules(boid, Sums(), 1u, false);
+        }
+        return;
+    }
     let is_found = search_grid(boid);
     if is_retry() && senses[slot] != UNFINISHED {
         return;

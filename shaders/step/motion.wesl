@@ -1,12 +1,14 @@
 // Adds the forces that need no other boid, and takes the step.
 //
 // HAS_OBSTACLES: whether there are any. TURNS: some rule changes the heading. IS_STEERED: steer.wesl has run.
+// PERCHES: the species does.
 
 import constants::TURNS;
 import package::base::identity::{hash_of_id, id_of};
 import package::base::random::arbitrary_direction;
 import package::base::space::{LARGEST, TINY, Motion, apply_edges, world};
 import package::base::vector::Vector;
+@if(PERCHES) import package::perch::approach::move_or_perch;
 import package::step::boid::Boid;
 import package::step::obstacles::move_among_obstacles;
 import package::supplied::columns::rows;
@@ -35,10 +37,13 @@ fn advance_boid(boid: Boid, so_far: Vector) {
     @if(IS_STEERED) let acceleration = so_far;
     @if(!IS_STEERED) let acceleration = with_forces;
     var motion = Motion(boid.position, next_velocity(boid, acceleration));
-    @if(HAS_OBSTACLES) {
+    @if(PERCHES) {
+        motion = move_or_perch(boid, motion.velocity);
+    }
+    @if(HAS_OBSTACLES && !PERCHES) {
         motion = move_among_obstacles(motion, boid.id);
     }
-    @if(!HAS_OBSTACLES) {
+    @if(!HAS_OBSTACLES && !PERCHES) {
         motion = apply_edges(Motion(motion.position + world.dt * motion.velocity, motion.velocity));
     }
     motion = changed_motion(boid, motion);

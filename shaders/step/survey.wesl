@@ -4,7 +4,7 @@
 // It asks for every `part.stride`th boid. Boids in adjacent slots are in the same crowd, so it misses no crowd that
 // would fill a workgroup.
 //
-// SOUGHT: as in within.wesl.
+// SOUGHT, PERCHES: as in within.wesl.
 
 import constants::SOUGHT;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
@@ -13,6 +13,7 @@ import package::base::ration::{may_look, tally};
 import package::base::slots::end_slot;
 import package::grid::segments::{grid_of_species, nth_species};
 import package::grid::walk::{begin_shared_walk, has_spans, next_span};
+@if(PERCHES) import package::perch::plan::is_resting;
 import package::step::sample::{budget, everyone, is_allowed};
 import package::supplied::columns::old_positions;
 import package::supplied::parameters::parameters;
@@ -25,6 +26,9 @@ fn survey(thread: Thread) {
     enter_world(thread);
     let slot = parameters.part.first + thread_index(thread) * parameters.part.stride;
     if slot >= end_slot() {
+        return;
+    }
+    @if(PERCHES) if is_resting(slot) {
         return;
     }
     var candidates = 0u;

@@ -1,7 +1,7 @@
 // Finds the boids within a radius, with a thread for each boid. A GPU hides the wait for memory behind other threads,
 // of which it keeps more the fewer registers each needs. So this holds as little as it can.
 //
-// SOUGHT: a bit for each species to look for.
+// SOUGHT: a bit for each species to look for. PERCHES: those that sit look for nobody.
 // The pass supplies `visitor`, a module with the type `Sums` and these functions:
 //   radius_for(species)
 //   visit(boid, candidate, &sums), for each candidate
@@ -16,6 +16,7 @@ import package::base::slots::end_slot;
 import package::base::space::{is_near_seam, offset_to};
 import package::grid::segments::{grid_of_species, nth_species};
 import package::grid::walk::{Span, begin_shared_walk, has_spans, next_span};
+@if(PERCHES) import package::perch::plan::is_resting;
 import package::step::attempt::{Attempt, first_attempt, has_succeeded, next_attempt};
 import package::step::boid::{Boid, boid_at, candidate};
 import package::step::sample::is_allowed;
@@ -88,6 +89,10 @@ fn search(thread: Thread) {
         return;
     }
     let boid = boid_at(slot);
+    @if(PERCHES) if is_resting(slot) {
+        conclude(boid, Sums(), 1u);
+        return;
+    }
     var attempt = first_attempt();
     var sums: Sums;
     loop {

@@ -11,6 +11,7 @@ import package::base::slots::end_slot;
 import package::base::vector::{Vector, largest};
 import package::grid::segments::{grid_of_species, nth_species};
 import package::grid::walk::{begin_joint_walk, has_spans};
+@if(PERCHES) import package::perch::plan::is_resting;
 import package::step::attempt::{Attempt, first_attempt, has_succeeded, next_attempt};
 import package::step::boid::{Boid, Candidate, boid_at, candidate};
 import package::step::rows::{Batch, next_batch, slot_in};
@@ -158,11 +159,24 @@ fn can_pair(gap: Vector, is_sampled: bool) -> bool {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn search(thread: Thread) {
     enter_world(thread);
-    let first = parameters.part.first + 2u * rationed_thread(thread);
+    var first = parameters.part.first + 2u * rationed_thread(thread);
     if first >= end_slot() {
         return;
     }
-    let last = min(first + 1u, end_slot() - 1u);
+    var last = min(first + 1u, end_slot() - 1u);
+    @if(PERCHES) {
+        let rests = vec2(is_resting(first), is_resting(last));
+        for (var slot = first; slot <= last; slot++) {
+            if select(rests.y, rests.x, slot == first) {
+                conclude(boid_at(slot), Sums(), 1u);
+            }
+        }
+        if all(rests) {
+            return;
+        }
+        first += u32(rests.x);
+        last -= u32(rests.y);
+    }
     var one = boid_at(first);
     var other = boid_at(last);
     let gap = abs(other.position - one.position);

@@ -1,4 +1,4 @@
-//! A mesh or a picture as its files have it. What is made of it is made once, when it is first needed.
+//! A mesh, a picture, a sky or a camera as its files have it. What is made of it is made once, when it is first needed.
 
 use std::{
     cell::RefCell,
@@ -9,7 +9,8 @@ use std::{
 use glam::Vec3;
 
 use super::{
-    Creature, DistanceField, Filling, MAX_ASSET_BYTES, Model, Parsed, distance_field,
+    CameraPath, Clip, Clips, Creature, DistanceField, Filling, MAX_ASSET_BYTES, Model, Panorama, Parsed,
+    distance_field,
     mask::Mask,
     mesh::Mesh,
     readers::{self, Contents, Figure, extension},
@@ -29,13 +30,17 @@ pub(crate) struct Asset {
     fillings: [OnceLock<Arc<Filling>>; 2],
     pub clip_names: Vec<String>,
     creatures: Mutex<Vec<(Fitting, Parsed<Arc<Creature>>)>>,
+    panorama: OnceLock<Parsed<Arc<Panorama>>>,
+    camera_path: OnceLock<Parsed<CameraPath>>,
 }
 
-/// The place of a clip, and the way that the nose points.
-type Fitting = (Option<usize>, Vec3);
+/// Among a file's clips, those for moving, gliding and sitting.
+type ClipPlaces = [Option<usize>; 3];
+/// With the way that the nose points.
+type Fitting = (ClipPlaces, Vec3);
 
 impl Asset {
-    pub const EXTENSIONS: [&str; 6] = ["gltf", "glb", "obj", "stl", "png", "svg"];
+    pub const EXTENSIONS: [&str; 8] = ["gltf", "glb", "obj", "stl", "png", "svg", "hdr", "exr"];
 
     /// The ending of `name` tells the format. `read` gets that name, and those of other files from the same start.
     pub fn read(name: &str, read: impl FnMut(&str) -> io::Result<Arc<[u8]>>) -> Parsed<Arc<Self>> {
@@ -56,11 +61,13 @@ impl Asset {
         if let Figure::Mesh(model) = &figure {
             distance_field::check_work(&Mesh::of(model).checked()?)?;
         }
-        let (sources, (distance_fields, fillings, creatures)) = (reading.into_inner().1, Default::default());
-        Ok(Self { sources, remarks, figure, distance_fields, fillings, clip_names, creatures }.shared())
+        let (sources, (distance_fields, fillings, creatures, panorama, camera_path)) =
+            (reading.into_inner().1, Default::default());
+        Ok(Self { sources, remarks, figure, distance_fields, fillings, clip_names, creatures, panorama, camera_path }
+            .shared())
     }
 
-    /// Whether [`Asset::read`] takes a file of this name.
+    /// Whether a file of this name is one by itself. A JPEG is more likely a mesh's texture.
     pub fn has_name_of_one(name: &str) -> bool {
         Self::EXTENSIONS.contains(&extension(name).as_str())
     }
@@ -77,14 +84,19 @@ impl Asset {
         })
     }
 
-    /// `None` for a picture.
+    /// `None` unless it is a mesh.
     pub fn model(&self) -> Option<&Arc<Model>> {
         if let Figure::Mesh(model) = &self.figure { Some(model) } else { None }
     }
 
     /// A blank picture can start a field, but is no obstacle or form.
     pub fn check_shape(&self) -> Parsed<()> {
-        if let Figure::Picture(picture) = &self.figure { picture.check_shape() } else { Ok(()) }
+        match &self.figure {
+            Figure::Mesh(_) => Ok(()),
+            Figure::Picture(picture) => picture.check_shape(),
+            Figure::Shapeless if self.is_gltf() => Err("it has no triangles".to_owned()),
+            Figure::Shapeless => Err("it can only be a sky; a picture must be a PNG or an SVG".to_owned()),
+        }
     }
 
     /// Its file, if that is a PNG picture.
@@ -92,22 +104,47 @@ impl Asset {
         self.sources.first().filter(|(name, _)| extension(name) == "png").map(|(_, bytes)| &**bytes)
     }
 
-    /// Its model as a boid. `clip` is a place among its clips, and `forward` is an axis.
-    pub fn creature(&self, clip: Option<usize>, forward: Vec3) -> Parsed<Arc<Creature>> {
+    /// Its model as a boid. `forward` is an axis.
+    pub fn creature(&self, places: ClipPlaces, forward: Vec3) -> Parsed<Arc<Creature>> {
         let mut made = self.creatures.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, creature)) = made.iter().find(|(fitting, _)| *fitting == (clip, forward)) {
+        if let Some((_, creature)) = made.iter().find(|(fitting, _)| *fitting == (places, forward)) {
             return creature.clone();
         }
-        let model = self.model().ok_or("it is a picture; give a mesh")?;
-        let (model, kept) = readers::simplified(model)?;
-        let source = |name: &str| {
-            let known = self.sources.iter().find(|(known, _)| known == name);
-            known.map(|(_, bytes)| bytes.clone()).ok_or_else(|| "it was not read".to_owned())
-        };
-        let played = clip.map(|clip| readers::clip(&self.sources[0].0, clip, &kept, &source)).transpose();
-        let creature = played.and_then(|played| Creature::fitted(model, played, forward)).map(Arc::new);
-        made.push(((clip, forward), creature.clone()));
+        let creature = self.fit(places, forward).map(Arc::new);
+        made.push(((places, forward), creature.clone()));
         creature
+    }
+
+    fn fit(&self, places: ClipPlaces, forward: Vec3) -> Parsed<Creature> {
+        self.check_shape()?;
+        let (model, kept) = readers::simplified(self.model().ok_or("it is a picture; give a mesh")?)?;
+        let [moving, gliding, sitting] = places.map(|place| {
+            let play = |place| readers::clip(&self.sources[0].0, place, &kept, &|name| self.source(name));
+            place.map(play).transpose()
+        });
+        let moving = moving?.unwrap_or(Clip { frames: vec![model.vertices.clone()], seconds: 1.0 });
+        Creature::fitted(model, Clips { moving, gliding: gliding?, sitting: sitting?, diving: None }, forward)
+    }
+
+    pub fn panorama(&self) -> Result<&Arc<Panorama>, &String> {
+        self.panorama.get_or_init(|| readers::panorama(&self.sources[0].1).map(Arc::new)).as_ref()
+    }
+
+    pub fn camera_path(&self) -> Result<&CameraPath, &String> {
+        let read = || match self.is_gltf() {
+            true => readers::camera_path(&self.sources[0].0, &|name| self.source(name)),
+            false => Err("expected a .gltf or .glb file".to_owned()),
+        };
+        self.camera_path.get_or_init(read).as_ref()
+    }
+
+    fn is_gltf(&self) -> bool {
+        matches!(extension(&self.sources[0].0).as_str(), "gltf" | "glb")
+    }
+
+    fn source(&self, name: &str) -> Parsed<Arc<[u8]>> {
+        let known = self.sources.iter().find(|(known, _)| known == name);
+        known.map(|(_, bytes)| bytes.clone()).ok_or_else(|| "it was not read".to_owned())
     }
 
     /// In two dimensions a mesh is its outline, as seen from the front.
@@ -117,6 +154,7 @@ impl Asset {
                 Figure::Mesh(model) if dimensions == 3 => DistanceField::of_mesh(&Mesh::of(model)),
                 Figure::Mesh(model) => DistanceField::of_mask(&Mask::from_front(&Mesh::of(model))),
                 Figure::Picture(picture) => DistanceField::of_mask(&picture.outline),
+                Figure::Shapeless => unreachable!("`check_shape` refuses it"),
             })
         })
     }
@@ -127,6 +165,7 @@ impl Asset {
                 Figure::Mesh(_) if dimensions == 3 => Filling::of_distances(self.distance_field(3)),
                 Figure::Mesh(model) => Filling::of_mask(&Mask::from_front(&Mesh::of(model))),
                 Figure::Picture(picture) => Filling::of_mask(picture.form()),
+                Figure::Shapeless => Filling::default(),
             })
         })
     }

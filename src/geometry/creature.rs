@@ -12,15 +12,15 @@ const MOST_BOBBING: f32 = 0.25;
 const SILHOUETTES: usize = 5;
 
 /// A model's vertices at even times through a loop.
-#[derive(serde::Serialize, serde::Deserialize)]
-pub(super) struct Clip {
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Clip {
     pub frames: Vec<Vec<Vertex>>,
     pub seconds: f32,
 }
 
 impl Clip {
     /// Keeps the model at its boid. `end` is the pose at which the clip ends, where a loop has its first again.
-    pub fn on_the_spot(mut self, end: &[Vertex]) -> Self {
+    pub(super) fn on_the_spot(mut self, end: &[Vertex]) -> Self {
         // Limbs move about, so the body's own shift is the median.
         let shift = |frame: &[Vertex]| {
             Vec3::from([0, 1, 2].map(|axis| {
@@ -42,13 +42,37 @@ impl Clip {
     }
 }
 
+/// What a creature does. It can do without any but the first.
+#[derive(Debug)]
+pub(crate) struct Clips {
+    /// One beat, at an ordinary effort.
+    pub moving: Clip,
+    pub gliding: Option<Clip>,
+    pub sitting: Option<Clip>,
+    pub diving: Option<Clip>,
+}
+
+impl Clips {
+    pub fn only(moving: Clip) -> Self {
+        Self { moving, gliding: None, sitting: None, diving: None }
+    }
+
+    /// In the order that `shaders/lit/creatures.wesl` numbers them.
+    pub fn each(&self) -> [Option<&Clip>; 4] {
+        [Some(&self.moving), self.gliding.as_ref(), self.sitting.as_ref(), self.diving.as_ref()]
+    }
+
+    fn each_mut(&mut self) -> impl Iterator<Item = &mut Clip> {
+        [&mut self.moving].into_iter().chain(&mut self.gliding).chain(&mut self.sitting).chain(&mut self.diving)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Creature {
     pub model: Arc<Model>,
-    /// At rest, and then through one beat.
-    pub frames: Vec<Vec<Vertex>>,
-    /// At an ordinary effort.
-    pub beats_per_second: f32,
+    pub clips: Clips,
+    /// The height of its middle above its lowest point, as it sits.
+    pub stand: f32,
     /// From side to side.
     pub width: f32,
     /// Whether it gets about as wide as it is long.
@@ -63,44 +87,49 @@ impl Creature {
     /// Each boid near the eye draws them all.
     pub(super) const MOST_TRIANGLES: usize = 20_000;
 
-    /// `frames` are in its own axes already.
-    pub(super) fn new(model: Arc<Model>, frames: Vec<Vec<Vertex>>, beats_per_second: f32, width: f32) -> Self {
+    /// `clips` are in its own axes already.
+    pub(super) fn new(model: Arc<Model>, clips: Clips, width: f32) -> Self {
+        let frames = &clips.moving.frames;
         let corners = |frame: &[Vertex], triangle: [u32; 3]| triangle.map(|index| frame[index as usize].position);
         let sampled = frames.iter().step_by((frames.len() / SILHOUETTES).max(1));
         let seen = sampled.clone().map(|frame| {
             silhouettes(&model.triangles.iter().map(|&triangle| corners(frame, triangle)).collect::<Vec<_>>())
         });
-        let silhouette = seen.sum::<Vec3>() / sampled.len() as f32;
-        let by_area = |&triangle: &[u32; 3]| {
+        let mean = seen.sum::<Vec3>() / sampled.len() as f32;
+        let area = |&triangle: &[u32; 3]| {
             let [first, second, third] = corners(&frames[0], triangle);
-            (second - first).cross(third - first).length() * model.colour_of(triangle).extend(1.0)
+            (second - first).cross(third - first).length()
         };
-        let weighted: glam::Vec4 = model.triangles.iter().map(by_area).sum();
+        let weighted: glam::Vec4 = model.triangles.iter().map(|own| area(own) * model.colour_of(*own)).sum();
+        let silhouette = mean * (weighted.w / model.triangles.iter().map(area).sum::<f32>()).min(1.0);
         let colour = (weighted.truncate() / weighted.w).max(Vec3::splat(0.002)).min(Vec3::ONE);
-        let span = |frame: &Vec<Vertex>| {
-            bounds_of(model.triangles.as_flattened().iter().map(|&at| frame[at as usize].position)).1.z
-        };
-        let is_winged = frames.iter().any(|frame| span(frame) >= 0.9);
-        Self { is_winged, silhouette, colour, model, frames, beats_per_second, width }
+        let bounds =
+            |frame: &[Vertex]| bounds_of(model.triangles.as_flattened().iter().map(|&at| frame[at as usize].position));
+        let is_winged = frames.iter().any(|frame| bounds(frame).1.z >= 0.9);
+        let (centre, size) = bounds(&clips.sitting.as_ref().unwrap_or(&clips.moving).frames[0]);
+        Self { is_winged, silhouette, colour, stand: size.y / 2.0 - centre.y, model, clips, width }
     }
 
     /// Turns, centres and scales a user's model, whose nose points along `forward`.
-    pub(super) fn fitted(model: Arc<Model>, clip: Option<Clip>, forward: Vec3) -> Parsed<Self> {
-        let Clip { mut frames, seconds } = clip.unwrap_or(Clip { frames: vec![model.vertices.clone()], seconds: 1.0 });
+    pub(super) fn fitted(model: Arc<Model>, mut clips: Clips, forward: Vec3) -> Parsed<Self> {
         let up = if forward.y == 0.0 { Vec3::Y } else { Vec3::Z };
         let turn = Mat3::from_cols(forward, up, forward.cross(up)).transpose();
         let used = model.triangles.as_flattened().iter();
-        let (centre, size) = bounds_of(used.map(|&index| turn * frames[0][index as usize].position));
+        let (centre, size) = bounds_of(used.map(|&index| turn * clips.moving.frames[0][index as usize].position));
         if size.x <= 1e-3 * size.max_element() {
             return Err("it has no length in the direction of `forward`".to_owned());
         }
-        for Vertex { position, normal } in frames.iter_mut().flatten() {
+        for Vertex { position, normal } in clips.each_mut().flat_map(|clip| &mut clip.frames).flatten() {
             (*position, *normal) = ((turn * *position - centre) / size.x, turn * *normal);
+            if !position.abs().cmplt(Vec3::splat(1e4)).all() {
+                return Err("its clip takes a vertex far away, or to a place that is not a number".to_owned());
+            }
         }
-        if !frames.iter().flatten().all(|vertex| vertex.position.abs().cmplt(Vec3::splat(1e4)).all()) {
-            return Err("its clip takes a vertex far away, or to a place that is not a number".to_owned());
-        }
-        frames.insert(0, frames[0].clone());
-        Ok(Self::new(model, frames, seconds.recip(), size.z / size.x))
+        Ok(Self::new(model, clips, size.z / size.x))
+    }
+
+    /// Whether it holds still when it has little to do.
+    pub fn glides(&self) -> bool {
+        self.clips.gliding.is_some()
     }
 }

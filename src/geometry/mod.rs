@@ -1,8 +1,9 @@
 //! Shapes from files and from text, and what the engine makes of them: a distance field to keep out of, a list of cells
-//! to fill, and a model to draw. Nothing here knows of scenarios or of a GPU.
+//! to fill, and a model to draw. Skies and cameras come from files too. Nothing here knows of scenarios or of a GPU.
 
 mod asset;
 pub(crate) mod bodies;
+mod camera_path;
 mod creature;
 mod curve;
 mod distance_field;
@@ -11,16 +12,19 @@ mod lattice;
 mod mask;
 mod mesh;
 mod model;
+mod panorama;
 mod readers;
 mod silhouette;
 mod triangle;
 
 pub(crate) use asset::{Asset, SourceFile};
-pub(crate) use creature::Creature;
+pub(crate) use camera_path::CameraPath;
+pub(crate) use creature::{Clip, Clips, Creature};
 pub(crate) use curve::Curve;
 pub(crate) use distance_field::DistanceField;
 pub(crate) use filling::Filling;
 pub(crate) use model::{Model, Paint, Vertex, bounds_of, linear_of, srgb_of};
+pub(crate) use panorama::{Level, Panorama};
 
 /// The most that a file and the files that it names may hold together.
 pub(crate) const MAX_ASSET_BYTES: usize = 256 << 20;

@@ -2,8 +2,8 @@
 
 use std::io::Cursor;
 
-use glam::{Vec2, Vec3};
-use image::{ImageReader, Limits, RgbaImage, imageops};
+use glam::{U8Vec4, U64Vec4, Vec2, Vec3, Vec4};
+use image::{ImageReader, Limits, Rgba, RgbaImage, imageops};
 use serde::{Deserialize, Serialize};
 
 use super::Parsed;
@@ -29,11 +29,18 @@ pub(crate) struct Paint {
     pub texture: Option<u8>,
     /// Its place in the texture, from the top left.
     pub uv: Vec2,
+    /// It shines in that colour, as a lit window does, whatever light falls on it.
+    pub glows: bool,
 }
 
 impl Paint {
     pub(super) const fn plain(colour: Vec3) -> Self {
-        Self { colour, texture: None, uv: Vec2::ZERO }
+        Self { colour, texture: None, uv: Vec2::ZERO, glows: false }
+    }
+
+    /// Whether a material is best drawn by its own light alone. `colour` is `None` where a texture gives that.
+    pub(super) fn outshines(glow: Vec3, colour: Option<Vec3>) -> bool {
+        colour.is_some_and(|colour| glow.max_element() > 0.5 * colour.max_element())
     }
 }
 
@@ -43,11 +50,13 @@ pub(crate) struct Model {
     pub vertices: Vec<Vertex>,
     /// For each vertex.
     pub paints: Vec<Paint>,
-    /// sRGB, and square.
+    /// sRGB, and square. Where alpha is under a half, the surface is cut away.
     #[serde(with = "squares")]
     pub textures: Vec<RgbaImage>,
     /// Whether its file gives it any colour.
     pub is_coloured: bool,
+    /// Whether any texture cuts something away.
+    pub has_cut_outs: bool,
 }
 
 impl Model {
@@ -77,11 +86,11 @@ impl Model {
     /// With only the vertices at these places, and other triangles over those.
     pub(super) fn part(&self, kept: &[u32], triangles: Vec<[u32; 3]>) -> Self {
         let (vertices, paints) = kept.iter().map(|&at| (self.vertices[at as usize], self.paints[at as usize])).unzip();
-        Self { triangles, vertices, paints, textures: self.textures.clone(), is_coloured: self.is_coloured }
+        Self { triangles, vertices, paints, textures: self.textures.clone(), ..*self }
     }
 
-    /// Decodes a PNG or a JPEG, and gives its place.
-    pub(super) fn add_texture(&mut self, bytes: &[u8]) -> Parsed<u8> {
+    /// Decodes a PNG or a JPEG, and gives its place. What has an alpha below `cutoff` is cut away.
+    pub(super) fn add_texture(&mut self, bytes: &[u8], cutoff: f32) -> Parsed<u8> {
         if self.textures.len() == MAX_TEXTURES {
             return Err(format!("only {MAX_TEXTURES} are drawn"));
         }
@@ -94,22 +103,47 @@ impl Model {
             format!("expected a PNG or JPEG of up to {LARGEST_TEXTURE_SIDE} pixels a side ({error})")
         })?;
         let side = image.width().max(image.height()).next_power_of_two().min(TEXTURE_SIDE);
-        self.textures.push(imageops::thumbnail(&image.into_rgba8(), side, side));
+        let mut image = image.into_rgba8();
+        self.has_cut_outs |= cut_out(&mut image, cutoff);
+        self.textures.push(imageops::thumbnail(&image, side, side));
         Ok(self.textures.len() as u8 - 1)
     }
 
-    /// The linear colour at the middle of a triangle.
-    pub(super) fn colour_of(&self, triangle: [u32; 3]) -> Vec3 {
-        let paints = triangle.map(|index| self.paints[index as usize]);
-        let textured = paints[0].texture.map_or(Vec3::ONE, |place| {
+    /// A triangle's mean linear colour, premultiplied by the share of it that is not cut away.
+    pub(crate) fn colour_of(&self, triangle: [u32; 3]) -> Vec4 {
+        /// A triangle is cut into this many rows of smaller ones, and sampled in the middle of each that points up.
+        const ROWS: u32 = 4;
+        let [first, second, third] = triangle.map(|index| self.paints[index as usize]);
+        let textured = first.texture.map_or(Vec4::ONE, |place| {
             let texture = &self.textures[usize::from(place)];
-            let uv = paints.iter().map(|paint| paint.uv).sum::<Vec2>() / 3.0;
-            let texel = (uv.fract_gl() * texture.width() as f32).as_uvec2() % texture.width();
-            let [red, green, blue, _] = texture[(texel.x, texel.y)].0;
-            linear_of(Vec3::new(red.into(), green.into(), blue.into()) / 255.0)
+            let sample = |(along, across): (u32, u32)| {
+                let shares = (Vec2::new(along as f32, across as f32) + 1.0 / 3.0) / ROWS as f32;
+                let uv = first.uv + shares.x * (second.uv - first.uv) + shares.y * (third.uv - first.uv);
+                let texel = (uv.fract_gl() * texture.width() as f32).as_uvec2() % texture.width();
+                let colour = Vec4::from(texture[(texel.x, texel.y)].0.map(f32::from)) / 255.0;
+                linear_of(colour.truncate()).extend(1.0) * colour.w
+            };
+            let all = (0..ROWS).flat_map(|along| (0..ROWS - along).map(move |across| (along, across)));
+            all.map(sample).sum::<Vec4>() / (ROWS * (ROWS + 1) / 2) as f32
         });
-        textured * paints.iter().map(|paint| paint.colour).sum::<Vec3>() / 3.0
+        textured * ((first.colour + second.colour + third.colour) / 3.0).extend(1.0)
     }
+}
+
+/// Makes each pixel opaque or clear, and returns whether any is clear. An image that would be wholly cut away, as that of
+/// a pane of glass would, stays whole.
+fn cut_out(image: &mut RgbaImage, cutoff: f32) -> bool {
+    let is_kept = |pixel: &Rgba<u8>| f32::from(pixel[3]) >= 255.0 * cutoff;
+    let sum: U64Vec4 =
+        (image.pixels().filter(|pixel| is_kept(pixel))).map(|pixel| U8Vec4::from(pixel.0).with_w(1).as_u64vec4()).sum();
+    for pixel in image.pixels_mut() {
+        // The colour of what is clear is often black, and would darken the edges as the texture is scaled down.
+        *pixel = match is_kept(pixel) || sum.w == 0 {
+            true => Rgba([pixel[0], pixel[1], pixel[2], u8::MAX]),
+            false => Rgba((sum / sum.w).with_w(0).as_u8vec4().into()),
+        };
+    }
+    (1..image.pixels().len() as u64).contains(&sum.w)
 }
 
 /// Square images, as their bytes alone.

@@ -271,6 +271,17 @@ impl<'a> Step<'a> {
                 _ => self.add(weight, mean.normalize_or_zero(), size / mean.length().max(1e-30)),
             }
         }
+        if let Some(rule) = &self.species.stoop {
+            let (prey, size) = mean(kept.iter().map(|&(_, offset)| offset).collect());
+            let sinking = (-4.0 * self.velocity.normalize_or_zero().y).clamp(0.0, 1.0);
+            let diving = (5.0 * (sinking - prey.y / rule.height) - 4.0).clamp(0.0, 1.0);
+            let aim = prey + 1.5 * rule.height * (1.0 - diving) * DVec3::Y;
+            let speed = self.velocity.length() * (1.0 - diving) + rule.speed * diving;
+            let change = 8.0 * (speed * aim.normalize_or_zero() - self.velocity) / rule.speed;
+            // Between climbing and diving, a little rounding moves the aim far.
+            let reach = 8.0 * size.max(rule.height) / aim.length().max(1e-30);
+            self.add(rule.weight, change.clamp_length_max(1.0), 8.0 * reach.max(1.0) * (speed / rule.speed).max(1.0));
+        }
         if let Some(rule) = &self.species.cohesion {
             let (mean, size) = mean(kept.iter().map(|&(_, offset)| offset).collect());
             let weight = self.varied("cohesion", rule.weight);

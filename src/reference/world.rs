@@ -135,7 +135,7 @@ fn sense(scenario: &Scenario, state: &State, field: usize, position: DVec3) -> f
 
 /// Its meals, and what it got from each field. They are 0 unless some rule reads them.
 fn intake(scenario: &Scenario, state: &State, index: usize) -> (u32, [f64; MAX_FIELDS]) {
-    let word = |column: &str| state.intake.get(column).map_or(0, |words| words[index]);
+    let word = |column: &str| state.memory.get(column).map_or(0, |words| words[index]);
     let taken = |field| scenario.fields.get_index(field).map_or(0, |(name, _)| word(&format!("taken.{name}")));
     (word("meals"), std::array::from_fn(|field| f32::from_bits(taken(field)).into()))
 }

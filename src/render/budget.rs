@@ -20,10 +20,14 @@ pub(crate) struct Budget {
     pub(super) shapes: f32,
     /// For each pixel of the solids.
     pub samples: u32,
+    /// The texels along a side of the map of shadows.
+    pub(super) shadow_side: u32,
+    /// The most that a pixel takes of solids that are out of focus.
+    pub(super) lens_taps: u32,
 }
 
 impl Budget {
-    pub const FILM: Self = Self { triangles: 8e6, shapes: 4e6, samples: 4 };
+    pub const FILM: Self = Self { triangles: 8e6, shapes: 4e6, samples: 4, shadow_side: 4096, lens_taps: 128 };
     /// A software driver shades each sample at the cost of a pixel.
     pub const SAMPLES_IN_SOFTWARE: u32 = 1;
 
@@ -35,9 +39,14 @@ impl Budget {
     pub(super) fn of(gpu: &Gpu, frame: &Frame) -> Self {
         let most = (frame.detail * gpu.speed() as f32 / WORK_A_TRIANGLE).max(FEWEST_TRIANGLES);
         let (triangles, shapes) = (most.min(Self::FILM.triangles), most.min(Self::FILM.shapes));
-        let budget =
-            if frame.is_film { Self::FILM } else { Self { triangles, shapes, samples: Self::live_samples(gpu) } };
+        let (shadow_side, lens_taps) = if gpu.is_software() { (1024, 12) } else { (2048, 48) };
+        let live = Self { triangles, shapes, samples: Self::live_samples(gpu), shadow_side, lens_taps };
+        let budget = if frame.is_film { Self::FILM } else { live };
         let is_huge = frame.size.x.saturating_mul(frame.size.y) > MOST_MULTISAMPLED;
-        if is_huge { Self { samples: 1, ..budget } } else { budget }
+        Self {
+            samples: if is_huge { 1 } else { budget.samples },
+            shadow_side: (2 * frame.size.max_element()).next_power_of_two().clamp(512, budget.shadow_side),
+            ..budget
+        }
     }
 }

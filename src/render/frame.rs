@@ -60,6 +60,11 @@ impl Frame {
         self.host.as_ref().filter(|_| scenario.dimensions() == 3)
     }
 
+    /// Whether it is drawn with the passes that blur what is out of focus.
+    pub(super) fn has_lens(&self, scenario: &Scenario) -> bool {
+        scenario.dimensions() == 3 && self.host.is_none() && (self.camera.aperture > 0.0 || scenario.has_lens())
+    }
+
     pub(super) fn host_lighting(&self, scenario: &Scenario) -> Option<Lighting> {
         self.host_of(scenario)?.lighting
     }
@@ -74,6 +79,10 @@ impl Frame {
         let [corner, size] = self.unhidden().map(|pixels| pixels.as_vec2());
         match self.host_of(scenario) {
             Some(host) => host.projection(scenario, self.size.as_vec2()),
+            // Nobody has put this camera where its file has it.
+            None if self.camera.file.is_some() => {
+                Projection::new(scenario, &scenario.directed(self.camera.clone(), 0.0), corner, size)
+            }
             None => Projection::new(scenario, &self.camera, corner, size),
         }
     }

@@ -58,16 +58,6 @@ impl DepthViews {
         let new = || Self { read: view(wgpu::TextureAspect::DepthOnly), written: view(wgpu::TextureAspect::All) };
         Ok(earlier.filter(|earlier| earlier.read.texture() == texture).unwrap_or_else(new))
     }
-
-    pub fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder, name: &str) -> wgpu::RenderPass<'a> {
-        let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store });
-        let attachment = wgpu::RenderPassDepthStencilAttachment { view: &self.written, depth_ops, stencil_ops: None };
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some(name),
-            depth_stencil_attachment: Some(attachment),
-            ..Default::default()
-        })
-    }
 }
 
 impl Host {

@@ -114,6 +114,21 @@ pub(crate) fn begin_flat<'a>(
     encoder.begin_render_pass(&descriptor)
 }
 
+/// Begins a pass that draws a [`Target::Depth`].
+pub(super) fn begin_depth<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    name: &str,
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<f32>,
+) -> wgpu::RenderPass<'a> {
+    let depth_ops = Some(wgpu::Operations { load, store: wgpu::StoreOp::Store });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(name),
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }),
+        ..Default::default()
+    })
+}
+
 fn cleared(view: &wgpu::TextureView) -> wgpu::RenderPassColorAttachment<'_> {
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: wgpu::Operations::default() }
 }

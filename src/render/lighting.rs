@@ -30,11 +30,19 @@ impl Lighting {
 
     pub(super) fn of(scenario: &Scenario) -> Self {
         let (usual, given) = (Self::usual_in(scenario), scenario.look.sun.as_ref().map(Vector::to_vec3));
-        Self { to_sun: given.filter(|own| own.try_normalize().is_some()).unwrap_or(usual.to_sun), ..usual }
+        let Some(to_sun) = given.filter(|own| own.try_normalize().is_some()) else { return usual };
+        // A photograph may have no sun to speak of.
+        let least = palette::panorama(scenario).map_or(Vec3::ZERO, |_| 1.5 * usual.above);
+        Self { to_sun, sun: usual.sun.max(least), ..usual }
     }
 
     fn usual_in(scenario: &Scenario) -> Self {
         let linear = |colour| linear_of(rgb(colour));
+        if let Some((sky, panorama)) = palette::sky(scenario).zip(palette::panorama(scenario)) {
+            let [sun, above, below] =
+                [panorama.sun, panorama.ambient[2], panorama.ambient[3]].map(|light| light * sky.brightness as f32);
+            return Self { to_sun: panorama.to_sun.rotate_y(sky.turn.to_radians() as f32), sun, above, below };
+        }
         match (palette::sea(scenario), palette::sky(scenario)) {
             (Some(sea), _) => Self {
                 to_sun: Vec3::new(-0.25, 0.9, -0.36),

@@ -14,6 +14,7 @@ mod layers;
 mod lighting;
 mod model;
 pub(crate) mod palette;
+mod panorama;
 mod phases;
 mod picture;
 mod poses;
@@ -24,6 +25,7 @@ mod scene;
 mod scenery;
 mod scratch;
 mod shaders;
+mod shadows;
 mod surroundings;
 
 pub use frame::Frame;

@@ -6,12 +6,13 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use image::{RgbaImage, imageops};
 
 use crate::{
-    geometry::{Creature, Model, Paint, Vertex, bounds_of, srgb_of},
+    geometry::{Clip, Creature, Model, Paint, Vertex, bounds_of, srgb_of},
     gpu::{Bindings, Gpu, Texels},
     wgsl::from_shader,
 };
 
 const IS_FLAT: u32 = from_shader!("lit/model", IS_FLAT);
+const GLOWS: u32 = from_shader!("lit/model", GLOWS);
 
 /// A model as scenery, which holds still, or as a boid.
 #[derive(Clone, Debug)]
@@ -28,15 +29,37 @@ impl Drawn {
         }
     }
 
-    fn frames(&self) -> &[Vec<Vertex>] {
+    fn frames(&self) -> Vec<&[Vertex]> {
         match self {
-            Self::Still(model) => std::slice::from_ref(&model.vertices),
-            Self::Moving(creature) => &creature.frames,
+            Self::Still(model) => vec![&model.vertices],
+            Self::Moving(creature) => {
+                creature.clips.each().into_iter().flatten().flat_map(|clip| &clip.frames).map(Vec::as_slice).collect()
+            }
         }
     }
 
+    /// A texel for each clip: its first frame, its number of frames, and how often it plays in a second. One that it lacks
+    /// is a still of the first, but a dive is a glide.
+    fn clips(&self) -> [[u32; 4]; 4] {
+        let (mut texels, mut first) = ([[0, 1, 0, 0]; 4], 0);
+        let Self::Moving(creature) = self else { return texels };
+        for (texel, clip) in texels.iter_mut().zip(creature.clips.each()) {
+            let Some(Clip { frames, seconds }) = clip else { continue };
+            *texel = [first, frames.len() as u32, seconds.recip().to_bits(), 0];
+            first += frames.len() as u32;
+        }
+        if creature.clips.diving.is_none() {
+            texels[3] = texels[1];
+        }
+        texels
+    }
+
     pub fn is(&self, other: &Self) -> bool {
-        std::ptr::eq(self.frames(), other.frames())
+        match (self, other) {
+            (Self::Still(one), Self::Still(other)) => Arc::ptr_eq(one, other),
+            (Self::Moving(one), Self::Moving(other)) => Arc::ptr_eq(one, other),
+            _ => false,
+        }
     }
 }
 
@@ -53,7 +76,7 @@ impl Uploaded {
         let indices =
             gpu.buffer("Uploaded::indices", size_of_val(&model.triangles[..]) as u64, wgpu::BufferUsages::INDEX);
         gpu.write(&indices, 0, &model.triangles);
-        let vertices = Texels::new(gpu, "Uploaded::vertices", texels(model, source.frames()));
+        let vertices = Texels::new(gpu, "Uploaded::vertices", texels(&source));
         let textures = (!model.textures.is_empty()).then(|| layers(gpu, &model.textures));
         let bindings = Bindings::of_images(textures.iter().map(|view| ("textures", view)));
         Self { indices, bindings: bindings.and(&Bindings::of_texels("model", &vertices)), source }
@@ -61,23 +84,22 @@ impl Uploaded {
 }
 
 /// A vertex takes one texel, with its position in 16 bits an axis, so that the largest mesh fits one texture.
-fn texels(model: &Model, frames: &[Vec<Vertex>]) -> Vec<[u32; 4]> {
+fn texels(source: &Drawn) -> Vec<[u32; 4]> {
+    let (model, frames) = (source.model(), source.frames());
     let used = model.triangles.as_flattened().iter().map(|&index| index as usize);
     let (centre, size) = bounds_of(frames.iter().flat_map(|frame| used.clone().map(|index| frame[index].position)));
     let (uv_centre, uv_size) = bounds_of(model.paints.iter().map(|paint| paint.uv.extend(0.0)));
     let (half, uv_low) = ((size / 2.0).max(Vec3::splat(1e-18)), (uv_centre - uv_size / 2.0).xy());
     let bits = |vector: Vec3, last: u32| [vector.x.to_bits(), vector.y.to_bits(), vector.z.to_bits(), last];
-    let header = [
-        bits(centre, model.vertices.len() as u32),
-        bits(half, frames.len() as u32),
-        bits(uv_low.extend(uv_size.x), uv_size.y.to_bits()),
-    ];
+    let header =
+        [bits(centre, model.vertices.len() as u32), bits(half, 0), bits(uv_low.extend(uv_size.x), uv_size.y.to_bits())];
     let texel = |(vertex, paint): (&Vertex, &Paint)| {
         let position = ((vertex.position - centre) / half * 32_767.0).round().as_i16vec3().as_u16vec3().as_uvec3();
         let normal = (folded(vertex.normal) * 127.0).round().as_i8vec2().as_u8vec2().as_uvec2();
         let colour = (srgb_of(paint.colour) * 255.0).round().as_u8vec3().as_uvec3();
         let flags = paint.texture.map_or(0, |place| u32::from(place) + 1)
-            | if vertex.normal == Vec3::ZERO { IS_FLAT } else { 0 };
+            | if vertex.normal == Vec3::ZERO { IS_FLAT } else { 0 }
+            | if paint.glows { GLOWS } else { 0 };
         let uv = ((paint.uv - uv_low) / uv_size.xy() * 65_535.0).round().as_u16vec2().as_uvec2();
         [
             position.x | position.y << 16,
@@ -86,7 +108,11 @@ fn texels(model: &Model, frames: &[Vec<Vertex>]) -> Vec<[u32; 4]> {
             uv.x | uv.y << 16,
         ]
     };
-    header.into_iter().chain(frames.iter().flat_map(|frame| frame.iter().zip(&model.paints).map(texel))).collect()
+    header
+        .into_iter()
+        .chain(source.clips())
+        .chain(frames.iter().flat_map(|frame| frame.iter().zip(&model.paints).map(texel)))
+        .collect()
 }
 
 /// A direction as a point of an octahedron, whose lower half is folded out flat.

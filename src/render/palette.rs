@@ -1,9 +1,11 @@
 //! The colours and scales that the renderer and its legend share.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 use crate::{
-    geometry::srgb_of,
+    geometry::{Creature, Panorama, srgb_of},
     scenario::{BANK, Colour, ColourBy, Draw, Look, MAX_FIELDS, Scenario, Sea, Shape, Sky},
 };
 
@@ -67,12 +69,16 @@ pub(crate) fn sky(scenario: &Scenario) -> Option<&Sky> {
     scenario.look.sky.as_ref().filter(|_| scenario.dimensions() == 3 && scenario.look.sea.is_none())
 }
 
+pub(super) fn panorama(scenario: &Scenario) -> Option<&Arc<Panorama>> {
+    scenario.files.get(sky(scenario)?.file.as_ref()?)?.panorama().ok()
+}
+
 pub(crate) fn sea(scenario: &Scenario) -> Option<&Sea> {
-    scenario.look.sea.as_ref().filter(|_| scenario.dimensions() == 3)
+    scenario.look.sea.as_ref()
 }
 
 /// From 0 to 1, in sRGB.
-pub(super) fn rgb(Colour(channels): Colour) -> Vec3 {
+pub(crate) fn rgb(Colour(channels): Colour) -> Vec3 {
     Vec3::from_array(channels.map(f32::from)) / 255.0
 }
 
@@ -104,6 +110,7 @@ impl Appearance {
             Shape::Triangle => (0.67, [0.5, 0.4]),
             Shape::Chevron => (0.7, [0.36, 0.29]),
             Shape::Bird => (1.6, [0.3, 0.22]),
+            Shape::Raptor => (2.3, [0.32, 0.23]),
             Shape::Fish => (0.5, [0.42, 0.33]),
         };
         let model = scenario.own_creature(index);
@@ -138,6 +145,13 @@ impl Appearance {
             most_force: 0.1 * speed / scenario.dt,
             most_neighbours: if nearest > 0 { nearest.into() } else { (8.0 * mean_neighbours).max(10.0).round() },
         }
+    }
+
+    /// From the axes of the species' creature, which are forward, up and right, to the world's units.
+    pub fn scale_of(&self, creature: &Creature) -> Vec3 {
+        let length = self.length as f32;
+        let across = if creature.width > 1e-3 { self.width as f32 / creature.width } else { length };
+        Vec3::new(length, across, across)
     }
 }
 

@@ -2,11 +2,19 @@
 
 use std::ops::Range;
 
-use super::{Shaders, model::Drawn, palette, scenery, scratch::DrawList, surroundings::VOLUME_COLUMNS};
+use super::{
+    Shaders,
+    model::Drawn,
+    scenery,
+    scratch::{self, DrawList},
+    shadows,
+    surroundings::VOLUME_COLUMNS,
+};
 use crate::{
+    geometry::Model,
     gpu::{Constants, Scan, Shader, Target},
     scenario::{
-        ObstacleLook,
+        ObstacleLook, Terrain,
         rule::{Force, MAX_FORCES},
     },
     simulation::with_obstacles,
@@ -15,6 +23,7 @@ use crate::{
 
 const WORLD_EDGES: u32 = from_shader!("draw/guides", WORLD_EDGES);
 const STROKES_PER_ARROW: u32 = from_shader!("draw/guides", STROKES_PER_ARROW);
+const BLUR_LEVELS: u32 = from_shader!("draw/maps", BLUR_LEVELS);
 
 /// One pass of the GPU's, after its name, which shows in debuggers and profilers.
 pub(super) type Phase = (&'static str, PhaseWork);
@@ -34,6 +43,7 @@ pub(super) enum SumBuffer {
 
 #[derive(Clone, Copy)]
 pub(super) enum Surface {
+    Shadows,
     Solids,
     MirroredSolids,
     Outlines,
@@ -96,14 +106,21 @@ impl Shaders<'_> {
         let mut sorting = vec![(self.compute("draw/classify", "classify"), self.slots)];
         sorting.extend(self.is_inspecting.then(|| (self.compute("draw/show_marked", "show_marked"), self.slots)));
         sorting.extend(self.listing(None));
+        let constants = self.constants().flag(Flag::SHOWS_SEA, self.shows_sea());
+        let things = |constants: Constants| {
+            let count = self.scenario.obstacles.len() as u32;
+            let obstacles = self.onto_picture("draw/obstacles", self.for_quads(constants.clone(), ObstacleLook::Solid));
+            let boids = (self.onto_picture("draw/boids", constants), DrawCall::Outlines);
+            ((count > 0).then_some((obstacles, DrawCall::Quads(2 * count))), boids)
+        };
         let mut layers =
-            vec![(self.onto_picture("draw/backdrop", self.with_ground(self.constants())), DrawCall::Whole)];
-        if let count @ 1.. = self.scenario.obstacles.len() as u32 {
-            let constants = self.for_quads(self.constants(), ObstacleLook::Solid);
-            layers.push((self.onto_picture("draw/obstacles", constants), DrawCall::Quads(2 * count)));
+            vec![(self.onto_picture("draw/backdrop", self.with_ground(constants.clone())), DrawCall::Whole)];
+        if self.shows_sea() {
+            let (obstacles, boids) = things(constants.clone().flag(Flag::CASTS_SHADOW, true));
+            layers.extend(obstacles.into_iter().chain([boids]));
         }
-        let boids = (self.onto_picture("draw/boids", self.constants()), DrawCall::Outlines);
-        layers.extend([self.worms(), boids, self.guides()]);
+        let (obstacles, boids) = things(constants);
+        layers.extend(obstacles.into_iter().chain([self.worms(), boids, self.guides()]));
         vec![
             ("classify", PhaseWork::Compute(SumBuffer::Density, sorting)),
             ("picture", PhaseWork::Draw(Surface::Picture, layers)),
@@ -124,26 +141,43 @@ impl Shaders<'_> {
         let outlines = Shader::draw("lit/outlines", Target::Flat(Target::LIGHT, 1), marking(self.lit()));
         let holdout = || (Shader::draw("lit/holdout", Target::Solid(self.samples), self.lit()), DrawCall::Whole);
         let solids = self.host_depth().map(|_| holdout()).into_iter();
-        let solids = solids.chain(self.obstacles(&self.lit(), self.samples)).chain(self.creatures());
-        let mut phases = vec![
+        let solids = solids.chain(self.obstacles(&self.lit(), Target::Solid(self.samples))).chain(self.creatures());
+        let casting = self.constants().flag(Flag::CASTS_SHADOW, true);
+        let casters = || ("shadows", PhaseWork::Draw(Surface::Shadows, self.obstacles(&casting, shadows::TARGET)));
+        let mut phases = Vec::from_iter(self.has_shadows().then(casters));
+        phases.extend([
             ("pose, shade and classify", PhaseWork::Compute(SumBuffer::Volumes, sorting)),
             ("solids", PhaseWork::Draw(Surface::Solids, solids.collect())),
-            ("specks", PhaseWork::Compute(SumBuffer::Density, specks(self.lit()))),
+            ("specks", PhaseWork::Compute(SumBuffer::Density, [specks(self.lit()), self.blurring()].concat())),
             ("outlines", PhaseWork::Draw(Surface::Outlines, vec![(outlines, DrawCall::Outlines)])),
-        ];
-        if self.has_lake() {
+        ]);
+        if self.terrain() == Some(Terrain::Lake) {
             let mirrored = self.lit().flag(Flag::MIRRORED, true);
-            phases.push(("mirrored solids", PhaseWork::Draw(Surface::MirroredSolids, self.obstacles(&mirrored, 1))));
+            phases.push((
+                "mirrored solids",
+                PhaseWork::Draw(Surface::MirroredSolids, self.obstacles(&mirrored, Target::Solid(1))),
+            ));
             phases.push(("mirrored specks", PhaseWork::Compute(SumBuffer::MirroredDensity, specks(mirrored))));
         }
         let composing = (self.with_ground(self.lit()))
-            .flag(Flag::SHOWS_SEA, palette::sea(self.scenario).is_some() && !self.is_transparent)
+            .flag(Flag::SHOWS_SKY, self.terrain().is_some())
+            .flag(Flag::SHOWS_SEA, self.shows_sea())
             .flag(Flag::MAPS_TONES, !self.has_hdr_target())
             .flag(Flag::ENCODES, !self.has_linear_target());
         let compose = (Shader::draw("lit/compose", self.target(), composing), DrawCall::Whole);
         phases.push(("picture", PhaseWork::Draw(Surface::Picture, vec![compose, self.worms(), self.guides()])));
         phases.extend(self.onto_host_depth().map(|calls| ("host's depth", PhaseWork::Draw(Surface::HostDepth, calls))));
         phases
+    }
+
+    /// The passes that follow the specks' in a picture that has a lens.
+    fn blurring(self) -> Vec<(Shader, u32)> {
+        let collapse = |[level, last]: [u32; 2]| {
+            let constants = self.constants().number("LEVEL", level).number("LAST_LEVEL", last);
+            (Shader::compute("lit/defocus", "collapse_blurs", constants), scratch::texels_at(level, self.map_size))
+        };
+        let tiles = || (self.compute("lit/defocus", "find_blurred_solids"), scratch::tiles_in(self.map_size));
+        if self.has_lens { vec![collapse([3, BLUR_LEVELS]), collapse([1, 3]), tiles()] } else { Vec::new() }
     }
 
     fn onto_host_depth(self) -> Option<Vec<(Shader, DrawCall)>> {
@@ -162,25 +196,22 @@ impl Shaders<'_> {
         summing.chain(with_starts.map(|shader| (shader, 1))).chain([(list, words)])
     }
 
-    fn obstacles(self, constants: &Constants, samples: u32) -> Vec<(Shader, DrawCall)> {
-        if self.host.is_some_and(|host| !host.draws_scenery) {
+    fn obstacles(self, constants: &Constants, target: Target) -> Vec<(Shader, DrawCall)> {
+        if !self.draws_scenery() {
             return Vec::new();
         }
-        scenery::DRAWN_LOOKS.into_iter().flat_map(|look| self.obstacles_with(look, constants, samples)).collect()
+        scenery::DRAWN_LOOKS.into_iter().flat_map(|look| self.obstacles_with(look, constants, target)).collect()
     }
 
-    fn obstacles_with(self, look: ObstacleLook, constants: &Constants, samples: u32) -> Vec<(Shader, DrawCall)> {
-        let (obstacles, target) = (&self.scenario.obstacles, Target::Solid(samples));
+    fn obstacles_with(self, look: ObstacleLook, constants: &Constants, target: Target) -> Vec<(Shader, DrawCall)> {
+        let obstacles = &self.scenario.obstacles;
         let constants = &constants.clone().flag(Flag::HOLDS_OUT, look == ObstacleLook::Holdout);
         let traced = obstacles.iter().any(|obstacle| obstacle.file.is_none() && obstacle.look() == look).then(|| {
             let shader = Shader::draw("lit/obstacles", target, self.for_quads(constants.clone(), look));
             (shader, DrawCall::Quads(obstacles.len() as u32))
         });
         let meshes = scenery::models(self.scenario, look).into_iter().map(|(model, placements)| {
-            let constants = constants
-                .clone()
-                .flag(Flag::IS_COLOURED, model.is_coloured)
-                .flag(Flag::HAS_TEXTURES, !model.textures.is_empty());
+            let constants = for_model(constants.clone(), &model).flag(Flag::IS_COLOURED, model.is_coloured);
             (Shader::draw("lit/scenery", target, constants), DrawCall::Scenery(Drawn::Still(model), placements))
         });
         meshes.chain(traced).collect()
@@ -195,8 +226,7 @@ impl Shaders<'_> {
     fn creatures(self) -> impl Iterator<Item = (Shader, DrawCall)> {
         (0..self.scenario.species.len()).map(move |species| {
             let creature = self.scenario.creature(species);
-            let has_textures = !creature.model.textures.is_empty();
-            let constants = self.lit().number("SPECIES", species as u32).flag(Flag::HAS_TEXTURES, has_textures);
+            let constants = for_model(self.lit(), &creature.model).number("SPECIES", species as u32);
             let shader = Shader::draw("lit/creatures", Target::Solid(self.samples), constants);
             (shader, DrawCall::Creatures(Drawn::Moving(creature), species))
         })
@@ -211,4 +241,9 @@ impl Shaders<'_> {
         let strokes = WORLD_EDGES + STROKES_PER_ARROW * (MAX_FORCES + Force::all().count()) as u32;
         (self.onto_picture("draw/guides", self.constants()), DrawCall::Quads(strokes))
     }
+}
+
+/// Adds what `shaders/lit/model.wesl` needs.
+fn for_model(constants: Constants, model: &Model) -> Constants {
+    constants.flag(Flag::HAS_TEXTURES, !model.textures.is_empty()).flag(Flag::HAS_CUT_OUTS, model.has_cut_outs)
 }

@@ -21,7 +21,7 @@ gpu_struct!(
         wing_phase: f32,
         /// A unit vector out of its back, which leans as it banks. A 2D world is seen from -z.
         up: Vec3,
-        /// From 0 while it glides, to 1.
+        /// From 0 while it glides or sits, to 1.
         wing_amplitude: f32,
         /// Linear, and as the scenario's `colour_by` has it.
         colour: Vec3,
@@ -33,7 +33,6 @@ gpu_struct!(
 /// Keeps a [`Pose`] and the attributes of each boid on the GPU, in the order of [`Simulation::slots`].
 #[derive(Debug)]
 pub struct Poses {
-    /// A beat goes on from one frame to the next, as in a picture.
     renderer: Renderer,
     poses: wgpu::Buffer,
     attributes: wgpu::Buffer,

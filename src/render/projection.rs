@@ -41,7 +41,11 @@ impl Projection {
         Self { centre, right, down: forward.cross(right), forward, distance, focal, middle }
     }
 
-    pub(super) fn eye(&self) -> Vec3 {
+    pub(crate) fn nearest_depth(&self) -> f32 {
+        NEAREST * self.distance
+    }
+
+    pub(crate) fn eye(&self) -> Vec3 {
         self.centre - self.distance * self.forward
     }
 
@@ -51,7 +55,7 @@ impl Projection {
         let depth = self.forward.extend(self.distance);
         let x = (self.middle.x * depth + self.focal * self.right.extend(0.0)) * 2.0 / size.x - depth;
         let y = depth - (self.middle.y * depth + self.focal * self.down.extend(0.0)) * 2.0 / size.y;
-        Mat4::from_cols(x, y, Vec4::W * NEAREST * self.distance, depth).transpose()
+        Mat4::from_cols(x, y, Vec4::W * self.nearest_depth(), depth).transpose()
     }
 
     /// The pixel that shows `position`, unless it is behind the eye.
@@ -92,6 +96,6 @@ impl Projection {
 
     /// The scale at `position`.
     pub(crate) fn pixels_per_unit_at(&self, position: Vec3) -> f32 {
-        self.focal / ((position - self.centre).dot(self.forward) + self.distance).max(NEAREST * self.distance)
+        self.focal / ((position - self.centre).dot(self.forward) + self.distance).max(self.nearest_depth())
     }
 }

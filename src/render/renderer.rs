@@ -7,14 +7,17 @@ use glam::{UVec2, Vec2};
 use super::{
     Budget, Frame, Host, Projection, Shaders,
     host::DepthViews,
-    layers::{Layers, begin_flat},
+    layers::{Layers, begin_depth, begin_flat},
     model::{Drawn, Uploaded},
+    palette,
+    panorama::UploadedPanorama,
     phases::{DrawCall, Phase, PhaseWork, SumBuffer, Surface},
     presences::Presences,
     scene::Scene,
     scenery,
     scratch::{DrawList, MESH_CALL_BYTES, Maps},
-    surroundings::{Pace, Surroundings},
+    shadows::ShadowMap,
+    surroundings::Surroundings,
 };
 use crate::{
     gpu::{BindGroups, Bindings, Bound, Dispatch, Gpu, GpuError, Query, Readback, Shader, Staging, Texels},
@@ -33,6 +36,8 @@ pub struct Renderer {
     draw_list: DrawList,
     /// Made for the first 3D picture.
     layers: Option<Layers>,
+    shadow_map: Option<ShadowMap>,
+    panorama: Option<UploadedPanorama>,
     host_depth: Option<DepthViews>,
     /// Where the population can change.
     presences: Option<Presences>,
@@ -44,8 +49,6 @@ pub struct Renderer {
     bind_groups: Arc<BindGroups>,
     /// The view that the trails were laid in.
     trails: Option<Projection>,
-    /// The step that the last picture showed.
-    moment: Option<f64>,
 }
 
 impl Renderer {
@@ -58,9 +61,11 @@ impl Renderer {
             scene: gpu.uniform("Renderer::scene", &Scene::default()),
             report: gpu.uniform("Renderer::report", &Report::default()),
             staging: Staging::new(gpu),
-            maps: Maps::new(gpu, UVec2::ONE, false),
-            draw_list: DrawList::new(gpu, 0, 0),
+            maps: Maps::new(gpu, UVec2::ONE, false, false),
+            draw_list: DrawList::new(gpu, 0, false),
             layers: None,
+            shadow_map: None,
+            panorama: None,
             host_depth: None,
             presences: None,
             models: Vec::new(),
@@ -70,7 +75,6 @@ impl Renderer {
             flock_marks: FlockMarks::default(),
             bind_groups: Arc::default(),
             trails: None,
-            moment: None,
         }
     }
 
@@ -89,20 +93,13 @@ impl Renderer {
         let flock = &simulation.view();
         let bindings = self.prepare(encoder, flock, frame)?.and(&self.place_obstacles(encoder, flock, frame));
         let bindings = bindings.and(&self.flock_marks.update(simulation, encoder)?);
-        self.moment = Some(frame.moment(flock.step));
         let phases = Shaders { target_samples: target.texture().sample_count(), ..self.shaders(flock, frame) }.phases();
         self.upload_models(&phases);
         for (name, work) in phases {
             match work {
                 PhaseWork::Compute(sums, passes) => self.compute(encoder, name, sums, passes, &bindings)?,
                 PhaseWork::Draw(surface, calls) => {
-                    let pass = &mut match (surface, &self.layers, &self.host_depth) {
-                        (Surface::Solids, Some(layers), _) => layers.solids.begin(encoder, name),
-                        (Surface::MirroredSolids, Some(layers), _) => layers.mirrored_solids.begin(encoder, name),
-                        (Surface::Outlines, Some(layers), _) => begin_flat(encoder, name, &layers.outlines, true),
-                        (Surface::HostDepth, _, Some(depth)) => depth.begin(encoder, name),
-                        _ => begin_flat(encoder, name, target, frame.host.is_none()),
-                    };
+                    let pass = &mut self.begin(encoder, name, surface, target, frame);
                     calls.into_iter().try_for_each(|call| self.call(pass, call, &bindings, flock))?;
                 }
             }
@@ -134,8 +131,7 @@ impl Renderer {
 
     /// Forgets the trails, as for another run.
     pub fn clear_trails(&mut self) {
-        self.maps = Maps::new(&self.gpu, UVec2::ONE, false);
-        self.moment = None;
+        self.maps = Maps::new(&self.gpu, UVec2::ONE, false, false);
         self.bind_groups.clear();
     }
 
@@ -173,7 +169,6 @@ impl Renderer {
         let flock = &simulation.view();
         let bindings = self.prepare_scene(encoder, flock, frame, true)?.and(published);
         let bindings = bindings.and(&self.flock_marks.update(simulation, encoder)?);
-        self.moment = Some(frame.moment(flock.step));
         let pass = &mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         for shader in self.shaders(flock, frame).of_poses() {
             self.bind(shader, &bindings)?.dispatch_threads(pass, flock.slot_count());
@@ -187,7 +182,10 @@ impl Renderer {
         let own = [uniforms, [("density", &maps.density), ("trails", &maps.trails)]];
         let layers = self.layers.as_ref().map(Layers::bindings).unwrap_or_default();
         let presences = self.presences.as_ref().map(Presences::bindings).unwrap_or_default();
-        self.draw_list.bindings().and(&Bindings::from_pairs(own.as_flattened())).and(&layers).and(&presences)
+        let shadows = self.shadow_map.as_ref().map(ShadowMap::bindings).unwrap_or_default();
+        let panorama = self.panorama.as_ref().map(|own| own.bindings.clone()).unwrap_or_default();
+        let all = [Bindings::from_pairs(own.as_flattened()), layers, presences, shadows, panorama];
+        all.iter().fold(self.draw_list.bindings(), |so_far, more| so_far.and(more))
     }
 
     /// Those, and the ones that only its marks use.
@@ -209,6 +207,8 @@ impl Renderer {
             target_samples: 1,
             host: frame.host_of(flock.scenario).map(Host::hosting),
             samples: Budget::of(&self.gpu, frame).samples,
+            has_lens: frame.has_lens(flock.scenario),
+            map_size: self.maps.size,
         }
     }
 
@@ -221,9 +221,9 @@ impl Renderer {
     ) -> Result<Bindings, GpuError> {
         let scenario = flock.scenario;
         frame.host_of(scenario).map(Host::check).transpose()?;
-        let has_trails = scenario.has_trails();
-        if (self.maps.picture_size, self.maps.has_trails) != (frame.size, has_trails) {
-            self.maps = Maps::new(&self.gpu, frame.size, has_trails);
+        let (has_trails, has_lens) = (scenario.has_trails(), frame.has_lens(scenario));
+        if (self.maps.picture_size, self.maps.has_trails, self.maps.has_lens) != (frame.size, has_trails, has_lens) {
+            self.maps = Maps::new(&self.gpu, frame.size, has_trails, has_lens);
             self.bind_groups.clear();
         }
         let is_3d = scenario.dimensions() == 3;
@@ -234,6 +234,16 @@ impl Renderer {
         let wanted = is_3d.then_some((frame.size, budget.samples));
         if self.layers.as_ref().map(|layers| (layers.size, layers.samples)) != wanted {
             self.layers = is_3d.then(|| Layers::new(&self.gpu, frame.size, self.maps.size, budget.samples));
+            self.bind_groups.clear();
+        }
+        let shadow_side = self.shaders(flock, frame).has_shadows().then_some(budget.shadow_side);
+        if self.shadow_map.as_ref().map(|map| map.side) != shadow_side {
+            self.shadow_map = shadow_side.map(|side| ShadowMap::new(&self.gpu, side));
+            self.bind_groups.clear();
+        }
+        let panorama = palette::panorama(scenario);
+        if self.panorama.as_ref().map(|own| Arc::as_ptr(&own.source)) != panorama.map(Arc::as_ptr) {
+            self.panorama = panorama.map(|source| UploadedPanorama::new(&self.gpu, source.clone()));
             self.bind_groups.clear();
         }
         let (depth, earlier) = (frame.host_of(scenario).and_then(|host| host.depth.as_ref()), self.host_depth.take());
@@ -251,9 +261,8 @@ impl Renderer {
         has_poses: bool,
     ) -> Result<Bindings, GpuError> {
         let (scenario, count) = (&*flock.scenario.at(frame.moment(flock.step)), flock.slot_count());
-        let posed_ids = if has_poses { flock.id_limit } else { 0 };
-        if (self.draw_list.count, self.draw_list.posed_ids) != (count, posed_ids) {
-            (self.draw_list, self.moment) = (DrawList::new(&self.gpu, count, posed_ids), None);
+        if (self.draw_list.count, self.draw_list.has_poses) != (count, has_poses) {
+            self.draw_list = DrawList::new(&self.gpu, count, has_poses);
             self.bind_groups.clear();
         }
         let changing = flock.living.as_ref().map(|_| count);
@@ -270,11 +279,9 @@ impl Renderer {
             encoder.clear_buffer(&self.maps.trails, 0, None);
         }
         let written = flock.scenario;
-        let pace = Pace {
-            elapsed: self.moment.map(|last| written.seconds_at(frame.moment(flock.step)) - written.seconds_at(last)),
-            steps_per_second: written.steps_per_second * written.dt / scenario.dt,
-        };
-        let surroundings = has_poses.then(|| Surroundings::new(scenario, frame, Budget::of(&self.gpu, frame), pace));
+        let (budget, pace) = (Budget::of(&self.gpu, frame), written.steps_per_second * written.dt / scenario.dt);
+        let is_lit = has_poses || palette::sea(scenario).is_some();
+        let surroundings = is_lit.then(|| Surroundings::new(scenario, frame, budget, pace));
         let surroundings = surroundings.unwrap_or_default();
         let scene = Scene::new(flock, scenario, frame, self.maps.size, surroundings);
         self.staging.upload(encoder, &self.scene, 0, &[scene]);
@@ -331,6 +338,24 @@ impl Renderer {
             if !self.models.iter().any(|model| model.source.is(source)) {
                 self.models.push(Uploaded::new(&self.gpu, source.clone()));
             }
+        }
+    }
+
+    fn begin<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        name: &str,
+        surface: Surface,
+        target: &wgpu::TextureView,
+        frame: &Frame,
+    ) -> wgpu::RenderPass<'a> {
+        match (surface, &self.layers, &self.shadow_map, &self.host_depth) {
+            (Surface::Solids, Some(layers), ..) => layers.solids.begin(encoder, name),
+            (Surface::MirroredSolids, Some(layers), ..) => layers.mirrored_solids.begin(encoder, name),
+            (Surface::Outlines, Some(layers), ..) => begin_flat(encoder, name, &layers.outlines, true),
+            (Surface::Shadows, _, Some(map), _) => map.begin(encoder, name),
+            (Surface::HostDepth, .., Some(depth)) => begin_depth(encoder, name, &depth.written, wgpu::LoadOp::Load),
+            _ => begin_flat(encoder, name, target, frame.host.is_none()),
         }
     }
 

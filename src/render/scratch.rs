@@ -10,6 +10,8 @@ use crate::{
 
 const LAYERS: u32 = from_shader!("draw/batching", LAYERS);
 const BLUR_COARSENESS: u32 = from_shader!("draw/maps", BLUR_COARSENESS);
+const BLUR_LEVELS: u32 = from_shader!("draw/maps", BLUR_LEVELS);
+const TILE: u32 = from_shader!("draw/maps", TILE);
 pub(super) const MESH_CALL_BYTES: u64 = 24;
 pub(super) const BYTES_PER_TEXEL: u64 = 16;
 
@@ -18,6 +20,7 @@ pub(super) const BYTES_PER_TEXEL: u64 = 16;
 pub(super) struct Maps {
     pub picture_size: UVec2,
     pub has_trails: bool,
+    pub has_lens: bool,
     /// The picture's size, or a fraction of it where that would not fit a buffer.
     pub size: UVec2,
     pub density: wgpu::Buffer,
@@ -25,41 +28,58 @@ pub(super) struct Maps {
 }
 
 impl Maps {
-    pub fn new(gpu: &Gpu, picture_size: UVec2, has_trails: bool) -> Self {
+    pub fn new(gpu: &Gpu, picture_size: UVec2, has_trails: bool, has_lens: bool) -> Self {
         let bytes = |size: UVec2| size.as_u64vec2().element_product() * BYTES_PER_TEXEL;
         let mut size = picture_size;
-        // In 3D the map of blurs follows that of specks.
-        let with_blurs = |size: UVec2| bytes(size) + bytes((size + BLUR_COARSENESS - 1) / BLUR_COARSENESS);
+        // The maps that `shaders/draw/maps.wesl` puts after that of specks.
+        let pyramids = (1..=BLUR_LEVELS).flat_map(|level| [1 << level; 2]).chain([TILE]);
+        let coarser: Vec<u32> = if has_lens { pyramids.collect() } else { vec![BLUR_COARSENESS] };
+        let with_blurs =
+            |size: UVec2| bytes(size) + coarser.iter().map(|&own| bytes((size + own - 1) / own)).sum::<u64>();
         while with_blurs(size) > largest_buffer(&gpu.device().limits()) {
             size = (size + 1) / 2;
         }
         let trails = gpu.storage("Maps::trails", if has_trails { bytes(size) } else { 0 });
-        Self { picture_size, has_trails, size, density: gpu.storage("Maps::density", with_blurs(size)), trails }
+        Self {
+            picture_size,
+            has_trails,
+            has_lens,
+            size,
+            density: gpu.storage("Maps::density", with_blurs(size)),
+            trails,
+        }
     }
+}
+
+pub(super) fn tiles_in(size: UVec2) -> u32 {
+    ((size + TILE - 1) / TILE).element_product()
+}
+
+/// In both pyramids of blurs.
+pub(super) fn texels_at(level: u32, size: UVec2) -> u32 {
+    2 * ((size + (1 << level) - 1) >> level).element_product()
 }
 
 /// Which boids get a shape in this frame, and in 3D how each is posed.
 #[derive(Debug)]
 pub(super) struct DrawList {
     pub count: u32,
-    /// In 2D, 0.
-    pub posed_ids: u32,
+    pub has_poses: bool,
     scan: Scan,
     pub draw_call: wgpu::Buffer,
     pub mesh_calls: wgpu::Buffer,
     shown: wgpu::Buffer,
     listed: wgpu::Buffer,
     poses: wgpu::Buffer,
-    beats: wgpu::Buffer,
 }
 
 impl DrawList {
-    pub fn new(gpu: &Gpu, count: u32, posed_ids: u32) -> Self {
-        let (words, posed) = (Self::words(count), u64::from(count.min(posed_ids)));
+    pub fn new(gpu: &Gpu, count: u32, has_poses: bool) -> Self {
+        let (words, posed) = (Self::words(count), u64::from(count) * u64::from(has_poses));
         let calls = |label, size| gpu.buffer(label, size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT);
         Self {
             count,
-            posed_ids,
+            has_poses,
             scan: Scan::new(gpu, words),
             draw_call: calls("DrawList::draw_call", 16),
             mesh_calls: calls("DrawList::mesh_calls", MESH_CALL_BYTES * MAX_SPECIES as u64),
@@ -67,7 +87,6 @@ impl DrawList {
             // A boid is listed twice while its mesh fades into its outline.
             listed: gpu.storage("DrawList::listed", 4 * (u64::from(count) + posed + 1)),
             poses: gpu.storage("DrawList::poses", 16 * posed),
-            beats: gpu.storage("DrawList::beats", 8 * u64::from(posed_ids)),
         }
     }
 
@@ -78,7 +97,7 @@ impl DrawList {
 
     pub fn bindings(&self) -> Bindings {
         let own = [("shown", &self.shown), ("listed", &self.listed), ("draw_call", &self.draw_call)];
-        let of_3d = [("mesh_calls", &self.mesh_calls), ("poses", &self.poses), ("beats", &self.beats)];
-        self.scan.bindings().and(&Bindings::from_pairs([own, of_3d].as_flattened()))
+        let of_3d = [("mesh_calls", &self.mesh_calls), ("poses", &self.poses)];
+        self.scan.bindings().and(&Bindings::from_pairs(&own)).and(&Bindings::from_pairs(&of_3d))
     }
 }

@@ -1,9 +1,11 @@
 //! What each drawing shader is compiled with.
 
-use super::{Hosting, palette};
+use glam::UVec2;
+
+use super::{Hosting, palette, shadows};
 use crate::{
     gpu::{Constants, DepthTest, Shader, Target},
-    scenario::{BANK, ColourBy, Scenario},
+    scenario::{BANK, ColourBy, Scenario, Terrain},
     simulation::{Simulation, space},
     wgsl::Flag,
 };
@@ -32,6 +34,9 @@ pub(crate) struct Shaders<'a> {
     pub host: Option<Hosting>,
     /// For each pixel of the solids.
     pub samples: u32,
+    pub has_lens: bool,
+    /// That of the maps of ink.
+    pub map_size: UVec2,
 }
 
 impl<'a> Shaders<'a> {
@@ -39,7 +44,19 @@ impl<'a> Shaders<'a> {
     pub fn new(scenario: &'a Scenario, format: wgpu::TextureFormat, samples: u32) -> Self {
         let slots = Simulation::first_slots(scenario);
         let (is_transparent, is_inspecting) = (false, false);
-        Self { scenario, slots, format, target_samples: 1, is_transparent, is_inspecting, host: None, samples }
+        let (has_lens, map_size) = (scenario.dimensions() == 3 && scenario.has_lens(), UVec2::ONE);
+        Self {
+            scenario,
+            slots,
+            format,
+            target_samples: 1,
+            is_transparent,
+            is_inspecting,
+            host: None,
+            samples,
+            has_lens,
+            map_size,
+        }
     }
 
     pub(super) fn trails(self) -> [Shader; 2] {
@@ -84,6 +101,9 @@ impl<'a> Shaders<'a> {
     pub(super) fn constants(self) -> Constants {
         let sizes_vary = self.scenario.species.values().any(|species| species.varying("size").is_some());
         (shading(self.scenario).flag(Flag::SIZES_VARY, sizes_vary))
+            .flag(Flag::PERCHES, self.scenario.has_perching())
+            .flag(Flag::HAS_LENS, self.has_lens)
+            .flag(Flag::HAS_SHADOWS, self.has_shadows())
             .flag(Flag::HAS_HOST_DEPTH, self.host_depth().is_some())
             .flag(Flag::HOST_IS_MULTISAMPLED, self.host_depth().is_some_and(|(_, samples)| samples > 1))
     }
@@ -103,25 +123,45 @@ impl<'a> Shaders<'a> {
             .flag(Flag::LINEAR_TARGET, true)
             .flag(Flag::HAS_SKY, has_own_light && palette::sky(self.scenario).is_some())
             .flag(Flag::HAS_SEA, has_own_light && palette::sea(self.scenario).is_some())
-            .flag(Flag::HAS_LAKE, self.has_lake())
+            .flag(Flag::HAS_PANORAMA, has_own_light && palette::panorama(self.scenario).is_some())
+            .flag(Flag::HAS_LAKE, self.terrain() == Some(Terrain::Lake))
+            .flag(Flag::HAS_LAND, self.terrain() == Some(Terrain::Land))
     }
 
-    pub(super) fn has_lake(self) -> bool {
-        palette::sky(self.scenario).is_some() && !self.is_transparent
+    /// `None` unless the picture shows a sky.
+    pub(super) fn terrain(self) -> Option<Terrain> {
+        palette::sky(self.scenario).filter(|_| !self.is_transparent).map(|sky| sky.terrain())
+    }
+
+    pub(super) fn shows_sea(self) -> bool {
+        palette::sea(self.scenario).is_some() && !self.is_transparent
+    }
+
+    pub(super) fn draws_scenery(self) -> bool {
+        self.host.is_none_or(|host| host.draws_scenery)
+    }
+
+    pub(super) fn has_shadows(self) -> bool {
+        self.scenario.dimensions() == 3 && self.draws_scenery() && shadows::casters(self.scenario).next().is_some()
+    }
+
+    /// Adds what a shader needs to read the attributes, and the memory that follows them.
+    fn with_store(self) -> Constants {
+        self.constants().number("ATTRIBUTES", self.scenario.attribute_names().len() as u32)
     }
 
     pub(super) fn pose(self) -> Shader {
         let flies = self.scenario.species.values().any(|species| species.flight.is_some());
+        let constants = self.with_store().flag(Flag::HAS_WINGS, self.scenario.has_wings());
         let constants = match self.scenario.attribute_place(BANK).filter(|_| flies) {
-            Some(place) => self.constants().flag(Flag::HAS_BANK, true).number("BANK", place as u32),
-            None => self.constants(),
+            Some(place) => constants.flag(Flag::HAS_BANK, true).number("BANK", place as u32),
+            None => constants,
         };
         Shader::compute("lit/pose", "pose", constants)
     }
 
     /// All that [`Poses`](super::Poses) runs, in order.
     pub fn of_poses(self) -> [Shader; 2] {
-        let constants = self.constants().number("ATTRIBUTES", self.scenario.attribute_names().len() as u32);
-        [self.pose(), Shader::compute("lit/publish", "publish_poses", constants)]
+        [self.pose(), Shader::compute("lit/publish", "publish_poses", self.with_store())]
     }
 }

@@ -54,7 +54,7 @@ pub(super) fn carried(mut state: State, [old, new]: [&Scenario; 2], place: impl 
         };
         (name.to_owned(), members.iter().map(value).collect())
     };
-    let intake = |(name, words): (&String, &Vec<u32>)| {
+    let memory = |(name, words): (&String, &Vec<u32>)| {
         (name.clone(), members.iter().map(|(_, index)| index.map_or(0, |index| words[index])).collect())
     };
     let is_kept =
@@ -62,7 +62,7 @@ pub(super) fn carried(mut state: State, [old, new]: [&Scenario; 2], place: impl 
     let mut carried = State {
         boids: members.iter().map(|&(boid, _)| boid).collect(),
         attributes: new.attribute_names().into_iter().map(attribute).collect(),
-        intake: state.intake.iter().map(intake).collect(),
+        memory: state.memory.iter().map(memory).collect(),
         lives: members.iter().map(life).collect(),
         turnover: origins
             .iter()

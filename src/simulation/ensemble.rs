@@ -76,9 +76,9 @@ pub(crate) fn ensemble_boids(gpu: &Gpu) -> u64 {
     if gpu.kernels == Kernels::Gpu { GPU_BOIDS } else { CPU_BOIDS }
 }
 
-/// The worlds of an ensemble have no fields, and buffers that never grow.
+/// The worlds of an ensemble have no fields or places to sit, and buffers that never grow.
 fn can_share(scenario: &Scenario) -> bool {
-    scenario.fields.is_empty() && !scenario.has_turnover()
+    scenario.fields.is_empty() && !scenario.has_turnover() && !scenario.has_perching()
 }
 
 /// Every shader that runs of a scenario are stepped and measured with, alone and in an ensemble.

@@ -46,6 +46,8 @@ impl Simulation {
             for track in scenario.timeline.iter().filter(|track| !track.is_for_show()) {
                 has_changed |= present.take_on(track, step as f64);
             }
+            // Wings beat by the second, and slow motion takes more steps for each of theirs.
+            present.steps_per_second = scenario.steps_per_second * scenario.dt / present.dt;
         }
         // The worlds of an ensemble have the same obstacles and paths.
         let playing =

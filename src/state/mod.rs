@@ -8,6 +8,7 @@ mod event;
 mod fields;
 mod import;
 mod life;
+pub(crate) mod memory;
 mod random;
 mod recording;
 mod signature;
@@ -73,8 +74,8 @@ pub struct State {
     pub turnover: Vec<Turnover>,
     /// No boid of the run has had an id from this on, besides any of `boids`.
     pub next_id: u64,
-    /// What each of `boids` got in the last step, where a rule reads that: `meals`, and `taken.NAME` as a float's bits.
-    pub(crate) intake: IndexMap<String, Vec<u32>>,
+    /// What else each of `boids` carries into the next step, as words by name. `memory.rs` says which there are.
+    pub(crate) memory: IndexMap<String, Vec<u32>>,
 }
 
 /// A worm that is out.

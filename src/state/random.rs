@@ -21,6 +21,7 @@ pub(crate) enum Purpose {
     Temperament = 5,
     Attribute = 6,
     Field = 7,
+    Perch = 8,
 }
 
 /// A SplitMix64 stream (Steele, Lea and Flood, 2014).

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec3};
 use crate::{
     Inspection, Scenario,
     render::{Chase, Frame, Projection, palette::Appearance},
-    scenario::{Camera, Key, Vector},
+    scenario::{Camera, Vector},
     studio::player::{Playback, Player},
 };
 
@@ -55,7 +55,7 @@ pub(crate) enum CameraMove {
     },
     Follow(bool),
     /// It stops following.
-    JumpTo(Camera),
+    JumpTo(Box<Camera>),
     /// Hands it back to the timeline.
     Direct,
 }
@@ -91,7 +91,7 @@ impl LiveCamera {
     /// Where the timeline or the user has it now, before it goes with a species or a boid.
     pub fn present(&self, scenario: &Scenario) -> Camera {
         match &self.free_view {
-            _ if !is_keyed(scenario) => self.view.clone(),
+            _ if !scenario.directs_camera() => self.view.clone(),
             Some(view) => view.clone(),
             None => scenario.directed(self.view.clone(), self.moment),
         }
@@ -127,7 +127,7 @@ impl LiveCamera {
             CameraMove::Zoom { factor, pixel } => self.zoom(factor, pixel, scenario),
             CameraMove::Follow(follows) => self.follows = follows,
             CameraMove::JumpTo(view) => {
-                *self = Self { frame: self.frame.clone(), view, moment: self.moment, ..Self::new(scenario) }
+                *self = Self { frame: self.frame.clone(), view: *view, moment: self.moment, ..Self::new(scenario) }
             }
             CameraMove::Direct => (self.free_view, self.follows) = (None, false),
         }
@@ -161,7 +161,7 @@ impl LiveCamera {
         if let Some(before) = self.before_close_up.take_if(|_| player.simulation().inspected().is_none()) {
             ((self.view, self.free_view), self.follows) = (before, false);
         }
-        if is_running && !is_keyed(scenario) {
+        if is_running && !scenario.directs_camera() {
             self.view.turn(self.view.orbit * seconds, &scenario.world);
         }
         // It trails what it goes with, and aims as far ahead to make up for that. At rest it is simply there.
@@ -208,7 +208,7 @@ impl LiveCamera {
     /// The view that the user's moves change.
     fn steered(&mut self, scenario: &Scenario) -> &mut Camera {
         let present = self.present(scenario);
-        if is_keyed(scenario) { self.free_view.insert(present) } else { &mut self.view }
+        if scenario.directs_camera() { self.free_view.insert(present) } else { &mut self.view }
     }
 
     fn pan(&mut self, pixels: Vec2, scenario: &Scenario) {
@@ -233,8 +233,4 @@ impl LiveCamera {
         let centre = Some(Vector::truncated(within_limits, scenario.dimensions()));
         self.steered(scenario).steer(&scenario.world, |view| view.centre = centre);
     }
-}
-
-fn is_keyed(scenario: &Scenario) -> bool {
-    scenario.is_keyed(&Key::of("camera"))
 }

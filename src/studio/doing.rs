@@ -94,7 +94,7 @@ impl Studio {
 
     fn start(&mut self, document: Document, state: Option<&State>) -> Result<(), Error> {
         let simulation = start(self.gpu(), &document.scenario, state, self.player.display)?;
-        self.camera.apply(CameraMove::JumpTo(document.scenario.camera.clone()), &document.scenario);
+        self.camera.apply(CameraMove::JumpTo(document.scenario.camera.clone().into()), &document.scenario);
         self.player.start(simulation);
         (self.document, self.owes_close_up) = (document, false);
         Ok(())

@@ -2,13 +2,15 @@
 
 use murmuration::{
     Scenario,
-    glam::{Vec2, Vec3, camera::rh},
+    glam::{EulerRot, Mat4, Quat, Vec2, Vec3, camera::rh},
     render::{Frame, Picture},
 };
+use serde_json::json;
 
 use crate::{
     light::{cut_out, posed, studio, total},
     pictures::{at, draw},
+    scenery::models::glb,
     support::*,
 };
 
@@ -99,4 +101,46 @@ fn a_flat_world_leaves_out_what_is_not_solid_and_says_that_it_has_no_lens() {
     assert_eq!([at(&picture, 25, 50)[3], at(&picture, 75, 50)[3]], [255, 0]);
     let warnings = run(&changed(&flat, &["camera.focal_length=50"]), 0).read_warnings().wait().unwrap();
     assert!(warnings.iter().any(|warning| warning.subject == "camera.focal_length"), "{warnings:?}");
+}
+
+#[test]
+fn a_gltf_camera_moves_with_its_own_clip_and_its_parents_and_has_its_lens() {
+    let (quarter, tilt) = (Quat::from_rotation_y(1.5), Quat::from_euler(EulerRot::XZY, -0.3, 0.4, 0.0));
+    // In two seconds the rig turns, and the camera draws back from it.
+    let numbers =
+        [&[0.0, 2.0][..], &Quat::IDENTITY.to_array(), &quarter.to_array(), &[0.0, 30.0, 100.0, 0.0, 30.0, 200.0]]
+            .concat();
+    let accessor = |offset: u32, kind: &str| json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 2, "type": kind });
+    let clip = |node: u32, path: &str, output: u32| json!({ "channels": [{ "sampler": 0, "target": { "node": node, "path": path } }], "samplers": [{ "input": 0, "output": output }] });
+    let mut document = json!({
+        "asset": { "version": "2.0" },
+        "nodes": [{ "translation": [50, 50, 50], "children": [1] }, { "camera": 0, "rotation": tilt.to_array() }],
+        "cameras": [{ "type": "perspective", "perspective": { "yfov": 0.6, "aspectRatio": 1.5, "znear": 0.1 } }],
+        "animations": [clip(0, "rotation", 1), clip(1, "translation", 2)],
+        "accessors": [accessor(0, "SCALAR"), accessor(8, "VEC4"), accessor(40, "VEC3")],
+        "bufferViews": [{ "buffer": 0, "byteLength": 64 }],
+        "buffers": [{ "byteLength": 64 }],
+    });
+    let folder = Folder::new();
+    folder.write("shot.glb", glb((document.clone(), bytemuck::cast_slice(&numbers).to_vec())));
+    folder.write(
+        "own.toml",
+        "steps_per_second = 30\nworld.size = [100, 100, 100]\nspecies.boid.count = 9\ncamera.file = 'shot.glb'",
+    );
+    let (scenario, place) = (Scenario::from_file(folder.path("own.toml")).unwrap(), Vec3::new(70.0, 60.0, 30.0));
+    for (step, share) in [(0.0, 0.0), (22.5, 0.375), (60.0, 1.0), (900.0, 1.0)] {
+        let rig = Mat4::from_rotation_translation(Quat::IDENTITY.slerp(quarter, share), Vec3::splat(50.0));
+        let camera = rig * Mat4::from_rotation_translation(tilt, Vec3::new(0.0, 30.0, 100.0 + 100.0 * share));
+        let seen = camera.inverse().transform_point3(place);
+        let expected = Vec2::new(180.0, 120.0) + seen.truncate() / -seen.z / 0.3_f32.tan() * Vec2::new(120.0, -120.0);
+        assert!(pixel_of(&scenario, step, place).distance(expected) < 0.05, "{step}");
+    }
+    assert_eq!(
+        Frame::new(&scenario, 360, 240).projection(&scenario).pixel_of(place),
+        Some(pixel_of(&scenario, 0.0, place))
+    );
+
+    document["nodes"][1] = json!({});
+    folder.write("shot.glb", glb((document, bytemuck::cast_slice(&numbers).to_vec())));
+    assert_mentions(&folder.messages(2, "run own.toml --steps 1"), &["camera.file", "shot.glb", "no camera"]);
 }

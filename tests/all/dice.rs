@@ -89,6 +89,10 @@ fn random_species(dice: &mut Dice, species: usize, radius: f64, dt: f64, is_flat
                 dice.pick(&["linear", "inverse", "spring", "exponential", "sidestep", "sidestep"])
             ),
         ),
+        (
+            if is_flat { 0.0 } else { 0.25 },
+            format!("stoop = {{ height = {}, speed = {speed}, weight = {} }}", 0.3 * radius, 0.1 * speed * rate),
+        ),
         (0.25, format!("catch = {{ prey = {:?}, radius = {} }}", dice.names(species), radius * dice.scale(0.05, 0.3))),
         (
             0.4,

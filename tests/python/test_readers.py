@@ -194,3 +194,30 @@ def test_the_blender_script_turns_each_boid_as_usd_does(murmur, monkeypatch):
     birds = next(UsdGeom.PointInstancer(prim) for prim in stage.Traverse() if prim.IsA(UsdGeom.PointInstancer))
     theirs = Rotation.from_quat([[*own.imaginary, own.real] for own in birds.GetOrientationsAttr().Get(200)])
     assert (ours * theirs.inv()).magnitude().max() < 0.01
+
+
+def test_usd_has_the_camera_the_scenery_and_each_birds_pose(murmur):
+    camera = "--set camera={position=[9,20,90],target=[30,10,20],roll=10,focal_length=50,aperture=0.1,focus=40}"
+    more = "--set timeline=[] --set species.starling.attributes.perched={share=0.5}"
+    murmur(f"run roost --count 400 --steps 30 --every 15 {camera} {more} --trajectory run.usda")
+    stage = Usd.Stage.Open("run.usda")
+
+    lens = UsdGeom.Camera(stage.GetPrimAtPath("/Camera")).GetCamera(30)
+    assert np.allclose(lens.frustum.position, (9, 20, 90), atol=1e-3)
+    assert np.allclose(lens.frustum.ComputeViewDirection(), Gf.Vec3d(21, -10, -70).GetNormalized(), atol=1e-5)
+    assert np.allclose((lens.focalLength / lens.horizontalAperture, lens.fStop, lens.focusDistance), (50 / 36, 0.5, 40))
+
+    # The town and its wires, without the hidden ground.
+    kinds = [prim.GetTypeName() for prim in stage.GetPrimAtPath("/Scenery").GetChildren()]
+    assert kinds == ["Material", "Xform", *36 * ["Capsule"]]
+    town = UsdGeom.BBoxCache(30, ["default"]).ComputeWorldBound(stage.GetPrimAtPath("/Scenery/Obstacle_0"))
+    assert np.allclose(town.ComputeAlignedRange().min[1], 0, atol=1e-3)
+
+    birds = UsdGeom.PointInstancer(stage.GetPrimAtPath("/Flock/starling"))
+    poses = np.array([path.name for path in birds.GetPrototypesRel().GetTargets()])[birds.GetProtoIndicesAttr().Get(30)]
+    phases, perched = (np.array(UsdGeom.PrimvarsAPI(birds).GetPrimvar(name).Get(30)) for name in ("wing_phase", "perched"))
+    assert 150 < perched.sum() <= 200 and np.array_equal(poses == "Sitting", perched == 1)
+    beating = [(int(pose[5:]), phase) for pose, phase in zip(poses, phases, strict=True) if pose.startswith("Beat_")]
+    assert len(beating) > 50 and all(abs(pose - 16 * phase) < 0.51 for pose, phase in beating)
+    spans = [np.ptp(UsdGeom.Mesh.Get(stage, f"{birds.GetPath()}/Prototypes/{name}").GetPointsAttr().Get(), axis=0)[0] for name in ("Gliding", "Sitting")]
+    assert np.allclose(spans, (1.6, 0.27), atol=0.06)

@@ -1,5 +1,6 @@
 // Input that the canvas doesn't deliver: files, links and the clipboard.
 
+import { loadReaders } from "./engine/readers.js";
 import { picker } from "./page.js";
 
 /** A file is read whole into WebAssembly's 4 GiB, where its boids need room too. */
@@ -14,6 +15,8 @@ export function listen(flock) {
     if (!files.length) return;
     try {
       if (all.size > LARGEST_FILE) throw new Error("a browser opens files of at most 1 GiB");
+      // A scenario's own file needs none.
+      if (!names.every((name) => name.toLowerCase().endsWith(".toml"))) await loadReaders();
       const lengths = Uint32Array.from(files, (file) => file.size);
       flock.openFiles(names, lengths, new Uint8Array(await all.arrayBuffer()));
     } catch (error) {

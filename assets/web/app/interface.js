@@ -1,6 +1,7 @@
 // `window.murmur`, as docs/web.md describes it. Later releases must keep all of this working.
 
 import { bytesOf, json, takingTurns, text, whole } from "./engine/calls.js";
+import { loadReaders } from "./engine/readers.js";
 import { Start } from "./murmuration.js";
 
 /** @typedef {ReturnType<typeof createInterface>} Murmur */
@@ -27,7 +28,11 @@ export function createInterface(started) {
     /** @type {(key: string, value: unknown) => Promise<void>} */
     set: (key, value) => inTurn(({ flock }) => flock.set([text("key", key)], [json(key, value)])),
     /** @type {(name: string, contents: Blob | BufferSource | string) => Promise<void>} */
-    addFile: (name, contents) => inTurn(async ({ files }) => files.add(text("name", name), await bytesOf(contents))),
+    addFile: (name, contents) =>
+      inTurn(async ({ files }) => {
+        await loadReaders();
+        files.add(text("name", name), await bytesOf(contents));
+      }),
     pause: () => inTurn(({ flock }) => flock.pause()),
     play: () => inTurn(({ flock }) => flock.play()),
     step: (steps = 1) => inTurn(({ flock }) => flock.step(whole("steps", steps))),

@@ -6,7 +6,10 @@ use super::{
     Contents, Figure, Model, Parsed, ReadPart, extension, gltf, mask::Mask, obj, picture::Bitmap, simplify, stl, svg,
     text,
 };
-use crate::geometry::creature::{Clip, Creature};
+use crate::geometry::{
+    CameraPath, Panorama,
+    creature::{Clip, Creature},
+};
 
 /// The ending of `name` tells the format.
 pub(in crate::geometry) fn figure(name: &str, fetch: ReadPart<'_>) -> Parsed<Contents> {
@@ -15,16 +18,37 @@ pub(in crate::geometry) fn figure(name: &str, fetch: ReadPart<'_>) -> Parsed<Con
         "gltf" | "glb" => {
             let file = gltf::File::open(&fetch(name)?, part)?;
             clip_names = file.clip_names();
-            Figure::Mesh(file.model(part, &mut remarks)?.into())
+            let model = file.model(part, &mut remarks)?;
+            if model.triangles.is_empty() { Figure::Shapeless } else { Figure::Mesh(model.into()) }
         }
-        "obj" => Figure::Mesh(obj::read(&fetch(name)?, part, &mut remarks)?.into()),
+        "obj" => return wavefront(name, fetch),
         "stl" => Figure::Mesh(stl::read(&fetch(name)?)?.into()),
         "png" => Figure::Picture(Bitmap::from_png(&fetch(name)?)?),
         "svg" => Figure::Picture(svg::read(&fetch(name)?, &mut remarks)?),
-        _ => return Err("expected a mesh (.gltf, .glb, .obj or .stl) or a picture (.png or .svg)".to_owned()),
+        "hdr" | "exr" | "jpg" | "jpeg" => fetch(name).map(|_| Figure::Shapeless)?,
+        _ => {
+            let shapes = "a mesh (.gltf, .glb, .obj or .stl) or a picture (.png or .svg)";
+            return Err(format!("expected {shapes}, or for a sky .hdr, .exr, .jpg or .png"));
+        }
     };
     remarks.dedup();
     Ok(Contents { figure, remarks, clip_names })
+}
+
+/// An OBJ file, as each built-in model is.
+pub(super) fn wavefront(name: &str, fetch: ReadPart<'_>) -> Parsed<Contents> {
+    let mut remarks = Vec::new();
+    let figure = Figure::Mesh(obj::read(&fetch(name)?, &beside(name, fetch), &mut remarks)?.into());
+    remarks.dedup();
+    Ok(Contents { figure, remarks, clip_names: Vec::new() })
+}
+
+pub(in crate::geometry) fn camera_path(name: &str, fetch: ReadPart<'_>) -> Parsed<CameraPath> {
+    gltf::File::open(&fetch(name)?, &beside(name, fetch))?.camera_path()
+}
+
+pub(in crate::geometry) fn panorama(bytes: &[u8]) -> Parsed<Panorama> {
+    super::photograph::panorama(bytes)
 }
 
 /// Plays one of a glTF file's clips, for the vertices with the places `kept`.

@@ -2,7 +2,8 @@
 //! most scenarios need none of it.
 //!
 //! So the rest of `geometry` calls only the functions in `direct`, which take and give plain data. The engine for pages
-//! has those of `remote` in their place, which call a second WebAssembly module.
+//! has those of `remote` in their place, which call a second WebAssembly module. So has the viewer in a browser, but for the
+//! few that its presets need.
 
 mod brightness;
 mod direct;
@@ -10,9 +11,10 @@ mod gltf;
 mod mark;
 mod mtl;
 mod obj;
+mod photograph;
 mod picture;
 mod polygon;
-#[cfg(page_engine)]
+#[cfg(remote_readers)]
 mod remote;
 #[cfg(page_readers)]
 mod served;
@@ -22,9 +24,9 @@ mod stl;
 mod svg;
 mod text;
 
-#[cfg(not(page_engine))]
+#[cfg(not(remote_readers))]
 pub(super) use direct::*;
-#[cfg(page_engine)]
+#[cfg(remote_readers)]
 pub(super) use remote::*;
 
 use std::sync::Arc;
@@ -46,6 +48,8 @@ pub(super) struct Contents {
 pub(super) enum Figure {
     Mesh(Arc<Model>),
     Picture(picture::Bitmap),
+    /// A photograph, or a scene with no triangles. It may serve as a sky or a camera.
+    Shapeless,
 }
 
 pub(super) fn extension(name: &str) -> String {

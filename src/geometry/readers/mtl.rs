@@ -1,4 +1,4 @@
-//! MTL files, of which only the diffuse colours and textures are drawn. `tobj`'s own reader panics on a grey `Kd`, and
+//! MTL files, of which only the diffuse colours, their textures and the emitted colours are drawn. `tobj`'s own reader panics on a grey `Kd`, and
 //! refuses a file for statements that are not needed here.
 
 use std::collections::HashMap;
@@ -14,6 +14,7 @@ use crate::text::quoted;
 #[derive(Default)]
 pub(super) struct Material {
     pub colour: Option<Vec3>,
+    pub glow: Option<Vec3>,
     /// Its path.
     pub texture: Option<String>,
 }
@@ -30,6 +31,7 @@ pub(super) fn read(bytes: &[u8]) -> Parsed<HashMap<String, Material>> {
                 let fault = || format!("line {number}: expected one number or three, found {}", quoted(rest));
                 material.colour = Some(colour.ok_or_else(fault)?);
             }
+            (("Ke", rest), Some((_, material))) => material.glow = triple(rest).filter(|glow| glow.is_finite()),
             (("map_Kd", rest), Some((_, material))) => material.texture = Some(without_options(rest).to_owned()),
             _ => {}
         }

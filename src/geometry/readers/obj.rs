@@ -24,19 +24,21 @@ pub(super) fn read(bytes: &[u8], part: ReadPart<'_>, remarks: &mut Vec<String>) 
         let material = name.parse().ok().and_then(|place| materials.get(*statements.used.get_index(place)?));
         let texture = material.and_then(|material| material.texture.as_ref()).and_then(|path| {
             *textures.entry(path).or_insert_with(|| {
-                let added = part(path).and_then(|bytes| model.add_texture(&bytes));
+                let added = part(path).and_then(|bytes| model.add_texture(&bytes, 0.5));
                 added.map_err(|problem| remarks.push(format!("a texture is left out: {problem}"))).ok()
             })
         });
         // Exporters write some grey beside a texture, and don't mean it to darken that.
         let diffuse = material.and_then(|material| material.colour).filter(|_| texture.is_none());
+        let glow = material.and_then(|material| material.glow).filter(|&glow| Paint::outshines(glow, diffuse));
         let triple = |numbers: &[f32], index: usize| numbers.as_chunks().0.get(index).copied().map(Vec3::from);
         let vertex = |index| Vertex {
             position: triple(&mesh.positions, index).unwrap_or_default(),
             normal: triple(&mesh.normals, index).unwrap_or_default().normalize_or_zero(),
         };
         let paint = |index| Paint {
-            colour: triple(&mesh.vertex_color, index).map(linear_of).or(diffuse).unwrap_or(Vec3::ONE),
+            colour: glow.or(triple(&mesh.vertex_color, index).map(linear_of)).or(diffuse).unwrap_or(Vec3::ONE),
+            glows: glow.is_some(),
             texture,
             uv: mesh.texcoords.as_chunks().0.get(index).map_or(Vec2::ZERO, |&[u, v]| Vec2::new(u, 1.0 - v)),
         };

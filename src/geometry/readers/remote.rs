@@ -1,4 +1,7 @@
 //! The functions of `direct`, called through the page. `served` answers them, once the page has loaded its module.
+//!
+//! The viewer loads that when it is first given a file. It can't wait when a preset is chosen, so it has the readers that
+//! those need itself.
 
 use std::sync::Arc;
 
@@ -6,8 +9,8 @@ use glam::UVec2;
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
 
-use super::{Contents, Model, Parsed, ReadPart, mask::Mask};
-use crate::geometry::creature::Clip;
+use super::{Contents, Model, Parsed, ReadPart, direct, extension, mask::Mask};
+use crate::geometry::{CameraPath, Panorama, creature::Clip};
 
 #[wasm_bindgen(raw_module = "./engine/readers.js")]
 extern "C" {
@@ -28,7 +31,15 @@ fn no_files(_: &str) -> Parsed<Arc<[u8]>> {
 }
 
 pub(in crate::geometry) fn figure(name: &str, fetch: ReadPart<'_>) -> Parsed<Contents> {
-    call("figure", name, fetch)
+    if cfg!(viewer) && extension(name) == "obj" { direct::wavefront(name, fetch) } else { call("figure", name, fetch) }
+}
+
+pub(in crate::geometry) fn camera_path(name: &str, fetch: ReadPart<'_>) -> Parsed<CameraPath> {
+    call("camera_path", name, fetch)
+}
+
+pub(in crate::geometry) fn panorama(bytes: &[u8]) -> Parsed<Panorama> {
+    call("panorama", bytes, &no_files)
 }
 
 pub(in crate::geometry) fn clip(name: &str, place: usize, kept: &[u32], fetch: ReadPart<'_>) -> Parsed<Clip> {
@@ -36,7 +47,7 @@ pub(in crate::geometry) fn clip(name: &str, place: usize, kept: &[u32], fetch: R
 }
 
 pub(in crate::geometry) fn simplified(model: &Arc<Model>) -> Parsed<(Arc<Model>, Vec<u32>)> {
-    call("simplified", model, &no_files)
+    if cfg!(viewer) { direct::simplified(model) } else { call("simplified", model, &no_files) }
 }
 
 pub(in crate::geometry) fn brightness(png: &[u8], cells: UVec2) -> Parsed<Vec<f32>> {
@@ -44,9 +55,9 @@ pub(in crate::geometry) fn brightness(png: &[u8], cells: UVec2) -> Parsed<Vec<f3
 }
 
 pub(in crate::geometry) fn lettering(text: &str) -> Parsed<Option<Mask>> {
-    call("lettering", text, &no_files)
+    if cfg!(viewer) { direct::lettering(text) } else { call("lettering", text, &no_files) }
 }
 
 pub(in crate::geometry) fn missing_letters(text: &str) -> Parsed<String> {
-    call("missing_letters", text, &no_files)
+    if cfg!(viewer) { direct::missing_letters(text) } else { call("missing_letters", text, &no_files) }
 }

@@ -18,6 +18,8 @@ pub fn answer(function: &str, arguments: &[u8], files: &Files) -> Result<Vec<u8>
     let fetch = &|name: &str| postcard::from_bytes(&files.fetch(name)).map_err(|error| error.to_string())?;
     Ok(match function {
         "figure" => run(arguments, |name| direct::figure(name, fetch)),
+        "camera_path" => run(arguments, |name| direct::camera_path(name, fetch)),
+        "panorama" => run(arguments, direct::panorama),
         "clip" => run(arguments, |(name, place, kept): (_, _, Vec<_>)| direct::clip(name, place, &kept, fetch)),
         "simplified" => run(arguments, |model| direct::simplified(&model)),
         "brightness" => run(arguments, |(png, cells)| direct::brightness(png, cells)),

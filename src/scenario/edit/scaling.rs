@@ -56,7 +56,8 @@ impl Scenario {
     fn grow(&mut self, factor: f64) {
         let stretch = factor.powf(1.0 / self.dimensions() as f64);
         narrow_margins(&mut self.world, stretch, self.dt);
-        let Camera { centre, position, target, .. } = &mut self.camera;
+        let Camera { centre, position, target, focus, .. } = &mut self.camera;
+        *focus = focus.map(|distance| distance * stretch);
         let mut places: Vec<Option<&mut Vector>> = vec![Some(&mut self.world.size)];
         places.extend([centre, position, target].map(Option::as_mut));
         for species in self.species.values_mut() {
@@ -72,6 +73,7 @@ impl Scenario {
                 roost.level = restiffened(roost.level, stretch, 2.0 * self.dt);
                 places.push(roost.centre.as_mut());
             }
+            species.stoop.iter_mut().for_each(|stoop| stoop.height *= stretch);
             if let Some(start) = &mut species.start {
                 start.line.take_if(|_| factor > 1.0);
                 places.extend([start.centre.as_mut(), start.size.as_mut()]);

@@ -118,7 +118,7 @@ fn built_in(name: &str) -> Result<Arc<Asset>, String> {
 }
 
 impl Scenario {
-    /// Each key that names a mesh or a picture, with that name.
+    /// Each key that names a file, with that name.
     pub(crate) fn named_files(&self) -> Vec<(Key, &str)> {
         let mut all = Vec::new();
         for (index, goal) in self.goals.iter().enumerate() {
@@ -133,6 +133,8 @@ impl Scenario {
         for (index, field) in self.fields.values().enumerate() {
             all.extend(field.picture().map(|name| (self.field_key(index).child("start").child("file"), name)));
         }
+        all.extend(self.look.sky.as_ref().and_then(|sky| Some((Key::of("look.sky.file"), sky.file.as_deref()?))));
+        all.extend(self.camera.file.as_deref().map(|name| (Key::of("camera.file"), name)));
         all
     }
 

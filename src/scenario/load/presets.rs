@@ -23,6 +23,7 @@ impl Preset {
     pub const ALL: &[Self] = presets![
         "meadow",
         "starlings",
+        "roost",
         "baitball",
         "reef",
         "worms",

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::geometry::CameraPath;
 use crate::scenario::{Key, Scenario, Settable, Unit, Vector, World, apply, choice, positive, table, typical};
 
 /// Where the view starts.
@@ -45,6 +46,14 @@ pub struct Camera {
     /// In 3D, its lens in millimetres, on a sensor that is 36 mm across the picture's width. It never moves the camera.
     #[schemars(range(min = 1, max = 5000), transform = typical(35.0, Unit::NONE))]
     pub focal_length: Option<f64>,
+    /// In 3D, the distance ahead that is sharp; left out, that of the point that it looks at.
+    #[schemars(transform = positive, transform = typical(10.0, Unit::LENGTH))]
+    pub focus: Option<f64>,
+    /// In 3D, the diameter of its lens, in the world's units. The wider, the more blurred is what is not in focus.
+    #[schemars(range(min = 0), transform = typical(0.05, Unit::LENGTH))]
+    pub aperture: f64,
+    /// In 3D, a glTF or GLB file whose camera gives the place, the aim and the lens. Its path is relative to the scenario's.
+    pub file: Option<String>,
 }
 
 /// How a 2D world is fitted to a picture of other proportions.
@@ -101,6 +110,22 @@ impl Camera {
         }
     }
 
+    /// Takes the place, the aim and the lens that `path` has at this time. It looks as far ahead as the world's centre is.
+    fn follow_path(&mut self, path: &CameraPath, seconds: f64, world: &World) {
+        let (station, size) = (path.at(seconds as f32), DVec3::from_slice(&world.size));
+        let (eye, rotation) = (station.position.as_dvec3(), station.rotation.as_dquat().normalize());
+        let (back, right) = (rotation * DVec3::Z, rotation * DVec3::X);
+        let distance = eye.distance(size / 2.0).max(0.1 * size.length());
+        [self.position, self.target] = [eye, eye - distance * back].map(|point| Some(Vector(point.to_array().into())));
+        // Straight up or down, the yaw is whatever rounding makes it.
+        let yaw = self.orbiting(world).yaw.to_radians();
+        let level = DVec3::new(yaw.cos(), 0.0, -yaw.sin());
+        self.roll = right.dot(level.cross(back)).atan2(right.dot(level)).to_degrees();
+        let half_height = f64::from(path.vertical_angle / 2.0).tan();
+        self.field_of_view = f64::from(path.vertical_angle).to_degrees();
+        self.focal_length = path.aspect.map(|aspect| Self::SENSOR_WIDTH / 2.0 / (half_height * f64::from(aspect)));
+    }
+
     /// From here the world's bounding sphere just fits the field of view, however the camera turns.
     fn fitting_distance(&self, world: &World) -> f64 {
         DVec3::from_slice(&world.size).length() / 2.0 / (self.field_of_view.to_radians() / 2.0).sin()
@@ -149,6 +174,9 @@ impl Default for Camera {
             target: None,
             roll: 0.0,
             focal_length: None,
+            focus: None,
+            aperture: 0.0,
+            file: None,
         }
     }
 }
@@ -168,8 +196,22 @@ impl Scenario {
                 .try_fold(&mut camera as &mut dyn Settable, |held, part| held.child_mut(part));
             held.and_then(|held| held.assign(track.value_at(step)));
         }
+        let filed = camera.file.take().and_then(|name| self.files.get(&name)?.camera_path().ok());
+        if let Some(path) = filed.filter(|_| is_3d(&self.world)) {
+            camera.follow_path(path, step / self.steps_per_second, &self.world);
+        }
         camera.turn(self.orbit_until(camera.orbit, step), &self.world);
         camera
+    }
+
+    /// Whether the timeline or a file moves the camera.
+    pub(crate) fn directs_camera(&self) -> bool {
+        self.camera.file.is_some() || self.is_keyed(&Key::of("camera"))
+    }
+
+    /// Whether some of the picture may be out of focus, at any step.
+    pub(crate) fn has_lens(&self) -> bool {
+        self.camera.aperture > 0.0 || self.is_keyed(&Key::of("camera.aperture"))
     }
 
     /// In degrees. `orbit` is the rate at `step`.

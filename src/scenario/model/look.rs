@@ -42,7 +42,7 @@ pub struct Look {
     pub inspect: Option<u32>,
     /// In 3D, a sky and a landscape in place of the background.
     pub sky: Option<Sky>,
-    /// In 3D, open water in place of the background and the sky.
+    /// Open water in place of the background and the sky. In 2D it is seen from above.
     pub sea: Option<Sea>,
     /// In 3D, the direction towards the sun; left out, it suits the sky or the sea.
     pub sun: Option<Vector>,
@@ -146,8 +146,20 @@ pub struct Sky {
     pub horizon: Colour,
     /// The colour of the low sun's glow.
     pub glow: Colour,
-    /// The colour of the land.
+    /// The colour of the lake's depths and of the far shore.
     pub ground: Colour,
+    /// The colour of the land, as it would look in white light.
+    pub land: Colour,
+    /// An equirectangular picture (HDR, EXR, JPEG or PNG) that is both the sky and the light. Its path is relative to the scenario's.
+    pub file: Option<String>,
+    /// How far that picture is turned about the vertical, in degrees.
+    #[schemars(range(min = -360, max = 360))]
+    pub turn: f64,
+    /// A factor on its light.
+    #[schemars(range(min = 0, max = 1000))]
+    pub brightness: f64,
+    /// What lies at y = 0; left out, a lake, or with a `file` nothing.
+    pub terrain: Option<Terrain>,
 }
 
 impl Default for Sky {
@@ -157,8 +169,30 @@ impl Default for Sky {
             horizon: Colour::hex(0xf0b48c),
             glow: Colour::hex(0xffd9a0),
             ground: Colour::hex(0x14121a),
+            land: Colour::hex(0x66704a),
+            file: None,
+            turn: 0.0,
+            brightness: 1.0,
+            terrain: None,
         }
     }
+}
+
+impl Sky {
+    pub(crate) fn terrain(&self) -> Terrain {
+        self.terrain.unwrap_or(if self.file.is_some() { Terrain::None } else { Terrain::Lake })
+    }
+}
+
+/// What lies under a sky. It is only drawn, so boids pass through it.
+#[apply(choice!)]
+pub enum Terrain {
+    /// Still water that mirrors the flock.
+    Lake,
+    /// Level fields.
+    Land,
+    /// Only more of the sky.
+    None,
 }
 
 /// Open water, lit from above. Its floor is the world's.
@@ -210,12 +244,23 @@ pub struct SpeciesLook {
     pub forward: Option<Axis>,
     /// The name of the model's animation to play; left out, one that swims or flies, or else the first.
     pub clip: Option<String>,
+    /// The one to play while it glides or dives; left out, it never glides.
+    pub glide_clip: Option<String>,
+    /// The one to play while it sits; left out, it holds still.
+    pub perch_clip: Option<String>,
     /// In 3D, beats of its wings or tail in a second of playing, at an ordinary effort; left out, it suits the shape or clip.
     #[schemars(range(min = 0, max = 30))]
     pub beat: Option<f64>,
     /// In 3D, how much of a mirror it is; left out, a fish is silver and the others are nearly matt.
     #[schemars(range(min = 0, max = 1))]
     pub shine: Option<f64>,
+}
+
+impl SpeciesLook {
+    /// For moving, gliding and sitting, each with its key.
+    pub(crate) fn clips(&self) -> [(&'static str, &Option<String>); 3] {
+        [("clip", &self.clip), ("glide_clip", &self.glide_clip), ("perch_clip", &self.perch_clip)]
+    }
 }
 
 /// A direction in a model's file.
@@ -254,4 +299,6 @@ pub enum Shape {
     Bird = from_shader!("draw/outline", BIRD),
     /// A fish that beats its tail.
     Fish = from_shader!("draw/outline", FISH),
+    /// A bird of prey, with long wings and a long tail.
+    Raptor = from_shader!("draw/outline", RAPTOR),
 }

@@ -28,6 +28,8 @@ pub struct Obstacle {
     pub rotation: Option<Angles>,
     /// How it is drawn; left out, solid. Boids steer round it in any case.
     pub look: Option<ObstacleLook>,
+    /// In 3D, boids with `perch` may land on its upward surfaces.
+    pub perch: Option<bool>,
 }
 
 /// How an obstacle is drawn.
@@ -73,7 +75,19 @@ impl Obstacle {
     /// Everything within `radius` of the segment between two points.
     pub(crate) fn capsule(from: Vector, to: Vector, radius: f64) -> Self {
         let (shape, from, to, radius) = (ObstacleShape::Capsule, Some(from), Some(to), Some(radius));
-        Self { shape, centre: None, radius, size: None, from, to, file: None, scale: None, rotation: None, look: None }
+        Self {
+            shape,
+            centre: None,
+            radius,
+            size: None,
+            from,
+            to,
+            file: None,
+            scale: None,
+            rotation: None,
+            look: None,
+            perch: None,
+        }
     }
 
     pub(crate) fn look(&self) -> ObstacleLook {

@@ -54,6 +54,8 @@ impl Track {
     pub(crate) fn is_for_show(&self) -> bool {
         match self.target().parts() {
             [table, ..] if table == "look" || table == "camera" => true,
+            // The steps keep the wings' phase.
+            [table, _, _, part] if table == "species" && part == "beat" => false,
             [table, _, part, ..] => (table == "species" || table == "fields") && part == "look",
             _ => false,
         }

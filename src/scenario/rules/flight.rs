@@ -1,7 +1,7 @@
 //! Flying on wings, which turn a bird by banking.
 
 use super::rule::{Force, Hook, Rule, Setup};
-use super::{Dodge, Roost};
+use super::{Dodge, Roost, Swerve};
 use crate::scenario::{Unit, apply, positive, table, typical, value};
 
 /// The attribute that holds a flier's roll, in degrees. It is positive with the right wing down.
@@ -39,6 +39,8 @@ pub struct Flight {
     pub roost: Option<Roost>,
     /// Roll from side to side near a predator, or when a neighbour does. It needs `flee`, and adds the attribute `dodge`.
     pub dodge: Option<Dodge>,
+    /// Now and then one bird turns, and each that sees it takes the same new bearing. It adds the attribute `swerve`.
+    pub swerve: Option<Swerve>,
 }
 
 impl Flight {

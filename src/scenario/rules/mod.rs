@@ -19,11 +19,14 @@ mod forage;
 mod goals;
 mod max_turn;
 mod noise;
+mod perch;
 mod pointer;
 mod roost;
 pub(crate) mod rule;
 mod separation;
 mod speed;
+mod stoop;
+mod swerve;
 mod turnover;
 mod vision;
 mod walls;
@@ -32,7 +35,8 @@ mod wind;
 
 pub use self::{
     alignment::*, avoid::*, capture::*, cohesion::*, cruise::*, custom::*, dodge::*, falloff::*, flee::*, flight::*,
-    forage::*, goals::*, pointer::*, roost::*, separation::*, speed::*, vision::*, wander::*,
+    forage::*, goals::*, perch::*, pointer::*, roost::*, separation::*, speed::*, stoop::*, swerve::*, vision::*,
+    wander::*,
 };
 
 use indexmap::{IndexMap, IndexSet};
@@ -48,6 +52,8 @@ pub(crate) const RULES: &[Rule] = &[
     alignment::RULE,
     cohesion::RULE,
     edge::RULE,
+    stoop::RULE,
+    swerve::RULE,
     custom::RULE,
     flee::RULE,
     dodge::RULE,
@@ -67,6 +73,7 @@ pub(crate) const RULES: &[Rule] = &[
     wander::RULE,
     max_turn::RULE,
     noise::RULE,
+    perch::RULE,
 ];
 
 /// One kind of boid. A predator is a species that others flee.
@@ -115,6 +122,10 @@ pub struct Species {
     pub cruise: Option<Cruise>,
     /// Fly on wings, with lift, drag and gravity, and turn by banking. It adds the attribute `bank`, in degrees.
     pub flight: Option<Flight>,
+    /// In 3D, land on the obstacles that are perches, sit a while, and take off. It adds the attribute `perched`.
+    pub perch: Option<Perch>,
+    /// In 3D, climb above the neighbours, dive through them, and climb again. A hunter names its prey in `flocks_with`.
+    pub stoop: Option<Stoop>,
     /// Go for worms that pop up nearby.
     pub forage: Option<Forage>,
     /// Catch prey, which dies or starts again somewhere else.
@@ -155,7 +166,10 @@ impl Species {
 
     /// The attributes that its built-in rules keep.
     pub(super) fn added_attributes(&self) -> impl Iterator<Item = &str> {
-        [self.flight.as_ref().map(|_| BANK), self.dodges().then_some(DODGE)].into_iter().flatten()
+        let swerves = self.flight.as_ref().is_some_and(|flight| flight.swerve.is_some());
+        let kept =
+            [(BANK, self.flight.is_some()), (DODGE, self.dodges()), (SWERVE, swerves), (PERCHED, self.perch.is_some())];
+        kept.into_iter().filter(|&(_, is_kept)| is_kept).map(|(name, _)| name)
     }
 
     /// A name may come twice.

@@ -117,6 +117,8 @@ pub(crate) enum StoredColumn {
     Attribute(usize),
     /// The catches and worms of the last step.
     Meals,
+    /// How far it has got with perching.
+    Place,
 }
 
 /// The shader module `package::supplied::ROLE`.

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::{
     geometry::{Creature, bodies},
-    scenario::{Axis, Scenario, ScenarioError, Shape, files::not_at_hand, suggestion},
+    scenario::{Axis, Scenario, ScenarioError, Shape, Species, files::not_at_hand, suggestion},
 };
 
 /// Words in the name of a clip that shows how an animal gets about, the likeliest first.
@@ -27,8 +27,29 @@ impl Scenario {
             Shape::Chevron => &bodies::NOTCHED_DART,
             Shape::Bird => &bodies::BIRD,
             Shape::Fish => &bodies::FISH,
+            Shape::Raptor => &bodies::RAPTOR,
         };
         self.own_creature(index).unwrap_or_else(|| Arc::clone(built_in))
+    }
+
+    /// Whether the steps keep how its members beat their wings or tails, and how they hold themselves.
+    pub(crate) fn is_winged(&self, index: usize) -> bool {
+        let Species { look, perch, .. } = &self.species[index];
+        let is_dart = matches!(look.shape, Shape::Triangle | Shape::Chevron) && look.model.is_none();
+        self.dimensions() == 3 && (!is_dart || perch.is_some())
+    }
+
+    pub(crate) fn has_wings(&self) -> bool {
+        (0..self.species.len()).any(|index| self.is_winged(index))
+    }
+
+    /// Of species `index`, at an ordinary effort.
+    pub(crate) fn beats_per_second(&self, index: usize) -> f32 {
+        let look = &self.species[index].look;
+        // What stands out is a hunter as a rule, and large animals beat slowly.
+        let is_large = look.stand_out && look.model.is_none() && look.shape != Shape::Raptor;
+        let usual = || if is_large { 0.45 } else { 1.0 } / self.creature(index).clips.moving.seconds;
+        look.beat.map_or_else(usual, |rate| rate as f32)
     }
 
     /// The one from its `look.model`, where that is drawn.
@@ -42,15 +63,21 @@ impl Scenario {
         let error = |key, problem| ScenarioError::new(self.species_key(index).child("look").child(key), problem);
         let asset = self.files.get(name).ok_or_else(|| error("model", not_at_hand(name)))?;
         let clips = &asset.clip_names;
-        let clip = match &look.clip {
-            Some(wanted) => Some(clips.iter().position(|clip| clip == wanted).ok_or_else(|| {
-                let known = suggestion(wanted, clips.iter().map(String::as_str));
-                let hint = if clips.is_empty() { "it has none at all" } else { &known };
-                error("clip", format!("{name} has no clip `{wanted:.64}`; {hint}"))
-            })?),
-            None => (0..clips.len()).min_by_key(|&place| unlikeliness(&clips[place])),
-        };
-        let creature = asset.creature(clip, look.forward.unwrap_or(Axis::PlusZ).direction());
+        let [moving, gliding, sitting] = look.clips().map(|(key, wanted)| {
+            let find = |wanted: &String| {
+                clips.iter().position(|clip| clip == wanted).ok_or_else(|| {
+                    let known = suggestion(wanted, clips.iter().map(String::as_str));
+                    let hint = if clips.is_empty() { "it has none at all" } else { &known };
+                    error(key, format!("{name} has no clip `{wanted:.64}`; {hint}"))
+                })
+            };
+            wanted.as_ref().map(find).transpose()
+        });
+        let (gliding, sitting) = (gliding?, sitting?);
+        let is_taken = |place: usize| [gliding, sitting].contains(&Some(place));
+        let likeliest = || (0..clips.len()).min_by_key(|&place| (is_taken(place), unlikeliness(&clips[place])));
+        let places = [moving?.or_else(likeliest), gliding, sitting];
+        let creature = asset.creature(places, look.forward.unwrap_or(Axis::PlusZ).direction());
         creature.map(Some).map_err(|problem| error("model", format!("can't draw {name} as a boid: {problem}")))
     }
 }

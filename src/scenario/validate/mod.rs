@@ -9,6 +9,7 @@ mod rules;
 mod species;
 mod timeline;
 mod values;
+mod view;
 mod warnings;
 
 pub(crate) use self::{name::*, rules::*, timeline::*, values::*};
@@ -39,6 +40,7 @@ pub(super) fn validate(scenario: &Scenario) -> Validity {
 
     (0..count).try_for_each(|index| scenario.checked_creature(index).map(drop))?;
     places::validate_places(scenario)?;
+    view::validate_view(scenario)?;
     validate_timeline(scenario)?;
     species::validate_turnover(scenario)?;
     for (index, control) in scenario.controls.iter().enumerate() {

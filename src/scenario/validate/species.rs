@@ -30,6 +30,9 @@ pub(super) fn validate_species(species: &Species, dimensions: usize, key: &Key) 
         require(vision.nearest == 0, key(), "it can't go with `nearest`; keep one")?;
         require(dimensions == 2, key(), "it needs a 2D world; in 3D, use `nearest`")?;
     }
+    for (name, is_set) in [("perch", species.perch.is_some()), ("stoop", species.stoop.is_some())] {
+        require(!is_set || dimensions == 3, key.child(name), "it needs a 3D world, since a 2D one has no height")?;
+    }
     require_positive(species.start.as_ref().and_then(|start| start.size.as_ref()), key.child("start").child("size"))
 }
 

@@ -27,6 +27,7 @@ pub(crate) fn keyable(key: &Key) -> Result<ValueKind, String> {
         ["world", "size", ..] | ["species", _, "count"] => "it needs new buffers",
         ["steps_per_second"] => "a film has one pace; key `dt` for slow motion",
         ["species" | "fields", _, "start" | "attributes", ..] | ["worms", "planned", ..] => "it is used only once",
+        ["species", _, "perch", "spacing"] => "the places to sit are laid out once",
         ["timeline" | "controls", ..] => "it is no setting of the flock",
         _ if !is_continuous(&kind) => "only a colour, or numbers that need not be whole, can",
         _ => return Ok(kind),

@@ -20,6 +20,7 @@ impl Scenario {
                 self.lost_attributes(index),
                 self.instability(index),
                 self.idle_model(index),
+                self.nowhere_to_perch(index),
             ]
         });
         of_species
@@ -60,6 +61,7 @@ impl Scenario {
             species.separation.as_ref().map(|_| "separation"),
             species.alignment.as_ref().map(|_| "alignment"),
             species.cohesion.as_ref().map(|_| "cohesion"),
+            species.stoop.as_ref().map(|_| "stoop"),
             species.flight.as_ref().and_then(|flight| flight.edge).map(|_| "pull at the edge"),
             self.rule_of(index).filter(|rule| !rule.sums.is_empty()).map(|_| "call of `see`"),
         ];
@@ -143,7 +145,10 @@ impl Scenario {
     pub(crate) fn may_settle(&self, index: usize) -> bool {
         let species = &self.species[index];
         let is_slowed = species.drag > 0.0 || species.cruise.is_some() || species.alignment.is_some();
-        is_slowed || species.custom.is_some() || self.goals.iter().any(|goal| goal.acts_on(self, index))
+        is_slowed
+            || species.perch.is_some()
+            || species.custom.is_some()
+            || self.goals.iter().any(|goal| goal.acts_on(self, index))
     }
 
     fn lost_attributes(&self, index: usize) -> Option<Warning> {
@@ -157,12 +162,18 @@ impl Scenario {
         let look = &self.species[index].look;
         let message = match look.model {
             Some(_) if self.dimensions() == 2 => "a model is drawn only in 3D, so its shape is",
-            None if look.forward.is_some() || look.clip.is_some() => {
-                "`forward` and `clip` have no effect without a `model`"
+            None if look.forward.is_some() || look.clips().iter().any(|(_, clip)| clip.is_some()) => {
+                "`forward` and the clips have no effect without a `model`"
             }
             _ => return None,
         };
         Some(ignored(self.species_key(index).child("look"), message))
+    }
+
+    fn nowhere_to_perch(&self, index: usize) -> Option<Warning> {
+        (self.species[index].perch.is_some() && self.perches().next().is_none()).then(|| {
+            ignored(self.species_key(index).child("perch"), "it has nowhere to land; give an obstacle `perch = true`")
+        })
     }
 
     fn hidden_sky(&self) -> Option<Warning> {
@@ -198,10 +209,17 @@ impl Scenario {
     }
 
     fn flat_camera(&self) -> Option<Warning> {
-        let Camera { position, target, roll, focal_length, .. } = &self.camera;
-        let given = [position.is_some(), target.is_some(), *roll != 0.0, focal_length.is_some()];
-        let (name, _) =
-            ["position", "target", "roll", "focal_length"].into_iter().zip(given).find(|&(_, is_given)| is_given)?;
+        let Camera { position, target, roll, focal_length, aperture, file, .. } = &self.camera;
+        let given = [
+            position.is_some(),
+            target.is_some(),
+            *roll != 0.0,
+            focal_length.is_some(),
+            *aperture > 0.0,
+            file.is_some(),
+        ];
+        let names = ["position", "target", "roll", "focal_length", "aperture", "file"];
+        let (name, _) = names.into_iter().zip(given).find(|&(_, is_given)| is_given)?;
         let message = "a 2D world is seen head-on; use centre and zoom";
         (self.dimensions() == 2).then(|| ignored(Key::of("camera").child(name), message))
     }

@@ -168,7 +168,10 @@ fn outside_the_world<T: Sync>(scenario: &Scenario, boids: &[T], position: fn(&T)
 }
 
 fn inside_obstacles<T: Sync>(scenario: &Scenario, boids: &[T], position: fn(&T) -> Vec3) -> Option<Warning> {
-    if scenario.obstacles.is_empty() {
+    // One that sits on a mesh is within its distance field, and stays there.
+    if scenario.obstacles.is_empty()
+        || (scenario.has_perching() && scenario.perches().any(|(_, own)| own.file.is_some()))
+    {
         return None;
     }
     let obstacles = ObstacleTree::new(scenario.solids(), &[]);

@@ -2,7 +2,7 @@
 //!
 //! | Planes | Hold |
 //! |---|---|
-//! | By row | The built-in columns. Where a population can change, each boid's id and time of birth. The attributes. The *intake*: what it got in the last step |
+//! | By row | The built-in columns. Where a population can change, each boid's id and time of birth. The attributes. Its [`memory`] |
 //! | Snapshots | Some of those, by slot |
 //! | Scratch | By slot, for a later pass of the step: its fate, a hunter's quarry, a parent's child, its deposits and takes |
 
@@ -11,7 +11,10 @@ use std::ops::Range;
 use crate::{
     gpu::Constants,
     scenario::{Scenario, members, rule::StoredColumn},
-    state::columns::{COLUMNS, Column, Storage},
+    state::{
+        columns::{COLUMNS, Column, Storage},
+        memory,
+    },
     wgsl::Flag,
 };
 
@@ -34,7 +37,7 @@ pub(in crate::simulation) struct Planes {
     pub has_lives: bool,
     pub attributes: Vec<String>,
     /// By its names in a state.
-    pub intake: Vec<String>,
+    pub memory: Vec<String>,
     /// A bit for each plane that has a snapshot.
     snapshots: u32,
     /// How many the fate, the quarry and the child take.
@@ -52,8 +55,11 @@ impl Planes {
         let [deposited, taken] = ["deposit", "take"]
             .map(|deed| species().fold(0, |fields, index| fields | scenario.fields_for(index, deed)));
         let meals = read.iter().any(|column| matches!(column, StoredColumn::Meals)).then(|| MEALS.to_owned());
-        let intake =
-            meals.into_iter().chain(members(taken).map(|field| format!("taken.{}", scenario.fields.keys()[field])));
+        let of_bodies = [(memory::OF_WINGS, scenario.has_wings()), (memory::OF_PERCHING, scenario.has_perching())];
+        let memory = (of_bodies.into_iter().filter(|&(_, is_kept)| is_kept).flat_map(|(names, _)| names))
+            .map(str::to_owned)
+            .chain(meals)
+            .chain(members(taken).map(|field| format!("taken.{}", scenario.fields.keys()[field])));
         let attributes: Vec<_> = scenario.attribute_names().into_iter().map(str::to_owned).collect();
         let aims = scenario.species.values().any(|own| own.catch.as_ref().is_some_and(|catch| catch.one_at_a_time));
         let child = if species().any(|index| scenario.breeds(index)) {
@@ -63,7 +69,7 @@ impl Planes {
         };
         let has_lives = scenario.has_turnover();
         let scratch = [has_lives.into(), aims.into(), child];
-        let planes = Self { has_lives, attributes, intake: intake.collect(), snapshots: 0, scratch, deposited, taken };
+        let planes = Self { has_lives, attributes, memory: memory.collect(), snapshots: 0, scratch, deposited, taken };
         let snapshots =
             read.into_iter().flat_map(|column| planes.holding(column)).fold(0, |mask, plane| mask | 1 << plane);
         Self { snapshots, ..planes }
@@ -78,10 +84,16 @@ impl Planes {
         let names = ["FATE", "QUARRY", "LITTER", "FIRST_DEPOSIT", "FIRST_TAKE"];
         let scratch = names.into_iter().zip(self.scratch_starts());
         let first_taken = self.by_row() - self.taken.count_ones() as usize;
-        let numbers = [("PLANES", self.by_row()), ("MEALS", self.first_intake()), ("FIRST_TAKEN", first_taken)];
+        let meals = self.plane_of(MEALS);
+        let numbers = [
+            ("PLANES", self.by_row()),
+            ("ATTRIBUTES", self.attributes.len()),
+            ("MEALS", meals.unwrap_or(first_taken)),
+            ("FIRST_TAKEN", first_taken),
+        ];
         (numbers.into_iter().chain(scratch).fold(constants, |all, (name, plane)| all.number(name, plane as u32)))
             .flag(Flag::WRITES_STORE, true)
-            .flag(Flag::COUNTS_MEALS, first_taken > self.first_intake())
+            .flag(Flag::COUNTS_MEALS, meals.is_some())
             .number("SNAPSHOTS", self.snapshots)
             .number("DEPOSITED", self.deposited)
             .number("TAKEN", self.taken)
@@ -95,12 +107,16 @@ impl Planes {
         built_in_planes() + if self.has_lives { LIFE_PLANES } else { 0 }
     }
 
-    pub fn first_intake(&self) -> usize {
+    pub fn first_memory(&self) -> usize {
         self.first_attribute() + self.attributes.len()
     }
 
     pub fn by_row(&self) -> usize {
-        self.first_intake() + self.intake.len()
+        self.first_memory() + self.memory.len()
+    }
+
+    fn plane_of(&self, word: &str) -> Option<usize> {
+        Some(self.first_memory() + self.memory.iter().position(|name| name == word)?)
     }
 
     /// Where each kind of scratch starts, and where the last ends.
@@ -118,7 +134,8 @@ impl Planes {
                 stored_columns().find(|(own, _)| own.name == name).map_or(0..0, |(_, planes)| planes)
             }
             StoredColumn::Attribute(place) => one(self.first_attribute() + place),
-            StoredColumn::Meals => one(self.first_intake()),
+            StoredColumn::Meals => self.plane_of(MEALS).map_or(0..0, one),
+            StoredColumn::Place => self.plane_of(memory::OF_PERCHING[0]).map_or(0..0, one),
         }
     }
 }
@@ -126,5 +143,6 @@ impl Planes {
 #[test]
 fn the_mask_of_snapshots_has_a_bit_for_every_plane() {
     use crate::scenario::{MAX_ATTRIBUTES, MAX_FIELDS};
-    assert!(built_in_planes() + LIFE_PLANES + MAX_ATTRIBUTES + 1 + MAX_FIELDS <= u32::BITS as usize);
+    let most_memory = memory::OF_WINGS.len() + memory::OF_PERCHING.len() + 1 + MAX_FIELDS;
+    assert!(built_in_planes() + LIFE_PLANES + MAX_ATTRIBUTES + most_memory <= u32::BITS as usize);
 }

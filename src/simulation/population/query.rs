@@ -70,9 +70,9 @@ impl Population {
             });
             let words = |plane| boids.iter().map(move |boid| word_of(plane, boid.id));
             let attributes = (planes.first_attribute()..).map(|plane| words(plane).map(f32::from_bits).collect());
-            let intake = (planes.first_intake()..).map(|plane| words(plane).collect());
+            let memory = (planes.first_memory()..).map(|plane| words(plane).collect());
             let attributes = planes.attributes.iter().cloned().zip(attributes).collect();
-            let (intake, mut lives) = (planes.intake.iter().cloned().zip(intake).collect(), Vec::new());
+            let (memory, mut lives) = (planes.memory.iter().cloned().zip(memory).collect(), Vec::new());
             if let [lineage] = lineage {
                 for boid in &mut boids {
                     let (row, lineage) = (boid.id, lineage.as_chunks::<16>().0[boid.id as usize]);
@@ -80,7 +80,7 @@ impl Population {
                     boid.id = id_in(|plane| word_of(plane, row));
                 }
             }
-            State { boids, attributes, intake, lives, ..State::default() }
+            State { boids, attributes, memory, lives, ..State::default() }
         });
         let species = self.room.slots.len();
         state.and(self.query_headcounts()).map(move |(mut state, counts)| {

@@ -51,7 +51,7 @@ impl Store {
         let mut pairs: Vec<_> = (0..own.first_attribute()).map(|plane| [plane, plane]).collect();
         for (names, first, old_names, old_first) in [
             (&own.attributes, own.first_attribute(), &earlier.attributes, earlier.first_attribute()),
-            (&own.intake, own.first_intake(), &earlier.intake, earlier.first_intake()),
+            (&own.memory, own.first_memory(), &earlier.memory, earlier.first_memory()),
         ] {
             let pair =
                 |(plane, name)| Some([old_first + old_names.iter().position(|old_name| old_name == name)?, plane]);

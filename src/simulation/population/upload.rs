@@ -61,8 +61,8 @@ impl Population {
             for (plane, values) in (planes.first_attribute()..).zip(state.attribute_columns(scenario)?) {
                 write_plane(plane, &|index| values[index].to_bits());
             }
-            for (plane, name) in (planes.first_intake()..).zip(&planes.intake) {
-                let words = state.intake.get(name).filter(|words| words.len() == state.boids.len());
+            for (plane, name) in (planes.first_memory()..).zip(&planes.memory) {
+                let words = state.memory.get(name).filter(|words| words.len() == state.boids.len());
                 words.inspect(|words| write_plane(plane, &|index| words[index]));
             }
             first_row += rows;

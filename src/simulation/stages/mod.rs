@@ -5,11 +5,13 @@
 mod fields;
 mod goals;
 mod obstacles;
+mod perches;
 mod report;
 mod rules;
 mod sort;
 mod stage;
 mod turnover;
+mod wings;
 mod worms;
 
 pub(crate) use fields::most_field_cells;
@@ -27,6 +29,8 @@ stages! {
     goals: goals::Goals,
     sort: sort::Sort,
     rules: rules::Rules,
+    perches: perches::Perches,
+    wings: wings::Wings,
     worms: worms::WormRing,
     fields: fields::Fields,
     report: report::Inspector,

@@ -1,4 +1,4 @@
-//! What a checkpoint holds of births, deaths and fields: a `u32` count of parts, and then each one's name and contents,
+//! What a checkpoint holds of births, deaths, fields and the boids' memory: a `u32` count of parts, and then each one's name and contents,
 //! both after a `u64` length.
 //!
 //! | Name | Holds |
@@ -6,7 +6,7 @@
 //! | `lives` | A `LifeRecord` for each boid |
 //! | `turnover` | A `TurnoverRecord` for each species |
 //! | `next_id` | A `u64` |
-//! | `intake.NAME` | A word for each boid |
+//! | `memory.NAME` | A word for each boid |
 //! | `field.NAME` | An `f32` for each cell |
 
 use std::borrow::Cow;
@@ -58,7 +58,7 @@ pub(super) fn of<'a>(scenario: &Scenario, state: &'a State) -> Result<Vec<Part<'
         parts.push(owned("turnover", state.turnover.iter().map(record)));
         parts.push(owned("next_id", [state.first_free_id()]));
     }
-    parts.extend(state.intake.iter().map(|(name, words)| (format!("intake.{name}"), cast_slice(words).into())));
+    parts.extend(state.memory.iter().map(|(name, words)| (format!("memory.{name}"), cast_slice(words).into())));
     parts.extend(state.fields.iter().map(|(name, values)| (format!("field.{name}"), cast_slice(values).into())));
     Ok(parts)
 }
@@ -87,8 +87,8 @@ pub(super) fn take_in(state: &mut State, name: &str, bytes: &[u8]) -> Result<(),
             state.turnover = all.into_iter().map(turnover).collect();
         }),
         ("next_id", "") => records(bytes, Some(1)).map(|id| state.next_id = id[0]),
-        ("intake", name) => {
-            records(bytes, for_each_boid).map(|words| drop(state.intake.insert(name.to_owned(), words)))
+        ("memory", name) => {
+            records(bytes, for_each_boid).map(|words| drop(state.memory.insert(name.to_owned(), words)))
         }
         ("field", name) => records(bytes, None).map(|values| drop(state.fields.insert(name.to_owned(), values))),
         _ => None,

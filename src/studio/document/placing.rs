@@ -89,19 +89,29 @@ pub(crate) fn adding_path(scenario: &Scenario, stroke: &[Vec3], stride: f32) -> 
     adding_goal(scenario, "path", [("points", points.into()), ("closed", is_closed.into())])
 }
 
-/// Reads a file in place of any of that name. A new mesh becomes an obstacle, and a new picture a form.
+/// Reads a file in place of any of that name. A new mesh becomes an obstacle, and a new picture a form. What has no
+/// shape becomes the camera or the sky.
 pub(super) fn with_file(scenario: &Scenario, name: &str, folder: &mut Folder) -> Result<Scenario, ScenarioError> {
     let mut scenario = scenario.clone();
     scenario.files.read(name, Some(folder)).map_err(|problem| ScenarioError::new(Key::default(), problem))?;
     let namesakes = scenario.named_files().into_iter().filter(|(_, other)| last_part(other) == name);
     let mut changes: Changes = namesakes.map(|(key, _)| (key, name.to_owned().value())).collect();
-    match scenario.files.get(name).filter(|asset| asset.model().is_some()) {
+    let asset = scenario.files.get(name);
+    match asset.filter(|asset| asset.model().is_some()) {
         _ if !changes.is_empty() => {}
         Some(mesh) => {
             let distances = mesh.distance_field(scenario.dimensions());
             let longest = f64::from(distances.extent.max_element() * distances.cell_size);
             let scale = significant(2, 0.4 * scenario.world.shortest_side() / longest);
             changes = appending(&scenario, "obstacles", toml::toml! { shape = "mesh" file = name scale = scale });
+        }
+        None if asset.is_some_and(|asset| asset.camera_path().is_ok()) => {
+            changes.push((Key::of("camera.file"), Some(name.into())));
+        }
+        None if asset
+            .is_some_and(|asset| asset.check_shape().is_err() && asset.png().is_none() && asset.panorama().is_ok()) =>
+        {
+            changes.push((Key::of("look.sky.file"), Some(name.into())));
         }
         None => changes = adding_goal(&scenario, "form", [("file", name.into())]),
     }

@@ -198,8 +198,11 @@ fn with_predator(scenario: &Scenario) -> Result<(Scenario, usize), ScenarioError
     predator.extend([("count".to_owned(), 0.into()), ("flocks_with".to_owned(), names(scenario, (1 << count) - 1))]);
     let key = Key::of("species").child(free_name(scenario, "predator"));
     let mut hunted = edits::apply(scenario, &[(key, Some(predator.into()))])?;
-    hunted.species[count].look.shape =
-        Some(scenario.species[prey].look.shape).filter(|&shape| shape != Shape::Triangle).unwrap_or_default();
+    hunted.species[count].look.shape = match scenario.species[prey].look.shape {
+        Shape::Triangle => Shape::default(),
+        Shape::Bird => Shape::Raptor,
+        shape => shape,
+    };
     let fears: Changes = (0..count).flat_map(|who| fleeing(&hunted, who, 1 << count)).collect();
     Ok((edits::apply(&hunted, &fears)?, count))
 }

@@ -38,7 +38,7 @@ impl Dialog {
         // macOS merges all filters into one, in which `*` is just another ending.
         if cfg!(not(target_os = "macos")) {
             open = (open.add_filter("Scenarios and checkpoints", &[SCENARIO, Checkpoint::EXTENSION]))
-                .add_filter("Meshes and pictures", &Asset::EXTENSIONS)
+                .add_filter("Meshes, pictures and skies", &Asset::EXTENSIONS)
                 .add_filter("All files", &["*"]);
         }
         let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match action {

@@ -180,7 +180,7 @@ fn press_enter(overlay: &mut Overlay, _: Key) {
 }
 
 pub(super) fn reset_view(studio: &Studio) -> Command {
-    Command::Camera(CameraMove::JumpTo(studio.document().defaults.camera.clone()))
+    Command::Camera(CameraMove::JumpTo(studio.document().defaults.camera.clone().into()))
 }
 
 fn choose_tool(overlay: &mut Overlay, key: Key) {

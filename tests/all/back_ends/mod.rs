@@ -52,11 +52,15 @@ fn random_scenario(dice: &mut Dice) -> Scenario {
         ),
         "look.trails=10".to_owned(),
         "look.grid=true".to_owned(),
-        dice.pick(&["look.sky={}", "look.sea={}"]).to_owned(),
+        dice.pick(&["look.sky={}", "look.sea={}", "look.sky={ terrain = 'land', file = 'builtin:town-roof.png' }"]).to_owned(),
+        "camera.aperture=0.1".to_owned(),
     ];
     for (name, species) in &scenario.species {
         changes.push(format!("species.{name}.count={}", dice.pick(&[1, 300, 50_000, 2_000_000])));
-        changes.push(format!("species.{name}.look.shape={}", dice.pick(&["triangle", "chevron", "bird", "fish"])));
+        changes.push(format!(
+            "species.{name}.look.shape={}",
+            dice.pick(&["triangle", "chevron", "bird", "fish", "raptor"])
+        ));
         if has_attributes {
             changes.push(format!("species.{name}.attributes.mood={{ min = 0, max = 1 }}"));
         }
@@ -68,6 +72,7 @@ fn random_scenario(dice: &mut Dice) -> Scenario {
         }
         sometimes.push(format!("species.{name}.variation.size=0.3"));
         sometimes.push(format!("species.{name}.noise=20"));
+        sometimes.extend((centre.len() == 3).then(|| format!("species.{name}.perch={{ urge = 1, spacing = 1 }}")));
         sometimes.push(format!("species.{name}.look.model=builtin:lighthouse.obj"));
         sometimes.extend(species.speed.max.map(|_| format!("species.{name}.wander.weight=0.3")));
     }

@@ -166,10 +166,71 @@ fn a_dodge_runs_down_a_line_of_birds_as_far_as_its_reach() {
 fn the_bank_is_saved_and_read_again() {
     let (folder, flock) = (Folder::new(), "run starlings --count 600");
     let whole = folder.murmur(&format!("{flock} --steps 60 --out -"));
-    assert!(whole.lines().next().unwrap().ends_with(",fed,bank,dodge"));
+    assert!(whole.lines().next().unwrap().ends_with(",fed,bank,dodge,swerve"));
     folder.murmur(&format!("{flock} --steps 35 --checkpoint part --out part.csv"));
     assert!(folder.murmur("run part --steps 25 --out -") == whole);
-    let banks = |table: &str| table.lines().map(|row| row.rsplit(',').nth(1).unwrap().to_owned()).collect::<Vec<_>>();
+    let banks = |table: &str| table.lines().map(|row| row.rsplit(',').nth(2).unwrap().to_owned()).collect::<Vec<_>>();
     let read = banks(&folder.murmur("run starlings --init part.csv --steps 0 --out -"));
     assert!(read == banks(&folder.read("part.csv")) && read[1] != read[2]);
+}
+
+#[test]
+fn a_swerve_crosses_the_flock_as_a_front_at_a_steady_speed_and_undamped() {
+    let fliers = scenario(
+        "dt = 0.05\nworld = { size = [200, 200, 200], edges = 'open' }
+        [species.bird]
+        count = 400
+        vision.nearest = 7
+        flight = { speed = 10, max_bank = 75, swerve = { rate = 0, time = 1.2, recovery = 30 } }",
+    );
+    // Four abreast in a column 100 long, which lies across its heading. One at its end turns to a bearing of 20°.
+    let bird = |id: u16| {
+        Boid::new(id.into(), 0, Vec3::new(f32::from(id % 2), f32::from(id / 2 % 2), f32::from(id / 4)), 10.0 * Vec3::X)
+    };
+    let mut state = State::from_boids((0..400).map(bird).collect());
+    state.attributes.insert("swerve".to_owned(), (0..400).map(|id| if id == 0 { 20.001 } else { 0.0 }).collect());
+    let (mut simulation, mut half_turned) = (run_from(&fliers, &state, 0), [0.0_f32; 400]);
+    let bearing = |boid: &Boid| boid.velocity.xz().to_angle().to_degrees();
+    for _ in 0..260 {
+        simulation.run(1).unwrap();
+        let boids = state_of(&simulation).boids;
+        half_turned.iter_mut().zip(&boids).for_each(|(steps, boid)| *steps += f32::from(bearing(boid) < 10.0));
+    }
+    let [near, middle, far] = [40, 200, 360].map(|id| half_turned[id]);
+    assert!(middle > near + 10.0 && ((far - middle) / (middle - near) - 1.0).abs() < 0.15, "{near} {middle} {far}");
+    assert!(state_of(&simulation).boids.iter().all(|boid| (bearing(boid) - 20.0).abs() < 3.0));
+
+    // They are started at the rate that is asked for, however many birds there are.
+    let loners = changed(
+        &fliers,
+        &["species.bird.vision={ radius = 0 }", "species.bird.count=5000", "species.bird.flight.swerve.rate=40"],
+    );
+    let started = state_of(&run(&loners, 100)).attributes["swerve"].iter().filter(|&&swerve| swerve > 0.0).count();
+    assert!((155..240).contains(&started), "{started}");
+}
+
+#[test]
+fn a_falcon_climbs_above_its_prey_and_dives_through_it_again_and_again() {
+    let hunt = scenario(
+        "dt = 0.05\nworld = { size = [200, 200, 200], edges = 'open' }
+        species.prey = { count = 20, speed.max = 0, start = { centre = [100, 50, 100], size = [2, 2, 2] } }
+        [species.falcon]
+        count = 1
+        cruise = { speed = 15, weight = 0.8 }
+        flocks_with = ['prey']
+        vision.nearest = 4
+        stoop = { height = 50, speed = 32, weight = 24 }",
+    );
+    let mut simulation = run(&hunt, 300);
+    let (mut passes, mut highest) = (0, 0.0_f32);
+    for _ in 0..600 {
+        simulation.run(2).unwrap();
+        let Boid { position, velocity, .. } = state_of(&simulation).boids[20];
+        highest = highest.max(position.y);
+        if position.distance(Vec3::new(100.0, 50.0, 100.0)) < 6.0 && highest > 85.0 {
+            assert!(velocity.y < -12.0 && velocity.length() > 22.0, "{velocity}");
+            (passes, highest) = (passes + 1, 0.0);
+        }
+    }
+    assert!(passes >= 4, "{passes}");
 }

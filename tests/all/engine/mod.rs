@@ -12,6 +12,7 @@ mod goals;
 mod golden;
 mod grid;
 mod obstacles;
+mod perching;
 pub mod properties;
 mod rules;
 mod solid;

@@ -237,7 +237,7 @@ fn slow_motion_slows_the_clip() {
     let slowed = changed(&plain, &["timeline=[{ key = 'dt', steps = [0], values = [0.25] }]"]);
     let after = |scenario: &Scenario, steps| {
         let (mut simulation, mut canvas) = (posed(scenario, [Vec3::new(40.0, 50.0, 50.0)]), Canvas::new(&gpu()));
-        let mut frame = Frame::new(scenario, 200, 200);
+        let mut frame = Frame::new(scenario, 600, 600);
         frame.transparent = true;
         let mut height = |steps| {
             simulation.run(steps).unwrap();
@@ -320,4 +320,72 @@ fn a_damaged_clip_or_texture_is_read_or_refused_and_never_crashes() {
         Scenario::from_file(folder.path("mine.toml")).err()
     });
     assert!((300..1400).contains(&refused.inspect(|error| assert_mentions(&error.to_string(), &["m.glb"])).count()));
+}
+
+#[test]
+fn a_textures_alpha_cuts_away_unless_its_material_is_opaque() {
+    let folder = project();
+    let frayed = png([8, 8], png::ColorType::Rgba, |x, _| if x < 4 { vec![0, 0, 0, 20] } else { vec![0, 0, 255, 200] });
+    folder.write("skin.png", &frayed);
+    let mut looks = vec![("model = 'plate.obj'".to_owned(), true)];
+    for (mode, cutoff, is_cut) in
+        [("MASK", 0.5, true), ("BLEND", 0.0, true), ("MASK", 0.05, false), ("OPAQUE", 0.5, false)]
+    {
+        let (mut document, buffer) = plate();
+        document["images"][0] = json!({ "uri": "skin.png" });
+        (document["materials"][0]["alphaMode"], document["materials"][0]["alphaCutoff"]) = (json!(mode), json!(cutoff));
+        folder.write(&format!("{mode}{cutoff}.glb"), glb((document, buffer)));
+        looks.push((format!("model = '{mode}{cutoff}.glb', clip = 'Idle'"), is_cut));
+    }
+    for (look, is_cut) in looks {
+        let picture = cut_out(&wearing(&folder, &look), 200);
+        assert_eq!(
+            [at(&picture, 80, 100)[3], at(&picture, 120, 100)[3]],
+            [if is_cut { 0 } else { 255 }, 255],
+            "{look}"
+        );
+    }
+}
+
+#[test]
+fn a_model_glides_and_sits_with_the_clips_that_it_names() {
+    let folder = project();
+    // Only the clip that is named last ever makes it higher than it is at rest.
+    let greatest_height = |clips: &str, more: &[&str]| {
+        let resting = wearing(&folder, &format!("model = 'plate.glb', clip = 'Idle', {clips}"));
+        let mut simulation = posed(&changed(resting.scenario(), more), [Vec3::splat(50.0)]);
+        let heights = (0..40).map(|_| {
+            simulation.run(9).unwrap();
+            extent(&cut_out(&simulation, 200)).y
+        });
+        heights.max().unwrap()
+    };
+    let adrift = ["camera.zoom=0.5", "species.boid.speed.max=0.01"];
+    let floor = "obstacles=[{ shape = 'box', centre = [50, 49, 50], size = [1, 2, 1], perch = true, look = 'hidden' }]";
+    let sitting = [
+        &adrift[..],
+        &[
+            floor,
+            "species.boid.perch={ urge = 0, rest = [1e9, 1e9], spacing = 1 }",
+            "species.boid.attributes.perched=1",
+        ],
+    ]
+    .concat();
+    for (key, changes) in [("glide_clip", &adrift[..]), ("perch_clip", &sitting)] {
+        let [plain, named] = ["", &format!("{key} = 'Swim'")].map(|clips| greatest_height(clips, changes));
+        assert!(named as f32 > 1.5 * plain as f32, "{key}: {plain} {named}");
+    }
+}
+
+#[test]
+fn a_still_is_the_films_frame_at_any_frame_rate_and_after_a_checkpoint() {
+    let folder = Folder::new();
+    let render = "render --size 200x120 --set camera={position=[40,8,32],track='starling',focal_length=30}";
+    folder.murmur(&format!("{render} starlings --count 300 --steps 40 --out still.png"));
+    folder.murmur(&format!("{render} starlings --count 300 --steps 40 --fps 45 --out film-%02d.png"));
+    folder.murmur("run starlings --count 300 --steps 39 --checkpoint earlier.ckpt");
+    folder.murmur(&format!("{render} earlier.ckpt --steps 1 --out resumed.png"));
+    let [still, film, resumed] =
+        ["still.png", "film-59.png", "resumed.png"].map(|name| std::fs::read(folder.path(name)).unwrap());
+    assert!(still == film && still == resumed);
 }

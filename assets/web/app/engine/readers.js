@@ -15,6 +15,13 @@ export function callReader(name, values, fetch) {
   return readers.answer(name, values, { fetch });
 }
 
+export async function loadReaders() {
+  loading ??= import("../murmuration_readers.js").then((module) => module.default().then(() => module));
+  // A later flock tries again.
+  loading.catch(() => (loading = undefined));
+  readers = await loading;
+}
+
 /**
  * Gives what `rehearse` does with the readers at hand. They are loaded only if it calls one.
  * @type {<T>(rehearse: () => T) => Promise<T>}
@@ -23,9 +30,6 @@ export async function withReaders(rehearse) {
   wereMissed = false;
   const result = rehearse();
   if (!wereMissed) return result;
-  loading ??= import("../murmuration_readers.js").then((module) => module.default().then(() => module));
-  // A later flock tries again.
-  loading.catch(() => (loading = undefined));
-  readers = await loading;
+  await loadReaders();
   return rehearse();
 }

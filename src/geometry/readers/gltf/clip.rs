@@ -1,6 +1,6 @@
 //! Plays a glTF file's animations.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use ::gltf::{
     Animation, Node,
@@ -24,6 +24,12 @@ const MOST_KEYS: usize = 1 << 23;
 pub(super) struct Pose(HashMap<usize, Vec<(Property, Vec<f32>)>>);
 
 impl Pose {
+    pub fn of(tracks: &[Keyframes], time: f32) -> Self {
+        let mut pose = Self::default();
+        tracks.iter().for_each(|track| pose.0.entry(track.node).or_default().push((track.property, track.at(time))));
+        pose
+    }
+
     fn value(&self, node: &Node<'_>, property: Property) -> Option<&[f32]> {
         self.0.get(&node.index())?.iter().find(|(own, _)| *own == property).map(|(_, value)| &value[..])
     }
@@ -49,11 +55,11 @@ impl Pose {
 }
 
 /// One property of one node, over time.
-struct Keyframes {
+pub(super) struct Keyframes {
     node: usize,
     property: Property,
     interpolation: Interpolation,
-    times: Vec<f32>,
+    pub times: Vec<f32>,
     /// For each time a value, which a spline has between two tangents.
     numbers: Vec<f32>,
 }
@@ -67,30 +73,13 @@ impl File {
 
     /// The model's vertices with the places `kept`, at even times through a clip, which loops.
     pub fn play(&self, clip: usize, kept: &[u32]) -> Parsed<Clip> {
-        let written = &self.document.as_json().animations[clip];
-        let is_sound = |channel: &::gltf::json::animation::Channel| {
-            matches!(channel.target.path, Checked::Valid(_))
-                && channel.target.node.value() < self.document.nodes().len()
-        };
-        if !written.channels.iter().all(is_sound) {
-            return Err(invalid("a clip moves something that is not there"));
-        }
-        let channels: Vec<_> = self.document.animations().nth(clip).iter().flat_map(Animation::channels).collect();
-        let keys = |channel: &Channel<'_>| channel.sampler().input().count().max(channel.sampler().output().count());
-        if channels.iter().map(keys).fold(0, usize::saturating_add) > MOST_KEYS {
-            return Err(format!("its clip has more than {MOST_KEYS} keys"));
-        }
-        let tracks: Vec<_> = channels.iter().map(|channel| self.track(channel)).collect::<Parsed<_>>()?;
+        let tracks = self.tracks(clip..clip + 1, |_| true)?;
         let times = tracks.iter().flat_map(|track| &track.times);
         let (start, end) = times.fold((f32::MAX, 0.0_f32), |(start, end), &time| (start.min(time), end.max(time)));
         let seconds = (end - start).max(1e-3);
         let count = (seconds * FRAMES_PER_SECOND).round().clamp(FEWEST_FRAMES, MOST_FRAMES);
         let frame = |frame: u32| {
-            let (mut pose, mut all) = (Pose::default(), Vec::<Vertex>::new());
-            for track in &tracks {
-                let value = track.at(start + seconds * frame as f32 / count);
-                pose.0.entry(track.node).or_default().push((track.property, value));
-            }
+            let (pose, mut all) = (Pose::of(&tracks, start + seconds * frame as f32 / count), Vec::<Vertex>::new());
             self.for_each_primitive(&pose, |_, vertices| {
                 all.extend(vertices);
                 Ok(())
@@ -99,6 +88,25 @@ impl File {
         };
         let clip = Clip { frames: (0..count as u32).map(&frame).collect::<Parsed<_>>()?, seconds };
         Ok(clip.on_the_spot(&frame(count as u32)?))
+    }
+
+    /// Those of some clips, for the nodes whose indices are wanted.
+    pub(super) fn tracks(&self, clips: Range<usize>, is_wanted: impl Fn(usize) -> bool) -> Parsed<Vec<Keyframes>> {
+        let is_sound = |channel: &::gltf::json::animation::Channel| {
+            matches!(channel.target.path, Checked::Valid(_))
+                && channel.target.node.value() < self.document.nodes().len()
+        };
+        if !self.document.as_json().animations[clips.clone()].iter().flat_map(|clip| &clip.channels).all(is_sound) {
+            return Err(invalid("a clip moves something that is not there"));
+        }
+        let chosen: Vec<_> = self.document.animations().skip(clips.start).take(clips.len()).collect();
+        let channels = chosen.iter().flat_map(Animation::channels);
+        let channels: Vec<_> = channels.filter(|channel| is_wanted(channel.target().node().index())).collect();
+        let keys = |channel: &Channel<'_>| channel.sampler().input().count().max(channel.sampler().output().count());
+        if channels.iter().map(keys).fold(0, usize::saturating_add) > MOST_KEYS {
+            return Err(format!("its clip has more than {MOST_KEYS} keys"));
+        }
+        channels.iter().map(|channel| self.track(channel)).collect()
     }
 
     fn track(&self, channel: &Channel<'_>) -> Parsed<Keyframes> {

@@ -1,5 +1,6 @@
 //! A glTF or GLB file's scene, where its nodes, skins and morph targets put it.
 
+mod camera;
 mod checks;
 mod clip;
 mod paint;

@@ -165,7 +165,7 @@ impl SpeciesPasses<'_> {
         }
         let constants = self.searching(sought).supplying("neighbour_rules", glue::of_neighbours(&[]));
         let (parameters, constants) = self.parameters(vec![self.vision()], constants);
-        let constants = constants.flag(Flag::SEPARATES, false);
+        let constants = constants.flag(Flag::SEPARATES, false).flag(Flag::PERCHES, self.has_flag(Flag::PERCHES));
         self.search_within("count_neighbours", "step/count_within".into(), &self.seen(), &parameters, constants, [0, 0])
     }
 
@@ -261,7 +261,8 @@ impl SpeciesPasses<'_> {
         }
 
         let radius = |species| sought.iter().find(|own| own.0 == species).map_or(0.0, |&(_, radius)| radius);
-        let constants = sampling(self.world.constants(space(self.scenario))).number("SOUGHT", mask_of(sought));
+        let constants =
+            sampling(self.searching(mask_of(sought))).flag(Flag::PERCHES, search.shader.has_flag(Flag::PERCHES));
         let (radii, constants) = Parameters::new([&Setup::default().by_species("radii", radius)], constants);
         let stride = (boids / FEWEST_SURVEYED).clamp(1, LONGEST_SURVEY_STRIDE);
         let (shader, threads) = (Shader::compute("step/survey", "survey", constants), boids.div_ceil(stride));

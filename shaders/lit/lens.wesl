@@ -1,0 +1,31 @@
+// How blurred a thin lens makes what is at some depth.
+//
+// HAS_LENS: without it all is sharp.
+
+import package::draw::scene::{nearest_depth, scene};
+
+// No blur is wider than this share of the picture's height, or than the coarsest map of blurs can show.
+const WIDEST_BLUR = 0.1;
+const WIDEST_BLUR_TEXELS = 150.0;
+
+fn focus() -> f32 {
+    return scene.surroundings.lens.y;
+}
+
+// The diameter in pixels of the disc that a point is spread over. `nearness` is the nearest depth over its own.
+fn blur_by_nearness(nearness: f32) -> f32 {
+    @if(HAS_LENS) {
+        let widest = min(WIDEST_BLUR * scene.size.y, WIDEST_BLUR_TEXELS / scene.map_scale);
+        return min(scene.surroundings.lens.x * abs(1.0 / focus() - nearness / nearest_depth()), widest);
+    }
+    @if(!HAS_LENS) return 0.0;
+}
+
+fn blur_at_depth(depth: f32) -> f32 {
+    return blur_by_nearness(nearest_depth() / max(depth, nearest_depth()));
+}
+
+// The width in pixels of an edge that is blurred so. A box of this width spreads a point as far as the disc and a pixel do.
+fn softness(blur: f32) -> f32 {
+    return sqrt(1.0 + 0.75 * blur * blur);
+}

@@ -1,0 +1,3 @@
+// The one sampler. It blends between texels and levels, and repeats.
+
+var smoothly: sampler;
