@@ -10,7 +10,7 @@ import { sceneBetween } from "murmur/scene.js";
  * @property {number} count
  * @property {number} shown
  * @property {string} colour
- * @property {"triangle" | "chevron" | "bird" | "fish"} shape
+ * @property {"triangle" | "chevron" | "bird" | "fish" | "raptor"} shape
  * @property {number} length
  * @property {number} width
  * @property {number} fill

@@ -2,10 +2,8 @@
 
 import package::draw::noise::speckle;
 import package::draw::scene::{over, scene};
-import package::lit::lens::blur_by_nearness;
+import package::lit::lens::{GOLDEN_ANGLE, blur_by_nearness};
 import package::lit::solids::{colour_at, nearness_at};
-
-const GOLDEN_ANGLE = 2.3999632;
 
 fn radius_of(solid: vec2f) -> f32 {
     return max(0.5 * blur_by_nearness(solid.r / max(solid.g, 1e-6)), 0.5);

@@ -7,6 +7,8 @@ import package::draw::scene::{nearest_depth, scene};
 // No blur is wider than this share of the picture's height, or than the coarsest map of blurs can show.
 const WIDEST_BLUR = 0.1;
 const WIDEST_BLUR_TEXELS = 150.0;
+// With this turn from each to the next, taps cover a disc evenly.
+const GOLDEN_ANGLE = 2.3999632;
 
 fn focus() -> f32 {
     return scene.surroundings.lens.y;

@@ -8,6 +8,8 @@ use super::{Model, Parsed, Vertex, bounds_of, silhouette::silhouettes};
 
 /// A clip that takes the whole body further than this share of its size was meant to move it through a scene.
 const MOST_BOBBING: f32 = 0.25;
+/// Its feet sink this far into a perch, so that they touch a round or sloping one.
+const GRIP: f32 = 0.025;
 /// About this many frames of a beat give its mean silhouette.
 const SILHOUETTES: usize = 5;
 
@@ -71,7 +73,7 @@ impl Clips {
 pub(crate) struct Creature {
     pub model: Arc<Model>,
     pub clips: Clips,
-    /// The height of its middle above its lowest point, as it sits.
+    /// The height of its middle above a perch.
     pub stand: f32,
     /// From side to side.
     pub width: f32,
@@ -107,7 +109,7 @@ impl Creature {
             |frame: &[Vertex]| bounds_of(model.triangles.as_flattened().iter().map(|&at| frame[at as usize].position));
         let is_winged = frames.iter().any(|frame| bounds(frame).1.z >= 0.9);
         let (centre, size) = bounds(&clips.sitting.as_ref().unwrap_or(&clips.moving).frames[0]);
-        Self { is_winged, silhouette, colour, stand: size.y / 2.0 - centre.y, model, clips, width }
+        Self { is_winged, silhouette, colour, stand: size.y / 2.0 - centre.y - GRIP, model, clips, width }
     }
 
     /// Turns, centres and scales a user's model, whose nose points along `forward`.

@@ -9,8 +9,10 @@ pub(super) fn blocks_of(solid: Solid, dimensions: usize) -> Vec<Solid> {
     if solid.distances.is_none() {
         return vec![solid];
     }
-    let (half, across) = (solid.half_extent(), if dimensions == 2 { 160.0 } else { 20.0 });
-    let side = 2.0 * half.max_element() / across;
+    let half = solid.half_extent();
+    // In 3D a flat mesh gets as many blocks as a cube, which has 20 along a side.
+    let in_3d = (half.element_product().cbrt() / 10.0).max(half.max_element() / 25.0);
+    let side = if dimensions == 2 { half.max_element() / 80.0 } else { in_3d };
     let counts = (2.0 * half / side).ceil().as_uvec3();
     let first = solid.centre - (counts.as_vec3() - 1.0) * side / 2.0;
     let mut blocks = Vec::new();

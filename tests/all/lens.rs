@@ -52,7 +52,8 @@ fn what_is_out_of_focus_is_spread_as_by_a_thin_lens_and_loses_no_cover() {
         assert!((spread(&in_focus) - spread(&pinhole)).abs() < 1.0, "{thing}");
         // Discs of 9 and 15 pixels, whose mean squared radii differ by 18.
         for (focus, apertures) in [(50, [3, 5]), (200, [6, 10])] {
-            let [less, more] = apertures.map(|own| with(&[&format!("camera.aperture={own}"), &format!("camera.focus={focus}")]));
+            let [less, more] =
+                apertures.map(|own| with(&[&format!("camera.aperture={own}"), &format!("camera.focus={focus}")]));
             let (added, cover) = (spread(&more) - spread(&less), total(&more, 3) / total(&pinhole, 3));
             assert!((12.0..27.0).contains(&added) && (0.85..1.25).contains(&cover), "{thing} {focus}: {added} {cover}");
         }

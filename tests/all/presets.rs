@@ -134,3 +134,13 @@ fn the_show_passes_behind_the_lighthouse_splits_and_spells_and_its_page_quotes_i
         assert_mentions(preset, &[quoted.split("```").next().unwrap()]);
     }
 }
+
+#[test]
+fn the_roost_wheels_settles_and_is_put_up_by_the_falcon() {
+    let mut roost = run(&changed(&Scenario::preset("roost").unwrap(), &["species.starling.count=2500"]), 0);
+    let [wheeling, settled, put_up] = [440, 1120, 1300].map(|step| {
+        roost.run(step - roost.step_count()).unwrap();
+        state_of(&roost).attributes["perched"].iter().sum::<f32>() / 2500.0
+    });
+    assert!(wheeling == 0.0 && settled > 0.9 && put_up < 0.6, "{wheeling} {settled} {put_up}");
+}

@@ -22,12 +22,15 @@ struct Guides<'a> {
     colour: Color32,
 }
 
-/// While they are being edited they are bolder, and have their handles. Otherwise one with no weight is left out.
+/// While they are being edited they are bolder, and have their handles. Otherwise one with no weight is left out, and
+/// so is one that only a hunter heeds.
 pub(super) fn paint(painter: &Painter, studio: &Studio, is_editing: bool, gesture: &Gesture) {
     let scenario = &*studio.present();
     let colour = COLOUR.gamma_multiply(if is_editing { 1.0 } else { 0.45 });
     let guides = Guides { painter, view: studio.projection(), colour };
-    for goal in scenario.goals.iter().filter(|goal| is_editing || (goal.weight != 0.0 && goal.kind != GoalKind::Form)) {
+    let flocks = || (0..scenario.species.len()).filter(|&index| !scenario.species[index].look.stand_out);
+    let is_at_work = |goal: &Goal| goal.weight != 0.0 && flocks().any(|index| goal.acts_on(scenario, index));
+    for goal in scenario.goals.iter().filter(|goal| is_editing || (is_at_work(goal) && goal.kind != GoalKind::Form)) {
         guides.goal(goal, scenario);
     }
     if let Gesture::Path(points) = gesture {

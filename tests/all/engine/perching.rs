@@ -239,3 +239,11 @@ fn perching_needs_a_third_dimension_and_says_when_there_is_nowhere_to_land() {
     assert_mentions(&homeless.warnings()[0].to_string(), &["nowhere to land"]);
     assert!(sitters(&state_of(&run(&homeless, 100))).is_empty());
 }
+
+#[test]
+fn the_manuals_sparrows_sit_on_the_wire_and_the_lawn() {
+    let text = include_str!("../../../docs/landing.md").split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
+    let sitters = sitters(&state_of(&run(&scenario(text), 500)));
+    let on_the_wire = sitters.iter().filter(|boid| boid.position.y > 5.0).count();
+    assert!(on_the_wire > 20 && sitters.len() > on_the_wire + 10, "{on_the_wire} of {}", sitters.len());
+}

@@ -62,3 +62,20 @@ test("a page's script hands over a file, and a dropped picture becomes a form", 
   await murmur.step(200);
   assert(rowsOf(await murmur.state()).every(({ x }) => x > 9 && x < 51));
 });
+
+test("birds sit on the built-in town, and a page's script can hand over a sky", async (test) => {
+  const { page, murmur } = await openViewer(test, browser, "?preset=roost&count=300&embed");
+  await murmur.pause();
+  await murmur.set("species.starling.attributes.perched", 1);
+  await murmur.step(12);
+  assert(rowsOf(await murmur.state()).filter(({ vx, vy }) => vx === 0 && vy === 0).length > 250);
+
+  // One pixel of pure green, at half of full light.
+  await page.evaluate(async () => {
+    const header = new TextEncoder().encode("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n");
+    await Reflect.get(window, "murmur").addFile("sky.hdr", Uint8Array.of(...header, 0, 128, 0, 128));
+  });
+  await murmur.set("look.sky.file", "sky.hdr");
+  await murmur.set("camera.aperture", 0.05);
+  await until(async () => (await pixelsOf(page)).colours.includes(0x00bc00));
+});
