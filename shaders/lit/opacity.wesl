@@ -32,7 +32,8 @@ fn add(volume: Volume, place: vec3f, area: f32) {
 }
 
 fn add_costs(figure: Figure, slice: u32) {
-    let size = min(figure.pixels / (COSTLY_SIZE * scene.size.y), 8.0);
+    // One that is out of focus has a wider quad, and no mesh to take its place however large it is.
+    let size = min((figure.pixels + 3.0 * figure.blur) / (COSTLY_SIZE * scene.size.y), select(8.0, 40.0, figure.blur > 1.0));
     let triangles = saturate(4.0 * wants_mesh(figure)) * f32(scene.surroundings.bodies[figure.species].index_count / 3u);
     let costs = vec2u(vec2f(triangles, saturate(40.0 * wants_shape(figure)) * (1.0 + size * size)) + 0.5);
     for (var kind = 0u; kind < 2u; kind++) {
