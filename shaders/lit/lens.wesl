@@ -27,7 +27,8 @@ fn blur_at_depth(depth: f32) -> f32 {
     return blur_by_nearness(nearest_depth() / max(depth, nearest_depth()));
 }
 
-// The width in pixels of an edge that is blurred so. A box of this width spreads a point as far as the disc and a pixel do.
+// The width in pixels of an edge that is blurred so. With 0.75, a box of this width would spread a point as far as the
+// disc and a pixel do. It is a little less, since an outline's sharp corners spread farther than its sides.
 fn softness(blur: f32) -> f32 {
-    return sqrt(1.0 + 0.75 * blur * blur);
+    return sqrt(1.0 + 0.7 * blur * blur);
 }

@@ -121,8 +121,8 @@ fn splat_specks(thread: Thread) {
     let areas = shares * aspect.pixels;
     @if(MIRRORED) splat(reflection(), speck, areas.x, most_dabs);
     @if(!MIRRORED && HAS_LENS) {
-        // A large one's own size adds to its blur.
-        let own = 0.6 * figure.pixels * max(smoothstep(4.0, 9.0, figure.pixels), shares.y / (shares.x + shares.y));
+        // A large one's own size adds to its blur: an outline is spread as far as a disc of 0.72 of its length.
+        let own = 0.72 * figure.pixels * max(smoothstep(4.0, 9.0, figure.pixels), shares.y / (shares.x + shares.y));
         splat_blurred(speck, length(vec2f(figure.blur, own)), areas.x + areas.y, most_dabs);
     }
     @if(!MIRRORED && !HAS_LENS) {

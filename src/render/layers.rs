@@ -2,8 +2,19 @@
 
 use glam::UVec2;
 
-use super::{scratch::BYTES_PER_TEXEL, surroundings::VOLUME_WORDS};
-use crate::gpu::{Bindings, Gpu, Target};
+use super::scratch::BYTES_PER_TEXEL;
+use crate::{
+    gpu::{Bindings, Gpu, Target},
+    wgsl::from_shader,
+};
+
+const SLICES: u32 = from_shader!("lit/volumes", SLICES);
+const EYE_CELLS: u32 = from_shader!("lit/volumes", EYE_CELLS);
+pub(super) const MOST_SUN_CELLS: u32 = from_shader!("lit/volumes", MOST_SUN_CELLS);
+/// The columns of both volumes together.
+pub(super) const VOLUME_COLUMNS: u32 = EYE_CELLS * EYE_CELLS + MOST_SUN_CELLS * MOST_SUN_CELLS;
+/// Their cells, and then two costs for each slice and two reaches.
+const VOLUME_WORDS: u32 = SLICES * (VOLUME_COLUMNS + 2) + 2;
 
 #[derive(Debug)]
 pub(super) struct Layers {

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::{
     Shaders,
+    layers::VOLUME_COLUMNS,
     model::Drawn,
     scenery,
     scratch::{self, DrawList},
     shadows,
-    surroundings::VOLUME_COLUMNS,
 };
 use crate::{
     geometry::Model,

@@ -4,6 +4,7 @@ use glam::{Mat3, Vec2, Vec3, Vec4};
 
 use super::{
     Budget, Frame, Lighting,
+    layers::MOST_SUN_CELLS,
     palette::{self, Appearance, rgb},
     shadows,
 };
@@ -11,16 +12,7 @@ use crate::{
     geometry::linear_of,
     gpu::gpu_struct,
     scenario::{MAX_SPECIES, Scenario, Shape},
-    wgsl::from_shader,
 };
-
-const SLICES: u32 = from_shader!("lit/volumes", SLICES);
-const EYE_CELLS: u32 = from_shader!("lit/volumes", EYE_CELLS);
-const MOST_SUN_CELLS: u32 = from_shader!("lit/volumes", MOST_SUN_CELLS);
-/// The columns of both volumes together.
-pub(super) const VOLUME_COLUMNS: u32 = EYE_CELLS * EYE_CELLS + MOST_SUN_CELLS * MOST_SUN_CELLS;
-/// Their cells, and then two costs for each slice and two reaches.
-pub(super) const VOLUME_WORDS: u32 = SLICES * (VOLUME_COLUMNS + 2) + 2;
 
 /// A cell of the sun's volume is at least this many boids wide, or each one's passing would make the shade flicker.
 const BOIDS_ACROSS_A_CELL: f64 = 3.0;

@@ -33,12 +33,12 @@ fn margins_narrow_before_they_fill_a_smaller_world() {
         let world = Scenario::preset(name).unwrap().scaled_to(count).world;
         (world.walls.unwrap().margin, world.size[1])
     };
-    let (full, height) = margin("starlings", 200_000);
+    let wide = changed(&Scenario::preset("starlings").unwrap(), &["world.walls.margin=45"]);
     for count in [100, 5000] {
-        let (narrow, low) = margin("starlings", count);
-        assert!((narrow / low - full / height).abs() < 1e-9);
+        let world = wide.scaled_to(count).world;
+        assert!((world.walls.unwrap().margin / world.size[1] - 45.0 / wide.world.size[1]).abs() < 1e-9);
     }
-    assert_eq!([margin("starlings", 2_000_000).0, margin("reef", 1000).0], [full, 90.0]);
+    assert_eq!([margin("starlings", 2_000_000).0, margin("reef", 1000).0], [20.0, 90.0]);
     assert!((margin("reef", 20).0 / margin("reef", 20).1 - 0.25).abs() < 1e-9);
 
     let small = Scenario::preset("starlings").unwrap().scaled_to(2000);

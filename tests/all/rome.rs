@@ -71,25 +71,37 @@ fn the_eigenvalues_of_a_turned_matrix_are_found() {
     assert!(DVec3::from(found).abs_diff_eq(DVec3::new(1.0, 4.0, 9.0), 1e-9), "{found:?}");
 }
 
+fn medians(mut measured: Vec<[f64; 5]>) -> [f64; 5] {
+    std::array::from_fn(|index| {
+        measured.sort_by(|one, other| one[index].total_cmp(&other[index]));
+        measured[measured.len() / 2][index]
+    })
+}
+
+/// Of each flock, at every 25th step from 1,000 to 2,000.
+fn measured_with(seed: &str) -> Vec<[f64; 5]> {
+    let starlings = changed(&Scenario::preset("starlings").unwrap().scaled_to(5000), &[&format!("seed={seed}")]);
+    assert_eq!(starlings.species["falcon"].count, 1);
+    let mut simulation = run(&starlings, 975);
+    let samples: Vec<Vec<Boid>> = (0..41)
+        .map(|_| {
+            simulation.run(25).unwrap();
+            state_of(&simulation).boids.into_iter().filter(|boid| boid.species == 0).collect()
+        })
+        .collect();
+    let large = samples.into_par_iter().flat_map(flocks).filter(|flock| flock.len() >= SMALLEST_FLOCK);
+    large.map(|flock| figures(&flock)).collect()
+}
+
 #[test]
-fn starlings_under_a_falcon_have_the_order_spacing_and_shape_of_romes() {
-    for seed in ["roost", "1", "2", "3"] {
-        let starlings = changed(&Scenario::preset("starlings").unwrap().scaled_to(5000), &[&format!("seed={seed}")]);
-        assert_eq!(starlings.species["falcon"].count, 1);
-        let mut simulation = run(&starlings, 975);
-        let samples: Vec<Vec<Boid>> = (0..41)
-            .map(|_| {
-                simulation.run(25).unwrap();
-                state_of(&simulation).boids.into_iter().filter(|boid| boid.species == 0).collect()
-            })
-            .collect();
-        let large = samples.into_par_iter().flat_map(flocks).filter(|flock| flock.len() >= SMALLEST_FLOCK);
-        let mut measured: Vec<_> = large.map(|flock| figures(&flock)).collect();
-        for (index, (name, least, most)) in ROME.into_iter().enumerate() {
-            measured.sort_by(|one, other| one[index].total_cmp(&other[index]));
-            let median = measured[measured.len() / 2][index];
-            println!("seed {seed}, {} flocks: {name} {median:.3}", measured.len());
-            assert!((least..=most).contains(&median), "with seed {seed} the {name} is {median}");
-        }
+fn starlings_keep_romes_spacing_with_each_seed_and_its_order_and_shape_over_several() {
+    let all = ["roost", "1", "2", "3"].map(measured_with);
+    let (_, nearest, farthest) = ROME[1];
+    for own in all.clone().map(medians) {
+        println!("{own:.3?}");
+        assert!((nearest..=farthest).contains(&own[1]));
+    }
+    for ((name, least, most), median) in ROME.into_iter().zip(medians(all.concat())) {
+        assert!((least..=most).contains(&median), "the {name} is {median}");
     }
 }

@@ -215,9 +215,16 @@ def test_usd_has_the_camera_the_scenery_and_each_birds_pose(murmur):
 
     birds = UsdGeom.PointInstancer(stage.GetPrimAtPath("/Flock/starling"))
     poses = np.array([path.name for path in birds.GetPrototypesRel().GetTargets()])[birds.GetProtoIndicesAttr().Get(30)]
-    phases, perched = (np.array(UsdGeom.PrimvarsAPI(birds).GetPrimvar(name).Get(30)) for name in ("wing_phase", "perched"))
-    assert 150 < perched.sum() <= 200 and np.array_equal(poses == "Sitting", perched == 1)
+    phases, perched = (
+        np.array(UsdGeom.PrimvarsAPI(birds).GetPrimvar(name).Get(30)) for name in ("wing_phase", "perched")
+    )
+    assert 150 < perched.sum() <= 200
+    assert np.array_equal(poses == "Sitting", perched == 1)
     beating = [(int(pose[5:]), phase) for pose, phase in zip(poses, phases, strict=True) if pose.startswith("Beat_")]
-    assert len(beating) > 50 and all(abs(pose - 16 * phase) < 0.51 for pose, phase in beating)
-    spans = [np.ptp(UsdGeom.Mesh.Get(stage, f"{birds.GetPath()}/Prototypes/{name}").GetPointsAttr().Get(), axis=0)[0] for name in ("Gliding", "Sitting")]
+    assert len(beating) > 50
+    assert all(abs(pose - 16 * phase) < 0.51 for pose, phase in beating)
+    spans = [
+        np.ptp(UsdGeom.Mesh.Get(stage, f"{birds.GetPath()}/Prototypes/{name}").GetPointsAttr().Get(), axis=0)[0]
+        for name in ("Gliding", "Sitting")
+    ]
     assert np.allclose(spans, (1.6, 0.27), atol=0.06)

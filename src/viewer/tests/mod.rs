@@ -21,7 +21,7 @@ use glam::{Vec2, Vec3};
 use super::{Command, Errand, Opening, Overlay, Studio, document::Edit, player::Playback, studio::CameraMove};
 use crate::{Gpu, Scenario, State, scenario};
 
-/// So that nothing needs scrolling to.
+/// So that little needs scrolling to.
 const TALL: [f32; 2] = [1270.0, 2000.0];
 const PHONE: [f32; 2] = [390.0, 844.0];
 const MIDDLE: Pos2 = pos2(800.0, 1000.0);
@@ -103,6 +103,8 @@ impl Viewer {
     }
 
     fn click(&mut self, label: &str) {
+        self.0.get_all_by_label(label).next().unwrap().scroll_to_me();
+        self.0.run_steps(2);
         self.0.get_all_by_label(label).next().unwrap().click();
         self.settle();
     }

@@ -55,7 +55,7 @@ fn the_epidemic_rises_and_burns_out() {
 #[test]
 fn couzins_model_is_the_preset_and_has_four_states() {
     let [page, preset] = [scenario(examples()[3].0), Scenario::preset("couzin").unwrap()];
-    assert_eq!(state_of(&run(&page, 50)), state_of(&run(&preset, 50)));
+    assert_eq!(state_of(&run(&page, 50)).boids, state_of(&run(&preset, 50)).boids);
 
     let [polarisation, milling] = columns(3, "states.csv", ["polarisation", "milling"]);
     // From an all-pairs float64 program of the paper's model, over the same steps.

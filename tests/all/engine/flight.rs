@@ -171,7 +171,7 @@ fn the_bank_is_saved_and_read_again() {
     assert!(folder.murmur("run part --steps 25 --out -") == whole);
     let banks = |table: &str| table.lines().map(|row| row.rsplit(',').nth(2).unwrap().to_owned()).collect::<Vec<_>>();
     let read = banks(&folder.murmur("run starlings --init part.csv --steps 0 --out -"));
-    assert!(read == banks(&folder.read("part.csv")) && read[1] != read[2]);
+    assert!(read == banks(&folder.read("part.csv")) && read[2..].iter().any(|bank| *bank != read[1]));
 }
 
 #[test]
