@@ -12,23 +12,24 @@ export class Chunks {
   #chunks = [];
   frames = 0;
   lastStep = 0;
-  /** Whether the file has its last line, and all before it. */
-  isWhole = document.getElementById("end") !== null;
 
   /** @param {Header} header @param {number[]} differences how many times each word was differenced */
   constructor(header, differences) {
     this.#header = header;
     this.#differences = differences;
-    for (const script of /** @type {NodeListOf<HTMLScriptElement>} */ (document.querySelectorAll("script.chunk"))) {
-      if (script.text.length !== Number(script.dataset.length)) {
-        this.isWhole = false;
-        break;
-      }
+  }
+
+  /** Takes in the chunks that have arrived whole. Returns whether the file has its last line, and all before it. */
+  gather() {
+    const scripts = /** @type {NodeListOf<HTMLScriptElement>} */ (document.querySelectorAll("script.chunk"));
+    for (const script of [...scripts].slice(this.#chunks.length)) {
+      if (script.text.length !== Number(script.dataset.length)) return false;
       const frames = Number(script.dataset.frames);
       this.#chunks.push({ script, first: this.frames, frames });
       this.frames += frames;
       this.lastStep = Number(script.dataset.lastStep);
     }
+    return document.getElementById("end") !== null;
   }
 
   /** A packed frame, and the next one if there is one. @param {number} frame */

@@ -35,10 +35,14 @@ export function offerControls(controls) {
     event.preventDefault();
     action();
   };
+  // Firefox would also press the button that has the focus. Enter does that.
+  document.onkeyup = (event) => {
+    if (!dialog.open && event.key === " " && actions.has(" ")) event.preventDefault();
+  };
 }
 
-/** The browser's shortcuts, Space on a button, and the scrolling of a long description. @param {KeyboardEvent} event */
+/** The browser's shortcuts, and the scrolling of a long description. @param {KeyboardEvent} event */
 function isSpokenFor({ altKey, ctrlKey, metaKey, key, target }) {
   const isScrolling = target === element("description", HTMLElement) && ["ArrowUp", "ArrowDown"].includes(key);
-  return altKey || ctrlKey || metaKey || isScrolling || (key === " " && target instanceof HTMLButtonElement);
+  return altKey || ctrlKey || metaKey || isScrolling;
 }

@@ -1,6 +1,6 @@
 // Lays the fields' pictures on the backdrop. In 3D each is a map on the ground.
 
-import { channels, mix } from "murmur/packed.js";
+import { bytesOf, channels, mix } from "murmur/packed.js";
 
 /** @import { Field, Header } from "murmur/packed.js" */
 /** @import { Projection } from "murmur/projection.js" */
@@ -8,16 +8,8 @@ import { channels, mix } from "murmur/packed.js";
 /** @param {ImageData} image @param {Header} header @param {Projection} view */
 export function drawFields(image, header, view) {
   for (const field of header.fields ?? []) {
-    if (field.levels && field.opacities[6] > 0) drawField(image, field, decoded(field.levels), groundOf(header, view));
+    if (field.levels && field.opacities[6] > 0) drawField(image, field, bytesOf(field.levels), groundOf(header, view));
   }
-}
-
-/** @param {string} base64 */
-function decoded(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
 }
 
 /**

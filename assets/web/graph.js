@@ -7,7 +7,7 @@ import { moved, nearestRoom } from "murmur/spacing.js";
 
 /** @import { Box, Point } from "murmur/spacing.js" */
 /** @typedef {{source: string, event: string, targets: string[], count: number}} Flow */
-/** @typedef {import("murmur/layout.js").Body & {shape: SVGElement}} Node */
+/** @typedef {import("murmur/layout.js").Body & {shape: SVGGElement}} Node */
 /**
  * @typedef {{source: Node, target: Node, shape: SVGElement, label: SVGElement, count: number, flowedAt: number}} Link
  */
@@ -15,6 +15,8 @@ import { moved, nearestRoom } from "murmur/spacing.js";
 const RADIUS = 15;
 /** How far a link bows aside when another comes back the same way. */
 const BOW = 0.36;
+/** How far each arrow key moves a node. @type {Record<string, number[]>} */
+const NUDGES = { ArrowLeft: [-16, 0], ArrowRight: [16, 0], ArrowUp: [0, -16], ArrowDown: [0, 16] };
 const GLOW_SECONDS = 0.5;
 /** A panel with fewer pixels than this shows the graph smaller. */
 const LEAST_AREA = 140_000;
@@ -28,8 +30,8 @@ const rateText = new Intl.NumberFormat("en", { notation: "compact", maximumSigni
 
 export class Graph {
   static CONTROLS = [
-    { does: "Pin a node", gesture: "Drag it" },
-    { does: "Free a node", gesture: "Double click or double tap it" },
+    { does: "Pin a node", gesture: "Drag it", keys: "Tab to it, then the arrows" },
+    { does: "Free a node", gesture: "Double click or double tap it", keys: "Enter" },
   ];
 
   #svg;
@@ -110,23 +112,33 @@ export class Graph {
     const known = this.#nodes.get(`${kind} ${name}`);
     if (known) return known;
     const half = 0.8 * RADIUS;
-    const shape = svgElement("g", { class: `node ${kind}` });
+    const shape = svgElement("g", { class: `node ${kind}`, tabindex: 0, role: "button", "aria-label": `${name}, ${kind}` });
     const label = svgElement("text", { y: RADIUS });
     for (const line of linesOf(name)) label.appendChild(svgElement("tspan", { x: 0, dy: 13 })).textContent = line;
     const square = { x: -half, y: -half, width: 2 * half, height: 2 * half, rx: 3 };
     shape.append(kind === "process" ? svgElement("circle", { r: RADIUS }) : svgElement("rect", square), label);
     this.#svg.append(shape);
-    const { x, y, width, height } = shape.getBBox();
-    const box = { left: x - 5, top: y - 5, right: x + width + 5, bottom: y + height + 3 };
     // d3 finds a first place for a node that has none.
-    const node = { x: NaN, y: NaN, shape, box };
+    const node = { x: NaN, y: NaN, shape, box: boxOf(shape) };
     this.#nodes.set(`${kind} ${name}`, node);
     const inGraph = (/** @type {Point} */ at) =>
       new DOMPoint(at.x, at.y).matrixTransform(this.#svg.getScreenCTM()?.inverse());
-    followGestures(shape, {
-      drag: (_, to) => this.#layout.pin(node, inGraph(to)),
-      doubleTap: () => this.#layout.pin(node),
-    });
+    /** @param {Point} [place] */
+    const pin = (place) => {
+      this.#layout.pin(node, place);
+      shape.ariaPressed = String(shape.classList.toggle("pinned", place !== undefined));
+    };
+    pin();
+    followGestures(shape, { drag: (_, to) => pin(inGraph(to)), doubleTap: () => pin() });
+    shape.onkeydown = (event) => {
+      const nudge = NUDGES[event.key];
+      if (event.altKey || event.ctrlKey || event.metaKey || !(nudge || ["Enter", " "].includes(event.key))) return;
+      // The page would move the camera.
+      event.stopPropagation();
+      event.preventDefault();
+      if (nudge) pin({ x: node.x + nudge[0], y: node.y + nudge[1] });
+      else pin(shape.classList.contains("pinned") ? undefined : { x: node.x, y: node.y });
+    };
     return node;
   }
 
@@ -148,6 +160,8 @@ export class Graph {
     const scale = Math.min(Math.sqrt((panel.width * panel.height) / LEAST_AREA), 1);
     const [width, height] = [panel.width / scale, panel.height / scale];
     this.#svg.setAttribute("viewBox", `${-width / 2} ${-height / 2} ${width} ${height}`);
+    // Nothing has a size while the graph is folded away.
+    for (const node of this.#nodes.values()) node.box = boxOf(node.shape);
     this.#layout.resize(width, height);
   }
 
@@ -185,6 +199,12 @@ export class Graph {
 
 /** @param {Point} from @param {Point} to @param {number} share */
 const partWay = (from, to, share) => ({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
+
+/** The room that a node and its name need. @param {SVGGElement} shape @returns {Box} */
+function boxOf(shape) {
+  const { x, y, width, height } = shape.getBBox();
+  return { left: x - 5, top: y - 5, right: x + width + 5, bottom: y + height + 3 };
+}
 
 /** A link's start, control point and end. @param {Node} source @param {Node} target @param {number} bow */
 function curveBetween(source, target, bow) {

@@ -2,6 +2,7 @@
 
 import { FED, TONE, channels, wordsPerBoid } from "murmur/packed.js";
 import { element, grouped, tellOfSampling } from "murmur/page.js";
+import { cornersOf } from "murmur/shapes.js";
 
 /** @import { Field, Header, PackedFrame, Species } from "murmur/packed.js" */
 /** @typedef {(string | HTMLElement)[]} Entry words and swatches */
@@ -22,7 +23,7 @@ export class Legend {
     this.#show();
   }
 
-  /** A catch or a starting state can make a boid gold too, so only the frames tell. @param {PackedFrame} packed */
+  /** A catch or a starting state can make a boid fed too, so only the frames tell. @param {PackedFrame} packed */
   note({ boids, scene }) {
     const words = wordsPerBoid(scene);
     for (let at = TONE; at < boids.length && !this.#hasFed; at += words) this.#hasFed = boids[at] === FED;
@@ -31,7 +32,7 @@ export class Legend {
   }
 
   #show() {
-    const { species, look, has_worms, obstacles } = this.#header;
+    const { species, look, has_worms, obstacles, models } = this.#header;
     const fields = (this.#header.fields ?? []).filter(({ opacities }) => opacities[6] > 0);
     const shown = JSON.stringify([species, look, this.#hasFed, fields.map(({ range, colours }) => [range, colours])]);
     if (shown === this.#shown) return;
@@ -39,14 +40,14 @@ export class Legend {
     tellOfSampling(this.#header);
     const entries = [
       ...species.map((each) => [
-        isShaded(each, look.colour_by) ? swatch(look.shades, "wheel") : swatch([each.colour]),
+        figure(each, isShaded(each, look.colour_by) ? swatch(look.shades, "wheel") : swatch([each.colour])),
         `${each.name} ${grouped(each.count)}`,
       ]),
       ...(species.every((each) => each.stands_out) ? [] : shadeEntries(this.#header)),
       ...fields.map(fieldEntry),
-      ...(this.#hasFed ? [named(look.fed_colour, "fed")] : []),
+      ...(this.#hasFed && look.colour_by !== "heading" ? [named(look.fed_colour, "fed")] : []),
       ...(has_worms ? [named(look.worm_colour, "worm")] : []),
-      ...(obstacles.length > 0 ? [named(look.obstacle_colour, "obstacle")] : []),
+      ...(obstacles.length > 0 || models.some(({ colours }) => !colours) ? [named(look.obstacle_colour, "obstacle")] : []),
     ];
     const items = entries.map((parts) => {
       const item = document.createElement("li");
@@ -81,6 +82,20 @@ function shadeEntries({ species, look: { colour_by, attribute, shades } }) {
 function fieldEntry({ name, range, colours, opacities }) {
   const stops = colours.map((colour, stop) => colour + Math.round(255 * opacities[stop]).toString(16).padStart(2, "0"));
   return [`${name}: ${brief(range[0])}`, swatch(stops, "ramp"), brief(range[1])];
+}
+
+/**
+ * Cuts a swatch to a species' outline, since two species may have much the same colour.
+ * @param {Species} species @param {HTMLElement} fill
+ */
+function figure({ shape, stands_out }, fill) {
+  const corners = cornersOf(shape).map((corner) => corner.map((share) => `${50 + 100 * share}%`).join(" "));
+  fill.style.clipPath = `polygon(${corners})`;
+  const made = document.createElement("span");
+  made.className = `figure${fill.classList.contains("dark") ? " dark" : ""}${stands_out ? " large" : ""}`;
+  fill.classList.remove("dark");
+  made.append(fill);
+  return made;
 }
 
 /** @param {string} colour @param {string} meaning @returns {Entry} */

@@ -17,6 +17,14 @@ import { View } from "murmur/view.js";
 const canvas = element("flock", HTMLCanvasElement);
 const graph = new Graph(element("graph", SVGSVGElement));
 
+/** @param {boolean} isFolded */
+function foldGraph(isFolded) {
+  element("events", HTMLElement).classList.toggle("folded", isFolded);
+  Object.assign(element("fold", HTMLElement), { ariaExpanded: String(!isFolded), onclick: () => foldGraph(!isFolded) });
+}
+// On a phone the flock needs the room.
+foldGraph(matchMedia("(max-width: 600px), (max-height: 450px)").matches);
+
 /** What one scenario shows. */
 class Watch {
   #header;

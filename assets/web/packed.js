@@ -70,6 +70,11 @@ import { sceneBetween } from "murmur/scene.js";
  */
 
 /**
+ * Its lists are in base64, as src/packed/models.rs lays them out.
+ * @typedef {{corners: string, unit: number, triangles: string, colours: string | null}} Model
+ */
+
+/**
  * @typedef {object} Header
  * @property {string} title
  * @property {string} description
@@ -85,6 +90,8 @@ import { sceneBetween } from "murmur/scene.js";
  * @property {Viewpoint & Direction} camera
  * @property {Look} look
  * @property {Obstacle[]} obstacles
+ * @property {Model[]} models
+ * @property {{model: number, axes: number[], placement?: number}[]} meshes the 3D obstacles that are made of those
  * @property {number[][]} placements each is three axes and then an origin
  * @property {Vector} shift how far the range has gone with the camera, in the steps of a word
  */
@@ -111,6 +118,18 @@ export function channels(colour) {
   const rgb = parseInt(colour.slice(1), 16);
   return [rgb >> 16, (rgb >> 8) & 255, rgb & 255];
 }
+
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+/** @param {number[]} point @param {number[] | undefined} axes three axes and then an origin */
+export const placed = (point, axes) =>
+  axes ? [0, 1, 2].map((axis) => [...point, 1].reduce((sum, at, row) => sum + at * axes[3 * row + axis], 0)) : point;
 
 /** @param {Vector} from @param {Vector} to @param {number} share @returns {Vector} */
 export function mix(from, to, share) {

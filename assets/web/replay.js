@@ -23,6 +23,9 @@ const speed = element("speed", HTMLSelectElement);
 let playhead = 0;
 let isPlaying = false;
 let isStale = true;
+let isLoading = true;
+/** A finger or the mouse has the scrubber. */
+let isHeld = false;
 const camera = new Camera(header, canvas, () => (isStale = true));
 const view = new View(canvas, camera);
 const legend = new Legend(header);
@@ -56,14 +59,30 @@ async function show() {
   setText("step", grouped(packed.step));
 }
 
+/** A long file plays while the rest of it is still coming. */
+function gather() {
+  isLoading = document.readyState === "loading";
+  const isWhole = chunks.gather();
+  scrubber.max = String(Math.max(chunks.frames - 1, 0));
+  const reach = chunks.frames > 0 ? ` It plays up to step ${grouped(chunks.lastStep)}.` : "";
+  setText("notice", isWhole ? "" : `${isLoading ? "This file is still loading." : "This file was cut short."}${reach}`);
+}
+
+/** Until all has come, it waits at the end rather than start again. @param {number} frames */
+const playOn = (frames) => seek(isLoading ? Math.min(playhead + frames, chunks.frames - 1) : playhead + frames);
+
 async function run() {
   const nextFrame = () => new Promise(requestAnimationFrame);
+  for (gather(); isLoading && chunks.frames === 0; gather()) await nextFrame();
+  if (chunks.frames === 0) return giveUp("This file was cut short before its first frame.");
+  listen();
   let before = await nextFrame();
   for (;;) {
+    if (isLoading) gather();
     if (isStale) await show();
     const now = await nextFrame();
     const seconds = Math.min((now - before) / 1000, LONGEST_LEAP_SECONDS);
-    if (isPlaying && !scrubber.matches(":active")) seek(playhead + seconds * frame_rate * Number(speed.value));
+    if (isPlaying && !isHeld) playOn(seconds * frame_rate * Number(speed.value));
     before = now;
   }
 }
@@ -73,7 +92,8 @@ function listen() {
   play.onclick = toggle;
   element("back", HTMLElement).onclick = back;
   element("forward", HTMLElement).onclick = forward;
-  scrubber.max = String(chunks.frames - 1);
+  scrubber.onpointerdown = () => (isHeld = true);
+  for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (isHeld = false));
   scrubber.oninput = () => seek(scrubber.valueAsNumber);
   new ResizeObserver(() => (isStale = true)).observe(canvas);
   const actions = { ArrowLeft: back, ArrowRight: forward };
@@ -83,6 +103,9 @@ function listen() {
     { does: "Change the speed", gesture: "The list", keys: "↑ and ↓ in the list" },
     ...camera.controls({ hasArrows: false }),
   ]);
+  const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+  stillness.onchange = () => setPlaying(isPlaying && !stillness.matches);
+  setPlaying(!stillness.matches);
 }
 
 /** @param {string} reason */
@@ -92,13 +115,5 @@ function giveUp(reason) {
 }
 
 introduce(header);
-if (chunks.frames === 0) {
-  giveUp("This file was cut short before its first frame.");
-} else {
-  if (!chunks.isWhole) setText("notice", `This file was cut short. It plays up to step ${grouped(chunks.lastStep)}.`);
-  listen();
-  const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-  stillness.onchange = () => setPlaying(isPlaying && !stillness.matches);
-  setPlaying(!stillness.matches);
-  run().catch((error) => giveUp(`The replay has stopped, perhaps because this file is damaged. ${error}`));
-}
+run().catch((error) => giveUp(`The replay has stopped, perhaps because this file is damaged. ${error}`));
+document.addEventListener("DOMContentLoaded", () => chunks.frames > 0 && gather());

@@ -1,13 +1,12 @@
-// All that a picture shows besides boids.
+// All that a picture shows besides boids, fields and 3D obstacles.
 
-import { RANGE, channels, lowOf, mix } from "murmur/packed.js";
+import { RANGE, channels, lowOf, mix, placed } from "murmur/packed.js";
 
 /** @import { Projection } from "murmur/projection.js" */
 /** @import { Header, Vector } from "murmur/packed.js" */
 
 /** A box's corners have a bit for each axis. */
 const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7];
-const FACES = [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
 /** Under a camera that rolls, this many pixels of a row share a colour. */
 const TILTED_RUN = 8;
 
@@ -53,53 +52,38 @@ export function drawOutline(context, { size, look }, view) {
   context.stroke();
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Header} header @param {Projection} view */
-export function drawObstacles(context, { obstacles, placements, look, dimensions }, view) {
+/** Those of a 2D world. @param {CanvasRenderingContext2D} context @param {Header} header @param {Projection} view */
+export function drawObstacles(context, { obstacles, placements, look }, view) {
   context.fillStyle = context.strokeStyle = look.obstacle_colour;
   context.lineCap = "round";
-  // Nothing is sorted by depth, so in 3D they are glass.
-  context.globalAlpha = dimensions === 3 ? 0.4 : 1;
   // A picture is many thin blocks, which would show their seams if each were filled by itself.
-  const flat = new Path2D();
+  const blocks = new Path2D();
   for (const { centre, half_segment, half_size, radius, placement } of obstacles) {
-    const axes = placements[placement ?? -1];
-    /** @param {number[]} point */
-    const placed = (point) =>
-      axes ? [0, 1, 2].map((axis) => [...point, 1].reduce((sum, at, row) => sum + at * axes[3 * row + axis], 0)) : point;
-    const middle = view.seen(placed(centre));
-    if (middle[2] < view.nearest) continue;
     /** @param {Vector} half @param {number} corner */
-    const seen = (half, corner) =>
-      view.seen(placed(centre.map((at, axis) => at + half[axis] * ((corner >> axis) & 1 ? 1 : -1))));
+    const pixel = (half, corner) => {
+      const point = centre.map((at, axis) => at + half[axis] * ((corner >> axis) & 1 ? 1 : -1));
+      return view.pixel(view.seen(placed(point, placements[placement ?? -1])));
+    };
     if (radius > 0) {
-      const [x, y, scale] = view.pixel(middle);
+      const [[x, y, scale], [endX, endY]] = [pixel(half_segment, 0), pixel(half_segment, 3)];
       context.lineWidth = 2 * radius * scale;
       context.beginPath();
-      if (half_segment.some((part) => part !== 0)) {
-        traceSegment(context, view, seen(half_segment, 0), seen(half_segment, 7));
-        context.stroke();
-      } else {
-        context.arc(x, y, radius * scale, 0, 2 * Math.PI);
-        context.fill();
-      }
-      continue;
-    }
-    for (const face of dimensions === 3 ? FACES : FACES.slice(0, 1)) {
-      const path = dimensions === 3 ? new Path2D() : flat;
-      const corners = face.map((corner) => view.pixel(seen(half_size, corner)));
-      corners.forEach(([x, y], place) => (place === 0 ? path.moveTo(x, y) : path.lineTo(x, y)));
-      if (path !== flat) context.fill(path);
+      context.arc(x, y, radius * scale, 0, 2 * Math.PI);
+      context.fill();
+      context.stroke(new Path2D(`M${x} ${y}L${endX} ${endY}`));
+    } else {
+      const corners = [0, 1, 3, 2].map((corner) => pixel(half_size, corner));
+      corners.forEach(([x, y], place) => (place === 0 ? blocks.moveTo(x, y) : blocks.lineTo(x, y)));
     }
   }
-  context.fill(flat);
-  context.globalAlpha = 1;
+  context.fill(blocks);
 }
 
 /**
  * @param {CanvasRenderingContext2D} context @param {Header} header @param {Projection} view
- * @param {Uint16Array} words
+ * @param {Uint16Array} words @param {import("murmur/raster.js").Raster} [solids]
  */
-export function drawWorms(context, header, view, words) {
+export function drawWorms(context, header, view, words, solids) {
   const [{ span, shift, look, dimensions }, low] = [header, lowOf(header)];
   context.fillStyle = look.worm_colour;
   for (let first = 0; first < words.length; first += dimensions) {
@@ -108,6 +92,7 @@ export function drawWorms(context, header, view, words) {
     const seen = view.seen([along(0), along(1), dimensions === 3 ? along(2) : 0]);
     if (seen[2] < view.nearest) continue;
     const [x, y, scale] = view.pixel(seen);
+    if (solids?.hides(x, y, seen[2] - look.worm_radius)) continue;
     const radius = look.worm_radius * scale;
     if (radius < 1) {
       // A square of the same area is many times as fast.

@@ -12,6 +12,7 @@
  * @property {number} scale pixels for a unit of its own size
  * @property {Vector} colour
  * @property {number} opacity
+ * @property {boolean} isBehind some obstacle
  */
 
 /** One side of each outline, from the nose at 0.5 to the tail at -0.5, and out to 0.5. */
@@ -23,12 +24,13 @@ const SIDES = {
   fish: [[0.5, 0], [0.38, 0.22], [0.15, 0.29], [-0.3, 0.06], [-0.5, 0.28], [-0.4, 0]],
 };
 
+/** Its corners, as shares of its length and width. @param {Species["shape"]} shape */
+export const cornersOf = (shape) => [...SIDES[shape], ...SIDES[shape].map(([along, aside]) => [along, -aside]).reverse()];
+
 /** @type {Record<string, Path2D>} */
 const OUTLINES = {};
-for (const [name, side] of Object.entries(SIDES)) {
-  OUTLINES[name] = new Path2D();
-  const otherSide = side.map(([along, aside]) => [along, -aside]).reverse();
-  for (const [along, aside] of [...side, ...otherSide]) OUTLINES[name].lineTo(along, aside);
+for (const shape of /** @type {Species["shape"][]} */ (Object.keys(SIDES))) {
+  OUTLINES[shape] = new Path2D(`M${cornersOf(shape).join("L")}`);
 }
 
 /** Draws the nearer over the farther. @param {CanvasRenderingContext2D} context @param {Shape[]} shapes */

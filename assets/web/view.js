@@ -3,11 +3,13 @@
 import { drawFields } from "murmur/fields.js";
 import { drawObstacles, drawOutline, drawWorms, fillBackdrop } from "murmur/scenery.js";
 import { drawShapes } from "murmur/shapes.js";
-import { ABSENT, BEARING, CLIMB, OWN, RANGE, TONE, X, Y, Z, channels, lowOf, mix, wordsPerBoid } from "murmur/packed.js";
+import { Solids } from "murmur/solids.js";
+import { ABSENT, BEARING, CLIMB, RANGE, TONE, X, Y, Z, channels, lowOf, mix, wordsPerBoid } from "murmur/packed.js";
 import { LONGEST_SPECK, SUBPIXELS, drawSpeck } from "murmur/specks.js";
 
 /** @import { Camera } from "murmur/camera.js" */
 /** @import { Projection } from "murmur/projection.js" */
+/** @import { Raster } from "murmur/raster.js" */
 /** @import { Shape } from "murmur/shapes.js" */
 /** @import { PackedFrame, Species, Header } from "murmur/packed.js" */
 
@@ -18,6 +20,8 @@ const MOST_SHAPES = 20_000;
 /** A boid that stands out is never shorter than this many CSS pixels. */
 const STANDING_OUT = 9;
 const HUES = 96;
+/** Where an outline is tested against obstacles, in shares of its size. */
+const PROBES = [[0, 0], [-0.5, 0], [0.5, 0], [0, -0.5], [0, 0.5]];
 /** By an angle's high byte. */
 const SINES = Float64Array.from({ length: 256 }, (_, index) => Math.sin((2 * Math.PI * index) / 256));
 
@@ -25,6 +29,10 @@ export class View {
   #context;
   #camera;
   #image = new ImageData(1, 1);
+  /** @type {Solids | undefined} */
+  #solids;
+  /** Holds the parts of the picture that obstacles cover. */
+  #cover = document.createElement("canvas");
 
   /** @param {HTMLCanvasElement} canvas @param {Camera} camera */
   constructor(canvas, camera) {
@@ -39,19 +47,33 @@ export class View {
     const view = this.#camera.projection(header);
     fillBackdrop(this.#image, header, view);
     drawFields(this.#image, header, view);
+    const hasSolids = header.dimensions === 3 && header.obstacles.length + header.meshes.length > 0;
+    const solids = hasSolids ? (this.#solids ??= new Solids(header.models)).seen(header, view) : undefined;
+    if (solids) lay(solids, solids.pixels, new Int32Array(this.#image.data.buffer));
 
     /** @type {Shape[]} */
     const shapes = [];
     let first = 0;
     for (const species of header.species) {
       const records = packed.boids.subarray(first, (first += species.shown * wordsPerBoid(header)));
-      this.#classify(header, species, records, view, shapes);
+      this.#classify(header, species, records, view, shapes, solids);
     }
     context.putImageData(this.#image, 0, 0);
-    drawObstacles(context, header, view);
-    drawWorms(context, header, view, packed.worms);
-    drawShapes(context, shapes);
+    if (header.dimensions === 2) drawObstacles(context, header, view);
+    if (solids) this.#drawBehind(shapes.filter(({ isBehind }) => isBehind), solids);
+    drawWorms(context, header, view, packed.worms, solids);
+    drawShapes(context, shapes.filter(({ isBehind }) => !isBehind));
     if (header.look.outline) drawOutline(context, header, view);
+  }
+
+  /** A canvas has no depths, so the obstacles are laid over these again. @param {Shape[]} shapes @param {Raster} solids */
+  #drawBehind(shapes, solids) {
+    if (shapes.length === 0) return;
+    drawShapes(this.#context, shapes);
+    const cover = new ImageData(solids.width, solids.height);
+    lay(solids, new Int32Array(this.#image.data.buffer), new Int32Array(cover.data.buffer));
+    Object.assign(this.#cover, { width: cover.width, height: cover.height }).getContext("2d")?.putImageData(cover, 0, 0);
+    this.#context.drawImage(this.#cover, 0, 0);
   }
 
   #fitCanvas() {
@@ -69,9 +91,9 @@ export class View {
    * Draws the small boids of one species, and adds the large ones to `shapes`. This loop is most of a
    * frame's time, so it spells out the projection.
    * @param {Header} header @param {Species} species @param {Uint16Array} records
-   * @param {Projection} view @param {Shape[]} shapes
+   * @param {Projection} view @param {Shape[]} shapes @param {Raster} [solids]
    */
-  #classify(header, species, records, view, shapes) {
+  #classify(header, species, records, view, shapes, solids) {
     const { span, size, dimensions, look, shift: [shiftX, shiftY, shiftZ] } = header;
     const palette = [species.colour, look.fed_colour, species.colour, ...look.shades].map(channels);
     const { width, height, focal, nearest } = view;
@@ -111,14 +133,18 @@ export class View {
       const bodyX = (headingX * rightX + headingY * rightY + SINES[climb] * rightZ) * species.length * scale;
       const bodyY = (headingX * downX + headingY * downY + SINES[climb] * downZ) * species.length * scale;
       let colour = palette[tone];
-      if (hues && tone === OWN) {
+      // Every colour is some heading, so none is left to tell who has fed.
+      if (hues) {
         const turns = is3d ? Math.atan2(bodyY, bodyX) / (2 * Math.PI) : bearing / 256;
         colour = hues[Math.floor((2 - turns) * HUES) % HUES];
       }
       const opacity = is3d ? Math.exp(-hazeRate * Math.min(Math.max(depth - hazeStart, 0), 2 * across)) : 1;
+      // From a little nearer, so that a perch doesn't hide who sits on it.
+      const front = depth - extent;
       if (species.stands_out || (reach > LONGEST_SPECK && shapes.length < MOST_SHAPES)) {
-        shapes.push({ species, x, y, bodyX, bodyY, scale, colour, opacity });
-      } else {
+        const isBehind = PROBES.some(([right, down]) => solids?.hides(x + right * reach, y + down * reach, front));
+        shapes.push({ species, x, y, bodyX, bodyY, scale, colour, opacity, isBehind });
+      } else if (!solids?.hides(x, y, front)) {
         const ink = (area * scale * scale * weight * opacity * SUBPIXELS + 0.5) | 0;
         const packed = colour[0] | (colour[1] << 8) | (colour[2] << 16);
         const fineX = (x * SUBPIXELS) | 0;
@@ -127,6 +153,11 @@ export class View {
       }
     }
   }
+}
+
+/** Copies the pixels that obstacles cover. @param {Raster} solids @param {Int32Array} from @param {Int32Array} to */
+function lay({ nearness }, from, to) {
+  for (let at = 0; at < nearness.length; at++) if (nearness[at] > 0) to[at] = from[at];
 }
 
 /** Round the compass, for a look that colours by heading. @param {string[]} shades */

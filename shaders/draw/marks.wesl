@@ -1,4 +1,4 @@
-// The inspector rings its boid, and puts a dot on each neighbour.
+// The inspector rings its boid, puts a dot on each neighbour, and dims all the others.
 
 import package::base::space::offset_to;
 import package::base::types::{MOST_LISTED, NEIGHBOUR_BITS};
@@ -49,9 +49,9 @@ fn mark_reach(radius: f32) -> f32 {
     return abs(radius) + select(0.0, 2.0 * scene.point, radius != 0.0);
 }
 
-// Neighbours are faint, so that the boid shows through a crowd of them.
+// Neighbours are a little clear too, so that the boid shows through a crowd of them.
 fn opacity_under_mark(radius: f32) -> f32 {
-    return select(1.0, 0.4, radius < 0.0);
+    return select(select(1.0, 0.75, radius < 0.0), 0.25, radius == 0.0 && is_inspecting());
 }
 
 // It has a rim of the opposite shade, so that it shows on a boid of any colour.

@@ -2,6 +2,7 @@
 // modules, and src/scenario/code has checked the user's.
 //
 // SEES: the code has `see`. READS_AGE, READS_MEALS, READS_PEERS, READS_TAKEN: its `Me` has that member.
+// GETS_SUMS, GETS_NEXT: its `steer` takes that argument.
 // DIES, BREEDS: it calls that function. CHANGES_FIELDS: it calls `deposit` or `take`.
 // OWN_SPECIES: a constant, so that a compiler keeps only the boid's own row of a table that has one for each species.
 
@@ -88,7 +89,10 @@ fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
     @if(DIES || BREEDS) forget_wishes();
     @if(CHANGES_FIELDS) forget_orders();
     var next = boid.own.attributes;
-    let steering = steer(me_of(boid, around.count * around.stride), scaled(sum.own, f32(around.stride)), &next);
+    let me = me_of(boid, around.count * around.stride);
+    @if(!GETS_SUMS) let steering = steer(me);
+    @if(GETS_SUMS && !GETS_NEXT) let steering = steer(me, scaled(sum.own, f32(around.stride)));
+    @if(GETS_NEXT) let steering = steer(me, scaled(sum.own, f32(around.stride)), &next);
     keep_attributes(boid.row, boid.own.attributes, next);
     @if(DIES || BREEDS) keep_wishes(boid.slot);
     @if(BREEDS) keep_child(boid);

@@ -50,3 +50,9 @@ pub(crate) fn missing_letters(text: &str) -> String {
 pub(crate) fn brightness(png: &[u8], cells: glam::UVec2) -> Parsed<Vec<f32>> {
     readers::brightness(png, cells)
 }
+
+/// With at most this many triangles.
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) fn simplified(model: &std::sync::Arc<Model>, triangles: usize) -> std::sync::Arc<Model> {
+    readers::simplify::to_at_most(model, triangles).0
+}

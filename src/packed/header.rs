@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 use super::{
     blocks::blocks_of,
     fields::PackedField,
+    models::{MOST_TRIANGLES, PackedMesh, PackedModel},
     scene::{self, PackedLook, PackedObstacle, PackedSpeciesLook, Viewpoint},
 };
 use crate::{
@@ -38,6 +39,8 @@ pub(crate) struct Header {
     camera: PackedCamera,
     look: PackedLook,
     obstacles: Vec<PackedObstacle>,
+    models: Vec<PackedModel>,
+    meshes: Vec<PackedMesh>,
     placements: Vec<[f32; 12]>,
     shift: [i32; 3],
     #[serde(skip)]
@@ -103,6 +106,7 @@ impl Header {
         let span = Vec3::select(is_open, Vec3::splat(2.0 * reach), sides);
 
         let (mut obstacles, mut placements, mut moving) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut models, mut meshes) = (indexmap::IndexMap::new(), Vec::new());
         let has_moving = scenario.has_moving_obstacles();
         let is_solid = |&(index, _): &(usize, Solid)| scenario.obstacles[index].look() == ObstacleLook::Solid;
         for (index, solid) in scenario.solids().into_iter().enumerate().filter(is_solid) {
@@ -111,10 +115,15 @@ impl Header {
             placements.extend(placement.map(|_| scene::placement(&solid, &solid)));
             let place = placement.unwrap_or(obstacles.len());
             moving.extend(moves.then(|| Moving { index, first: solid.clone(), place }));
-            obstacles.extend(
-                blocks_of(solid, scenario.dimensions()).iter().map(|block| PackedObstacle::new(block, placement)),
-            );
+            let obstacle = &scenario.obstacles[index];
+            match obstacle.file.as_ref().and_then(|name| Some((name, scenario.files.get(name)?.model()?))) {
+                Some((name, model)) if scenario.dimensions() == 3 => {
+                    meshes.push(PackedMesh::new(models.insert_full(name, model).0, obstacle, &solid, placement));
+                }
+                _ => obstacles.extend(blocks_of(solid).iter().map(|block| PackedObstacle::new(block, placement))),
+            }
         }
+        let triangles = (MOST_TRIANGLES / meshes.len().max(1)).max(MOST_TRIANGLES / 100);
         let header = Self {
             version: 1,
             // Others may see the page, so a file's folders are left out.
@@ -139,6 +148,8 @@ impl Header {
             },
             look: PackedLook::of(scenario),
             obstacles,
+            models: models.values().map(|model| PackedModel::new(model, triangles)).collect(),
+            meshes,
             placements,
             shift: [0; 3],
             is_open,
@@ -203,9 +214,11 @@ impl Header {
         Vec3::select(self.is_open, jumps * SHIFT_JUMP, Vec3::ZERO).as_ivec3()
     }
 
-    /// How many plain shapes it lists.
-    pub fn obstacle_count(&self) -> usize {
-        self.obstacles.len()
+    /// The most that its obstacles take as JSON.
+    pub fn scenery_bytes(&self) -> u64 {
+        const SHAPE_BYTES: usize = 200;
+        let models: usize = self.models.iter().map(PackedModel::bytes).sum();
+        (SHAPE_BYTES * (self.obstacles.len() + self.meshes.len()) + models) as u64
     }
 
     /// The most worms that are out at once.

@@ -8,6 +8,7 @@ mod chosen;
 mod fields;
 mod follower;
 mod header;
+mod models;
 mod packer;
 mod page;
 mod scene;

@@ -30,6 +30,8 @@ const SHARED: Modules = modules![
     "gestures",
     "camera",
     "scenery",
+    "solids",
+    "raster",
     "fields",
     "specks",
     "shapes",
@@ -63,14 +65,14 @@ impl Page {
         modules: modules!["replay", "chunks"],
     };
 
-    /// The document, whose body is left open for more to follow. It starts only if `data` has arrived whole.
+    /// The document, whose body is left open for more to follow. It starts as soon as `data` has arrived whole.
     pub fn html(&self, data: &str) -> String {
         let data_url = |text: &str| format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(text.as_bytes()));
         let imports: Map<_, _> =
             SHARED.iter().chain(self.modules).map(|&(name, text)| (name.to_owned(), data_url(text).into())).collect();
         format!(
             "{}<style>\n{}</style>\n{}{}<script type=\"importmap\">{}</script>\n\
-             {data}<script type=\"module\">import \"{}\";</script>\n",
+             {data}<script type=\"module\" async>import \"{}\";</script>\n",
             self.head,
             asset!("page.css"),
             self.body,

@@ -61,7 +61,7 @@ impl PackedLook {
             colour_by: look.colour_by,
             attribute: scenario.shown_attribute().map(|place| scenario.attribute_names()[place].to_owned()),
             shades: tones::shades(look),
-            fed_colour: palette::FED,
+            fed_colour: tones::fed_colour(scenario),
             background: palette::sea(scenario).map_or(look.background, |sea| sea.deep),
             sky: palette::sky(scenario).cloned(),
             outline: look.outline,
@@ -99,7 +99,7 @@ pub(super) struct PackedObstacle {
     half_segment: [f32; 3],
     half_size: [f32; 3],
     radius: f32,
-    /// For a block of a mesh or picture that moves, its place among the header's placements.
+    /// For a block of a 2D mesh or picture that moves, its place among the header's placements.
     #[serde(skip_serializing_if = "Option::is_none")]
     placement: Option<usize>,
 }
@@ -111,7 +111,7 @@ impl PackedObstacle {
     }
 }
 
-/// The three axes and the origin that take a distance field's blocks from where it was at `first` to where it is `now`.
+/// The three axes and the origin that take a mesh or a picture from where it was at `first` to where it is `now`.
 pub(super) fn placement(first: &Solid, now: &Solid) -> [f32; 12] {
     let placed = |solid: &Solid| {
         let rotation = solid.distances.as_ref().map(|(_, rotation)| *rotation).unwrap_or_default();

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::{
     render::palette::{self, Appearance},
-    scenario::{Colour, ColourBy, Look},
+    scenario::{Colour, ColourBy, Look, Scenario},
 };
 
 pub(super) const ABSENT: u32 = 2;
@@ -16,6 +16,22 @@ pub(super) const TONES: [(&str, u32); 5] =
 
 pub(super) fn shades(look: &Look) -> Vec<Colour> {
     (0..SHADES as usize).map(|index| shade(look, index)).collect()
+}
+
+/// Gold, unless another colour of the picture could be taken for that.
+pub(super) fn fed_colour(scenario: &Scenario) -> Colour {
+    const LEAST_DISTANCE: f32 = 90.0;
+    let mut others: Vec<_> = (0..scenario.species.len()).map(|index| Appearance::of(scenario, index).colour).collect();
+    match scenario.look.colour_by {
+        ColourBy::Fed => return palette::FED,
+        ColourBy::Species => {}
+        _ => others.extend(shades(&scenario.look)),
+    }
+    others.push(scenario.look.background);
+    let place = |Colour(channels): &Colour| Vec3::from(channels.map(f32::from));
+    let room = |own: &Colour| others.iter().map(|other| place(own).distance(place(other))).fold(f32::MAX, f32::min);
+    let choices = [palette::FED, Colour::hex(0xffffff), Colour::hex(0xff00ff), Colour::hex(0x808080)];
+    choices.into_iter().find(|own| room(own) > LEAST_DISTANCE).unwrap_or(palette::FED)
 }
 
 /// What a species' first and last shades stand for, if they are the ends of a scale.

@@ -35,7 +35,7 @@ impl Start {
         // A link is one word, and so is a name; TOML's comments may hold links.
         let is_word = !text.trim().contains(char::is_whitespace);
         Ok(Self::of(match is_word {
-            true if Scenario::is_link(text) => ScenarioSource::Link(text.to_owned()),
+            true if Scenario::is_link(text) => ScenarioSource::link(text),
             true if !text.contains('=') => ScenarioSource::Preset(Preset::find(text)?),
             _ => ScenarioSource::Toml(text.to_owned()),
         }))

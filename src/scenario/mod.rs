@@ -21,6 +21,7 @@ pub use model::*;
 pub use rules::*;
 pub use schema::{Angles, Colour, Key, Override, ScenarioError, Seed, Vector};
 
+pub(crate) use edit::Difference;
 pub(crate) use files::{Folder, last_part};
 pub(crate) use load::parse_table;
 pub(crate) use schema::{
@@ -120,6 +121,9 @@ pub struct Scenario {
     /// The controls that the overlay shows first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub controls: Vec<Control>,
+    /// The steps of a lesson, which the viewer shows one at a time. It has no effect on a run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lesson: Vec<LessonStep>,
     /// What the viewer has set aside. It has no effect on a run.
     #[serde(default, skip_serializing_if = "Shelf::is_empty")]
     pub shelf: Shelf,

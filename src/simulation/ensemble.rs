@@ -21,7 +21,7 @@ const GPU_BOIDS: u64 = 1 << 19;
 const CPU_BOIDS: u64 = 1 << 14;
 
 /// Some runs that are stepped together.
-pub(super) struct Ensemble {
+pub(crate) struct Ensemble {
     /// Their places in the list that they were chosen from.
     pub runs: Vec<usize>,
     scenarios: Vec<Scenario>,
@@ -77,11 +77,12 @@ pub(crate) fn ensemble_boids(gpu: &Gpu) -> u64 {
 }
 
 /// The worlds of an ensemble have no fields or places to sit, and buffers that never grow.
-fn can_share(scenario: &Scenario) -> bool {
+pub(crate) fn can_share(scenario: &Scenario) -> bool {
     scenario.fields.is_empty() && !scenario.has_turnover() && !scenario.has_perching()
 }
 
 /// Every shader that runs of a scenario are stepped and measured with, alone and in an ensemble.
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn run_shaders(scenario: &Scenario, kernels: Kernels) -> Vec<Shader> {
     let mut all = Vec::new();
     for is_ensemble in
@@ -89,10 +90,14 @@ pub(crate) fn run_shaders(scenario: &Scenario, kernels: Kernels) -> Vec<Shader> 
     {
         let build = Build { is_ensemble, ..Build::lone(kernels) };
         all.extend(Plan::outline(scenario, build).shaders().chain(census::shaders(scenario, build, &Questions::all())));
-        let of_metrics = super::measure::shaders(scenario).into_iter();
-        all.extend(of_metrics.map(|shader| if is_ensemble { shader.flagged(Flag::ENSEMBLE) } else { shader }));
+        all.extend(metrics_shaders(scenario, build));
     }
     all
+}
+
+fn metrics_shaders(scenario: &Scenario, build: Build) -> impl Iterator<Item = Shader> {
+    let all = super::measure::shaders(scenario).into_iter();
+    all.map(move |shader| if build.is_ensemble { shader.flagged(Flag::ENSEMBLE) } else { shader })
 }
 
 impl Ensemble {
@@ -128,8 +133,18 @@ impl Ensemble {
     /// `runs` is the list that it was chosen from.
     pub fn start(&self, gpu: &Gpu, runs: &[(Scenario, State)]) -> Result<Simulation, Error> {
         let states: Vec<_> = self.runs.iter().map(|&run| &runs[run].1).collect();
-        let build = Build { is_ensemble: self.structure.is_some(), ..Build::lone(gpu.kernels) };
-        Simulation::build(gpu, self.scenarios.clone(), &states, build)
+        Simulation::build(gpu, self.scenarios.clone(), &states, self.build(gpu))
+    }
+
+    /// Those of its steps and its metrics.
+    pub fn shaders(&self, gpu: &Gpu) -> Vec<Shader> {
+        let (scenario, build) = (&self.scenarios[0], self.build(gpu));
+        let of_step = Plan::outline(scenario, build).shaders().collect::<Vec<_>>().into_iter();
+        of_step.chain(super::submit::gating_shaders(scenario)).chain(metrics_shaders(scenario, build)).collect()
+    }
+
+    fn build(&self, gpu: &Gpu) -> Build {
+        Build { is_ensemble: self.structure.is_some(), ..Build::lone(gpu.kernels) }
     }
 }
 

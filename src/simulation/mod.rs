@@ -11,7 +11,6 @@ mod brush;
 mod carry;
 mod census;
 mod change;
-#[cfg(not(target_arch = "wasm32"))]
 mod ensemble;
 mod error;
 mod measure;
@@ -54,6 +53,7 @@ pub(crate) use {
     admission::{check_fits, check_worms_fit, most_boids},
     brush::Stroke,
     census::{Censuses, FlockMarks},
+    ensemble::{Ensemble, can_share, ensemble_boids},
     error::require_at_most,
     measure::{Evidence, Histogram, Laps, Meter, Observed, Sighting},
     population::space,
@@ -62,11 +62,7 @@ pub(crate) use {
     submit::submitting_shaders,
 };
 #[cfg(not(target_arch = "wasm32"))]
-pub(crate) use {
-    assign::assigning_shader,
-    ensemble::{ensemble_boids, run_shaders},
-    summary::Series,
-};
+pub(crate) use {assign::assigning_shader, ensemble::run_shaders, summary::Series};
 
 use std::{ops::Range, sync::Arc};
 

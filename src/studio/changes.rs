@@ -29,6 +29,35 @@ impl Studio {
         self.document().is_unsaved || !self.left_unsaved.is_empty()
     }
 
+    /// Those that have been left for another, the latest first.
+    pub fn left_unsaved(&self) -> impl Iterator<Item = &Document> {
+        self.left_unsaved.values().rev()
+    }
+
+    pub(super) fn resume(&mut self, opening: u32) -> Result<(), Error> {
+        self.left_unsaved.get(&opening).cloned().map_or(Ok(()), |document| self.restart_as(document))
+    }
+
+    pub(super) fn open_run(&mut self, run: usize) -> Result<(), Error> {
+        let Some(experiment) = &self.experiment else { return Ok(()) };
+        let mut document = experiment.document_of(run)?;
+        // A lesson may have been written meanwhile, or a file saved.
+        let Document { name, scenario, .. } = self.document();
+        (document.name, document.is_unsaved) = (name.clone(), true);
+        (document.scenario.lesson, document.scenario.shelf.drafts) =
+            (scenario.lesson.clone(), scenario.shelf.drafts.clone());
+        self.restart_as(document)?;
+        self.player.play(Playback::Running);
+        Ok(())
+    }
+
+    fn restart_as(&mut self, document: Document) -> Result<(), Error> {
+        let before = self.present_document();
+        self.change_to(document, Effect::Restarts, None)?;
+        self.history.record(before, Effect::Restarts, None);
+        Ok(())
+    }
+
     pub(super) fn shelve(&mut self, species: String, text: Option<RuleText>) {
         let document = self.jobs.document_mut().unwrap_or(&mut self.document);
         match text {

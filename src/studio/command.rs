@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::{
     camera::CameraMove,
+    experiment::Design,
     history::{Direction, Grip},
 };
 use crate::{
@@ -29,6 +30,8 @@ pub(crate) enum Command {
     /// Takes back the change of this grip, if that is the latest. It can't be redone.
     Retract(Grip),
     Go(Direction),
+    /// Goes back to the unsaved document of this opening.
+    Resume(u32),
     /// Keeps what is typed for a species' rule with the scenario, or drops it. It is no change that can be undone.
     Shelve(String, Option<RuleText>),
     /// The scenario is now in a file, and goes by this name.
@@ -56,6 +59,12 @@ pub(crate) enum Command {
     StopInspecting,
     /// Finds where the boid is that is drawn at this pixel.
     Aim(Vec2),
+
+    /// It takes the place of any other.
+    Experiment(Box<Design>),
+    StopExperiment,
+    /// Starts the flock as the run of the experiment that has this number.
+    OpenRun(usize),
 
     Camera(CameraMove),
 

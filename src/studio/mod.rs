@@ -5,9 +5,10 @@
 mod camera;
 mod changes;
 mod command;
-mod compiler;
+pub(crate) mod compiler;
 pub(crate) mod document;
 mod doing;
+pub(crate) mod experiment;
 mod history;
 mod jobs;
 pub(crate) mod player;
@@ -33,6 +34,7 @@ use crate::{
 use camera::LiveCamera;
 use compiler::compile;
 use document::{Document, Edit};
+use experiment::Experiment;
 use history::History;
 use jobs::{Job, Jobs};
 use player::{LiveWarnings, Playback, Player, quantities};
@@ -47,6 +49,8 @@ pub(crate) struct Studio {
     player: Player,
     camera: LiveCamera,
     jobs: Jobs,
+    /// The latest, until another scenario is opened.
+    experiment: Option<Experiment>,
     notice: Option<Notice>,
     /// Larger presets open at this size.
     fluid_flock: Option<u32>,
@@ -79,6 +83,7 @@ impl Studio {
             player: Player::new(start(gpu, scenario, opening.state.as_ref(), display)?, display),
             camera: LiveCamera::new(scenario),
             jobs: Jobs::default(),
+            experiment: None,
             notice: full.is_some().then(|| changes::shrinking_notice(gpu, scenario)),
             document: Document::new(&opening, full, 1),
             fluid_flock,
@@ -109,6 +114,10 @@ impl Studio {
 
     pub fn history(&self) -> &History {
         &self.history
+    }
+
+    pub fn experiment(&self) -> Option<&Experiment> {
+        self.experiment.as_ref()
     }
 
     pub fn revision(&self) -> u64 {
@@ -171,7 +180,7 @@ impl Studio {
 
     /// Whether the next frame may differ from this one without any input.
     pub fn is_busy(&self) -> bool {
-        self.player.is_busy() || self.is_compiling()
+        self.player.is_busy() || self.is_compiling() || self.experiment().and_then(Experiment::progress).is_some()
     }
 
     /// A failure becomes a notice, which stays until the user tries something else.
@@ -194,6 +203,10 @@ impl Studio {
                 earlier.map_or(Ok(()), |(document, effect)| self.return_to(document, effect))?;
             }
             Command::Go(direction) => self.go(direction)?,
+            Command::Resume(opening) => self.resume(opening)?,
+            Command::Experiment(design) => self.experiment = Some(Experiment::new(*design, self.present_document())?),
+            Command::StopExperiment => self.experiment.iter_mut().for_each(Experiment::stop),
+            Command::OpenRun(run) => self.open_run(run)?,
             Command::Shelve(species, text) => self.shelve(species, text),
             Command::Saved(name) => {
                 let document = self.jobs.document_mut().unwrap_or(&mut self.document);
@@ -233,7 +246,10 @@ impl Studio {
         let jobs = self.do_jobs(None);
         let before = self.simulation().step_count();
         let advanced = self.player.advance(elapsed, &self.camera.frame);
-        if let Err(error) = advanced.and(jobs).and_then(|()| self.shrink_if_slow()) {
+        let (gpu, opening) = (self.gpu().clone(), self.document().opening);
+        self.experiment.take_if(|experiment| experiment.base.opening != opening);
+        let experimented = self.experiment.iter_mut().try_for_each(|experiment| experiment.advance(&gpu));
+        if let Err(error) = advanced.and(jobs).and(experimented).and_then(|()| self.shrink_if_slow()) {
             self.perform(Command::report_failure(&error));
         }
         if let Some(boid) = self.player.inspection().filter(|_| self.owes_close_up && !self.player.is_picking()) {
@@ -261,7 +277,7 @@ impl Studio {
 
     /// What the plots show, as CSV.
     pub fn write_plots(&self, output: impl std::io::Write) -> std::io::Result<()> {
-        quantities::write_csv(self.simulation().scenario(), &self.player.readings().history, output)
+        quantities::write_csv(self.simulation().scenario(), self.player.readings(), output)
     }
 
     /// For when a script has set the scene, which its viewer should not undo.

@@ -36,12 +36,12 @@ fn spread(picture: &Picture) -> f32 {
 #[test]
 fn what_is_out_of_focus_is_spread_as_by_a_thin_lens_and_loses_no_cover() {
     let ball = "obstacles=[{ shape = 'ball', centre = [50, 50, 50], radius = 6 }]";
-    for (thing, boids) in [
-        ("species.boid.look.length=1.3", 12),
-        ("species.boid.look.length=6", 1),
-        ("species.boid.look.length=14", 1),
-        ("species.boid.look.length=40", 1),
-        (ball, 0),
+    for (thing, boids, is_large) in [
+        ("species.boid.look.length=1.3", 12, false),
+        ("species.boid.look.length=6", 1, false),
+        ("species.boid.look.length=14", 1, false),
+        ("species.boid.look.length=40", 1, true),
+        (ball, 0, false),
     ] {
         let places = || {
             (0..boids)
@@ -55,7 +55,12 @@ fn what_is_out_of_focus_is_spread_as_by_a_thin_lens_and_loses_no_cover() {
             let [less, more] =
                 apertures.map(|own| with(&[&format!("camera.aperture={own}"), &format!("camera.focus={focus}")]));
             let (added, cover) = (spread(&more) - spread(&less), total(&more, 3) / total(&pinhole, 3));
-            assert!((12.0..27.0).contains(&added) && (0.85..1.25).contains(&cover), "{thing} {focus}: {added} {cover}");
+            // A large boid's own spread is some fifty times the blur's, so the width of its edge is measured instead.
+            let edge =
+                |picture: &Picture| picture.pixels.iter().filter(|pixel| (12..244).contains(&pixel[3])).count() as f32;
+            let widening = edge(&more) / edge(&less);
+            let fits = if is_large { (1.3..2.0).contains(&widening) } else { (12.0..27.0).contains(&added) };
+            assert!(fits && (0.85..1.25).contains(&cover), "{thing} {focus}: {added} {widening} {cover}");
         }
     }
 }

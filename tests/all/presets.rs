@@ -28,6 +28,17 @@ fn boids_seldom_turn_and_turn_straight_back() {
 }
 
 #[test]
+fn the_pointer_narrows_with_a_world_that_it_would_fill() {
+    let pointer = |count| {
+        let meadow = Scenario::preset("meadow").unwrap().scaled_to(count);
+        (meadow.pointer.unwrap(), meadow.world.size[0])
+    };
+    let ((full, _), (small, width)) = (pointer(250_000), pointer(1500));
+    assert!((small.radius / width - 0.08).abs() < 1e-9 && pointer(1_000_000).0 == full);
+    assert!((small.radius * small.weight - full.radius * full.weight).abs() < 1e-9);
+}
+
+#[test]
 fn margins_narrow_before_they_fill_a_smaller_world() {
     let margin = |name: &str, count| {
         let world = Scenario::preset(name).unwrap().scaled_to(count).world;

@@ -118,13 +118,25 @@ fn every_preset_comes_back_from_its_text_and_its_link() {
     }
 }
 
+/// A link has its text's checksum, so this fails if any base has changed.
+#[test]
+fn links_on_every_base_still_open() {
+    let links = include_str!("../formats/link-2.txt");
+    for base in std::fs::read_dir(crate::support::project_path("assets/links")).unwrap() {
+        let base = base.unwrap().path();
+        let start = format!("#flock=2.{}.", base.file_stem().unwrap().display());
+        let link = links.lines().find(|link| link.starts_with(&start)).expect("each base needs a link in that file");
+        assert_eq!(Scenario::from_link(link).unwrap(), scenario(&std::fs::read_to_string(base).unwrap()));
+    }
+}
+
 #[test]
 fn a_link_that_is_cut_off_or_newer_is_refused() {
     let link = scenario(SMALL).to_link("").unwrap();
     for length in "#flock=".len()..link.len() {
         assert_mentions(&Scenario::from_link(&link[..length]).unwrap_err().to_string(), &["cut off or damaged"]);
     }
-    assert_mentions(&Scenario::from_link(&link.replace("=1.", "=2.")).unwrap_err().to_string(), &["version is `2`"]);
+    assert_mentions(&Scenario::from_link(&link.replace("=2.", "=3.")).unwrap_err().to_string(), &["version is `3`"]);
     assert_mentions(&Scenario::from_link(&link.repeat(1000)).unwrap_err().to_string(), &["at most 128 KiB"]);
 }
 

@@ -74,7 +74,7 @@ async function rockArea(page) {
   await drawn(page);
   return page.$eval("canvas", (canvas) => {
     const pixels = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data.buffer;
-    // Nothing else is pure green, and in 3D the rock is glass.
+    // Nothing else is pure green, and in 3D the rock is shaded.
     return new Uint32Array(pixels ?? []).filter((pixel) => (pixel & 0xff00ff) === 0 && pixel & 0xc000).length;
   });
 }
@@ -111,9 +111,23 @@ async function assertKeysWork(page, arrows) {
   await page.keyboard.press("?");
   assert.match(await page.getByRole("dialog").innerText(), /Drag\s.*arrow[^]*pinch\s\+ and −[^]*double tap\s0/i);
   await page.keyboard.press("Escape");
-  await page.getByRole("button", { name: "Controls" }).press("Space");
+  await page.getByRole("button", { name: "Controls" }).press("Enter");
   await page.getByRole("button", { name: "Close" }).press("Enter");
   assert(await page.locator("dialog").isHidden());
+}
+
+/** @param {Page} page */
+async function assertNodeFollowsKeys(page) {
+  const node = page.getByRole("button", { name: "WormHider, process" });
+  await node.press("Enter");
+  const [[x], rim] = [await middleOf(page, ".pinned circle"), () => node.locator("circle").evaluate((own) => getComputedStyle(own).stroke)];
+  const pinned = await rim();
+  await node.press(x > (await middleOf(page, "#graph"))[0] ? "ArrowLeft" : "ArrowRight");
+  await drawn(page);
+  assert(Math.abs((await middleOf(page, ".pinned circle"))[0] - x) > 5);
+  await node.press("Enter");
+  assert.notEqual(await rim(), pinned);
+  await node.blur();
 }
 
 /** Drags a node across the graph, and then frees it. @param {Page} page */
@@ -130,6 +144,7 @@ async function assertNodeFollowsFinger(page) {
   const pinned = await page.locator(node).evaluate((circle) => circle.parentElement?.getAttribute("transform"));
   await fingers.doubleTap(to);
   await page.waitForSelector(`.node[transform="${pinned}"]`, { state: "detached" });
+  await assertNodeFollowsKeys(page);
 }
 
 for (const name of ["2d", "3d"]) {
@@ -139,6 +154,8 @@ for (const name of ["2d", "3d"]) {
     // The layout depends on the order in which links come. After a reload they all come at once.
     await page.waitForSelector(":nth-match(.rate, 14)", { state: "attached" });
     await page.reload();
+    assert(await page.locator("#graph").isHidden(), "the graph takes a phone's room");
+    await page.getByRole("button", { name: "Events" }).tap();
     await page.waitForSelector(":nth-match(.node, 10)");
     for (const viewport of SCREENS) {
       await page.setViewportSize(viewport);

@@ -80,7 +80,16 @@ test("it names the corners of the looks that mix colours", async () => {
 
 test("a dark swatch has a light rim", async () => {
   const page = await replayOf("--seed 1");
-  const rims = await page.$$eval("#legend i", (all) => all.map((swatch) => getComputedStyle(swatch).boxShadow));
+  const rims = await page.$$eval("#legend .figure", (all) => all.map((swatch) => getComputedStyle(swatch).boxShadow));
   assert.deepEqual(rims, ["rgb(207, 214, 224) 0px 0px 0px 3px", "none"]);
   await page.close();
+});
+
+test("no colour means two things, and species of one colour differ in outline", async () => {
+  const byHeading = await replayOf(`${WORMS} --set look.colour_by=heading`);
+  assert.doesNotMatch(await wordsOf(byHeading), /fed/);
+  const page = await replayOf(`${WORMS} --set species.hawk.look={colour='#ffd700',shape='raptor'}`);
+  const swatches = await page.$$eval("#legend i", (all) => all.map(({ style }) => [style.background, style.clipPath]));
+  const [bird, hawk, fed] = swatches;
+  assert(bird[1] !== hawk[1] && fed[0] !== hawk[0], String(swatches));
 });

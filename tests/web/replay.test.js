@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { after, test } from "node:test";
 import { launch, open } from "./browser.js";
+import { fingersOn } from "./fingers.js";
 import { murmur, pathOf, urlOf, write } from "./murmur.js";
 import {
   SCENARIO_WITH_MARKUP, assertMarkupIsText, changesFrom, drag, passes, pictureOf, pixelsOf, reaches, returnsTo,
@@ -240,4 +242,66 @@ wgsl = "fn grow(value: f32, position: Vector) -> f32 { return select(0.0, time, 
   assert.deepEqual(await page.locator("#legend li").allTextContents(), ["boid 3", "heat: 09"]);
   assert.deepEqual(errors, []);
   await page.close();
+});
+
+test("a file that is still loading plays what it has, and then the rest", async (context) => {
+  const whole = readFileSync(pathOf("worms.html"), "utf8");
+  const cut = whole.lastIndexOf('<script type="text/plain"') + 500;
+  let finish = () => {};
+  const server = createServer((_, response) => {
+    response.writeHead(200, { "Content-Type": "text/html" }).write(whole.slice(0, cut));
+    finish = () => response.end(whole.slice(cut));
+  }).listen(0, "127.0.0.1");
+  await new Promise((listening) => server.once("listening", listening));
+  const page = await browser.newPage();
+  context.after(() => page.close().then(() => server.close()));
+  await page.goto(`http://127.0.0.1:${server.address().port}/`, { waitUntil: "commit" });
+  await page.waitForSelector("#notice:text-is('This file is still loading. It plays up to step 256.')");
+  await passes(page, 5);
+  finish();
+  await page.waitForSelector("#notice:empty", { state: "attached" });
+  await pauseAt(page, 300);
+});
+
+test("on a small phone the scrubber has a row and stays under a finger, and Space always plays", async () => {
+  const { page } = await open(browser, urlOf("worms.html"), { viewport: { width: 320, height: 568 }, hasTouch: true });
+  await passes(page, 2);
+  const [box, fingers] = [await page.locator("#scrubber").boundingBox(), await fingersOn(page)];
+  assert(box.width > 280);
+  await fingers.send("touchStart", [[box.x + box.width / 2, box.y + box.height / 2]]);
+  await fingers.send("touchMove", [[box.x + box.width / 2 + 20, box.y + box.height / 2]]);
+  await passes(page, 150);
+  const held = await settledPicture(page);
+  assert.equal(await settledPicture(page), held);
+  await fingers.send("touchEnd", []);
+  await changesFrom(page, held);
+
+  await page.getByRole("button", { name: "Next frame" }).click();
+  await page.keyboard.press("Space");
+  assert.equal(await page.innerText("#play"), "Pause");
+});
+
+test("in 3D a boid of any size goes behind a ball, a box or a mesh", async () => {
+  const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((corner) => `v ${[1, 2, 4].map((bit) => (corner & bit ? 15 : -15)).join(" ")}`);
+  const faces = ["1 2 4 3", "5 6 8 7", "1 2 6 5", "3 4 8 7", "1 3 7 5", "2 4 8 6"].map((face) => `f ${face}`);
+  write("cube.obj", [...corners, ...faces].join("\n"));
+  for (const shape of ['"ball", radius = 20', '"box", size = [30, 30, 30]', '"mesh", file = "cube.obj"']) {
+    const kind = (name, colour, x, z, length) => `[species.${name}]
+      count = 4
+      start = { centre = [${x}, 50, ${z}], size = [0.01, 0.01, 0.01], heading = [1, 0, 0], speed = 0.001 }
+      look = { colour = "${colour}", length = ${length} }\n`;
+    write("behind.toml", `world.size = [100, 100, 100]
+      obstacles = [{ shape = ${shape}, centre = [50, 50, 50] }]
+      look = { background = "#000000", haze = 0, outline = false }
+      camera = { yaw = 0, pitch = 0 }
+      ${kind("far", "#ff0000", 50, 10, 12) + kind("small", "#ff0000", 45, 10, 1) + kind("near", "#00ff00", 58, 90, 5)}`);
+    await murmur("render behind.toml --steps 1 --out behind.html");
+    const { page, errors } = await openOffline("behind.html");
+    await reaches(page, 1);
+    const seen = async (colour) => (await settledPicture(page).then(() => pixelsOf(page, colour))).length > 0;
+    assert.deepEqual([await seen(0xff0000), await seen(0x00ff00)], [false, true], shape);
+    await drag(page, [300, 300], [900, 300]);
+    assert.deepEqual([await seen(0xff0000), await seen(0x00ff00), errors], [true, false, []], shape);
+    await page.close();
+  }
 });

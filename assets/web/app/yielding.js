@@ -27,6 +27,10 @@ export function yieldInput(flock) {
   // A pinch on a touchpad comes as a wheel with Ctrl.
   leave("wheel", ({ ctrlKey, metaKey }) => isAmidPage() && !ctrlKey && !metaKey);
   leave("touchstart", ({ touches }) => isAmidPage() && touches.length === 1);
+  // winit takes the focus at each press, and with it the page's keys. Tab still comes here.
+  const takeFocus = page.canvas.focus.bind(page.canvas);
+  page.canvas.focus = (options) => (isAmidPage() ? undefined : takeFocus(options));
+  page.canvas.addEventListener("mousedown", (event) => isAmidPage() && event.preventDefault());
   document.documentElement.classList.toggle("amid-page", isAmidPage());
 }
 

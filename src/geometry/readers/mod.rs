@@ -18,7 +18,7 @@ mod polygon;
 mod remote;
 #[cfg(page_readers)]
 mod served;
-mod simplify;
+pub(super) mod simplify;
 mod statements;
 mod stl;
 mod svg;

@@ -10,7 +10,7 @@ use optimesh::simplifier::{
 use super::Model;
 
 /// Also gives the place that each of its vertices has in `model`.
-pub(super) fn to_at_most(model: &Arc<Model>, triangles: usize) -> (Arc<Model>, Vec<u32>) {
+pub(in crate::geometry) fn to_at_most(model: &Arc<Model>, triangles: usize) -> (Arc<Model>, Vec<u32>) {
     if model.triangles.len() <= triangles && model.vertices.len() <= 3 * triangles {
         return (model.clone(), (0..model.vertices.len() as u32).collect());
     }

@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// Room for the page itself and for what is said about each frame.
-const PAGE_BYTES: u64 = 96_000;
+const PAGE_BYTES: u64 = 112_000;
 const FRAME_BYTES: u64 = 4;
 const MOST_BOIDS: u64 = 1_000_000;
 /// With no more than this, deflate's window reaches back to the same worm in the frame before.
@@ -81,7 +81,7 @@ impl Replay {
     pub fn header(scenario: &Scenario, name: &str, cadence: &Cadence, bytes: u64) -> Option<Header> {
         let record_bytes = if scenario.dimensions() == 2 { 6 } else { 10 };
         let empty = Header::new(scenario, name, [0; 3]);
-        let fixed = PAGE_BYTES + 200 * empty.obstacle_count() as u64 + 6 * scenario.description.len() as u64;
+        let fixed = PAGE_BYTES + empty.scenery_bytes() + 6 * scenario.description.len() as u64;
         let of_frame = (bytes.checked_sub(fixed)? / cadence.frames())
             .checked_sub(FRAME_BYTES + scene_bytes(&empty, scenario, cadence))?;
         // The fields may take half. A cell is a byte, in base64.

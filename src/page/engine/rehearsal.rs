@@ -25,7 +25,7 @@ impl Start {
 
     #[wasm_bindgen(js_name = isLink)]
     pub fn is_link(&self) -> bool {
-        matches!(self.0.scenario, Some(crate::session::ScenarioSource::Link(_)))
+        matches!(self.0.scenario, Some(crate::session::ScenarioSource::Link { .. }))
     }
 }
 

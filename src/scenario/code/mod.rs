@@ -59,6 +59,8 @@ pub(super) enum CodeKind {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Effects {
     pub cost: OperationCount,
+    /// How many it takes, if the engine calls it.
+    pub arguments: usize,
     /// Each is a struct's name and a member's.
     members: BTreeSet<(String, String)>,
     pub assigned_attributes: BTreeSet<String>,

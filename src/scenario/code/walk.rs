@@ -27,6 +27,13 @@ const SLOPE: u64 = 300;
 /// The given functions that change something. `see` runs for boids that prove to be no neighbours, so it can't.
 const DEEDS: [&str; 4] = ["die", "breed", "deposit", "take"];
 
+/// It may leave out the arguments that it has no use for.
+const STEER: [&str; 3] = [
+    "fn steer(me: Me) -> Vector",
+    "fn steer(me: Me, sums: Sums) -> Vector",
+    "fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector",
+];
+
 const LOOPS: &str =
     "a loop must be a `for` with a whole counter and constant bounds, such as `for (var i = 0; i < 8; i++)`";
 
@@ -77,24 +84,23 @@ pub(super) fn entry_points(
         };
         return fault(at, format!("`{name}` {problem}"));
     }
-    let (see, (name, signature)) = match kind {
-        CodeKind::Rule => (
-            walker.entry_point("see", "fn see(me: Me, other: Other) -> Sums", SEE_LIMIT)?,
-            ("steer", "fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector"),
-        ),
-        CodeKind::Growth => (None, ("grow", "fn grow(value: f32, position: Vector) -> f32")),
+    let (see, (name, signatures)) = match kind {
+        CodeKind::Rule => {
+            (walker.entry_point("see", &["fn see(me: Me, other: Other) -> Sums"], SEE_LIMIT)?, ("steer", &STEER[..]))
+        }
+        CodeKind::Growth => (None, ("grow", &["fn grow(value: f32, position: Vector) -> f32"][..])),
     };
     if let Some(deed) = DEEDS.iter().find(|deed| see.as_ref().is_some_and(|see| see.calls(deed))) {
         return fault(walker.globals["see"].0.span().start, format!("`see` can't call `{deed}`, which is for `steer`"));
     }
-    let main = walker.entry_point(name, signature, STEER_LIMIT)?;
+    let main = walker.entry_point(name, signatures, STEER_LIMIT)?;
     for item in &code.global_declarations {
         match name_of(item) {
             Some(name) => walker.global(&name, item.span().start).map(drop)?,
             None => walker.declaration(item, false).map(drop)?,
         }
     }
-    Ok((see, main.ok_or_else(|| CodeFault::of_whole(format!("there is no `{signature}`")))?))
+    Ok((see, main.ok_or_else(|| CodeFault::of_whole(format!("there is no `{}`", signatures[0])))?))
 }
 
 pub(super) fn name_of(item: &GlobalDeclaration) -> Option<String> {
@@ -124,7 +130,7 @@ impl OperationCount {
 
 impl Walker<'_> {
     /// `None` if the code has no function of that name.
-    fn entry_point(&mut self, name: &str, signature: &str, limit: OperationCount) -> Proved<Option<Effects>> {
+    fn entry_point(&mut self, name: &str, signatures: &[&str], limit: OperationCount) -> Proved<Option<Effects>> {
         let Some(&(item, _)) = self.globals.get(name) else { return Ok(None) };
         // `vec2f` and `vec2<f32>` are one type, and `Vector` is that or its like in 3D.
         let spelling = |text: String| text.replace("<f32>", "f").replace(' ', "");
@@ -136,12 +142,16 @@ impl Walker<'_> {
             });
             spelled.map(spelling).collect()
         };
-        match (item.node(), format!("{signature} {{}}").parse()) {
-            (GlobalDeclaration::Function(own), Ok(GlobalDeclaration::Function(wanted)))
-                if types_of(own) == types_of(&wanted) => {}
-            _ => return fault(item.span().start, format!("expected `{signature}`")),
-        }
-        let effects = self.global(name, item.span().start)?.unwrap_or_default().effects;
+        let fitting = |signature: &&str| match (item.node(), format!("{signature} {{}}").parse()) {
+            (GlobalDeclaration::Function(own), Ok(GlobalDeclaration::Function(wanted))) => {
+                (types_of(own) == types_of(&wanted)).then_some(own.parameters.len())
+            }
+            _ => None,
+        };
+        let Some(arguments) = signatures.iter().find_map(fitting) else {
+            return fault(item.span().start, format!("expected `{}`", signatures.join("` or `")));
+        };
+        let effects = Effects { arguments, ..self.global(name, item.span().start)?.unwrap_or_default().effects };
         effects.cost.check(limit, &format!("`{name}`"), item.span().start)?;
         Ok(Some(effects))
     }

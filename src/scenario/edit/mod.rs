@@ -1,9 +1,12 @@
 //! Makes one scenario from another: with some settings changed, at another size, or merged with a file's edits.
 
+mod difference;
 mod merge;
 mod renaming;
 mod rewrite;
 mod scaling;
+
+pub(crate) use difference::Difference;
 
 use super::{
     Convertible, Folder, Key, Override, Scenario, ScenarioError,

@@ -32,6 +32,7 @@ impl Scenario {
                 choice.set = with_keys(std::mem::take(&mut choice.set), rekey);
             }
         }
+        self.lesson.iter_mut().for_each(|step| step.set = with_keys(std::mem::take(&mut step.set), rekey));
     }
 
     /// Each setting that lists some species by name.

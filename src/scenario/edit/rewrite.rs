@@ -158,7 +158,7 @@ mod tests {
 
     #[test]
     fn every_comment_of_a_preset_stays_in_its_place() {
-        for Preset { name, text } in Preset::ALL {
+        for Preset { name, text, .. } in Preset::ALL {
             let mut scenario =
                 changed(text, &["look.colour_by=speed", "camera.zoom=2", "species.eel.count=3"]).scaled_to(40);
             scenario.rename_species(&scenario.species.keys()[0].clone(), "blue tit");

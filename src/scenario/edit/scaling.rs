@@ -1,12 +1,14 @@
 //! A larger or smaller flock at the same density.
 
 use crate::scenario::{
-    Camera, GoalKind, Key, MAX_BOIDS, Obstacle, ObstacleShape, Scenario, Track, Vector, World,
+    Camera, Falloff, GoalKind, Key, MAX_BOIDS, Obstacle, ObstacleShape, Pointer, Scenario, Track, Vector, World,
     model::{numbers_in, shaped_like},
 };
 
 /// The share of a shrinking world's shortest side that each wall's margin may come to take.
 const WIDEST_MARGIN: f64 = 0.25;
+/// The share of its longest side that the pointer may come to reach. A wider one would clear the screen.
+const WIDEST_POINTER: f64 = 0.08;
 
 impl Scenario {
     /// This scenario with `count` boids in its largest species, at the same density.
@@ -14,14 +16,15 @@ impl Scenario {
     /// The world's area or volume, the other species, arrivals, capacities and the worm rate grow in proportion. Fields
     /// keep the size of their cells, and
     /// places, goals and obstacles stretch with the world, keyed ones too. Walls' margins
-    /// narrow before they would fill it. A count of 0 empties the world as it is.
+    /// and the pointer narrow before they would fill it. A count of 0 empties the world as it is, and a world that
+    /// `keeps_size` only gets that count.
     #[must_use]
     pub fn scaled_to(&self, count: u32) -> Self {
         let mut scaled = self.clone();
         if count == 0 {
             scaled.species.values_mut().for_each(|species| species.count = 0);
-        } else if self.flock_size() == 0 {
-            scaled.species.values_mut().take(1).for_each(|species| species.count = count);
+        } else if self.flock_size() == 0 || self.world.keeps_size {
+            scaled.species.get_index_mut(self.largest_species()).into_iter().for_each(|(_, own)| own.count = count);
         } else {
             let factor = f64::from(count) / f64::from(self.flock_size());
             scaled.grow_tracks(factor);
@@ -33,9 +36,11 @@ impl Scenario {
     /// Each keyed value grows as its setting does, which a trial with every such number at 1 shows.
     fn grow_tracks(&mut self, factor: f64) {
         let Some(mut trial) = (!self.timeline.is_empty()).then(|| self.clone()) else { return };
-        // How walls narrow depends on their own numbers, so keyed ones stay as they are written.
+        // How walls and the pointer narrow depends on their own numbers, so keyed ones stay as they are written.
         let may_grow = |track: &&mut Track| {
-            !["world.walls", "world.centre_pull", "look"].iter().any(|key| track.target().overlaps(&Key::of(key)))
+            !["world.walls", "world.centre_pull", "pointer.radius", "pointer.weight", "look"]
+                .iter()
+                .any(|key| track.target().overlaps(&Key::of(key)))
                 && track.values.first().is_some_and(|value| !value.is_str())
         };
         let mut tracks: Vec<_> = self.timeline.iter_mut().filter(may_grow).collect();
@@ -55,6 +60,8 @@ impl Scenario {
 
     fn grow(&mut self, factor: f64) {
         let stretch = factor.powf(1.0 / self.dimensions() as f64);
+        let longest = self.world.size.iter().copied().fold(0.0, f64::max);
+        self.pointer.iter_mut().for_each(|pointer| narrow_pointer(pointer, stretch, longest));
         narrow_margins(&mut self.world, stretch, self.dt);
         let Camera { centre, position, target, focus, .. } = &mut self.camera;
         *focus = focus.map(|distance| distance * stretch);
@@ -127,6 +134,17 @@ fn narrow_margins(world: &mut World, stretch: f64, dt: f64) {
         walls.margin *= narrowing;
         for stiffness in [&mut walls.weight, &mut world.centre_pull].into_iter().filter(|stiffness| **stiffness > 0.0) {
             *stiffness = restiffened(*stiffness, narrowing, dt);
+        }
+    }
+}
+
+/// A spring stiffens as it narrows, so that it pushes as hard at its middle.
+fn narrow_pointer(pointer: &mut Pointer, stretch: f64, longest_side: f64) {
+    let narrowing = stretch * (WIDEST_POINTER * longest_side / pointer.radius).max(1.0);
+    if narrowing < 1.0 {
+        pointer.radius *= narrowing;
+        if pointer.falloff == Falloff::Spring {
+            pointer.weight = (pointer.weight / narrowing).clamp(-1e9, 1e9);
         }
     }
 }

@@ -10,43 +10,28 @@ pub struct Preset {
     pub name: &'static str,
     /// Its commented file.
     pub text: &'static str,
+    /// The heading that the gallery has it under.
+    pub group: &'static str,
 }
 
 macro_rules! presets {
-    ($($name:literal),*) => {
-        &[$(Preset { name: $name, text: include_str!(concat!("../../../assets/presets/", $name, ".toml")) }),*]
+    ($($group:literal: $($name:literal),+;)+) => {
+        &[$($(Preset {
+            name: $name,
+            text: include_str!(concat!("../../../assets/presets/", $name, ".toml")),
+            group: $group,
+        }),+),+]
     };
 }
 
 impl Preset {
     /// Every preset, with the default first.
-    pub const ALL: &[Self] = presets![
-        "meadow",
-        "starlings",
-        "roost",
-        "baitball",
-        "reef",
-        "worms",
-        "wander",
-        "nearest",
-        "shy",
-        "predators-2d",
-        "predators-3d",
-        "vicsek",
-        "mill",
-        "bands",
-        "couzin",
-        "leaders",
-        "panic",
-        "life",
-        "wolves",
-        "evolve",
-        "slime",
-        "ants",
-        "shade",
-        "letters",
-        "show"
-    ];
+    pub const ALL: &[Self] = presets! {
+        "Flocks and schools": "meadow", "starlings", "roost", "baitball", "reef", "panic", "letters", "show";
+        "Models to study": "vicsek", "bands", "mill", "couzin", "leaders", "shade";
+        "Living worlds": "wolves", "evolve", "ants", "slime", "life";
+        "After other boids programs": "worms", "wander", "nearest", "shy", "predators-2d", "predators-3d";
+    };
 
     /// The preset that opens when none is named.
     pub const DEFAULT: Self = Self::ALL[0];

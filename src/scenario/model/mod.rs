@@ -5,6 +5,7 @@ mod camera;
 mod control;
 mod edges;
 mod field;
+mod lesson;
 mod look;
 mod obstacle;
 mod parameter;
@@ -15,6 +16,6 @@ mod variation;
 mod world;
 
 pub use self::{
-    attributes::*, camera::*, control::*, edges::*, field::*, look::*, obstacle::*, parameter::*, shelf::*, start::*,
-    timeline::*, variation::*, world::*,
+    attributes::*, camera::*, control::*, edges::*, field::*, lesson::*, look::*, obstacle::*, parameter::*, shelf::*,
+    start::*, timeline::*, variation::*, world::*,
 };

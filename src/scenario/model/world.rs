@@ -9,6 +9,9 @@ use crate::scenario::{AxisEdges, Edges, Unit, Vector, apply, table, typical, val
 pub struct World {
     /// Two numbers, or three for 3D. The world spans 0 to size.
     pub size: Vector,
+    /// Another flock size then changes only the count of the largest species, and not the world or what is in it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_size: bool,
     /// What happens to a boid that reaches the world's edge. A list has one kind for each axis.
     #[serde(default)]
     #[schemars(with = "Edges", extend("by_axis" = true))]

@@ -118,6 +118,16 @@ pub enum Seed {
 schema_format!(Seed, "seed");
 
 impl Seed {
+    /// That of a repeat of a run. Repeats count up from a number, or add a number to a word.
+    pub(crate) fn replicate(&self, replicate: u64) -> Self {
+        let Ok(first) = self.to_string().parse();
+        match (first, replicate) {
+            (first, 0) => first,
+            (Self::Number(first), _) => Self::Number(first.wrapping_add_unsigned(replicate)),
+            (Self::Word(word), _) => Self::Word(format!("{word}_{replicate}")),
+        }
+    }
+
     pub(crate) fn bits(&self) -> u64 {
         match self {
             Self::Number(number) => number.cast_unsigned(),

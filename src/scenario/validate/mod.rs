@@ -46,6 +46,9 @@ pub(super) fn validate(scenario: &Scenario) -> Validity {
     for (index, control) in scenario.controls.iter().enumerate() {
         controls::validate_control(control, &Key::of("controls").child(index))?;
     }
+    for (index, step) in scenario.lesson.iter().enumerate() {
+        controls::validate_set(&step.set, &Key::of("lesson").child(index).child("set"))?;
+    }
     Ok(())
 }
 

@@ -116,7 +116,7 @@ impl Scenario {
         (sought > most.into()).then_some(most)
     }
 
-    pub(super) fn reads_parameter(&self, name: &str) -> bool {
+    pub(crate) fn reads_parameter(&self, name: &str) -> bool {
         self.all_code().any(|code| code.uses("Parameters", name))
     }
 

@@ -80,6 +80,8 @@ impl Scenario {
             "speed" => species.usual_speed().is_none(),
             "walls" => self.world.walls.is_none(),
             "goals" => !self.goals.iter().any(|goal| goal.acts_on(self, index)),
+            // One that is only switched off will want its variation again.
+            rule if self.shelf.get(&self.species_key(index).child(rule)).is_some() => false,
             rule => species.child(rule).is_some_and(|rule| !rule.is_set()),
         };
         let idle: Vec<_> = spreads.keys().map(String::as_str).filter(is_idle).collect();

@@ -19,7 +19,10 @@ pub enum ScenarioSource {
     Preset(Preset),
     /// A scenario or a checkpoint.
     File(InputFile),
-    Link(String),
+    Link {
+        text: String,
+        title: String,
+    },
     Toml(String),
     /// The settings as data.
     Settings(toml::Table),
@@ -37,13 +40,17 @@ impl ScenarioSource {
     /// A link, a preset or a path. A preset's name wins over a file of that name, which `./name` still reaches.
     pub fn named(name: &str) -> Self {
         match Preset::find(name) {
-            _ if Scenario::is_link(name) => Self::Link(name.to_owned()),
+            _ if Scenario::is_link(name) => Self::link(name),
             Ok(preset) => Self::Preset(preset),
             Err(_) => Self::File(InputFile::Disk(name.into())),
         }
     }
 
-    /// Likewise, or a scenario's text.
+    pub fn link(text: &str) -> Self {
+        Self::Link { text: text.to_owned(), title: Scenario::title_of_link(text) }
+    }
+
+    /// As `named`, or a scenario's text.
     pub fn named_or_toml(text: &str) -> Self {
         let is_a_file = || Path::new(text).exists() || text.ends_with(".toml") || text.ends_with(".ckpt");
         let is_toml = text.contains('\n') || (text.contains('=') && !Scenario::is_link(text) && !is_a_file());
@@ -54,7 +61,7 @@ impl ScenarioSource {
         match self {
             Self::Preset(preset) => preset.name,
             Self::File(file) => file.path().to_str().unwrap_or("scenario"),
-            Self::Link(_) => "link",
+            Self::Link { title, .. } => title,
             Self::Toml(_) | Self::Settings(_) => "scenario",
         }
     }
@@ -64,7 +71,7 @@ impl ScenarioSource {
         Ok(Loaded::Text(match self {
             Self::Preset(preset) => preset.text.to_owned(),
             Self::File(file) => return load_file(file, self.name(), names),
-            Self::Link(link) => Scenario::from_link_with(link, given)?.to_toml(),
+            Self::Link { text, .. } => Scenario::from_link_with(text, given)?.to_toml(),
             Self::Toml(text) => text.clone(),
             Self::Settings(table) => table.to_string(),
         }))

@@ -86,16 +86,10 @@ impl SweepRuns {
         })
     }
 
-    /// Replicates count up from the scenario's seed, or add a number to its word.
     pub fn seed(&self, run: u64) -> Seed {
         let varied =
             self.values(run).find(|(axis, _)| axis.is_seed()).and_then(|(_, seed)| seed.clone().try_into().ok());
-        let Ok(first) = varied.unwrap_or_else(|| self.base.scenario.seed.clone()).to_string().parse();
-        match (first, run % self.seeds) {
-            (first, 0) => first,
-            (Seed::Number(first), replicate) => Seed::Number(first.wrapping_add_unsigned(replicate)),
-            (Seed::Word(word), replicate) => Seed::Word(format!("{word}_{replicate}")),
-        }
+        varied.unwrap_or_else(|| self.base.scenario.seed.clone()).replicate(run % self.seeds)
     }
 
     /// The start of a run's row: its number, its values and its seed.

@@ -3,7 +3,7 @@
 use super::{Depth, Evidence, metrics::WorldMetrics, read_measures};
 use crate::{
     GpuError, Readback, Simulation,
-    measures::{Gauge, Observation, RunFigures},
+    measures::{Gauge, Metrics, Observation, RunFigures},
     simulation::{
         census::{Censuses, Linking, Questions, Reports},
         shared::{Counters, from_words},
@@ -46,6 +46,14 @@ impl Simulation {
     /// Those of the first world, as [`Self::observe`] takes them.
     pub(crate) fn every_species(&self) -> Vec<(usize, usize)> {
         (0..self.scenario().species.len()).map(|species| (0, species)).collect()
+    }
+
+    /// For each world, the metrics of its species and what its counters hold.
+    pub(crate) fn read_worlds(&self) -> Readback<Vec<(Vec<Metrics>, RunFigures)>> {
+        let parts = |WorldMetrics { metrics, evidence }| {
+            (metrics, RunFigures { step: evidence.step, ..counted(&evidence.counters) })
+        };
+        read_measures(self, Depth::All).map(move |worlds| worlds.into_iter().map(parts).collect())
     }
 
     /// Asks for what `gauge` needs to know of each world and species in `wanted`.

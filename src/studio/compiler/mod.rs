@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "wasm32")]
 mod browser;
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod threads;
 
 use futures_channel::oneshot;
 
@@ -13,7 +15,7 @@ pub(super) type Compilation = oneshot::Receiver<Result<(), GpuError>>;
 pub(super) fn compile(gpu: &Gpu, shaders: Vec<Shader>) -> Compilation {
     let ((sender, compilation), gpu) = (oneshot::channel(), gpu.clone());
     #[cfg(not(target_arch = "wasm32"))]
-    std::thread::spawn(move || sender.send(gpu.compile_all(shaders)));
+    threads::compile(gpu, shaders, sender);
     #[cfg(target_arch = "wasm32")]
     wasm_bindgen_futures::spawn_local(async move { drop(sender.send(browser::compile(&gpu, &shaders).await)) });
     compilation

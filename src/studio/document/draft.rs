@@ -2,10 +2,13 @@
 
 use toml::{Table, Value};
 
-use super::edits::{self, Changes};
+use super::{
+    edits::{self, Changes},
+    starters::Starter,
+};
 use crate::{
     Scenario,
-    scenario::{Convertible, Custom, Key, RuleText, ScenarioError, parse_table, suggestion},
+    scenario::{Key, Parameter, RuleText, ScenarioError, parse_table, suggestion},
 };
 
 /// What the declarations hold.
@@ -50,14 +53,21 @@ impl Draft {
         (self.typed, self.agreed) = (self.running.clone(), self.running.clone());
     }
 
-    /// Puts this code in the box, with its sums in place of any that are declared.
-    pub fn start_from(&mut self, Custom { sums, wgsl, .. }: &Custom) {
-        let others = self.typed.declarations.lines().filter(|line| !line.trim_start().starts_with("sums"));
-        let sums = format!("sums = {}", sums.value().unwrap_or(Table::new().into()));
-        self.typed = RuleText {
-            declarations: others.fold(sums, |all, line| all + "\n" + line),
-            code: wgsl.clone().unwrap_or_default(),
-        };
+    /// Puts a starter in the boxes, in place of any other. The scenario's own attributes and parameters stay.
+    pub fn start_from(&mut self, starter: &Starter, scenario: &Scenario) {
+        let mut trial = scenario.clone();
+        let species = edits::species_of(scenario, &self.species);
+        trial.species[species].custom = None;
+        for (name, _) in Starter::with_code(&self.typed.code).map_or(&[][..], |last| last.parameters) {
+            if !trial.reads_parameter(name) {
+                trial.parameters.shift_remove(*name);
+            }
+        }
+        for (name, value) in starter.values(scenario, species) {
+            trial.parameters.entry(name.to_owned()).or_insert(Parameter::Number(value));
+        }
+        trial.species[species].custom = Some(starter.rule());
+        self.typed = text_of(&trial, &self.species);
     }
 
     /// Takes on what a slider or a reloaded file has changed, in each box that has nothing newer.

@@ -5,14 +5,12 @@ use std::borrow::Cow;
 use glam::Vec3;
 use toml::Value;
 
+use super::starters::STARTERS;
 use crate::{
     Scenario,
     digits::significant,
     render::palette::Appearance,
-    scenario::{
-        ColourBy, Convertible, Custom, Folder, Key, Override, ScenarioError, Setting, Solid, SumKind, ValueKind,
-        as_number,
-    },
+    scenario::{ColourBy, Convertible, Folder, Key, Override, ScenarioError, Setting, Solid, ValueKind, as_number},
 };
 
 /// Keys to set, or without a value to remove.
@@ -100,7 +98,7 @@ pub(crate) fn suggestion(scenario: &Scenario, key: &Key) -> Option<Value> {
             let names = scenario.species.keys().enumerate().filter(|&(index, _)| (index == species) == is_own);
             names.map(|(_, name)| name.as_str()).collect::<Vec<_>>().into()
         }
-        ValueKind::Table(_) if setting.name == "custom" => first_rule(scenario, species).value()?,
+        ValueKind::Table(_) if setting.name == "custom" => STARTERS[0].standing_alone(scenario, species).value()?,
         ValueKind::Table(children) => {
             // A vision needs a radius, and an obstacle, which starts as a ball, a centre too.
             let is_needed = |child: &&Setting| {
@@ -111,25 +109,6 @@ pub(crate) fn suggestion(scenario: &Scenario, key: &Key) -> Option<Value> {
         }
         _ => return None,
     })
-}
-
-/// A rule to start from, gentle enough for that species.
-pub(crate) fn first_rule(scenario: &Scenario, species: usize) -> Custom {
-    let scale = scenario.scale(species);
-    let weight = significant(2, 0.1 * scale.length / scale.time.powi(2));
-    let wgsl = format!(
-        "// Called for each neighbour. What it returns is added up.
-fn see(me: Me, other: Other) -> Sums {{
-    return Sums(unit(other.offset));
-}}
-
-// Called once. What it returns is added to the acceleration.
-fn steer(me: Me, sums: Sums, next: ptr<function, Attributes>) -> Vector {{
-    return {weight:?} * unit(sums.pull);
-}}
-"
-    );
-    Custom { sums: [("pull".to_owned(), SumKind::Vector)].into(), wgsl: Some(wgsl), ..Custom::default() }
 }
 
 /// The species that `key` belongs to, or else the largest.

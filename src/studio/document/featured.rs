@@ -48,6 +48,29 @@ pub(crate) fn three_rules(scenario: &Scenario, defaults: &Scenario) -> Vec<Contr
     THREE_RULES.into_iter().flat_map(of_rule).collect()
 }
 
+/// The slider of a parameter that is a number.
+pub(crate) fn of_parameter(name: &str, usual: f64) -> Control {
+    let keys = vec![format!("parameters.{name}")];
+    Control { label: name.to_owned(), keys, range: Some(range_round(usual)), choices: Vec::new() }
+}
+
+/// The names of the parameters that no control has.
+pub(crate) fn plain_parameters(scenario: &Scenario) -> Vec<&String> {
+    let is_featured = |key: &String| scenario.controls.iter().any(|control| control.keys.contains(key));
+    scenario.parameters.keys().filter(|name| !is_featured(&format!("parameters.{name}"))).collect()
+}
+
+/// Every slider that has a setting to move, with the scenario's own first.
+pub(crate) fn sliders(scenario: &Scenario, defaults: &Scenario) -> Vec<Control> {
+    let parameter = |name: &String| {
+        let key = Key::of("parameters").child(name);
+        Some(of_parameter(name, as_number(&defaults.get(&key).or_else(|| scenario.get(&key))?)?))
+    };
+    let own = others(scenario).cloned().chain(three_rules(scenario, defaults));
+    let all = own.chain(plain_parameters(scenario).into_iter().filter_map(parameter));
+    all.filter(|control| control.range.is_some() && keys_of(control).any(|key| scenario.find(&key).is_some())).collect()
+}
+
 pub(crate) fn range_round(usual: f64) -> [f64; 2] {
     let reach = if usual == 0.0 { 1.0 } else { HEADROOM * usual.abs() };
     [if usual > 0.0 { 0.0 } else { -reach }, reach]
@@ -62,7 +85,7 @@ pub(crate) fn is_chosen(choice: &Choice, scenario: &Scenario) -> bool {
 }
 
 /// Whether the setting is as a choice would make it. Of a table, only the keys that are given count.
-fn has(scenario: &Scenario, key: &Key, wanted: &toml::Value) -> bool {
+pub(super) fn has(scenario: &Scenario, key: &Key, wanted: &toml::Value) -> bool {
     match (scenario.get(key), wanted) {
         (None, _) => false,
         (_, toml::Value::Table(table)) => table.iter().all(|(name, value)| has(scenario, &key.child(name), value)),

@@ -5,9 +5,11 @@ mod draft;
 pub(crate) mod edits;
 pub(crate) mod featured;
 pub(crate) mod keying;
+pub(crate) mod lesson;
 mod opening;
 pub(crate) mod placing;
 mod species;
+pub(crate) mod starters;
 pub(crate) mod switches;
 
 pub(crate) use self::{
@@ -23,7 +25,7 @@ use glam::Vec3;
 
 use crate::{
     Scenario,
-    scenario::{Camera, Folder, Key, Obstacle, ScenarioError, Seed, last_part},
+    scenario::{Camera, Folder, Key, LessonStep, Obstacle, ScenarioError, Seed, last_part},
 };
 
 #[derive(Clone, Debug)]
@@ -60,6 +62,7 @@ pub(crate) enum Edit {
     FlockSize(u32),
     /// The flock starts again from it.
     Seed(Seed),
+    Lesson(Vec<LessonStep>),
     NextColourMode,
     AddSpecies,
     RemoveSpecies(String),
@@ -117,6 +120,10 @@ impl Document {
                 (self.defaults, self.unscaled) = (Arc::new(unscaled[1].scaled_to(count)), Some(unscaled));
             }
             Edit::Seed(seed) => scenario.seed = seed,
+            Edit::Lesson(steps) => {
+                scenario.lesson = steps;
+                scenario.validate()?;
+            }
             Edit::NextColourMode => *scenario = edits::with_next_colouring(scenario, &self.defaults)?,
             Edit::AddSpecies => species::add(scenario),
             Edit::RemoveSpecies(name) => species::remove(scenario, &name),

@@ -4,13 +4,9 @@ use std::sync::Arc;
 
 use crate::{
     Error, Scenario, State, Warning,
-    digits::significant,
     session::{ScenarioSource, StartOptions, StartingPoint},
     studio::player::Playback,
 };
-
-/// The share of a shrunken world's length that the pointer may reach. A wider one would clear the screen.
-const WIDEST_POINTER: f64 = 0.08;
 
 /// A scenario, with the name to show for it.
 #[derive(Clone, Debug)]
@@ -51,13 +47,26 @@ impl Opening {
     /// `start` is what `options` have opened.
     pub fn of(options: &StartOptions, start: StartingPoint) -> Self {
         let is_preset = matches!(options.scenario, None | Some(ScenarioSource::Preset(_)));
-        Self {
+        let is_link = matches!(options.scenario, Some(ScenarioSource::Link { .. }));
+        let opening = Self {
             may_shrink: is_preset && options.count.is_none() && options.set.is_empty() && start.state.is_none(),
-            warms_up: !matches!(options.scenario, Some(ScenarioSource::Link(_))),
+            warms_up: !is_link,
             state: start.state,
             warnings: start.warnings,
             ..Self::new(options.name(), start.scenario)
-        }
+        };
+        if is_link { opening.with_defaults_by_name() } else { opening }
+    }
+
+    /// If it has a preset's name, its sliders go on resetting to that preset.
+    pub fn with_defaults_by_name(self) -> Self {
+        let scenario = &self.scenario;
+        let preset = Scenario::preset(&self.name).ok().filter(|preset| preset.dimensions() == scenario.dimensions());
+        let defaults = preset.map(|preset| match preset.world.size == scenario.world.size {
+            true => Arc::new(preset),
+            false => Arc::new(preset.scaled_to(scenario.flock_size())),
+        });
+        Self { defaults, ..self }
     }
 
     pub fn preset(name: &str) -> Result<Self, Error> {
@@ -75,12 +84,7 @@ impl Opening {
     /// Lowers a count that nobody asked for to `most`, and gives the scenario as it was if so.
     pub fn shrink_to(&mut self, most: Option<u32>) -> Option<Scenario> {
         let most = most.filter(|&most| self.may_shrink && most < self.scenario.flock_size())?;
-        // A timeline is timed for its world's distances, so there the flock thins out.
-        let mut fewer =
-            if self.scenario.timeline.is_empty() { self.scenario.scaled_to(most) } else { self.scenario.clone() };
-        fewer.species[self.scenario.largest_species()].count = most;
-        let widest = WIDEST_POINTER * fewer.world.size.iter().copied().fold(0.0, f64::max);
-        fewer.pointer.iter_mut().for_each(|pointer| pointer.radius = pointer.radius.min(significant(2, widest)));
+        let fewer = self.scenario.scaled_to(most);
         Some(std::mem::replace(&mut self.scenario, fewer))
     }
 }

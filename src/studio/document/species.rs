@@ -90,6 +90,7 @@ pub(super) fn remove(scenario: &mut Scenario, name: &str) {
     scenario.controls.retain(|control| {
         !control.keys.iter().chain(control.choices.iter().flat_map(|choice| choice.set.keys())).any(is_about)
     });
+    scenario.lesson.iter_mut().for_each(|step| step.set.retain(|key, _| !is_about(key)));
 }
 
 pub(super) fn renamed(scenario: &Scenario, old: &str, new: &str) -> Result<Scenario, ScenarioError> {

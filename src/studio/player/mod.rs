@@ -1,12 +1,13 @@
 //! Runs a simulation in real time, draws it, and keeps what comes back from the GPU.
 
+pub(crate) mod adjustments;
 mod aim;
 mod asked_state;
 mod bookmarks;
 mod clock;
-mod pacer;
+pub(super) mod pacer;
 pub(crate) mod quantities;
-mod readings;
+pub(super) mod readings;
 mod stopwatch;
 mod warm_up;
 mod warnings;
@@ -270,6 +271,7 @@ impl Player {
         let present = self.handover.take().and_then(AskedState::into_state);
         let place = |boid: &mut Boid| boid.position = newcomers_at.unwrap_or(boid.position);
         self.simulation.set_scenario_placing(scenario, present, place)?;
+        self.readings.adjustments.note(&old, scenario, self.simulation.step_count());
         self.bookmarks.follow_edit(&old, scenario, self.simulation.step_count());
         if has_same_boids {
             self.warnings.judge_again(&self.simulation);

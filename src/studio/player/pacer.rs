@@ -17,7 +17,7 @@ const DETAIL_CHANGE: f32 = 1.02;
 const DETAIL: [f32; 2] = [0.25, 4.0];
 
 #[derive(Debug)]
-pub(super) struct Pacer {
+pub(in crate::studio) struct Pacer {
     pub steps: Stopwatch,
     pub pictures: Stopwatch,
     /// The seconds that the host took to record each of the last frame's steps.

@@ -2,8 +2,11 @@
 
 use std::io;
 
-use super::readings::Sample;
-use crate::{Metrics, Scenario};
+use super::{
+    adjustments::{Adjustments, Course},
+    readings::{Readings, Sample},
+};
+use crate::{Metrics, Scenario, scenario::Key};
 
 /// A smaller species has no curve of its own, unless it is the largest.
 const LEAST_PLOTTED: u32 = 10;
@@ -16,7 +19,7 @@ pub(crate) struct Quantity {
     pub curves: Vec<Series>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Series {
     /// `None` if it is about the whole flock.
     pub species: Option<String>,
@@ -25,9 +28,12 @@ pub(crate) struct Series {
     reading: Reading,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 enum Reading {
     Metric(fn(&Metrics) -> f32),
+    /// A step counts them, so the start has none.
+    Neighbours,
+    Setting(Course),
     Count,
     Flocks,
     Total(fn(&Sample) -> u64),
@@ -38,7 +44,13 @@ enum Reading {
 impl Series {
     pub fn value(&self, sample: &Sample) -> Option<f64> {
         Some(match &self.reading {
-            Reading::Metric(read) => read(sample.metrics.get(self.species.as_ref()?)?).into(),
+            Reading::Metric(read) => {
+                read(sample.metrics.get(self.species.as_ref()?).filter(|own| own.count > 0)?).into()
+            }
+            Reading::Neighbours => {
+                sample.metrics.get(self.species.as_ref().filter(|_| sample.step > 0)?)?.mean_neighbours.into()
+            }
+            Reading::Setting(course) => course.at(sample.step).number()?,
             Reading::Count => sample.metrics.get(self.species.as_ref()?)?.count.into(),
             Reading::Flocks => (*sample.flocks.get(self.species.as_ref()?)?).into(),
             Reading::Total(read) => read(sample) as f64,
@@ -50,6 +62,11 @@ impl Series {
     /// Whether it says how much there is of something that grows or is eaten.
     pub fn is_stock(&self) -> bool {
         matches!(self.reading, Reading::Count | Reading::Field(_))
+    }
+
+    /// Whether it only ever adds up.
+    pub fn is_total(&self) -> bool {
+        matches!(self.reading, Reading::Total(_))
     }
 
     /// For an axis.
@@ -90,9 +107,7 @@ pub(crate) fn quantities(scenario: &Scenario) -> Vec<Quantity> {
     let is_one_group = scenario.camera.track.is_some();
     let others = [
         is_one_group.then(|| of_flocks("Milling", "milling", 1.0, Reading::Metric(|metrics| metrics.milling))),
-        crowding_varies.then(|| {
-            of_flocks("Neighbours", "mean_neighbours", 1.0, Reading::Metric(|metrics| metrics.mean_neighbours))
-        }),
+        crowding_varies.then(|| of_flocks("Neighbours", "mean_neighbours", 1.0, Reading::Neighbours)),
         speed_varies.then(|| of_flocks("Speed", "mean_speed", 0.0, Reading::Metric(|metrics| metrics.mean_speed))),
         hunts.then(|| of_all("Catches", 1.0, Reading::Total(|sample| sample.catches))),
         eats.then(|| of_all("Worms eaten", 1.0, Reading::Total(|sample| sample.worms_eaten))),
@@ -108,22 +123,34 @@ pub(crate) fn quantities(scenario: &Scenario) -> Vec<Quantity> {
     first.chain(numbers).chain(of_attributes).chain(others.into_iter().flatten()).collect()
 }
 
-/// A row for each sample, and a column for each curve. A cell is blank from before its species or attribute existed.
-pub(crate) fn write_csv<'a>(
-    scenario: &Scenario,
-    samples: impl IntoIterator<Item = &'a Sample>,
-    output: impl io::Write,
-) -> io::Result<()> {
+/// A curve for each number that has been changed, the latest first. Its column is its key.
+pub(crate) fn settings(adjustments: &Adjustments) -> Vec<Series> {
+    let mut numbers: Vec<_> = adjustments.courses().filter(|(_, course)| course.last().1.number().is_some()).collect();
+    numbers.sort_by_key(|(_, course)| std::cmp::Reverse(course.last().0));
+    let curve = |(key, course): (&Key, &Course)| Series {
+        species: None,
+        column: key.to_string(),
+        reading: Reading::Setting(course.clone()),
+    };
+    numbers.into_iter().map(curve).collect()
+}
+
+/// A row for each sample, with a column for each curve and then for each setting that has been changed. A cell is
+/// blank where there is no value.
+pub(crate) fn write_csv(scenario: &Scenario, readings: &Readings, output: impl io::Write) -> io::Result<()> {
     let curves: Vec<_> = quantities(scenario).into_iter().flat_map(|quantity| quantity.curves).collect();
     let mut table = csv::Writer::from_writer(output);
-    table.write_record(["step"].into_iter().chain(curves.iter().map(|curve| curve.column.as_str())))?;
-    for sample in samples {
+    let courses = || readings.adjustments.courses();
+    let names = curves.iter().map(|curve| curve.column.clone()).chain(courses().map(|(key, _)| key.to_string()));
+    table.write_record(["step".to_owned()].into_iter().chain(names))?;
+    for sample in &readings.history {
         let cell = |curve: &Series| match (curve.value(sample), &curve.reading) {
             (None, _) => String::new(),
             (Some(total), Reading::Total(_) | Reading::Count | Reading::Flocks) => total.to_string(),
             (Some(measured), _) => (measured as f32).to_string(),
         };
-        table.write_record([sample.step.to_string()].into_iter().chain(curves.iter().map(cell)))?;
+        let levels = courses().map(|(_, course)| course.at(sample.step).to_string());
+        table.write_record([sample.step.to_string()].into_iter().chain(curves.iter().map(cell)).chain(levels))?;
     }
     table.flush()
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::Vec3;
 use indexmap::IndexMap;
 
-use super::arrived;
+use super::{adjustments::Adjustments, arrived};
 use crate::{
     AttributeMetrics, Error, Metrics, Readback, Scenario, Simulation, Status,
     simulation::{FlockMarks, Histogram},
@@ -35,7 +35,13 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    fn new(subject: &Roster, metrics: &[Metrics], flocks: Vec<u32>, status: &Status) -> Self {
+    /// The numbers are the step, the worms eaten and the catches.
+    pub(in crate::studio) fn new(
+        subject: &Roster,
+        metrics: &[Metrics],
+        flocks: Vec<u32>,
+        [step, worms_eaten, catches]: [u64; 3],
+    ) -> Self {
         let over_species = |(index, (name, species)): (usize, (&String, &Vec<usize>))| {
             let parts = || species.iter().map(|&species| &metrics[species]).filter(|metrics| metrics.count > 0);
             let count: f32 = parts().map(|metrics| metrics.count as f32).sum();
@@ -47,9 +53,9 @@ impl Sample {
             Some((name.clone(), all))
         };
         Self {
-            step: status.step,
-            worms_eaten: status.worms_eaten,
-            catches: status.catches,
+            step,
+            worms_eaten,
+            catches,
             attributes: subject.attributes.iter().enumerate().filter_map(over_species).collect(),
             field_means: subject.fields.iter().cloned().zip(metrics[0].field_means).collect(),
             metrics: subject.species.iter().cloned().zip(metrics.iter().copied()).collect(),
@@ -60,7 +66,7 @@ impl Sample {
 
 /// What some metrics are of. The scenario may change before they arrive.
 #[derive(Debug)]
-struct Roster {
+pub(in crate::studio) struct Roster {
     species: Vec<String>,
     fields: Vec<String>,
     /// Each with the species that declare it.
@@ -68,7 +74,7 @@ struct Roster {
 }
 
 impl Roster {
-    fn of(scenario: &Scenario) -> Self {
+    pub fn of(scenario: &Scenario) -> Self {
         let declaring = |name: &str| {
             let species = (0..scenario.species.len()).filter(|&index| scenario.species[index].has_attribute(name));
             (name.to_owned(), species.collect())
@@ -94,6 +100,7 @@ impl Roster {
 pub(crate) struct Readings {
     pub status: Status,
     pub history: VecDeque<Sample>,
+    pub adjustments: Adjustments,
     /// As of the last sample.
     pub histograms: Histograms,
     /// At some step, the position and velocity of the boid that the camera rides with.
@@ -137,7 +144,8 @@ impl Readings {
                 flock_marks.read_counts(simulation)?.and(simulation.read_metrics()).and(simulation.read_status());
             self.asked_sample =
                 Some(asked.and(simulation.read_histograms()).map(move |(((flocks, metrics), status), histograms)| {
-                    (Sample::new(&subject, &metrics, flocks, &status), subject.name(&histograms))
+                    let counts = [status.step, status.worms_eaten, status.catches];
+                    (Sample::new(&subject, &metrics, flocks, counts), subject.name(&histograms))
                 }));
         }
         Ok(())

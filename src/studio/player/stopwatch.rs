@@ -23,7 +23,7 @@ const ENOUGH_SECONDS: f64 = 0.3;
 
 /// For one kind of work, such as steps or pictures.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Stopwatch(Arc<Mutex<Times>>);
+pub(in crate::studio) struct Stopwatch(Arc<Mutex<Times>>);
 
 #[derive(Debug, Default)]
 struct Times {

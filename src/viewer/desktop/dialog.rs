@@ -46,6 +46,7 @@ impl Dialog {
             FileTask::SaveScenario => Box::pin(save("Save the scenario", SCENARIO)),
             FileTask::SaveCheckpoint => Box::pin(save("Save a checkpoint", Checkpoint::EXTENSION)),
             FileTask::SavePlots => Box::pin(save("Save the plots", "csv")),
+            FileTask::SaveExperiment => Box::pin(save("Save the experiment's runs", "csv")),
         };
         let ((sender, answer), window) = (mpsc::channel(), Arc::downgrade(window));
         std::thread::spawn(move || {

@@ -29,6 +29,7 @@ pub(super) enum FileTask {
     SaveScenario,
     SaveCheckpoint,
     SavePlots,
+    SaveExperiment,
 }
 
 #[derive(Default)]
@@ -73,6 +74,9 @@ impl OpenFiles {
             FileTask::SaveScenario => Some(Command::report(self.save_scenario(path, studio))),
             FileTask::SaveCheckpoint => Some(Command::report(save_checkpoint(path, studio))),
             FileTask::SavePlots => Some(Command::report(save(path, |file| studio.write_plots(file)))),
+            FileTask::SaveExperiment => {
+                studio.experiment().map(|own| Command::report(save(path, |file| own.write_csv(file))))
+            }
         };
         report.into_iter().for_each(|report| studio.perform(report));
     }

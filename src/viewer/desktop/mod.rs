@@ -3,6 +3,7 @@
 mod clip;
 mod dialog;
 mod files;
+mod habits;
 mod recovery;
 mod shaders;
 mod watch;
@@ -24,11 +25,14 @@ use winit::{
     window::{Window, WindowAttributes, WindowId},
 };
 
-use super::{Command, Errand, Opening, Overlay, Screen, Studio, player::Playback};
+use super::{
+    Command, Errand, Opening, Overlay, Screen, Studio, overlay::sharing::Sharing, player::Playback, studio::compiler,
+};
 use crate::digits::grouped;
 use clip::ClipRecorder;
 use dialog::Dialog;
 use files::{FileTask, OpenFiles};
+use habits::Habits;
 use recovery::Recovery;
 use shaders::ShaderWatch;
 
@@ -44,7 +48,9 @@ pub(crate) fn run(opening: Opening, adapter: Option<String>, watch: Option<Watch
         anyhow::anyhow!("there is no display to open a window on; `murmur render` and `murmur run` need none")
     })?;
     let mut program = NativeApp { launch: Some((opening, adapter, watch)), viewer: None, outcome: Ok(()) };
-    event_loop.run_app(&mut program)?;
+    let ended = event_loop.run_app(&mut program);
+    compiler::threads::wait_for_all();
+    ended?;
     program.outcome
 }
 
@@ -136,6 +142,7 @@ impl NativeViewer {
         let window = Arc::new(event_loop.create_window(attributes).context("can't open a window")?);
         let screen = pollster::block_on(Screen::new(window, adapter.as_deref()))?;
         let (recovery, mut overlay) = (Recovery::new(), Overlay::new());
+        Habits { web_viewer: overlay.sharing.page, recent_files: overlay.recent_files } = Habits::read();
         // A link starts just as it is.
         overlay.offers = if opening.warms_up { recovery.keeper.offers() } else { Vec::new() };
         let studio = pollster::block_on(Studio::new(&screen.gpu, screen.display(None), opening))?;
@@ -183,7 +190,8 @@ impl NativeViewer {
     fn close(mut self) {
         let kept = self.recovery.write(&self.studio, &self.files);
         let clips = self.clips.drain(..).map(|clip| clip.outcome().map(|news| log::info!("{news}")));
-        clips.chain([kept]).filter_map(Result::err).for_each(|error| log::warn!("{error:#}"));
+        let habits = Habits { web_viewer: self.overlay.sharing.page, recent_files: self.overlay.recent_files };
+        clips.chain([kept, habits.write()]).filter_map(Result::err).for_each(|error| log::warn!("{error:#}"));
     }
 
     fn wake(&mut self) {
@@ -220,6 +228,16 @@ impl NativeViewer {
             Errand::SaveScenario | Errand::SaveScenarioAs => self.ask_for_file(FileTask::SaveScenario),
             Errand::SaveCheckpoint => self.ask_for_file(FileTask::SaveCheckpoint),
             Errand::SavePlots => self.ask_for_file(FileTask::SavePlots),
+            Errand::SaveExperiment => self.ask_for_file(FileTask::SaveExperiment),
+            Errand::OpenRecent(index) => {
+                let path = self.overlay.recent_files.remove(index);
+                self.files.act(FileTask::Open, path.as_ref(), &mut self.studio);
+            }
+            Errand::CopyLink => {
+                self.screen.context().copy_text(self.overlay.sharing.link(&self.studio)?);
+                self.studio
+                    .perform(Command::say(Sharing::news(&self.studio, "Copied a link to this scenario and view.")));
+            }
             Errand::Screenshot => {
                 let news = files::save_screenshot(&mut self.studio)?;
                 self.studio.perform(Command::say(news));
@@ -227,13 +245,15 @@ impl NativeViewer {
             Errand::StartClip => self.clips.push(ClipRecorder::start(&self.studio)),
             Errand::FinishClip => self.clips.last_mut().into_iter().for_each(ClipRecorder::finish),
             Errand::FullScreen => self.screen.toggle_full_screen(),
-            Errand::AcceptOffer | Errand::DeclineOffers(_) => {
-                let answered = match errand {
-                    Errand::DeclineOffers(count) => self.recovery.keeper.decline(count),
-                    _ => self.recovery.accept(&mut self.studio, &mut self.files),
-                };
+            Errand::AcceptOffer(index) => {
+                let accepted = self.recovery.accept(index, &mut self.studio, &mut self.files);
                 self.overlay.offers = self.recovery.keeper.offers();
-                answered?;
+                accepted?;
+            }
+            Errand::DeclineOffers(count) => {
+                let declined = self.recovery.keeper.decline(count);
+                self.overlay.offers = self.recovery.keeper.offers();
+                declined?;
             }
             Errand::Quit => event_loop.exit(),
         }
@@ -258,6 +278,9 @@ impl NativeViewer {
             self.next_frame = Some(Instant::now());
         }
         self.clips.last_mut().map_or(Ok(()), |clip| clip.follow(&mut self.studio))?;
+        if let Some(watch) = self.files.watch_of(self.studio.document()) {
+            habits::note_file(&mut self.overlay.recent_files, &watch.path);
+        }
         let boids = grouped(self.studio.simulation().recent_count());
         let paused = if self.studio.player().playback() == Playback::Running { "" } else { ", paused" };
         let unsaved = if self.studio.has_unsaved() || !self.overlay.offers.is_empty() { " (unsaved work)" } else { "" };

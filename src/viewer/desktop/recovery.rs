@@ -37,9 +37,9 @@ impl Recovery {
         Self { keeper: Keeper::new(DataFolder), seen: 0, written: 0 }
     }
 
-    /// Opens the work that is on offer. Its file's edits since then come in as any others do.
-    pub fn accept(&mut self, studio: &mut Studio, files: &mut OpenFiles) -> Result<()> {
-        let Some(text) = self.keeper.take_offer() else { return Ok(()) };
+    /// Opens the work at this place among the offers. Its file's edits since then come in as any others do.
+    pub fn accept(&mut self, index: usize, studio: &mut Studio, files: &mut OpenFiles) -> Result<()> {
+        let Some(text) = self.keeper.take_offer(index) else { return Ok(()) };
         let place = DataFolder::path(1)?;
         let opening = kept::opening(&text, &mut Folder::of(&place));
         let opening = opening.with_context(|| format!("it stays in {}", place.with_file_name("").display()))?;
@@ -81,6 +81,10 @@ pub(super) struct DataFolder;
 impl DataFolder {
     fn path(number: u32) -> Result<PathBuf> {
         let name = if number == 1 { "unsaved.toml".to_owned() } else { format!("unsaved-{number}.toml") };
+        Self::file(&name)
+    }
+
+    pub fn file(name: &str) -> Result<PathBuf> {
         Ok(dirs::data_local_dir().context("this user has no data folder")?.join("murmuration").join(name))
     }
 }

@@ -48,9 +48,9 @@ impl<S: Drawer> Keeper<S> {
         self.earlier.iter().map(|piece| last_part(kept::name_in(&piece.text)).to_owned()).collect()
     }
 
-    /// The text of the first. It stays in the store, so that it is not lost if it fails to open.
-    pub fn take_offer(&mut self) -> Option<String> {
-        (!self.earlier.is_empty()).then(|| self.earlier.remove(0).text)
+    /// The text of the one at this place. It stays in the store, so that it is not lost if it fails to open.
+    pub fn take_offer(&mut self, index: usize) -> Option<String> {
+        (index < self.earlier.len()).then(|| self.earlier.remove(index).text)
     }
 
     /// Discards up to `count` of them.
@@ -136,7 +136,7 @@ mod tests {
         assert_eq!(Keeper::new(&store).offers(), ["b", "c", "a2"]);
 
         let mut third = Keeper::new(&store);
-        let text = third.take_offer().unwrap();
+        let text = third.take_offer(0).unwrap();
         third.adopt(1, &text);
         third.keep(work(&[])).unwrap();
         assert_eq!(Keeper::new(&store).offers(), ["c", "a2"]);

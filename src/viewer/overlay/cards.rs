@@ -1,34 +1,40 @@
-//! What floats over the flock: a few buttons, the inspector, warnings, notices, the Start button and the list of keys.
+//! What floats over the flock: the bars, the inspector, warnings, notices, the Start button and the list of keys.
 
 use egui::{Align2, Context, Rect, RichText, Ui};
 
-use super::{ACCENT, Errand, Overlay, RED, focus, inspector, keys, panel};
-use crate::viewer::{
-    Command, Studio,
-    player::Playback,
-    studio::{Direction, Notice},
+use super::{
+    Errand, Overlay, focus, inspector, keys,
+    theme::{self, ACCENT, AMBER, RED},
 };
+use crate::viewer::{Command, Studio, player::Playback, studio::Notice};
 
 const MARGIN: f32 = 10.0;
-const AMBER: egui::Color32 = egui::Color32::from_rgb(0xff, 0xd1, 0x80);
+const MESSAGES: &str = "messages";
+/// Over a lower view of the flock, the bars leave out their texts. Over a still lower one there are no tools.
+const HEIGHTS: [f32; 2] = [340.0, 250.0];
 /// How long a notice stays, unless it is an error.
 const NOTICE_SECONDS: f64 = 8.0;
 
 impl Overlay {
     pub(super) fn cards(&mut self, context: &Context, viewport: Rect, studio: &Studio) {
         let (mut room, has_fingers) = (viewport.shrink(MARGIN), self.has_fingers(context));
-        if !self.is_hidden && (!self.panel_is_open || !has_fingers) {
-            let bar = card(context, Align2::LEFT_TOP, room, |ui| drop(ui.horizontal(|ui| self.bar(ui, studio))));
+        let (is_narrow, has_room) = (self.sizing().is_narrow(), viewport.height() >= HEIGHTS[0]);
+        if !self.is_hidden && !self.shows_panel() {
+            let bar = card(context, "title", Align2::LEFT_TOP, room, |ui| self.title_bar(ui, studio, has_room));
             // On a narrow screen the inspector goes below it.
             if room.width() - bar.width() < 220.0 {
                 room.min.y = bar.bottom() + MARGIN / 2.0;
             }
         }
+        if !self.is_hidden && viewport.height() >= HEIGHTS[1] && !(is_narrow && self.dock.is_some()) {
+            let bar = card(context, "tools", Align2::CENTER_BOTTOM, room, |ui| self.toolbar(ui, studio, has_room));
+            room.max.y = bar.top() - MARGIN / 2.0;
+        }
         let notice = studio.notice().filter(|notice| notice.is_error || !self.is_hidden);
         let has_warnings = !self.is_hidden && studio.player().warnings.shown().next().is_some();
         let offer = self.offers.first().cloned().filter(|_| !self.is_hidden);
         if notice.is_some() || has_warnings || offer.is_some() {
-            card(context, Align2::CENTER_BOTTOM, room, |ui| {
+            card(context, MESSAGES, Align2::CENTER_BOTTOM, room, |ui| {
                 if has_warnings {
                     self.commands.extend(warnings(ui, studio));
                 }
@@ -37,21 +43,24 @@ impl Overlay {
             });
         }
         if self.shows_keys {
-            card(context, Align2::CENTER_CENTER, room, |ui| {
+            card(context, "keys", Align2::CENTER_CENTER, room, |ui| {
                 let height = room.height() - 2.0 * ui.spacing().interact_size.y;
                 let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
                 focus::scrolled(ui, area, |ui| keys::list(ui, has_fingers));
                 self.shows_keys = !ui.button("Got it").clicked();
             });
         } else if studio.player().playback() == Playback::Waiting {
-            card(context, Align2::CENTER_CENTER, room, |ui| {
+            card(context, "start", Align2::CENTER_CENTER, viewport, |ui| {
                 let start = egui::Button::new(RichText::new("Start").size(24.0)).fill(ACCENT);
                 self.commands
                     .extend(ui.add_sized([140.0, 48.0], start).clicked().then_some(Command::Play(Playback::Running)));
             });
         }
-        if let Some(boid) = studio.player().inspection().filter(|_| !self.is_hidden) {
-            card(context, Align2::RIGHT_TOP, room, |ui| inspector::show(ui, boid, studio, &mut self.commands));
+        if let Some(boid) = studio.player().inspection().filter(|_| !self.is_hidden && !is_narrow) {
+            card(context, "inspector", Align2::RIGHT_TOP, room, |ui| {
+                ui.set_width(200.0);
+                inspector::show(ui, boid, studio, 1, &mut self.commands);
+            });
         }
     }
 
@@ -66,37 +75,17 @@ impl Overlay {
         painter.rect_filled(bar, 1.5, ui.visuals().widgets.inactive.bg_fill);
         painter.rect_filled(bar.with_max_x(bar.left() + progress * bar.width()), 1.5, ACCENT);
     }
-
-    /// What is wanted most often while the panel is closed.
-    fn bar(&mut self, ui: &mut Ui, studio: &Studio) {
-        if !self.panel_is_open {
-            self.panel_is_open = ui.button("Controls").clicked();
-            self.gallery.is_open |= ui.button("Presets").clicked();
-            self.commands.extend(ui.button(panel::play_label(studio)).clicked().then_some(Command::PauseOrPlay));
-            if studio.history().can(Direction::Undo) && ui.button("Undo").clicked() {
-                self.commands.push(Command::Go(Direction::Undo));
-            }
-            if self.clip_began.is_some() {
-                self.record_button(ui);
-            }
-        }
-        if !self.has_fingers(ui.ctx()) {
-            self.shows_keys ^= ui.add(egui::Button::new(RichText::new("? for keys").size(11.5)).frame(false)).clicked();
-        }
-    }
 }
 
 /// Returns where it lies.
-fn card(context: &Context, corner: Align2, room: Rect, contents: impl FnOnce(&mut Ui)) -> Rect {
-    let area = egui::Area::new(egui::Id::unique(corner)).pivot(corner).fixed_pos(corner.pos_in_rect(&room));
-    let frame =
-        egui::Frame::popup(&context.global_style()).inner_margin(if corner == Align2::LEFT_TOP { 4 } else { 8 });
+fn card(context: &Context, name: &str, corner: Align2, room: Rect, contents: impl FnOnce(&mut Ui)) -> Rect {
+    let area = egui::Area::new(egui::Id::unique(("card", name))).pivot(corner).fixed_pos(corner.pos_in_rect(&room));
     let framed = |ui: &mut Ui| {
-        ui.set_max_width((room.width() - 2.0 * MARGIN).clamp(100.0, 560.0));
-        frame.show(ui, contents);
+        ui.set_max_width(room.width().clamp(100.0, 620.0));
+        theme::floating(if name == "tools" { 4 } else { 8 }).show(ui, contents);
     };
     // Messages lie over all else. Left to egui, their place would depend on what was shown or clicked last.
-    let order = if corner == Align2::CENTER_BOTTOM { egui::Order::Foreground } else { egui::Order::Middle };
+    let order = if name == MESSAGES { egui::Order::Foreground } else { egui::Order::Middle };
     area.order(order).sense(egui::Sense::CLICK).show(context, framed).response.rect
 }
 
@@ -105,7 +94,7 @@ fn answer_to_offer(ui: &mut Ui, name: &str, count: usize) -> Option<Errand> {
     let place =
         if count > 1 { format!(" This is the latest of {count} pieces of unsaved work.") } else { String::new() };
     ui.add(egui::Label::new(format!("Your changes to {name} were not saved.{place}")).wrap());
-    let answers = [("Bring them back", Errand::AcceptOffer), ("Discard them", Errand::DeclineOffers(1))];
+    let answers = [("Bring them back", Errand::AcceptOffer(0)), ("Discard them", Errand::DeclineOffers(1))];
     let answers = answers.into_iter().chain((count > 1).then_some(("Discard all", Errand::DeclineOffers(usize::MAX))));
     let row = |ui: &mut Ui| {
         answers.fold(None, |chosen, (label, errand)| ui.button(label).clicked().then_some(errand).or(chosen))

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::{
     edit_of,
     inputs::{self, Keyboard, Numbers},
-    lists,
+    lists, pointing,
     widgets::{self, SliderRow},
 };
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
         Command,
         document::{
             Changes, Edit,
-            featured::{changes_of, is_chosen, keys_of, others, range_round, three_rules},
+            featured::{changes_of, is_chosen, keys_of, of_parameter, others, plain_parameters, three_rules},
         },
     },
 };
@@ -39,8 +39,7 @@ pub(super) fn show(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario) -> Opt
 
 /// Those that no control has. A long list is folded away.
 pub(super) fn parameters(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario) -> Option<Command> {
-    let is_featured = |key: &String| scenario.controls.iter().any(|control| control.keys.contains(key));
-    let names: Vec<_> = scenario.parameters.keys().filter(|name| !is_featured(&format!("parameters.{name}"))).collect();
+    let names = plain_parameters(scenario);
     let sliders = |ui: &mut Ui| {
         let show = |&name: &&String| {
             let Parameter::Number(number) = scenario.parameters[name] else {
@@ -51,9 +50,7 @@ pub(super) fn parameters(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario) 
             let id = egui::Id::unique(("parameter", name));
             let first_seen = ui.data_mut(|data| *data.get_temp_mut_or(id, number));
             let opened = defaults.get(&Key::of("parameters").child(name));
-            let range = Some(range_round(opened.as_ref().and_then(as_number).unwrap_or(first_seen)));
-            let control =
-                Control { label: name.clone(), keys: vec![format!("parameters.{name}")], range, choices: Vec::new() };
+            let control = of_parameter(name, opened.as_ref().and_then(as_number).unwrap_or(first_seen));
             slider(ui, &control, scenario, defaults)
         };
         names.iter().filter_map(show).flatten().collect()
@@ -68,13 +65,22 @@ fn keys_in(control: &Control, scenario: &Scenario) -> Vec<Key> {
     keys_of(control).filter(|key| scenario.find(key).is_some()).collect()
 }
 
+/// A weight's size depends on the scenario's units, and means little by itself. So it is shown against its usual one.
+pub(super) fn numbers_of(key: &Key, defaults: &Scenario) -> Numbers {
+    let usual = defaults.get(key).as_ref().and_then(as_number).filter(|&usual| usual > 0.0);
+    match (key.parts(), usual, Setting::find(key).map(|setting| &setting.kind)) {
+        ([.., last], Some(usual), _) if last == "weight" => Numbers::Percent(usual),
+        (.., kind) => Numbers::whole_if(matches!(kind, Some(ValueKind::Number(allowed)) if allowed.whole)),
+    }
+}
+
 fn row_of<'a>(control: &'a Control, key: &Key, defaults: &Scenario) -> Option<SliderRow<'a>> {
     let (setting, [low, high]) = (Setting::find(key)?, control.range?);
     Some(SliderRow {
         label: &control.label,
         help: &setting.help,
         range: low..=high,
-        numbers: Numbers::whole_if(matches!(setting.kind, ValueKind::Number(allowed) if allowed.whole)),
+        numbers: numbers_of(key, defaults),
         default: defaults.get(key).as_ref().and_then(as_number),
     })
 }
@@ -129,13 +135,14 @@ fn text(ui: &mut Ui, control: &Control, current: &Scenario) -> Option<Changes> {
 
 fn choices(ui: &mut Ui, control: &Control, current: &Scenario) -> Option<Changes> {
     let mut chosen = None;
-    ui.horizontal_wrapped(|ui| {
-        ui.label(&control.label);
+    let row = ui.horizontal_wrapped(|ui| {
+        widgets::label_in(ui, control.label.as_str().into(), widgets::LABEL_WIDTH);
         for choice in &control.choices {
             if ui.add(egui::Button::new(&choice.label).selected(is_chosen(choice, current))).clicked() {
                 chosen = Some(changes_of(choice));
             }
         }
     });
+    pointing::offer(ui, &control.label, row.response.rect);
     chosen
 }

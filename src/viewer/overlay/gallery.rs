@@ -1,20 +1,27 @@
-//! The presets, each with a picture and a few lines.
+//! Recent work, and then the presets in their groups, each with a picture and a line.
 
 use egui::{Color32, Context, RichText, Sense, TextureHandle, Ui, UiBuilder, vec2};
 
-use super::{ACCENT, focus, widgets};
+use super::{
+    Errand, Overlay,
+    buttons::{self, Emphasis},
+    focus,
+    icons::Icon,
+    theme::{self, ACCENT},
+    widgets::{self, section},
+};
 use crate::{
     Scenario,
-    scenario::Preset,
+    scenario::{Preset, last_part},
     viewer::{Command, Opening, Studio},
 };
 
 /// `scripts/gallery` draws them.
 static PICTURES: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/assets/gallery");
 
-const WIDEST: f32 = 1100.0;
-const LEAST_CARD_WIDTH: f32 = 160.0;
-const MOST_COLUMNS: usize = 4;
+const WIDEST: f32 = 1200.0;
+const LEAST_CARD_WIDTH: f32 = 150.0;
+const MOST_COLUMNS: usize = 5;
 const GAP: f32 = 14.0;
 
 #[derive(Default)]
@@ -26,42 +33,76 @@ pub(super) struct Gallery {
 
 struct Card {
     name: &'static str,
+    group: &'static str,
     description: String,
     notes: String,
     picture: TextureHandle,
 }
 
-impl Gallery {
-    pub fn show(&mut self, context: &Context, studio: &Studio) -> Option<Command> {
-        if !self.is_open {
-            return None;
+impl Overlay {
+    pub(super) fn show_gallery(&mut self, context: &Context, studio: &Studio) {
+        if !self.gallery.is_open {
+            return;
         }
-        if self.cards.is_empty() {
-            self.cards = Preset::ALL.iter().filter_map(|preset| Card::of(preset, context)).collect();
+        if self.gallery.cards.is_empty() {
+            self.gallery.cards = Preset::ALL.iter().filter_map(|preset| Card::of(preset, context)).collect();
         }
-        let (room, mut chosen) = (context.content_rect().size() - vec2(36.0, 36.0), None);
-        let frame = egui::Frame::popup(&context.global_style()).inner_margin(12);
+        let (room, asked) =
+            (context.content_rect().size() - vec2(36.0, 36.0), self.commands.len() + self.errands.len());
+        let frame = theme::floating(12).fill(theme::PANEL);
         let modal = egui::Modal::new(egui::Id::unique("gallery")).frame(frame).show(context, |ui| {
             ui.set_width(room.x.min(WIDEST));
             ui.horizontal(|ui| {
-                ui.label(RichText::new("Presets").size(18.0).strong());
-                let close = |ui: &mut Ui| widgets::named(ui.button("Close"), "Close the presets").clicked();
-                self.is_open = !ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), close).inner;
+                ui.label(RichText::new("Presets").size(20.0).strong());
+                let close = |ui: &mut Ui| buttons::icon(ui, Icon::CLOSE, "Close the presets").clicked();
+                self.gallery.is_open = !ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), close).inner;
             });
-            let height = (room.y - ui.spacing().interact_size.y - 10.0).max(0.0);
+            let height = (room.y - 42.0).max(0.0);
             focus::scrolled(ui, egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height), |ui| {
-                ui.spacing_mut().item_spacing = vec2(GAP, GAP);
-                let count = ((ui.available_width() / LEAST_CARD_WIDTH) as usize).clamp(1, MOST_COLUMNS);
-                for row in self.cards.chunks(count) {
-                    ui.columns(count, |columns| {
-                        for (ui, card) in columns.iter_mut().zip(row) {
-                            chosen = card.show(ui, card.name == studio.document().name).then_some(card.name).or(chosen);
-                        }
-                    });
-                }
+                self.recent_work(ui, studio);
+                self.commands.extend(self.gallery.presets(ui, studio));
             });
         });
-        self.is_open &= chosen.is_none() && !modal.should_close();
+        self.gallery.is_open &= self.commands.len() + self.errands.len() == asked && !modal.should_close();
+    }
+
+    fn recent_work(&mut self, ui: &mut Ui, studio: &Studio) {
+        if studio.left_unsaved().next().is_none() && self.offers.is_empty() && self.recent_files.is_empty() {
+            return;
+        }
+        section(ui, "Recent work");
+        ui.horizontal_wrapped(|ui| {
+            let mut button = |icon, label: &str| buttons::labelled(ui, icon, label, Emphasis::Plain);
+            for document in studio.left_unsaved() {
+                let is_chosen = button(Icon::UNDO, &format!("{}, unsaved", document.short_name())).clicked();
+                self.commands.extend(is_chosen.then_some(Command::Resume(document.opening)));
+            }
+            for (index, name) in self.offers.iter().enumerate() {
+                let is_chosen = button(Icon::UNDO, &format!("{name}, unsaved from an earlier visit")).clicked();
+                self.errands.extend(is_chosen.then_some(Errand::AcceptOffer(index)));
+            }
+            for (index, path) in self.recent_files.iter().enumerate() {
+                let is_chosen = button(Icon::OPEN, last_part(path)).on_hover_text(path).clicked();
+                self.errands.extend(is_chosen.then_some(Errand::OpenRecent(index)));
+            }
+        });
+    }
+}
+
+impl Gallery {
+    fn presets(&self, ui: &mut Ui, studio: &Studio) -> Option<Command> {
+        let (count, mut chosen) = (((ui.available_width() / LEAST_CARD_WIDTH) as usize).clamp(1, MOST_COLUMNS), None);
+        ui.spacing_mut().item_spacing = vec2(GAP, 10.0);
+        for group in self.cards.chunk_by(|one, next| one.group == next.group) {
+            section(ui, group[0].group);
+            for row in group.chunks(count) {
+                ui.columns(count, |columns| {
+                    for (ui, card) in columns.iter_mut().zip(row) {
+                        chosen = card.show(ui, card.name == studio.document().name).then_some(card.name).or(chosen);
+                    }
+                });
+            }
+        }
         chosen.map(|name| Command::open(Opening::preset(name)))
     }
 }
@@ -74,7 +115,7 @@ impl Card {
         let size = [pixels.width(), pixels.height()].map(|side| side as usize);
         let image = egui::ColorImage::from_rgba_unmultiplied(size, &pixels);
         let picture = context.load_texture(preset.name, image, egui::TextureOptions::LINEAR);
-        Some(Self { name: preset.name, description, notes, picture })
+        Some(Self { name: preset.name, group: preset.group, description, notes, picture })
     }
 
     /// Returns whether it was chosen.
@@ -89,10 +130,9 @@ impl Card {
                 ui.painter().rect_stroke(picture, 5.0, (2.0, colour), egui::StrokeKind::Inside);
             }
             ui.label(RichText::new(self.name).size(15.0).strong());
-            ui.label(RichText::new(&self.description).size(12.0));
-            ui.label(RichText::new(&self.notes).size(11.5).weak());
+            ui.label(RichText::new(&self.description).size(12.5).weak());
         });
-        let response = card.response.on_hover_cursor(egui::CursorIcon::PointingHand);
+        let response = card.response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(&self.notes);
         widgets::named(response, &format!("Open {}", self.name)).clicked()
     }
 }

@@ -17,7 +17,7 @@ const NUMBER_WIDTH: f32 = 62.0;
 /// At the end of a slider's row.
 const RESET_WIDTH: f32 = 18.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Numbers {
     Real,
     Whole,
@@ -25,6 +25,8 @@ pub(super) enum Numbers {
     Count,
     /// A multiple of the pace.
     Factor,
+    /// Shown as a share of this number.
+    Percent(f64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -49,12 +51,13 @@ impl Numbers {
         if is_whole { Self::Whole } else { Self::Real }
     }
 
-    fn text(self, number: f64) -> String {
+    pub fn text(self, number: f64) -> String {
         match self {
             Self::Real => significant(4, number).to_string(),
             Self::Whole => format!("{number:.0}"),
             Self::Count => grouped(number as u64),
             Self::Factor => format!("{}×", significant(3, number)),
+            Self::Percent(usual) => format!("{}%", significant(3, 100.0 * number / usual)),
         }
     }
 
@@ -66,6 +69,7 @@ impl Numbers {
                 .ok_or(format!("expected a whole number, found `{text:.40}`")),
             Self::Count => parse_count(text).map(f64::from).map_err(|error| error.problem),
             Self::Factor => parse_real(text.trim_end_matches(['×', 'x', ' '])),
+            Self::Percent(usual) => parse_real(text.trim_end_matches(['%', ' '])).map(|share| usual * (share / 100.0)),
         }
     }
 }
@@ -81,7 +85,7 @@ pub(super) fn slider(ui: &mut Ui, label: &str, value: &mut f64, range: RangeIncl
     };
     let rail = Slider::from_get_set(range.clone(), access).clamping(SliderClamping::Never).show_value(false);
     let response = ui.add(match numbers {
-        Numbers::Real => rail,
+        Numbers::Real | Numbers::Percent(_) => rail,
         Numbers::Whole => rail.max_decimals(0),
         Numbers::Count => rail.logarithmic(true).max_decimals(0),
         Numbers::Factor => rail.logarithmic(true).max_decimals(2),
@@ -89,7 +93,7 @@ pub(super) fn slider(ui: &mut Ui, label: &str, value: &mut f64, range: RangeIncl
     response.widget_info(|| WidgetInfo::slider(ui.is_enabled(), *value, label));
     pass_on_swipe(ui, &response);
     let pace = match numbers {
-        Numbers::Real | Numbers::Whole => (range.end() - range.start()) / 200.0,
+        Numbers::Real | Numbers::Whole | Numbers::Percent(_) => (range.end() - range.start()) / 200.0,
         Numbers::Count | Numbers::Factor => *value / 50.0,
     };
     number(ui, label, value, pace, numbers, *range.start() < 0.0);

@@ -9,14 +9,19 @@ use crate::{
     viewer::{Command, Studio, document::edits::THREE_RULES, studio::CameraMove},
 };
 
-pub(super) fn show(ui: &mut Ui, boid: &Inspection, studio: &Studio, commands: &mut Vec<Command>) {
+/// It has this many `columns` of names and values.
+pub(super) fn show(ui: &mut Ui, boid: &Inspection, studio: &Studio, columns: usize, commands: &mut Vec<Command>) {
     let scenario = studio.simulation().scenario();
     let species = scenario.species.get_index(boid.species).map_or("", |(name, _)| name);
     let place: Vec<String> =
         boid.position.to_array()[..scenario.dimensions()].iter().map(|&number| brief(number)).collect();
-    ui.set_width(190.0);
     ui.strong(format!("{species} {}", boid.id));
     egui::Grid::new("inspector").min_row_height(14.0).spacing([10.0, 2.0]).show(ui, |ui| {
+        let mut cells = 0_usize;
+        let mut end_cell = |ui: &mut Ui| {
+            cells += 1;
+            cells.is_multiple_of(columns).then(|| ui.end_row());
+        };
         let neighbours = format!("{}{}", if boid.sampled { "about " } else { "" }, boid.neighbours);
         let declared =
             |name: &&String| scenario.species.get_index(boid.species).is_some_and(|(_, own)| own.has_attribute(name));
@@ -31,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, boid: &Inspection, studio: &Studio, commands: &m
         for (name, text) in rows.into_iter().chain(attributes) {
             ui.weak(name);
             ui.label(text);
-            ui.end_row();
+            end_cell(ui);
         }
         for ((name, force), Force { colour, .. }) in boid.forces.iter().zip(Force::all()) {
             // Another force gets its row once it has acted on this boid.
@@ -44,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, boid: &Inspection, studio: &Studio, commands: &m
             if has_acted {
                 legend::swatch(ui, colour, name);
                 ui.label(RichText::new(brief(force.length())).size(12.0));
-                ui.end_row();
+                end_cell(ui);
             }
         }
     });

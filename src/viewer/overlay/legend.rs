@@ -33,6 +33,7 @@ pub(super) fn controls(ui: &mut Ui, studio: &Studio) -> Option<Command> {
                 }
             });
         menu.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, "Colour by"));
+        super::pointing::offer(ui, "Colour by", menu.response.rect);
         if ui.checkbox(&mut look.grid, "Grid").changed() {
             set("look.grid", look.grid.into());
         }

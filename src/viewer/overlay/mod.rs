@@ -1,33 +1,42 @@
-//! The egui overlay: a panel at the side, a few cards over the flock, and all input. It only reads the studio, and
+//! The egui overlay: a panel at the side, a dock and a few cards over the flock, and all input. It only reads the studio, and
 //! gives commands, which take effect once the frame's widgets are all done.
 
+mod bars;
 mod build;
+mod buttons;
 mod cards;
 mod code_box;
+mod dock;
+mod experiment;
+mod explore;
 mod featured;
 mod finger;
 mod focus;
 mod gallery;
 mod guides;
+mod icons;
 pub(super) mod inputs;
 mod inspector;
 mod keys;
 mod legend;
+pub(super) mod lesson;
 mod lists;
 pub(super) mod numbers;
 mod panel;
-mod play;
 mod plots;
+mod pointing;
 mod rates;
 mod rule_editor;
 mod settings;
+pub(super) mod sharing;
 mod sizing;
 mod species;
 mod strip;
+mod theme;
 mod viewport;
 mod widgets;
 
-use egui::{Color32, Ui};
+use egui::Ui;
 use web_time::Instant;
 
 use super::{
@@ -36,10 +45,8 @@ use super::{
     studio::{CameraMove, Grip, Viewport},
     tools::{Hand, Tool},
 };
+use dock::Dock;
 use sizing::Sizing;
-
-const ACCENT: Color32 = Color32::from_rgb(0x3d, 0x7e, 0xd8);
-const RED: Color32 = Color32::from_rgb(0xff, 0x8a, 0x80);
 
 /// What only the platform can do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,14 +57,17 @@ pub(super) enum Errand {
     SaveScenarioAs,
     SaveCheckpoint,
     SavePlots,
+    SaveExperiment,
     Screenshot,
     StartClip,
     FinishClip,
     FullScreen,
-    AcceptOffer,
+    /// The one at this place.
+    AcceptOffer(usize),
+    /// The file at this place among the recent ones.
+    OpenRecent(usize),
     /// Up to this many.
     DeclineOffers(usize),
-    #[cfg(target_arch = "wasm32")]
     CopyLink,
     #[cfg(not(target_arch = "wasm32"))]
     Quit,
@@ -75,6 +85,9 @@ pub(super) struct Overlay {
     pub is_amid_page: bool,
     /// The names of unsaved scenarios from earlier visits. The first is on offer.
     pub offers: Vec<String>,
+    /// The paths of scenarios that were lately open, the latest first.
+    pub recent_files: Vec<String>,
+    pub sharing: sharing::Sharing,
     /// When the clip that is being recorded began.
     pub clip_began: Option<Instant>,
     pub rates: rates::Rates,
@@ -83,6 +96,12 @@ pub(super) struct Overlay {
     sizing: Option<Sizing>,
     panel_is_open: bool,
     tab: panel::Tab,
+    dock: Option<Dock>,
+    /// The user has touched this scenario's flock, or opened the panel.
+    has_begun: bool,
+    /// The tool that the user has tried, and needs no more help with.
+    tool_in_use: Option<Tool>,
+    was_inspecting: bool,
     shows_keys: bool,
     shows_guides: bool,
     /// The document's opening that the tool and the strip are for.
@@ -96,6 +115,8 @@ pub(super) struct Overlay {
     gallery: gallery::Gallery,
     plots: plots::Plots,
     rule_editor: rule_editor::RuleEditor,
+    experiment: experiment::ExperimentView,
+    lesson: lesson::Lesson,
 }
 
 impl Overlay {
@@ -115,12 +136,8 @@ impl Overlay {
         if let Some(progress) = studio.player().warm_up_progress() {
             self.veil(ui, studio, progress);
         }
-        if self.panel_is_open && !self.is_hidden {
-            sizing.panel(ui.style(), screen.size()).show(ui, |ui| self.panel(ui, studio));
-        }
-        if self.strip.is_open && !self.is_hidden {
-            let panel = sizing::plain(egui::Panel::bottom("strip"), ui.style());
-            panel.show(ui, |ui| self.commands.extend(self.strip.show(ui, studio)));
+        if !self.is_hidden {
+            self.panels(ui, studio);
         }
         let viewport = ui.available_rect_before_wrap();
         let fitting = Viewport {
@@ -134,13 +151,31 @@ impl Overlay {
         self.viewport(ui, viewport, studio);
         self.cards(context, viewport, studio);
         if !self.is_hidden {
-            self.commands.extend(self.rule_editor.show(context, viewport, studio));
-            self.errands.extend(self.plots.show_enlarged(context, viewport, studio));
-            self.commands.extend(self.gallery.show(context, studio));
+            self.show_gallery(context, studio);
         }
         focus::last_stop(ui, viewport);
         self.commands.extend(inputs::complaint(context).map(Command::complain));
         self.take_commands(context)
+    }
+
+    /// All that takes room from the flock.
+    fn panels(&mut self, ui: &mut Ui, studio: &Studio) {
+        pointing::point_at(ui.ctx(), self.lesson.target(studio));
+        self.commands.extend(self.rule_editor.follow(ui.ctx(), studio, || self.dock = Some(Dock::Rule)));
+        self.dock_inspector(ui, studio);
+        if self.shows_panel() {
+            self.has_begun = true;
+            self.sizing().panel(ui.style(), ui.max_rect().size()).show(ui, |ui| self.panel(ui, studio));
+        }
+        self.show_dock(ui, studio);
+        if self.strip.is_open {
+            let panel = sizing::plain(egui::Panel::bottom("strip"), ui.style());
+            panel.show(ui, |ui| self.commands.extend(self.strip.show(ui, studio)));
+        }
+    }
+
+    fn sizing(&self) -> Sizing {
+        self.sizing.unwrap_or_default()
     }
 
     /// Whether Tab has nowhere left to go in the overlay, so that a page should take the focus.
@@ -167,7 +202,8 @@ impl Overlay {
         }
         if std::mem::replace(&mut self.opening, document.opening) != document.opening {
             self.strip = strip::Strip::default();
-            self.rule_editor.forget_drafts();
+            (self.rule_editor, self.experiment, self.lesson, self.has_begun, self.tool_in_use) = Default::default();
+            self.sharing.forget_title();
             self.strip.is_open = !document.scenario.timeline.is_empty() && !sizing.is_small();
             self.hand = Hand::holding(if document.scenario.pointer.is_some() { Tool::Scare } else { Tool::Move });
         }

@@ -1,22 +1,27 @@
-//! The window in which a species' own rule is typed. A pause in the typing swaps the rule.
+//! The box in which a species' own rule is typed. A pause in the typing swaps the rule.
 
 use std::collections::HashMap;
 
-use egui::{Color32, Context, Rect, RichText, Ui};
+use egui::{Color32, Context, RichText, Ui};
 
-use super::{RED, code_box, edit_of};
+use super::{code_box, edit_of, featured, focus, theme::RED};
 use crate::{
     Scenario,
     scenario::ScenarioError,
     viewer::{
         Command, Studio,
-        document::{Draft, edits},
+        document::{
+            Draft,
+            starters::{STARTERS, Starter},
+        },
     },
 };
 
 /// The seconds after the last key at which the rule is tried.
 const PAUSE: f64 = 0.4;
-const FIRST_SIZE: egui::Vec2 = egui::vec2(640.0, 500.0);
+/// A dock that is this wide has a column beside the code.
+const WIDE: f32 = 640.0;
+const COLUMN_WIDTH: f32 = 320.0;
 const GREEN: Color32 = Color32::from_rgb(0x52, 0xd6, 0xa4);
 
 const HELP: &str = "me: id, species, position, velocity, neighbours, fed, meals, age, peers, taken, attributes
@@ -26,7 +31,6 @@ Life: die(), breed(attributes, position, velocity). Fields: sense, slope, deposi
 
 #[derive(Debug, Default)]
 pub(super) struct RuleEditor {
-    pub is_open: bool,
     /// The name of the one that is shown.
     species: String,
     /// By the species' name, so that a look at another loses nothing.
@@ -44,32 +48,21 @@ enum DraftState {
 }
 
 impl RuleEditor {
-    /// For when another scenario has been opened.
-    pub fn forget_drafts(&mut self) {
-        *self = Self { is_open: self.is_open, ..Self::default() };
-    }
-
-    pub fn show(&mut self, context: &Context, viewport: Rect, studio: &Studio) -> Vec<Command> {
+    /// Call it in each frame, shown or not. `on_draft` is called if the scenario brings code that doesn't run yet.
+    pub fn follow(&mut self, context: &Context, studio: &Studio, mut on_draft: impl FnMut()) -> Vec<Command> {
         let scenario = &studio.document().scenario;
         self.drafts.retain(|name, _| scenario.species.contains_key(name));
         for (index, name) in scenario.species.keys().enumerate() {
             if scenario.shelf.drafts.contains_key(name) && !self.drafts.contains_key(name) {
                 self.drafts.insert(name.clone(), (Draft::new(scenario, index), DraftState::Typed(0.0)));
-                (self.species, self.is_open) = (name.clone(), true);
+                self.species.clone_from(name);
+                on_draft();
             }
         }
         if !scenario.species.contains_key(&self.species) {
             let with_rule = scenario.species.values().position(|species| species.custom.is_some());
             self.species.clone_from(&scenario.species.keys()[with_rule.unwrap_or_else(|| scenario.largest_species())]);
         }
-        let mut is_open = self.is_open;
-        let room = context.content_rect().shrink(4.0);
-        let window = egui::Window::new("Rule").open(&mut is_open).collapsible(false).constrain_to(room);
-        let placed = window
-            .default_size(FIRST_SIZE.min(room.size() - egui::vec2(16.0, 60.0)))
-            .default_pos(viewport.left_top() + egui::vec2(12.0, 48.0));
-        placed.show(context, |ui| self.contents(ui, scenario));
-        self.is_open = is_open;
         let mut commands = Vec::new();
         for (name, (draft, progress)) in &mut self.drafts {
             commands.extend(advance(context, draft, progress, studio));
@@ -81,7 +74,8 @@ impl RuleEditor {
         commands
     }
 
-    fn contents(&mut self, ui: &mut Ui, scenario: &Scenario) {
+    pub fn show(&mut self, ui: &mut Ui, studio: &Studio) -> Option<Command> {
+        let scenario = &studio.document().scenario;
         if scenario.species.len() > 1 {
             ui.horizontal_wrapped(|ui| {
                 for name in scenario.species.keys() {
@@ -89,32 +83,62 @@ impl RuleEditor {
                 }
             });
         }
-        let Some(index) = scenario.species.get_index_of(&self.species).map(|own| scenario.rule_owner(own)) else {
-            return;
-        };
+        let index = scenario.rule_owner(scenario.species.get_index_of(&self.species)?);
         let owner = &scenario.species.keys()[index];
-        if *owner != self.species {
-            ui.weak(format!("It shares this rule with {owner}."));
-        }
         let (draft, progress) =
             self.drafts.entry(owner.clone()).or_insert_with(|| (Draft::new(scenario, index), DraftState::Runs));
-        let before = draft.typed.clone();
-        code_box::declarations(ui, &mut draft.typed.declarations);
-        let footer =
-            egui::Panel::bottom("rule's footer").frame(egui::Frame::NONE.inner_margin(egui::Margin::symmetric(0, 4)));
-        footer.show_separator_line(false).resizable(false).show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| state(ui, draft, progress, scenario, index));
-            ui.label(RichText::new(HELP).size(11.0).weak());
+        let (before, mut command) = (draft.typed.clone(), None);
+        let (column, gap) = match ui.available_width() >= WIDE {
+            true => (
+                egui::Panel::left("rule's column").exact_size(COLUMN_WIDTH),
+                egui::Margin { right: 10, ..Default::default() },
+            ),
+            false => (
+                egui::Panel::top("rule's row").exact_size(0.36 * ui.available_height()),
+                egui::Margin { bottom: 6, ..Default::default() },
+            ),
+        };
+        let bare = |panel: egui::Panel, gap| {
+            panel.frame(egui::Frame::NONE.inner_margin(gap)).show_separator_line(false).resizable(false)
+        };
+        bare(column, gap).show(ui, |ui| {
+            focus::scrolled(ui, egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0), |ui| {
+                if *owner != self.species {
+                    ui.weak(format!("It shares this rule with {owner}."));
+                }
+                starters(ui, draft, scenario);
+                command = featured::parameters(ui, &studio.present(), &studio.document().defaults);
+                code_box::declarations(ui, &mut draft.typed.declarations);
+                ui.label(RichText::new(HELP).size(11.5).weak());
+            });
         });
+        bare(egui::Panel::bottom("rule's state"), egui::Margin { top: 4, ..Default::default() })
+            .show(ui, |ui| ui.horizontal_wrapped(|ui| state(ui, draft, progress)));
         let wrong_line = if let DraftState::Failed(line, _) = progress { *line } else { None };
         code_box::code(ui, &mut draft.typed.code, wrong_line);
         if draft.typed != before {
             *progress = DraftState::Typed(ui.input(|input| input.time));
         }
+        command
     }
 }
 
-fn state(ui: &mut Ui, draft: &mut Draft, progress: &DraftState, scenario: &Scenario, species: usize) {
+/// They are on offer only while they would replace nothing of the user's.
+fn starters(ui: &mut Ui, draft: &mut Draft, scenario: &Scenario) {
+    let present = Starter::with_code(&draft.typed.code).map(|starter| starter.name);
+    if present.is_some() || draft.typed.code.trim().is_empty() {
+        ui.horizontal_wrapped(|ui| {
+            ui.label("Start from");
+            for starter in &STARTERS {
+                if ui.add(egui::Button::new(starter.name).selected(present == Some(starter.name))).clicked() {
+                    draft.start_from(starter, scenario);
+                }
+            }
+        });
+    }
+}
+
+fn state(ui: &mut Ui, draft: &mut Draft, progress: &DraftState) {
     match progress {
         DraftState::Failed(_, problem) => {
             ui.colored_label(RED, problem);
@@ -124,9 +148,7 @@ fn state(ui: &mut Ui, draft: &mut Draft, progress: &DraftState, scenario: &Scena
         }
         DraftState::Typed(_) | DraftState::Compiles => drop(ui.weak("Compiling…")),
         DraftState::Runs if draft.typed.code.trim().is_empty() => {
-            if ui.button("Start from an example").clicked() {
-                draft.start_from(&edits::first_rule(scenario, species));
-            }
+            drop(ui.weak("Choose a rule to start from, or type one."))
         }
         DraftState::Runs => drop(ui.colored_label(GREEN, "The flock runs this rule.")),
     }

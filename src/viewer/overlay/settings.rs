@@ -18,8 +18,8 @@ use crate::{
     },
 };
 
-/// What is of no use to change while running, and what the rule's editor and the strip have.
-const LEFT_OUT: [&str; 8] = ["version", "shelf", "controls", "timeline", "sums", "wgsl", "file", "same_as"];
+/// What is of no use to change while running, and what has an editor of its own.
+const LEFT_OUT: [&str; 9] = ["version", "shelf", "controls", "lesson", "timeline", "sums", "wgsl", "file", "same_as"];
 const MOST_LISTED: usize = 40;
 /// A setting with limits this close together gets a slider from one to the other.
 const SHORT_RANGE: f64 = 1000.0;

@@ -1,16 +1,17 @@
 //! How the overlay fits the screen: where the panel goes, and how large the controls are.
 
-use egui::{Color32, Context, Vec2};
+use egui::{Context, Vec2};
 
-use super::ACCENT;
+use super::theme;
 
 const PANEL_WIDTH: f32 = 344.0;
 /// Beside the panel, a screen narrower than this would have no room for the flock.
 const NARROW: f32 = 700.0;
 /// A phone that is held sideways is lower than this.
 const LOW: f32 = 500.0;
+const ZOOMS: [f32; 3] = [1.0, 1.25, 1.5];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Sizing {
     is_narrow: bool,
     is_low: bool,
@@ -37,31 +38,18 @@ impl Sizing {
         plain(panel, style)
     }
 
-    pub fn set_style(self, context: &Context) {
-        context.set_theme(egui::Theme::Dark);
-        // A finger that rests is still pressing, and on a slow frame a tap is still a tap.
-        context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
-        context.global_style_mut(|style| {
-            let visuals = &mut style.visuals;
-            visuals.panel_fill = Color32::from_rgb(17, 21, 29);
-            visuals.window_fill = visuals.panel_fill;
-            visuals.selection.bg_fill = ACCENT;
-            visuals.selection.stroke.color = Color32::WHITE;
-            (visuals.popup_shadow, visuals.window_shadow) = (egui::Shadow::NONE, egui::Shadow::NONE);
-            visuals.slider_trailing_fill = true;
-            visuals.weak_text_color = Some(Color32::from_gray(155));
-            visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
-            visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(225);
-            visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(42, 49, 62);
-            visuals.widgets.inactive.bg_fill = Color32::from_rgb(52, 60, 76);
-            style.spacing.item_spacing = egui::vec2(6.0, 6.0);
-            style.spacing.button_padding = egui::vec2(7.0, 3.0);
-            style.spacing.interact_size.y = if self.is_for_fingers { 32.0 } else { 21.0 };
-            style.spacing.icon_width = if self.is_for_fingers { 20.0 } else { 14.0 };
-            style.spacing.scroll = egui::style::ScrollStyle::solid();
-            style.interaction.selectable_labels = false;
-        });
+    pub fn is_narrow(self) -> bool {
+        self.is_narrow
     }
+
+    pub fn set_style(self, context: &Context) {
+        theme::apply(context, self.is_for_fingers);
+    }
+}
+
+/// Goes round the sizes of text, and of all else with it. The largest suits a projector.
+pub(super) fn enlarge(context: &Context) {
+    context.set_zoom_factor(ZOOMS.into_iter().find(|&zoom| zoom > context.zoom_factor()).unwrap_or(ZOOMS[0]));
 }
 
 /// With our margins, and no edge to see or drag.

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Rangef, Rect, Response, RichText, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
-use super::{ACCENT, focus, widgets};
+use super::{focus, theme::ACCENT, widgets};
 use crate::{
     Scenario,
     scenario::{Convertible, Ease, Key, keyable},

@@ -30,6 +30,9 @@ impl Overlay {
             self.hand.let_go();
             self.commands.extend(rect.contains(finger::origin(ui.ctx())).then(|| Command::Retract(self.grip())));
         }
+        if response.clicked() || response.drag_stopped() {
+            (self.has_begun, self.tool_in_use) = (true, Some(self.hand.tool));
+        }
         let grip = Some(self.grip());
         self.commands.extend(self.hand.commands(studio, touch).into_iter().map(|command| command.within(grip)));
         if self.hand.is_waiting() || studio.player().aim.is_waiting() {

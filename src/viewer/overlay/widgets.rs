@@ -4,7 +4,11 @@ use std::ops::RangeInclusive;
 
 use egui::{Color32, Response, Ui};
 
-use super::inputs::{self, Numbers};
+use super::{
+    icons::Icon,
+    inputs::{self, Numbers},
+    pointing,
+};
 
 pub(super) const LABEL_WIDTH: f32 = 96.0;
 pub(super) const KEYED: Color32 = Color32::from_rgb(0xff, 0xc9, 0x4d);
@@ -30,9 +34,15 @@ impl SliderRow<'_> {
     }
 
     pub fn heading(&self, ui: &mut Ui, widget: impl egui::Widget) -> Response {
+        let help = match self.numbers {
+            Numbers::Percent(usual) => format!("{} Here 100% is {}.", self.help, Numbers::Real.text(usual)),
+            _ => self.help.to_owned(),
+        };
+        let row = ui.available_rect_before_wrap();
+        pointing::offer(ui, self.label, row.with_max_y(row.top() + ui.spacing().interact_size.y));
         cell(ui, LABEL_WIDTH, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
-            ui.add(widget).on_hover_text(self.help)
+            ui.add(widget).on_hover_text(help.replace('`', ""))
         })
     }
 
@@ -49,17 +59,32 @@ pub(super) fn named(response: Response, name: &str) -> Response {
     response
 }
 
-/// An arrow that turns back, at the end of the row. The font has none.
+/// At the end of the row.
 pub(super) fn reset_button(ui: &mut Ui) -> bool {
     let place =
         |ui: &mut Ui| ui.allocate_response(egui::vec2(16.0, ui.spacing().interact_size.y), egui::Sense::click());
     let response = ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), place).inner.on_hover_text("Reset");
     let response = named(response, "Reset");
-    let on_circle = |step: u8| response.rect.center() + 5.0 * egui::Vec2::angled(0.33 * f32::from(step) - 2.6);
-    let (tip, stroke) = (on_circle(0), egui::Stroke::new(1.3, ui.style().interact(&response).text_color()));
-    ui.painter().line((0..16).map(on_circle).collect(), stroke);
-    ui.painter().line(vec![tip - egui::vec2(0.5, 4.0), tip, tip + egui::vec2(4.0, 0.0)], stroke);
+    Icon::RESTART.paint(ui.painter(), response.rect.center(), 12.0, ui.style().interact(&response).text_color());
     response.clicked()
+}
+
+/// A label and a list to choose from. Returns the place of what was chosen.
+pub(super) fn menu(ui: &mut Ui, label: &str, shown: &str, choices: impl Iterator<Item = String>) -> Option<usize> {
+    ui.label(label);
+    let list = |ui: &mut Ui| {
+        let chosen = choices.enumerate().filter(|(_, choice)| ui.selectable_label(choice == shown, choice).clicked());
+        chosen.map(|(index, _)| index).last()
+    };
+    let menu = egui::ComboBox::from_id_salt(label).selected_text(shown).height(400.0).show_ui(ui, list);
+    menu.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, true, label));
+    menu.inner.flatten()
+}
+
+/// The heading of a part of a tab.
+pub(super) fn section(ui: &mut Ui, name: &str) {
+    ui.add_space(8.0);
+    ui.label(egui::RichText::new(name.to_uppercase()).size(11.0).extra_letter_spacing(1.0).weak());
 }
 
 /// A label that takes just this width.

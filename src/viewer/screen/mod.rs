@@ -81,7 +81,6 @@ impl Screen {
         self.input.egui_input_mut().events.extend(events);
     }
 
-    #[cfg(target_arch = "wasm32")]
     pub fn context(&self) -> &egui::Context {
         self.input.egui_ctx()
     }

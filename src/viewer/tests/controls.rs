@@ -84,7 +84,7 @@ fn plots_fill_and_a_checkpoint_opens_where_it_was() {
 fn a_tick_of_a_slider_and_the_frames_round_it_make_nothing_and_serialise_nothing() {
     let gpu = Gpu::new().unwrap();
     let mut viewer = Viewer::new(&gpu, cold("reef"), TALL);
-    viewer.click_all(&["Pause", "Build tab", "All settings", "world", "obstacles", "Play tab"]);
+    viewer.click_all(&["Pause", "Build tab", "All settings", "world", "obstacles", "Explore tab"]);
     viewer.studio().perform(Command::Camera(CameraMove::Resize([64, 64].into())));
     // A screenshot is a frame, with a texture to draw it into.
     let picture = |viewer: &mut Viewer| viewer.studio().screenshot().unwrap().wait().unwrap();
@@ -148,11 +148,12 @@ fn a_switch_takes_a_rule_away_and_brings_it_back_as_it_was() {
 #[test]
 fn a_number_is_typed_with_a_comma_and_what_is_no_number_gets_a_message() {
     let mut viewer = Viewer::open("worms");
+    let usual = viewer.scenario().species[0].alignment.as_ref().unwrap().weight;
     for (text, complaint) in
-        [("0,2", None), ("fast", Some("Alignment: expected a number")), ("1,500", Some("1.500 or 1500"))]
+        [("12,5 %", None), ("fast", Some("Alignment: expected a number")), ("1,500", Some("1.500 or 1500"))]
     {
         viewer.type_into(Role::SpinButton, "Alignment", text);
-        assert_eq!(viewer.scenario().species[0].alignment.as_ref().unwrap().weight, 0.2);
+        assert_eq!(viewer.scenario().species[0].alignment.as_ref().unwrap().weight, usual / 8.0);
         assert!(complaint.is_none_or(|complaint| viewer.shows(complaint)), "{text}");
     }
     viewer.type_into(Role::SpinButton, "Flock size", "1.5k");

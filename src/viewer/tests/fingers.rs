@@ -75,3 +75,18 @@ fn a_pinch_only_zooms_whatever_the_tool_and_however_late_the_second_finger() {
     viewer.swipe(left, vec2(0.0, 90.0), End);
     assert_eq!(viewer.scenario().obstacles.len(), 3);
 }
+
+#[test]
+fn a_phone_opens_with_a_title_a_hint_and_the_tools_and_nothing_covers_the_subject() {
+    let mut viewer = Viewer::new(&GPU, cold("meadow"), PHONE);
+    viewer.settle();
+    assert!(["meadow", "Flocks form", "Scare"].iter().all(|text| viewer.shows(text)) && viewer.shows("the pointer"));
+    assert!(viewer.0.get_by_label("Move").rect().right() <= PHONE[0]);
+    viewer.studio().perform(set("look.inspect", 4));
+    viewer.press(Key::R);
+    viewer.press(Key::Period);
+    let middle = |viewer: &mut Viewer| viewer.studio().projection().middle.y;
+    assert!(viewer.0.get_by_label("boid 4").rect().top() > 1.9 * middle(&mut viewer));
+    viewer.click_all(&["Controls", "Build tab", "Write a rule"]);
+    assert!(viewer.0.get_by_label("Code").rect().top() > 2.0 * middle(&mut viewer) && middle(&mut viewer) > 150.0);
+}

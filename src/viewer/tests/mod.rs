@@ -2,11 +2,14 @@
 
 mod camera;
 mod controls;
+mod experiments;
 mod fingers;
 mod keyboard;
+mod lessons;
 mod living;
 mod opening;
 mod rules;
+mod sharing;
 mod species;
 mod timeline;
 mod tools;
@@ -103,9 +106,14 @@ impl Viewer {
     }
 
     fn click(&mut self, label: &str) {
-        self.0.get_all_by_label(label).next().unwrap().scroll_to_me();
-        self.0.run_steps(2);
-        self.0.get_all_by_label(label).next().unwrap().click();
+        let control = self.0.get_all_by_label(label).next().unwrap();
+        // The panel's foot may lie over the end of a long tab.
+        let is_in_sight = control.rect().bottom() < self.0.ctx.content_rect().bottom() - 60.0;
+        if is_in_sight {
+            control.click()
+        } else {
+            control.click_accesskit()
+        }
         self.settle();
     }
 
@@ -153,8 +161,11 @@ impl Viewer {
         self.0.get_by_role_and_label(role, label).focus();
         self.0.step();
         self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.0.key_press(Key::Backspace);
-        self.0.event(Event::Text(text.to_owned()));
+        if text.is_empty() {
+            self.0.key_press(Key::Backspace)
+        } else {
+            self.0.event(Event::Text(text.to_owned()))
+        }
         if role != Role::MultilineTextInput {
             self.0.key_press(Key::Enter);
         }

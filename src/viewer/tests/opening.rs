@@ -124,7 +124,7 @@ fn the_files_and_the_transport_are_in_sight_on_any_screen() {
         viewer.0.state_mut().0.is_handheld = size[0] < 1000.0;
         if size[0] < 1000.0 {
             viewer.click("Controls");
-            assert!(viewer.shows("Pinch to zoom") && !viewer.shows("for keys"));
+            assert!(viewer.shows("Pinch to zoom") && viewer.shows("Gestures"));
         }
         for label in ["Pause", "Undo", "Open", "Save scenario", "Record"] {
             let screen = egui::Rect::from_min_size(Pos2::ZERO, size.into());
@@ -134,13 +134,11 @@ fn the_files_and_the_transport_are_in_sight_on_any_screen() {
 }
 
 #[test]
-fn a_message_lies_over_a_plot_that_is_enlarged_after_it() {
+fn a_message_stays_clear_of_a_plot_that_is_enlarged_after_it() {
     let mut viewer = Viewer::new(&GPU, cold("shy"), [900.0, 2000.0]);
     viewer.studio().perform(Command::complain("something is wrong"));
     viewer.settle();
     viewer.click("Enlarge Polarisation");
-    let place = viewer.0.get_by_label("something is wrong").rect().center();
-    let plot = egui::Id::unique("plot");
-    assert!(viewer.0.ctx.memory(|memory| memory.area_rect(plot)).unwrap().contains(place));
-    assert_ne!(viewer.0.ctx.layer_id_at(place).unwrap().id, plot);
+    let [message, plot] = ["something is wrong", "Close the plot"].map(|label| viewer.0.get_by_label(label).rect());
+    assert!(message.bottom() < plot.top());
 }

@@ -18,7 +18,7 @@ fn a_typed_rule_runs_on_the_same_flock_and_a_wrong_one_leaves_the_last_running()
     let mut viewer = Viewer::open("shy");
     viewer.click("Step");
     let before = viewer.state();
-    viewer.click_all(&["Build tab", "Write a rule", "Start from an example"]);
+    viewer.click_all(&["Build tab", "Write a rule", "Gather"]);
     assert!(viewer.shows("The flock runs this rule") && viewer.running_rule() == Some(viewer.typed("Code")));
 
     let (example, declarations) = (viewer.running_rule(), "attributes={age=3}\nparameters.rate=2");
@@ -34,7 +34,7 @@ fn a_typed_rule_runs_on_the_same_flock_and_a_wrong_one_leaves_the_last_running()
 
     // A slider's change reaches the declarations, and leaves code that is still wrong alone.
     viewer.type_into(Role::MultilineTextInput, "Code", &code.replace("Vector()", "1.0"));
-    viewer.click("Play tab");
+    viewer.click("Explore tab");
     viewer.slide("rate", 5.0);
     assert!(viewer.shows("Line 3: "));
     assert!(viewer.typed("Declarations").contains("rate = 5.0") && viewer.typed("Code").contains("1.0"));
@@ -69,7 +69,7 @@ fn an_attribute_is_inspected_and_chosen_as_the_colour() {
 #[test]
 fn code_with_a_typo_is_saved_and_is_in_the_box_again() {
     let mut viewer = Viewer::open("shy");
-    viewer.click_all(&["Build tab", "Write a rule", "Start from an example"]);
+    viewer.click_all(&["Build tab", "Write a rule", "Gather"]);
     let (sound, typo) = (viewer.scenario(), viewer.typed("Code").replace("unit(sums", "unti(sums"));
     viewer.type_into(Role::MultilineTextInput, "Code", &typo);
     let saved = Scenario::from_toml(&viewer.scenario().to_toml(), "saved").unwrap();
@@ -91,4 +91,21 @@ fn a_table_of_parameters_is_a_grid_and_a_shared_rule_outlives_its_owner() {
     viewer.studio().perform(Command::Edit(crate::viewer::document::Edit::RemoveSpecies("red".to_owned())));
     viewer.settle();
     assert_eq!((&viewer.scenario().species["gold"].custom, viewer.scenario().rule_owner(3)), (&rule, 0));
+}
+
+#[test]
+fn each_starter_runs_in_2d_and_3d_with_its_own_sliders_alone() {
+    for preset in ["shy", "predators-3d"] {
+        let mut viewer = Viewer::open(preset);
+        viewer.click_all(&["Build tab", "Write a rule"]);
+        for starter in &crate::studio::document::starters::STARTERS {
+            viewer.click(starter.name);
+            let scenario = viewer.studio().running_scenario();
+            let rule = scenario.species["boid"].custom.as_ref().unwrap();
+            assert!(rule.wgsl.as_deref() == Some(starter.code) && scenario.warnings().is_empty(), "{}", starter.name);
+            for (name, _) in starter.parameters {
+                viewer.0.get_by_role_and_label(Role::Slider, name);
+            }
+        }
+    }
 }

@@ -54,7 +54,7 @@ fn a_name_that_is_left_for_the_other_tab_counts() {
     let mut viewer = Viewer::open("worms");
     viewer.click_all(&["Build tab", "Name of boid"]);
     viewer.0.event(Event::Text("s".to_owned()));
-    viewer.click("Play tab");
+    viewer.click("Explore tab");
     assert_eq!(viewer.scenario().species.keys()[0], "boids");
 }
 
@@ -84,7 +84,7 @@ fn a_renamed_species_keeps_its_boids_and_its_sliders_and_a_bad_name_is_refused()
         viewer.type_into(Role::TextInput, "Name of red kite", name);
         assert!(viewer.shows(complaint) && viewer.scenario().species.contains_key("red kite"));
     }
-    viewer.click("Play tab");
+    viewer.click("Explore tab");
     viewer.slide("Predators", 5.0);
     assert_eq!(viewer.scenario().species["red kite"].count, 5);
     viewer.click_all(&["Undo", "Undo"]);

@@ -79,7 +79,7 @@ fn a_path_is_drawn_its_point_is_dragged_and_erasing_an_obstacle_takes_its_track(
         timeline = [{ key = "obstacles.0.scale", steps = [0], values = [4] }, { key = "obstacles.1.radius", steps = [0], values = [6] }]
     };
     scenery.into_iter().for_each(|(key, value)| viewer.studio().perform(set(&key, value)));
-    viewer.click_all(&["Play tab", "Erase"]);
+    viewer.click_all(&["Explore tab", "Erase"]);
     let middle = viewer.scenario().world.size.to_vec3() / 2.0;
     let at = viewer.point_of(middle);
     viewer.stroke(&[at, at + vec2(9.0, 0.0)]);

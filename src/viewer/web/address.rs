@@ -10,7 +10,7 @@ use crate::{
 
 pub(super) fn opening(page: &WebPage, given: &mut Folder) -> Result<Opening> {
     let scenario = match page.fragment() {
-        link if Scenario::is_link(&link) => Some(ScenarioSource::Link(link)),
+        link if Scenario::is_link(&link) => Some(ScenarioSource::link(&link)),
         _ => page.parameter("preset").map(|name| Preset::find(&name)).transpose()?.map(ScenarioSource::Preset),
     };
     let options = StartOptions {

@@ -31,12 +31,17 @@ async function openArticle(test, query) {
 /** @param {import("playwright-core").Page} page */
 const focused = (page) => page.evaluate(() => document.activeElement?.textContent);
 
-test("the wheel, a swipe and PageDown scroll the page, and Tab passes through", async (test) => {
+test("the wheel, a swipe and keys scroll the page, and Tab passes through", async (test) => {
   const { page, murmur } = await openArticle(test, "?embed&preset=worms");
   const [scenario, { slide }] = [await murmur.scenario(), await fingersOn(page, () => frames(page))];
   const ways = [
     () => page.mouse.move(170, 200).then(() => page.mouse.wheel(0, 100)),
     () => page.mouse.click(170, 200).then(() => page.keyboard.press("PageDown")),
+    () => page.mouse.click(170, 200).then(() => page.keyboard.press("Space")),
+    async () => {
+      await page.mouse.click(170, 200);
+      for (const key of ["s", "c", "ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
+    },
     () => slide([[170, 280], [170, 130]]),
   ];
   for (const scroll of ways) {

@@ -46,7 +46,7 @@ test("a click on the overlay changes the simulation, and a copied link restores 
   const readClipboard = () => page.evaluate(() => navigator.clipboard.readText());
   await until(readClipboard);
   const link = await readClipboard();
-  assert(link.startsWith(`${SITE}#flock=1.`), link);
+  assert(link.startsWith(`${SITE}#flock=2.`), link);
   const copy = await openViewer(test, browser, link.slice(SITE.length));
   assert.equal(await copy.murmur.scenario(), await murmur.scenario());
   assert.equal(await copy.murmur.state(), await murmur.state());

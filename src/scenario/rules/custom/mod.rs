@@ -61,6 +61,8 @@ fn setup(scenario: &Scenario, species: Subject<'_>) -> Option<Setup> {
         .variant("OWN_SPECIES", species.index as u32)
         .flag(Flag::HAS_OWN_RULE, true)
         .flag(Flag::SEES, code.see.is_some())
+        .flag(Flag::GETS_SUMS, code.main.arguments > 1)
+        .flag(Flag::GETS_NEXT, code.main.arguments > 2)
         .flag(Flag::COUNTS_FIRST, code.see.as_ref().is_some_and(|see| see.uses("Me", "neighbours")))
         .flag(Flag::READS_FED, code.uses("Me", "fed"))
         .flag(Flag::READS_AGE, code.uses("Me", "age"))

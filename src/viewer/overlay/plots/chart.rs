@@ -3,6 +3,7 @@
 use egui::Color32;
 use egui_plot::{Bar, BarChart, Line, Plot, PlotResponse, PlotUi, Points};
 
+use super::marks::slider_of;
 use crate::{
     Scenario,
     digits::{grouped, significant},
@@ -10,12 +11,11 @@ use crate::{
     simulation::Histogram,
     viewer::{
         Studio,
-        player::quantities::{Quantity, Series, quantities},
+        overlay::theme::curve_colour,
+        player::quantities::{Quantity, Series, quantities, settings},
     },
 };
 
-/// A species' own colour may not show on the panel.
-const COLOURS: [u32; 8] = [0x6fb1ff, 0xff9420, 0x52d6a4, 0xc792ff, 0xff8fb1, 0xffe066, 0x4dd4e8, 0xd0d0d0];
 /// The last samples of one curve against another stand out from those before.
 const FRESH: usize = 20;
 /// A bar is at least this share of its plot wide.
@@ -32,13 +32,18 @@ pub(super) enum Chart {
 /// Those that suit the running scenario. `axes` are the columns that the user has chosen to set against each other.
 pub(super) fn charts(studio: &Studio, axes: &[String; 2]) -> Vec<Chart> {
     let (scenario, curves) = (studio.simulation().scenario(), curves(studio));
-    let mut stocks = curves.iter().filter(|curve| curve.is_stock());
-    let against = stocks.next().zip(stocks.next()).map(|usual| {
+    // Two stocks, or else the first curve against the setting that was last changed.
+    let (mut stocks, changed) =
+        (curves.iter().filter(|curve| curve.is_stock()), settings(&studio.player().readings().adjustments));
+    let stocks = stocks.next().zip(stocks.next());
+    let against = stocks.or(changed.first().zip(curves.first())).map(|usual| {
         let chosen = |axis: &String, usual| curves.iter().find(|curve| curve.column == *axis).unwrap_or(usual).clone();
         Chart::Against([chosen(&axes[0], usual.0), chosen(&axes[1], usual.1)])
     });
     let mut all: Vec<_> = quantities(scenario).into_iter().map(Chart::OverTime).collect();
-    all.splice(1..1, against);
+    // One that comes with a change goes last, so that the others stay where they are.
+    let place = if stocks.is_some() { 1 } else { all.len() };
+    all.splice(place..place, against);
     // A histogram follows its attribute's mean, unless the boids are coloured by it.
     for name in studio.player().readings().histograms.keys() {
         if let Some(mean) = all.iter().position(|chart| chart.name() == format!("Mean {name}")) {
@@ -49,7 +54,13 @@ pub(super) fn charts(studio: &Studio, axes: &[String; 2]) -> Vec<Chart> {
 }
 
 pub(super) fn curves(studio: &Studio) -> Vec<Series> {
-    quantities(studio.simulation().scenario()).into_iter().flat_map(|quantity| quantity.curves).collect()
+    let measured = quantities(studio.simulation().scenario()).into_iter().flat_map(|quantity| quantity.curves);
+    measured.chain(settings(&studio.player().readings().adjustments)).collect()
+}
+
+/// A setting goes by its slider's label.
+fn label_of(curve: &Series, studio: &Studio) -> String {
+    curve.column.parse().ok().and_then(|key| slider_of(&key, studio)).unwrap_or_else(|| curve.label())
 }
 
 impl Chart {
@@ -67,13 +78,15 @@ impl Chart {
         let quantity = match self {
             Self::OverTime(quantity) => quantity,
             Self::Against(curves) => {
-                let [x, y] = curves.each_ref().map(|curve| curve.label().trim_end_matches(" count").to_owned());
+                let [x, y] =
+                    curves.each_ref().map(|curve| label_of(curve, studio).trim_end_matches(" count").to_owned());
                 return format!("{y} against {x}");
             }
             Self::Histogram(_) => return self.name(),
         };
         let last = studio.player().readings().history.back();
-        let latest = match last.and_then(|sample| quantity.curves.first()?.value(sample)).unwrap_or(0.0) {
+        let Some(value) = last.and_then(|sample| quantity.curves.first()?.value(sample)) else { return self.name() };
+        let latest = match value {
             whole if whole.fract() == 0.0 && whole >= 0.0 => grouped(whole as u64),
             small if small.abs() < 0.1 => significant(2, small).to_string(),
             other => format!("{other:.2}"),
@@ -81,10 +94,10 @@ impl Chart {
         format!("{}  {latest}", quantity.name)
     }
 
-    pub fn axis_labels(&self) -> [String; 2] {
+    pub fn axis_labels(&self, studio: &Studio) -> [String; 2] {
         match self {
             Self::OverTime(quantity) => ["Step".to_owned(), quantity.name.clone()],
-            Self::Against(curves) => curves.each_ref().map(Series::label),
+            Self::Against(curves) => curves.each_ref().map(|curve| label_of(curve, studio)),
             Self::Histogram(attribute) => [attribute.clone(), "Boids".to_owned()],
         }
     }
@@ -103,9 +116,7 @@ impl Chart {
         let samples = || history.range(history.len().saturating_sub(most)..);
         // A species has one colour in all plots.
         let colour = |species: Option<&String>| {
-            let index = species.and_then(|name| scenario.species.get_index_of(name)).unwrap_or(0);
-            let [_, red, green, blue] = COLOURS[index % COLOURS.len()].to_be_bytes();
-            Color32::from_rgb(red, green, blue)
+            curve_colour(species.and_then(|name| scenario.species.get_index_of(name)).unwrap_or(0))
         };
         match self {
             Self::OverTime(quantity) => plot.include_y(0.0).include_y(quantity.top).show(ui, |plot| {

@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use super::{AnyError, SharedViewer, reason};
-use crate::{state::Checkpoint, viewer::Command};
+use crate::{
+    state::Checkpoint,
+    viewer::{Command, overlay::sharing::Sharing},
+};
 
 pub(super) async fn save_scenario(viewer: SharedViewer) -> Result<String, AnyError> {
     let text = {
@@ -22,6 +25,12 @@ pub(super) async fn save_plots(viewer: SharedViewer) -> Result<String, AnyError>
     let mut bytes = Vec::new();
     viewer.borrow().studio.write_plots(&mut bytes)?;
     Ok(download(&viewer, "csv", &bytes))
+}
+
+pub(super) async fn save_experiment(viewer: SharedViewer) -> Result<String, AnyError> {
+    let mut bytes = Vec::new();
+    viewer.borrow().studio.experiment().ok_or("there is no experiment")?.write_csv(&mut bytes)?;
+    Ok(download(&viewer, "experiment.csv", &bytes))
 }
 
 pub(super) async fn save_clip(viewer: SharedViewer) -> Result<String, AnyError> {
@@ -47,14 +56,12 @@ pub(super) async fn save_screenshot(viewer: SharedViewer) -> Result<String, AnyE
 
 pub(super) async fn copy_link(viewer: SharedViewer) -> Result<String, AnyError> {
     let (page, link) = (viewer.borrow().page.clone(), viewer.borrow().link()?);
-    let files = viewer.borrow().studio.document().scenario.files.names().collect::<Vec<_>>().join(", ");
     let news = if page.share_link(&link).await.is_truthy() {
         "Copied a link to this scenario and view."
     } else {
         "The browser refused the clipboard, so the link is in the address bar."
     };
-    let lack = format!(" It can't carry {files}. Send that too, or a checkpoint, which has everything.");
-    Ok(format!("{news}{}", if files.is_empty() { "" } else { &lack }))
+    Ok(Sharing::news(&viewer.borrow().studio, news))
 }
 
 fn download(viewer: &SharedViewer, extension: &str, bytes: &[u8]) -> String {

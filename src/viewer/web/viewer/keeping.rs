@@ -76,7 +76,10 @@ impl WebViewer {
         match answer {
             // What a browser won't remove is only offered again.
             Errand::DeclineOffers(count) => _ = keeper.decline(count),
-            _ => keeper.take_offer().into_iter().for_each(|text| self.want(Wanted::Kept(text))),
+            Errand::AcceptOffer(index) => {
+                keeper.take_offer(index).into_iter().for_each(|text| self.want(Wanted::Kept(text)))
+            }
+            _ => {}
         }
         self.overlay.offers = self.keeping.keeper.offers();
     }

@@ -88,7 +88,7 @@ impl WebViewer {
     }
 
     pub fn link(&self) -> Result<String, Error> {
-        Ok(self.studio.scenario().to_link(&self.page.address())?)
+        Ok(self.overlay.sharing.link(&self.studio)?)
     }
 }
 
@@ -120,6 +120,7 @@ impl Venue for WebViewer {
 fn new_overlay(page: &WebPage, is_hidden: bool) -> Overlay {
     let mut overlay = Overlay::new();
     (overlay.is_hidden, overlay.is_handheld) = (is_hidden, page.is_handheld());
+    overlay.sharing.page = page.address();
     overlay
 }
 
@@ -201,13 +202,14 @@ fn grant(errand: Errand, viewer: &mut WebViewer, shared: &SharedViewer) {
         Errand::SaveScenario => run(shared, files::save_scenario),
         Errand::SaveCheckpoint => run(shared, files::save_checkpoint),
         Errand::SavePlots => run(shared, files::save_plots),
+        Errand::SaveExperiment => run(shared, files::save_experiment),
         Errand::Screenshot => run(shared, files::save_screenshot),
         Errand::CopyLink => run(shared, files::copy_link),
         Errand::FinishClip => run(shared, files::save_clip),
         Errand::FullScreen => viewer.screen.toggle_full_screen(),
-        Errand::AcceptOffer | Errand::DeclineOffers(_) => viewer.answer_offer(errand),
-        // Its first frame starts it.
-        Errand::StartClip => {}
+        Errand::AcceptOffer(_) | Errand::DeclineOffers(_) => viewer.answer_offer(errand),
+        // A clip's first frame starts it, and a page can't open a file by its path.
+        Errand::StartClip | Errand::OpenRecent(_) => {}
     }
     viewer.screen.window.request_redraw();
 }
@@ -236,6 +238,7 @@ fn announce_focus(context: &egui::Context, page: &WebPage) {
     let description = context.output(|output| output.events.last().map(|event| event.widget_info().description()));
     let focused = context.memory(egui::Memory::focused).and_then(|id| context.read_response(id));
     if let Some(egui::Response { rect, .. }) = focused {
+        let rect = rect * context.zoom_factor();
         page.announce(description, rect.left(), rect.top(), rect.width(), rect.height());
     }
 }

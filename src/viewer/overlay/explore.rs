@@ -1,12 +1,16 @@
 //! The panel's first tab: what there is to try with a scenario as it stands.
 
-use egui::{RichText, Ui};
+use egui::Ui;
 
 use super::{
-    Errand, Overlay, featured,
+    Overlay,
+    buttons::{self, Emphasis},
+    dock::Dock,
+    featured,
+    icons::Icon,
     inputs::Numbers,
     legend,
-    widgets::{self, SliderRow},
+    widgets::{self, SliderRow, section},
 };
 use crate::{
     Scenario,
@@ -22,37 +26,50 @@ use crate::{
 };
 
 impl Overlay {
-    pub(super) fn play_tab(&mut self, ui: &mut Ui, studio: &Studio) {
+    pub(super) fn explore_tab(&mut self, ui: &mut Ui, studio: &Studio) {
         let (present, defaults) = (studio.present(), &studio.document().defaults);
-        let texts = [RichText::new(&present.description), RichText::new(&present.notes).weak()];
-        texts.into_iter().filter(|text| !text.is_empty()).for_each(|text| drop(ui.label(text)));
+        self.introduction(ui, studio);
         if let sampled @ 1.. = studio.player().readings().status.sampled {
             let warning = format!("{} boids are so crowded that they sample their neighbours", grouped(sampled.into()));
             ui.colored_label(ui.visuals().warn_fg_color, warning)
                 .on_hover_text("Set neighbour_budget to 0 to be exact at any cost.");
         }
-        ui.separator();
-        self.commands.extend(featured::show(ui, &present, defaults));
-        self.commands.extend(featured::parameters(ui, &present, defaults));
-        self.commands.extend(flock_size(ui, studio));
-        ui.separator();
-        let brush = (!present.fields.is_empty()).then_some(Tool::Brush);
-        self.tools(ui, studio, &Vec::from_iter(Tool::FOR_PLAY.iter().copied().chain(brush)));
         if self.hand.tool == Tool::Brush {
+            section(ui, "The brush");
             brush_settings(ui, &mut self.hand.brush, &present);
         }
-        ui.separator();
-        self.plots.show(ui, studio);
-        ui.separator();
+        section(ui, "Change");
+        self.commands.extend(featured::show(ui, &present, defaults));
+        // The rule's editor has these while it is open.
+        if self.dock != Some(Dock::Rule) {
+            self.commands.extend(featured::parameters(ui, &present, defaults));
+        }
+        if !features_its_count(&present) {
+            self.commands.extend(flock_size(ui, studio));
+        }
+        section(ui, "Measure");
+        if let Some(name) = self.plots.show(ui, studio) {
+            self.toggle_dock(Dock::Plot(name));
+        }
+        let emphasis = Emphasis::strong_if(self.dock == Some(Dock::Experiment));
+        let experiment = buttons::labelled(ui, Icon::FLASK, "Experiment", emphasis);
+        if experiment.on_hover_text("Tries a slider at many values, and plots what comes of it.").clicked() {
+            self.toggle_dock(Dock::Experiment);
+        }
+        section(ui, "View");
         self.commands.extend(legend::controls(ui, studio));
         self.commands.extend(playback(ui, studio));
         ui.horizontal_wrapped(|ui| {
             self.commands.extend(ui.button("New seed").clicked().then_some(Command::Reseed));
             self.commands.extend(ui.button("Reset view").clicked().then(|| super::keys::reset_view(studio)));
-            self.errands.extend(ui.button("Full screen").clicked().then_some(Errand::FullScreen));
-            self.shows_keys ^= ui.button(if self.has_fingers(ui.ctx()) { "Gestures" } else { "Keys" }).clicked();
         });
     }
+}
+
+/// Flock size would then seem to repeat that slider, so it moves to the second tab.
+pub(super) fn features_its_count(scenario: &Scenario) -> bool {
+    let count = scenario.species_key(scenario.largest_species()).child("count").to_string();
+    scenario.controls.iter().any(|control| control.keys.contains(&count))
 }
 
 fn brush_settings(ui: &mut Ui, brush: &mut Brush, scenario: &Scenario) {
@@ -82,7 +99,7 @@ fn playback(ui: &mut Ui, studio: &Studio) -> Option<Command> {
     row.show(ui, studio.player().speed()).map(|speed| Command::Speed(speed.max(0.0)))
 }
 
-fn flock_size(ui: &mut Ui, studio: &Studio) -> Option<Command> {
+pub(super) fn flock_size(ui: &mut Ui, studio: &Studio) -> Option<Command> {
     let scenario = &studio.document().scenario;
     // The other species grow too, and each may round up.
     let share = f64::from(scenario.flock_size().max(1)) / scenario.total_count().max(1) as f64;
@@ -90,7 +107,10 @@ fn flock_size(ui: &mut Ui, studio: &Studio) -> Option<Command> {
     let by_fields = 0.99 * most_field_cells(studio.gpu()) as f64 / scenario.field_cells() as f64;
     let by_boids = most_boids(studio.gpu(), scenario) as f64 * share;
     let most = by_boids.min(by_fields * f64::from(scenario.flock_size().max(1))) as u32 / 1000 * 1000;
-    let help = "Boids in the largest species. The world grows with it, so the density stays.";
+    let help = match scenario.world.keeps_size {
+        true => "Boids in the largest species.",
+        false => "Boids in the largest species. The world grows with it, so the density stays.",
+    };
     let range = 1.0..=most.max(1).into();
     let row = SliderRow { label: "Flock size", help, range, numbers: Numbers::Count, default: None };
     row.show(ui, scenario.flock_size().into()).map(|count| Command::Edit(Edit::FlockSize(count as u32)))
