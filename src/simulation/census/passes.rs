@@ -46,7 +46,6 @@ impl Questions {
     pub const SPACING: Self = Self { spacing: true, flocks: None };
 
     /// All that a run's metrics may ask.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn all() -> Self {
         Self { spacing: true, flocks: LinkDistance::try_from(1.0).ok().map(Linking::Exact) }
     }

@@ -77,7 +77,9 @@ impl ExperimentView {
             }
             match progress {
                 Some(share) => drop(ui.add(egui::ProgressBar::new(share).desired_width(110.0).desired_height(6.0))),
-                None => drop(ui.weak("Each dot is a run. Click one to watch it.")),
+                None => {
+                    drop(ui.add(egui::Label::new(egui::RichText::new("Pick a dot to watch it.").weak()).truncate()))
+                }
             }
         });
         if let Some(run) = self.plot(ui, experiment, curve) {

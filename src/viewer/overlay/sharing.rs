@@ -135,7 +135,8 @@ impl Sharing {
 fn line(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> bool {
     let row = |ui: &mut Ui| {
         widgets::label_in(ui, label.into(), 76.0);
-        let input = TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY);
+        let input =
+            TextEdit::singleline(text).hint_text(hint).align(egui::Align2::LEFT_CENTER).desired_width(f32::INFINITY);
         inputs::text(ui.add(input), label, text, Keyboard::Line).changed()
     };
     ui.horizontal(row).inner
