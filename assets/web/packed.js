@@ -100,7 +100,8 @@ import { sceneBetween } from "murmur/scene.js";
 
 /** The words of a boid's record. The last two are there in 3D only. */
 export const [X, Y, BEARING, TONE, Z, CLIMB] = [0, 1, 2, 3, 4, 5];
-export const [OWN, FED, ABSENT, FIRST_SHADE] = [0, 1, 2, 3];
+/** Two of the tones. 0 is the species' own colour, and the shades follow these. */
+export const [FED, ABSENT] = [1, 2];
 /** The whole range of a coordinate, and a whole turn. */
 export const RANGE = 65536;
 

@@ -20,6 +20,36 @@ export class Raster {
     return isWithin && this.nearness[(y | 0) * this.width + (x | 0)] * depth > 1;
   }
 
+  /**
+   * The parts of a square round a place in which nothing is nearer than `depth`, as a path to clip by. There is none
+   * if that is all of it.
+   * @param {number} x @param {number} y @param {number} reach @param {number} depth
+   */
+  gaps(x, y, reach, depth) {
+    const [left, right] = [Math.max(Math.floor(x - reach), 0), Math.min(Math.ceil(x + reach), this.width)];
+    const [top, bottom] = [Math.max(Math.floor(y - reach), 0), Math.min(Math.ceil(y + reach), this.height)];
+    const runs = [];
+    let isWhole = true;
+    for (let row = top; row < bottom; row++) {
+      for (let start = left, column = left; column <= right; column++) {
+        if (column < right && this.nearness[row * this.width + column] * depth <= 1) continue;
+        isWhole &&= column === right;
+        if (column > start) runs.push([start, row, column - start]);
+        start = column + 1;
+      }
+    }
+    if (isWhole) return undefined;
+    const path = new Path2D();
+    for (const [start, row, length] of runs) path.rect(start, row, length, 1);
+    return path;
+  }
+
+  /** @param {ImageData} image */
+  layOver(image) {
+    const behind = new Int32Array(image.data.buffer);
+    for (let at = 0; at < behind.length; at++) if (this.nearness[at] > 0) behind[at] = this.pixels[at];
+  }
+
   /** @param {Projection} view @param {Vector[]} corners as the eye has them @param {number} colour as a pixel */
   triangle(view, corners, colour) {
     // What is behind the eye is cut off, which may leave four corners.

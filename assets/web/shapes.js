@@ -12,7 +12,7 @@
  * @property {number} scale pixels for a unit of its own size
  * @property {Vector} colour
  * @property {number} opacity
- * @property {boolean} isBehind some obstacle
+ * @property {Path2D} [gaps] where it shows, if obstacles hide any of it
  */
 
 /** One side of each outline, from the nose at 0.5 to the tail at -0.5, and out to 0.5. */
@@ -36,17 +36,23 @@ for (const shape of /** @type {Species["shape"][]} */ (Object.keys(SIDES))) {
 /** Draws the nearer over the farther. @param {CanvasRenderingContext2D} context @param {Shape[]} shapes */
 export function drawShapes(context, shapes) {
   let lastColour;
-  for (const { species, x, y, bodyX, bodyY, scale, colour, opacity } of shapes.sort((a, b) => a.scale - b.scale)) {
+  for (const { species, x, y, bodyX, bodyY, scale, colour, opacity, gaps } of shapes.sort((a, b) => a.scale - b.scale)) {
     const angle = Math.atan2(bodyY, bodyX);
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
     // One that flies straight at the eye keeps some length.
     const length = Math.max(Math.hypot(bodyX, bodyY), 0.3 * species.length * scale);
     const width = species.width * scale;
-    context.setTransform(length * cos, length * sin, -width * sin, width * cos, x, y);
     if (colour !== lastColour) context.fillStyle = `rgb(${colour})`;
     lastColour = colour;
     context.globalAlpha = opacity;
+    if (gaps) {
+      context.save();
+      context.resetTransform();
+      context.clip(gaps);
+    }
+    context.setTransform(length * cos, length * sin, -width * sin, width * cos, x, y);
     context.fill(OUTLINES[species.shape]);
+    if (gaps) context.restore();
   }
   context.resetTransform();
   context.globalAlpha = 1;

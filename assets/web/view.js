@@ -20,8 +20,6 @@ const MOST_SHAPES = 20_000;
 /** A boid that stands out is never shorter than this many CSS pixels. */
 const STANDING_OUT = 9;
 const HUES = 96;
-/** Where an outline is tested against obstacles, in shares of its size. */
-const PROBES = [[0, 0], [-0.5, 0], [0.5, 0], [0, -0.5], [0, 0.5]];
 /** By an angle's high byte. */
 const SINES = Float64Array.from({ length: 256 }, (_, index) => Math.sin((2 * Math.PI * index) / 256));
 
@@ -31,8 +29,6 @@ export class View {
   #image = new ImageData(1, 1);
   /** @type {Solids | undefined} */
   #solids;
-  /** Holds the parts of the picture that obstacles cover. */
-  #cover = document.createElement("canvas");
 
   /** @param {HTMLCanvasElement} canvas @param {Camera} camera */
   constructor(canvas, camera) {
@@ -49,7 +45,7 @@ export class View {
     drawFields(this.#image, header, view);
     const hasSolids = header.dimensions === 3 && header.obstacles.length + header.meshes.length > 0;
     const solids = hasSolids ? (this.#solids ??= new Solids(header.models)).seen(header, view) : undefined;
-    if (solids) lay(solids, solids.pixels, new Int32Array(this.#image.data.buffer));
+    solids?.layOver(this.#image);
 
     /** @type {Shape[]} */
     const shapes = [];
@@ -60,20 +56,9 @@ export class View {
     }
     context.putImageData(this.#image, 0, 0);
     if (header.dimensions === 2) drawObstacles(context, header, view);
-    if (solids) this.#drawBehind(shapes.filter(({ isBehind }) => isBehind), solids);
     drawWorms(context, header, view, packed.worms, solids);
-    drawShapes(context, shapes.filter(({ isBehind }) => !isBehind));
+    drawShapes(context, shapes);
     if (header.look.outline) drawOutline(context, header, view);
-  }
-
-  /** A canvas has no depths, so the obstacles are laid over these again. @param {Shape[]} shapes @param {Raster} solids */
-  #drawBehind(shapes, solids) {
-    if (shapes.length === 0) return;
-    drawShapes(this.#context, shapes);
-    const cover = new ImageData(solids.width, solids.height);
-    lay(solids, new Int32Array(this.#image.data.buffer), new Int32Array(cover.data.buffer));
-    Object.assign(this.#cover, { width: cover.width, height: cover.height }).getContext("2d")?.putImageData(cover, 0, 0);
-    this.#context.drawImage(this.#cover, 0, 0);
   }
 
   #fitCanvas() {
@@ -142,8 +127,7 @@ export class View {
       // From a little nearer, so that a perch doesn't hide who sits on it.
       const front = depth - extent;
       if (species.stands_out || (reach > LONGEST_SPECK && shapes.length < MOST_SHAPES)) {
-        const isBehind = PROBES.some(([right, down]) => solids?.hides(x + right * reach, y + down * reach, front));
-        shapes.push({ species, x, y, bodyX, bodyY, scale, colour, opacity, isBehind });
+        shapes.push({ species, x, y, bodyX, bodyY, scale, colour, opacity, gaps: solids?.gaps(x, y, 0.75 * reach, front) });
       } else if (!solids?.hides(x, y, front)) {
         const ink = (area * scale * scale * weight * opacity * SUBPIXELS + 0.5) | 0;
         const packed = colour[0] | (colour[1] << 8) | (colour[2] << 16);
@@ -153,11 +137,6 @@ export class View {
       }
     }
   }
-}
-
-/** Copies the pixels that obstacles cover. @param {Raster} solids @param {Int32Array} from @param {Int32Array} to */
-function lay({ nearness }, from, to) {
-  for (let at = 0; at < nearness.length; at++) if (nearness[at] > 0) to[at] = from[at];
 }
 
 /** Round the compass, for a look that colours by heading. @param {string[]} shades */

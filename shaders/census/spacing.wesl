@@ -2,7 +2,7 @@
 // tree of boxes the rest.
 
 import package::base::counters::detect_truncated_loops;
-import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
+import package::base::dispatch::{WORKGROUP_SIZE, Thread};
 import package::base::enter::enter_world;
 import package::base::ration::rationed_thread;
 import package::base::slots::end_slot;

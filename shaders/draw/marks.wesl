@@ -51,7 +51,7 @@ fn mark_reach(radius: f32) -> f32 {
 
 // Neighbours are a little clear too, so that the boid shows through a crowd of them.
 fn opacity_under_mark(radius: f32) -> f32 {
-    return select(select(1.0, 0.75, radius < 0.0), 0.25, radius == 0.0 && is_inspecting());
+    return select(select(1.0, 0.75, radius < 0.0), scene.unseen_opacity, radius == 0.0 && is_inspecting());
 }
 
 // It has a rim of the opposite shade, so that it shows on a boid of any colour.

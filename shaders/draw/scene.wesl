@@ -143,6 +143,8 @@ struct Scene {
     step: u32,
     // The steps in which a boid fades in or out.
     fade: f32,
+    // Of the boids that the inspected one doesn't see.
+    unseen_opacity: f32,
     ramp: array<vec4f, 7>,
     force_colours: array<vec4f, 16>,
     styles: array<Style, 8>,

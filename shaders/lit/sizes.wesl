@@ -2,7 +2,6 @@
 //
 // HAS_LENS: one that is out of focus asks for less.
 
-import package::base::types::NONE;
 import package::draw::scene::scene;
 import package::lit::figure::Figure;
 
@@ -22,5 +21,5 @@ fn wants_shape(figure: Figure) -> f32 {
 // The mesh fades in from 0 to 1, and the outline out from 1 to 2. The inspector can dim only outlines.
 fn wants_mesh(figure: Figure) -> f32 {
     return saturate(figure.pixels / scene.surroundings.bodies[figure.species].mesh_pixels - 1.0) * 2.5
-        * sharpness(figure, vec2f(0.08, 0.2)) * f32(scene.inspected == NONE);
+        * sharpness(figure, vec2f(0.08, 0.2)) * f32(scene.unseen_opacity == 1.0);
 }

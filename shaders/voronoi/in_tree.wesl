@@ -15,7 +15,7 @@ import package::step::nearest_tree::CLUMP_COST;
 import package::supplied::columns::old_positions;
 import package::voronoi::exact::exact_signs;
 import package::voronoi::site::{
-    DOUBT, FARTHEST, LEAST_DOUBT, Angle, Edge, Site, angle_at, coincide, edge_along, is_sure, is_sure_of_side,
+    DOUBT, FARTHEST, LEAST_DOUBT, Edge, Site, angle_at, coincide, edge_along, is_sure, is_sure_of_side,
     is_sure_of_wider, no_site, normal_of, offset_across, widening, widening_size,
 };
 

@@ -138,13 +138,15 @@ impl Flocks {
         let deviations: Vec<_> =
             velocities.map(|own| own.map_or(DVec4::ZERO, |own| (own - mean).extend(1.0))).collect();
         let (diameter, is_exact) = diameter(&tree);
+        // Velocities that cancel leave only rounding, which has no heading.
+        let fastest = members.iter().filter_map(|member| member.velocity).map(DVec3::length).fold(0.0, f64::max);
         Self {
             count,
             largest: members.len() as u32,
             polarisation: order::polarisation(members),
             sizes: shape::sizes(&positions),
             diameter,
-            heading: mean.normalize_or(DVec3::NAN),
+            heading: if mean.length() > 1e-12 * fastest { mean.normalize() } else { DVec3::NAN },
             correlation_length: correlation_length(&tree, &deviations, link_distance),
             is_diameter_short: !is_exact,
             is_ring: members.len() > 1 && space.periods.is_finite_mask().any(),

@@ -79,6 +79,8 @@ gpu_struct!(Scene in "draw/scene" {
     time: Vec2,
     step: u32,
     fade: f32,
+    unseen_opacity: f32,
+    _padding: [u32; 3],
     ramp: [Vec4; 7],
     force_colours: [Vec4; MAX_FORCES],
     styles: [Style; MAX_SPECIES],
@@ -131,6 +133,9 @@ impl Scene {
             map_scale: map_size.x as f32 / frame.size.x as f32,
             species_count: scenario.species.len() as u32,
             inspected: flock.inspected.unwrap_or(NONE),
+            // A scenario that marks a boid from the start is still about the whole flock.
+            unseen_opacity: if flock.inspected.is_none_or(|id| look.inspect == Some(id)) { 1.0 } else { 0.25 },
+            _padding: [0; 3],
             cell_size: Vec3::ZERO,
             host_depth_terms: frame.host.as_ref().map_or(Vec4::ZERO, Host::depth_terms),
             time: split_time(flock.scenario.time_at(flock.step)),

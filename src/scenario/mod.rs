@@ -89,6 +89,9 @@ pub struct Scenario {
     #[serde(default)]
     #[schemars(transform = typical(300.0, Unit::NONE))]
     pub warm_up: u32,
+    /// On a slow device, the viewer opens a preset with fewer boids, but with no fewer than this.
+    #[schemars(transform = typical(2000.0, Unit::NONE))]
+    pub least_flock: Option<u32>,
     /// The space that the boids live in.
     pub world: World,
     /// What rules of your own read, by name: a number, a list, or a list of lists. They have up to 256 numbers in all.
@@ -121,7 +124,7 @@ pub struct Scenario {
     /// The controls that the overlay shows first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub controls: Vec<Control>,
-    /// The steps of a lesson, which the viewer shows one at a time. It has no effect on a run.
+    /// Up to 100 steps of a lesson, which the viewer shows one at a time. It has no effect on a run.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lesson: Vec<LessonStep>,
     /// What the viewer has set aside. It has no effect on a run.

@@ -38,15 +38,15 @@ impl Studio {
         self.left_unsaved.get(&opening).cloned().map_or(Ok(()), |document| self.restart_as(document))
     }
 
+    /// A run is a document of its own, so that it takes the place of no unsaved work and is saved over no file.
     pub(super) fn open_run(&mut self, run: usize) -> Result<(), Error> {
         let Some(experiment) = &self.experiment else { return Ok(()) };
         let mut document = experiment.document_of(run)?;
-        // A lesson may have been written meanwhile, or a file saved.
-        let Document { name, scenario, .. } = self.document();
-        (document.name, document.is_unsaved) = (name.clone(), true);
-        (document.scenario.lesson, document.scenario.shelf.drafts) =
-            (scenario.lesson.clone(), scenario.shelf.drafts.clone());
+        let stem = document.short_name().trim_end_matches(".toml").trim_end_matches(" run");
+        (document.name, document.opening, document.is_unsaved) = (format!("{stem} run"), self.openings + 1, false);
+        document.scenario.lesson.clone_from(&self.document().scenario.lesson);
         self.restart_as(document)?;
+        self.openings += 1;
         self.player.play(Playback::Running);
         Ok(())
     }
@@ -90,7 +90,9 @@ impl Studio {
     }
 
     pub(super) fn shrink_if_slow(&mut self) -> Result<(), Error> {
-        let Some(most) = self.player.fitting_size().filter(|_| !self.is_compiling()) else { return Ok(()) };
+        let scenario = &self.document.scenario;
+        let can_shrink = !self.is_compiling() && scenario.flock_size() > scenario.least_flock.unwrap_or(0);
+        let Some(most) = self.player.fitting_size().filter(|_| can_shrink) else { return Ok(()) };
         self.untouched.take().map_or(Ok(()), |opening| self.open_at_most(opening, Some(most), self.document.opening))
     }
 

@@ -246,8 +246,8 @@ impl Studio {
         let jobs = self.do_jobs(None);
         let before = self.simulation().step_count();
         let advanced = self.player.advance(elapsed, &self.camera.frame);
-        let (gpu, opening) = (self.gpu().clone(), self.document().opening);
-        self.experiment.take_if(|experiment| experiment.base.opening != opening);
+        let (gpu, origin) = (self.gpu().clone(), self.document().origin);
+        self.experiment.take_if(|experiment| experiment.base.origin != origin);
         let experimented = self.experiment.iter_mut().try_for_each(|experiment| experiment.advance(&gpu));
         if let Err(error) = advanced.and(jobs).and(experimented).and_then(|()| self.shrink_if_slow()) {
             self.perform(Command::report_failure(&error));

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 
 /** @import { Page } from "playwright-core" */
 
-export const MARKUP = "</script><b>bold</b><!--<script>";
+const MARKUP = "</script><b>bold</b><!--<script>";
 
 export const SCENARIO_WITH_MARKUP = `description = "${MARKUP}"
 world.size = [100, 100]

@@ -34,7 +34,7 @@ export function listen(flock) {
     event.preventDefault();
     open(event.dataTransfer?.files);
   });
-  // The twin of a field pastes and copies by itself.
+  // The twin of an input pastes and copies by itself.
   for (const type of ["paste", "copy", "cut"]) {
     document.querySelector("#typing")?.addEventListener(type, (event) => event.stopPropagation());
   }

@@ -11,9 +11,9 @@ export interface ViewerHandle {
   followLink(): void;
   paste(text: string): void;
   copy(isCut: boolean): void;
-  tappedField(): string | undefined;
+  tappedInput(): string | undefined;
   fill(text: string): void;
-  leaveField(): void;
+  leaveInput(): void;
   passesOnTab(isBackwards: boolean): boolean;
   keep(isLeaving: boolean): void;
   complain(message: string): void;

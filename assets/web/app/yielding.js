@@ -3,7 +3,7 @@
 
 import { page } from "./page.js";
 
-/** With Ctrl or Cmd, these edit the overlay's text fields, or undo and redo. */
+/** With Ctrl or Cmd, these edit the overlay's text inputs, or undo and redo. */
 const EDITING_KEYS = /^([ayzZ]|Arrow.*|Backspace|Control|Meta|Shift)$/;
 const SCROLLING_KEYS = ["PageUp", "PageDown", "Home", "End"];
 

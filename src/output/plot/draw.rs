@@ -74,12 +74,15 @@ fn draw_panel(area: &Area<'_>, plot: &Plot, name: &str, curves: &[Vec<Point>]) -
     let points = curves.concat();
     let xs = range_of(points.iter().map(|own| own[0]), if plot.words.is_empty() { 0.02 } else { 0.25 });
     let ys = range_of(points.iter().flat_map(|&[_, mean, spread]| [mean - spread, mean + spread]), 0.05);
+    let [x_unit, y_unit] = [&xs, &ys].map(|range| 1e-9 * (range.end - range.start));
     let mut builder = ChartBuilder::on(area);
-    let mut chart = builder.margin(12).x_label_area_size(40).y_label_area_size(60).build_cartesian_2d(xs, ys)?;
-    let number = |value: &f64| (significant(6, *value) + 0.0).to_string();
+    let mut chart = builder.margin(12).x_label_area_size(40).y_label_area_size(76).build_cartesian_2d(xs, ys)?;
+    // A tick that rounding has left beside 0 is 0.
+    let number = |value: f64, least: f64| if value.abs() < least { 0.0 } else { significant(6, value) }.to_string();
+    let along_y = |y: &f64| number(*y, y_unit);
     let along_x = |x: &f64| match plot.words.get_index(x.round() as usize) {
         Some(word) if (x - x.round().abs()).abs() < 1e-6 => shown(word, 14),
-        _ if plot.words.is_empty() => number(x),
+        _ if plot.words.is_empty() => number(*x, x_unit),
         _ => String::new(),
     };
     chart
@@ -92,7 +95,7 @@ fn draw_panel(area: &Area<'_>, plot: &Plot, name: &str, curves: &[Vec<Point>]) -
         .x_labels(7.max(2 * plot.words.len()))
         .y_labels(7)
         .x_label_formatter(&along_x)
-        .y_label_formatter(&number)
+        .y_label_formatter(&along_y)
         .x_desc(shown(&plot.columns[plot.x], LONGEST_NAME))
         .y_desc(name)
         .draw()?;
@@ -114,7 +117,8 @@ fn draw_panel(area: &Area<'_>, plot: &Plot, name: &str, curves: &[Vec<Point>]) -
 /// From the least to the greatest, with this share more at each end.
 fn range_of(values: impl Iterator<Item = f64>, margin: f64) -> Range<f64> {
     let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
-    let span = if high - low > 1e-9 * high.abs() { high - low } else { high.abs().max(1.0) };
+    // Differences of rounding alone get no room.
+    let span = if high - low > (1e-9 * high.abs()).max(1e-14) { high - low } else { high.abs().max(1.0) };
     low - margin * span..high + margin * span
 }
 

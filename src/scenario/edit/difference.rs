@@ -15,7 +15,8 @@ pub(crate) struct Difference {
 }
 
 impl Scenario {
-    /// Those of the flock's behaviour and its look. The camera, the timeline and the texts don't count.
+    /// Those of the flock's behaviour and its look. The camera, the timeline and the texts don't count, nor do
+    /// obstacles once they are many.
     pub(crate) fn differences_since(&self, earlier: &Self) -> Vec<Difference> {
         let mut all = Vec::new();
         // Only the tables that differ are converted, since a slider's tick comes here.
@@ -27,7 +28,10 @@ impl Scenario {
                 }
             )+};
         }
-        compare!(species, parameters, world, fields, worms, pointer, goals, obstacles, dt, neighbour_budget, look);
+        compare!(species, parameters, world, fields, worms, pointer, goals, dt, neighbour_budget, look);
+        if self.obstacles.len().max(earlier.obstacles.len()) <= MOST_ITEMS {
+            compare!(obstacles);
+        }
         all
     }
 }

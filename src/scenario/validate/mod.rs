@@ -46,6 +46,7 @@ pub(super) fn validate(scenario: &Scenario) -> Validity {
     for (index, control) in scenario.controls.iter().enumerate() {
         controls::validate_control(control, &Key::of("controls").child(index))?;
     }
+    require_at_most(100, "steps", scenario.lesson.len(), Key::of("lesson"))?;
     for (index, step) in scenario.lesson.iter().enumerate() {
         controls::validate_set(&step.set, &Key::of("lesson").child(index).child("set"))?;
     }

@@ -145,7 +145,11 @@ impl Context {
     fn check_table(&self, children: &[Setting], table: &mut toml::Table, key: &Key) -> Result<(), ScenarioError> {
         for (name, value) in table.iter_mut() {
             let Some(child) = children.iter().find(|child| child.name == *name) else {
-                let hint = suggestion(name, children.iter().map(|child| child.name.as_str()));
+                let of_species = Key::of("species").child("NAME").child(name);
+                let hint = match key.parts().is_empty() && Setting::find(&of_species).is_some() {
+                    true => format!("it belongs to a species, as `{of_species}`"),
+                    false => suggestion(name, children.iter().map(|child| child.name.as_str())),
+                };
                 return Err(ScenarioError::new(key.child(name), format!("unknown key; {hint}")));
             };
             self.check(&child.kind, value, &key.child(name))?;

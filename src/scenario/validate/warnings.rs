@@ -1,12 +1,14 @@
 //! Settings that are valid, but can hardly be what was meant.
 
+use std::borrow::Cow;
+
 use toml::Value;
 
 use crate::{
     Warning, WarningKind,
     digits::roughly,
     geometry::missing_letters,
-    scenario::{AlignmentMode, Camera, ColourBy, Convertible, Key, Scenario, Settable, suggestion},
+    scenario::{AlignmentMode, Camera, ColourBy, Convertible, Key, Override, Scenario, Settable, suggestion},
 };
 
 impl Scenario {
@@ -31,6 +33,7 @@ impl Scenario {
                 self.flat_camera(),
                 self.idle_parameters(),
                 self.hidden_sky(),
+                self.impossible_step(),
             ])
             .flatten()
             .chain(self.left_out_of_shapes())
@@ -176,6 +179,25 @@ impl Scenario {
         (self.species[index].perch.is_some() && self.perches().next().is_none()).then(|| {
             ignored(self.species_key(index).child("perch"), "it has nowhere to land; give an obstacle `perch = true`")
         })
+    }
+
+    /// The first that sets what this scenario can't have. A rule that is switched off comes back for its step.
+    fn impossible_step(&self) -> Option<Warning> {
+        let is_shelved =
+            |key: &Key| self.shelf.settings.keys().any(|own| own.parse().is_ok_and(|own| key.overlaps(&own)));
+        let change = |(key, value): (&String, &Value)| {
+            Some(Override { key: key.parse().ok().filter(|key| !is_shelved(key))?, value: value.clone() })
+        };
+        let mut so_far = Cow::Borrowed(self);
+        for (index, step) in self.lesson.iter().enumerate().filter(|(_, step)| !step.set.is_empty()) {
+            match so_far.with(&Vec::from_iter(step.set.iter().filter_map(change))) {
+                Ok(next) => so_far = Cow::Owned(next),
+                Err(error) => {
+                    return Some(ignored(Key::of("lesson").child(index), format!("it can't be set: {error}")));
+                }
+            }
+        }
+        None
     }
 
     fn hidden_sky(&self) -> Option<Warning> {

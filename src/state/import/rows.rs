@@ -311,11 +311,15 @@ impl<'a> StateRows<'a> {
             warn(WarningKind::Changed, "rows", message);
         }
         if self.frames.unnumbered > 0 {
-            let message = format!("left out {} with no number for the frame", self.frames.unnumbered);
+            let message = format!("left out {} of the rows, with no number for the frame", self.frames.unnumbered);
             warn(WarningKind::Ignored, "rows", message);
         }
         if *unseen > 0 {
-            warn(WarningKind::Ignored, "gaps", format!("left out {unseen} whose positions are missing in this frame"));
+            warn(
+                WarningKind::Ignored,
+                "gaps",
+                format!("left out {unseen} of the rows, whose positions are missing in this frame"),
+            );
         }
         warnings
     }

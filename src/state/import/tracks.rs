@@ -189,10 +189,10 @@ impl Tracks {
         let one_frame = format!("there is no such column, so all rows are one frame; {columns} frame=NAME names it");
         let all = [
             (!twins.is_empty(), "species", format!("{twins} differ only in letter case, and are measured apart")),
-            (gaps > 0, "gaps", format!("left out {gaps} whose positions are missing")),
+            (gaps > 0, "gaps", format!("left out {gaps} of the rows, whose positions are missing")),
             (branches > 0, "tracks", format!("{branches} positions are on the branches of a track that splits")),
             (lacks_ids, "ids", format!("none is in two frames; {columns} id=NAME says which column names the tracks")),
-            (unnumbered > 0, "rows", format!("left out {unnumbered} with no number for the frame")),
+            (unnumbered > 0, "rows", format!("left out {unnumbered} of the rows, with no number for the frame")),
             (self.lacks_frames, "frames", one_frame),
         ];
         let due = all.into_iter().filter(|&(is_due, ..)| is_due);

@@ -37,6 +37,8 @@ pub(crate) struct Document {
     pub defaults: Arc<Scenario>,
     /// Each thing that is opened gets a new number, by which a platform can tell whether this is its file.
     pub opening: u32,
+    /// Its own opening or, if it is a run of an experiment, that of the document which was experimented on.
+    pub origin: u32,
     /// It has changes that are in no file.
     pub is_unsaved: bool,
     /// The scenario and the defaults before a run of changes of size, so that rounding doesn't add up.
@@ -83,7 +85,7 @@ impl Document {
         let (name, scenario) = (opening.name.clone(), opening.scenario.clone());
         let defaults = opening.defaults.clone().unwrap_or_else(|| Arc::new(scenario.clone()));
         let unscaled = full.map(Arc::new).map(|full| [full.clone(), full]);
-        Self { name, scenario, defaults, opening: number, is_unsaved: opening.is_unsaved, unscaled }
+        Self { name, scenario, defaults, opening: number, origin: number, is_unsaved: opening.is_unsaved, unscaled }
     }
 
     /// Its name without any folders.
@@ -152,6 +154,12 @@ impl Document {
         }
         if self.scenario.dimensions() != dimensions {
             self.defaults = Arc::new(self.scenario.clone());
+        }
+        // A slider's range comes from its default, so a new parameter's first value becomes that.
+        for (name, value) in &self.scenario.parameters {
+            if !self.defaults.parameters.contains_key(name) {
+                Arc::make_mut(&mut self.defaults).parameters.insert(name.clone(), value.clone());
+            }
         }
         Ok(self)
     }

@@ -47,26 +47,13 @@ impl Opening {
     /// `start` is what `options` have opened.
     pub fn of(options: &StartOptions, start: StartingPoint) -> Self {
         let is_preset = matches!(options.scenario, None | Some(ScenarioSource::Preset(_)));
-        let is_link = matches!(options.scenario, Some(ScenarioSource::Link { .. }));
-        let opening = Self {
+        Self {
             may_shrink: is_preset && options.count.is_none() && options.set.is_empty() && start.state.is_none(),
-            warms_up: !is_link,
+            warms_up: !matches!(options.scenario, Some(ScenarioSource::Link { .. })),
             state: start.state,
             warnings: start.warnings,
             ..Self::new(options.name(), start.scenario)
-        };
-        if is_link { opening.with_defaults_by_name() } else { opening }
-    }
-
-    /// If it has a preset's name, its sliders go on resetting to that preset.
-    pub fn with_defaults_by_name(self) -> Self {
-        let scenario = &self.scenario;
-        let preset = Scenario::preset(&self.name).ok().filter(|preset| preset.dimensions() == scenario.dimensions());
-        let defaults = preset.map(|preset| match preset.world.size == scenario.world.size {
-            true => Arc::new(preset),
-            false => Arc::new(preset.scaled_to(scenario.flock_size())),
-        });
-        Self { defaults, ..self }
+        }
     }
 
     pub fn preset(name: &str) -> Result<Self, Error> {
@@ -83,6 +70,7 @@ impl Opening {
 
     /// Lowers a count that nobody asked for to `most`, and gives the scenario as it was if so.
     pub fn shrink_to(&mut self, most: Option<u32>) -> Option<Scenario> {
+        let most = most.map(|most| most.max(self.scenario.least_flock.unwrap_or(0)));
         let most = most.filter(|&most| self.may_shrink && most < self.scenario.flock_size())?;
         let fewer = self.scenario.scaled_to(most);
         Some(std::mem::replace(&mut self.scenario, fewer))

@@ -1,12 +1,13 @@
 //! A sweep of one slider, which runs beside the flock a few steps in each frame.
 //!
-//! Each run starts afresh from its seed, with exact neighbours, and is measured over the second half of its steps.
+//! Each run starts afresh from its seed, and is measured over the second half of its steps.
 
 mod batch;
 
 use std::{collections::VecDeque, io};
 
 use super::{
+    check_can_run,
     document::{Document, Edit, featured::keys_of},
     player::{
         quantities::{Series, quantities},
@@ -104,9 +105,8 @@ impl Experiment {
         let keys: Vec<_> = keys_of(&design.slider).filter(|key| base.scenario.find(key).is_some()).collect();
         let changes = keys.iter().map(|key| Override { key: key.clone(), value: 0.into() });
         base.scenario.check_unkeyed(&changes.collect::<Vec<_>>())?;
-        // Only a picture counts flocks.
-        let measured = quantities(&base.scenario).into_iter().filter(|quantity| quantity.name != "Flocks");
-        let curves: Vec<_> = measured.flat_map(|quantity| quantity.curves).collect();
+        let mut curves: Vec<_> = quantities(&base.scenario).into_iter().flat_map(|quantity| quantity.curves).collect();
+        curves.retain(|curve| !curve.needs_picture());
         let (values, sums) = (design.values(&keys), &vec![(0.0, 0); curves.len()]);
         let runs_of = |replicate| values.iter().map(move |&value| Run { value, replicate, sums: sums.clone() });
         let runs: Vec<_> = (0..design.seeds).flat_map(runs_of).collect();
@@ -160,6 +160,7 @@ impl Experiment {
         let (mut starts, mut boids) = (Vec::new(), 0);
         for &run in &self.waiting {
             let scenario = self.document_of(run)?.scenario;
+            check_can_run(gpu, &scenario)?;
             boids += scenario.total_count();
             if !starts.is_empty() && (boids > ensemble_boids(gpu) || !can_share(&scenario)) {
                 break;
@@ -172,12 +173,15 @@ impl Experiment {
         Ok(())
     }
 
-    /// A row for each run that has been measured.
+    /// A row for each run that has ended.
     pub fn write_csv(&self, output: impl io::Write) -> io::Result<()> {
         let mut table = csv::Writer::from_writer(output);
         let (keys, curves) = (self.keys.iter().map(Key::to_string), self.curves.iter().map(|own| own.column.clone()));
         table.write_record(keys.chain(["replicate".to_owned()]).chain(curves))?;
-        for run in self.runs.iter().filter(|run| run.sums.iter().any(|&(_, count)| count > 0)) {
+        let under_way = self.batch.as_ref().map_or(&[][..], Batch::runs);
+        let has_ended =
+            |(index, run): &(usize, &Run)| !under_way.contains(index) && run.sums.iter().any(|&(_, count)| count > 0);
+        for (_, run) in self.runs.iter().enumerate().filter(has_ended) {
             let cell = |curve| run.result(curve).map_or(String::new(), |mean| (mean as f32).to_string());
             let labels = self.keys.iter().map(|_| run.value.to_string()).chain([run.replicate.to_string()]);
             table.write_record(labels.chain((0..self.curves.len()).map(cell)))?;

@@ -37,13 +37,16 @@ pub(crate) struct Mark<'a> {
 }
 
 impl Adjustments {
-    /// A change of look moves no curve, so it is left out.
+    /// A change of look moves no curve, so it is left out. So are the settings that the timeline moves.
     pub fn note(&mut self, before: &Scenario, after: &Scenario, step: u64) {
-        let is_of_look = |key: &Key| key.parts().iter().any(|part| part == "look");
-        for Difference { key, before, after } in after.differences_since(before) {
-            if is_of_look(&key) {
-                continue;
-            }
+        let counts = [before, after].map(|own| Some(Value::Integer(own.obstacles.len() as i64)));
+        let mut differences = after.differences_since(before);
+        differences.retain(|Difference { key, .. }| {
+            key.parts() != ["obstacles"] && key.parts().iter().all(|part| part != "look") && !after.is_keyed(key)
+        });
+        let [before, after] = counts;
+        differences.extend((before != after).then(|| Difference { key: Key::of("obstacles"), before, after }));
+        for Difference { key, before, after } in differences {
             let course = self.0.entry(key).or_insert_with(|| Course(Arc::new(vec![(0, Level::of(before))])));
             let levels = Arc::make_mut(&mut course.0);
             if levels.len() > 1 {

@@ -64,6 +64,11 @@ impl Series {
         matches!(self.reading, Reading::Count | Reading::Field(_))
     }
 
+    /// Flocks are counted only as a picture colours them.
+    pub fn needs_picture(&self) -> bool {
+        matches!(self.reading, Reading::Flocks)
+    }
+
     /// Whether it only ever adds up.
     pub fn is_total(&self) -> bool {
         matches!(self.reading, Reading::Total(_))

@@ -235,8 +235,7 @@ impl NativeViewer {
             }
             Errand::CopyLink => {
                 self.screen.context().copy_text(self.overlay.sharing.link(&self.studio)?);
-                self.studio
-                    .perform(Command::say(Sharing::news(&self.studio, "Copied a link to this scenario and view.")));
+                self.studio.perform(Command::say(Sharing::news(&self.studio, true)));
             }
             Errand::Screenshot => {
                 let news = files::save_screenshot(&mut self.studio)?;

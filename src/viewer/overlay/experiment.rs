@@ -29,6 +29,8 @@ pub(super) struct ExperimentView {
     measure: String,
     /// The run that was last opened.
     opened: Option<usize>,
+    /// The flock's size when the design last took its own from that.
+    flock_size: u32,
     shows_details: bool,
 }
 
@@ -42,6 +44,9 @@ impl ExperimentView {
             return commands;
         };
         let design = self.design.get_or_insert_with(|| Design::new(first.clone(), scenario));
+        if std::mem::replace(&mut self.flock_size, scenario.flock_size()) != scenario.flock_size() {
+            design.boids = Design::new(first.clone(), scenario).boids;
+        }
         let (experiment, progress) = (studio.experiment(), studio.experiment().and_then(Experiment::progress));
         ui.horizontal_wrapped(|ui| {
             if let Some(index) = menu(ui, "Vary", &design.slider.label, all.iter().map(|own| own.label.clone())) {

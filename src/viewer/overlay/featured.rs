@@ -46,11 +46,8 @@ pub(super) fn parameters(ui: &mut Ui, scenario: &Scenario, defaults: &Scenario) 
                 ui.label(name);
                 return Some(lists::show(ui, name, scenario, defaults));
             };
-            // The range comes from a value that holds still under a drag: the file's, or else the first that was seen.
-            let id = egui::Id::unique(("parameter", name));
-            let first_seen = ui.data_mut(|data| *data.get_temp_mut_or(id, number));
             let opened = defaults.get(&Key::of("parameters").child(name));
-            let control = of_parameter(name, opened.as_ref().and_then(as_number).unwrap_or(first_seen));
+            let control = of_parameter(name, opened.as_ref().and_then(as_number).unwrap_or(number));
             slider(ui, &control, scenario, defaults)
         };
         names.iter().filter_map(show).flatten().collect()

@@ -157,7 +157,7 @@ impl Overlay {
 }
 
 fn open_pasted(text: String) -> Command {
-    let opening = |scenario| Opening::new(&Scenario::title_of_link(&text), scenario).with_defaults_by_name();
+    let opening = |scenario| Opening::new(&Scenario::title_of_link(&text), scenario);
     match Scenario::is_link(&text) {
         true => Command::open(Scenario::from_link(&text).map(opening)),
         false => Command::say("That is not a link to a flock. To paste a number or a word, click its box first."),

@@ -153,7 +153,7 @@ impl Overlay {
             let keep = ui.add_enabled(!differences.is_empty(), egui::Button::new("Keep my changes"));
             let help = "Move some sliders below. This step will then set them as you have.";
             if keep.on_hover_text(help).on_disabled_hover_text(help).clicked() {
-                lesson::keep_in(&mut steps, index, differences);
+                lesson::keep_in(&mut steps, index, differences, &studio.document().defaults);
                 self.lesson.before = None;
             }
             if ui.button("Add a step").clicked() {

@@ -106,6 +106,8 @@ pub(super) struct Overlay {
     shows_guides: bool,
     /// The document's opening that the tool and the strip are for.
     opening: u32,
+    /// The document's origin that the lesson and the experiment are for.
+    origin: u32,
     hand: Hand,
     /// Counts the presses of a button, a finger or Enter.
     presses: u64,
@@ -200,9 +202,12 @@ impl Overlay {
         if self.hand.tool == Tool::Brush && document.scenario.fields.is_empty() {
             self.hand.tool = Tool::Move;
         }
+        if std::mem::replace(&mut self.origin, document.origin) != document.origin {
+            (self.experiment, self.lesson, self.has_begun, self.tool_in_use) = Default::default();
+        }
         if std::mem::replace(&mut self.opening, document.opening) != document.opening {
             self.strip = strip::Strip::default();
-            (self.rule_editor, self.experiment, self.lesson, self.has_begun, self.tool_in_use) = Default::default();
+            self.rule_editor = Default::default();
             self.sharing.forget_title();
             self.strip.is_open = !document.scenario.timeline.is_empty() && !sizing.is_small();
             self.hand = Hand::holding(if document.scenario.pointer.is_some() { Tool::Scare } else { Tool::Move });

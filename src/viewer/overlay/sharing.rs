@@ -18,8 +18,9 @@ use crate::{
 /// The white modules round a code, which a reader needs.
 const QUIET_ZONE: i32 = 4;
 const SMALL_CODE: f32 = 240.0;
-/// In seconds. A view that keeps moving doesn't change the code more often, so that it can be read.
-const CODE_LIFETIME: f64 = 5.0;
+/// In seconds, how long a code stays once the scenario has changed, and once only the view has. A view may keep
+/// moving by itself, and the code must hold still to be read.
+const LIFETIMES: [f64; 2] = [0.5, 5.0];
 
 #[derive(Default)]
 pub(in crate::viewer) struct Sharing {
@@ -45,8 +46,12 @@ impl Sharing {
         studio.scenario().to_titled_link(page, &self.title(studio))
     }
 
-    /// What to tell the user about a link that has been copied.
-    pub fn news(studio: &Studio, outcome: &str) -> String {
+    /// What to tell the user about a link that has been made. A browser may have refused the clipboard.
+    pub fn news(studio: &Studio, is_copied: bool) -> String {
+        let outcome = match is_copied {
+            true => "Copied a link to this scenario and view.",
+            false => "The browser refused the clipboard, so the link is in the address bar.",
+        };
         match studio.document().scenario.files.names().collect::<Vec<_>>().join(", ") {
             files if files.is_empty() => outcome.to_owned(),
             files => format!("{outcome} It can't carry {files}. Send that too, or a checkpoint, which has everything."),
@@ -99,10 +104,14 @@ impl Sharing {
     fn code(&mut self, ui: &mut Ui, studio: &Studio) {
         let (source, now) = ((studio.revision(), self.page.clone(), self.title(studio)), ui.input(|input| input.time));
         let view = &studio.camera().view;
-        let is_fresh = |shown: &Shown| {
-            shown.source == source && (self.is_enlarged || shown.view == *view || now < shown.made_at + CODE_LIFETIME)
-        };
-        if !self.shown.as_ref().is_some_and(is_fresh) {
+        let time_left = self.shown.as_ref().map_or(0.0, |shown| match () {
+            () if shown.source != source => shown.made_at + LIFETIMES[0] - now,
+            () if shown.view != *view && !self.is_enlarged => shown.made_at + LIFETIMES[1] - now,
+            () => f64::INFINITY,
+        });
+        if time_left > 0.0 {
+            time_left.is_finite().then(|| ui.ctx().request_repaint_after_secs(time_left as f32));
+        } else {
             let too_long = |_| "This link is too long for a QR code. Copy it instead.".to_owned();
             let link = self.link(studio).map_err(|error| error.to_string());
             let code = link.and_then(|link| QrCode::encode_text(&link, QrCodeEcc::Low).map_err(too_long));

@@ -50,6 +50,7 @@ fn two_clicks_find_vicseks_transition_and_a_third_opens_a_run() {
     viewer.0.get_by_label("Watch Noise 240, seed 1").click_accesskit();
     viewer.settle();
     assert!(viewer.scenario().species[0].noise == 240.0 && viewer.studio().experiment().is_some());
+    assert_eq!(viewer.studio().document().name, "vicsek run");
     viewer.click("Undo");
     assert_eq!(viewer.scenario(), Scenario::preset("vicsek").unwrap());
 }
@@ -95,4 +96,21 @@ fn the_table_of_the_plots_says_with_which_settings_each_row_was_taken() {
     let marks = viewer.studio().player().readings().adjustments.marks();
     assert_eq!(marks.iter().map(|mark| mark.steps).collect::<Vec<_>>(), [[50, 50], [100, 100]]);
     assert!(viewer.shows("boid polarisation against Noise"));
+}
+
+#[test]
+fn watching_a_run_loses_no_work_and_a_run_that_cant_fit_is_refused() {
+    let mut viewer = Viewer::open("vicsek");
+    viewer.experiment_on("Noise", 4);
+    viewer.finish_experiment();
+    viewer.slide("Radius", 2.0);
+    let changed = viewer.scenario();
+    viewer.studio().perform(Command::OpenRun(3));
+    viewer.settle();
+    assert_eq!(Vec::from_iter(viewer.studio().unsaved().into_iter().map(|own| own.scenario)), [changed]);
+
+    let design = Design { boids: 200_000_000, ..viewer.studio().experiment().unwrap().design.clone() };
+    viewer.studio().perform(Command::Experiment(Box::new(design)));
+    viewer.finish_experiment();
+    assert!(viewer.shows("its maximum is"));
 }

@@ -62,3 +62,28 @@ fn a_teacher_writes_a_lesson_and_a_pupil_follows_it_from_a_link() {
     let plot = pupil.0.get_by_label("Enlarge Polarisation").rect();
     assert!(plot.bottom() < PHONE[1], "the plot has not been brought into sight");
 }
+
+#[test]
+fn what_a_later_step_keeps_is_undone_at_the_start() {
+    let mut viewer = Viewer::open("vicsek");
+    viewer.click_all(&["Build tab", "Edit the lesson", "Next", "Next"]);
+    viewer.slide("Noise", 200.0);
+    viewer.0.get_by_role_and_label(Role::CheckBox, "Cohesion").click();
+    viewer.settle();
+    viewer.click_all(&["Keep my changes", "Done"]);
+    let boid = viewer.scenario().species[0].clone();
+    assert!(boid.noise == 57.3 && boid.cohesion.is_none_or(|rule| rule.weight == 0.0));
+    viewer.click_all(&["Start the lesson", "Next", "Next"]);
+    let boid = viewer.scenario().species[0].clone();
+    assert!(boid.noise == 200.0 && boid.cohesion.unwrap().weight > 0.0);
+}
+
+#[test]
+fn a_step_that_cant_be_set_gets_a_warning_as_the_file_opens() {
+    for set in ["'species.biod.noise' = 3", "'species.boid.noise' = 'loud'", "'obstacles.7.radius' = 1"] {
+        let text =
+            format!("world.size = [9, 9]\nspecies.boid.count = 9\nlesson = [{{ text = '', set = {{ {set} }} }}]");
+        let warnings = Scenario::from_toml(&text, "mine").unwrap().warnings();
+        assert!(warnings.len() == 1 && warnings[0].subject == "lesson.0", "{set}");
+    }
+}

@@ -90,15 +90,21 @@ fn a_preset_warms_up_to_the_state_that_its_steps_give_and_a_pause_ends_that() {
 
 #[test]
 fn a_pace_that_no_device_holds_shrinks_a_preset_but_not_a_count_that_was_asked_for() {
-    for (may_shrink, count) in [(true, 2000), (false, 5000)] {
+    for (may_shrink, least, count) in [(true, None, 2000), (true, Some(3000), 3000), (false, None, 5000)] {
         let mut opening = Opening { may_shrink, ..Opening::preset("meadow").unwrap() };
-        opening.scenario = opening.scenario.scaled_to(5000);
+        opening.scenario = Scenario { least_flock: least, ..opening.scenario.scaled_to(5000) };
         (opening.scenario.steps_per_second, opening.scenario.warm_up) = (10_000.0, 1_000_000);
         let mut viewer = Viewer::new(&GPU, opening, PHONE);
         // They make the mean slow on any device, and are too few to be trusted until real steps are timed too.
         (0..3).for_each(|_| viewer.studio().player().note_step(Duration::from_millis(290)));
         (0..4).for_each(|_| viewer.settle());
-        assert_eq!((viewer.scenario().flock_size(), viewer.shows("starts with 2,000 boids")), (count, may_shrink));
+        let notice = format!("starts with {},000 boids", count / 1000);
+        assert_eq!((viewer.scenario().flock_size(), viewer.shows(&notice)), (count, may_shrink));
+        // However slow it still is, it doesn't start again.
+        (0..3).for_each(|_| viewer.studio().player().note_step(Duration::from_millis(290)));
+        let step = viewer.studio().step();
+        (0..2).for_each(|_| viewer.settle());
+        assert!(viewer.studio().step() > step);
         // Its time is up.
         viewer.studio().advance(Duration::from_secs(4));
         assert!(viewer.studio().player().warm_up_progress().is_none());

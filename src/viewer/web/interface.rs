@@ -63,7 +63,7 @@ impl ViewerHandle {
 
     /// The input that a tap has just given the focus, as JSON. A phone raises its keyboard only while it is still
     /// handling that tap, so this can't wait for the next frame.
-    #[wasm_bindgen(js_name = tappedField)]
+    #[wasm_bindgen(js_name = tappedInput)]
     pub fn tapped_input(&self) -> Option<String> {
         if self.0.borrow().overlay.is_hidden {
             return None;
@@ -87,7 +87,7 @@ impl ViewerHandle {
     }
 
     /// Takes the focus from an input, which then acts on what it holds.
-    #[wasm_bindgen(js_name = leaveField)]
+    #[wasm_bindgen(js_name = leaveInput)]
     pub fn leave_input(&self) {
         viewer::frame(&self.0);
         act(&self.0, |viewer| viewer.screen.context().memory_mut(egui::Memory::stop_text_input));

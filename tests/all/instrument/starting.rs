@@ -50,7 +50,10 @@ fn a_tracking_file_is_read_by_the_names_and_the_frame_that_are_given() {
         ["step", "id", "x", "y"].map(|name| numbers(&table, name)),
         [[0.0, 0.0], [0.0, 1.0], [3.0, 5.0], [4.0, 6.0]]
     );
-    assert_mentions(&folder.messages(0, &format!("{call} --frame 9")), &["left out 1 whose positions are missing"]);
+    assert_mentions(
+        &folder.messages(0, &format!("{call} --frame 9")),
+        &["left out 1 of the rows, whose positions are missing"],
+    );
     for (more, cause) in [("", "--frame N"), ("--frame x", "`last`")] {
         assert_mentions(&folder.messages(2, &format!("{call} {more}")), &[cause]);
     }

@@ -239,7 +239,7 @@ fn what_could_be_misread_is_refused_or_told() {
         (b"frame,id,x,y\n0,1,1,1\n1,2,2,2\n", 0, "none is in two frames; --columns id=NAME"),
         (b"species,x,y\ngull,1,1\nGull,2,2\nhawk,3,3\n", 0, "`Gull`, `gull` differ only in letter case"),
         (b"picture,x,y\n0,1,1\n1,2,2\n", 0, "all rows are one frame"),
-        (b"frame,id,x,y\n0,1,1,1\n1,1,,\n", 0, "left out 1 whose positions are missing"),
+        (b"frame,id,x,y\n0,1,1,1\n1,1,,\n", 0, "left out 1 of the rows, whose positions are missing"),
     ] {
         folder.write("t.csv", text);
         assert_mentions(&folder.messages(status, "measure t.csv --out m.csv"), &[cause]);

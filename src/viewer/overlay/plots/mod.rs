@@ -7,7 +7,7 @@ use egui::{RichText, Ui};
 use egui_plot::{GridInput, GridMark, Legend, Plot};
 
 use super::{pointing, widgets};
-use crate::viewer::Studio;
+use crate::{digits::significant, viewer::Studio};
 use chart::{Chart, charts};
 
 const HEIGHT: f32 = 44.0;
@@ -83,6 +83,8 @@ fn small(ui: &mut Ui, chart: &Chart, studio: &Studio) -> bool {
 /// One that can't be dragged or zoomed.
 pub(super) fn still<'a>(name: impl std::hash::Hash + std::fmt::Debug) -> Plot<'a> {
     let plot = Plot::new(name).min_size(egui::Vec2::ZERO).grid_color(GRID).x_grid_spacer(ticks).y_grid_spacer(ticks);
+    let label = |mark: GridMark, _: &_| (significant(6, mark.value) + 0.0).to_string();
+    let plot = plot.x_axis_formatter(label).y_axis_formatter(label);
     let still = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     still.allow_axis_zoom_drag(false).show_crosshair(false).sense(egui::Sense::click())
 }

@@ -56,12 +56,8 @@ pub(super) async fn save_screenshot(viewer: SharedViewer) -> Result<String, AnyE
 
 pub(super) async fn copy_link(viewer: SharedViewer) -> Result<String, AnyError> {
     let (page, link) = (viewer.borrow().page.clone(), viewer.borrow().link()?);
-    let news = if page.share_link(&link).await.is_truthy() {
-        "Copied a link to this scenario and view."
-    } else {
-        "The browser refused the clipboard, so the link is in the address bar."
-    };
-    Ok(Sharing::news(&viewer.borrow().studio, news))
+    let is_copied = page.share_link(&link).await.is_truthy();
+    Ok(Sharing::news(&viewer.borrow().studio, is_copied))
 }
 
 fn download(viewer: &SharedViewer, extension: &str, bytes: &[u8]) -> String {
