@@ -19,6 +19,8 @@ const WIDTH: usize = 1440;
 const HEIGHT: usize = 810;
 /// The panel is no wider.
 const PANEL: usize = 350;
+/// The panel's title and tabs end above this row.
+const HEADER: usize = 80;
 
 const FLOCK: &str = "world.size = [400, 300]
 look.background = '#123456'
@@ -124,8 +126,8 @@ impl Desktop {
 
     /// The left end of each slider, from the top, found by the colour that fills it up to its handle.
     fn sliders(&self) -> Vec<(usize, usize)> {
-        let start_of_fill = |row: &[[u8; 3]]| row[..PANEL].windows(12).position(|run| run == [[0x3d, 0x7e, 0xd8]; 12]);
-        let rows: Vec<_> = self.screen().chunks(WIDTH).map(start_of_fill).zip(0..).collect();
+        let start_of_fill = |row: &[[u8; 3]]| row[..PANEL].windows(12).position(|run| run == [[0x2f, 0x6f, 0xd0]; 12]);
+        let rows: Vec<_> = self.screen().chunks(WIDTH).map(start_of_fill).zip(0..).skip(HEADER).collect();
         let bands = rows.chunk_by(|above, below| above.0.is_some() == below.0.is_some());
         bands.map(|band| band[band.len() / 2]).filter_map(|(left, middle)| Some((left?, middle))).collect()
     }
@@ -208,8 +210,8 @@ fn it_draws_moves_takes_a_slider_change_and_quits() {
         sleep(Duration::from_secs(1));
         ticks == desktop.ticks()
     });
-    // The first band of that colour underlines the tab. With the three rules off, the next is the flock's size.
-    let (left, middle) = desktop.sliders()[1];
+    // With the three rules off, the first that has a fill is the flock's size.
+    let (left, middle) = desktop.sliders()[0];
     // Its handle lights up under the pointer, whose own picture is at the left end.
     let handle = || desktop.screen()[middle * WIDTH..][left + 40..PANEL].to_vec();
     let at_rest = handle();

@@ -190,7 +190,11 @@ impl Walker<'_> {
         let declared = self.globals.keys().chain(self.locals.iter().map(|(own, _)| own)).map(String::as_str);
         let mut known: Vec<_> = declared.chain(FUNCTIONS.split(' ')).chain(SMALL_TYPES.split(' ')).collect();
         known.sort_unstable();
-        let hint = nearest_word(name, &known).map_or(String::new(), |nearest| format!("; did you mean `{nearest}`?"));
+        let hint = match name {
+            "sums" => "; `steer` has it as a second argument, `sums: Sums`".into(),
+            "next" => "; `steer` has it as a third argument, `next: ptr<function, Attributes>`".into(),
+            _ => nearest_word(name, &known).map_or(String::new(), |nearest| format!("; did you mean `{nearest}`?")),
+        };
         CodeFault { offset: Some(at), problem: format!("unknown name `{name:.64}`{hint}") }
     }
 }

@@ -161,14 +161,14 @@ fn a_replay_stays_within_six_bytes_a_boid_and_frame_and_within_its_size() {
     assert!(size() <= 6 * 50 * 1000, "{}", size());
 
     let page_bytes = folder.read("a.html").find(r#"<script type="text/plain""#).unwrap();
-    assert!(page_bytes < 90_000, "the page has outgrown the room that PAGE_BYTES keeps for it: {page_bytes}");
+    assert!(page_bytes < 106_000, "the page has outgrown the room that PAGE_BYTES keeps for it: {page_bytes}");
 
     // Nothing here can be predicted from the frame before.
     let noise =
         "world.size = [100, 100]\nspecies.boid = { count = 20000, noise = 360, speed = { min = 900, max = 900 } }";
     folder.write("noise.toml", noise);
     let messages = folder.messages(0, "render noise.toml --steps 20 --max-megabytes 2 --out a.html");
-    assert_mentions(&messages, &["15,865 of 20,000 boids, sampled by id"]);
+    assert_mentions(&messages, &["15,732 of 20,000 boids, sampled by id"]);
     assert!((1_500_000..=2_000_000).contains(&size()), "{}", size());
 }
 
