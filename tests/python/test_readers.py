@@ -227,4 +227,6 @@ def test_usd_has_the_camera_the_scenery_and_each_birds_pose(murmur):
         np.ptp(UsdGeom.Mesh.Get(stage, f"{birds.GetPath()}/Prototypes/{name}").GetPointsAttr().Get(), axis=0)[0]
         for name in ("Gliding", "Sitting")
     ]
-    assert np.allclose(spans, (1.6, 0.27), atol=0.06)
+    # In body lengths: the shoulder, the arm, the hand and the outermost feather, each swept by its angle.
+    wing = np.dot((0.05, 0.27, 0.2, 0.385), np.cos(np.radians((0, 11, 21, 30))))
+    assert np.allclose(spans, (2 * wing, 0.27), atol=0.02)
