@@ -1,5 +1,6 @@
 // Every random number is a hash of a key (from the seed and the step), ids and a purpose.
 
+import package::base::circle::UNDER_PI;
 import package::base::vector::{Vector, narrow, scatter};
 
 const FOR_SAMPLING = 2u;
@@ -51,7 +52,7 @@ fn random(key: vec2u, purpose: u32, id: u32, other: u32) -> vec4f {
 
 // From two numbers that are uniform in [0, 1).
 fn direction_of(random: vec2f) -> Vector {
-    return scatter(narrow(vec3f(1.0, 0.0, 0.0)), 3.1415925, random);
+    return scatter(narrow(vec3f(1.0, 0.0, 0.0)), UNDER_PI, random);
 }
 
 fn random_direction(key: vec2u, purpose: u32, id: u32, other: u32) -> Vector {

@@ -1,5 +1,7 @@
 // Vectors in a 3D world. vector2.wesl explains each function.
 
+import package::base::circle::UNDER_PI;
+
 const DIMENSIONS = 3u;
 alias Vector = vec3f;
 alias Axes = vec3<bool>;
@@ -32,7 +34,7 @@ fn scatter(v: Vector, half_angle: f32, random: vec2f) -> Vector {
     // A cap's area goes as the square of the sine of half its angle.
     let half_sine = sqrt(random.x) * sin(0.5 * half_angle);
     let sine = 2.0 * half_sine * sqrt(max(1.0 - half_sine * half_sine, 0.0));
-    let round = (2.0 * random.y - 1.0) * 3.1415925;
+    let round = (2.0 * random.y - 1.0) * UNDER_PI;
     let side = perpendicular(v);
     return normalize(
         (1.0 - 2.0 * half_sine * half_sine) * v + sine * (cos(round) * side + sin(round) * cross(v, side)),

@@ -2,6 +2,7 @@
 //
 // SHOWS_SEA: each swims at a height of its own, and is lit. CASTS_SHADOW: only its shadow is drawn.
 
+import package::base::circle::TAU;
 import package::base::space::unit;
 import package::base::vector::widen;
 import package::draw::batching::BOIDS_PER_INSTANCE;
@@ -53,7 +54,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     // Birds beat their wings in bursts and glide between them, each to its own clock.
     let quirk = fract(f32(rows[slot] % 4096u) * 0.618034);
     let rate = select(FLAP_RATE, 0.4 * FLAP_RATE, style.shape == FISH || style.stands_out != 0u) * (0.85 + 0.3 * quirk);
-    let phase = 6.2831855 * (fract(scene.seconds * rate + 17.0 * quirk) - 0.5);
+    let phase = TAU * (fract(scene.seconds * rate + 17.0 * quirk) - 0.5);
     let effort = smoothstep(0.15, 0.3, abs(2.0 * fract(0.4 * scene.seconds + 5.0 * quirk) - 1.0));
     let flap = select(0.0, 0.1 + FLAP_ANGLE * effort * sin(phase), is_bird(style.shape));
 

@@ -2,6 +2,7 @@
 //
 // SIZES_VARY: some species' members differ in size.
 
+import package::base::circle::TAU;
 import package::base::shade::{BY_EFFORT, BY_FED, BY_HEADING, BY_SPECIES, Scales, shade_of};
 import package::base::space::world;
 import package::base::variation::own_factor;
@@ -58,7 +59,7 @@ fn colour_of(slot: u32, style: Style, velocity: Vector) -> vec3f {
     let colour_by = select(scene.colour_by, BY_SPECIES, style.stands_out != 0u || (is_ghost(slot) && scene.colour_by >= BY_FED));
     if colour_by == BY_HEADING {
         let seen = vec2f(dot(widen(velocity), scene.right), dot(widen(velocity), scene.down));
-        return on_ramp(fract(atan2(-seen.y, seen.x + 1e-30) / 6.2831855));
+        return on_ramp(fract(atan2(-seen.y, seen.x + 1e-30) / TAU));
     }
     let scales = Scales(style.speed_range, style.most_change, style.most_neighbours, style.attribute_range);
     let shade = shade_of(slot, colour_by, scales);

@@ -1,6 +1,7 @@
 // A 2D world under water, seen from above: its sandy floor, and the light on what is over that. Heights are made up, and
 // go from 0 at the floor to 1.
 
+import package::base::circle::TAU;
 import package::draw::noise::{noise, rough_noise, speckle};
 import package::draw::scene::{linear_of, scene, srgb_of};
 
@@ -28,7 +29,7 @@ fn net(place: vec2f) -> f32 {
     var nearest = vec2f(9.0);
     for (var index = 0u; index < 9u; index++) {
         let cell = floor(place) + vec2f(vec2u(index % 3u, index / 3u)) - 1.0;
-        let phases = 6.2831855 * vec2f(speckle(cell), speckle(cell + 57.0));
+        let phases = TAU * vec2f(speckle(cell), speckle(cell + 57.0));
         let gap = distance(place, cell + 0.5 + 0.4 * sin(phases + 0.7 * scene.seconds));
         nearest = vec2f(min(nearest.x, gap), min(nearest.y, max(nearest.x, gap)));
     }

@@ -1,13 +1,13 @@
 // A sum of plane waves, each of which pushes across its own direction. So the flow has no divergence, exactly. In a
 // wrapping world each wave fits a whole number of times.
 
+import package::base::circle::TAU;
 import package::base::random::{FOR_EDDIES, random, random_direction};
 import package::base::space::{unit, world, world_size, wrapping_axes};
 import package::base::vector::{Vector, narrow, widen};
 import package::goals::goal::Goal;
 
 const WAVES = 12u;
-const TURN = 6.2831855;
 
 // Its root mean square is the goal's weight.
 fn turbulence(goal: Goal, position: Vector) -> Vector {
@@ -22,7 +22,7 @@ fn turbulence(goal: Goal, position: Vector) -> Vector {
         @if(!IS_3D) let other = vec3f(0.0, 0.0, 1.0);
         let across = unit(narrow(cross(widen(unit(waves_a_unit)), other)));
         let phase = dot(waves_a_unit, position) + draws.y + (2.0 * draws.z - 1.0) * goal.rate * world.step.time;
-        sum += across * sin(TURN * (fract(phase) - 0.5));
+        sum += across * sin(TAU * (fract(phase) - 0.5));
     }
     return goal.weight * sqrt(2.0 / f32(WAVES)) * sum;
 }

@@ -1,5 +1,6 @@
 // The solids as a lens shows them. Each pixel gathers those whose blur reaches it.
 
+import package::base::circle::TAU;
 import package::draw::noise::speckle;
 import package::draw::scene::{over, scene};
 import package::lit::lens::{GOLDEN_ANGLE, blur_by_nearness};
@@ -20,7 +21,7 @@ fn blurred_solids(pixel: vec2f, widest: f32) -> vec4f {
     var mean_weight = 1e-3;
     var front = vec4f();
     var front_weight = 0.0;
-    let first_angle = 6.2831855 * speckle(pixel);
+    let first_angle = TAU * speckle(pixel);
     for (var tap = 0.5; tap < taps; tap += 1.0) {
         // The taps lie closer near the middle, where narrow blurs need them. `area` is over π.
         let gap = reach * tap / taps;

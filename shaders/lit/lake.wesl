@@ -2,6 +2,7 @@
 //
 // HAS_LENS: the reflection may be out of focus.
 
+import package::base::circle::TAU;
 import package::draw::maps::{footprint_in, reflection};
 import package::draw::noise::{noise, speckle};
 import package::draw::scene::{eye, linear_of, over, scene};
@@ -33,7 +34,7 @@ fn blurred_reflection(pixel: vec2f, smear: vec2f, depth: f32) -> vec4f {
     let taps = clamp(ceil(radius * radius / 4.0), 2.0, max(f32(scene.surroundings.lens_taps / 4u), 2.0));
     var sum = vec4f();
     for (var tap = 0.5; tap < taps; tap += 1.0) {
-        let angle = 6.2831855 * speckle(pixel) + GOLDEN_ANGLE * tap;
+        let angle = TAU * speckle(pixel) + GOLDEN_ANGLE * tap;
         let offset = radius * sqrt(tap / taps) * vec2f(cos(angle), sin(angle));
         sum += reflection_at(pixel + offset + (4.0 * tap / taps - 2.0) * smear);
     }

@@ -2,6 +2,7 @@
 //
 // WRITES_DEPTH: it draws no colour, but only into the host's depth buffer.
 
+import package::base::circle::TAU;
 import package::draw::batching::BOIDS_PER_INSTANCE;
 import package::draw::flock::species_of;
 import package::draw::marks::{UNMARKED, mark_of, mark_radius, mark_reach, opacity_under_mark, paint_mark};
@@ -51,7 +52,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let aspect = aspect_of(figure, pose, light.ray);
     let shape = scene.surroundings.bodies[figure.species].outline;
     let extent = vec2f(scene.styles[figure.species].length, scene.styles[figure.species].width) * figure.size;
-    let phase = 6.2831855 * pose.phase;
+    let phase = TAU * pose.phase;
 
     // A bird sits upright.
     let spine = mix(pose.axes[0], 0.68 * pose.axes[0] + 0.5 * pose.axes[1], select(0.0, pose.fold, is_bird(shape)));

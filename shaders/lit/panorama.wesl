@@ -1,5 +1,6 @@
 // A sky from a picture. src/geometry/panorama.rs says how that lies, and works out its light.
 
+import package::base::circle::{PI, TAU};
 import package::draw::scene::scene;
 import package::lit::lens::{blur_by_nearness, softness};
 import package::lit::sampling::smoothly;
@@ -15,13 +16,13 @@ fn unturned(ray: vec3f) -> vec3f {
 // The sampler repeats, so the place keeps clear of the poles by half of a picture with this many rows.
 fn place_of(ray: vec3f, rows: f32) -> vec2f {
     let own = unturned(ray);
-    let down = atan2(length(own.xz), own.y) / 3.1415927;
-    return vec2f(0.5 + atan2(own.z, own.x + 1e-30) / 6.2831855, clamp(down, 0.5 / rows, 1.0 - 0.5 / rows));
+    let down = atan2(length(own.xz), own.y) / PI;
+    return vec2f(0.5 + atan2(own.z, own.x + 1e-30) / TAU, clamp(down, 0.5 / rows, 1.0 - 0.5 / rows));
 }
 
 fn pictured_sky(ray: vec3f) -> vec3f {
     let rows = f32(textureDimensions(panorama).y);
-    let level = max(log2(0.7 * softness(blur_by_nearness(0.0)) / scene.focal * rows / 3.1415927), 0.0);
+    let level = max(log2(0.7 * softness(blur_by_nearness(0.0)) / scene.focal * rows / PI), 0.0);
     let place = place_of(ray, max(rows / exp2(ceil(level)), 1.0));
     return textureSampleLevel(panorama, smoothly, place, level).rgb * scene.surroundings.sky_brightness;
 }

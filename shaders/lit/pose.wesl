@@ -5,6 +5,7 @@
 
 @if(HAS_BANK) import constants::BANK;
 @if(HAS_BANK) import package::base::attributes::attribute_of;
+import package::base::circle::PI;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::identity::id_of;
 import package::base::level::UP;
@@ -61,7 +62,7 @@ fn pose(thread: Thread) {
     // classify.wesl fills the bytes that are left.
     poses[slot] = vec4u(
         pack2x16snorm(folded(forward_of(heading, row, wings.posture))),
-        pack2x16snorm(vec2f(bank / 3.1415927, 0.0))
+        pack2x16snorm(vec2f(bank / PI, 0.0))
             | pack4x8unorm(vec4f(0.0, 0.0, (wings.posture - TUCKED) / (FOLDED - TUCKED), 0.0)),
         pack4x8unorm(vec4f(colour, wings.amplitude)),
         pack2x16unorm(vec2f(fract(wings.cycle), 0.0)),

@@ -2,6 +2,7 @@
 //
 // PERCHES: some species does.
 
+import package::base::circle::PI;
 import package::base::level::right_of;
 import package::base::octahedron::unfolded;
 import package::base::wings::{FOLDED, TUCKED};
@@ -38,7 +39,7 @@ fn pose_of(slot: u32, species: u32) -> Pose {
     let forward = unfolded(unpack2x16snorm(words.x));
     let posture = mix(TUCKED, FOLDED, unpack4x8unorm(words.y).z);
     let level = right_of(forward);
-    let bank = 3.1415927 * unpack2x16snorm(words.y).x;
+    let bank = PI * unpack2x16snorm(words.y).x;
     let right = cos(bank) * level - sin(bank) * cross(level, forward);
     let colour = unpack4x8unorm(words.z);
     let material = Material(linear_of(colour.rgb), scene.surroundings.bodies[species].shine);

@@ -1,6 +1,7 @@
 // Reduces the slots from `part.first` to `part.end`, the species `part.level`. Each pass needs the totals of the one
 // before: the extent that scales the sums, then the sums and with them the centre, then the turning round it.
 
+import package::base::circle::TAU;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread};
 import package::base::enter::enter_world;
 import package::base::slots::end_slot;
@@ -13,7 +14,6 @@ import package::measure::totals::{contribute, total, totals};
 import package::supplied::columns::{positions, senses, velocities};
 import package::supplied::parameters::parameters;
 
-const PI = 3.14159265;
 // An offset from the centre below this fraction of the coordinates is rounding error, and has no direction.
 const AT_CENTRE = 1e-6;
 
@@ -45,7 +45,7 @@ fn centre() -> Vector {
     // A GPU's atan2 may be imprecise, so one Newton step refines it.
     let rough = atan2(sine, cosine);
     let angle = rough + (sine * cos(rough) - cosine * sin(rough)) * inverseSqrt(sine * sine + cosine * cosine);
-    return select(plain, (0.5 + angle / (2.0 * PI)) * world_size(), wrapping_axes());
+    return select(plain, (0.5 + angle / TAU) * world_size(), wrapping_axes());
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -89,7 +89,7 @@ fn measure_motion(thread: Thread) {
         motion = add(motion, vec4f(widen(unit(velocity)), length(velocity) / speed_scale));
         company =
             add_whole(company, vec4i(i32(senses[slot] & NEIGHBOUR_BITS), i32((senses[slot] & SAMPLED) != 0u), 0, 0));
-        let angle = 2.0 * PI * (positions[slot] / world_size() - 0.5);
+        let angle = TAU * (positions[slot] / world_size() - 0.5);
         place = add(place, vec4f(widen(select(positions[slot] / scale, cos(angle), wrapping_axes())), 0.0));
         if HAS_SEAMS {
             sine = add(sine, vec4f(widen(select(Vector(), sin(angle), wrapping_axes())), 0.0));

@@ -5,6 +5,7 @@
 // and src/packed/seating.rs gives them their places.
 
 import constants::{ABSENT, COLOUR_BY, FED, FIRST_SHADE, OWN, SHADES, TURNOVER};
+import package::base::circle::TAU;
 import package::base::dispatch::{WORKGROUP_SIZE, Thread, thread_index};
 import package::base::identity::id_of;
 import package::base::random::{FOR_SAMPLING, random};
@@ -14,8 +15,6 @@ import package::base::types::NONE;
 import package::base::vector::{DIMENSIONS, narrow, widen};
 import package::packed::chosen::place_of;
 import package::supplied::columns::{fed_of, positions, rows, velocities};
-
-const TURN = 6.2831855;
 
 struct Packing {
     low: vec3f,
@@ -60,7 +59,7 @@ fn tone_of(slot: u32) -> u32 {
 }
 
 fn angle_word(across: f32, along: f32) -> u32 {
-    return u32(65536.0 * fract(atan2(across, along + 1e-30) / TURN)) & 0xffffu;
+    return u32(65536.0 * fract(atan2(across, along + 1e-30) / TAU)) & 0xffffu;
 }
 
 // Where the record of the boid in `slot` starts, or NONE.

@@ -3,6 +3,7 @@
 // The attribute `perched` has the last word, since a file or a rule may set it. A boid that has it set with no place
 // stays where it is if that is on a perch, and is otherwise put on one.
 
+import package::base::circle::TAU;
 import package::base::memory::{PLACE, WAIT};
 import package::base::store::{old_word, set_word, word_of};
 
@@ -61,10 +62,10 @@ fn is_resting(slot: u32) -> bool {
 }
 
 fn direction_of_facing(facing: u32) -> vec3f {
-    let angle = 6.2831855 * f32(facing) / f32(FACINGS);
+    let angle = TAU * f32(facing) / f32(FACINGS);
     return vec3f(cos(angle), 0.0, sin(angle));
 }
 
 fn facing_along(direction: vec3f) -> u32 {
-    return u32((atan2(direction.z, direction.x + 1e-30) / 6.2831855 + 1.0) * f32(FACINGS) + 0.5) % FACINGS;
+    return u32((atan2(direction.z, direction.x + 1e-30) / TAU + 1.0) * f32(FACINGS) + 0.5) % FACINGS;
 }

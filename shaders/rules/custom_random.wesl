@@ -1,5 +1,6 @@
 // The random numbers that a user's rule is given. Each is a hash of the seed, the step, the boid's id and `n`.
 
+import package::base::circle::UNDER_PI;
 import package::base::random::{
     FOR_OWN_DIRECTION, FOR_OWN_GAUSSIAN, FOR_OWN_RANDOM, random as hashed, random_direction as hashed_direction,
 };
@@ -22,7 +23,7 @@ fn random(me: Me, n: u32) -> f32 {
 // Box and Muller's method. A GPU's cosine is precise only within ±π, and its logarithm may be above 0 near 1.
 fn gaussian(me: Me, n: u32) -> f32 {
     let pair = hashed(key_for(me), FOR_OWN_GAUSSIAN, me.id, n);
-    return sqrt(max(-2.0 * log(1.0 - pair.x), 0.0)) * cos(3.1415925 * (2.0 * pair.y - 1.0));
+    return sqrt(max(-2.0 * log(1.0 - pair.x), 0.0)) * cos(UNDER_PI * (2.0 * pair.y - 1.0));
 }
 
 fn random_direction(me: Me, n: u32) -> Vector {

@@ -6,6 +6,7 @@
 import constants::BANK;
 @if(DODGES) import constants::DODGE;
 import package::base::attributes::{attribute_of, set_attribute};
+import package::base::circle::TAU;
 import package::base::level::{UP, right_of};
 import package::base::space::LARGEST;
 import package::base::vector::{Vector, narrow, widen};
@@ -20,7 +21,7 @@ fn wanted_bank(boid: Boid, sideways: f32) -> f32 {
     );
     @if(DODGES) {
         let progress = fract(max(attribute_of(DODGE, boid.row), 0.0)) / parameters.rolling_share;
-        wanted += select(0.0, parameters.dodge_angle * sin(6.2831855 * progress), progress < 1.0);
+        wanted += select(0.0, parameters.dodge_angle * sin(TAU * progress), progress < 1.0);
     }
     return wanted;
 }

@@ -4,6 +4,7 @@
 
 import constants::SWERVE;
 import package::base::attributes::{old_attribute, set_attribute};
+import package::base::circle::TAU;
 import package::base::level::{UP, right_of};
 import package::base::random::{FOR_SWERVES, quick_random, random};
 import package::base::slots::end_slot;
@@ -38,7 +39,7 @@ fn own_swerve(boid: Boid) -> f32 {
     let home = widen(offset_to(boid.position, narrow(parameters.swerve_home)));
     let side = select(-1.0, 1.0, dot(home, right_of(widen(boid.heading))) >= 0.0);
     let bearing = bearing_of(widen(boid.heading)) + side * parameters.swerve_angle * (0.5 + draws.z);
-    return floor(360.0 * fract(bearing / 6.2831855));
+    return floor(360.0 * fract(bearing / TAU));
 }
 
 fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
@@ -52,7 +53,7 @@ fn force(sum: Sum, boid: Boid, around: Neighbourhood) -> Vector {
     set_attribute(SWERVE, boid.row, select(0.0, swerve + parameters.swerve_step, fract(swerve) + parameters.swerve_step < 1.0));
     let progress = fract(swerve) / parameters.swerve_share;
     let heading = widen(boid.heading);
-    let to_turn = 6.2831855 * (fract((radians(floor(swerve)) - bearing_of(heading)) / 6.2831855 + 0.5) - 0.5);
+    let to_turn = TAU * (fract((radians(floor(swerve)) - bearing_of(heading)) / TAU + 0.5) - 0.5);
     let time_left = max(parameters.swerve_time * max(1.0 - progress, 0.25), world.dt);
     // All that take one bearing climb alike.
     let climb = parameters.swerve_climb * (2.0 * quick_random(vec2u(u32(swerve), FOR_SWERVES)).x - 1.0);

@@ -75,6 +75,9 @@ fn code_as_people_type_it_means_the_same() {
         .replace('\n', "\r\n")
         .replace("two", "zwölf @ a::b");
     assert!(after(&typed) == after(CODE));
+    // The engine's shaders have constants of these names too.
+    let scaled = CODE.replace("* sums.pull", "* sums.pull * (PI * UNDER_PI + 0.0 * gaussian(me, 0u))");
+    assert!(after(&format!("const PI = 1.0; const UNDER_PI = 1.0;\n{scaled}")) == after(CODE));
 }
 
 #[test]
