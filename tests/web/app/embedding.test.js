@@ -68,12 +68,16 @@ test("the wheel, a swipe and keys scroll the page, and Tab passes through", asyn
 test("Tab leaves a frame that shows the overlay, after its last control", async (test) => {
   const { page } = await openArticle(test, "?preset=worms");
   await page.getByText("before").focus();
-  let presses = 0;
-  while ((await focused(page)) !== "after") {
-    assert(++presses < 12, "the focus is trapped");
+  const seen = [];
+  for (;;) {
     await page.keyboard.press("Tab").then(() => frames(page, 5));
+    if ((await focused(page)) === "after") break;
+    const control = await page.frames()[1].locator("#focus").textContent();
+    assert(!seen.includes(control), `the focus is trapped among ${seen.join("; ")}`);
+    seen.push(control);
   }
-  assert(presses > 4, "the controls were passed over");
+  assert.match(seen.join("; "), /Controls/);
+  assert.match(seen.join("; "), /Inspect/);
 });
 
 test("a page drives it by messages, if the address names that page's origin", async (test) => {

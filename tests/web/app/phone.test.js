@@ -72,9 +72,9 @@ test("a pinch paints nothing, a swipe only scrolls, and a tapped number raises t
   await page.evaluate(`addEventListener("touchend", () => (window.focusedInTap = document.activeElement.inputMode))`);
   await tapControl(page, /^Alignment: spin button/);
   assert.equal(await page.evaluate("focusedInTap"), "decimal");
-  // A phone's keyboard sends no keys, only text.
-  await page.keyboard.insertText("0,2");
+  // A phone's keyboard sends no keys, only text. This is a percentage of the preset's 0.02.
+  await page.keyboard.insertText("62,5");
   await page.getByRole("button", { name: "Done" }).tap();
-  await until(async () => /alignment = \{ weight = 0\.2,/.test(await murmur.scenario()));
+  await until(async () => /alignment = \{ weight = 0\.0125,/.test(await murmur.scenario()));
   assert(await page.locator("#typing").isHidden());
 });

@@ -108,7 +108,9 @@ test("files open by picker and by drop, and save by download", async (test) => {
   assert.deepEqual([scenario.name, String(scenario.buffer)], ["moths.toml", `${TINY}noise = 0.5\n`]);
   await clickControl(page, /^Enlarge Polarisation/, "Shift+Tab");
   const plots = await downloadOf(page, () => clickControl(page, /^Save as CSV/, "Shift+Tab"));
-  assert.match(`${plots.name} ${plots.buffer}`, /^moths\.csv step,moth_polarisation,moth_mean_speed\n[05],0\.\d+,/);
+  assert.equal(plots.name, "moths.csv");
+  // The noise was changed after the last step, so the rows have its old value.
+  assert.match(String(plots.buffer), /^step,moth_polarisation,moth_mean_speed,species\.moth\.noise\n[05],0\.\d+,1,0\n/);
   await clickControl(page, /^Build tab/);
   const checkpoint = await downloadOf(page, () => clickControl(page, /^Save checkpoint/, "Shift+Tab"));
   assert.equal(checkpoint.name, "moths.ckpt");
