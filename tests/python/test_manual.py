@@ -1,37 +1,21 @@
-"""The manual's commands run, its scenarios load, and its links lead somewhere."""
+"""The manual's quick commands run, its scenarios load, and its links lead somewhere."""
 
 import os
 import re
 import shlex
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 from conftest import TARGET
+from manual import PAGES, PROJECT, SLOW, commands_of, run_until_it_shows
 
 import murmuration
-
-PROJECT = Path(__file__).parents[2]
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
-PROGRAMS = ("murmur", "mkdir", "jq", "python", "blender", "cargo", "npm", "pip", "scripts/")
-
-# These install, build or need Blender. CONTRIBUTING.md says how each is tested.
-NOT_RUN_HERE = ("blender --python examples/", "cargo ", "npm pack", "pip ", "scripts/")
 
 # Each command is run as it is written, but for less work.
 AT_MOST = {"--steps": 20, "--burn-in": 10, "--skip": 4, "--every": 5, "--seeds": 2, "--count": 400}
 SUBCOMMANDS = {"measure", "presets", "render", "run", "sweep"}
 LARGE_PRESETS = {"starlings", "roost", "show"}
-
-
-def commands_of(page):
-    """Those in blocks, and those in the text that have flags and no placeholder."""
-    text = re.sub(r"```(?!sh\n)\w+\n.*?```", "", page.read_text(), flags=re.DOTALL).replace("\\\n", " ")
-    text = re.sub(r"```sh\n(.*?)```", lambda block: re.sub(r"(?m)^", "    ", block[1]), text, flags=re.DOTALL)
-    found = re.findall(r"(?m)^    (\S.*)|`(murmur [^`A-Z]*--[^`A-Z]*)`", text)
-    lines = [(block or inline).split(" # ")[0] for block, inline in found]
-    return [part.strip() for line in lines if line.startswith(PROGRAMS) for part in line.split("; ")]
 
 
 def shortened(words):
@@ -44,13 +28,6 @@ def shortened(words):
     if words[1] == "render" and "--size" not in words and not words[-1].endswith(".html"):
         words += ["--size", "160x90"]
     return [*words, "--port", "0"] if words[1] == "serve" else words
-
-
-@pytest.fixture(scope="module")
-def display():
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24"], stdout=subprocess.PIPE) as server:
-        yield f":{int(server.stdout.readline())}"
-        server.terminate()
 
 
 @pytest.fixture
@@ -68,33 +45,20 @@ def readers_files(murmur, tmp_path):
     return lambda: Path("tracks.csv").write_text(f"frame,tag,east,north\n{plain}")
 
 
-def run_until_it_shows(words, environment):
-    """For the window and the server, which go on until they are stopped."""
-    find_window = ["xdotool", "search", "--name", "boids.* - Murmuration"]
-    with subprocess.Popen(words, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as own:
-        if words[1] == "serve":
-            assert any("http://" in line for line in own.stdout)
-        else:
-            while subprocess.run(find_window, env=environment, capture_output=True, check=False).returncode:
-                assert own.poll() is None, own.stdout.read()
-                time.sleep(0.1)
-        own.kill()
-
-
 @pytest.mark.parametrize("page", [page for page in PAGES if commands_of(page)], ids=lambda page: page.name)
 def test_every_command_runs(page, readers_files, display, tmp_path):
     path = f"{TARGET / 'debug'}{os.pathsep}{os.environ['PATH']}"
     environment = {**os.environ, "PATH": path, "DISPLAY": display, "XDG_DATA_HOME": str(tmp_path / "data")}
     environment.pop("WAYLAND_DISPLAY", None)
     for command in commands_of(page):
-        if command.startswith(NOT_RUN_HERE):
+        if command.startswith(SLOW):
             continue
         if "x=east" in command:
             readers_files()
         write_the_pages_scenario(page, command)
         call, _, output = command.partition(" > ")
         words = shortened(shlex.split(call)) if call.startswith("murmur") else shlex.split(call)
-        if words[:2] == ["murmur", "serve"] or (words[0] == "murmur" and words[1] not in SUBCOMMANDS):
+        if words[0] == "murmur" and words[1] not in SUBCOMMANDS:
             run_until_it_shows(words, environment)
             continue
         result = subprocess.run(words, env=environment, capture_output=True, text=True, check=False)
