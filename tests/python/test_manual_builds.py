@@ -13,14 +13,15 @@ from manual import PAGES, PROJECT, SLOW, commands_of, run_until_it_shows
 
 pytestmark = pytest.mark.slow
 
-COMMANDS = dict.fromkeys(command for page in PAGES for command in commands_of(page) if command.startswith(SLOW))
-
 # The viewer is served on any free port, and the benchmark does one section. `scripts/test` is what runs this.
 INSTEAD = {
     "scripts/web --serve": "scripts/web --serve 0",
     "scripts/web --serve [PORT]": "scripts/web --serve 0",
     "cargo bench": "cargo bench -- counts",
 }
+COMMANDS = dict.fromkeys(
+    INSTEAD.get(command, command) for page in PAGES for command in commands_of(page) if command.startswith(SLOW)
+)
 del COMMANDS["scripts/test"]
 
 # Blender as a Python module, from its own makers. This does with it what `blender --python` does.
@@ -56,7 +57,7 @@ def environment(tmp_path_factory, display):
 @pytest.mark.parametrize("command", [command for command in COMMANDS if not command.startswith("blender")])
 def test_it_builds_and_runs(command, copy, environment, monkeypatch):
     monkeypatch.chdir(copy)
-    words = shlex.split(INSTEAD.get(command, command))
+    words = shlex.split(command)
     if words[0] == "scripts/run" or "--serve" in words:
         run_until_it_shows(words, environment)
     else:

@@ -76,6 +76,7 @@ test("Tab leaves a frame that shows the overlay, after its last control", async 
     assert(!seen.includes(control), `the focus is trapped among ${seen.join("; ")}`);
     seen.push(control);
   }
+  assert(seen.length >= 4, "the controls were passed over");
   assert.match(seen.join("; "), /Controls/);
   assert.match(seen.join("; "), /Inspect/);
 });
