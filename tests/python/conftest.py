@@ -3,6 +3,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from xvfb import virtual_display
 
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", Path(__file__).parents[2] / "target")).resolve()
 
@@ -16,6 +17,5 @@ def murmur(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def display():
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24"], stdout=subprocess.PIPE) as server:
-        yield f":{int(server.stdout.readline())}"
-        server.terminate()
+    with virtual_display() as name:
+        yield name

@@ -7,11 +7,11 @@ import time
 from pathlib import Path
 
 import pytest
+from xvfb import virtual_display
 
 ROOT = Path(__file__).parents[2]
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
 PROGRAM = Path(os.environ.get("MURMUR_EXE", TARGET / "x86_64-pc-windows-gnu/debug/murmur.exe"))
-SCREEN = (1280, 800)
 # In seconds. Only a hang takes this long.
 PATIENCE = 400
 
@@ -28,16 +28,14 @@ def wait_until(is_so):
 def screen(tmp_path_factory):
     """The folder in which the X server keeps its pixels."""
     folder = tmp_path_factory.mktemp("screen")
-    flags = f"-noreset -displayfd 1 -nolisten tcp -screen 0 {SCREEN[0]}x{SCREEN[1]}x24 -fbdir".split()
-    with subprocess.Popen(["Xvfb", *flags, folder], stdout=subprocess.PIPE, text=True) as server:
-        os.environ.update(DISPLAY=f":{server.stdout.readline().strip()}", LC_ALL="C.UTF-8")
+    with virtual_display("-fbdir", folder) as display:
+        os.environ.update(DISPLAY=display, LC_ALL="C.UTF-8")
         # Wine's own processes stay up between the tests, and must not hold any test's pipes.
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "check": True}
         subprocess.run(["wineserver", "--persistent"], **quiet)
         subprocess.run(["wineboot"], **quiet)
         yield folder
         subprocess.run(["wineserver", "--kill"], check=False)
-        server.terminate()
 
 
 class Murmur:

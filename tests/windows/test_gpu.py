@@ -5,8 +5,9 @@ import subprocess
 
 import numpy as np
 import pytest
-from conftest import SCREEN, wait_until
+from conftest import wait_until
 from PIL import Image
+from xvfb import SCREEN
 
 BACKENDS = ["vulkan", "dx12"]
 
