@@ -9,6 +9,7 @@ import { sceneBetween } from "murmur/scene.js";
  * @property {string} name
  * @property {number} count
  * @property {number} shown
+ * @property {boolean} perches
  * @property {string} colour
  * @property {"triangle" | "chevron" | "bird" | "fish" | "raptor"} shape
  * @property {number} length
@@ -102,6 +103,8 @@ import { sceneBetween } from "murmur/scene.js";
 export const [X, Y, BEARING, TONE, Z, CLIMB] = [0, 1, 2, 3, 4, 5];
 /** Two of the tones. 0 is the species' own colour, and the shades follow these. */
 export const [FED, ABSENT] = [1, 2];
+/** In a species that perches, this bit of the climb says that a boid sits. */
+export const SITS = 1;
 /** The whole range of a coordinate, and a whole turn. */
 export const RANGE = 65536;
 
@@ -153,6 +156,7 @@ export function between(header, from, to, share) {
     for (let word = 0; word < words; word++) {
       if (word !== TONE) boids[first + word] += change(first + word) * share;
     }
+    if (words > CLIMB) boids[first + CLIMB] = (boids[first + CLIMB] & ~SITS) | (from.boids[first + CLIMB] & SITS);
   }
   const scene = sceneBetween(from.scene, to.scene, share);
   return { step: from.step + (to.step - from.step) * share, boids, worms: from.worms, scene };

@@ -2,9 +2,9 @@
 
 import { drawFields } from "murmur/fields.js";
 import { drawObstacles, drawOutline, drawWorms, fillBackdrop } from "murmur/scenery.js";
-import { drawShapes } from "murmur/shapes.js";
+import { drawShapes, sittingFigure } from "murmur/shapes.js";
 import { Solids } from "murmur/solids.js";
-import { ABSENT, BEARING, CLIMB, RANGE, TONE, X, Y, Z, channels, lowOf, mix, wordsPerBoid } from "murmur/packed.js";
+import { ABSENT, BEARING, CLIMB, RANGE, SITS, TONE, X, Y, Z, channels, lowOf, mix, wordsPerBoid } from "murmur/packed.js";
 import { LONGEST_SPECK, SUBPIXELS, drawSpeck } from "murmur/specks.js";
 
 /** @import { Camera } from "murmur/camera.js" */
@@ -20,6 +20,8 @@ const MOST_SHAPES = 20_000;
 /** A boid that stands out is never shorter than this many CSS pixels. */
 const STANDING_OUT = 9;
 const HUES = 96;
+/** The spine of one that sits, forwards and upwards, in its own lengths. */
+const [SITTING_FORWARD, SITTING_UP] = [0.68, 0.5];
 /** By an angle's high byte. */
 const SINES = Float64Array.from({ length: 256 }, (_, index) => Math.sin((2 * Math.PI * index) / 256));
 
@@ -91,7 +93,7 @@ export class View {
     const hues = species.stands_out || look.colour_by !== "heading" ? null : huesOf(look.shades);
     const density = width / this.#context.canvas.clientWidth;
     const leastScale = species.stands_out ? (STANDING_OUT * density) / species.length : 0;
-    const [extent, area] = [Math.max(species.length, species.width), species.length * species.width * species.fill];
+    const [extent, sitter] = [Math.max(species.length, species.width), sittingFigure(species)];
     // A sample is drawn heavier, so that a flock keeps its weight.
     const weight = Math.min(Math.max(species.count / species.shown, 1), 16);
     const across = Math.hypot(...size) / 2;
@@ -100,7 +102,10 @@ export class View {
     for (let at = 0; at < records.length; at += words) {
       const tone = records[at + TONE];
       const worldX = ((records[at + X] - shiftX) & 0xffff) * unitX;
-      const worldY = ((records[at + Y] - shiftY) & 0xffff) * unitY;
+      const sits = species.perches && (records[at + CLIMB] & SITS) !== 0;
+      // The position of one that sits is that of its feet.
+      const rise = sits ? SITTING_UP : 0;
+      const worldY = ((records[at + Y] - shiftY) & 0xffff) * unitY + (rise * species.length) / 2;
       const worldZ = is3d ? ((records[at + Z] - shiftZ) & 0xffff) * unitZ : 0;
       const depth = lowAhead + worldX * aheadX + worldY * aheadY + worldZ * aheadZ;
       if (tone === ABSENT || depth < nearest) continue;
@@ -112,11 +117,13 @@ export class View {
 
       const bearing = records[at + BEARING] >> 8;
       const climb = is3d ? records[at + CLIMB] >> 8 : 0;
-      const level = SINES[(climb + 64) & 255];
+      const forward = sits ? SITTING_FORWARD : 1;
+      const level = forward * SINES[(climb + 64) & 255];
       const headingX = level * SINES[(bearing + 64) & 255];
-      const headingY = level * SINES[bearing];
-      const bodyX = (headingX * rightX + headingY * rightY + SINES[climb] * rightZ) * species.length * scale;
-      const bodyY = (headingX * downX + headingY * downY + SINES[climb] * downZ) * species.length * scale;
+      const headingY = level * SINES[bearing] + rise;
+      const headingZ = forward * SINES[climb];
+      const bodyX = (headingX * rightX + headingY * rightY + headingZ * rightZ) * species.length * scale;
+      const bodyY = (headingX * downX + headingY * downY + headingZ * downZ) * species.length * scale;
       let colour = palette[tone];
       // Every colour is some heading, so none is left to tell who has fed.
       if (hues) {
@@ -126,9 +133,11 @@ export class View {
       const opacity = is3d ? Math.exp(-hazeRate * Math.min(Math.max(depth - hazeStart, 0), 2 * across)) : 1;
       // From a little nearer, so that a perch doesn't hide who sits on it.
       const front = depth - extent;
+      const figure = sits ? sitter : species;
       if (species.stands_out || (reach > LONGEST_SPECK && shapes.length < MOST_SHAPES)) {
-        shapes.push({ species, x, y, bodyX, bodyY, scale, colour, opacity, gaps: solids?.gaps(x, y, 0.75 * reach, front) });
+        shapes.push({ figure, x, y, bodyX, bodyY, scale, colour, opacity, gaps: solids?.gaps(x, y, 0.75 * reach, front) });
       } else if (!solids?.hides(x, y, front)) {
+        const area = figure.length * figure.width * figure.fill;
         const ink = (area * scale * scale * weight * opacity * SUBPIXELS + 0.5) | 0;
         const packed = colour[0] | (colour[1] << 8) | (colour[2] << 16);
         const fineX = (x * SUBPIXELS) | 0;

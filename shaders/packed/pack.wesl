@@ -3,6 +3,7 @@
 // COLOUR_BY: the look's. OWN, FED, ABSENT, FIRST_SHADE, SHADES: the tones, from src/packed/tones.rs.
 // TURNOVER: no boid has a record of its own. Those in a sample of the living are listed in any order, each after its id,
 // and src/packed/seating.rs gives them their places.
+// PERCHES: some species does.
 
 import constants::{ABSENT, COLOUR_BY, FED, FIRST_SHADE, OWN, SHADES, TURNOVER};
 import package::base::circle::TAU;
@@ -14,6 +15,7 @@ import package::base::space::{open_axes, world};
 import package::base::types::NONE;
 import package::base::vector::{DIMENSIONS, narrow, widen};
 import package::packed::chosen::place_of;
+@if(PERCHES) import package::perch::plan::{SITTING, direction_of_facing, plan_of};
 import package::supplied::columns::{fed_of, positions, rows, velocities};
 
 struct Packing {
@@ -33,6 +35,7 @@ struct Packing {
     shown: u32,
     first_word: u32,
     end_word: u32,
+    perches: u32,
 }
 
 var<uniform> packing: Packing;
@@ -60,6 +63,23 @@ fn tone_of(slot: u32) -> u32 {
 
 fn angle_word(across: f32, along: f32) -> u32 {
     return u32(65536.0 * fract(atan2(across, along + 1e-30) / TAU)) & 0xffffu;
+}
+
+fn angle_words(heading: vec3f) -> vec2u {
+    return vec2u(angle_word(heading.y, heading.x), angle_word(heading.z, length(heading.xy)));
+}
+
+// Its bearing and its climb. In a species that perches, the lowest bit of the climb says whether it sits.
+fn angles_of(slot: u32) -> vec2u {
+    var angles = angle_words(widen(velocities[slot]));
+    @if(PERCHES) if packing.perches != 0u {
+        let plan = plan_of(rows[slot]);
+        if plan.stage == SITTING {
+            angles = angle_words(direction_of_facing(plan.facing));
+        }
+        angles.y = (angles.y & 0xfffeu) | u32(plan.stage == SITTING);
+    }
+    return angles;
 }
 
 // Where the record of the boid in `slot` starts, or NONE.
@@ -98,12 +118,11 @@ fn pack(thread: Thread) {
     let within = vec3u(clamp(65536.0 * share, vec3f(), vec3f(65535.0)));
     let at = (within + vec3u(65536.0 * fract(packing.shift))) & vec3u(0xffffu);
     let tone = select(tone_of(slot), ABSENT, any(open_axes() & (narrow(share) != narrow(saturate(share)))));
-    let velocity = widen(velocities[slot]);
-    let bearing = angle_word(velocity.y, velocity.x);
+    let angles = angles_of(slot);
 
     atomicStore(&gathered[first], at.x | (at.y << 16u));
-    atomicStore(&gathered[first + 1u], bearing | (tone << 16u));
+    atomicStore(&gathered[first + 1u], angles.x | (tone << 16u));
     if DIMENSIONS == 3u {
-        atomicStore(&gathered[first + 2u], at.z | (angle_word(velocity.z, length(velocity.xy)) << 16u));
+        atomicStore(&gathered[first + 2u], at.z | (angles.y << 16u));
     }
 }

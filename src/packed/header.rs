@@ -66,6 +66,7 @@ pub(crate) struct PackedSpecies {
     pub name: String,
     pub count: u32,
     pub shown: u32,
+    pub perches: bool,
     #[serde(flatten)]
     look: PackedSpeciesLook,
 }
@@ -257,6 +258,7 @@ impl PackedSpecies {
             name: scenario.species.keys()[index].clone(),
             count: species.count,
             shown: shown as u32,
+            perches: species.perch.is_some(),
             look: PackedSpeciesLook::of(scenario, index),
         }
     }

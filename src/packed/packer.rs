@@ -11,6 +11,7 @@ use crate::{
     render::{Director, Frame, palette::Appearance, shading},
     scenario::Scenario,
     simulation::{FlockMarks, Simulation},
+    wgsl::Flag,
 };
 
 gpu_struct!(Packing in "packed/pack" {
@@ -28,7 +29,8 @@ gpu_struct!(Packing in "packed/pack" {
     shown: u32,
     first_word: u32,
     end_word: u32,
-    _padding: [u32; 2],
+    perches: u32,
+    _padding: u32,
 });
 
 pub(crate) struct Packer {
@@ -112,6 +114,8 @@ impl Packer {
 
     fn shader(scenario: &Scenario) -> Shader {
         let constants = shading(scenario).number("COLOUR_BY", scenario.look.colour_by as u32);
+        let constants = constants.number("ATTRIBUTES", scenario.attribute_names().len() as u32);
+        let constants = constants.flag(Flag::PERCHES, scenario.has_perching());
         let constants = TONES.into_iter().fold(constants, |all, (name, tone)| all.number(name, tone));
         Shader::compute("packed/pack", "pack", constants)
     }
@@ -130,6 +134,7 @@ impl Packer {
                 shown: self.header.species[index].shown,
                 first_word: std::mem::replace(&mut first_word, end_word),
                 end_word,
+                perches: self.header.species[index].perches.into(),
                 low: self.header.low.into(),
                 first_slot: slots.start,
                 span: self.header.span.into(),

@@ -305,3 +305,36 @@ test("in 3D a boid of any size goes behind a ball, a box or a mesh", async () =>
     await page.close();
   }
 });
+
+test("birds that sit have closed wings, face across their wire, and stand on top of it", async () => {
+  // The wire runs along x, and the camera is aimed at its middle.
+  write("wire.toml", `dt = 0.05
+    world = { size = [4, 4, 4], edges = "bounce" }
+    obstacles = [{ shape = "capsule", from = [1.9, 2, 2], to = [2.1, 2, 2], radius = 0.002, perch = true }]
+    look = { background = "#000000", haze = 0, outline = false }
+    camera = { position = [5, 2, 2], target = [2, 2, 2] }
+    [species.sparrow]
+    count = 1
+    speed = { min = 0.01, max = 0.01 }
+    start = { centre = [2, 2.2, 2], size = [0.01, 0.01, 0.01], heading = [0, 0, 1] }
+    perch = { urge = 0, rest = [100, 100], spacing = 0.4 }
+    attributes = { perched = 1 }
+    look = { shape = "bird", length = 0.3, colour = "#ff0000" }`);
+  const birdWith = async (perched) => {
+    await murmur(`render wire.toml --set species.sparrow.attributes.perched=${perched} --skip 20 --steps 1 --out wire.html`);
+    const { page, errors } = await openOffline("wire.html");
+    await reaches(page, 21);
+    await settledPicture(page);
+    const [pixels, middle] = [await pixelsOf(page, 0xff0000), await page.$eval("canvas", ({ height }) => height / 2)];
+    const [width, height] = [0, 1].map((axis) => {
+      const along = pixels.map((pixel) => pixel[axis]);
+      return Math.max(...along) - Math.min(...along);
+    });
+    await page.close();
+    assert.deepEqual(errors, []);
+    return { width, height, shareAbove: pixels.filter(([, y]) => y <= middle).length / pixels.length };
+  };
+  const [flying, sitting] = [await birdWith(0), await birdWith(1)];
+  const told = JSON.stringify({ flying, sitting });
+  assert(sitting.height < 0.5 * flying.height && sitting.width > sitting.height && sitting.shareAbove > 0.98, told);
+});

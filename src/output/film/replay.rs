@@ -38,7 +38,7 @@ const LEFT_IN_FLIGHT: usize = 2;
 /// How one word of a boid's record is stored.
 #[derive(Clone, Copy)]
 struct Channel {
-    dropped_bits: u32,
+    kept_bits: u16,
     /// Added before bits are dropped.
     rounding: u16,
     /// The order of delta coding between frames: 1 removes a constant value, 2 also a constant rate of change.
@@ -50,12 +50,14 @@ impl Channel {
     fn all(scenario: &Scenario) -> Vec<Self> {
         use ColourBy::{Alarm, Fed, Heading, Species};
         let has_few_tones = matches!(scenario.look.colour_by, Species | Heading | Fed | Alarm);
-        let position = |bits: u32| Self { dropped_bits: 16 - bits, rounding: 0, differences: 2 };
-        let angle = Self { dropped_bits: 10, rounding: 1 << 9, differences: 1 };
-        let tone = Self { dropped_bits: 0, rounding: 0, differences: 0 };
+        let position = |bits: u32| Self { kept_bits: u16::MAX << (16 - bits), rounding: 0, differences: 2 };
+        let angle = Self { kept_bits: 0xfc00, rounding: 1 << 9, differences: 1 };
+        // Its lowest bit says whether a boid sits.
+        let climb = Self { kept_bits: angle.kept_bits | u16::from(scenario.has_perching()), ..angle };
+        let tone = Self { kept_bits: u16::MAX, rounding: 0, differences: 0 };
         match scenario.dimensions() {
             2 => [position(if has_few_tones { 13 } else { 12 }); 2].into_iter().chain([angle, tone]).collect(),
-            _ => vec![position(14), position(14), angle, tone, position(14), angle],
+            _ => vec![position(14), position(14), angle, tone, position(14), climb],
         }
     }
 }
@@ -202,8 +204,7 @@ fn pack(chunk: &[PackedFrame], channels: &[Channel]) -> io::Result<Vec<u8>> {
     let count = chunk[0].boids.len() / channels.len();
     for (index, channel) in channels.iter().enumerate() {
         let words = chunk.iter().flat_map(|frame| frame.boids.iter().skip(index).step_by(channels.len()));
-        let mut words: Vec<u16> =
-            words.map(|word| word.wrapping_add(channel.rounding) & u16::MAX << channel.dropped_bits).collect();
+        let mut words: Vec<u16> = words.map(|word| word.wrapping_add(channel.rounding) & channel.kept_bits).collect();
         for round in 1..=channel.differences {
             for at in (round * count..words.len()).rev() {
                 words[at] = words[at].wrapping_sub(words[at - count]);
