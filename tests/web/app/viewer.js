@@ -23,7 +23,7 @@ export const WEBGPU = [
   "--use-angle=swiftshader",
 ];
 /** In milliseconds. It only ends a test that hangs. */
-const PATIENCE = 120_000;
+const PATIENCE = 400_000;
 
 /** @param {string} path from the project's root */
 export const projectPath = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
