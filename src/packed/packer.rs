@@ -10,7 +10,7 @@ use crate::{
     gpu::{Bindings, GpuError, Readback, Shader, gpu_struct},
     render::{Director, Frame, palette::Appearance, shading},
     scenario::Scenario,
-    simulation::{FlockMarks, Simulation},
+    simulation::{FlockMarks, Simulation, with_attributes},
     wgsl::Flag,
 };
 
@@ -113,9 +113,9 @@ impl Packer {
     }
 
     fn shader(scenario: &Scenario) -> Shader {
-        let constants = shading(scenario).number("COLOUR_BY", scenario.look.colour_by as u32);
-        let constants = constants.number("ATTRIBUTES", scenario.attribute_names().len() as u32);
-        let constants = constants.flag(Flag::PERCHES, scenario.has_perching());
+        let constants = with_attributes(shading(scenario), scenario)
+            .number("COLOUR_BY", scenario.look.colour_by as u32)
+            .flag(Flag::PERCHES, scenario.has_perching());
         let constants = TONES.into_iter().fold(constants, |all, (name, tone)| all.number(name, tone));
         Shader::compute("packed/pack", "pack", constants)
     }

@@ -6,7 +6,7 @@ use super::{Hosting, palette, shadows};
 use crate::{
     gpu::{Constants, DepthTest, Shader, Target},
     scenario::{BANK, ColourBy, Scenario, Terrain},
-    simulation::{Simulation, space},
+    simulation::{Simulation, space, with_attributes},
     wgsl::Flag,
 };
 
@@ -145,14 +145,10 @@ impl<'a> Shaders<'a> {
         self.scenario.dimensions() == 3 && self.draws_scenery() && shadows::casters(self.scenario).next().is_some()
     }
 
-    /// Adds what a shader needs to read the attributes, and the memory that follows them.
-    fn with_store(self) -> Constants {
-        self.constants().number("ATTRIBUTES", self.scenario.attribute_names().len() as u32)
-    }
-
     pub(super) fn pose(self) -> Shader {
         let flies = self.scenario.species.values().any(|species| species.flight.is_some());
-        let constants = self.with_store().flag(Flag::HAS_WINGS, self.scenario.has_wings());
+        let constants =
+            with_attributes(self.constants(), self.scenario).flag(Flag::HAS_WINGS, self.scenario.has_wings());
         let constants = match self.scenario.attribute_place(BANK).filter(|_| flies) {
             Some(place) => constants.flag(Flag::HAS_BANK, true).number("BANK", place as u32),
             None => constants,
@@ -162,6 +158,6 @@ impl<'a> Shaders<'a> {
 
     /// All that [`Poses`](super::Poses) runs, in order.
     pub fn of_poses(self) -> [Shader; 2] {
-        [self.pose(), Shader::compute("lit/publish", "publish_poses", self.with_store())]
+        [self.pose(), Shader::compute("lit/publish", "publish_poses", with_attributes(self.constants(), self.scenario))]
     }
 }

@@ -56,7 +56,7 @@ pub(crate) use {
     ensemble::{Ensemble, can_share, ensemble_boids},
     error::require_at_most,
     measure::{Evidence, Histogram, Laps, Meter, Observed, Sighting},
-    population::space,
+    population::{space, with_attributes},
     shared::{AskedEvents, NONE, Report, split_time},
     stages::{most_field_cells, obstacle_texels, with_obstacles},
     submit::submitting_shaders,

@@ -8,6 +8,7 @@ use crate::{
         passes::{Parameters, Pass, Program},
         space,
         totals::reduction,
+        with_attributes,
     },
     wgsl::from_shader,
 };
@@ -37,7 +38,7 @@ impl Histogram {
 /// None, if there are no attributes.
 pub(in crate::simulation) fn histogram_shaders(scenario: &Scenario) -> (Parameters, Vec<Shader>) {
     let (attributes, (none, constants)) = (scenario.attribute_names().len(), Parameters::new([], space(scenario)));
-    let constants = constants.number("ATTRIBUTES", attributes as u32);
+    let constants = with_attributes(constants, scenario);
     let entries = [("measure/attributes", "measure_attribute_ranges"), ("measure/histogram", "count_attribute_bins")];
     let shaders = entries.map(|(module, name)| Shader::compute(module, name, constants.clone()));
     (none, shaders.into_iter().filter(|_| attributes > 0).collect())

@@ -15,6 +15,7 @@ use crate::{
         shared::{Counters, Headcounts, field_places, from_words},
         space,
         totals::{ONE, Totals, power_above, reduction},
+        with_attributes,
     },
     wgsl::from_shader,
 };
@@ -142,7 +143,7 @@ impl Depth {
         let mut shaders: Vec<_> =
             names.iter().map(|name| Shader::compute("measure/measure", name, constants.clone())).collect();
         if matches!(self, Self::All) && !scenario.attribute_names().is_empty() {
-            let constants = constants.number("ATTRIBUTES", scenario.attribute_names().len() as u32);
+            let constants = with_attributes(constants, scenario);
             let shader = |name| Shader::compute("measure/attributes", name, constants.clone());
             shaders.extend(["measure_attribute_ranges", "measure_attribute_sums"].map(shader));
         }

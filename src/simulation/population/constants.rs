@@ -12,3 +12,8 @@ pub(crate) fn space(scenario: &Scenario) -> Constants {
         .number("WRAPPING", scenario.world.axes_with(Edges::Wrap))
         .number("BOUNCING", scenario.world.axes_with(Edges::Bounce))
 }
+
+/// Adds what a shader needs to go through all attributes, or to read the memory that follows them in the store.
+pub(crate) fn with_attributes(constants: Constants, scenario: &Scenario) -> Constants {
+    constants.number("ATTRIBUTES", scenario.attribute_names().len() as u32)
+}

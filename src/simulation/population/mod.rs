@@ -17,7 +17,7 @@ mod store;
 mod upload;
 
 pub(super) use accessors::boid_constants;
-pub(crate) use constants::space;
+pub(crate) use constants::{space, with_attributes};
 pub(super) use migration::Migration;
 pub(super) use planes::Planes;
 pub(super) use roll::Roll;

@@ -7,7 +7,7 @@ use crate::{
     simulation::{
         NONE,
         passes::{Parameters, Pass},
-        space,
+        space, with_attributes,
     },
 };
 
@@ -19,8 +19,8 @@ impl Stage for Inspector {
         Self
     }
 
-    fn passes(Planning { world, scenario, planes, .. }: Planning<'_>) -> Vec<Pass> {
-        let constants = space(scenario).number("ATTRIBUTES", planes.attributes.len() as u32);
+    fn passes(Planning { world, scenario, .. }: Planning<'_>) -> Vec<Pass> {
+        let constants = with_attributes(space(scenario), scenario);
         let report = |index: usize| {
             let (radius, nearest) = super::rules::sight(scenario, index);
             let setup = Setup::default()

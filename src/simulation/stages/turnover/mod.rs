@@ -124,8 +124,7 @@ impl Stage for Turnover {
             return Vec::new();
         }
         let constants = (world.constants(planes.constants(with_obstacles(space(scenario), scenario))))
-            .number("EXITS", scenario.world.axes_with(Edges::Exit))
-            .number("ATTRIBUTES", planes.attributes.len() as u32);
+            .number("EXITS", scenario.world.axes_with(Edges::Exit));
         let (none, constants) = Parameters::new([], constants);
         let (species, words) = (0..scenario.species.len(), SETS * words_per_set(world.rows));
         let over = |index: usize, module, name| {
