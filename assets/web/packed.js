@@ -148,6 +148,7 @@ export function mix(from, to, share) {
 export function between(header, from, to, share) {
   const boids = from.boids.slice();
   const words = wordsPerBoid(header);
+  const somePerch = header.species.some((species) => species.perches);
   const change = (/** @type {number} */ at) => ((to.boids[at] - from.boids[at]) << 16) >> 16;
   for (let first = 0; first < boids.length; first += words) {
     if (to.boids[first + TONE] === ABSENT) continue;
@@ -156,7 +157,7 @@ export function between(header, from, to, share) {
     for (let word = 0; word < words; word++) {
       if (word !== TONE) boids[first + word] += change(first + word) * share;
     }
-    if (words > CLIMB) boids[first + CLIMB] = (boids[first + CLIMB] & ~SITS) | (from.boids[first + CLIMB] & SITS);
+    if (somePerch) boids[first + CLIMB] = (boids[first + CLIMB] & ~SITS) | (from.boids[first + CLIMB] & SITS);
   }
   const scene = sceneBetween(from.scene, to.scene, share);
   return { step: from.step + (to.step - from.step) * share, boids, worms: from.worms, scene };

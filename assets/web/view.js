@@ -94,6 +94,7 @@ export class View {
     const density = width / this.#context.canvas.clientWidth;
     const leastScale = species.stands_out ? (STANDING_OUT * density) / species.length : 0;
     const [extent, sitter] = [Math.max(species.length, species.width), sittingFigure(species)];
+    const [area, sittingArea] = [species, sitter].map((figure) => figure.length * figure.width * figure.fill);
     // A sample is drawn heavier, so that a flock keeps its weight.
     const weight = Math.min(Math.max(species.count / species.shown, 1), 16);
     const across = Math.hypot(...size) / 2;
@@ -133,12 +134,11 @@ export class View {
       const opacity = is3d ? Math.exp(-hazeRate * Math.min(Math.max(depth - hazeStart, 0), 2 * across)) : 1;
       // From a little nearer, so that a perch doesn't hide who sits on it.
       const front = depth - extent;
-      const figure = sits ? sitter : species;
       if (species.stands_out || (reach > LONGEST_SPECK && shapes.length < MOST_SHAPES)) {
+        const figure = sits ? sitter : species;
         shapes.push({ figure, x, y, bodyX, bodyY, scale, colour, opacity, gaps: solids?.gaps(x, y, 0.75 * reach, front) });
       } else if (!solids?.hides(x, y, front)) {
-        const area = figure.length * figure.width * figure.fill;
-        const ink = (area * scale * scale * weight * opacity * SUBPIXELS + 0.5) | 0;
+        const ink = ((sits ? sittingArea : area) * scale * scale * weight * opacity * SUBPIXELS + 0.5) | 0;
         const packed = colour[0] | (colour[1] << 8) | (colour[2] << 16);
         const fineX = (x * SUBPIXELS) | 0;
         const fineY = (y * SUBPIXELS) | 0;
