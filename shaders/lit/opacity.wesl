@@ -17,6 +17,8 @@ import package::supplied::columns::rows;
 const OPAQUE = 262144.0;
 // Only one boid in this many adds its cost, or all would wait for the same few words.
 const POLLED = 4u;
+// But every mesh with this many triangles adds its share. Counted for several, one alone could pass the least budget.
+const HEAVY = 4096.0;
 // A shape costs 1, and 1 more for each square of this share of the picture's height.
 const COSTLY_SIZE = 0.011;
 
@@ -31,17 +33,25 @@ fn add(volume: Volume, place: vec3f, area: f32) {
     }
 }
 
-fn add_costs(figure: Figure, slice: u32) {
-    // One that is out of focus has a wider quad, and no mesh to take its place however large it is.
-    let size = min((figure.pixels + 3.0 * figure.blur) / (COSTLY_SIZE * scene.size.y), select(8.0, 40.0, figure.blur > 1.0));
-    let triangles = saturate(4.0 * wants_mesh(figure)) * f32(scene.surroundings.bodies[figure.species].index_count / 3u);
-    let costs = vec2u(vec2f(triangles, saturate(40.0 * wants_shape(figure)) * (1.0 + size * size)) + 0.5);
-    for (var kind = 0u; kind < 2u; kind++) {
-        let word = COST_WORD + kind * SLICES + slice;
-        // Far past any budget it stops, and so can't overflow.
-        if costs[kind] > 0u && atomicLoad(&volumes[word]) < 1u << 24u {
-            atomicAdd(&volumes[word], costs[kind]);
-        }
+fn add_cost(word: u32, cost: f32) {
+    let whole = u32(cost + 0.5);
+    // Far past any budget it stops, and so can't overflow.
+    if whole > 0u && atomicLoad(&volumes[word]) < 1u << 24u {
+        atomicAdd(&volumes[word], whole);
+    }
+}
+
+fn add_costs(figure: Figure, slice: u32, is_polled: bool) {
+    let triangles = f32(scene.surroundings.bodies[figure.species].index_count / 3u);
+    let is_heavy = triangles >= HEAVY;
+    if is_polled || is_heavy {
+        let share = select(1.0, 1.0 / f32(POLLED), is_heavy);
+        add_cost(COST_WORD + slice, saturate(4.0 * wants_mesh(figure)) * triangles * share);
+    }
+    if is_polled {
+        // One that is out of focus has a wider quad, and no mesh to take its place however large it is.
+        let size = min((figure.pixels + 3.0 * figure.blur) / (COSTLY_SIZE * scene.size.y), select(8.0, 40.0, figure.blur > 1.0));
+        add_cost(COST_WORD + SLICES + slice, saturate(40.0 * wants_shape(figure)) * (1.0 + size * size));
     }
 }
 
@@ -58,8 +68,8 @@ fn gather_opacity(thread: Thread) {
         let scale = scene.focal / figure.at.z;
         let place = place_before_eye(figure.at);
         add(eye_volume(), place, area * scale * scale / (scene.size.x * scene.size.y));
-        if is_across(place) && rows[slot] % POLLED == 0u {
-            add_costs(figure, min(u32(place.z), SLICES - 1u));
+        if is_across(place) {
+            add_costs(figure, min(u32(place.z), SLICES - 1u), rows[slot] % POLLED == 0u);
         }
     }
 }

@@ -87,7 +87,7 @@ pub(crate) struct Creature {
 
 impl Creature {
     /// Each boid near the eye draws them all.
-    pub(super) const MOST_TRIANGLES: usize = 20_000;
+    pub const MOST_TRIANGLES: usize = 20_000;
 
     /// `clips` are in its own axes already.
     pub(super) fn new(model: Arc<Model>, clips: Clips, width: f32) -> Self {

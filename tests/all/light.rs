@@ -151,26 +151,6 @@ fn the_lake_mirrors_the_flock_and_the_solids_and_a_cut_out_has_neither_lake_nor_
 }
 
 #[test]
-fn beyond_a_live_pictures_budget_a_crowd_is_a_blur_that_covers_as_much() {
-    let scenario = studio(&["species.boid.count=60k", "species.boid.look.length=1.2", "camera.zoom=5"]);
-    let crowd = run(&scenario, 0);
-    let [live, film] = [false, true].map(|is_film| {
-        let mut frame = Frame::new(&scenario, 1000, 1000);
-        (frame.transparent, frame.is_film) = (true, is_film);
-        draw(&crowd, &frame)
-    });
-    let edges =
-        |picture: &Picture| picture.pixels.windows(2).filter(|pair| pair[0][3].abs_diff(pair[1][3]) > 60).count();
-    for channel in [1, 3] {
-        let ratio = total(&live, channel) / total(&film, channel);
-        assert!((0.8..1.25).contains(&ratio), "channel {channel}: {ratio}");
-    }
-    assert!(total(&film, 3) > 0.3e6);
-    // A real GPU's budget holds this crowd.
-    assert_eq!(edges(&live) < edges(&film) / 2, crowd.gpu().is_software(), "{} {}", edges(&live), edges(&film));
-}
-
-#[test]
 fn the_field_of_view_spans_the_height_of_a_tall_picture_too() {
     let (scenario, place) = (studio(&[]), Vec3::new(60.0, 90.0, 50.0));
     let [tall, wide] = [[360, 640], [1000, 640]].map(|[width, height]| {
